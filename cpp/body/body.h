@@ -1,0 +1,87 @@
+// A body's fixed description: skeleton, joints, muscles, and which part plays which role.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "body/build.h"
+#include "body/muscle.h"
+#include "physics/model.h"
+
+namespace thew {
+
+inline constexpr int kLeft = 0;
+inline constexpr int kRight = 1;
+
+/// +1 for the left side and -1 for the right: the sign of y in the body's frame.
+constexpr double SideSign(int side) { return side == kLeft ? 1.0 : -1.0; }
+
+/// Each axis has two muscles: the one that raises its angle, then the one that lowers it.
+constexpr int RaisingMuscle(int axis) { return 2 * axis; }
+constexpr int LoweringMuscle(int axis) { return 2 * axis + 1; }
+
+/// The links and axes of one leg, and the sizes that planning needs.
+struct Leg {
+  int thigh = 0;
+  int foot = 0;
+  int hip_flex = 0;
+  int knee = 0;
+  int ankle = 0;
+  int ankle_roll = 0;
+  double thigh_length = 0.0;
+  double shin_length = 0.0;
+  Vec3 sole = Vec3::Zero();       ///< Centre of the sole in the foot's frame, m.
+  Vec2 half_sole = Vec2::Zero();  ///< Half its length and width, m.
+
+  /// From hip to ankle with the knee bent by `bend`, m.
+  [[nodiscard]] double Length(double bend) const {
+    return std::sqrt(Square(thigh_length) + Square(shin_length) +
+                     2.0 * thigh_length * shin_length * std::cos(bend));
+  }
+};
+
+struct Arm {
+  int upper_arm = 0;
+  int hand = 0;
+  int first_axis = 0;  ///< The arm's axes run from its clavicle to its wrist.
+  int axis_count = 0;
+  int elbow = 0;
+  double length = 0.0;              ///< From the shoulder to the hand's centre of mass, m.
+  Vec3 shoulder = Vec3::Zero();     ///< From the middle of the hips when upright, m.
+  Quat hanging = Quat::Identity();  ///< The upper arm's frame in the chest's, when straight down.
+};
+
+/// What the controller groups axes by.
+enum class Region : std::uint8_t { kSpine, kNeck, kArm, kLeg };
+
+struct Body {
+  Skeleton skeleton;
+  std::vector<JointSpec> joints;  ///< One for each axis.
+  std::vector<Region> regions;    ///< Likewise.
+  /// For each axis of a ball, its angle when the ball is at zero. Zero for a hinge.
+  std::vector<double> centres;
+  std::vector<MuscleSpec> muscles;
+  std::vector<std::string> muscle_names;
+
+  static constexpr int kPelvis = 0;
+  int chest = 0;
+  int head = 0;
+  std::array<Leg, 2> legs;
+  std::array<Arm, 2> arms;
+
+  double mass = 0.0;        ///< kg.
+  double height = 0.0;      ///< m.
+  double hip_height = 0.0;  ///< With straight legs, m.
+  double hip_width = 0.0;   ///< Between the hip joints, m.
+
+  [[nodiscard]] int muscle_count() const { return static_cast<int>(muscles.size()); }
+  /// Its weight on Earth, N: the unit of force in the solve and the audit.
+  [[nodiscard]] double weight() const { return mass * kEarthGravity; }
+};
+
+/// The twenty-segment human form, scaled to a build.
+/// @throws std::invalid_argument that names the field or part at fault.
+Body MakeBody(const Build& build);
+
+}  // namespace thew

@@ -1,0 +1,41 @@
+#include "body/build.h"
+
+#include <array>
+
+namespace thew {
+
+template <>
+std::span<const Parameter<JointSpec>> Parameters<JointSpec>() {
+  static constexpr auto kTable = std::to_array<Parameter<JointSpec>>({
+      {"min_angle", &JointSpec::min_angle, "rad", -3.15, 3.15, "Lower end of the range."},
+      {"max_angle", &JointSpec::max_angle, "rad", -3.15, 3.15, "Upper end of the range."},
+      {"rest_angle", &JointSpec::rest_angle, "rad", -3.15, 3.15,
+       "Where the stiffness pulls, and the pose that the controller prefers."},
+      {"stiffness", &JointSpec::stiffness, "N·m/rad", 0.0, 1000.0,
+       "Passive pull towards the rest angle. A limp body has none."},
+      {"damping", &JointSpec::damping, "N·m·s/rad", 0.0, 100.0, "Passive resistance to motion."},
+  });
+  return kTable;
+}
+
+template <>
+std::span<const Parameter<Build>> Parameters<Build>() {
+  static constexpr auto kTable = std::to_array<Parameter<Build>>({
+      {"height", &Build::height, "m", 0.9, 3.5, "Standing height."},
+      {"mass", &Build::mass, "kg", 10.0, 1000.0, "Whole mass. Girth follows from mass and height."},
+      {"limb_length", &Build::limb_length, "", 0.8, 1.2,
+       "Scales arms and legs. The trunk takes up the rest of the height."},
+      {"mass_distribution", &Build::mass_distribution, "", 0.6, 1.6,
+       "Scales the trunk's share of the mass against that of the limbs and head."},
+      {"strength", &Build::strength, "", 0.0, 10.0,
+       "Scales every muscle's torque, beyond what size gives."},
+      {"activation_speed", &Build::activation_speed, "", 0.1, 10.0,
+       "Scales how fast every muscle activates and relaxes."},
+      {"red", &Build::red, "", 0.0, 1.0, "Colour."},
+      {"green", &Build::green, "", 0.0, 1.0, "Colour."},
+      {"blue", &Build::blue, "", 0.0, 1.0, "Colour."},
+  });
+  return kTable;
+}
+
+}  // namespace thew

@@ -1,0 +1,43 @@
+// What makes one body differ from another.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "physics/parameter.h"
+
+namespace thew {
+
+/// Passive properties of one joint axis.
+struct JointSpec {
+  double min_angle = 0.0;
+  double max_angle = 0.0;
+  double rest_angle = 0.0;
+  double stiffness = 0.0;
+  double damping = 0.0;
+};
+
+/// Field values by the name of a joint axis or muscle, then by the name of the field.
+using Overrides = std::map<std::string, std::map<std::string, double>>;
+
+/// The defaults are the human: a trained fighter.
+struct Build {
+  double height = 1.80;
+  double mass = 75.0;
+  double limb_length = 1.0;
+  double mass_distribution = 1.0;
+  double strength = 1.0;
+  double activation_speed = 1.0;
+  double red = 0.27;
+  double green = 0.42;
+  double blue = 0.6;
+  Overrides joints;   ///< Fields of `JointSpec`. They replace the scaled values.
+  Overrides muscles;  ///< Fields of `MuscleSpec`, likewise.
+};
+
+template <>
+std::span<const Parameter<JointSpec>> Parameters<JointSpec>();
+template <>
+std::span<const Parameter<Build>> Parameters<Build>();
+
+}  // namespace thew

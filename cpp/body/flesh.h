@@ -1,0 +1,21 @@
+// The shapes of each segment, which are both drawn and collided.
+#pragma once
+
+#include <vector>
+
+#include "body/anthropometry.h"
+#include "physics/model.h"
+
+namespace thew {
+
+/// Paired segments are the left ones. Segments that are not joined stay clear of each other at
+/// rest, so no pair has to be left out of collision.
+struct SegmentShapes {
+  SegmentShapes(const Build& build, const Proportions& sizes);
+
+  std::vector<Shape> hip, spine_lower, spine_upper, neck, head;
+  std::vector<Shape> shoulder, upper_arm, lower_arm, hand;
+  std::vector<Shape> thigh, shin, foot;
+};
+
+}  // namespace thew

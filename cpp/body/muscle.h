@@ -1,0 +1,48 @@
+// One muscle: lag, the torque-velocity curve and fatigue.
+#pragma once
+
+#include "physics/parameter.h"
+
+namespace thew {
+
+/// Fixed properties of the muscles that turn one axis one way.
+struct MuscleSpec {
+  double max_torque = 100.0;
+  double activation_speed = 50.0;
+  double max_speed = 18.0;
+  double half_speed = 5.4;
+  double fatigue_rate = 0.0097;
+  double recovery_rate = 0.00091;
+  double rest_multiplier = 15.0;
+};
+
+template <>
+std::span<const Parameter<MuscleSpec>> Parameters<MuscleSpec>();
+
+inline constexpr double kRelaxationRatio = 1.5;    ///< Relaxing takes this much longer than rising.
+inline constexpr double kEccentricPlateau = 1.35;  ///< Most torque when stretched, over isometric.
+
+/// Torque at a shortening speed in rad/s, as a share of the isometric torque. Hill's hyperbola
+/// when shortening; when lengthening, a rise to the plateau with no kink at zero.
+inline double SpeedFactor(const MuscleSpec& muscle, double speed) {
+  const double curvature = 1.0 / muscle.half_speed - 2.0 / muscle.max_speed;
+  if (speed >= muscle.max_speed) return 0.0;
+  if (speed >= 0.0) return (1.0 - speed / muscle.max_speed) / (1.0 + curvature * speed);
+  const double stretch = -speed * (curvature + 1.0 / muscle.max_speed);
+  return 1.0 + (kEccentricPlateau - 1.0) * stretch / (stretch + kEccentricPlateau - 1.0);
+}
+
+/// Shares of the gap between excitation and activation that close in some interval.
+struct Lag {
+  Lag(const MuscleSpec& muscle, double dt);
+  double rise;
+  double fall;
+};
+
+/// Advances the active and tired shares of the three-compartment model; the rest is resting.
+/// Fatigue only caps activation: the model's own recruitment lag is left out.
+/// @pre `lag` is for `dt`; `excitation` is from 0 to 1.
+void AdvanceMuscle(const MuscleSpec& muscle, const Lag& lag, double dt, double excitation,
+                   double& activation, double& fatigue);
+
+}  // namespace thew

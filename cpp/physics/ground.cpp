@@ -1,0 +1,20 @@
+#include "physics/ground.h"
+
+#include <array>
+
+namespace thew {
+
+template <>
+std::span<const Parameter<Surface>> Parameters<Surface>() {
+  static constexpr auto kTable = std::to_array<Parameter<Surface>>({
+      {"friction", &Surface::friction, "", 0.01, 2.0, "Coulomb friction against a body."},
+      {"softness", &Surface::softness, "s", 0.005, 0.05,
+       "Time constant of a contact. Longer sinks further and stops an impact more gently."},
+      {"red", &Surface::red, "", 0.0, 1.0, "Colour."},
+      {"green", &Surface::green, "", 0.0, 1.0, "Colour."},
+      {"blue", &Surface::blue, "", 0.0, 1.0, "Colour."},
+  });
+  return kTable;
+}
+
+}  // namespace thew

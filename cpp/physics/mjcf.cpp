@@ -1,0 +1,198 @@
+#include "physics/mjcf.h"
+
+#include <array>
+#include <charconv>
+#include <cstdint>
+#include <string_view>
+
+namespace thew {
+namespace {
+
+/// Builds XML one tag at a time.
+class Xml {
+ public:
+  Xml& Open(std::string_view tag) {
+    text_.append("<").append(tag);
+    return *this;
+  }
+  Xml& Set(std::string_view key, std::string_view value) {
+    text_.append(" ").append(key).append("=\"");
+    for (const char letter : value) AppendEscaped(letter);
+    text_.push_back('"');
+    return *this;
+  }
+  template <class... Values>
+  Xml& Numbers(std::string_view key, const Values&... values) {
+    std::string list;
+    (AppendNumbers(list, values), ...);
+    list.pop_back();
+    return Set(key, list);
+  }
+  void Children() { text_.append(">\n"); }
+  void End() { text_.append("/>\n"); }
+  void Close(std::string_view tag) { text_.append("</").append(tag).append(">\n"); }
+  void Literal(std::string_view text) { text_.append(text); }
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  void AppendEscaped(char letter) {
+    if (std::string_view("<>&\"").find(letter) == std::string_view::npos) {
+      text_.push_back(letter);
+    } else {
+      text_.append("&#").append(std::to_string(static_cast<int>(letter))).push_back(';');
+    }
+  }
+  static void AppendNumbers(std::string& list, double value) {
+    std::array<char, 32> digits{};
+    // MuJoCo's parser refuses subnormal numbers.
+    const double normal = std::isnormal(value) ? value : 0.0;
+    list.append(digits.data(), std::to_chars(digits.begin(), digits.end(), normal).ptr);
+    list.push_back(' ');
+  }
+  static void AppendNumbers(std::string& list, const Vec3& values) {
+    for (const double value : values) AppendNumbers(list, value);
+  }
+  static void AppendNumbers(std::string& list, const Quat& quat) {
+    AppendNumbers(list, quat.w());
+    AppendNumbers(list, Vec3(quat.vec()));
+  }
+
+  std::string text_;
+};
+
+std::string NameOf(const Model::Tree& tree, const std::string& part) {
+  return tree.name + "/" + part;
+}
+
+std::string JointNameOf(const Model::Tree& tree, const Link& link, const Axis& axis) {
+  return NameOf(tree, link.ball ? link.name + "_ball" : axis.name);
+}
+
+void WriteSettings(Xml& xml, const Model& model) {
+  xml.Literal("<compiler angle=\"radian\" inertiafromgeom=\"false\"/>\n");
+  // Elliptic cones with stiff friction keep a loaded foot from creeping.
+  xml.Open("option").Numbers("timestep", model.step).Numbers("gravity", 0.0, 0.0, -model.gravity);
+  xml.Set("integrator", "Euler").Set("cone", "elliptic").Set("impratio", "100");
+  xml.Set("tolerance", "1e-6").Children();
+  xml.Literal("<flag autoreset=\"disable\"/>\n</option>\n");
+  const auto bytes = static_cast<std::int64_t>(model.contact_memory * 1024.0 * 1024.0);
+  xml.Open("size").Set("memory", std::to_string(bytes)).End();
+  xml.Literal(R"(<default>
+<geom friction="0.5" solref="0.012 1"/>
+<joint solreflimit="0.01 1" solimplimit="0.95 0.99 0.01"/>
+</default>
+<statistic extent="4" center="0 0 1"/>
+<visual>
+<headlight ambient="0.38 0.38 0.4" diffuse="0.28 0.28 0.28" specular="0 0 0"/>
+<map shadowclip="2" haze="0.2"/>
+<rgba haze="0.8 0.85 0.9 1"/>
+</visual>
+)");
+}
+
+void WriteLooks(Xml& xml, const Surface& surface) {
+  const Vec3 colour(surface.red, surface.green, surface.blue);
+  xml.Literal(R"(<asset>
+<texture type="skybox" builtin="gradient" rgb1="0.5 0.64 0.82" rgb2="1 1 1" width="32"/>
+)");
+  xml.Open("texture").Set("name", "ground").Set("type", "2d").Set("builtin", "checker");
+  xml.Numbers("rgb1", colour).Numbers("rgb2", Vec3(0.9 * colour));
+  xml.Set("width", "128").Set("height", "128").End();
+  xml.Literal(R"(<material name="ground" texture="ground" texuniform="true" specular="0"/>
+</asset>
+)");
+}
+
+void WriteGround(Xml& xml, const Ground& ground) {
+  xml.Literal(R"(<light name="sun" type="directional" pos="0 0 6" dir="-0.35 0.3 -1"
+ diffuse="0.55 0.54 0.5" specular="0.1 0.1 0.1"/>
+)");
+  // The higher priority makes the surface's friction count. Otherwise the larger of two would.
+  xml.Open("geom").Set("name", "ground").Set("type", "plane").Set("size", "0 0 1");
+  xml.Set("material", "ground").Set("priority", "1");
+  xml.Numbers("quat", Turn(-ground.slope(), Vec3::UnitY()));
+  xml.Numbers("friction", ground.surface().friction);
+  xml.Numbers("solref", ground.surface().softness, 1.0).End();
+}
+
+void WriteShape(Xml& xml, const Shape& shape) {
+  xml.Open("geom");
+  if (shape.kind == Shape::Kind::kBox) {
+    xml.Set("type", "box").Numbers("pos", Vec3(0.5 * (shape.from + shape.to)));
+    xml.Numbers("size", Vec3(0.5 * (shape.to - shape.from)));
+  } else if ((shape.to - shape.from).norm() < 1e-4) {
+    xml.Set("type", "sphere").Numbers("pos", shape.from).Numbers("size", shape.radius);
+  } else {
+    xml.Set("type", "capsule").Numbers("fromto", shape.from, shape.to);
+    xml.Numbers("size", shape.radius);
+  }
+  xml.Numbers("rgba", shape.colour, 1.0).End();
+}
+
+void WriteJoint(Xml& xml, const Model::Tree& tree, const Link& link) {
+  if (link.parent < 0) xml.Open("freejoint").Set("name", NameOf(tree, "root")).End();
+  for (int i = 0; i < (link.ball ? 1 : link.axis_count); ++i) {
+    const Axis& axis = tree.skeleton->axes[link.first_axis + i];
+    xml.Open("joint").Set("name", JointNameOf(tree, link, axis));
+    if (link.ball) {
+      xml.Set("type", "ball").Numbers("range", 0.0, link.ball_limit);
+    } else {
+      xml.Numbers("axis", axis.direction).Numbers("range", axis.lower, axis.upper);
+    }
+    // The engine sets each axis' damping after compiling, because a ball takes only one here.
+    xml.Numbers("damping", axis.damping).Numbers("armature", axis.armature).End();
+  }
+}
+
+void WriteTree(Xml& xml, const Model::Tree& tree) {
+  const std::vector<Link>& links = tree.skeleton->links;
+  int open = -1;
+  const auto close_up_to = [&](int ancestor) {
+    for (; open != ancestor; open = links[open].parent) xml.Close("body");
+  };
+  for (int i = 0; i < tree.skeleton->link_count(); ++i) {
+    const Link& link = links[i];
+    close_up_to(link.parent);
+    open = i;
+    xml.Open("body").Set("name", NameOf(tree, link.name)).Numbers("pos", link.offset);
+    xml.Numbers("quat", link.rotation).Children();
+    xml.Open("inertial").Numbers("pos", link.com).Numbers("mass", link.mass);
+    xml.Numbers("diaginertia", link.inertia).End();
+    WriteJoint(xml, tree, link);
+    for (const Shape& shape : link.shapes) WriteShape(xml, shape);
+  }
+  close_up_to(-1);
+}
+
+/// One motor on each axis and none on the root, so that a torque can only act across a joint.
+void WriteMotors(Xml& xml, const Model::Tree& tree) {
+  for (const Link& link : tree.skeleton->links) {
+    for (int i = 0; i < link.axis_count; ++i) {
+      const Axis& axis = tree.skeleton->axes[link.first_axis + i];
+      xml.Open("motor").Set("name", NameOf(tree, axis.name));
+      xml.Set("joint", JointNameOf(tree, link, axis));
+      if (link.ball) xml.Numbers("gear", axis.direction);
+      xml.End();
+    }
+  }
+}
+
+}  // namespace
+
+std::string WriteMjcf(const Model& model) {
+  Xml xml;
+  xml.Open("mujoco").Set("model", "thew").Children();
+  WriteSettings(xml, model);
+  WriteLooks(xml, model.ground.surface());
+  xml.Open("worldbody").Children();
+  WriteGround(xml, model.ground);
+  for (const Model::Tree& tree : model.trees) WriteTree(xml, tree);
+  xml.Close("worldbody");
+  xml.Open("actuator").Children();
+  for (const Model::Tree& tree : model.trees) WriteMotors(xml, tree);
+  xml.Close("actuator");
+  xml.Close("mujoco");
+  return xml.text();
+}
+
+}  // namespace thew

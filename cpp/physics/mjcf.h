@@ -1,0 +1,13 @@
+// A model as MuJoCo's XML.
+#pragma once
+
+#include <string>
+
+#include "physics/model.h"
+
+namespace thew {
+
+/// MJCF whose numbers read back exactly. Bodies, joints and motors are named `tree/part`.
+std::string WriteMjcf(const Model& model);
+
+}  // namespace thew
