@@ -1,0 +1,115 @@
+#include "control/arms.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace thew {
+namespace {
+
+constexpr double kHangingSpread = 0.12;     ///< rad from the side, about which an arm swings.
+constexpr double kLongestReach = 0.985;     ///< Of the arm's length: a straight elbow is singular.
+constexpr double kLargestError = 0.35;      ///< Of the arm's length. It bounds the hand's speed.
+constexpr double kLargestJointError = 0.6;  ///< rad. It bounds the speed of an arm that drops.
+constexpr double kSlack = 0.02;             ///< Weight left to a reaching shoulder and elbow.
+constexpr double kChestRoom = 0.55;         ///< Of the arm's length: how far ahead a hand crosses.
+
+/// The shoulder's angles for an arm swung forward by `swing`.
+Vec3 SwungShoulder(const Body& body, int side, double swing) {
+  const Arm& arm = body.arms[side];
+  return BallAngles(body, arm.upper_arm,
+                    Turn(-swing, Vec3::UnitY()) *
+                        Turn(SideSign(side) * kHangingSpread, Vec3::UnitX()) * arm.hanging);
+}
+
+void PlanArmSwing(const Context& context, int side, Objectives& objectives) {
+  const Body& body = context.body;
+  const int own = body.legs[side].hip_flex;
+  const int other = body.legs[1 - side].hip_flex;
+  const double swing = context.gains.arm_swing * (context.Angle(other) - context.Angle(own));
+  const double rate = context.gains.arm_swing * (context.Rate(other) - context.Rate(own));
+  // The arms hang with gravity when the chest leans forward.
+  const double lean = std::max(-context.percept.model.Rotation(body.chest)(2, 0) - 0.05, 0.0);
+
+  constexpr double kNudge = 1e-3;
+  const Vec3 angles = SwungShoulder(body, side, swing + lean);
+  const Vec3 change = angles - SwungShoulder(body, side, 0.0);
+  const Vec3 rates = (SwungShoulder(body, side, swing + lean + kNudge) - angles) * (rate / kNudge);
+  const int first = body.skeleton.links[body.arms[side].upper_arm].first_axis;
+  for (int k = 0; k < 3; ++k) {
+    objectives.joints[first + k].angle += change[k];
+    objectives.joints[first + k].rate = rates[k];
+  }
+  objectives.joints[body.arms[side].elbow].angle += 0.6 * std::max(swing, 0.0);
+}
+
+/// The nearest place that the hand can be, by a way that leads round the front of the chest.
+Vec3 NextPlace(const Context& context, int side, const Vec3& target) {
+  const Dynamics& model = context.percept.model;
+  const Arm& arm = context.body.arms[side];
+  const Vec3& shoulder = model.Pivot(arm.upper_arm);
+  const Mat3& chest = model.Rotation(context.body.chest);
+  const Vec3 hand = chest.transpose() * (model.Centre(arm.hand) - shoulder);
+  Vec3 goal = ClampLength(chest.transpose() * (target - shoulder), kLongestReach * arm.length);
+
+  // A long move bows outward and forward, clear of the body and of the shoulder itself.
+  const double distance = (goal - hand).norm() / arm.length;
+  const double detour = SmoothStep(distance, 0.3, 1.0);
+  if (goal.x() > -0.1 * arm.length) {
+    goal.x() += detour * std::max(kChestRoom * 2.0 * arm.length - goal.x(), 0.0);
+  } else {
+    goal.y() += detour * SideSign(side) * arm.length;
+  }
+  return shoulder + chest * (hand + ClampLength(goal - hand, kLargestError * arm.length));
+}
+
+void PlanReach(const Context& context, int side, const Vec3& target, double share,
+               Objectives& objectives) {
+  const Dynamics& model = context.percept.model;
+  const Arm& arm = context.body.arms[side];
+  const Vec3& hand = model.Centre(arm.hand);
+  const Vec3& shoulder = model.Pivot(arm.upper_arm);
+  // Out of reach, the hand travels with the shoulder; within reach it holds still in the world.
+  const double carried = SmoothStep((target - shoulder).norm() / arm.length, 0.95, 1.1);
+  const Vec3 velocity = carried * model.Velocity(arm.upper_arm, shoulder);
+  objectives.points.push_back(
+      {.link = arm.hand,
+       .point = hand,
+       .acceleration =
+           Spring<Vec3>(context.gains.reach_rate, NextPlace(context, side, target) - hand,
+                        velocity - model.Velocity(arm.hand, hand)),
+       .weights = Vec3::Constant(context.gains.reach_weight * share)});
+
+  // The shoulder and elbow are left to follow, with just enough pull to keep the elbow low.
+  const int first = context.body.skeleton.links[arm.upper_arm].first_axis;
+  for (const int axis : {first, first + 1, first + 2, arm.elbow}) {
+    JointObjective& joint = objectives.joints[axis];
+    joint.weight *= 1.0 - share * (1.0 - kSlack);
+    joint.rate *= 1.0 - share;
+  }
+  JointObjective& elbow = objectives.joints[arm.elbow];
+  elbow.lower = std::max(elbow.lower, std::min(0.1, elbow.upper));
+  // The shoulder girdle rises with the arm.
+  const double raised = std::max(context.Angle(first + 1) - 1.2, 0.0);
+  objectives.joints[arm.first_axis].angle += 0.25 * share * raised;
+}
+
+}  // namespace
+
+void PlanArms(const Context& context, const Balance& balance, Reaching& reaching,
+              Objectives& objectives) {
+  for (const int side : {kLeft, kRight}) {
+    const Arm& arm = context.body.arms[side];
+    const std::optional<Vec3>& target = context.percept.sightings.reach[side];
+    PlanArmSwing(context, side, objectives);
+    for (int axis = arm.first_axis; axis < arm.first_axis + arm.axis_count; ++axis) {
+      const double angle = context.Angle(axis);
+      double& goal = objectives.joints[axis].angle;
+      goal = std::clamp(goal, angle - kLargestJointError, angle + kLargestJointError);
+    }
+    double& share = reaching.share[side];
+    share = target ? share + LagShare(context.dt, 0.03 * context.time) * (1.0 - share) : 0.0;
+    if (target) PlanReach(context, side, *target, share * balance.footing, objectives);
+  }
+}
+
+}  // namespace thew

@@ -1,0 +1,115 @@
+#include "control/controller.h"
+
+#include <algorithm>
+
+#include "control/legs.h"
+#include "control/swing.h"
+
+namespace thew {
+namespace {
+
+constexpr double kLimitMargin = 0.02;  ///< rad before the end of a range at which braking ends.
+
+// A body that is down has nothing to balance, and only holds itself together.
+constexpr double kDownFrequency = 0.25;
+constexpr double kDownExcitation = 0.06;
+
+}  // namespace
+
+void ControllerMemory::Forget() {
+  outside.generalised.setZero();
+  outside.last_velocity.setZero();
+  outside.primed = false;
+  lean = {};
+  pace = {};
+  footsteps = {};
+  carriage = {};
+  reaching = {};
+  active_limits.setZero();
+}
+
+void ControllerMemory::Visit(Archive& archive) {
+  archive.Group("outside", outside);
+  archive.Group("lean", lean);
+  archive.Group("pace", pace);
+  archive.Group("footsteps", footsteps);
+  archive.Group("carriage", carriage);
+  archive.Group("reaching", reaching);
+  archive.Field("active_limits", active_limits);
+}
+
+Controller::Controller(const Body& body, const Dynamics& model, double dt)
+    : body_(&body),
+      dt_(dt),
+      scale_(body),
+      objectives_(body),
+      excitation_(body, dt),
+      whole_body_(body, model),
+      scratch_(body.skeleton.dof_count()) {}
+
+void Controller::Tick(const Percept& percept, const Intents& intents, const Gains& gains,
+                      ControllerMemory& memory, Vector& excitations) {
+  const Gains scaled = scale_.Apply(gains);
+  const Context context{.body = *body_,
+                        .gains = scaled,
+                        .percept = percept,
+                        .intents = intents,
+                        .dt = dt_,
+                        .length = scale_.length(),
+                        .time = scale_.time()};
+  Plan(context, memory);
+  excitation_.Assess(context, objectives_.most_excitation);
+  const Vector& torques = whole_body_.Solve(context, objectives_, memory.outside.generalised,
+                                            excitation_, memory.active_limits);
+  excitation_.Excite(context, torques, excitations);
+}
+
+void Controller::Plan(const Context& context, ControllerMemory& memory) {
+  const bool fresh = !memory.outside.primed;
+  FeelOutsideForce(*body_, context.percept, dt_, context.gains.feel_lag, scratch_, memory.outside);
+  const Balance balance = MeasureBalance(context, memory.outside.generalised, memory.lean);
+  if (fresh) {
+    memory.pace.heading = balance.yaw();
+    memory.footsteps.pressure = balance.com;
+  }
+
+  PlanPace(context, balance, memory.pace);
+  const Gait gait(context, balance, memory.pace);
+  Footsteps& plan = memory.footsteps;
+  PlanFootsteps(context, balance, memory.pace, gait, plan);
+  PlanCarriage(context, balance, memory.pace, plan, memory.carriage);
+
+  objectives_.points.clear();
+  objectives_.turns.clear();
+  objectives_.turn_limits.clear();
+  objectives_.most_excitation = std::lerp(kDownExcitation, 1.0, balance.footing);
+  RestJoints(context, balance.footing);
+  PlanLegs(context, balance, memory.carriage.posture.crouch, plan, objectives_);
+  if (plan.step && plan.step->lifted()) {
+    PlanSwing(context, balance, memory.pace, gait, *plan.step, objectives_);
+  }
+  PlanTrunk(context, balance, memory.pace, memory.carriage, objectives_);
+  PlanGaze(context, balance, objectives_);
+  PlanArms(context, balance, memory.reaching, objectives_);
+}
+
+/// The objectives that the planners then refine: every joint at its rest angle.
+void Controller::RestJoints(const Context& context, double footing) {
+  const Gains& gains = context.gains;
+  for (std::size_t axis = 0; axis < body_->joints.size(); ++axis) {
+    const JointSpec& joint = body_->joints[axis];
+    const Region region = body_->regions[axis];
+    double weight = gains.arm_weight;
+    if (region == Region::kSpine) weight = gains.spine_weight;
+    if (region == Region::kLeg) weight = gains.leg_weight;
+    const double margin = std::min(kLimitMargin, 0.25 * (joint.max_angle - joint.min_angle));
+    objectives_.joints[axis] = {
+        .angle = joint.rest_angle,
+        .frequency = gains.joint_rate * std::lerp(kDownFrequency, 1.0, footing),
+        .weight = weight,
+        .lower = joint.min_angle + margin,
+        .upper = joint.max_angle - margin};
+  }
+}
+
+}  // namespace thew

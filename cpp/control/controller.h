@@ -1,0 +1,53 @@
+// From a percept and intents to muscle excitations.
+#pragma once
+
+#include "control/arms.h"
+#include "control/footsteps.h"
+#include "control/trunk.h"
+#include "control/whole_body.h"
+#include "sense/outside_force.h"
+
+namespace thew {
+
+/// All that the controller carries from one tick to the next.
+struct ControllerMemory {
+  /// Fresh memory, which the next tick starts from what it perceives.
+  explicit ControllerMemory(const Body& body)
+      : outside(body), active_limits(Vector::Zero(WholeBody::RowCount(body))) {}
+
+  OutsideForce outside;
+  Lean lean;
+  Pace pace;
+  Footsteps footsteps;
+  Carriage carriage;
+  Reaching reaching;
+  Vector active_limits;  ///< The solve's warm start.
+
+  /// Makes it fresh again, in place.
+  void Forget();
+  void Visit(Archive& archive);
+};
+
+/// Working space only: its results depend on nothing but its arguments.
+class Controller {
+ public:
+  /// `body` must outlive this. @param dt The length of a tick, s.
+  Controller(const Body& body, const Dynamics& model, double dt);
+
+  void Tick(const Percept& percept, const Intents& intents, const Gains& gains,
+            ControllerMemory& memory, Vector& excitations);
+
+ private:
+  void Plan(const Context& context, ControllerMemory& memory);
+  void RestJoints(const Context& context, double footing);
+
+  const Body* body_;
+  double dt_;
+  GainScale scale_;
+  Objectives objectives_;
+  Excitation excitation_;
+  WholeBody whole_body_;
+  Vector scratch_;
+};
+
+}  // namespace thew

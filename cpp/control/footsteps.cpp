@@ -1,0 +1,223 @@
+#include "control/footsteps.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "control/placement.h"
+
+namespace thew {
+namespace {
+
+constexpr double kLandingLoad = 0.05;  ///< Body weights that make a touch a landing.
+constexpr double kLeastFooting = 0.3;  ///< Below this the body is too low to step.
+constexpr double kMostLiftSpin = 3.0;  ///< rad/s of a foot's pitch that its swing inherits.
+
+// A stance that the body is content to stay in.
+constexpr double kTidyStagger = 0.13;  ///< m that one foot may be ahead.
+constexpr double kTidySpread = 0.15;   ///< m that the feet may be wider apart than the hips.
+constexpr double kTidyAngle = 0.3;     ///< rad between the feet, and from them to the heading.
+/// Steps end once the capture point would be in the support even this much further from home.
+constexpr double kStoppingReserve = 1.3;
+
+class Planner {
+ public:
+  Planner(const Context& context, const Balance& balance, const Pace& pace, const Gait& gait,
+          Footsteps& plan)
+      : context_(context),
+        gains_(context.gains),
+        balance_(balance),
+        pace_(pace),
+        gait_(gait),
+        plan_(plan) {}
+
+  void Run() {
+    if (plan_.step && plan_.step->lifted()) Land(*plan_.step);
+    Polygon support = PlannedSupports(context_, balance_, plan_).Hull();
+    plan_.unmet.setZero();
+    if (balance_.footing < kLeastFooting) {
+      plan_.step.reset();
+    } else if (!plan_.step || !plan_.step->lifted()) {
+      Decide(support);
+    }
+
+    if (plan_.step && !plan_.step->lifted()) {
+      Transfer(*plan_.step);
+      if (plan_.step->lifted()) support = PlannedSupports(context_, balance_, plan_).Hull();
+    }
+    if (!plan_.step) {
+      Stand(support);
+    } else if (plan_.step->lifted()) {
+      Swing(*plan_.step);
+    }
+    KeepPressureWithin(support);
+  }
+
+ private:
+  /// Where the weight rests when standing.
+  [[nodiscard]] Vec2 Home() const {
+    return balance_.middle() - Rotate(balance_.yaw(), {gains_.stand_back, 0.0});
+  }
+
+  [[nodiscard]] bool Tidy() const {
+    const Foot& left = balance_.feet[kLeft];
+    const Foot& right = balance_.feet[kRight];
+    const Vec2 gap = Rotate(-balance_.yaw(), left.place() - right.place());
+    return std::abs(gap.x()) < kTidyStagger * context_.length && gap.y() > 0.0 &&
+           gap.y() < context_.body.hip_width + kTidySpread * context_.length &&
+           std::abs(WrapAngle(left.yaw - right.yaw)) < kTidyAngle &&
+           std::abs(WrapAngle(pace_.heading - balance_.yaw())) < kTidyAngle;
+  }
+
+  /// A landing starts the other foot's step, which `Decide` may then cancel.
+  void Land(Step& step) {
+    step.airborne += context_.dt;
+    const bool due = step.airborne > gains_.scuff_share * step.duration;
+    if (!due || balance_.feet[step.side].load < kLandingLoad) return;
+    const Foot& old = balance_.feet[step.stance()];
+    step = Step{.side = step.stance(), .pressure_from = old.place() + gait_.Roll(old.yaw)};
+  }
+
+  /// With both feet down: whether there is a next step, and whose it is.
+  void Decide(const Polygon& support) {
+    if (support.empty()) {
+      plan_.step.reset();
+      return;
+    }
+    const Vec2& capture = balance_.capture_point;
+    const bool falling = support.SignedDistance(capture) > gains_.step_trigger;
+    const bool content = !pace_.wanted && Tidy();
+    if (plan_.step) {
+      const Vec2 further = Home() + kStoppingReserve * (capture - Home());
+      if (content && support.SignedDistance(further) < 0.0) {
+        plan_.step.reset();
+      } else if (falling) {
+        const int side = plan_.step->side;
+        if (Cost(1 - side) < gains_.switch_ratio * Cost(side)) plan_.step = Forced(1 - side);
+      }
+    } else if (falling) {
+      plan_.step = Forced(Cost(kLeft) < Cost(kRight) ? kLeft : kRight);
+    } else if (!content) {
+      plan_.step = Step{.side = FirstFoot(), .pressure_from = plan_.pressure};
+    }
+  }
+
+  /// The foot on the side to which the body is going; failing that, the one that bears less.
+  [[nodiscard]] int FirstFoot() const {
+    const double leftward = pace_.velocity.y() + 0.01 * pace_.turn;
+    if (std::abs(leftward) > 1e-3) return leftward > 0.0 ? kLeft : kRight;
+    const Vec2 across = balance_.feet[kLeft].place() - balance_.feet[kRight].place();
+    return (balance_.capture_point - balance_.middle()).dot(across) < 1e-6 ? kLeft : kRight;
+  }
+
+  /// A step that starts now, with no time to shift the weight.
+  [[nodiscard]] Step Forced(int side) const {
+    Step step{.side = side};
+    Lift(step);
+    return step;
+  }
+
+  void Lift(Step& step) const {
+    const Foot& foot = balance_.feet[step.side];
+    const Ground& ground = context_.percept.ground;
+    step.transfer = 1.0;
+    step.duration = gait_.swing_time();
+    step.x = {.value = foot.sole.x(), .rate = foot.sole_velocity.x()};
+    step.y = {.value = foot.sole.y(), .rate = foot.sole_velocity.y()};
+    step.height = {.value = ground.HeightOf(foot.sole),
+                   .rate = foot.sole_velocity.z() - ground.Along(step.swing_velocity()).z()};
+    step.pitch = {.value = foot.pitch,
+                  .rate = std::min(foot.spin.dot(foot.rotation.col(1)), kMostLiftSpin)};
+    step.heading = {.value = foot.yaw};
+    step.apex = gains_.clearance + 0.5 * step.height.value;
+  }
+
+  [[nodiscard]] Placement Place(const Step& step) const {
+    const int stance = step.stance();
+    const Patch sole = SolePatch(context_.body, context_.percept.ground, balance_.feet[stance],
+                                 stance, plan_.on_toe[stance], gains_.sole_margin);
+    return PlaceStep(context_, balance_, pace_, gait_, sole, step);
+  }
+
+  [[nodiscard]] double Cost(int side) const { return Place(Forced(side)).cost; }
+
+  /// The ankles' response: press beyond the capture point, to drive it home.
+  void Stand(const Polygon& support) {
+    const Vec2& capture = balance_.capture_point;
+    plan_.pressure = capture + gains_.ankle_response * (capture - Home());
+    plan_.unmet = plan_.pressure - support.Nearest(plan_.pressure);
+    plan_.on_toe = {};
+  }
+
+  /// Moves the pressure to the foot that will stand. It waits while the old foot still has to push
+  /// the body over, and hurries when the old foot can do nothing more.
+  void Transfer(Step& step) {
+    const Foot& stance = balance_.feet[step.stance()];
+    const Vec2 across = (stance.place() - balance_.feet[step.side].place()).normalized();
+    const Vec2 heel = stance.place() - gait_.Roll(stance.yaw);
+    const Vec2 ramp = step.pressure_from + step.transfer * (heel - step.pressure_from);
+    const double time_left = std::max((1.0 - step.transfer) * gait_.transfer_time(), 1e-3);
+    const Vec2 at_lift = gait_.CaptureAtLift(stance.place(), step.stance(), stance.yaw);
+    const Vec2 error = balance_.capture_point - gait_.Rewind(at_lift, ramp, heel, time_left);
+    const double growth = std::exp(balance_.omega * std::max(time_left, gains_.transfer_horizon));
+    plan_.pressure = ramp + growth / (growth - 1.0) * error;
+
+    if (error.dot(across) < -gains_.transfer_slack && step.waited < gains_.longest_wait &&
+        step.transfer < 0.5) {
+      step.waited += context_.dt;
+      return;
+    }
+    const bool useless = (plan_.pressure - stance.place()).dot(across) > 0.0;
+    step.transfer +=
+        context_.dt / gait_.transfer_time() * (useless ? 1.0 + gains_.transfer_hurry : 1.0);
+    if (step.lifted()) Lift(step);
+  }
+
+  void Swing(Step& step) {
+    plan_.on_toe[step.side] = false;
+    const Placement placement = Place(step);
+    step.duration = placement.duration;
+    step.place = placement.place;
+    step.yaw = placement.yaw;
+    plan_.pressure = placement.pressure;
+  }
+
+  /// Also keeps the line from the pressure to the centre of mass inside the friction cone.
+  void KeepPressureWithin(const Polygon& support) {
+    const double grip = context_.percept.ground.surface().friction * balance_.height;
+    const Vec2 lean = support.Nearest(plan_.pressure) - balance_.com;
+    plan_.pressure = support.Nearest(balance_.com + ClampLength(lean, grip));
+  }
+
+  const Context& context_;
+  const Gains& gains_;
+  const Balance& balance_;
+  const Pace& pace_;
+  const Gait& gait_;
+  Footsteps& plan_;
+};
+
+}  // namespace
+
+void PlanFootsteps(const Context& context, const Balance& balance, const Pace& pace,
+                   const Gait& gait, Footsteps& plan) {
+  Planner(context, balance, pace, gait, plan).Run();
+}
+
+Supports PlannedSupports(const Context& context, const Balance& balance, const Footsteps& plan) {
+  constexpr double kLoadAtHandover = 1.5;  // Body weights.
+  Supports supports;
+  for (const int side : {kLeft, kRight}) {
+    const Foot& foot = balance.feet[side];
+    if (balance.footing == 0.0 || !plan.Planted(side) || !Touches(context.body, foot)) continue;
+    Patch patch = SolePatch(context.body, context.percept.ground, foot, side, plan.on_toe[side],
+                            context.gains.sole_margin);
+    patch.friction *= context.gains.friction_share;
+    if (plan.step && plan.step->side == side) {
+      patch.most_load = kLoadAtHandover * std::max(1.0 - plan.step->transfer, 0.02);
+    }
+    supports.Add(patch);
+  }
+  return supports;
+}
+
+}  // namespace thew

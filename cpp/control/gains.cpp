@@ -1,0 +1,73 @@
+#include "control/gains.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string_view>
+
+namespace thew {
+namespace {
+
+constexpr double kHumanHipHeight = 0.943;  ///< m.
+
+constexpr auto kGains = std::to_array<Parameter<Gains>>({
+#define THEW_GAIN(name, value, unit, lowest, highest, help) \
+  {#name, &Gains::name, unit, lowest, highest, help},
+#include "control/gain_table.inc"
+#undef THEW_GAIN
+});
+
+struct Dimension {
+  std::string_view unit;
+  int length;
+  int time;
+};
+
+constexpr auto kDimensions = std::to_array<Dimension>({
+    {"", 0, 0},
+    {"rad", 0, 0},
+    {"m", 1, 0},
+    {"rad/m", -1, 0},
+    {"s", 0, 1},
+    {"1/s", 0, -1},
+    {"m/s", 1, -1},
+    {"s/m", -1, 1},
+    {"m/s²", 1, -2},
+    {"s²/m", -1, 2},
+    {"m²/s²", 2, -2},
+});
+
+constexpr auto DimensionOf(std::string_view unit) {
+  return std::ranges::find(kDimensions, unit, &Dimension::unit);
+}
+
+static_assert(std::ranges::none_of(kGains, [](const Parameter<Gains>& gain) {
+  return DimensionOf(gain.unit) == kDimensions.end();
+}));
+
+}  // namespace
+
+template <>
+std::span<const Parameter<Gains>> Parameters<Gains>() {
+  return kGains;
+}
+
+void Gains::Visit(Archive& archive) {
+  for (const Parameter<Gains>& gain : kGains) archive.Field(gain.name, this->*gain.field);
+}
+
+GainScale::GainScale(const Body& body)
+    : length_(body.hip_height / kHumanHipHeight), time_(std::sqrt(length_)) {
+  for (const Parameter<Gains>& gain : kGains) {
+    const Dimension& dimension = *DimensionOf(gain.unit);
+    factors_.*gain.field = std::pow(length_, dimension.length) * std::pow(time_, dimension.time);
+  }
+}
+
+Gains GainScale::Apply(const Gains& gains) const {
+  Gains scaled = gains;
+  for (const Parameter<Gains>& gain : kGains) scaled.*gain.field *= factors_.*gain.field;
+  return scaled;
+}
+
+}  // namespace thew

@@ -1,0 +1,63 @@
+#include "control/gait.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace thew {
+namespace {
+
+constexpr int kStepsAhead = 3;
+
+}  // namespace
+
+Gait::Gait(const Context& context, const Balance& balance, const Pace& pace)
+    : omega_(balance.omega) {
+  const Gains& gains = context.gains;
+  const Leg& leg = context.body.legs[kLeft];
+  // Steps take longer where things fall more slowly.
+  const double slowness = std::sqrt(kEarthGravity / balance.height) / omega_;
+  const double shortening =
+      std::min(gains.swing_shortening * pace.velocity.norm(), 0.4 * gains.swing_time);
+  swing_time_ = (gains.swing_time - shortening) * slowness;
+  transfer_time_ = gains.transfer_time * slowness;
+  narrowest_ = std::max(2.0 * leg.half_sole.y() + gains.foot_gap, 0.7 * context.body.hip_width);
+  roll_ = std::clamp(gains.foot_roll * pace.velocity.x(), -0.25 * leg.half_sole.x(),
+                     0.6 * leg.half_sole.x());
+  turn_per_step_ = pace.turn * (swing_time_ + transfer_time_);
+  travel_ = (pace.velocity + pace.trim) * (swing_time_ + transfer_time_);
+
+  // Going sideways, every other step closes the feet. On a bend, the outer foot nears the inner
+  // one's line. Both need room, and so does a correction.
+  const double needed = narrowest_ + 0.03 * context.length + std::abs(travel_.y()) +
+                        0.5 * std::abs(turn_per_step_ * travel_.x());
+  const double build = context.body.hip_width / (0.18 * context.length);
+  width_ = std::max(gains.step_width * build, needed);
+}
+
+Vec2 Gait::Stride(int stance, double yaw) const {
+  return Rotate(yaw, travel_ - Vec2(0.0, SideSign(stance) * width_));
+}
+
+Vec2 Gait::CaptureAtLift(const Vec2& place, int stance, double yaw) const {
+  std::array<Vec2, kStepsAhead + 1> places{place};
+  std::array<Vec2, kStepsAhead + 1> rolls{Roll(yaw)};
+  for (int i = 1; i <= kStepsAhead; ++i) {
+    places[i] = places[i - 1] + Stride((stance + i - 1) % 2, yaw + (i - 0.5) * turn_per_step_);
+    rolls[i] = Roll(yaw + i * turn_per_step_);
+  }
+  Vec2 capture = places[kStepsAhead];
+  for (int i = kStepsAhead - 1; i >= 0; --i) {
+    const Vec2 toe = places[i] + rolls[i];
+    capture = Rewind(capture, toe, places[i + 1] - rolls[i + 1], transfer_time_);
+    capture = Rewind(capture, places[i] - rolls[i], toe, swing_time_);
+  }
+  return capture;
+}
+
+Vec2 Gait::Rewind(const Vec2& end, const Vec2& from, const Vec2& to, double time) const {
+  const Vec2 lead = (to - from) / (time * omega_);
+  return from + lead + std::exp(-omega_ * time) * (end - to - lead);
+}
+
+}  // namespace thew

@@ -1,0 +1,39 @@
+// The undisturbed walk at the present pace, on a linear inverted pendulum.
+#pragma once
+
+#include "control/pace.h"
+
+namespace thew {
+
+/// With the pressure at p, the capture point c runs away from it: dc/dt = omega (c - p).
+/// Played backwards from future steps, that says where it has to be now.
+class Gait {
+ public:
+  Gait(const Context& context, const Balance& balance, const Pace& pace);
+
+  [[nodiscard]] double swing_time() const { return swing_time_; }
+  [[nodiscard]] double transfer_time() const { return transfer_time_; }
+  /// Least distance between the centres of the soles, m.
+  [[nodiscard]] double narrowest() const { return narrowest_; }
+
+  /// From the middle of a sole to where the pressure leaves it. It arrives as far behind.
+  [[nodiscard]] Vec2 Roll(double yaw) const { return Rotate(yaw, {roll_, 0.0}); }
+  /// From the foot on side `stance` to the next footstep.
+  [[nodiscard]] Vec2 Stride(int stance, double yaw) const;
+  /// The capture point as the other foot lifts, when the foot on side `stance` is at `place`.
+  [[nodiscard]] Vec2 CaptureAtLift(const Vec2& place, int stance, double yaw) const;
+  /// The capture point `time` before it is at `end`, as the pressure goes from `from` to `to`.
+  [[nodiscard]] Vec2 Rewind(const Vec2& end, const Vec2& from, const Vec2& to, double time) const;
+
+ private:
+  double omega_;
+  double swing_time_;
+  double transfer_time_;
+  double narrowest_;
+  double roll_;
+  double turn_per_step_;
+  Vec2 travel_;  ///< For each step, in the body's frame.
+  double width_;
+};
+
+}  // namespace thew

@@ -1,0 +1,72 @@
+// What a character is asked to do. Each kind is held until it is replaced or released.
+#pragma once
+
+#include <array>
+#include <limits>
+#include <optional>
+
+#include "physics/archive.h"
+
+namespace thew {
+
+/// A velocity in the character's own frame.
+struct Move {
+  double forward = 0.0;  ///< m/s.
+  double left = 0.0;     ///< m/s.
+  double turn = 0.0;     ///< rad/s, positive to the left.
+
+  void Visit(Archive& archive) {
+    archive.Field("forward", forward);
+    archive.Field("left", left);
+    archive.Field("turn", turn);
+  }
+};
+
+/// A world point, or the centre of mass of a character's link.
+struct Target {
+  static constexpr int kPoint = -1;
+  Vec3 point = Vec3::Zero();
+  int character = kPoint;  ///< Its id.
+  int link = 0;
+
+  void Visit(Archive& archive) {
+    archive.Field("point", point);
+    archive.Integer("character", character, kPoint, std::numeric_limits<int>::max());
+    archive.Integer("link", link, 0, std::numeric_limits<int>::max());
+  }
+};
+
+struct Posture {
+  double crouch = 0.0;        ///< 0 to 1.
+  double lean_forward = 0.0;  ///< Of the chest, rad.
+  double lean_left = 0.0;     ///< rad.
+  double twist = 0.0;         ///< rad, positive to the left.
+
+  void Visit(Archive& archive) {
+    archive.Field("crouch", crouch);
+    archive.Field("lean_forward", lean_forward);
+    archive.Field("lean_left", lean_left);
+    archive.Field("twist", twist);
+  }
+};
+
+struct Intents {
+  Move move;
+  Posture posture;
+  std::optional<Target> face;
+  std::optional<Target> look;
+  std::array<std::optional<Target>, 2> reach;  ///< Left hand, right hand.
+  bool limp = false;
+
+  void Visit(Archive& archive) {
+    archive.Group("move", move);
+    archive.Group("posture", posture);
+    archive.Group("face", face);
+    archive.Group("look", look);
+    archive.Group("reach_l", reach[0]);
+    archive.Group("reach_r", reach[1]);
+    archive.Field("limp", limp);
+  }
+};
+
+}  // namespace thew

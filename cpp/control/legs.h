@@ -1,0 +1,14 @@
+// Objectives for the legs: planted feet stay put, and the hips ride as high as the legs allow.
+#pragma once
+
+#include "control/footsteps.h"
+#include "control/objectives.h"
+
+namespace thew {
+
+/// Also decides when a heel rises.
+/// @param crouch From 0 to 1.
+void PlanLegs(const Context& context, const Balance& balance, double crouch, Footsteps& plan,
+              Objectives& objectives);
+
+}  // namespace thew

@@ -1,0 +1,64 @@
+// What the planners ask of the body. Only the whole-body solve turns this into torque.
+#pragma once
+
+#include <vector>
+
+#include "body/body.h"
+#include "control/support.h"
+
+namespace thew {
+
+/// A point of a link should accelerate so. All in the world's frame.
+struct PointObjective {
+  int link = 0;
+  Vec3 point = Vec3::Zero();
+  Vec3 acceleration = Vec3::Zero();
+  Vec3 weights = Vec3::Zero();
+};
+
+/// A link should have this angular acceleration, weighted about each column of `axes`.
+struct TurnObjective {
+  int link = 0;
+  Vec3 acceleration = Vec3::Zero();
+  Mat3 axes = Mat3::Identity();
+  Vec3 weights = Vec3::Zero();
+};
+
+/// A link's angular acceleration about `axis` should be at least `least`.
+struct TurnLimit {
+  int link = 0;
+  Vec3 axis = Vec3::UnitY();
+  double least = 0.0;
+};
+
+/// An axis is drawn to an angle, and brakes before the ends of a range.
+struct JointObjective {
+  double angle = 0.0;
+  double rate = 0.0;
+  double frequency = 0.0;  ///< Of the pull, rad/s.
+  double weight = 0.0;
+  double lower = 0.0;
+  double upper = 0.0;
+};
+
+struct Objectives {
+  static constexpr int kMostTurnLimits = 4;
+
+  explicit Objectives(const Body& body) : joints(body.skeleton.axes.size()) {
+    points.reserve(body.skeleton.links.size());
+    turns.reserve(body.skeleton.links.size());
+    turn_limits.reserve(kMostTurnLimits);
+  }
+
+  std::vector<PointObjective> points;
+  std::vector<TurnObjective> turns;
+  std::vector<TurnLimit> turn_limits;
+  std::vector<JointObjective> joints;  ///< One for each axis.
+
+  Supports supports;
+  Vec3 pressure = Vec3::Zero();  ///< Where the supports' force should act.
+  double pressure_weight = 0.0;
+  double most_excitation = 1.0;
+};
+
+}  // namespace thew

@@ -1,0 +1,30 @@
+// From the velocity that is asked for to the one that the steps are planned for.
+#pragma once
+
+#include "control/balance.h"
+
+namespace thew {
+
+struct Pace {
+  Vec2 velocity = Vec2::Zero();  ///< In the frame of the heading, m/s.
+  Vec2 trim = Vec2::Zero();      ///< Added to it to cancel a lasting error.
+  double turn = 0.0;             ///< rad/s.
+  double heading = 0.0;          ///< Where the body means to point, rad.
+  bool wanted = false;           ///< Whether any travel or turn is asked for or still dying away.
+
+  void Visit(Archive& archive) {
+    archive.Field("velocity", velocity);
+    archive.Field("trim", trim);
+    archive.Field("turn", turn);
+    archive.Field("heading", heading);
+    archive.Field("wanted", wanted);
+  }
+};
+
+/// Follows `Move` and `Face` within what traction and leg length allow.
+void PlanPace(const Context& context, const Balance& balance, Pace& pace);
+
+/// The heading from the body to a point. Empty if that is overhead or underfoot.
+std::optional<double> Bearing(const Context& context, const Vec3& target);
+
+}  // namespace thew

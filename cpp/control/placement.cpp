@@ -1,0 +1,139 @@
+#include "control/placement.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace thew {
+namespace {
+
+constexpr int kDurationsTried = 32;
+constexpr double kLongestSwing = 1.7;     ///< Over the gait's.
+constexpr double kTimingFixedFor = 0.08;  ///< s before landing.
+constexpr double kChangeOfMind = 0.3;     ///< Cost of leaving the last timing, over `timing_cost`.
+constexpr double kOverreachCost = 100.0;
+constexpr double kMostToeIn = 0.3;  ///< rad between the feet.
+constexpr double kMostToeOut = 0.9;
+
+struct Range {
+  Vec2 low;
+  Vec2 high;
+
+  [[nodiscard]] Vec2 Clamp(const Vec2& v) const { return v.cwiseMax(low).cwiseMin(high); }
+};
+
+/// The problem in the standing foot's frame, where it separates into two axes.
+struct Problem {
+  Vec2 capture;
+  Vec2 gait_place;
+  Vec2 gait_offset;   ///< From the landing foot to the capture point.
+  Vec2 pressure_now;  ///< The gait's pressure, which rolls on to `pressure_last`.
+  Vec2 pressure_last;
+  Vec2 swing_place;
+  Vec2 swing_velocity;
+  Range sole;
+  Range reach;
+};
+
+Range Reach(const Context& context, const Balance& balance, const Gait& gait, int side) {
+  const Gains& gains = context.gains;
+  // Further out than this, the landing foot would slide away.
+  const double grip =
+      2.0 * context.percept.ground.surface().friction * balance.height + 0.15 * context.length;
+  const double inner = SideSign(side) * gait.narrowest();
+  const double outer = SideSign(side) * std::min(gains.reach_sideways, grip + 0.1 * context.length);
+  return {.low = {-std::min(gains.reach_backward, grip), std::min(inner, outer)},
+          .high = {std::min(gains.reach_forward, grip), std::max(inner, outer)}};
+}
+
+/// With the pressure held at p for time t, the capture point ends at e c - (e - 1) p, where
+/// e = exp(omega t). The cost is then quadratic in pressure and place, and each is found in turn.
+Placement SolveFor(double time_left, double omega, const Problem& problem, const Gains& gains) {
+  const double growth = std::exp(omega * time_left);
+  const double lever = growth - 1.0;
+  // The fixed pressure that has the same effect as the gait's rolling one.
+  const Vec2 gait_pressure = problem.pressure_now + (problem.pressure_last - problem.pressure_now) *
+                                                        (1.0 / (omega * time_left) - 1.0 / lever);
+  const Vec2 coast = problem.swing_place + 0.5 * time_left * problem.swing_velocity;
+  const Vec2 span = Vec2::Constant(0.25 * gains.swing_acceleration * Square(time_left) + 0.005);
+  const Range swing{.low = coast - span, .high = coast + span};
+  const Range allowed{.low = swing.Clamp(problem.reach.low),
+                      .high = swing.Clamp(problem.reach.high)};
+
+  const Vec2 need = growth * problem.capture - problem.gait_offset;  // = place + lever · pressure.
+  const auto best_pressure = [&](const Vec2& place, double weight) {
+    return problem.sole.Clamp(
+        (gains.pressure_cost * gait_pressure + weight * lever * (need - place)) /
+        (gains.pressure_cost + weight * Square(lever)));
+  };
+  const double yield = gains.miss_cost / (1.0 + gains.miss_cost);
+  const Vec2 first = best_pressure(problem.gait_place, yield);
+  const Vec2 place =
+      allowed.Clamp(problem.gait_place + yield * (need - lever * first - problem.gait_place));
+  const Vec2 pressure = best_pressure(place, gains.miss_cost);
+  return {.place = place,
+          .pressure = pressure + problem.pressure_now - gait_pressure,
+          .cost = gains.pressure_cost * (pressure - gait_pressure).squaredNorm() +
+                  (place - problem.gait_place).squaredNorm() +
+                  gains.miss_cost * (need - place - lever * pressure).squaredNorm() +
+                  kOverreachCost * (place - problem.reach.Clamp(place)).squaredNorm()};
+}
+
+}  // namespace
+
+Placement PlaceStep(const Context& context, const Balance& balance, const Pace& pace,
+                    const Gait& gait, const Patch& sole, const Step& step) {
+  const Gains& gains = context.gains;
+  const Foot& stance = balance.feet[step.stance()];
+  const double outward = SideSign(step.side);
+
+  const double until_mid_stance = std::max(step.time_left(), 0.0) + 0.5 * gait.swing_time();
+  const double open = outward * WrapAngle(pace.heading + pace.turn * until_mid_stance - stance.yaw);
+  const double yaw = stance.yaw + outward * std::clamp(open, -kMostToeIn, kMostToeOut);
+
+  const Vec2 roll = gait.Roll(stance.yaw);
+  const Vec2 next = stance.place() + gait.Stride(step.stance(), 0.5 * (stance.yaw + yaw));
+  const Vec2 at_landing =
+      gait.Rewind(gait.CaptureAtLift(next, step.side, yaw), stance.place() + roll,
+                  next - gait.Roll(yaw), gait.transfer_time());
+  const Eigen::Matrix2d to_world = Eigen::Rotation2Dd(stance.yaw).toRotationMatrix();
+  const auto local = [&](const Vec2& v) -> Vec2 { return to_world.transpose() * v; };
+  const Vec2 patch = local(sole.centre.head<2>() - stance.place());
+  const double rolled = std::min(2.0 * step.airborne / gait.swing_time() - 1.0, 1.0);
+  const Problem problem{.capture = local(balance.capture_point - stance.place()),
+                        .gait_place = local(next - stance.place()),
+                        .gait_offset = local(at_landing - next),
+                        .pressure_now = local(rolled * roll),
+                        .pressure_last = local(roll),
+                        .swing_place = local(step.swing_place() - stance.place()),
+                        .swing_velocity = local(step.swing_velocity()),
+                        .sole = {.low = patch - sole.half_size, .high = patch + sole.half_size},
+                        .reach = Reach(context, balance, gait, step.side)};
+
+  const auto solve = [&](double duration) {
+    Placement placement =
+        SolveFor(std::max(duration - step.airborne, 0.01), balance.omega, problem, gains);
+    const double change =
+        step.airborne > 0.0 ? kChangeOfMind * Square(duration - step.duration) : 0.0;
+    placement.cost += gains.timing_cost * (Square(duration - gait.swing_time()) + change);
+    placement.duration = duration;
+    return placement;
+  };
+  Placement best = solve(step.duration);
+  const double fixed_for = kTimingFixedFor * context.time;
+  if (step.time_left() > fixed_for) {
+    const double spacing =
+        (kLongestSwing * gait.swing_time() - gains.shortest_swing) / kDurationsTried;
+    for (int i = 0; i <= kDurationsTried; ++i) {
+      const double duration = gains.shortest_swing + i * spacing;
+      if (duration - step.airborne < fixed_for) continue;
+      const Placement candidate = solve(duration);
+      if (candidate.cost < best.cost) best = candidate;
+    }
+  }
+  best.place = stance.place() + to_world * best.place;
+  best.pressure = stance.place() + to_world * best.pressure;
+  best.yaw = yaw;
+  return best;
+}
+
+}  // namespace thew

@@ -1,0 +1,177 @@
+#include "control/trunk.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace thew {
+namespace {
+
+constexpr double kUprightPitch = 0.02;  ///< rad forward.
+constexpr double kCrouchPitch = 0.6;  ///< rad that keeps the weight over the feet in a full crouch.
+
+// What the trunk attempts at most, rad.
+constexpr double kMostForward = 1.3;
+constexpr double kMostBackward = 0.4;
+constexpr double kMostSideways = 0.5;
+constexpr double kMostTwist = 0.9;
+constexpr double kMostHipResponse = 0.4;
+
+/// The pelvis' part in a forward lean, a sideways one and a twist. The spine does the rest.
+constexpr double kPelvisForward = 0.6;
+constexpr double kPelvisSideways = 0.1;
+constexpr double kPelvisTwist = 0.3;
+
+// What the neck attempts at most, rad from the chest.
+constexpr double kMostHeadTurn = 1.1;
+constexpr double kMostHeadNod = 0.7;
+
+/// The lean and crouch that bring a point within an arm's reach.
+Posture PostureToReach(const Context& context, const Balance& balance, double heading, int side,
+                       const Vec3& target) {
+  const Arm& arm = context.body.arms[side];
+  const Vec3 hips =
+      context.percept.ground.PointAt(balance.middle()) + Vec3(0.0, 0.0, context.body.hip_height);
+  const Vec3 to = Turn(-heading, Vec3::UnitZ()) * (target - hips) - arm.shoulder;
+  const Vec3 beyond = to - ClampLength(to, 0.9 * arm.length);
+  const double trunk = arm.shoulder.z();
+  const double crouch = std::clamp(-beyond.z() / (0.45 * context.length), 0.0, 1.0);
+  const double stoop = std::clamp(-beyond.z() / trunk - 0.3, 0.0, 0.7);
+  // Leaning forward sends the hips back, so the shoulder gains only part of the trunk's travel.
+  return {
+      .crouch = crouch,
+      .lean_forward = std::clamp(beyond.x() / (0.55 * trunk), -0.1, 0.6) * (1.0 - crouch) + stoop,
+      .lean_left = std::clamp(beyond.y() / trunk, -0.3, 0.3),
+      .twist = -SideSign(side) * std::clamp(2.0 * beyond.x() / trunk, -0.4, 0.4)};
+}
+
+Posture WantedPosture(const Context& context, const Balance& balance, const Pace& pace) {
+  const Sightings& seen = context.percept.sightings;
+  Posture wanted = context.intents.posture;
+  const double share = seen.reach[kLeft] && seen.reach[kRight] ? 0.5 : 1.0;
+  for (const int side : {kLeft, kRight}) {
+    const std::optional<Vec3>& target = seen.reach[side];
+    if (!target) continue;
+    const Posture reach = PostureToReach(context, balance, pace.heading, side, *target);
+    wanted.crouch = std::max(wanted.crouch, reach.crouch);
+    wanted.lean_forward += share * reach.lean_forward;
+    wanted.lean_left += share * reach.lean_left;
+    if (!seen.face) wanted.twist += share * reach.twist;
+  }
+  const auto turn_to = [&](const Vec3& target) {
+    return WrapAngle(Bearing(context, target).value_or(pace.heading) - pace.heading);
+  };
+  if (seen.face) {
+    wanted.twist += std::clamp(turn_to(*seen.face), -0.4, 0.4);
+  } else if (seen.look) {
+    const double turn = turn_to(*seen.look);
+    wanted.twist += turn - std::clamp(turn, -0.8 * kMostHeadTurn, 0.8 * kMostHeadTurn);
+  }
+  wanted.lean_forward =
+      std::clamp(wanted.lean_forward + kCrouchPitch * wanted.crouch, -kMostBackward, kMostForward);
+  wanted.lean_left = std::clamp(wanted.lean_left, -kMostSideways, kMostSideways);
+  wanted.twist = std::clamp(wanted.twist, -kMostTwist, kMostTwist);
+  return wanted;
+}
+
+Vec3 AccelerationTo(const Context& context, int link, double frequency, const Mat3& goal,
+                    const Vec3& goal_spin) {
+  const Dynamics& model = context.percept.model;
+  return Spring<Vec3>(frequency, RotationError(goal, model.Rotation(link)),
+                      context.gains.damping_ratio * (goal_spin - model.AngularVelocity(link)));
+}
+
+}  // namespace
+
+void PlanCarriage(const Context& context, const Balance& balance, const Pace& pace,
+                  const Footsteps& plan, Carriage& carriage) {
+  const Gains& gains = context.gains;
+  const Posture wanted = WantedPosture(context, balance, pace);
+  const double share = LagShare(context.dt, 1.0 / gains.posture_rate);
+  // A deep change is made no faster than a moderate one, which the feet can bear.
+  const double most = 0.3 * gains.posture_rate * context.dt;
+  for (const auto field :
+       {&Posture::crouch, &Posture::lean_forward, &Posture::lean_left, &Posture::twist}) {
+    carriage.posture.*field +=
+        std::clamp(share * (wanted.*field - carriage.posture.*field), -most, most);
+  }
+
+  // Bending towards a fall sends the hips, and with them the weight, the other way. That is paid
+  // back on straightening, so the tilt comes at once and goes slowly.
+  const Vec2 tilt = ClampLength(gains.hip_response * plan.unmet, kMostHipResponse);
+  const bool grows = tilt.squaredNorm() > carriage.tilt.squaredNorm();
+  carriage.tilt += (grows ? 1.0 : 0.5 * share) * (tilt - carriage.tilt);
+}
+
+void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
+               const Carriage& carriage, Objectives& objectives) {
+  const Gains& gains = context.gains;
+  const Posture& posture = carriage.posture;
+  const double lead = WrapAngle(pace.heading - balance.yaw());
+  const Vec2 tilt = Rotate(-pace.heading, carriage.tilt);
+  const Vec3 spin(0.0, 0.0, pace.wanted ? pace.turn : 0.0);
+  const auto add = [&](int link, const Mat3& goal, double weight) {
+    objectives.turns.push_back(
+        {.link = link,
+         .acceleration = AccelerationTo(context, link, gains.trunk_rate, goal, spin),
+         .weights = balance.footing * Vec3(weight, weight, gains.yaw_weight)});
+  };
+  const double pelvis_yaw = balance.yaw() + 0.5 * lead + kPelvisTwist * posture.twist;
+  add(Body::kPelvis,
+      YawPitchRoll(pelvis_yaw, kUprightPitch + kPelvisForward * posture.lean_forward + tilt.x(),
+                   -kPelvisSideways * (posture.lean_left + tilt.y())),
+      gains.pelvis_weight);
+  // The chest leans in the frame of the heading, and twists about its own length.
+  const Mat3 chest = YawPitchRoll(pace.heading, kUprightPitch + posture.lean_forward + tilt.x(),
+                                  -posture.lean_left - tilt.y()) *
+                     Turn(posture.twist, Vec3::UnitZ());
+  add(context.body.chest, chest, gains.chest_weight);
+
+  // The spine's joints share the difference, so that their objectives do not oppose it.
+  const Vec3 bend(-(1.0 - kPelvisSideways) * (posture.lean_left + tilt.y()),
+                  (1.0 - kPelvisForward) * posture.lean_forward,
+                  0.5 * lead + (1.0 - kPelvisTwist) * posture.twist);
+  const std::vector<Axis>& axes = context.body.skeleton.axes;
+  Vec3 range = Vec3::Zero();
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (context.body.regions[i] != Region::kSpine) continue;
+    range += axes[i].direction.cwiseAbs() * (axes[i].upper - axes[i].lower);
+  }
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (context.body.regions[i] != Region::kSpine) continue;
+    objectives.joints[i].angle +=
+        axes[i].direction.dot(bend.cwiseQuotient(range)) * (axes[i].upper - axes[i].lower);
+  }
+}
+
+void PlanGaze(const Context& context, const Balance& balance, Objectives& objectives) {
+  const Dynamics& model = context.percept.model;
+  const Body& body = context.body;
+  const Mat3& chest = model.Rotation(body.chest);
+  const std::optional<Vec3>& target = context.percept.sightings.look;
+  const double yaw = Yaw(chest);
+  const Vec3 wanted = target ? Vec3(*target - model.Centre(body.head))
+                             : Vec3(std::cos(yaw), std::sin(yaw), -kUprightPitch);
+
+  // As far as the neck goes, and then upright about the line of sight.
+  const Vec3 local = chest.transpose() * wanted;
+  const double turn = std::clamp(std::atan2(local.y(), local.x()), -kMostHeadTurn, kMostHeadTurn);
+  const double nod =
+      std::clamp(std::atan2(-local.z(), local.head<2>().norm()), -kMostHeadNod, kMostHeadNod);
+  Mat3 goal;
+  goal.col(0) = chest * YawPitchRoll(turn, nod, 0.0).col(0);
+  goal.col(1) = (chest.col(2) + 2.0 * Vec3::UnitZ()).cross(goal.col(0)).normalized();
+  goal.col(2) = goal.col(0).cross(goal.col(1));
+  const Vec3 spin(0.0, 0.0, target ? 0.0 : model.AngularVelocity(body.chest).z());
+  objectives.turns.push_back(
+      {.link = body.head,
+       .acceleration = AccelerationTo(context, body.head, context.gains.gaze_rate, goal, spin),
+       .weights = Vec3::Constant(context.gains.gaze_weight * balance.footing)});
+
+  // The neck's own preference only settles which of its joints does the work.
+  for (std::size_t i = 0; i < body.regions.size(); ++i) {
+    if (body.regions[i] == Region::kNeck)
+      objectives.joints[i].weight = 0.02 * context.gains.gaze_weight;
+  }
+}
+
+}  // namespace thew

@@ -1,0 +1,30 @@
+// Objectives for the pelvis, the chest and the head.
+#pragma once
+
+#include "control/footsteps.h"
+#include "control/objectives.h"
+
+namespace thew {
+
+/// How the trunk is carried now. It follows what is asked for with a short lag.
+struct Carriage {
+  Posture posture;
+  Vec2 tilt = Vec2::Zero();  ///< The hips' response: rad towards a fall, in the world's frame.
+
+  void Visit(Archive& archive) {
+    archive.Group("posture", posture);
+    archive.Field("tilt", tilt);
+  }
+};
+
+/// Follows `Posture`, and adds what `Face`, `Look`, `Reach` and balance need from the trunk.
+void PlanCarriage(const Context& context, const Balance& balance, const Pace& pace,
+                  const Footsteps& plan, Carriage& carriage);
+
+void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
+               const Carriage& carriage, Objectives& objectives);
+
+/// The head points at the target of `Look`, or stays level.
+void PlanGaze(const Context& context, const Balance& balance, Objectives& objectives);
+
+}  // namespace thew

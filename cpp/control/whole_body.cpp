@@ -1,0 +1,263 @@
+#include "control/whole_body.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace thew {
+namespace {
+
+constexpr double kUnbounded = std::numeric_limits<double>::infinity();
+constexpr double kHard = 1e-10;  ///< Compliance of a physical limit.
+constexpr double kBrakeCompliance = 0.1;
+constexpr double kTurnLimitCompliance = 1.0;
+constexpr double kShearWeight = 3.0;
+constexpr double kNarrowMomentFactor = 10.0;  ///< A sole is weaker in roll and twist than in pitch.
+
+constexpr int kWrench = 6;
+constexpr int kRowsPerPatch = 17;
+
+// The rows: each dof's equation of motion, each axis' brake, then these.
+constexpr int kPressureRows = 0;
+constexpr int kTurnLimitRows = kPressureRows + 2;
+constexpr int kPatchRows = kTurnLimitRows + Objectives::kMostTurnLimits;
+constexpr int kOtherRows = kPatchRows + kRowsPerPatch * Supports::kMostPatches;
+
+int FirstOtherRow(int dofs) { return 2 * dofs - kRootDofs; }
+
+std::vector<int> Parents(const Dynamics& model) {
+  std::vector<int> parents = model.dof_parents();
+  parents.resize(parents.size() + std::size_t{kWrench} * Supports::kMostPatches, -1);
+  return parents;
+}
+
+/// The wrench, about a point `from`, of a unit of one of a patch's six unknowns.
+Vec6 UnitWrench(const Patch& patch, int component, const Vec3& from) {
+  if (component < 3) return ForceAt(patch.centre - from, patch.frame.col(component));
+  return Spatial(patch.frame.col(component - 3), Vec3::Zero());
+}
+
+}  // namespace
+
+WholeBody::WholeBody(const Body& body, const Dynamics& model)
+    : dofs_(body.skeleton.dof_count()),
+      qp_(Parents(model), RowCount(body)),
+      link_hessians_(body.skeleton.links.size()),
+      link_gradients_(body.skeleton.links.size()),
+      patch_columns_(dofs_, kWrench * Supports::kMostPatches),
+      passive_(body.skeleton.axis_count()),
+      coasting_(dofs_),
+      torques_(body.skeleton.axis_count()) {}
+
+int WholeBody::RowCount(const Body& body) {
+  return FirstOtherRow(body.skeleton.dof_count()) + kOtherRows;
+}
+
+const Vector& WholeBody::Solve(const Context& context, const Objectives& objectives,
+                               const Vector& outside, const Excitation& muscles, Vector& sides) {
+  const std::span<const Patch> patches = objectives.supports.patches();
+  const auto patch_count = static_cast<int>(patches.size());
+  size_ = dofs_ + kWrench * patch_count;
+  qp_.ClearRows();
+  AddLinkCosts(context, objectives);
+  AddJoints(context, objectives);
+  AddTurnLimits(context, objectives);
+  for (int slot = 0; slot < patch_count; ++slot) {
+    AddPatch(context, patches[slot], slot, context.percept.gravity / kEarthGravity / patch_count);
+  }
+  AddPressure(context, objectives, outside);
+  AddDynamics(context, outside, muscles);
+
+  // An unfinished solve is still used: the muscles cannot exceed their limits whatever it asks.
+  qp_.Solve(size_, sides);
+  for (int axis = 0; axis < torques_.size(); ++axis) {
+    const int dof = kRootDofs + axis;
+    torques_[axis] = context.body.weight() * qp_.Value(dof) + coasting_[dof];
+  }
+  return torques_;
+}
+
+void WholeBody::AddCost(int link, const Vec6& row, double target, double weight) {
+  if (weight == 0.0) return;
+  link_hessians_[link].noalias() += (weight * row) * row.transpose();
+  link_gradients_[link] += weight * target * row;
+}
+
+// A cost on a link's acceleration is like an inertia on that link, so the Hessian is summed over
+// subtrees as a mass matrix is.
+void WholeBody::AddLinkCosts(const Context& context, const Objectives& objectives) {
+  const Dynamics& model = context.percept.model;
+  std::ranges::fill(link_hessians_, Mat6::Zero());
+  std::ranges::fill(link_gradients_, Vec6::Zero());
+  for (const PointObjective& o : objectives.points) {
+    const Vec3 target = o.acceleration - model.CoastingAcceleration(o.link, o.point);
+    for (int k = 0; k < 3; ++k) {
+      AddCost(o.link, ForceAt(o.point - model.origin(), Vec3::Unit(k)), target[k], o.weights[k]);
+    }
+  }
+  for (const TurnObjective& o : objectives.turns) {
+    const Vec3 target = o.acceleration - model.CoastingAngularAcceleration(o.link);
+    for (int k = 0; k < 3; ++k) {
+      AddCost(o.link, Spatial(o.axes.col(k), Vec3::Zero()), target.dot(o.axes.col(k)),
+              o.weights[k]);
+    }
+  }
+  const std::vector<Link>& links = context.body.skeleton.links;
+  for (std::size_t i = links.size() - 1; i > 0; --i) {
+    link_hessians_[links[i].parent] += link_hessians_[i];
+    link_gradients_[links[i].parent] += link_gradients_[i];
+  }
+  for (int dof = 0; dof < dofs_; ++dof) {
+    const int link = model.LinkOf(dof);
+    const Vec6 pull = link_hessians_[link] * model.Twist(dof);
+    const std::span<const int> lineage = qp_.Lineage(dof);
+    const std::span<double> hessian = qp_.Hessian(dof);
+    for (std::size_t k = 0; k < lineage.size(); ++k) hessian[k] = model.Twist(lineage[k]).dot(pull);
+    qp_.gradient()[dof] = model.Twist(dof).dot(link_gradients_[link]);
+    // The equations of motion fix the root. This only keeps H definite when nothing else does.
+    if (dof < kRootDofs) hessian.back() += 1e-4;
+  }
+}
+
+void WholeBody::AddJoints(const Context& context, const Objectives& objectives) {
+  const JointAngles& joints = context.percept.joints;
+  const std::vector<Link>& links = context.body.skeleton.links;
+  const auto pull = [&](int axis) {
+    const JointObjective& o = objectives.joints[axis];
+    return Spring(o.frequency, std::clamp(o.angle, o.lower, o.upper) - joints.angles()[axis],
+                  o.rate - joints.rates()[axis]);
+  };
+  const auto brake = [&](int axis, double end) {
+    return Spring(context.gains.limit_rate, end - joints.angles()[axis], -joints.rates()[axis]);
+  };
+  for (int i = 0; i < std::ssize(links); ++i) {
+    const Link& link = links[i];
+    const int first = link.first_axis;
+    const Vec3 ball_target =
+        link.ball ? Vec3(joints.ToSpeeds(i) * Vec3(pull(first), pull(first + 1), pull(first + 2)))
+                  : Vec3::Zero();
+    for (int k = 0; k < link.axis_count; ++k) {
+      const int axis = first + k;
+      const int dof = kRootDofs + axis;
+      const JointObjective& o = objectives.joints[axis];
+      qp_.Hessian(dof).back() += o.weight;
+      qp_.gradient()[dof] += o.weight * (link.ball ? ball_target[k] : pull(axis));
+
+      auto row = qp_.SetRow(dofs_ + axis, {.first = link.ball ? kRootDofs + first : dof,
+                                           .count = link.ball ? 3 : 1,
+                                           .lower = brake(axis, o.lower),
+                                           .upper = brake(axis, o.upper),
+                                           .compliance = kBrakeCompliance});
+      if (link.ball) {
+        row = joints.ToRates(i).row(k);
+      } else {
+        row[0] = 1.0;
+      }
+    }
+  }
+}
+
+void WholeBody::AddTurnLimits(const Context& context, const Objectives& objectives) {
+  const Dynamics& model = context.percept.model;
+  int index = FirstOtherRow(dofs_) + kTurnLimitRows;
+  for (const TurnLimit& limit : objectives.turn_limits) {
+    const int last = model.LastDof(limit.link);
+    const double coasting = limit.axis.dot(model.CoastingAngularAcceleration(limit.link));
+    auto row = qp_.SetRow(index++, {.count = last + 1,
+                                    .lower = limit.least - coasting,
+                                    .upper = kUnbounded,
+                                    .compliance = kTurnLimitCompliance});
+    row.setZero();
+    for (const int dof : qp_.Lineage(last)) row[dof] = limit.axis.dot(model.Twist(dof).head<3>());
+  }
+}
+
+// The limits are the wrench cone of a rectangle (Caron, Pham and Nakamura 2015).
+void WholeBody::AddPatch(const Context& context, const Patch& patch, int slot, double even_load) {
+  const Dynamics& model = context.percept.model;
+  const int first = dofs_ + kWrench * slot;
+  const double moment = context.gains.moment_weight / Square(context.length);
+  const Vec6 weights = Spatial({kShearWeight, kShearWeight, 1.0},
+                               moment * Vec3(kNarrowMomentFactor, 1.0, kNarrowMomentFactor));
+  patch_columns_.middleCols<kWrench>(first - dofs_).setZero();
+  for (int k = 0; k < kWrench; ++k) {
+    qp_.Hessian(first + k).back() = weights[k];
+    qp_.gradient()[first + k] = k == 2 ? even_load : 0.0;
+    const Vec6 wrench = UnitWrench(patch, k, model.origin());
+    for (const int dof : qp_.Lineage(model.LastDof(patch.link))) {
+      patch_columns_(dof, first - dofs_ + k) = model.Twist(dof).dot(wrench);
+    }
+  }
+
+  int index = FirstOtherRow(dofs_) + kPatchRows + kRowsPerPatch * slot;
+  const auto at_most = [&](const Vec3& force, const Vec3& torque, double bound = 0.0) {
+    qp_.SetRow(index++, {.first = first,
+                         .count = kWrench,
+                         .lower = -kUnbounded,
+                         .upper = bound,
+                         .compliance = kHard}) = Spatial(force, torque);
+  };
+  const double mu = patch.friction;
+  const double x = patch.half_size.x();
+  const double y = patch.half_size.y();
+  at_most(Vec3::UnitZ(), Vec3::Zero(), patch.most_load);
+  for (const double a : {-1.0, 1.0}) {
+    at_most({a, 0.0, -mu}, Vec3::Zero());
+    at_most({0.0, a, -mu}, Vec3::Zero());
+    at_most({0.0, 0.0, -y}, {a, 0.0, 0.0});
+    at_most({0.0, 0.0, -x}, {0.0, a, 0.0});
+    for (const Vec2& s : {Vec2(1, 1), Vec2(1, -1), Vec2(-1, 1), Vec2(-1, -1)}) {
+      at_most({s.x() * y, s.y() * x, -mu * (x + y)}, {a * s.x() * mu, a * s.y() * mu, a});
+    }
+  }
+}
+
+// The capture point counts `spin_share` of the angular momentum. It then moves as planned if the
+// supports' moment about the pressure point is the rest of the rate of that momentum.
+void WholeBody::AddPressure(const Context& context, const Objectives& objectives,
+                            const Vector& outside) {
+  if (size_ == dofs_ || objectives.pressure_weight == 0.0) return;
+  const Dynamics& model = context.percept.model;
+  const double rest = 1.0 - context.gains.spin_share;
+  const Vec6 outside_wrench = Shifted(model.NetWrench(outside), model.com() - model.origin());
+  for (int axis = 0; axis < 2; ++axis) {
+    const double target = rest * outside_wrench[axis] / context.body.weight();
+    auto row = qp_.SetRow(FirstOtherRow(dofs_) + kPressureRows + axis,
+                          {.first = dofs_,
+                           .count = size_ - dofs_,
+                           .lower = target,
+                           .upper = target,
+                           .compliance = 1.0 / objectives.pressure_weight});
+    int column = 0;
+    for (const Patch& patch : objectives.supports.patches()) {
+      for (int k = 0; k < kWrench; ++k) {
+        row[column++] = UnitWrench(patch, k, objectives.pressure)[axis] -
+                        rest * UnitWrench(patch, k, model.com())[axis];
+      }
+    }
+  }
+}
+
+// mass · acceleration - supports + coasting = muscle torque, which is zero for the root.
+void WholeBody::AddDynamics(const Context& context, const Vector& outside,
+                            const Excitation& muscles) {
+  const Body& body = context.body;
+  const Percept& percept = context.percept;
+  PassiveTorques(body, percept.joints, 1.0, passive_);
+  coasting_ = percept.model.bias() - outside;
+  const double scale = 1.0 / body.weight();
+  for (int dof = 0; dof < dofs_; ++dof) {
+    Vec2 range = Vec2::Zero();
+    if (const int axis = dof - kRootDofs; axis >= 0) {
+      coasting_[dof] += body.joints[axis].damping * percept.motion.velocity[dof] - passive_[axis];
+      range = {muscles.lowest()[axis], muscles.highest()[axis]};
+    }
+    auto row = qp_.SetRow(dof, {.count = size_,
+                                .lower = scale * (range[0] - coasting_[dof]),
+                                .upper = scale * (range[1] - coasting_[dof]),
+                                .compliance = kHard});
+    row.head(dofs_) = scale * percept.model.mass_matrix().row(dof);
+    row.tail(size_ - dofs_) = -patch_columns_.row(dof).head(size_ - dofs_);
+  }
+}
+
+}  // namespace thew

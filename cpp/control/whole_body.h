@@ -1,0 +1,50 @@
+// The one solve that reconciles all objectives within torque, friction and joint range.
+#pragma once
+
+#include <vector>
+
+#include "control/context.h"
+#include "control/excitation.h"
+#include "control/objectives.h"
+#include "control/tree_qp.h"
+
+namespace thew {
+
+/// The unknowns are every dof's acceleration, then a wrench for each support patch: force and
+/// moment in the patch's frame, in body weights. `docs/controller.md` gives the equations.
+class WholeBody {
+ public:
+  WholeBody(const Body& body, const Dynamics& model);
+
+  /// The length of the `sides` that `Solve` takes.
+  static int RowCount(const Body& body);
+
+  /// @param outside The generalised outside force.
+  /// @param sides The limits that were active on the last tick; updated.
+  /// @returns the muscles' torque on each axis, N·m.
+  const Vector& Solve(const Context& context, const Objectives& objectives, const Vector& outside,
+                      const Excitation& muscles, Vector& sides);
+
+ private:
+  using Mat6 = Eigen::Matrix<double, 6, 6>;
+
+  void AddCost(int link, const Vec6& row, double target, double weight);
+  void AddLinkCosts(const Context& context, const Objectives& objectives);
+  void AddJoints(const Context& context, const Objectives& objectives);
+  void AddTurnLimits(const Context& context, const Objectives& objectives);
+  void AddPatch(const Context& context, const Patch& patch, int slot, double even_load);
+  void AddPressure(const Context& context, const Objectives& objectives, const Vector& outside);
+  void AddDynamics(const Context& context, const Vector& outside, const Excitation& muscles);
+
+  int dofs_;
+  int size_ = 0;  ///< Unknowns in use on this tick.
+  TreeQp qp_;
+  std::vector<Mat6> link_hessians_;  ///< Over each link's spatial acceleration.
+  std::vector<Vec6> link_gradients_;
+  Matrix patch_columns_;  ///< Generalised force of each unit wrench.
+  Vector passive_;
+  Vector coasting_;  ///< The force on each dof that would hold it at constant speed, in the air.
+  Vector torques_;
+};
+
+}  // namespace thew

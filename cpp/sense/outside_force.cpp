@@ -1,0 +1,39 @@
+#include "sense/outside_force.h"
+
+namespace thew {
+namespace {
+
+/// A touch is partly the body's own doing. If the joints made up for all of it, a blocked hand
+/// would press ever harder.
+constexpr double kTouchResistedByJoints = 0.7;
+
+}  // namespace
+
+void FeelOutsideForce(const Body& body, const Percept& percept, double dt, double lag,
+                      Vector& scratch, OutsideForce& outside) {
+  const Dynamics& model = percept.model;
+  const Feeling& feeling = percept.feeling;
+  const Vector& velocity = percept.motion.velocity;
+  const int axes = body.skeleton.axis_count();
+  if (outside.primed) {
+    scratch.setZero();
+    for (int link = 0; link < body.skeleton.link_count(); ++link) {
+      const Vec6 touch = feeling.touch.row(link);
+      if (!touch.isZero(0.0)) model.AddWrench(link, Shifted(touch, model.origin()), scratch);
+    }
+    scratch.tail(axes) *= kTouchResistedByJoints;
+    for (int axis = 0; axis < axes; ++axis) {
+      const int dof = kRootDofs + axis;
+      const double speed = 0.5 * (velocity[dof] + outside.last_velocity[dof]);
+      scratch[dof] += body.joints[axis].damping * speed - feeling.torque[axis];
+    }
+    outside.last_velocity = (velocity - outside.last_velocity) / dt;
+    scratch.noalias() += model.mass_matrix() * outside.last_velocity;
+    scratch += model.bias() - feeling.reaction;
+    outside.generalised += LagShare(dt, lag) * (scratch - outside.generalised);
+  }
+  outside.last_velocity = velocity;
+  outside.primed = true;
+}
+
+}  // namespace thew

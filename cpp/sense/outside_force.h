@@ -1,0 +1,30 @@
+// Feels a push, a load or another body from how it changes the body's own motion.
+#pragma once
+
+#include "sense/percept.h"
+
+namespace thew {
+
+struct OutsideForce {
+  explicit OutsideForce(const Body& body)
+      : generalised(Vector::Zero(body.skeleton.dof_count())), last_velocity(generalised) {}
+
+  Vector generalised;  ///< The estimate: all that acts on the body but gravity and the ground.
+  Vector last_velocity;
+  bool primed = false;  ///< Whether `last_velocity` is known.
+
+  void Visit(Archive& archive) {
+    archive.Field("generalised", generalised);
+    archive.Field("last_velocity", last_velocity);
+    archive.Field("primed", primed);
+  }
+};
+
+/// Moves the estimate towards the change of generalised momentum, over the last tick of `dt`, that
+/// gravity, the body's own joints and the ground do not explain.
+/// @param lag The estimate's time constant, s.
+/// @param scratch One for each dof.
+void FeelOutsideForce(const Body& body, const Percept& percept, double dt, double lag,
+                      Vector& scratch, OutsideForce& outside);
+
+}  // namespace thew

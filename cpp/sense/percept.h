@@ -1,0 +1,61 @@
+// All that a character's controller may know.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "body/dynamics.h"
+#include "body/joints.h"
+#include "body/musculature.h"
+#include "physics/ground.h"
+
+namespace thew {
+
+/// What the body felt over the last tick, as means.
+struct Feeling {
+  explicit Feeling(const Body& body)
+      : ground_force(Matrix::Zero(body.skeleton.link_count(), 3)),
+        touch(Matrix::Zero(body.skeleton.link_count(), 6)),
+        torque(Vector::Zero(body.skeleton.axis_count())),
+        reaction(Vector::Zero(body.skeleton.dof_count())) {}
+
+  Matrix ground_force;  ///< A row for each link, N.
+  Matrix touch;         ///< Likewise: the wrench from other bodies, about the world's origin.
+  Vector torque;        ///< Across each axis, from muscles, stiffness and ligaments, N·m.
+  Vector reaction;      ///< Generalised force of all contacts and joint stops.
+
+  void Clear() {
+    ground_force.setZero();
+    touch.setZero();
+    torque.setZero();
+    reaction.setZero();
+  }
+  void Visit(Archive& archive) {
+    archive.Field("ground_force", ground_force);
+    archive.Field("touch", touch);
+    archive.Field("torque", torque);
+    archive.Field("reaction", reaction);
+  }
+};
+
+/// Where the targets of its intents are seen to be. Empty for one that is not asked for or is gone.
+struct Sightings {
+  std::optional<Vec3> face;
+  std::optional<Vec3> look;
+  std::array<std::optional<Vec3>, 2> reach;
+};
+
+struct Percept {
+  // The sense of its own body is exact.
+  const Motion& motion;
+  const JointAngles& joints;
+  const Dynamics& model;
+  const MuscleState& muscles;
+  const Feeling& feeling;
+  double gravity;
+
+  const Ground& ground;
+  Sightings sightings;
+};
+
+}  // namespace thew
