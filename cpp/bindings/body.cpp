@@ -1,0 +1,48 @@
+#include "body/body.h"
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "bindings/bindings.h"
+
+namespace thew {
+namespace {
+
+template <class Part, class Function>
+auto Each(const std::vector<Part>& parts, Function function) {
+  std::vector<std::decay_t<std::invoke_result_t<Function, const Part&>>> results;
+  results.reserve(parts.size());
+  for (const Part& part : parts) results.push_back(std::invoke(function, part));
+  return results;
+}
+
+std::shared_ptr<Body> BodyFrom(const Fields& fields, Overrides joints, Overrides muscles) {
+  auto build = FromFields<Build>(fields, "build");
+  build.joints = std::move(joints);
+  build.muscles = std::move(muscles);
+  return std::make_shared<Body>(MakeBody(build));
+}
+
+}  // namespace
+
+void BindBody(py::module_& module) {
+  BindParameters<Build>(module, "build");
+  BindParameters<JointSpec>(module, "joint");
+  BindParameters<MuscleSpec>(module, "muscle");
+  py::class_<Body, std::shared_ptr<Body>>(module, "Body")
+      .def(py::init(&BodyFrom))
+      .def_property_readonly("segment_names",
+                             [](const Body& b) { return Each(b.skeleton.links, &Link::name); })
+      .def_property_readonly("segment_masses",
+                             [](const Body& b) { return Each(b.skeleton.links, &Link::mass); })
+      .def_property_readonly("joint_names",
+                             [](const Body& b) { return Each(b.skeleton.axes, &Axis::name); })
+      .def_readonly("muscle_names", &Body::muscle_names)
+      .def_property_readonly("joints",
+                             [](const Body& b) { return Each(b.joints, FieldsOf<JointSpec>); })
+      .def_property_readonly("muscles",
+                             [](const Body& b) { return Each(b.muscles, FieldsOf<MuscleSpec>); });
+}
+
+}  // namespace thew

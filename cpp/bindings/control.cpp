@@ -1,0 +1,66 @@
+#include <optional>
+#include <vector>
+
+#include "bindings/bindings.h"
+#include "control/gains.h"
+#include "control/intents.h"
+#include "control/tree_qp.h"
+
+namespace thew {
+namespace {
+
+/// Solves one problem from cold, so that the solver can be checked against others.
+Vector SolveQp(const std::vector<int>& parents, const Matrix& hessian, const Vector& gradient,
+               const Matrix& rows, const Matrix& lower_upper_compliance) {
+  const auto size = static_cast<int>(parents.size());
+  const auto row_count = static_cast<int>(rows.rows());
+  Require(hessian.rows() == size && hessian.cols() == size && gradient.size() == size &&
+              rows.cols() == size && lower_upper_compliance.rows() == row_count &&
+              lower_upper_compliance.cols() == 3,
+          "the shapes do not agree");
+  for (int i = 0; i < size; ++i) Require(parents[i] < i, "a parent must come before its child");
+  TreeQp qp(parents, row_count);
+  qp.gradient() = gradient;
+  for (int i = 0; i < size; ++i) {
+    for (std::size_t k = 0; k < qp.Lineage(i).size(); ++k)
+      qp.Hessian(i)[k] = hessian(i, qp.Lineage(i)[k]);
+  }
+  for (int i = 0; i < row_count; ++i) {
+    const Vec3 bounds = lower_upper_compliance.row(i);
+    qp.SetRow(i, {.count = size, .lower = bounds[0], .upper = bounds[1], .compliance = bounds[2]}) =
+        rows.row(i);
+  }
+  Vector sides = Vector::Zero(row_count);
+  Require(qp.Solve(size, sides), "the solver ran out of iterations");
+  return qp.solution();
+}
+
+}  // namespace
+
+void BindControl(py::module_& module) {
+  BindParameters<Gains>(module, "controller");
+  module.def("solve_qp", &SolveQp);
+
+  py::class_<Move>(module, "Move").def(py::init<double, double, double>());
+  py::class_<Posture>(module, "Posture").def(py::init<double, double, double, double>());
+  py::class_<Target>(module, "Target")
+      .def(py::init([](const Vec3& point) { return Target{.point = point}; }))
+      .def(py::init(
+          [](int character, int link) { return Target{.character = character, .link = link}; }));
+  const auto reach = [](int side) {
+    return [side](Intents& intents, const std::optional<Target>& target) {
+      intents.reach[side] = target;
+    };
+  };
+  py::class_<Intents>(module, "Intents")
+      .def("set_move", [](Intents& intents, const Move& move) { intents.move = move; })
+      .def("set_posture",
+           [](Intents& intents, const Posture& posture) { intents.posture = posture; })
+      .def("set_face", [](Intents& intents, const std::optional<Target>& t) { intents.face = t; })
+      .def("set_look", [](Intents& intents, const std::optional<Target>& t) { intents.look = t; })
+      .def("set_reach_left", reach(kLeft))
+      .def("set_reach_right", reach(kRight))
+      .def("set_limp", [](Intents& intents, bool limp) { intents.limp = limp; });
+}
+
+}  // namespace thew

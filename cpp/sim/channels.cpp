@@ -1,0 +1,199 @@
+#include "sim/channels.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "control/balance.h"
+
+namespace thew {
+namespace {
+
+using Rows = Channel::Rows;
+using Output = Channel::Output;
+
+constexpr int kSupportCorners = 8;
+constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
+
+void WriteTorque(const View& view, Output& out) {
+  for (int axis = 0; axis < out.rows(); ++axis) {
+    out(axis) = MuscleTorque(view.body, view.state.muscles, axis);
+  }
+}
+
+void WritePositions(const View& view, Output& out) {
+  for (int link = 0; link < out.rows(); ++link) out.row(link) = view.percept.model.Centre(link);
+}
+
+void WriteOrientations(const View& view, Output& out) {
+  for (int link = 0; link < out.rows(); ++link) {
+    const Quat quat(view.percept.model.Rotation(link));
+    out.row(link) << quat.w(), quat.x(), quat.y(), quat.z();
+  }
+}
+
+void WriteCapturePoint(const View& view, Output& out) {
+  const Percept& percept = view.percept;
+  const double height = std::max(percept.ground.HeightOf(percept.model.com()), 0.0);
+  const double lead = percept.gravity > 0.0 ? std::sqrt(height / percept.gravity) : kAbsent;
+  out.row(0) = (percept.model.com() + lead * percept.model.com_velocity()).head<2>();
+}
+
+void WriteSupport(const View& view, Output& out) {
+  Supports supports;
+  for (const int side : {kLeft, kRight}) {
+    const Foot foot = MeasureFoot(view.body, view.percept, side);
+    const bool down = foot.load > 0.0 || foot.clearance < 1e-3;
+    if (down && Touches(view.body, foot)) {
+      supports.Add(SolePatch(view.body, view.percept.ground, foot, side, false, 0.0));
+    }
+  }
+  const Polygon hull = supports.Hull();
+  out.setConstant(kAbsent);
+  for (int i = 0; i < std::min<std::ptrdiff_t>(std::ssize(hull.corners()), out.rows()); ++i) {
+    out.row(i) = hull.corners()[i];
+  }
+}
+
+void WritePressure(const View& view, Output& out) {
+  const ControllerMemory& memory = view.state.memory;
+  out.row(0) = memory.outside.primed ? memory.footsteps.pressure : Vec2::Constant(kAbsent);
+}
+
+void WriteFootstep(const View& view, Output& out) {
+  const std::optional<Step>& step = view.state.memory.footsteps.step;
+  if (step && step->lifted()) {
+    out << step->place.x(), step->place.y(), WrapAngle(step->yaw), step->time_left(),
+        SideSign(step->side);
+  } else {
+    out.setConstant(kAbsent);
+  }
+}
+
+constexpr auto kChannels = std::to_array<Channel>({
+    {"com", Rows::kOne, 3, "m", "Centre of mass.",
+     [](const View& v, Output& out) { out.row(0) = v.percept.model.com(); }},
+    {"com_velocity", Rows::kOne, 3, "m/s", "Its velocity.",
+     [](const View& v, Output& out) { out.row(0) = v.percept.model.com_velocity(); }},
+    {"angular_momentum", Rows::kOne, 3, "kg·m²/s", "About the centre of mass.",
+     [](const View& v, Output& out) { out.row(0) = v.percept.model.momentum().head<3>(); }},
+    {"root_velocity", Rows::kOne, 6, "m/s, rad/s",
+     "Velocity of the point between the hip joints, then the pelvis' angular velocity.",
+     [](const View& v, Output& out) {
+       out.row(0) = Spatial(v.state.motion.velocity.head<3>(),
+                            v.percept.model.AngularVelocity(Body::kPelvis));
+     }},
+    {"q", Rows::kAxes, 1, "rad", "Joint angles.",
+     [](const View& v, Output& out) { out = v.percept.joints.angles(); }},
+    {"qd", Rows::kAxes, 1, "rad/s", "Their rates.",
+     [](const View& v, Output& out) { out = v.percept.joints.rates(); }},
+    {"torque", Rows::kAxes, 1, "N·m", "Net torque of each joint's pair of muscles.", WriteTorque},
+    {"excitation", Rows::kMuscles, 1, "", "What each muscle was last asked for, 0 to 1.",
+     [](const View& v, Output& out) { out = v.state.muscles.excitation; }},
+    {"activation", Rows::kMuscles, 1, "", "Each muscle's active share.",
+     [](const View& v, Output& out) { out = v.state.muscles.activation; }},
+    {"fatigue", Rows::kMuscles, 1, "", "Each muscle's tired share.",
+     [](const View& v, Output& out) { out = v.state.muscles.fatigue; }},
+    {"positions", Rows::kLinks, 3, "m", "Each segment's centre of mass.", WritePositions},
+    {"orientations", Rows::kLinks, 4, "", "Each segment's quaternion: w, x, y, z.",
+     WriteOrientations},
+    {"contact_forces", Rows::kLinks, 3, "N",
+     "On each segment, from the ground and other characters, over the last tick.",
+     [](const View& v, Output& out) {
+       out = v.state.feeling.ground_force + v.state.feeling.touch.rightCols<3>();
+     }},
+    {"push_force", Rows::kOne, 3, "N", "Sum of the pushes over the last tick.",
+     [](const View& v, Output& out) { out.row(0) = v.report.push_force; }},
+    {"push_point", Rows::kOne, 3, "m", "Where the newest of them acted; NaN with none.",
+     [](const View& v, Output& out) {
+       out.row(0) = v.report.push_force.isZero(0.0) ? Vec3::Constant(kAbsent) : v.report.push_point;
+     }},
+    {"capture_point", Rows::kOne, 2, "m", "Where a pendulum in this motion would come to rest.",
+     WriteCapturePoint},
+    {"support", Rows::kSupportCorners, 2, "m",
+     "Corners of the soles' support polygon, anticlockwise, then NaN.", WriteSupport},
+    {"planned_pressure", Rows::kOne, 2, "m", "The centre of pressure that the controller wants.",
+     WritePressure},
+    {"footstep", Rows::kOne, 5, "",
+     "The swinging foot's goal: x, y, yaw, seconds left, and 1 for left or -1 for right.",
+     WriteFootstep},
+    {"fallen", Rows::kOne, 1, "", "Whether the hips or the head are down.",
+     [](const View& v, Output& out) { out(0) = v.state.labels.fallen ? 1.0 : 0.0; }},
+    {"audit", Rows::kOne, 4, "N, N·m, m, N",
+     "Unexplained force, torque and shift, then the integration error. A frame holds the worst "
+     "tick since the frame before.",
+     [](const View& v, Output& out) {
+       out << v.audit.force, v.audit.torque, v.audit.shift, v.audit.integration;
+     }},
+    {"qpos", Rows::kPositions, 1, "", "The character's part of MuJoCo's qpos, for drawing it.",
+     [](const View& v, Output& out) { out = v.state.motion.position; }},
+});
+
+}  // namespace
+
+View::View(const World& world, int index)
+    : body(world.BodyOf(index)),
+      state(world.state().characters[index]),
+      report(world.Report(index)),
+      percept(world.Perceive(index)),
+      audit(report.audit) {}
+
+int Channel::RowCount(const Body& body) const {
+  switch (rows) {
+    case Rows::kAxes:
+      return body.skeleton.axis_count();
+    case Rows::kMuscles:
+      return body.muscle_count();
+    case Rows::kLinks:
+      return body.skeleton.link_count();
+    case Rows::kPositions:
+      return body.skeleton.position_count;
+    case Rows::kSupportCorners:
+      return kSupportCorners;
+    case Rows::kOne:
+      break;
+  }
+  return 1;
+}
+
+std::vector<int> Channel::Shape(const Body& body) const {
+  std::vector<int> shape;
+  if (rows != Rows::kOne) shape.push_back(RowCount(body));
+  if (columns != 1) shape.push_back(columns);
+  return shape;
+}
+
+void Channel::Read(const View& view, std::span<double> out) const {
+  Output output(out.data(), RowCount(view.body), columns);
+  write(view, output);
+}
+
+std::span<const Channel> Channels() { return kChannels; }
+
+int FrameSize(const Body& body) {
+  int size = 0;
+  for (const Channel& channel : kChannels) size += channel.Size(body);
+  return size;
+}
+
+Matrix Jacobian(const View& view, int link) {
+  const Skeleton& skeleton = view.body.skeleton;
+  Require(link >= 0 && link < skeleton.link_count(), "there is no segment ", link);
+  const Dynamics& model = view.percept.model;
+  const Vec3 arm = model.Centre(link) - model.origin();
+  Matrix jacobian = Matrix::Zero(6, skeleton.dof_count());
+  for (int dof = model.LastDof(link); dof >= 0; dof = model.dof_parents()[dof]) {
+    const Vec6& twist = model.Twist(dof);
+    jacobian.col(dof) = Spatial(twist.tail<3>() + twist.head<3>().cross(arm), twist.head<3>());
+  }
+  jacobian.middleCols<3>(3) *= model.Rotation(Body::kPelvis).transpose();
+  for (int i = 0; i < skeleton.link_count(); ++i) {
+    if (!skeleton.links[i].ball) continue;
+    jacobian.middleCols<3>(kRootDofs + skeleton.links[i].first_axis) *=
+        view.percept.joints.ToSpeeds(i);
+  }
+  return jacobian;
+}
+
+}  // namespace thew

@@ -1,0 +1,52 @@
+// What can be read off a character. Live attributes and recordings use the same table.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "world/world.h"
+
+namespace thew {
+
+/// One character at one instant.
+struct View {
+  View(const World& world, int index);
+
+  const Body& body;
+  const CharacterState& state;
+  const TickReport& report;
+  Percept percept;
+  AuditResult audit;  ///< The last tick's. A recorder puts the worst since its last frame here.
+};
+
+struct Channel {
+  enum class Rows : std::uint8_t { kOne, kAxes, kMuscles, kLinks, kPositions, kSupportCorners };
+  /// Sized to the channel's shape. A row of `kOne`, or a column if `columns` is 1.
+  using Output = Eigen::Map<Matrix>;
+
+  std::string_view name;
+  Rows rows;
+  int columns;
+  std::string_view unit;
+  std::string_view help;
+  void (*write)(const View& view, Output& out);
+
+  [[nodiscard]] int RowCount(const Body& body) const;
+  [[nodiscard]] int Size(const Body& body) const { return RowCount(body) * columns; }
+  /// Without the dimensions that are always 1.
+  [[nodiscard]] std::vector<int> Shape(const Body& body) const;
+  /// @pre `out` has `Size` elements.
+  void Read(const View& view, std::span<double> out) const;
+};
+
+std::span<const Channel> Channels();
+
+/// How many numbers all channels have together.
+int FrameSize(const Body& body);
+
+/// The linear, then the angular, velocity of a link's centre of mass for a unit of each of the
+/// `root_velocity` and `qd` channels.
+Matrix Jacobian(const View& view, int link);
+
+}  // namespace thew

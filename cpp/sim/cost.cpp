@@ -1,0 +1,64 @@
+#include "sim/cost.h"
+
+#include <algorithm>
+#include <ctime>
+#include <limits>
+
+namespace thew {
+namespace {
+
+template <class Work>
+double Seconds(const Work& work) {
+  const std::clock_t begin = std::clock();
+  work();
+  return static_cast<double>(std::clock() - begin) / CLOCKS_PER_SEC;
+}
+
+Matrix RecordTorques(World& world, int ticks) {
+  const auto count = static_cast<int>(world.scene().characters.size());
+  int axes = 0;
+  for (int i = 0; i < count; ++i) axes += world.BodyOf(i).skeleton.axis_count();
+  Matrix torques(Eigen::Index{ticks} * kSubsteps, axes);
+  for (int tick = 0; tick < ticks; ++tick) {
+    world.Tick();
+    for (int substep = 0; substep < kSubsteps; ++substep) {
+      Eigen::Index column = 0;
+      for (int i = 0; i < count; ++i) {
+        const Vector& own = world.Report(i).torques[substep];
+        torques.row(tick * kSubsteps + substep).segment(column, own.size()) = own;
+        column += own.size();
+      }
+    }
+  }
+  return torques;
+}
+
+}  // namespace
+
+Cost MeasureCost(const World& start, int ticks, int repeats) {
+  Require(ticks > 0 && repeats > 0, "there is nothing to time");
+  World world(start.scene(), start.state());
+  Engine bare(ModelOf(start.scene()));
+  const Matrix torques = RecordTorques(world, ticks);
+
+  constexpr double kNever = std::numeric_limits<double>::infinity();
+  Cost cost{.controlled = kNever, .bare = kNever};
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    world.Restore(start.state());
+    cost.controlled = std::min(cost.controlled, Seconds([&] {
+                                 for (int tick = 0; tick < ticks; ++tick) world.Tick();
+                               }));
+    LoadMotions(start.state(), bare);
+    cost.bare = std::min(cost.bare, Seconds([&] { bare.StepBare(torques); }));
+  }
+  for (int i = 0; i < std::ssize(world.state().characters); ++i) {
+    const Motion& controlled = world.state().characters[i].motion;
+    Motion replayed = controlled;
+    bare.ReadMotion(i, replayed);
+    cost.divergence =
+        std::max(cost.divergence, (replayed.position - controlled.position).cwiseAbs().maxCoeff());
+  }
+  return cost;
+}
+
+}  // namespace thew

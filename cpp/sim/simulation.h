@@ -1,0 +1,48 @@
+// A world whose cast can change, with a recorder.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/recorder.h"
+#include "world/flat_state.h"
+#include "world/start.h"
+
+namespace thew {
+
+struct Entrance {
+  Character character;
+  Start start;
+};
+
+/// Every call either succeeds or leaves the simulation as it was.
+class Simulation {
+ public:
+  /// With nobody in it.
+  explicit Simulation(const Environment& environment);
+
+  /// @throws std::invalid_argument if a newcomer would be inside itself or another character.
+  void Add(std::span<const Entrance> entrances);
+  void Remove(int id);
+  /// Takes on a cast and its state. See `Unflatten`.
+  void Restore(std::vector<Character> characters, const FlatState& flat, bool with_memory);
+
+  /// @throws SimulationError, having kept the ticks and the frames before the one that failed.
+  void Advance(int ticks);
+
+  void StartRecording(double rate) { recorder_.emplace(*world_, rate); }
+  /// The frames since the last call. With `stop`, they end with the present and recording ends.
+  Frames TakeFrames(bool stop);
+
+  World& world() { return *world_; }
+  /// A character's position in the scene. @throws std::invalid_argument if it is not there.
+  [[nodiscard]] int IndexOf(int id) const;
+
+ private:
+  std::unique_ptr<World> world_;
+  std::optional<Recorder> recorder_;
+};
+
+}  // namespace thew

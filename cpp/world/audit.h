@@ -1,0 +1,57 @@
+// The momentum audit: proof that nothing but gravity, contacts and declared forces moves a body.
+#pragma once
+
+#include "body/dynamics.h"
+
+namespace thew {
+
+/// What one tick left unexplained.
+struct AuditResult {
+  double force = 0.0;   ///< N.
+  double torque = 0.0;  ///< N·m about the centre of mass.
+  double shift = 0.0;   ///< m that the centre of mass moved beyond what its velocity explains.
+  /// N. The engine's integration error, which is known and so is left out of `force`.
+  double integration = 0.0;
+};
+
+/// The books of one character for one tick. Momentum is measured at both ends on the character's
+/// own model, independently of the engine; wrenches are about the world's origin.
+class Ledger {
+ public:
+  /// Starts the books from the body's present momentum.
+  void Open(const Dynamics& model) {
+    expected_ = Shifted(model.momentum(), -model.com());
+    expected_com_ = model.com();
+    error_.setZero();
+    mass_ = model.mass();
+  }
+
+  void AddImpulse(const Vec6& impulse) { expected_ += impulse; }
+
+  /// Ends a physics step of `dt` whose impulses have been added.
+  void EndStep(double dt, const Vec6& integration_error) {
+    expected_com_ += dt / mass_ * (expected_.tail<3>() + 0.5 * integration_error.tail<3>());
+    expected_ += integration_error;
+    error_ += integration_error.tail<3>();
+  }
+
+  /// Compares the books with the body after `dt`, and opens them again from there. So whatever is
+  /// done to the body between two ticks shows in the second.
+  AuditResult Close(const Dynamics& model, double dt) {
+    const Vec6 missing = model.momentum() - Shifted(expected_, model.com());
+    const AuditResult result{.force = missing.tail<3>().norm() / dt,
+                             .torque = missing.head<3>().norm() / dt,
+                             .shift = (model.com() - expected_com_).norm(),
+                             .integration = error_.norm() / dt};
+    Open(model);
+    return result;
+  }
+
+ private:
+  Vec6 expected_ = Vec6::Zero();
+  Vec3 expected_com_ = Vec3::Zero();
+  Vec3 error_ = Vec3::Zero();
+  double mass_ = 1.0;
+};
+
+}  // namespace thew

@@ -1,0 +1,97 @@
+#include "world/flat_state.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <span>
+#include <unordered_map>
+#include <utility>
+
+namespace thew {
+namespace {
+
+class Writer : public Archive {
+ public:
+  explicit Writer(FlatState& flat) : flat_(flat) {}
+
+ protected:
+  void Numbers(std::string_view name, std::span<double> values) override {
+    flat_.names.push_back(FullName(name));
+    flat_.sizes.push_back(static_cast<int>(values.size()));
+    flat_.values.insert(flat_.values.end(), values.begin(), values.end());
+  }
+
+ private:
+  FlatState& flat_;
+};
+
+class Reader : public Archive {
+ public:
+  Reader(const FlatState& flat, bool with_memory) : with_memory_(with_memory) {
+    Require(flat.names.size() == flat.sizes.size(), "snapshot: its names and sizes do not match");
+    std::span<const double> rest = flat.values;
+    for (std::size_t i = 0; i < flat.names.size(); ++i) {
+      const int size = flat.sizes[i];
+      Require(size >= 0 && size <= std::ssize(rest), "snapshot: it ends inside ", flat.names[i]);
+      fields_[flat.names[i]] = rest.first(size);
+      rest = rest.subspan(size);
+    }
+  }
+
+  [[nodiscard]] bool WantsControllerMemory() const override { return with_memory_; }
+
+ protected:
+  void Numbers(std::string_view name, std::span<double> values) override {
+    const std::string full_name = FullName(name);
+    const auto field = fields_.find(full_name);
+    Require(field != fields_.end(), "snapshot: ", full_name, " is missing");
+    const std::span<const double> stored = field->second;
+    Require(stored.size() == values.size(), "snapshot: ", full_name, " has ", stored.size(),
+            " numbers, not ", values.size());
+    Require(std::ranges::all_of(stored, [](double x) { return std::isfinite(x); }),
+            "snapshot: ", full_name, " is not finite");
+    std::ranges::copy(stored, values.begin());
+  }
+
+ private:
+  bool with_memory_;
+  std::unordered_map<std::string, std::span<const double>> fields_;
+};
+
+}  // namespace
+
+FlatState Flatten(const Scene& scene, WorldState state) {
+  FlatState flat;
+  Writer writer(flat);
+  state.Visit(writer, scene);
+  return flat;
+}
+
+WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory) {
+  WorldState state;
+  for (const Character& character : scene.characters)
+    state.characters.emplace_back(*character.body);
+  Reader reader(flat, with_memory);
+  state.Visit(reader, scene);
+  for (std::size_t i = 0; i < state.characters.size(); ++i) {
+    CheckParameters(state.characters[i].gains, "snapshot");
+    for (const Push& push : state.characters[i].pushes) {
+      Require(push.link < scene.characters[i].body->skeleton.link_count(),
+              "snapshot: a push is on a segment that does not exist");
+    }
+  }
+  return state;
+}
+
+std::uint64_t Hash(const FlatState& flat) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  const auto add = [&](std::span<const std::byte> bytes) {
+    for (const std::byte byte : bytes)
+      hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3;
+  };
+  for (const std::string& name : flat.names) add(std::as_bytes(std::span(name)));
+  add(std::as_bytes(std::span(flat.values)));
+  return hash;
+}
+
+}  // namespace thew

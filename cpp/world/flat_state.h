@@ -1,0 +1,28 @@
+// A world's state as named runs of numbers, for files and hashes.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "world/state.h"
+
+namespace thew {
+
+struct FlatState {
+  std::vector<std::string> names;
+  std::vector<int> sizes;  ///< How many of `values` belong to each name.
+  std::vector<double> values;
+};
+
+FlatState Flatten(const Scene& scene, WorldState state);
+
+/// @param with_memory Whether to read the controllers' working memory, which only the build that
+///   wrote it understands, or to leave it fresh.
+/// @throws std::invalid_argument that names a field that is missing or impossible.
+WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory);
+
+/// FNV-1a over every name and every bit of every value.
+std::uint64_t Hash(const FlatState& flat);
+
+}  // namespace thew

@@ -1,0 +1,80 @@
+// The inputs of a `World`, and what each of them refuses.
+#include <cmath>
+
+#include "world/world.h"
+
+namespace thew {
+namespace {
+
+constexpr double kStrongest = 10.0;  ///< Times the strength as built.
+constexpr double kLargest = 1e6;     ///< Of any figure in an intent.
+
+bool Sane(const Vec3& v) { return v.allFinite() && v.cwiseAbs().maxCoeff() <= kLargest; }
+
+}  // namespace
+
+void World::SetIntents(int index, const Intents& intents) {
+  const Move& move = intents.move;
+  const Posture& posture = intents.posture;
+  Require(Sane({move.forward, move.left, move.turn}),
+          "Move: forward, left and turn must be numbers of at most ", kLargest);
+  Require(posture.crouch >= 0.0 && posture.crouch <= 1.0,
+          "Posture: crouch must be from 0 to 1, not ", posture.crouch);
+  Require(Sane({posture.lean_forward, posture.lean_left, posture.twist}),
+          "Posture: lean_forward, lean_left and twist must be numbers of at most ", kLargest);
+  for (const auto& target : {intents.face, intents.look, intents.reach[0], intents.reach[1]}) {
+    Require(!target ||
+                (Sane(target->point) && target->link >= 0 && target->character >= Target::kPoint),
+            "a target must be a segment, or a point within ", kLargest, " m of the origin");
+  }
+  state_.characters[index].intents = intents;
+}
+
+void World::SetGains(int index, const Gains& gains) {
+  CheckParameters(gains, "controller");
+  state_.characters[index].gains = gains;
+}
+
+void World::SetStrength(int index, int muscle, double strength) {
+  Require(muscle >= 0 && muscle < BodyOf(index).muscle_count(), "there is no muscle ", muscle);
+  Require(strength >= 0.0 && strength <= kStrongest, "strength must be from 0 to ", kStrongest,
+          ", not ", strength);
+  state_.characters[index].muscles.strength[muscle] = strength;
+}
+
+void World::SetExcitation(int index, const Vector* excitation) {
+  const Body& body = BodyOf(index);
+  CharacterState& character = state_.characters[index];
+  if (excitation == nullptr) {
+    character.direct_excitation.setZero();
+  } else {
+    Require(excitation->size() == body.muscle_count(), "excitation needs ", body.muscle_count(),
+            " values, one for each muscle, not ", excitation->size());
+    for (int muscle = 0; muscle < body.muscle_count(); ++muscle) {
+      const double value = (*excitation)[muscle];
+      Require(value >= 0.0 && value <= 1.0, "excitation of ", body.muscle_names[muscle],
+              " must be from 0 to 1, not ", value);
+    }
+    character.direct_excitation = *excitation;
+  }
+  character.direct = excitation != nullptr;
+}
+
+void World::AddPush(int index, const Push& push) {
+  std::vector<Push>& pushes = state_.characters[index].pushes;
+  Require(push.link >= 0 && push.link < BodyOf(index).skeleton.link_count(),
+          "push: there is no segment ", push.link);
+  Require(push.force.allFinite(), "push: force must be finite");
+  Require(Sane(push.point), "push: point must be within ", kLargest, " m of the segment");
+  Require(push.duration > 0.0 && std::isfinite(push.duration),
+          "push: duration must be above zero, not ", push.duration);
+  Require(push.start >= state_.time() && std::isfinite(push.start),
+          "push: at must not be before the present time of ", state_.time(), " s, but is ",
+          push.start);
+  Require(std::ssize(pushes) < CharacterState::kMostPushes, "push: at most ",
+          CharacterState::kMostPushes, " can wait at once");
+  pushes.push_back(push);
+  before_.characters[index].pushes.reserve(pushes.capacity());  // So that the tick need not.
+}
+
+}  // namespace thew

@@ -1,0 +1,36 @@
+#include "world/scene.h"
+
+#include <algorithm>
+#include <array>
+
+namespace thew {
+
+template <>
+std::span<const Parameter<Environment>> Parameters<Environment>() {
+  static constexpr auto kTable = std::to_array<Parameter<Environment>>({
+      {"slope", &Environment::slope, "rad", -0.8, 0.8, "The ground rises along +x at this angle."},
+      {"gravity", &Environment::gravity, "m/s²", 0.0, 50.0, "Downward."},
+      {"contact_memory", &Environment::contact_memory, "MiB", 0.01, 4096.0,
+       "Room for contacts and their solver. Only what is used becomes resident."},
+  });
+  return kTable;
+}
+
+int Scene::Find(int id) const {
+  const auto found = std::ranges::find(characters, id, &Character::id);
+  return found == characters.end() ? -1 : static_cast<int>(found - characters.begin());
+}
+
+void Scene::Check() const {
+  CheckParameters(environment, "scene");
+  CheckParameters(environment.surface, "surface");
+  for (const Character& character : characters) {
+    Require(character.body != nullptr, "character \"", character.name, "\" has no body");
+    Require(character.id >= 0 && std::ranges::count(characters, character.id, &Character::id) == 1,
+            "character \"", character.name, "\" needs an id of its own");
+    Require(std::ranges::count(characters, character.name, &Character::name) == 1,
+            "there is already a character named \"", character.name, "\"");
+  }
+}
+
+}  // namespace thew

@@ -1,0 +1,47 @@
+// The fixed description of a world. It is immutable, and copies share their bodies.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "body/body.h"
+#include "physics/ground.h"
+
+namespace thew {
+
+inline constexpr int kTicksPerSecond = 240;
+inline constexpr int kSubsteps = 2;  ///< Physics steps in each tick.
+inline constexpr double kTick = 1.0 / kTicksPerSecond;
+inline constexpr double kSubstep = kTick / kSubsteps;
+
+struct Environment {
+  double slope = 0.0;
+  double gravity = kEarthGravity;
+  double contact_memory = 64.0;
+  Surface surface;
+};
+
+template <>
+std::span<const Parameter<Environment>> Parameters<Environment>();
+
+struct Character {
+  int id = 0;  ///< Never reused in a simulation, so a target cannot pass to another character.
+  std::string name;
+  std::shared_ptr<const Body> body;
+
+  bool operator==(const Character&) const = default;
+};
+
+struct Scene {
+  Environment environment;
+  std::vector<Character> characters;
+
+  [[nodiscard]] Ground ground() const { return {environment.surface, environment.slope}; }
+  /// The position of a character in `characters`, or -1.
+  [[nodiscard]] int Find(int id) const;
+  /// @throws std::invalid_argument that names the field at fault.
+  void Check() const;
+};
+
+}  // namespace thew

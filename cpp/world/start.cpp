@@ -1,0 +1,121 @@
+#include "world/start.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace thew {
+namespace {
+
+constexpr double kFurthest = 1e4;   ///< m from the origin.
+constexpr double kFastest = 200.0;  ///< m/s.
+constexpr int kBracingTicks = 40;
+
+/// The rest pose, with the uphill knee bent and both soles turned to lie on the slope.
+Vector StandingAngles(const Body& body, const Ground& ground, double facing) {
+  Vector angles = RestAngles(body);
+  const double rise_ahead = ground.Along(Rotate(facing, Vec2::UnitX())).z();
+  const double rise_left = ground.Along(Rotate(facing, Vec2::UnitY())).z();
+  for (const int side : {kLeft, kRight}) {
+    const Leg& leg = body.legs[side];
+    const double rise_outward = SideSign(side) * rise_left;
+    const double length =
+        leg.Length(angles[leg.knee]) - std::max(rise_outward, 0.0) * body.hip_width;
+    const double cosine = (Square(length) - Square(leg.thigh_length) - Square(leg.shin_length)) /
+                          (2.0 * leg.thigh_length * leg.shin_length);
+    const double bend = std::acos(std::clamp(cosine, -1.0, 1.0)) - std::abs(angles[leg.knee]);
+    angles[leg.knee] += bend;
+    angles[leg.hip_flex] += 0.5 * bend;
+    angles[leg.ankle] += 0.5 * bend + std::atan(rise_ahead);
+    angles[leg.ankle_roll] -= std::atan(rise_outward);
+  }
+  for (int axis = 0; axis < angles.size(); ++axis) {
+    angles[axis] =
+        std::clamp(angles[axis], body.joints[axis].min_angle, body.joints[axis].max_angle);
+  }
+  return angles;
+}
+
+/// Vertical gap between the ground and the lowest point of any shape.
+double Clearance(const Body& body, const Dynamics& model, const Ground& ground) {
+  double least = std::numeric_limits<double>::infinity();
+  for (int link = 0; link < body.skeleton.link_count(); ++link) {
+    const Vec3 up = model.Rotation(link).transpose() * ground.normal();
+    for (const Shape& shape : body.skeleton.links[link].shapes) {
+      Vec3 lowest = up.dot(shape.to - shape.from) > 0.0 ? shape.from : shape.to;
+      if (shape.kind == Shape::Kind::kBox) lowest = (up.array() > 0.0).select(shape.from, shape.to);
+      least = std::min(least, ground.HeightOf(model.PointOn(link, lowest - shape.radius * up)));
+    }
+  }
+  return least;
+}
+
+}  // namespace
+
+void CheckStart(const Body& body, const Start& start) {
+  Require(start.position.norm() <= kFurthest, "position must be within ", kFurthest,
+          " m of the origin");
+  Require(start.position.z() >= 0.0, "position: z is the height above the ground and cannot be ",
+          start.position.z());
+  Require(std::abs(start.facing) <= 2.0 * kPi + 1e-3,
+          "facing is in radians and must be within one turn of zero, not ", start.facing);
+  Require(start.velocity.norm() <= kFastest, "velocity must be at most ", kFastest, " m/s");
+  Require(start.fatigue >= 0.0 && start.fatigue <= 1.0, "fatigue must be from 0 to 1, not ",
+          start.fatigue);
+  for (const auto& [axis, angle] : start.pose) {
+    Require(axis >= 0 && axis < body.skeleton.axis_count(), "pose: there is no axis ", axis);
+    const JointSpec& joint = body.joints[axis];
+    Require(angle >= joint.min_angle && angle <= joint.max_angle,
+            "pose: ", body.skeleton.axes[axis].name, " must be from ", joint.min_angle, " to ",
+            joint.max_angle, " rad, not ", angle);
+  }
+  CheckParameters(start.gains, "controller");
+}
+
+CharacterState StartingState(const Body& body, const Environment& environment, const Start& start) {
+  const Ground ground(environment.surface, environment.slope);
+  Vector angles = StandingAngles(body, ground, start.facing);
+  for (const auto& [axis, angle] : start.pose) angles[axis] = angle;
+
+  // The pelvis tips forward by as much as puts the soles flat in the rest pose.
+  const Leg& leg = body.legs[kLeft];
+  const auto rest = [&](int axis) { return body.joints[axis].rest_angle; };
+  const double pitch = rest(leg.hip_flex) - rest(leg.knee) + rest(leg.ankle);
+
+  CharacterState state(body);
+  state.gains = start.gains;
+  state.muscles.fatigue.setConstant(start.fatigue);
+  state.motion = MotionAt(body, angles);
+  state.motion.position.head<2>() = start.position.head<2>();
+  state.motion.SetQuatAt(3, Quat(YawPitchRoll(start.facing, pitch, 0.0)));
+  Dynamics model(body.skeleton);
+  model.Move(state.motion);
+  state.motion.position.z() = start.position.z() - Clearance(body, model, ground);
+
+  // Let the controller take up the weight of the motionless pose, or the body would sag at first.
+  model.Move(state.motion);
+  model.Weigh(environment.gravity);
+  JointAngles joints(body);
+  joints.Read(body, state.motion);
+  const Percept percept{.motion = state.motion,
+                        .joints = joints,
+                        .model = model,
+                        .muscles = state.muscles,
+                        .feeling = state.feeling,
+                        .gravity = environment.gravity,
+                        .ground = ground};
+  Controller controller(body, model, kTick);
+  const Musculature musculature(body, kTick);
+  for (int tick = 0; tick < kBracingTicks; ++tick) {
+    controller.Tick(percept, state.intents, state.gains, state.memory, state.muscles.excitation);
+    state.memory.Forget();
+    musculature.Advance(body, state.motion, state.muscles);
+    state.muscles.fatigue.setConstant(start.fatigue);
+  }
+  state.muscles.activation = state.muscles.activation.cwiseMin(1.0 - start.fatigue);
+  state.labels = FirstLabels(body, percept);
+  state.motion.velocity.head<3>() = start.velocity;
+  return state;
+}
+
+}  // namespace thew

@@ -1,0 +1,27 @@
+// A character's initial condition: the only time that its pose is ever written.
+#pragma once
+
+#include <map>
+
+#include "world/state.h"
+
+namespace thew {
+
+struct Start {
+  /// x and y of the pelvis, and the height of the body's lowest point above the ground, m.
+  Vec3 position = Vec3::Zero();
+  double facing = 0.0;         ///< rad from +x towards +y.
+  std::map<int, double> pose;  ///< Angles by axis. The others are at rest.
+  Vec3 velocity = Vec3::Zero();
+  double fatigue = 0.0;  ///< Of every muscle.
+  Gains gains;
+};
+
+/// @throws std::invalid_argument that names the field at fault.
+void CheckStart(const Body& body, const Start& start);
+
+/// The body in its starting pose, with its muscles already bearing its weight.
+/// @pre `CheckStart` passes.
+CharacterState StartingState(const Body& body, const Environment& environment, const Start& start);
+
+}  // namespace thew

@@ -1,0 +1,52 @@
+// Everything in a world that changes. A copy of it is a snapshot.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "control/controller.h"
+#include "world/labels.h"
+#include "world/scene.h"
+
+namespace thew {
+
+/// A declared force, fixed in the world's frame.
+struct Push {
+  int link = 0;
+  Vec3 force = Vec3::Zero();  ///< N.
+  Vec3 point = Vec3::Zero();  ///< From the link's centre of mass, in its frame, m.
+  double start = 0.0;         ///< s.
+  double duration = 0.0;      ///< s.
+
+  void Visit(Archive& archive);
+};
+
+struct CharacterState {
+  static constexpr int kMostPushes = 10000;
+
+  /// At rest at the origin, with fresh muscles.
+  explicit CharacterState(const Body& body);
+
+  Motion motion;
+  MuscleState muscles;
+  Feeling feeling;
+  Intents intents;
+  std::vector<Push> pushes;  ///< Those that have not ended.
+  bool direct = false;       ///< Whether `direct_excitation` replaces the controller.
+  Vector direct_excitation;
+  Gains gains;
+  ControllerMemory memory;
+  Labels labels;
+
+  void Visit(Archive& archive);
+};
+
+struct WorldState {
+  std::int64_t tick = 0;
+  std::vector<CharacterState> characters;  ///< In the scene's order.
+
+  [[nodiscard]] double time() const { return static_cast<double>(tick) / kTicksPerSecond; }
+  void Visit(Archive& archive, const Scene& scene);
+};
+
+}  // namespace thew

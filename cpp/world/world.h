@@ -1,0 +1,98 @@
+// A scene, its state, and one tick.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "physics/engine.h"
+#include "world/audit.h"
+#include "world/state.h"
+
+namespace thew {
+
+/// What the last tick did to one character, beyond its state.
+struct TickReport {
+  AuditResult audit;
+  Vec3 push_force = Vec3::Zero();         ///< Mean of all pushes, N.
+  Vec3 push_point = Vec3::Zero();         ///< Where the last of them acted.
+  std::array<Vector, kSubsteps> torques;  ///< Across each axis in each physics step, N·m.
+};
+
+/// Characters are numbered by their position in the scene.
+class World {
+ public:
+  /// @pre `state` belongs to `scene`.
+  /// @throws std::invalid_argument, SimulationError.
+  World(Scene scene, WorldState state);
+
+  /// Advances by `kTick`. Allocates nothing unless contacts, pushes or events outgrow their room.
+  /// @throws SimulationError, and then the state is as it was before the call.
+  void Tick();
+
+  /// @pre `state` belongs to this scene.
+  /// @throws SimulationError, and then the state is as it was before the call.
+  void Restore(const WorldState& state);
+
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] const WorldState& state() const { return state_; }
+  [[nodiscard]] const Engine& engine() const { return engine_; }
+  [[nodiscard]] const Body& BodyOf(int index) const { return *scene_.characters[index].body; }
+  [[nodiscard]] Percept Perceive(int index) const;
+  [[nodiscard]] const TickReport& Report(int index) const { return actors_[index].report; }
+  /// Those of the last tick.
+  [[nodiscard]] std::span<const Event> events() const { return events_; }
+
+  // Inputs. None of them can write a pose or a velocity. Each throws std::invalid_argument.
+  void SetIntents(int index, const Intents& intents);
+  void SetGains(int index, const Gains& gains);
+  void SetStrength(int index, int muscle, double strength);
+  /// Holds these excitations in place of the controller's. Null hands back to the controller.
+  void SetExcitation(int index, const Vector* excitation);
+  void AddPush(int index, const Push& push);
+
+  /// Breaks the first law on purpose, to show that the audit notices: a force and a couple on the
+  /// pelvis that are not declared and are no part of the state.
+  void InjectHiddenWrench(int index, const Vec6& wrench) { actors_[index].hidden = wrench; }
+
+ private:
+  /// A character's working data, all of it derived from its description and state.
+  struct Actor {
+    explicit Actor(const Body& body);
+
+    Dynamics model;
+    JointAngles joints;
+    Musculature musculature;
+    Controller controller;
+    Ledger ledger;
+    TickReport report;
+    Vec6 hidden = Vec6::Zero();
+  };
+
+  [[nodiscard]] int count() const { return static_cast<int>(actors_.size()); }
+  void Load();
+  void Sense(int index);
+  void Advance();
+  void Control(int index);
+  void DriveJoints(int index, int substep);
+  void ApplyForces(int index, int substep);
+  void ShareContacts();
+  void FinishStep(int index);
+  void Observe(int index);
+
+  Scene scene_;
+  Ground ground_;
+  Engine engine_;
+  WorldState state_;
+  WorldState before_;  ///< To go back to if a tick fails.
+  std::vector<Actor> actors_;
+  std::vector<Event> events_;
+};
+
+/// The scene as the engine takes it.
+Model ModelOf(const Scene& scene);
+
+/// Puts `engine` in the motion that `state` gives.
+void LoadMotions(const WorldState& state, Engine& engine);
+
+}  // namespace thew

@@ -1,0 +1,38 @@
+"""Develop the controllers of characters that are moved by muscles alone.
+
+SI units and radians. World z is up. At `facing=0` a character looks along +x, with +y to its left.
+"""
+
+from thew._character import Character
+from thew._intents import Face, Limp, Look, Move, Posture, Reach
+from thew._native import VERSION as __version__
+from thew._native import SimulationError
+from thew._presets import Build, Controller, Surface
+from thew._run import Event, Run, Track, load
+from thew._scenario import Scenario
+from thew._scene import Scene
+from thew._simulation import Simulation
+from thew._snapshot import Snapshot
+
+__all__ = [
+    "Build",
+    "Character",
+    "Controller",
+    "Event",
+    "Face",
+    "Limp",
+    "Look",
+    "Move",
+    "Posture",
+    "Reach",
+    "Run",
+    "Scenario",
+    "Scene",
+    "Simulation",
+    "SimulationError",
+    "Snapshot",
+    "Surface",
+    "Track",
+    "__version__",
+    "load",
+]

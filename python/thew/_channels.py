@@ -1,0 +1,78 @@
+"""The arrays that a live character and a recorded one have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+
+from thew._checks import Array, choose
+
+
+class Channels(ABC):
+    """Each channel is an attribute. In a recording it has one more axis in front, for the frame."""
+
+    com: Array
+    com_velocity: Array
+    angular_momentum: Array
+    root_velocity: Array
+    q: Array
+    qd: Array
+    torque: Array
+    excitation: Array
+    activation: Array
+    fatigue: Array
+    positions: Array
+    orientations: Array
+    contact_forces: Array
+    push_force: Array
+    push_point: Array
+    capture_point: Array
+    support: Array
+    planned_pressure: Array
+    footstep: Array
+    audit: Array
+    qpos: Array
+
+    @abstractmethod
+    def _channel_names(self) -> Collection[str]: ...
+
+    @abstractmethod
+    def _read(self, channel: str) -> Array: ...
+
+    @property
+    @abstractmethod
+    def segment_names(self) -> list[str]:
+        """The order of `positions`, `orientations` and `contact_forces`."""
+
+    def _segment(self, segment: str) -> int:
+        names = self.segment_names
+        return names.index(choose(segment, names, "segment"))
+
+    def position(self, segment: str) -> Array:
+        """The segment's centre of mass, m."""
+        return self.positions[..., self._segment(segment), :]
+
+    def orientation(self, segment: str) -> Array:
+        """The segment's quaternion: w, x, y, z."""
+        return self.orientations[..., self._segment(segment), :]
+
+    def contact_force(self, segment: str) -> Array:
+        """The force on the segment from the ground and other characters, N."""
+        return self.contact_forces[..., self._segment(segment), :]
+
+    def __getattr__(self, name: str) -> Array:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name not in self._channel_names():
+            try:
+                meant = choose(name, (n for n in dir(self) if not n.startswith("_")), "attribute")
+            except KeyError as error:
+                raise AttributeError(str(error)) from None
+            raise AttributeError(f"unknown attribute {name!r}; did you mean {meant!r}?")
+        return self._read(name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if not name.startswith("_"):
+            raise AttributeError(f"{name} cannot be set: only muscles move a character")
+        super().__setattr__(name, value)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self._channel_names()})

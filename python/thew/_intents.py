@@ -1,0 +1,124 @@
+"""What a character can be asked to do. Intents of different kinds hold together."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields
+from typing import TypeAlias
+
+from thew._checks import Json, Numbers, about, choose, fold, number, table, vector
+
+#: A world point, or a segment such as "bob/head", which is followed as it moves.
+Target: TypeAlias = str | Numbers
+
+_HANDS = {"left": "left", "l": "left", "hand_l": "left", "right": "right", "r": "right", "hand_r": "right"}  # fmt: skip
+
+
+def hand_of(name: object) -> str:
+    """ "left" or "right"."""
+    if isinstance(name, str) and fold(name) in _HANDS:
+        return _HANDS[fold(name)]
+    return choose(name, ["left", "right"], "hand")
+
+
+@dataclass(frozen=True)
+class Intent:
+    def __post_init__(self) -> None:
+        with about(type(self).__name__):
+            for field in fields(self):
+                value = getattr(self, field.name)
+                if field.name == "hand":
+                    value = hand_of(value)
+                elif field.name != "target":
+                    value = number(value, field.name)
+                elif not isinstance(value, str):
+                    value = vector(value, "target")
+                object.__setattr__(self, field.name, value)
+
+
+@dataclass(frozen=True)
+class Move(Intent):
+    """A velocity in the character's own frame, m/s. `turn` is rad/s, positive to the left."""
+
+    forward: float = 0.0
+    left: float = 0.0
+    turn: float = 0.0
+
+
+@dataclass(frozen=True)
+class Face(Intent):
+    """Point the chest at a target, stepping round as needed. It overrides `Move.turn`."""
+
+    target: Target
+
+
+@dataclass(frozen=True)
+class Look(Intent):
+    """Point the head at a target."""
+
+    target: Target
+
+
+@dataclass(frozen=True)
+class Posture(Intent):
+    """A stance: `crouch` from 0 to 1, and the chest's lean and twist in radians."""
+
+    crouch: float = 0.0
+    lean_forward: float = 0.0
+    lean_left: float = 0.0
+    twist: float = 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 <= self.crouch <= 1:
+            raise ValueError(f"Posture: crouch must be from 0 to 1, not {self.crouch:g}")
+        for name in ("lean_forward", "lean_left", "twist"):
+            if abs(angle := getattr(self, name)) > 3.15:
+                raise ValueError(f"Posture: {name} is in radians and cannot be {angle:g}")
+
+
+@dataclass(frozen=True)
+class Reach(Intent):
+    """Put the "left" or "right" hand at a target. Each hand holds a `Reach` of its own."""
+
+    hand: str
+    target: Target
+
+
+@dataclass(frozen=True)
+class Limp(Intent):
+    """No excitation and no joint stiffness. It overrides everything else."""
+
+
+KINDS: dict[str, type[Intent]] = {
+    kind.__name__: kind for kind in (Move, Face, Look, Posture, Reach, Limp)
+}
+
+
+def kind_of(intent: object) -> str:
+    """The name of the kind of an intent or of its class."""
+    for name, kind in KINDS.items():
+        if isinstance(intent, kind) or intent is kind:
+            return name
+    raise TypeError(f"expected an intent ({', '.join(KINDS)}), not {intent!r}")
+
+
+def slots_of(intent: object) -> list[str]:
+    """The places that an intent holds, or that any of its class could."""
+    kind = kind_of(intent)
+    if kind != "Reach":
+        return [kind]
+    return [f"Reach/{intent.hand}"] if isinstance(intent, Reach) else ["Reach/left", "Reach/right"]
+
+
+def intent_to_json(intent: Intent) -> Json:
+    return {"kind": kind_of(intent), **asdict(intent)}
+
+
+def intent_from_json(stored: Json, other_keys: Sequence[str] = ()) -> Intent:
+    """`other_keys` are not in `stored`, but are offered for a misspelt one."""
+    arguments = dict(stored)
+    kind = KINDS[choose(arguments.pop("kind"), KINDS, "intent")]
+    names = [field.name for field in fields(kind)]
+    arguments = table(arguments, [*names, *other_keys], f"{kind.__name__} field")
+    for name in {"hand", "target"}.intersection(names).difference(arguments):
+        raise ValueError(f"{kind.__name__} needs a {name}")
+    return kind(**arguments)

@@ -1,0 +1,38 @@
+"""The named numbers that the core declares, with their defaults, units and ranges."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from thew._checks import number, table
+from thew._native import core
+
+
+class Parameter(NamedTuple):
+    name: str
+    default: float
+    unit: str
+    lowest: float
+    highest: float
+    help: str
+
+
+PARAMETERS = {
+    kind: {row[0]: Parameter(*row) for row in rows} for kind, rows in core.PARAMETERS.items()
+}
+
+
+def defaults(kind: str) -> dict[str, float]:
+    return {name: parameter.default for name, parameter in PARAMETERS[kind].items()}
+
+
+def checked(kind: str, values: Mapping[str, object]) -> dict[str, float]:
+    """These values of a kind's parameters, as floats in range."""
+    result = {}
+    for name, given in table(values, PARAMETERS[kind], f"{kind} field").items():
+        _, _, unit, lowest, highest, _ = PARAMETERS[kind][name]
+        value = number(given, name)
+        if not lowest <= value <= highest:
+            span = f"from {lowest:g} to {highest:g} {unit}".rstrip()
+            raise ValueError(f"{name} must be {span}, not {value:g}")
+        result[name] = value
+    return result

@@ -1,0 +1,203 @@
+"""Builds, controllers and surfaces: a preset's name or a TOML file, then overrides."""
+
+import json
+import os
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, ClassVar, Self, TypeAlias
+
+from thew._checks import Json, about, choose, fold, table
+from thew._native import INSTALL_FOLDER, core
+from thew._parameters import PARAMETERS, checked, defaults
+from thew._toml import read_toml
+
+Source: TypeAlias = str | os.PathLike[str]
+
+_LONGEST_CHAIN = 16
+
+
+@cache
+def _preset_files(folder: str) -> dict[str, Path]:
+    return {p.stem: p for p in sorted((INSTALL_FOLDER / "_presets" / folder).glob("*.toml"))}
+
+
+class Preset:
+    """An immutable set of named numbers, which are read as attributes."""
+
+    _kind: ClassVar[str]
+    _folder: ClassVar[str]
+    _tables: ClassVar[tuple[str, ...]] = ()
+
+    _label: str
+    _values: Json
+
+    def __init__(self, preset: Source | Self, overrides: Mapping[str, object]) -> None:
+        if isinstance(preset, type(self)):
+            label, values = preset._label, preset._values
+        elif isinstance(preset, str | os.PathLike):
+            label, values = self._read(preset, Path(), _LONGEST_CHAIN)
+        else:
+            raise TypeError(
+                f"{self._kind} must be a preset's name, a TOML file or a "
+                f"{type(self).__name__}, not {preset!r}"
+            )
+        with about(self._kind):
+            vars(self).update(_label=label, _values=self._merged(values, overrides))
+
+    @classmethod
+    def presets(cls) -> list[str]:
+        """The names of the presets."""
+        return list(_preset_files(cls._folder))
+
+    @classmethod
+    def _read(cls, source: Source, folder: Path, chain: int) -> tuple[str, Json]:
+        if isinstance(source, str) and not (fold(source).endswith(".toml") or os.sep in source):
+            path = _preset_files(cls._folder)[choose(source, cls.presets(), cls._kind)]
+        else:
+            path = folder / Path(source).expanduser()
+        content = read_toml(path)
+        with about(path):
+            return path.stem, cls._resolved(content, path.parent, chain)[1]
+
+    @classmethod
+    def _resolved(cls, content: object, folder: Path, chain: int) -> tuple[str, Json]:
+        """A TOML table: the `preset` that it starts from, if any, then its own fields."""
+        fields = table(content, ["preset", *PARAMETERS[cls._kind], *cls._tables], "key")
+        label, values = "custom", {**defaults(cls._kind), **{name: {} for name in cls._tables}}
+        if "preset" in fields:
+            base = fields.pop("preset")
+            if not isinstance(base, str):
+                raise TypeError(f"preset must be a name or a file, not {base!r}")
+            if chain == 0:
+                raise ValueError("the files name each other as their preset in a circle")
+            label, values = cls._read(base, folder, chain - 1)
+        return label, cls._merged(values, fields)
+
+    @classmethod
+    def _merged(cls, values: Json, overrides: Mapping[str, object]) -> Json:
+        return {**values, **checked(cls._kind, overrides)}
+
+    @classmethod
+    def _from_toml(cls, value: object, folder: Path) -> Self:
+        """From a scenario's name, path or table. Paths are relative to `folder`."""
+        content = {"preset": value} if isinstance(value, str) else value
+        return cls._made(*cls._resolved(content, folder, _LONGEST_CHAIN))
+
+    @classmethod
+    def _made(cls, label: str, values: Json) -> Self:
+        made = cls.__new__(cls)
+        vars(made).update(_label=label, _values=values)
+        return made
+
+    def _to_json(self) -> Json:
+        return {"label": self._label, "values": self._values}
+
+    @classmethod
+    def _from_json(cls, stored: Json) -> Self:
+        return cls._made(str(stored["label"]), cls._resolved(stored["values"], Path(), 0)[1])
+
+    def _numbers(self) -> dict[str, float]:
+        return {name: self._values[name] for name in PARAMETERS[self._kind]}
+
+    def __getattr__(self, name: str) -> float:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        try:
+            return float(self._values[choose(name, PARAMETERS[self._kind], f"{self._kind} field")])
+        except KeyError as error:
+            raise AttributeError(str(error)) from None
+
+    def __setattr__(self, name: str, value: object) -> None:
+        kind = type(self).__name__
+        raise AttributeError(f"a {kind} cannot be changed; make another: {kind}(old, {name}=...)")
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *PARAMETERS[self._kind]]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._values == other._values
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._numbers().values()))
+
+    def __repr__(self) -> str:
+        known = self._label in self.presets()
+        base = self._read(self._label, Path(), _LONGEST_CHAIN)[1] if known else defaults(self._kind)
+        changed = [f"{k}={v!r}" for k, v in self._values.items() if v != base.get(k, {})]
+        return f"{type(self).__name__}({', '.join([repr(self._label)] * known + changed)})"
+
+
+class Surface(Preset):
+    """What the ground is made of: `Surface("stone", friction=0.4)`."""
+
+    _kind = "surface"
+    _folder = "surfaces"
+
+    def __init__(self, preset: "Source | Surface" = "stone", **overrides: float) -> None:
+        super().__init__(preset, overrides)
+
+
+class Controller(Preset):
+    """The controller's gains: `Controller("skilled", swing_time=0.38)`."""
+
+    _kind = "controller"
+    _folder = "controllers"
+
+    def __init__(self, preset: "Source | Controller" = "skilled", **overrides: float) -> None:
+        super().__init__(preset, overrides)
+
+
+@lru_cache(maxsize=256)
+def _body(encoded: str) -> core.Body:
+    values = json.loads(encoded)
+    joints, muscles = values.pop("joints"), values.pop("muscles")
+    return core.Body(values, joints, muscles)
+
+
+#: Names are the same for every build.
+HUMAN = core.Body({}, {}, {})
+
+
+class Build(Preset):
+    """A body: `Build("human", height=1.62, mass=58, strength=0.9)`.
+
+    `joints` and `muscles` override single parts after all scaling:
+    `Build(joints={"knee_l": {"max_angle": 1.2}}, muscles={"knee_extensor_l": {"max_torque": 90}})`.
+    """
+
+    _kind = "build"
+    _folder = "builds"
+    _tables = ("joints", "muscles")
+
+    def __init__(self, preset: "Source | Build" = "human", **overrides: Any) -> None:
+        super().__init__(preset, overrides)
+
+    @classmethod
+    def _merged(cls, values: Json, overrides: Mapping[str, object]) -> Json:
+        fields = table(overrides, [*PARAMETERS["build"], *cls._tables], "build field")
+        merged = dict(values)
+        for key, names in [("joints", HUMAN.joint_names), ("muscles", HUMAN.muscle_names)]:
+            kind = key.removesuffix("s")
+            merged[key] = dict(values[key])
+            for name, changes in table(fields.pop(key, {}), names, kind).items():
+                with about(f"{kind} {name}"):
+                    merged[key][name] = {**values[key].get(name, {}), **checked(kind, changes)}
+        merged = super()._merged(merged, fields)
+        _body(json.dumps(merged))  # Only making the body shows whether the fields agree.
+        return merged
+
+    def _body(self) -> core.Body:
+        return _body(json.dumps(self._values))
+
+    @property
+    def joints(self) -> dict[str, dict[str, float]]:
+        """Every joint axis' limits, rest angle, stiffness and damping."""
+        body = self._body()
+        return dict(zip(body.joint_names, body.joints, strict=True))
+
+    @property
+    def muscles(self) -> dict[str, dict[str, float]]:
+        """Every muscle's strength, speed and endurance."""
+        body = self._body()
+        return dict(zip(body.muscle_names, body.muscles, strict=True))

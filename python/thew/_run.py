@@ -1,0 +1,232 @@
+"""A recording: frames, events, and all that is needed to simulate it again."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from thew._channels import Channels
+from thew._checks import Array, Json, choose
+from thew._run_file import StoredMembers, damage_named, write_members
+from thew._scene import Entrance, Scene
+from thew._snapshot import Member, Snapshot
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from thew._verify import Verification
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened. Its own figures can also be read as attributes."""
+
+    time: float
+    kind: str
+    character: str
+    segment: str | None
+    figures: dict[str, Any]
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return vars(self)["figures"][name]
+        except KeyError:
+            raise AttributeError(f"this event has no figure {name!r}") from None
+
+
+class Track(Channels):
+    """One character's part of a run: `run["ada"]`. It reads NaN in frames that it is not in."""
+
+    def __init__(self, run: "Run", name: str) -> None:
+        self._run = run
+        self._name = name
+        self._description: Json = run._manifest["characters"][name]
+        self._cache: dict[str, Array] = {}
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def mass(self) -> float:
+        return float(self._description["mass"])
+
+    @property
+    def segment_names(self) -> list[str]:
+        return list(self._description["segment_names"])
+
+    @property
+    def joint_names(self) -> list[str]:
+        return list(self._description["joint_names"])
+
+    @property
+    def muscle_names(self) -> list[str]:
+        return list(self._description["muscle_names"])
+
+    @property
+    def fallen(self) -> NDArray[np.bool_]:
+        return np.equal(self._read("fallen"), 1)
+
+    def __repr__(self) -> str:
+        return f"<Track of {self._name!r}>"
+
+    def _channel_names(self) -> Collection[str]:
+        return list(self._description["channels"])
+
+    def _read(self, channel: str) -> Array:
+        if channel not in self._cache:
+            with damage_named(self._run._source, f"{self._name}'s {channel}"):
+                shape = self._description["channels"][channel]["shape"]
+                present = self._description["chunks"]
+            self._cache[channel] = self._run._joined(
+                f"frames/{self._name}/{channel}", shape, present
+            )
+        return self._cache[channel]
+
+
+class Run:
+    """Made by `Simulation.run`, `Scenario.run` and `thew.load`. Its arrays are read-only."""
+
+    def __init__(self, members: Mapping[str, Any], source: str = "run") -> None:
+        self._members = members
+        self._source = source
+        self._manifest: Json = members["manifest.json"]
+        with damage_named(source, "manifest.json"):
+            self._chunks = [int(frames) for frames in self._manifest["chunks"]]
+            self._tracks = {name: Track(self, name) for name in self._manifest["characters"]}
+            self._fingerprint = str(self._manifest["made_by"]["fingerprint"])
+
+    @cached_property
+    def time(self) -> Array:
+        """The simulation's time at each frame, s."""
+        return self._joined("time", [], range(len(self._chunks)))
+
+    @property
+    def duration(self) -> float:
+        return float(self.time[-1] - self.time[0])
+
+    @property
+    def names(self) -> list[str]:
+        """The names of all the characters that appear in it."""
+        return list(self._tracks)
+
+    @property
+    def error(self) -> str | None:
+        """What ended the recording early, if anything did."""
+        error = self._manifest.get("error")
+        return None if error is None else str(error)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """Steps, pushes, falls, and characters' spawning and removal, in the order of time."""
+        with damage_named(self._source, "events.json"):
+            events = [Event(**stored) for stored in self._members["events.json"]]
+            for event in events:
+                event.figures.update({k: tuple(v) for k, v in event.figures.items() if np.ndim(v)})
+        return events
+
+    @property
+    def scene(self) -> Scene:
+        """The scene that the simulation started from."""
+        with damage_named(self._source, "scene.json"):
+            return Scene._from_json(self._members["scene.json"])
+
+    def __getitem__(self, name: str) -> Track:
+        return self._tracks[choose(name, self._tracks, "character")]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tracks)
+
+    def snapshot(self, time: float | None = None) -> Snapshot:
+        """The state at a time, or at the end, to restore into `Simulation(run.scene)`."""
+        from thew._replay import snapshot_at
+
+        return self._stored_snapshot(-1) if time is None else snapshot_at(self, time)
+
+    def verify(self) -> "Verification":
+        """Simulate it again from its inputs, compare every hash and frame, and audit momentum."""
+        from thew._verify import verify
+
+        return verify(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a `.thew` file. If that fails, a file that was there stays whole."""
+        write_members(self._members, Path(path))
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """Chart each character's path, speed, balance, effort and audit, to a file if one is given."""
+        from thew._plot import plot
+
+        return plot(self, None if path is None else Path(path))
+
+    def video(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        fps: float = 30,
+        size: tuple[int, int] = (960, 540),
+        follow: str | None = None,
+        azimuth: float = 2.2,
+        start: float | None = None,
+        end: float | None = None,
+    ) -> Path:
+        """Draw it with no display: a film (.mp4, .webm, .gif) or a strip of frames (.png).
+
+        The camera looks along the heading `azimuth`, at `follow` or at everybody.
+        """
+        from thew._video import Shot, write_video
+
+        write_video(self, Path(path), Shot.of(self, fps, size, follow, azimuth, start, end))
+        return Path(path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Run, (dict(self._members), self._source)
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.duration:.3f} s with {', '.join(self.names) or 'nobody'}>"
+
+    def _joined(self, prefix: str, shape: list[int], present: Collection[int]) -> Array:
+        with damage_named(self._source, prefix):
+            parts = []
+            for chunk, frames in enumerate(self._chunks):
+                wanted = (frames, *shape)
+                absent = np.broadcast_to(np.nan, wanted)
+                parts.append(self._members[f"{prefix}/{chunk}.npy"] if chunk in present else absent)
+                if parts[-1].shape != wanted:
+                    raise ValueError(f"chunk {chunk} has shape {parts[-1].shape}, not {wanted}")
+            joined: Array = np.concatenate(parts)
+        joined.flags.writeable = False
+        return joined
+
+    @cached_property
+    def _snapshot_index(self) -> Json:
+        index: Json = self._members["snapshots.json"]
+        return index
+
+    def _stored_snapshot(self, index: int) -> Snapshot:
+        with damage_named(self._source, "its snapshots"):
+            stored = self._snapshot_index["snapshots"]
+            entry = stored[index]
+            layout = self._snapshot_index["layouts"][entry["layout"]]
+            cast = self._members["revisions.json"][entry["revision"]]["cast"]
+            return Snapshot(
+                self.scene,
+                tuple(Member(int(m["id"]), Entrance.from_json(m["entrance"])) for m in cast),
+                int(entry["next_id"]),
+                int(entry["tick"]),
+                [str(name) for name in layout["names"]],
+                [int(size) for size in layout["sizes"]],
+                self._members[f"snapshots/{index % len(stored)}.npy"],
+                str(entry["hash"]),
+                self._fingerprint,
+            )
+
+
+def load(path: str | os.PathLike[str]) -> Run:
+    """Open a `.thew` file."""
+    return Run(StoredMembers(Path(path)), str(path))

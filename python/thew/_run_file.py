@@ -1,0 +1,110 @@
+"""A run's members as a zip: JSON documents, MJCF text and NumPy arrays."""
+
+import io
+import json
+import math
+import weakref
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from thew._files import replacing
+
+FORMAT = "thew-run"
+FORMAT_VERSION = 1
+
+_LARGEST_MEMBER = 2**30
+
+
+def write_members(members: Mapping[str, Any], path: Path) -> None:
+    with (
+        replacing(path) as temporary,
+        zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        for name, content in members.items():
+            with archive.open(name, "w") as member:
+                if name.endswith(".npy"):
+                    np.lib.format.write_array(member, np.ascontiguousarray(content))
+                elif name.endswith(".json"):
+                    member.write(json.dumps(content, allow_nan=False).encode())
+                else:
+                    member.write(content.encode())
+
+
+@contextmanager
+def damage_named(source: object, part: str) -> Iterator[None]:
+    """Turn whatever goes wrong in reading a stored run into one error that names the part."""
+    try:
+        yield
+    except DamagedRunError:
+        raise
+    except (
+        ArithmeticError,
+        AttributeError,
+        EOFError,
+        LookupError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        raise DamagedRunError(f"{source}: the run is damaged at {part} ({error})") from error
+
+
+class DamagedRunError(ValueError):
+    """A run file that is cut short, or whose parts do not agree."""
+
+
+def _array(data: bytes) -> np.ndarray[Any, Any]:
+    """Unlike `numpy.load`, this takes no more memory than the data, whatever its header claims."""
+    stream = io.BytesIO(data)
+    if np.lib.format.read_magic(stream) != (1, 0):
+        raise ValueError("unknown array format")
+    shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(stream)
+    if dtype != np.float64 or fortran_order:
+        raise ValueError(f"expected rows of float64, not {dtype}")
+    return np.frombuffer(data, np.float64, math.prod(shape), stream.tell()).reshape(shape)
+
+
+class StoredMembers(Mapping[str, Any]):
+    """Reads each member when it is asked for, so that a long run opens as fast as a short one."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            self._archive = zipfile.ZipFile(path)
+        except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
+            raise DamagedRunError(
+                f"{path}: not a Thew run file, or one that was cut short"
+            ) from None
+        weakref.finalize(self, self._archive.close)
+
+        manifest = self["manifest.json"] if "manifest.json" in self._archive.namelist() else None
+        if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+            raise ValueError(f"{path}: not a Thew run file")
+        if manifest.get("version") != FORMAT_VERSION:
+            raise ValueError(
+                f"{path}: run format version {manifest.get('version')} needs a newer Thew; "
+                f"this one reads version {FORMAT_VERSION}"
+            )
+
+    def __getitem__(self, name: str) -> Any:
+        with damage_named(self._path, name):
+            if (size := self._archive.getinfo(name).file_size) > _LARGEST_MEMBER:
+                raise ValueError(f"it would unpack to {size} bytes")
+            data = self._archive.read(name)
+            if name.endswith(".npy"):
+                return _array(data)
+            return json.loads(data) if name.endswith(".json") else data.decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._archive.namelist())
+
+    def __len__(self) -> int:
+        return len(self._archive.namelist())

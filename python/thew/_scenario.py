@@ -1,0 +1,142 @@
+"""A scene with timed intents and pushes, from a TOML file. `docs/files.md` gives the format."""
+
+import copy
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from thew._character import push_input
+from thew._checks import Json, about, choose, fold, number, table
+from thew._intents import intent_from_json, intent_to_json, slots_of
+from thew._parameters import PARAMETERS
+from thew._presets import Build, Controller, Surface
+from thew._run import Run
+from thew._scene import Entrance, Scene
+from thew._simulation import DEFAULT_RATE, Simulation, ticks_in
+from thew._toml import read_toml
+
+_CHARACTER_KEYS = ["name", "build", "controller", "position", "facing", "pose", "velocity", "fatigue"]  # fmt: skip
+_PUSH_KEYS = ["character", "at", "segment", "force", "duration", "point"]
+_INTENT_KEYS = ["character", "at", "until", "kind"]
+
+
+def _entries(content: Json, key: str) -> Iterator[tuple[str, object]]:
+    """The tables of an array, each with a label for errors."""
+    entries = content.get(key, [])
+    if not isinstance(entries, list):
+        raise TypeError(f"write each of the {key} as [[{key}]], with double brackets")
+    return ((f"[[{key}]] number {i}", entry) for i, entry in enumerate(entries, 1))
+
+
+def _required(fields: Json, key: str) -> object:
+    if key not in fields:
+        raise ValueError(f"{key} is missing")
+    return fields[key]
+
+
+class Scenario:
+    """`Scenario("shove.toml").run()` simulates the file from its start and returns the recording."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        path = Path(path)
+        content = read_toml(path)
+        with about(path):
+            keys = ["duration", "rate", "scene", "characters", "intents", "pushes"]
+            content = table(content, keys, "key")
+            self._ticks = ticks_in(_required(content, "duration"), "duration")
+            self._rate = number(content.get("rate", DEFAULT_RATE), "rate")
+            self._scene = _read_scene(content, path.parent)
+            inputs = [*self._read_intents(content), *self._read_pushes(content)]
+            # At one tick, releases come first, so that an intent can follow on from another.
+            self._timeline = sorted(inputs, key=lambda i: (i["tick"], i["action"] != "release"))
+            self._rehearse()
+
+    @property
+    def scene(self) -> Scene:
+        return copy.copy(self._scene)
+
+    @property
+    def duration(self) -> float:
+        return self._ticks * Simulation.dt
+
+    def run(self) -> Run:
+        return Simulation(self._scene)._record(self._ticks, self._rate, self._timeline)
+
+    def _rehearse(self) -> None:
+        """Take every input at once, so that a bad one is found before the run and not during it."""
+        timeline = ({**change, "tick": 0} for change in self._timeline)
+        Simulation(self._scene)._record(0, self._rate, timeline)
+
+    def _who_and_when(self, fields: Json) -> tuple[str, int]:
+        names = self._scene.names
+        if len(names) == 1:
+            fields.setdefault("character", names[0])
+        tick = ticks_in(fields.get("at", 0), "at")
+        if tick > self._ticks:
+            raise ValueError(f"at is {fields['at']:g} s, after the duration of {self.duration:g} s")
+        return choose(_required(fields, "character"), names, "character"), tick
+
+    def _read_intents(self, content: Json) -> list[Json]:
+        held: list[tuple[Json, list[str], int | None]] = []
+        for label, entry in _entries(content, "intents"):
+            with about(label):
+                if not isinstance(entry, dict):
+                    raise TypeError(f"expected a table, not {entry!r}")
+                own = {key: value for key, value in entry.items() if fold(key) not in _INTENT_KEYS}
+                fields = table({k: entry[k] for k in entry if k not in own}, _INTENT_KEYS, "key")
+                intent = intent_from_json({**own, "kind": _required(fields, "kind")}, _INTENT_KEYS)
+                name, tick = self._who_and_when(fields)
+                end = ticks_in(fields["until"], "until") if "until" in fields else None
+                if end is not None and end <= tick:
+                    raise ValueError("until must be later than at")
+            change = {"action": "intend", "character": name, "tick": tick}
+            held.append(({**change, "intents": [intent_to_json(intent)]}, slots_of(intent), end))
+
+        inputs = [change for change, _, _ in held]
+        for change, slots, end in held:
+            who = change["character"]
+            # An intent that has been replaced has nothing left to release.
+            if end is not None and not any(
+                (other["character"], other_slots) == (who, slots)
+                and change["tick"] < other["tick"] < end
+                for other, other_slots, _ in held
+            ):
+                inputs.append({"action": "release", "character": who, "tick": end, "slots": slots})
+        return inputs
+
+    def _read_pushes(self, content: Json) -> Iterator[Json]:
+        for label, entry in _entries(content, "pushes"):
+            with about(label):
+                fields = table(entry, _PUSH_KEYS, "key")
+                name, _ = self._who_and_when(fields)
+                push = push_input(
+                    self._scene._entrances[name].build._body().segment_names,
+                    _required(fields, "segment"),
+                    _required(fields, "force"),
+                    _required(fields, "duration"),
+                    fields.get("at", 0),
+                    fields.get("point", (0, 0, 0)),
+                )
+            # It is given on the tick before it is due, and starts at its exact time.
+            yield {**push, "character": name, "tick": max(ticks_in(push["at"], "at") - 1, 0)}
+
+
+def _read_scene(content: Json, folder: Path) -> Scene:
+    with about("[scene]"):
+        settings = table(content.get("scene", {}), ["ground", "seed", *PARAMETERS["scene"]], "key")
+        if "ground" in settings:
+            with about("ground"):
+                settings["ground"] = Surface._from_toml(settings["ground"], folder)
+    scene = Scene(**settings)
+    for label, entry in _entries(content, "characters"):
+        with about(label):
+            fields = table(entry, _CHARACTER_KEYS, "key")
+            _required(fields, "name")
+            for key, kind in [("build", Build), ("controller", Controller)]:
+                if key in fields:
+                    with about(key):
+                        fields[key] = kind._from_toml(fields[key], folder)
+            scene._add(Entrance.of(**fields))
+    if not scene.names:
+        raise ValueError("there are no [[characters]]")
+    return scene

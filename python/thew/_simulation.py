@@ -1,0 +1,225 @@
+"""Steps a scene, and records it."""
+
+import copy
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Literal, overload
+
+from thew._character import Character
+from thew._checks import Json, number
+from thew._native import TICKS_PER_SECOND, mujoco
+from thew._recording import Recording
+from thew._run import Run
+from thew._scene import Entrance, Scene
+from thew._snapshot import Snapshot
+from thew._stage import Stage
+
+DEFAULT_RATE = 120.0
+_LONGEST_RUN = 1e7
+#: Character-ticks in one native call. Python sees Ctrl-C only between calls.
+_WORK_PER_CALL = 960
+
+Until = Callable[["Simulation"], object]
+
+
+def ticks_in(seconds: object, field: str) -> int:
+    """A time to the nearest tick."""
+    value = number(seconds, field)
+    if not 0 <= value <= _LONGEST_RUN:
+        raise ValueError(f"{field} must be from 0 to {_LONGEST_RUN:g} s, not {value:g}")
+    return round(value * TICKS_PER_SECOND)
+
+
+class Simulation:
+    """A scene in motion. It keeps its own copy of the scene, and belongs to one thread at a time."""
+
+    #: The length of a tick, s.
+    dt = 1 / TICKS_PER_SECOND
+
+    def __init__(self, scene: Scene) -> None:
+        if not isinstance(scene, Scene):
+            raise TypeError(f"a Simulation needs a Scene, not {scene!r}")
+        self._stage = Stage(scene)
+        self._recording: Recording | None = None
+        self._running = False
+        self._lock = threading.RLock()
+
+    @property
+    def time(self) -> float:
+        return self._stage.native.tick() / TICKS_PER_SECOND
+
+    @property
+    def scene(self) -> Scene:
+        """A copy of the scene that it started from."""
+        return copy.copy(self._stage.scene)
+
+    @property
+    def names(self) -> list[str]:
+        """The names of the characters that are in it now."""
+        return list(self._stage.cast)
+
+    def __getitem__(self, name: str) -> Character:
+        return Character(self, self._stage.member(name).entrance.name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def step(self) -> None:
+        """Advance by one tick."""
+        with self._turn("step"):
+            self._stage.native.advance(1)
+
+    @overload
+    def run(
+        self,
+        duration: float,
+        until: Until | None = None,
+        rate: float = DEFAULT_RATE,
+        record: Literal[True] = True,
+    ) -> Run: ...
+    @overload
+    def run(
+        self,
+        duration: float,
+        until: Until | None = None,
+        rate: float = DEFAULT_RATE,
+        *,
+        record: bool,
+    ) -> Run | None: ...
+    def run(
+        self,
+        duration: float,
+        until: Until | None = None,
+        rate: float = DEFAULT_RATE,
+        record: bool = True,
+    ) -> Run | None:
+        """Advance by `duration` seconds, and return their recording at `rate` frames a second.
+
+        `until(sim)` is called after each tick and ends the run by returning true. It may give
+        intents and pushes, and they are recorded. Any exception that ends a recording early
+        carries it as its `run`.
+        """
+        ticks = ticks_in(duration, "duration")
+        if until is not None and not callable(until):
+            raise TypeError(f"until must be a function of the simulation, not {until!r}")
+        if record:
+            return self._record(ticks, number(rate, "rate"), until=until)
+        with self._turn("run"):
+            self._advance(ticks, (), until)
+        return None
+
+    def spawn(self, name: str, *arguments: Any, **keywords: Any) -> Character:
+        """Add a character now. The arguments are those of `Scene.add_character`."""
+        entrance = Entrance.of(name, *arguments, **keywords)
+        self._apply({"action": "spawn", "entrance": entrance.to_json()})
+        return self[entrance.name]
+
+    def remove(self, name: str) -> None:
+        """Take a character out. Intents that have it as their target lapse."""
+        self._apply({"action": "remove", "character": self[name].name})
+
+    def snapshot(self) -> Snapshot:
+        with self._turn():
+            return self._stage.snapshot()
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go to a snapshot of any simulation of the same scene, and continue bit for bit.
+
+        One from another build of Thew continues with fresh controller memory.
+        """
+        if not isinstance(snapshot, Snapshot):
+            raise TypeError(f"restore needs a Snapshot, not {snapshot!r}")
+        with self._turn("restore"):
+            self._stage.restore(snapshot)
+
+    def state_hash(self) -> str:
+        """A digest of every bit of the state."""
+        return self._stage.state_hash()
+
+    def to_mujoco(self) -> tuple[Any, Any]:
+        """Copies as `mujoco.MjModel` and `MjData`, with bodies named like "ada/head".
+
+        There is a motor on each joint axis, and `ctrl` holds its latest torque.
+        """
+        binary, state = self._stage.native.export()
+        model = mujoco.MjModel.from_binary_path("thew.mjb", {"thew.mjb": binary})
+        data = mujoco.MjData(model)
+        mujoco.mj_setState(model, data, state, mujoco.mjtState.mjSTATE_INTEGRATION)
+        mujoco.mj_forward(model, data)
+        return model, data
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return resume, (self.snapshot(),)
+
+    def __repr__(self) -> str:
+        return f"<Simulation at {self.time:.3f} s with {', '.join(self.names) or 'nobody'}>"
+
+    @contextmanager
+    def _turn(self, moving: str | None = None) -> Iterator[None]:
+        """Sole use of the simulation. `moving` names an action that changes the time."""
+        if not self._lock.acquire(blocking=False):
+            raise RuntimeError("this simulation is being used by another thread")
+        was_running = self._running
+        try:
+            if moving and was_running:
+                raise RuntimeError(f"{moving} cannot be called from inside a run")
+            self._running = was_running or moving is not None
+            yield
+        finally:
+            self._running = was_running
+            self._lock.release()
+
+    def _apply(self, change: Json) -> None:
+        with self._turn():
+            if self._recording:
+                self._recording.apply(change)
+            else:
+                self._stage.apply(change)
+
+    def _record(
+        self, ticks: int, rate: float, timeline: Iterable[Json] = (), until: Until | None = None
+    ) -> Run:
+        with self._turn("run"):
+            recording = self._recording = Recording(self._stage, rate)
+            try:
+                self._advance(ticks, timeline, until)
+            except BaseException as error:
+                run = recording.finish(f"{type(error).__name__}: {error}")
+                with suppress(AttributeError):
+                    error.run = run  # type: ignore[attr-defined]
+                raise
+            finally:
+                self._recording = None
+            return recording.finish(None)
+
+    def _advance(self, ticks: int, timeline: Iterable[Json], until: Until | None) -> None:
+        """`timeline` holds inputs in the order of their `tick`."""
+        native = self._stage.native
+        waiting = deque(timeline)
+        now = native.tick()
+        end = now + ticks
+        while True:
+            while waiting and waiting[0]["tick"] <= now:
+                self._apply(waiting.popleft())
+            if now == end:
+                return
+            stops = [end, now + (1 if until else _WORK_PER_CALL // (len(self._stage.cast) + 1) + 1)]
+            if waiting:
+                stops.append(waiting[0]["tick"])
+            if self._recording:
+                stops.append(self._recording.next_snapshot)
+            native.advance(min(stops) - now)
+            now = min(stops)
+            if self._recording:
+                self._recording.reached(now)
+            if until and until(self):
+                return
+
+
+def resume(snapshot: Snapshot) -> Simulation:
+    """A new simulation that continues from a snapshot."""
+    simulation = Simulation(snapshot._scene)
+    simulation.restore(snapshot)
+    return simulation

@@ -1,0 +1,43 @@
+"""The whole state of a simulation at one tick."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from thew._checks import Array
+from thew._native import TICKS_PER_SECOND, core
+from thew._scene import Entrance, Scene
+
+SNAPSHOT_VERSION = 1
+
+
+class Member(NamedTuple):
+    """A character that is in a simulation. Its id is never given to another."""
+
+    id: int
+    entrance: Entrance
+
+    def native(self) -> core.Character:
+        return core.Character(self.id, self.entrance.name, self.entrance.build._body())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Snapshot:
+    """Made by `Simulation.snapshot` and taken by `Simulation.restore`. It can be pickled."""
+
+    _scene: Scene
+    _cast: tuple[Member, ...]
+    _next_id: int
+    _tick: int
+    _names: list[str]
+    _sizes: list[int]
+    _values: Array
+    _hash: str
+    _fingerprint: str = core.FINGERPRINT
+    _version: int = SNAPSHOT_VERSION
+
+    @property
+    def time(self) -> float:
+        return self._tick / TICKS_PER_SECOND
+
+    def __repr__(self) -> str:
+        return f"<Snapshot at {self.time:.3f} s, {self._hash}>"

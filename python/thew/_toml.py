@@ -1,0 +1,31 @@
+"""Reads the TOML files that users write."""
+
+import codecs
+import tomllib
+from pathlib import Path
+
+from thew._checks import Json, fold
+
+#: The version of every TOML format. A file that gives none is version 1.
+TOML_VERSION = 1
+
+
+def read_toml(path: Path) -> Json:
+    """The file's table, less its `version`."""
+    data = path.read_bytes()
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        content = tomllib.loads(data.decode("utf-16" if utf16 else "utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ValueError(f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ValueError(f"{path}: not valid TOML: {error}") from None
+
+    for key in [key for key in content if fold(key) == "version"]:
+        version = content.pop(key)
+        if isinstance(version, bool) or version != TOML_VERSION:
+            raise ValueError(
+                f"{path}: version {version!r} is unknown; this Thew reads version {TOML_VERSION}"
+            )
+    return content

@@ -1,0 +1,128 @@
+"""Checks that a run is what its inputs give, and that nothing hidden moved its bodies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from thew._native import core
+from thew._replay import replay
+from thew._run import Run, Track
+
+EARTH_GRAVITY = 9.81
+
+#: The most that any tick may leave unexplained: force as a share of body weight, torque as a
+#: share of body weight times height, and shift of the centre of mass as a share of height.
+FORCE_LIMIT = 0.005
+TORQUE_LIMIT = 0.005
+SHIFT_LIMIT = 0.001
+
+
+@dataclass(frozen=True)
+class Audit:
+    """One character's worst tick. Forces are shares of its weight on Earth."""
+
+    force: float
+    torque: float
+    shift: float
+    #: The physics step's own error: known, and so no part of `force`. The worst, and the median.
+    integration: float
+    typical_integration: float
+
+    @property
+    def holds(self) -> bool:
+        return self.force < FORCE_LIMIT and self.torque < TORQUE_LIMIT and self.shift < SHIFT_LIMIT
+
+
+def audit(track: Track) -> Audit:
+    weight, height = track.mass * EARTH_GRAVITY, track._description["height"]
+    frames = track.audit[np.isfinite(track.com[:, 0])] / [weight, weight * height, height, weight]
+    if len(frames) == 0:
+        return Audit(0.0, 0.0, 0.0, 0.0, 0.0)
+    force, torque, shift, integration = map(float, frames.max(axis=0))
+    return Audit(force, torque, shift, integration, float(np.median(frames[:, 3])))
+
+
+@dataclass(frozen=True)
+class Verification:
+    """True if the run reproduces and its audit holds. Print it for the report."""
+
+    #: None if it was made by another build of Thew, whose bits this one cannot repeat.
+    reproduces: bool | None
+    finding: str
+    audits: dict[str, Audit]
+
+    def __bool__(self) -> bool:
+        return self.reproduces is True and all(audit.holds for audit in self.audits.values())
+
+    def __str__(self) -> str:
+        width = max(map(len, ["character", *self.audits]))
+        lines = [
+            self.finding,
+            "",
+            "Momentum that gravity, contacts and pushes do not explain, in the worst tick:",
+            f"{'character':{width}}  force, % weight  torque, % weight·height  shift, % height"
+            "         integrator, % weight: median, worst",
+        ]
+        for name, a in self.audits.items():
+            lines.append(
+                f"{name:{width}}  {100 * a.force:15.1e}  {100 * a.torque:23.1e}  "
+                f"{100 * a.shift:15.1e}  {'ok  ' if a.holds else 'FAIL'}   "
+                f"{100 * a.typical_integration:.3f}, {100 * a.integration:.2f}"
+            )
+        lines.append(
+            f"{'limit':{width}}  {100 * FORCE_LIMIT:15g}  {100 * TORQUE_LIMIT:23g}  "
+            f"{100 * SHIFT_LIMIT:15g}"
+        )
+        return "\n".join(lines)
+
+
+def _first_difference(run: Run, again: Run) -> str | None:
+    stored, new = (r._snapshot_index["snapshots"] for r in (run, again))
+    for entry, other in zip(stored, new, strict=False):
+        if entry.get("hash") != other["hash"]:
+            time = other["tick"] / core.TICKS_PER_SECOND
+            return f"the state at {time:g} s has the hash {other['hash']}, not {entry.get('hash')}"
+    if (
+        len(stored) != len(new)
+        or run.names != again.names
+        or not np.array_equal(run.time, again.time)
+    ):
+        return "its frames or its characters differ"
+    for index in range(len(stored)):
+        member = f"snapshots/{index}.npy"
+        if not np.array_equal(run._members[member], again._members[member]):
+            return f"its snapshot {index} differs"
+    for name in run:
+        for channel in again[name]._channel_names():
+            ours, theirs = again[name]._read(channel), run[name]._read(channel)
+            # A push that acted in the tick before the first frame is no part of the state.
+            skip = 1 if channel.startswith("push_") else 0
+            if not np.array_equal(ours[skip:], theirs[skip:], equal_nan=True):
+                return f"the recorded {channel} of {name!r} differs"
+    return None if run.events == again.events else "its events differ"
+
+
+def verify(run: Run) -> Verification:
+    recorded = {name: audit(run[name]) for name in run}
+    if run._fingerprint != core.FINGERPRINT:
+        maker = run._manifest["made_by"]
+        finding = (
+            f"Cannot verify: another build made this run (Thew {maker.get('thew')}, MuJoCo "
+            f"{maker.get('mujoco')}, build {run._fingerprint}; this is build {core.FINGERPRINT}). "
+            "The audit below is as recorded."
+        )
+        return Verification(None, finding, recorded)
+
+    again = replay(run)
+    if difference := _first_difference(run, again):
+        finding = f"Does not reproduce: {difference}. The audit below is as recorded."
+        ours, theirs = (r._manifest["made_by"].get("platform") for r in (again, run))
+        if ours != theirs:
+            finding += f" It was made on {theirs}, and this is {ours}."
+        return Verification(False, finding, recorded)
+    hashes = again._snapshot_index["snapshots"]
+    finding = (
+        f"Reproduces: {len(hashes)} state hashes and {len(run.time)} frames are equal over "
+        f"{run.duration:g} s. The last hash is {hashes[-1]['hash']}."
+    )
+    return Verification(True, finding, recorded)
