@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kHangingSpread = 0.12;     ///< rad from the side, about which an arm swings.
 constexpr double kLongestReach = 0.985;     ///< Of the arm's length: a straight elbow is singular.
-constexpr double kLargestError = 0.35;      ///< Of the arm's length. It bounds the hand's speed.
+constexpr double kLargestError = 0.45;      ///< Of the arm's length. It bounds the hand's speed.
 constexpr double kLargestJointError = 0.6;  ///< rad. It bounds the speed of an arm that drops.
 constexpr double kSlack = 0.02;             ///< Weight left to a reaching shoulder and elbow.
 constexpr double kChestRoom = 0.55;         ///< Of the arm's length: how far ahead a hand crosses.

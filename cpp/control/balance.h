@@ -24,14 +24,15 @@ struct Foot {
   [[nodiscard]] Vec2 place() const { return sole.head<2>(); }
 };
 
-/// How far a steady outside force has moved the point about which the body balances, m.
-struct Lean {
-  Vec2 first = Vec2::Zero();  ///< After one lag.
-  Vec2 shift = Vec2::Zero();  ///< After two.
+/// The measures of balance that follow their causes with a lag.
+struct BalanceMemory {
+  /// How far a steady outside force has moved the point about which the body balances, m.
+  Vec2 lean = Vec2::Zero();
+  Vec2 early_lean = Vec2::Zero();  ///< The same after only the first of its two lags.
+  double footing = 1.0;
 
   void Visit(Archive& archive) {
-    archive.Field("first", first);
-    archive.Field("shift", shift);
+    archive.Field("lean", lean); archive.Field("early_lean", early_lean); archive.Field("footing", footing);
   }
 };
 
@@ -42,7 +43,8 @@ struct Balance {
   double height = 0.0;  ///< Of the centre of mass, m.
   double omega = 0.0;   ///< The pendulum's frequency, rad/s.
   Vec2 capture_point;   ///< Where the pressure would have to be for the body to come to rest.
-  /// 1 with the hips well above the feet, falling to 0 as the body goes down.
+  Vec2 capture_drift;  ///< The speed that a hard push is giving it, m/s.
+ /// 1 while the feet can still save the body, falling to 0 as it goes down.
   double footing = 0.0;
 
   [[nodiscard]] Vec2 middle() const { return 0.5 * (feet[kLeft].place() + feet[kRight].place()); }
@@ -54,7 +56,7 @@ struct Balance {
 Foot MeasureFoot(const Body& body, const Percept& percept, int side);
 
 /// @param outside The generalised outside force.
-Balance MeasureBalance(const Context& context, const Vector& outside, Lean& lean);
+Balance MeasureBalance(const Context& context, const Vector& outside, BalanceMemory& memory);
 
 /// Whether a foot is near enough to the ground to push on it.
 bool Touches(const Body& body, const Foot& foot);

@@ -20,7 +20,7 @@ void ControllerMemory::Forget() {
   outside.generalised.setZero();
   outside.last_velocity.setZero();
   outside.primed = false;
-  lean = {};
+  balance = {};
   pace = {};
   footsteps = {};
   carriage = {};
@@ -30,7 +30,7 @@ void ControllerMemory::Forget() {
 
 void ControllerMemory::Visit(Archive& archive) {
   archive.Group("outside", outside);
-  archive.Group("lean", lean);
+  archive.Group("balance", balance);
   archive.Group("pace", pace);
   archive.Group("footsteps", footsteps);
   archive.Group("carriage", carriage);
@@ -67,7 +67,7 @@ void Controller::Tick(const Percept& percept, const Intents& intents, const Gain
 void Controller::Plan(const Context& context, ControllerMemory& memory) {
   const bool fresh = !memory.outside.primed;
   FeelOutsideForce(*body_, context.percept, dt_, context.gains.feel_lag, scratch_, memory.outside);
-  const Balance balance = MeasureBalance(context, memory.outside.generalised, memory.lean);
+  const Balance balance = MeasureBalance(context, memory.outside.generalised, memory.balance);
   if (fresh) {
     memory.pace.heading = balance.yaw();
     memory.footsteps.pressure = balance.com;

@@ -16,7 +16,7 @@ struct ControllerMemory {
       : outside(body), active_limits(Vector::Zero(WholeBody::RowCount(body))) {}
 
   OutsideForce outside;
-  Lean lean;
+  BalanceMemory balance;
   Pace pace;
   Footsteps footsteps;
   Carriage carriage;

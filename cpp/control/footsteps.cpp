@@ -41,7 +41,7 @@ class Planner {
     }
 
     if (plan_.step && !plan_.step->lifted()) {
-      Transfer(*plan_.step);
+      Transfer(*plan_.step, support);
       if (plan_.step->lifted()) support = PlannedSupports(context_, balance_, plan_).Hull();
     }
     if (!plan_.step) {
@@ -131,14 +131,19 @@ class Planner {
     step.apex = gains_.clearance + 0.5 * step.height.value;
   }
 
-  [[nodiscard]] Placement Place(const Step& step) const {
+  [[nodiscard]] Placement Place(const Step& step, const Balance& balance) const {
     const int stance = step.stance();
     const Patch sole = SolePatch(context_.body, context_.percept.ground, balance_.feet[stance],
                                  stance, plan_.on_toe[stance], gains_.sole_margin);
-    return PlaceStep(context_, balance_, pace_, gait_, sole, step);
+    return PlaceStep(context_, balance, pace_, gait_, sole, step);
   }
 
-  [[nodiscard]] double Cost(int side) const { return Place(Forced(side)).cost; }
+  /// The choice of foot cannot be taken back, so it looks further into a push than placement does.
+  [[nodiscard]] double Cost(int side) const {
+    Balance later = balance_;
+    later.capture_point += gains_.choice_anticipation * balance_.capture_drift;
+    return Place(Forced(side), later).cost;
+  }
 
   /// The ankles' response: press beyond the capture point, to drive it home.
   void Stand(const Polygon& support) {
@@ -150,9 +155,10 @@ class Planner {
 
   /// Moves the pressure to the foot that will stand. It waits while the old foot still has to push
   /// the body over, and hurries when the old foot can do nothing more.
-  void Transfer(Step& step) {
+  void Transfer(Step& step, const Polygon& support) {
     const Foot& stance = balance_.feet[step.stance()];
-    const Vec2 across = (stance.place() - balance_.feet[step.side].place()).normalized();
+    const Foot& old = balance_.feet[step.side];
+ const Vec2 across = (stance.place() - old.place()).normalized();
     const Vec2 heel = stance.place() - gait_.Roll(stance.yaw);
     const Vec2 ramp = step.pressure_from + step.transfer * (heel - step.pressure_from);
     const double time_left = std::max((1.0 - step.transfer) * gait_.transfer_time(), 1e-3);
@@ -161,8 +167,8 @@ class Planner {
     const double growth = std::exp(balance_.omega * std::max(time_left, gains_.transfer_horizon));
     plan_.pressure = ramp + growth / (growth - 1.0) * error;
 
-    if (error.dot(across) < -gains_.transfer_slack && step.waited < gains_.longest_wait &&
-        step.transfer < 0.5) {
+    const bool can_push = support.SignedDistance(balance_.capture_point) < 0.0;
+    if (can_push && error.dot(across) < -gains_.transfer_slack && step.waited < gains_.longest_wait) {
       step.waited += context_.dt;
       return;
     }
@@ -174,7 +180,7 @@ class Planner {
 
   void Swing(Step& step) {
     plan_.on_toe[step.side] = false;
-    const Placement placement = Place(step);
+    const Placement placement = Place(step, balance_);
     step.duration = placement.duration;
     step.place = placement.place;
     step.yaw = placement.yaw;

@@ -72,7 +72,8 @@ bool HeelRises(const Context& context, const Balance& balance, const Footsteps& 
   if (!step.lifted()) return side == step.side;
   const bool ankle_spent =
       context.Angle(leg.ankle) > context.body.joints[leg.ankle].max_angle - kAnkleReserve;
-  return step.airborne > 0.5 * step.duration && (holds_hips_down || ankle_spent);
+  const bool committed = holds_hips_down && past_toe > context.gains.heel_rise_lead;
+  return step.airborne > 0.5 * step.duration && (committed || ankle_spent);
 }
 
 /// The hips follow the lowest of each flat leg's arc and the descent that the next landing needs.

@@ -65,7 +65,8 @@ def _add_arrow(scene: Any, point: Array, acceleration: Array) -> None:
     arrow = scene.geoms[scene.ngeom]
     kind = mujoco.mjtGeom.mjGEOM_ARROW
     mujoco.mjv_initGeom(arrow, kind, np.zeros(3), np.zeros(3), np.zeros(9), _ARROW_COLOUR)
-    mujoco.mjv_connector(arrow, kind, 0.035, tail, tip)
+    # MuJoCo draws an arrow over only the first half of its connector.
+    mujoco.mjv_connector(arrow, kind, 0.025, tail, 2 * tip - tail)
     scene.ngeom += 1
 
 
