@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(thew LANGUAGES CXX)
 
 option(THEW_TESTS "Build the C++ tests, which need GoogleTest" OFF)
+option(THEW_UNITY "Compile the bindings as one file, and the tests as another" ON)
 option(THEW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -43,7 +44,7 @@ file(GLOB binding_files CONFIGURE_DEPENDS cpp/bindings/*.cpp)
 pybind11_add_module(_core NO_EXTRAS ${binding_files})
 target_link_libraries(_core PRIVATE thew)
 target_compile_options(_core PRIVATE -O1)
-set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/../mujoco" UNITY_BUILD ON)
+set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/../mujoco" UNITY_BUILD ${THEW_UNITY})
 install(TARGETS _core DESTINATION thew)
 
 include(CheckCXXSymbolExists)
@@ -57,6 +58,5 @@ install(DIRECTORY models/ DESTINATION thew/_presets FILES_MATCHING PATTERN "*.to
 install(DIRECTORY controllers DESTINATION thew/_presets FILES_MATCHING PATTERN "*.toml")
 
 if(THEW_TESTS)
-  enable_testing()
   add_subdirectory(tests/cpp)
 endif()

@@ -127,7 +127,11 @@ py::tuple TakeFrames(Simulation& simulation, bool stop) {
 
 py::tuple Export(Simulation& simulation) {
   const Engine& engine = simulation.world().engine();
-  return py::make_tuple(py::bytes(engine.SaveModel()), engine.SaveState());
+  std::vector<double> torques;
+  for (const CharacterState& character : simulation.world().state().characters) {
+    torques.insert(torques.end(), character.feeling.torque.begin(), character.feeling.torque.end());
+  }
+  return py::make_tuple(py::bytes(engine.SaveModel()), engine.SaveMotion(), torques);
 }
 
 py::tuple TimeTicks(Simulation& simulation, int ticks, int repeats) {

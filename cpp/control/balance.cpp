@@ -69,7 +69,6 @@ Balance MeasureBalance(const Context& context, const Vector& outside, BalanceMem
   balance.height = std::max(ground.HeightOf(model.com()), 0.5 * body.hip_height);
   balance.omega = std::sqrt(gravity / balance.height);
   balance.velocity = model.com_velocity().head<2>();
-  
 
   // An outside force tips the body as if its centre of mass were somewhere else.
   const Vec3 below = ground.PointAt(model.com().head<2>());
@@ -85,7 +84,8 @@ Balance MeasureBalance(const Context& context, const Vector& outside, BalanceMem
   balance.com = model.com().head<2>() + memory.lean;
 
   const Vec2 sudden = shift - memory.lean;
-  balance.capture_drift = balance.omega * (sudden - ClampLength(sudden, kHeldLean * balance.height));
+  balance.capture_drift =
+      balance.omega * (sudden - ClampLength(sudden, kHeldLean * balance.height));
   const Vec2 spin =
       Vec2(model.momentum()[1], -model.momentum()[0]) / (model.mass() * balance.height);
   balance.capture_point = balance.com +
@@ -93,7 +93,8 @@ Balance MeasureBalance(const Context& context, const Vector& outside, BalanceMem
                           gains.anticipation * balance.capture_drift;
 
   // Footing is lost at once and regained slowly, so a tumbling body does not kick at every bounce.
-  memory.footing = std::min(Footing(context, balance), memory.footing + context.dt / (kRegainTime * context.time));
+  memory.footing = std::min(Footing(context, balance),
+                            memory.footing + context.dt / (kRegainTime * context.time));
   balance.footing = memory.footing;
   return balance;
 }

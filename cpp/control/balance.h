@@ -32,7 +32,9 @@ struct BalanceMemory {
   double footing = 1.0;
 
   void Visit(Archive& archive) {
-    archive.Field("lean", lean); archive.Field("early_lean", early_lean); archive.Field("footing", footing);
+    archive.Field("lean", lean);
+    archive.Field("early_lean", early_lean);
+    archive.Field("footing", footing);
   }
 };
 
@@ -43,8 +45,8 @@ struct Balance {
   double height = 0.0;  ///< Of the centre of mass, m.
   double omega = 0.0;   ///< The pendulum's frequency, rad/s.
   Vec2 capture_point;   ///< Where the pressure would have to be for the body to come to rest.
-  Vec2 capture_drift;  ///< The speed that a hard push is giving it, m/s.
- /// 1 while the feet can still save the body, falling to 0 as it goes down.
+  Vec2 capture_drift;   ///< The speed that a hard push is giving it, m/s.
+                        /// 1 while the feet can still save the body, falling to 0 as it goes down.
   double footing = 0.0;
 
   [[nodiscard]] Vec2 middle() const { return 0.5 * (feet[kLeft].place() + feet[kRight].place()); }

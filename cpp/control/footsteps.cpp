@@ -158,7 +158,7 @@ class Planner {
   void Transfer(Step& step, const Polygon& support) {
     const Foot& stance = balance_.feet[step.stance()];
     const Foot& old = balance_.feet[step.side];
- const Vec2 across = (stance.place() - old.place()).normalized();
+    const Vec2 across = (stance.place() - old.place()).normalized();
     const Vec2 heel = stance.place() - gait_.Roll(stance.yaw);
     const Vec2 ramp = step.pressure_from + step.transfer * (heel - step.pressure_from);
     const double time_left = std::max((1.0 - step.transfer) * gait_.transfer_time(), 1e-3);
@@ -168,7 +168,8 @@ class Planner {
     plan_.pressure = ramp + growth / (growth - 1.0) * error;
 
     const bool can_push = support.SignedDistance(balance_.capture_point) < 0.0;
-    if (can_push && error.dot(across) < -gains_.transfer_slack && step.waited < gains_.longest_wait) {
+    if (can_push && error.dot(across) < -gains_.transfer_slack &&
+        step.waited < gains_.longest_wait) {
       step.waited += context_.dt;
       return;
     }

@@ -16,8 +16,8 @@ THEW_GAIN(step_trigger, 0.0, "m", -0.02, 0.1, "How far outside the support the c
 THEW_GAIN(friction_share, 0.7, "", 0.3, 1.0, "Share of the friction that is planned on, along each axis of the sole.")
 
 // Pace.
-THEW_GAIN(pace_acceleration, 1.2, "m/s²", 0.2, 5.0, "Fastest change of the planned velocity.")
-THEW_GAIN(pace_trim, 0.4, "1/s", 0.0, 2.0, "Rate at which a lasting error in speed is corrected.")
+THEW_GAIN(pace_acceleration, 1.7, "m/s²", 0.2, 5.0, "Fastest change of the planned velocity.")
+THEW_GAIN(pace_trim, 0.5, "1/s", 0.0, 2.0, "Rate at which a lasting error in speed is corrected.")
 THEW_GAIN(top_speed, 1.7, "m/s", 0.2, 4.0, "Fastest walk that is attempted forward. Backward and sideways are slower.")
 THEW_GAIN(top_turn, 1.6, "1/s", 0.2, 4.0, "Fastest turn that is attempted, in radians.")
 

@@ -10,10 +10,11 @@ namespace {
 constexpr double kBackwardShare = 0.55;
 constexpr double kSidewaysShare = 0.35;
 
-constexpr double kHeadingLead = 0.6;  ///< rad by which the heading may run ahead of the feet.
-constexpr double kFaceRate = 5.0;     ///< 1/s at which it closes on the target of `Face`.
-constexpr double kMostTrim = 0.25;    ///< m/s.
-constexpr double kCreep = 0.05;       ///< m/s below which a stop is over.
+constexpr double kHeadingLead = 0.6;   ///< rad by which the heading may run ahead of the feet.
+constexpr double kFaceRate = 5.0;      ///< 1/s at which it closes on the target of `Face`.
+constexpr double kMostTrim = 0.25;     ///< m/s.
+constexpr double kFollowingLag = 0.8;  ///< s that the body takes to follow a change of pace.
+constexpr double kCreep = 0.05;        ///< m/s below which a stop is over.
 
 /// The nearest velocity, in the same direction, that the legs and the ground allow.
 Vec2 Reachable(const Context& context, const Balance& balance, const Vec2& asked) {
@@ -61,11 +62,14 @@ void PlanPace(const Context& context, const Balance& balance, Pace& pace) {
   pace.velocity += ClampLength(change, most_acceleration * context.dt);
   pace.velocity *= balance.footing > 0.0 ? 1.0 : 0.0;
 
+  pace.expected +=
+      LagShare(context.dt, kFollowingLag * context.time) * (pace.velocity - pace.expected);
+
   const bool travels = !goal.isZero(0.0);
   if (!travels) {
     pace.trim *= 1.0 - LagShare(context.dt, 0.3 * context.time);
-  } else if (change.norm() < kCreep) {
-    const Vec2 error = pace.velocity - Rotate(-pace.heading, balance.velocity);
+  } else {
+    const Vec2 error = pace.expected - Rotate(-pace.heading, balance.velocity);
     pace.trim = ClampLength(pace.trim + gains.pace_trim * context.dt * error, kMostTrim);
   }
   const bool turns = move.turn != 0.0 && !context.percept.sightings.face;

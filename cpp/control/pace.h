@@ -7,13 +7,15 @@ namespace thew {
 
 struct Pace {
   Vec2 velocity = Vec2::Zero();  ///< In the frame of the heading, m/s.
-  Vec2 trim = Vec2::Zero();      ///< Added to it to cancel a lasting error.
+  Vec2 expected = Vec2::Zero();  ///< The same, as late as the body follows it.
+  Vec2 trim = Vec2::Zero();      ///< Added to the velocity to cancel a lasting error.
   double turn = 0.0;             ///< rad/s.
   double heading = 0.0;          ///< Where the body means to point, rad.
   bool wanted = false;           ///< Whether any travel or turn is asked for or still dying away.
 
   void Visit(Archive& archive) {
     archive.Field("velocity", velocity);
+    archive.Field("expected", expected);
     archive.Field("trim", trim);
     archive.Field("turn", turn);
     archive.Field("heading", heading);

@@ -2,6 +2,7 @@
 
 #include <mujoco/mujoco.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
 
@@ -74,7 +75,6 @@ Engine::Engine(const Model& model)
     next.first_motor += skeleton.axis_count();
   }
   contacts_.reserve(kUsualContactsPerTree * trees_.size());
-  momentum_.setZero(model_->nv);
 }
 
 void Engine::Load(std::span<const Motion* const> motions) {
@@ -120,16 +120,14 @@ void Engine::Step() {
   // The step obeyed Newton's laws at the old pose. Whatever else the move to the new pose does to
   // the momentum, beyond its first-order rate, is integration error.
   const double step = model_->opt.timestep;
-  mj_mulM(model_.get(), data_.get(), momentum_.data(), data_->qvel);
   for (Tree& tree : trees_) {
     const Vec3 weight = model_->body_subtreemass[tree.first_body] * Vec3(model_->opt.gravity);
-    const Vec6 rate = RootWrench(tree, data_->qfrc_bias) +
+    const Vec6 rate = RootWrench(tree, Vec6::Map(data_->qfrc_bias + tree.first_dof)) +
                       ForceAt(Vec3At(data_->subtree_com, tree.first_body), weight);
-    tree.error = -RootWrench(tree, momentum_.data()) - step * rate;
+    tree.error = -Momentum(tree) - step * rate;
   }
   Run(mj_step1);
-  mj_mulM(model_.get(), data_.get(), momentum_.data(), data_->qvel);
-  for (Tree& tree : trees_) tree.error += RootWrench(tree, momentum_.data());
+  for (Tree& tree : trees_) tree.error += Momentum(tree);
 
   Vector::Map(data_->xfrc_applied, 6 * model_->nbody).setZero();
 }
@@ -163,10 +161,9 @@ std::string Engine::SaveModel() const {
   return bytes;
 }
 
-Vector Engine::SaveState() const {
-  Vector state(mj_stateSize(model_.get(), mjSTATE_INTEGRATION));
-  mj_getState(model_.get(), data_.get(), state.data(), mjSTATE_INTEGRATION);
-  return state;
+std::array<Vector, 3> Engine::SaveMotion() const {
+  return {Vector::Map(data_->qpos, model_->nq), Vector::Map(data_->qvel, model_->nv),
+          Vector::Map(data_->qacc_warmstart, model_->nv)};
 }
 
 void Engine::Run(MujocoCall call) {
@@ -226,10 +223,23 @@ void Engine::CollectContacts(bool with_forces) {
 }
 
 /// The root's rows of a generalised force or momentum, as a wrench about the world's origin.
-Vec6 Engine::RootWrench(const Tree& tree, const double* generalised) const {
-  const double* root = generalised + tree.first_dof;
-  return Shifted(Spatial(Mat3At(data_->xmat, tree.first_body) * Vec3At(root, 1), Vec3At(root, 0)),
+Vec6 Engine::RootWrench(const Tree& tree, const Vec6& rows) const {
+  return Shifted(Spatial(Mat3At(data_->xmat, tree.first_body) * rows.tail<3>(), rows.head<3>()),
                  -Vec3At(data_->xpos, tree.first_body));
+}
+
+/// About the world's origin, from the present velocities and the last computed mass matrix. MuJoCo
+/// stores that matrix's lower triangle by rows, and each row begins with the root's columns.
+Vec6 Engine::Momentum(const Tree& tree) const {
+  const double* velocity = data_->qvel + tree.first_dof;
+  const auto row = [&](int dof) { return data_->M + model_->M_rowadr[tree.first_dof + dof]; };
+  Vec6 sum = Vec6::Zero();
+  for (int i = 0; i < kRootDofs; ++i) {
+    for (int j = 0; j < kRootDofs; ++j) sum[i] += row(std::max(i, j))[std::min(i, j)] * velocity[j];
+  }
+  for (int dof = kRootDofs; dof < tree.signs.size(); ++dof)
+    sum += velocity[dof] * Vec6::Map(row(dof));
+  return RootWrench(tree, sum);
 }
 
 }  // namespace thew

@@ -69,8 +69,8 @@ class Engine {
   [[nodiscard]] const std::string& mjcf() const { return mjcf_; }
   /// The compiled model in MuJoCo's binary form, which only the same version can read.
   [[nodiscard]] std::string SaveModel() const;
-  /// MuJoCo's `mjSTATE_INTEGRATION` vector.
-  [[nodiscard]] Vector SaveState() const;
+  /// MuJoCo's `qpos`, `qvel` and `qacc_warmstart`.
+  [[nodiscard]] std::array<Vector, 3> SaveMotion() const;
 
  private:
   struct Tree {
@@ -88,7 +88,8 @@ class Engine {
   [[noreturn]] void ThrowOutOfMemory() const;
   void CheckWarnings() const;
   void CollectContacts(bool with_forces);
-  [[nodiscard]] Vec6 RootWrench(const Tree& tree, const double* generalised) const;
+  [[nodiscard]] Vec6 RootWrench(const Tree& tree, const Vec6& rows) const;
+  [[nodiscard]] Vec6 Momentum(const Tree& tree) const;
 
   std::string mjcf_;
   double contact_memory_;
@@ -97,7 +98,6 @@ class Engine {
   std::vector<Tree> trees_;
   std::vector<LinkId> link_of_body_;
   std::vector<Contact> contacts_;
-  Vector momentum_;  ///< Generalised, for all dofs.
 };
 
 }  // namespace thew

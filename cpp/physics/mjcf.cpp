@@ -73,13 +73,17 @@ void WriteSettings(Xml& xml, const Model& model) {
   // Elliptic cones with stiff friction keep a loaded foot from creeping.
   xml.Open("option").Numbers("timestep", model.step).Numbers("gravity", 0.0, 0.0, -model.gravity);
   xml.Set("integrator", "Euler").Set("cone", "elliptic").Set("impratio", "100");
-  xml.Set("tolerance", "1e-6").Children();
+  xml.Set("fricmix", "min").Set("tolerance", "1e-6").Children();
   xml.Literal("<flag autoreset=\"disable\"/>\n</option>\n");
   const auto bytes = static_cast<std::int64_t>(model.contact_memory * 1024.0 * 1024.0);
   xml.Open("size").Set("memory", std::to_string(bytes)).End();
+  // Flesh flattens where it presses, so round shapes resist rolling and spinning; without that a
+  // limp head never comes to rest. Their friction is the lesser of their own and the ground's.
+  // A box is a sole. Its lower priority gives it the ground's friction, and three rows a contact.
   xml.Literal(R"(<default>
-<geom friction="0.5" solref="0.012 1"/>
+<geom priority="1" condim="6" friction="0.6 0.015 0.012" solref="0.012 1"/>
 <joint solreflimit="0.01 1" solimplimit="0.95 0.99 0.01"/>
+<default class="box"><geom type="box" priority="0" condim="3"/></default>
 </default>
 <statistic extent="4" center="0 0 1"/>
 <visual>
@@ -107,9 +111,8 @@ void WriteGround(Xml& xml, const Ground& ground) {
   xml.Literal(R"(<light name="sun" type="directional" pos="0 0 6" dir="-0.35 0.3 -1"
  diffuse="0.55 0.54 0.5" specular="0.1 0.1 0.1"/>
 )");
-  // The higher priority makes the surface's friction count. Otherwise the larger of two would.
   xml.Open("geom").Set("name", "ground").Set("type", "plane").Set("size", "0 0 1");
-  xml.Set("material", "ground").Set("priority", "1");
+  xml.Set("material", "ground").Set("condim", "3");
   xml.Numbers("quat", Turn(-ground.slope(), Vec3::UnitY()));
   xml.Numbers("friction", ground.surface().friction);
   xml.Numbers("solref", ground.surface().softness, 1.0).End();
@@ -118,7 +121,7 @@ void WriteGround(Xml& xml, const Ground& ground) {
 void WriteShape(Xml& xml, const Shape& shape) {
   xml.Open("geom");
   if (shape.kind == Shape::Kind::kBox) {
-    xml.Set("type", "box").Numbers("pos", Vec3(0.5 * (shape.from + shape.to)));
+    xml.Set("class", "box").Numbers("pos", Vec3(0.5 * (shape.from + shape.to)));
     xml.Numbers("size", Vec3(0.5 * (shape.to - shape.from)));
   } else if ((shape.to - shape.from).norm() < 1e-4) {
     xml.Set("type", "sphere").Numbers("pos", shape.from).Numbers("size", shape.radius);

@@ -10,6 +10,7 @@ namespace {
 constexpr double kFurthest = 1e4;   ///< m from the origin.
 constexpr double kFastest = 200.0;  ///< m/s.
 constexpr int kBracingTicks = 40;
+constexpr double kSinkShare = 0.3;  ///< Of gravity times softness squared, for two flat soles.
 
 /// The rest pose, with the uphill knee bent and both soles turned to lie on the slope.
 Vector StandingAngles(const Body& body, const Ground& ground, double facing) {
@@ -90,7 +91,10 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   state.motion.SetQuatAt(3, Quat(YawPitchRoll(start.facing, pitch, 0.0)));
   Dynamics model(body.skeleton);
   model.Move(state.motion);
-  state.motion.position.z() = start.position.z() - Clearance(body, model, ground);
+  // A body on the ground starts as deep in it as its weight would press it.
+  const double sink = kSinkShare * environment.gravity * Square(environment.surface.softness);
+  const double height = start.position.z() > 0.0 ? start.position.z() : -sink;
+  state.motion.position.z() = height - Clearance(body, model, ground);
 
   // Let the controller take up the weight of the motionless pose, or the body would sag at first.
   model.Move(state.motion);

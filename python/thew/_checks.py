@@ -100,7 +100,7 @@ def vector(value: object, field: str, sizes: Sequence[int] = (3,)) -> tuple[floa
     """A tuple of finite floats, of one of these sizes."""
     wanted = f"{field} must be {' or '.join(map(str, sizes))} numbers"
     if isinstance(value, np.ndarray):
-        value = value.tolist()
+        value = (value.astype(float) if value.dtype == bool else value).tolist()
     if isinstance(value, str | bytes) or not isinstance(value, Sequence):
         raise TypeError(f"{wanted}, not {value!r}")
     if len(value) not in sizes:

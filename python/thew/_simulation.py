@@ -141,12 +141,13 @@ class Simulation:
     def to_mujoco(self) -> tuple[Any, Any]:
         """Copies as `mujoco.MjModel` and `MjData`, with bodies named like "ada/head".
 
-        There is a motor on each joint axis, and `ctrl` holds its latest torque.
+        There is a motor on each joint axis, and `ctrl` holds its mean torque over the last tick.
         """
-        binary, state = self._stage.native.export()
+        binary, motion, torques = self._stage.native.export()
         model = mujoco.MjModel.from_binary_path("thew.mjb", {"thew.mjb": binary})
         data = mujoco.MjData(model)
-        mujoco.mj_setState(model, data, state, mujoco.mjtState.mjSTATE_INTEGRATION)
+        data.qpos, data.qvel, data.qacc_warmstart = motion
+        data.ctrl, data.time = torques, self.time
         mujoco.mj_forward(model, data)
         return model, data
 

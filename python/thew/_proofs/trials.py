@@ -25,10 +25,13 @@ UPRIGHT_HEAD_SHARE = 0.97
 
 
 def alone(
-    build: Build | str, controller: Controller | str = "skilled", scene: Scene | None = None
+    build: Build | str,
+    controller: Controller | str = "skilled",
+    scene: Scene | None = None,
+    height: float = 0.0,
 ) -> tuple[Simulation, Character]:
     scene = scene or Scene()
-    scene.add_character(NAME, build, controller)
+    scene.add_character(NAME, build, controller, position=(0, 0, height))
     simulation = Simulation(scene)
     return simulation, simulation[NAME]
 

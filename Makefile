@@ -1,0 +1,84 @@
+# `make demo` and `make test` each do all the set-up that they need, into .venv and build/.
+
+PYTHON ?= python3
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+BIN := .venv/bin
+BUILD := build/dev
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+CPP_FILES := $(shell find cpp tests/cpp -name '*.cpp' -o -name '*.h')
+# Folders are listed too, so that adding or removing a file counts as a change.
+SOURCES := CMakeLists.txt $(shell find cmake cpp models controllers)
+
+.PHONY: demo test build lint tidy format test-cpp test-python prove clean
+.PHONY: run-packages test-packages
+.NOTPARALLEL:
+
+demo: build
+	$(BIN)/thew demo
+
+test: test-cpp test-python lint tidy
+	$(BIN)/thew prove balance --skip cost install
+
+build: .venv/thew-installed
+
+test-cpp: build test-packages
+	$(BIN)/cmake -S . -B $(BUILD) -DTHEW_TESTS=ON --log-level=WARNING
+	$(BIN)/cmake --build $(BUILD) --target thew_tests -j $(JOBS)
+	$(BUILD)/tests/cpp/thew_tests --gtest_brief=1
+
+test-python: build .venv/dev-installed
+	$(BIN)/pytest -q -n $(JOBS)
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	@$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
+
+# clang-tidy cannot read GCC's precompiled headers, so it gets a configuration without them.
+tidy: .venv/dev-installed test-packages
+	$(BIN)/cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DTHEW_TESTS=ON \
+	  -DPython_EXECUTABLE=$(CURDIR)/$(BIN)/python -DCMAKE_BUILD_TYPE=Release \
+	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DTHEW_UNITY=OFF
+	@printf '%s\n' $(filter %.cpp,$(CPP_FILES)) | xargs -P $(JOBS) -n 1 $(BIN)/clang-tidy -p build/tidy --quiet
+
+format: .venv/dev-installed
+	$(BIN)/ruff check --select I --fix
+	$(BIN)/ruff format
+	@$(BIN)/clang-format -i $(CPP_FILES)
+
+# Every figure, the timed ones and the installs included.
+prove: build
+	$(BIN)/thew prove balance -o experiments/results/balance.json
+
+clean:
+	rm -rf .venv build
+
+run-packages:
+	@PYTHON=$(PYTHON) sh tools/system_packages.sh run
+
+test-packages:
+	@PYTHON=$(PYTHON) sh tools/system_packages.sh test
+
+.venv/requirements-installed: pyproject.toml | run-packages
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python tools/requirements.py > .venv/requirements.txt
+	$(BIN)/pip install -q -r .venv/requirements.txt cmake ninja
+	@touch $@
+
+.venv/dev-installed: .venv/requirements-installed
+	$(BIN)/python tools/requirements.py dev > .venv/requirements-dev.txt
+	$(BIN)/pip install -q -r .venv/requirements-dev.txt
+	@touch $@
+
+# An editable install: Python edits need no rebuild, and C++ edits compile only what changed.
+.venv/thew-installed: .venv/requirements-installed $(SOURCES) $(BUILD)/.made
+	@echo "Building Thew. The first time takes a few minutes."
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(BIN)/pip install -q --no-build-isolation --no-deps -e . \
+	  -Cbuild-dir=$(BUILD) -Ccmake.define.THEW_WARNINGS_AS_ERRORS=$(if $(CI),ON,OFF)
+	@touch $@
+
+$(BUILD)/.made:
+	@mkdir -p $(BUILD) && touch $@

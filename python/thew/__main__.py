@@ -1,0 +1,5 @@
+import sys
+
+from thew._cli import main
+
+sys.exit(main())

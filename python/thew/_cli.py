@@ -1,0 +1,170 @@
+"""The `thew` command. It exits with 1 if a check fails, and with 2 on bad input."""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from thew._checks import choose
+from thew._files import check_writable
+from thew._native import VERSION, SimulationError
+from thew._run import Run, load
+from thew._scenario import Scenario
+from thew._video import CannotDrawError, has_ffmpeg
+
+_DEMO = Path(__file__).with_name("demo.toml")
+_DEMO_AZIMUTH = 2.75
+
+
+def _summarise(run: Run) -> None:
+    counts = Counter((event.character, event.kind) for event in run.events)
+    width = max(map(len, run))
+    for name in run:
+        x, y, _ = run[name].com[-1]
+        state = "down" if run[name].fallen[-1] else "on its feet"
+        tally = ", ".join(
+            f"{counts[name, kind]} {kind if counts[name, kind] == 1 else plural}"
+            for kind, plural in [("push", "pushes"), ("step", "steps"), ("fall", "falls")]
+        )
+        print(f"  {name:{width}}  {tally}; ends {state} at ({x:.2f}, {y:.2f})")
+
+
+def _simulate(path: Path, output: Path) -> Run:
+    check_writable(output)
+    if output.exists() and output.samefile(path):
+        raise ValueError(f"{output} is the scenario itself; give another name for the run")
+    scenario = Scenario(path)
+    began = time.perf_counter()
+    try:
+        run = scenario.run()
+    except (SimulationError, KeyboardInterrupt) as error:
+        if (kept := getattr(error, "run", None)) is not None:
+            kept.save(output)
+            print(f"Wrote the first {kept.duration:.3f} s to {output}", file=sys.stderr)
+        raise
+    elapsed = time.perf_counter() - began
+    print(
+        f"Simulated {run.duration:g} s in {elapsed:.2f} s, "
+        f"{run.duration / elapsed:.1f} times real time."
+    )
+    _summarise(run)
+    run.save(output)
+    print(f"Wrote {output}")
+    return run
+
+
+def _demo(arguments: argparse.Namespace) -> int:
+    folder: Path = arguments.output
+    folder.mkdir(parents=True, exist_ok=True)
+    run = _simulate(_DEMO, folder / "demo.thew")
+    run.plot(folder / "demo.png")
+    print(f"Wrote {folder / 'demo.png'}", flush=True)
+    if has_ffmpeg():
+        video = run.video(folder / "demo.mp4", azimuth=_DEMO_AZIMUTH)
+    else:
+        print("ffmpeg is not installed, so the video is a GIF.")
+        video = run.video(folder / "demo.gif", fps=20, size=(640, 360), azimuth=_DEMO_AZIMUTH)
+    print(f"Wrote {video}")
+    return 0
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    scenario: Path = arguments.scenario
+    run = _simulate(scenario, arguments.output or Path(scenario.stem + ".thew"))
+    if arguments.plot:
+        run.plot(arguments.plot)
+        print(f"Wrote {arguments.plot}")
+    return 0
+
+
+def _video(arguments: argparse.Namespace) -> int:
+    run = load(arguments.run)
+    output = arguments.output or arguments.film or arguments.run.with_suffix(".mp4")
+    options = ("fps", "size", "follow", "azimuth", "start", "end")
+    given = {name: value for name in options if (value := getattr(arguments, name)) is not None}
+    print(f"Wrote {run.video(output, **given)}")
+    return 0
+
+
+def _verify(arguments: argparse.Namespace) -> int:
+    verification = load(arguments.run).verify()
+    print(verification)
+    return 0 if verification else 1
+
+
+def _prove(arguments: argparse.Namespace) -> int:
+    from thew._proofs import PROOFS
+    from thew._proofs.report import prove
+
+    cases = PROOFS[choose(arguments.name, PROOFS, "proof")]
+    only = [choose(name, cases, "case") for name in arguments.only or cases]
+    skip = [choose(name, cases, "case") for name in arguments.skip]
+    chosen = {name: case for name, case in cases.items() if name in only and name not in skip}
+    if not chosen:
+        raise ValueError("--only and --skip leave no case to run")
+    return 0 if prove(chosen, arguments.quick, arguments.output) else 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="thew", description="Simulate characters that are moved by muscles alone."
+    )
+    parser.add_argument("--version", action="version", version=f"thew {VERSION}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    demo = commands.add_parser("demo", help="shove four bodies; write a run, a plot and a video")
+    demo.add_argument("-o", "--output", type=Path, default=Path("thew-demo"), metavar="FOLDER")
+    demo.set_defaults(command=_demo)
+
+    run = commands.add_parser("run", help="simulate a scenario file and save the run")
+    run.add_argument("scenario", type=Path, metavar="SCENARIO.toml")
+    run.add_argument("-o", "--output", type=Path, metavar="RUN.thew")
+    run.add_argument("--plot", type=Path, metavar="PLOT.png", help="also chart the run")
+    run.set_defaults(command=_run)
+
+    video = commands.add_parser("video", help="draw a run as a film or a strip of frames")
+    video.add_argument("run", type=Path, metavar="RUN.thew")
+    outputs = video.add_mutually_exclusive_group()
+    outputs.add_argument("film", type=Path, nargs="?", metavar="FILE", help="the same as --output")
+    outputs.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help=".mp4, .webm, .gif or .png"
+    )
+    video.add_argument("--fps", type=float)
+    video.add_argument("--size", type=int, nargs=2, metavar=("WIDTH", "HEIGHT"))
+    video.add_argument("--follow", metavar="NAME", help="the character to keep in view")
+    video.add_argument("--azimuth", type=float, metavar="RADIANS", help="the camera's heading")
+    video.add_argument("--start", type=float, metavar="SECONDS")
+    video.add_argument("--end", type=float, metavar="SECONDS")
+    video.set_defaults(command=_video)
+
+    verify = commands.add_parser("verify", help="simulate a run again, and audit its momentum")
+    verify.add_argument("run", type=Path, metavar="RUN.thew")
+    verify.set_defaults(command=_verify)
+
+    prove = commands.add_parser("prove", help="print a proof's figures beside their targets")
+    prove.add_argument("name", metavar="NAME", help="balance")
+    prove.add_argument("--quick", action="store_true", help="run only a sample")
+    prove.add_argument("--only", nargs="+", metavar="CASE")
+    prove.add_argument("--skip", nargs="+", metavar="CASE", default=[])
+    prove.add_argument("-o", "--output", type=Path, metavar="RESULTS.json")
+    prove.set_defaults(command=_prove)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    try:
+        return int(arguments.command(arguments))
+    except KeyboardInterrupt:
+        return 130
+    except SimulationError as error:
+        print(f"thew: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error
+        print(f"thew: {cause}", file=sys.stderr)
+    except (ValueError, TypeError, CannotDrawError) as error:
+        print(f"thew: {error}", file=sys.stderr)
+    return 2

@@ -1,0 +1,95 @@
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "control/polygon.h"
+#include "control/tree_qp.h"
+#include "helpers.h"
+
+namespace thew {
+namespace {
+
+TEST(Polygon, IsTheHullOfItsPoints) {
+  std::mt19937 random(5);
+  for (int trial = 0; trial < 200; ++trial) {
+    std::vector<Vec2> points(1 + trial % Polygon::kMostCorners);
+    // A coarse grid gives many repeated and collinear points.
+    for (Vec2& point : points) point = RandomVector(random, 2, 2.0).array().round();
+    const Polygon hull(points);
+    for (const Vec2& point : points) EXPECT_LE(hull.SignedDistance(point), 1e-12);
+    const Vec2 outside = 5.0 * RandomVector(random, 2, 1.0).normalized();
+    const Vec2 nearest = hull.Nearest(outside);
+    for (const Vec2& point : points) EXPECT_LE((outside - nearest).dot(point - nearest), 1e-9);
+  }
+}
+
+TEST(Polygon, DistanceIsNegativeInside) {
+  const Polygon square(std::array{Vec2(0, 0), Vec2(2, 2), Vec2(1, 1), Vec2(2, 0), Vec2(0, 2)});
+  EXPECT_EQ(square.corners().size(), 4U);
+  EXPECT_DOUBLE_EQ(square.SignedDistance({0.5, 1.0}), -0.5);
+  EXPECT_DOUBLE_EQ(square.SignedDistance({5.0, 6.0}), 5.0);
+}
+
+// The cost is smooth, so the optimum is where its gradient vanishes.
+TEST(TreeQp, ReachesTheOptimumFromAnyWarmStart) {
+  constexpr int kSize = 20;
+  constexpr int kRows = 30;
+  std::mt19937 random(6);
+  for (int trial = 0; trial < 100; ++trial) {
+    std::vector<int> parents(kSize);
+    for (int i = 0; i < kSize; ++i) parents[i] = static_cast<int>(random() % (i + 1)) - 1;
+    TreeQp qp(parents, kRows);
+    Matrix hessian = Matrix::Identity(kSize, kSize);
+    for (int i = 0; i < kSize; ++i) {
+      Vector along = Vector::Zero(kSize);
+      for (const int j : qp.Lineage(i)) along[j] = Uniform(random, -2.0, 2.0);
+      hessian += along * along.transpose();
+    }
+    for (int i = 0; i < kSize; ++i) {
+      for (std::size_t k = 0; k < qp.Lineage(i).size(); ++k)
+        qp.Hessian(i)[k] = hessian(i, qp.Lineage(i)[k]);
+    }
+    const Vector gradient = qp.gradient() = RandomVector(random, kSize, 10.0);
+    std::vector<TreeQp::Row> rows;
+    Matrix coefficients = Matrix::Zero(kRows, kSize);
+    for (int i = 0; i < kRows; ++i) {
+      const int first = i % 7;
+      const double lower = Uniform(random, -1.0, 0.5);
+      rows.push_back({first, 9, lower, lower + (i < 3 ? 0.0 : 1.0), Uniform(random, 1e-3, 0.1)});
+      coefficients.row(i).segment(first, 9) = qp.SetRow(i, rows[i]) = RandomVector(random, 9, 1.0);
+    }
+
+    Vector sides = RandomVector(random, kRows, 1.4).array().round();
+    ASSERT_TRUE(qp.Solve(kSize, sides));
+    Vector slope = hessian * qp.solution() - gradient;
+    for (int i = 0; i < kRows; ++i) {
+      const double value = coefficients.row(i).dot(qp.solution());
+      const double violation = value - std::clamp(value, rows[i].lower, rows[i].upper);
+      slope += violation / rows[i].compliance * coefficients.row(i).transpose();
+    }
+    EXPECT_LT(slope.norm(), 1e-4);
+  }
+}
+
+TEST(Gains, ScaleWithLegLengthByTheirUnits) {
+  const Gains human = GainScale(MakeBody({})).Apply({});
+  const Gains giant = GainScale(MakeBody({.height = 3.24, .mass = 440.0})).Apply({});
+  EXPECT_NEAR(human.swing_time / Gains().swing_time, 1.0, 0.005);
+  EXPECT_NEAR(giant.clearance / human.clearance, 1.8, 1e-9);
+  EXPECT_NEAR(Square(giant.swing_time / human.swing_time), 1.8, 1e-9);
+  EXPECT_NEAR(Square(human.trunk_rate / giant.trunk_rate), 1.8, 1e-9);
+  EXPECT_NEAR(giant.swing_acceleration, human.swing_acceleration, 1e-9);
+}
+
+TEST(OutsideForce, ASteadyPushIsFeltFromMotionAlone) {
+  Simulation simulation = Standing();
+  World& world = simulation.world();
+  const Vec3 force(-30.0, 20.0, -50.0);
+  world.AddPush(0, {.link = world.BodyOf(0).chest, .force = force, .duration = 5.0});
+  simulation.Advance(kTicksPerSecond / 4);
+  const Vec3 felt = world.state().characters[0].memory.outside.generalised.head<3>();
+  EXPECT_LT((felt - force).norm(), 1.0);
+}
+
+}  // namespace
+}  // namespace thew

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <random>
+
+#include "sim/simulation.h"
+
+namespace thew {
+
+inline double Uniform(std::mt19937& random, double low, double high) {
+  return std::uniform_real_distribution(low, high)(random);
+}
+
+inline Vector RandomVector(std::mt19937& random, int size, double scale) {
+  Vector vector(size);
+  for (double& value : vector) value = Uniform(random, -scale, scale);
+  return vector;
+}
+
+inline Build RandomBuild(std::mt19937& random) {
+  const double height = Uniform(random, 1.4, 2.3);
+  return {.height = height,
+          .mass = Uniform(random, 17.0, 40.0) * Square(height),
+          .limb_length = Uniform(random, 0.9, 1.1),
+          .mass_distribution = Uniform(random, 0.8, 1.25)};
+}
+
+/// High in the air, with each joint up to `bend` of the way from its middle to an end, and moving.
+inline Motion RandomMotion(std::mt19937& random, const Body& body, double bend) {
+  Vector angles(body.skeleton.axis_count());
+  for (int i = 0; i < angles.size(); ++i) {
+    angles[i] = std::lerp(body.joints[i].min_angle, body.joints[i].max_angle,
+                          0.5 + Uniform(random, -0.5 * bend, 0.5 * bend));
+  }
+  Motion motion = MotionAt(body, angles);
+  motion.position.head<3>() = Vec3(3.0, -2.0, 10.0);
+  motion.position.segment<4>(3) = RandomVector(random, 4, 1.0).normalized();
+  motion.velocity = RandomVector(random, body.skeleton.dof_count(), 2.0);
+  return motion;
+}
+
+inline Simulation Standing(const Build& build = {}, const Environment& environment = {}) {
+  Simulation simulation(environment);
+  const Character ada{.name = "ada", .body = std::make_shared<Body>(MakeBody(build))};
+  simulation.Add(std::array{Entrance{.character = ada}});
+  return simulation;
+}
+
+}  // namespace thew

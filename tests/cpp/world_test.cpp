@@ -1,0 +1,116 @@
+#include <gtest/gtest.h>
+
+#include <cstdint>
+
+#include "helpers.h"
+
+extern "C" long thew_allocation_count();  // NOLINT(readability-identifier-naming)
+
+namespace thew {
+namespace {
+
+std::uint64_t HashOf(const World& world) { return Hash(Flatten(world.scene(), world.state())); }
+
+void Shove(World& world, const Vec3& force) {
+  world.AddPush(0, {.link = world.BodyOf(0).chest,
+                    .force = force,
+                    .start = world.state().time(),
+                    .duration = 0.2});
+}
+
+TEST(World, TicksAllocateNothingThroughAWalkAStaggerAndAFall) {
+  Simulation simulation = Standing();
+  World& world = simulation.world();
+  const Target target{.point = {2.0, 1.0, 1.5}};
+  const auto allocations = [&](int ticks) {
+    const long before = thew_allocation_count();
+    for (int i = 0; i < ticks; ++i) world.Tick();
+    return thew_allocation_count() - before;
+  };
+  world.SetIntents(0, {.move = {.forward = 1.0, .turn = 0.3}, .look = target, .reach = {target}});
+  EXPECT_EQ(allocations(2 * kTicksPerSecond), 0);
+  Shove(world, {0.0, 200.0, 0.0});
+  EXPECT_EQ(allocations(kTicksPerSecond), 0);
+  Shove(world, {-2000.0, 0.0, 0.0});
+  EXPECT_EQ(allocations(2 * kTicksPerSecond), 0);
+  EXPECT_TRUE(world.state().characters[0].labels.fallen);
+  world.SetIntents(0, {.limp = true});
+  EXPECT_EQ(allocations(kTicksPerSecond), 0);
+
+  const long before = thew_allocation_count();
+  const WorldState copy = world.state();
+  EXPECT_GT(thew_allocation_count() - before, 0) << "the counter is not counting " << copy.tick;
+}
+
+// A field left out of a `Visit`, or anything that lingers in working space, would show here.
+TEST(World, AnyTickContinuesBitForBitFromItsFlatState) {
+  Simulation original = Standing();
+  World& world = original.world();
+  const Target target{.point = {1.0, 1.0, 1.2}};
+  world.SetIntents(0, {.move = {.forward = 1.2}, .posture = {.twist = 0.2}, .reach = {target}});
+  original.Advance(kTicksPerSecond);
+  Shove(world, {50.0, 250.0, 0.0});
+
+  Simulation other = Standing({.mass = 90.0});
+  for (int round = 0; round < 40; ++round) {
+    other.Restore(world.scene().characters, Flatten(world.scene(), world.state()), true);
+    original.Advance(13);
+    other.Advance(13);
+    ASSERT_EQ(HashOf(other.world()), HashOf(world)) << "round " << round;
+    other.Advance(round);
+  }
+}
+
+TEST(World, AFailedTickLeavesTheStateAsItWas) {
+  Simulation simulation = Standing();
+  World& world = simulation.world();
+  simulation.Advance(10);
+  const WorldState good = world.state();
+  simulation.Advance(10);
+  const std::uint64_t expected = HashOf(world);
+
+  world.Restore(good);
+  Shove(world, {1e15, 0.0, 0.0});
+  const std::uint64_t before = HashOf(world);
+  EXPECT_THROW(world.Tick(), SimulationError);
+  EXPECT_EQ(HashOf(world), before);
+  world.Restore(good);
+  simulation.Advance(10);
+  EXPECT_EQ(HashOf(world), expected);
+}
+
+TEST(Audit, MeasuresAHiddenForceAndAHiddenCouple) {
+  Simulation simulation = Standing();
+  World& world = simulation.world();
+  Shove(world, {300.0, 0.0, 0.0});
+  simulation.Advance(20);
+  EXPECT_LT(world.Report(0).audit.force, 1e-6);
+  EXPECT_LT(world.Report(0).audit.torque, 1e-6);
+
+  world.InjectHiddenWrench(0, Spatial(Vec3::Zero(), {0.0, 3.0, 4.0}));
+  world.Tick();
+  EXPECT_NEAR(world.Report(0).audit.force, 5.0, 1e-6);
+  world.InjectHiddenWrench(0, Spatial({0.0, 2.0, 0.0}, Vec3::Zero()));
+  world.Tick();
+  EXPECT_LT(world.Report(0).audit.force, 1e-6);
+  EXPECT_NEAR(world.Report(0).audit.torque, 2.0, 1e-6);
+}
+
+TEST(Audit, MeasuresAWrittenPoseAndAWrittenVelocity) {
+  const Body body = MakeBody({});
+  Motion motion = MotionAt(body, RestAngles(body));
+  Dynamics model(body.skeleton);
+  model.Move(motion);
+  Ledger ledger;
+  ledger.Open(model);
+
+  motion.position.z() += 0.01;
+  model.Move(motion);
+  EXPECT_NEAR(ledger.Close(model, kTick).shift, 0.01, 1e-12);
+  motion.velocity.x() = 0.01;
+  model.Move(motion);
+  EXPECT_NEAR(ledger.Close(model, kTick).force, 75.0 * 0.01 / kTick, 1e-9);
+}
+
+}  // namespace
+}  // namespace thew

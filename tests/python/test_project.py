@@ -1,0 +1,61 @@
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from thew._channels import Channels
+from thew._native import core
+from thew._presets import HUMAN
+
+ROOT = Path(__file__).parents[2]
+LAYERS = ["physics", "body", "sense", "control", "world", "sim", "bindings"]
+
+
+def test_each_layer_uses_only_those_above_it_and_one_sees_mujoco():
+    assert sorted(path.name for path in (ROOT / "cpp").iterdir()) == sorted(LAYERS)
+    for path in (ROOT / "cpp").glob("*/*"):
+        layer = path.parent.name
+        allowed = {"Eigen", *LAYERS[: LAYERS.index(layer) + 1]}
+        allowed |= {"physics": {"mujoco"}, "bindings": {"pybind11"}}.get(layer, set())
+        assert set(re.findall(r'#include ["<](\w+)/', path.read_text())) <= allowed, path
+
+
+def test_the_two_mujoco_pins_agree():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    requirements = settings["build-system"]["requires"] + settings["project"]["dependencies"]
+    build, run = (r.split("==")[1] for r in requirements if r.startswith("mujoco"))
+    assert build == run
+
+
+def test_every_channel_has_a_type():
+    names = {name for name, *_ in core.channels(HUMAN)}
+    assert set(Channels.__annotations__) == names - {"fallen"}
+
+
+def test_the_stub_lists_what_the_core_has():
+    stub = (ROOT / "python/thew/_core.pyi").read_text()
+    declared = set(re.findall(r"^(?:class |\s*def )?(\w+)[(:]", stub, re.MULTILINE))
+    owners = [core, core.Body, core.Intents, core.Simulation]
+    assert {name for owner in owners for name in vars(owner) if name[0] != "_"} <= declared
+
+
+def test_the_reference_tables_are_current():
+    command = [sys.executable, ROOT / "tools/write_reference.py", "--check"]
+    assert subprocess.run(command).returncode == 0, "run: python tools/write_reference.py"
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/scripting.md", "docs/files.md"])
+def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("thew._video.write_video", lambda run, path, shot: path.touch())
+    blocks = re.findall(r"```(python|toml)\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    assert blocks
+    names = {}
+    for language, text in blocks:
+        if language == "toml":
+            Path(text.splitlines()[0].removeprefix("# ")).write_text(text)
+        else:
+            exec(text, names)
