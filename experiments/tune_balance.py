@@ -26,6 +26,7 @@ FIXED = {
     *("feel_lag", "lean_lag", "stand_back", "step_trigger", "sole_margin", "pace_acceleration"),
     *("top_speed", "top_turn", "step_width", "gaze_rate", "gaze_weight", "reach_rate"),
     *("reach_weight", "posture_rate", "arm_swing", "co_contraction", "leg_weight", "pace_trim"),
+    *("swing_time", "swing_shortening", "transfer_time"),
     *("friction_share", "switch_ratio", "straightest_knee", "longest_wait", "stance_weight"),
 }
 
@@ -80,7 +81,7 @@ def score_walk(result: trials.WalkResult, move: thew.Move) -> float:
     loads = np.stack([track.contact_force(foot)[:, 2] for foot in ("foot_l", "foot_r")], axis=1)
     stance_knee = float(joint(run, "knee")[loads > 0.6 * 9.81 * track.mass].mean())
     return (
-        12 * error
+        8 * error
         + 4 * abs(result.turn - move.turn)
         + 1.2 * max(peak_load(run) - 1.25, 0)
         + 60 * sliding(run) / max(trials.count_steps(run), 1)
@@ -94,7 +95,7 @@ def score_walk(result: trials.WalkResult, move: thew.Move) -> float:
 
 def score_case(gains: dict[str, float], seed: int, kind: str) -> float:
     rng = np.random.default_rng(seed)
-    build, controller = trials.random_build(rng), thew.Controller(**gains)
+    build, controller = trials.random_build(rng), thew.Controller("skilled", **gains)
     slope = rng.uniform(-0.15, 0.15) if rng.random() < 0.3 else 0.0
     scene = thew.Scene(thew.Surface(friction=rng.uniform(0.65, 1.0)), slope)
     direction = rng.uniform(0, 2 * math.pi)

@@ -88,9 +88,10 @@ void PlanReach(const Context& context, int side, const Vec3& target, double shar
   }
   JointObjective& elbow = objectives.joints[arm.elbow];
   elbow.lower = std::max(elbow.lower, std::min(0.1, elbow.upper));
-  // The shoulder girdle rises with the arm.
+  // The shoulder girdle rises with the arm, and comes forward as the arm goes across.
   const double raised = std::max(context.Angle(first + 1) - 1.2, 0.0);
   objectives.joints[arm.first_axis].angle += 0.25 * share * raised;
+  objectives.joints[arm.first_axis + 1].angle += 0.18 * share * context.Angle(first);
 }
 
 }  // namespace

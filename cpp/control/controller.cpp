@@ -84,7 +84,7 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
   objectives_.turn_limits.clear();
   objectives_.most_excitation = std::lerp(kDownExcitation, 1.0, balance.footing);
   RestJoints(context, balance.footing);
-  PlanLegs(context, balance, memory.carriage.posture.crouch, plan, objectives_);
+  PlanLegs(context, balance, gait, memory.carriage.posture.crouch, plan, objectives_);
   if (plan.step && plan.step->lifted()) {
     PlanSwing(context, balance, memory.pace, gait, *plan.step, objectives_);
   }

@@ -74,7 +74,7 @@ class Planner {
     const bool due = step.airborne > gains_.scuff_share * step.duration;
     if (!due || balance_.feet[step.side].load < kLandingLoad) return;
     const Foot& old = balance_.feet[step.stance()];
-    step = Step{.side = step.stance(), .pressure_from = old.place() + gait_.Roll(old.yaw)};
+    step = Step{.side = step.stance(), .pressure_from = old.place() + gait_.Leave(old.yaw)};
   }
 
   /// With both feet down: whether there is a next step, and whose it is.

@@ -9,6 +9,10 @@ namespace {
 
 constexpr int kStepsAhead = 3;
 
+// Step lengths, as shares of the hip height, over which rising on the toe sets in.
+constexpr double kFlatStep = 0.3;
+constexpr double kLongStep = 0.6;
+
 }  // namespace
 
 Gait::Gait(const Context& context, const Balance& balance, const Pace& pace)
@@ -27,6 +31,11 @@ Gait::Gait(const Context& context, const Balance& balance, const Pace& pace)
   turn_per_step_ = pace.turn * (swing_time_ + transfer_time_);
   travel_ = (pace.velocity + pace.trim) * (swing_time_ + transfer_time_);
 
+  const double stretch = SmoothStep(travel_.x() / context.body.hip_height, kFlatStep, kLongStep);
+  toe_ = leg.half_sole.x();
+  leave_ = std::lerp(roll_, toe_, stretch);
+  toe_time_ = stretch * std::min(gains.toe_time * slowness, 0.5 * swing_time_);
+
   // Going sideways, every other step closes the feet. On a bend, the outer foot nears the inner
   // one's line. Both need room, and so does a correction.
   const double needed = narrowest_ + 0.03 * context.length + std::abs(travel_.y()) +
@@ -41,16 +50,18 @@ Vec2 Gait::Stride(int stance, double yaw) const {
 
 Vec2 Gait::CaptureAtLift(const Vec2& place, int stance, double yaw) const {
   std::array<Vec2, kStepsAhead + 1> places{place};
-  std::array<Vec2, kStepsAhead + 1> rolls{Roll(yaw)};
+  std::array<Vec2, kStepsAhead + 1> ahead{Rotate(yaw, Vec2::UnitX())};
   for (int i = 1; i <= kStepsAhead; ++i) {
     places[i] = places[i - 1] + Stride((stance + i - 1) % 2, yaw + (i - 0.5) * turn_per_step_);
-    rolls[i] = Roll(yaw + i * turn_per_step_);
+    ahead[i] = Rotate(yaw + i * turn_per_step_, Vec2::UnitX());
   }
   Vec2 capture = places[kStepsAhead];
   for (int i = kStepsAhead - 1; i >= 0; --i) {
-    const Vec2 toe = places[i] + rolls[i];
-    capture = Rewind(capture, toe, places[i + 1] - rolls[i + 1], transfer_time_);
-    capture = Rewind(capture, places[i] - rolls[i], toe, swing_time_);
+    const auto on_sole = [&](double x) -> Vec2 { return places[i] + x * ahead[i]; };
+    capture =
+        Rewind(capture, on_sole(leave_), places[i + 1] - roll_ * ahead[i + 1], transfer_time_);
+    capture = on_sole(toe_) + std::exp(-omega_ * toe_time_) * (capture - on_sole(toe_));
+    capture = Rewind(capture, on_sole(-roll_), on_sole(roll_), swing_time_ - toe_time_);
   }
   return capture;
 }

@@ -13,11 +13,15 @@ class Gait {
 
   [[nodiscard]] double swing_time() const { return swing_time_; }
   [[nodiscard]] double transfer_time() const { return transfer_time_; }
+  /// For how long at the end of a swing the standing foot is on its toe, s.
+  [[nodiscard]] double toe_time() const { return toe_time_; }
   /// Least distance between the centres of the soles, m.
   [[nodiscard]] double narrowest() const { return narrowest_; }
 
-  /// From the middle of a sole to where the pressure leaves it. It arrives as far behind.
+  /// From the middle of a flat sole to where the pressure rolls. It arrives as far behind.
   [[nodiscard]] Vec2 Roll(double yaw) const { return Rotate(yaw, {roll_, 0.0}); }
+  /// From the middle of a sole to where the pressure leaves it: the toe, in a long step.
+  [[nodiscard]] Vec2 Leave(double yaw) const { return Rotate(yaw, {leave_, 0.0}); }
   /// From the foot on side `stance` to the next footstep.
   [[nodiscard]] Vec2 Stride(int stance, double yaw) const;
   /// The capture point as the other foot lifts, when the foot on side `stance` is at `place`.
@@ -31,6 +35,9 @@ class Gait {
   double transfer_time_;
   double narrowest_;
   double roll_;
+  double toe_;
+  double leave_;
+  double toe_time_;
   double turn_per_step_;
   Vec2 travel_;  ///< For each step, in the body's frame.
   double width_;

@@ -56,10 +56,11 @@ double AccelerationToVault(const Context& context, const Balance& balance, const
          Spring(context.gains.height_rate, ankle + rise - foot.hip.z(), rise_rate - climb);
 }
 
-/// A heel rises when the body is falling past its toe, and the foot is handing over or is holding
-/// the hips down. Rising on the toe is what spares the walk a crouch.
-bool HeelRises(const Context& context, const Balance& balance, const Footsteps& plan, int side,
-               bool holds_hips_down) {
+/// A heel rises when the body is falling past its toe, and the gait expects it, the foot is
+/// handing over, or it is holding the hips down. Rising on the toe is what spares the walk a
+/// crouch.
+bool HeelRises(const Context& context, const Balance& balance, const Gait& gait,
+               const Footsteps& plan, int side, bool holds_hips_down) {
   if (!plan.step) return false;
   const Step& step = *plan.step;
   const Foot& foot = balance.feet[side];
@@ -68,6 +69,7 @@ bool HeelRises(const Context& context, const Balance& balance, const Footsteps& 
   const double past_toe = ahead(balance.capture_point - foot.place()) - leg.half_sole.x();
   if (past_toe < 0.0) return false;
   if (plan.on_toe[side]) return true;
+  if (step.lifted() && step.time_left() < gait.toe_time() && gait.toe_time() > 0.0) return true;
   if (ahead((foot.hip - foot.ankle).head<2>()) < 0.1 * context.length) return false;
   if (!step.lifted()) return side == step.side;
   const bool ankle_spent =
@@ -77,8 +79,8 @@ bool HeelRises(const Context& context, const Balance& balance, const Footsteps& 
 }
 
 /// The hips follow the lowest of each flat leg's arc and the descent that the next landing needs.
-void PlanHeight(const Context& context, const Balance& balance, double crouch, Footsteps& plan,
-                Objectives& objectives) {
+void PlanHeight(const Context& context, const Balance& balance, const Gait& gait, double crouch,
+                Footsteps& plan, Objectives& objectives) {
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
   const double climb = model.Velocity(Body::kPelvis, model.origin()).z();
@@ -94,7 +96,7 @@ void PlanHeight(const Context& context, const Balance& balance, double crouch, F
     const double knee = Crouched(plan.step ? std::max(gains.stance_knee, rest) : rest, crouch);
     const double to_vault = AccelerationToVault(context, balance, plan, side, knee, climb);
     plan.on_toe[side] =
-        HeelRises(context, balance, plan, side, to_vault < to_land - gains.heel_rise);
+        HeelRises(context, balance, gait, plan, side, to_vault < to_land - gains.heel_rise);
     if (!plan.on_toe[side]) acceleration = std::min(acceleration, to_vault);
   }
   const double most_down = gains.hips_down * context.percept.gravity / kEarthGravity;
@@ -157,15 +159,15 @@ void PlanReadyFoot(const Context& context, const Balance& balance, int side,
 
 }  // namespace
 
-void PlanLegs(const Context& context, const Balance& balance, double crouch, Footsteps& plan,
-              Objectives& objectives) {
+void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, double crouch,
+              Footsteps& plan, Objectives& objectives) {
   for (const Leg& leg : context.body.legs) {
     JointObjective& knee = objectives.joints[leg.knee];
     knee.angle = Crouched(knee.angle, crouch);
     knee.lower = std::max(knee.lower, std::min(context.gains.straightest_knee, knee.upper));
   }
   const bool supported = !PlannedSupports(context, balance, plan).patches().empty();
-  if (supported) PlanHeight(context, balance, crouch, plan, objectives);
+  if (supported) PlanHeight(context, balance, gait, crouch, plan, objectives);
   for (const int side : {kLeft, kRight}) {
     if (!plan.Planted(side)) continue;
     if (supported) {

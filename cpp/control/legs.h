@@ -8,7 +8,7 @@ namespace thew {
 
 /// Also decides when a heel rises.
 /// @param crouch From 0 to 1.
-void PlanLegs(const Context& context, const Balance& balance, double crouch, Footsteps& plan,
-              Objectives& objectives);
+void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, double crouch,
+              Footsteps& plan, Objectives& objectives);
 
 }  // namespace thew

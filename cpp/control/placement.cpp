@@ -28,6 +28,8 @@ struct Problem {
   Vec2 gait_offset;   ///< From the landing foot to the capture point.
   Vec2 pressure_now;  ///< The gait's pressure, which rolls on to `pressure_last`.
   Vec2 pressure_last;
+  double toe = 0.0;
+  double toe_time = 0.0;
   Vec2 swing_place;
   Vec2 swing_velocity;
   Range sole;
@@ -49,32 +51,42 @@ Range Reach(const Context& context, const Balance& balance, const Gait& gait, in
 /// e = exp(omega t). The cost is then quadratic in pressure and place, and each is found in turn.
 Placement SolveFor(double time_left, double omega, const Problem& problem, const Gains& gains) {
   const double growth = std::exp(omega * time_left);
-  const double lever = growth - 1.0;
   // The fixed pressure that has the same effect as the gait's rolling one.
-  const Vec2 gait_pressure = problem.pressure_now + (problem.pressure_last - problem.pressure_now) *
-                                                        (1.0 / (omega * time_left) - 1.0 / lever);
+  const double flat_time = std::max(time_left - problem.toe_time, 1e-3);
+  const double flat_lever = std::expm1(omega * flat_time);
+  const Vec2 gait_pressure =
+      problem.pressure_now + (problem.pressure_last - problem.pressure_now) *
+                                 (1.0 / (omega * flat_time) - 1.0 / flat_lever);
+  // If the body gets past the toe, the pressure spends the last of the swing there.
+  const bool rises =
+      problem.capture.x() + flat_lever * (problem.capture.x() - gait_pressure.x()) > problem.toe;
+  const double toe_lever = rises ? growth / (1.0 + flat_lever) - 1.0 : 0.0;
+  const Vec2 lever(growth - 1.0 - toe_lever, growth - 1.0);
   const Vec2 coast = problem.swing_place + 0.5 * time_left * problem.swing_velocity;
   const Vec2 span = Vec2::Constant(0.25 * gains.swing_acceleration * Square(time_left) + 0.005);
   const Range swing{.low = coast - span, .high = coast + span};
   const Range allowed{.low = swing.Clamp(problem.reach.low),
                       .high = swing.Clamp(problem.reach.high)};
 
-  const Vec2 need = growth * problem.capture - problem.gait_offset;  // = place + lever · pressure.
+  // What place + lever · pressure has to be.
+  const Vec2 need =
+      growth * problem.capture - problem.gait_offset - Vec2(toe_lever * problem.toe, 0.0);
   const auto best_pressure = [&](const Vec2& place, double weight) {
-    return problem.sole.Clamp(
-        (gains.pressure_cost * gait_pressure + weight * lever * (need - place)) /
-        (gains.pressure_cost + weight * Square(lever)));
+    const Vec2 pull =
+        gains.pressure_cost * gait_pressure + weight * lever.cwiseProduct(need - place);
+    return problem.sole.Clamp(pull.array() /
+                              (gains.pressure_cost + weight * lever.array().square()));
   };
   const double yield = gains.miss_cost / (1.0 + gains.miss_cost);
   const Vec2 first = best_pressure(problem.gait_place, yield);
-  const Vec2 place =
-      allowed.Clamp(problem.gait_place + yield * (need - lever * first - problem.gait_place));
+  const Vec2 place = allowed.Clamp(problem.gait_place +
+                                   yield * (need - lever.cwiseProduct(first) - problem.gait_place));
   const Vec2 pressure = best_pressure(place, gains.miss_cost);
   return {.place = place,
           .pressure = pressure + problem.pressure_now - gait_pressure,
           .cost = gains.pressure_cost * (pressure - gait_pressure).squaredNorm() +
                   (place - problem.gait_place).squaredNorm() +
-                  gains.miss_cost * (need - place - lever * pressure).squaredNorm() +
+                  gains.miss_cost * (need - place - lever.cwiseProduct(pressure)).squaredNorm() +
                   kOverreachCost * (place - problem.reach.Clamp(place)).squaredNorm()};
 }
 
@@ -93,17 +105,20 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
   const Vec2 roll = gait.Roll(stance.yaw);
   const Vec2 next = stance.place() + gait.Stride(step.stance(), 0.5 * (stance.yaw + yaw));
   const Vec2 at_landing =
-      gait.Rewind(gait.CaptureAtLift(next, step.side, yaw), stance.place() + roll,
+      gait.Rewind(gait.CaptureAtLift(next, step.side, yaw), stance.place() + gait.Leave(stance.yaw),
                   next - gait.Roll(yaw), gait.transfer_time());
   const Eigen::Matrix2d to_world = Eigen::Rotation2Dd(stance.yaw).toRotationMatrix();
   const auto local = [&](const Vec2& v) -> Vec2 { return to_world.transpose() * v; };
   const Vec2 patch = local(sole.centre.head<2>() - stance.place());
-  const double rolled = std::min(2.0 * step.airborne / gait.swing_time() - 1.0, 1.0);
+  const double rolled =
+      std::min(2.0 * step.airborne / (gait.swing_time() - gait.toe_time()) - 1.0, 1.0);
   const Problem problem{.capture = local(balance.capture_point - stance.place()),
                         .gait_place = local(next - stance.place()),
                         .gait_offset = local(at_landing - next),
                         .pressure_now = local(rolled * roll),
                         .pressure_last = local(roll),
+                        .toe = context.body.legs[step.stance()].half_sole.x(),
+                        .toe_time = gait.toe_time(),
                         .swing_place = local(step.swing_place() - stance.place()),
                         .swing_velocity = local(step.swing_velocity()),
                         .sole = {.low = patch - sole.half_size, .high = patch + sole.half_size},

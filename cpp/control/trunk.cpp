@@ -32,7 +32,10 @@ Posture PostureToReach(const Context& context, const Balance& balance, double he
   const Vec3 hips =
       context.percept.ground.PointAt(balance.middle()) + Vec3(0.0, 0.0, context.body.hip_height);
   const Vec3 to = Turn(-heading, Vec3::UnitZ()) * (target - hips) - arm.shoulder;
-  const Vec3 beyond = to - ClampLength(to, 0.9 * arm.length);
+  // It does not strain after what no stretch could bring near. The arm just points there.
+  const double hope = 1.0 - SmoothStep(to.head<2>().norm() / arm.length, 1.8, 2.8);
+  const Vec3 beyond = hope * (to - ClampLength(to, 0.9 * arm.length));
+  const double across = hope * std::max(-SideSign(side) * (to + arm.shoulder).y(), 0.0);
   const double trunk = arm.shoulder.z();
   const double crouch = std::clamp(-beyond.z() / (0.45 * context.length), 0.0, 1.0);
   const double stoop = std::clamp(-beyond.z() / trunk - 0.3, 0.0, 0.7);
@@ -41,7 +44,7 @@ Posture PostureToReach(const Context& context, const Balance& balance, double he
       .crouch = crouch,
       .lean_forward = std::clamp(beyond.x() / (0.55 * trunk), -0.1, 0.6) * (1.0 - crouch) + stoop,
       .lean_left = std::clamp(beyond.y() / trunk, -0.3, 0.3),
-      .twist = -SideSign(side) * std::clamp(2.0 * beyond.x() / trunk, -0.4, 0.4)};
+      .twist = -SideSign(side) * std::clamp((2.0 * beyond.x() + across) / trunk, -0.4, 0.5)};
 }
 
 Posture WantedPosture(const Context& context, const Balance& balance, const Pace& pace) {
@@ -63,7 +66,7 @@ Posture WantedPosture(const Context& context, const Balance& balance, const Pace
   if (seen.face) {
     wanted.twist += std::clamp(turn_to(*seen.face), -0.4, 0.4);
   } else if (seen.look) {
-    const double turn = turn_to(*seen.look);
+    const double turn = turn_to(*seen.look) - wanted.twist;
     wanted.twist += turn - std::clamp(turn, -0.8 * kMostHeadTurn, 0.8 * kMostHeadTurn);
   }
   wanted.lean_forward =

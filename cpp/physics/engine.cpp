@@ -218,6 +218,7 @@ void Engine::CollectContacts(bool with_forces) {
                                    link_of_body_[model_->geom_bodyid[source.geom[1]]]},
                          .point = Vec3(source.pos),
                          .force = Mat3At(source.frame, 0).transpose() * local.head<3>(),
+                         .couple = Mat3At(source.frame, 0).transpose() * local.tail<3>(),
                          .depth = -source.dist});
   }
 }

@@ -215,7 +215,8 @@ void World::ShareContacts() {
     for (const int side : {0, 1}) {
       const LinkId& own = contact.sides[side];
       if (own.tree == LinkId::kGround) continue;
-      const Vec6 wrench = ForceAt(contact.point, side == 1 ? contact.force : Vec3(-contact.force));
+      const Vec6 wrench = (side == 1 ? 1.0 : -1.0) *
+                          Shifted(Spatial(contact.couple, contact.force), -contact.point);
       actors_[own.tree].ledger.AddImpulse(kSubstep * wrench);
       Feeling& feeling = state_.characters[own.tree].feeling;
       if (contact.sides[1 - side].tree == LinkId::kGround) {

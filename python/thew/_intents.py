@@ -9,7 +9,14 @@ from thew._checks import Json, Numbers, about, choose, fold, number, table, vect
 #: A world point, or a segment such as "bob/head", which is followed as it moves.
 Target: TypeAlias = str | Numbers
 
-_HANDS = {"left": "left", "l": "left", "hand_l": "left", "right": "right", "r": "right", "hand_r": "right"}  # fmt: skip
+_HANDS = {
+    "left": "left",
+    "l": "left",
+    "hand_l": "left",
+    "right": "right",
+    "r": "right",
+    "hand_r": "right",
+}
 
 
 def hand_of(name: object) -> str:

@@ -16,7 +16,11 @@ from thew._stage import Stage
 _SECONDS_PER_CHUNK = 10
 
 #: For each kind of event that the core reads off a tick, the names of its vector and its figure.
-_FIGURES = {"step": ("position", "length"), "fall": ("position", "speed"), "push": ("force", "duration")}  # fmt: skip
+_FIGURES = {
+    "step": ("position", "length"),
+    "fall": ("position", "speed"),
+    "push": ("force", "duration"),
+}
 
 
 def _describe(entrance: Entrance) -> Json:

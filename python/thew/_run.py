@@ -159,7 +159,7 @@ class Run:
         write_members(self._members, Path(path))
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
-        """Chart each character's path, speed, balance, effort and audit, to a file if one is given."""
+        """Chart each character's path, speed, load, effort and audit; to a file, if given."""
         from thew._plot import plot
 
         return plot(self, None if path is None else Path(path))

@@ -15,7 +15,16 @@ from thew._scene import Entrance, Scene
 from thew._simulation import DEFAULT_RATE, Simulation, ticks_in
 from thew._toml import read_toml
 
-_CHARACTER_KEYS = ["name", "build", "controller", "position", "facing", "pose", "velocity", "fatigue"]  # fmt: skip
+_CHARACTER_KEYS = [
+    "name",
+    "build",
+    "controller",
+    "position",
+    "facing",
+    "pose",
+    "velocity",
+    "fatigue",
+]
 _PUSH_KEYS = ["character", "at", "segment", "force", "duration", "point"]
 _INTENT_KEYS = ["character", "at", "until", "kind"]
 
@@ -35,7 +44,7 @@ def _required(fields: Json, key: str) -> object:
 
 
 class Scenario:
-    """`Scenario("shove.toml").run()` simulates the file from its start and returns the recording."""
+    """`Scenario("shove.toml").run()` simulates the file and returns the recording."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         path = Path(path)

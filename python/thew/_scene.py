@@ -126,7 +126,7 @@ class Scene:
                 raise TypeError(f"seed must be a whole number, not {seed!r}")
             if not 0 <= int(seed) < 2**64:
                 raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
-        self._seed = int(seed)
+        self._seed: int = int(seed)
         self._entrances: dict[str, Entrance] = {}
 
     def add_character(

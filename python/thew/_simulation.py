@@ -33,7 +33,7 @@ def ticks_in(seconds: object, field: str) -> int:
 
 
 class Simulation:
-    """A scene in motion. It keeps its own copy of the scene, and belongs to one thread at a time."""
+    """A scene in motion. It has its own copy of the scene, and serves one thread at a time."""
 
     #: The length of a tick, s.
     dt = 1 / TICKS_PER_SECOND

@@ -1,4 +1,4 @@
-"""Films a run. The drawing is done in another process, where a bad graphics driver can do no harm."""
+"""Films a run. Another process draws, so that a bad graphics driver can do no harm."""
 
 import math
 import os

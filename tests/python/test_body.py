@@ -120,7 +120,8 @@ def test_full_co_contraction_does_not_chatter():
     torques = np.array([muscle["max_torque"] for muscle in ada.build.muscles.values()])
     ada.excite(np.repeat(torques.reshape(-1, 2).min(axis=1), 2) / torques)
     ada.push("hand_r", (0, 30, 30), 0.05, at=0.3)
-    assert np.abs(sim.run(1.5, rate=240)["ada"].qd[-20:]).max() < 0.1
+    rates = sim.run(1.5, rate=240)["ada"].qd[-20:]
+    assert np.abs(np.diff(rates, axis=0)).max() < 0.01
 
 
 def test_kinematics_agree_with_mujoco(sim, ada):

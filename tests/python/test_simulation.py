@@ -187,12 +187,12 @@ def test_a_blow_up_is_named_and_keeps_the_recording(pair, tmp_path, monkeypatch)
 
 
 def test_a_full_contact_buffer_names_its_setting():
-    scene = thew.Scene(contact_memory=0.14)
+    scene = thew.Scene(contact_memory=0.1)
     scene.add_character("ada")
     sim = thew.Simulation(scene)
     sim["ada"].intend(thew.Limp())
     with pytest.raises(
-        thew.SimulationError, match="contact buffer is full.*contact_memory"
+        thew.SimulationError, match=r"contact buffer is full.*contact_memory"
     ) as caught:
         sim.run(3)
     assert caught.value.run.time[-1] == sim.time > 0.2

@@ -123,7 +123,7 @@ def allocations(build: str) -> tuple[int, int]:
     native = simulation._stage.native
 
     def during(ticks: int) -> int:
-        """The call itself allocates, and so does making room for the frames: once, for any length."""
+        """The call allocates, and so does making room for its frames: once, for any length."""
         native.start_recording(120)
         before = count()
         native.advance(ticks)
