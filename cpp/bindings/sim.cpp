@@ -62,11 +62,9 @@ auto CharacterMethod(Result (*function)(World&, int, Arguments...)) {
 
 /// An array that takes over `values`.
 Array ToArray(std::vector<double> values, const std::vector<py::ssize_t>& shape) {
-  auto owner = std::make_unique<std::vector<double>>(std::move(values));
-  const double* data = owner->data();
-  const py::capsule base(owner.get(), [](void* p) { delete static_cast<std::vector<double>*>(p); });
-  static_cast<void>(owner.release());
-  return Array(shape, data, base);
+  auto* owner = new std::vector<double>(std::move(values));
+  const py::capsule base(owner, [](void* p) { delete static_cast<std::vector<double>*>(p); });
+  return Array(shape, owner->data(), base);
 }
 
 std::unique_ptr<Shared> Create(const Fields& scene, const Fields& surface) {

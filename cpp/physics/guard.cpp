@@ -30,7 +30,7 @@ void HandleMessage(const mjLogMessage* message) {
 }  // namespace
 
 const char* Guarded(MujocoCall call, const mjModel* model, mjData* data) {
-  [[maybe_unused]] static const bool kInstalled = [] {
+  [[maybe_unused]] static const bool installed = [] {
     previous_handler = mju_setLogHandler(HandleMessage);
     return true;
   }();

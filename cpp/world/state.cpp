@@ -37,7 +37,7 @@ void CharacterState::Visit(Archive& archive) {
 }
 
 void WorldState::Visit(Archive& archive, const Scene& scene) {
-  constexpr std::int64_t kLastTick = std::int64_t{1} << 52;
+  constexpr std::int64_t kLastTick = 1'000'000'000'000'000;  // Exact as a double.
   archive.Integer("tick", tick, std::int64_t{0}, kLastTick);
   for (std::size_t i = 0; i < characters.size(); ++i) {
     archive.Group("characters/" + scene.characters[i].name, characters[i]);

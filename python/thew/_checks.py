@@ -37,7 +37,7 @@ def about(subject: object) -> Iterator[None]:
 
 def fold(name: str) -> str:
     """The form in which names are compared: letter case and outer spaces do not count."""
-    return unicodedata.normalize("NFC", name).strip().casefold()
+    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def choose(name: object, valid: Iterable[str], what: str) -> str:

@@ -21,7 +21,7 @@ def _checked_name(name: object) -> str:
     name = unicodedata.normalize("NFC", name).strip()
     if not 0 < len(name) <= _LONGEST_NAME or not name.strip("."):
         raise ValueError(f"a character's name needs 1 to {_LONGEST_NAME} letters, not {name!r}")
-    if not name.isprintable() or "/" in name or "\\" in name:
+    if any(c in "/\\\ufffe\uffff" or unicodedata.category(c) in ("Cc", "Cs") for c in name):
         raise ValueError(f"a character's name cannot hold slashes or control codes: {name!r}")
     return name
 

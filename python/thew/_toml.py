@@ -4,7 +4,7 @@ import codecs
 import tomllib
 from pathlib import Path
 
-from thew._checks import Json, fold
+from thew._checks import Json, fold, number
 
 #: The version of every TOML format. A file that gives none is version 1.
 TOML_VERSION = 1
@@ -22,9 +22,11 @@ def read_toml(path: Path) -> Json:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ValueError(f"{path}: not valid TOML: {error}") from None
 
+    if not content:
+        raise ValueError(f"{path}: the file is empty")
     for key in [key for key in content if fold(key) == "version"]:
         version = content.pop(key)
-        if isinstance(version, bool) or version != TOML_VERSION:
+        if number(version, f"{path}: version") != TOML_VERSION:
             raise ValueError(
                 f"{path}: version {version!r} is unknown; this Thew reads version {TOML_VERSION}"
             )

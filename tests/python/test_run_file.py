@@ -9,7 +9,7 @@ import pytest
 
 import thew
 
-NAME = 'Zoë <&"$x$">'
+NAME = 'Zoë <&"$x$"> 👩\u200d🔬'
 
 
 @pytest.fixture(scope="module")
@@ -174,6 +174,7 @@ def test_a_failed_save_leaves_the_old_file(run, path, monkeypatch):
     assert list(path.parent.iterdir()) == [path]
 
 
+@pytest.mark.filterwarnings("ignore:Glyph")
 def test_the_plot_shows_the_run(run, tmp_path):
     figure = run.plot(tmp_path / "plot.png")
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")

@@ -90,6 +90,8 @@ def test_until_releases_only_its_own_intent(write, at, moving):
         ("duration = 2", "duration = nan", "duration must be finite"),
         ("duration = 2", "duration = ", "not valid TOML.*line 2"),
         ("version = 1", "version = 2", "version 2 is unknown"),
+        ("version = 1", 'version = "1"', "version must be a number"),
+        (SCENARIO, "", "the file is empty"),
         ("rate = 60", "rate = 0", "rate must be above 0"),
         ("slope = 0.02", "slop = 0.02", r"\[scene\]: unknown key 'slop'"),
         ("friction", "frictoin", "ground: unknown key 'frictoin'; did you mean 'friction'"),

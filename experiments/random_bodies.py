@@ -1,0 +1,63 @@
+"""Pass rates of the default gains on random bodies and on cases that no proof names.
+
+python experiments/random_bodies.py > experiments/results/random_bodies.txt
+"""
+
+import math
+from multiprocessing import Pool
+
+import numpy as np
+
+import thew
+from thew._proofs import trials
+
+BODIES = 100
+
+
+def stands_again(
+    build: thew.Build, rng: np.random.Generator, speed: float, **ground: float
+) -> bool:
+    scene = thew.Scene(thew.Surface(friction=ground.get("friction", 0.9)), ground.get("slope", 0))
+    result = trials.push_trial(build, speed, rng.uniform(0, 2 * math.pi), duration=6, scene=scene)
+    return not result.fell and result.recovery < 6
+
+
+def keeps_walking(build: thew.Build, rng: np.random.Generator, speed: float) -> bool:
+    simulation, character = trials.alone(build)
+    character.intend(thew.Move(1.0))
+    trials.shove(character, speed, rng.uniform(0, 2 * math.pi), at=rng.uniform(3, 4))
+    return not simulation.run(8, rate=10)[trials.NAME].fallen.any()
+
+
+def walks(build: thew.Build, speed: float, slope: float = 0) -> bool:
+    result = trials.walk_trial(build, thew.Move(speed), 10, scene=thew.Scene(slope=slope))
+    return not result.fell and abs(result.forward / speed - 1) < 0.1
+
+
+def needs_no_step(build: thew.Build, rng: np.random.Generator) -> bool:
+    return trials.push_trial(build, 0.2, rng.uniform(0, 2 * math.pi), duration=2.5).steps == 0
+
+
+def outcomes(seed: int) -> dict[str, bool]:
+    rng = np.random.default_rng([seed, 1])
+    build = trials.random_build(rng)
+    slope = math.radians(10)
+    return {
+        "0.2 m/s push needs no step": needs_no_step(build, rng),
+        "0.8 m/s push, stands again": stands_again(build, rng, 0.8),
+        "1.1 m/s push, stands again": stands_again(build, rng, 1.1),
+        "0.8 m/s push on a 10 degree slope": stands_again(build, rng, 0.8, slope=slope),
+        "0.5 m/s push at friction 0.3": stands_again(build, rng, 0.5, friction=0.3),
+        "0.5 m/s push while walking": keeps_walking(build, rng, 0.5),
+        "0.8 m/s push while walking": keeps_walking(build, rng, 0.8),
+        "walks at 1.4 m/s, within 10%": walks(build, 1.4),
+        "walks at 0.9 m/s up or down 10 degrees": walks(build, 0.9, rng.choice([-slope, slope])),
+    }
+
+
+if __name__ == "__main__":
+    with Pool() as pool:
+        results = pool.map(outcomes, range(BODIES))
+    print(f"{BODIES} bodies of 1.5-2.2 m and 45-150 kg; pushes from random directions")
+    for case in results[0]:
+        print(f"{sum(result[case] for result in results):4}  {case}")

@@ -1,0 +1,91 @@
+"""Writes docs/reference.md from what the core declares. With --check, only compares."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import thew
+from thew._native import core
+from thew._parameters import PARAMETERS
+from thew._presets import HUMAN, Preset
+
+PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
+
+
+def table(heading: str, note: str, columns: str, rows: Iterable[Sequence[object]]) -> str:
+    def line(cells: Iterable[object]) -> str:
+        return "| " + " | ".join(f"{c:g}" if isinstance(c, float) else str(c) for c in cells) + " |"
+
+    names = columns.split(", ")
+    lines = [line(names), line(["---"] * len(names)), *map(line, rows)]
+    return "\n\n".join(part for part in (f"## {heading}", note, "\n".join(lines)) if part)
+
+
+def fields(heading: str, kind: str, note: str = "") -> str:
+    # A joint's or a muscle's defaults are its row in the body's table.
+    own = kind not in ("joint", "muscle")
+    rows = (
+        [f"`{p.name}`", *[p.default] * own, p.unit, f"{p.lowest:g} to {p.highest:g}", p.help]
+        for p in PARAMETERS[kind].values()
+    )
+    return table(heading, note, f"Name, {'Default, ' * own}Unit, Range, Meaning", rows)
+
+
+def presets(kind: type[Preset]) -> Iterable[Sequence[object]]:
+    usual = kind()._numbers()  # type: ignore[call-arg]
+    for name in kind.presets():
+        values = kind(name)._numbers().items()  # type: ignore[call-arg]
+        colour = ("red", "green", "blue")
+        changed = [f"{k} {v:g}" for k, v in values if v != usual[k] and k not in colour]
+        yield [kind.__name__, f"`{name}`", ", ".join(changed) or "the defaults"]
+
+
+def axes() -> Iterable[Sequence[object]]:
+    for i, (name, joint) in enumerate(zip(HUMAN.joint_names, HUMAN.joints, strict=True)):
+        if not name.endswith("_r"):
+            span = f"{joint['min_angle']:g} to {joint['max_angle']:g}"
+            muscles = (
+                f"`{HUMAN.muscle_names[m]}` {HUMAN.muscles[m]['max_torque']:g}; "
+                f"{HUMAN.muscles[m]['max_speed']:g}"
+                for m in (2 * i, 2 * i + 1)
+            )
+            passive = (joint[field] for field in ("rest_angle", "stiffness", "damping"))
+            yield [f"`{name}`", span, *passive, *muscles]
+
+
+def page() -> str:
+    kinds = (thew.Build, thew.Controller, thew.Surface)
+    sections = [
+        "# Reference\n\n`python tools/write_reference.py` writes this page from the core's tables.",
+        table(
+            "Channels",
+            "Attributes of `sim[name]` and, with a frame axis in front, of `run[name]`. Vectors "
+            "are in the world's frame.",
+            "Name, Shape, Unit, Meaning",
+            ([f"`{n}`", tuple(shape), unit, text] for n, shape, unit, text in core.channels(HUMAN)),
+        ),
+        table("Presets", "", "Kind, Name, Sets", (row for k in kinds for row in presets(k))),
+        fields("Scene", "scene"),
+        fields("Surface", "surface"),
+        fields("Build", "build"),
+        fields("Joint overrides", "joint"),
+        fields("Muscle overrides", "muscle"),
+        table(
+            "The human's joints and muscles",
+            "Each `_l` has a mirrored `_r`. Muscles show torque in N·m, then top speed in rad/s.",
+            "Joint, Range (rad), Rest, Stiffness, Damping, Raises the angle, Lowers it",
+            axes(),
+        ),
+        fields(
+            "Controller gains",
+            "controller",
+            "Values are for the human's leg length, and are scaled to other bodies by their units.",
+        ),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["--check"]:
+        sys.exit(PAGE.read_text("utf-8") != page())
+    PAGE.write_text(page(), "utf-8")
