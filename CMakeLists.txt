@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(thew LANGUAGES CXX)
 
 option(THEW_TESTS "Build the C++ tests, which need GoogleTest" OFF)
-option(THEW_UNITY "Compile the bindings as one file, and the tests as another" ON)
+option(THEW_REQUIRE_VIEWER "Fail, and not just warn, without Dear ImGui and GLFW" OFF)
+option(THEW_UNITY "Compile each module, and the tests, as one file" ON)
 option(THEW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -40,12 +41,20 @@ target_link_libraries(thew PUBLIC Eigen3::Eigen PRIVATE mujoco)
 set_target_properties(thew PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_precompile_headers(thew PRIVATE <Eigen/Core> <Eigen/Geometry> <algorithm> <sstream> <map> <vector>)
 
+# An extension module of the package. Nothing in one is hot, so it is built for a short compile.
+function(thew_add_module name)
+  pybind11_add_module(${name} NO_EXTRAS ${ARGN})
+  target_compile_options(${name} PRIVATE -O1)
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH "$ORIGIN/../mujoco"
+                                           UNITY_BUILD ${THEW_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  install(TARGETS ${name} DESTINATION thew)
+endfunction()
+
 file(GLOB binding_files CONFIGURE_DEPENDS cpp/bindings/*.cpp)
-pybind11_add_module(_core NO_EXTRAS ${binding_files})
+thew_add_module(_core ${binding_files})
 target_link_libraries(_core PRIVATE thew)
-target_compile_options(_core PRIVATE -O1)
-set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/../mujoco" UNITY_BUILD ${THEW_UNITY})
-install(TARGETS _core DESTINATION thew)
+
+add_subdirectory(viewer)
 
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__GLIBC__ features.h THEW_HAS_GLIBC)

@@ -7,9 +7,9 @@ BIN := .venv/bin
 BUILD := build/dev
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-CPP_FILES := $(shell find cpp tests/cpp -name '*.cpp' -o -name '*.h')
+CPP_FILES := $(shell find cpp viewer tests/cpp -name '*.cpp' -o -name '*.h')
 # Folders are listed too, so that adding or removing a file counts as a change.
-SOURCES := CMakeLists.txt $(shell find cmake cpp models controllers)
+SOURCES := CMakeLists.txt $(shell find cmake cpp viewer models controllers)
 
 .PHONY: demo test build lint tidy format test-cpp test-python prove clean
 .PHONY: run-packages test-packages
@@ -23,12 +23,12 @@ test: test-cpp test-python lint tidy
 
 build: .venv/thew-installed
 
-test-cpp: build test-packages
+test-cpp: test-packages build
 	$(BIN)/cmake -S . -B $(BUILD) -DTHEW_TESTS=ON --log-level=WARNING
 	$(BIN)/cmake --build $(BUILD) --target thew_tests -j $(JOBS)
 	$(BUILD)/tests/cpp/thew_tests --gtest_brief=1
 
-test-python: build .venv/dev-installed
+test-python: test-packages build .venv/dev-installed
 	$(BIN)/pytest -q -n $(JOBS)
 
 lint: .venv/dev-installed
@@ -77,7 +77,8 @@ test-packages:
 .venv/thew-installed: .venv/requirements-installed $(SOURCES) $(BUILD)/.made
 	@echo "Building Thew. The first time takes a few minutes."
 	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(BIN)/pip install -q --no-build-isolation --no-deps -e . \
-	  -Cbuild-dir=$(BUILD) -Ccmake.define.THEW_WARNINGS_AS_ERRORS=$(if $(CI),ON,OFF)
+	  -Cbuild-dir=$(BUILD) -Ccmake.define.THEW_WARNINGS_AS_ERRORS=$(if $(CI),ON,OFF) \
+	  -Ccmake.define.THEW_REQUIRE_VIEWER=$(if $(CI),ON,OFF)
 	@touch $@
 
 $(BUILD)/.made:

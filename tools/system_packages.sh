@@ -20,7 +20,7 @@ has_python_headers() {
 sys.exit(not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' 2>/dev/null
 }
 
-# Debian's names for what is missing. Without an optional one, the demo's video suffers at most.
+# Debian's names for what is missing. The optional ones are for videos and the viewer.
 survey() {
   needed=
   optional=
@@ -29,7 +29,12 @@ survey() {
   has_python_headers || needed="$needed python3-dev"
   has ffmpeg || optional="$optional ffmpeg"
   has_library libOSMesa || optional="$optional libosmesa6"
+  has_header imgui/imgui.h || optional="$optional libimgui-dev"
+  has_header GLFW/glfw3.h || optional="$optional libglfw3-dev"
+  has_library libGLX_ || optional="$optional libglx-mesa0 libgl1-mesa-dri"
   if [ "$1" = test ]; then
+    has Xvfb || needed="$needed xvfb"
+    has xdotool || needed="$needed xdotool"
     has_header gtest/gtest.h || needed="$needed libgtest-dev"
     needed="$needed$optional"
     optional=
@@ -51,7 +56,7 @@ if has apt-get && { [ -z "$as_root" ] || has sudo; }; then
 fi
 
 if [ -n "$optional" ]; then
-  echo "Could not install:$optional. Videos need ffmpeg for MP4, and EGL or OSMesa to draw." >&2
+  echo "Could not install:$optional. Videos or the viewer may be missing." >&2
 fi
 if [ -n "$needed" ]; then
   echo "Could not install:$needed. These are Debian's names; install them or their equivalents." >&2

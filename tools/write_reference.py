@@ -62,7 +62,10 @@ def page() -> str:
             "Attributes of `sim[name]` and, with a frame axis in front, of `run[name]`. Vectors "
             "are in the world's frame.",
             "Name, Shape, Unit, Meaning",
-            ([f"`{n}`", tuple(shape), unit, text] for n, shape, unit, text in core.channels(HUMAN)),
+            (
+                [f"`{n}`", tuple(shape), unit, text]
+                for n, shape, unit, text, _ in core.channels(HUMAN)
+            ),
         ),
         table("Presets", "", "Kind, Name, Sets", (row for k in kinds for row in presets(k))),
         fields("Scene", "scene"),

@@ -146,6 +146,23 @@ Array Read(World& world, int index, std::size_t channel_index) {
   return values;
 }
 
+Array ReadFrame(World& world, int index) {
+  const View view(world, index);
+  Array values(FrameSize(view.body));
+  WriteFrame(view, {values.mutable_data(), static_cast<std::size_t>(values.size())});
+  return values;
+}
+
+/// Seconds spent in each stage since the last call, which also sets whether they are measured.
+std::vector<std::pair<std::string_view, double>> TakeProfile(Simulation& simulation, bool measure) {
+  const auto seconds = simulation.world().profile().Take(measure);
+  std::vector<std::pair<std::string_view, double>> stages;
+  stages.reserve(seconds.size());
+  for (std::size_t i = 0; i < seconds.size(); ++i)
+    stages.emplace_back(Profile::kNames[i], seconds[i]);
+  return stages;
+}
+
 void SetGains(World& world, int index, const Fields& fields) {
   Gains gains = world.state().characters[index].gains;
   SetParameters(fields, "controller", gains);
@@ -155,13 +172,15 @@ void SetGains(World& world, int index, const Fields& fields) {
 py::list DescribeChannels(const Body& body) {
   py::list rows;
   for (const Channel& channel : Channels()) {
-    rows.append(py::make_tuple(channel.name, channel.Shape(body), channel.unit, channel.help));
+    rows.append(py::make_tuple(channel.name, channel.Shape(body), channel.unit, channel.help,
+                               channel.fleeting));
   }
   return rows;
 }
 
 void BindCharacterMethods(py::class_<Shared>& type) {
   type.def("read", CharacterMethod(Read))
+      .def("read_frame", CharacterMethod(ReadFrame))
       .def("jacobian",
            CharacterMethod(+[](World& w, int i, int link) { return Jacobian(View(w, i), link); }))
       .def("intents",
@@ -206,6 +225,7 @@ void BindSim(py::module_& module) {
       .def("start_recording", Method(+[](Simulation& s, double rate) { s.StartRecording(rate); }))
       .def("take_frames", Method(TakeFrames))
       .def("mjcf", Method(+[](Simulation& s) { return s.world().engine().mjcf(); }))
+      .def("take_profile", Method(TakeProfile))
       .def("export", Method(Export))
       .def("measure_cost", Method(TimeTicks));
   BindCharacterMethods(type);

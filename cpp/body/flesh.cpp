@@ -62,9 +62,11 @@ SegmentShapes::SegmentShapes(const Build& build, const Proportions& sizes) {
   upper_arm = {Capsule(Vec3::Zero(), {0.0, 0.0, -0.92 * sizes.upper_arm}, 0.043 * limb, shirt)};
   lower_arm = {Column(axis, -0.62 * sizes.lower_arm, 0.02 * size, 0.037 * limb, skin),
                Column(axis, -1.04 * sizes.lower_arm, -0.4 * sizes.lower_arm, 0.028 * limb, skin)};
-  for (const double side : {1.0, -1.0}) {
-    hand.push_back(Column({side * 0.016 * size, 0.0}, -0.9 * sizes.hand, 0.0, 0.021 * size, skin));
-  }
+  // A mitten, with the thumb forward.
+  hand = {Column({0.012 * size, 0.0}, -0.88 * sizes.hand, 0.01 * size, 0.022 * size, skin),
+          Column({-0.014 * size, 0.0}, -0.8 * sizes.hand, 0.0, 0.02 * size, skin),
+          Capsule(size * Vec3(0.018, -0.004, -0.035), size * Vec3(0.052, -0.012, -0.09),
+                  0.012 * size, skin)};
 
   thigh = {Column(axis, -0.7 * sizes.thigh, 0.01 * size, 0.071 * limb, hose),
            Column(axis, -1.09 * sizes.thigh, -0.4 * sizes.thigh, 0.056 * limb, hose)};

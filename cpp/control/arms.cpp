@@ -74,6 +74,7 @@ void PlanReach(const Context& context, int side, const Vec3& target, double shar
   objectives.points.push_back(
       {.link = arm.hand,
        .point = hand,
+       .goal = target,
        .acceleration =
            Spring<Vec3>(context.gains.reach_rate, NextPlace(context, side, target) - hand,
                         velocity - model.Velocity(arm.hand, hand)),

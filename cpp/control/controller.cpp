@@ -48,7 +48,7 @@ Controller::Controller(const Body& body, const Dynamics& model, double dt)
       scratch_(body.skeleton.dof_count()) {}
 
 void Controller::Tick(const Percept& percept, const Intents& intents, const Gains& gains,
-                      ControllerMemory& memory, Vector& excitations) {
+                      ControllerMemory& memory, Vector& excitations, Profile& profile) {
   const Gains scaled = scale_.Apply(gains);
   const Context context{.body = *body_,
                         .gains = scaled,
@@ -58,10 +58,12 @@ void Controller::Tick(const Percept& percept, const Intents& intents, const Gain
                         .length = scale_.length(),
                         .time = scale_.time()};
   Plan(context, memory);
+  profile.End(Profile::kPlan);
   excitation_.Assess(context, objectives_.most_excitation);
   const Vector& torques = whole_body_.Solve(context, objectives_, memory.outside.generalised,
                                             excitation_, memory.active_limits);
   excitation_.Excite(context, torques, excitations);
+  profile.End(Profile::kSolve);
 }
 
 void Controller::Plan(const Context& context, ControllerMemory& memory) {

@@ -5,6 +5,7 @@
 #include "control/footsteps.h"
 #include "control/trunk.h"
 #include "control/whole_body.h"
+#include "physics/profile.h"
 #include "sense/outside_force.h"
 
 namespace thew {
@@ -35,7 +36,11 @@ class Controller {
   Controller(const Body& body, const Dynamics& model, double dt);
 
   void Tick(const Percept& percept, const Intents& intents, const Gains& gains,
-            ControllerMemory& memory, Vector& excitations);
+            ControllerMemory& memory, Vector& excitations, Profile& profile);
+
+  // What the last tick asked for.
+  [[nodiscard]] const Objectives& objectives() const { return objectives_; }
+  [[nodiscard]] const Vector& torques() const { return whole_body_.torques(); }
 
  private:
   void Plan(const Context& context, ControllerMemory& memory);

@@ -19,9 +19,15 @@ double Rise(double length, const Vec2& out, double least_share) {
   return std::sqrt(std::max(Square(length) - out.squaredNorm(), least_share * Square(length)));
 }
 
-/// The hips' acceleration that has them low enough for the swinging leg to reach its footstep.
-double AccelerationToLand(const Context& context, const Balance& balance, const Footsteps& plan,
-                          const Step& step, double crouch, double climb) {
+/// A height for the hips, and the acceleration towards it.
+struct Ride {
+  double height;
+  double acceleration;
+};
+
+/// The ride that has them low enough for the swinging leg to reach its footstep.
+Ride RideToLand(const Context& context, const Balance& balance, const Footsteps& plan,
+                const Step& step, double crouch, double climb) {
   const Gains& gains = context.gains;
   const Leg& leg = context.body.legs[step.side];
   const Ground& ground = context.percept.ground;
@@ -36,13 +42,13 @@ double AccelerationToLand(const Context& context, const Balance& balance, const 
   const double final_climb =
       ground.Along(balance.velocity).z() - gains.landing_sink * balance.velocity.norm();
   const double time = std::max(time_left, gains.landing_horizon);
-  return 6.0 * (height - context.percept.model.origin().z()) / Square(time) -
-         (4.0 * climb + 2.0 * final_climb) / time;
+  return {height, 6.0 * (height - context.percept.model.origin().z()) / Square(time) -
+                      (4.0 * climb + 2.0 * final_climb) / time};
 }
 
-/// The hips' acceleration that keeps one leg's knee at `knee` as the body vaults over a flat foot.
-double AccelerationToVault(const Context& context, const Balance& balance, const Footsteps& plan,
-                           int side, double knee, double climb) {
+/// The ride that keeps one leg's knee at `knee` as the body vaults over a flat foot.
+Ride RideToVault(const Context& context, const Balance& balance, const Footsteps& plan, int side,
+                 double knee, double climb) {
   const Foot& foot = balance.feet[side];
   const Leg& leg = context.body.legs[side];
   const Vec2 out = (foot.hip - foot.ankle).head<2>();
@@ -52,8 +58,9 @@ double AccelerationToVault(const Context& context, const Balance& balance, const
   const double curving =
       -(balance.velocity.squaredNorm() + Square(rise_rate) + out.dot(acceleration)) / rise;
   const double ankle = (context.percept.ground.PointAt(foot.place()) - foot.flat * leg.sole).z();
-  return curving +
-         Spring(context.gains.height_rate, ankle + rise - foot.hip.z(), rise_rate - climb);
+  const double error = ankle + rise - foot.hip.z();
+  return {context.percept.model.origin().z() + error,
+          curving + Spring(context.gains.height_rate, error, rise_rate - climb)};
 }
 
 /// A heel rises when the body is falling past its toe, and the gait expects it, the foot is
@@ -84,25 +91,28 @@ void PlanHeight(const Context& context, const Balance& balance, const Gait& gait
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
   const double climb = model.Velocity(Body::kPelvis, model.origin()).z();
-  double to_land = gains.hips_up;
+  const auto lower = [](const Ride& a, const Ride& b) {
+    return b.acceleration < a.acceleration ? b : a;
+  };
+  Ride to_land{model.origin().z(), gains.hips_up};
   if (plan.step && plan.step->lifted()) {
-    to_land =
-        std::min(to_land, AccelerationToLand(context, balance, plan, *plan.step, crouch, climb));
+    to_land = lower(to_land, RideToLand(context, balance, plan, *plan.step, crouch, climb));
   }
-  double acceleration = to_land;
+  Ride ride = to_land;
   for (const int side : {kLeft, kRight}) {
     if (!plan.Planted(side)) continue;
     const double rest = context.body.joints[context.body.legs[side].knee].rest_angle;
     const double knee = Crouched(plan.step ? std::max(gains.stance_knee, rest) : rest, crouch);
-    const double to_vault = AccelerationToVault(context, balance, plan, side, knee, climb);
-    plan.on_toe[side] =
-        HeelRises(context, balance, gait, plan, side, to_vault < to_land - gains.heel_rise);
-    if (!plan.on_toe[side]) acceleration = std::min(acceleration, to_vault);
+    const Ride to_vault = RideToVault(context, balance, plan, side, knee, climb);
+    plan.on_toe[side] = HeelRises(context, balance, gait, plan, side,
+                                  to_vault.acceleration < to_land.acceleration - gains.heel_rise);
+    if (!plan.on_toe[side]) ride = lower(ride, to_vault);
   }
   const double most_down = gains.hips_down * context.percept.gravity / kEarthGravity;
   objectives.points.push_back({.link = Body::kPelvis,
                                .point = model.origin(),
-                               .acceleration = {0.0, 0.0, std::max(acceleration, -most_down)},
+                               .goal = {model.origin().x(), model.origin().y(), ride.height},
+                               .acceleration = {0.0, 0.0, std::max(ride.acceleration, -most_down)},
                                .weights = {0.0, 0.0, gains.height_weight * balance.footing}});
 }
 
@@ -125,6 +135,7 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
   acceleration.z() -= kPressDown / Square(context.time) * gap;
   objectives.points.push_back({.link = leg.foot,
                                .point = pivot,
+                               .goal = context.percept.ground.PointAt(pivot.head<2>()),
                                .acceleration = acceleration,
                                .weights = Vec3::Constant(weight)});
 
@@ -133,6 +144,7 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
   const Vec3 turn = Spring<Vec3>(gains.foot_rate, RotationError(goal, foot.rotation), -foot.spin);
   objectives.turns.push_back(
       {.link = leg.foot,
+       .goal = goal,
        .acceleration = turn,
        .axes = foot.flat,
        .weights = kSoleTurnWeight * Square(context.length) * weight * Vec3(1, on_toe ? 0 : 1, 1)});
@@ -153,6 +165,7 @@ void PlanReadyFoot(const Context& context, const Balance& balance, int side,
   const Vec3 error = RotationError(foot.flat, foot.rotation);
   objectives.turns.push_back(
       {.link = context.body.legs[side].foot,
+       .goal = foot.flat,
        .acceleration = Spring<Vec3>(context.gains.foot_rate, error, -foot.spin),
        .weights = Vec3::Constant(0.1 * context.gains.foot_weight * balance.footing)});
 }

@@ -12,6 +12,7 @@ namespace thew {
 struct PointObjective {
   int link = 0;
   Vec3 point = Vec3::Zero();
+  Vec3 goal = Vec3::Zero();  ///< Where it is meant to be. This is shown, and not solved for.
   Vec3 acceleration = Vec3::Zero();
   Vec3 weights = Vec3::Zero();
 };
@@ -19,6 +20,7 @@ struct PointObjective {
 /// A link should have this angular acceleration, weighted about each column of `axes`.
 struct TurnObjective {
   int link = 0;
+  Mat3 goal = Mat3::Identity();  ///< The frame that it is meant to have. Likewise only shown.
   Vec3 acceleration = Vec3::Zero();
   Mat3 axes = Mat3::Identity();
   Vec3 weights = Vec3::Zero();

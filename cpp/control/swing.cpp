@@ -85,16 +85,19 @@ void PlanSwing(const Context& context, const Balance& balance, const Pace& pace,
   objectives.points.push_back(
       {.link = leg.foot,
        .point = foot.sole,
+       .goal = place,
        .acceleration = acceleration + Spring<Vec3>(gains.swing_rate, place - foot.sole,
                                                    velocity - foot.sole_velocity),
        .weights =
            balance.footing * Vec3(gains.swing_weight, gains.swing_weight, gains.lift_weight)});
 
   const Mat3 flat = ground.Frame(step.heading.value);
-  const Vec3 error = RotationError(Turn(step.pitch.value, flat.col(1)) * flat, foot.rotation);
+  const Mat3 goal = Turn(step.pitch.value, flat.col(1)) * flat;
+  const Vec3 error = RotationError(goal, foot.rotation);
   const Vec3 spin = flat * Vec3(0.0, step.pitch.rate, step.heading.rate);
   objectives.turns.push_back(
       {.link = leg.foot,
+       .goal = goal,
        .acceleration = flat * Vec3(0.0, step.pitch.acceleration, step.heading.acceleration) +
                        Spring<Vec3>(gains.foot_rate, error, spin - foot.spin),
        .weights = Vec3::Constant(gains.foot_weight * balance.footing)});

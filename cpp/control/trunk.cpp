@@ -115,6 +115,7 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   const auto add = [&](int link, const Mat3& goal, double weight) {
     objectives.turns.push_back(
         {.link = link,
+         .goal = goal,
          .acceleration = AccelerationTo(context, link, gains.trunk_rate, goal, spin),
          .weights = balance.footing * Vec3(weight, weight, gains.yaw_weight)});
   };
@@ -167,6 +168,7 @@ void PlanGaze(const Context& context, const Balance& balance, Objectives& object
   const Vec3 spin(0.0, 0.0, target ? 0.0 : model.AngularVelocity(body.chest).z());
   objectives.turns.push_back(
       {.link = body.head,
+       .goal = goal,
        .acceleration = AccelerationTo(context, body.head, context.gains.gaze_rate, goal, spin),
        .weights = Vec3::Constant(context.gains.gaze_weight * balance.footing)});
 

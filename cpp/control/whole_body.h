@@ -25,6 +25,8 @@ class WholeBody {
   const Vector& Solve(const Context& context, const Objectives& objectives, const Vector& outside,
                       const Excitation& muscles, Vector& sides);
 
+  [[nodiscard]] const Vector& torques() const { return torques_; }
+
  private:
   using Mat6 = Eigen::Matrix<double, 6, 6>;
 

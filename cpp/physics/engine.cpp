@@ -166,8 +166,8 @@ std::array<Vector, 3> Engine::SaveMotion() const {
           Vector::Map(data_->qacc_warmstart, model_->nv)};
 }
 
-void Engine::Run(MujocoCall call) {
-  if (const char* error = Guarded(call, model_.get(), data_.get())) {
+void Engine::Run(void (*call)(const mjModel*, mjData*)) {
+  if (const char* error = Guarded([&] { call(model_.get(), data_.get()); })) {
     if (IsAboutMemory(error)) ThrowOutOfMemory();
     throw SimulationError(Text("MuJoCo failed: ", error));
   }

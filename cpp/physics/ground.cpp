@@ -13,6 +13,11 @@ std::span<const Parameter<Surface>> Parameters<Surface>() {
       {"red", &Surface::red, "", 0.0, 1.0, "Colour."},
       {"green", &Surface::green, "", 0.0, 1.0, "Colour."},
       {"blue", &Surface::blue, "", 0.0, 1.0, "Colour."},
+      {"tile_length", &Surface::tile_length, "m", 0.05, 20.0, "Look: the pattern's size along x."},
+      {"tile_width", &Surface::tile_width, "m", 0.05, 20.0, "Look: its size along y."},
+      {"speckle", &Surface::speckle, "", 0.0, 1.0,
+       "Look: the share of random flecks. With none, it has tiles."},
+      {"gloss", &Surface::gloss, "", 0.0, 1.0, "Look: how much it reflects."},
   });
   return kTable;
 }

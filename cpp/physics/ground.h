@@ -15,6 +15,10 @@ struct Surface {
   double red = 0.52;
   double green = 0.53;
   double blue = 0.55;
+  double tile_length = 0.8;
+  double tile_width = 0.8;
+  double speckle = 0.0;
+  double gloss = 0.0;
 };
 
 template <>

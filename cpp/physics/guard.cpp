@@ -1,5 +1,7 @@
 #include "physics/guard.h"
 
+#include <mujoco/mujoco.h>
+
 #include <array>
 #include <atomic>
 #include <csetjmp>
@@ -29,7 +31,7 @@ void HandleMessage(const mjLogMessage* message) {
 
 }  // namespace
 
-const char* Guarded(MujocoCall call, const mjModel* model, mjData* data) {
+const char* Guarded(void (*call)(const void*), const void* argument) {
   [[maybe_unused]] static const bool installed = [] {
     previous_handler = mju_setLogHandler(HandleMessage);
     return true;
@@ -39,7 +41,7 @@ const char* Guarded(MujocoCall call, const mjModel* model, mjData* data) {
     return trap.message.data();
   }
   trap.set = true;
-  call(model, data);
+  call(argument);
   trap.set = false;
   return nullptr;
 }

@@ -1,5 +1,6 @@
 #include "physics/mjcf.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
@@ -99,12 +100,27 @@ void WriteLooks(Xml& xml, const Surface& surface) {
   xml.Literal(R"(<asset>
 <texture type="skybox" builtin="gradient" rgb1="0.5 0.64 0.82" rgb2="1 1 1" width="32"/>
 )");
-  xml.Open("texture").Set("name", "ground").Set("type", "2d").Set("builtin", "checker");
-  xml.Numbers("rgb1", colour).Numbers("rgb2", Vec3(0.9 * colour));
-  xml.Set("width", "128").Set("height", "128").End();
-  xml.Literal(R"(<material name="ground" texture="ground" texuniform="true" specular="0"/>
-</asset>
-)");
+  xml.Open("texture")
+      .Set("name", "ground")
+      .Set("type", "2d")
+      .Set("builtin", "flat")
+      .Numbers("rgb1", colour);
+  if (surface.speckle > 0.0) {
+    xml.Set("mark", "random").Numbers("random", surface.speckle);
+    xml.Numbers("markrgb", Vec3(0.72 * colour)).Set("width", "48").Set("height", "48").End();
+  } else {
+    // A joint is one texel wide, so a long tile needs more of them along its length.
+    const double texels = std::clamp(11.0 * surface.tile_length / surface.tile_width, 48.0, 512.0);
+    xml.Set("mark", "edge").Numbers("markrgb", Vec3(0.72 * colour));
+    xml.Numbers("width", std::round(texels));
+    xml.Numbers("height", std::round(std::clamp(texels * surface.tile_width / surface.tile_length,
+                                                8.0, 512.0)))
+        .End();
+  }
+  xml.Open("material").Set("name", "ground").Set("texture", "ground").Set("texuniform", "true");
+  xml.Numbers("texrepeat", 2.0 / surface.tile_length, 2.0 / surface.tile_width);
+  xml.Numbers("specular", surface.gloss).Numbers("reflectance", surface.gloss).End();
+  xml.Close("asset");
 }
 
 void WriteGround(Xml& xml, const Ground& ground) {

@@ -26,11 +26,14 @@ void WritePositions(const View& view, Output& out) {
   for (int link = 0; link < out.rows(); ++link) out.row(link) = view.percept.model.Centre(link);
 }
 
+Eigen::Vector4d Wxyz(const Mat3& rotation) {
+  const Quat quat(rotation);
+  return {quat.w(), quat.x(), quat.y(), quat.z()};
+}
+
 void WriteOrientations(const View& view, Output& out) {
-  for (int link = 0; link < out.rows(); ++link) {
-    const Quat quat(view.percept.model.Rotation(link));
-    out.row(link) << quat.w(), quat.x(), quat.y(), quat.z();
-  }
+  for (int link = 0; link < out.rows(); ++link)
+    out.row(link) = Wxyz(view.percept.model.Rotation(link));
 }
 
 void WriteCapturePoint(const View& view, Output& out) {
@@ -71,6 +74,53 @@ void WriteFootstep(const View& view, Output& out) {
   }
 }
 
+void WriteContactPoints(const View& view, Output& out) {
+  out.setConstant(kAbsent);
+  for (int link = 0; link < out.rows(); ++link) {
+    const auto sums = view.report.contact_sums.row(link);
+    if (sums[3] > 0.0) out.row(link) = sums.head<3>() / sums[3];
+  }
+}
+
+/// The controller of the last tick, if it ran. `out` is left blank for the caller to fill.
+const Controller* Blanked(const View& view, Output& out) {
+  out.setConstant(kAbsent);
+  return view.report.controller;
+}
+
+// The goals were set before the tick, so they are shown as errors from where the segment is now.
+void WriteGoalPositions(const View& view, Output& out) {
+  const Controller* controller = Blanked(view, out);
+  if (controller == nullptr) return;
+  for (const PointObjective& o : controller->objectives().points) {
+    if (!o.weights.isZero(0.0))
+      out.row(o.link) = view.percept.model.Centre(o.link) + o.goal - o.point;
+  }
+}
+
+void WriteGoalOrientations(const View& view, Output& out) {
+  const Controller* controller = Blanked(view, out);
+  if (controller == nullptr) return;
+  for (const TurnObjective& o : controller->objectives().turns) {
+    if (!o.weights.isZero(0.0)) out.row(o.link) = Wxyz(o.goal);
+  }
+}
+
+void WriteGoalAngles(const View& view, Output& out) {
+  const Controller* controller = Blanked(view, out);
+  if (controller == nullptr) return;
+  for (int axis = 0; axis < out.rows(); ++axis) {
+    const JointObjective& o = controller->objectives().joints[axis];
+    out(axis) = std::clamp(o.angle, o.lower, o.upper);
+  }
+}
+
+void WriteGoalTorque(const View& view, Output& out) {
+  if (const Controller* controller = Blanked(view, out)) out = controller->torques();
+}
+
+constexpr bool kFleeting = true;
+
 constexpr auto kChannels = std::to_array<Channel>({
     {"com", Rows::kOne, 3, "m", "Centre of mass.",
      [](const View& v, Output& out) { out.row(0) = v.percept.model.com(); }},
@@ -103,12 +153,18 @@ constexpr auto kChannels = std::to_array<Channel>({
      [](const View& v, Output& out) {
        out = v.state.feeling.ground_force + v.state.feeling.touch.rightCols<3>();
      }},
+    {"contact_points", Rows::kLinks, 3, "m", "Where those forces act; NaN with none.",
+     WriteContactPoints, kFleeting},
+    {"impact", Rows::kLinks, 1, "body weights",
+     "Each segment's sharpest rise of contact force in a tick, fading over 0.2 s.",
+     [](const View& v, Output& out) { out = v.state.labels.impact; }},
     {"push_force", Rows::kOne, 3, "N", "Sum of the pushes over the last tick.",
-     [](const View& v, Output& out) { out.row(0) = v.report.push_force; }},
+     [](const View& v, Output& out) { out.row(0) = v.report.push_force; }, kFleeting},
     {"push_point", Rows::kOne, 3, "m", "Where the newest of them acted; NaN with none.",
      [](const View& v, Output& out) {
        out.row(0) = v.report.push_force.isZero(0.0) ? Vec3::Constant(kAbsent) : v.report.push_point;
-     }},
+     },
+     kFleeting},
     {"capture_point", Rows::kOne, 2, "m", "Where a pendulum in this motion would come to rest.",
      WriteCapturePoint},
     {"support", Rows::kSupportCorners, 2, "m",
@@ -118,6 +174,15 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"footstep", Rows::kOne, 5, "",
      "The swinging foot's goal: x, y, yaw, seconds left, and 1 for left or -1 for right.",
      WriteFootstep},
+    {"goal_positions", Rows::kLinks, 3, "m",
+     "Where the controller wants each segment; NaN for one that it does not place.",
+     WriteGoalPositions, kFleeting},
+    {"goal_orientations", Rows::kLinks, 4, "", "Likewise their quaternions.", WriteGoalOrientations,
+     kFleeting},
+    {"goal_q", Rows::kAxes, 1, "rad", "The angle that it prefers for each joint.", WriteGoalAngles,
+     kFleeting},
+    {"goal_torque", Rows::kAxes, 1, "N·m", "The torque that it asks of the muscles.",
+     WriteGoalTorque, kFleeting},
     {"fallen", Rows::kOne, 1, "", "Whether the hips or the head are down.",
      [](const View& v, Output& out) { out(0) = v.state.labels.fallen ? 1.0 : 0.0; }},
     {"audit", Rows::kOne, 4, "N, N·m, m, N",
@@ -175,6 +240,14 @@ int FrameSize(const Body& body) {
   int size = 0;
   for (const Channel& channel : kChannels) size += channel.Size(body);
   return size;
+}
+
+void WriteFrame(const View& view, std::span<double> frame) {
+  for (const Channel& channel : kChannels) {
+    const int size = channel.Size(view.body);
+    channel.Read(view, frame.first(size));
+    frame = frame.subspan(size);
+  }
 }
 
 Matrix Jacobian(const View& view, int link) {

@@ -31,6 +31,8 @@ struct Channel {
   std::string_view unit;
   std::string_view help;
   void (*write)(const View& view, Output& out);
+  /// Whether it tells of the last tick and not of the state, and so is blank after a restore.
+  bool fleeting = false;
 
   [[nodiscard]] int RowCount(const Body& body) const;
   [[nodiscard]] int Size(const Body& body) const { return RowCount(body) * columns; }
@@ -44,6 +46,9 @@ std::span<const Channel> Channels();
 
 /// How many numbers all channels have together.
 int FrameSize(const Body& body);
+
+/// Every channel in turn. @pre `frame` has `FrameSize` elements.
+void WriteFrame(const View& view, std::span<double> frame);
 
 /// The linear, then the angular, velocity of a link's centre of mass for a unit of each of the
 /// `root_velocity` and `qd` channels.

@@ -69,12 +69,7 @@ void Recorder::Mark(const World& world) {
     view.audit = std::exchange(worst_[world.scene().characters[i].id], {});
     Frames::Track& track = TrackOf(world, i);
     track.values.resize(track.values.size() + track.frame_size);
-    std::span<double> rest = std::span(track.values).last(track.frame_size);
-    for (const Channel& channel : Channels()) {
-      const int size = channel.Size(view.body);
-      channel.Read(view, rest.first(size));
-      rest = rest.subspan(size);
-    }
+    WriteFrame(view, std::span(track.values).last(track.frame_size));
   }
   frames_.times.push_back(world.state().time());
 }

@@ -13,6 +13,7 @@ constexpr double kFallenBelow = 0.4;
 constexpr double kRisenAbove = 0.6;
 
 constexpr double kLiftedShare = 0.01;  ///< Of the hip height: a sole this high is off the ground.
+constexpr double kImpactKept = 0.98;   ///< From tick to tick: it fades in a fifth of a second.
 constexpr double kBearingLoad = 0.1;   ///< Body weights.
 
 double Lowness(const Body& body, const Percept& percept) {
@@ -25,7 +26,8 @@ double Lowness(const Body& body, const Percept& percept) {
 }  // namespace
 
 Labels FirstLabels(const Body& body, const Percept& percept) {
-  Labels labels{.fallen = Lowness(body, percept) < kFallenBelow};
+  Labels labels(body);
+  labels.fallen = Lowness(body, percept) < kFallenBelow;
   for (const int side : {kLeft, kRight}) {
     labels.feet[side].last_place = MeasureFoot(body, percept, side).sole;
   }
@@ -44,6 +46,15 @@ void ReadLabels(const Body& body, const Percept& percept, int id, double time, L
                       .figure = percept.model.com_velocity().norm()});
   }
   labels.fallen = fallen;
+
+  const Feeling& feeling = percept.feeling;
+  for (int link = 0; link < body.skeleton.link_count(); ++link) {
+    const double load =
+        (feeling.ground_force.row(link) + feeling.touch.row(link).tail<3>()).norm() / body.weight();
+    const double faded = kImpactKept * labels.impact[link];
+    labels.impact[link] = std::max(faded > 1e-6 ? faded : 0.0, load - labels.load[link]);
+    labels.load[link] = load;
+  }
 
   for (const int side : {kLeft, kRight}) {
     const Foot foot = MeasureFoot(body, percept, side);

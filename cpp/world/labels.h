@@ -20,6 +20,9 @@ struct Event {
 };
 
 struct Labels {
+  explicit Labels(const Body& body)
+      : load(Vector::Zero(body.skeleton.link_count())), impact(load) {}
+
   struct Footing {
     Vec3 last_place = Vec3::Zero();  ///< Of the sole, when it last bore weight.
     bool lifted = false;             ///< Whether it has been clear of the ground since.
@@ -31,11 +34,15 @@ struct Labels {
   };
   std::array<Footing, 2> feet;
   bool fallen = false;
+  Vector load;    ///< The force on each link over the last tick, in body weights.
+  Vector impact;  ///< Its sharpest recent rise from one tick to the next, fading.
 
   void Visit(Archive& archive) {
     archive.Group("foot_l", feet[kLeft]);
     archive.Group("foot_r", feet[kRight]);
     archive.Field("fallen", fallen);
+    archive.Field("load", load);
+    archive.Field("impact", impact);
   }
 };
 

@@ -18,7 +18,8 @@ CharacterState::CharacterState(const Body& body)
       muscles(body),
       feeling(body),
       direct_excitation(Vector::Zero(body.muscle_count())),
-      memory(body) {}
+      memory(body),
+      labels(body) {}
 
 void CharacterState::Visit(Archive& archive) {
   archive.Group("motion", motion);

@@ -35,6 +35,7 @@ World::Actor::Actor(const Body& body)
       joints(body),
       musculature(body, kSubstep),
       controller(body, model, kTick) {
+  report.contact_sums.setZero(body.skeleton.link_count(), 4);
   report.torques.fill(Vector::Zero(body.skeleton.axis_count()));
 }
 
@@ -69,13 +70,12 @@ void World::Load() {
     Sense(i);
     Actor& actor = actors_[i];
     actor.ledger.Open(actor.model);
-    actor.report.audit = {};
-    actor.report.push_force.setZero();
-    actor.report.push_point.setZero();
+    actor.report.Clear();
   }
 }
 
 void World::Tick() {
+  profile_.Begin();
   before_ = state_;
   try {
     Advance();
@@ -95,12 +95,16 @@ void World::Advance() {
       DriveJoints(i, substep);
       ApplyForces(i, substep);
     }
+    profile_.End(Profile::kMuscles);
     engine_.Step();
+    profile_.End(Profile::kPhysics);
     ShareContacts();
     for (int i = 0; i < count(); ++i) FinishStep(i);
+    profile_.End(Profile::kContacts);
   }
   ++state_.tick;
   for (int i = 0; i < count(); ++i) Observe(i);
+  profile_.End(Profile::kSense);
 }
 
 /// Brings the character's model of itself up to date with its motion.
@@ -137,7 +141,9 @@ Percept World::Perceive(int index) const {
 /// Perceives, plans and solves for the excitations of this tick.
 void World::Control(int index) {
   CharacterState& character = state_.characters[index];
+  Actor& actor = actors_[index];
   Vector& excitation = character.muscles.excitation;
+  actor.report.Clear();
   if (character.intents.limp) {
     excitation.setZero();
     character.memory.Forget();
@@ -145,15 +151,15 @@ void World::Control(int index) {
     excitation = character.direct_excitation;
     character.memory.Forget();
   } else {
-    actors_[index].controller.Tick(Perceive(index), character.intents, character.gains,
-                                   character.memory, excitation);
+    actor.controller.Tick(Perceive(index), character.intents, character.gains, character.memory,
+                          excitation, profile_);
+    actor.report.controller = &actor.controller;
     if (!excitation.allFinite()) {
       throw SimulationError(Text("numerical blow-up: the controller of \"",
                                  scene_.characters[index].name, "\" gave NaN"));
     }
   }
   character.feeling.Clear();
-  actors_[index].report.push_force.setZero();
 }
 
 /// Excitation to activation to torque.
@@ -218,6 +224,8 @@ void World::ShareContacts() {
       const Vec6 wrench = (side == 1 ? 1.0 : -1.0) *
                           Shifted(Spatial(contact.couple, contact.force), -contact.point);
       actors_[own.tree].ledger.AddImpulse(kSubstep * wrench);
+      actors_[own.tree].report.contact_sums.row(own.link) +=
+          contact.force.norm() * contact.point.homogeneous();
       Feeling& feeling = state_.characters[own.tree].feeling;
       if (contact.sides[1 - side].tree == LinkId::kGround) {
         feeling.ground_force.row(own.link) += kShare * wrench.tail<3>();

@@ -14,9 +14,20 @@ namespace thew {
 /// What the last tick did to one character, beyond its state.
 struct TickReport {
   AuditResult audit;
-  Vec3 push_force = Vec3::Zero();         ///< Mean of all pushes, N.
-  Vec3 push_point = Vec3::Zero();         ///< Where the last of them acted.
+  Vec3 push_force = Vec3::Zero();  ///< Mean of all pushes, N.
+  Vec3 push_point = Vec3::Zero();  ///< Where the last of them acted.
+  /// For each link, the sum of its contact points times their forces, then of those forces.
+  Matrix contact_sums;
+  /// The controller, with what it asked for. Null if it did not run.
+  const Controller* controller = nullptr;
   std::array<Vector, kSubsteps> torques;  ///< Across each axis in each physics step, N·m.
+
+  void Clear() {
+    audit = {};
+    push_force.setZero();
+    contact_sums.setZero();
+    controller = nullptr;
+  }
 };
 
 /// Characters are numbered by their position in the scene.
@@ -40,6 +51,7 @@ class World {
   [[nodiscard]] const Body& BodyOf(int index) const { return *scene_.characters[index].body; }
   [[nodiscard]] Percept Perceive(int index) const;
   [[nodiscard]] const TickReport& Report(int index) const { return actors_[index].report; }
+  Profile& profile() { return profile_; }
   /// Those of the last tick.
   [[nodiscard]] std::span<const Event> events() const { return events_; }
 
@@ -87,6 +99,7 @@ class World {
   WorldState before_;  ///< To go back to if a tick fails.
   std::vector<Actor> actors_;
   std::vector<Event> events_;
+  Profile profile_;
 };
 
 /// The scene as the engine takes it.

@@ -22,12 +22,18 @@ class Channels(ABC):
     positions: Array
     orientations: Array
     contact_forces: Array
+    contact_points: Array
+    impact: Array
     push_force: Array
     push_point: Array
     capture_point: Array
     support: Array
     planned_pressure: Array
     footstep: Array
+    goal_positions: Array
+    goal_orientations: Array
+    goal_q: Array
+    goal_torque: Array
     audit: Array
     qpos: Array
 

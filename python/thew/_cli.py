@@ -8,11 +8,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from thew._checks import choose
-from thew._files import check_writable
-from thew._native import VERSION, SimulationError
+from thew._files import check_writable, explain
+from thew._native import VERSION, SimulationError, draw
 from thew._run import Run, load
 from thew._scenario import Scenario
-from thew._video import CannotDrawError, has_ffmpeg
+from thew._scene import Scene
+from thew._simulation import Simulation
+from thew._viewer.live import Live
+from thew._viewer.options import WINDOW_OVERLAYS, WINDOW_SIZE, CannotDrawError, Look
+from thew._viewer.video import has_ffmpeg
+from thew._viewer.window import open_window, show
 
 _DEMO = Path(__file__).with_name("demo.toml")
 _DEMO_AZIMUTH = 2.75
@@ -79,12 +84,39 @@ def _run(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _ghost(arguments: argparse.Namespace) -> Run | None:
+    return load(arguments.ghost) if arguments.ghost else None
+
+
 def _video(arguments: argparse.Namespace) -> int:
     run = load(arguments.run)
     output = arguments.output or arguments.film or arguments.run.with_suffix(".mp4")
-    options = ("fps", "size", "follow", "azimuth", "start", "end")
+    options = ("fps", "size", "camera", "follow", "azimuth", "overlays", "start", "end")
     given = {name: value for name in options if (value := getattr(arguments, name)) is not None}
-    print(f"Wrote {run.video(output, **given)}")
+    print(f"Wrote {run.video(output, ghost=_ghost(arguments), **given)}")
+    return 0
+
+
+def _view(arguments: argparse.Namespace) -> int:
+    path: Path | None = arguments.file
+    source: Run | Live
+    if path is None:
+        scene = Scene()
+        scene.add_character("ada")
+        source = Live(Simulation(scene).snapshot())
+    elif path.suffix.lower() == ".toml":
+        scenario = Scenario(path)
+        source = Live(Simulation(scenario.scene).snapshot(), scenario._timeline)
+    else:
+        source = load(path)
+    names = source.names if isinstance(source, Run) else source.simulation.names
+    overlays = WINDOW_OVERLAYS if arguments.overlays is None else arguments.overlays
+    look = Look.of(
+        names, arguments.size or WINDOW_SIZE, arguments.camera, arguments.follow, overlays
+    )
+    title = path.name if path else "live"
+    window, _ = open_window(source, title, look, _ghost(arguments), arguments.bindings)
+    show(window)
     return 0
 
 
@@ -105,6 +137,14 @@ def _prove(arguments: argparse.Namespace) -> int:
     if not chosen:
         raise ValueError("--only and --skip leave no case to run")
     return 0 if prove(chosen, arguments.quick, arguments.output) else 1
+
+
+def _add_look_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--size", type=int, nargs=2, metavar=("WIDTH", "HEIGHT"))
+    parser.add_argument("--camera", default="orbit", help=", ".join(draw.CAMERAS))
+    parser.add_argument("--follow", metavar="NAME", help="the character to keep in view")
+    parser.add_argument("--overlays", nargs="*", metavar="NAME", help=", ".join(draw.OVERLAYS))
+    parser.add_argument("--ghost", type=Path, metavar="RUN.thew", help="another run to compare")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -132,12 +172,17 @@ def _parser() -> argparse.ArgumentParser:
         "-o", "--output", type=Path, metavar="FILE", help=".mp4, .webm, .gif or .png"
     )
     video.add_argument("--fps", type=float)
-    video.add_argument("--size", type=int, nargs=2, metavar=("WIDTH", "HEIGHT"))
-    video.add_argument("--follow", metavar="NAME", help="the character to keep in view")
+    _add_look_options(video)
     video.add_argument("--azimuth", type=float, metavar="RADIANS", help="the camera's heading")
     video.add_argument("--start", type=float, metavar="SECONDS")
     video.add_argument("--end", type=float, metavar="SECONDS")
     video.set_defaults(command=_video)
+
+    view = commands.add_parser("view", help="replay a run, or play a scenario live, in a window")
+    view.add_argument("file", type=Path, nargs="?", metavar="RUN.thew | SCENARIO.toml")
+    _add_look_options(view)
+    view.add_argument("--bindings", type=Path, metavar="FILE", help="in place of your usual ones")
+    view.set_defaults(command=_view)
 
     verify = commands.add_parser("verify", help="simulate a run again, and audit its momentum")
     verify.add_argument("run", type=Path, metavar="RUN.thew")
@@ -162,9 +207,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SimulationError as error:
         print(f"thew: {error}", file=sys.stderr)
         return 1
-    except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else error
-        print(f"thew: {cause}", file=sys.stderr)
-    except (ValueError, TypeError, CannotDrawError) as error:
-        print(f"thew: {error}", file=sys.stderr)
-    return 2
+    except (OSError, ValueError, TypeError, CannotDrawError) as error:
+        print(f"thew: {explain(error)}", file=sys.stderr)
+        return 2

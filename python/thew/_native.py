@@ -20,6 +20,7 @@ if (_installed := metadata.version("mujoco")) != MUJOCO_VERSION:
 import mujoco  # noqa: E402
 
 from thew import _core as core  # noqa: E402
+from thew import _draw as draw  # noqa: E402
 from thew._core import TICKS_PER_SECOND, SimulationError  # noqa: E402
 
 #: Where the build installed the core and the files that go with it.
@@ -32,4 +33,4 @@ The simulation stays at its last good tick. If it was recording, `run` holds the
 """
 SimulationError.run = None
 
-__all__ = ["TICKS_PER_SECOND", "SimulationError", "core", "mujoco"]
+__all__ = ["TICKS_PER_SECOND", "SimulationError", "core", "draw", "mujoco"]

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias
 
 from thew._checks import Json, about, choose, fold, table
+from thew._files import replacing
 from thew._native import INSTALL_FOLDER, core
 from thew._parameters import PARAMETERS, checked, defaults
-from thew._toml import read_toml
+from thew._toml import TOML_VERSION, read_toml
 
 Source: TypeAlias = str | os.PathLike[str]
 
@@ -49,6 +50,15 @@ class Preset:
     def presets(cls) -> list[str]:
         """The names of the presets."""
         return list(_preset_files(cls._folder))
+
+    def save(self, path: Source) -> None:
+        """Write a TOML file with every value, so that it does not depend on the defaults."""
+        lines = [f"version = {TOML_VERSION}", *(f"{k} = {v!r}" for k, v in self._numbers().items())]
+        for key in self._tables:
+            for name, fields in self._values[key].items():
+                lines += ["", f"[{key}.{name}]", *(f"{k} = {v!r}" for k, v in fields.items())]
+        with replacing(Path(path)) as temporary:
+            temporary.write_text("\n".join([*lines, ""]), "utf-8")
 
     @classmethod
     def _read(cls, source: Source, folder: Path, chain: int) -> tuple[str, Json]:

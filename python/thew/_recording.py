@@ -2,6 +2,7 @@
 
 import math
 import platform
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -23,19 +24,39 @@ _FIGURES = {
 }
 
 
-def _describe(entrance: Entrance) -> Json:
+def describe(entrance: Entrance) -> Json:
+    """A character's entry in a run's manifest."""
     body = entrance.build._body()
     return {
         "mass": entrance.build.mass,
         "height": entrance.build.height,
         "segment_names": body.segment_names,
         "joint_names": body.joint_names,
+        "joint_ranges": [[joint["min_angle"], joint["max_angle"]] for joint in body.joints],
         "muscle_names": body.muscle_names,
         "channels": {
-            name: {"shape": shape, "unit": unit} for name, shape, unit, _ in core.channels(body)
+            name: {"shape": shape, "unit": unit} for name, shape, unit, *_ in core.channels(body)
         },
         "chunks": [],
     }
+
+
+def _event(time: float, kind: str, character: str, segment: str | None, figures: Json) -> Json:
+    return {
+        "time": time,
+        "kind": kind,
+        "character": character,
+        "segment": segment,
+        "figures": figures,
+    }
+
+
+def event_json(native: tuple[Any, ...], entrances: Mapping[int, Entrance]) -> Json:
+    """An event of the core's, with names in place of its numbers."""
+    kind, time, who, segment, *values = native
+    entrance = entrances[who]
+    figures = dict(zip(_FIGURES[kind], values, strict=True))
+    return _event(time, kind, entrance.name, entrance.build._body().segment_names[segment], figures)
 
 
 class Recording:
@@ -54,7 +75,6 @@ class Recording:
         self._events: list[Json] = []
         self._add_revision()
         self._add_snapshot()
-        #: The tick at which `reached` must be called next.
         self.next_snapshot = stage.native.tick() + TICKS_PER_SECOND
 
     def apply(self, change: Json) -> None:
@@ -66,7 +86,7 @@ class Recording:
             self._add_chunk(stop=False)
             self._add_revision()
             name = change["entrance"]["name"] if action == "spawn" else change["character"]
-            self._add_event(tick / TICKS_PER_SECOND, action, name, None, {})
+            self._events.append(_event(tick / TICKS_PER_SECOND, action, name, None, {}))
 
     def reached(self, tick: int) -> None:
         if tick == self.next_snapshot:
@@ -109,7 +129,7 @@ class Recording:
         cast = self._stage.cast.values()
         for who, entrance in cast:
             self._entrances[who] = entrance
-            self._characters.setdefault(entrance.name, _describe(entrance))
+            self._characters.setdefault(entrance.name, describe(entrance))
         self._members[f"models/{len(self._revisions)}.xml"] = self._stage.native.mjcf()
         self._revisions.append(
             {
@@ -135,21 +155,10 @@ class Recording:
             }
         )
 
-    def _add_event(
-        self, time: float, kind: str, character: str, segment: str | None, figures: Json
-    ) -> None:
-        names = {"character": character, "segment": segment}
-        self._events.append({"time": time, "kind": kind, **names, "figures": figures})
-
     def _add_chunk(self, stop: bool) -> None:
         """A chunk ends whenever the cast changes, so a character is in all its frames or none."""
         times, tracks, events = self._stage.native.take_frames(stop)
-        for kind, time, who, segment, values, figure in events:
-            name = self._entrances[who].name
-            figures = dict(zip(_FIGURES[kind], (values, figure), strict=True))
-            self._add_event(
-                time, kind, name, self._characters[name]["segment_names"][segment], figures
-            )
+        self._events += [event_json(event, self._entrances) for event in events]
         if len(times) == 0:
             return
         self._members[f"time/{len(self._chunks)}.npy"] = times

@@ -1,7 +1,7 @@
 """A recording: frames, events, and all that is needed to simulate it again."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,11 +15,13 @@ from thew._checks import Array, Json, choose
 from thew._run_file import StoredMembers, damage_named, write_members
 from thew._scene import Entrance, Scene
 from thew._snapshot import Member, Snapshot
+from thew._viewer.options import VIDEO_OVERLAYS, WINDOW_OVERLAYS, WINDOW_SIZE, Look
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from thew._verify import Verification
+    from thew._viewer.process import Viewer
 
 
 @dataclass(frozen=True)
@@ -170,19 +172,39 @@ class Run:
         *,
         fps: float = 30,
         size: tuple[int, int] = (960, 540),
+        camera: str = "orbit",
         follow: str | None = None,
         azimuth: float = 2.2,
+        overlays: Iterable[str] = VIDEO_OVERLAYS,
+        ghost: "Run | None" = None,
         start: float | None = None,
         end: float | None = None,
     ) -> Path:
         """Draw it with no display: a film (.mp4, .webm, .gif) or a strip of frames (.png).
 
-        The camera looks along the heading `azimuth`, at `follow` or at everybody.
+        The cameras, overlays and ghost are the viewer's. An orbit looks along the heading
+        `azimuth`, at `follow` or at everybody.
         """
-        from thew._video import Shot, write_video
+        from thew._viewer.video import plan_video, write_video
 
-        write_video(self, Path(path), Shot.of(self, fps, size, follow, azimuth, start, end))
+        look = Look.of(self.names, size, camera, follow, overlays)
+        job = plan_video(self, look, checked_ghost(ghost), fps, azimuth, start, end)
+        write_video(job, Path(path))
         return Path(path)
+
+    def view(
+        self,
+        *,
+        camera: str = "orbit",
+        follow: str | None = None,
+        overlays: Iterable[str] = WINDOW_OVERLAYS,
+        ghost: "Run | None" = None,
+    ) -> "Viewer":
+        """Open it in the viewer, in another process, and return once the window is up."""
+        from thew._viewer.process import Viewer
+
+        look = Look.of(self.names, WINDOW_SIZE, camera, follow, overlays)
+        return Viewer(self, look, checked_ghost(ghost))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Run, (dict(self._members), self._source)
@@ -227,6 +249,12 @@ class Run:
             )
 
 
+def checked_ghost(ghost: object) -> Run | None:
+    if ghost is None or isinstance(ghost, Run):
+        return ghost
+    raise TypeError(f"ghost must be a Run, not {ghost!r}")
+
+
 def load(path: str | os.PathLike[str]) -> Run:
     """Open a `.thew` file."""
-    return Run(StoredMembers(Path(path)), str(path))
+    return Run(StoredMembers(Path(path), str(path)), str(path))

@@ -5,16 +5,20 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, Protocol, overload
 
 from thew._character import Character
 from thew._checks import Json, number
 from thew._native import TICKS_PER_SECOND, mujoco
 from thew._recording import Recording
-from thew._run import Run
+from thew._run import Run, checked_ghost
 from thew._scene import Entrance, Scene
 from thew._snapshot import Snapshot
 from thew._stage import Stage
+from thew._viewer.options import WINDOW_OVERLAYS, WINDOW_SIZE, Look
+
+if TYPE_CHECKING:
+    from thew._viewer.process import Viewer
 
 DEFAULT_RATE = 120.0
 _LONGEST_RUN = 1e7
@@ -22,6 +26,16 @@ _LONGEST_RUN = 1e7
 _WORK_PER_CALL = 960
 
 Until = Callable[["Simulation"], object]
+
+
+class Log(Protocol):
+    """What stands between a simulation and its stage while it is being recorded."""
+
+    #: The tick at which `reached` must be called next.
+    next_snapshot: int
+
+    def apply(self, change: Json) -> None: ...
+    def reached(self, tick: int) -> None: ...
 
 
 def ticks_in(seconds: object, field: str) -> int:
@@ -42,7 +56,7 @@ class Simulation:
         if not isinstance(scene, Scene):
             raise TypeError(f"a Simulation needs a Scene, not {scene!r}")
         self._stage = Stage(scene)
-        self._recording: Recording | None = None
+        self._recording: Log | None = None
         self._running = False
         self._lock = threading.RLock()
 
@@ -150,6 +164,20 @@ class Simulation:
         data.ctrl, data.time = torques, self.time
         mujoco.mj_forward(model, data)
         return model, data
+
+    def view(
+        self,
+        *,
+        camera: str = "orbit",
+        follow: str | None = None,
+        overlays: Iterable[str] = WINDOW_OVERLAYS,
+        ghost: Run | None = None,
+    ) -> "Viewer":
+        """Play a copy of it live, in another process. This simulation does not change."""
+        from thew._viewer.process import Viewer
+
+        look = Look.of(self.names, WINDOW_SIZE, camera, follow, overlays)
+        return Viewer(self.snapshot(), look, checked_ghost(ghost))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return resume, (self.snapshot(),)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from thew._native import core
+from thew._presets import HUMAN
 from thew._replay import replay
 from thew._run import Run, Track
 
@@ -93,10 +94,10 @@ def _first_difference(run: Run, again: Run) -> str | None:
         if not np.array_equal(run._members[member], again._members[member]):
             return f"its snapshot {index} differs"
     for name in run:
-        for channel in again[name]._channel_names():
+        for channel, *_, fleeting in core.channels(HUMAN):
             ours, theirs = again[name]._read(channel), run[name]._read(channel)
-            # A push that acted in the tick before the first frame is no part of the state.
-            skip = 1 if channel.startswith("push_") else 0
+            # The tick before the first frame is no part of the run.
+            skip = 1 if fleeting else 0
             if not np.array_equal(ours[skip:], theirs[skip:], equal_nan=True):
                 return f"the recorded {channel} of {name!r} differs"
     return None if run.events == again.events else "its events differ"

@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <mujoco/mujoco.h>
 
 #include <string>
 
@@ -9,10 +10,9 @@ namespace thew {
 namespace {
 
 TEST(Guard, AFatalErrorComesBackAsText) {
-  const char* error =
-      Guarded([](const mjModel*, mjData*) { mju_error("out of %s", "luck"); }, nullptr, nullptr);
+  const char* error = Guarded([] { mju_error("out of %s", "luck"); });
   EXPECT_STREQ(error, "out of luck");
-  EXPECT_EQ(Guarded([](const mjModel*, mjData*) {}, nullptr, nullptr), nullptr);
+  EXPECT_EQ(Guarded([] {}), nullptr);
 }
 
 TEST(Engine, GroundContactsCarryTheWeight) {

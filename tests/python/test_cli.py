@@ -75,7 +75,7 @@ def test_a_missing_ffmpeg_or_opengl_says_what_to_install(sim, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(RuntimeError, match="apt-get install ffmpeg"):
         run.video("a.mp4")
-    monkeypatch.setattr("thew._video._BACKENDS", ["glfw"])
+    monkeypatch.setattr("thew._viewer.video._BACKENDS", ["glfw"])
     with pytest.raises(RuntimeError, match="apt-get install libosmesa6"):
         run.video("a.gif")
     assert [path.name for path in Path().iterdir()] == ["s.toml"]

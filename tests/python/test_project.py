@@ -50,7 +50,7 @@ def test_the_reference_tables_are_current():
 @pytest.mark.parametrize("page", ["README.md", "docs/scripting.md", "docs/files.md"])
 def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("thew._video.write_video", lambda run, path, shot: path.touch())
+    monkeypatch.setattr("thew._viewer.video.write_video", lambda job, path: path.touch())
     blocks = re.findall(r"```(python|toml)\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert blocks
     names = {}

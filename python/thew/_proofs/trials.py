@@ -72,7 +72,7 @@ def segment_speeds(run: Run) -> Array:
     """The speed of the fastest segment since the frame before."""
     moved = np.linalg.norm(np.diff(run[NAME].positions, axis=0), axis=2).max(axis=1)
     speeds: Array = moved / np.diff(run.time)
-    return np.insert(speeds, 0, speeds[0])
+    return speeds[[0, *range(len(speeds))]]
 
 
 def time_from_which(run: Run, holds: NDArray[np.bool_]) -> float:

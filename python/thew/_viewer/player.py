@@ -1,0 +1,96 @@
+"""Turns what the player holds into intents, and a drag into pushes. Nothing else reaches a body."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from thew._character import Character
+from thew._checks import Array
+from thew._intents import (
+    Face,
+    Intent,
+    Limp,
+    Look,
+    Move,
+    Posture,
+    Reach,
+    intent_from_json,
+    intent_to_json,
+    slots_of,
+)
+from thew._native import TICKS_PER_SECOND
+from thew._viewer.live import Live
+
+#: The character, the segment, the point on it, and the place to which it is pulled.
+Drag = tuple[str, str, Array, Array]
+
+# A drag is a damped spring, for each kilogram of the body, up to a limit in m/s².
+_DRAG_STIFFNESS = 7.0
+_DRAG_DAMPING = 0.25
+_DRAG_LIMIT = 15.0
+_DRAG_TICKS = 4
+
+
+def intents_of(held: dict[str, Any]) -> list[Intent]:
+    makers: dict[str, Callable[[Any], Intent]] = {
+        "move": lambda value: Move(*value),
+        "crouch": Posture,
+        "face": Face,
+        "look": Look,
+        "left": lambda target: Reach("left", target),
+        "right": lambda target: Reach("right", target),
+    }
+    intents: list[Intent] = [Limp()] if held["limp"] else []
+    return intents + [make(held[key]) for key, make in makers.items() if held[key] is not None]
+
+
+def _pull(character: Character, segment: str, point: Array, goal: Array) -> Array:
+    w, *axis = character.orientation(segment)
+    arm = point + 2 * np.cross(axis, np.cross(axis, point) + w * point)
+    twist = character.jacobian(segment) @ np.concatenate([character.root_velocity, character.qd])
+    stretch = goal - character.position(segment) - arm
+    pull = _DRAG_STIFFNESS * stretch - _DRAG_DAMPING * twist[:3]
+    force: Array = character.mass * pull * min(1, _DRAG_LIMIT / (np.linalg.norm(pull) + 1e-9))
+    return force
+
+
+class Player:
+    def __init__(self, live: Live) -> None:
+        """It takes over whatever the log shows the player to be holding, as after a rewind."""
+        self._live = live
+        self._held: dict[tuple[str, str], Intent] = {}
+        for change in live.inputs:
+            for slot in change.get("slots", []):
+                self._held.pop((change["character"], slot), None)
+            for intent in map(intent_from_json, change.get("intents", [])):
+                key = (change["character"], slots_of(intent)[0])
+                self._held.pop(key, None)
+                if change.get("by") == "player":
+                    self._held[key] = intent
+
+    def play(self, ticks: int, name: str, intents: list[Intent], drag: Drag | None) -> None:
+        """Advance with exactly these of the player's intents held, by the character `name`."""
+        self._hold({(name, slots_of(intent)[0]): intent for intent in intents})
+        if drag is None:
+            self._live.advance(ticks)
+            return
+        who, segment, point, goal = drag
+        character = self._live.simulation[who]
+        for done in range(0, ticks, _DRAG_TICKS):
+            part = min(_DRAG_TICKS, ticks - done)
+            force = _pull(character, segment, point, goal)
+            character.push(segment, force, part / TICKS_PER_SECOND, point=point)
+            self._live.advance(part)
+
+    def _hold(self, wanted: dict[tuple[str, str], Intent]) -> None:
+        def give(name: str, **change: object) -> None:
+            self._live.apply({**change, "character": name, "by": "player"})
+
+        for name, slot in self._held:
+            if (name, slot) not in wanted:
+                give(name, action="release", slots=[slot])
+        for key, intent in wanted.items():
+            if self._held.get(key) != intent:
+                give(key[0], action="intend", intents=[intent_to_json(intent)])
+        self._held = wanted

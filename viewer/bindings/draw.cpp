@@ -1,0 +1,91 @@
+// `thew._draw`: pictures, and a painter that needs an OpenGL context but no window.
+#include <pybind11/eigen.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "draw/painter.h"
+#include "physics/errors.h"
+
+namespace thew::viewer {
+namespace {
+
+namespace py = pybind11;
+
+/// A camera and a painter, with what stays the same from frame to frame.
+class Film {
+ public:
+  Film(int width, int height, int camera, double azimuth, const std::vector<std::string>& overlays)
+      : area_{.width = width, .height = height}, overlays_(OverlaysNamed(overlays)) {
+    Require(width > 0 && height > 0 && camera >= 0 && camera < Camera::kModeCount, "no such film");
+    camera_.SetMode(static_cast<Camera::Mode>(camera));
+    camera_.SetAzimuth(azimuth);
+  }
+
+  /// Rows of RGB from the bottom up.
+  py::bytes Shoot(const Picture& picture, const Picture* ghost, const std::string& follow,
+                  double dt) {
+    const Eye eye = camera_.Update(picture, picture.cast->Find(follow), area_.aspect(), dt);
+    painter_.Paint(picture, eye, {.overlays = overlays_, .ghost = ghost}, area_);
+    std::vector<std::uint8_t> pixels(std::size_t{3} * area_.width * area_.height);
+    painter_.Read(area_, pixels);
+    return {reinterpret_cast<const char*>(pixels.data()), pixels.size()};
+  }
+
+ private:
+  Area area_;
+  OverlaySet overlays_;
+  Camera camera_;
+  Painter painter_{true};
+};
+
+Role RoleFrom(const std::string& name, const py::dict& description) {
+  using Names = std::vector<std::string>;
+  Role role{.name = name,
+            .mass = description["mass"].cast<double>(),
+            .height = description["height"].cast<double>(),
+            .segments = description["segment_names"].cast<Names>(),
+            .joints = description["joint_names"].cast<Names>(),
+            .ranges = description["joint_ranges"].cast<std::vector<std::array<double, 2>>>(),
+            .muscles = description["muscle_names"].cast<Names>()};
+  for (const auto& [channel, layout] : description["channels"].cast<py::dict>()) {
+    double size = 1.0;
+    for (const double length : layout["shape"].cast<std::vector<double>>()) size *= length;
+    Require(size >= 0.0 && size < 1e6, "a channel has an impossible shape");
+    role.channels.push_back({.name = channel.cast<std::string>(),
+                             .unit = layout["unit"].cast<std::string>(),
+                             .size = static_cast<int>(size)});
+  }
+  return role;
+}
+
+std::shared_ptr<Cast> CastFrom(const std::string& mjcf, const py::dict& characters) {
+  std::vector<Role> roles;
+  for (const auto& [name, description] : characters) {
+    roles.push_back(RoleFrom(name.cast<std::string>(), description.cast<py::dict>()));
+  }
+  return std::make_shared<Cast>(mjcf, std::move(roles));
+}
+
+void Bind(py::module_& module) {
+  py::register_exception<CannotDraw>(module, "CannotDrawError", PyExc_RuntimeError);
+  py::list overlays;
+  for (const Overlay& overlay : Overlays()) overlays.append(overlay.name);
+  module.attr("OVERLAYS") = overlays;
+  module.attr("CAMERAS") = Camera::kNames;
+
+  py::class_<Cast, std::shared_ptr<Cast>>(module, "Cast").def(py::init(&CastFrom));
+  py::class_<Picture>(module, "Picture")
+      .def(py::init<std::shared_ptr<Cast>, double, std::vector<Vector>>())
+      .def_readonly("time", &Picture::time);
+  py::class_<Film>(module, "Film")
+      .def(py::init<int, int, int, double, const std::vector<std::string>&>())
+      .def("shoot", &Film::Shoot);
+}
+
+}  // namespace
+}  // namespace thew::viewer
+
+PYBIND11_MODULE(_draw, module) { thew::viewer::Bind(module); }
