@@ -12,7 +12,7 @@ THEW_GAIN(ankle_response, 1.8, "", 0.1, 6.0, "How far past the capture point the
 THEW_GAIN(hip_response, 2.22, "rad/m", 0.0, 8.0, "Trunk tilt towards a fall, for each metre of pressure that the feet cannot give.")
 THEW_GAIN(sole_margin, 0.012, "m", 0.002, 0.03, "Rim of the sole on which no pressure is planned.")
 THEW_GAIN(stand_back, 0.024, "m", -0.03, 0.06, "How far behind the middle of the soles the weight rests.")
-THEW_GAIN(step_trigger, 0.0, "m", -0.02, 0.1, "How far outside the support the capture point forces a step.")
+THEW_GAIN(step_trigger, 0.012, "m", -0.02, 0.1, "How far outside the support the capture point forces a step.")
 THEW_GAIN(friction_share, 0.7, "", 0.3, 1.0, "Share of the friction that is planned on, along each axis of the sole.")
 
 // Pace.

@@ -2,31 +2,42 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace thew {
 
-// Gift wrapping: it needs no sort, and a NaN cannot take it out of bounds.
+// Andrew's monotone chain, on a grid of micrometres. Feet side by side have corners that are in
+// line but for rounding, and on the grid every turn is judged exactly.
 Polygon::Polygon(std::span<const Vec2> points) {
-  if (points.empty()) return;
-  const Vec2 first = *std::ranges::min_element(points, [](const Vec2& a, const Vec2& b) {
-    return a.x() < b.x() || (a.x() == b.x() && a.y() < b.y());
-  });
-  Vec2 corner = first;
-  while (count_ < kMostCorners) {
-    corners_[count_++] = corner;
-    Vec2 edge = Vec2::Zero();
-    Vec2 next = corner;
-    for (const Vec2& point : points) {
-      const Vec2 to = point - corner;
-      const double turn = Cross(edge, to);
-      const bool in_line = std::abs(turn) <= 1e-12;
-      if (in_line ? to.squaredNorm() > edge.squaredNorm() : turn < 0.0) {
-        edge = to;
-        next = point;
-      }
+  constexpr double kGrid = 1e-6;
+  std::array<Vec2, kMostCorners> grid;
+  int size = 0;
+  for (const Vec2& point : points) {
+    const Vec2 cell = ((point - points[0]) / kGrid).array().round();
+    if (!cell.allFinite()) return;
+    int slot = size++;
+    for (; slot > 0 &&
+           std::pair(cell.x(), cell.y()) < std::pair(grid[slot - 1].x(), grid[slot - 1].y());
+         --slot) {
+      grid[slot] = grid[slot - 1];
     }
-    if (next == first) break;
-    corner = next;
+    grid[slot] = cell;
+  }
+
+  // The lower chain from left to right, then the upper one back. Each ends where the other begins.
+  for (int pass = 0; pass < 2 && size > 0; ++pass) {
+    std::array<Vec2, kMostCorners> chain;
+    int length = 0;
+    for (int i = 0; i < size; ++i) {
+      const Vec2& next = grid[pass == 0 ? i : size - 1 - i];
+      while (length >= 2 &&
+             Cross(chain[length - 1] - chain[length - 2], next - chain[length - 2]) <= 0.0)
+        --length;
+      chain[length++] = next;
+    }
+    for (int i = 0; i < std::max(length - 1, 1) && count_ < kMostCorners; ++i) {
+      corners_[count_++] = points[0] + kGrid * chain[i];
+    }
   }
 }
 

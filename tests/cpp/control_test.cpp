@@ -16,18 +16,34 @@ TEST(Polygon, IsTheHullOfItsPoints) {
     // A coarse grid gives many repeated and collinear points.
     for (Vec2& point : points) point = RandomVector(random, 2, 2.0).array().round();
     const Polygon hull(points);
-    for (const Vec2& point : points) EXPECT_LE(hull.SignedDistance(point), 1e-12);
+    for (const Vec2& point : points) EXPECT_LE(hull.SignedDistance(point), 1e-9);
     const Vec2 outside = 5.0 * RandomVector(random, 2, 1.0).normalized();
     const Vec2 nearest = hull.Nearest(outside);
     for (const Vec2& point : points) EXPECT_LE((outside - nearest).dot(point - nearest), 1e-9);
   }
 }
 
+TEST(Polygon, FeetInLineButForRoundingStillSupportWhatIsBetweenThem) {
+  std::mt19937 random(7);
+  for (int trial = 0; trial < 5000; ++trial) {
+    const double noise = std::pow(10.0, Uniform(random, -16.0, -5.0));
+    const double yaw = 0.5 * kPi * (trial % 4);
+    const Vec2 centre(3.0, 1.0);
+    std::vector<Vec2> corners;
+    for (const double y : {0.13, 0.05, -0.05, -0.13}) {
+      for (const double x : {0.12, -0.12}) {
+        corners.emplace_back(centre + Rotate(yaw, {x, y}) + RandomVector(random, 2, noise));
+      }
+    }
+    ASSERT_NEAR(Polygon(corners).SignedDistance(centre), -0.12, 1e-4) << noise;
+  }
+}
+
 TEST(Polygon, DistanceIsNegativeInside) {
   const Polygon square(std::array{Vec2(0, 0), Vec2(2, 2), Vec2(1, 1), Vec2(2, 0), Vec2(0, 2)});
   EXPECT_EQ(square.corners().size(), 4U);
-  EXPECT_DOUBLE_EQ(square.SignedDistance({0.5, 1.0}), -0.5);
-  EXPECT_DOUBLE_EQ(square.SignedDistance({5.0, 6.0}), 5.0);
+  EXPECT_NEAR(square.SignedDistance({0.5, 1.0}), -0.5, 1e-9);
+  EXPECT_NEAR(square.SignedDistance({5.0, 6.0}), 5.0, 1e-9);
 }
 
 // The cost is smooth, so the optimum is where its gradient vanishes.

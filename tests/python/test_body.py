@@ -116,7 +116,12 @@ def test_every_joint_stops_near_its_limit_under_full_effort(direction):
 
 
 def test_full_co_contraction_does_not_chatter():
-    sim, ada = trials.alone("human", scene=thew.Scene(gravity=0), height=2)
+    # The limbs are spread, so that nothing touches.
+    pose = {f"{joint}_{side}": 0.5 for joint in ("shoulder_raise", "hip_abduct") for side in "lr"}
+    scene = thew.Scene(gravity=0)
+    scene.add_character("ada", position=(0, 0, 2), pose=pose)
+    sim = thew.Simulation(scene)
+    ada = sim["ada"]
     torques = np.array([muscle["max_torque"] for muscle in ada.build.muscles.values()])
     ada.excite(np.repeat(torques.reshape(-1, 2).min(axis=1), 2) / torques)
     ada.push("hand_r", (0, 30, 30), 0.05, at=0.3)

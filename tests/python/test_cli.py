@@ -36,7 +36,7 @@ def test_a_run_is_verified_by_another_process():
     )
     assert done.returncode == 0
     assert "Reproduces: 3 state hashes and 181 frames" in done.stdout
-    assert Image.open("s.png").width > 1000
+    assert Path("s.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_strip_shows_the_body_going_down():

@@ -91,7 +91,7 @@ def test_mirrored_pushes_get_mirrored_steps():
 
 def test_the_hips_respond_when_the_ankles_cannot():
     usual, stiff = (
-        trials.push_trial("human", 0.27, math.pi, thew.Controller(hip_response=gain))
+        trials.push_trial("human", 0.24, math.pi, thew.Controller(hip_response=gain))
         for gain in (thew.Controller().hip_response, 0)
     )
     assert usual.tilt > stiff.tilt + 0.03

@@ -306,22 +306,18 @@ def test_losing_the_focus_releases_for_good(player):
 def test_typing_releases_and_a_slider_changes_a_gain(player):
     player.do("keydown", "w")
     player.wait(0.25)
-    player.click("tab Gains")
-    player.click("gain filter")
-    player.do("keyup", "w")
-    player.wait(0.25)
-    player.do("key", "ctrl+a")
-    player.type("x ")
-    for _ in range(60):
-        xdotool("key", "--delay", 0, "BackSpace")
-        player.window.frame(0)
-        if "gain swing_time" in player["widgets"]:
-            break
-    player.type("width")
+    player.click("tab Files")
+    player.click("open ghost path")
     player.wait(0.25)
     assert player.inputs() == ["ada intend Move", "ada release Move"]
-    assert player["playing"]
+    player.do("keyup", "w")
+    player.type("x w")
+    player.click("tab Gains")
+    player.wait(0.25)
+    assert (len(player.inputs()), player["playing"]) == (2, True)
 
+    player.click("gain filter")
+    player.type("width")
     player.click("gain step_width", 0.4)
     width = player.sim["ada"].controller.step_width
     assert width > thew.Controller().step_width + 0.05

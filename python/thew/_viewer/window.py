@@ -2,9 +2,10 @@
 
 import importlib
 import importlib.util
+import os
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,19 @@ def _font() -> str:
     return str(font)
 
 
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide what X and the graphics driver print. Their failures come back as one clear error."""
+    saved = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
 def open_window(
     source: Run | Live, title: str, look: Look, ghost: Run | None, bindings_path: Path | None
 ) -> "tuple[Window, Session]":
@@ -46,17 +60,18 @@ def open_window(
     if bindings_path or path.exists():
         bindings = read_bindings(path, bindings, native.INPUTS)
     session = Session(source, ghost, path)
-    window = native.Window(
-        session,
-        f"{title} - Thew",
-        look.size,
-        _font(),
-        bindings,
-        look.overlays,
-        look.camera,
-        look.follow,
-        TICKS_PER_SECOND,
-    )
+    with _quiet():
+        window = native.Window(
+            session,
+            f"{title} - Thew",
+            look.size,
+            _font(),
+            bindings,
+            look.overlays,
+            look.camera,
+            look.follow,
+            TICKS_PER_SECOND,
+        )
     return window, session
 
 
