@@ -23,6 +23,16 @@ def test_each_layer_uses_only_those_above_it_and_one_sees_mujoco():
         assert set(re.findall(r'#include ["<](\w+)/', path.read_text())) <= allowed, path
 
 
+def test_only_the_viewers_renderer_sees_mujoco():
+    users = {p.parent.name for p in (ROOT / "viewer").glob("*/*") if "<mujoco/" in p.read_text()}
+    assert users == {"draw"}
+
+
+def test_the_core_imports_without_the_window():
+    code = "import sys, thew._cli; sys.exit('thew._window' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
 def test_the_two_mujoco_pins_agree():
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
     requirements = settings["build-system"]["requires"] + settings["project"]["dependencies"]

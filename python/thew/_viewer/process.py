@@ -143,4 +143,7 @@ def main() -> None:
         print(_READY, file=reply)
     watcher = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
     watcher.start()
-    show(window, watcher.is_alive)
+    try:
+        show(window, watcher.is_alive)
+    except ValueError as error:
+        sys.exit(f"thew: {explain(error)}")

@@ -77,7 +77,11 @@ class Session:
 
     def ghost_picture(self, time: float) -> draw.Picture | None:
         ghost = self._ghost
-        return ghost.picture(time) if ghost and ghost.start <= time <= ghost.end else None
+        try:
+            return ghost.picture(time) if ghost and ghost.start <= time <= ghost.end else None
+        except ValueError as error:  # A damaged ghost must not end what is being played.
+            self._ghost, self._message = None, explain(error)
+            return None
 
     def marks(self) -> list[tuple[float, str, str]]:
         events: Iterable[Event] = self.live.events if self.live else self._replay().run.events
