@@ -38,6 +38,25 @@ def needs_no_step(build: thew.Build, rng: np.random.Generator) -> bool:
     return trials.push_trial(build, 0.2, rng.uniform(0, 2 * math.pi), duration=2.5).steps == 0
 
 
+def follows_anything(build: thew.Build, rng: np.random.Generator) -> bool:
+    """Six random intents, each given on top of those before it."""
+    simulation, character = trials.alone(build)
+    for _ in range(6):
+        near = rng.uniform([-1, -1, 0.2], [2, 1, 2]) + character.com * [1, 1, 0]
+        far = rng.uniform([-5, -5, 0], [5, 5, 3])
+        intents = [
+            thew.Move(*rng.uniform([-1, -0.7, -1.5], [2, 0.7, 1.5])),
+            thew.Move(),
+            thew.Posture(*rng.uniform([0, -0.4, -0.4, -0.8], [1, 1, 0.4, 0.8])),
+            thew.Reach(rng.choice(["left", "right"]), near),
+            thew.Face(far),
+            thew.Look(far),
+        ]
+        character.intend(intents[rng.integers(len(intents))])
+        simulation.run(rng.uniform(1, 2.5), record=False)
+    return not character.fallen
+
+
 def outcomes(seed: int) -> dict[str, bool]:
     rng = np.random.default_rng([seed, 1])
     build = trials.random_build(rng)
@@ -52,6 +71,7 @@ def outcomes(seed: int) -> dict[str, bool]:
         "0.8 m/s push while walking": keeps_walking(build, rng, 0.8),
         "walks at 1.4 m/s, within 10%": walks(build, 1.4),
         "walks at 0.9 m/s up or down 10 degrees": walks(build, 0.9, rng.choice([-slope, slope])),
+        "stays up through six random intents": follows_anything(build, rng),
     }
 
 

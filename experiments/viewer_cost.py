@@ -22,18 +22,18 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def record(duration: float, path: Path) -> Path:
+def record(duration: float, path: Path) -> tuple[Path, thew.Run]:
     simulation, character = trials.alone("human")
     character.intend(thew.Move(0.8, 0, 0.2))
     run = simulation.run(duration)
     assert not run[trials.NAME].fallen.any()
     run.save(path)
-    return path
+    return path, run
 
 
-def time_to_first_frame(path: Path) -> float:
+def time_to_first_frame(source: Path | thew.Run) -> float:
     began = time.perf_counter()
-    with thew.load(path).view():
+    with (thew.load(source) if isinstance(source, Path) else source).view():
         return time.perf_counter() - began
 
 
@@ -46,12 +46,21 @@ def scrubbing(path: Path, at: float) -> tuple[float, float]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        short, long = (record(length, Path(folder, f"{length}.thew")) for length in (10, 600))
-        rounds = [[time_to_first_frame(path) for path in (short, long)] for _ in range(REPEATS)]
-        brief, lengthy = map(statistics.median, zip(*rounds, strict=True))
+        (short, brief_run), (long, long_run) = (
+            record(length, Path(folder, f"{length}.thew")) for length in (10, 600)
+        )
         print(f"medians of {REPEATS}; one walking character at 120 frames a second")
-        print(f"from load to the first frame, 10 s run:   {brief:.3f} s")
-        print(f"from load to the first frame, 600 s run:  {lengthy:.3f} s, ratio {lengthy / brief:.2f}")
+        pairs: dict[str, list[Path | thew.Run]] = {
+            "a file": [short, long],
+            "memory": [brief_run, long_run],
+        }
+        for kind, pair in pairs.items():
+            rounds = [[time_to_first_frame(source) for source in pair] for _ in range(REPEATS)]
+            brief, lengthy = map(statistics.median, zip(*rounds, strict=True))
+            print(
+                f"from {kind} to the first frame: 10 s run {brief:.2f} s, "
+                f"600 s run {lengthy:.2f} s, ratio {lengthy / brief:.2f}"
+            )
 
         places = [(short, 5.0), (long, 5.0), (long, 305.0), (long, 595.0)]
         costs = [[scrubbing(*place) for place in places] for _ in range(REPEATS)]

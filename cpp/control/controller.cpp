@@ -75,11 +75,12 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
     memory.footsteps.pressure = balance.com;
   }
 
-  PlanPace(context, balance, memory.pace);
+  const Posture posture = WantedPosture(context, balance, memory.pace, memory.footsteps);
+  PlanPace(context, balance, posture.crouch, memory.pace);
   const Gait gait(context, balance, memory.pace);
   Footsteps& plan = memory.footsteps;
   PlanFootsteps(context, balance, memory.pace, gait, plan);
-  PlanCarriage(context, balance, memory.pace, plan, memory.carriage);
+  PlanCarriage(context, posture, memory.pace, plan, memory.carriage);
 
   objectives_.points.clear();
   objectives_.turns.clear();

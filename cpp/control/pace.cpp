@@ -9,6 +9,7 @@ namespace {
 // Top speeds as shares of the forward one.
 constexpr double kBackwardShare = 0.55;
 constexpr double kSidewaysShare = 0.35;
+constexpr double kCrouchSlowing = 0.7;  ///< The share that a full crouch takes away.
 
 constexpr double kHeadingLead = 0.6;   ///< rad by which the heading may run ahead of the feet.
 constexpr double kFaceRate = 5.0;      ///< 1/s at which it closes on the target of `Face`.
@@ -17,12 +18,12 @@ constexpr double kFollowingLag = 0.8;  ///< s that the body takes to follow a ch
 constexpr double kCreep = 0.05;        ///< m/s below which a stop is over.
 
 /// The nearest velocity, in the same direction, that the legs and the ground allow.
-Vec2 Reachable(const Context& context, const Balance& balance, const Vec2& asked) {
+Vec2 Reachable(const Context& context, const Balance& balance, double crouch, const Vec2& asked) {
   const Gains& gains = context.gains;
   // Slower under low gravity, and in a crouch, whose steps are short.
   const double top = gains.top_speed *
                      std::min(balance.omega * std::sqrt(balance.height / kEarthGravity), 1.0) *
-                     (1.0 - 0.65 * context.intents.posture.crouch);
+                     (1.0 - kCrouchSlowing * crouch);
   const Vec2 limits = top * Vec2(asked.x() < 0.0 ? kBackwardShare : 1.0, kSidewaysShare);
   // A longer step would lean the leg out of the friction cone.
   const double traction = 1.3 * context.percept.ground.surface().friction * balance.height /
@@ -38,7 +39,12 @@ std::optional<double> Bearing(const Context& context, const Vec3& target) {
   return std::atan2(to.y(), to.x());
 }
 
-void PlanPace(const Context& context, const Balance& balance, Pace& pace) {
+double DeepestCrouch(const Context& context, const Pace& pace) {
+  const double speed = std::max(pace.velocity.norm(), pace.expected.norm());
+  return std::clamp((1.05 - speed / context.gains.top_speed) / kCrouchSlowing, 0.0, 1.0);
+}
+
+void PlanPace(const Context& context, const Balance& balance, double crouch, Pace& pace) {
   const Gains& gains = context.gains;
   const Move& move = context.intents.move;
   const double friction = context.percept.ground.surface().friction;
@@ -54,7 +60,7 @@ void PlanPace(const Context& context, const Balance& balance, Pace& pace) {
   pace.heading = WrapAngle(balance.yaw() + std::clamp(lead, -kHeadingLead, kHeadingLead));
 
   // A sharp turn leaves less for travel.
-  const Vec2 goal = Reachable(context, balance, {move.forward, move.left}) *
+  const Vec2 goal = Reachable(context, balance, crouch, {move.forward, move.left}) *
                     (1.0 - 0.5 * SmoothStep(std::abs(pace.turn) / gains.top_turn, 0.5, 1.0));
   const Vec2 change = goal - pace.velocity;
   const double most_acceleration =

@@ -24,7 +24,11 @@ struct Pace {
 };
 
 /// Follows `Move` and `Face` within what traction and leg length allow.
-void PlanPace(const Context& context, const Balance& balance, Pace& pace);
+/// @param crouch The one that is wanted, from 0 to 1.
+void PlanPace(const Context& context, const Balance& balance, double crouch, Pace& pace);
+
+/// The deepest crouch in which the body could walk as fast as it is going.
+double DeepestCrouch(const Context& context, const Pace& pace);
 
 /// The heading from the body to a point. Empty if that is overhead or underfoot.
 std::optional<double> Bearing(const Context& context, const Vec3& target);

@@ -9,11 +9,12 @@ namespace {
 constexpr double kUprightPitch = 0.02;  ///< rad forward.
 constexpr double kCrouchPitch = 0.6;  ///< rad that keeps the weight over the feet in a full crouch.
 
-// What the trunk attempts at most, rad.
-constexpr double kMostForward = 1.3;
+// What the trunk attempts at most. A step needs the hips and the ankles to have some range left.
+constexpr Posture kMostStanding{.crouch = 1.0, .lean_forward = 1.3, .lean_left = 0.5, .twist = 0.9};
+constexpr Posture kMostStepping{
+    .crouch = 0.6, .lean_forward = 0.7, .lean_left = 0.25, .twist = 0.55};
+constexpr double kSlowestTurn = 0.3;  ///< rad/s that will take a step.
 constexpr double kMostBackward = 0.4;
-constexpr double kMostSideways = 0.5;
-constexpr double kMostTwist = 0.9;
 constexpr double kMostHipResponse = 0.4;
 
 /// The pelvis' part in a forward lean, a sideways one and a twist. The spine does the rest.
@@ -47,7 +48,17 @@ Posture PostureToReach(const Context& context, const Balance& balance, double he
       .twist = -SideSign(side) * std::clamp((2.0 * beyond.x() + across) / trunk, -0.4, 0.5)};
 }
 
-Posture WantedPosture(const Context& context, const Balance& balance, const Pace& pace) {
+Vec3 AccelerationTo(const Context& context, int link, double frequency, const Mat3& goal,
+                    const Vec3& goal_spin) {
+  const Dynamics& model = context.percept.model;
+  return Spring<Vec3>(frequency, RotationError(goal, model.Rotation(link)),
+                      context.gains.damping_ratio * (goal_spin - model.AngularVelocity(link)));
+}
+
+}  // namespace
+
+Posture WantedPosture(const Context& context, const Balance& balance, const Pace& pace,
+                      const Footsteps& plan) {
   const Sightings& seen = context.percept.sightings;
   Posture wanted = context.intents.posture;
   const double share = seen.reach[kLeft] && seen.reach[kRight] ? 0.5 : 1.0;
@@ -69,26 +80,22 @@ Posture WantedPosture(const Context& context, const Balance& balance, const Pace
     const double turn = turn_to(*seen.look) - wanted.twist;
     wanted.twist += turn - std::clamp(turn, -0.8 * kMostHeadTurn, 0.8 * kMostHeadTurn);
   }
-  wanted.lean_forward =
-      std::clamp(wanted.lean_forward + kCrouchPitch * wanted.crouch, -kMostBackward, kMostForward);
-  wanted.lean_left = std::clamp(wanted.lean_left, -kMostSideways, kMostSideways);
-  wanted.twist = std::clamp(wanted.twist, -kMostTwist, kMostTwist);
+
+  const bool steps = plan.step || pace.wanted || std::abs(pace.turn) > kSlowestTurn;
+  const Posture& most = steps ? kMostStepping : kMostStanding;
+  wanted.crouch = std::min(wanted.crouch, most.crouch);
+  wanted.lean_forward = std::clamp(wanted.lean_forward + kCrouchPitch * wanted.crouch,
+                                   wanted.crouch * kCrouchPitch - kMostBackward, most.lean_forward);
+  wanted.lean_left = std::clamp(wanted.lean_left, -most.lean_left, most.lean_left);
+  wanted.twist = std::clamp(wanted.twist, -most.twist, most.twist);
   return wanted;
 }
 
-Vec3 AccelerationTo(const Context& context, int link, double frequency, const Mat3& goal,
-                    const Vec3& goal_spin) {
-  const Dynamics& model = context.percept.model;
-  return Spring<Vec3>(frequency, RotationError(goal, model.Rotation(link)),
-                      context.gains.damping_ratio * (goal_spin - model.AngularVelocity(link)));
-}
-
-}  // namespace
-
-void PlanCarriage(const Context& context, const Balance& balance, const Pace& pace,
-                  const Footsteps& plan, Carriage& carriage) {
+void PlanCarriage(const Context& context, Posture wanted, const Pace& pace, const Footsteps& plan,
+                  Carriage& carriage) {
   const Gains& gains = context.gains;
-  const Posture wanted = WantedPosture(context, balance, pace);
+  wanted.crouch = std::min(wanted.crouch, DeepestCrouch(context, pace));
+
   const double share = LagShare(context.dt, 1.0 / gains.posture_rate);
   // A deep change is made no faster than a moderate one, which the feet can bear.
   const double most = 0.3 * gains.posture_rate * context.dt;

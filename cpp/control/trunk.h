@@ -17,9 +17,13 @@ struct Carriage {
   }
 };
 
-/// Follows `Posture`, and adds what `Face`, `Look`, `Reach` and balance need from the trunk.
-void PlanCarriage(const Context& context, const Balance& balance, const Pace& pace,
-                  const Footsteps& plan, Carriage& carriage);
+/// `Posture`, with what `Face`, `Look` and `Reach` need from the trunk, as far as stepping allows.
+Posture WantedPosture(const Context& context, const Balance& balance, const Pace& pace,
+                      const Footsteps& plan);
+
+/// Follows that as far as the pace allows, and adds the hips' response.
+void PlanCarriage(const Context& context, Posture wanted, const Pace& pace, const Footsteps& plan,
+                  Carriage& carriage);
 
 void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
                const Carriage& carriage, Objectives& objectives);

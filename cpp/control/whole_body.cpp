@@ -13,6 +13,10 @@ constexpr double kTurnLimitCompliance = 1.0;
 constexpr double kShearWeight = 3.0;
 constexpr double kNarrowMomentFactor = 10.0;  ///< A sole is weaker in roll and twist than in pitch.
 
+// An axis has full authority if its weaker muscle can give it this acceleration, rad/s².
+constexpr double kAbleAcceleration = 40.0;
+constexpr double kLeastAuthority = 1e-4;
+
 constexpr int kWrench = 6;
 constexpr int kRowsPerPatch = 17;
 
@@ -43,6 +47,8 @@ WholeBody::WholeBody(const Body& body, const Dynamics& model)
       qp_(Parents(model), RowCount(body)),
       link_hessians_(body.skeleton.links.size()),
       link_gradients_(body.skeleton.links.size()),
+      axis_authority_(body.skeleton.axis_count()),
+      link_authority_(body.skeleton.link_count()),
       patch_columns_(dofs_, kWrench * Supports::kMostPatches),
       passive_(body.skeleton.axis_count()),
       coasting_(dofs_),
@@ -58,6 +64,7 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
   const auto patch_count = static_cast<int>(patches.size());
   size_ = dofs_ + kWrench * patch_count;
   qp_.ClearRows();
+  WeighAuthority(context);
   AddLinkCosts(context, objectives);
   AddJoints(context, objectives);
   AddTurnLimits(context, objectives);
@@ -76,8 +83,36 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
   return torques_;
 }
 
+// The solve would serve an arm or a neck that is too weak for its objectives by throwing the trunk
+// about, and fall. So those objectives count only as far as their own muscles can meet them.
+void WholeBody::WeighAuthority(const Context& context) {
+  const Body& body = context.body;
+  const MuscleState& state = context.percept.muscles;
+  const auto torque = [&](int muscle) {
+    return body.muscles[muscle].max_torque * state.strength[muscle] * (1.0 - state.fatigue[muscle]);
+  };
+  for (int i = 0; i < body.skeleton.link_count(); ++i) {
+    const Link& link = body.skeleton.links[i];
+    link_authority_[i] = link.parent < 0 ? 1.0 : link_authority_[link.parent];
+    for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
+      const double inertia =
+          context.percept.model.mass_matrix()(kRootDofs + axis, kRootDofs + axis);
+      const double ability = std::min(torque(RaisingMuscle(axis)), torque(LoweringMuscle(axis))) *
+                             Square(context.time) / (inertia * kAbleAcceleration);
+      axis_authority_[axis] = std::clamp(Square(ability), kLeastAuthority, 1.0);
+      const Region region = body.regions[axis];
+      if (region == Region::kArm || region == Region::kNeck) {
+        link_authority_[i] = std::min(link_authority_[i], axis_authority_[axis]);
+      } else {
+        axis_authority_[axis] = 1.0;
+      }
+    }
+  }
+}
+
 void WholeBody::AddCost(int link, const Vec6& row, double target, double weight) {
   if (weight == 0.0) return;
+  weight *= link_authority_[link];
   link_hessians_[link].noalias() += (weight * row) * row.transpose();
   link_gradients_[link] += weight * target * row;
 }
@@ -139,14 +174,15 @@ void WholeBody::AddJoints(const Context& context, const Objectives& objectives) 
       const int axis = first + k;
       const int dof = kRootDofs + axis;
       const JointObjective& o = objectives.joints[axis];
-      qp_.Hessian(dof).back() += o.weight;
-      qp_.gradient()[dof] += o.weight * (link.ball ? ball_target[k] : pull(axis));
+      const double weight = o.weight * axis_authority_[axis];
+      qp_.Hessian(dof).back() += weight;
+      qp_.gradient()[dof] += weight * (link.ball ? ball_target[k] : pull(axis));
 
       auto row = qp_.SetRow(dofs_ + axis, {.first = link.ball ? kRootDofs + first : dof,
                                            .count = link.ball ? 3 : 1,
                                            .lower = brake(axis, o.lower),
                                            .upper = brake(axis, o.upper),
-                                           .compliance = kBrakeCompliance});
+                                           .compliance = kBrakeCompliance / axis_authority_[axis]});
       if (link.ball) {
         row = joints.ToRates(i).row(k);
       } else {
@@ -249,6 +285,8 @@ void WholeBody::AddDynamics(const Context& context, const Vector& outside,
     Vec2 range = Vec2::Zero();
     if (const int axis = dof - kRootDofs; axis >= 0) {
       coasting_[dof] += body.joints[axis].damping * percept.motion.velocity[dof] - passive_[axis];
+      // What its muscles cannot hold up rests on its stop, or on the body.
+      coasting_[dof] -= (1.0 - axis_authority_[axis]) * percept.feeling.reaction[dof];
       range = {muscles.lowest()[axis], muscles.highest()[axis]};
     }
     auto row = qp_.SetRow(dof, {.count = size_,

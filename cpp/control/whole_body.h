@@ -30,6 +30,7 @@ class WholeBody {
  private:
   using Mat6 = Eigen::Matrix<double, 6, 6>;
 
+  void WeighAuthority(const Context& context);
   void AddCost(int link, const Vec6& row, double target, double weight);
   void AddLinkCosts(const Context& context, const Objectives& objectives);
   void AddJoints(const Context& context, const Objectives& objectives);
@@ -43,7 +44,9 @@ class WholeBody {
   TreeQp qp_;
   std::vector<Mat6> link_hessians_;  ///< Over each link's spatial acceleration.
   std::vector<Vec6> link_gradients_;
-  Matrix patch_columns_;  ///< Generalised force of each unit wrench.
+  Vector axis_authority_;  ///< From near 0, for an axis whose muscles cannot move it, to 1.
+  Vector link_authority_;  ///< The least along a link's arm or neck.
+  Matrix patch_columns_;   ///< Generalised force of each unit wrench.
   Vector passive_;
   Vector coasting_;  ///< The force on each dof that would hold it at constant speed, in the air.
   Vector torques_;

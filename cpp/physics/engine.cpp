@@ -17,12 +17,21 @@ using RowMat3 = Eigen::Matrix<double, 3, 3, Eigen::RowMajor>;
 
 constexpr std::size_t kUsualContactsPerTree = 128;
 
+// Beyond these a motion is a blow-up. MuJoCo's own checks come many steps later.
+constexpr double kFastest = 1e3;   ///< m/s or rad/s.
+constexpr double kFurthest = 1e7;  ///< m.
+
 Eigen::Map<const Vec3> Vec3At(const double* array, std::ptrdiff_t index) {
   return Eigen::Map<const Vec3>(array + 3 * index);
 }
 
 Eigen::Map<const RowMat3> Mat3At(const double* array, std::ptrdiff_t index) {
   return Eigen::Map<const RowMat3>(array + 9 * index);
+}
+
+[[noreturn]] void ThrowBlowUp(std::string_view quantity, std::string_view name) {
+  throw SimulationError(
+      Text("numerical blow-up: the ", quantity, " of \"", name, "\" is huge or NaN"));
 }
 
 bool IsAboutMemory(std::string_view error) {
@@ -87,6 +96,7 @@ void Engine::Load(std::span<const Motion* const> motions) {
         motion.velocity.cwiseProduct(tree.signs);
     Vector::Map(data_->qacc_warmstart + tree.first_dof, tree.signs.size()) = motion.warm_start;
   }
+  CheckMotion();
   Run(mj_step1);
   CollectContacts(false);
 }
@@ -115,6 +125,7 @@ void Engine::AddWrench(LinkId id, const Vec6& wrench) {
 // Between steps the data has been through `mj_step1`, so poses describe the present state.
 void Engine::Step() {
   Run(mj_step2);
+  CheckMotion();
   CollectContacts(true);
 
   // The step obeyed Newton's laws at the old pose. Whatever else the move to the new pose does to
@@ -180,6 +191,16 @@ void Engine::ThrowOutOfMemory() const {
            contact_memory_, " MiB"));
 }
 
+// Collision detection must never see a pose that is not finite: it can recurse without end.
+void Engine::CheckMotion() const {
+  for (const Tree& tree : trees_) {
+    const auto position = Vector::Map(data_->qpos + tree.first_position, tree.position_count);
+    const auto velocity = Vector::Map(data_->qvel + tree.first_dof, tree.signs.size());
+    if (!(velocity.array().abs() < kFastest).all()) ThrowBlowUp("velocity", tree.name);
+    if (!(position.array().abs() < kFurthest).all()) ThrowBlowUp("position", tree.name);
+  }
+}
+
 void Engine::CheckWarnings() const {
   const mjWarningStat* warnings = data_->warning;
   if (warnings[mjWARN_CONTACTFULL].number > 0 || warnings[mjWARN_CNSTRFULL].number > 0) {
@@ -203,8 +224,7 @@ void Engine::CheckWarnings() const {
     for (const Tree& tree : trees_) {
       if (tree.*kind.first <= warnings[kind.warning].lastinfo) name = tree.name;
     }
-    throw SimulationError(
-        Text("numerical blow-up: the ", kind.quantity, " of \"", name, "\" is huge or NaN"));
+    ThrowBlowUp(kind.quantity, name);
   }
 }
 

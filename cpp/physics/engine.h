@@ -87,6 +87,7 @@ class Engine {
 
   void Run(void (*call)(const mjModel_*, mjData_*));
   [[noreturn]] void ThrowOutOfMemory() const;
+  void CheckMotion() const;
   void CheckWarnings() const;
   void CollectContacts(bool with_forces);
   [[nodiscard]] Vec6 RootWrench(const Tree& tree, const Vec6& rows) const;

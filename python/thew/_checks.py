@@ -31,13 +31,17 @@ def about(subject: object) -> Iterator[None]:
     try:
         yield
     except (ValueError, TypeError) as error:
-        error.args = (f"{subject}: {error}",)
+        error.args = (f"{subject}: " + str(error).removeprefix(f"{subject}: "),)
         raise
 
 
 def fold(name: str) -> str:
     """The form in which names are compared: letter case and outer spaces do not count."""
     return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def is_among(name: object, names: Iterable[str]) -> bool:
+    return isinstance(name, str) and fold(name) in map(fold, names)
 
 
 def choose(name: object, valid: Iterable[str], what: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from thew._checks import Array, Json
+from thew._checks import Array, Json, fold
 from thew._native import MUJOCO_VERSION, TICKS_PER_SECOND, VERSION, core
 from thew._run import Run
 from thew._run_file import FORMAT, FORMAT_VERSION
@@ -80,6 +80,8 @@ class Recording:
     def apply(self, change: Json) -> None:
         """Give the stage an input, and log it if it is taken."""
         tick = self._stage.native.tick()
+        if change["action"] == "spawn":
+            self._check_same_body(Entrance.from_json(change["entrance"]))
         self._stage.apply(change)
         self._inputs.append({**change, "tick": tick})
         if (action := change["action"]) in ("spawn", "remove"):
@@ -124,6 +126,16 @@ class Recording:
             "snapshots.json": {"layouts": self._layouts, "snapshots": self._snapshots},
         }
         return Run({**documents, **self._members})
+
+    def _check_same_body(self, newcomer: Entrance) -> None:
+        """A run has one track, and one description, for each name."""
+        for other in self._entrances.values():
+            same = (other.name, other.build) == (newcomer.name, newcomer.build)
+            if not same and fold(other.name) == fold(newcomer.name):
+                raise ValueError(
+                    f"this recording already has a {other.name!r} of another build or spelling; "
+                    "give the new character another name"
+                )
 
     def _add_revision(self) -> None:
         cast = self._stage.cast.values()

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from thew._channels import Channels
-from thew._checks import Array, Json, choose
+from thew._checks import Array, Json, choose, is_among
 from thew._run_file import StoredMembers, damage_named, write_members
 from thew._scene import Entrance, Scene
 from thew._snapshot import Member, Snapshot
@@ -141,6 +141,9 @@ class Run:
     def __getitem__(self, name: str) -> Track:
         return self._tracks[choose(name, self._tracks, "character")]
 
+    def __contains__(self, name: object) -> bool:
+        return is_among(name, self.names)
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._tracks)
 
@@ -257,4 +260,4 @@ def checked_ghost(ghost: object) -> Run | None:
 
 def load(path: str | os.PathLike[str]) -> Run:
     """Open a `.thew` file."""
-    return Run(StoredMembers(Path(path), str(path)), str(path))
+    return Run(StoredMembers(Path(path)), str(path))

@@ -75,32 +75,27 @@ def _array(data: bytes) -> np.ndarray[Any, Any]:
 class StoredMembers(Mapping[str, Any]):
     """Reads each member when it is asked for, so that a long run opens as fast as a short one."""
 
-    def __init__(self, path: Path, source: str) -> None:
-        """`source` is what errors call it."""
-        self._source = source
+    def __init__(self, path: Path) -> None:
+        self._path = path
         try:
             self._archive = zipfile.ZipFile(path)
         except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
             raise DamagedRunError(
-                f"{source}: not a Thew run file, or one that was cut short"
+                f"{path}: not a Thew run file, or one that was cut short"
             ) from None
         weakref.finalize(self, self._archive.close)
 
         manifest = self["manifest.json"] if "manifest.json" in self._archive.namelist() else None
         if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-            raise ValueError(f"{source}: not a Thew run file")
+            raise ValueError(f"{path}: not a Thew run file")
         if manifest.get("version") != FORMAT_VERSION:
             raise ValueError(
-                f"{source}: run format version {manifest.get('version')} needs a newer Thew; "
+                f"{path}: run format version {manifest.get('version')} needs a newer Thew; "
                 f"this one reads version {FORMAT_VERSION}"
             )
 
-    def fileno(self) -> int:
-        assert self._archive.fp is not None
-        return self._archive.fp.fileno()
-
     def __getitem__(self, name: str) -> Any:
-        with damage_named(self._source, name):
+        with damage_named(self._path, name):
             if (size := self._archive.getinfo(name).file_size) > _LARGEST_MEMBER:
                 raise ValueError(f"it would unpack to {size} bytes")
             data = self._archive.read(name)

@@ -98,8 +98,11 @@ class Scenario:
                 end = ticks_in(fields["until"], "until") if "until" in fields else None
                 if end is not None and end <= tick:
                     raise ValueError("until must be later than at")
+                slots = slots_of(intent)
+                if any((c["character"], c["tick"], s) == (name, tick, slots) for c, s, _ in held):
+                    raise ValueError(f"{name} already has a {slots[0]} that starts at this time")
             change = {"action": "intend", "character": name, "tick": tick}
-            held.append(({**change, "intents": [intent_to_json(intent)]}, slots_of(intent), end))
+            held.append(({**change, "intents": [intent_to_json(intent)]}, slots, end))
 
         inputs = [change for change, _, _ in held]
         for change, slots, end in held:

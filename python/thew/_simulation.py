@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Literal, Protocol, overload
 
 from thew._character import Character
-from thew._checks import Json, number
+from thew._checks import Json, is_among, number
 from thew._native import TICKS_PER_SECOND, mujoco
 from thew._recording import Recording
 from thew._run import Run, checked_ghost
@@ -76,6 +76,9 @@ class Simulation:
 
     def __getitem__(self, name: str) -> Character:
         return Character(self, self._stage.member(name).entrance.name)
+
+    def __contains__(self, name: object) -> bool:
+        return is_among(name, self.names)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)

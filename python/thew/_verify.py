@@ -1,5 +1,6 @@
 """Checks that a run is what its inputs give, and that nothing hidden moved its bodies."""
 
+import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -93,12 +94,19 @@ def _first_difference(run: Run, again: Run) -> str | None:
         member = f"snapshots/{index}.npy"
         if not np.array_equal(run._members[member], again._members[member]):
             return f"its snapshot {index} differs"
+    models = [member for member in again._members if member.startswith("models/")]
+    for member in ["revisions.json", *models]:
+        if json.dumps(run._members[member]) != json.dumps(again._members[member]):
+            return f"its {member} differs"
+    if run._manifest["characters"] != again._manifest["characters"]:
+        return "its description of the characters differs"
     for name in run:
         for channel, *_, fleeting in core.channels(HUMAN):
             ours, theirs = again[name]._read(channel), run[name]._read(channel)
-            # The tick before the first frame is no part of the run.
-            skip = 1 if fleeting else 0
-            if not np.array_equal(ours[skip:], theirs[skip:], equal_nan=True):
+            # The tick before the first frame is no part of the run, and a failed tick wipes
+            # out what the one before it reported.
+            kept = slice(1, -1 if run.error else None) if fleeting else slice(None)
+            if not np.array_equal(ours[kept], theirs[kept], equal_nan=True):
                 return f"the recorded {channel} of {name!r} differs"
     return None if run.events == again.events else "its events differ"
 

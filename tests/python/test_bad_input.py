@@ -26,7 +26,10 @@ def add(**keywords):
         (lambda: thew.Build(mass=NAN), "mass must be finite"),
         (lambda: thew.Build(mass="70"), "mass must be a number"),
         (lambda: thew.Build(height=180), "height must be from 0.9 to 3.5 m, not 180"),
-        (lambda: thew.Build(mass=600), "mass must be from 24 to 262 kg at a height of 1.8 m"),
+        (
+            lambda: thew.Build(mass=600),
+            "^build: mass must be from 24 to 262 kg at a height of 1.8 m",
+        ),
         (lambda: thew.Build(joints={"left_knee": {}}), "did you mean .*'knee_l'"),
         (lambda: thew.Build(joints={"knee_l": {"max_angle": 90}}), "knee_l: max_angle must be"),
         (lambda: thew.Build(joints={"knee_l": {"min_angle": 3}}), "min_angle must be below"),

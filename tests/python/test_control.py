@@ -268,3 +268,41 @@ def test_invariants_hold_whatever_is_asked(seed, intents, push, gravity, ground)
     assert (track.torque <= most[0::2]).all()
     assert (-track.torque <= most[1::2]).all()
     assert run.verify()
+
+
+@pytest.mark.parametrize("build", thew.Build.presets())
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("clavicle", "shoulder", "elbow", "forearm", "wrist"),
+        ("head_extensor",),
+        ("neck_extensor",),
+        ("neck", "head"),
+    ],
+)
+def test_dead_muscles_hang_and_the_body_stands_and_walks(build, parts):
+    sim, ada = trials.alone(build)
+    for muscle in ada.muscle_names:
+        if muscle.startswith(parts) and not muscle.endswith("_r"):
+            ada.set_strength(muscle, 0)
+    run = sim.run(4)
+    assert (run.events, trials.tilt(run["ada"]).max() < 0.1) == ([], True)
+    ada.intend(thew.Move(1.0))
+    assert not sim.run(5)["ada"].fallen.any()
+
+
+@pytest.mark.parametrize("build", thew.Build.presets())
+@pytest.mark.parametrize(
+    "intent",
+    [
+        *(thew.Reach("left", (x, 0.3, 0.4)) for x in (1.0, 3.6, 4.2)),
+        thew.Posture(crouch=1),
+        thew.Posture(0.5, lean_forward=1.3),
+    ],
+)
+def test_stooping_in_full_stride(build, intent):
+    sim, ada = trials.alone(build)
+    ada.intend(thew.Move(1.4))
+    sim.run(0 if getattr(intent, "target", [9])[0] == 1 else 3)
+    ada.intend(intent)
+    assert not sim.run(7)["ada"].fallen.any()

@@ -188,3 +188,10 @@ def test_a_model_that_names_another_file_is_not_drawn(path, tmp_path):
     )
     with pytest.raises(ValueError, match="refers to something outside the run"):
         thew.load(path).video(tmp_path / "strip.png", fps=1, size=(32, 32))
+
+
+def test_verify_finds_a_changed_model_or_description(path):
+    edit_json(path, "manifest.json", lambda m: m["characters"][NAME].update(mass=1e9))
+    assert "description of the characters differs" in str(thew.load(path).verify())
+    rewrite(path, "models/0.xml", lambda data: data.replace(b'"capsule"', b'"cylinder"'))
+    assert "its models/0.xml differs" in str(thew.load(path).verify())

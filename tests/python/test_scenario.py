@@ -105,6 +105,7 @@ def test_until_releases_only_its_own_intent(write, at, moving):
         ("until", "untill", "did you mean 'until'"),
         ("until = 1.5", "until = 0.1", "until must be later than at"),
         ("at = 0.5", "at = 500", r"\[\[pushes\]\] number 1: at is 500 s, after the duration"),
+        ("[[pushes]]", '[[intents]]\nat = 0.25\nkind = "Move"\n[[pushes]]', "already has a Move"),
         ("force = [0, 60, 0]", "", "force is missing"),
     ],
 )

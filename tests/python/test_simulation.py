@@ -263,3 +263,31 @@ def test_to_mujoco_is_the_same_after_a_restore(sim):
         np.testing.assert_array_equal(getattr(again, field), getattr(data, field))
     assert data.time == 1
     assert np.abs(data.ctrl).max() > 10
+
+
+@pytest.mark.parametrize("force", [3e4, 1e5, 1e9, 1e160, 1e308])
+@pytest.mark.parametrize("segment", ["hand_l", "head"])
+def test_any_blow_up_stops_at_a_sane_tick_that_verifies(sim, ada, segment, force):
+    ada.push(segment, (force * (1 if segment == "hand_l" else 1.7), 0, 0), 0.1, at=0.5)
+    try:
+        run = sim.run(1)
+    except thew.SimulationError as error:
+        run = error.run
+    assert run.error or force < 1e9
+    assert np.abs(ada.root_velocity).max() < 2000
+    assert run.verify().reproduces
+
+
+def test_a_name_in_a_recording_keeps_its_build(pair):
+    def director(build):
+        def swap(sim):
+            sim.remove("bob")
+            sim.spawn("bob", build, position=(3, 0))
+            return True
+
+        return swap
+
+    assert pair.run(1, until=director("demon")).verify()
+    with pytest.raises(ValueError, match="already has a 'bob' of another build"):
+        pair.run(1, until=director("angel"))
+    assert ("ADA" in pair, "bob" in pair, 3 in pair) == (True, False, False)

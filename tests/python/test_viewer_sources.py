@@ -8,6 +8,7 @@ from thew._run_file import StoredMembers
 from thew._viewer.bindings import read_bindings, write_bindings
 from thew._viewer.frames import RunFrames, column_of
 from thew._viewer.live import Live
+from thew._viewer.session import Session
 
 
 def test_a_frame_is_read_from_its_own_chunk_alone(sim, tmp_path, monkeypatch):
@@ -32,7 +33,8 @@ def test_a_frame_is_read_from_its_own_chunk_alone(sim, tmp_path, monkeypatch):
 
 def test_a_live_script_is_played_again_after_a_rewind(tmp_path):
     (tmp_path / "s.toml").write_text(
-        'duration = 3\n[[characters]]\nname = "a"\n[[intents]]\nat = 1\nuntil = 2\nkind = "Move"\nforward = 1\n'
+        'duration = 3\n[[characters]]\nname = "a"\n'
+        '[[intents]]\nat = 1\nuntil = 2\nkind = "Move"\nforward = 1\n'
     )
     scenario = thew.Scenario(tmp_path / "s.toml")
     expected = scenario.run()
@@ -79,3 +81,59 @@ def test_a_saved_preset_comes_back(tmp_path):
     ):
         preset.save(tmp_path / "p.toml")
         assert type(preset)(tmp_path / "p.toml") == preset
+
+
+NOTHING = dict.fromkeys(["move", "crouch", "limp", "face", "look", "left", "right"])
+
+
+def session_of(source, tmp_path):
+    return Session(source, None, tmp_path / "keys.toml")
+
+
+def play(session, seconds, **held):
+    for _ in range(round(seconds * 10)):
+        session.advance(24, "ada", NOTHING | held, None)
+    return session.live.simulation["ada"].com_velocity[0]
+
+
+def test_continuing_a_played_run_does_not_hold_its_keys(sim, tmp_path):
+    first = session_of(Live(sim.snapshot()), tmp_path)
+    play(first, 3, move=(1, 0, 0))
+    again = session_of(first.live.to_run(), tmp_path)
+    for _ in range(2):
+        again.continue_from(2.0)
+        assert abs(play(again, 3)) < 0.02
+
+
+def test_a_key_overrides_a_script_which_then_comes_back(sim, tmp_path):
+    move = {"action": "intend", "character": "ada", "intents": [{"kind": "Move", "forward": -0.5}]}
+    script = [
+        {**move, "tick": 0},
+        {"action": "release", "character": "ada", "slots": ["Move"], "tick": 1680},
+    ]
+    session = session_of(Live(sim.snapshot(), script), tmp_path)
+    play(session, 0.5)
+    play(session, 0.2, move=(1, 0, 0))
+    assert play(session, 4) < -0.3
+    assert play(session, 6, move=(1, 0, 0)) > 0.8
+    assert abs(play(session, 3)) < 0.02
+
+
+def test_single_ticks_can_be_stepped_back_through(sim, tmp_path):
+    session = session_of(Live(sim.snapshot()), tmp_path)
+    for ticks in (8, 1, 1, 1):
+        session.advance(ticks, "ada", NOTHING, None)
+    time, visited = 11 / 240, []
+    for direction in (-1, -1, -1, -1, 1, 1, 1, 1, 1):
+        time = session.picture(session.beside(time, direction)).time
+        visited.append(round(240 * time))
+    assert visited == [10, 9, 8, 4, 8, 9, 10, 11, 11]
+
+
+def test_each_save_over_a_file_is_confirmed(sim, tmp_path):
+    session, path = session_of(Live(sim.snapshot()), tmp_path), str(tmp_path / "take")
+    session.save_run(path)
+    for save in (session.save_run, lambda path: session.save_controller("ada", path)):
+        save(path)
+        assert "Save again" in session.status().message
+    assert thew.load(path).verify()

@@ -62,11 +62,11 @@ void App::Command(Action action) {
       desk_.TogglePlaying();
       break;
     case Action::kStepBack:
-      desk_.Seek(desk_.picture.time - desk_.status.frame_time);
+      desk_.Seek(desk_.session.Beside(desk_.picture.time, -1));
       break;
     case Action::kStepOn:
       desk_.step_wanted = desk_.AtLiveEnd();
-      desk_.Seek(desk_.picture.time + desk_.status.frame_time);
+      desk_.Seek(desk_.session.Beside(desk_.picture.time, 1));
       break;
     case Action::kSlower:
     case Action::kFaster:

@@ -17,8 +17,8 @@ struct Status {
   bool stuck = false;  ///< Whether the physics has failed, and cannot go on from its end.
   double start = 0.0;  ///< The times that can be shown, s.
   double end = 0.0;
-  double frame_time = 0.0;  ///< Between recorded frames, s.
-  int marks_version = 0;    ///< Changes whenever the marks do.
+
+  int marks_version = 0;  ///< Changes whenever the marks do.
   std::string message;
 };
 
@@ -74,6 +74,8 @@ class Session {
 
   virtual Status ReadStatus() = 0;
   virtual Picture PictureAt(double time) = 0;
+  /// The time of the frame just after this one, or with `direction` -1 just before it.
+  virtual double Beside(double time, int direction) = 0;
   virtual std::optional<Picture> GhostAt(double time) = 0;
   virtual std::vector<Mark> Marks() = 0;
   /// Rows of time, least and greatest value, for at most `count` stretches of a span of time.

@@ -24,11 +24,14 @@ class PythonSession : public Session {
             .stuck = s.attr("stuck").cast<bool>(),
             .start = s.attr("start").cast<double>(),
             .end = s.attr("end").cast<double>(),
-            .frame_time = s.attr("frame_time").cast<double>(),
+
             .marks_version = s.attr("marks_version").cast<int>(),
             .message = s.attr("message").cast<std::string>()};
   }
   Picture PictureAt(double time) override { return Call("picture", time).cast<Picture>(); }
+  double Beside(double time, int direction) override {
+    return Call("beside", time, direction).cast<double>();
+  }
   std::optional<Picture> GhostAt(double time) override {
     return Call("ghost_picture", time).cast<std::optional<Picture>>();
   }

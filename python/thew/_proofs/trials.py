@@ -65,7 +65,8 @@ def tilt(track: Track, segment: str = "spine_upper") -> Array:
 
 def heading(track: Track, segment: str = "pelvis") -> Array:
     w, x, y, z = track.orientation(segment).T
-    return np.unwrap(np.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)))
+    yaw: Array = np.unwrap(np.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)))
+    return yaw
 
 
 def segment_speeds(run: Run) -> Array:

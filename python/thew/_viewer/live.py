@@ -32,7 +32,11 @@ class _Moment(NamedTuple):
 class Live:
     """It stands in for the simulation's recording, so every input passes through `apply`."""
 
-    def __init__(self, start: Snapshot, script: Iterable[Json] = ()) -> None:
+    def __init__(
+        self, start: Snapshot, script: Iterable[Json] = (), history: Iterable[Json] = ()
+    ) -> None:
+        """`script` holds inputs that are yet to come, and `history` those that led to `start`."""
+        self.history = list(history)
         self.simulation = resume(start)
         self._stage = self.simulation._stage
         self._first = self._stage.snapshot()
@@ -79,6 +83,9 @@ class Live:
             self.simulation._advance(ticks, due, None)
         finally:
             self._collect(self.tick - before)
+        # Ticks that are taken one at a time can be gone back through one at a time.
+        if ticks == 1 and self._moments[-1].time < self.end:
+            self._moments.append(self._now())
 
     def rewind(self, time: float) -> None:
         """Go back to a time, and forget all that came after it."""
@@ -101,18 +108,21 @@ class Live:
 
     def picture(self, time: float) -> draw.Picture:
         if time >= self.end:
-            rows = [self._stage.native.read_frame(m.id) for m in self._stage.cast.values()]
-            return draw.Picture(self._cast, self.end, rows)
-        index = bisect_right(self._moments, time + 0.5 / RATE, key=lambda moment: moment.time)
-        return draw.Picture(self._cast, *self._moments[max(index - 1, 0)])
+            return draw.Picture(self._cast, *self._now())
+        after = bisect_right(self._moments, time, key=lambda moment: moment.time)
+        near = [self._moments[min(max(i, 0), len(self._moments) - 1)] for i in (after - 1, after)]
+        return draw.Picture(self._cast, *min(near, key=lambda moment: abs(moment.time - time)))
+
+    def times(self) -> Array:
+        """Those of the frames that are kept."""
+        return np.array([moment.time for moment in self._moments])
 
     def signal(self, character: str, channel: str, index: int) -> tuple[Array, Array]:
         description = self._characters.get(character)
         if not description or (column := column_of(description, channel, index)) is None:
             return np.empty(0), np.empty(0)
         role = list(self._characters).index(character)
-        times = np.array([moment.time for moment in self._moments])
-        return times, np.array([moment.rows[role][column] for moment in self._moments])
+        return self.times(), np.array([moment.rows[role][column] for moment in self._moments])
 
     def profile(self) -> list[tuple[str, float]]:
         """Microseconds for each stage of a recent tick."""
@@ -125,6 +135,10 @@ class Live:
         if again.state_hash() != self.simulation.state_hash():
             raise RuntimeError("the log of inputs does not give what was played")
         return run
+
+    def _now(self) -> _Moment:
+        read = self._stage.native.read_frame
+        return _Moment(self.end, [read(member.id) for member in self._stage.cast.values()])
 
     def _listen(self) -> None:
         self.next_snapshot = self._snapshots[-1]._tick + TICKS_PER_SECOND

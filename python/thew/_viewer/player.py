@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from thew._character import Character
-from thew._checks import Array
+from thew._checks import Array, Json
 from thew._intents import (
     Face,
     Intent,
@@ -24,6 +24,9 @@ from thew._viewer.live import Live
 
 #: The character, the segment, the point on it, and the place to which it is pulled.
 Drag = tuple[str, str, Array, Array]
+
+#: A character's name, and one of the places that its intents hold.
+_Slot = tuple[str, str]
 
 # A drag is a damped spring, for each kilogram of the body, up to a limit in m/s².
 _DRAG_STIFFNESS = 7.0
@@ -56,18 +59,17 @@ def _pull(character: Character, segment: str, point: Array, goal: Array) -> Arra
 
 
 class Player:
+    """A held intent overrides a script's of the same kind, which comes back on its release.
+
+    Who holds what is read from the log alone, so it is right after a rewind or a continuation.
+    """
+
     def __init__(self, live: Live) -> None:
-        """It takes over whatever the log shows the player to be holding, as after a rewind."""
         self._live = live
-        self._held: dict[tuple[str, str], Intent] = {}
-        for change in live.inputs:
-            for slot in change.get("slots", []):
-                self._held.pop((change["character"], slot), None)
-            for intent in map(intent_from_json, change.get("intents", [])):
-                key = (change["character"], slots_of(intent)[0])
-                self._held.pop(key, None)
-                if change.get("by") == "player":
-                    self._held[key] = intent
+        self._held: dict[_Slot, Intent] = {}
+        self._scripted: dict[_Slot, Intent] = {}
+        self._read = 0
+        self._note(live.history)
 
     def play(self, ticks: int, name: str, intents: list[Intent], drag: Drag | None) -> None:
         """Advance with exactly these of the player's intents held, by the character `name`."""
@@ -83,14 +85,31 @@ class Player:
             character.push(segment, force, part / TICKS_PER_SECOND, point=point)
             self._live.advance(part)
 
-    def _hold(self, wanted: dict[tuple[str, str], Intent]) -> None:
-        def give(name: str, **change: object) -> None:
-            self._live.apply({**change, "character": name, "by": "player"})
+    def _note(self, changes: list[Json]) -> None:
+        for change in changes:
+            given = {slots_of(i)[0]: i for i in map(intent_from_json, change.get("intents", []))}
+            owner = self._held if change.get("by") == "player" else self._scripted
+            for slot in [*change.get("slots", []), *given]:
+                key = (change["character"], slot)
+                self._held.pop(key, None)
+                owner.pop(key, None)
+                if slot in given:
+                    owner[key] = given[slot]
 
-        for name, slot in self._held:
-            if (name, slot) not in wanted:
-                give(name, action="release", slots=[slot])
+    def _hold(self, wanted: dict[_Slot, Intent]) -> None:
+        def intend(name: str, intent: Intent, **mark: str) -> None:
+            change = {"action": "intend", "character": name, "intents": [intent_to_json(intent)]}
+            self._live.apply({**change, **mark})
+
+        self._note(self._live.inputs[self._read :])
+        self._read = len(self._live.inputs)
+        for name, slot in [key for key in self._held if key not in wanted]:
+            if scripted := self._scripted.get((name, slot)):
+                intend(name, scripted)
+            else:
+                self._live.apply(
+                    {"action": "release", "character": name, "slots": [slot], "by": "player"}
+                )
         for key, intent in wanted.items():
             if self._held.get(key) != intent:
-                give(key[0], action="intend", intents=[intent_to_json(intent)])
-        self._held = wanted
+                intend(key[0], intent, by="player")

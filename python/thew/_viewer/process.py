@@ -2,18 +2,17 @@
 
 import atexit
 import os
-import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Self
+from multiprocessing.connection import Connection, Pipe
+from typing import Any, Self
 
 from thew._files import explain
 from thew._run import Run
-from thew._run_file import StoredMembers
 from thew._snapshot import Snapshot
 from thew._viewer.live import Live
 from thew._viewer.options import CannotDrawError, Look
@@ -26,55 +25,72 @@ _open: "set[Viewer]" = set()
 
 
 @dataclass(frozen=True)
-class _Stored:
-    """A run that stays on disk, as an open file that the other process inherits."""
-
-    descriptor: int
-    source: str
-
-    def open(self) -> Run:
-        return Run(StoredMembers(Path(f"/dev/fd/{self.descriptor}"), self.source), self.source)
-
-
-@dataclass(frozen=True)
 class _Request:
-    source: Run | _Stored | Snapshot
-    ghost: Run | _Stored | None
-    title: str
+    """Runs stay in the first process, which sends each member when it is asked for."""
+
+    #: What the run and the ghost are called. None for one that there is not.
+    sources: list[str | None]
+    snapshot: Snapshot | None
     look: Look
 
 
-def _portable(run: Run) -> Run | _Stored:
-    members = run._members
-    return _Stored(members.fileno(), run._source) if isinstance(members, StoredMembers) else run
+class _Borrowed(Mapping[str, Any]):
+    def __init__(self, connection: Connection, run: int) -> None:
+        self._connection = connection
+        self._run = run
+
+    def __getitem__(self, name: str | None) -> Any:
+        self._connection.send((self._run, name))
+        if isinstance(answer := self._connection.recv(), Exception):
+            raise answer
+        return answer
+
+    def __iter__(self) -> Iterator[str]:
+        names: list[str] = self[None]
+        return iter(names)
+
+    def __len__(self) -> int:
+        return len(self[None])
+
+
+def _lend(connection: Connection, runs: list[Any]) -> None:
+    with connection, suppress(EOFError, OSError):
+        while True:
+            index, name = connection.recv()
+            members = runs[index]._members
+            try:
+                answer = list(members) if name is None else members[name]
+            except (LookupError, ValueError, OSError) as error:
+                answer = error
+            connection.send(answer)
 
 
 class Viewer:
     """A viewer's window, from `Run.view` or `Simulation.view`. It closes when Python exits."""
 
     def __init__(self, source: Run | Snapshot, look: Look, ghost: Run | None) -> None:
-        request = _Request(
-            _portable(source) if isinstance(source, Run) else source,
-            None if ghost is None else _portable(ghost),
-            source._source if isinstance(source, Run) else "live",
-            look,
-        )
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import main; main()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            pass_fds=[
-                r.descriptor for r in (request.source, request.ghost) if isinstance(r, _Stored)
-            ],
-            start_new_session=True,  # Ctrl-C in a notebook is not meant for the window.
-        )
+        runs = [source if isinstance(source, Run) else None, ghost]
+        snapshot = source if isinstance(source, Snapshot) else None
+        ours, theirs = Pipe()
+        with theirs:
+            self._process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-P",
+                    "-c",
+                    f"from {__name__} import main; main({theirs.fileno()})",
+                ],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # Ctrl-C in a notebook is not meant for the window.
+            )
         _open.add(self)
-        assert self._process.stdin is not None
         assert self._process.stdout is not None
         try:
-            with suppress(BrokenPipeError):
-                pickle.dump(request, self._process.stdin)
-                self._process.stdin.flush()
+            with suppress(OSError):
+                ours.send(_Request([run._source if run else None for run in runs], snapshot, look))
+            threading.Thread(target=_lend, args=(ours, runs), daemon=True).start()
             with self._process.stdout as reply:
                 answer = reply.readline().decode(errors="replace").strip()
             if answer != _READY:
@@ -96,8 +112,7 @@ class Viewer:
 
     def close(self) -> None:
         assert self._process.stdin is not None
-        with suppress(BrokenPipeError):
-            self._process.stdin.close()
+        self._process.stdin.close()
         try:
             self._process.wait(_PATIENCE)
         except subprocess.TimeoutExpired:
@@ -121,21 +136,21 @@ def _close_all() -> None:
         viewer.close()
 
 
-def main() -> None:
+def main(descriptor: int) -> None:
     """The other process. It ends when its standard input does, even if its parent was killed."""
-    request: _Request = pickle.load(sys.stdin.buffer)
+    connection = Connection(descriptor)
+    request: _Request = connection.recv()
     reply = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="utf-8")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     with reply:
         try:
-            source, ghost = (
-                item.open() if isinstance(item, _Stored) else item
-                for item in (request.source, request.ghost)
+            run, ghost = (
+                None if source is None else Run(_Borrowed(connection, index), source)
+                for index, source in enumerate(request.sources)
             )
-            assert source is not None
-            assert not isinstance(ghost, Snapshot)
-            shown = Live(source) if isinstance(source, Snapshot) else source
-            window, _ = open_window(shown, request.title, request.look, ghost, None)
+            shown = Live(request.snapshot) if request.snapshot else run
+            assert shown is not None
+            window, _ = open_window(shown, request.sources[0] or "live", request.look, ghost, None)
             window.frame(0)
         except (OSError, ValueError, RuntimeError) as error:
             print(explain(error), file=reply)
@@ -145,5 +160,5 @@ def main() -> None:
     watcher.start()
     try:
         show(window, watcher.is_alive)
-    except ValueError as error:
-        sys.exit(f"thew: {explain(error)}")
+    except (ValueError, OSError, EOFError) as error:
+        sys.exit(f"thew: {explain(error)}" if watcher.is_alive() else 0)

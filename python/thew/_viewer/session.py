@@ -15,7 +15,7 @@ from thew._run import Event, Run, load
 from thew._simulation import Simulation
 from thew._viewer.bindings import write_bindings
 from thew._viewer.frames import RunFrames
-from thew._viewer.live import RATE, Live
+from thew._viewer.live import Live
 from thew._viewer.player import Drag, Player, intents_of
 
 
@@ -24,7 +24,6 @@ class Status(NamedTuple):
     stuck: bool
     start: float
     end: float
-    frame_time: float
     marks_version: int
     message: str
 
@@ -33,6 +32,10 @@ def _mark(event: Event) -> tuple[float, str, str]:
     figures = ", ".join(f"{name} {np.round(value, 2)}" for name, value in event.figures.items())
     part = event.character + (f"/{event.segment}" if event.segment else "")
     return event.time, event.kind, f"{event.kind}: {part}" + (f"\n{figures}" if figures else "")
+
+
+def _span_of(ghost: RunFrames | None) -> str:
+    return f"The ghost runs from {ghost.start:g} to {ghost.end:g} s." if ghost else ""
 
 
 def _envelope(times: Array, values: Array, start: float, end: float, count: int) -> Array:
@@ -55,25 +58,32 @@ class Session:
         self._bindings_path = bindings_path
         self._message = ""
         self._stuck = False
-        self._replaceable: set[Path] = set()
+        self._warned_of: tuple[str, Path] | None = None
         self._recorded_series = lru_cache(maxsize=8)(self._series)
         if isinstance(source, Run):
             self._frames = RunFrames(source)
             self._message = source.error or ""
         else:
             self._go_live(source)
+        self._message = self._message or _span_of(self._ghost)
 
     def status(self) -> Status:
         if self.live:
             span = self.live.start, self.live.end
             version = self.live.events_version + 1
-            return Status(True, self._stuck, *span, 1 / RATE, version, self._message)
+            return Status(True, self._stuck, *span, version, self._message)
         frames = self._replay()
-        spacing = (frames.end - frames.start) / max(len(frames.run.time) - 1, 1)
-        return Status(False, False, frames.start, frames.end, spacing, 0, self._message)
+        return Status(False, False, frames.start, frames.end, 0, self._message)
 
     def picture(self, time: float) -> draw.Picture:
         return (self.live or self._replay()).picture(time)
+
+    def beside(self, time: float, direction: int) -> float:
+        times = (
+            np.append(self.live.times(), self.live.end) if self.live else self._replay().run.time
+        )
+        beyond = times[direction * (times - time) > 1e-9]
+        return float(beyond[0 if direction > 0 else -1]) if len(beyond) else time
 
     def ghost_picture(self, time: float) -> draw.Picture | None:
         ghost = self._ghost
@@ -114,7 +124,9 @@ class Session:
 
         def leave_recording() -> str:
             frames = self._replay()
-            self._go_live(Live(frames.run.snapshot(time)))
+            start = frames.run.snapshot(time)
+            history = [c for c in frames.run._members["inputs.json"] if c["tick"] <= start._tick]
+            self._go_live(Live(start, history=history))
             self._ghost = self._ghost or frames
             return "Live. The recording goes on as the ghost." if self._ghost is frames else ""
 
@@ -125,11 +137,13 @@ class Session:
 
     def save_run(self, path: str) -> None:
         self._save(
-            path, lambda to: (self.live.to_run() if self.live else self._replay().run).save(to)
+            "run",
+            path,
+            lambda to: (self.live.to_run() if self.live else self._replay().run).save(to),
         )
 
     def save_controller(self, character: str, path: str) -> None:
-        self._save(path, self._simulation()[character].controller.save)
+        self._save("controller", path, self._simulation()[character].controller.save)
 
     def open_ghost(self, path: str) -> None:
         def open_it() -> str:
@@ -137,7 +151,7 @@ class Session:
             if ghost:
                 ghost.picture(ghost.start)
             self._ghost = ghost
-            return f"The ghost runs from {ghost.start:g} to {ghost.end:g} s." if ghost else ""
+            return _span_of(ghost)
 
         self._report(open_it)
 
@@ -177,12 +191,12 @@ class Session:
         except (OSError, ValueError, RuntimeError) as error:
             self._message = explain(error)
 
-    def _save(self, name: str, save: Callable[[Path], object]) -> None:
+    def _save(self, kind: str, name: str, save: Callable[[Path], object]) -> None:
         def attempt() -> str:
             path = Path(name.strip()).expanduser().absolute()
-            warn = path.is_file() and path not in self._replaceable
-            self._replaceable.add(path)
-            if warn:
+            confirmed, self._warned_of = self._warned_of == (kind, path), None
+            if path.is_file() and not confirmed:
+                self._warned_of = (kind, path)
                 return f"{path} exists. Save again to replace it."
             save(path)
             return f"Saved {path}"
