@@ -138,7 +138,7 @@ Eye Camera::OrbitEye(const Picture& picture, int subject, double aspect, double 
   const double floor = picture.cast->Floor(centre.head<2>(), centre.z() + height).z();
   centre.z() = std::max(centre.z() - 0.1 * height, floor + 0.47 * height);
   const double half_view = std::max(0.66 * height + 0.12 * box.sizes().x(),
-                                    (0.5 * box.sizes().y() + 0.35 * height) / aspect);
+                                    (0.5 * box.sizes().y() + 0.55 * height) / aspect);
   const double fit = half_view / std::tan(0.5 * kOrbitField) + 0.3 * box.sizes().x();
   const Vec3 focus = focus_.Follow(centre, velocity, 4.0, dt) + pan_;
   const double distance = zoom_ * aim_.Follow({fit, 0.0, 0.0}, Vec3::Zero(), 3.0, dt).x();
