@@ -18,6 +18,7 @@ import numpy as np
 import thew
 from thew._parameters import PARAMETERS
 from thew._proofs import trials
+from thew._verify import EARTH_GRAVITY
 
 FALL = 12.0
 
@@ -41,14 +42,14 @@ def sliding(run: thew.Run) -> float:
         for end in size * np.array([[-0.118, 0, -0.0316], [0.149, 0, -0.0316]]):
             point = track.position(foot) + end + 2 * np.cross(v, np.cross(v, end) + w * end)
             ends.append(np.linalg.norm(np.diff(point[:, :2], axis=0), axis=1))
-        loaded = track.contact_force(foot)[1:, 2] > 0.15 * 9.81 * track.mass
+        loaded = track.contact_force(foot)[1:, 2] > 0.15 * EARTH_GRAVITY * track.mass
         total += float(np.minimum(*ends)[loaded].sum())
     return total
 
 
 def peak_load(run: thew.Run) -> float:
     track = run[trials.NAME]
-    return float(track.contact_forces[:, :, 2].sum(axis=1).max() / (9.81 * track.mass))
+    return float(track.contact_forces[:, :, 2].sum(axis=1).max() / (EARTH_GRAVITY * track.mass))
 
 
 def joint(run: thew.Run, name: str) -> np.ndarray:
@@ -79,7 +80,7 @@ def score_walk(result: trials.WalkResult, move: thew.Move) -> float:
     speed = max(math.hypot(move.forward, move.left), 0.4)
     error = math.hypot(result.forward - move.forward, result.left - move.left) / speed
     loads = np.stack([track.contact_force(foot)[:, 2] for foot in ("foot_l", "foot_r")], axis=1)
-    stance_knee = float(joint(run, "knee")[loads > 0.6 * 9.81 * track.mass].mean())
+    stance_knee = float(joint(run, "knee")[loads > 0.6 * EARTH_GRAVITY * track.mass].mean())
     return (
         8 * error
         + 4 * abs(result.turn - move.turn)

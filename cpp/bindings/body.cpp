@@ -34,8 +34,7 @@ void BindBody(py::module_& module) {
       .def(py::init(&BodyFrom))
       .def_property_readonly("segment_names",
                              [](const Body& b) { return Each(b.skeleton.links, &Link::name); })
-      .def_property_readonly("segment_masses",
-                             [](const Body& b) { return Each(b.skeleton.links, &Link::mass); })
+
       .def_property_readonly("joint_names",
                              [](const Body& b) { return Each(b.skeleton.axes, &Axis::name); })
       .def_readonly("muscle_names", &Body::muscle_names)

@@ -21,11 +21,11 @@ _PANELS = {
 _SMALLEST_AUDIT = 1e-14
 
 
-def _plot_signals(axes: dict[str, Axes], run: Run, track: Track, colour: str) -> None:
+def _plot_signals(axes: dict[str, Axes], run: Run, track: Track, colour: str, slope: float) -> None:
     weight = track.mass * EARTH_GRAVITY
     signals = {
         "speed": np.linalg.norm(track.com_velocity[:, :2], axis=1),
-        "height": track.com[:, 2] - np.tan(run.scene.slope) * track.com[:, 0],
+        "height": track.com[:, 2] - np.tan(slope) * track.com[:, 0],
         "load": track.contact_forces[:, :, 2].sum(axis=1) / weight,
         "activation": track.activation.max(axis=1),
         "fatigue": track.fatigue.max(axis=1),
@@ -67,8 +67,9 @@ def plot(run: Run, path: Path | None) -> Figure:
         axes[panel].grid(alpha=0.3)
         axes[panel].tick_params(labelbottom=panel == "audit")
 
+    slope = run.scene.slope
     for index, name in enumerate(run):
-        _plot_signals(axes, run, run[name], f"C{index}")
+        _plot_signals(axes, run, run[name], f"C{index}", slope)
         _plot_path(path_axes, run, run[name], f"C{index}")
     axes["audit"].axhline(100 * FORCE_LIMIT, color="black", linestyle="--", linewidth=0.8)
     axes["audit"].set(yscale="log", ylim=(_SMALLEST_AUDIT, 100), xlabel="time, s (pushes shaded)")
