@@ -69,7 +69,7 @@ test-packages:
 	@touch $@
 
 .venv/dev-installed: .venv/requirements-installed
-	$(BIN)/python tools/requirements.py dev > .venv/requirements-dev.txt
+	$(BIN)/python tools/requirements.py extras > .venv/requirements-dev.txt
 	$(BIN)/pip install -q -r .venv/requirements-dev.txt
 	@touch $@
 

@@ -207,6 +207,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SimulationError as error:
         print(f"thew: {error}", file=sys.stderr)
         return 1
-    except (OSError, ValueError, TypeError, CannotDrawError) as error:
+    except (OSError, ValueError, TypeError, ImportError, CannotDrawError) as error:
         print(f"thew: {explain(error)}", file=sys.stderr)
         return 2
