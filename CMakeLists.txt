@@ -14,6 +14,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Threads REQUIRED)
 include(cmake/Dependencies.cmake)
 
 # No fused or reordered arithmetic: every build of the same source gives the same bits.
@@ -37,7 +38,7 @@ add_custom_command(
   VERBATIM)
 add_library(thew STATIC ${core_files} ${fingerprint_source})
 target_include_directories(thew PUBLIC cpp)
-target_link_libraries(thew PUBLIC Eigen3::Eigen PRIVATE mujoco)
+target_link_libraries(thew PUBLIC Eigen3::Eigen PRIVATE mujoco Threads::Threads)
 set_target_properties(thew PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_precompile_headers(thew PRIVATE <Eigen/Core> <Eigen/Geometry> <algorithm> <sstream> <map> <vector>)
 

@@ -1,8 +1,10 @@
+#include <array>
 #include <optional>
 #include <vector>
 
 #include "bindings/bindings.h"
 #include "control/gains.h"
+#include "control/goals.h"
 #include "control/intents.h"
 #include "control/tree_qp.h"
 
@@ -35,14 +37,28 @@ Vector SolveQp(const std::vector<int>& parents, const Matrix& hessian, const Vec
   return qp.solution();
 }
 
+/// @param vectors Its point, target, velocity, acceleration and weights.
+Goal MakeGoal(int kind, int part, const std::array<std::array<double, 3>, 5>& vectors,
+              double frequency) {
+  Require(kind >= 0 && kind <= static_cast<int>(Goal::Kind::kJoint), "there is no such objective");
+  const auto vector = [&](int i) { return Vec3(vectors[i].data()); };
+  return {.kind = static_cast<Goal::Kind>(kind),
+          .part = part,
+          .point = vector(0),
+          .target = vector(1),
+          .velocity = vector(2),
+          .acceleration = vector(3),
+          .weights = vector(4),
+          .frequency = frequency};
+}
+
 }  // namespace
 
 void BindControl(py::module_& module) {
   BindParameters<Gains>(module, "controller");
   module.def("solve_qp", &SolveQp);
 
-  py::class_<Move>(module, "Move").def(py::init<double, double, double>());
-  py::class_<Posture>(module, "Posture").def(py::init<double, double, double, double>());
+  py::class_<Goal>(module, "Goal").def(py::init(&MakeGoal));
   py::class_<Target>(module, "Target")
       .def(py::init([](const Vec3& point) { return Target{.point = point}; }))
       .def(py::init(
@@ -53,9 +69,10 @@ void BindControl(py::module_& module) {
     };
   };
   py::class_<Intents>(module, "Intents")
-      .def("set_move", [](Intents& intents, const Move& move) { intents.move = move; })
-      .def("set_posture",
-           [](Intents& intents, const Posture& posture) { intents.posture = posture; })
+      .def("set_move", [](Intents& intents, double forward, double left,
+                          double turn) { intents.move = {forward, left, turn}; })
+      .def("set_posture", [](Intents& intents, double crouch, double forward, double left,
+                             double twist) { intents.posture = {crouch, forward, left, twist}; })
       .def("set_face", [](Intents& intents, const std::optional<Target>& t) { intents.face = t; })
       .def("set_look", [](Intents& intents, const std::optional<Target>& t) { intents.look = t; })
       .def("set_reach_left", reach(kLeft))

@@ -1,64 +1,15 @@
-#include <pybind11/numpy.h>
-
-#include <atomic>
+#include <deque>
 #include <optional>
-#include <stdexcept>
 #include <utility>
 #include <vector>
 
-#include "bindings/bindings.h"
-#include "sim/channels.h"
+#include "bindings/shared.h"
+#include "sim/batch.h"
 #include "sim/cost.h"
 #include "sim/fingerprint.h"
-#include "sim/simulation.h"
 
 namespace thew {
 namespace {
-
-using Array = py::array_t<double, py::array::c_style | py::array::forcecast>;
-
-/// Ticks run with the GIL released, so another thread could otherwise come in halfway.
-struct Shared {
-  explicit Shared(const Environment& environment) : simulation(environment) {}
-
-  Simulation simulation;
-  std::atomic_flag busy;
-};
-
-/// Sole use of a simulation for as long as this lives.
-class Lease {
- public:
-  explicit Lease(Shared& shared) : shared_(shared) {
-    if (shared.busy.test_and_set()) {
-      throw std::runtime_error("this simulation is being used by another thread");
-    }
-  }
-  Lease(const Lease&) = delete;
-  Lease& operator=(const Lease&) = delete;
-  ~Lease() { shared_.busy.clear(); }
-
- private:
-  Shared& shared_;
-};
-
-/// Makes a method of a function on the simulation.
-template <class Result, class... Arguments>
-auto Method(Result (*function)(Simulation&, Arguments...)) {
-  return [function](Shared& shared, Arguments... arguments) {
-    const Lease lease(shared);
-    return function(shared.simulation, std::forward<Arguments>(arguments)...);
-  };
-}
-
-/// Makes a method, whose first argument is a character's id, of a function on that character.
-template <class Result, class... Arguments>
-auto CharacterMethod(Result (*function)(World&, int, Arguments...)) {
-  return [function](Shared& shared, int id, Arguments... arguments) {
-    const Lease lease(shared);
-    return function(shared.simulation.world(), shared.simulation.IndexOf(id),
-                    std::forward<Arguments>(arguments)...);
-  };
-}
 
 /// An array that takes over `values`.
 Array ToArray(std::vector<double> values, const std::vector<py::ssize_t>& shape) {
@@ -83,6 +34,25 @@ void Add(Simulation& simulation, const std::vector<std::pair<Character, Start>>&
 void Advance(Simulation& simulation, int ticks) {
   const py::gil_scoped_release release;
   simulation.Advance(ticks);
+}
+
+/// For each simulation, what made it fail, if anything did.
+std::vector<std::optional<std::string>> AdvanceShared(
+    const std::vector<std::pair<py::object, int>>& simulations_and_ticks, int threads) {
+  std::deque<Lease> leases;
+  std::vector<Errand> errands;
+  errands.reserve(simulations_and_ticks.size());
+  for (const auto& [object, ticks] : simulations_and_ticks) {
+    auto& shared = object.cast<Shared&>();
+    leases.emplace_back(shared);
+    errands.push_back({.simulation = &shared.simulation, .ticks = ticks});
+  }
+  const py::gil_scoped_release release;
+  AdvanceAll(errands, threads);
+  std::vector<std::optional<std::string>> failures;
+  failures.reserve(errands.size());
+  for (Errand& errand : errands) failures.push_back(std::move(errand.failure));
+  return failures;
 }
 
 FlatState Flat(Simulation& simulation) {
@@ -137,22 +107,6 @@ py::tuple TimeTicks(Simulation& simulation, int ticks, int repeats) {
   return py::make_tuple(cost.controlled, cost.bare, cost.divergence);
 }
 
-Array Read(World& world, int index, std::size_t channel_index) {
-  Require(channel_index < Channels().size(), "there is no channel ", channel_index);
-  const Channel& channel = Channels()[channel_index];
-  const View view(world, index);
-  Array values(channel.Shape(view.body));
-  channel.Read(view, {values.mutable_data(), static_cast<std::size_t>(values.size())});
-  return values;
-}
-
-Array ReadFrame(World& world, int index) {
-  const View view(world, index);
-  Array values(FrameSize(view.body));
-  WriteFrame(view, {values.mutable_data(), static_cast<std::size_t>(values.size())});
-  return values;
-}
-
 /// Seconds spent in each stage since the last call, which also sets whether they are measured.
 std::vector<std::pair<std::string_view, double>> TakeProfile(Simulation& simulation, bool measure) {
   const auto seconds = simulation.world().profile().Take(measure);
@@ -163,56 +117,10 @@ std::vector<std::pair<std::string_view, double>> TakeProfile(Simulation& simulat
   return stages;
 }
 
-void SetGains(World& world, int index, const Fields& fields) {
-  Gains gains = world.state().characters[index].gains;
-  SetParameters(fields, "controller", gains);
-  world.SetGains(index, gains);
-}
-
-py::list DescribeChannels(const Body& body) {
-  py::list rows;
-  for (const Channel& channel : Channels()) {
-    rows.append(py::make_tuple(channel.name, channel.Shape(body), channel.unit, channel.help,
-                               channel.fleeting));
-  }
-  return rows;
-}
-
-void BindCharacterMethods(py::class_<Shared>& type) {
-  type.def("read", CharacterMethod(Read))
-      .def("read_frame", CharacterMethod(ReadFrame))
-      .def("jacobian",
-           CharacterMethod(+[](World& w, int i, int link) { return Jacobian(View(w, i), link); }))
-      .def("intents",
-           CharacterMethod(+[](World& w, int i) { return w.state().characters[i].intents; }))
-      .def("set_intents",
-           CharacterMethod(+[](World& w, int i, const Intents& x) { w.SetIntents(i, x); }))
-      .def("gains", CharacterMethod(
-                        +[](World& w, int i) { return FieldsOf(w.state().characters[i].gains); }))
-      .def("set_gains", CharacterMethod(SetGains))
-      .def("set_strength", CharacterMethod(+[](World& w, int i, int muscle, double strength) {
-             w.SetStrength(i, muscle, strength);
-           }))
-      .def("set_excitation", CharacterMethod(+[](World& w, int i, const std::optional<Vector>& x) {
-             w.SetExcitation(i, x ? &*x : nullptr);
-           }))
-      .def("push", CharacterMethod(+[](World& w, int i, int link, const Vec3& force,
-                                       const Vec3& point, double start, double duration) {
-             w.AddPush(i, {.link = link,
-                           .force = force,
-                           .point = point,
-                           .start = start,
-                           .duration = duration});
-           }))
-      .def("inject_hidden_wrench",
-           CharacterMethod(+[](World& w, int i, const Vec6& x) { w.InjectHiddenWrench(i, x); }));
-}
-
 }  // namespace
 
 void BindSim(py::module_& module) {
   module.attr("FINGERPRINT") = Fingerprint();
-  module.def("channels", &DescribeChannels);
   py::class_<Shared> type(module, "Simulation");
   type.def(py::init(&Create))
       .def("add", Method(Add))
@@ -228,7 +136,8 @@ void BindSim(py::module_& module) {
       .def("take_profile", Method(TakeProfile))
       .def("export", Method(Export))
       .def("measure_cost", Method(TimeTicks));
-  BindCharacterMethods(type);
+  BindCharacter(module, type);
+  module.def("advance_all", &AdvanceShared);
 }
 
 }  // namespace thew

@@ -81,6 +81,16 @@ void JointAngles::Read(const Body& body, const Motion& motion) {
   }
 }
 
+Vec3 JointAngles::Drift(const Body& body, int link) const {
+  constexpr double kInstant = 1e-5;  // s.
+  const Link& ball = body.skeleton.links[link];
+  const Vec3 signs = Signs(body, ball);
+  const Vec3 now = signs.cwiseProduct(angles_.segment<3>(ball.first_axis) - Centres(body, ball));
+  const Vec3 rates = signs.cwiseProduct(rates_.segment<3>(ball.first_axis));
+  const Mat3 change = SpeedsOfRates(now + kInstant * rates) - SpeedsOfRates(now - kInstant * rates);
+  return signs.cwiseProduct(change * rates) / (2.0 * kInstant);
+}
+
 Vec3 BallAngles(const Body& body, int link, const Quat& in_parent) {
   const Link& ball = body.skeleton.links[link];
   return Centres(body, ball) +

@@ -20,6 +20,8 @@ class JointAngles {
   /// For a ball: the speeds of its axes, given the rates of its angles.
   [[nodiscard]] const Mat3& ToSpeeds(int link) const { return to_speeds_[link]; }
   [[nodiscard]] const Mat3& ToRates(int link) const { return to_rates_[link]; }
+  /// For a ball: how fast those speeds change while the rates hold still.
+  [[nodiscard]] Vec3 Drift(const Body& body, int link) const;
 
  private:
   Vector angles_;

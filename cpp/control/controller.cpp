@@ -47,8 +47,9 @@ Controller::Controller(const Body& body, const Dynamics& model, double dt)
       whole_body_(body, model),
       scratch_(body.skeleton.dof_count()) {}
 
-void Controller::Tick(const Percept& percept, const Intents& intents, const Gains& gains,
-                      ControllerMemory& memory, Vector& excitations, Profile& profile) {
+void Controller::Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
+                      const Gains& gains, ControllerMemory& memory, Vector& excitations,
+                      Profile& profile) {
   const Gains scaled = scale_.Apply(gains);
   const Context context{.body = *body_,
                         .gains = scaled,
@@ -58,11 +59,12 @@ void Controller::Tick(const Percept& percept, const Intents& intents, const Gain
                         .length = scale_.length(),
                         .time = scale_.time()};
   Plan(context, memory);
+  PlanGoals(context, goals, objectives_);
   profile.End(Profile::kPlan);
-  excitation_.Assess(context, objectives_.most_excitation);
+  excitation_.Assess(percept.muscles, objectives_.most_excitation, scaled.torque_lookahead);
   const Vector& torques = whole_body_.Solve(context, objectives_, memory.outside.generalised,
                                             excitation_, memory.active_limits);
-  excitation_.Excite(context, torques, excitations);
+  excitation_.Excite(percept.muscles, scaled.co_contraction, torques, excitations);
   profile.End(Profile::kSolve);
 }
 

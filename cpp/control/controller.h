@@ -3,6 +3,7 @@
 
 #include "control/arms.h"
 #include "control/footsteps.h"
+#include "control/goals.h"
 #include "control/trunk.h"
 #include "control/whole_body.h"
 #include "physics/profile.h"
@@ -35,8 +36,8 @@ class Controller {
   /// `body` must outlive this. @param dt The length of a tick, s.
   Controller(const Body& body, const Dynamics& model, double dt);
 
-  void Tick(const Percept& percept, const Intents& intents, const Gains& gains,
-            ControllerMemory& memory, Vector& excitations, Profile& profile);
+  void Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
+            const Gains& gains, ControllerMemory& memory, Vector& excitations, Profile& profile);
 
   // What the last tick asked for.
   [[nodiscard]] const Objectives& objectives() const { return objectives_; }

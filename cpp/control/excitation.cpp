@@ -10,7 +10,8 @@ constexpr double kLeastCapacity = 1e-9;  ///< N·m. Stands in for none, as a div
 }  // namespace
 
 Excitation::Excitation(const Body& body, double dt)
-    : capacities_(body.muscle_count()),
+    : body_(&body),
+      capacities_(body.muscle_count()),
       lowest_(body.skeleton.axis_count()),
       highest_(body.skeleton.axis_count()) {
   for (const MuscleSpec& muscle : body.muscles) lags_.emplace_back(muscle, dt);
@@ -23,14 +24,13 @@ Vec2 Excitation::Reachable(const MuscleState& state, int muscle, double ticks) c
   return {least, std::max(std::min(most, 1.0 - state.fatigue[muscle]), least)};
 }
 
-void Excitation::Assess(const Context& context, double most) {
-  const MuscleState& state = context.percept.muscles;
+void Excitation::Assess(const MuscleState& state, double most, double lookahead) {
   most_ = most;
   for (int muscle = 0; muscle < capacities_.size(); ++muscle) {
-    capacities_[muscle] = std::max(MuscleCapacity(context.body, state, muscle), kLeastCapacity);
+    capacities_[muscle] = std::max(MuscleCapacity(*body_, state, muscle), kLeastCapacity);
   }
   const auto torques = [&](int muscle) -> Vec2 {
-    return capacities_[muscle] * Reachable(state, muscle, context.gains.torque_lookahead);
+    return capacities_[muscle] * Reachable(state, muscle, lookahead);
   };
   for (int axis = 0; axis < lowest_.size(); ++axis) {
     const Vec2 raising = torques(RaisingMuscle(axis));
@@ -40,8 +40,8 @@ void Excitation::Assess(const Context& context, double most) {
   }
 }
 
-void Excitation::Excite(const Context& context, const Vector& torques, Vector& excitations) const {
-  const MuscleState& state = context.percept.muscles;
+void Excitation::Excite(const MuscleState& state, double co_contraction, const Vector& torques,
+                        Vector& excitations) const {
   const auto excite = [&](int muscle, double torque) {
     const double now = state.activation[muscle];
     const double change = torque / capacities_[muscle] - now;
@@ -52,8 +52,7 @@ void Excitation::Excite(const Context& context, const Vector& torques, Vector& e
     const int raising = RaisingMuscle(axis);
     const int lowering = LoweringMuscle(axis);
     // Each relaxes as fast as it can, and one of them makes up the difference.
-    const double held =
-        context.gains.co_contraction * std::min(capacities_[raising], capacities_[lowering]);
+    const double held = co_contraction * std::min(capacities_[raising], capacities_[lowering]);
     const double up = std::max(capacities_[raising] * Reachable(state, raising, 1.0)[0], held);
     const double down = std::max(capacities_[lowering] * Reachable(state, lowering, 1.0)[0], held);
     const double missing = torques[axis] - (up - down);

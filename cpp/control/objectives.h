@@ -37,18 +37,26 @@ struct TurnLimit {
 struct JointObjective {
   double angle = 0.0;
   double rate = 0.0;
-  double frequency = 0.0;  ///< Of the pull, rad/s.
+  double frequency = 0.0;     ///< Of the pull, rad/s.
+  double acceleration = 0.0;  ///< On top of the pull.
   double weight = 0.0;
   double lower = 0.0;
   double upper = 0.0;
+
+  /// The acceleration that it asks of an axis at this angle and rate.
+  [[nodiscard]] double Pull(double angle_now, double rate_now) const {
+    return acceleration +
+           Spring(frequency, std::clamp(angle, lower, upper) - angle_now, rate - rate_now);
+  }
 };
 
 struct Objectives {
   static constexpr int kMostTurnLimits = 4;
+  static constexpr int kMostGoals = 128;  ///< That the caller may add.
 
   explicit Objectives(const Body& body) : joints(body.skeleton.axes.size()) {
-    points.reserve(body.skeleton.links.size());
-    turns.reserve(body.skeleton.links.size());
+    points.reserve(body.skeleton.links.size() + kMostGoals);
+    turns.reserve(body.skeleton.links.size() + kMostGoals);
     turn_limits.reserve(kMostTurnLimits);
   }
 

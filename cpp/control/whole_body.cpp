@@ -157,9 +157,7 @@ void WholeBody::AddJoints(const Context& context, const Objectives& objectives) 
   const JointAngles& joints = context.percept.joints;
   const std::vector<Link>& links = context.body.skeleton.links;
   const auto pull = [&](int axis) {
-    const JointObjective& o = objectives.joints[axis];
-    return Spring(o.frequency, std::clamp(o.angle, o.lower, o.upper) - joints.angles()[axis],
-                  o.rate - joints.rates()[axis]);
+    return objectives.joints[axis].Pull(context.Angle(axis), context.Rate(axis));
   };
   const auto brake = [&](int axis, double end) {
     return Spring(context.gains.limit_rate, end - joints.angles()[axis], -joints.rates()[axis]);

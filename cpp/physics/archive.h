@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "physics/errors.h"
 #include "physics/math.h"
@@ -60,6 +61,15 @@ class Archive {
     } else {
       part.reset();
     }
+  }
+
+  /// At most `most` structs.
+  template <class Part>
+  void List(std::string_view name, std::vector<Part>& parts, int most) {
+    auto count = static_cast<int>(parts.size());
+    Integer(name, count, 0, most);
+    parts.resize(count);
+    for (int i = 0; i < count; ++i) Group(std::string(name) + "/" + std::to_string(i), parts[i]);
   }
 
   /// False for a reader that leaves controllers with fresh working memory.

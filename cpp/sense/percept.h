@@ -16,23 +16,27 @@ struct Feeling {
   explicit Feeling(const Body& body)
       : ground_force(Matrix::Zero(body.skeleton.link_count(), 3)),
         touch(Matrix::Zero(body.skeleton.link_count(), 6)),
+        places(Matrix::Zero(body.skeleton.link_count(), 4)),
         torque(Vector::Zero(body.skeleton.axis_count())),
         reaction(Vector::Zero(body.skeleton.dof_count())) {}
 
   Matrix ground_force;  ///< A row for each link, N.
   Matrix touch;         ///< Likewise: the wrench from other bodies, about the world's origin.
+  Matrix places;        ///< Likewise: the sum of contact points times forces, then of those forces.
   Vector torque;        ///< Across each axis, from muscles, stiffness and ligaments, N·m.
   Vector reaction;      ///< Generalised force of all contacts and joint stops.
 
   void Clear() {
     ground_force.setZero();
     touch.setZero();
+    places.setZero();
     torque.setZero();
     reaction.setZero();
   }
   void Visit(Archive& archive) {
     archive.Field("ground_force", ground_force);
     archive.Field("touch", touch);
+    archive.Field("places", places);
     archive.Field("torque", torque);
     archive.Field("reaction", reaction);
   }

@@ -12,6 +12,7 @@ namespace {
 
 using Rows = Channel::Rows;
 using Output = Channel::Output;
+using Source = Channel::Source;
 
 constexpr int kSupportCorners = 8;
 constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
@@ -77,7 +78,7 @@ void WriteFootstep(const View& view, Output& out) {
 void WriteContactPoints(const View& view, Output& out) {
   out.setConstant(kAbsent);
   for (int link = 0; link < out.rows(); ++link) {
-    const auto sums = view.report.contact_sums.row(link);
+    const auto sums = view.state.feeling.places.row(link);
     if (sums[3] > 0.0) out.row(link) = sums.head<3>() / sums[3];
   }
 }
@@ -119,8 +120,6 @@ void WriteGoalTorque(const View& view, Output& out) {
   if (const Controller* controller = Blanked(view, out)) out = controller->torques();
 }
 
-constexpr bool kFleeting = true;
-
 constexpr auto kChannels = std::to_array<Channel>({
     {"com", Rows::kOne, 3, "m", "Centre of mass.",
      [](const View& v, Output& out) { out.row(0) = v.percept.model.com(); }},
@@ -154,17 +153,20 @@ constexpr auto kChannels = std::to_array<Channel>({
        out = v.state.feeling.ground_force + v.state.feeling.touch.rightCols<3>();
      }},
     {"contact_points", Rows::kLinks, 3, "m", "Where those forces act; NaN with none.",
-     WriteContactPoints, kFleeting},
+     WriteContactPoints},
     {"impact", Rows::kLinks, 1, "body weights",
      "Each segment's sharpest rise of contact force in a tick, fading over 0.2 s.",
      [](const View& v, Output& out) { out = v.state.labels.impact; }},
     {"push_force", Rows::kOne, 3, "N", "Sum of the pushes over the last tick.",
-     [](const View& v, Output& out) { out.row(0) = v.report.push_force; }, kFleeting},
+     [](const View& v, Output& out) { out.row(0) = v.report.push_force; }, Source::kReport},
     {"push_point", Rows::kOne, 3, "m", "Where the newest of them acted; NaN with none.",
      [](const View& v, Output& out) {
        out.row(0) = v.report.push_force.isZero(0.0) ? Vec3::Constant(kAbsent) : v.report.push_point;
      },
-     kFleeting},
+     Source::kReport},
+    {"felt_force", Rows::kOne, 3, "N",
+     "The controller's estimate of the force from pushes and others; zero while it is bypassed.",
+     [](const View& v, Output& out) { out.row(0) = v.state.memory.outside.generalised.head<3>(); }},
     {"capture_point", Rows::kOne, 2, "m", "Where a pendulum in this motion would come to rest.",
      WriteCapturePoint},
     {"support", Rows::kSupportCorners, 2, "m",
@@ -176,13 +178,13 @@ constexpr auto kChannels = std::to_array<Channel>({
      WriteFootstep},
     {"goal_positions", Rows::kLinks, 3, "m",
      "Where the controller wants each segment; NaN for one that it does not place.",
-     WriteGoalPositions, kFleeting},
+     WriteGoalPositions, Source::kReport},
     {"goal_orientations", Rows::kLinks, 4, "", "Likewise their quaternions.", WriteGoalOrientations,
-     kFleeting},
+     Source::kReport},
     {"goal_q", Rows::kAxes, 1, "rad", "The angle that it prefers for each joint.", WriteGoalAngles,
-     kFleeting},
+     Source::kReport},
     {"goal_torque", Rows::kAxes, 1, "N·m", "The torque that it asks of the muscles.",
-     WriteGoalTorque, kFleeting},
+     WriteGoalTorque, Source::kReport},
     {"fallen", Rows::kOne, 1, "", "Whether the hips or the head are down.",
      [](const View& v, Output& out) { out(0) = v.state.labels.fallen ? 1.0 : 0.0; }},
     {"audit", Rows::kOne, 4, "N, N·m, m, N",
@@ -190,7 +192,8 @@ constexpr auto kChannels = std::to_array<Channel>({
      "tick since the frame before.",
      [](const View& v, Output& out) {
        out << v.audit.force, v.audit.torque, v.audit.shift, v.audit.integration;
-     }},
+     },
+     Source::kAudit},
     {"qpos", Rows::kPositions, 1, "", "The character's part of MuJoCo's qpos, for drawing it.",
      [](const View& v, Output& out) { out = v.state.motion.position; }},
 });
@@ -248,25 +251,6 @@ void WriteFrame(const View& view, std::span<double> frame) {
     channel.Read(view, frame.first(size));
     frame = frame.subspan(size);
   }
-}
-
-Matrix Jacobian(const View& view, int link) {
-  const Skeleton& skeleton = view.body.skeleton;
-  Require(link >= 0 && link < skeleton.link_count(), "there is no segment ", link);
-  const Dynamics& model = view.percept.model;
-  const Vec3 arm = model.Centre(link) - model.origin();
-  Matrix jacobian = Matrix::Zero(6, skeleton.dof_count());
-  for (int dof = model.LastDof(link); dof >= 0; dof = model.dof_parents()[dof]) {
-    const Vec6& twist = model.Twist(dof);
-    jacobian.col(dof) = Spatial(twist.tail<3>() + twist.head<3>().cross(arm), twist.head<3>());
-  }
-  jacobian.middleCols<3>(3) *= model.Rotation(Body::kPelvis).transpose();
-  for (int i = 0; i < skeleton.link_count(); ++i) {
-    if (!skeleton.links[i].ball) continue;
-    jacobian.middleCols<3>(kRootDofs + skeleton.links[i].first_axis) *=
-        view.percept.joints.ToSpeeds(i);
-  }
-  return jacobian;
 }
 
 }  // namespace thew

@@ -22,6 +22,11 @@ struct View {
 
 struct Channel {
   enum class Rows : std::uint8_t { kOne, kAxes, kMuscles, kLinks, kPositions, kSupportCorners };
+  enum class Source : std::uint8_t {
+    kPercept,  ///< It follows from the state, and the character knows it.
+    kReport,   ///< It tells of the last tick, and so is blank after a restore.
+    kAudit,
+  };
   /// Sized to the channel's shape. A row of `kOne`, or a column if `columns` is 1.
   using Output = Eigen::Map<Matrix>;
 
@@ -31,8 +36,7 @@ struct Channel {
   std::string_view unit;
   std::string_view help;
   void (*write)(const View& view, Output& out);
-  /// Whether it tells of the last tick and not of the state, and so is blank after a restore.
-  bool fleeting = false;
+  Source source = Source::kPercept;
 
   [[nodiscard]] int RowCount(const Body& body) const;
   [[nodiscard]] int Size(const Body& body) const { return RowCount(body) * columns; }
@@ -49,9 +53,5 @@ int FrameSize(const Body& body);
 
 /// Every channel in turn. @pre `frame` has `FrameSize` elements.
 void WriteFrame(const View& view, std::span<double> frame);
-
-/// The linear, then the angular, velocity of a link's centre of mass for a unit of each of the
-/// `root_velocity` and `qd` channels.
-Matrix Jacobian(const View& view, int link);
 
 }  // namespace thew

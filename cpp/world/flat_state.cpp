@@ -75,6 +75,7 @@ WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory
   state.Visit(reader, scene);
   for (std::size_t i = 0; i < state.characters.size(); ++i) {
     CheckParameters(state.characters[i].gains, "snapshot");
+    for (const Goal& goal : state.characters[i].goals) goal.Check(*scene.characters[i].body);
     for (const Push& push : state.characters[i].pushes) {
       Require(push.link < scene.characters[i].body->skeleton.link_count(),
               "snapshot: a push is on a segment that does not exist");

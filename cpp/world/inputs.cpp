@@ -30,6 +30,14 @@ void World::SetIntents(int index, const Intents& intents) {
   state_.characters[index].intents = intents;
 }
 
+void World::SetGoals(int index, std::span<const Goal> goals) {
+  Require(std::ssize(goals) <= Objectives::kMostGoals, "a character holds at most ",
+          Objectives::kMostGoals, " objectives, not ", goals.size());
+  for (const Goal& goal : goals) goal.Check(BodyOf(index));
+  state_.characters[index].goals.assign(goals.begin(), goals.end());
+  before_.characters[index].goals.reserve(goals.size());  // So that the tick need not.
+}
+
 void World::SetGains(int index, const Gains& gains) {
   CheckParameters(gains, "controller");
   state_.characters[index].gains = gains;

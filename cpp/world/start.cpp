@@ -112,7 +112,7 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   const Musculature musculature(body, kTick);
   Profile profile;
   for (int tick = 0; tick < kBracingTicks; ++tick) {
-    controller.Tick(percept, state.intents, state.gains, state.memory, state.muscles.excitation,
+    controller.Tick(percept, state.intents, {}, state.gains, state.memory, state.muscles.excitation,
                     profile);
     state.memory.Forget();
     musculature.Advance(body, state.motion, state.muscles);

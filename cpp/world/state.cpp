@@ -26,10 +26,8 @@ void CharacterState::Visit(Archive& archive) {
   archive.Group("muscles", muscles);
   archive.Group("feeling", feeling);
   archive.Group("intents", intents);
-  auto push_count = static_cast<int>(pushes.size());
-  archive.Integer("pushes", push_count, 0, kMostPushes);
-  pushes.resize(push_count);
-  for (int i = 0; i < push_count; ++i) archive.Group("pushes/" + std::to_string(i), pushes[i]);
+  archive.List("goals", goals, Objectives::kMostGoals);
+  archive.List("pushes", pushes, kMostPushes);
   archive.Field("direct", direct);
   archive.Field("direct_excitation", direct_excitation);
   archive.Group("gains", gains);

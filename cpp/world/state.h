@@ -31,6 +31,7 @@ struct CharacterState {
   MuscleState muscles;
   Feeling feeling;
   Intents intents;
+  std::vector<Goal> goals;
   std::vector<Push> pushes;  ///< Those that have not ended.
   bool direct = false;       ///< Whether `direct_excitation` replaces the controller.
   Vector direct_excitation;

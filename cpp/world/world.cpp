@@ -35,7 +35,6 @@ World::Actor::Actor(const Body& body)
       joints(body),
       musculature(body, kSubstep),
       controller(body, model, kTick) {
-  report.contact_sums.setZero(body.skeleton.link_count(), 4);
   report.torques.fill(Vector::Zero(body.skeleton.axis_count()));
 }
 
@@ -123,7 +122,7 @@ Percept World::Perceive(int index) const {
     if (target->character == Target::kPoint) return target->point;
     const int other = scene_.Find(target->character);
     if (other < 0 || target->link >= BodyOf(other).skeleton.link_count()) return std::nullopt;
-    return actors_[other].model.Centre(target->link);
+    return See(other, target->link);
   };
   const Intents& intents = character.intents;
   return {.motion = character.motion,
@@ -151,8 +150,8 @@ void World::Control(int index) {
     excitation = character.direct_excitation;
     character.memory.Forget();
   } else {
-    actor.controller.Tick(Perceive(index), character.intents, character.gains, character.memory,
-                          excitation, profile_);
+    actor.controller.Tick(Perceive(index), character.intents, character.goals, character.gains,
+                          character.memory, excitation, profile_);
     actor.report.controller = &actor.controller;
     if (!excitation.allFinite()) {
       throw SimulationError(Text("numerical blow-up: the controller of \"",
@@ -224,9 +223,8 @@ void World::ShareContacts() {
       const Vec6 wrench = (side == 1 ? 1.0 : -1.0) *
                           Shifted(Spatial(contact.couple, contact.force), -contact.point);
       actors_[own.tree].ledger.AddImpulse(kSubstep * wrench);
-      actors_[own.tree].report.contact_sums.row(own.link) +=
-          contact.force.norm() * contact.point.homogeneous();
       Feeling& feeling = state_.characters[own.tree].feeling;
+      feeling.places.row(own.link) += contact.force.norm() * contact.point.homogeneous();
       if (contact.sides[1 - side].tree == LinkId::kGround) {
         feeling.ground_force.row(own.link) += kShare * wrench.tail<3>();
       } else {

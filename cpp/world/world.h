@@ -16,8 +16,6 @@ struct TickReport {
   AuditResult audit;
   Vec3 push_force = Vec3::Zero();  ///< Mean of all pushes, N.
   Vec3 push_point = Vec3::Zero();  ///< Where the last of them acted.
-  /// For each link, the sum of its contact points times their forces, then of those forces.
-  Matrix contact_sums;
   /// The controller, with what it asked for. Null if it did not run.
   const Controller* controller = nullptr;
   std::array<Vector, kSubsteps> torques;  ///< Across each axis in each physics step, N·m.
@@ -25,7 +23,6 @@ struct TickReport {
   void Clear() {
     audit = {};
     push_force.setZero();
-    contact_sums.setZero();
     controller = nullptr;
   }
 };
@@ -50,6 +47,10 @@ class World {
   [[nodiscard]] const Engine& engine() const { return engine_; }
   [[nodiscard]] const Body& BodyOf(int index) const { return *scene_.characters[index].body; }
   [[nodiscard]] Percept Perceive(int index) const;
+  /// Where others see a character's link.
+  [[nodiscard]] const Vec3& See(int index, int link) const {
+    return actors_[index].model.Centre(link);
+  }
   [[nodiscard]] const TickReport& Report(int index) const { return actors_[index].report; }
   Profile& profile() { return profile_; }
   /// Those of the last tick.
@@ -57,6 +58,7 @@ class World {
 
   // Inputs. None of them can write a pose or a velocity. Each throws std::invalid_argument.
   void SetIntents(int index, const Intents& intents);
+  void SetGoals(int index, std::span<const Goal> goals);
   void SetGains(int index, const Gains& gains);
   void SetStrength(int index, int muscle, double strength);
   /// Holds these excitations in place of the controller's. Null hands back to the controller.

@@ -2,6 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from typing import Any
+
+import numpy as np
 
 from thew._checks import Array, choose
 
@@ -26,6 +29,7 @@ class Channels(ABC):
     impact: Array
     push_force: Array
     push_point: Array
+    felt_force: Array
     capture_point: Array
     support: Array
     planned_pressure: Array
@@ -59,6 +63,12 @@ class Channels(ABC):
     def orientation(self, segment: str) -> Array:
         """The segment's quaternion: w, x, y, z."""
         return self.orientations[..., self._segment(segment), :]
+
+    @property
+    def heading(self) -> Any:
+        """Where the pelvis faces, seen from above: an angle from -pi to pi, like `facing`."""
+        w, x, y, z = np.moveaxis(self.orientation("pelvis"), -1, 0)
+        return np.arctan2(2 * (w * z - x * y), 1 - 2 * (x * x + z * z))
 
     def contact_force(self, segment: str) -> Array:
         """The force on the segment from the ground and other characters, N."""

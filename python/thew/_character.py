@@ -1,14 +1,17 @@
 """A character in a running simulation."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
-from thew._channels import Channels
 from thew._checks import Array, Numbers, about, choose, number, vector
-from thew._intents import KINDS, Intent, intent_to_json, kind_of, slots_of
-from thew._native import core
+from thew._hooks import Function, Level, excite_input, objectives_input
+from thew._intents import KINDS, Intent, intent_to_json, slots_of
+from thew._native import TICKS_PER_SECOND, core
+from thew._objectives import Objective
 from thew._parameters import checked
+from thew._percept import Outlook, Percept
 from thew._presets import HUMAN, Build, Controller
+from thew._self_model import SelfModel
 from thew._snapshot import Member
 
 if TYPE_CHECKING:
@@ -34,7 +37,7 @@ def push_input(
         }
 
 
-class Character(Channels):
+class Character(SelfModel):
     """Get one with `sim["name"]`. Its arrays are copies of the present state."""
 
     def __init__(self, simulation: "Simulation", name: str) -> None:
@@ -56,38 +59,14 @@ class Character(Channels):
         return Controller(entrance.controller, **self._simulation._stage.native.gains(who))
 
     @property
-    def mass(self) -> float:
-        return self.build.mass
-
-    @property
-    def segment_names(self) -> list[str]:
-        return self.build._body().segment_names
-
-    @property
-    def joint_names(self) -> list[str]:
-        """The order of `q`, `qd` and `torque`."""
-        return self.build._body().joint_names
-
-    @property
-    def muscle_names(self) -> list[str]:
-        """The order of `excitation`, `activation` and `fatigue`. Joint i has 2i and 2i + 1."""
-        return self.build._body().muscle_names
-
-    @property
-    def fallen(self) -> bool:
-        """Whether its hips or its head are down."""
-        return bool(self._read("fallen"))
-
-    def jacobian(self, segment: str) -> Array:
-        """From `root_velocity` and `qd`, joined, to a segment's velocity and angular velocity."""
-        return self._simulation._stage.native.jacobian(self._member().id, self._segment(segment))
+    def percept(self) -> Percept:
+        """What a hook would be given now."""
+        stage, member = self._simulation._stage, self._member()
+        outlook = Outlook.of(member, stage.cast.values(), 1 / TICKS_PER_SECOND)
+        return Percept(outlook, stage.native.tick(), stage.native.perceive(member.id))
 
     def intend(self, *intents: Intent) -> None:
         """Hold these intents until they are released, or replaced by others of their kind."""
-        for intent in intents:
-            if isinstance(intent, type):
-                name = kind_of(intent)
-                raise TypeError(f"intend takes an intent, such as {name}(...), not its class")
         self._apply(action="intend", intents=[intent_to_json(intent) for intent in intents])
 
     def release(self, *intents: Intent | type[Intent]) -> None:
@@ -123,11 +102,38 @@ class Character(Channels):
         chosen = muscles[2 * joints.index(name) :][:2] if name in joints else [name]
         self._apply(action="set_strength", muscles=chosen, strength=number(strength, "strength"))
 
-    def excite(self, excitation: Numbers | None) -> None:
-        """Bypass the controller and hold one excitation for each muscle. None hands back to it."""
-        if excitation is not None:
-            excitation = vector(excitation, "excitation", [len(self.muscle_names)])
-        self._apply(action="excite", excitation=excitation)
+    def policy(self, function: Function | None, rate: float = 50) -> None:
+        """Call `function(percept)` `rate` times a second, and hold the intents that it returns.
+
+        They replace all that it returned before, unless it returns None. None in place of the
+        function removes it, and releases its intents.
+        """
+        if function is None:
+            self._unhook("policy")
+        else:
+            self._hook("policy", function, rate)
+
+    def objectives(
+        self,
+        objectives: Function | Objective | Iterable[Objective] | None,
+        rate: float = TICKS_PER_SECOND,
+    ) -> None:
+        """Hold these objectives, or those that a function of the percept returns. None ends it."""
+        if callable(objectives):
+            self._hook("objectives", objectives, rate)
+        else:
+            self._apply(**objectives_input(objectives))
+            self._unhook("objectives")
+
+    def excite(self, excitation: Function | Numbers | None, rate: float = TICKS_PER_SECOND) -> None:
+        """Bypass the controller with an excitation for each muscle, or a function of the percept
+        that returns them. None hands back to the controller.
+        """
+        if callable(excitation):
+            self._hook("excite", excitation, rate)
+        else:
+            self._apply(**excite_input(excitation, self._member()))
+            self._unhook("excite")
 
     def __repr__(self) -> str:
         return f"<Character {self._name!r}>"
@@ -140,6 +146,17 @@ class Character(Channels):
     def _apply(self, **change: Any) -> None:
         self._member()
         self._simulation._apply({**change, "character": self._name})
+
+    def _hook(self, level: Level, function: Function, rate: float) -> None:
+        with self._simulation._turn():
+            self._simulation._hooks.add(self._member(), level, function, rate)
+
+    def _unhook(self, level: Level) -> None:
+        with self._simulation._turn():
+            self._simulation._hooks.remove(self._member(), level)
+
+    def _model(self) -> core.SelfModel:
+        return self.percept._model()
 
     def _channel_names(self) -> Collection[str]:
         return _CHANNELS

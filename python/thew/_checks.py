@@ -3,9 +3,8 @@
 import difflib
 import math
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from numbers import Real
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,14 +24,18 @@ class UnknownNameError(KeyError, ValueError):
         return str(self.args[0])
 
 
-@contextmanager
-def about(subject: object) -> Iterator[None]:
+class about:
     """Put `subject` before the message of any bad input found inside."""
-    try:
-        yield
-    except (ValueError, TypeError) as error:
-        error.args = (f"{subject}: " + str(error).removeprefix(f"{subject}: "),)
-        raise
+
+    def __init__(self, subject: object) -> None:
+        self._subject = subject
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, ValueError | TypeError):
+            error.args = (f"{self._subject}: " + str(error).removeprefix(f"{self._subject}: "),)
 
 
 def fold(name: str) -> str:
@@ -87,6 +90,9 @@ def table(value: object, valid: Iterable[str], what: str) -> Json:
 
 def number(value: object, field: str) -> float:
     """A finite float."""
+    # The usual cases come first: a hook's every call comes through here.
+    if (isinstance(value, float) or type(value) is int) and -1e300 < value < 1e300:
+        return float(value)
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, bool) or not isinstance(value, Real):
@@ -100,13 +106,25 @@ def number(value: object, field: str) -> float:
     return result
 
 
-def vector(value: object, field: str, sizes: Sequence[int] = (3,)) -> tuple[float, ...]:
+def whole(value: object, field: str, lowest: int, highest: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{field} must be a whole number, not {value!r}")
+    if not lowest <= int(value) <= highest:
+        raise ValueError(f"{field} must be from {lowest} to {highest}, not {value}")
+    return int(value)
+
+
+def vector(value: Any, field: str, sizes: Sequence[int] = (3,)) -> tuple[float, ...]:
     """A tuple of finite floats, of one of these sizes."""
-    wanted = f"{field} must be {' or '.join(map(str, sizes))} numbers"
     if isinstance(value, np.ndarray):
+        fits = value.dtype.kind == "f" and value.ndim == 1 and len(value) in sizes
+        if fits and np.isfinite(value).all():
+            return tuple(value.astype(float, copy=False).tolist())
         value = (value.astype(float) if value.dtype == bool else value).tolist()
-    if isinstance(value, str | bytes) or not isinstance(value, Sequence):
-        raise TypeError(f"{wanted}, not {value!r}")
-    if len(value) not in sizes:
+    listed = isinstance(value, tuple | list | Sequence) and not isinstance(value, str | bytes)
+    if listed and len(value) in sizes:
+        return tuple([number(item, field) for item in value])
+    wanted = f"{field} must be {' or '.join(map(str, sizes))} numbers"
+    if listed:
         raise ValueError(f"{wanted}, not {len(value)}")
-    return tuple(number(item, field) for item in value)
+    raise TypeError(f"{wanted}, not {value!r}")

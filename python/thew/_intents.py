@@ -1,8 +1,8 @@
 """What a character can be asked to do. Intents of different kinds hold together."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
-from typing import TypeAlias
+from dataclasses import dataclass, fields
+from typing import ClassVar, TypeAlias
 
 from thew._checks import Json, Numbers, about, choose, fold, number, table, vector
 
@@ -28,17 +28,25 @@ def hand_of(name: object) -> str:
 
 @dataclass(frozen=True)
 class Intent:
+    #: The name of its kind, which a user's subclass keeps.
+    _kind: ClassVar[str] = ""
+
+    def __init_subclass__(cls) -> None:
+        cls._kind = cls._kind or cls.__name__
+
     def __post_init__(self) -> None:
-        with about(type(self).__name__):
-            for field in fields(self):
-                value = getattr(self, field.name)
-                if field.name == "hand":
-                    value = hand_of(value)
-                elif field.name != "target":
-                    value = number(value, field.name)
-                elif not isinstance(value, str):
-                    value = vector(value, "target")
-                object.__setattr__(self, field.name, value)
+        values = self.__dict__
+        try:
+            for name in _FIELDS[self._kind]:
+                if name == "hand":
+                    values[name] = hand_of(values[name])
+                elif name != "target":
+                    values[name] = number(values[name], name)
+                elif not isinstance(values[name], str):
+                    values[name] = vector(values[name], name)
+        except (TypeError, ValueError):
+            with about(self._kind):
+                raise
 
 
 @dataclass(frozen=True)
@@ -98,13 +106,13 @@ class Limp(Intent):
 KINDS: dict[str, type[Intent]] = {
     kind.__name__: kind for kind in (Move, Face, Look, Posture, Reach, Limp)
 }
+_FIELDS = {name: [field.name for field in fields(kind)] for name, kind in KINDS.items()}
 
 
 def kind_of(intent: object) -> str:
     """The name of the kind of an intent or of its class."""
-    for name, kind in KINDS.items():
-        if isinstance(intent, kind) or intent is kind:
-            return name
+    if isinstance(intent, Intent) or (isinstance(intent, type) and issubclass(intent, Intent)):
+        return intent._kind
     raise TypeError(f"expected an intent ({', '.join(KINDS)}), not {intent!r}")
 
 
@@ -117,14 +125,20 @@ def slots_of(intent: object) -> list[str]:
 
 
 def intent_to_json(intent: Intent) -> Json:
-    return {"kind": kind_of(intent), **asdict(intent)}
+    kind = kind_of(intent)
+    if isinstance(intent, type):
+        raise TypeError(f"expected an intent, such as {kind}(...), not its class")
+    stored = {"kind": kind}
+    for name in _FIELDS[kind]:
+        stored[name] = intent.__dict__[name]
+    return stored
 
 
 def intent_from_json(stored: Json, other_keys: Sequence[str] = ()) -> Intent:
     """`other_keys` are not in `stored`, but are offered for a misspelt one."""
     arguments = dict(stored)
     kind = KINDS[choose(arguments.pop("kind"), KINDS, "intent")]
-    names = [field.name for field in fields(kind)]
+    names = _FIELDS[kind.__name__]
     arguments = table(arguments, [*names, *other_keys], f"{kind.__name__} field")
     for name in {"hand", "target"}.intersection(names).difference(arguments):
         raise ValueError(f"{kind.__name__} needs a {name}")

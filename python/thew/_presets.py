@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -197,8 +197,15 @@ class Build(Preset):
         _body(json.dumps(merged))  # Only making the body shows whether the fields agree.
         return merged
 
-    def _body(self) -> core.Body:
+    @cached_property
+    def _native_body(self) -> core.Body:
         return _body(json.dumps(self._values))
+
+    def _body(self) -> core.Body:
+        return self._native_body
+
+    def __getstate__(self) -> Json:
+        return {"_label": self._label, "_values": self._values}
 
     @property
     def joints(self) -> dict[str, dict[str, float]]:

@@ -21,7 +21,7 @@ def snapshot_at(run: Run, time: float) -> Snapshot:
     with damage_named(run._source, "its inputs"):
         inputs = run._members["inputs.json"][entries[index]["inputs"] :]
         simulation._advance(tick - ticks[index], inputs, None)
-    return simulation.snapshot()
+    return simulation._stage.snapshot()
 
 
 def replay(run: Run) -> Run:

@@ -3,10 +3,9 @@
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Self
 
-from thew._checks import Json, Numbers, about, fold, number, table, vector
+from thew._checks import Json, Numbers, about, fold, number, table, vector, whole
 from thew._native import core
 from thew._parameters import checked, defaults
 from thew._presets import Build, Controller, Source, Surface
@@ -122,11 +121,7 @@ class Scene:
             self._settings = checked(
                 "scene", {"slope": slope, "gravity": gravity, "contact_memory": contact_memory}
             )
-            if isinstance(seed, bool) or not isinstance(seed, Integral):
-                raise TypeError(f"seed must be a whole number, not {seed!r}")
-            if not 0 <= int(seed) < 2**64:
-                raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
-        self._seed: int = int(seed)
+            self._seed: int = whole(seed, "seed", 0, 2**64 - 1)
         self._entrances: dict[str, Entrance] = {}
 
     def add_character(

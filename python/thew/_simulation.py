@@ -2,13 +2,18 @@
 
 import copy
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+import weakref
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Protocol, overload
 
 from thew._character import Character
 from thew._checks import Json, is_among, number
+from thew._course import WORK_PER_CALL, Course, Until, check_until
+from thew._hook_state import SHARE_SIMULATIONS, FrozenHooks
+from thew._hooks import Hooks
 from thew._native import TICKS_PER_SECOND, mujoco
 from thew._recording import Recording
 from thew._run import Run, checked_ghost
@@ -22,10 +27,6 @@ if TYPE_CHECKING:
 
 DEFAULT_RATE = 120.0
 _LONGEST_RUN = 1e7
-#: Character-ticks in one native call. Python sees Ctrl-C only between calls.
-_WORK_PER_CALL = 960
-
-Until = Callable[["Simulation"], object]
 
 
 class Log(Protocol):
@@ -56,6 +57,8 @@ class Simulation:
         if not isinstance(scene, Scene):
             raise TypeError(f"a Simulation needs a Scene, not {scene!r}")
         self._stage = Stage(scene)
+        # With no cycle, its memory is freed as soon as it is dropped.
+        self._hooks = Hooks(self._stage, partial(Simulation._log, weakref.proxy(self)))
         self._recording: Log | None = None
         self._running = False
         self._lock = threading.RLock()
@@ -86,6 +89,7 @@ class Simulation:
     def step(self) -> None:
         """Advance by one tick."""
         with self._turn("step"):
+            self._hooks.call(self._stage.native.tick())
             self._stage.native.advance(1)
 
     @overload
@@ -119,8 +123,7 @@ class Simulation:
         carries it as its `run`.
         """
         ticks = ticks_in(duration, "duration")
-        if until is not None and not callable(until):
-            raise TypeError(f"until must be a function of the simulation, not {until!r}")
+        check_until(until)
         if record:
             return self._record(ticks, number(rate, "rate"), until=until)
         with self._turn("run"):
@@ -138,18 +141,30 @@ class Simulation:
         self._apply({"action": "remove", "character": self[name].name})
 
     def snapshot(self) -> Snapshot:
+        """The whole state, that of the hooks included."""
         with self._turn():
-            return self._stage.snapshot()
+            return replace(self._stage.snapshot(), _hooks=FrozenHooks(self._hooks, self))
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go to a snapshot of any simulation of the same scene, and continue bit for bit.
 
-        One from another build of Thew continues with fresh controller memory.
+        One from another build of Thew continues with fresh controller memory. One from a run has
+        no hooks, and leaves the present ones in place.
         """
         if not isinstance(snapshot, Snapshot):
             raise TypeError(f"restore needs a Snapshot, not {snapshot!r}")
         with self._turn("restore"):
+            before = self._stage.snapshot()
             self._stage.restore(snapshot)
+            if snapshot._hooks is None:
+                self._hooks.follow_cast()
+                self._hooks.follow_time()
+                return
+            try:
+                self._hooks.replace(snapshot._hooks.thaw(self))
+            except BaseException:
+                self._stage.restore(before)
+                raise
 
     def state_hash(self) -> str:
         """A digest of every bit of the state."""
@@ -185,6 +200,9 @@ class Simulation:
     def __reduce__(self) -> tuple[Any, ...]:
         return resume, (self.snapshot(),)
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Simulation":
+        return self if SHARE_SIMULATIONS in memo else resume(self.snapshot())
+
     def __repr__(self) -> str:
         return f"<Simulation at {self.time:.3f} s with {', '.join(self.names) or 'nobody'}>"
 
@@ -205,49 +223,41 @@ class Simulation:
 
     def _apply(self, change: Json) -> None:
         with self._turn():
-            if self._recording:
-                self._recording.apply(change)
-            else:
-                self._stage.apply(change)
+            self._log(change)
+            if change["action"] in ("spawn", "remove"):
+                self._hooks.follow_cast()
+
+    def _log(self, change: Json) -> None:
+        if self._hooks.calling:
+            change["by"] = self._hooks.calling
+        (self._recording or self._stage).apply(change)
+
+    def _start_recording(self, rate: float) -> Recording:
+        recording = self._recording = Recording(self._stage, rate)
+        return recording
+
+    def _end_recording(self, recording: Recording, error: BaseException | None) -> Run:
+        self._recording = None
+        return recording.finish(None if error is None else f"{type(error).__name__}: {error}")
 
     def _record(
         self, ticks: int, rate: float, timeline: Iterable[Json] = (), until: Until | None = None
     ) -> Run:
         with self._turn("run"):
-            recording = self._recording = Recording(self._stage, rate)
+            recording = self._start_recording(rate)
             try:
                 self._advance(ticks, timeline, until)
             except BaseException as error:
-                run = recording.finish(f"{type(error).__name__}: {error}")
+                run = self._end_recording(recording, error)
                 with suppress(AttributeError):
                     error.run = run  # type: ignore[attr-defined]
                 raise
-            finally:
-                self._recording = None
-            return recording.finish(None)
+            return self._end_recording(recording, None)
 
     def _advance(self, ticks: int, timeline: Iterable[Json], until: Until | None) -> None:
-        """`timeline` holds inputs in the order of their `tick`."""
-        native = self._stage.native
-        waiting = deque(timeline)
-        now = native.tick()
-        end = now + ticks
-        while True:
-            while waiting and waiting[0]["tick"] <= now:
-                self._apply(waiting.popleft())
-            if now == end:
-                return
-            stops = [end, now + (1 if until else _WORK_PER_CALL // (len(self._stage.cast) + 1) + 1)]
-            if waiting:
-                stops.append(waiting[0]["tick"])
-            if self._recording:
-                stops.append(self._recording.next_snapshot)
-            native.advance(min(stops) - now)
-            now = min(stops)
-            if self._recording:
-                self._recording.reached(now)
-            if until and until(self):
-                return
+        course, stage = Course(self, ticks, timeline, until), self._stage
+        while stride := course.next_stride(WORK_PER_CALL // (len(stage.cast) + 1) + 1):
+            stage.native.advance(stride)
 
 
 def resume(snapshot: Snapshot) -> Simulation:

@@ -1,11 +1,14 @@
 """The whole state of a simulation at one tick."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from thew._checks import Array
 from thew._native import TICKS_PER_SECOND, core
 from thew._scene import Entrance, Scene
+
+if TYPE_CHECKING:
+    from thew._hook_state import SavedHooks
 
 SNAPSHOT_VERSION = 1
 
@@ -34,10 +37,15 @@ class Snapshot:
     _hash: str
     _fingerprint: str = core.FINGERPRINT
     _version: int = SNAPSHOT_VERSION
+    #: None in a snapshot of a run, which does not know of hooks.
+    _hooks: "SavedHooks | None" = None
 
     @property
     def time(self) -> float:
         return self._tick / TICKS_PER_SECOND
+
+    def __deepcopy__(self, memo: object) -> "Snapshot":
+        return self
 
     def __repr__(self) -> str:
         return f"<Snapshot at {self.time:.3f} s, {self._hash}>"

@@ -8,8 +8,9 @@ import copy
 from collections.abc import Callable
 
 from thew._checks import Json, choose
-from thew._intents import Face, Intent, Limp, Look, Move, Posture, Reach, Target, intent_from_json
+from thew._intents import Target
 from thew._native import TICKS_PER_SECOND, core
+from thew._objectives import objective_from_json
 from thew._scene import Entrance, Scene, check_name_is_free
 from thew._snapshot import SNAPSHOT_VERSION, Member, Snapshot
 
@@ -27,6 +28,8 @@ class Stage:
         self._add(list(scene._entrances.values()))
 
     def member(self, name: object) -> Member:
+        if isinstance(name, str) and name in self.cast:
+            return self.cast[name]
         return self.cast[choose(name, self.cast, "character")]
 
     def state_hash(self) -> str:
@@ -59,22 +62,24 @@ class Stage:
             self._add([Entrance.from_json(change["entrance"])])
             return
         who, entrance = self.member(change["character"])
-        body = entrance.build._body()
         if action == "remove":
             self.native.remove(who)
             del self.cast[entrance.name]
         elif action == "intend":
             intents = self.native.intents(who)
             for intent in change["intents"]:
-                self._hold(intents, intent_from_json(intent))
+                self._hold(intents, intent)
             self.native.set_intents(who, intents)
         elif action == "release":
             intents = self.native.intents(who)
             for slot in change["slots"]:
                 _RELEASES[slot](intents)
             self.native.set_intents(who, intents)
+        elif action == "set_objectives":
+            objectives = map(objective_from_json, change["objectives"])
+            self.native.set_goals(who, [each._native(entrance.build) for each in objectives])
         elif action == "push":
-            segment = body.segment_names.index(change["segment"])
+            segment = entrance.build._body().segment_names.index(change["segment"])
             now = self.native.tick() / TICKS_PER_SECOND
             # A time that was added up in floats may lie a rounding error in the past.
             start = now if abs(change["at"] - now) < 1e-9 else change["at"]
@@ -84,8 +89,9 @@ class Stage:
         elif action == "set_gains":
             self.native.set_gains(who, change["gains"])
         elif action == "set_strength":
+            muscles = entrance.build._body().muscle_names
             for muscle in change["muscles"]:
-                self.native.set_strength(who, body.muscle_names.index(muscle), change["strength"])
+                self.native.set_strength(who, muscles.index(muscle), change["strength"])
         elif action == "excite":
             self.native.set_excitation(who, change["excitation"])
         else:
@@ -108,27 +114,29 @@ class Stage:
         segment = choose(segment, segments, "segment") if slash else "spine_upper"
         return core.Target(who, segments.index(segment))
 
-    def _hold(self, intents: core.Intents, intent: Intent) -> None:
-        match intent:
-            case Move(forward, left, turn):
-                intents.set_move(core.Move(forward, left, turn))
-            case Posture(crouch, lean_forward, lean_left, twist):
-                intents.set_posture(core.Posture(crouch, lean_forward, lean_left, twist))
-            case Face(target):
-                intents.set_face(self._target(target))
-            case Look(target):
-                intents.set_look(self._target(target))
-            case Reach("left", target):
-                intents.set_reach_left(self._target(target))
-            case Reach("right", target):
-                intents.set_reach_right(self._target(target))
-            case Limp():
+    def _hold(self, intents: core.Intents, intent: Json) -> None:
+        match intent["kind"]:
+            case "Move":
+                intents.set_move(intent["forward"], intent["left"], intent["turn"])
+            case "Posture":
+                leans = intent["lean_forward"], intent["lean_left"]
+                intents.set_posture(intent["crouch"], *leans, intent["twist"])
+            case "Face":
+                intents.set_face(self._target(intent["target"]))
+            case "Look":
+                intents.set_look(self._target(intent["target"]))
+            case "Reach":
+                setters = {"left": intents.set_reach_left, "right": intents.set_reach_right}
+                setters[intent["hand"]](self._target(intent["target"]))
+            case "Limp":
                 intents.set_limp(True)
+            case kind:
+                raise ValueError(f"unknown intent {kind!r}")
 
 
 _RELEASES: dict[str, Callable[[core.Intents], None]] = {
-    "Move": lambda intents: intents.set_move(core.Move(0, 0, 0)),
-    "Posture": lambda intents: intents.set_posture(core.Posture(0, 0, 0, 0)),
+    "Move": lambda intents: intents.set_move(0, 0, 0),
+    "Posture": lambda intents: intents.set_posture(0, 0, 0, 0),
     "Face": lambda intents: intents.set_face(None),
     "Look": lambda intents: intents.set_look(None),
     "Reach/left": lambda intents: intents.set_reach_left(None),

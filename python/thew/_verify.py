@@ -101,11 +101,11 @@ def _first_difference(run: Run, again: Run) -> str | None:
     if run._manifest["characters"] != again._manifest["characters"]:
         return "its description of the characters differs"
     for name in run:
-        for channel, *_, fleeting in core.channels(HUMAN):
+        for channel, *_, source in core.channels(HUMAN):
             ours, theirs = again[name]._read(channel), run[name]._read(channel)
             # The tick before the first frame is no part of the run, and a failed tick wipes
             # out what the one before it reported.
-            kept = slice(1, -1 if run.error else None) if fleeting else slice(None)
+            kept = slice(1, -1 if run.error else None) if source == "report" else slice(None)
             if not np.array_equal(ours[kept], theirs[kept], equal_nan=True):
                 return f"the recorded {channel} of {name!r} differs"
     return None if run.events == again.events else "its events differ"

@@ -48,7 +48,7 @@ def test_every_channel_has_a_type():
 def test_the_stub_lists_what_the_core_has():
     stub = (ROOT / "python/thew/_core.pyi").read_text()
     declared = set(re.findall(r"^(?:class |\s*def )?(\w+)[(:]", stub, re.MULTILINE))
-    owners = [core, core.Body, core.Intents, core.Simulation]
+    owners = [core, core.Body, core.Intents, core.SelfModel, core.Simulation]
     assert {name for owner in owners for name in vars(owner) if name[0] != "_"} <= declared
 
 
@@ -57,7 +57,9 @@ def test_the_reference_tables_are_current():
     assert subprocess.run(command).returncode == 0, "run: python tools/write_reference.py"
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/scripting.md", "docs/files.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/scripting.md", "docs/files.md", "docs/sweeps.md"]
+)
 def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("thew._viewer.video.write_video", lambda job, path: path.touch())

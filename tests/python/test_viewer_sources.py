@@ -106,7 +106,8 @@ def test_continuing_a_played_run_does_not_hold_its_keys(sim, tmp_path):
 
 
 def test_a_key_overrides_a_script_which_then_comes_back(sim, tmp_path):
-    move = {"action": "intend", "character": "ada", "intents": [{"kind": "Move", "forward": -0.5}]}
+    backward = {"kind": "Move", "forward": -0.5, "left": 0, "turn": 0}
+    move = {"action": "intend", "character": "ada", "intents": [backward]}
     script = [
         {**move, "tick": 0},
         {"action": "release", "character": "ada", "slots": ["Move"], "tick": 1680},

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thew._checks import Array, Json
+from thew._hooks import LEVELS
 from thew._native import TICKS_PER_SECOND, draw
 from thew._recording import describe, event_json
 from thew._run import Event, Run
@@ -39,7 +40,7 @@ class Live:
         self.history = list(history)
         self.simulation = resume(start)
         self._stage = self.simulation._stage
-        self._first = self._stage.snapshot()
+        self._first = self._stage.snapshot()  # With no hooks: the log has what they returned.
         self._script = list(script)
         self._waiting = deque(self._script)
         self._characters = {name: describe(m.entrance) for name, m in self._stage.cast.items()}
@@ -48,7 +49,7 @@ class Live:
         self.inputs: list[Json] = []
         self.events: deque[Event] = deque()
         self.events_version = 0
-        self._snapshots = deque([self._first], maxlen=_SECONDS_KEPT + 2)
+        self._snapshots = deque([self.simulation.snapshot()], maxlen=_SECONDS_KEPT + 2)
         self._moments: deque[_Moment] = deque(maxlen=_SECONDS_KEPT * RATE)
         self._profile: dict[str, float] = {}
         self._listen()
@@ -72,7 +73,7 @@ class Live:
     def reached(self, tick: int) -> None:
         if tick == self.next_snapshot:
             self.next_snapshot += TICKS_PER_SECOND
-            self._snapshots.append(self._stage.snapshot())
+            self._snapshots.append(self.simulation.snapshot())
 
     def advance(self, ticks: int) -> None:
         before = self.tick
@@ -91,12 +92,15 @@ class Live:
         """Go back to a time, and forget all that came after it."""
         tick = round(min(max(time, self.start), self.end) * TICKS_PER_SECOND)
         self._stage.native.take_frames(True)
-        self.simulation._recording = None
         while len(self._snapshots) > 1 and self._snapshots[-1]._tick > tick:
             self._snapshots.pop()
-        self._stage.restore(self._snapshots[-1])
-        self.inputs = [change for change in self.inputs if change["tick"] < tick]
-        since = [change for change in self.inputs if change["tick"] >= self.tick]
+        self.simulation.restore(self._snapshots[-1])
+        # Hooks are called again on the way, so that their own state comes along.
+        since = [
+            c for c in self.inputs if self.tick <= c["tick"] < tick and c.get("by") not in LEVELS
+        ]
+        self.inputs = [change for change in self.inputs if change["tick"] < self.tick]
+        self.next_snapshot = self.tick + TICKS_PER_SECOND
         self.simulation._advance(tick - self.tick, since, None)
 
         self._waiting = deque(change for change in self._script if change["tick"] >= tick)

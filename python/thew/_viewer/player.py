@@ -51,7 +51,7 @@ def intents_of(held: dict[str, Any]) -> list[Intent]:
 def _pull(character: Character, segment: str, point: Array, goal: Array) -> Array:
     w, *axis = character.orientation(segment)
     arm = point + 2 * np.cross(axis, np.cross(axis, point) + w * point)
-    twist = character.jacobian(segment) @ np.concatenate([character.root_velocity, character.qd])
+    twist = character.jacobian(segment) @ character.velocity
     stretch = goal - character.position(segment) - arm
     pull = _DRAG_STIFFNESS * stretch - _DRAG_DAMPING * twist[:3]
     force: Array = character.mass * pull * min(1, _DRAG_LIMIT / (np.linalg.norm(pull) + 1e-9))

@@ -1,5 +1,6 @@
 """What the window shows and steers. `viewer/app/session.h` says what each method is for."""
 
+import traceback
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -114,6 +115,10 @@ class Session:
             self._player.play(ticks, character, intents_of(held) if character else [], drag)
         except SimulationError as error:
             self._stuck, self._message = True, f"Stopped {error}. Rewind, or save the run."
+        except Exception as error:  # From a hook. What has been played must outlive it.
+            traceback.print_exception(error)
+            cause = " ".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", [])])
+            self._stuck, self._message = True, f"Stopped by {cause}. Rewind, or save the run."
 
     def continue_from(self, time: float) -> None:
         def rewind() -> str:

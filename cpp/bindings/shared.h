@@ -1,0 +1,68 @@
+// A simulation as Python holds it, and the arrays that pass between the two.
+#pragma once
+
+#include <pybind11/numpy.h>
+
+#include <atomic>
+#include <span>
+#include <stdexcept>
+#include <utility>
+
+#include "bindings/bindings.h"
+#include "sim/simulation.h"
+
+namespace thew {
+
+using Array = py::array_t<double, py::array::c_style | py::array::forcecast>;
+
+inline std::span<double> SpanOf(Array& array) {
+  return {array.mutable_data(), static_cast<std::size_t>(array.size())};
+}
+
+/// Ticks run with the GIL released, so another thread could otherwise come in halfway.
+struct Shared {
+  explicit Shared(const Environment& environment) : simulation(environment) {}
+
+  Simulation simulation;
+  std::atomic_flag busy;
+};
+
+/// Sole use of a simulation for as long as this lives.
+class Lease {
+ public:
+  explicit Lease(Shared& shared) : shared_(shared) {
+    if (shared.busy.test_and_set()) {
+      throw std::runtime_error("this simulation is being used by another thread");
+    }
+  }
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+  ~Lease() { shared_.busy.clear(); }
+
+ private:
+  Shared& shared_;
+};
+
+/// Makes a method of a function on the simulation.
+template <class Result, class... Arguments>
+auto Method(Result (*function)(Simulation&, Arguments...)) {
+  return [function](Shared& shared, Arguments... arguments) {
+    const Lease lease(shared);
+    return function(shared.simulation, std::forward<Arguments>(arguments)...);
+  };
+}
+
+/// Makes a method, whose first argument is a character's id, of a function on that character.
+template <class Result, class... Arguments>
+auto CharacterMethod(Result (*function)(World&, int, Arguments...)) {
+  return [function](Shared& shared, int id, Arguments... arguments) {
+    const Lease lease(shared);
+    return function(shared.simulation.world(), shared.simulation.IndexOf(id),
+                    std::forward<Arguments>(arguments)...);
+  };
+}
+
+/// What can be read off a character, and what it can be told.
+void BindCharacter(py::module_& module, py::class_<Shared>& simulation);
+
+}  // namespace thew

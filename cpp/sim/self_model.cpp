@@ -1,0 +1,117 @@
+#include "sim/self_model.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace thew {
+namespace {
+
+/// The packed vectors, in their order. Gravity comes last.
+template <class MotionType, class MusclesType>
+auto Parts(MotionType& motion, MusclesType& muscles) {
+  return std::array{&motion.position, &motion.velocity,  &muscles.activation,
+                    &muscles.fatigue, &muscles.strength, &muscles.fibre_speed};
+}
+
+}  // namespace
+
+int SelfModel::PackedSize(const Body& body) {
+  const Skeleton& skeleton = body.skeleton;
+  return skeleton.position_count + skeleton.dof_count() + 3 * body.muscle_count() +
+         skeleton.axis_count() + 1;
+}
+
+void SelfModel::Pack(const Percept& percept, std::span<double> packed) {
+  auto out = packed.begin();
+  for (const Vector* part : Parts(percept.motion, percept.muscles)) {
+    out = std::copy_n(part->data(), part->size(), out);
+  }
+  *out = percept.gravity;
+}
+
+SelfModel::SelfModel(std::shared_ptr<const Body> body, std::span<const double> packed)
+    : body_(std::move(body)),
+      motion_{.position = Vector(body_->skeleton.position_count),
+              .velocity = Vector(body_->skeleton.dof_count())},
+      muscles_(*body_),
+      joints_(*body_),
+      model_(body_->skeleton) {
+  Require(std::ssize(packed) == PackedSize(*body_), "the percept is of another body");
+  for (Vector* part : Parts(motion_, muscles_)) {
+    std::copy_n(packed.begin(), part->size(), part->data());
+    packed = packed.subspan(part->size());
+  }
+  joints_.Read(*body_, motion_);
+  model_.Move(motion_);
+  model_.Weigh(packed.back());
+}
+
+Matrix SelfModel::InCoordinates(Matrix matrix) const {
+  const std::vector<Link>& links = body_->skeleton.links;
+  matrix.middleCols<3>(3) *= model_.Rotation(Body::kPelvis).transpose();
+  for (int i = 0; i < std::ssize(links); ++i) {
+    if (links[i].ball) matrix.middleCols<3>(kRootDofs + links[i].first_axis) *= joints_.ToSpeeds(i);
+  }
+  return matrix;
+}
+
+Matrix SelfModel::MassMatrix() const {
+  return InCoordinates(InCoordinates(model_.mass_matrix()).transpose());
+}
+
+Vector SelfModel::Bias() const {
+  // A ball's speeds change even while the rates of its angles hold still.
+  const std::vector<Link>& links = body_->skeleton.links;
+  Vector drift = Vector::Zero(motion_.velocity.size());
+  for (int i = 0; i < std::ssize(links); ++i) {
+    if (links[i].ball) drift.segment<3>(kRootDofs + links[i].first_axis) = joints_.Drift(*body_, i);
+  }
+  return InCoordinates((model_.bias() + model_.mass_matrix() * drift).transpose()).transpose();
+}
+
+Matrix SelfModel::Actuation() const {
+  const Skeleton& skeleton = body_->skeleton;
+  const int dofs = skeleton.dof_count();
+  return InCoordinates(Matrix::Identity(dofs, dofs).bottomRows(skeleton.axis_count())).transpose();
+}
+
+Vector SelfModel::PassiveTorque() const {
+  Vector torques(body_->skeleton.axis_count());
+  PassiveTorques(*body_, joints_, 1.0, torques);
+  for (int axis = 0; axis < torques.size(); ++axis) {
+    torques[axis] -= body_->joints[axis].damping * motion_.velocity[kRootDofs + axis];
+  }
+  return torques;
+}
+
+Matrix SelfModel::Jacobian(int link) const {
+  const Skeleton& skeleton = body_->skeleton;
+  Require(link >= 0 && link < skeleton.link_count(), "there is no segment ", link);
+  const Vec3 arm = model_.Centre(link) - model_.origin();
+  Matrix jacobian = Matrix::Zero(6, skeleton.dof_count());
+  for (int dof = model_.LastDof(link); dof >= 0; dof = model_.dof_parents()[dof]) {
+    const Vec6& twist = model_.Twist(dof);
+    jacobian.col(dof) = Spatial(twist.tail<3>() + twist.head<3>().cross(arm), twist.head<3>());
+  }
+  return InCoordinates(std::move(jacobian));
+}
+
+Vector SelfModel::Capacity() const {
+  Vector capacity(body_->muscle_count());
+  for (int i = 0; i < capacity.size(); ++i) {
+    capacity[i] = MuscleCapacity(*body_, muscles_, i) * (1.0 - muscles_.fatigue[i]);
+  }
+  return capacity;
+}
+
+Vector SelfModel::ExcitationFor(const Vector& torques, double dt) const {
+  Require(torques.size() == body_->skeleton.axis_count(), "torque needs one value for each joint");
+  Excitation excitation(*body_, dt);
+  excitation.Assess(muscles_, 1.0, 1.0);
+  Vector excitations(body_->muscle_count());
+  excitation.Excite(muscles_, 0.0, torques, excitations);
+  return excitations;
+}
+
+}  // namespace thew

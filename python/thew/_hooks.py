@@ -1,0 +1,169 @@
+"""Users' functions that are called as a simulation runs. What they return is an input to it."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias, get_args
+
+from thew._checks import Json, number, vector
+from thew._intents import Intent, intent_to_json, slots_of
+from thew._native import TICKS_PER_SECOND
+from thew._objectives import Objective, objective_to_json
+from thew._percept import Outlook, Percept
+from thew._snapshot import Member
+from thew._stage import Stage
+
+Level: TypeAlias = Literal["policy", "objectives", "excite"]
+Function: TypeAlias = Callable[[Percept], Any]
+
+LEVELS = get_args(Level)
+
+_NEVER = 2**62
+
+
+@dataclass(slots=True)
+class Hook:
+    member: Member
+    level: Level
+    function: Function
+    rate: float
+    #: The tick of its first call, and of its next.
+    start: int
+    due: int
+    #: The places that a policy's last intents hold.
+    slots: list[str]
+    outlook: Outlook
+
+    def first_call_after(self, tick: int) -> int:
+        calls = math.floor((tick - self.start) * self.rate / TICKS_PER_SECOND) + 1
+        return max(self.start + math.ceil(calls * TICKS_PER_SECOND / self.rate), tick + 1)
+
+
+def _several(given: object, single: type, what: str) -> list[Any]:
+    if isinstance(given, single):
+        return [given]
+    if type(given) is list or (isinstance(given, Iterable) and not isinstance(given, str | dict)):
+        return list(given)
+    raise TypeError(f"expected {what}, a list of them or None, not {given!r}")
+
+
+def objectives_input(given: object) -> Json:
+    objectives = [] if given is None else _several(given, Objective, "an objective")
+    return {"action": "set_objectives", "objectives": list(map(objective_to_json, objectives))}
+
+
+def excite_input(given: object, member: Member) -> Json:
+    if given is None:
+        return {"action": "excite", "excitation": None}
+    body = member.entrance.build._body()
+    excitation = vector(given, "excitation", [body.muscle_count])
+    for value in (min(excitation), max(excitation)):
+        if not 0 <= value <= 1:
+            muscle = body.muscle_names[excitation.index(value)]
+            raise ValueError(f"excitation of {muscle} must be from 0 to 1, not {value:g}")
+    return {"action": "excite", "excitation": excitation}
+
+
+class Hooks:
+    """Those of one simulation: at most one for each character and level."""
+
+    def __init__(self, stage: Stage, apply: Callable[[Json], None]) -> None:
+        self._stage = stage
+        self._apply = apply
+        self._hooks: dict[tuple[int, Level], Hook] = {}
+        #: The level of the hook that is running.
+        self.calling: Level | None = None
+
+    def __iter__(self) -> Iterator[Hook]:
+        return iter(self._hooks.values())
+
+    def add(self, member: Member, level: Level, function: object, rate: object) -> None:
+        """It takes the place of the one that is there, and is first called before the next tick."""
+        if not callable(function):
+            raise TypeError(f"a {level} must be a function of a percept, not {function!r}")
+        if not 1e-6 <= (rate := number(rate, "rate")) <= TICKS_PER_SECOND:
+            raise ValueError(
+                f"rate must be above 0 and at most {TICKS_PER_SECOND} calls a second, not {rate:g}"
+            )
+        function = function() if isinstance(function, type) else function
+        if not callable(function):
+            raise TypeError(f"{type(function).__name__} needs a __call__(self, percept)")
+        tick, old = self._stage.native.tick(), self._hooks.get((member.id, level))
+        outlook = Outlook.of(member, self._stage.cast.values(), 1 / rate)
+        self._hooks[member.id, level] = Hook(
+            member, level, function, rate, tick, tick, old.slots if old else [], outlook
+        )
+
+    def remove(self, member: Member, level: Level) -> None:
+        """A policy's intents go with it."""
+        if (hook := self._hooks.pop((member.id, level), None)) and hook.slots:
+            self._release(hook, hook.slots)
+
+    def replace(self, hooks: Iterable[Hook]) -> None:
+        self._hooks = {(hook.member.id, hook.level): hook for hook in hooks}
+
+    def follow_cast(self) -> None:
+        """Those of characters that have gone are dropped."""
+        cast = list(self._stage.cast.values())
+        self.replace(hook for hook in self if hook.member in cast)
+        for hook in self:
+            hook.outlook = Outlook.of(hook.member, cast, 1 / hook.rate)
+
+    def follow_time(self) -> None:
+        """Keep to their beats after a jump in time."""
+        for hook in self:
+            hook.due = hook.first_call_after(self._stage.native.tick() - 1)
+
+    def call(self, tick: int) -> int:
+        """Call those that are due, and return the tick at which one is due next."""
+        while True:
+            # A hook may add and remove hooks, so each pass looks afresh.
+            soonest = _NEVER
+            for hook in self._hooks.values():
+                if hook.due <= tick:
+                    break
+                soonest = min(soonest, hook.due)
+            else:
+                return soonest
+            self._call(hook, tick)
+
+    def _call(self, hook: Hook, tick: int) -> None:
+        self.calling = hook.level
+        try:
+            output = hook.function(
+                Percept(hook.outlook, tick, self._stage.native.perceive(hook.member.id))
+            )
+            successor = self._hooks.get((hook.member.id, hook.level))
+            if successor:
+                self._take(successor, output)
+        except Exception as error:
+            name, time = hook.member.entrance.name, tick / TICKS_PER_SECOND
+            error.add_note(f"in the {hook.level} hook of {name!r}, at {time:g} s")
+            raise
+        finally:
+            self.calling = None
+        # One that hands over to another has had this tick's turn.
+        if successor:
+            successor.due = successor.first_call_after(tick)
+
+    def _take(self, hook: Hook, output: object) -> None:
+        name = hook.member.entrance.name
+        if hook.level == "objectives":
+            self._apply({**objectives_input(output), "character": name})
+        elif hook.level == "excite":
+            self._apply({**excite_input(output, hook.member), "character": name})
+        elif output is not None:
+            stored, slots = [], []
+            for intent in _several(output, Intent, "an intent"):
+                stored.append(intent_to_json(intent))
+                slots += slots_of(intent)
+            if stored:
+                self._apply({"action": "intend", "character": name, "intents": stored})
+            if slots != hook.slots:
+                self._release(hook, [slot for slot in hook.slots if slot not in slots])
+                hook.slots = slots
+
+    def _release(self, hook: Hook, slots: Iterable[str]) -> None:
+        if slots := list(slots):
+            name = hook.member.entrance.name
+            self._apply({"action": "release", "character": name, "slots": slots})

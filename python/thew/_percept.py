@@ -1,0 +1,132 @@
+"""What a character knows at one instant."""
+
+import math
+from collections.abc import Collection, Iterable
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from thew._checks import Array, choose
+from thew._native import TICKS_PER_SECOND, core
+from thew._presets import HUMAN, Build
+from thew._self_model import SelfModel
+from thew._snapshot import Member
+
+
+class Outlook(NamedTuple):
+    """What all the percepts of one hook have in common, until the cast changes."""
+
+    own: Member
+    others: tuple[Member, ...]
+    interval: float
+    #: Where each part lies in the array that the core perceives.
+    channels: dict[str, tuple[slice, list[int] | None]]
+    model: slice
+
+    @classmethod
+    def of(cls, own: Member, cast: Iterable[Member], interval: float) -> "Outlook":
+        others = tuple(member for member in cast if member.id != own.id)
+        return cls(own, others, interval, *_layout(own.entrance.build._body()))
+
+
+@lru_cache(maxsize=256)
+def _layout(body: core.Body) -> tuple[dict[str, tuple[slice, list[int] | None]], slice]:
+    channels, end = {}, 0
+    for name, shape, _, _, source in core.channels(body):
+        if source == "percept":
+            part = slice(end, end := end + math.prod(shape))
+            channels[name] = part, None if len(shape) == 1 else shape
+    return channels, slice(end, end + core.SelfModel.packed_size(body))
+
+
+class Percept(SelfModel):
+    """What a hook is given. It never changes, so it can be kept, and its arrays are read-only.
+
+    It has a character's channels, less those that a body could not know.
+    """
+
+    def __init__(self, outlook: Outlook, tick: int, values: Array) -> None:
+        """`values` is read-only."""
+        # Past `__setattr__`, which would add a tenth to the cost of a call to a hook.
+        self.__dict__.update(_outlook=outlook, _tick=tick, _values=values)
+
+    _outlook: Outlook
+    _tick: int
+    _values: Array
+
+    @property
+    def name(self) -> str:
+        return self._outlook.own.entrance.name
+
+    @property
+    def build(self) -> Build:
+        return self._outlook.own.entrance.build
+
+    @property
+    def time(self) -> float:
+        return self._tick / TICKS_PER_SECOND
+
+    @property
+    def dt(self) -> float:
+        """The mean time between two calls of this hook, s."""
+        return self._outlook.interval
+
+    @property
+    def others(self) -> list[str]:
+        """The names of the other characters that it can see."""
+        return [member.entrance.name for member in self._outlook.others]
+
+    def see(self, target: str) -> Array:
+        """Where a segment such as "bob/head" is seen to be. A bare "bob" means the chest."""
+        if not isinstance(target, str):
+            raise TypeError(f'target must be a name such as "bob/head", not {target!r}')
+        name, slash, segment = target.partition("/")
+        name = choose(name, [self.name, *self.others], "character")
+        segment = segment if slash else "spine_upper"
+        start = self._outlook.model.stop
+        for _, entrance in self._outlook.others:
+            segments = entrance.build._body().segment_names
+            if entrance.name == name:
+                start += 3 * segments.index(choose(segment, segments, "segment"))
+                return self._values[start : start + 3]
+            start += 3 * len(segments)
+        return self.position(segment)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self._outlook, self._tick, self._values)
+
+    def __deepcopy__(self, memo: object) -> "Percept":
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Percept of {self.name!r} at {self.time:.3f} s>"
+
+    @cached_property
+    def _native_model(self) -> core.SelfModel:
+        return core.SelfModel(self.build._body(), self._values[self._outlook.model])
+
+    def _model(self) -> core.SelfModel:
+        return self._native_model
+
+    def _interval(self) -> float:
+        return self.dt
+
+    def _channel_names(self) -> Collection[str]:
+        return self._outlook.channels
+
+    def _read(self, channel: str) -> Array:
+        part, shape = self._outlook.channels[channel]
+        return self._values[part] if shape is None else self._values[part].reshape(shape)
+
+
+def _property(channel: str) -> property:
+    return property(lambda percept: percept._read(channel))
+
+
+# A property is found several times faster than `__getattr__` is reached.
+for _channel in _layout(HUMAN)[0].keys() - {"fallen"}:
+    setattr(Percept, _channel, _property(_channel))
+
+
+def _unpickled(outlook: Outlook, tick: int, values: Array) -> Percept:
+    values.flags.writeable = False
+    return Percept(outlook, tick, values)
