@@ -3,26 +3,35 @@
 SI units and radians. World z is up. At `facing=0` a character looks along +x, with +y to its left.
 """
 
+from thew._batch import Batch
 from thew._character import Character
 from thew._intents import Face, Limp, Look, Move, Posture, Reach
 from thew._native import VERSION as __version__
 from thew._native import SimulationError
+from thew._objectives import JointObjective, PointObjective, TurnObjective
+from thew._percept import Percept
 from thew._presets import Build, Controller, Surface
 from thew._run import Event, Run, Track, load
 from thew._scenario import Scenario
 from thew._scene import Scene
 from thew._simulation import Simulation
 from thew._snapshot import Snapshot
+from thew._sweep.origin import rerun
+from thew._sweep.sweep import sweep
 
 __all__ = [
+    "Batch",
     "Build",
     "Character",
     "Controller",
     "Event",
     "Face",
+    "JointObjective",
     "Limp",
     "Look",
     "Move",
+    "Percept",
+    "PointObjective",
     "Posture",
     "Reach",
     "Run",
@@ -33,6 +42,9 @@ __all__ = [
     "Snapshot",
     "Surface",
     "Track",
+    "TurnObjective",
     "__version__",
     "load",
+    "rerun",
+    "sweep",
 ]

@@ -14,6 +14,7 @@ from thew._run import Run, load
 from thew._scenario import Scenario
 from thew._scene import Scene
 from thew._simulation import Simulation
+from thew._sweep import command as sweep_command
 from thew._viewer.live import Live
 from thew._viewer.options import WINDOW_OVERLAYS, WINDOW_SIZE, CannotDrawError, Look
 from thew._viewer.video import has_ffmpeg
@@ -183,6 +184,8 @@ def _parser() -> argparse.ArgumentParser:
     _add_look_options(view)
     view.add_argument("--bindings", type=Path, metavar="FILE", help="in place of your usual ones")
     view.set_defaults(command=_view)
+
+    sweep_command.add_parser(commands)
 
     verify = commands.add_parser("verify", help="simulate a run again, and audit its momentum")
     verify.add_argument("run", type=Path, metavar="RUN.thew")

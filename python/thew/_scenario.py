@@ -4,12 +4,13 @@ import copy
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Self
 
 from thew._character import push_input
 from thew._checks import Json, about, choose, fold, number, table
 from thew._intents import intent_from_json, intent_to_json, slots_of
 from thew._parameters import PARAMETERS
-from thew._presets import Build, Controller, Surface
+from thew._presets import Build, Controller, Preset, Surface
 from thew._run import Run
 from thew._scene import Entrance, Scene
 from thew._simulation import DEFAULT_RATE, Simulation, ticks_in
@@ -50,15 +51,40 @@ class Scenario:
         path = Path(path)
         content = read_toml(path)
         with about(path):
-            keys = ["duration", "rate", "scene", "characters", "intents", "pushes"]
-            content = table(content, keys, "key")
-            self._ticks = ticks_in(_required(content, "duration"), "duration")
-            self._rate = number(content.get("rate", DEFAULT_RATE), "rate")
-            self._scene = _read_scene(content, path.parent)
-            inputs = [*self._read_intents(content), *self._read_pushes(content)]
-            # At one tick, releases come first, so that an intent can follow on from another.
-            self._timeline = sorted(inputs, key=lambda i: (i["tick"], i["action"] != "release"))
-            self._rehearse()
+            self._read(content, path.parent)
+
+    @classmethod
+    def _from_content(cls, content: Json) -> Self:
+        made = cls.__new__(cls)
+        made._read(content, Path())
+        return made
+
+    def _read(self, content: Json, folder: Path) -> None:
+        keys = ["duration", "rate", "scene", "characters", "intents", "pushes"]
+        content = table(content, keys, "key")
+        self._ticks = ticks_in(_required(content, "duration"), "duration")
+        self._rate = number(content.get("rate", DEFAULT_RATE), "rate")
+        self._scene = _read_scene(content, folder)
+        #: The file's tables with standard keys and every preset read, for a sweep to vary.
+        self._content: Json = {
+            "duration": self.duration,
+            "rate": self._rate,
+            "scene": {
+                "ground": self._scene.ground,
+                "seed": self._scene.seed,
+                **self._scene._settings,
+            },
+            "characters": [
+                {key: getattr(entrance, key) for key in _CHARACTER_KEYS}
+                for entrance in self._scene._entrances.values()
+            ],
+            "intents": [],
+            "pushes": [],
+        }
+        inputs = [*self._read_intents(content), *self._read_pushes(content)]
+        # At one tick, releases come first, so that an intent can follow on from another.
+        self._timeline = sorted(inputs, key=lambda i: (i["tick"], i["action"] != "release"))
+        self._rehearse()
 
     @property
     def scene(self) -> Scene:
@@ -101,6 +127,7 @@ class Scenario:
                 slots = slots_of(intent)
                 if any((c["character"], c["tick"], s) == (name, tick, slots) for c, s, _ in held):
                     raise ValueError(f"{name} already has a {slots[0]} that starts at this time")
+            self._content["intents"].append({**fields, **intent_to_json(intent)})
             change = {"action": "intend", "character": name, "tick": tick}
             held.append(({**change, "intents": [intent_to_json(intent)]}, slots, end))
 
@@ -129,8 +156,13 @@ class Scenario:
                     fields.get("at", 0),
                     fields.get("point", (0, 0, 0)),
                 )
+            self._content["pushes"].append(fields)
             # It is given on the tick before it is due, and starts at its exact time.
             yield {**push, "character": name, "tick": max(ticks_in(push["at"], "at") - 1, 0)}
+
+
+def read_preset(kind: type[Preset], value: object, folder: Path) -> Preset:
+    return value if isinstance(value, kind) else kind._from_toml(value, folder)
 
 
 def _read_scene(content: Json, folder: Path) -> Scene:
@@ -138,7 +170,7 @@ def _read_scene(content: Json, folder: Path) -> Scene:
         settings = table(content.get("scene", {}), ["ground", "seed", *PARAMETERS["scene"]], "key")
         if "ground" in settings:
             with about("ground"):
-                settings["ground"] = Surface._from_toml(settings["ground"], folder)
+                settings["ground"] = read_preset(Surface, settings["ground"], folder)
     scene = Scene(**settings)
     for label, entry in _entries(content, "characters"):
         with about(label):
@@ -147,7 +179,7 @@ def _read_scene(content: Json, folder: Path) -> Scene:
             for key, kind in [("build", Build), ("controller", Controller)]:
                 if key in fields:
                     with about(key):
-                        fields[key] = kind._from_toml(fields[key], folder)
+                        fields[key] = read_preset(kind, fields[key], folder)
             scene._add(Entrance.of(**fields))
     if not scene.names:
         raise ValueError("there are no [[characters]]")

@@ -2,6 +2,7 @@
 
 import functools
 import io
+import random
 import sys
 import sysconfig
 import threading
@@ -13,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
 from thew._checks import about, choose
 
@@ -91,11 +93,23 @@ def _cached(function: Callable[..., Any], options: dict[str, Any]) -> object:
     return functools.lru_cache(**options)(function)
 
 
+def _global_stream(index: int) -> object:
+    functions: list[Any] = [random.random, np.random.random]
+    return functions[index].__self__
+
+
+def is_global_stream(value: object) -> bool:
+    """Whether it is the generator behind `random.random` or `numpy.random.random`."""
+    return value is _global_stream(0) or value is _global_stream(1)
+
+
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         # A cached function is otherwise pickled by a name that only this process knows.
         if isinstance(value, CACHED) and is_user_module(value.__module__):
             return _cached, (value.__wrapped__, value.cache_parameters())
+        if is_global_stream(value):
+            return _global_stream, (int(value is _global_stream(1)),)
         return super().reducer_override(value)
 
 

@@ -1,0 +1,136 @@
+"""Changes a scenario's content at dotted paths, such as `characters.ada.build.mass`."""
+
+import copy
+import dataclasses
+import itertools
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from thew._checks import Json, about, choose, fold
+from thew._intents import KINDS
+from thew._parameters import PARAMETERS
+from thew._presets import HUMAN, Build, Controller, Preset, Surface
+from thew._scenario import Scenario, read_preset
+
+Route: TypeAlias = tuple[str | int, ...]
+
+_PRESETS: dict[object, type[Preset]] = {"build": Build, "controller": Controller, "ground": Surface}
+_VECTOR = dict.fromkeys(range(3))
+
+
+def _fields(kind: str) -> Json:
+    return dict.fromkeys(PARAMETERS[kind])
+
+
+def _intent(entry: Json) -> Json:
+    fields = dataclasses.fields(KINDS[choose(entry["kind"], KINDS, "intent")])
+    shape: Json = dict.fromkeys(["character", "at", "until", *(field.name for field in fields)])
+    if not isinstance(entry.get("target", ""), str):
+        shape["target"] = _VECTOR
+    return shape
+
+
+def _shape(content: Json) -> Json:
+    """Every key that the content could hold. A leaf is None."""
+    character = {
+        "build": {
+            **_fields("build"),
+            "joints": dict.fromkeys(HUMAN.joint_names, _fields("joint")),
+            "muscles": dict.fromkeys(HUMAN.muscle_names, _fields("muscle")),
+        },
+        "controller": _fields("controller"),
+        "pose": dict.fromkeys(HUMAN.joint_names),
+        **dict.fromkeys(["position", "velocity"], _VECTOR),
+        **dict.fromkeys(["facing", "fatigue"]),
+    }
+    push = {
+        **dict.fromkeys(["character", "at", "segment", "duration"]),
+        **dict.fromkeys(["force", "point"], _VECTOR),
+    }
+    return {
+        "duration": None,
+        "rate": None,
+        "scene": {"ground": _fields("surface"), **_fields("scene")},
+        "characters": dict.fromkeys(range(len(content["characters"])), character),
+        "intents": dict(enumerate(map(_intent, content["intents"]))),
+        "pushes": dict.fromkeys(range(len(content["pushes"])), push),
+    }
+
+
+def _route(content: Json, path: str) -> Route:
+    words = path.split(".")
+    if [fold(word) for word in words] == ["scene", "seed"]:
+        raise ValueError("give a count or a list as seeds")
+    route: list[str | int] = []
+    shape: Any = _shape(content)
+    while words:
+        if shape is None:
+            raise ValueError(f"{route[-1]} has no parts")
+        keys = {str(key): key for key in shape}
+        what = "key"
+        if shape is _VECTOR:
+            keys, what = {**dict(zip("xyz", shape, strict=True)), **keys}, "component"
+        elif route == ["characters"]:
+            names = {entry["name"]: i for i, entry in enumerate(content["characters"])}
+            keys, what = {**names, **{k: i for k, i in keys.items() if k not in names}}, "character"
+            for end in range(len(words), 1, -1):  # A name may hold dots.
+                if fold(name := ".".join(words[:end])) in map(fold, names):
+                    words[:end] = [name]
+                    break
+        elif route in (["intents"], ["pushes"]):
+            what = f"index of {route[0]}"
+        route.append(keys[choose(words.pop(0), keys, what)])
+        shape = shape[route[-1]]
+    is_whole = shape is None or shape is _VECTOR or route[-1] in [*_PRESETS, "pose"]
+    if not is_whole:
+        raise ValueError(f"that is a table; name a part, such as {path}.{next(iter(shape), 0)}")
+    return tuple(route)
+
+
+def check_paths(content: Json, paths: Iterable[str]) -> None:
+    taken: dict[Route, str] = {}
+    for path in paths:
+        with about(path):
+            if (other := taken.setdefault(_route(content, path), path)) != path:
+                raise ValueError(f"it is the same as {other}")
+
+
+def self_contained(content: Json, parameters: Json) -> Json:
+    """The parameters with every preset read, so that they need no file."""
+    result = dict(parameters)
+    for path, value in parameters.items():
+        if fold(path.rpartition(".")[2]) in _PRESETS:
+            with about(path):
+                source = os.fspath(value) if isinstance(value, os.PathLike) else value
+                result[path] = read_preset(_PRESETS[_route(content, path)[-1]], source, Path())
+    return result
+
+
+def varied(content: Json, parameters: Json, seed: int) -> Scenario:
+    """A whole is set before its parts, so `build` and `build.mass` can both be given."""
+    changes = {_route(content, path): value for path, value in parameters.items()}
+    content = copy.deepcopy(content)
+    content["scene"]["seed"] = seed
+    overrides: dict[Route, Json] = {}
+    for route in sorted(changes, key=len):
+        inside = next((i + 1 for i, key in enumerate(route[:-1]) if key in _PRESETS), 0)
+        owner = overrides.setdefault(route[:inside], {}) if inside else content
+        _set(owner, route[inside:], copy.deepcopy(changes[route]))
+    # Together, because a preset's fields are checked against each other.
+    for route, fields in overrides.items():
+        holder: Any = content
+        for key in route[:-1]:
+            holder = holder[key]
+        preset = holder[route[-1]]
+        holder[route[-1]] = type(preset)(preset, **fields)
+    return Scenario._from_content(content)
+
+
+def _set(owner: Any, route: Route, value: object) -> None:
+    for key, following in itertools.pairwise(route):
+        if isinstance(following, int) and key not in ("characters", "intents", "pushes"):
+            owner[key] = [*owner.get(key, ()), 0.0, 0.0, 0.0][:3]
+        owner = owner[key] if isinstance(key, int) else owner.setdefault(key, {})
+    owner[route[-1]] = value
