@@ -50,8 +50,9 @@ format: .venv/dev-installed
 	@$(BIN)/clang-format -i $(CPP_FILES)
 
 # Every figure, the timed ones and the installs included.
-prove: build
+prove: build .venv/dev-installed
 	$(BIN)/thew prove balance -o experiments/results/balance.json
+	$(BIN)/thew prove scripting -o experiments/results/scripting.json
 
 clean:
 	rm -rf .venv build

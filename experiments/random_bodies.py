@@ -9,7 +9,7 @@ from multiprocessing import Pool
 import numpy as np
 
 import thew
-from thew._proofs import trials
+from thew import _trials as trials
 
 BODIES = 100
 

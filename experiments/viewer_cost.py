@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import thew
-from thew._proofs import trials
+from thew import _trials as trials
 from thew._viewer.frames import RunFrames
 
 REPEATS = 7

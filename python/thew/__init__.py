@@ -4,6 +4,8 @@ SI units and radians. World z is up. At `facing=0` a character looks along +x, w
 """
 
 from thew._batch import Batch
+from thew._bench.chart import PushChart
+from thew._bench.push import bench_push
 from thew._character import Character
 from thew._intents import Face, Limp, Look, Move, Posture, Reach
 from thew._native import VERSION as __version__
@@ -18,6 +20,7 @@ from thew._simulation import Simulation
 from thew._snapshot import Snapshot
 from thew._sweep.origin import rerun
 from thew._sweep.sweep import sweep
+from thew._tune.tune import Tuning, tune
 
 __all__ = [
     "Batch",
@@ -33,6 +36,7 @@ __all__ = [
     "Percept",
     "PointObjective",
     "Posture",
+    "PushChart",
     "Reach",
     "Run",
     "Scenario",
@@ -42,9 +46,12 @@ __all__ = [
     "Snapshot",
     "Surface",
     "Track",
+    "Tuning",
     "TurnObjective",
     "__version__",
+    "bench_push",
     "load",
     "rerun",
     "sweep",
+    "tune",
 ]

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from thew._bench import command as bench_command
 from thew._checks import choose
 from thew._files import check_writable, explain
 from thew._native import VERSION, SimulationError, draw
@@ -15,6 +16,8 @@ from thew._scenario import Scenario
 from thew._scene import Scene
 from thew._simulation import Simulation
 from thew._sweep import command as sweep_command
+from thew._sweep.runner import TrialError
+from thew._tune import command as tune_command
 from thew._viewer.live import Live
 from thew._viewer.options import WINDOW_OVERLAYS, WINDOW_SIZE, CannotDrawError, Look
 from thew._viewer.video import has_ffmpeg
@@ -185,14 +188,15 @@ def _parser() -> argparse.ArgumentParser:
     view.add_argument("--bindings", type=Path, metavar="FILE", help="in place of your usual ones")
     view.set_defaults(command=_view)
 
-    sweep_command.add_parser(commands)
+    for module in (sweep_command, tune_command, bench_command):
+        module.add_parser(commands)
 
     verify = commands.add_parser("verify", help="simulate a run again, and audit its momentum")
     verify.add_argument("run", type=Path, metavar="RUN.thew")
     verify.set_defaults(command=_verify)
 
     prove = commands.add_parser("prove", help="print a proof's figures beside their targets")
-    prove.add_argument("name", metavar="NAME", help="balance")
+    prove.add_argument("name", metavar="NAME", help="balance or scripting")
     prove.add_argument("--quick", action="store_true", help="run only a sample")
     prove.add_argument("--only", nargs="+", metavar="CASE")
     prove.add_argument("--skip", nargs="+", metavar="CASE", default=[])
@@ -207,8 +211,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(arguments.command(arguments))
     except KeyboardInterrupt:
         return 130
-    except SimulationError as error:
-        print(f"thew: {error}", file=sys.stderr)
+    except (SimulationError, TrialError) as error:
+        print(*getattr(error, "__notes__", ()), f"thew: {error}", sep="\n", file=sys.stderr)
         return 1
     except (OSError, ValueError, TypeError, ImportError, CannotDrawError) as error:
         print(f"thew: {explain(error)}", file=sys.stderr)

@@ -10,7 +10,8 @@ from typing import Any, ClassVar, Self, TypeAlias
 from thew._checks import Json, about, choose, fold, table
 from thew._files import replacing
 from thew._native import INSTALL_FOLDER, core
-from thew._parameters import PARAMETERS, checked, defaults
+from thew._notebook import preset_html, slider
+from thew._parameters import PARAMETERS, Parameter, checked, defaults
 from thew._toml import TOML_VERSION, read_toml
 
 Source: TypeAlias = str | os.PathLike[str]
@@ -50,6 +51,17 @@ class Preset:
     def presets(cls) -> list[str]:
         """The names of the presets."""
         return list(_preset_files(cls._folder))
+
+    @classmethod
+    def fields(cls) -> dict[str, Parameter]:
+        """Each field's `default`, `unit`, `lowest`, `highest` and `help`."""
+        return dict(PARAMETERS[cls._kind])
+
+    def sliders(self, *names: str) -> dict[str, Any]:
+        """A slider for each of these fields, set to its value here, for `ipywidgets.interact`."""
+        fields = self.fields()
+        chosen = [choose(name, fields, f"{self._kind} field") for name in names or fields]
+        return {name: slider(fields[name], self._values[name]) for name in chosen}
 
     def save(self, path: Source) -> None:
         """Write a TOML file with every value, so that it does not depend on the defaults."""
@@ -130,6 +142,9 @@ class Preset:
 
     def __hash__(self) -> int:
         return hash(tuple(self._numbers().values()))
+
+    def _repr_html_(self) -> str:
+        return preset_html(self, self._values, self.fields().values())
 
     def __repr__(self) -> str:
         known = self._label in self.presets()

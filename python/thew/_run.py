@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from thew._channels import Channels
 from thew._checks import Array, Json, choose, is_among
+from thew._notebook import Film, run_html
 from thew._run_file import StoredMembers, damage_named, write_members
 from thew._scene import Entrance, Scene
 from thew._snapshot import Member, Snapshot
@@ -171,7 +172,7 @@ class Run:
 
     def video(
         self,
-        path: str | os.PathLike[str],
+        path: str | os.PathLike[str] | None = None,
         *,
         fps: float = 30,
         size: tuple[int, int] = (960, 540),
@@ -182,16 +183,19 @@ class Run:
         ghost: "Run | None" = None,
         start: float | None = None,
         end: float | None = None,
-    ) -> Path:
+    ) -> Path | Film:
         """Draw it with no display: a film (.mp4, .webm, .gif) or a strip of frames (.png).
+        With no path, the result plays in a notebook's cell.
 
         The cameras, overlays and ghost are the viewer's. An orbit looks along the heading
         `azimuth`, at `follow` or at everybody.
         """
-        from thew._viewer.video import plan_video, write_video
+        from thew._viewer.video import film, plan_video, write_video
 
         look = Look.of(self.names, size, camera, follow, overlays)
         job = plan_video(self, look, checked_ghost(ghost), fps, azimuth, start, end)
+        if path is None:
+            return film(job)
         write_video(job, Path(path))
         return Path(path)
 
@@ -214,6 +218,9 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run of {self.duration:.3f} s with {', '.join(self.names) or 'nobody'}>"
+
+    def _repr_html_(self) -> str:
+        return run_html(self)
 
     def _joined(self, prefix: str, shape: list[int], present: Collection[int]) -> Array:
         with damage_named(self._source, prefix):

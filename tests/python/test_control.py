@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import thew
+from thew import _trials as trials
+from thew._geometry import rotate
 from thew._native import core
-from thew._proofs import trials
 
 
 def forward_of(character, segment):
@@ -153,7 +154,8 @@ def test_postures(sim, ada):
     assert ada.position("head")[1] > 0.05
     ada.intend(thew.Posture(twist=0.6))
     runs.append(sim.run(2.5))
-    assert trials.heading(runs[-1]["ada"], "spine_upper")[-1] == pytest.approx(0.6, abs=0.06)
+    x, y, _ = rotate(runs[-1]["ada"].orientation("spine_upper")[-1], (1, 0, 0))
+    assert np.arctan2(y, x) == pytest.approx(0.6, abs=0.06)
     assert [event for run in runs for event in run.events] == []
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import thew
-from thew._proofs import trials
+from thew import _trials as trials
 
 
 class Wander:

@@ -57,13 +57,16 @@ def test_the_reference_tables_are_current():
     assert subprocess.run(command).returncode == 0, "run: python tools/write_reference.py"
 
 
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/scripting.md", "docs/files.md", "docs/sweeps.md"]
+    "page", [page for page in PAGES if "```python" in page.read_text()], ids=lambda page: page.name
 )
 def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("thew._viewer.video.write_video", lambda job, path: path.touch())
-    blocks = re.findall(r"```(python|toml)\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    blocks = re.findall(r"```(python|toml)\n(.*?)```", page.read_text(), re.DOTALL)
     assert blocks
     names = {}
     for language, text in blocks:

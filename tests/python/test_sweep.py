@@ -1,3 +1,4 @@
+import contextlib
 import importlib
 import os
 import pickle
@@ -105,15 +106,16 @@ def function_from(source, name="cell"):
 
 def shove(force, build, victim, seed):
     """The first process to reach the strong push while `victim` exists is killed."""
-    if force == 300 and Path(victim).exists():
-        Path(victim).unlink()
-        os.kill(os.getpid(), signal.SIGKILL)
+    if force == 300:
+        with contextlib.suppress(FileNotFoundError):
+            Path(victim).unlink()
+            os.kill(os.getpid(), signal.SIGKILL)
     scene = thew.Scene()
     scene.add_character("ada", build=build)
     sim = thew.Simulation(scene)
     noise = np.random.default_rng(seed).normal()
     sim["ada"].push("spine_upper", force=(noise, force, 0), duration=0.1)
-    return {"run": sim.run(0.2), "noise": noise, "global": random()}
+    return {"run": sim.run(0.2), "noise": noise, "global": random()}  # noqa: NPY002
 
 
 def shoves(tmp_path, workers):

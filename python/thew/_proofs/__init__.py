@@ -1,6 +1,6 @@
 """What `thew prove` runs: for each proof, its cases in order."""
 
-from thew._proofs import bodies, guarantees, install
+from thew._proofs import bodies, guarantees, install, scripting
 from thew._proofs.report import Case
 
 PROOFS = {
@@ -14,5 +14,14 @@ PROOFS = {
         "determinism": Case(guarantees.determinism),
         "cost": Case(guarantees.cost, alone=True),
         "install": Case(install.install, alone=True, subjects=("checkout",)),
+    },
+    "scripting": {
+        case.__name__: Case(case, alone=True, subjects=("human",))
+        for case in (
+            scripting.throughput,
+            scripting.policy,
+            scripting.interruption,
+            scripting.tuning,
+        )
     },
 }

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from thew import _trials as trials
 from thew._intents import Limp, Move
-from thew._proofs import trials
 from thew._proofs.report import Figure, below, between, equal, holds
-from thew._proofs.trials import NAME
 from thew._scene import Scene
+from thew._trials import NAME
 
 SETTLING = 3.0
 

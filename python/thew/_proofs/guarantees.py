@@ -9,13 +9,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from thew import _trials as trials
 from thew._intents import Limp, Look, Move, Reach
 from thew._native import INSTALL_FOLDER, TICKS_PER_SECOND
-from thew._proofs import trials
 from thew._proofs.report import Figure, below, equal, holds, not_run, noted
-from thew._proofs.trials import NAME
 from thew._scene import Scene
 from thew._simulation import Simulation
+from thew._trials import NAME
 from thew._verify import EARTH_GRAVITY, FORCE_LIMIT, TORQUE_LIMIT
 from thew._verify import audit as audit_of
 

@@ -36,6 +36,10 @@ def below(name: str, value: float, limit: float) -> Figure:
     return Figure(name, float(value), f"< {limit:g}", bool(value < limit))
 
 
+def at_least(name: str, value: float, limit: float) -> Figure:
+    return Figure(name, float(value), f"≥ {limit:g}", bool(value >= limit))
+
+
 def between(name: str, value: float, low: float, high: float) -> Figure:
     return Figure(name, float(value), f"{low:.3g} to {high:.3g}", bool(low <= value <= high))
 

@@ -4,14 +4,14 @@ import hashlib
 import itertools
 import math
 from collections.abc import Iterable, Mapping, Set
-from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from thew._checks import Json, about, choose, number
+from thew._checks import Json, about, choose, number, whole
 
 _MOST_TRIALS = 10_000_000
+_LARGEST = 2**63 - 1
 _FORMS = "(low, high), (low, high, 'log') or a list of choices"
 
 
@@ -24,14 +24,6 @@ def plain(value: object) -> Any:
     """A NumPy scalar as Python's own."""
     is_scalar = isinstance(value, np.generic | np.ndarray) and value.ndim == 0
     return value.item() if is_scalar else value  # type: ignore[attr-defined]
-
-
-def _whole(value: object, field: str, lowest: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise TypeError(f"{field} must be a whole number, not {value!r}")
-    if not lowest <= int(value) < 2**63:
-        raise ValueError(f"{field} must be from {lowest} to 2**63 - 1, not {value}")
-    return int(value)
 
 
 def _named(space: object, field: str) -> Json:
@@ -82,8 +74,8 @@ def _draws(name: str, space: object, count: int, seed: int) -> list[Any]:
 def seeds_of(seeds: object) -> list[int]:
     if isinstance(plain(seeds), Iterable) and not isinstance(seeds, str):
         with about("seeds"):
-            return [_whole(seed, "a seed", 0) for seed in _listed(seeds)]
-    count = _whole(seeds, "seeds", 1)
+            return [whole(seed, "a seed", 0, _LARGEST) for seed in _listed(seeds)]
+    count = whole(seeds, "seeds", 1, _LARGEST)
     _check_size(count)
     return list(range(count))
 
@@ -100,8 +92,8 @@ def combinations(grid: object, sample: object, samples: object, sample_seed: obj
         raise ValueError(f"{name} is in both the grid and the sample")
     if bool(spaces) != (samples is not None):
         raise ValueError("sample and samples go together: what to draw, and how many times")
-    count = _whole(samples, "samples", 1) if spaces else 1
-    seed = _whole(sample_seed, "sample_seed", 0)
+    count = whole(samples, "samples", 1, _LARGEST) if spaces else 1
+    seed = whole(sample_seed, "sample_seed", 0, _LARGEST)
     for name in axes:
         with about(f"grid: {name}"):
             axes[name] = _listed(axes[name])

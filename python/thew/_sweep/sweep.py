@@ -1,23 +1,21 @@
-"""Runs the trials that the store does not have."""
+"""`thew.sweep`."""
 
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing, nullcontext
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from thew._extras import require
 from thew._run import Run
 from thew._scenario import Scenario
-from thew._sweep.definition import definition_of, digest, side_effects_ignored
 from thew._sweep.figures import Measure, encode
 from thew._sweep.origin import origin_of
 from thew._sweep.points import Point, combinations, points_of, seeds_of
-from thew._sweep.store import Record, Store
+from thew._sweep.runner import open_runner, parameters_key, store_path
+from thew._sweep.store import Record
 from thew._sweep.trials import Trial, trial_of
-from thew._workers import Failure, open_workers, progress_bar
+from thew._workers import progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,22 +39,13 @@ def _figures(trial: Trial, measure: Measure | None, point: Point) -> str:
     return encode(trial(point), measure)
 
 
-def _record(outcome: str | Failure) -> Record:
-    if isinstance(outcome, str):
-        return Record(outcome)
-    error, detail = (
-        text.encode(errors="backslashreplace").decode() for text in (outcome.error, outcome.detail)
-    )
-    return Record(error=error, traceback=detail)
-
-
 def _jobs(trial: Trial, points: list[Point]) -> tuple[list[str], dict[str, Point]]:
     """Each row's key, and the work under each key. Equal rows share one."""
     keys, jobs, last = [], {}, None
     for parameters, seed in points:
         if parameters is not last:
             last, resolved = parameters, trial.resolve(parameters)
-            prefix = digest(sorted(resolved.items()))[:32]
+            prefix = parameters_key(resolved)
         keys.append(f"{prefix}/{seed}")
         jobs[keys[-1]] = Point(resolved, seed)
     return keys, jobs
@@ -95,13 +84,11 @@ def sweep(
 
     if measure is not None and not callable(measure):
         raise TypeError(f"measure must be a function of a Run, not {measure!r}")
-    if store is not None and not isinstance(store, str | os.PathLike):
-        raise TypeError(f"store must be a file's path, not {store!r}")
-    runner, points = plan(trial, grid, sample, samples, sample_seed, seeds)
-    keys, jobs = _jobs(runner, points)
-    defined = runner.definition, measure
-    attrs = origin_of(runner, points)
-    path = None if store is None else Path(store).expanduser()
+    path = store_path(store)
+    planned, points = plan(trial, grid, sample, samples, sample_seed, seeds)
+    keys, jobs = _jobs(planned, points)
+    defined = planned.definition, measure
+    attrs = origin_of(planned, points)
     records: dict[str, Record] = {}
 
     def table() -> "pd.DataFrame":
@@ -109,36 +96,18 @@ def sweep(
         made.attrs = attrs
         return made
 
-    def say(message: str) -> None:
-        if progress:
-            print(message, file=sys.stderr)
-
     try:
-        with open_workers(workers) as pool, closing(Store(path, definition_of(*defined))) as kept:
-            stored = kept.read()
-            if not stored and (others := kept.count_others()):
-                say(f"{path} has {others} trials of another definition; they are kept, not used.")
-            for key in jobs.keys() & stored.keys():
-                if not (retry_failed and stored[key].error):
-                    records[key] = stored[key]
-            waiting = [key for key in jobs if key not in records]
-            work = partial(_figures, runner, measure)
-            with (
-                side_effects_ignored(*defined) if pool.count == 1 else nullcontext(),
-                progress_bar(len(jobs), "trial", progress, len(records)) as bar,
-                closing(pool.map_unordered(work, [jobs[key] for key in waiting])) as outcomes,
-            ):
-                for index, outcome in outcomes if waiting else ():
-                    key, record = waiting[index], _record(outcome)
-                    kept.write(key, jobs[key], record)
-                    records[key] = record
-                    bar.update()
+        with open_runner(defined, path, workers, progress) as runner:
+            records.update(runner.finished(jobs, retry_failed))
+            with progress_bar(len(jobs), "trial", progress, len(records)) as bar:
+                work = partial(_figures, planned, measure)
+                runner.run(work, jobs, records, bar.update)
     except KeyboardInterrupt as error:
         error.table = table()  # type: ignore[attr-defined]
         place = "this exception's `table`" + (f", and in {path}" if path else "")
         error.add_note(f"{len(records)} of {len(jobs)} trials finished. They are in {place}.")
         raise
-    if failed := [i for i, key in enumerate(keys) if records[key].error]:
-        first = records[keys[failed[0]]].error
-        say(f"{len(failed)} of {len(keys)} trials failed. Row {failed[0]}: {first}")
+    if progress and (failed := [i for i, key in enumerate(keys) if records[key].error]):
+        first = f"Row {failed[0]}: {records[keys[failed[0]]].error}"
+        print(f"{len(failed)} of {len(keys)} trials failed. {first}", file=sys.stderr)
     return table()

@@ -37,7 +37,7 @@ class Trial(ABC):
 
 
 @contextmanager
-def _global_streams_seeded(seed: int) -> Iterator[None]:
+def global_streams_seeded(seed: int) -> Iterator[None]:
     python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
     random.seed(seed)
     np.random.seed(seed if seed < 2**32 else divmod(seed, 2**32))  # noqa: NPY002
@@ -78,7 +78,7 @@ class _Function(Trial):
         }
         if self._takes_seed:
             arguments["seed"] = point.seed
-        with _global_streams_seeded(point.seed):
+        with global_streams_seeded(point.seed):
             return self._function(**arguments)
 
     @property

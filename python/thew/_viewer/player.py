@@ -7,6 +7,7 @@ import numpy as np
 
 from thew._character import Character
 from thew._checks import Array, Json
+from thew._geometry import rotate
 from thew._intents import (
     Face,
     Intent,
@@ -49,8 +50,7 @@ def intents_of(held: dict[str, Any]) -> list[Intent]:
 
 
 def _pull(character: Character, segment: str, point: Array, goal: Array) -> Array:
-    w, *axis = character.orientation(segment)
-    arm = point + 2 * np.cross(axis, np.cross(axis, point) + w * point)
+    arm = rotate(character.orientation(segment), point)
     twist = character.jacobian(segment) @ character.velocity
     stretch = goal - character.position(segment) - arm
     pull = _DRAG_STIFFNESS * stretch - _DRAG_DAMPING * twist[:3]

@@ -17,6 +17,7 @@ from PIL import Image
 
 from thew._checks import choose, number
 from thew._files import check_writable, replacing
+from thew._notebook import Film
 from thew._run import Run
 from thew._viewer.frames import RunFrames
 from thew._viewer.options import CannotDrawError, Look
@@ -152,3 +153,10 @@ def write_video(job: Job, path: Path) -> None:
             )
         else:
             _encode(pictures, job, temporary)
+
+
+def film(job: Job) -> Film:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "film.mp4" if has_ffmpeg() else "film.gif")
+        write_video(job, path)
+        return Film(path.read_bytes(), path.suffix)

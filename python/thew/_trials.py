@@ -29,9 +29,10 @@ def alone(
     controller: Controller | str = "skilled",
     scene: Scene | None = None,
     height: float = 0.0,
+    fatigue: float = 0.0,
 ) -> tuple[Simulation, Character]:
     scene = scene or Scene()
-    scene.add_character(NAME, build, controller, position=(0, 0, height))
+    scene.add_character(NAME, build, controller, position=(0, 0, height), fatigue=fatigue)
     simulation = Simulation(scene)
     return simulation, simulation[NAME]
 
@@ -61,12 +62,6 @@ def tilt(track: Track, segment: str = "spine_upper") -> Array:
     _, x, y, _ = track.orientation(segment).T
     angle: Array = np.arccos(np.clip(1 - 2 * (x * x + y * y), -1, 1))
     return angle
-
-
-def heading(track: Track, segment: str = "pelvis") -> Array:
-    w, x, y, z = track.orientation(segment).T
-    yaw: Array = np.unwrap(np.arctan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)))
-    return yaw
 
 
 def segment_speeds(run: Run) -> Array:
@@ -175,7 +170,7 @@ def walk_trial(
     stop = simulation.run(stop_for)
 
     track, steady = run[NAME], run.time >= LEAD_IN
-    yaw = heading(track)[steady]
+    yaw = np.unwrap(track.heading)[steady]
     x, y, _ = track.com_velocity[steady].T
     return WalkResult(
         run=run,

@@ -1,0 +1,54 @@
+"""`thew bench`."""
+
+import argparse
+from pathlib import Path
+
+from thew._bench.push import BUILDS, FATIGUES, PHASES, bench_push
+from thew._checks import choose
+from thew._files import check_writable
+from thew._workers import workers_argument
+
+_QUICK = {"builds": BUILDS[:1], "phases": (), "fatigues": (), "directions": 8}
+
+
+def _push(arguments: argparse.Namespace) -> int:
+    picture: Path = arguments.output
+    choose(picture.suffix, [".png", ".svg", ".pdf"], "kind of picture")
+    figures = picture.with_suffix(".json")
+    check_writable(picture)
+    check_writable(figures)
+    given = {name: value for name in _QUICK if (value := getattr(arguments, name)) is not None}
+    chart = bench_push(
+        arguments.controllers or "skilled",
+        **{**(_QUICK if arguments.quick else {}), **given},
+        baseline=not arguments.no_baseline,
+        store=arguments.store,
+        workers=arguments.workers,
+        progress=not arguments.quiet,
+    )
+    print(chart)
+    chart.save(figures)
+    chart.plot(picture)
+    print(f"Wrote {picture} and {figures}")
+    return 0
+
+
+def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    bench = commands.add_parser("bench", help="run a standard benchmark")
+    kinds = bench.add_subparsers(required=True, metavar="BENCHMARK")
+    parser = kinds.add_parser("push", help="plot the largest push survived, by direction")
+    add = parser.add_argument
+    add("controllers", nargs="*", metavar="PRESET | GAINS.toml | FILE.py[:FUNCTION]")
+    add("--builds", nargs="+", metavar="BUILD", help=f"by default {', '.join(BUILDS)}")
+    add(
+        "--phases", type=float, nargs="*", metavar="SHARE", help=f"of a stride; by default {PHASES}"
+    )
+    add("--fatigues", type=float, nargs="*", metavar="SHARE", help=f"by default {FATIGUES}")
+    add("--directions", type=int, metavar="N", help="16 by default")
+    add("--quick", action="store_true", help="only the human, standing, from 8 directions")
+    add("--no-baseline", action="store_true", help="leave out the pose-holding PD controller")
+    add("-o", "--output", type=Path, default=Path("push.png"), metavar="PLOT.png")
+    add("--store", type=Path, metavar="FILE", help="keep each direction, to resume")
+    add("--workers", type=workers_argument, metavar="N | ADDRESS", help="every core by default")
+    add("-q", "--quiet", action="store_true", help="print no progress")
+    parser.set_defaults(command=_push)

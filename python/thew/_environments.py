@@ -1,0 +1,192 @@
+"""One character as a Gymnasium environment. `docs/gymnasium.md` gives the spaces and rewards."""
+
+import math
+from typing import Any, ClassVar, TypeAlias
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from thew import _trials as trials
+from thew._character import Character
+from thew._checks import Array, Json, Numbers, choose, number, table, vector
+from thew._geometry import rotate
+from thew._intents import Move, Posture
+from thew._native import TICKS_PER_SECOND, SimulationError
+from thew._percept import Percept
+from thew._presets import Build, Controller, Source, Surface
+from thew._recording import Recording
+from thew._run import Run
+from thew._scene import Scene
+from thew._simulation import DEFAULT_RATE, Simulation, ticks_in
+from thew._verify import EARTH_GRAVITY
+
+Floats: TypeAlias = NDArray[np.float32]
+
+#: What an action of 1 asks for: the fields of `Move`, then those of `Posture`.
+_INTENT_SCALES = np.array([2.0, 1.0, 1.5, 1.0, 0.8, 0.5, 0.8])
+_LARGEST_OBSERVATION = 1000.0
+_TOLERANCE = 0.5
+_EFFORT_COST = 2.0
+_PUSH_GAPS = (1.0, 4.0)
+
+
+def _span(value: Any, field: str) -> tuple[float, float]:
+    low, high = [number(value, field)] * 2 if np.ndim(value) == 0 else vector(value, field, [2])
+    if low > high:
+        raise ValueError(f"{field} must go from low to high, not {low:g} to {high:g}")
+    return low, high
+
+
+def _in_heading(world: Array, heading: float) -> Array:
+    cos, sin = math.cos(heading), math.sin(heading)
+    x, y, z = world
+    return np.array([cos * x + sin * y, cos * y - sin * x, z])
+
+
+class BalanceEnv(gymnasium.Env[Floats, Floats]):
+    """Stand still, through random pushes at the chest of `push` m/s."""
+
+    metadata: ClassVar[Json] = {"render_modes": []}  # type: ignore[misc]
+
+    def __init__(
+        self,
+        actions: str = "intents",
+        *,
+        build: Source | Build = "human",
+        controller: Source | Controller = "skilled",
+        ground: Source | Surface = "stone",
+        push: float | Numbers = (0.0, 1.0),
+        rate: float = 40,
+        duration: float = 10.0,
+        record: bool = False,
+        render_mode: None = None,
+    ) -> None:
+        if render_mode is not None:
+            raise ValueError('render_mode must be None; with record=True, draw info["run"]')
+        self._by_intents = choose(actions, ["intents", "excitations"], "actions") == "intents"
+        self._scene = Scene(ground)
+        self._scene.add_character(trials.NAME, build, controller)
+        self._push = _span(push, "push")
+        if not 0 < (rate := number(rate, "rate")) <= TICKS_PER_SECOND or TICKS_PER_SECOND % rate:
+            raise ValueError(f"rate must divide {TICKS_PER_SECOND} ticks a second, not {rate:g}")
+        #: The length of a step, s.
+        self.dt = 1 / rate
+        self._duration = ticks_in(duration, "duration") / TICKS_PER_SECOND
+        self._record = bool(record)
+        self._speeds = (0.0, 0.0)
+        self._speed = self._next_push = 0.0
+        self._recording: Recording | None = None
+        self._started = False
+
+        self._simulation = Simulation(self._scene)
+        self._start = self._simulation.snapshot()
+        size = len(self._observe(self._character.percept))
+        most = _LARGEST_OBSERVATION
+        self.observation_space = gymnasium.spaces.Box(-most, most, (size,))
+        self.action_space = (
+            gymnasium.spaces.Box(-1, 1, _INTENT_SCALES.shape)
+            if self._by_intents
+            else gymnasium.spaces.Box(0, 1, (len(self._character.muscle_names),))
+        )
+
+    @property
+    def simulation(self) -> Simulation:
+        """Its character is named "ada"."""
+        return self._simulation
+
+    @property
+    def _character(self) -> Character:
+        return self._simulation[trials.NAME]
+
+    def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Floats, Json]:
+        """`options` may give this episode's `speed`."""
+        chosen = table(options or {}, ["speed"], "option")
+        speeds = _span(chosen.get("speed", self._speeds), "speed")
+        super().reset(seed=seed)
+        self._end_recording()
+        self._simulation.restore(self._start)
+        if self._record:
+            self._recording = self._simulation._start_recording(DEFAULT_RATE)
+        self._speed = self.np_random.uniform(*speeds)
+        self._next_push = self.np_random.uniform(*_PUSH_GAPS)
+        self._started = True
+        return self._observe(self._character.percept), {}
+
+    def step(self, action: Floats) -> tuple[Floats, float, bool, bool, Json]:
+        if not self._started:
+            raise gymnasium.error.ResetNeeded("call reset before step")
+        self._act(action)
+        if self._simulation.time >= self._next_push:
+            self._next_push += self.np_random.uniform(*_PUSH_GAPS)
+            speed, direction = (
+                self.np_random.uniform(*self._push),
+                self.np_random.uniform(0, math.tau),
+            )
+            if speed:
+                trials.shove(self._character, speed, direction)
+        info: Json = {}
+        try:
+            self._simulation.run(self.dt, record=False)
+        except SimulationError as error:
+            info["error"] = str(error)
+        percept = self._character.percept
+        ended = percept.fallen or "error" in info
+        late = not ended and self._simulation.time >= self._duration
+        if (ended or late) and (run := self._end_recording()):
+            info["run"] = run
+        return self._observe(percept), 0.0 if ended else self._reward(percept), ended, late, info
+
+    def __getstate__(self) -> Json:
+        """A copy goes on from the same state, and records from its next reset."""
+        return {**vars(self), "_recording": None}
+
+    def _end_recording(self) -> Run | None:
+        recording, self._recording = self._recording, None
+        return None if recording is None else self._simulation._end_recording(recording, None)
+
+    def _act(self, action: Floats) -> None:
+        assert self.action_space.shape is not None
+        values = np.array(vector(action, "action", self.action_space.shape))
+        if not self._by_intents:
+            self._character.excite(values.clip(0, 1))
+            return
+        forward, left, turn, crouch, *angles = values.clip(-1, 1) * _INTENT_SCALES
+        self._character.intend(Move(forward, left, turn), Posture(max(crouch, 0), *angles))
+
+    def _observe(self, percept: Percept) -> Floats:
+        heading, weight = float(percept.heading), percept.mass * EARTH_GRAVITY
+        pelvis = percept.orientation("pelvis")
+        parts: list[Any] = [
+            [self._speed, math.cos(heading), math.sin(heading), percept.com[2]],
+            rotate(pelvis, (0, 0, 1), inverse=True),
+            _in_heading(percept.com_velocity, heading),
+            rotate(pelvis, percept.root_velocity[3:], inverse=True),
+            _in_heading(percept.felt_force, heading) / weight,
+            [percept.contact_force(foot)[2] / weight for foot in ("foot_l", "foot_r")],
+            *(percept.q, percept.qd, percept.activation, percept.fatigue),
+        ]
+        most = _LARGEST_OBSERVATION
+        observation: Floats = np.concatenate(parts).clip(-most, most).astype(np.float32)
+        return observation
+
+    def _reward(self, percept: Percept) -> float:
+        x, y, _ = percept.com_velocity
+        tracking = math.exp(-((x - self._speed) ** 2 + y**2) / _TOLERANCE**2)
+        effort = float(np.mean(percept.activation**2))
+        return (1 + tracking) / 2 * math.exp(-_EFFORT_COST * effort)
+
+
+class WalkEnv(BalanceEnv):
+    """Travel along +x at a `speed` that is drawn for each episode. The rest is `BalanceEnv`'s."""
+
+    def __init__(
+        self,
+        actions: str = "intents",
+        *,
+        speed: float | Numbers = (0.5, 1.4),
+        push: float | Numbers = 0.0,
+        **settings: Any,
+    ) -> None:
+        super().__init__(actions, push=push, **settings)
+        self._speeds = _span(speed, "speed")

@@ -1,0 +1,14 @@
+"""Rotations of NumPy vectors."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from thew._checks import Array
+
+
+def rotate(quaternion: ArrayLike, vector: ArrayLike, inverse: bool = False) -> Array:
+    """Quaternions are w, x, y, z. Leading axes broadcast."""
+    turn, given = np.asarray(quaternion, dtype=float), np.asarray(vector, dtype=float)
+    w, axis = turn[..., :1], -turn[..., 1:] if inverse else turn[..., 1:]
+    turned: Array = given + 2 * np.cross(axis, np.cross(axis, given) + w * given)
+    return turned

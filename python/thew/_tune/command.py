@@ -1,0 +1,77 @@
+"""`thew tune`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from thew._tune.scores import SCORES
+from thew._tune.tune import tune
+from thew._workers import workers_argument
+
+_COUNTS = {
+    "generations": "30 by default",
+    "population": "candidates in each generation",
+    "cases": "trials of each candidate",
+    "held_out": "cases that judge the result; 32 by default",
+    "seed": "for another search",
+}
+
+
+def _ranges(texts: list[str]) -> dict[str, tuple[float, float] | None]:
+    ranges: dict[str, tuple[float, float] | None] = {}
+    for text in filter(str.strip, ",".join(texts).split(",")):
+        name, equals, span = text.partition("=")
+        if name in ranges:
+            raise ValueError(f"{name} is given twice")
+        try:
+            low, high = map(float, span.split(":")) if equals else (0, 0)
+        except ValueError:
+            raise ValueError(f"{text}: expected GAIN or GAIN=LOW:HIGH") from None
+        ranges[name] = (low, high) if equals else None
+    return ranges
+
+
+def _tune(arguments: argparse.Namespace) -> int:
+    output: Path = arguments.output
+    if output.suffix.lower() != ".toml":
+        raise ValueError(f"{output}: a controller file's name must end in .toml")
+    start = Path(arguments.start)
+    if output.exists() and start.exists() and output.samefile(start):
+        raise ValueError(f"{output} is the start, which resuming needs; give another output")
+    store: Path = arguments.store or output.with_suffix(".sweep")
+    options = ("start", "score", "spread", "workers", *_COUNTS)
+    given = {name: value for name in options if (value := getattr(arguments, name)) is not None}
+    try:
+        tuning = tune(
+            _ranges(arguments.gains) or None,
+            **given,
+            output=output,
+            store=store,
+            progress=not arguments.quiet,
+        )
+    except KeyboardInterrupt:
+        print(f"Finished trials are in {store}. Repeat the command to go on.", file=sys.stderr)
+        raise
+    print(tuning)
+    print(f"Wrote {output}")
+    return 0
+
+
+def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    parser = commands.add_parser(
+        "tune", help="search for better gains, and write a controller file"
+    )
+    add = parser.add_argument
+    add("gains", nargs="*", metavar="GAIN[=LOW:HIGH]", help="by default, all that the scores test")
+    add("--start", default="skilled", metavar="PRESET | GAINS.toml")
+    add("--score", metavar=f"{' | '.join(SCORES)} | FILE.py:FUNCTION", help="balance by default")
+    for name, text in _COUNTS.items():
+        add(f"--{name.replace('_', '-')}", type=int, metavar="N", help=text)
+    add(
+        "--spread", type=float, metavar="SHARE", help="the first step; 0.1 of each range by default"
+    )
+    add("-o", "--output", type=Path, default=Path("tuned.toml"), metavar="GAINS.toml")
+    add("--store", type=Path, metavar="FILE", help="GAINS.sweep by default")
+    add("--workers", type=workers_argument, metavar="N | ADDRESS", help="every core by default")
+    add("-q", "--quiet", action="store_true", help="print no progress")
+    parser.set_defaults(command=_tune)

@@ -1,0 +1,14 @@
+"""Gymnasium environments: `gymnasium.make("thew.gym:Thew/Walk-v0", actions="excitations")`."""
+
+from thew._extras import require as _require
+
+_require("gym", "thew.gym")
+
+from gymnasium import register as _register  # noqa: E402
+
+from thew._environments import BalanceEnv, WalkEnv  # noqa: E402
+
+__all__ = ["BalanceEnv", "WalkEnv"]
+
+_register("Thew/Balance-v0", "thew.gym:BalanceEnv")
+_register("Thew/Walk-v0", "thew.gym:WalkEnv")

@@ -1,0 +1,162 @@
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import thew
+from thew._bench import resistance
+from thew._cli import main
+from thew._tune.scores import SCORES
+from thew._tune.tune import HELD_OUT
+
+ROOT = Path(__file__).parents[2]
+SMALL = {"builds": ["human"], "phases": [], "fatigues": [], "workers": 1, "progress": False}
+BOWL = {"workers": 1, "progress": False, "cases": 2, "held_out": 2}
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def no_pushes(monkeypatch):
+    monkeypatch.setattr("thew._tune.tune.push_resistance", lambda controller, seed: 1.0)
+
+
+def bowl(controller, seed):
+    with Path("seeds.txt").open("a") as log:
+        print(seed, file=log)
+    return math.log(controller.miss_cost / 20) ** 2 + (controller.hip_response - 5) ** 2
+
+
+def seeds_tried():
+    seeds = list(map(int, Path("seeds.txt").read_text().split()))
+    Path("seeds.txt").write_text("")
+    return seeds
+
+
+@pytest.mark.usefixtures("no_pushes")
+def test_the_search_finds_a_minimum_and_is_judged_on_other_seeds():
+    gains = ["miss_cost", "Hip_Response"]
+    result = thew.tune(gains, score=bowl, generations=20, output="out.toml", **BOWL)
+    tuned = result.controller
+    assert (tuned.miss_cost, tuned.hip_response) == pytest.approx((20, 5), rel=0.05)
+    assert thew.Controller("out.toml") == tuned
+    assert thew.Controller(tuned, miss_cost=1, hip_response=1) == thew.Controller(
+        miss_cost=1, hip_response=1
+    )
+    assert result.scores.shape == (20, 8)
+    assert result.held_out_score.tuned < 0.01 < result.held_out_score.start
+    seeds = seeds_tried()
+    assert len(set(seeds[:-4])) == 40
+    assert max(seeds[:-4]) < HELD_OUT <= min(seeds[-4:])
+
+
+@pytest.mark.usefixtures("no_pushes")
+def test_a_longer_search_goes_on_from_the_store_to_the_same_end():
+    settings = {"gains": {"miss_cost": (10, 500), "hip_response": None}, "score": bowl, **BOWL}
+    whole = thew.tune(generations=6, **settings)
+    thew.tune(generations=4, store="s.sweep", **settings)
+    seeds_tried()
+    resumed = thew.tune(generations=6, store="s.sweep", **settings)
+    assert len(seeds_tried()) == 2 * 8 * 2 + 2
+    assert resumed.controller == whole.controller
+    assert np.array_equal(resumed.scores, whole.scores)
+
+
+@pytest.mark.usefixtures("no_pushes")
+def test_one_gain_can_be_tuned():
+    result = thew.tune("hip_response", score=bowl, generations=12, **BOWL)
+    assert result.controller.hip_response == pytest.approx(5, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"gains": ["mis_cost"]}, "did you mean 'miss_cost'"),
+        ({"gains": {"miss_cost": (0, 500)}}, "miss_cost must be from 1"),
+        ({"gains": {"miss_cost": (1, 2)}}, "outside 1 to 2"),
+        ({"gains": []}, "no gains"),
+        ({"score": "pushes"}, "did you mean 'push'"),
+        ({"spread": 0}, "spread"),
+        ({"output": "a", "store": "a"}, "both"),
+    ],
+)
+def test_a_bad_search_is_refused(settings, message):
+    with pytest.raises(ValueError, match=message):
+        thew.tune(**settings)
+
+
+def test_a_failing_score_stops_the_search_with_its_traceback():
+    with pytest.raises(RuntimeError, match="ZeroDivisionError") as caught:
+        thew.tune(score=lambda controller, seed: 1 / 0, **BOWL)
+    assert "<lambda>" in caught.value.__notes__[0]
+    with pytest.raises(RuntimeError, match="a score must be finite"):
+        thew.tune(score=lambda controller, seed: math.nan, **BOWL)
+
+
+def test_the_standard_score_prefers_the_default_to_timid_steps():
+    timid = thew.Controller(reach_forward=0.3, reach_backward=0.3, reach_sideways=0.3)
+    score = SCORES["balance"]
+    seeds = range(len(score.kinds))
+    assert sum(score(thew.Controller(), s) for s in seeds) < sum(score(timid, s) for s in seeds)
+
+
+def test_the_tune_command_writes_a_controller_file(capsys):
+    Path("mine.py").write_text("def score(c, seed):\n    return abs(c.step_width - 0.25)\n")
+    options = "--score mine.py:score --generations 8 --cases 1 --held-out 1 --workers 1 -q"
+    assert main(["tune", "step_width=0.1:0.3", *options.split()]) == 0
+    assert thew.Controller("tuned.toml").step_width == pytest.approx(0.25, abs=0.01)
+    assert "held-out largest push" in capsys.readouterr().out
+    assert main(["tune", "step_width=0.1", *options.split()]) == 2
+    assert main(["tune", "--start", "tuned.toml"]) == 2
+
+
+def test_the_largest_push_is_below_the_first_fall(monkeypatch):
+    simulation = resistance.ready(thew.Controller(), thew.Build())
+    monkeypatch.setattr(resistance, "_survives", lambda _, speed, __: not 0.63 < speed < 0.75)
+    assert resistance.largest_push(simulation, 0) == 0.625
+
+
+@pytest.mark.parametrize(("phase", "swinging"), [(0.3, "foot_r"), (0.8, "foot_l")])
+def test_a_phase_counts_from_the_left_foots_landing(phase, swinging):
+    ada = resistance.ready(thew.Controller(), thew.Build(), phase=phase)["ada"]
+    assert ada.contact_force(swinging)[2] == 0
+
+
+def test_a_users_controller_is_measured_beside_the_baseline(capsys):
+    own = ROOT / "controllers/ankle_strategy.py"
+    options = "--builds human --phases 0 --fatigues --directions 1 --workers 1 -q --store b.sweep"
+    assert main(["bench", "push", "skilled", str(own), *options.split()]) == 0
+    curves = json.loads(Path("push.json").read_text())["curves"]
+    found = {(c["controller"], c["phase"]): c["speeds"][0] for c in curves}
+    assert 0 < found["pose-holding PD", None] < 0.6 < 1 < found["skilled", None]
+    assert 0 < found["ankle_strategy", None] < 0.6 < found["skilled", 0]
+    assert found["ankle_strategy", 0] is None
+    assert Path("push.png").stat().st_size > 10_000
+    assert "ankle_strategy" in capsys.readouterr().out
+
+
+def test_a_changed_controller_is_not_read_from_the_store():
+    settings = {**SMALL, "directions": 1, "baseline": False, "store": "b.sweep"}
+    limp = thew.bench_push({"mine": lambda c: c.intend(thew.Limp())}, **settings)
+    stiff = thew.bench_push({"mine": thew.Controller(reach_forward=0.3)}, **settings)
+    assert not limp.curves[0].speeds[0]
+    assert stiff.curves[0].least > 0.2
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"phases": [50]}, "below 1"),
+        ({"builds": []}, "one build"),
+        ({"directions": 0}, "directions"),
+        ({"controllers": "skiled"}, "did you mean 'skilled'"),
+    ],
+)
+def test_a_bad_benchmark_is_refused(settings, message):
+    with pytest.raises(ValueError, match=message):
+        thew.bench_push(**settings)
