@@ -8,18 +8,20 @@ import copy
 import dis
 import io
 import pickle
+import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from types import CellType, FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, CellType, FunctionType, MethodType, ModuleType
 from typing import Any, Protocol
 
 import cloudpickle
 import numpy as np
 
 from thew._hooks import Hook
+from thew._user_code import is_global_stream, is_user_module
 
 #: A key in `copy.deepcopy`'s memo, on which a simulation gives itself and not a copy.
 SHARE_SIMULATIONS = -1
@@ -34,7 +36,35 @@ def _filled(function: FunctionType) -> Iterator[tuple[str, CellType]]:
             yield name, cell
 
 
-def _find_holders(root: object, found: _Memo) -> _Memo:
+def _is_native_method(value: object) -> bool:
+    """Such as `log.append`, which `copy.deepcopy` leaves bound to the original."""
+    if not isinstance(value, BuiltinMethodType):
+        return False
+    owner = value.__self__
+    # An extension's plain function is bound to its module, or to a record of its own.
+    is_method = hasattr(type(owner), value.__name__) and not isinstance(owner, ModuleType | type)
+    return is_method and not is_global_stream(owner)
+
+
+class _Finder(pickle.Pickler):
+    """Finds what `copy.deepcopy` would get wrong inside an object, by the path that it takes."""
+
+    def __init__(self) -> None:
+        super().__init__(io.BytesIO())
+        self.found: list[object] = []
+
+    def persistent_id(self, value: Any) -> int | None:
+        if isinstance(value, FunctionType):
+            if is_user_module(value.__module__) or "<locals>" in value.__qualname__:
+                self.found.append(value)
+        elif isinstance(value, ModuleType | io.IOBase) or _is_native_method(value):
+            self.found.append(value)
+        elif not (isinstance(value, type | weakref.ref) or hasattr(type(value), "__deepcopy__")):
+            return None
+        return 0
+
+
+def _find_holders(root: Any, found: _Memo) -> _Memo:
     """The functions and objects that the user may have a name for, by their id."""
     if id(root) in found:
         return found
@@ -47,25 +77,38 @@ def _find_holders(root: object, found: _Memo) -> _Memo:
         parts = root
     elif isinstance(root, FunctionType):
         parts = [cell.cell_contents for _, cell in _filled(root)]
-        parts += filter(None, [root.__defaults__, *(root.__kwdefaults__ or {}).values()])
+        parts += [*(root.__defaults__ or ()), *(root.__kwdefaults__ or {}).values()]
         if parts or vars(root):
             found[id(root)] = root
-    else:
+    elif _is_native_method(root):
         found[id(root)] = root
+        parts = [root.__self__]
+    else:
+        found[id(root)], finder = root, _Finder()
+        with suppress(Exception):  # If it cannot be copied either, that is reported.
+            finder.dump(root)
+        parts = finder.found
     for part in parts:
         _find_holders(part, found)
     return found
 
 
+def _shared(holders: Iterable[object]) -> _Memo:
+    """A memo with which `copy.deepcopy` leaves alone what is no part of the state."""
+    kept: _Memo = {id(h): h for h in holders if isinstance(h, ModuleType | io.IOBase)}
+    return {SHARE_SIMULATIONS: True, **kept}
+
+
 def _copied(functions: tuple[Any, ...], memo: _Memo) -> tuple[Any, ...]:
     """As `copy.deepcopy`, which does not look inside functions."""
-    memo[SHARE_SIMULATIONS] = True
     holders = _find_holders(functions, {}).values()
-    memo.update({id(h): h for h in holders if isinstance(h, ModuleType | io.IOBase)})
+    memo.update(_shared(holders))
     originals = [holder for holder in holders if isinstance(holder, FunctionType)]
     for old in originals:
         cells = tuple(memo.setdefault(id(cell), CellType()) for cell in old.__closure__ or ())
         memo[id(old)] = FunctionType(old.__code__, old.__globals__, old.__name__, None, cells)
+    for method in filter(_is_native_method, holders):
+        memo[id(method)] = getattr(copy.deepcopy(method.__self__, memo), method.__name__)
     for old in originals:
         new = memo[id(old)]
         for _, cell in _filled(old):
@@ -89,6 +132,8 @@ def _put_back(holder: Any, kept: Any, memo: _Memo) -> None:
     """Give `holder` the state of `kept`, in place."""
     if isinstance(holder, FunctionType):
         _put_back_function(holder, kept, memo)
+        return
+    if _is_native_method(holder):
         return
     if isinstance(holder, np.ndarray):
         if holder.flags.writeable:
@@ -152,6 +197,7 @@ class FrozenHooks:
             self._kept = _copied(functions, memo)
         holders = _find_holders(functions, {}).values()
         self._pairs = [(h, memo[id(h)]) for h in holders if memo.get(id(h), h) is not h]
+        self._shared = _shared(holders)
 
     def thaw(self, simulation: object) -> list[Hook]:
         if simulation is not self._simulation:
@@ -159,7 +205,7 @@ class FrozenHooks:
                 self._hooks, _copied(self._kept, {id(self._simulation): simulation})
             )
         in_place = [pair for pair in self._pairs if not isinstance(pair[0], Iterator)]
-        memo = {SHARE_SIMULATIONS: True} | {id(kept): holder for holder, kept in in_place}
+        memo = self._shared | {id(kept): holder for holder, kept in in_place}
         for holder, kept in in_place:
             _put_back(holder, kept, memo)
         return [replace(hook) for hook in self._hooks]

@@ -3,12 +3,14 @@ import copy
 import functools
 import gc
 import itertools
+import math
 import multiprocessing
 import pickle
 import random
 import threading
 import weakref
 
+import mujoco
 import numpy as np
 import pytest
 
@@ -71,7 +73,30 @@ def with_partial():
     return functools.partial(lambda counter, percept: counter.steer(percept), Slotted())
 
 
+class HoldingFunctions:
+    def __init__(self):
+        self.parts, self.library, self.seen = {"count": [counting()]}, np, []
+        self.note, self.draw = self.seen.append, random.Random(4).random
+        self.total, self.native = lambda: len(self.seen), [mujoco.mj_version, math.sin]
+
+    def __call__(self, percept):
+        self.note(percept.time)
+        forward = self.parts["count"][0](percept).forward
+        return thew.Move(forward, self.total() / 200, self.library.sin(self.draw()))
+
+
+def with_defaults():
+    def policy(percept, seen=[], *, total=np.zeros(2), more=[]):  # noqa: B006, B008
+        seen.append(0)
+        more.append(0)
+        total += 1
+        return thew.Move(len(seen) / 100, len(more) / 200, total[0] / 100)
+
+    return policy
+
+
 KINDS = [Wander, lambda: Slotted().steer, counting, closing_over_containers, nested, with_partial]
+KINDS += [HoldingFunctions, with_defaults]
 
 
 def onward(sim):
@@ -128,6 +153,21 @@ def test_a_hook_that_names_its_simulation_follows_it_into_a_copy(sim, ada):
     ada.policy(lambda percept: ada.push("pelvis", (10 * sim.time, 0, 0), 0.02))
     copies = [copy.deepcopy(sim), pickle.loads(pickle.dumps(sim))]
     assert [onward(other) for other in copies] == [onward(sim)] * 2
+
+
+def test_a_hooks_open_file_is_shared_and_not_rewound(sim, ada, tmp_path):
+    class Logger:
+        def __call__(self, percept):
+            self.file.write("x")
+
+    ada.policy(logger := Logger())
+    with (tmp_path / "log").open("w") as logger.file:
+        saved = sim.snapshot()
+        copy.deepcopy(sim).step()
+        sim.step()
+        sim.restore(saved)
+        sim.step()
+    assert (tmp_path / "log").read_text() == "xxx"
 
 
 def test_state_that_cannot_be_copied_is_named_and_can_be_left_out(sim, ada):
