@@ -55,7 +55,8 @@ class Batch:
         elif count is not None:
             raise ValueError("count goes with one scene, snapshot or simulation, not with several")
         else:
-            several = source if isinstance(source, Iterable) else [source]
+            is_several = isinstance(source, Iterable) and not isinstance(source, str)
+            several = source if is_several else [source]
             self._simulations = list(map(_simulation, several))
         if not self._simulations:
             raise ValueError("a Batch needs at least one simulation")

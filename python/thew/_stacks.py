@@ -106,9 +106,13 @@ class Characters(_Stack):
                 changes.append(excite_input(row, character._member()))
         for character, change in zip(self._items, changes, strict=True):
             character._apply(**change)
+            character._unhook("excite")
 
     def _rows(self, values: Any, field: str) -> list[Any]:
-        if np.ndim(values) < 2:
+        if hasattr(values, "__array__"):
+            values = np.asarray(values)
+        is_listed = isinstance(values, Sequence) or np.ndim(values) > 0
+        if not (is_listed and len(values) and np.ndim(values[0])):
             return [values] * len(self._items)
         if len(values) != len(self._items):
             raise ValueError(

@@ -68,6 +68,19 @@ def test_a_hooks_exception_is_raised_once_the_others_have_finished(sim):
     assert len(caught.value.run) == 3
 
 
+@pytest.mark.parametrize("level", [0.5, None])
+def test_a_fixed_excitation_takes_the_place_of_a_hook(sim, ada, level):
+    fixed = level and np.full(len(ada.muscle_names), level)
+    ada.excite(lambda percept: 0 * percept.activation)
+    batch = thew.Batch(sim, 2)
+    batch["ada"].excite(fixed)
+    ada.excite(fixed)
+    batch.run(0.05)
+    sim.run(0.05)
+    assert ada.excitation.any()
+    assert [other.state_hash() for other in batch] == [sim.state_hash()] * 2
+
+
 def test_until_ends_each_by_itself(sim):
     batch = pushed(sim.scene, 2)
     runs = batch.run(2.0, until=lambda sim: sim["ada"].fallen)
@@ -94,6 +107,11 @@ def test_a_batch_can_be_copied_and_pickled(sim):
         (lambda sim: thew.Batch(sim, 0), "count must be from 1"),
         (lambda sim: thew.Batch(sim, threads=1.5), "threads must be a whole number"),
         (lambda sim: thew.Batch(3), "takes scenes"),
+        (lambda sim: thew.Batch("a.toml"), "not 'a.toml'"),
+        (
+            lambda sim: thew.Batch(sim, 2)["ada"].push("head", [[1, 2, 3], [1, 2]]),
+            "simulation 1: push: force must be 3 numbers",
+        ),
         (
             lambda sim: thew.Batch(sim, 2)["ada"].push("head", np.zeros((3, 3))),
             "a row for each of 2",
