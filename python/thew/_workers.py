@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from itertools import islice
 from multiprocessing.connection import Connection, Pipe, wait
 from numbers import Integral
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar
 
 from thew._extras import require
@@ -147,6 +148,19 @@ def _serve(connection: Connection, parent: int) -> None:
             connection.send_bytes(reply)
 
 
+def _kill_with_children(pid: int) -> None:
+    """A job may have started programs, and importing MuJoCo starts one to ask GLFW's version."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.kill(pid, signal.SIGSTOP)  # So that it starts no more.
+        try:
+            for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+                with suppress(FileNotFoundError):
+                    for child in listing.read_text().split():
+                        _kill_with_children(int(child))
+        finally:
+            os.kill(pid, signal.SIGKILL)
+
+
 class _Process:
     """One local worker. Each has a pipe of its own, so a death is laid to the right job."""
 
@@ -196,7 +210,7 @@ class _Process:
         if patience > 0:
             self.process.join(patience)
         if self.process.is_alive():
-            os.kill(self.process.pid, signal.SIGKILL)
+            _kill_with_children(self.process.pid)
         self.process.join()
         return int(self.process.exitcode)
 
