@@ -53,7 +53,7 @@ def load_function(reference: str) -> Callable[..., Any]:
     file, _, name = reference.rpartition(":")
     if not file or not name:
         raise ValueError(f"{reference}: name a function in a file, as in trials.py:shove")
-    names = vars(_run_file(Path(file)))
+    names = vars(_run_file(Path(file).expanduser()))
     with about(file):
         if name not in names:
             name = choose(name, (n for n, value in names.items() if callable(value)), "function")

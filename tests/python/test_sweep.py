@@ -1,5 +1,6 @@
 import contextlib
 import importlib
+import json
 import os
 import pickle
 import signal
@@ -11,6 +12,7 @@ import time
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -64,8 +66,8 @@ def folder(tmp_path, monkeypatch):
     Path("s.toml").write_text(SCENARIO)
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 60
+def wait_for(condition, patience=60):
+    deadline = time.monotonic() + patience
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
@@ -176,6 +178,18 @@ def test_a_job_that_ends_its_process_fails_alone_and_workers_are_reused():
     assert not any(map(is_running, pids))
 
 
+def test_a_dropped_job_leaves_none_of_its_programs_running():
+    def job(is_slow):
+        if is_slow:
+            subprocess.run(["sh", "-c", "sleep 60 & echo $$ $! > pids; mv pids log; wait"])
+        while not Path("log").exists():
+            time.sleep(0.01)
+
+    with open_workers(2) as workers, closing(workers.map_unordered(job, [True, False])) as results:
+        assert next(results) == (1, None)
+    wait_for(lambda: not any(map(is_running, logged()[0])), patience=10)
+
+
 def test_a_killed_sweep_resumes_and_leaves_no_worker():
     Path("sweep.py").write_text(SLOW_SWEEP)
     Path("hold").touch()
@@ -216,6 +230,25 @@ def test_only_new_trials_run_though_the_trial_counts_its_calls():
     large = run({"x": np.array([2, 1])}, samples=3, seeds=2)
     assert len(calls) == len(set(calls)) == len(large) == 12
     assert_frame_equal(large.loc[[6, 8]].reset_index(drop=True), small)
+
+
+def test_what_one_trial_does_to_a_variable_changes_anothers_definition():
+    settings = {"mass": 70}
+    weigh = partial(serial, lambda: settings["mass"], store="s.sweep")
+    assert weigh()["value"][0] == 70
+    serial(lambda mass: settings.update(mass=mass), {"mass": [90]})
+    assert weigh()["value"][0] == 90
+
+
+def test_each_trial_gets_its_own_copy_of_an_object_in_the_grid():
+    def trial(hook, x, lock):
+        hook.calls += x
+        return hook.calls
+
+    grid = {"hook": [SimpleNamespace(calls=0)], "x": [1, 2, 3], "lock": [threading.Lock()]}
+    table = serial(trial, grid)
+    assert list(table["value"]) == [1, 2, 3]
+    assert thew.rerun(table, 1) == 2
 
 
 def test_samples_follow_their_ranges():
@@ -330,11 +363,12 @@ def test_figures_keep_their_types_through_the_store():
     assert "'value' is a Scene" in serial(lambda: thew.Scene())["error"][0]
 
 
-def test_failures_are_stored_until_they_are_retried():
+def test_failures_are_stored_until_they_are_retried(capsys):
     run = partial(serial, lambda: Path("data").read_text(), store="s.sweep")
     assert run()["error"][0].startswith("FileNotFoundError")
     Path("data").write_text("here")
-    assert run()["error"][0]
+    assert run(progress=True)["error"][0]
+    assert "retry_failed=True" in capsys.readouterr().err
     assert run(retry_failed=True)["value"][0] == run()["value"][0] == "here"
 
 
@@ -459,6 +493,21 @@ def test_the_command_takes_a_function_and_names_bad_input(capsys):
     ]:
         assert main(["sweep", *arguments]) == 2
         assert message in capsys.readouterr().err
+
+
+def test_the_csv_holds_every_number_of_an_array_and_text_as_it_is():
+    Path("trials.py").write_text(
+        "import numpy as np\n"
+        "def f(row):\n"
+        "    return {'long': np.arange(1200) / 3, 'pair': (np.eye(2), 1), 'odd': chr(0xDC80)}"
+    )
+    texts = ["=1+1", "Zoë", "-x", "a,b"]
+    grid = 'row==1+1,Zoë,-x,"a,b"'
+    assert main(["sweep", "trials.py:f", "--grid", grid, "--workers", "1", "-q"]) == 0
+    table = pd.read_csv("trials-f.csv", index_col=0)
+    assert list(table["row"]) == texts
+    assert json.loads(table["long"][0]) == list(np.arange(1200) / 3)
+    assert json.loads(table["pair"][0]) == [[[1, 0], [0, 1]], 1]
 
 
 def test_importing_thew_loads_no_heavy_library():

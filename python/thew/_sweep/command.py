@@ -1,6 +1,7 @@
 """`thew sweep`."""
 
 import argparse
+import json
 import re
 import sys
 import tomllib
@@ -9,6 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from thew._checks import Json, about
 from thew._files import check_writable, replacing
@@ -78,9 +81,22 @@ def _settings(texts: list[str], option: str, parse: Callable[[str], object]) -> 
     return settings
 
 
+def _cell(value: object) -> object:
+    """An array as JSON, because its own text is rounded and leaves out its middle."""
+    if isinstance(value, np.ndarray | tuple):
+        return json.dumps(value, default=_listed, ensure_ascii=False)
+    return value
+
+
+def _listed(value: object) -> object:
+    return value.tolist() if isinstance(value, np.ndarray) else str(value)
+
+
 def _write(table: "pd.DataFrame", output: Path) -> None:
+    cells = {name: table[name].map(_cell) for name in table.columns if table[name].dtype == object}
+    label = "" if "row" in table else "row"
     with replacing(output) as temporary:
-        table.to_csv(temporary, index_label="row")
+        table.assign(**cells).to_csv(temporary, index_label=label, errors="backslashreplace")
     print(f"Wrote {len(table)} {'row' if len(table) == 1 else 'rows'} to {output}")
 
 

@@ -41,8 +41,10 @@ _UNUSED_IN_CLASS = {
     "_abc_impl",
 }
 
-#: For a variable's name and the digest that trials left it with, its digest before they ran.
-_before_trials: dict[tuple[str, str], str] = {}
+#: For a trial, a variable's name and the digest that it left it with, its digest before it ran.
+_before_trials: dict[tuple[str, str, str], str] = {}
+#: Where the digest of a trial's first part, which is its function, is among its variables.
+_TRIAL = id(None), "0"
 
 
 def _hash(*parts: object) -> str:
@@ -255,24 +257,29 @@ def digest(value: object) -> str:
     return _hash(*((name, found) for (_, name), found in _variables(value).items()))
 
 
-def _settled(name: str, found: str) -> str:
-    return _before_trials.get((name, found), found)
+def _settled(variables: dict[tuple[int, str], str]) -> dict[tuple[int, str], str]:
+    """As they were before this trial changed them. What another did to them counts."""
+    return {
+        (owner, name): _before_trials.get((variables[_TRIAL], name, found), found)
+        for (owner, name), found in variables.items()
+    }
 
 
 def definition_of(*parts: object) -> str:
     """The digest of a trial's parts, and of the Thew that runs it."""
     presets = [kind(n)._values for kind in (Build, Controller, Surface) for n in kind.presets()]
-    used = [(name, _settled(name, found)) for (_, name), found in _variables(*parts).items()]
+    used = [(name, found) for (_, name), found in _settled(_variables(*parts)).items()]
     return _hash(VERSION, core.FINGERPRINT, presets, used)[:32]
 
 
 @contextmanager
 def side_effects_ignored(*parts: object) -> Iterator[None]:
     """What the trial does to its own variables in here, such as counting, changes no definition."""
-    before = _variables(*parts)
+    before = _settled(_variables(*parts))
     try:
         yield
     finally:
-        for (owner, name), found in _variables(*parts).items():
+        after = _variables(*parts)
+        for (owner, name), found in after.items():
             if (old := before.get((owner, name), found)) != found:
-                _before_trials[name, found] = _settled(name, old)
+                _before_trials[after[_TRIAL], name, found] = old

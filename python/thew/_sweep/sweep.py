@@ -20,6 +20,8 @@ from thew._workers import progress_bar
 if TYPE_CHECKING:
     import pandas as pd
 
+_STORED_FAILURES = "Stored failures are not run again without retry_failed=True, or --retry-failed."
+
 
 def plan(
     source: object,
@@ -99,6 +101,8 @@ def sweep(
     try:
         with open_runner(defined, path, workers, progress) as runner:
             records.update(runner.finished(jobs, retry_failed))
+            if progress and any(record.error for record in records.values()):
+                print(_STORED_FAILURES, file=sys.stderr)
             with progress_bar(len(jobs), "trial", progress, len(records)) as bar:
                 work = partial(_figures, planned, measure)
                 runner.run(work, jobs, records, bar.update)

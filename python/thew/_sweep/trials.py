@@ -6,7 +6,7 @@ import os
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -71,11 +71,11 @@ class _Function(Trial):
             signature.bind(**dict.fromkeys([*names, *["seed"] * self._takes_seed]))
 
     def __call__(self, point: Point) -> object:
-        # A trial that changes a list or an array must not change it for the next.
-        arguments = {
-            name: copy.deepcopy(value) if isinstance(value, list | dict | np.ndarray) else value
-            for name, value in point.parameters.items()
-        }
+        # A trial that changes a parameter, such as a hook, must not change it for the next.
+        arguments = dict(point.parameters)
+        for name, value in arguments.items():
+            with suppress(Exception):  # What has no copy, such as a lock, is shared.
+                arguments[name] = copy.deepcopy(value)
         if self._takes_seed:
             arguments["seed"] = point.seed
         with global_streams_seeded(point.seed):
