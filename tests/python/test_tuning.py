@@ -1,5 +1,6 @@
 import json
 import math
+import random
 from pathlib import Path
 
 import numpy as np
@@ -83,9 +84,12 @@ def test_one_gain_can_be_tuned():
         ({"score": "pushes"}, "did you mean 'push'"),
         ({"spread": 0}, "spread"),
         ({"output": "a", "store": "a"}, "both"),
+        ({"output": "a"}, "must end in .toml"),
+        ({"start": "mine.toml", "output": Path("mine.toml")}, "is the start"),
     ],
 )
 def test_a_bad_search_is_refused(settings, message):
+    Path("mine.toml").write_text("miss_cost = 50")
     with pytest.raises(ValueError, match=message):
         thew.tune(**settings)
 
@@ -96,6 +100,12 @@ def test_a_failing_score_stops_the_search_with_its_traceback():
     assert "<lambda>" in caught.value.__notes__[0]
     with pytest.raises(RuntimeError, match="a score must be finite"):
         thew.tune(score=lambda controller, seed: math.nan, **BOWL)
+
+
+@pytest.mark.usefixtures("no_pushes")
+def test_a_score_may_be_whether_it_fell():
+    result = thew.tune(score=lambda controller, seed: np.bool_(seed % 2), generations=1, **BOWL)
+    assert result.held_out_score == (0.5, 0.5)
 
 
 def test_the_standard_score_prefers_the_default_to_timid_steps():
@@ -138,6 +148,28 @@ def test_a_users_controller_is_measured_beside_the_baseline(capsys):
     assert found["ankle_strategy", 0] is None
     assert Path("push.png").stat().st_size > 10_000
     assert "ankle_strategy" in capsys.readouterr().out
+
+
+class Statue:
+    def __init__(self, start):
+        self.pose = start.q
+
+
+@pytest.mark.parametrize("hook", [lambda percept: thew.Move(percept.com[0]), Statue])
+def test_a_bare_hook_is_not_measured_as_the_default_controller(hook):
+    with pytest.raises(RuntimeError, match="changed nothing"):
+        thew.bench_push(hook, directions=1, baseline=False, **SMALL)
+
+
+def test_a_controller_that_draws_from_the_global_generator_gets_the_same_draws():
+    draws = []
+
+    def install(character):
+        draws.append(random.random())
+        character.intend(thew.Limp())
+
+    thew.bench_push(install, directions=2, baseline=False, **SMALL)
+    assert draws == [random.Random(0).random()] * 2
 
 
 def test_a_changed_controller_is_not_read_from_the_store():

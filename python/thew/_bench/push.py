@@ -17,6 +17,7 @@ from thew._presets import Build, Controller, Source
 from thew._sweep.definition import definition_of
 from thew._sweep.points import Point
 from thew._sweep.runner import open_runner, parameters_key, store_path
+from thew._sweep.trials import global_streams_seeded
 from thew._user_code import load_function
 from thew._workers import progress_bar
 
@@ -65,10 +66,9 @@ def _shares(values: object, field: str) -> list[float]:
 
 def _measure(contenders: dict[str, Contender], point: Point) -> str:
     case = point.parameters
-    simulation = ready(
-        contenders[case["controller"]], case["build"], case["fatigue"], case["phase"]
-    )
-    return json.dumps(None if simulation is None else largest_push(simulation, case["direction"]))
+    with global_streams_seeded(point.seed):
+        body = ready(contenders[case["controller"]], case["build"], case["fatigue"], case["phase"])
+        return json.dumps(None if body is None else largest_push(body, case["direction"]))
 
 
 def bench_push(

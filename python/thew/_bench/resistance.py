@@ -23,6 +23,17 @@ HALVINGS = 2
 MOST = 5.0
 
 
+def _install(install: Callable[[Character], object], simulation: Simulation) -> None:
+    """A hook would take a character for a percept, and leave the default gains to be measured."""
+    before = simulation.state_hash()
+    returned = install(simulation[trials.NAME])
+    if returned is not None and not any(simulation._hooks) and simulation.state_hash() == before:
+        raise TypeError(
+            f"it returned a {type(returned).__name__} and changed nothing; give a function that "
+            "puts the hook on a character, such as: def install(character): character.excite(hook)"
+        )
+
+
 def ready(
     contender: Contender, build: Build, fatigue: float = 0.0, phase: float | None = None
 ) -> Simulation | None:
@@ -32,7 +43,7 @@ def ready(
     gains = contender if isinstance(contender, Controller) else "skilled"
     simulation, character = trials.alone(build, gains, fatigue=fatigue)
     if not isinstance(contender, Controller):
-        contender(character)
+        _install(contender, simulation)
     if phase is None:
         simulation.run(SETTLING, record=False)
         return None if character.fallen else simulation

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from thew._files import check_writable
 from thew._tune.scores import SCORES
 from thew._tune.tune import tune
 from thew._workers import workers_argument
@@ -33,11 +34,7 @@ def _ranges(texts: list[str]) -> dict[str, tuple[float, float] | None]:
 
 def _tune(arguments: argparse.Namespace) -> int:
     output: Path = arguments.output
-    if output.suffix.lower() != ".toml":
-        raise ValueError(f"{output}: a controller file's name must end in .toml")
-    start = Path(arguments.start)
-    if output.exists() and start.exists() and output.samefile(start):
-        raise ValueError(f"{output} is the start, which resuming needs; give another output")
+    check_writable(output)
     store: Path = arguments.store or output.with_suffix(".sweep")
     options = ("start", "score", "spread", "workers", *_COUNTS)
     given = {name: value for name in options if (value := getattr(arguments, name)) is not None}

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -76,7 +77,9 @@ def _measure(score: Score, point: Point) -> str:
             value = function(Controller(**point.parameters["gains"]), point.seed)
     except SimulationError:
         value = math.inf if function is score else 0.0
-    return json.dumps(math.inf if value == math.inf else number(value, "a score"))
+    if isinstance(value, bool | np.bool_) or (isinstance(value, Real) and value == math.inf):
+        return json.dumps(float(value))
+    return json.dumps(number(value, "a score"))
 
 
 def _means(
@@ -109,6 +112,17 @@ def _score_of(score: str | Score) -> Score:
             f"score must be a name, or a function of a controller and a seed: {score!r}"
         )
     return score
+
+
+def _checked_output(output: Source, start: Source | Controller, store: Path | None) -> Path:
+    check_writable(output := Path(output).expanduser())
+    if store and store.resolve() == output.resolve():
+        raise ValueError(f"{output} cannot be both the controller file and the store")
+    if output.suffix.lower() != ".toml":
+        raise ValueError(f"{output}: a controller file's name must end in .toml")
+    if not isinstance(start, Controller) and Path(start).expanduser().resolve() == output.resolve():
+        raise ValueError(f"{output} is the start, which resuming needs; give another output")
+    return output
 
 
 def tune(
@@ -151,15 +165,13 @@ def tune(
         raise ValueError(f"spread must be above 0 and at most 1, not {spread:g}")
     path = store_path(store)
     if output is not None:
-        check_writable(output := Path(output).expanduser())
-        if path and path.resolve() == output.resolve():
-            raise ValueError(f"{output} cannot be both the controller file and the store")
+        output = _checked_output(output, start, path)
 
     search, best, history = Search(first, ranges, population, spread, seed), first, []
     offset = int(np.random.default_rng(seed).integers(HELD_OUT // 2))
     total = generations * population * cases + 4 * len(unseen)
     with (
-        open_runner(("tune", judge), path, workers, progress) as runner,
+        open_runner((judge, "tune"), path, workers, progress) as runner,
         progress_bar(total, "trial", progress) as bar,
     ):
         for generation in range(generations):
