@@ -68,7 +68,8 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
         self._scene = Scene(ground)
         self._scene.add_character(trials.NAME, build, controller)
         self._push = _span(push, "push")
-        if not 0 < (rate := number(rate, "rate")) <= TICKS_PER_SECOND or TICKS_PER_SECOND % rate:
+        rate = number(rate, "rate")
+        if not 1e-6 <= rate <= TICKS_PER_SECOND or round(TICKS_PER_SECOND / rate, 6) % 1:
             raise ValueError(f"rate must divide {TICKS_PER_SECOND} ticks a second, not {rate:g}")
         #: The length of a step, s.
         self.dt = 1 / rate
@@ -108,6 +109,7 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
         self._simulation.restore(self._start)
         if self._record:
             self._recording = self._simulation._start_recording(DEFAULT_RATE)
+            self._guard(True)
         self._speed = self.np_random.uniform(*speeds)
         self._next_push = self.np_random.uniform(*_PUSH_GAPS)
         self._started = True
@@ -127,9 +129,12 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
                 trials.shove(self._character, speed, direction)
         info: Json = {}
         try:
+            self._guard(False)
             self._simulation.run(self.dt, record=False)
         except SimulationError as error:
             info["error"] = str(error)
+        finally:
+            self._guard(self._recording is not None)
         percept = self._character.percept
         ended = percept.fallen or "error" in info
         late = not ended and self._simulation.time >= self._duration
@@ -141,7 +146,12 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
         """A copy goes on from the same state, and records from its next reset."""
         return {**vars(self), "_recording": None}
 
+    def _guard(self, is_on: bool) -> None:
+        """A recorded episode is one run, which anyone else who moved its time would spoil."""
+        self._simulation._running = is_on
+
     def _end_recording(self) -> Run | None:
+        self._guard(False)
         recording, self._recording = self._recording, None
         return None if recording is None else self._simulation._end_recording(recording, None)
 

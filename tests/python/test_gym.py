@@ -34,6 +34,20 @@ def test_walking_as_asked_earns_more_than_standing_and_is_recorded():
     assert np.mean(episode(env, lambda _: np.zeros(7))[0]) < 0.55
 
 
+def test_a_recorded_episode_cannot_be_spoilt_through_its_simulation():
+    env = gymnasium.make(WALK, duration=0.15, rate=1 / 0.075, record=True)
+    sim = env.unwrapped.simulation
+    env.reset(seed=0)
+    for _ in range(2):
+        sim["ada"].push("head", (10, 0, 0))
+        for move_time in (sim.step, lambda: sim.run(0.1), lambda: sim.restore(sim.snapshot())):
+            with pytest.raises(RuntimeError, match="inside a run"):
+                move_time()
+        info = env.step(np.zeros(7))[-1]
+    assert info["run"].verify()
+    assert sim.run(0.1).verify()
+
+
 def test_no_excitation_ends_in_a_fall():
     env = gymnasium.make(BALANCE, actions="excitations")
     rewards, fell, _ = episode(env, lambda _: np.zeros(env.action_space.shape))
