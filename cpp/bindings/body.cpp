@@ -24,6 +24,14 @@ std::shared_ptr<Body> BodyFrom(const Fields& fields, Overrides joints, Overrides
   return std::make_shared<Body>(MakeBody(build));
 }
 
+/// The two ends of the sole, from the centres of mass of the foot and of the toes.
+std::pair<Vec3, Vec3> HeelAndTip(const Body& body) {
+  const Leg& leg = body.legs[kLeft];
+  const Link& toes = body.skeleton.links[leg.toes];
+  const Vec3 half = leg.half_sole.x() * Vec3::UnitX();
+  return {leg.sole - half - body.skeleton.links[leg.foot].com, leg.sole + half - toes.offset - toes.com};
+}
+
 }  // namespace
 
 void BindBody(py::module_& module) {
@@ -39,6 +47,7 @@ void BindBody(py::module_& module) {
                              [](const Body& b) { return Each(b.skeleton.axes, &Axis::name); })
       .def_property_readonly("muscle_count", &Body::muscle_count)
       .def_readonly("muscle_names", &Body::muscle_names)
+      .def_property_readonly("heel_and_tip", &HeelAndTip)
       .def_property_readonly("joints",
                              [](const Body& b) { return Each(b.joints, FieldsOf<JointSpec>); })
       .def_property_readonly("muscles",

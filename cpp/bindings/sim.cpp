@@ -18,9 +18,10 @@ Array ToArray(std::vector<double> values, const std::vector<py::ssize_t>& shape)
   return Array(shape, owner->data(), base);
 }
 
-std::unique_ptr<Shared> Create(const Fields& scene, const Fields& surface) {
+std::unique_ptr<Shared> Create(const Fields& scene, const Vec3& wind, std::shared_ptr<Terrain> terrain) {
   auto environment = FromFields<Environment>(scene, "scene");
-  environment.surface = FromFields<Surface>(surface, "surface");
+  environment.wind = wind;
+  environment.terrain = std::move(terrain);
   return std::make_unique<Shared>(environment);
 }
 
@@ -82,12 +83,12 @@ py::tuple TakeFrames(Simulation& simulation, bool stop) {
     const py::ssize_t rows = std::ssize(track.values) / track.frame_size;
     tracks.append(py::make_tuple(id, ToArray(std::move(track.values), {rows, track.frame_size})));
   }
-  static constexpr auto kKinds = std::to_array({"step", "fall", "push"});
+  static constexpr auto kKinds = std::to_array({"step", "fall", "push", "stagger", "knockback", "slip", "jump", "landing", "injury"});
   py::list events;
   for (const Event& event : frames.events) {
     const Vec3& v = event.vector;
     events.append(py::make_tuple(kKinds[static_cast<int>(event.kind)], event.time, event.character,
-                                 event.link, py::make_tuple(v.x(), v.y(), v.z()), event.figure));
+                                 event.link, py::make_tuple(v.x(), v.y(), v.z()), event.figures));
   }
   const py::ssize_t count = std::ssize(frames.times);
   return py::make_tuple(ToArray(std::move(frames.times), {count}), tracks, events);

@@ -41,8 +41,9 @@ constexpr double kStackScale = kHumanHeight * (1.0 - kAnkleHeight) /
                                (kHeadAndNeck.length + kTrunkLength + kThigh.length + kShank.length);
 constexpr double kLimbScale = kHumanHeight / kTableHeight;
 
-// The table has no neck or shoulder. These shares are estimates, cut out of its segments.
+// The table has no neck, shoulder or toes. These shares are estimates, cut out of its segments.
 constexpr double kNeckShareOfHead = 0.2;
+constexpr double kToesShareOfFoot = 0.12;
 constexpr double kShoulderShareOfUpperTrunk = 0.072;
 
 /// What all shares are multiplied by so that they still sum to one.
@@ -77,6 +78,7 @@ Proportions::Proportions(const Build& build)
       ankle_height(kAnkleHeight * build.height),
       foot_length(kFoot.length * kLimbScale * size),
       heel(0.26 * foot_length),
+      toes(0.25 * foot_length),
       shin(kShank.length * kStackScale * size * build.limb_length),
       thigh(kThigh.length * kStackScale * size * build.limb_length),
       neck(0.28 * kHeadAndNeck.length * kStackScale * size),
@@ -122,6 +124,12 @@ SegmentMasses::SegmentMasses(const Build& build, const Proportions& sizes) {
   foot = limb(kFoot, sizes.foot_length);
   foot.com = {-foot.com.z() - sizes.heel, 0.0, -0.55 * sizes.ankle_height};
   foot.spread.reverseInPlace();
+  const Vec3 ball(sizes.foot_length - sizes.heel - sizes.toes, 0.0, -sizes.ankle_height);
+  toes = {.mass = kToesShareOfFoot * foot.mass,
+          .com = ball + Vec3(0.35 * sizes.toes, 0.0, 0.2 * sizes.ankle_height),
+          .spread = foot.spread.cwiseProduct(Vec3(0.06, 1.0, 0.15))};
+  foot = Without(foot, toes);
+  toes.com -= ball;
 
   // Each hip is half the lower trunk, moved aside by as much of its width as leaves it some.
   hip = trunk(kLowerTrunk, sizes.lower_trunk);

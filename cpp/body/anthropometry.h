@@ -19,6 +19,7 @@ struct Proportions {
   double ankle_height;
   double foot_length;
   double heel;  ///< From the back of the sole to the ankle.
+  double toes;  ///< From the ball of the foot to its tip.
   double shin;
   double thigh;
   double lower_trunk;
@@ -51,7 +52,7 @@ struct SegmentMasses {
 
   Lump hip, spine_lower, spine_upper, neck, head;
   Lump shoulder, upper_arm, lower_arm, hand;
-  Lump thigh, shin, foot;
+  Lump thigh, shin, foot, toes;
 };
 
 }  // namespace thew

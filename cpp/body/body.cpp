@@ -113,8 +113,14 @@ class Assembler {
     leg.ankle_roll = leg.ankle + 1;
     leg.thigh_length = sizes_.thigh;
     leg.shin_length = sizes_.shin;
+    leg.ball = 0.5 * sizes_.foot_length - sizes_.toes;
     leg.sole = {0.5 * sizes_.foot_length - sizes_.heel, 0.0, -sizes_.ankle_height};
     leg.half_sole = {0.5 * sizes_.foot_length, 0.5 * sizes_.foot_width};
+
+    // The hinge lies in the sole, so neither part slides as the heel rises.
+    leg.toes = Add("toes", side, Region::kLeg, leg.foot, leg.sole + leg.ball * Vec3::UnitX(),
+                   masses_.toes, shapes_.toes);
+    leg.toe = LinkAt(leg.toes).first_axis;
   }
 
   /// Adds a segment, described as on the left, with the axes that move it.
@@ -168,6 +174,7 @@ class Assembler {
            .activation_speed = HumanActivationSpeed(region) * build_.activation_speed,
            .max_speed = muscle.max_speed,
            .half_speed = muscle.half_speed,
+           .tendon_stretch = muscle.tendon_stretch,
            .fatigue_rate = row.endurance.fatigue_rate,
            .recovery_rate = row.endurance.recovery_rate,
            .rest_multiplier = row.endurance.rest_multiplier});

@@ -25,14 +25,17 @@ constexpr int LoweringMuscle(int axis) { return 2 * axis + 1; }
 struct Leg {
   int thigh = 0;
   int foot = 0;
+  int toes = 0;
   int hip_flex = 0;
   int knee = 0;
   int ankle = 0;
   int ankle_roll = 0;
+  int toe = 0;
   double thigh_length = 0.0;
   double shin_length = 0.0;
-  Vec3 sole = Vec3::Zero();       ///< Centre of the sole in the foot's frame, m.
+  Vec3 sole = Vec3::Zero();       ///< Centre of the sole, toes included, in the foot's frame, m.
   Vec2 half_sole = Vec2::Zero();  ///< Half its length and width, m.
+  double ball = 0.0;  ///< How far ahead of that centre the toes hinge, m.
 
   /// From hip to ankle with the knee bent by `bend`, m.
   [[nodiscard]] double Length(double bend) const {
@@ -80,7 +83,7 @@ struct Body {
   [[nodiscard]] double weight() const { return mass * kEarthGravity; }
 };
 
-/// The twenty-segment human form, scaled to a build.
+/// The human form, scaled to a build.
 /// @throws std::invalid_argument that names the field or part at fault.
 Body MakeBody(const Build& build);
 

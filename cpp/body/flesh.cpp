@@ -75,12 +75,17 @@ SegmentShapes::SegmentShapes(const Build& build, const Proportions& sizes) {
                  leather)};
   const double sole = -sizes.ankle_height;
   const double instep = 0.031 * size;
+  const double ball = sizes.foot_length - sizes.heel - sizes.toes;
   foot = {{.kind = Shape::Kind::kBox,
            .from = {-sizes.heel, -0.5 * sizes.foot_width, sole},
-           .to = {sizes.foot_length - sizes.heel, 0.5 * sizes.foot_width, sole + 0.028 * size},
+           .to = {ball, 0.5 * sizes.foot_width, sole + 0.028 * size},
            .colour = leather},
-          Capsule({-0.022 * size, 0.0, -0.012 * size}, {0.125 * size, 0.0, sole + 1.15 * instep},
+          Capsule({-0.022 * size, 0.0, -0.012 * size}, {0.085 * size, 0.0, sole + 1.4 * instep},
                   instep, leather)};
+  toes = {{.kind = Shape::Kind::kBox,
+           .from = {0.0, -0.5 * sizes.foot_width, 0.0},
+           .to = {sizes.toes, 0.5 * sizes.foot_width, 0.024 * size},
+           .colour = leather}};
 }
 
 }  // namespace thew

@@ -15,7 +15,7 @@ struct SegmentShapes {
 
   std::vector<Shape> hip, spine_lower, spine_upper, neck, head;
   std::vector<Shape> shoulder, upper_arm, lower_arm, hand;
-  std::vector<Shape> thigh, shin, foot;
+  std::vector<Shape> thigh, shin, foot, toes;
 };
 
 }  // namespace thew

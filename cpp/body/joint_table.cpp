@@ -14,7 +14,8 @@ constexpr Endurance kElbow{0.00912, 0.00094, 15.0};
 constexpr Endurance kGrip{0.00980, 0.00064, 30.0};
 constexpr Endurance kGeneral{0.00970, 0.00091, 15.0};
 
-// Joint: min, max and rest angle, stiffness, damping. Muscle: torque, top speed, half speed.
+// Joint: min, max and rest angle, stiffness, damping. Muscle: torque, top speed, half speed and
+// the stretch of its tendon.
 // clang-format off
 constexpr auto kAxes = std::to_array<AxisRow>({
     {"spine_lower", "lumbar_flex", {0, 1, 0}, {-0.3, 0.8, 0.0, 10.0, 1.0}, 0.01, kTrunk,
@@ -64,7 +65,7 @@ constexpr auto kAxes = std::to_array<AxisRow>({
      {"wrist_radial_deviator", 10, 30, 9.0}, {"wrist_ulnar_deviator", 10, 30, 9.0}},
 
     {"thigh", "hip_flex", {0, -1, 0}, {-0.45, 2.18, 0.035, 3.0, 0.8}, 0.01, kGeneral,
-     {"hip_flexor", 225, 9.2, 4.4}, {"hip_extensor", 290, 9.0, 4.4}},
+     {"hip_flexor", 280, 9.2, 4.4}, {"hip_extensor", 290, 9.0, 4.4}},
     {"thigh", "hip_abduct", {1, 0, 0}, {-0.52, 0.79, 0.0, 3.0, 0.8}, 0.01, kGeneral,
      {"hip_abductor", 175, 9.0, 4.4}, {"hip_adductor", 180, 9.0, 4.4}},
     {"thigh", "hip_twist", {0, 0, -1}, {-0.79, 0.79, 0.0, 3.0, 0.8}, 0.01, kGeneral,
@@ -74,9 +75,12 @@ constexpr auto kAxes = std::to_array<AxisRow>({
      {"knee_flexor", 140, 17, 5.2}, {"knee_extensor", 262, 19, 4.0}},
 
     {"foot", "ankle", {0, -1, 0}, {-0.87, 0.55, 0.115, 3.0, 0.4}, 0.01, kAnkle,
-     {"ankle_dorsiflexor", 47, 17, 4.0}, {"ankle_plantarflexor", 255, 12, 3.6}},
+     {"ankle_dorsiflexor", 47, 17, 4.0}, {"ankle_plantarflexor", 255, 12, 3.6, 0.25}},
     {"foot", "ankle_roll", {-1, 0, 0}, {-0.44, 0.61, 0.0, 3.0, 0.4}, 0.01, kAnkle,
      {"ankle_invertor", 40, 12, 3.6}, {"ankle_evertor", 40, 12, 3.6}},
+
+    {"toes", "toe", {0, -1, 0}, {-0.52, 1.4, 0.0, 3.0, 0.15}, 0.003, kAnkle,
+     {"toe_extensor", 8, 25, 8.0}, {"toe_flexor", 40, 25, 8.0}},
 });
 // clang-format on
 

@@ -20,6 +20,7 @@ struct MuscleRow {
   double max_torque;
   double max_speed;
   double half_speed;
+  double tendon_stretch = 0.0;
 };
 
 /// One axis, on the left side where there are two.

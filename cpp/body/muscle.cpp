@@ -28,6 +28,8 @@ std::span<const Parameter<MuscleSpec>> Parameters<MuscleSpec>() {
        "Shortening speed at which no torque is left."},
       {"half_speed", &MuscleSpec::half_speed, "rad/s", 0.5, 100.0,
        "Shortening speed at which half the torque is left. Below max_speed."},
+      {"tendon_stretch", &MuscleSpec::tendon_stretch, "rad", 0.0, 1.0,
+       "How far max_torque stretches its tendon. At 0 the tendon stores nothing."},
       {"fatigue_rate", &MuscleSpec::fatigue_rate, "1/s", 0.0, 10.0,
        "Rate at which the active share tires."},
       {"recovery_rate", &MuscleSpec::recovery_rate, "1/s", 0.0, 1.0,
@@ -36,6 +38,27 @@ std::span<const Parameter<MuscleSpec>> Parameters<MuscleSpec>() {
        "How many times faster it recovers at rest."},
   });
   return kTable;
+}
+
+// The tension is slack + give · speed, and also drive · SpeedFactor(speed): a quadratic on each side.
+double FibreSpeed(const MuscleSpec& muscle, double drive, double tension, double joint_speed,
+                  double dt) {
+  const double give = dt / std::max(muscle.tendon_stretch, 1e-3);
+  const double slack = tension - give * joint_speed;
+  if (slack + give * muscle.max_speed <= 0.0 || drive == 0.0) return -slack / give;
+  const double curvature = 1.0 / muscle.half_speed - 2.0 / muscle.max_speed;
+  const auto root = [](double a, double b, double c) {
+    const double spread = std::sqrt(std::max(Square(b) + 4.0 * a * c, 0.0));
+    return b > 0.0 ? 2.0 * c / (b + spread) : (spread - b) / (2.0 * a);
+  };
+  if (slack < drive) {
+    return root(give * curvature, give + slack * curvature + drive / muscle.max_speed,
+                drive - slack);
+  }
+  const double slope = curvature + 1.0 / muscle.max_speed;
+  const double extra = kEccentricPlateau - 1.0;
+  return -root(give * slope, give * extra + slope * (drive * kEccentricPlateau - slack),
+               extra * (slack - drive));
 }
 
 Lag::Lag(const MuscleSpec& muscle, double dt)

@@ -11,6 +11,7 @@ struct MuscleSpec {
   double activation_speed = 50.0;
   double max_speed = 18.0;
   double half_speed = 5.4;
+  double tendon_stretch = 0.0;
   double fatigue_rate = 0.0097;
   double recovery_rate = 0.00091;
   double rest_multiplier = 15.0;
@@ -31,6 +32,15 @@ inline double SpeedFactor(const MuscleSpec& muscle, double speed) {
   const double stretch = -speed * (curvature + 1.0 / muscle.max_speed);
   return 1.0 + (kEccentricPlateau - 1.0) * stretch / (stretch + kEccentricPlateau - 1.0);
 }
+
+/// The speed of fibres that pull through an elastic tendon, by an implicit step: they shorten as
+/// fast as the joint does, and faster by as much as the tendon lengthens.
+/// @param drive The share of `max_torque` that they would give at rest.
+/// @param tension The share that the tendon bore `dt` before.
+/// @param joint_speed In the direction in which they pull, rad/s.
+/// @pre `tendon_stretch` is above zero.
+double FibreSpeed(const MuscleSpec& muscle, double drive, double tension, double joint_speed,
+                  double dt);
 
 /// Shares of the gap between excitation and activation that close in some interval.
 struct Lag {

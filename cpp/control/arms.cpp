@@ -11,6 +11,12 @@ constexpr double kLongestReach = 0.985;     ///< Of the arm's length: a straight
 constexpr double kLargestError = 0.45;      ///< Of the arm's length. It bounds the hand's speed.
 constexpr double kLargestJointError = 0.6;  ///< rad. It bounds the speed of an arm that drops.
 constexpr double kSlack = 0.02;             ///< Weight left to a reaching shoulder and elbow.
+constexpr double kLegCentre = 0.38;  ///< Of the hip height: from a hip to its leg's centre of mass.
+constexpr double kElbowsBack = 0.3;  ///< rad behind the trunk, about which a bent arm swings.
+constexpr double kWindUp = -0.2;     ///< rad, while a jump waits for a foot to land.
+constexpr double kBracedFor = 0.6;   ///< s after a fall has ended.
+constexpr double kFallingSpeed = 0.6;  ///< m/s downward, of the chest.
+constexpr double kMostPress = 0.6;     ///< Body weights on each hand.
 constexpr double kChestRoom = 0.55;         ///< Of the arm's length: how far ahead a hand crosses.
 
 /// The shoulder's angles for an arm swung forward by `swing`.
@@ -21,12 +27,43 @@ Vec3 SwungShoulder(const Body& body, int side, double swing) {
                         Turn(SideSign(side) * kHangingSpread, Vec3::UnitX()) * arm.hanging);
 }
 
-void PlanArmSwing(const Context& context, int side, Objectives& objectives) {
+/// The angle by which the mass of the left leg is ahead of the right's, and its rate. That rate is
+/// the legs' momentum about the vertical, which the arms take up so that the trunk need not.
+Vec2 Scissor(const Context& context) {
+  const Dynamics& model = context.percept.model;
+  const Vec3 ahead = YawPitchRoll(Yaw(model.Rotation(Body::kPelvis)), 0.0, 0.0).col(0);
+  Vec2 moment = Vec2::Zero();
+  double mass = 0.0;
+  for (const int side : {kLeft, kRight}) {
+    const Leg& leg = context.body.legs[side];
+    const Vec3& hip = model.Pivot(leg.thigh);
+    for (int link = leg.thigh; link <= leg.toes; ++link) {
+      const Vec3& centre = model.Centre(link);
+      const double part = context.body.skeleton.links[link].mass;
+      const Vec3 velocity = model.Velocity(link, centre) - model.Velocity(leg.thigh, hip);
+      moment += SideSign(side) * part * Vec2(ahead.dot(centre - hip), ahead.dot(velocity));
+      mass += 0.5 * part;
+    }
+  }
+  return moment / (mass * kLegCentre * context.body.hip_height);
+}
+
+/// How far forward both arms are thrown by a jump: back as the body sinks, and up as it drives.
+double Throw(const Context& context, const Footsteps& plan) {
+  const Gains& gains = context.gains;
+  if (!context.intents.jump) return 0.0;
+  if (!plan.launch) return kWindUp;
+  const bool drives = plan.launch->driven > gains.jump_arm_delay;
+  return context.intents.jump->effort * (drives ? gains.jump_arm_swing : -gains.jump_arm_back);
+}
+
+void PlanArmSwing(const Context& context, const Footsteps& plan, double running, const Vec2& scissor,
+                  int side, Objectives& objectives) {
   const Body& body = context.body;
-  const int own = body.legs[side].hip_flex;
-  const int other = body.legs[1 - side].hip_flex;
-  const double swing = context.gains.arm_swing * (context.Angle(other) - context.Angle(own));
-  const double rate = context.gains.arm_swing * (context.Rate(other) - context.Rate(own));
+  const Gains& gains = context.gains;
+  const double gain = -SideSign(side) * std::lerp(gains.arm_swing, gains.run_arm_swing, running);
+  const double swing = gain * scissor[0] + Throw(context, plan) - running * kElbowsBack;
+  const double rate = gain * scissor[1];
   // The arms hang with gravity when the chest leans forward.
   const double lean = std::max(-context.percept.model.Rotation(body.chest)(2, 0) - 0.05, 0.0);
 
@@ -39,7 +76,9 @@ void PlanArmSwing(const Context& context, int side, Objectives& objectives) {
     objectives.joints[first + k].angle += change[k];
     objectives.joints[first + k].rate = rates[k];
   }
-  objectives.joints[body.arms[side].elbow].angle += 0.6 * std::max(swing, 0.0);
+  objectives.joints[body.arms[side].elbow].angle += 0.6 * std::clamp(swing, 0.0, 0.6) + running * gains.run_elbow;
+  if (!plan.launch) return;
+  for (int k = 0; k < 3; ++k) objectives.joints[first + k].frequency = gains.jump_arm_rate;
 }
 
 /// The nearest place that the hand can be, by a way that leads round the front of the chest.
@@ -95,14 +134,40 @@ void PlanReach(const Context& context, int side, const Vec3& target, double shar
   objectives.joints[arm.first_axis + 1].angle += 0.18 * share * context.Angle(first);
 }
 
+/// The hand goes between its shoulder and the ground that the shoulder is falling towards, and once
+/// it is there it pushes against the fall.
+void PlanBrace(const Context& context, int side, double share, Objectives& objectives) {
+  const Dynamics& model = context.percept.model;
+  const Arm& arm = context.body.arms[side];
+  const Vec3& shoulder = model.Pivot(arm.upper_arm);
+  const Vec3 velocity = model.Velocity(arm.upper_arm, shoulder);
+  const Vec3 outward = SideSign(side) * model.Rotation(context.body.chest).col(1);
+  const Vec3 toward = (0.25 * velocity / context.time + 0.3 * outward - Vec3::UnitZ()).normalized();
+  PlanReach(context, side, shoulder + 0.9 * arm.length * toward, share, objectives);
+  objectives.points.back().acceleration += 2.0 * context.gains.reach_rate * velocity;
+
+  if (context.percept.feeling.ground_force(arm.hand, 2) <= 0.0) return;
+  const double press = std::clamp(-velocity.z() / context.time, 0.0, kMostPress);
+  objectives.presses.push_back({.link = arm.hand,
+                                .point = model.Centre(arm.hand),
+                                .force = share * press * context.body.weight() * Vec3::UnitZ()});
+}
+
 }  // namespace
 
-void PlanArms(const Context& context, const Balance& balance, Reaching& reaching,
+void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan, const Carriage& carriage, Reaching& reaching,
               Objectives& objectives) {
+  const Dynamics& model = context.percept.model;
+  const int chest = context.body.chest;
+  const bool falls = balance.footing < 0.9 &&
+                     (model.Velocity(chest, model.Centre(chest)) - balance.carried).z() < -kFallingSpeed * context.time;
+  reaching.bracing = falls ? 1.0 : std::max(reaching.bracing - context.dt / kBracedFor, 0.0);
+  objectives.most_arm_excitation = std::max(objectives.most_excitation, reaching.bracing);
+  const Vec2 scissor = Scissor(context);
   for (const int side : {kLeft, kRight}) {
     const Arm& arm = context.body.arms[side];
     const std::optional<Vec3>& target = context.percept.sightings.reach[side];
-    PlanArmSwing(context, side, objectives);
+    PlanArmSwing(context, plan, carriage.running, scissor, side, objectives);
     for (int axis = arm.first_axis; axis < arm.first_axis + arm.axis_count; ++axis) {
       const double angle = context.Angle(axis);
       double& goal = objectives.joints[axis].angle;
@@ -110,7 +175,11 @@ void PlanArms(const Context& context, const Balance& balance, Reaching& reaching
     }
     double& share = reaching.share[side];
     share = target ? share + LagShare(context.dt, 0.03 * context.time) * (1.0 - share) : 0.0;
-    if (target) PlanReach(context, side, *target, share * balance.footing, objectives);
+    if (reaching.bracing > 0.0) {
+      PlanBrace(context, side, reaching.bracing, objectives);
+    } else if (target) {
+      PlanReach(context, side, *target, share * balance.footing, objectives);
+    }
   }
 }
 

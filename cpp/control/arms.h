@@ -1,21 +1,23 @@
-// Objectives for the arms: each reaches for its target, or swings against its leg.
+// Objectives for the arms: each reaches for its target, breaks a fall, or swings against its leg.
 #pragma once
 
-#include <array>
-
-#include "control/balance.h"
 #include "control/objectives.h"
+#include "control/trunk.h"
 
 namespace thew {
 
 /// How far each arm has gone over from swinging to reaching, 0 to 1.
 struct Reaching {
   Vec2 share = Vec2::Zero();
+  double bracing = 0.0;  ///< Likewise to breaking a fall.
 
-  void Visit(Archive& archive) { archive.Field("share", share); }
+  void Visit(Archive& archive) {
+    archive.Field("share", share);
+    archive.Field("bracing", bracing);
+  }
 };
 
-void PlanArms(const Context& context, const Balance& balance, Reaching& reaching,
+void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan, const Carriage& carriage, Reaching& reaching,
               Objectives& objectives);
 
 }  // namespace thew

@@ -14,74 +14,105 @@ constexpr double kTouchingShare = 0.02;  ///< Of the hip height: the gap that co
 constexpr double kEdgePitch = 0.06;      ///< rad of tilt that leaves only an edge on the ground.
 constexpr double kEdgeRoll = 0.15;
 constexpr double kEdgeHalfWidth = 0.003;
+constexpr double kToeShare = 0.7;  ///< Of the toes, that is counted on once the heel is up.
 
 /// The lean, as a share of the height of the centre of mass, that the feet can hold by themselves.
 /// Only a push harder than that is expected to go on.
 constexpr double kHeldLean = 0.17;
 
+constexpr double kHeightLag = 0.04;  ///< s. It smooths the change from one stair to the next.
+constexpr double kStrideLag = 0.3;   ///< s.
+
 /// It fades as the hips sink, as the pelvis nears the horizontal, and as the capture point runs
 /// beyond any step.
-double Footing(const Context& context, const Balance& balance) {
+double Footing(const Context& context, const Balance& balance, const Vec2& travel) {
   const Dynamics& model = context.percept.model;
   const double leg = context.body.hip_height;
-  const double runaway = (balance.capture_point - balance.middle()).norm() / leg;
-  return SmoothStep(context.percept.ground.HeightOf(model.origin()) / leg, 0.3, 0.48) *
+  const Vec2 gap = balance.capture_point - balance.middle();
+  const double runaway = std::min(gap.norm(), (gap - travel / balance.omega).norm()) / leg;
+  const double hips = std::max(balance.feet[kLeft].ground().HeightOf(model.origin()),
+                               balance.feet[kRight].ground().HeightOf(model.origin()));
+  const double seat = context.percept.terrain.Floor(model.origin()).plane.HeightOf(model.origin());
+  return SmoothStep(std::min(hips, 2.0 * seat) / leg, 0.28, 0.42) *
          SmoothStep(model.Rotation(Body::kPelvis)(2, 2), 0.1, 0.45) *
          (1.0 - SmoothStep(runaway, 1.5, 2.0));
 }
 
-}  // namespace
-
-Foot MeasureFoot(const Body& body, const Percept& percept, int side) {
-  const Leg& leg = body.legs[side];
-  const Dynamics& model = percept.model;
-  const Vec3& normal = percept.ground.normal();
-  Foot foot;
-  foot.hip = model.Pivot(leg.thigh);
-  foot.ankle = model.Pivot(leg.foot);
-  foot.sole = model.PointOn(leg.foot, leg.sole);
-  foot.sole_velocity = model.Velocity(leg.foot, foot.sole);
-  foot.spin = model.AngularVelocity(leg.foot);
-  foot.rotation = model.Rotation(leg.foot);
-  const Vec3 ahead = foot.rotation.col(1).cross(normal);
-  foot.yaw = std::atan2(ahead.y(), ahead.x());
-  foot.flat = percept.ground.Frame(foot.yaw);
-  const Vec3 up = foot.rotation.transpose() * normal;
-  foot.pitch = std::atan2(-up.x(), up.z());
-  foot.clearance =
-      percept.ground.HeightOf(foot.sole) * normal.z() - up.head<2>().cwiseAbs().dot(leg.half_sole);
-  foot.load = percept.feeling.ground_force.row(leg.foot).dot(normal) /
-              (body.mass * std::max(percept.gravity, kLeastGravity));
-  return foot;
+/// The plane that meets the ground under both feet, and is as near to theirs as that allows.
+Plane Between(const Context& context, const Foot& first, const Foot& second) {
+  const Vec3 from = first.ground().PointAt(first.place());
+  const Vec3 to = second.ground().PointAt(second.place());
+  Plane plane{.point = 0.5 * (from + to),
+              .rise = 0.5 * (first.ground().rise + second.ground().rise)};
+  const Vec2 across = (to - from).head<2>();
+  const double missing = to.z() - from.z() - plane.rise.dot(across);
+  plane.rise += across * (missing / std::max(across.squaredNorm(), Square(0.25 * context.length)));
+  return plane;
 }
 
-Balance MeasureBalance(const Context& context, const Vector& outside, BalanceMemory& memory) {
+/// Feels both feet, and takes the ground from those that are planted.
+void FindGround(const Context& context, const Stance& stance, BalanceMemory& memory,
+                Balance& balance) {
+  const Survey& terrain = context.percept.terrain;
+  for (const int side : {kLeft, kRight}) {
+    Tread& tread = memory.treads[side];
+    Foot& foot = balance.feet[side];
+    foot = FeelFoot(context.body, context.percept, side, context.dt, tread);
+    memory.grip.Learn(terrain, foot, context.dt, context.gains.grip_lag, tread);
+    balance.friction[side] = memory.grip.Friction(terrain, foot.spot.surface);
+  }
+  const Foot& left = balance.feet[kLeft];
+  const Foot& right = balance.feet[kRight];
+  if (stance.planted[kLeft] == stance.planted[kRight]) {
+    balance.ground = Between(context, left, right);
+    balance.carried = 0.5 * (left.spot.velocity + right.spot.velocity);
+  } else {
+    const Foot& planted = stance.planted[kLeft] ? left : right;
+    balance.ground = planted.ground();
+    balance.carried = planted.spot.velocity;
+  }
+  for (Foot& foot : balance.feet) foot.sole_velocity -= balance.carried;
+}
+
+}  // namespace
+
+Balance MeasureBalance(const Context& context, const Vector& outside, const Stance& stance,
+                       BalanceMemory& memory) {
   const Body& body = context.body;
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
-  const Ground& ground = context.percept.ground;
   const double gravity = std::max(context.percept.gravity, kLeastGravity);
 
   Balance balance;
-  for (const int side : {kLeft, kRight}) {
-    balance.feet[side] = MeasureFoot(body, context.percept, side);
-  }
-  balance.height = std::max(ground.HeightOf(model.com()), 0.5 * body.hip_height);
+  FindGround(context, stance, memory, balance);
+  const Plane& ground = balance.ground;
+  balance.condition = FeelCondition(body, context.percept);
+  const auto follow = [&, fresh = memory.height == 0.0](double& lagged, double value, double lag) {
+    return lagged += (fresh ? 1.0 : LagShare(context.dt, lag * context.time)) * (value - lagged);
+  };
+  balance.above_hips = follow(memory.above_hips, (model.com() - model.origin()).z(), kStrideLag);
+  balance.height = follow(
+      memory.height,
+      std::clamp(ground.HeightOf(model.com()), 0.5 * body.hip_height, 1.25 * body.hip_height),
+      kHeightLag);
   balance.omega = std::sqrt(gravity / balance.height);
-  balance.velocity = model.com_velocity().head<2>();
+  balance.velocity = (model.com_velocity() - balance.carried).head<2>();
+  balance.climb = (model.com_velocity() - balance.carried).z();
 
   // An outside force tips the body as if its centre of mass were somewhere else.
   const Vec3 below = ground.PointAt(model.com().head<2>());
   const Vec6 wrench = Shifted(model.NetWrench(outside), below - model.origin());
   const Vec2 shift = Vec2(wrench[1], -wrench[0]) / (model.mass() * gravity);
   const double share = LagShare(context.dt, gains.lean_lag);
-  const double most_lean = ground.surface().friction * 0.5 * balance.height;
+  const double most_lean = balance.friction.mean() * 0.5 * balance.height;
   // The lean builds up slowly, but goes as soon as its cause does.
   const Vec2 steady = ClampLength(shift, most_lean);
   Vec2& early = memory.early_lean;
   early = ClampLength(early + share * (steady - early), steady.norm());
   memory.lean = ClampLength(memory.lean + share * (early - memory.lean), steady.norm());
-  balance.com = model.com().head<2>() + memory.lean;
+  // So does ground that gathers speed under it.
+  const Vec3 hauled = 0.5 * (balance.feet[kLeft].spot.acceleration + balance.feet[kRight].spot.acceleration);
+  balance.com = model.com().head<2>() + memory.lean - hauled.head<2>() / Square(balance.omega);
 
   const Vec2 sudden = shift - memory.lean;
   balance.capture_drift =
@@ -93,7 +124,7 @@ Balance MeasureBalance(const Context& context, const Vector& outside, BalanceMem
                           gains.anticipation * balance.capture_drift;
 
   // Footing is lost at once and regained slowly, so a tumbling body does not kick at every bounce.
-  memory.footing = std::min(Footing(context, balance),
+  memory.footing = std::min(Footing(context, balance, stance.travel),
                             memory.footing + context.dt / (kRegainTime * context.time));
   balance.footing = memory.footing;
   return balance;
@@ -103,24 +134,30 @@ bool Touches(const Body& body, const Foot& foot) {
   return foot.clearance < kTouchingShare * body.hip_height && std::abs(foot.pitch) < 0.5 * kPi;
 }
 
-Patch SolePatch(const Body& body, const Ground& ground, const Foot& foot, int side, bool on_toe,
-                double margin) {
+Patch SolePatch(const Body& body, const Foot& foot, int side, bool on_toe, double margin) {
   const Leg& leg = body.legs[side];
-  Vec3 centre = foot.sole;
-  Vec2 half_size = (leg.half_sole - Vec2::Constant(margin)).cwiseMax(kEdgeHalfWidth);
-  if (on_toe || std::abs(foot.pitch) > kEdgePitch) {
-    centre += (on_toe || foot.pitch > 0.0 ? 1.0 : -1.0) * leg.half_sole.x() * foot.rotation.col(0);
-    half_size.x() = kEdgeHalfWidth;
+  // The toes bear the body's weight only as far out as their muscle can hold them.
+  const double held = body.muscles[LoweringMuscle(leg.toe)].max_torque / body.weight();
+  const double front = std::min(leg.half_sole.x() - margin, leg.ball + held);
+  Vec3 from = foot.Along(margin - leg.half_sole.x());
+  double length = front - margin + leg.half_sole.x();
+  if (on_toe || foot.pitch > kEdgePitch) {
+    from = foot.Along(leg.ball);
+    length = kToeShare * (front - leg.ball);
+  } else if (foot.pitch < -kEdgePitch) {
+    from = foot.Along(-leg.half_sole.x());
+    length = 0.0;
   }
-  if (const double roll = foot.rotation.col(1).dot(ground.normal()); std::abs(roll) > kEdgeRoll) {
+  Vec3 centre = from + 0.5 * length * foot.flat.col(0);
+  Vec2 half_size = Vec2(0.5 * length, leg.half_sole.y() - margin).cwiseMax(kEdgeHalfWidth);
+  if (const double roll = foot.rotation.col(1).dot(foot.normal); std::abs(roll) > kEdgeRoll) {
     centre -= std::copysign(leg.half_sole.y(), roll) * foot.rotation.col(1);
     half_size.y() = kEdgeHalfWidth;
   }
   return {.link = leg.foot,
-          .centre = ground.PointAt(centre.head<2>()),
+          .centre = foot.ground().PointAt(centre.head<2>()),
           .frame = foot.flat,
-          .half_size = half_size,
-          .friction = ground.surface().friction};
+          .half_size = half_size};
 }
 
 }  // namespace thew

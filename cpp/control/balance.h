@@ -5,24 +5,10 @@
 
 #include "control/context.h"
 #include "control/support.h"
+#include "sense/condition.h"
+#include "sense/grip.h"
 
 namespace thew {
-
-struct Foot {
-  Vec3 hip;
-  Vec3 ankle;
-  Vec3 sole;  ///< Its centre.
-  Vec3 sole_velocity;
-  Vec3 spin;
-  Mat3 rotation;
-  double yaw = 0.0;
-  Mat3 flat;               ///< Its frame if it lay flat on the ground at that yaw.
-  double pitch = 0.0;      ///< From there, positive with the heel up.
-  double clearance = 0.0;  ///< Height of the sole's lowest corner, m.
-  double load = 0.0;       ///< Share of the body's weight.
-
-  [[nodiscard]] Vec2 place() const { return sole.head<2>(); }
-};
 
 /// The measures of balance that follow their causes with a lag.
 struct BalanceMemory {
@@ -30,42 +16,65 @@ struct BalanceMemory {
   Vec2 lean = Vec2::Zero();
   Vec2 early_lean = Vec2::Zero();  ///< The same after only the first of its two lags.
   double footing = 1.0;
+  double height = 0.0;      ///< Zero until it has been measured.
+  double above_hips = 0.0;  ///< Of the centre of mass, over a few steps, m.
+  std::array<Tread, 2> treads;
+  Grip grip;
 
   void Visit(Archive& archive) {
     archive.Field("lean", lean);
     archive.Field("early_lean", early_lean);
     archive.Field("footing", footing);
+    archive.Field("height", height);
+    archive.Field("above_hips", above_hips);
+    archive.Group("tread_l", treads[kLeft]);
+    archive.Group("tread_r", treads[kRight]);
+    archive.Group("grip", grip);
   }
 };
 
+/// Its velocities, those of the soles too, are over the ground, which may itself move.
 struct Balance {
   std::array<Foot, 2> feet;
+  Plane ground;                  ///< Through the planted feet.
+  Vec3 carried = Vec3::Zero();   ///< The ground's velocity.
+  Vec2 friction = Vec2::Zero();  ///< What is believed to be under each foot.
+  Condition condition;
+
   Vec2 com;  ///< Seen from above, and shifted by the lean.
   Vec2 velocity;
-  double height = 0.0;  ///< Of the centre of mass, m.
-  double omega = 0.0;   ///< The pendulum's frequency, rad/s.
-  Vec2 capture_point;   ///< Where the pressure would have to be for the body to come to rest.
-  Vec2 capture_drift;   ///< The speed that a hard push is giving it, m/s.
-                        /// 1 while the feet can still save the body, falling to 0 as it goes down.
+  double climb = 0.0;       ///< The vertical part of that.
+  double height = 0.0;      ///< Of the centre of mass, m.
+  double above_hips = 0.0;  ///< The same from the hips, m.
+  double omega = 0.0;       ///< The pendulum's frequency, rad/s.
+  Vec2 capture_point;       ///< Where the pressure would have to be for the body to come to rest.
+  Vec2 capture_drift;       ///< The speed that a hard push is giving it, m/s.
+  /// 1 while the feet can still save the body, falling to 0 as it goes down.
   double footing = 0.0;
 
   [[nodiscard]] Vec2 middle() const { return 0.5 * (feet[kLeft].place() + feet[kRight].place()); }
   [[nodiscard]] double yaw() const {
     return feet[kLeft].yaw + 0.5 * WrapAngle(feet[kRight].yaw - feet[kLeft].yaw);
   }
+  /// Gravity as the pendulum takes it, which is never zero.
+  [[nodiscard]] double gravity() const { return Square(omega) * height; }
 };
 
-Foot MeasureFoot(const Body& body, const Percept& percept, int side);
+/// What the plan of the last tick means for the measures.
+struct Stance {
+  std::array<bool, 2> planted{};
+  Vec2 travel = Vec2::Zero();  ///< The velocity that the steps keep up with, in the world's axes.
+};
 
 /// @param outside The generalised outside force.
-Balance MeasureBalance(const Context& context, const Vector& outside, BalanceMemory& memory);
+Balance MeasureBalance(const Context& context, const Vector& outside, const Stance& stance,
+                       BalanceMemory& memory);
 
 /// Whether a foot is near enough to the ground to push on it.
 bool Touches(const Body& body, const Foot& foot);
 
-/// The part of a sole that can bear load, less a rim of `margin`: all of it, or one edge if the
-/// foot is tilted or means to be `on_toe`.
-Patch SolePatch(const Body& body, const Ground& ground, const Foot& foot, int side, bool on_toe,
-                double margin);
+/// The part of a sole that can bear load, less a rim of `margin`: all of it, the heel's edge if the
+/// toes are up, or the toes if the heel is up or means to be. Its friction is left at zero.
+Patch SolePatch(const Body& body, const Foot& foot, int side, bool on_toe, double margin);
 
 }  // namespace thew

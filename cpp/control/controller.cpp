@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "control/legs.h"
+#include "control/stride.h"
 #include "control/swing.h"
 
 namespace thew {
@@ -45,6 +46,7 @@ Controller::Controller(const Body& body, const Dynamics& model, double dt)
       objectives_(body),
       excitation_(body, dt),
       whole_body_(body, model),
+      limits_(body),
       scratch_(body.skeleton.dof_count()) {}
 
 void Controller::Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
@@ -61,9 +63,13 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
   Plan(context, memory);
   PlanGoals(context, goals, objectives_);
   profile.End(Profile::kPlan);
-  excitation_.Assess(percept.muscles, objectives_.most_excitation, scaled.torque_lookahead);
+  excitation_.Assess(percept.muscles, {.most = objectives_.most_excitation,
+                                       .most_in_arms = objectives_.most_arm_excitation,
+                                       .lookahead = scaled.torque_lookahead,
+                                       .horizon = gains.tendon_horizon});
   const Vector& torques = whole_body_.Solve(context, objectives_, memory.outside.generalised,
                                             excitation_, memory.active_limits);
+  whole_body_.ReadLimits(objectives_, memory.active_limits, limits_);
   excitation_.Excite(percept.muscles, scaled.co_contraction, torques, excitations);
   profile.End(Profile::kSolve);
 }
@@ -71,31 +77,41 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
 void Controller::Plan(const Context& context, ControllerMemory& memory) {
   const bool fresh = !memory.outside.primed;
   FeelOutsideForce(*body_, context.percept, dt_, context.gains.feel_lag, scratch_, memory.outside);
-  const Balance balance = MeasureBalance(context, memory.outside.generalised, memory.balance);
+  Footsteps& plan = memory.footsteps;
+  Pace& pace = memory.pace;
+  const Stance stance{.planted = {plan.Planted(kLeft), plan.Planted(kRight)},
+                      .travel = Rotate(pace.heading, pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity)};
+  const Balance balance = MeasureBalance(context, memory.outside.generalised, stance, memory.balance);
   if (fresh) {
-    memory.pace.heading = balance.yaw();
-    memory.footsteps.pressure = balance.com;
+    pace.heading = balance.yaw();
+    plan.pressure = balance.com;
   }
 
-  const Posture posture = WantedPosture(context, balance, memory.pace, memory.footsteps);
-  PlanPace(context, balance, posture.crouch, memory.pace);
-  const Gait gait(context, balance, memory.pace);
-  Footsteps& plan = memory.footsteps;
-  PlanFootsteps(context, balance, memory.pace, gait, plan);
-  PlanCarriage(context, posture, memory.pace, plan, memory.carriage);
+  const Move& move = context.intents.move;
+  const Vec2 way = Vec2(move.forward, move.left).normalized() * std::max(pace.velocity.norm(), 0.1);
+  const Prospect prospect = LookAhead(context, balance, Rotate(pace.heading, way));
+  const Posture posture = WantedPosture(context, balance, prospect, pace, plan);
+  PlanPace(context, balance, prospect, posture.crouch, pace);
+  const Gait gait(context, balance, prospect, pace);
+  PlanFootsteps(context, balance, pace, gait, plan);
+  PlanCarriage(context, balance, posture, pace, plan, memory.carriage);
 
+  objectives_.presses.clear();
   objectives_.points.clear();
   objectives_.turns.clear();
-  objectives_.turn_limits.clear();
+  objectives_.link_limits.clear();
   objectives_.most_excitation = std::lerp(kDownExcitation, 1.0, balance.footing);
   RestJoints(context, balance.footing);
   PlanLegs(context, balance, gait, memory.carriage.posture.crouch, plan, objectives_);
-  if (plan.step && plan.step->lifted()) {
-    PlanSwing(context, balance, memory.pace, gait, *plan.step, objectives_);
+  if (plan.step && plan.bounce) {
+    PlanStride(context, balance, pace, *plan.step, objectives_);
+  } else if (plan.step && plan.step->lifted()) {
+    PlanSwing(context, balance, pace, gait, plan.wariness, *plan.step, objectives_);
   }
-  PlanTrunk(context, balance, memory.pace, memory.carriage, objectives_);
+  if (plan.next) PlanStride(context, balance, pace, *plan.next, objectives_);
+  PlanTrunk(context, balance, pace, memory.carriage, objectives_);
   PlanGaze(context, balance, objectives_);
-  PlanArms(context, balance, memory.reaching, objectives_);
+  PlanArms(context, balance, plan, memory.carriage, memory.reaching, objectives_);
 }
 
 /// The objectives that the planners then refine: every joint at its rest angle.
@@ -113,7 +129,8 @@ void Controller::RestJoints(const Context& context, double footing) {
         .frequency = gains.joint_rate * std::lerp(kDownFrequency, 1.0, footing),
         .weight = weight,
         .lower = joint.min_angle + margin,
-        .upper = joint.max_angle - margin};
+        .upper = joint.max_angle - margin,
+.brake_rate = gains.limit_rate};
   }
 }
 

@@ -42,6 +42,7 @@ class Controller {
   // What the last tick asked for.
   [[nodiscard]] const Objectives& objectives() const { return objectives_; }
   [[nodiscard]] const Vector& torques() const { return whole_body_.torques(); }
+  [[nodiscard]] const Limits& limits() const { return limits_; }
 
  private:
   void Plan(const Context& context, ControllerMemory& memory);
@@ -53,6 +54,7 @@ class Controller {
   Objectives objectives_;
   Excitation excitation_;
   WholeBody whole_body_;
+  Limits limits_;
   Vector scratch_;
 };
 

@@ -1,4 +1,4 @@
-// Between torques and excitations, allowing for the muscles' lag.
+// Between torques and excitations, allowing for the muscles' lag and their tendons' stretch.
 #pragma once
 
 #include <vector>
@@ -9,13 +9,18 @@ namespace thew {
 
 class Excitation {
  public:
+  struct Terms {
+    double most = 1.0;          ///< The highest excitation that may be used.
+    double most_in_arms = 1.0;  ///< The same for the arms.
+    double lookahead = 1.0;     ///< Ticks of response that the range of torque counts on.
+    double horizon = 0.0;       ///< s that a tendon is given to take up a torque.
+  };
+
   /// `body` must outlive this.
   Excitation(const Body& body, double dt);
 
   /// Finds what each muscle can give by the end of this tick.
-  /// @param most The highest excitation that may be used.
-  /// @param lookahead Ticks of response that the range of torque counts on.
-  void Assess(const MuscleState& state, double most, double lookahead);
+  void Assess(const MuscleState& state, const Terms& terms);
 
   /// The range of net torque on each axis that the solve may count on, N·m.
   [[nodiscard]] const Vector& lowest() const { return lowest_; }
@@ -26,12 +31,15 @@ class Excitation {
               Vector& excitations) const;
 
  private:
+  [[nodiscard]] double Most(int muscle) const;
   /// The activations that a muscle can reach in `ticks`, to first order.
   [[nodiscard]] Vec2 Reachable(const MuscleState& state, int muscle, double ticks) const;
+  [[nodiscard]] double TorqueAt(const MuscleState& state, int muscle, double activation) const;
+  [[nodiscard]] double ActivationFor(const MuscleState& state, int muscle, double torque) const;
 
   const Body* body_;
   std::vector<Lag> lags_;
-  double most_ = 1.0;
+  Terms terms_;
   Vector capacities_;
   Vector lowest_;
   Vector highest_;

@@ -2,15 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "control/jump.h"
 #include "control/placement.h"
+#include "control/running.h"
 
 namespace thew {
 namespace {
 
 constexpr double kLandingLoad = 0.05;  ///< Body weights that make a touch a landing.
 constexpr double kLeastFooting = 0.3;  ///< Below this the body is too low to step.
-constexpr double kMostLiftSpin = 3.0;  ///< rad/s of a foot's pitch that its swing inherits.
+constexpr double kFirmLoad = 0.35;     ///< The same for a foot that finds the ground early.
+constexpr double kStubbing = 0.08;     ///< Body weights against a swinging foot.
+constexpr double kWaryFor = 4.0;       ///< s.
 
 // A stance that the body is content to stay in.
 constexpr double kTidyStagger = 0.13;  ///< m that one foot may be ahead.
@@ -31,14 +36,37 @@ class Planner {
         plan_(plan) {}
 
   void Run() {
+    Age();
     if (plan_.step && plan_.step->lifted()) Land(*plan_.step);
-    Polygon support = PlannedSupports(context_, balance_, plan_).Hull();
     plan_.unmet.setZero();
     if (balance_.footing < kLeastFooting) {
       plan_.step.reset();
-    } else if (!plan_.step || !plan_.step->lifted()) {
-      Decide(support);
+      plan_.next.reset();
+      plan_.bounce.reset();
     }
+    if (plan_.bounce) {
+      PlanBounce(context_, balance_, pace_, plan_);
+    } else {
+      Walk();
+    }
+  }
+
+ private:
+  void Age() {
+    for (std::optional<Step>* step : {&plan_.step, &plan_.next}) {
+      if (!*step) continue;
+      (*step)->Shift(context_.dt * balance_.carried);
+      if ((*step)->lifted()) (*step)->airborne += context_.dt;
+    }
+    plan_.wariness = std::max(plan_.wariness - context_.dt / kWaryFor, 0.0);
+    plan_.since_jump = std::min(plan_.since_jump + context_.dt, Footsteps::kLongAgo);
+  }
+
+  void Walk() {
+    Polygon support = PlannedSupports(context_, balance_, plan_).Hull();
+    PlanLaunch(context_, balance_, pace_, support, plan_);
+    if (plan_.launch) return;
+    if (balance_.footing >= kLeastFooting && (!plan_.step || !plan_.step->lifted())) Decide(support);
 
     if (plan_.step && !plan_.step->lifted()) {
       Transfer(*plan_.step, support);
@@ -52,7 +80,6 @@ class Planner {
     KeepPressureWithin(support);
   }
 
- private:
   /// Where the weight rests when standing.
   [[nodiscard]] Vec2 Home() const {
     return balance_.middle() - Rotate(balance_.yaw(), {gains_.stand_back, 0.0});
@@ -68,13 +95,32 @@ class Planner {
            std::abs(WrapAngle(pace_.heading - balance_.yaw())) < kTidyAngle;
   }
 
-  /// A landing starts the other foot's step, which `Decide` may then cancel.
+  /// A landing starts a bounce, or else the other foot's step, which `Decide` may then cancel.
   void Land(Step& step) {
-    step.airborne += context_.dt;
-    const bool due = step.airborne > gains_.scuff_share * step.duration;
-    if (!due || balance_.feet[step.side].load < kLandingLoad) return;
-    const Foot& old = balance_.feet[step.stance()];
-    step = Step{.side = step.stance(), .pressure_from = old.place() + gait_.Leave(old.yaw)};
+    const Foot& foot = balance_.feet[step.side];
+    const double share = step.airborne / step.duration;
+    const bool stubbed = foot.force.head<2>().dot(foot.sole_velocity.head<2>().normalized()) <
+                         -std::max(kStubbing, foot.load);
+    if (stubbed && share > 0.15 && share < gains_.scuff_share) plan_.wariness = 1.0;
+    const bool landed = plan_.bounce ? foot.load > kLandingLoad && share > (plan_.next ? 0.6 : 0.85)
+                                   : (foot.load > kLandingLoad && share > gains_.scuff_share) ||
+                                         (foot.load > kFirmLoad && share > 0.6 && !stubbed);
+    if (!landed) return;
+
+    const int other = step.stance();
+    const std::optional<Step> flying = std::exchange(plan_.next, std::nullopt);
+    plan_.on_toe[step.side] = false;
+    plan_.bounce.reset();
+    if (Bounces(context_, balance_, pace_, flying.has_value())) {
+      plan_.bounce = StartBounce(context_, balance_, step.side);
+      step = flying.value_or(Forced(other));
+    } else if (flying) {
+      step = Forced(other);
+      step.airborne = std::min(flying->airborne, 0.2 * step.duration);
+    } else {
+      const Foot& old = balance_.feet[other];
+      step = Step{.side = other, .pressure_from = old.place() + gait_.Leave(old.yaw)};
+    }
   }
 
   /// With both feet down: whether there is a next step, and whose it is.
@@ -112,28 +158,13 @@ class Planner {
   /// A step that starts now, with no time to shift the weight.
   [[nodiscard]] Step Forced(int side) const {
     Step step{.side = side};
-    Lift(step);
+    Lift(context_, balance_, gait_.swing_time(side), step);
     return step;
-  }
-
-  void Lift(Step& step) const {
-    const Foot& foot = balance_.feet[step.side];
-    const Ground& ground = context_.percept.ground;
-    step.transfer = 1.0;
-    step.duration = gait_.swing_time();
-    step.x = {.value = foot.sole.x(), .rate = foot.sole_velocity.x()};
-    step.y = {.value = foot.sole.y(), .rate = foot.sole_velocity.y()};
-    step.height = {.value = ground.HeightOf(foot.sole),
-                   .rate = foot.sole_velocity.z() - ground.Along(step.swing_velocity()).z()};
-    step.pitch = {.value = foot.pitch,
-                  .rate = std::min(foot.spin.dot(foot.rotation.col(1)), kMostLiftSpin)};
-    step.heading = {.value = foot.yaw};
-    step.apex = gains_.clearance + 0.5 * step.height.value;
   }
 
   [[nodiscard]] Placement Place(const Step& step, const Balance& balance) const {
     const int stance = step.stance();
-    const Patch sole = SolePatch(context_.body, context_.percept.ground, balance_.feet[stance],
+    const Patch sole = SolePatch(context_.body, balance_.feet[stance],
                                  stance, plan_.on_toe[stance], gains_.sole_margin);
     return PlaceStep(context_, balance, pace_, gait_, sole, step);
   }
@@ -176,7 +207,7 @@ class Planner {
     const bool useless = (plan_.pressure - stance.place()).dot(across) > 0.0;
     step.transfer +=
         context_.dt / gait_.transfer_time() * (useless ? 1.0 + gains_.transfer_hurry : 1.0);
-    if (step.lifted()) Lift(step);
+    if (step.lifted()) Lift(context_, balance_, gait_.swing_time(step.side), step);
   }
 
   void Swing(Step& step) {
@@ -186,11 +217,14 @@ class Planner {
     step.place = placement.place;
     step.yaw = placement.yaw;
     plan_.pressure = placement.pressure;
+    if (Bounces(context_, balance_, pace_, false)) PlaceFirstBounce(context_, balance_, pace_, plan_.pressure, step);
+    const Foot& stance = balance_.feet[step.stance()];
+    step.AimAt(Treadable(context_, step.place, stance.ground().LevelAt(stance.place())).plane);
   }
 
   /// Also keeps the line from the pressure to the centre of mass inside the friction cone.
   void KeepPressureWithin(const Polygon& support) {
-    const double grip = context_.percept.ground.surface().friction * balance_.height;
+    const double grip = balance_.friction.maxCoeff() * balance_.height;
     const Vec2 lean = support.Nearest(plan_.pressure) - balance_.com;
     plan_.pressure = support.Nearest(balance_.com + ClampLength(lean, grip));
   }
@@ -208,23 +242,6 @@ class Planner {
 void PlanFootsteps(const Context& context, const Balance& balance, const Pace& pace,
                    const Gait& gait, Footsteps& plan) {
   Planner(context, balance, pace, gait, plan).Run();
-}
-
-Supports PlannedSupports(const Context& context, const Balance& balance, const Footsteps& plan) {
-  constexpr double kLoadAtHandover = 1.5;  // Body weights.
-  Supports supports;
-  for (const int side : {kLeft, kRight}) {
-    const Foot& foot = balance.feet[side];
-    if (balance.footing == 0.0 || !plan.Planted(side) || !Touches(context.body, foot)) continue;
-    Patch patch = SolePatch(context.body, context.percept.ground, foot, side, plan.on_toe[side],
-                            context.gains.sole_margin);
-    patch.friction *= context.gains.friction_share;
-    if (plan.step && plan.step->side == side) {
-      patch.most_load = kLoadAtHandover * std::max(1.0 - plan.step->transfer, 0.02);
-    }
-    supports.Add(patch);
-  }
-  return supports;
 }
 
 }  // namespace thew

@@ -27,6 +27,7 @@ constexpr auto kDimensions = std::to_array<Dimension>({
     {"", 0, 0},
     {"rad", 0, 0},
     {"m", 1, 0},
+    {"m²", 2, 0},
     {"rad/m", -1, 0},
     {"s", 0, 1},
     {"1/s", 0, -1},

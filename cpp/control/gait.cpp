@@ -15,7 +15,7 @@ constexpr double kLongStep = 0.6;
 
 }  // namespace
 
-Gait::Gait(const Context& context, const Balance& balance, const Pace& pace)
+Gait::Gait(const Context& context, const Balance& balance, const Prospect& prospect, const Pace& pace)
     : omega_(balance.omega) {
   const Gains& gains = context.gains;
   const Leg& leg = context.body.legs[kLeft];
@@ -23,18 +23,23 @@ Gait::Gait(const Context& context, const Balance& balance, const Pace& pace)
   const double slowness = std::sqrt(kEarthGravity / balance.height) / omega_;
   const double shortening =
       std::min(gains.swing_shortening * pace.velocity.norm(), 0.4 * gains.swing_time);
-  swing_time_ = (gains.swing_time - shortening) * slowness;
+  const double climbing = std::min(gains.ledge_time * prospect.ledge, 0.5 * gains.swing_time);
+  for (const int side : {kLeft, kRight}) {
+    const double sparing = 1.0 - gains.sparing * (1.0 - balance.condition.Favour(1 - side));
+    swing_times_[side] = (gains.swing_time - shortening + climbing) * slowness * sparing;
+  }
+  const double swing_time = swing_times_.mean();
   transfer_time_ = gains.transfer_time * slowness;
   narrowest_ = std::max(2.0 * leg.half_sole.y() + gains.foot_gap, 0.7 * context.body.hip_width);
   roll_ = std::clamp(gains.foot_roll * pace.velocity.x(), -0.25 * leg.half_sole.x(),
                      0.6 * leg.half_sole.x());
-  turn_per_step_ = pace.turn * (swing_time_ + transfer_time_);
-  travel_ = (pace.velocity + pace.trim) * (swing_time_ + transfer_time_);
+  turn_per_step_ = pace.turn * (swing_time + transfer_time_);
+  travel_ = ClampLength(pace.aim(), (pace.runs ? gains.run_approach : 1.0) * gains.run_speed) * (swing_time + transfer_time_);
 
   const double stretch = SmoothStep(travel_.x() / context.body.hip_height, kFlatStep, kLongStep);
-  toe_ = leg.half_sole.x();
+  toe_ = leg.ball + gains.toe_pressure;
   leave_ = std::lerp(roll_, toe_, stretch);
-  toe_time_ = stretch * std::min(gains.toe_time * slowness, 0.5 * swing_time_);
+  toe_time_ = stretch * std::min(gains.toe_time * slowness, 0.5 * swing_times_.minCoeff());
 
   // Going sideways, every other step closes the feet. On a bend, the outer foot nears the inner
   // one's line. Both need room, and so does a correction.
@@ -61,7 +66,7 @@ Vec2 Gait::CaptureAtLift(const Vec2& place, int stance, double yaw) const {
     capture =
         Rewind(capture, on_sole(leave_), places[i + 1] - roll_ * ahead[i + 1], transfer_time_);
     capture = on_sole(toe_) + std::exp(-omega_ * toe_time_) * (capture - on_sole(toe_));
-    capture = Rewind(capture, on_sole(-roll_), on_sole(roll_), swing_time_ - toe_time_);
+    capture = Rewind(capture, on_sole(-roll_), on_sole(roll_), swing_times_[(stance + i + 1) % 2] - toe_time_);
   }
   return capture;
 }

@@ -9,12 +9,15 @@ namespace thew {
 /// Played backwards from future steps, that says where it has to be now.
 class Gait {
  public:
-  Gait(const Context& context, const Balance& balance, const Pace& pace);
+  Gait(const Context& context, const Balance& balance, const Prospect& prospect, const Pace& pace);
 
-  [[nodiscard]] double swing_time() const { return swing_time_; }
+  /// It is shorter when the other leg is the worse one to stand on.
+  [[nodiscard]] double swing_time(int side) const { return swing_times_[side]; }
   [[nodiscard]] double transfer_time() const { return transfer_time_; }
   /// For how long at the end of a swing the standing foot is on its toe, s.
   [[nodiscard]] double toe_time() const { return toe_time_; }
+  /// How far ahead of the middle of the sole the pressure then is, m.
+  [[nodiscard]] double toe() const { return toe_; }
   /// Least distance between the centres of the soles, m.
   [[nodiscard]] double narrowest() const { return narrowest_; }
 
@@ -31,7 +34,7 @@ class Gait {
 
  private:
   double omega_;
-  double swing_time_;
+  Vec2 swing_times_;
   double transfer_time_;
   double narrowest_;
   double roll_;

@@ -59,7 +59,8 @@ void PlanJoint(const Context& context, const Goal& goal, Objectives& objectives)
            .acceleration = mean,
            .weight = weight,
            .lower = joint.lower,
-           .upper = joint.upper};
+           .upper = joint.upper,
+.brake_rate = joint.brake_rate};
 }
 
 }  // namespace

@@ -50,12 +50,19 @@ struct Posture {
   }
 };
 
+struct Jump {
+  double effort = 1.0;  ///< 0 to 1.
+
+  void Visit(Archive& archive) { archive.Field("effort", effort); }
+};
+
 struct Intents {
   Move move;
   Posture posture;
   std::optional<Target> face;
   std::optional<Target> look;
   std::array<std::optional<Target>, 2> reach;  ///< Left hand, right hand.
+  std::optional<Jump> jump;  ///< The world releases it at take-off.
   bool limp = false;
 
   void Visit(Archive& archive) {
@@ -65,6 +72,7 @@ struct Intents {
     archive.Group("look", look);
     archive.Group("reach_l", reach[0]);
     archive.Group("reach_r", reach[1]);
+    archive.Group("jump", jump);
     archive.Field("limp", limp);
   }
 };

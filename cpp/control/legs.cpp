@@ -7,6 +7,7 @@ namespace thew {
 namespace {
 
 constexpr double kDeepestKnee = 1.65;     ///< rad, in a full crouch.
+constexpr double kLowestHips = 0.65;  ///< Of their height: where a landing means to have stopped.
 constexpr double kPressDown = 200.0;      ///< 1/s² that draws a planted foot onto the ground.
 constexpr double kTiltedPitch = 0.02;     ///< rad beyond which a foot turns about an edge.
 constexpr double kAnkleReserve = 0.12;    ///< rad of dorsiflexion left when the heel has to rise.
@@ -30,7 +31,7 @@ Ride RideToLand(const Context& context, const Balance& balance, const Footsteps&
                 const Step& step, double crouch, double climb) {
   const Gains& gains = context.gains;
   const Leg& leg = context.body.legs[step.side];
-  const Ground& ground = context.percept.ground;
+  const Plane& ground = step.ground;
   const double time_left = std::max(step.time_left(), 0.0);
   const double phase = balance.omega * time_left;
   const Vec2 hip = balance.feet[step.side].hip.head<2>() +
@@ -42,25 +43,35 @@ Ride RideToLand(const Context& context, const Balance& balance, const Footsteps&
   const double final_climb =
       ground.Along(balance.velocity).z() - gains.landing_sink * balance.velocity.norm();
   const double time = std::max(time_left, gains.landing_horizon);
-  return {height, 6.0 * (height - context.percept.model.origin().z()) / Square(time) -
-                      (4.0 * climb + 2.0 * final_climb) / time};
+  return {height, Cubic(height - context.percept.model.origin().z(), climb, final_climb, time)};
 }
 
-/// The ride that keeps one leg's knee at `knee` as the body vaults over a flat foot.
+/// The ride that keeps one leg's knee at `knee` as the body vaults over a foot at this pitch.
 Ride RideToVault(const Context& context, const Balance& balance, const Footsteps& plan, int side,
-                 double knee, double climb) {
+                 double knee, double pitch, double climb) {
   const Foot& foot = balance.feet[side];
   const Leg& leg = context.body.legs[side];
-  const Vec2 out = (foot.hip - foot.ankle).head<2>();
+  const Vec3 ball = foot.ground().PointAt(foot.Along(leg.ball).head<2>());
+  const Vec3 ankle = ball - foot.flat * (Turn(pitch, Vec3::UnitY()) * (leg.sole + leg.ball * Vec3::UnitX()));
+  const Vec2 out = (foot.hip - (pitch > 0.0 ? ankle : foot.ankle)).head<2>();
   const double rise = Rise(leg.Length(knee), out, 0.5);
   const double rise_rate = -out.dot(balance.velocity) / rise;
   const Vec2 acceleration = Square(balance.omega) * (balance.com - plan.pressure);
   const double curving =
       -(balance.velocity.squaredNorm() + Square(rise_rate) + out.dot(acceleration)) / rise;
-  const double ankle = (context.percept.ground.PointAt(foot.place()) - foot.flat * leg.sole).z();
-  const double error = ankle + rise - foot.hip.z();
+  const double error = ankle.z() + rise - foot.hip.z();
   return {context.percept.model.origin().z() + error,
           curving + Spring(context.gains.height_rate, error, rise_rate - climb)};
+}
+
+/// The least upward acceleration that stops a fast descent before the legs have folded.
+double Cushion(const Context& context, const Balance& balance) {
+  const Gains& gains = context.gains;
+  const double sink = balance.ground.rise.dot(balance.velocity) - balance.climb;
+  if (sink < gains.cushion_speed) return -kEarthGravity;
+  const double hips = balance.ground.HeightOf(context.percept.model.origin());
+  const double room = std::min(hips - kLowestHips * context.body.hip_height, gains.cushion_time * sink);
+  return Square(sink) / (2.0 * std::max(room, 0.03 * context.length));
 }
 
 /// A heel rises when the body is falling past its toe, and the gait expects it, the foot is
@@ -73,7 +84,7 @@ bool HeelRises(const Context& context, const Balance& balance, const Gait& gait,
   const Foot& foot = balance.feet[side];
   const Leg& leg = context.body.legs[side];
   const auto ahead = [&](const Vec2& v) { return Rotate(-foot.yaw, v).x(); };
-  const double past_toe = ahead(balance.capture_point - foot.place()) - leg.half_sole.x();
+  const double past_toe = ahead(balance.capture_point - foot.place()) - gait.toe();
   if (past_toe < 0.0) return false;
   if (plan.on_toe[side]) return true;
   if (step.lifted() && step.time_left() < gait.toe_time() && gait.toe_time() > 0.0) return true;
@@ -90,7 +101,7 @@ void PlanHeight(const Context& context, const Balance& balance, const Gait& gait
                 Footsteps& plan, Objectives& objectives) {
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
-  const double climb = model.Velocity(Body::kPelvis, model.origin()).z();
+  const double climb = (model.Velocity(Body::kPelvis, model.origin()) - balance.carried).z();
   const auto lower = [](const Ride& a, const Ride& b) {
     return b.acceleration < a.acceleration ? b : a;
   };
@@ -103,11 +114,16 @@ void PlanHeight(const Context& context, const Balance& balance, const Gait& gait
     if (!plan.Planted(side)) continue;
     const double rest = context.body.joints[context.body.legs[side].knee].rest_angle;
     const double knee = Crouched(plan.step ? std::max(gains.stance_knee, rest) : rest, crouch);
-    const Ride to_vault = RideToVault(context, balance, plan, side, knee, climb);
+    const Ride to_vault = RideToVault(context, balance, plan, side, knee, 0.0, climb);
     plan.on_toe[side] = HeelRises(context, balance, gait, plan, side,
                                   to_vault.acceleration < to_land.acceleration - gains.heel_rise);
-    if (!plan.on_toe[side]) ride = lower(ride, to_vault);
+    if (!plan.on_toe[side]) {
+      ride = lower(ride, to_vault);
+    } else if (plan.step && plan.step->lifted()) {
+      ride = lower(ride, RideToVault(context, balance, plan, side, knee, gains.highest_heel, climb));
+    }
   }
+  ride.acceleration = std::max(ride.acceleration, Cushion(context, balance));
   const double most_down = gains.hips_down * context.percept.gravity / kEarthGravity;
   objectives.points.push_back({.link = Body::kPelvis,
                                .point = model.origin(),
@@ -128,46 +144,95 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
 
   Vec3 pivot = foot.sole;
   if (on_toe || std::abs(foot.pitch) > kTiltedPitch) {
-    pivot += (on_toe || foot.pitch > 0.0 ? 1.0 : -1.0) * leg.half_sole.x() * foot.rotation.col(0);
+    pivot = foot.Along(on_toe || foot.pitch > 0.0 ? leg.ball : -leg.half_sole.x());
   }
-  Vec3 acceleration = -gains.stance_damping * context.percept.model.Velocity(leg.foot, pivot);
-  const double gap = std::clamp(context.percept.ground.HeightOf(pivot), 0.0, 0.05 * context.length);
+  const Vec3 velocity = context.percept.model.Velocity(leg.foot, pivot) - foot.spot.velocity;
+  Vec3 acceleration = foot.spot.acceleration - gains.stance_damping * velocity;
+  const double gap = std::clamp(foot.ground().HeightOf(pivot), 0.0, 0.05 * context.length);
   acceleration.z() -= kPressDown / Square(context.time) * gap;
   objectives.points.push_back({.link = leg.foot,
                                .point = pivot,
-                               .goal = context.percept.ground.PointAt(pivot.head<2>()),
+                               .goal = foot.ground().PointAt(pivot.head<2>()),
                                .acceleration = acceleration,
                                .weights = Vec3::Constant(weight)});
 
   const Vec3 across = foot.flat.col(1);
   const Mat3 goal = Turn(on_toe ? foot.pitch : 0.0, across) * foot.flat;
-  const Vec3 turn = Spring<Vec3>(gains.foot_rate, RotationError(goal, foot.rotation), -foot.spin);
+  Vec3 turn = Spring<Vec3>(gains.foot_rate, RotationError(goal, foot.rotation), -foot.spin);
+  // From a heel strike, the load brings the sole down and the shin's muscles only ease it.
+  const bool rocks = !on_toe && foot.pitch < -kTiltedPitch;
+  if (rocks) turn += across * (Spring(gains.rocker_rate, -foot.pitch, -foot.spin.dot(across)) - turn.dot(across));
+  const double pitch_share = rocks ? gains.rocker_share : (on_toe ? 0.0 : 1.0);
   objectives.turns.push_back(
       {.link = leg.foot,
        .goal = goal,
        .acceleration = turn,
        .axes = foot.flat,
-       .weights = kSoleTurnWeight * Square(context.length) * weight * Vec3(1, on_toe ? 0 : 1, 1)});
+       .weights = kSoleTurnWeight * Square(context.length) * weight * Vec3(1.0, pitch_share, 1.0)});
+
+  // The toes stay on the ground as the heel leaves it.
+  JointObjective& toe = objectives.joints[leg.toe];
+  toe.angle = std::max(foot.pitch, 0.0);
+  toe.rate = foot.pitch > 0.0 ? foot.spin.dot(across) : 0.0;
   if (!on_toe) return;
 
   const double to_flat = Spring(gains.foot_rate, -foot.pitch, -foot.spin.dot(across));
-  objectives.turn_limits.push_back({.link = leg.foot, .axis = across, .least = to_flat});
+  objectives.link_limits.push_back({.link = leg.foot, .axis = across, .least = to_flat});
   JointObjective& knee = objectives.joints[leg.knee];
-  const bool hands_over = plan.step && plan.step->side == side;
-  knee.angle = std::max(knee.angle, hands_over ? gains.push_off_knee : gains.stance_knee);
-  knee.weight = gains.push_off_weight;
+  if (plan.launch) {
+    // The heel rises as the knee straightens, so that both finish together.
+    const double bend = context.Angle(leg.knee);
+    const double pitch = gains.jump_pitch * std::max(1.0 - bend / gains.jump_heel_knee, 0.0);
+    const double rate = -gains.jump_pitch * context.Rate(leg.knee) / gains.jump_heel_knee;
+    TurnObjective& tilt = objectives.turns.back();
+    tilt.acceleration += across * (Spring(gains.jump_heel_rate, pitch - foot.pitch, rate - foot.spin.dot(across)) - turn.dot(across));
+    tilt.weights.y() = gains.jump_heel_weight;
+  } else if (plan.bounce) {
+    const double left = plan.bounce->duration - plan.bounce->elapsed;
+    knee.angle = gains.run_leaving_knee;
+    knee.frequency = 0.0;
+    knee.acceleration = Cubic(knee.angle - context.Angle(leg.knee), context.Rate(leg.knee), 0.0,
+                              std::max(left, gains.stride_horizon));
+    knee.weight = gains.run_leaving_weight;
+  } else {
+    const bool hands_over = plan.step && plan.step->side == side;
+    knee.angle = std::max(knee.angle, hands_over ? gains.push_off_knee : gains.stance_knee);
+    knee.weight = hands_over ? gains.push_off_weight : gains.toe_knee_weight;
+    knee.frequency = gains.toe_knee_rate;
+  }
 }
 
-/// With nothing to stand on, the feet are held level, ready to land.
+/// With nothing to stand on, each foot reaches for where it will be needed, toes first.
 void PlanReadyFoot(const Context& context, const Balance& balance, int side,
                    Objectives& objectives) {
+  const Gains& gains = context.gains;
+  const Dynamics& model = context.percept.model;
   const Foot& foot = balance.feet[side];
-  const Vec3 error = RotationError(foot.flat, foot.rotation);
+  const Leg& leg = context.body.legs[side];
+  const double yaw = Yaw(model.Rotation(Body::kPelvis));
+  const double falling = SmoothStep(foot.clearance, 0.0, 0.05 * context.length);
+  const Mat3 goal = foot.ground().Frame(yaw) * Turn(falling * gains.ready_pitch, Vec3::UnitY());
+  const Vec3 error = RotationError(goal, foot.rotation);
   objectives.turns.push_back(
-      {.link = context.body.legs[side].foot,
-       .goal = foot.flat,
-       .acceleration = Spring<Vec3>(context.gains.foot_rate, error, -foot.spin),
-       .weights = Vec3::Constant(0.1 * context.gains.foot_weight * balance.footing)});
+      {.link = leg.foot,
+       .goal = goal,
+       .acceleration = Spring<Vec3>(gains.foot_rate, error, -foot.spin),
+       .weights = Vec3::Constant(0.1 * gains.foot_weight * balance.footing)});
+
+  const Vec2 lead = ClampLength(gains.ready_lead * balance.velocity, 0.45 * context.length);
+  const Vec2 place = model.com().head<2>() + lead +
+                     Rotate(yaw, {gains.ready_ahead, 0.6 * SideSign(side) * context.body.hip_width});
+  const Vec3 gap(place.x() - foot.sole.x(), place.y() - foot.sole.y(), 0.0);
+  const Vec3 closing(balance.velocity.x() - foot.sole_velocity.x(),
+                     balance.velocity.y() - foot.sole_velocity.y(), 0.0);
+  objectives.points.push_back({.link = leg.foot,
+                               .point = foot.sole,
+                               .goal = foot.sole + gap,
+                               .acceleration = Spring<Vec3>(gains.swing_rate, gap, closing),
+                               .weights = gains.swing_weight * balance.footing * Vec3(1.0, 1.0, 0.0)});
+  JointObjective& knee = objectives.joints[leg.knee];
+  knee.angle = std::max(knee.angle, gains.ready_knee);
+  knee.weight = std::max(knee.weight, gains.swing_knee_weight * balance.footing);
 }
 
 }  // namespace
@@ -178,12 +243,15 @@ void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, 
     JointObjective& knee = objectives.joints[leg.knee];
     knee.angle = Crouched(knee.angle, crouch);
     knee.lower = std::max(knee.lower, std::min(context.gains.straightest_knee, knee.upper));
+    if (plan.launch) knee.brake_rate = context.gains.jump_limit_rate;
+    objectives.joints[leg.toe].frequency = context.gains.toe_rate;
   }
   const bool supported = !PlannedSupports(context, balance, plan).patches().empty();
-  if (supported) PlanHeight(context, balance, gait, crouch, plan, objectives);
+  const bool thrusts = plan.bounce || plan.launch;
+  if (supported && !thrusts) PlanHeight(context, balance, gait, crouch, plan, objectives);
   for (const int side : {kLeft, kRight}) {
     if (!plan.Planted(side)) continue;
-    if (supported) {
+    if (supported || plan.bounce) {
       PlanStance(context, balance, plan, side, objectives);
     } else {
       PlanReadyFoot(context, balance, side, objectives);
@@ -191,9 +259,12 @@ void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, 
   }
 
   objectives.supports = PlannedSupports(context, balance, plan);
-  objectives.pressure = context.percept.ground.PointAt(plan.pressure);
+  objectives.thrust = plan.thrust;
+  objectives.thrust_weight = !thrusts ? 0.0 : Square(kEarthGravity) * balance.footing *
+      (plan.launch ? context.gains.jump_weight : context.gains.thrust_weight);
+  objectives.pressure = balance.ground.PointAt(plan.pressure);
   objectives.pressure_weight =
-      context.gains.balance_weight * balance.footing * Square(kEarthGravity / balance.height);
+      (plan.bounce ? context.gains.run_balance_weight : context.gains.balance_weight) * balance.footing * Square(kEarthGravity / balance.height);
 }
 
 }  // namespace thew

@@ -1,7 +1,8 @@
 // Objectives for the legs: planted feet stay put, and the hips ride as high as the legs allow.
 #pragma once
 
-#include "control/footsteps.h"
+#include "control/gait.h"
+#include "control/plan.h"
 #include "control/objectives.h"
 
 namespace thew {

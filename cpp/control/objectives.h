@@ -1,6 +1,7 @@
 // What the planners ask of the body. Only the whole-body solve turns this into torque.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "body/body.h"
@@ -8,12 +9,13 @@
 
 namespace thew {
 
-/// A point of a link should accelerate so. All in the world's frame.
+/// A point of a link should accelerate so, weighted along each column of `axes`.
 struct PointObjective {
   int link = 0;
   Vec3 point = Vec3::Zero();
   Vec3 goal = Vec3::Zero();  ///< Where it is meant to be. This is shown, and not solved for.
   Vec3 acceleration = Vec3::Zero();
+  Mat3 axes = Mat3::Identity();
   Vec3 weights = Vec3::Zero();
 };
 
@@ -26,11 +28,21 @@ struct TurnObjective {
   Vec3 weights = Vec3::Zero();
 };
 
-/// A link's angular acceleration about `axis` should be at least `least`.
-struct TurnLimit {
+/// A link's angular acceleration about `axis`, or that of its `point` along `axis`, should be at
+/// least `least`.
+struct LinkLimit {
   int link = 0;
   Vec3 axis = Vec3::UnitY();
+  std::optional<Vec3> point;
   double least = 0.0;
+  double weight = 1.0;
+};
+
+/// A force that a link should draw from what it touches, outside the supports.
+struct Press {
+  int link = 0;
+  Vec3 point = Vec3::Zero();
+  Vec3 force = Vec3::Zero();  ///< On the link, N.
 };
 
 /// An axis is drawn to an angle, and brakes before the ends of a range.
@@ -42,6 +54,7 @@ struct JointObjective {
   double weight = 0.0;
   double lower = 0.0;
   double upper = 0.0;
+  double brake_rate = 0.0;  ///< 1/s. Higher brakes later.
 
   /// The acceleration that it asks of an axis at this angle and rate.
   [[nodiscard]] double Pull(double angle_now, double rate_now) const {
@@ -51,24 +64,29 @@ struct JointObjective {
 };
 
 struct Objectives {
-  static constexpr int kMostTurnLimits = 4;
+  static constexpr int kMostLinkLimits = 4;
   static constexpr int kMostGoals = 128;  ///< That the caller may add.
 
   explicit Objectives(const Body& body) : joints(body.skeleton.axes.size()) {
     points.reserve(body.skeleton.links.size() + kMostGoals);
     turns.reserve(body.skeleton.links.size() + kMostGoals);
-    turn_limits.reserve(kMostTurnLimits);
+    link_limits.reserve(kMostLinkLimits);
+    presses.reserve(body.arms.size());
   }
 
   std::vector<PointObjective> points;
   std::vector<TurnObjective> turns;
-  std::vector<TurnLimit> turn_limits;
+  std::vector<LinkLimit> link_limits;
+  std::vector<Press> presses;
   std::vector<JointObjective> joints;  ///< One for each axis.
 
   Supports supports;
   Vec3 pressure = Vec3::Zero();  ///< Where the supports' force should act.
   double pressure_weight = 0.0;
+  double thrust = 0.0;  ///< The vertical force that the supports should give, in body weights.
+  double thrust_weight = 0.0;
   double most_excitation = 1.0;
+  double most_arm_excitation = 1.0;
 };
 
 }  // namespace thew

@@ -6,29 +6,68 @@
 namespace thew {
 namespace {
 
-// Top speeds as shares of the forward one.
-constexpr double kBackwardShare = 0.55;
-constexpr double kSidewaysShare = 0.35;
-constexpr double kCrouchSlowing = 0.7;  ///< The share that a full crouch takes away.
+constexpr double kFastestCrouch = 0.55;  ///< m/s in a full crouch.
+constexpr double kFreeCrouch = 0.15;     ///< A crouch that takes no speed away.
+constexpr double kWalkableGrade = 0.06;  ///< Beyond this a slope takes speed away.
+constexpr double kStandOff = 0.45;       ///< m from the hips to a wall at which the body stops.
+constexpr double kStairStep = 0.68;      ///< s for each stair.
 
 constexpr double kHeadingLead = 0.6;   ///< rad by which the heading may run ahead of the feet.
 constexpr double kFaceRate = 5.0;      ///< 1/s at which it closes on the target of `Face`.
-constexpr double kMostTrim = 0.25;     ///< m/s.
+constexpr double kMostTrim = 0.25;     ///< m/s, and as much again for each 2 m/s of the pace.
 constexpr double kFollowingLag = 0.8;  ///< s that the body takes to follow a change of pace.
 constexpr double kCreep = 0.05;        ///< m/s below which a stop is over.
 
-/// The nearest velocity, in the same direction, that the legs and the ground allow.
-Vec2 Reachable(const Context& context, const Balance& balance, double crouch, const Vec2& asked) {
+/// The top speed falls from that of a brisk walk as a crouch deepens, because its steps are short.
+double CrouchedSpeed(const Context& context, double crouch) {
+  const double share = (crouch - kFreeCrouch) / (1.0 - kFreeCrouch);
+  return std::lerp(0.8 * context.gains.run_speed, kFastestCrouch * context.time, share);
+}
+
+/// The nearest velocity to `asked`, in the same direction, that can be kept up.
+Vec2 Reachable(const Context& context, const Balance& balance, const Prospect& prospect,
+               double crouch, const Vec2& asked, Pace& pace) {
   const Gains& gains = context.gains;
-  // Slower under low gravity, and in a crouch, whose steps are short.
-  const double top = gains.top_speed *
-                     std::min(balance.omega * std::sqrt(balance.height / kEarthGravity), 1.0) *
-                     (1.0 - kCrouchSlowing * crouch);
-  const Vec2 limits = top * Vec2(asked.x() < 0.0 ? kBackwardShare : 1.0, kSidewaysShare);
+  pace.curb = Curb::kNone;
+  double speed = asked.norm();
+  if (speed == 0.0) return asked;
+  const Vec2 along = asked / speed;
+  const auto curb = [&](Curb cause, double top) {
+    if (top >= speed) return;
+    speed = std::max(top, 0.0);
+    pace.curb = cause;
+  };
+  // In any direction but forward, the legs allow an ellipse of speeds.
+  const Vec2 tops(along.x() < 0.0 ? gains.top_backward : gains.top_speed, gains.top_sideways);
+  const double weight = balance.gravity() / kEarthGravity;
+  const double legs = std::min(std::sqrt(weight), 1.0) / along.cwiseQuotient(tops).norm();
+  curb(Curb::kLegs, legs);
+
+  const double vigour = std::min(balance.condition.Trust(kLeft), balance.condition.Trust(kRight)) /
+                        std::max(weight, 1.0);
+  // A run needs a certain strength, and a walk far less.
+  const double walk = std::min(legs, 0.85 * gains.run_speed) * std::min(vigour / gains.running_vigour, 1.0);
+  const double spare = (vigour - gains.running_vigour) / (1.0 - gains.running_vigour);
+  curb(Curb::kVigour, spare > 0.0 ? std::lerp(std::min(legs, 1.2 * gains.run_speed), legs, spare) : walk);
+  if (crouch > kFreeCrouch) curb(Curb::kCrouch, CrouchedSpeed(context, crouch) * std::min(legs / gains.run_speed, 1.0));
+
   // A longer step would lean the leg out of the friction cone.
-  const double traction = 1.3 * context.percept.ground.surface().friction * balance.height /
-                          (gains.swing_time + gains.transfer_time);
-  return ClampLength(asked / std::max(asked.cwiseQuotient(limits).norm(), 1.0), traction);
+  const double friction = balance.friction.minCoeff();
+  const double traction =
+      1.3 * friction * balance.height / (gains.swing_time + gains.transfer_time);
+  curb(Curb::kTraction, traction * (1.0 + 3.0 * SmoothStep(friction, 0.4, 0.8)));
+  const double sway = std::min(gains.turn_acceleration, 0.35 * friction * balance.gravity());
+  if (pace.turn != 0.0) curb(Curb::kTurn, sway / std::abs(pace.turn));
+
+  if (prospect.grade > kWalkableGrade) {
+    curb(Curb::kTerrain, gains.slope_speed * kWalkableGrade / prospect.grade);
+  }
+  if (prospect.ledge > 0.0) {
+    curb(Curb::kTerrain, std::clamp(prospect.tread, 0.25 * context.length, 0.45 * context.length) /
+                             (kStairStep * context.time));
+  }
+  curb(Curb::kTerrain, (prospect.wall - kStandOff * context.length) / context.time);
+  return speed < kCreep && pace.curb == Curb::kTerrain ? Vec2::Zero() : Vec2(speed * along);
 }
 
 }  // namespace
@@ -41,42 +80,53 @@ std::optional<double> Bearing(const Context& context, const Vec3& target) {
 
 double DeepestCrouch(const Context& context, const Pace& pace) {
   const double speed = std::max(pace.velocity.norm(), pace.expected.norm());
-  return std::clamp((1.05 - speed / context.gains.top_speed) / kCrouchSlowing, 0.0, 1.0);
+  const double fastest = CrouchedSpeed(context, kFreeCrouch);
+  const double share = (1.05 * fastest - speed) / (fastest - CrouchedSpeed(context, 1.0));
+  return std::lerp(kFreeCrouch, 1.0, std::clamp(share, 0.0, 1.0));
 }
 
-void PlanPace(const Context& context, const Balance& balance, double crouch, Pace& pace) {
+void PlanPace(const Context& context, const Balance& balance, const Prospect& prospect,
+              double crouch, Pace& pace) {
   const Gains& gains = context.gains;
   const Move& move = context.intents.move;
-  const double friction = context.percept.ground.surface().friction;
+  const double friction = balance.friction.minCoeff();
 
   double turn = move.turn;
   if (const auto& target = context.percept.sightings.face) {
     const double bearing = Bearing(context, *target).value_or(pace.heading);
     turn = kFaceRate / context.time * WrapAngle(bearing - pace.heading);
   }
-  const double top_turn = gains.top_turn * std::min(4.0 * friction, 1.0);
+  // A fast body has to slow down before it can turn sharply.
+  const double top_turn =
+      std::min(gains.top_turn * std::min(4.0 * friction, 1.0),
+               1.1 * gains.turn_acceleration / std::max(pace.velocity.norm(), kCreep));
+  pace.turn = std::clamp(turn, -gains.top_turn, gains.top_turn);
+  const Vec2 goal = Reachable(context, balance, prospect, crouch, {move.forward, move.left}, pace);
   pace.turn = std::clamp(turn, -top_turn, top_turn);
   const double lead = WrapAngle(pace.heading + pace.turn * context.dt - balance.yaw());
   pace.heading = WrapAngle(balance.yaw() + std::clamp(lead, -kHeadingLead, kHeadingLead));
 
-  // A sharp turn leaves less for travel.
-  const Vec2 goal = Reachable(context, balance, crouch, {move.forward, move.left}) *
-                    (1.0 - 0.5 * SmoothStep(std::abs(pace.turn) / gains.top_turn, 0.5, 1.0));
+  // The pace waits for a body that has fallen behind it, in gaining speed or in losing it.
+  const Vec2 actual = Rotate(-pace.heading, balance.velocity);
   const Vec2 change = goal - pace.velocity;
+  const bool ahead = (pace.velocity - actual).dot(change.normalized()) > gains.pace_lead * (pace.runs ? 2.0 : 1.0);
+  const bool brakes = change.x() < 0.0 && pace.velocity.x() > gains.run_speed;
   const double most_acceleration =
-      std::min(gains.pace_acceleration, 0.2 * friction * Square(balance.omega) * balance.height);
-  pace.velocity += ClampLength(change, most_acceleration * context.dt);
+      brakes ? std::min(gains.run_braking, 0.4 * friction * balance.gravity())
+             : std::min(gains.pace_acceleration, 0.2 * friction * balance.gravity());
+  if (!ahead) pace.velocity += ClampLength(change, most_acceleration * context.dt);
   pace.velocity *= balance.footing > 0.0 ? 1.0 : 0.0;
 
   pace.expected +=
       LagShare(context.dt, kFollowingLag * context.time) * (pace.velocity - pace.expected);
 
+  pace.runs = std::max(goal.x(), pace.velocity.x()) > gains.run_speed * std::sqrt(balance.gravity() / kEarthGravity);
   const bool travels = !goal.isZero(0.0);
   if (!travels) {
     pace.trim *= 1.0 - LagShare(context.dt, 0.3 * context.time);
-  } else {
-    const Vec2 error = pace.expected - Rotate(-pace.heading, balance.velocity);
-    pace.trim = ClampLength(pace.trim + gains.pace_trim * context.dt * error, kMostTrim);
+  } else if (change.norm() < kCreep) {
+    const Vec2 error = pace.expected - actual;
+    pace.trim = ClampLength(pace.trim + gains.pace_trim * context.dt * error, kMostTrim * (1.0 + 0.5 * pace.velocity.norm()));
   }
   const bool turns = move.turn != 0.0 && !context.percept.sightings.face;
   pace.wanted = travels || turns || pace.velocity.norm() > kCreep;

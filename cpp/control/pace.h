@@ -1,9 +1,14 @@
 // From the velocity that is asked for to the one that the steps are planned for.
 #pragma once
 
-#include "control/balance.h"
+#include <cstdint>
+
+#include "control/prospect.h"
 
 namespace thew {
+
+/// What holds the pace below the one that is asked for.
+enum class Curb : std::uint8_t { kNone, kLegs, kVigour, kCrouch, kTraction, kTurn, kTerrain };
 
 struct Pace {
   Vec2 velocity = Vec2::Zero();  ///< In the frame of the heading, m/s.
@@ -12,6 +17,11 @@ struct Pace {
   double turn = 0.0;             ///< rad/s.
   double heading = 0.0;          ///< Where the body means to point, rad.
   bool wanted = false;           ///< Whether any travel or turn is asked for or still dying away.
+  bool runs = false;  ///< Whether it is, or is to become, too fast for a walk.
+  Curb curb = Curb::kNone;
+
+  /// What the steps aim for, in the frame of the heading.
+  [[nodiscard]] Vec2 aim() const { return velocity + trim; }
 
   void Visit(Archive& archive) {
     archive.Field("velocity", velocity);
@@ -20,12 +30,16 @@ struct Pace {
     archive.Field("turn", turn);
     archive.Field("heading", heading);
     archive.Field("wanted", wanted);
+archive.Field("runs", runs);
+    auto index = static_cast<int>(curb);
+    archive.Integer("curb", index, 0, static_cast<int>(Curb::kTerrain));
+    curb = static_cast<Curb>(index);
   }
 };
 
-/// Follows `Move` and `Face` within what traction and leg length allow.
+/// Follows `Move` and `Face` within what the legs, their vigour and the ground allow.
 /// @param crouch The one that is wanted, from 0 to 1.
-void PlanPace(const Context& context, const Balance& balance, double crouch, Pace& pace);
+void PlanPace(const Context& context, const Balance& balance, const Prospect& prospect, double crouch, Pace& pace);
 
 /// The deepest crouch in which the body could walk as fast as it is going.
 double DeepestCrouch(const Context& context, const Pace& pace);

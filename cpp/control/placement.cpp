@@ -39,12 +39,18 @@ struct Problem {
 Range Reach(const Context& context, const Balance& balance, const Gait& gait, int side) {
   const Gains& gains = context.gains;
   // Further out than this, the landing foot would slide away.
-  const double grip =
-      2.0 * context.percept.ground.surface().friction * balance.height + 0.15 * context.length;
+  const double grip = 2.0 * balance.friction.minCoeff() * balance.height + 0.15 * context.length;
   const double inner = SideSign(side) * gait.narrowest();
   const double outer = SideSign(side) * std::min(gains.reach_sideways, grip + 0.1 * context.length);
   return {.low = {-std::min(gains.reach_backward, grip), std::min(inner, outer)},
           .high = {std::min(gains.reach_forward, grip), std::max(inner, outer)}};
+}
+
+/// The part of the ground ahead of the standing foot onto which the other can cross.
+Range Across(const Context& context, const Range& reach, int side) {
+  const double inner = -SideSign(side) * context.gains.reach_across;
+  return {.low = {context.gains.crossing_lead, std::min(inner, reach.low.y())},
+          .high = {reach.high.x(), std::max(inner, reach.high.y())}};
 }
 
 /// With the pressure held at p for time t, the capture point ends at e c - (e - 1) p, where
@@ -97,8 +103,9 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
   const Gains& gains = context.gains;
   const Foot& stance = balance.feet[step.stance()];
   const double outward = SideSign(step.side);
+  const double swing_time = gait.swing_time(step.side);
 
-  const double until_mid_stance = std::max(step.time_left(), 0.0) + 0.5 * gait.swing_time();
+  const double until_mid_stance = std::max(step.time_left(), 0.0) + 0.5 * gait.swing_time(step.stance());
   const double open = outward * WrapAngle(pace.heading + pace.turn * until_mid_stance - stance.yaw);
   const double yaw = stance.yaw + outward * std::clamp(open, -kMostToeIn, kMostToeOut);
 
@@ -111,13 +118,13 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
   const auto local = [&](const Vec2& v) -> Vec2 { return to_world.transpose() * v; };
   const Vec2 patch = local(sole.centre.head<2>() - stance.place());
   const double rolled =
-      std::min(2.0 * step.airborne / (gait.swing_time() - gait.toe_time()) - 1.0, 1.0);
-  const Problem problem{.capture = local(balance.capture_point - stance.place()),
+      std::min(2.0 * step.airborne / (swing_time - gait.toe_time()) - 1.0, 1.0);
+  Problem problem{.capture = local(balance.capture_point - stance.place()),
                         .gait_place = local(next - stance.place()),
                         .gait_offset = local(at_landing - next),
                         .pressure_now = local(rolled * roll),
                         .pressure_last = local(roll),
-                        .toe = context.body.legs[step.stance()].half_sole.x(),
+                        .toe = gait.toe(),
                         .toe_time = gait.toe_time(),
                         .swing_place = local(step.swing_place() - stance.place()),
                         .swing_velocity = local(step.swing_velocity()),
@@ -129,21 +136,45 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
         SolveFor(std::max(duration - step.airborne, 0.01), balance.omega, problem, gains);
     const double change =
         step.airborne > 0.0 ? kChangeOfMind * Square(duration - step.duration) : 0.0;
-    placement.cost += gains.timing_cost * (Square(duration - gait.swing_time()) + change);
+    placement.cost += gains.timing_cost * (Square(duration - swing_time) + change);
     placement.duration = duration;
     return placement;
   };
-  Placement best = solve(step.duration);
-  const double fixed_for = kTimingFixedFor * context.time;
-  if (step.time_left() > fixed_for) {
-    const double spacing =
-        (kLongestSwing * gait.swing_time() - gains.shortest_swing) / kDurationsTried;
+  const auto search = [&] {
+    Placement best = solve(step.duration);
+    const double fixed_for = kTimingFixedFor * context.time;
+    if (step.time_left() <= fixed_for) return best;
+    const double spacing = (kLongestSwing * swing_time - gains.shortest_swing) / kDurationsTried;
     for (int i = 0; i <= kDurationsTried; ++i) {
       const double duration = gains.shortest_swing + i * spacing;
       if (duration - step.airborne < fixed_for) continue;
       const Placement candidate = solve(duration);
       if (candidate.cost < best.cost) best = candidate;
     }
+    return best;
+  };
+  Placement best = search();
+
+  // A step that the standing foot is in the way of may go across in front of it.
+  const Range reach = problem.reach;
+  if (outward * best.place.y() < gait.narrowest() + 1e-6 && reach.high.x() > gains.crossing_lead) {
+    problem.reach = Across(context, reach, step.side);
+    Placement across = search();
+    across.cost += gains.crossing_cost;
+    if (across.cost < best.cost) {
+      best = across;
+    } else {
+      problem.reach = reach;
+    }
+  }
+
+  // On broken ground it goes to the nearest foothold, and pressure and timing make up the rest.
+  const Vec2 hold = Foothold(context, stance.place() + to_world * best.place, yaw, to_world.col(0),
+                             stance.ground().LevelAt(stance.place()));
+  if (hold[0] > 0.0 || hold[1] < 0.0) {
+    problem.reach.low.x() = best.place.x() + hold[0];
+    problem.reach.high.x() = best.place.x() + hold[1];
+    best = search();
   }
   best.place = stance.place() + to_world * best.place;
   best.pressure = stance.place() + to_world * best.pressure;

@@ -4,8 +4,15 @@
 #include <algorithm>
 
 #include "body/body.h"
+#include "physics/plane.h"
 
 namespace thew {
+
+/// The acceleration now of the cubic that removes `error` in `time` and arrives at `goal_rate`.
+template <class T>
+T Cubic(const T& error, const T& rate, const T& goal_rate, double time) {
+  return 6.0 * error / Square(time) - (4.0 * rate + 2.0 * goal_rate) / time;
+}
 
 /// A coordinate that plans a new cubic to its goal on every tick, so the goal is free to move.
 struct Path {
@@ -16,9 +23,7 @@ struct Path {
   void Approach(double goal, double goal_rate, double time_left, double most, double dt) {
     constexpr double kShortestPlan = 0.04;
     const double time = std::max(time_left, kShortestPlan);
-    const double wanted =
-        6.0 * (goal - value) / Square(time) - (4.0 * rate + 2.0 * goal_rate) / time;
-    acceleration = std::clamp(wanted, -most, most);
+    acceleration = std::clamp(Cubic(goal - value, rate, goal_rate, time), -most, most);
     rate += acceleration * dt;
     value += rate * dt;
   }
@@ -41,8 +46,10 @@ struct Step {
   Vec2 place = Vec2::Zero();  ///< Where the centre of the sole will land.
   double yaw = 0.0;
 
-  // The sole's way there. Its height and pitch are measured from the ground.
-  Path x, y, height, pitch, heading;
+  Plane ground;  ///< At that place.
+
+  // The sole's way there in a walk. The height is that of its lower end, over that ground.
+  Path x, y, height, heading;
   double apex = 0.0;
 
   [[nodiscard]] bool lifted() const { return transfer >= 1.0; }
@@ -50,6 +57,22 @@ struct Step {
   [[nodiscard]] double time_left() const { return duration - airborne; }
   [[nodiscard]] Vec2 swing_place() const { return {x.value, y.value}; }
   [[nodiscard]] Vec2 swing_velocity() const { return {x.rate, y.rate}; }
+
+  /// Moves all its places, as ground that moves does.
+  void Shift(const Vec3& by) {
+    pressure_from += by.head<2>();
+    place += by.head<2>();
+    ground.point += by;
+    x.value += by.x();
+    y.value += by.y();
+  }
+  /// Changes the ground, and leaves the path where it is.
+  void AimAt(const Plane& plane) {
+    const double drop = ground.LevelAt(swing_place()) - plane.LevelAt(swing_place());
+    height.value += drop;
+    height.rate += (ground.rise - plane.rise).dot(swing_velocity());
+    ground = plane;
+  }
 
   void Visit(Archive& archive) {
     archive.Integer("side", side, kLeft, kRight);
@@ -60,10 +83,10 @@ struct Step {
     archive.Field("duration", duration);
     archive.Field("place", place);
     archive.Field("yaw", yaw);
+    archive.Group("ground", ground);
     archive.Group("x", x);
     archive.Group("y", y);
     archive.Group("height", height);
-    archive.Group("pitch", pitch);
     archive.Group("heading", heading);
     archive.Field("apex", apex);
   }

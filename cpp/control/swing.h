@@ -3,13 +3,14 @@
 
 #include "control/gait.h"
 #include "control/objectives.h"
-#include "control/step.h"
+#include "control/plan.h"
 
 namespace thew {
 
 /// Advances the step's paths by one tick and asks the foot to follow them.
+/// @param wariness From 0 to 1. It lifts the foot higher.
 /// @pre `step.lifted()`.
 void PlanSwing(const Context& context, const Balance& balance, const Pace& pace, const Gait& gait,
-               Step& step, Objectives& objectives);
+               double wariness, Step& step, Objectives& objectives);
 
 }  // namespace thew

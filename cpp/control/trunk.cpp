@@ -12,8 +12,9 @@ constexpr double kCrouchPitch = 0.6;  ///< rad that keeps the weight over the fe
 // What the trunk attempts at most. A step needs the hips and the ankles to have some range left.
 constexpr Posture kMostStanding{.crouch = 1.0, .lean_forward = 1.3, .lean_left = 0.5, .twist = 0.9};
 constexpr Posture kMostStepping{
-    .crouch = 0.6, .lean_forward = 0.7, .lean_left = 0.25, .twist = 0.55};
+    .crouch = 0.85, .lean_forward = 1.1, .lean_left = 0.25, .twist = 0.55};
 constexpr double kSlowestTurn = 0.3;  ///< rad/s that will take a step.
+constexpr double kMostDucked = 0.25;  ///< Of the stature: what the gains for ducking take off it.
 constexpr double kMostBackward = 0.4;
 constexpr double kMostHipResponse = 0.4;
 
@@ -31,7 +32,7 @@ Posture PostureToReach(const Context& context, const Balance& balance, double he
                        const Vec3& target) {
   const Arm& arm = context.body.arms[side];
   const Vec3 hips =
-      context.percept.ground.PointAt(balance.middle()) + Vec3(0.0, 0.0, context.body.hip_height);
+      balance.ground.PointAt(balance.middle()) + Vec3(0.0, 0.0, context.body.hip_height);
   const Vec3 to = Turn(-heading, Vec3::UnitZ()) * (target - hips) - arm.shoulder;
   // It does not strain after what no stretch could bring near. The arm just points there.
   const double hope = 1.0 - SmoothStep(to.head<2>().norm() / arm.length, 1.8, 2.8);
@@ -57,8 +58,9 @@ Vec3 AccelerationTo(const Context& context, int link, double frequency, const Ma
 
 }  // namespace
 
-Posture WantedPosture(const Context& context, const Balance& balance, const Pace& pace,
+Posture WantedPosture(const Context& context, const Balance& balance, const Prospect& prospect, const Pace& pace,
                       const Footsteps& plan) {
+  const Gains& gains = context.gains;
   const Sightings& seen = context.percept.sightings;
   Posture wanted = context.intents.posture;
   const double share = seen.reach[kLeft] && seen.reach[kRight] ? 0.5 : 1.0;
@@ -81,6 +83,14 @@ Posture WantedPosture(const Context& context, const Balance& balance, const Pace
     wanted.twist += turn - std::clamp(turn, -0.8 * kMostHeadTurn, 0.8 * kMostHeadTurn);
   }
 
+  // Under a ceiling, the knees and the back share what has to be given up.
+  const double excess = context.body.height + gains.head_gap - prospect.headroom;
+  if (excess > 0.0) {
+    const double depth = std::sqrt(excess / (kMostDucked * context.body.height));
+    wanted.crouch = std::max(wanted.crouch, std::min(depth * gains.duck_crouch, 1.0));
+    wanted.lean_forward = std::max(wanted.lean_forward, depth * gains.duck_lean);
+  }
+
   const bool steps = plan.step || pace.wanted || std::abs(pace.turn) > kSlowestTurn;
   const Posture& most = steps ? kMostStepping : kMostStanding;
   wanted.crouch = std::min(wanted.crouch, most.crouch);
@@ -91,7 +101,7 @@ Posture WantedPosture(const Context& context, const Balance& balance, const Pace
   return wanted;
 }
 
-void PlanCarriage(const Context& context, Posture wanted, const Pace& pace, const Footsteps& plan,
+void PlanCarriage(const Context& context, const Balance& balance, Posture wanted, const Pace& pace, const Footsteps& plan,
                   Carriage& carriage) {
   const Gains& gains = context.gains;
   wanted.crouch = std::min(wanted.crouch, DeepestCrouch(context, pace));
@@ -105,6 +115,19 @@ void PlanCarriage(const Context& context, Posture wanted, const Pace& pace, cons
         std::clamp(share * (wanted.*field - carriage.posture.*field), -most, most);
   }
 
+  // Hips that sink go back, so the trunk has to go forward to keep the weight over the feet.
+  carriage.running += share * ((plan.bounce ? 1.0 : 0.0) - carriage.running);
+  double sunk = 0.0;
+  if (!plan.step && Touches(context.body, balance.feet[kLeft])) {
+    const double hips = balance.ground.HeightOf(context.percept.model.origin());
+    const double usual = (0.94 - 0.3 * carriage.posture.crouch) * context.body.hip_height;
+    if (plan.launch || plan.since_jump < 2.0 || carriage.pitch > 0.01 || balance.climb < -gains.cushion_speed) {
+      sunk = std::max(usual - hips, 0.0);
+    }
+  }
+  carriage.pitch = carriage.running * (gains.run_lean + gains.run_lean_growth * pace.velocity.x()) +
+                   std::min(gains.sink_pitch * sunk, 1.0);
+
   // Bending towards a fall sends the hips, and with them the weight, the other way. That is paid
   // back on straightening, so the tilt comes at once and goes slowly.
   const Vec2 tilt = ClampLength(gains.hip_response * plan.unmet, kMostHipResponse);
@@ -115,7 +138,11 @@ void PlanCarriage(const Context& context, Posture wanted, const Pace& pace, cons
 void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
                const Carriage& carriage, Objectives& objectives) {
   const Gains& gains = context.gains;
-  const Posture& posture = carriage.posture;
+  Posture posture = carriage.posture;
+  posture.lean_forward += carriage.pitch;
+  const double rate = std::lerp(gains.trunk_rate, gains.run_trunk_rate, carriage.running);
+  const double firmness = std::lerp(1.0, gains.run_trunk_share, carriage.running);
+  const double yaw_weight = std::lerp(gains.yaw_weight, gains.run_yaw_weight, carriage.running);
   const double lead = WrapAngle(pace.heading - balance.yaw());
   const Vec2 tilt = Rotate(-pace.heading, carriage.tilt);
   const Vec3 spin(0.0, 0.0, pace.wanted ? pace.turn : 0.0);
@@ -123,8 +150,8 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
     objectives.turns.push_back(
         {.link = link,
          .goal = goal,
-         .acceleration = AccelerationTo(context, link, gains.trunk_rate, goal, spin),
-         .weights = balance.footing * Vec3(weight, weight, gains.yaw_weight)});
+         .acceleration = AccelerationTo(context, link, rate, goal, spin),
+         .weights = balance.footing * Vec3(firmness * weight, firmness * weight, yaw_weight)});
   };
   const double pelvis_yaw = balance.yaw() + 0.5 * lead + kPelvisTwist * posture.twist;
   add(Body::kPelvis,

@@ -1,7 +1,8 @@
 // Objectives for the pelvis, the chest and the head.
 #pragma once
 
-#include "control/footsteps.h"
+#include "control/pace.h"
+#include "control/plan.h"
 #include "control/objectives.h"
 
 namespace thew {
@@ -10,19 +11,23 @@ namespace thew {
 struct Carriage {
   Posture posture;
   Vec2 tilt = Vec2::Zero();  ///< The hips' response: rad towards a fall, in the world's frame.
+  double pitch = 0.0;  ///< rad forward that speed, a jump or a landing adds.
+  double running = 0.0;  ///< From 0 to 1, following whether there is a bounce.
 
   void Visit(Archive& archive) {
     archive.Group("posture", posture);
     archive.Field("tilt", tilt);
+archive.Field("pitch", pitch);
+archive.Field("running", running);
   }
 };
 
-/// `Posture`, with what `Face`, `Look` and `Reach` need from the trunk, as far as stepping allows.
-Posture WantedPosture(const Context& context, const Balance& balance, const Pace& pace,
+/// `Posture`, with what `Face`, `Look` and `Reach` need from the trunk and what a ceiling leaves, as far as stepping allows.
+Posture WantedPosture(const Context& context, const Balance& balance, const Prospect& prospect, const Pace& pace,
                       const Footsteps& plan);
 
 /// Follows that as far as the pace allows, and adds the hips' response.
-void PlanCarriage(const Context& context, Posture wanted, const Pace& pace, const Footsteps& plan,
+void PlanCarriage(const Context& context, const Balance& balance, Posture wanted, const Pace& pace, const Footsteps& plan,
                   Carriage& carriage);
 
 void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,

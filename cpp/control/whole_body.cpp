@@ -1,6 +1,7 @@
 #include "control/whole_body.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 namespace thew {
@@ -9,7 +10,6 @@ namespace {
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 constexpr double kHard = 1e-10;  ///< Compliance of a physical limit.
 constexpr double kBrakeCompliance = 0.1;
-constexpr double kTurnLimitCompliance = 1.0;
 constexpr double kShearWeight = 3.0;
 constexpr double kNarrowMomentFactor = 10.0;  ///< A sole is weaker in roll and twist than in pitch.
 
@@ -19,11 +19,13 @@ constexpr double kLeastAuthority = 1e-4;
 
 constexpr int kWrench = 6;
 constexpr int kRowsPerPatch = 17;
+constexpr auto kShearRows = std::to_array({1, 2, 9, 10});  ///< Among a patch's.
 
 // The rows: each dof's equation of motion, each axis' brake, then these.
 constexpr int kPressureRows = 0;
-constexpr int kTurnLimitRows = kPressureRows + 2;
-constexpr int kPatchRows = kTurnLimitRows + Objectives::kMostTurnLimits;
+constexpr int kThrustRow = kPressureRows + 2;
+constexpr int kLinkLimitRows = kThrustRow + 1;
+constexpr int kPatchRows = kLinkLimitRows + Objectives::kMostLinkLimits;
 constexpr int kOtherRows = kPatchRows + kRowsPerPatch * Supports::kMostPatches;
 
 int FirstOtherRow(int dofs) { return 2 * dofs - kRootDofs; }
@@ -67,12 +69,13 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
   WeighAuthority(context);
   AddLinkCosts(context, objectives);
   AddJoints(context, objectives);
-  AddTurnLimits(context, objectives);
+  AddLinkLimits(context, objectives);
   for (int slot = 0; slot < patch_count; ++slot) {
     AddPatch(context, patches[slot], slot, context.percept.gravity / kEarthGravity / patch_count);
   }
   AddPressure(context, objectives, outside);
-  AddDynamics(context, outside, muscles);
+  AddThrust(objectives);
+  AddDynamics(context, objectives, outside, muscles);
 
   // An unfinished solve is still used: the muscles cannot exceed their limits whatever it asks.
   qp_.Solve(size_, sides);
@@ -80,7 +83,36 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
     const int dof = kRootDofs + axis;
     torques_[axis] = context.body.weight() * qp_.Value(dof) + coasting_[dof];
   }
+  for (int slot = 0; slot < patch_count; ++slot) PressToes(context, patches[slot], slot);
   return torques_;
+}
+
+void WholeBody::ReadLimits(const Objectives& objectives, const Vector& sides, Limits& limits) const {
+  limits.torque = sides.segment(kRootDofs, torques_.size());
+  limits.range = sides.segment(dofs_, torques_.size());
+  limits.friction.setZero();
+  limits.shear.setZero();
+  int column = dofs_;
+  int first = FirstOtherRow(dofs_) + kPatchRows;
+  for (const Patch& patch : objectives.supports.patches()) {
+    const auto active = [&](int row) { return sides[first + row] != 0.0; };
+    if (std::ranges::any_of(kShearRows, active)) limits.friction[patch.link] = 1.0;
+    const Vec3 force = qp_.solution().segment<3>(column);
+    limits.shear[patch.link] = force.head<2>().norm() / std::max(force.z(), 0.1);
+    first += kRowsPerPatch;
+    column += kWrench;
+  }
+}
+
+// A sole's patch reaches under the toes, which have to bear whatever acts beyond their joint.
+void WholeBody::PressToes(const Context& context, const Patch& patch, int slot) {
+  const Dynamics& model = context.percept.model;
+  const Vec6 wrench = qp_.solution().segment<kWrench>(dofs_ + kWrench * slot);
+  for (const Leg& leg : context.body.legs) {
+    if (leg.foot != patch.link) continue;
+    const double lever = (patch.centre - model.Pivot(leg.toes)).dot(patch.frame.col(0));
+    torques_[leg.toe] -= context.body.weight() * std::max(lever * wrench[2] - wrench[4], 0.0);
+  }
 }
 
 // The solve would serve an arm or a neck that is too weak for its objectives by throwing the trunk
@@ -89,7 +121,7 @@ void WholeBody::WeighAuthority(const Context& context) {
   const Body& body = context.body;
   const MuscleState& state = context.percept.muscles;
   const auto torque = [&](int muscle) {
-    return body.muscles[muscle].max_torque * state.strength[muscle] * (1.0 - state.fatigue[muscle]);
+    return body.muscles[muscle].max_torque * state.Power(muscle) * (1.0 - state.fatigue[muscle]);
   };
   for (int i = 0; i < body.skeleton.link_count(); ++i) {
     const Link& link = body.skeleton.links[i];
@@ -126,7 +158,7 @@ void WholeBody::AddLinkCosts(const Context& context, const Objectives& objective
   for (const PointObjective& o : objectives.points) {
     const Vec3 target = o.acceleration - model.CoastingAcceleration(o.link, o.point);
     for (int k = 0; k < 3; ++k) {
-      AddCost(o.link, ForceAt(o.point - model.origin(), Vec3::Unit(k)), target[k], o.weights[k]);
+      AddCost(o.link, ForceAt(o.point - model.origin(), o.axes.col(k)), target.dot(o.axes.col(k)), o.weights[k]);
     }
   }
   for (const TurnObjective& o : objectives.turns) {
@@ -160,7 +192,7 @@ void WholeBody::AddJoints(const Context& context, const Objectives& objectives) 
     return objectives.joints[axis].Pull(context.Angle(axis), context.Rate(axis));
   };
   const auto brake = [&](int axis, double end) {
-    return Spring(context.gains.limit_rate, end - joints.angles()[axis], -joints.rates()[axis]);
+    return Spring(objectives.joints[axis].brake_rate, end - joints.angles()[axis], -joints.rates()[axis]);
   };
   for (int i = 0; i < std::ssize(links); ++i) {
     const Link& link = links[i];
@@ -190,18 +222,19 @@ void WholeBody::AddJoints(const Context& context, const Objectives& objectives) 
   }
 }
 
-void WholeBody::AddTurnLimits(const Context& context, const Objectives& objectives) {
+void WholeBody::AddLinkLimits(const Context& context, const Objectives& objectives) {
   const Dynamics& model = context.percept.model;
-  int index = FirstOtherRow(dofs_) + kTurnLimitRows;
-  for (const TurnLimit& limit : objectives.turn_limits) {
+  int index = FirstOtherRow(dofs_) + kLinkLimitRows;
+  for (const LinkLimit& limit : objectives.link_limits) {
     const int last = model.LastDof(limit.link);
-    const double coasting = limit.axis.dot(model.CoastingAngularAcceleration(limit.link));
+    const double coasting = limit.axis.dot(limit.point ? model.CoastingAcceleration(limit.link, *limit.point) : model.CoastingAngularAcceleration(limit.link));
+    const Vec6 wrench = limit.point ? ForceAt(*limit.point - model.origin(), limit.axis) : Spatial(limit.axis, Vec3::Zero());
     auto row = qp_.SetRow(index++, {.count = last + 1,
                                     .lower = limit.least - coasting,
                                     .upper = kUnbounded,
-                                    .compliance = kTurnLimitCompliance});
+                                    .compliance = 1.0 / limit.weight});
     row.setZero();
-    for (const int dof : qp_.Lineage(last)) row[dof] = limit.axis.dot(model.Twist(dof).head<3>());
+    for (const int dof : qp_.Lineage(last)) row[dof] = wrench.dot(model.Twist(dof));
   }
 }
 
@@ -271,13 +304,32 @@ void WholeBody::AddPressure(const Context& context, const Objectives& objectives
   }
 }
 
+void WholeBody::AddThrust(const Objectives& objectives) {
+  if (size_ == dofs_ || objectives.thrust_weight == 0.0) return;
+  auto row = qp_.SetRow(FirstOtherRow(dofs_) + kThrustRow,
+                        {.first = dofs_,
+                         .count = size_ - dofs_,
+                         .lower = objectives.thrust,
+                         .upper = objectives.thrust,
+                         .compliance = 1.0 / objectives.thrust_weight});
+  int column = 0;
+  for (const Patch& patch : objectives.supports.patches()) {
+    row.segment<kWrench>(column) = Spatial(patch.frame.row(2), Vec3::Zero());
+    column += kWrench;
+  }
+}
+
 // mass · acceleration - supports + coasting = muscle torque, which is zero for the root.
-void WholeBody::AddDynamics(const Context& context, const Vector& outside,
+void WholeBody::AddDynamics(const Context& context, const Objectives& objectives, const Vector& outside,
                             const Excitation& muscles) {
   const Body& body = context.body;
   const Percept& percept = context.percept;
   PassiveTorques(body, percept.joints, 1.0, passive_);
   coasting_ = percept.model.bias() - outside;
+  for (const Press& press : objectives.presses) {
+    percept.model.AddWrench(press.link, ForceAt(press.point - percept.model.origin(), -press.force),
+                            coasting_);
+  }
   const double scale = 1.0 / body.weight();
   for (int dof = 0; dof < dofs_; ++dof) {
     Vec2 range = Vec2::Zero();

@@ -10,6 +10,19 @@
 
 namespace thew {
 
+/// Which limits bound a solve: 1 for an upper one, -1 for a lower one, or 0.
+struct Limits {
+  explicit Limits(const Body& body)
+      : torque(Vector::Zero(body.skeleton.axis_count())),
+        range(torque),
+        friction(Vector::Zero(body.skeleton.link_count())), shear(friction) {}
+
+  Vector torque;    ///< For each axis.
+  Vector range;     ///< Likewise.
+  Vector friction;  ///< For each link.
+  Vector shear;  ///< For each link, the friction that the solve counted on.
+};
+
 /// The unknowns are every dof's acceleration, then a wrench for each support patch: force and
 /// moment in the patch's frame, in body weights. `docs/controller.md` gives the equations.
 class WholeBody {
@@ -25,6 +38,9 @@ class WholeBody {
   const Vector& Solve(const Context& context, const Objectives& objectives, const Vector& outside,
                       const Excitation& muscles, Vector& sides);
 
+  /// @param sides As `Solve` left them for these objectives.
+  void ReadLimits(const Objectives& objectives, const Vector& sides, Limits& limits) const;
+
   [[nodiscard]] const Vector& torques() const { return torques_; }
 
  private:
@@ -34,10 +50,12 @@ class WholeBody {
   void AddCost(int link, const Vec6& row, double target, double weight);
   void AddLinkCosts(const Context& context, const Objectives& objectives);
   void AddJoints(const Context& context, const Objectives& objectives);
-  void AddTurnLimits(const Context& context, const Objectives& objectives);
+  void AddLinkLimits(const Context& context, const Objectives& objectives);
   void AddPatch(const Context& context, const Patch& patch, int slot, double even_load);
   void AddPressure(const Context& context, const Objectives& objectives, const Vector& outside);
-  void AddDynamics(const Context& context, const Vector& outside, const Excitation& muscles);
+  void AddThrust(const Objectives& objectives);
+  void AddDynamics(const Context& context, const Objectives& objectives, const Vector& outside, const Excitation& muscles);
+  void PressToes(const Context& context, const Patch& patch, int slot);
 
   int dofs_;
   int size_ = 0;  ///< Unknowns in use on this tick.

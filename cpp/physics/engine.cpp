@@ -15,7 +15,7 @@ namespace {
 
 using RowMat3 = Eigen::Matrix<double, 3, 3, Eigen::RowMajor>;
 
-constexpr std::size_t kUsualContactsPerTree = 128;
+constexpr std::size_t kUsualContactsPerTree = 256;
 
 // Beyond these a motion is a blow-up. MuJoCo's own checks come many steps later.
 constexpr double kFastest = 1e3;   ///< m/s or rad/s.
@@ -83,11 +83,17 @@ Engine::Engine(const Model& model)
     next.first_dof += skeleton.dof_count();
     next.first_motor += skeleton.axis_count();
   }
+  link_of_body_.resize(model_->nbody);
+  for (const IndexedSolid& each : model.terrain->solids()) {
+    if (each.solid().route.moves()) routes_.push_back(each.solid().route);
+  }
   contacts_.reserve(kUsualContactsPerTree * trees_.size());
 }
 
-void Engine::Load(std::span<const Motion* const> motions) {
+void Engine::Load(std::span<const Motion* const> motions, std::int64_t step) {
   Run(mj_resetData);
+  step_ = step;
+  MoveScenery();
   for (std::size_t i = 0; i < trees_.size(); ++i) {
     const Tree& tree = trees_[i];
     const Motion& motion = *motions[i];
@@ -137,6 +143,8 @@ void Engine::Step() {
                       ForceAt(Vec3At(data_->subtree_com, tree.first_body), weight);
     tree.error = -Momentum(tree) - step * rate;
   }
+  ++step_;
+  MoveScenery();
   Run(mj_step1);
   for (Tree& tree : trees_) tree.error += Momentum(tree);
 
@@ -158,6 +166,10 @@ Vec3 Engine::PointOn(LinkId id, const Vec3& local) const {
 
 Vec3 Engine::CentreOfMass(int tree) const {
   return Vec3At(data_->subtree_com, trees_[tree].first_body);
+}
+
+Vec6 Engine::AirWrench(int tree) const {
+  return RootWrench(trees_[tree], Vec6::Map(data_->qfrc_fluid + trees_[tree].first_dof));
 }
 
 void Engine::AddReaction(int tree, double share, Vector& sum) const {
@@ -189,6 +201,18 @@ void Engine::ThrowOutOfMemory() const {
   throw SimulationError(
       Text("the contact buffer is full; raise the scene's contact_memory, which is ",
            contact_memory_, " MiB"));
+}
+
+void Engine::MoveScenery() {
+  const double step = model_->opt.timestep;
+  const double time = step * static_cast<double>(step_);
+  std::ptrdiff_t from_end = 3 * std::ssize(routes_);
+  for (const Route& route : routes_) {
+    Vec3::Map(data_->qpos + model_->nq - from_end) = route.OffsetAt(time);
+    Vec3::Map(data_->qvel + model_->nv - from_end) = route.VelocityAt(time + 0.5 * step);
+    Vec3::Map(data_->qacc_warmstart + model_->nv - from_end).setZero();
+    from_end -= 3;
+  }
 }
 
 // Collision detection must never see a pose that is not finite: it can recurse without end.
@@ -239,7 +263,8 @@ void Engine::CollectContacts(bool with_forces) {
                          .point = Vec3(source.pos),
                          .force = Mat3At(source.frame, 0).transpose() * local.head<3>(),
                          .couple = Mat3At(source.frame, 0).transpose() * local.tail<3>(),
-                         .depth = -source.dist});
+                         .normal = Vec3(source.frame),
+.depth = -source.dist});
   }
 }
 

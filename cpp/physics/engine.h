@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -25,6 +26,7 @@ struct Contact {
   Vec3 point = Vec3::Zero();   ///< World frame, m.
   Vec3 force = Vec3::Zero();   ///< On the second side, N. The first takes the opposite.
   Vec3 couple = Vec3::Zero();  ///< Likewise, from resistance to rolling and spinning, N·m.
+  Vec3 normal = Vec3::UnitZ();  ///< Out of the first side.
   double depth = 0.0;          ///< Overlap, m.
 };
 
@@ -36,7 +38,8 @@ class Engine {
   explicit Engine(const Model& model);
 
   /// Puts every tree in its motion and forgets all else, an earlier failure included.
-  void Load(std::span<const Motion* const> motions);
+  /// @param step How many steps have passed, which places the terrain that moves.
+  void Load(std::span<const Motion* const> motions, std::int64_t step);
   void ReadMotion(int tree, Motion& motion) const;
 
   /// Torque across each axis, N·m, held until set again.
@@ -52,6 +55,9 @@ class Engine {
 
   [[nodiscard]] Vec3 PointOn(LinkId id, const Vec3& local) const;
   [[nodiscard]] Vec3 CentreOfMass(int tree) const;
+
+  /// The air's wrench in the coming step, about the world's origin.
+  [[nodiscard]] Vec6 AirWrench(int tree) const;
 
   /// After a step, the contacts that acted during it. After `Load`, the overlaps, with no force.
   [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
@@ -87,6 +93,7 @@ class Engine {
 
   void Run(void (*call)(const mjModel_*, mjData_*));
   [[noreturn]] void ThrowOutOfMemory() const;
+  void MoveScenery();
   void CheckMotion() const;
   void CheckWarnings() const;
   void CollectContacts(bool with_forces);
@@ -98,6 +105,8 @@ class Engine {
   std::unique_ptr<mjModel_, void (*)(mjModel_*)> model_;
   std::unique_ptr<mjData_, void (*)(mjData_*)> data_;
   std::vector<Tree> trees_;
+  std::vector<Route> routes_;  ///< Their slides come after all the trees' joints.
+  std::int64_t step_ = 0;
   std::vector<LinkId> link_of_body_;
   std::vector<Contact> contacts_;
 };

@@ -1,65 +1,12 @@
 #include "physics/mjcf.h"
 
-#include <algorithm>
-#include <array>
-#include <charconv>
 #include <cstdint>
-#include <string_view>
+
+#include "physics/scenery.h"
+#include "physics/xml.h"
 
 namespace thew {
 namespace {
-
-/// Builds XML one tag at a time.
-class Xml {
- public:
-  Xml& Open(std::string_view tag) {
-    text_.append("<").append(tag);
-    return *this;
-  }
-  Xml& Set(std::string_view key, std::string_view value) {
-    text_.append(" ").append(key).append("=\"");
-    for (const char letter : value) AppendEscaped(letter);
-    text_.push_back('"');
-    return *this;
-  }
-  template <class... Values>
-  Xml& Numbers(std::string_view key, const Values&... values) {
-    std::string list;
-    (AppendNumbers(list, values), ...);
-    list.pop_back();
-    return Set(key, list);
-  }
-  void Children() { text_.append(">\n"); }
-  void End() { text_.append("/>\n"); }
-  void Close(std::string_view tag) { text_.append("</").append(tag).append(">\n"); }
-  void Literal(std::string_view text) { text_.append(text); }
-  [[nodiscard]] const std::string& text() const { return text_; }
-
- private:
-  void AppendEscaped(char letter) {
-    if (std::string_view("<>&\"").find(letter) == std::string_view::npos) {
-      text_.push_back(letter);
-    } else {
-      text_.append("&#").append(std::to_string(static_cast<int>(letter))).push_back(';');
-    }
-  }
-  static void AppendNumbers(std::string& list, double value) {
-    std::array<char, 32> digits{};
-    // MuJoCo's parser refuses subnormal numbers.
-    const double normal = std::isnormal(value) ? value : 0.0;
-    list.append(digits.data(), std::to_chars(digits.begin(), digits.end(), normal).ptr);
-    list.push_back(' ');
-  }
-  static void AppendNumbers(std::string& list, const Vec3& values) {
-    for (const double value : values) AppendNumbers(list, value);
-  }
-  static void AppendNumbers(std::string& list, const Quat& quat) {
-    AppendNumbers(list, quat.w());
-    AppendNumbers(list, Vec3(quat.vec()));
-  }
-
-  std::string text_;
-};
 
 std::string NameOf(const Model::Tree& tree, const std::string& part) {
   return tree.name + "/" + part;
@@ -74,6 +21,7 @@ void WriteSettings(Xml& xml, const Model& model) {
   // Elliptic cones with stiff friction keep a loaded foot from creeping.
   xml.Open("option").Numbers("timestep", model.step).Numbers("gravity", 0.0, 0.0, -model.gravity);
   xml.Set("integrator", "Euler").Set("cone", "elliptic").Set("impratio", "100");
+  xml.Numbers("density", model.air_density).Numbers("wind", model.wind);
   xml.Set("fricmix", "min").Set("tolerance", "1e-6").Children();
   xml.Literal("<flag autoreset=\"disable\"/>\n</option>\n");
   const auto bytes = static_cast<std::int64_t>(model.contact_memory * 1024.0 * 1024.0);
@@ -85,6 +33,7 @@ void WriteSettings(Xml& xml, const Model& model) {
 <geom priority="1" condim="6" friction="0.6 0.015 0.012" solref="0.012 1"/>
 <joint solreflimit="0.01 1" solimplimit="0.95 0.99 0.01"/>
 <default class="box"><geom type="box" priority="0" condim="3"/></default>
+<default class="scenery"><geom condim="3" conaffinity="0"/></default>
 </default>
 <statistic extent="4" center="0 0 1"/>
 <visual>
@@ -93,45 +42,6 @@ void WriteSettings(Xml& xml, const Model& model) {
 <rgba haze="0.8 0.85 0.9 1"/>
 </visual>
 )");
-}
-
-void WriteLooks(Xml& xml, const Surface& surface) {
-  const Vec3 colour(surface.red, surface.green, surface.blue);
-  xml.Literal(R"(<asset>
-<texture type="skybox" builtin="gradient" rgb1="0.5 0.64 0.82" rgb2="1 1 1" width="32"/>
-)");
-  xml.Open("texture")
-      .Set("name", "ground")
-      .Set("type", "2d")
-      .Set("builtin", "flat")
-      .Numbers("rgb1", colour);
-  if (surface.speckle > 0.0) {
-    xml.Set("mark", "random").Numbers("random", surface.speckle);
-    xml.Numbers("markrgb", Vec3(0.72 * colour)).Set("width", "48").Set("height", "48").End();
-  } else {
-    // A joint is one texel wide, so a long tile needs more of them along its length.
-    const double texels = std::clamp(11.0 * surface.tile_length / surface.tile_width, 48.0, 512.0);
-    xml.Set("mark", "edge").Numbers("markrgb", Vec3(0.72 * colour));
-    xml.Numbers("width", std::round(texels));
-    xml.Numbers("height", std::round(std::clamp(texels * surface.tile_width / surface.tile_length,
-                                                8.0, 512.0)))
-        .End();
-  }
-  xml.Open("material").Set("name", "ground").Set("texture", "ground").Set("texuniform", "true");
-  xml.Numbers("texrepeat", 2.0 / surface.tile_length, 2.0 / surface.tile_width);
-  xml.Numbers("specular", surface.gloss).Numbers("reflectance", surface.gloss).End();
-  xml.Close("asset");
-}
-
-void WriteGround(Xml& xml, const Ground& ground) {
-  xml.Literal(R"(<light name="sun" type="directional" pos="0 0 6" dir="-0.35 0.3 -1"
- diffuse="0.55 0.54 0.5" specular="0.1 0.1 0.1"/>
-)");
-  xml.Open("geom").Set("name", "ground").Set("type", "plane").Set("size", "0 0 1");
-  xml.Set("material", "ground").Set("condim", "3");
-  xml.Numbers("quat", Turn(-ground.slope(), Vec3::UnitY()));
-  xml.Numbers("friction", ground.surface().friction);
-  xml.Numbers("solref", ground.surface().softness, 1.0).End();
 }
 
 void WriteShape(Xml& xml, const Shape& shape) {
@@ -202,10 +112,11 @@ std::string WriteMjcf(const Model& model) {
   Xml xml;
   xml.Open("mujoco").Set("model", "thew").Children();
   WriteSettings(xml, model);
-  WriteLooks(xml, model.ground.surface());
+  WriteAssets(xml, *model.terrain);
   xml.Open("worldbody").Children();
-  WriteGround(xml, model.ground);
+  WriteFixedScenery(xml, *model.terrain);
   for (const Model::Tree& tree : model.trees) WriteTree(xml, tree);
+  WriteMovingScenery(xml, *model.terrain);
   xml.Close("worldbody");
   xml.Open("actuator").Children();
   for (const Model::Tree& tree : model.trees) WriteMotors(xml, tree);

@@ -1,4 +1,4 @@
-// What the engine simulates, as plain data: trees of rigid links over a ground.
+// What the engine simulates, as plain data: trees of rigid links over a terrain.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "physics/archive.h"
-#include "physics/ground.h"
 #include "physics/math.h"
+#include "physics/terrain.h"
 
 namespace thew {
 
@@ -91,7 +91,9 @@ struct Model {
     const Skeleton* skeleton = nullptr;
   };
   std::vector<Tree> trees;
-  Ground ground;
+  const Terrain* terrain = nullptr;
+  double air_density = 0.0;  ///< kg/m³.
+  Vec3 wind = Vec3::Zero();
   double gravity = kEarthGravity;  ///< m/s², downward.
   double step = 0.002;             ///< s.
   double contact_memory = 8.0;     ///< MiB for contacts and the constraint solver.

@@ -7,7 +7,7 @@
 #include "body/dynamics.h"
 #include "body/joints.h"
 #include "body/musculature.h"
-#include "physics/ground.h"
+#include "sense/survey.h"
 
 namespace thew {
 
@@ -15,19 +15,35 @@ namespace thew {
 struct Feeling {
   explicit Feeling(const Body& body)
       : ground_force(Matrix::Zero(body.skeleton.link_count(), 3)),
+        ground_normal(ground_force),
+ ground_outline(Matrix::Zero(body.skeleton.link_count(), 6)),
         touch(Matrix::Zero(body.skeleton.link_count(), 6)),
         places(Matrix::Zero(body.skeleton.link_count(), 4)),
         torque(Vector::Zero(body.skeleton.axis_count())),
         reaction(Vector::Zero(body.skeleton.dof_count())) {}
 
   Matrix ground_force;  ///< A row for each link, N.
+  Matrix ground_normal;  ///< Likewise: the sum of the ground's normals times their loads.
+  Matrix ground_outline;  ///< Likewise: the lowest and highest corners of a box round them.
   Matrix touch;         ///< Likewise: the wrench from other bodies, about the world's origin.
   Matrix places;        ///< Likewise: the sum of contact points times forces, then of those forces.
   Vector torque;        ///< Across each axis, from muscles, stiffness and ligaments, N·m.
   Vector reaction;      ///< Generalised force of all contacts and joint stops.
 
+  void AddGround(int link, const Vec3& point, const Vec3& normal, const Vec3& force) {
+    if (force.isZero(0.0)) return;
+    auto outline = ground_outline.row(link);
+    const bool first = ground_force.row(link).isZero(0.0);
+    outline = first ? Spatial(point, point)
+                    : Spatial(point.cwiseMin(outline.head<3>().transpose()),
+                              point.cwiseMax(outline.tail<3>().transpose()));
+    ground_force.row(link) += force;
+    ground_normal.row(link) += force.dot(normal) * normal;
+  }
   void Clear() {
     ground_force.setZero();
+    ground_normal.setZero();
+    ground_outline.setZero();
     touch.setZero();
     places.setZero();
     torque.setZero();
@@ -35,6 +51,8 @@ struct Feeling {
   }
   void Visit(Archive& archive) {
     archive.Field("ground_force", ground_force);
+    archive.Field("ground_normal", ground_normal);
+    archive.Field("ground_outline", ground_outline);
     archive.Field("touch", touch);
     archive.Field("places", places);
     archive.Field("torque", torque);
@@ -58,7 +76,7 @@ struct Percept {
   const Feeling& feeling;
   double gravity;
 
-  const Ground& ground;
+  Survey terrain;
   Sightings sightings;
 };
 

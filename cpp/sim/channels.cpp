@@ -39,7 +39,7 @@ void WriteOrientations(const View& view, Output& out) {
 
 void WriteCapturePoint(const View& view, Output& out) {
   const Percept& percept = view.percept;
-  const double height = std::max(percept.ground.HeightOf(percept.model.com()), 0.0);
+  const double height = std::max(percept.terrain.Floor(percept.model.com()).plane.HeightOf(percept.model.com()), 0.0);
   const double lead = percept.gravity > 0.0 ? std::sqrt(height / percept.gravity) : kAbsent;
   out.row(0) = (percept.model.com() + lead * percept.model.com_velocity()).head<2>();
 }
@@ -50,7 +50,7 @@ void WriteSupport(const View& view, Output& out) {
     const Foot foot = MeasureFoot(view.body, view.percept, side);
     const bool down = foot.load > 0.0 || foot.clearance < 1e-3;
     if (down && Touches(view.body, foot)) {
-      supports.Add(SolePatch(view.body, view.percept.ground, foot, side, false, 0.0));
+      supports.Add(SolePatch(view.body, foot, side, false, 0.0));
     }
   }
   const Polygon hull = supports.Hull();
@@ -120,6 +120,18 @@ void WriteGoalTorque(const View& view, Output& out) {
   if (const Controller* controller = Blanked(view, out)) out = controller->torques();
 }
 
+template <Vector Limits::* kField>
+void WriteLimits(const View& view, Output& out) {
+  if (const Controller* controller = Blanked(view, out)) out = controller->limits().*kField;
+}
+
+void WriteGrip(const View& view, Output& out) {
+  for (const int side : {kLeft, kRight}) {
+    const int surface = MeasureFoot(view.body, view.percept, side).spot.surface;
+    out(0, side) = view.state.memory.balance.grip.Friction(view.percept.terrain, surface);
+  }
+}
+
 constexpr auto kChannels = std::to_array<Channel>({
     {"com", Rows::kOne, 3, "m", "Centre of mass.",
      [](const View& v, Output& out) { out.row(0) = v.percept.model.com(); }},
@@ -144,6 +156,8 @@ constexpr auto kChannels = std::to_array<Channel>({
      [](const View& v, Output& out) { out = v.state.muscles.activation; }},
     {"fatigue", Rows::kMuscles, 1, "", "Each muscle's tired share.",
      [](const View& v, Output& out) { out = v.state.muscles.fatigue; }},
+    {"injury", Rows::kLinks, 1, "", "Each segment's injury, 0 to 1.",
+     [](const View& v, Output& out) { out = v.state.muscles.injury; }},
     {"positions", Rows::kLinks, 3, "m", "Each segment's centre of mass.", WritePositions},
     {"orientations", Rows::kLinks, 4, "", "Each segment's quaternion: w, x, y, z.",
      WriteOrientations},
@@ -164,6 +178,8 @@ constexpr auto kChannels = std::to_array<Channel>({
        out.row(0) = v.report.push_force.isZero(0.0) ? Vec3::Constant(kAbsent) : v.report.push_point;
      },
      Source::kReport},
+    {"drag_force", Rows::kOne, 3, "N", "From the air and from soft ground, over the last tick.",
+     [](const View& v, Output& out) { out.row(0) = v.report.drag_force; }, Source::kReport},
     {"felt_force", Rows::kOne, 3, "N",
      "The controller's estimate of the force from pushes and others; zero while it is bypassed.",
      [](const View& v, Output& out) { out.row(0) = v.state.memory.outside.generalised.head<3>(); }},
@@ -171,6 +187,20 @@ constexpr auto kChannels = std::to_array<Channel>({
      WriteCapturePoint},
     {"support", Rows::kSupportCorners, 2, "m",
      "Corners of the soles' support polygon, anticlockwise, then NaN.", WriteSupport},
+    {"grip", Rows::kOne, 2, "", "The friction that it believes to be under its left and right foot.", WriteGrip},
+    {"move", Rows::kOne, 3, "m/s, rad/s", "The `Move` that it holds: forward, left and turn.",
+     [](const View& v, Output& out) {
+       const Move& move = v.state.intents.move;
+       out << move.forward, move.left, move.turn;
+     }},
+    {"pace", Rows::kOne, 3, "m/s, rad/s", "The same, as its steps are planned for it.",
+     [](const View& v, Output& out) {
+       const Pace& pace = v.state.memory.pace;
+       out << pace.velocity.x(), pace.velocity.y(), pace.turn;
+     }},
+    {"curb", Rows::kOne, 1, "",
+     "What holds the pace down: 0 nothing, 1 the legs, 2 weakness, 3 a crouch, 4 traction, 5 a turn, 6 the terrain.",
+     [](const View& v, Output& out) { out(0) = static_cast<double>(v.state.memory.pace.curb); }},
     {"planned_pressure", Rows::kOne, 2, "m", "The centre of pressure that the controller wants.",
      WritePressure},
     {"footstep", Rows::kOne, 5, "",
@@ -185,6 +215,13 @@ constexpr auto kChannels = std::to_array<Channel>({
      Source::kReport},
     {"goal_torque", Rows::kAxes, 1, "N·m", "The torque that it asks of the muscles.",
      WriteGoalTorque, Source::kReport},
+    {"torque_limited", Rows::kAxes, 1, "",
+     "1 or -1 where the solve used all the torque that the muscles could give that way; else 0.",
+     WriteLimits<&Limits::torque>, Source::kReport},
+    {"range_limited", Rows::kAxes, 1, "", "Likewise where it braked for an end of the joint's range.",
+     WriteLimits<&Limits::range>, Source::kReport},
+    {"friction_limited", Rows::kLinks, 1, "", "1 where it used all the friction that it believed in.",
+     WriteLimits<&Limits::friction>, Source::kReport},
     {"fallen", Rows::kOne, 1, "", "Whether the hips or the head are down.",
      [](const View& v, Output& out) { out(0) = v.state.labels.fallen ? 1.0 : 0.0; }},
     {"audit", Rows::kOne, 4, "N, N·m, m, N",

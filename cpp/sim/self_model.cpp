@@ -1,5 +1,7 @@
 #include "sim/self_model.h"
 
+#include "control/gains.h"
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -11,14 +13,14 @@ namespace {
 template <class MotionType, class MusclesType>
 auto Parts(MotionType& motion, MusclesType& muscles) {
   return std::array{&motion.position, &motion.velocity,  &muscles.activation,
-                    &muscles.fatigue, &muscles.strength, &muscles.fibre_speed};
+                    &muscles.fatigue, &muscles.strength, &muscles.soundness, &muscles.fibre_speed, &muscles.joint_speed};
 }
 
 }  // namespace
 
 int SelfModel::PackedSize(const Body& body) {
   const Skeleton& skeleton = body.skeleton;
-  return skeleton.position_count + skeleton.dof_count() + 3 * body.muscle_count() +
+  return skeleton.position_count + skeleton.dof_count() + 5 * body.muscle_count() +
          skeleton.axis_count() + 1;
 }
 
@@ -108,7 +110,7 @@ Vector SelfModel::Capacity() const {
 Vector SelfModel::ExcitationFor(const Vector& torques, double dt) const {
   Require(torques.size() == body_->skeleton.axis_count(), "torque needs one value for each joint");
   Excitation excitation(*body_, dt);
-  excitation.Assess(muscles_, 1.0, 1.0);
+  excitation.Assess(muscles_, {.horizon = std::max(dt, Gains().tendon_horizon)});
   Vector excitations(body_->muscle_count());
   excitation.Excite(muscles_, 0.0, torques, excitations);
   return excitations;

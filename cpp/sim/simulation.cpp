@@ -9,23 +9,31 @@ namespace thew {
 namespace {
 
 constexpr double kDeepestOverlap = 0.005;  ///< m that bodies may overlap as they are placed.
+constexpr double kDeepestInGround = 0.03;  ///< The same for uneven ground, beyond what it yields.
 
 /// Refuses the deepest overlap, if it is too deep and involves a character from `first_new` on.
 void CheckOverlaps(const World& world, int first_new) {
+  const std::vector<Surface>& surfaces = world.scene().environment.terrain->surfaces();
+  const Surface& softest = *std::ranges::max_element(surfaces, {}, &Surface::softness);
+  const double in_ground = kDeepestInGround + std::ranges::max(surfaces, {}, &Surface::sink).sink +
+                           world.scene().environment.gravity * Square(softest.softness);
   const Contact* deepest = nullptr;
   for (const Contact& contact : world.engine().contacts()) {
     const bool involved = std::max(contact.sides[0].tree, contact.sides[1].tree) >= first_new;
     const bool grounded = std::min(contact.sides[0].tree, contact.sides[1].tree) == LinkId::kGround;
-    if (involved && !grounded && contact.depth > (deepest ? deepest->depth : kDeepestOverlap)) {
+    const double allowed = grounded ? in_ground : kDeepestOverlap;
+    if (involved && contact.depth > std::max(deepest ? deepest->depth : 0.0, allowed)) {
       deepest = &contact;
     }
   }
   if (deepest == nullptr) return;
-  const auto name = [&](const LinkId& id) {
+  const auto name = [&](const LinkId& id) -> std::string {
+    if (id.tree == LinkId::kGround) return "the terrain";
     return world.scene().characters[id.tree].name + "/" +
            world.BodyOf(id.tree).skeleton.links[id.link].name;
   };
-  const auto& [first, second] = deepest->sides;
+  auto [first, second] = deepest->sides;
+  if (first.tree == LinkId::kGround) std::swap(first, second);
   throw std::invalid_argument(Text(first.tree == second.tree ? "pose or build" : "position", ": ",
                                    name(first), " is ", std::fixed, std::setprecision(3),
                                    deepest->depth, " m inside ", name(second)));
@@ -44,7 +52,7 @@ void Simulation::Add(std::span<const Entrance> entrances) {
   scene.Check();
   for (const auto& [character, start] : entrances) {
     CheckStart(*character.body, start);
-    state.characters.push_back(StartingState(*character.body, scene.environment, start));
+    state.characters.push_back(StartingState(*character.body, scene.environment, start, state.time()));
   }
   auto world = std::make_unique<World>(std::move(scene), std::move(state));
   CheckOverlaps(*world, first_new);

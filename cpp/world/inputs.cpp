@@ -22,6 +22,8 @@ void World::SetIntents(int index, const Intents& intents) {
           "Posture: crouch must be from 0 to 1, not ", posture.crouch);
   Require(Sane({posture.lean_forward, posture.lean_left, posture.twist}),
           "Posture: lean_forward, lean_left and twist must be numbers of at most ", kLargest);
+  Require(!intents.jump || (intents.jump->effort >= 0.0 && intents.jump->effort <= 1.0),
+          "Jump: effort must be from 0 to 1");
   for (const auto& target : {intents.face, intents.look, intents.reach[0], intents.reach[1]}) {
     Require(!target ||
                 (Sane(target->point) && target->link >= 0 && target->character >= Target::kPoint),
@@ -48,6 +50,12 @@ void World::SetStrength(int index, int muscle, double strength) {
   Require(strength >= 0.0 && strength <= kStrongest, "strength must be from 0 to ", kStrongest,
           ", not ", strength);
   state_.characters[index].muscles.strength[muscle] = strength;
+}
+
+void World::SetInjury(int index, int link, double severity) {
+  Require(link >= 0 && link < BodyOf(index).skeleton.link_count(), "there is no segment ", link);
+  Require(severity >= 0.0 && severity <= 1.0, "severity must be from 0 to 1, not ", severity);
+  Injure(BodyOf(index), link, severity, state_.characters[index].muscles);
 }
 
 void World::SetExcitation(int index, const Vector* excitation) {

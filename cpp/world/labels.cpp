@@ -1,26 +1,139 @@
 #include "world/labels.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "control/balance.h"
+#include "sense/foot.h"
+#include "world/scene.h"
 
 namespace thew {
 namespace {
 
 // Shares of the hip height. A body has fallen when its hips or its head are below the first, and
 // is up again when both are above the second.
-constexpr double kFallenBelow = 0.4;
+constexpr double kFallenBelow = 0.35;
 constexpr double kRisenAbove = 0.6;
 
 constexpr double kLiftedShare = 0.01;  ///< Of the hip height: a sole this high is off the ground.
 constexpr double kImpactKept = 0.98;   ///< From tick to tick: it fades in a fifth of a second.
 constexpr double kBearingLoad = 0.1;   ///< Body weights.
 
+constexpr double kSliding = 0.05;  ///< m/s.
+constexpr double kSlip = 0.025;    ///< m of sliding under load.
+
+// Sizes of a shove, m/s.
+constexpr double kSlightShove = 0.1;
+constexpr double kStaggeringShove = 0.2;
+constexpr double kStaggeringShoveAtPace = 0.45;
+constexpr double kKnockback = 0.9;
+constexpr double kShoveLag = 0.6;  ///< s.
+
+constexpr double kLongestTakeOff = 0.2;  ///< s after which a jump has failed to leave the ground.
+constexpr double kLongFlight = 0.28;     ///< s. Longer than that of a running step.
+
 double Lowness(const Body& body, const Percept& percept) {
-  const Ground& ground = percept.ground;
-  return std::min(ground.HeightOf(percept.model.origin()),
-                  ground.HeightOf(percept.model.Centre(body.head))) /
+  const auto height = [&](const Vec3& point) {
+    return percept.terrain.Floor(point).plane.HeightOf(point);
+  };
+  return std::min(height(percept.model.origin()), height(percept.model.Centre(body.head))) /
          body.hip_height;
+}
+
+void ReadFall(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
+  const Dynamics& model = evidence.percept.model;
+  const bool fallen =
+      Lowness(evidence.body, evidence.percept) < (labels.fallen ? kRisenAbove : kFallenBelow);
+  if (fallen && !labels.fallen) {
+    chronicle.Add(Event::Kind::kFall, Body::kPelvis, model.com(), {model.com_velocity().norm()});
+  }
+  labels.fallen = fallen;
+}
+
+void ReadLoads(const Evidence& evidence, Labels& labels) {
+  const Feeling& feeling = evidence.percept.feeling;
+  for (int link = 0; link < labels.load.size(); ++link) {
+    const double load = (feeling.ground_force.row(link) + feeling.touch.row(link).tail<3>()).norm() /
+                        evidence.body.weight();
+    const double faded = kImpactKept * labels.impact[link];
+    labels.impact[link] = std::max(faded > 1e-6 ? faded : 0.0, load - labels.load[link]);
+    labels.load[link] = load;
+  }
+}
+
+void ReadShove(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
+  const Vec3 touch = evidence.percept.feeling.touch.rightCols<3>().colwise().sum();
+  labels.shove += kTick * ((evidence.push + touch) / evidence.body.mass - labels.shove / kShoveLag);
+  labels.shove.z() = 0.0;
+  const double size = labels.shove.norm();
+  if (size < 1e-9) labels.shove.setZero();
+  if (size > kKnockback && labels.hardest_shove <= kKnockback) {
+    chronicle.Add(Event::Kind::kKnockback, Body::kPelvis, labels.shove, {size});
+  }
+  labels.hardest_shove = size < kSlightShove ? 0.0 : std::max(labels.hardest_shove, size);
+  labels.staggered &= size >= kSlightShove;
+}
+
+void ReadFlight(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
+  const Percept& percept = evidence.percept;
+  const Vec3 velocity = percept.model.com_velocity();
+  int link = 0;
+  const bool touches = percept.feeling.ground_force.rowwise().norm().maxCoeff(&link) > 0.0;
+  if (labels.jumping > 0.0 && (!touches || labels.jumping > kLongestTakeOff)) {
+    const double climb = touches ? 0.0 : std::max(velocity.z(), 0.0);
+    chronicle.Add(Event::Kind::kJump, Body::kPelvis, velocity,
+                  {Square(climb) / (2.0 * std::max(percept.gravity, 1e-3))});
+    labels.jumping = 0.0;
+    labels.jumped = !touches;
+  } else if (labels.jumping > 0.0) {
+    labels.jumping += kTick;
+  }
+  if (touches && (labels.airborne > kLongFlight || (labels.jumped && labels.sink > 0.0))) {
+    chronicle.Add(Event::Kind::kLanding, link, percept.model.com(), {labels.sink, labels.airborne});
+    labels.jumped = false;
+  }
+  labels.airborne = touches ? 0.0 : labels.airborne + kTick;
+  labels.sink = -velocity.z();
+}
+
+void ReadSlip(const Evidence& evidence, const Foot& foot, int link, Labels::Footing& footing,
+              Chronicle& chronicle) {
+  if (foot.load < kBearingLoad || foot.slip < kSliding) {
+    footing.slid = 0.0;
+    footing.needed = 0.0;
+    return;
+  }
+  // It needed what the solve counted on, or what would hold a strut from it to the body.
+  const Vec3 strut = evidence.percept.model.com() - foot.sole;
+  const double lean = strut.cross(foot.normal).norm() / std::max(strut.dot(foot.normal), 0.1);
+  const double planned = evidence.shear != nullptr ? (*evidence.shear)[link] : 0.0;
+  footing.needed = std::max({footing.needed, lean, planned});
+  const double before = std::exchange(footing.slid, footing.slid + kTick * foot.slip);
+  if (before > kSlip || footing.slid <= kSlip) return;
+  chronicle.Add(Event::Kind::kSlip, link, foot.sole,
+                {footing.needed, evidence.terrain.surfaces()[foot.spot.surface].friction,
+                 static_cast<double>(foot.spot.surface)});
+}
+
+void ReadFoot(const Evidence& evidence, int side, Labels& labels, Chronicle& chronicle) {
+  const Body& body = evidence.body;
+  const Foot foot = MeasureFoot(body, evidence.percept, side);
+  const int link = body.legs[side].foot;
+  Labels::Footing& footing = labels.feet[side];
+  if (!labels.fallen) ReadSlip(evidence, foot, link, footing, chronicle);
+  footing.last_place += kTick * foot.spot.velocity;
+  footing.lifted |= foot.clearance > kLiftedShare * body.hip_height;
+  if (foot.load < kBearingLoad) return;
+  if (footing.lifted && !labels.fallen) {
+    const Vec3 place = foot.ground().PointAt(foot.place());
+    chronicle.Add(Event::Kind::kStep, link, place, {(foot.sole - footing.last_place).head<2>().norm()});
+    if (!labels.staggered &&
+        labels.hardest_shove > (evidence.travels ? kStaggeringShoveAtPace : kStaggeringShove)) {
+      chronicle.Add(Event::Kind::kStagger, link, place, {labels.hardest_shove});
+      labels.staggered = true;
+    }
+  }
+  footing.last_place = foot.sole;
+  footing.lifted = false;
 }
 
 }  // namespace
@@ -34,43 +147,12 @@ Labels FirstLabels(const Body& body, const Percept& percept) {
   return labels;
 }
 
-void ReadLabels(const Body& body, const Percept& percept, int id, double time, Labels& labels,
-                std::vector<Event>& events) {
-  const bool fallen = Lowness(body, percept) < (labels.fallen ? kRisenAbove : kFallenBelow);
-  if (fallen && !labels.fallen) {
-    events.push_back({.kind = Event::Kind::kFall,
-                      .time = time,
-                      .character = id,
-                      .link = Body::kPelvis,
-                      .vector = percept.model.com(),
-                      .figure = percept.model.com_velocity().norm()});
-  }
-  labels.fallen = fallen;
-
-  const Feeling& feeling = percept.feeling;
-  for (int link = 0; link < body.skeleton.link_count(); ++link) {
-    const double load =
-        (feeling.ground_force.row(link) + feeling.touch.row(link).tail<3>()).norm() / body.weight();
-    const double faded = kImpactKept * labels.impact[link];
-    labels.impact[link] = std::max(faded > 1e-6 ? faded : 0.0, load - labels.load[link]);
-    labels.load[link] = load;
-  }
-
-  for (const int side : {kLeft, kRight}) {
-    const Foot foot = MeasureFoot(body, percept, side);
-    Labels::Footing& footing = labels.feet[side];
-    footing.lifted |= foot.clearance > kLiftedShare * body.hip_height;
-    if (foot.load < kBearingLoad) continue;
-    if (footing.lifted && !fallen) {
-      events.push_back({.kind = Event::Kind::kStep,
-                        .time = time,
-                        .character = id,
-                        .link = body.legs[side].foot,
-                        .vector = percept.ground.PointAt(foot.place()),
-                        .figure = (foot.sole - footing.last_place).head<2>().norm()});
-    }
-    footing = {.last_place = foot.sole, .lifted = false};
-  }
+void ReadLabels(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
+  ReadFall(evidence, labels, chronicle);
+  ReadLoads(evidence, labels);
+  ReadShove(evidence, labels, chronicle);
+  ReadFlight(evidence, labels, chronicle);
+  for (const int side : {kLeft, kRight}) ReadFoot(evidence, side, labels, chronicle);
 }
 
 }  // namespace thew

@@ -2,22 +2,11 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
-#include <vector>
 
 #include "sense/percept.h"
+#include "world/event.h"
 
 namespace thew {
-
-struct Event {
-  enum class Kind : std::uint8_t { kStep, kFall, kPush };
-  Kind kind = Kind::kStep;
-  double time = 0.0;
-  int character = 0;  ///< Its id.
-  int link = 0;
-  Vec3 vector = Vec3::Zero();  ///< Where a foot landed, where the body fell, or a push's force.
-  double figure = 0.0;  ///< How far the foot moved, the body's speed, or the push's duration.
-};
 
 struct Labels {
   explicit Labels(const Body& body)
@@ -26,10 +15,14 @@ struct Labels {
   struct Footing {
     Vec3 last_place = Vec3::Zero();  ///< Of the sole, when it last bore weight.
     bool lifted = false;             ///< Whether it has been clear of the ground since.
+    double slid = 0.0;               ///< m, since it was last still.
+    double needed = 0.0;             ///< The most friction that it was asked for meanwhile.
 
     void Visit(Archive& archive) {
       archive.Field("last_place", last_place);
       archive.Field("lifted", lifted);
+      archive.Field("slid", slid);
+      archive.Field("needed", needed);
     }
   };
   std::array<Footing, 2> feet;
@@ -37,20 +30,44 @@ struct Labels {
   Vector load;    ///< The force on each link over the last tick, in body weights.
   Vector impact;  ///< Its sharpest recent rise from one tick to the next, fading.
 
+  Vec3 shove = Vec3::Zero();  ///< The velocity that pushes and other bodies gave, fading.
+  double hardest_shove = 0.0;  ///< Its greatest size since it was last slight.
+  bool staggered = false;      ///< Whether a step has answered it.
+  double jumping = 0.0;        ///< s since a `Jump` was spent, until the feet leave the ground.
+  bool jumped = false;         ///< Whether they have yet to return to it.
+  double airborne = 0.0;       ///< s since anything touched the ground.
+  double sink = 0.0;           ///< Downward speed on the last tick.
+
   void Visit(Archive& archive) {
     archive.Group("foot_l", feet[kLeft]);
     archive.Group("foot_r", feet[kRight]);
     archive.Field("fallen", fallen);
     archive.Field("load", load);
     archive.Field("impact", impact);
+    archive.Field("shove", shove);
+    archive.Field("hardest_shove", hardest_shove);
+    archive.Field("staggered", staggered);
+    archive.Field("jumping", jumping);
+    archive.Field("jumped", jumped);
+    archive.Field("airborne", airborne);
+    archive.Field("sink", sink);
   }
+};
+
+/// What a tick's labels are read from.
+struct Evidence {
+  const Body& body;
+  const Percept& percept;  ///< With a survey that misses nothing.
+  const Terrain& terrain;
+  Vec3 push;                      ///< N.
+  bool travels = false;           ///< Whether the body means to step.
+  const Vector* shear = nullptr;  ///< The friction that a controller counted on for each link.
 };
 
 /// The labels of a body that has no past.
 Labels FirstLabels(const Body& body, const Percept& percept);
 
-/// Updates the labels after a tick, and appends its steps and falls to `events`.
-void ReadLabels(const Body& body, const Percept& percept, int id, double time, Labels& labels,
-                std::vector<Event>& events);
+/// Updates the labels after a tick, and tells of its events.
+void ReadLabels(const Evidence& evidence, Labels& labels, Chronicle& chronicle);
 
 }  // namespace thew

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "body/body.h"
-#include "physics/ground.h"
+#include "physics/terrain.h"
 
 namespace thew {
 
@@ -16,10 +16,12 @@ inline constexpr double kTick = 1.0 / kTicksPerSecond;
 inline constexpr double kSubstep = kTick / kSubsteps;
 
 struct Environment {
-  double slope = 0.0;
+  double slope = 0.0;  ///< That of the terrain's ground.
   double gravity = kEarthGravity;
+  double air_density = 1.2;
   double contact_memory = 64.0;
-  Surface surface;
+  Vec3 wind = Vec3::Zero();
+  std::shared_ptr<const Terrain> terrain = std::make_shared<Terrain>();
 };
 
 template <>
@@ -37,7 +39,6 @@ struct Scene {
   Environment environment;
   std::vector<Character> characters;
 
-  [[nodiscard]] Ground ground() const { return {environment.surface, environment.slope}; }
   /// The position of a character in `characters`, or -1.
   [[nodiscard]] int Find(int id) const;
   /// @throws std::invalid_argument that names the field at fault.

@@ -11,9 +11,30 @@ constexpr double kFurthest = 1e4;   ///< m from the origin.
 constexpr double kFastest = 200.0;  ///< m/s.
 constexpr int kBracingTicks = 40;
 constexpr double kSinkShare = 0.3;  ///< Of gravity times softness squared, for two flat soles.
+constexpr double kYieldShare = 0.75;  ///< Of the depth to which soft ground yields.
+constexpr double kLeastHeadroom = 0.6;  ///< m. Under anything lower, a body starts on top of it.
+
+/// The lowest floor at a place that has room over it.
+Spot StartingSpot(const Terrain& terrain, const Vec2& place, double time) {
+  constexpr double kHair = 1e-4;
+  Vec3 point(place.x(), place.y(), -2.0 * kFurthest);
+  Spot spot;
+  for (std::size_t tries = 0; tries <= 2 * terrain.solids().size() + 1; ++tries) {
+    spot = terrain.Floor(point, time, true);
+    const double ceiling = terrain.Ceiling(point, time, true);
+    if (spot.plane.point.z() > point.z()) {
+      point.z() = spot.plane.point.z() + kHair;
+    } else if (ceiling - point.z() < kLeastHeadroom) {
+      point.z() = ceiling + kHair;
+    } else {
+      break;
+    }
+  }
+  return spot;
+}
 
 /// The rest pose, with the uphill knee bent and both soles turned to lie on the slope.
-Vector StandingAngles(const Body& body, const Ground& ground, double facing) {
+Vector StandingAngles(const Body& body, const Plane& ground, double facing) {
   Vector angles = RestAngles(body);
   const double rise_ahead = ground.Along(Rotate(facing, Vec2::UnitX())).z();
   const double rise_left = ground.Along(Rotate(facing, Vec2::UnitY())).z();
@@ -38,7 +59,7 @@ Vector StandingAngles(const Body& body, const Ground& ground, double facing) {
 }
 
 /// Vertical gap between the ground and the lowest point of any shape.
-double Clearance(const Body& body, const Dynamics& model, const Ground& ground) {
+double Clearance(const Body& body, const Dynamics& model, const Plane& ground) {
   double least = std::numeric_limits<double>::infinity();
   for (int link = 0; link < body.skeleton.link_count(); ++link) {
     const Vec3 up = model.Rotation(link).transpose() * ground.normal();
@@ -73,8 +94,10 @@ void CheckStart(const Body& body, const Start& start) {
   CheckParameters(start.gains, "controller");
 }
 
-CharacterState StartingState(const Body& body, const Environment& environment, const Start& start) {
-  const Ground ground(environment.surface, environment.slope);
+CharacterState StartingState(const Body& body, const Environment& environment, const Start& start, double time) {
+  const Spot spot = StartingSpot(*environment.terrain, start.position.head<2>(), time);
+  const Plane& ground = spot.plane;
+  const Surface& surface = environment.terrain->surfaces()[spot.surface];
   Vector angles = StandingAngles(body, ground, start.facing);
   for (const auto& [axis, angle] : start.pose) angles[axis] = angle;
 
@@ -92,7 +115,7 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   Dynamics model(body.skeleton);
   model.Move(state.motion);
   // A body on the ground starts as deep in it as its weight would press it.
-  const double sink = kSinkShare * environment.gravity * Square(environment.surface.softness);
+  const double sink = kSinkShare * environment.gravity * Square(surface.softness) + kYieldShare * surface.sink;
   const double height = start.position.z() > 0.0 ? start.position.z() : -sink;
   state.motion.position.z() = height - Clearance(body, model, ground);
 
@@ -107,7 +130,9 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
                         .muscles = state.muscles,
                         .feeling = state.feeling,
                         .gravity = environment.gravity,
-                        .ground = ground};
+                        .terrain = Survey(*environment.terrain, time)};
+  state.motion.velocity.head<3>() = spot.velocity;
+  model.Move(state.motion);
   Controller controller(body, model, kTick);
   const Musculature musculature(body, kTick);
   Profile profile;
@@ -120,7 +145,7 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   }
   state.muscles.activation = state.muscles.activation.cwiseMin(1.0 - start.fatigue);
   state.labels = FirstLabels(body, percept);
-  state.motion.velocity.head<3>() = start.velocity;
+  state.motion.velocity.head<3>() += start.velocity;
   return state;
 }
 

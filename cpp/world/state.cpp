@@ -17,6 +17,7 @@ CharacterState::CharacterState(const Body& body)
     : motion(MotionAt(body, RestAngles(body))),
       muscles(body),
       feeling(body),
+ strain(Matrix::Zero(body.skeleton.link_count(), 2)),
       direct_excitation(Vector::Zero(body.muscle_count())),
       memory(body),
       labels(body) {}
@@ -25,6 +26,7 @@ void CharacterState::Visit(Archive& archive) {
   archive.Group("motion", motion);
   archive.Group("muscles", muscles);
   archive.Group("feeling", feeling);
+  archive.Field("strain", strain);
   archive.Group("intents", intents);
   archive.List("goals", goals, Objectives::kMostGoals);
   archive.List("pushes", pushes, kMostPushes);

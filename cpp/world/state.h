@@ -30,6 +30,7 @@ struct CharacterState {
   Motion motion;
   MuscleState muscles;
   Feeling feeling;
+  Matrix strain;  ///< See `Harm`.
   Intents intents;
   std::vector<Goal> goals;
   std::vector<Push> pushes;  ///< Those that have not ended.

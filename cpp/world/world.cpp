@@ -3,17 +3,22 @@
 #include <algorithm>
 #include <utility>
 
+#include "world/drag.h"
+#include "world/harm.h"
+
 namespace thew {
 namespace {
 
 constexpr double kShare = 1.0 / kSubsteps;  ///< One physics step's part of a mean over the tick.
-constexpr std::size_t kUsualEventsPerCharacter = 8;
+constexpr std::size_t kUsualEventsPerCharacter = 32;
 
 }  // namespace
 
 Model ModelOf(const Scene& scene) {
   scene.Check();
-  Model model{.ground = scene.ground(),
+  Model model{.terrain = scene.environment.terrain.get(),
+.air_density = scene.environment.air_density,
+.wind = scene.environment.wind,
               .gravity = scene.environment.gravity,
               .step = kSubstep,
               .contact_memory = scene.environment.contact_memory};
@@ -27,20 +32,20 @@ void LoadMotions(const WorldState& state, Engine& engine) {
   std::vector<const Motion*> motions;
   motions.reserve(state.characters.size());
   for (const CharacterState& character : state.characters) motions.push_back(&character.motion);
-  engine.Load(motions);
+  engine.Load(motions, state.tick * kSubsteps);
 }
 
 World::Actor::Actor(const Body& body)
     : model(body.skeleton),
       joints(body),
       musculature(body, kSubstep),
-      controller(body, model, kTick) {
+      controller(body, model, kTick),
+ drag(body.skeleton.link_count(), 3) {
   report.torques.fill(Vector::Zero(body.skeleton.axis_count()));
 }
 
 World::World(Scene scene, WorldState state)
     : scene_(std::move(scene)),
-      ground_(scene_.ground()),
       engine_(ModelOf(scene_)),
       state_(std::move(state)),
       before_(state_) {
@@ -93,6 +98,7 @@ void World::Advance() {
     for (int i = 0; i < count(); ++i) {
       DriveJoints(i, substep);
       ApplyForces(i, substep);
+      ApplyDrag(i);
     }
     profile_.End(Profile::kMuscles);
     engine_.Step();
@@ -131,7 +137,7 @@ Percept World::Perceive(int index) const {
           .muscles = character.muscles,
           .feeling = character.feeling,
           .gravity = scene_.environment.gravity,
-          .ground = ground_,
+          .terrain = Survey(*scene_.environment.terrain, state_.time()),
           .sightings = {.face = see(intents.face),
                         .look = see(intents.look),
                         .reach = {see(intents.reach[kLeft]), see(intents.reach[kRight])}}};
@@ -153,11 +159,17 @@ void World::Control(int index) {
     actor.controller.Tick(Perceive(index), character.intents, character.goals, character.gains,
                           character.memory, excitation, profile_);
     actor.report.controller = &actor.controller;
+    if (character.memory.footsteps.since_jump == 0.0) {
+      character.intents.jump.reset();
+      character.labels.jumping = kTick;
+    }
     if (!excitation.allFinite()) {
       throw SimulationError(Text("numerical blow-up: the controller of \"",
                                  scene_.characters[index].name, "\" gave NaN"));
     }
   }
+  FindGroundDrag(BodyOf(index), actor.model, character.feeling, *scene_.environment.terrain,
+                 state_.time(), actor.drag);
   character.feeling.Clear();
 }
 
@@ -207,10 +219,26 @@ void World::ApplyForces(int index, int substep) {
                          .character = scene_.characters[index].id,
                          .link = push.link,
                          .vector = push.force,
-                         .figure = push.duration});
+.figures = {push.duration}});
     }
   }
   if (!actor.hidden.isZero(0.0)) engine_.AddWrench({.tree = index}, actor.hidden);
+}
+
+/// The engine applies the air's force itself, so that only goes into the books.
+void World::ApplyDrag(int index) {
+  Actor& actor = actors_[index];
+  Vec6 wrench = engine_.AirWrench(index);
+  for (int link = 0; link < actor.drag.rows(); ++link) {
+    const Vec3 force = actor.drag.row(link);
+    if (force.isZero(0.0)) continue;
+    const LinkId id{.tree = index, .link = link};
+    const Vec3 point = engine_.PointOn(id, BodyOf(index).skeleton.links[link].com);
+    engine_.AddForce(id, point, force);
+    wrench += ForceAt(point, force);
+  }
+  actor.ledger.AddImpulse(kSubstep * wrench);
+  actor.report.drag_force += kShare * wrench.tail<3>();
 }
 
 /// Each contact goes into the books and the feeling of both its sides.
@@ -226,7 +254,8 @@ void World::ShareContacts() {
       Feeling& feeling = state_.characters[own.tree].feeling;
       feeling.places.row(own.link) += contact.force.norm() * contact.point.homogeneous();
       if (contact.sides[1 - side].tree == LinkId::kGround) {
-        feeling.ground_force.row(own.link) += kShare * wrench.tail<3>();
+        feeling.AddGround(own.link, contact.point, (side == 1 ? 1.0 : -1.0) * contact.normal,
+                          kShare * wrench.tail<3>());
       } else {
         feeling.touch.row(own.link) += kShare * wrench;
       }
@@ -247,8 +276,18 @@ void World::Observe(int index) {
   const double time = state_.time();
   Sense(index);
   actor.report.audit = actor.ledger.Close(actor.model, kTick);
-  ReadLabels(BodyOf(index), Perceive(index), scene_.characters[index].id, time, character.labels,
-             events_);
+  Percept witness = Perceive(index);
+  witness.terrain = Survey(*scene_.environment.terrain, time, true);
+  Chronicle chronicle(scene_.characters[index].id, time, events_);
+  Harm(BodyOf(index), witness, character.strain, character.muscles, chronicle);
+  const Controller* controller = actor.report.controller;
+  ReadLabels({.body = BodyOf(index),
+              .percept = witness,
+              .terrain = *scene_.environment.terrain,
+              .push = actor.report.push_force,
+              .travels = character.memory.pace.wanted,
+              .shear = controller != nullptr ? &controller->limits().shear : nullptr},
+             character.labels, chronicle);
   std::erase_if(character.pushes,
                 [&](const Push& push) { return push.start + push.duration <= time; });
 }

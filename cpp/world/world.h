@@ -16,6 +16,7 @@ struct TickReport {
   AuditResult audit;
   Vec3 push_force = Vec3::Zero();  ///< Mean of all pushes, N.
   Vec3 push_point = Vec3::Zero();  ///< Where the last of them acted.
+  Vec3 drag_force = Vec3::Zero();  ///< Mean of the air's and soft ground's, N.
   /// The controller, with what it asked for. Null if it did not run.
   const Controller* controller = nullptr;
   std::array<Vector, kSubsteps> torques;  ///< Across each axis in each physics step, N·m.
@@ -23,6 +24,7 @@ struct TickReport {
   void Clear() {
     audit = {};
     push_force.setZero();
+    drag_force.setZero();
     controller = nullptr;
   }
 };
@@ -61,6 +63,8 @@ class World {
   void SetGoals(int index, std::span<const Goal> goals);
   void SetGains(int index, const Gains& gains);
   void SetStrength(int index, int muscle, double strength);
+  /// Sets a link's injury, from 0 for none to 1.
+  void SetInjury(int index, int link, double severity);
   /// Holds these excitations in place of the controller's. Null hands back to the controller.
   void SetExcitation(int index, const Vector* excitation);
   void AddPush(int index, const Push& push);
@@ -80,6 +84,7 @@ class World {
     Controller controller;
     Ledger ledger;
     TickReport report;
+    Matrix drag;  ///< Of soft ground on each link, through this tick.
     Vec6 hidden = Vec6::Zero();
   };
 
@@ -90,12 +95,12 @@ class World {
   void Control(int index);
   void DriveJoints(int index, int substep);
   void ApplyForces(int index, int substep);
+  void ApplyDrag(int index);
   void ShareContacts();
   void FinishStep(int index);
   void Observe(int index);
 
   Scene scene_;
-  Ground ground_;
   Engine engine_;
   WorldState state_;
   WorldState before_;  ///< To go back to if a tick fails.

@@ -3,11 +3,12 @@
 SI units and radians. World z is up. At `facing=0` a character looks along +x, with +y to its left.
 """
 
+from thew import terrain
 from thew._batch import Batch
 from thew._bench.chart import PushChart
 from thew._bench.push import bench_push
 from thew._character import Character
-from thew._intents import Face, Limp, Look, Move, Posture, Reach
+from thew._intents import Face, Jump, Limp, Look, Move, Posture, Reach
 from thew._native import VERSION as __version__
 from thew._native import SimulationError
 from thew._objectives import JointObjective, PointObjective, TurnObjective
@@ -30,6 +31,7 @@ __all__ = [
     "Event",
     "Face",
     "JointObjective",
+    "Jump",
     "Limp",
     "Look",
     "Move",
@@ -53,5 +55,6 @@ __all__ = [
     "load",
     "rerun",
     "sweep",
+    "terrain",
     "tune",
 ]

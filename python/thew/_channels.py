@@ -22,6 +22,7 @@ class Channels(ABC):
     excitation: Array
     activation: Array
     fatigue: Array
+    injury: Array
     positions: Array
     orientations: Array
     contact_forces: Array
@@ -29,15 +30,23 @@ class Channels(ABC):
     impact: Array
     push_force: Array
     push_point: Array
+    drag_force: Array
     felt_force: Array
     capture_point: Array
     support: Array
+    grip: Array
+    move: Array
+    pace: Array
+    curb: Array
     planned_pressure: Array
     footstep: Array
     goal_positions: Array
     goal_orientations: Array
     goal_q: Array
     goal_torque: Array
+    torque_limited: Array
+    range_limited: Array
+    friction_limited: Array
     audit: Array
     qpos: Array
 
@@ -73,6 +82,11 @@ class Channels(ABC):
     def contact_force(self, segment: str) -> Array:
         """The force on the segment from the ground and other characters, N."""
         return self.contact_forces[..., self._segment(segment), :]
+
+    def foot_force(self, side: str) -> Array:
+        """The same on the "left" or "right" foot and its toes together."""
+        letter = choose(side, ["left", "right"], "side")[0]
+        return self.contact_force(f"foot_{letter}") + self.contact_force(f"toes_{letter}")
 
     def __getattr__(self, name: str) -> Array:
         if name.startswith("_"):

@@ -37,6 +37,14 @@ def push_input(
         }
 
 
+def injury_input(segments: list[str], segment: object, severity: object) -> dict[str, Any]:
+    """The checked fields of an injury."""
+    with about("injure"):
+        if not 0 <= (share := number(severity, "severity")) <= 1:
+            raise ValueError(f"severity must be from 0 to 1, not {share:g}")
+        return {"action": "injure", "segment": choose(segment, segments, "segment"), "severity": share}
+
+
 class Character(SelfModel):
     """Get one with `sim["name"]`. Its arrays are copies of the present state."""
 
@@ -101,6 +109,14 @@ class Character(SelfModel):
         name = choose(name, joints + muscles, "joint or muscle")
         chosen = muscles[2 * joints.index(name) :][:2] if name in joints else [name]
         self._apply(action="set_strength", muscles=chosen, strength=number(strength, "strength"))
+
+    def injure(self, segment: str, severity: float) -> None:
+        """Set a segment's injury, from 0 for none to 1.
+
+        The muscles of the joints at both its ends lose that share of their strength, and the
+        planner spares a leg that hurts.
+        """
+        self._apply(**injury_input(self.segment_names, segment, severity))
 
     def policy(self, function: Function | None, rate: float = 50) -> None:
         """Call `function(percept)` `rate` times a second, and hold the intents that it returns.

@@ -99,12 +99,24 @@ class Reach(Intent):
 
 
 @dataclass(frozen=True)
+class Jump(Intent):
+    """One jump, from a stand or a run, with `effort` from 0 to 1. It is released at take-off."""
+
+    effort: float = 1.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 <= self.effort <= 1:
+            raise ValueError(f"Jump: effort must be from 0 to 1, not {self.effort:g}")
+
+
+@dataclass(frozen=True)
 class Limp(Intent):
     """No excitation and no joint stiffness. It overrides everything else."""
 
 
 KINDS: dict[str, type[Intent]] = {
-    kind.__name__: kind for kind in (Move, Face, Look, Posture, Reach, Limp)
+    kind.__name__: kind for kind in (Move, Face, Look, Posture, Reach, Jump, Limp)
 }
 _FIELDS = {name: [field.name for field in fields(kind)] for name, kind in KINDS.items()}
 

@@ -11,16 +11,23 @@ from thew._checks import Array, Json, fold
 from thew._native import MUJOCO_VERSION, TICKS_PER_SECOND, VERSION, core
 from thew._run import Run
 from thew._run_file import FORMAT, FORMAT_VERSION
-from thew._scene import Entrance
+from thew._scene import Entrance, Scene
 from thew._stage import Stage
+from thew._terrain import surfaces_of
 
 _SECONDS_PER_CHUNK = 10
 
-#: For each kind of event that the core reads off a tick, the names of its vector and its figure.
+#: For each kind of event that the core reads off a tick, the names of its vector and its figures.
 _FIGURES = {
     "step": ("position", "length"),
     "fall": ("position", "speed"),
     "push": ("force", "duration"),
+    "stagger": ("position", "speed"),
+    "knockback": ("velocity", "speed"),
+    "slip": ("position", "needed", "friction", "surface"),
+    "jump": ("velocity", "height"),
+    "landing": ("position", "speed", "flight"),
+    "injury": ("position", "severity"),
 }
 
 
@@ -51,11 +58,13 @@ def _event(time: float, kind: str, character: str, segment: str | None, figures:
     }
 
 
-def event_json(native: tuple[Any, ...], entrances: Mapping[int, Entrance]) -> Json:
+def event_json(native: tuple[Any, ...], entrances: Mapping[int, Entrance], scene: Scene) -> Json:
     """An event of the core's, with names in place of its numbers."""
-    kind, time, who, segment, *values = native
+    kind, time, who, segment, vector, values = native
     entrance = entrances[who]
-    figures = dict(zip(_FIGURES[kind], values, strict=True))
+    figures = dict(zip(_FIGURES[kind], [vector, *values], strict=False))
+    if kind == "slip":
+        figures["surface"] = surfaces_of(scene.ground, scene.terrain)[int(figures["surface"])]._label
     return _event(time, kind, entrance.name, entrance.build._body().segment_names[segment], figures)
 
 
@@ -170,7 +179,7 @@ class Recording:
     def _add_chunk(self, stop: bool) -> None:
         """A chunk ends whenever the cast changes, so a character is in all its frames or none."""
         times, tracks, events = self._stage.native.take_frames(stop)
-        self._events += [event_json(event, self._entrances) for event in events]
+        self._events += [event_json(event, self._entrances, self._stage.scene) for event in events]
         if len(times) == 0:
             return
         self._members[f"time/{len(self._chunks)}.npy"] = times

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
-from thew._character import push_input
+from thew._character import injury_input, push_input
 from thew._checks import Json, about, choose, fold, number, table
 from thew._intents import intent_from_json, intent_to_json, slots_of
 from thew._parameters import PARAMETERS
@@ -14,6 +14,7 @@ from thew._presets import Build, Controller, Preset, Surface
 from thew._run import Run
 from thew._scene import Entrance, Scene
 from thew._simulation import DEFAULT_RATE, Simulation, ticks_in
+from thew._terrain import Piece, fields_of, piece_from
 from thew._toml import read_toml
 
 _CHARACTER_KEYS = [
@@ -27,6 +28,8 @@ _CHARACTER_KEYS = [
     "fatigue",
 ]
 _PUSH_KEYS = ["character", "at", "segment", "force", "duration", "point"]
+_INJURY_KEYS = ["character", "at", "segment", "severity"]
+_PIECE_KEYS = ["kind", "surface"]
 _INTENT_KEYS = ["character", "at", "until", "kind"]
 
 
@@ -60,7 +63,7 @@ class Scenario:
         return made
 
     def _read(self, content: Json, folder: Path) -> None:
-        keys = ["duration", "rate", "scene", "characters", "intents", "pushes"]
+        keys = ["duration", "rate", "scene", "terrain", "characters", "intents", "pushes", "injuries"]
         content = table(content, keys, "key")
         self._ticks = ticks_in(_required(content, "duration"), "duration")
         self._rate = number(content.get("rate", DEFAULT_RATE), "rate")
@@ -72,16 +75,19 @@ class Scenario:
             "scene": {
                 "ground": self._scene.ground,
                 "seed": self._scene.seed,
+                "wind": self._scene.wind,
                 **self._scene._settings,
             },
+            "terrain": [fields_of(piece) for piece in self._scene.terrain],
             "characters": [
                 {key: getattr(entrance, key) for key in _CHARACTER_KEYS}
                 for entrance in self._scene._entrances.values()
             ],
             "intents": [],
             "pushes": [],
+            "injuries": [],
         }
-        inputs = [*self._read_intents(content), *self._read_pushes(content)]
+        inputs = [*self._read_intents(content), *self._read_pushes(content), *self._read_injuries(content)]
         # At one tick, releases come first, so that an intent can follow on from another.
         self._timeline = sorted(inputs, key=lambda i: (i["tick"], i["action"] != "release"))
         self._rehearse()
@@ -160,6 +166,27 @@ class Scenario:
             # It is given on the tick before it is due, and starts at its exact time.
             yield {**push, "character": name, "tick": max(ticks_in(push["at"], "at") - 1, 0)}
 
+    def _read_injuries(self, content: Json) -> Iterator[Json]:
+        for label, entry in _entries(content, "injuries"):
+            with about(label):
+                fields = table(entry, _INJURY_KEYS, "key")
+                name, tick = self._who_and_when(fields)
+                segments = self._scene._entrances[name].build._body().segment_names
+                injury = injury_input(segments, _required(fields, "segment"), _required(fields, "severity"))
+            self._content["injuries"].append(fields)
+            yield {**injury, "character": name, "tick": tick}
+
+
+def _read_piece(entry: object, folder: Path) -> Piece:
+    if not isinstance(entry, dict):
+        raise TypeError(f"expected a table, not {entry!r}")
+    common = table({k: v for k, v in entry.items() if fold(k) in _PIECE_KEYS}, _PIECE_KEYS, "key")
+    _required(common, "kind")
+    if "surface" in common:
+        with about("surface"):
+            common["surface"] = read_preset(Surface, common["surface"], folder)
+    return piece_from({k: v for k, v in entry.items() if fold(k) not in _PIECE_KEYS} | common)
+
 
 def read_preset(kind: type[Preset], value: object, folder: Path) -> Preset:
     return value if isinstance(value, kind) else kind._from_toml(value, folder)
@@ -167,11 +194,16 @@ def read_preset(kind: type[Preset], value: object, folder: Path) -> Preset:
 
 def _read_scene(content: Json, folder: Path) -> Scene:
     with about("[scene]"):
-        settings = table(content.get("scene", {}), ["ground", "seed", *PARAMETERS["scene"]], "key")
+        settings = table(content.get("scene", {}), ["ground", "seed", "wind", *PARAMETERS["scene"]], "key")
         if "ground" in settings:
             with about("ground"):
                 settings["ground"] = read_preset(Surface, settings["ground"], folder)
     scene = Scene(**settings)
+    pieces = []
+    for label, entry in _entries(content, "terrain"):
+        with about(label):
+            pieces.append(_read_piece(entry, folder))
+    scene.add_terrain(*pieces)
     for label, entry in _entries(content, "characters"):
         with about(label):
             fields = table(entry, _CHARACTER_KEYS, "key")

@@ -1,5 +1,6 @@
 """The description of a world at its start."""
 
+import math
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,9 +10,12 @@ from thew._checks import Json, Numbers, about, fold, number, table, vector, whol
 from thew._native import core
 from thew._parameters import checked, defaults
 from thew._presets import Build, Controller, Source, Surface
+from thew._terrain import Piece, fields_of, native_terrain, piece_from_json, piece_to_json
 
 _SCENE = defaults("scene")
 _LONGEST_NAME = 64
+_STRONGEST_WIND = 100
+_HIGHEST = 1e6
 
 
 def _checked_name(name: object) -> str:
@@ -101,10 +105,11 @@ def check_name_is_free(name: str, taken: Mapping[str, object]) -> None:
 
 
 class Scene:
-    """A ground and the characters that start on it.
+    """A ground, the terrain on it, and the characters that start there.
 
-    `slope` is the angle at which the ground rises along +x. `contact_memory` is MuJoCo's room for
-    contacts, in MiB. `seed` is for random streams, of which the present model has none.
+    `slope` is the angle at which the ground rises along +x. `wind` is the air's velocity.
+    `contact_memory` is MuJoCo's room for contacts, in MiB. `seed` is for random streams, of which
+    the present model has none.
     """
 
     def __init__(
@@ -114,15 +119,36 @@ class Scene:
         gravity: float = _SCENE["gravity"],
         seed: int = 0,
         *,
+        wind: Numbers = (0, 0, 0),
+        air_density: float = _SCENE["air_density"],
         contact_memory: float = _SCENE["contact_memory"],
     ) -> None:
         with about("scene"):
             self._ground = Surface(ground)
-            self._settings = checked(
-                "scene", {"slope": slope, "gravity": gravity, "contact_memory": contact_memory}
-            )
+            settings = {"slope": slope, "gravity": gravity, "air_density": air_density}
+            self._settings = checked("scene", {**settings, "contact_memory": contact_memory})
+            self._wind = (*vector(wind, "wind", (2, 3)), 0.0)[:3]
+            if math.hypot(*self._wind) > _STRONGEST_WIND:
+                raise ValueError(f"wind must be at most {_STRONGEST_WIND} m/s")
             self._seed: int = whole(seed, "seed", 0, 2**64 - 1)
+        self._terrain: tuple[Piece, ...] = ()
         self._entrances: dict[str, Entrance] = {}
+
+    def add_terrain(self, *pieces: Piece) -> None:
+        """Add pieces from `thew.terrain`. A later patch covers an earlier one."""
+        with about("terrain"):
+            for piece in pieces:
+                fields_of(piece)
+            native_terrain(self._ground, self.slope, self._terrain + pieces)
+        self._terrain += pieces
+
+    def level(self, x: float, y: float, *, below: float = _HIGHEST, time: float = 0.0) -> float:
+        """The height of the terrain's top at a place, or of the highest top under `below`."""
+        point = number(x, "x"), number(y, "y"), number(below, "below")
+        return self._native_terrain().level(point, number(time, "time"))
+
+    def _native_terrain(self) -> core.Terrain:
+        return native_terrain(self._ground, self.slope, self._terrain)
 
     def add_character(
         self,
@@ -141,8 +167,8 @@ class Scene:
     ) -> None:
         """Add a character, standing at rest unless `pose` gives some joint angles.
 
-        `position` is x and y, and optionally the height of its lowest point above the ground.
-        `velocity` is in the world's frame. `fatigue` is the tired share of every muscle.
+        `position` is x and y, and optionally the height of its lowest point above the floor there.
+        `velocity` is over that floor, in the world's axes. `fatigue` is the tired share of every muscle.
         """
         equipment = (weapon, shield, armour)
         self._add(
@@ -168,6 +194,18 @@ class Scene:
         return self._settings["gravity"]
 
     @property
+    def wind(self) -> tuple[float, ...]:
+        return self._wind
+
+    @property
+    def air_density(self) -> float:
+        return self._settings["air_density"]
+
+    @property
+    def terrain(self) -> tuple[Piece, ...]:
+        return self._terrain
+
+    @property
     def seed(self) -> int:
         return self._seed
 
@@ -177,7 +215,8 @@ class Scene:
         return list(self._entrances)
 
     def __copy__(self) -> "Scene":
-        copy = Scene(self._ground, seed=self._seed, **self._settings)
+        copy = Scene(self._ground, seed=self._seed, wind=self._wind, **self._settings)
+        copy._terrain = self._terrain
         copy._entrances = dict(self._entrances)
         return copy
 
@@ -192,13 +231,16 @@ class Scene:
             "ground": self._ground._to_json(),
             "seed": self._seed,
             **self._settings,
+            "wind": self._wind,
+            "terrain": [piece_to_json(piece) for piece in self._terrain],
             "characters": [entrance.to_json() for entrance in self._entrances.values()],
         }
 
     @classmethod
     def _from_json(cls, stored: Json) -> Self:
-        settings = {key: stored[key] for key in ("seed", *_SCENE)}
+        settings = {key: stored[key] for key in ("seed", "wind", *_SCENE)}
         scene = cls(Surface._from_json(stored["ground"]), **settings)
+        scene.add_terrain(*map(piece_from_json, stored["terrain"]))
         for character in stored["characters"]:
             scene._add(Entrance.from_json(character))
         return scene

@@ -22,7 +22,7 @@ def _hex(state_hash: int) -> str:
 class Stage:
     def __init__(self, scene: Scene) -> None:
         self.scene = copy.copy(scene)
-        self.native = core.Simulation(scene._settings, scene.ground._numbers())
+        self.native = core.Simulation(scene._settings, scene.wind, scene._native_terrain())
         self.cast: dict[str, Member] = {}
         self._next_id = 0
         self._add(list(scene._entrances.values()))
@@ -48,7 +48,7 @@ class Stage:
         if snapshot._scene != self.scene:
             raise ValueError(
                 f"the snapshot is of another scene: {snapshot._scene!r}, which differs from "
-                f"this simulation's {self.scene!r} in its settings or its characters"
+                f"this simulation's {self.scene!r} in its settings, terrain or characters"
             )
         cast = [member.native() for member in snapshot._cast]
         with_memory = snapshot._fingerprint == core.FINGERPRINT
@@ -92,6 +92,9 @@ class Stage:
             muscles = entrance.build._body().muscle_names
             for muscle in change["muscles"]:
                 self.native.set_strength(who, muscles.index(muscle), change["strength"])
+        elif action == "injure":
+            segment = entrance.build._body().segment_names.index(change["segment"])
+            self.native.set_injury(who, segment, change["severity"])
         elif action == "excite":
             self.native.set_excitation(who, change["excitation"])
         else:
@@ -128,6 +131,8 @@ class Stage:
             case "Reach":
                 setters = {"left": intents.set_reach_left, "right": intents.set_reach_right}
                 setters[intent["hand"]](self._target(intent["target"]))
+            case "Jump":
+                intents.set_jump(intent["effort"])
             case "Limp":
                 intents.set_limp(True)
             case kind:
@@ -141,5 +146,6 @@ _RELEASES: dict[str, Callable[[core.Intents], None]] = {
     "Look": lambda intents: intents.set_look(None),
     "Reach/left": lambda intents: intents.set_reach_left(None),
     "Reach/right": lambda intents: intents.set_reach_right(None),
+    "Jump": lambda intents: intents.set_jump(None),
     "Limp": lambda intents: intents.set_limp(False),
 }

@@ -157,7 +157,7 @@ class Live:
         for i, time in enumerate(times):
             self._moments.append(_Moment(float(time), [rows[m.id][i] for m in cast]))
         entrances = dict(cast)
-        fresh = [Event(**event_json(event, entrances)) for event in events]
+        fresh = [Event(**event_json(event, entrances, self._stage.scene)) for event in events]
         self.events.extend(sorted(fresh, key=lambda event: event.time))
         self.events_version += bool(fresh)
         while self.events and self.events[0].time < self.start:

@@ -1,4 +1,4 @@
-#include "physics/ground.h"
+#include "physics/surface.h"
 
 #include <array>
 
@@ -8,8 +8,13 @@ template <>
 std::span<const Parameter<Surface>> Parameters<Surface>() {
   static constexpr auto kTable = std::to_array<Parameter<Surface>>({
       {"friction", &Surface::friction, "", 0.01, 2.0, "Coulomb friction against a body."},
+      {"apparent_friction", &Surface::apparent_friction, "", 0.01, 2.0,
+       "The friction that it looks to have. A character believes this until it feels otherwise."},
       {"softness", &Surface::softness, "s", 0.005, 0.05,
-       "Time constant of a contact. Longer sinks further and stops an impact more gently."},
+       "Time constant of a contact. Longer stops an impact more gently."},
+      {"sink", &Surface::sink, "m", 0.0, 0.06, "Depth to which it yields before it bears a load."},
+      {"drag", &Surface::drag, "1/s", 0.0, 150.0,
+       "Rate at which it slows a segment that has sunk to that depth."},
       {"red", &Surface::red, "", 0.0, 1.0, "Colour."},
       {"green", &Surface::green, "", 0.0, 1.0, "Colour."},
       {"blue", &Surface::blue, "", 0.0, 1.0, "Colour."},

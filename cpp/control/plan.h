@@ -1,0 +1,80 @@
+// The footstep plan: which feet step, where to, and how the ground is pressed meanwhile.
+// Standing is the plan with no step, and a stagger is the plan that the capture point forces.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "control/balance.h"
+#include "control/step.h"
+
+namespace thew {
+
+/// A stance on one foot that is to end in a take-off, and the flight after it.
+struct Bounce {
+  double elapsed = 0.0;       ///< s since the foot landed.
+  double duration = 0.0;      ///< s from then to take-off.
+  double flight = 0.0;        ///< s from then to the next landing.
+  Vec2 force = Vec2::Zero();  ///< The mean of its vertical force, and its skew, in body weights.
+  bool leap = false;          ///< Whether it answers a `Jump`.
+
+  [[nodiscard]] double phase() const { return elapsed / duration; }
+  void Visit(Archive& archive) {
+    archive.Field("elapsed", elapsed);
+    archive.Field("duration", duration);
+    archive.Field("flight", flight);
+    archive.Field("force", force);
+    archive.Field("leap", leap);
+  }
+};
+
+/// A jump from both feet: the body sinks, and then drives up.
+struct Launch {
+  double driven = 0.0;  ///< s since it began to drive.
+
+  void Visit(Archive& archive) { archive.Field("driven", driven); }
+};
+
+struct Footsteps {
+  std::optional<Step> step;  ///< That of the foot that lands first.
+  std::optional<Step> next;  ///< That of the other, if it is already in the air.
+  std::optional<Bounce> bounce;
+  std::optional<Launch> launch;
+  std::array<bool, 2> on_toe{};  ///< Whether each planted foot lets its heel rise.
+  Vec2 pressure = Vec2::Zero();  ///< The planned centre of pressure.
+  Vec2 unmet = Vec2::Zero();     ///< How much further out a standing body would have liked it.
+  double thrust = 0.0;           ///< The vertical force of a bounce or a launch, in body weights.
+  double wariness = 0.0;         ///< 1 as a swinging foot strikes something, and then fading.
+  double since_jump = kLongAgo;  ///< s since the take-off that answered a `Jump`.
+
+  static constexpr double kLongAgo = 10.0;
+
+  [[nodiscard]] bool Planted(int side) const {
+    if (next) return false;
+    return !step || !step->lifted() || step->side != side;
+  }
+  void Visit(Archive& archive) {
+    archive.Group("step", step);
+    archive.Group("next", next);
+    archive.Group("bounce", bounce);
+    archive.Group("launch", launch);
+    archive.Field("on_toe_l", on_toe[kLeft]);
+    archive.Field("on_toe_r", on_toe[kRight]);
+    archive.Field("pressure", pressure);
+    archive.Field("unmet", unmet);
+    archive.Field("thrust", thrust);
+    archive.Field("wariness", wariness);
+    archive.Field("since_jump", since_jump);
+  }
+};
+
+/// The planted feet that touch the ground. One that is about to lift may bear less and less.
+Supports PlannedSupports(const Context& context, const Balance& balance, const Footsteps& plan);
+
+/// The point of a sole that is nearest to the ground: an end, or the middle if it is level.
+Vec3 LowEnd(const Leg& leg, const Foot& foot);
+
+/// Lifts a step's foot: its paths start from where the foot is.
+void Lift(const Context& context, const Balance& balance, double duration, Step& step);
+
+}  // namespace thew

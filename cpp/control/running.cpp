@@ -1,0 +1,271 @@
+#include "control/running.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace thew {
+namespace {
+
+using Mat2 = Eigen::Matrix2d;
+
+constexpr int kSlices = 8;              ///< Of a stance, to integrate over it.
+constexpr double kUsualSpeed = 3.5;     ///< m/s at which the gains give the rhythm.
+constexpr double kLongestContact = 0.86;  ///< Of the step's period.
+constexpr double kSlowestLeap = 0.7;    ///< m/s below which a jump is made from both feet.
+constexpr double kOverstretched = 0.985;  ///< Of the leg's length, where it can push no more.
+constexpr double kMostToeIn = 0.25;      ///< rad between the feet.
+
+/// The steady run at one speed.
+struct Rhythm {
+  Rhythm(const Context& context, const Balance& balance, double speed) {
+    const Gains& gains = context.gains;
+    const double slowness = std::sqrt(kEarthGravity / balance.gravity());
+    const double ratio = std::max(speed * slowness / (kUsualSpeed * context.time), 0.55);
+    period = slowness * gains.run_period * std::pow(ratio, -gains.run_quickening);
+    contact = std::min(slowness * gains.run_contact * std::pow(ratio, -gains.contact_shortening),
+                       kLongestContact * period);
+  }
+
+  double period;
+  double contact;
+};
+
+/// The vertical force at a phase of a stance is this times its mean and skew: a leaning parabola.
+Vec2 Pulse(double phase) {
+  return std::max(6.0 * phase * (1.0 - phase), 0.0) * Vec2(1.0, 2.0 * phase - 1.0);
+}
+
+/// How the speed at take-off follows from the offset from the pressure, and the speed, at `phase`.
+Vec2 Transition(const Bounce& bounce, double phase, double omega) {
+  const double slice = std::max(1.0 - phase, 0.0) / kSlices;
+  const double time = slice * bounce.duration;
+  Vec2 place(1.0, 0.0);
+  Vec2 speed(0.0, 1.0);
+  for (int i = 0; i < kSlices; ++i) {
+    const double force = std::max(Pulse(phase + (i + 0.5) * slice).dot(bounce.force), 0.0);
+    place += 0.5 * time * speed;
+    speed += time * Square(omega) * force * place;
+    place += 0.5 * time * speed;
+  }
+  return speed;
+}
+
+/// The height of the hips over the ground as a foot lands `out` ahead of them.
+double LandingHeight(const Context& context, double out) {
+  const Leg& leg = context.body.legs[kLeft];
+  const double length = leg.Length(context.gains.run_landing_knee);
+  const double ankle = std::min(std::abs(out - leg.sole.x()), 0.6 * length);
+  return std::sqrt(Square(length) - Square(ankle)) - leg.sole.z();
+}
+
+/// The pulse, nearest to the bounce's own, that takes off at the right height and climb.
+Vec2 FitPulse(const Context& context, const Balance& balance, const Foot& foot,
+              const Bounce& bounce, double stubbornness) {
+  const Gains& gains = context.gains;
+  const double gravity = balance.gravity();
+  const double left = bounce.duration - bounce.elapsed;
+  const double slice = left / kSlices;
+  Mat2 effect = Mat2::Zero();  // On the height and on the climb.
+  for (int i = 0; i < kSlices; ++i) {
+    const double time = (i + 0.5) * slice;
+    effect += gravity * slice * Vec2(left - time, 1.0) *
+              Pulse((bounce.elapsed + time) / bounce.duration).transpose();
+  }
+  const Plane& ground = foot.ground();
+  const double height = ground.HeightOf(context.percept.model.com()) - balance.above_hips;
+  const double climb = balance.climb - ground.rise.dot(balance.velocity);
+  const double lift = bounce.leap ? gains.leap_lift : gains.run_lift;
+  const double out = 0.5 * bounce.duration * balance.velocity.norm() - gains.run_pressure;
+  const Vec2 goal(LandingHeight(context, out) + lift,
+                  0.5 * gravity * bounce.flight - lift / std::max(bounce.flight, 0.1 * context.time));
+  const Vec2 coasting(height + left * (climb - 0.5 * gravity * left), climb - gravity * left);
+  const Mat2 scale = Vec2(gains.run_height_share / bounce.duration, 1.0).asDiagonal() *
+                     Mat2::Identity() / context.time;
+  effect = scale * effect;
+  const Vec2 miss = scale * (goal - coasting) - effect * bounce.force;
+  Vec2 force = bounce.force + (effect.transpose() * effect + stubbornness * Mat2::Identity()).inverse() *
+                                  effect.transpose() * miss;
+  force[0] = std::clamp(force[0], 0.5, 4.0);
+  force[1] = std::clamp(force[1], -force[0], force[0]);
+  return force;
+}
+
+/// The bounce that the pace calls for on one foot, at the speed at which the body goes.
+Bounce Usual(const Context& context, const Balance& balance, int side, double speed) {
+  const Gains& gains = context.gains;
+  const Rhythm rhythm(context, balance, speed);
+  // The worse leg is asked for less flight.
+  Bounce bounce{.duration = rhythm.contact,
+                .flight = (rhythm.period - rhythm.contact) * balance.condition.Favour(side)};
+  if (const std::optional<Jump>& jump = context.intents.jump) {
+    const double vigour = std::min(balance.condition.Trust(side), 1.0);
+    const double climb = gains.leap_climb * std::sqrt(jump->effort) * vigour;
+    bounce.flight = std::max(bounce.flight, 2.0 * climb / balance.gravity());
+    bounce.duration *= gains.leap_contact;
+    bounce.leap = true;
+  }
+  bounce.force = {1.0 + bounce.flight / bounce.duration, 0.0};
+  return bounce;
+}
+
+/// The velocity to take off with from the foot on `side`, after landing on it with `velocity`.
+/// @param wait s until the middle of that flight.
+Vec2 TakeOffVelocity(const Context& context, const Balance& balance, const Pace& pace,
+                     const Bounce& bounce, int side, const Vec2& velocity, double wait) {
+  const Gains& gains = context.gains;
+  const double heading = pace.heading + pace.turn * wait;
+  const Vec2 steady = Transition(bounce, 0.0, balance.omega);
+  const double width = gains.run_width * context.body.hip_width;
+  const double sway = width / (2.0 * (steady[1] + 1.0) / steady[0] + bounce.flight);
+  const Vec2 now = Rotate(-heading, velocity);
+  const double grip = 0.35 * balance.friction.minCoeff() * balance.gravity();
+  const double period = bounce.duration + bounce.flight;
+  const double gain = std::min(gains.run_gaining, grip) * period;
+  const double loss = std::min(gains.run_braking, grip) * period;
+  double change = std::clamp(gains.run_response * (pace.aim().x() - now.x()), -loss, gain);
+  // The height of a leap is bought with speed.
+  if (bounce.leap) change = -gains.leap_braking * now.x();
+  return Rotate(heading, {now.x() + change, pace.aim().y() - SideSign(side) * sway});
+}
+
+/// From the middle of a sole to where the pressure acts at a phase of its stance.
+Vec2 PressureOn(const Context& context, double yaw, double phase) {
+  const Gains& gains = context.gains;
+  return Rotate(yaw, {gains.run_pressure + gains.run_roll * (phase - 0.5), 0.0});
+}
+
+/// Puts the step where its own bounce will take off with the velocity that the pace wants.
+void Place(const Context& context, const Balance& balance, const Pace& pace, const Vec2& com,
+           const Vec2& velocity, Step& step) {
+  const Gains& gains = context.gains;
+  const Bounce bounce = Usual(context, balance, step.side, velocity.norm());
+  const double wait = std::max(step.time_left(), 0.0) + 0.5 * bounce.duration;
+  const Vec2 wanted = TakeOffVelocity(context, balance, pace, bounce, step.side, velocity,
+                                      wait + 0.5 * (bounce.duration + bounce.flight));
+  const Vec2 transition = Transition(bounce, 0.0, balance.omega);
+  const double other = balance.feet[step.stance()].yaw;
+  step.yaw = other + std::clamp(WrapAngle(pace.heading + pace.turn * wait - other), -2.0 * kMostToeIn,
+                                2.0 * kMostToeIn);
+  Vec2 out = Rotate(-step.yaw, (transition[1] * velocity - wanted) / transition[0]);
+  out.x() -= gains.run_overlap * velocity.norm() * bounce.duration;
+  step.place = com + Rotate(step.yaw, ClampLength(out, 0.65 * context.body.hip_height)) -
+               PressureOn(context, step.yaw, 0.5);
+  const double level = context.percept.model.origin().z() - context.body.hip_height;
+  const Vec2 along = Rotate(step.yaw, Vec2::UnitX());
+  const Vec2 hold = Foothold(context, step.place, step.yaw, along, level);
+  const double most = gains.run_stretch;
+  step.place += std::clamp(std::clamp(0.0, hold[0], hold[1]), -most, most) * along;
+  step.ground = Treadable(context, step.place, level).plane;
+}
+
+void PlanStance(const Context& context, const Balance& balance, const Pace& pace, Footsteps& plan,
+                Bounce& bounce, Step& step) {
+  const Gains& gains = context.gains;
+  const int side = step.stance();
+  const Foot& foot = balance.feet[side];
+  const double phase = bounce.phase();
+  const double left = bounce.duration - bounce.elapsed;
+  Bounce fitted = bounce;
+  fitted.force = FitPulse(context, balance, foot, bounce, gains.run_stubbornness);
+  plan.thrust = std::max(Pulse(phase + gains.thrust_lead / bounce.duration).dot(fitted.force), 0.0) *
+                balance.gravity() / kEarthGravity;
+
+  const Leg& leg = context.body.legs[side];
+  const bool ankle_spent = context.Angle(leg.ankle) > context.body.joints[leg.ankle].max_angle - 0.1;
+  const bool past = Rotate(-foot.yaw, balance.com - foot.place()).x() > leg.ball + gains.run_heel_lead;
+  plan.on_toe[side] |= past || ankle_spent;
+
+  // The pressure rolls forward, and moves as far as the sole allows to mend the take-off.
+  const Vec2 transition = Transition(fitted, phase, balance.omega);
+  const Vec2 base = foot.place() + (1.0 - std::cos(foot.pitch)) * leg.ball * foot.flat.col(0).head<2>();
+  const Vec2 mean = base + PressureOn(context, foot.yaw, 0.5 + 0.35 * phase);
+  const Vec2 velocity = transition[0] * (balance.com - mean) + transition[1] * balance.velocity;
+  const Vec2 miss = velocity - TakeOffVelocity(context, balance, pace, bounce, side, velocity,
+                                               left + 0.5 * bounce.flight);
+  const Polygon support = PlannedSupports(context, balance, plan).Hull();
+  plan.pressure = support.Nearest(base + PressureOn(context, foot.yaw, phase) + gains.run_steering * miss);
+
+  step.duration = step.airborne + left + bounce.flight;
+  const Vec2 com = balance.com + left * 0.5 * (balance.velocity + velocity) + bounce.flight * velocity;
+  Place(context, balance, pace, com, velocity, step);
+}
+
+void PlanFlight(const Context& context, const Balance& balance, const Pace& pace, Step& step,
+                Step& next) {
+  // The foot lands as the hips fall to the height from which it reaches the ground.
+  const double gravity = balance.gravity();
+  const Vec2 com = balance.com + std::max(step.time_left(), 0.0) * balance.velocity;
+  const double hips = context.percept.model.com().z() - balance.above_hips;
+  const double level = std::max(step.ground.LevelAt(step.place), hips - 2.0 * context.body.hip_height);
+  const double drop = hips - level - LandingHeight(context, (step.place - com).norm());
+  const double time =
+      (balance.climb + std::sqrt(std::max(Square(balance.climb) + 2.0 * gravity * drop, 0.0))) / gravity;
+  step.duration = step.airborne + std::max(time, 0.0);
+  Place(context, balance, pace, balance.com + step.time_left() * balance.velocity, balance.velocity, step);
+
+  const Rhythm rhythm(context, balance, balance.velocity.norm());
+  next.duration = next.airborne + step.time_left() + rhythm.period;
+  const Vec2 velocity = Rotate(pace.turn * rhythm.period, balance.velocity);
+  Place(context, balance, pace, balance.com + next.time_left() * velocity, velocity, next);
+}
+
+/// Whether the hip has gone so far past the foot that the leg only drags.
+bool Overstretched(const Context& context, const Foot& foot, int side) {
+  const Leg& leg = context.body.legs[side];
+  const double longest = leg.Length(0.0) + (leg.sole + leg.ball * Vec3::UnitX()).norm();
+  return (foot.hip - foot.Along(leg.ball)).norm() > kOverstretched * longest;
+}
+
+}  // namespace
+
+bool Bounces(const Context& context, const Balance& balance, const Pace& pace, bool flew) {
+  const Gains& gains = context.gains;
+  const double threshold = gains.run_speed * std::sqrt(balance.gravity() / kEarthGravity);
+  const double speed = Rotate(-pace.heading, balance.velocity).x();
+  const bool asked = pace.runs && speed > (flew ? 0.0 : gains.run_entry) * threshold;
+  const bool forced = speed > (flew ? gains.run_stopping : gains.run_forcing) * threshold;
+  const bool leaps = context.intents.jump && speed > kSlowestLeap * context.time;
+  return asked || forced || leaps;
+}
+
+void PlaceFirstBounce(const Context& context, const Balance& balance, const Pace& pace,
+                      const Vec2& pressure, Step& step) {
+  const double phase = balance.omega * std::max(step.time_left(), 0.0);
+  const Vec2 lean = balance.com - pressure;
+  Step placed = step;
+  Place(context, balance, pace,
+        pressure + std::cosh(phase) * lean + std::sinh(phase) / balance.omega * balance.velocity,
+        std::sinh(phase) * balance.omega * lean + std::cosh(phase) * balance.velocity, placed);
+  // The walk knows better where it has room beside the standing foot.
+  const Vec2 along = Rotate(step.yaw, Vec2::UnitX());
+  step.place += context.gains.run_shortening * std::min((placed.place - step.place).dot(along), 0.0) * along;
+}
+
+Bounce StartBounce(const Context& context, const Balance& balance, int side) {
+  Bounce bounce = Usual(context, balance, side, balance.velocity.norm());
+  bounce.force = FitPulse(context, balance, balance.feet[side], bounce, 0.1 * context.gains.run_stubbornness);
+  return bounce;
+}
+
+void PlanBounce(const Context& context, const Balance& balance, const Pace& pace, Footsteps& plan) {
+  if (!plan.bounce || !plan.step) return;
+  Bounce& bounce = *plan.bounce;
+  Step& step = *plan.step;
+  const int side = step.stance();
+  plan.on_toe[step.side] = false;
+  bounce.elapsed += context.dt;
+  const bool over = bounce.elapsed > bounce.duration - context.gains.thrust_lead ||
+                    (bounce.phase() > 0.6 && Overstretched(context, balance.feet[side], side));
+  if (!plan.next && over) {
+    plan.next = Step{.side = side};
+    Lift(context, balance, 2.0 * bounce.flight + bounce.duration, *plan.next);
+    if (bounce.leap) plan.since_jump = 0.0;
+  }
+  if (plan.next) {
+    PlanFlight(context, balance, pace, step, *plan.next);
+  } else {
+    PlanStance(context, balance, pace, plan, bounce, step);
+  }
+}
+
+}  // namespace thew

@@ -1,0 +1,115 @@
+#include "control/stride.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace thew {
+namespace {
+
+constexpr double kUsualSpeed = 3.5;     ///< m/s at which the gains give the angles.
+constexpr double kLongestStride = 0.55;  ///< s before landing at which a leg is at its most folded.
+
+}  // namespace
+
+void PlanStride(const Context& context, const Balance& balance, const Pace& pace, const Step& step,
+                Objectives& objectives) {
+  const Gains& gains = context.gains;
+  const Dynamics& model = context.percept.model;
+  const Leg& leg = context.body.legs[step.side];
+  const Foot& foot = balance.feet[step.side];
+  const Mat3 frame = YawPitchRoll(pace.heading, 0.0, 0.0);
+  const Vec3 across = frame.col(1);
+  const double speed = balance.velocity.norm();
+  const double briskness = speed / (kUsualSpeed * context.time);
+  const double left = std::max(step.time_left(), 0.0);
+  const auto horizon = [&](double time) { return std::max(time, gains.stride_horizon); };
+  const double span = std::min(step.duration, kLongestStride * context.time / (1.0 - gains.fold_share));
+
+  const double until_folded = left - (1.0 - gains.fold_share) * span;
+  const double knee = context.Angle(leg.knee);
+  const double folded = gains.fold_knee + gains.fold_growth * (briskness - 1.0);
+  JointObjective& bend = objectives.joints[leg.knee];
+  const bool folds = until_folded > 0.5 * gains.stride_horizon;
+  bend.angle = folds ? std::min(folded, 0.9 * bend.upper) : gains.run_landing_knee;
+  bend.frequency = 0.0;
+  bend.acceleration = Cubic(bend.angle - knee, context.Rate(leg.knee), 0.0,
+                            horizon(folds ? until_folded : left - gains.knee_lead));
+  bend.weight = gains.stride_knee_weight * balance.footing;
+
+  // The thigh's angle is from straight down, and positive forward.
+  const Vec2 hip = foot.hip.head<2>() + left * balance.velocity;
+  const double out = Rotate(-pace.heading, step.place - hip).x() - leg.sole.x();
+  const double length = leg.Length(gains.run_landing_knee);
+  const double landing = std::asin(std::clamp(out / length, -0.7, 0.7)) + 0.5 * gains.run_landing_knee;
+  const double retraction = gains.retraction * speed / length;
+  const Vec3 thigh = frame.transpose() * model.Rotation(leg.thigh).col(2);
+  const double angle = std::atan2(-thigh.x(), thigh.z());
+  const double rate = -model.AngularVelocity(leg.thigh).dot(across);
+  const double fall_time = (1.0 - gains.drive_share) * span;
+  const double until_driven = left - fall_time;
+  const bool drives = until_driven > 0.5 * gains.stride_horizon;
+  const double goal = landing + (drives ? gains.drive_angle * briskness
+                                        : -retraction * (horizon(left) - left));
+  const double acceleration = Cubic(goal - angle, rate, drives ? 0.0 : -retraction,
+                                    horizon(drives ? until_driven : left));
+  objectives.turns.push_back(
+      {.link = leg.thigh,
+       .goal = Turn(angle - goal, across) * model.Rotation(leg.thigh),
+       .acceleration = -acceleration * across,
+       .axes = frame,
+       .weights = {0.0, gains.stride_thigh_weight * balance.footing, 0.0}});
+
+  // Sideways, the foot keeps under its hip until it has passed the other leg.
+  const Vec3 place = step.ground.PointAt(step.place);
+  const double under_hip = (foot.hip - foot.sole).dot(across) + gains.stride_spread * SideSign(step.side);
+  const double drift = balance.velocity.dot(across.head<2>());
+  const double to_place = (place - foot.sole).dot(across);
+  const double sideways = foot.sole_velocity.dot(across);
+  const double share = SmoothStep(left / span, 0.3, 0.55);
+  const double swerve =
+      std::lerp(Cubic(to_place, sideways, 0.0, horizon(left)),
+                Spring(gains.swing_rate, under_hip, drift - sideways), share);
+  objectives.points.push_back({.link = leg.foot,
+                               .point = foot.sole,
+                               .goal = place,
+                               .acceleration = swerve * across,
+                               .axes = frame,
+                               .weights = {0.0, gains.stride_side_weight * balance.footing, 0.0}});
+
+  // The foot goes with the shin, and turns to meet the ground only as it nears it.
+  const Mat3 flat = step.ground.Frame(step.yaw);
+  const Mat3 strike = flat * Turn(gains.run_strike, Vec3::UnitY());
+  const double near = 1.0 - SmoothStep(left / span, 0.15, 0.35);
+  const Vec3 error = RotationError(strike, foot.rotation);
+  objectives.turns.push_back(
+      {.link = leg.foot,
+       .goal = strike,
+       .acceleration = Spring<Vec3>(gains.foot_rate, error, -foot.spin),
+       .axes = flat,
+       .weights = Vec3::Constant(near * gains.stride_foot_weight * balance.footing)});
+
+  // Whatever else, it keeps clear of the ground until it is nearly due.
+  const Vec3 low = LowEnd(leg, foot);
+  const Vec3 low_velocity = model.Velocity(leg.foot, low) - balance.carried;
+  const double clear = SmoothStep(left, 0.03 * context.time, gains.stride_descent);
+  if (clear > 0.0) {
+    const Vec2 ahead = low.head<2>() + std::min(left, 0.1 * context.time) * low_velocity.head<2>();
+    const double level = Treadable(context, ahead, low.z() - 0.2 * context.length).plane.point.z();
+    const double rising = SmoothStep(step.airborne, 0.0, 0.1 * context.time);
+    objectives.link_limits.push_back(
+        {.link = leg.foot,
+         .axis = Vec3::UnitZ(),
+         .point = low,
+         .least = Spring(gains.lift_rate, level + gains.stride_clearance * (clear + rising - 1.0) - low.z(), -low_velocity.z()),
+         .weight = clear * gains.stride_lift_weight * balance.footing + 1e-6});
+  }
+  objectives.joints[leg.toe].angle = 0.2;
+  const int twist = leg.hip_flex + 2;
+  for (const int axis : {twist, leg.ankle, leg.ankle_roll}) {
+    objectives.joints[axis].weight = gains.stride_joint_weight;
+    objectives.joints[axis].frequency = gains.swing_rate;
+  }
+  objectives.joints[leg.ankle].angle = 0.0;
+}
+
+}  // namespace thew

@@ -1,0 +1,17 @@
+// The terrain's part of the MJCF.
+#pragma once
+
+#include "physics/terrain.h"
+#include "physics/xml.h"
+
+namespace thew {
+
+void WriteAssets(Xml& xml, const Terrain& terrain);
+
+/// The light, the ground and the solids that stay still.
+void WriteFixedScenery(Xml& xml, const Terrain& terrain);
+
+/// A body on three slides for each solid that moves. Its `user` numbers are its `Route`.
+void WriteMovingScenery(Xml& xml, const Terrain& terrain);
+
+}  // namespace thew

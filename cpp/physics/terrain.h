@@ -1,0 +1,58 @@
+// All that is not a character: a plane of ground, patches of other surfaces in it, and solids.
+#pragma once
+
+#include <vector>
+
+#include "physics/plane.h"
+#include "physics/solid.h"
+#include "physics/surface.h"
+
+namespace thew {
+
+/// A rectangle of the ground, seen from above. A later one covers an earlier one.
+struct GroundPatch {
+  Eigen::AlignedBox2d outline;
+  int surface = 0;
+};
+
+/// The top of the terrain at one place.
+struct Spot {
+  Plane plane;
+  int surface = 0;
+  Vec3 velocity = Vec3::Zero();
+  Vec3 acceleration = Vec3::Zero();
+};
+
+class Terrain {
+ public:
+  static constexpr int kMostSurfaces = 16;
+  static constexpr int kMostPatches = 64;
+  static constexpr int kMostSolids = 2000;
+
+  /// The ground is of the first surface, passes through the origin and rises along +x.
+  /// @throws std::invalid_argument that names the field at fault.
+  explicit Terrain(std::vector<Surface> surfaces = {Surface{}}, double slope = 0.0,
+                   std::vector<GroundPatch> patches = {}, std::vector<IndexedSolid> solids = {});
+
+  [[nodiscard]] const std::vector<Surface>& surfaces() const { return surfaces_; }
+  [[nodiscard]] double slope() const { return slope_; }
+  [[nodiscard]] const std::vector<GroundPatch>& patches() const { return patches_; }
+  [[nodiscard]] const std::vector<IndexedSolid>& solids() const { return solids_; }
+
+  /// The ground's surface, whatever stands on it.
+  [[nodiscard]] int SurfaceAt(const Vec2& place) const;
+  /// The highest top below a point, or that of whatever the point is inside.
+  /// @param all Whether to count the solids that are not `seen`.
+  [[nodiscard]] Spot Floor(const Vec3& point, double time, bool all) const;
+  /// The level of the lowest underside above a point. Infinite if there is none.
+  [[nodiscard]] double Ceiling(const Vec3& point, double time, bool all) const;
+
+ private:
+  std::vector<Surface> surfaces_;
+  double slope_;
+  Plane ground_;
+  std::vector<GroundPatch> patches_;
+  std::vector<IndexedSolid> solids_;
+};
+
+}  // namespace thew
