@@ -65,17 +65,17 @@ constexpr auto kAxes = std::to_array<AxisRow>({
      {"wrist_radial_deviator", 10, 30, 9.0}, {"wrist_ulnar_deviator", 10, 30, 9.0}},
 
     {"thigh", "hip_flex", {0, -1, 0}, {-0.45, 2.18, 0.035, 3.0, 0.8}, 0.01, kGeneral,
-     {"hip_flexor", 280, 9.2, 4.4}, {"hip_extensor", 290, 9.0, 4.4}},
+     {"hip_flexor", 280, 9.2, 4.4, 0.15}, {"hip_extensor", 290, 9.0, 4.4, 0.15}},
     {"thigh", "hip_abduct", {1, 0, 0}, {-0.52, 0.79, 0.0, 3.0, 0.8}, 0.01, kGeneral,
      {"hip_abductor", 175, 9.0, 4.4}, {"hip_adductor", 180, 9.0, 4.4}},
     {"thigh", "hip_twist", {0, 0, -1}, {-0.79, 0.79, 0.0, 3.0, 0.8}, 0.01, kGeneral,
      {"hip_inward_rotator", 60, 9.0, 4.4}, {"hip_outward_rotator", 60, 9.0, 4.4}},
 
     {"shin", "knee", {0, 1, 0}, {0.0, 2.3, 0.13, 2.0, 0.4}, 0.01, kKnee,
-     {"knee_flexor", 140, 17, 5.2}, {"knee_extensor", 262, 19, 4.0}},
+     {"knee_flexor", 140, 17, 5.2}, {"knee_extensor", 262, 19, 4.0, 0.2}},
 
     {"foot", "ankle", {0, -1, 0}, {-0.87, 0.55, 0.115, 3.0, 0.4}, 0.01, kAnkle,
-     {"ankle_dorsiflexor", 47, 17, 4.0}, {"ankle_plantarflexor", 255, 12, 3.6, 0.25}},
+     {"ankle_dorsiflexor", 47, 17, 4.0}, {"ankle_plantarflexor", 255, 12, 3.6, 0.35}},
     {"foot", "ankle_roll", {-1, 0, 0}, {-0.44, 0.61, 0.0, 3.0, 0.4}, 0.01, kAnkle,
      {"ankle_invertor", 40, 12, 3.6}, {"ankle_evertor", 40, 12, 3.6}},
 

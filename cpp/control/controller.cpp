@@ -52,7 +52,8 @@ Controller::Controller(const Body& body, const Dynamics& model, double dt)
 void Controller::Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
                       const Gains& gains, ControllerMemory& memory, Vector& excitations,
                       Profile& profile) {
-  const Gains scaled = scale_.Apply(gains);
+  Gains scaled = scale_.Apply(gains);
+  BlendGains(memory.pace.speed / scale_.time(), memory.footsteps.urgency, scaled);
   const Context context{.body = *body_,
                         .gains = scaled,
                         .percept = percept,

@@ -15,6 +15,8 @@ constexpr double kLandingLoad = 0.05;  ///< Body weights that make a touch a lan
 constexpr double kLeastFooting = 0.3;  ///< Below this the body is too low to step.
 constexpr double kFirmLoad = 0.35;     ///< The same for a foot that finds the ground early.
 constexpr double kStubbing = 0.08;     ///< Body weights against a swinging foot.
+constexpr double kAloft = 0.1;  ///< m.
+constexpr double kHardDrift = 0.3;  ///< m/s.
 constexpr double kWaryFor = 4.0;       ///< s.
 
 // A stance that the body is content to stay in.
@@ -59,6 +61,8 @@ class Planner {
       if ((*step)->lifted()) (*step)->airborne += context_.dt;
     }
     plan_.wariness = std::max(plan_.wariness - context_.dt / kWaryFor, 0.0);
+    plan_.urgency = std::max(plan_.urgency - context_.dt / gains_.urgency_time,
+                             SmoothStep(balance_.capture_drift.norm() / context_.time, 0.0, kHardDrift));
     plan_.since_jump = std::min(plan_.since_jump + context_.dt, Footsteps::kLongAgo);
   }
 
@@ -66,7 +70,13 @@ class Planner {
     Polygon support = PlannedSupports(context_, balance_, plan_).Hull();
     PlanLaunch(context_, balance_, pace_, support, plan_);
     if (plan_.launch) return;
-    if (balance_.footing >= kLeastFooting && (!plan_.step || !plan_.step->lifted())) Decide(support);
+    // No step can be taken from a foot that is in the air.
+    if (plan_.since_jump < kLeavingTime ||
+        (plan_.step && balance_.feet[plan_.step->stance()].clearance > kAloft * context_.length)) {
+      plan_.step.reset();
+    } else if (balance_.footing >= kLeastFooting && (!plan_.step || !plan_.step->lifted())) {
+      Decide(support);
+    }
 
     if (plan_.step && !plan_.step->lifted()) {
       Transfer(*plan_.step, support);
@@ -102,7 +112,8 @@ class Planner {
     const bool stubbed = foot.force.head<2>().dot(foot.sole_velocity.head<2>().normalized()) <
                          -std::max(kStubbing, foot.load);
     if (stubbed && share > 0.15 && share < gains_.scuff_share) plan_.wariness = 1.0;
-    const bool landed = plan_.bounce ? foot.load > kLandingLoad && share > (plan_.next ? 0.6 : 0.85)
+    const bool behind = Rotate(-step.yaw, step.place - foot.place()).x() > 0.35 * context_.length;
+    const bool landed = plan_.bounce ? foot.load > (behind ? 2.0 * kFirmLoad : kLandingLoad) && share > (plan_.next ? 0.6 : 0.85)
                                    : (foot.load > kLandingLoad && share > gains_.scuff_share) ||
                                          (foot.load > kFirmLoad && share > 0.6 && !stubbed);
     if (!landed) return;
@@ -110,9 +121,9 @@ class Planner {
     const int other = step.stance();
     const std::optional<Step> flying = std::exchange(plan_.next, std::nullopt);
     plan_.on_toe[step.side] = false;
-    plan_.bounce.reset();
-    if (Bounces(context_, balance_, pace_, flying.has_value())) {
-      plan_.bounce = StartBounce(context_, balance_, step.side);
+    const std::optional<Bounce> last = std::exchange(plan_.bounce, std::nullopt);
+ if (Bounces(context_, balance_, pace_, flying.has_value())) {
+      plan_.bounce = StartBounce(context_, balance_, pace_, step.side, last);
       step = flying.value_or(Forced(other));
     } else if (flying) {
       step = Forced(other);
@@ -125,7 +136,8 @@ class Planner {
 
   /// With both feet down: whether there is a next step, and whose it is.
   void Decide(const Polygon& support) {
-    if (support.empty()) {
+    // Both legs are needed to stop a fast descent.
+    if (support.empty() || (!plan_.step && balance_.climb < -gains_.cushion_speed * gains_.cushion_hold)) {
       plan_.step.reset();
       return;
     }
@@ -213,6 +225,7 @@ class Planner {
   void Swing(Step& step) {
     plan_.on_toe[step.side] = false;
     const Placement placement = Place(step, balance_);
+    plan_.urgency = std::max(plan_.urgency, SmoothStep(std::sqrt(placement.cost), gains_.urgency_departure, 2.0 * gains_.urgency_departure));
     step.duration = placement.duration;
     step.place = placement.place;
     step.yaw = placement.yaw;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <string_view>
+#include <utility>
 
 namespace thew {
 namespace {
@@ -46,6 +47,29 @@ static_assert(std::ranges::none_of(kGains, [](const Parameter<Gains>& gain) {
   return DimensionOf(gain.unit) == kDimensions.end();
 }));
 
+/// A gain, and the variant that it is blended with. Both are null for any other gain.
+using Pairing = std::pair<double Gains::*, double Gains::*>;
+
+/// A variant is named by a prefix before its gain's name, less any `run_`.
+constexpr auto Pairings(std::string_view prefix) {
+  const auto stem = [](std::string_view name) { return name.substr(name.starts_with("run_") ? 4 : 0); };
+  std::array<Pairing, kGains.size()> pairings{};
+  for (std::size_t i = 0; i < kGains.size(); ++i) {
+    if (!kGains[i].name.starts_with(prefix)) continue;
+    for (const Parameter<Gains>& gain : kGains) {
+      if (stem(gain.name) == kGains[i].name.substr(prefix.size())) pairings[i] = {gain.field, kGains[i].field};
+    }
+  }
+  return pairings;
+}
+
+void Blend(std::span<const Pairing> pairings, double share, Gains& gains) {
+  if (share <= 0.0) return;
+  for (const auto& [gain, variant] : pairings) {
+    if (gain != nullptr) gains.*gain = std::lerp(gains.*gain, gains.*variant, std::min(share, 1.0));
+  }
+}
+
 }  // namespace
 
 template <>
@@ -55,6 +79,13 @@ std::span<const Parameter<Gains>> Parameters<Gains>() {
 
 void Gains::Visit(Archive& archive) {
   for (const Parameter<Gains>& gain : kGains) archive.Field(gain.name, this->*gain.field);
+}
+
+void BlendGains(double speed, double urgency, Gains& gains) {
+  static const auto kSprinting = Pairings("sprint_");
+  static const auto kUrgent = Pairings("urgent_");
+  Blend(kSprinting, (speed - kRunningSpeed) / (kSprintingSpeed - kRunningSpeed), gains);
+  Blend(kUrgent, urgency, gains);
 }
 
 GainScale::GainScale(const Body& body)

@@ -18,6 +18,14 @@ struct Gains {
 template <>
 std::span<const Parameter<Gains>> Parameters<Gains>();
 
+inline constexpr double kRunningSpeed = 3.5;  ///< m/s at which the running gains hold.
+inline constexpr double kSprintingSpeed = 6.5;
+
+/// Moves gains towards their `sprint_` and `urgent_` variants.
+/// @param speed m/s, for the human.
+/// @param urgency From 0 to 1.
+void BlendGains(double speed, double urgency, Gains& gains);
+
 /// Fits gains to one body by dynamic similarity: lengths go with its leg length, and times with
 /// the period of a pendulum that long.
 class GainScale {

@@ -21,12 +21,14 @@ Gait::Gait(const Context& context, const Balance& balance, const Prospect& prosp
   const Leg& leg = context.body.legs[kLeft];
   // Steps take longer where things fall more slowly.
   const double slowness = std::sqrt(kEarthGravity / balance.height) / omega_;
+  // Going sideways and turning, only every other step gains ground.
+  const double briskness = Vec3(pace.velocity.x(), 3.0 * pace.velocity.y(), 1.6 * pace.turn * context.length).norm();
   const double shortening =
-      std::min(gains.swing_shortening * pace.velocity.norm(), 0.4 * gains.swing_time);
+      std::min(gains.swing_shortening * briskness, 0.4 * gains.swing_time);
   const double climbing = std::min(gains.ledge_time * prospect.ledge, 0.5 * gains.swing_time);
   for (const int side : {kLeft, kRight}) {
     const double sparing = 1.0 - gains.sparing * (1.0 - balance.condition.Favour(1 - side));
-    swing_times_[side] = (gains.swing_time - shortening + climbing) * slowness * sparing;
+    swing_times_[side] = (gains.swing_time - shortening + climbing) * slowness * sparing * Haste(balance);
   }
   const double swing_time = swing_times_.mean();
   transfer_time_ = gains.transfer_time * slowness;

@@ -6,6 +6,7 @@
 namespace thew {
 namespace {
 
+constexpr double kLongestSink = 0.6;  ///< s.
 constexpr double kLongestDrive = 1.0;  ///< s after which a body that cannot rise gives up.
 constexpr double kMostThrust = 4.0;    ///< Body weights. More than the legs can give.
 constexpr double kStraight = 0.3;      ///< rad of the knees at which the drive is over.
@@ -34,7 +35,8 @@ void PlanLaunch(const Context& context, const Balance& balance, const Pace& pace
   const double lowest = body.hip_height - gains.jump_depth * (0.35 + 0.65 * jump->effort * vigour);
   // It drives as soon as that would only just stop it at the lowest point.
   const double sink = std::min(balance.climb, 0.0);
-  const bool drives = launch.driven > 0.0 || hips - Square(sink) / (2.0 * gains.jump_braking) < lowest;
+  launch.elapsed += context.dt;
+  const bool drives = launch.driven > 0.0 || launch.elapsed > kLongestSink * std::sqrt(kEarthGravity / gravity) * context.time || hips - Square(sink) / (2.0 * gains.jump_braking) < lowest;
   double thrust = 1.0 - gains.jump_unloading;
   if (drives) {
     launch.driven += context.dt;

@@ -71,7 +71,7 @@ struct Objectives {
     points.reserve(body.skeleton.links.size() + kMostGoals);
     turns.reserve(body.skeleton.links.size() + kMostGoals);
     link_limits.reserve(kMostLinkLimits);
-    presses.reserve(body.arms.size());
+    presses.reserve(body.arms.size() + body.legs.size());
   }
 
   std::vector<PointObjective> points;

@@ -12,7 +12,7 @@ constexpr double kWalkableGrade = 0.06;  ///< Beyond this a slope takes speed aw
 constexpr double kStandOff = 0.45;       ///< m from the hips to a wall at which the body stops.
 constexpr double kStairStep = 0.68;      ///< s for each stair.
 
-constexpr double kHeadingLead = 0.6;   ///< rad by which the heading may run ahead of the feet.
+constexpr double kHeadingLead = 0.85;   ///< rad by which the heading may run ahead of the feet.
 constexpr double kFaceRate = 5.0;      ///< 1/s at which it closes on the target of `Face`.
 constexpr double kMostTrim = 0.25;     ///< m/s, and as much again for each 2 m/s of the pace.
 constexpr double kFollowingLag = 0.8;  ///< s that the body takes to follow a change of pace.
@@ -54,7 +54,7 @@ Vec2 Reachable(const Context& context, const Balance& balance, const Prospect& p
   // A longer step would lean the leg out of the friction cone.
   const double friction = balance.friction.minCoeff();
   const double traction =
-      1.3 * friction * balance.height / (gains.swing_time + gains.transfer_time);
+      1.3 * friction * balance.height / (gains.swing_time * Haste(balance) + gains.transfer_time);
   curb(Curb::kTraction, traction * (1.0 + 3.0 * SmoothStep(friction, 0.4, 0.8)));
   const double sway = std::min(gains.turn_acceleration, 0.35 * friction * balance.gravity());
   if (pace.turn != 0.0) curb(Curb::kTurn, sway / std::abs(pace.turn));
@@ -76,6 +76,10 @@ std::optional<double> Bearing(const Context& context, const Vec3& target) {
   const Vec2 to = (target - context.percept.model.origin()).head<2>();
   if (to.norm() < 0.1 * context.length) return std::nullopt;
   return std::atan2(to.y(), to.x());
+}
+
+double Haste(const Balance& balance) {
+  return std::lerp(0.65, 1.0, SmoothStep(balance.friction.minCoeff(), 0.1, 0.5));
 }
 
 double DeepestCrouch(const Context& context, const Pace& pace) {
@@ -108,6 +112,7 @@ void PlanPace(const Context& context, const Balance& balance, const Prospect& pr
 
   // The pace waits for a body that has fallen behind it, in gaining speed or in losing it.
   const Vec2 actual = Rotate(-pace.heading, balance.velocity);
+  pace.speed += LagShare(context.dt, 0.15 * context.time) * (actual.x() - pace.speed);
   const Vec2 change = goal - pace.velocity;
   const bool ahead = (pace.velocity - actual).dot(change.normalized()) > gains.pace_lead * (pace.runs ? 2.0 : 1.0);
   const bool brakes = change.x() < 0.0 && pace.velocity.x() > gains.run_speed;

@@ -14,6 +14,7 @@ struct Pace {
   Vec2 velocity = Vec2::Zero();  ///< In the frame of the heading, m/s.
   Vec2 expected = Vec2::Zero();  ///< The same, as late as the body follows it.
   Vec2 trim = Vec2::Zero();      ///< Added to the velocity to cancel a lasting error.
+  double speed = 0.0;  ///< What the body does forward, with a short lag.
   double turn = 0.0;             ///< rad/s.
   double heading = 0.0;          ///< Where the body means to point, rad.
   bool wanted = false;           ///< Whether any travel or turn is asked for or still dying away.
@@ -27,7 +28,8 @@ struct Pace {
     archive.Field("velocity", velocity);
     archive.Field("expected", expected);
     archive.Field("trim", trim);
-    archive.Field("turn", turn);
+    archive.Field("speed", speed);
+archive.Field("turn", turn);
     archive.Field("heading", heading);
     archive.Field("wanted", wanted);
 archive.Field("runs", runs);
@@ -40,6 +42,9 @@ archive.Field("runs", runs);
 /// Follows `Move` and `Face` within what the legs, their vigour and the ground allow.
 /// @param crouch The one that is wanted, from 0 to 1.
 void PlanPace(const Context& context, const Balance& balance, const Prospect& prospect, double crouch, Pace& pace);
+
+/// The share of their usual time that steps take: slippery ground needs them short and quick.
+double Haste(const Balance& balance);
 
 /// The deepest crouch in which the body could walk as fast as it is going.
 double DeepestCrouch(const Context& context, const Pace& pace);

@@ -11,8 +11,8 @@ constexpr double kLongestSwing = 1.7;     ///< Over the gait's.
 constexpr double kTimingFixedFor = 0.08;  ///< s before landing.
 constexpr double kChangeOfMind = 0.3;     ///< Cost of leaving the last timing, over `timing_cost`.
 constexpr double kOverreachCost = 100.0;
-constexpr double kMostToeIn = 0.3;  ///< rad between the feet.
-constexpr double kMostToeOut = 0.9;
+constexpr double kMostToeIn = 0.4;  ///< rad between the feet.
+constexpr double kMostToeOut = 1.25;
 
 struct Range {
   Vec2 low;

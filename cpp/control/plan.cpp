@@ -13,6 +13,7 @@ constexpr double kLevel = 0.15;  ///< rad.
 
 Supports PlannedSupports(const Context& context, const Balance& balance, const Footsteps& plan) {
   Supports supports;
+  if (plan.since_jump < kLeavingTime) return supports;
   for (const int side : {kLeft, kRight}) {
     const Foot& foot = balance.feet[side];
     if (balance.footing == 0.0 || !plan.Planted(side) || !Touches(context.body, foot)) continue;

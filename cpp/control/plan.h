@@ -10,12 +10,17 @@
 
 namespace thew {
 
+inline constexpr double kLeavingTime = 0.08;  ///< s for the feet to leave the ground in a jump.
+
 /// A stance on one foot that is to end in a take-off, and the flight after it.
 struct Bounce {
   double elapsed = 0.0;       ///< s since the foot landed.
   double duration = 0.0;      ///< s from then to take-off.
   double flight = 0.0;        ///< s from then to the next landing.
   Vec2 force = Vec2::Zero();  ///< The mean of its vertical force, and its skew, in body weights.
+  double speed = 0.0;  ///< Forward, that it is meant to take off with.
+  /// How much more forward and upward speed than planned the last bounces have given.
+  Vec2 excess = Vec2::Zero();
   bool leap = false;          ///< Whether it answers a `Jump`.
 
   [[nodiscard]] double phase() const { return elapsed / duration; }
@@ -24,15 +29,18 @@ struct Bounce {
     archive.Field("duration", duration);
     archive.Field("flight", flight);
     archive.Field("force", force);
-    archive.Field("leap", leap);
+    archive.Field("speed", speed);
+archive.Field("excess", excess);
+archive.Field("leap", leap);
   }
 };
 
 /// A jump from both feet: the body sinks, and then drives up.
 struct Launch {
+  double elapsed = 0.0;
   double driven = 0.0;  ///< s since it began to drive.
 
-  void Visit(Archive& archive) { archive.Field("driven", driven); }
+  void Visit(Archive& archive) { archive.Field("elapsed", elapsed); archive.Field("driven", driven); }
 };
 
 struct Footsteps {
@@ -45,6 +53,7 @@ struct Footsteps {
   Vec2 unmet = Vec2::Zero();     ///< How much further out a standing body would have liked it.
   double thrust = 0.0;           ///< The vertical force of a bounce or a launch, in body weights.
   double wariness = 0.0;         ///< 1 as a swinging foot strikes something, and then fading.
+  double urgency = 0.0;  ///< Likewise as a push or a step upsets the gait.
   double since_jump = kLongAgo;  ///< s since the take-off that answered a `Jump`.
 
   static constexpr double kLongAgo = 10.0;
@@ -64,6 +73,7 @@ struct Footsteps {
     archive.Field("unmet", unmet);
     archive.Field("thrust", thrust);
     archive.Field("wariness", wariness);
+archive.Field("urgency", urgency);
     archive.Field("since_jump", since_jump);
   }
 };

@@ -9,10 +9,10 @@ namespace {
 using Mat2 = Eigen::Matrix2d;
 
 constexpr int kSlices = 8;              ///< Of a stance, to integrate over it.
-constexpr double kUsualSpeed = 3.5;     ///< m/s at which the gains give the rhythm.
 constexpr double kLongestContact = 0.86;  ///< Of the step's period.
 constexpr double kSlowestLeap = 0.7;    ///< m/s below which a jump is made from both feet.
 constexpr double kOverstretched = 0.985;  ///< Of the leg's length, where it can push no more.
+constexpr double kMostExcess = 0.6;  ///< m/s.
 constexpr double kMostToeIn = 0.25;      ///< rad between the feet.
 
 /// The steady run at one speed.
@@ -20,7 +20,7 @@ struct Rhythm {
   Rhythm(const Context& context, const Balance& balance, double speed) {
     const Gains& gains = context.gains;
     const double slowness = std::sqrt(kEarthGravity / balance.gravity());
-    const double ratio = std::max(speed * slowness / (kUsualSpeed * context.time), 0.55);
+    const double ratio = std::clamp(speed * slowness / (kRunningSpeed * context.time), 0.55, 1.0);
     period = slowness * gains.run_period * std::pow(ratio, -gains.run_quickening);
     contact = std::min(slowness * gains.run_contact * std::pow(ratio, -gains.contact_shortening),
                        kLongestContact * period);
@@ -55,7 +55,7 @@ double LandingHeight(const Context& context, double out) {
   const Leg& leg = context.body.legs[kLeft];
   const double length = leg.Length(context.gains.run_landing_knee);
   const double ankle = std::min(std::abs(out - leg.sole.x()), 0.6 * length);
-  return std::sqrt(Square(length) - Square(ankle)) - leg.sole.z();
+  return std::sqrt(Square(length) - Square(ankle)) - leg.sole.z() + context.gains.run_drop;
 }
 
 /// The pulse, nearest to the bounce's own, that takes off at the right height and climb.
@@ -77,7 +77,7 @@ Vec2 FitPulse(const Context& context, const Balance& balance, const Foot& foot,
   const double lift = bounce.leap ? gains.leap_lift : gains.run_lift;
   const double out = 0.5 * bounce.duration * balance.velocity.norm() - gains.run_pressure;
   const Vec2 goal(LandingHeight(context, out) + lift,
-                  0.5 * gravity * bounce.flight - lift / std::max(bounce.flight, 0.1 * context.time));
+                  0.5 * gravity * bounce.flight + gains.run_climb - bounce.excess[1] - lift / std::max(bounce.flight, 0.1 * context.time));
   const Vec2 coasting(height + left * (climb - 0.5 * gravity * left), climb - gravity * left);
   const Mat2 scale = Vec2(gains.run_height_share / bounce.duration, 1.0).asDiagonal() *
                      Mat2::Identity() / context.time;
@@ -136,7 +136,7 @@ Vec2 PressureOn(const Context& context, double yaw, double phase) {
 
 /// Puts the step where its own bounce will take off with the velocity that the pace wants.
 void Place(const Context& context, const Balance& balance, const Pace& pace, const Vec2& com,
-           const Vec2& velocity, Step& step) {
+           const Vec2& velocity, double excess, Step& step) {
   const Gains& gains = context.gains;
   const Bounce bounce = Usual(context, balance, step.side, velocity.norm());
   const double wait = std::max(step.time_left(), 0.0) + 0.5 * bounce.duration;
@@ -147,7 +147,7 @@ void Place(const Context& context, const Balance& balance, const Pace& pace, con
   step.yaw = other + std::clamp(WrapAngle(pace.heading + pace.turn * wait - other), -2.0 * kMostToeIn,
                                 2.0 * kMostToeIn);
   Vec2 out = Rotate(-step.yaw, (transition[1] * velocity - wanted) / transition[0]);
-  out.x() -= gains.run_overlap * velocity.norm() * bounce.duration;
+  out.x() += excess / transition[0] - gains.run_overlap * velocity.norm() * bounce.duration;
   step.place = com + Rotate(step.yaw, ClampLength(out, 0.65 * context.body.hip_height)) -
                PressureOn(context, step.yaw, 0.5);
   const double level = context.percept.model.origin().z() - context.body.hip_height;
@@ -187,11 +187,10 @@ void PlanStance(const Context& context, const Balance& balance, const Pace& pace
 
   step.duration = step.airborne + left + bounce.flight;
   const Vec2 com = balance.com + left * 0.5 * (balance.velocity + velocity) + bounce.flight * velocity;
-  Place(context, balance, pace, com, velocity, step);
+  Place(context, balance, pace, com, velocity, bounce.excess[0], step);
 }
 
-void PlanFlight(const Context& context, const Balance& balance, const Pace& pace, Step& step,
-                Step& next) {
+void PlanFlight(const Context& context, const Balance& balance, const Pace& pace, double excess, Step& step, Step& next) {
   // The foot lands as the hips fall to the height from which it reaches the ground.
   const double gravity = balance.gravity();
   const Vec2 com = balance.com + std::max(step.time_left(), 0.0) * balance.velocity;
@@ -201,12 +200,12 @@ void PlanFlight(const Context& context, const Balance& balance, const Pace& pace
   const double time =
       (balance.climb + std::sqrt(std::max(Square(balance.climb) + 2.0 * gravity * drop, 0.0))) / gravity;
   step.duration = step.airborne + std::max(time, 0.0);
-  Place(context, balance, pace, balance.com + step.time_left() * balance.velocity, balance.velocity, step);
+  Place(context, balance, pace, balance.com + step.time_left() * balance.velocity, balance.velocity, excess, step);
 
   const Rhythm rhythm(context, balance, balance.velocity.norm());
   next.duration = next.airborne + step.time_left() + rhythm.period;
   const Vec2 velocity = Rotate(pace.turn * rhythm.period, balance.velocity);
-  Place(context, balance, pace, balance.com + next.time_left() * velocity, velocity, next);
+  Place(context, balance, pace, balance.com + next.time_left() * velocity, velocity, excess, next);
 }
 
 /// Whether the hip has gone so far past the foot that the leg only drags.
@@ -235,14 +234,33 @@ void PlaceFirstBounce(const Context& context, const Balance& balance, const Pace
   Step placed = step;
   Place(context, balance, pace,
         pressure + std::cosh(phase) * lean + std::sinh(phase) / balance.omega * balance.velocity,
-        std::sinh(phase) * balance.omega * lean + std::cosh(phase) * balance.velocity, placed);
+        std::sinh(phase) * balance.omega * lean + std::cosh(phase) * balance.velocity, 0.0, placed);
   // The walk knows better where it has room beside the standing foot.
   const Vec2 along = Rotate(step.yaw, Vec2::UnitX());
   step.place += context.gains.run_shortening * std::min((placed.place - step.place).dot(along), 0.0) * along;
 }
 
-Bounce StartBounce(const Context& context, const Balance& balance, int side) {
+Bounce StartBounce(const Context& context, const Balance& balance, const Pace& pace, int side, const std::optional<Bounce>& last) {
+  const Gains& gains = context.gains;
+  const Vec2 ahead = Rotate(pace.heading, Vec2::UnitX());
+  const double speed = balance.velocity.dot(ahead);
   Bounce bounce = Usual(context, balance, side, balance.velocity.norm());
+  bounce.speed = TakeOffVelocity(context, balance, pace, bounce, side, balance.velocity, 0.0).dot(ahead);
+  if (last && !last->leap) {
+    const double overflight = last->elapsed - last->duration - last->flight;
+    const Vec2 miss = Vec2(speed - last->speed, 0.5 * balance.gravity() * overflight) / context.time;
+    const Vec2 learnt = Vec2(gains.run_learning, gains.flight_learning).cwiseProduct(ClampLength(miss, kMostExcess));
+    bounce.excess = context.time * ClampLength(last->excess / context.time + learnt, kMostExcess);
+  } else if (last) {
+    bounce.excess = last->excess;
+  }
+
+  // A foot that lands late has less ground to push over, and has to push the harder.
+  const double room = (balance.feet[side].place() - balance.com).dot(ahead) + gains.run_reach;
+  const double cut = std::clamp(bounce.duration - room / std::max(speed, 0.1), 0.0, 0.4 * bounce.duration);
+  bounce.duration -= cut;
+  bounce.flight += gains.run_catch_up * cut;
+  bounce.force[0] = 1.0 + bounce.flight / bounce.duration;
   bounce.force = FitPulse(context, balance, balance.feet[side], bounce, 0.1 * context.gains.run_stubbornness);
   return bounce;
 }
@@ -262,7 +280,7 @@ void PlanBounce(const Context& context, const Balance& balance, const Pace& pace
     if (bounce.leap) plan.since_jump = 0.0;
   }
   if (plan.next) {
-    PlanFlight(context, balance, pace, step, *plan.next);
+    PlanFlight(context, balance, pace, bounce.excess[0], step, *plan.next);
   } else {
     PlanStance(context, balance, pace, plan, bounce, step);
   }

@@ -14,8 +14,8 @@ bool Bounces(const Context& context, const Balance& balance, const Pace& pace, b
 void PlaceFirstBounce(const Context& context, const Balance& balance, const Pace& pace,
                       const Vec2& pressure, Step& step);
 
-/// The bounce for the foot on `side`, which has just landed.
-Bounce StartBounce(const Context& context, const Balance& balance, int side);
+/// The bounce for the foot on `side`, which has just landed. It learns from the `last`.
+Bounce StartBounce(const Context& context, const Balance& balance, const Pace& pace, int side, const std::optional<Bounce>& last);
 
 /// Advances the bounce by a tick: its thrust and pressure, its take-off, and the footsteps after.
 /// @pre `plan.bounce` and a lifted `plan.step` are set.

@@ -6,7 +6,7 @@
 namespace thew {
 namespace {
 
-constexpr double kUsualSpeed = 3.5;     ///< m/s at which the gains give the angles.
+constexpr double kSlowFold = 0.75;  ///< Of the knee's bend, that a run on the spot keeps.
 constexpr double kLongestStride = 0.55;  ///< s before landing at which a leg is at its most folded.
 
 }  // namespace
@@ -20,14 +20,14 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
   const Mat3 frame = YawPitchRoll(pace.heading, 0.0, 0.0);
   const Vec3 across = frame.col(1);
   const double speed = balance.velocity.norm();
-  const double briskness = speed / (kUsualSpeed * context.time);
+  const double briskness = std::min(speed / (kRunningSpeed * context.time), 1.0);
   const double left = std::max(step.time_left(), 0.0);
   const auto horizon = [&](double time) { return std::max(time, gains.stride_horizon); };
   const double span = std::min(step.duration, kLongestStride * context.time / (1.0 - gains.fold_share));
 
   const double until_folded = left - (1.0 - gains.fold_share) * span;
   const double knee = context.Angle(leg.knee);
-  const double folded = gains.fold_knee + gains.fold_growth * (briskness - 1.0);
+  const double folded = gains.fold_knee * std::lerp(kSlowFold, 1.0, briskness);
   JointObjective& bend = objectives.joints[leg.knee];
   const bool folds = until_folded > 0.5 * gains.stride_horizon;
   bend.angle = folds ? std::min(folded, 0.9 * bend.upper) : gains.run_landing_knee;
@@ -68,7 +68,7 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
   const double share = SmoothStep(left / span, 0.3, 0.55);
   const double swerve =
       std::lerp(Cubic(to_place, sideways, 0.0, horizon(left)),
-                Spring(gains.swing_rate, under_hip, drift - sideways), share);
+                Spring(gains.stride_side_rate, under_hip, drift - sideways), share);
   objectives.points.push_back({.link = leg.foot,
                                .point = foot.sole,
                                .goal = place,
@@ -84,7 +84,7 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
   objectives.turns.push_back(
       {.link = leg.foot,
        .goal = strike,
-       .acceleration = Spring<Vec3>(gains.foot_rate, error, -foot.spin),
+       .acceleration = Spring<Vec3>(gains.stride_rate, error, -foot.spin),
        .axes = flat,
        .weights = Vec3::Constant(near * gains.stride_foot_weight * balance.footing)});
 
@@ -100,16 +100,22 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
         {.link = leg.foot,
          .axis = Vec3::UnitZ(),
          .point = low,
-         .least = Spring(gains.lift_rate, level + gains.stride_clearance * (clear + rising - 1.0) - low.z(), -low_velocity.z()),
+         .least = Spring(gains.stride_lift_rate, level + gains.stride_clearance * (clear + rising - 1.0) - low.z(), -low_velocity.z()),
          .weight = clear * gains.stride_lift_weight * balance.footing + 1e-6});
+  }
+  // The muscles are slow, so they begin to push just before there is anything to push on.
+  if (left < gains.run_brace_lead) {
+    objectives.presses.push_back({.link = leg.foot,
+                                  .point = foot.Along(gains.run_pressure),
+                                  .force = gains.run_brace * (1.0 - left / gains.run_brace_lead) * context.body.weight() * Vec3::UnitZ()});
   }
   objectives.joints[leg.toe].angle = 0.2;
   const int twist = leg.hip_flex + 2;
   for (const int axis : {twist, leg.ankle, leg.ankle_roll}) {
     objectives.joints[axis].weight = gains.stride_joint_weight;
-    objectives.joints[axis].frequency = gains.swing_rate;
+    objectives.joints[axis].frequency = gains.stride_rate;
   }
-  objectives.joints[leg.ankle].angle = 0.0;
+  objectives.joints[leg.ankle].angle = gains.stride_ankle;
 }
 
 }  // namespace thew

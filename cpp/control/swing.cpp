@@ -66,7 +66,7 @@ void AdvanceAlongGround(const Context& context, const Foot& foot, const Way& way
   const auto advance = [&](Path& path, int axis) {
     path.value += gains.swing_anchor * context.dt * (foot.sole[axis] - path.value);
     path.rate += gains.swing_anchor * context.dt * (foot.sole_velocity[axis] - path.rate);
-    const double time = std::max(step.time_left() - early, std::min(early, 0.1 * context.time));
+    const double time = std::max(step.time_left() - early - gains.arrival_lead, std::min(early, 0.1 * context.time));
     path.Approach(step.place[axis], 0.0, time, 2.0 * gains.swing_acceleration, context.dt);
   };
   advance(step.x, 0);

@@ -15,6 +15,7 @@ constexpr Posture kMostStepping{
     .crouch = 0.85, .lean_forward = 1.1, .lean_left = 0.25, .twist = 0.55};
 constexpr double kSlowestTurn = 0.3;  ///< rad/s that will take a step.
 constexpr double kMostDucked = 0.25;  ///< Of the stature: what the gains for ducking take off it.
+constexpr double kSpringingFor = 1.2;  ///< s after a jump or a landing.
 constexpr double kMostBackward = 0.4;
 constexpr double kMostHipResponse = 0.4;
 
@@ -117,16 +118,17 @@ void PlanCarriage(const Context& context, const Balance& balance, Posture wanted
 
   // Hips that sink go back, so the trunk has to go forward to keep the weight over the feet.
   carriage.running += share * ((plan.bounce ? 1.0 : 0.0) - carriage.running);
+  const bool lands = balance.climb < -gains.cushion_speed && !plan.bounce;
+  carriage.springing = plan.launch || lands ? 1.0 : std::max(carriage.springing - context.dt / (kSpringingFor * context.time), 0.0);
   double sunk = 0.0;
-  if (!plan.step && Touches(context.body, balance.feet[kLeft])) {
+  if (carriage.springing > 0.0 && (Touches(context.body, balance.feet[kLeft]) || Touches(context.body, balance.feet[kRight]))) {
     const double hips = balance.ground.HeightOf(context.percept.model.origin());
-    const double usual = (0.94 - 0.3 * carriage.posture.crouch) * context.body.hip_height;
-    if (plan.launch || plan.since_jump < 2.0 || carriage.pitch > 0.01 || balance.climb < -gains.cushion_speed) {
-      sunk = std::max(usual - hips, 0.0);
-    }
+    const double usual = (0.97 - 0.3 * carriage.posture.crouch) * context.body.hip_height;
+    const double lead = balance.climb < 0.0 ? gains.sink_lead : gains.rise_lead;
+    sunk = std::min(2.0 * carriage.springing, 1.0) * std::max(usual - hips - lead * balance.climb, 0.0);
   }
-  carriage.pitch = carriage.running * (gains.run_lean + gains.run_lean_growth * pace.velocity.x()) +
-                   std::min(gains.sink_pitch * sunk, 1.0);
+  carriage.pitch = carriage.running * gains.run_lean +
+                   std::min(gains.sink_pitch * sunk, gains.most_sink_pitch);
 
   // Bending towards a fall sends the hips, and with them the weight, the other way. That is paid
   // back on straightening, so the tilt comes at once and goes slowly.
@@ -140,8 +142,10 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   const Gains& gains = context.gains;
   Posture posture = carriage.posture;
   posture.lean_forward += carriage.pitch;
-  const double rate = std::lerp(gains.trunk_rate, gains.run_trunk_rate, carriage.running);
-  const double firmness = std::lerp(1.0, gains.run_trunk_share, carriage.running);
+  const double hinge = 0.6 * carriage.pitch;  // That lean is mostly from the hips.
+  const double rate = std::lerp(std::lerp(gains.trunk_rate, gains.jump_trunk_rate, carriage.springing),
+                                gains.run_trunk_rate, carriage.running);
+  const double firmness = std::lerp(std::lerp(1.0, gains.jump_trunk_share, carriage.springing), gains.run_trunk_share, carriage.running);
   const double yaw_weight = std::lerp(gains.yaw_weight, gains.run_yaw_weight, carriage.running);
   const double lead = WrapAngle(pace.heading - balance.yaw());
   const Vec2 tilt = Rotate(-pace.heading, carriage.tilt);
@@ -155,7 +159,7 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   };
   const double pelvis_yaw = balance.yaw() + 0.5 * lead + kPelvisTwist * posture.twist;
   add(Body::kPelvis,
-      YawPitchRoll(pelvis_yaw, kUprightPitch + kPelvisForward * posture.lean_forward + tilt.x(),
+      YawPitchRoll(pelvis_yaw, kUprightPitch + kPelvisForward * posture.lean_forward + tilt.x() + (1.0 - kPelvisForward) * hinge,
                    -kPelvisSideways * (posture.lean_left + tilt.y())),
       gains.pelvis_weight);
   // The chest leans in the frame of the heading, and twists about its own length.
@@ -166,7 +170,7 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
 
   // The spine's joints share the difference, so that their objectives do not oppose it.
   const Vec3 bend(-(1.0 - kPelvisSideways) * (posture.lean_left + tilt.y()),
-                  (1.0 - kPelvisForward) * posture.lean_forward,
+                  (1.0 - kPelvisForward) * (posture.lean_forward - hinge),
                   0.5 * lead + (1.0 - kPelvisTwist) * posture.twist);
   const std::vector<Axis>& axes = context.body.skeleton.axes;
   Vec3 range = Vec3::Zero();

@@ -13,11 +13,13 @@ struct Carriage {
   Vec2 tilt = Vec2::Zero();  ///< The hips' response: rad towards a fall, in the world's frame.
   double pitch = 0.0;  ///< rad forward that speed, a jump or a landing adds.
   double running = 0.0;  ///< From 0 to 1, following whether there is a bounce.
+  double springing = 0.0;  ///< 1 in a jump or a fast descent, and then fading.
 
   void Visit(Archive& archive) {
     archive.Group("posture", posture);
     archive.Field("tilt", tilt);
 archive.Field("pitch", pitch);
+archive.Field("springing", springing);
 archive.Field("running", running);
   }
 };

@@ -29,6 +29,7 @@ constexpr double kKnockback = 0.9;
 constexpr double kShoveLag = 0.6;  ///< s.
 
 constexpr double kLongestTakeOff = 0.2;  ///< s after which a jump has failed to leave the ground.
+constexpr double kHardLanding = 1.8;  ///< m/s downward.
 constexpr double kLongFlight = 0.28;     ///< s. Longer than that of a running step.
 
 double Lowness(const Body& body, const Percept& percept) {
@@ -87,7 +88,7 @@ void ReadFlight(const Evidence& evidence, Labels& labels, Chronicle& chronicle) 
   } else if (labels.jumping > 0.0) {
     labels.jumping += kTick;
   }
-  if (touches && (labels.airborne > kLongFlight || (labels.jumped && labels.sink > 0.0))) {
+  if (touches && ((labels.airborne > kLongFlight || labels.jumped || labels.sink > kHardLanding) && labels.airborne > 0.1 && labels.sink > 0.0 && !labels.fallen)) {
     chronicle.Add(Event::Kind::kLanding, link, percept.model.com(), {labels.sink, labels.airborne});
     labels.jumped = false;
   }
