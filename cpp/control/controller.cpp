@@ -64,9 +64,10 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
   Plan(context, memory);
   PlanGoals(context, goals, objectives_);
   profile.End(Profile::kPlan);
+  const bool springs = memory.footsteps.bounce || memory.carriage.springing > 0.5;
   excitation_.Assess(percept.muscles, {.most = objectives_.most_excitation,
                                        .most_in_arms = objectives_.most_arm_excitation,
-                                       .lookahead = scaled.torque_lookahead,
+                                       .lookahead = springs ? scaled.run_lookahead : scaled.torque_lookahead,
                                        .horizon = gains.tendon_horizon});
   const Vector& torques = whole_body_.Solve(context, objectives_, memory.outside.generalised,
                                             excitation_, memory.active_limits);

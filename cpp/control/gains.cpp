@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace thew {
 namespace {
@@ -47,18 +49,20 @@ static_assert(std::ranges::none_of(kGains, [](const Parameter<Gains>& gain) {
   return DimensionOf(gain.unit) == kDimensions.end();
 }));
 
-/// A gain, and the variant that it is blended with. Both are null for any other gain.
+/// A gain, and the variant that it is blended with.
 using Pairing = std::pair<double Gains::*, double Gains::*>;
 
-/// A variant is named by a prefix before its gain's name, less any `run_`.
-constexpr auto Pairings(std::string_view prefix) {
-  const auto stem = [](std::string_view name) { return name.substr(name.starts_with("run_") ? 4 : 0); };
-  std::array<Pairing, kGains.size()> pairings{};
-  for (std::size_t i = 0; i < kGains.size(); ++i) {
-    if (!kGains[i].name.starts_with(prefix)) continue;
-    for (const Parameter<Gains>& gain : kGains) {
-      if (stem(gain.name) == kGains[i].name.substr(prefix.size())) pairings[i] = {gain.field, kGains[i].field};
-    }
+/// A variant is named by a prefix before its gain's name, or in place of `replaced` if there is a
+/// gain that begins so.
+auto Pairings(const std::string& prefix, const std::string& replaced) {
+  std::vector<Pairing> pairings;
+  for (const Parameter<Gains>& variant : kGains) {
+    if (!variant.name.starts_with(prefix)) continue;
+    const std::string stem(variant.name.substr(prefix.size()));
+    const auto* gain = std::ranges::find(kGains, replaced + stem, &Parameter<Gains>::name);
+    if (gain == kGains.end()) gain = std::ranges::find(kGains, stem, &Parameter<Gains>::name);
+    Require(gain != kGains.end(), variant.name, " is a variant of no gain");
+    pairings.emplace_back(gain->field, variant.field);
   }
   return pairings;
 }
@@ -66,7 +70,7 @@ constexpr auto Pairings(std::string_view prefix) {
 void Blend(std::span<const Pairing> pairings, double share, Gains& gains) {
   if (share <= 0.0) return;
   for (const auto& [gain, variant] : pairings) {
-    if (gain != nullptr) gains.*gain = std::lerp(gains.*gain, gains.*variant, std::min(share, 1.0));
+    gains.*gain = std::lerp(gains.*gain, gains.*variant, std::min(share, 1.0));
   }
 }
 
@@ -82,8 +86,8 @@ void Gains::Visit(Archive& archive) {
 }
 
 void BlendGains(double speed, double urgency, Gains& gains) {
-  static const auto kSprinting = Pairings("sprint_");
-  static const auto kUrgent = Pairings("urgent_");
+  static const auto kSprinting = Pairings("sprint_", "run_");
+  static const auto kUrgent = Pairings("urgent_", "");
   Blend(kSprinting, (speed - kRunningSpeed) / (kSprintingSpeed - kRunningSpeed), gains);
   Blend(kUrgent, urgency, gains);
 }

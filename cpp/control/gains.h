@@ -19,7 +19,7 @@ template <>
 std::span<const Parameter<Gains>> Parameters<Gains>();
 
 inline constexpr double kRunningSpeed = 3.5;  ///< m/s at which the running gains hold.
-inline constexpr double kSprintingSpeed = 6.5;
+inline constexpr double kSprintingSpeed = 4.5;
 
 /// Moves gains towards their `sprint_` and `urgent_` variants.
 /// @param speed m/s, for the human.

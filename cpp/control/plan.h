@@ -17,6 +17,7 @@ struct Bounce {
   double elapsed = 0.0;       ///< s since the foot landed.
   double duration = 0.0;      ///< s from then to take-off.
   double flight = 0.0;        ///< s from then to the next landing.
+  double flatness = 0.0;  ///< Of its vertical force, from 0 to 1.
   Vec2 force = Vec2::Zero();  ///< The mean of its vertical force, and its skew, in body weights.
   double speed = 0.0;  ///< Forward, that it is meant to take off with.
   /// How much more forward and upward speed than planned the last bounces have given.
@@ -28,7 +29,8 @@ struct Bounce {
     archive.Field("elapsed", elapsed);
     archive.Field("duration", duration);
     archive.Field("flight", flight);
-    archive.Field("force", force);
+    archive.Field("flatness", flatness);
+archive.Field("force", force);
     archive.Field("speed", speed);
 archive.Field("excess", excess);
 archive.Field("leap", leap);

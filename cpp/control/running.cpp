@@ -20,7 +20,9 @@ struct Rhythm {
   Rhythm(const Context& context, const Balance& balance, double speed) {
     const Gains& gains = context.gains;
     const double slowness = std::sqrt(kEarthGravity / balance.gravity());
-    const double ratio = std::clamp(speed * slowness / (kRunningSpeed * context.time), 0.55, 1.0);
+    // The gains give it between two speeds, and it follows a power of the speed outside them.
+    const double scaled = std::max(speed * slowness / context.time, 0.55 * kRunningSpeed);
+    const double ratio = scaled / std::clamp(scaled, kRunningSpeed, kSprintingSpeed);
     period = slowness * gains.run_period * std::pow(ratio, -gains.run_quickening);
     contact = std::min(slowness * gains.run_contact * std::pow(ratio, -gains.contact_shortening),
                        kLongestContact * period);
@@ -30,9 +32,12 @@ struct Rhythm {
   double contact;
 };
 
-/// The vertical force at a phase of a stance is this times its mean and skew: a leaning parabola.
-Vec2 Pulse(double phase) {
-  return std::max(6.0 * phase * (1.0 - phase), 0.0) * Vec2(1.0, 2.0 * phase - 1.0);
+/// The vertical force at a phase of a stance is this times its mean and skew: a leaning parabola,
+/// blended with a flatter curve of the same area.
+Vec2 Pulse(const Bounce& bounce, double phase) {
+  const double side = std::min(Square(2.0 * phase - 1.0), 1.0);
+  const double force = std::lerp(1.5 * (1.0 - side), 1.125 * (1.0 - Square(Square(side))), bounce.flatness);
+  return force * Vec2(1.0, 2.0 * phase - 1.0);
 }
 
 /// How the speed at take-off follows from the offset from the pressure, and the speed, at `phase`.
@@ -42,7 +47,7 @@ Vec2 Transition(const Bounce& bounce, double phase, double omega) {
   Vec2 place(1.0, 0.0);
   Vec2 speed(0.0, 1.0);
   for (int i = 0; i < kSlices; ++i) {
-    const double force = std::max(Pulse(phase + (i + 0.5) * slice).dot(bounce.force), 0.0);
+    const double force = std::max(Pulse(bounce, phase + (i + 0.5) * slice).dot(bounce.force), 0.0);
     place += 0.5 * time * speed;
     speed += time * Square(omega) * force * place;
     place += 0.5 * time * speed;
@@ -69,7 +74,7 @@ Vec2 FitPulse(const Context& context, const Balance& balance, const Foot& foot,
   for (int i = 0; i < kSlices; ++i) {
     const double time = (i + 0.5) * slice;
     effect += gravity * slice * Vec2(left - time, 1.0) *
-              Pulse((bounce.elapsed + time) / bounce.duration).transpose();
+              Pulse(bounce, (bounce.elapsed + time) / bounce.duration).transpose();
   }
   const Plane& ground = foot.ground();
   const double height = ground.HeightOf(context.percept.model.com()) - balance.above_hips;
@@ -96,7 +101,8 @@ Bounce Usual(const Context& context, const Balance& balance, int side, double sp
   const Rhythm rhythm(context, balance, speed);
   // The worse leg is asked for less flight.
   Bounce bounce{.duration = rhythm.contact,
-                .flight = (rhythm.period - rhythm.contact) * balance.condition.Favour(side)};
+                .flight = (rhythm.period - rhythm.contact) * balance.condition.Favour(side),
+.flatness = gains.run_flatness};
   if (const std::optional<Jump>& jump = context.intents.jump) {
     const double vigour = std::min(balance.condition.Trust(side), 1.0);
     const double climb = gains.leap_climb * std::sqrt(jump->effort) * vigour;
@@ -167,7 +173,7 @@ void PlanStance(const Context& context, const Balance& balance, const Pace& pace
   const double left = bounce.duration - bounce.elapsed;
   Bounce fitted = bounce;
   fitted.force = FitPulse(context, balance, foot, bounce, gains.run_stubbornness);
-  plan.thrust = std::max(Pulse(phase + gains.thrust_lead / bounce.duration).dot(fitted.force), 0.0) *
+  plan.thrust = std::max(Pulse(bounce, phase + gains.thrust_lead / bounce.duration).dot(fitted.force), 0.0) *
                 balance.gravity() / kEarthGravity;
 
   const Leg& leg = context.body.legs[side];

@@ -23,6 +23,7 @@ constexpr double kMostHipResponse = 0.4;
 constexpr double kPelvisForward = 0.6;
 constexpr double kPelvisSideways = 0.1;
 constexpr double kPelvisTwist = 0.3;
+constexpr double kPelvisLead = 0.65;  ///< Likewise in the lead of the heading over the feet.
 
 // What the neck attempts at most, rad from the chest.
 constexpr double kMostHeadTurn = 1.1;
@@ -157,7 +158,7 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
          .acceleration = AccelerationTo(context, link, rate, goal, spin),
          .weights = balance.footing * Vec3(firmness * weight, firmness * weight, yaw_weight)});
   };
-  const double pelvis_yaw = balance.yaw() + 0.5 * lead + kPelvisTwist * posture.twist;
+  const double pelvis_yaw = balance.yaw() + kPelvisLead * lead + kPelvisTwist * posture.twist;
   add(Body::kPelvis,
       YawPitchRoll(pelvis_yaw, kUprightPitch + kPelvisForward * posture.lean_forward + tilt.x() + (1.0 - kPelvisForward) * hinge,
                    -kPelvisSideways * (posture.lean_left + tilt.y())),
@@ -171,7 +172,7 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   // The spine's joints share the difference, so that their objectives do not oppose it.
   const Vec3 bend(-(1.0 - kPelvisSideways) * (posture.lean_left + tilt.y()),
                   (1.0 - kPelvisForward) * (posture.lean_forward - hinge),
-                  0.5 * lead + (1.0 - kPelvisTwist) * posture.twist);
+                  (1.0 - kPelvisLead) * lead + (1.0 - kPelvisTwist) * posture.twist);
   const std::vector<Axis>& axes = context.body.skeleton.axes;
   Vec3 range = Vec3::Zero();
   for (std::size_t i = 0; i < axes.size(); ++i) {

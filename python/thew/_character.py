@@ -42,7 +42,11 @@ def injury_input(segments: list[str], segment: object, severity: object) -> dict
     with about("injure"):
         if not 0 <= (share := number(severity, "severity")) <= 1:
             raise ValueError(f"severity must be from 0 to 1, not {share:g}")
-        return {"action": "injure", "segment": choose(segment, segments, "segment"), "severity": share}
+        return {
+            "action": "injure",
+            "segment": choose(segment, segments, "segment"),
+            "severity": share,
+        }
 
 
 class Character(SelfModel):

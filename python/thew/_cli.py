@@ -140,7 +140,19 @@ def _prove(arguments: argparse.Namespace) -> int:
     chosen = {name: case for name, case in cases.items() if name in only and name not in skip}
     if not chosen:
         raise ValueError("--only and --skip leave no case to run")
-    return 0 if prove(chosen, arguments.quick, arguments.output) else 1
+    charted = "sprint" in cases and (arguments.plot or not arguments.quick)
+    plot = arguments.plot or Path("locomotion.png")
+    if charted:
+        check_writable(plot)
+    elif arguments.plot:
+        raise ValueError("--plot is for the locomotion proof")
+    passed = prove(chosen, arguments.quick, arguments.output)
+    if charted:
+        from thew._proofs.gait_chart import draw_gaits
+
+        draw_gaits(plot)
+        print(f"Wrote {plot}")
+    return 0 if passed else 1
 
 
 def _add_look_options(parser: argparse.ArgumentParser) -> None:
@@ -196,7 +208,10 @@ def _parser() -> argparse.ArgumentParser:
     verify.set_defaults(command=_verify)
 
     prove = commands.add_parser("prove", help="print a proof's figures beside their targets")
-    prove.add_argument("name", metavar="NAME", help="balance or scripting")
+    prove.add_argument("name", metavar="NAME", help="balance, locomotion or scripting")
+    prove.add_argument(
+        "--plot", type=Path, metavar="PLOT.png", help="where locomotion's chart goes"
+    )
     prove.add_argument("--quick", action="store_true", help="run only a sample")
     prove.add_argument("--only", nargs="+", metavar="CASE")
     prove.add_argument("--skip", nargs="+", metavar="CASE", default=[])

@@ -19,14 +19,34 @@ class SimulationError(RuntimeError):
 
 class Solid:
     @staticmethod
-    def box(centre: ArrayLike, yaw: float, seen: bool, size: ArrayLike, velocity: ArrayLike, travel: ArrayLike, period: float, /) -> Solid: ...
+    def box(
+        centre: ArrayLike,
+        yaw: float,
+        seen: bool,
+        size: ArrayLike,
+        velocity: ArrayLike,
+        travel: ArrayLike,
+        period: float,
+        /,
+    ) -> Solid: ...
     @staticmethod
-    def field(origin: ArrayLike, yaw: float, seen: bool, size: ArrayLike, heights: ArrayLike, /) -> Solid: ...
+    def field(
+        origin: ArrayLike, yaw: float, seen: bool, size: ArrayLike, heights: ArrayLike, /
+    ) -> Solid: ...
     @staticmethod
-    def mesh(origin: ArrayLike, yaw: float, seen: bool, vertices: ArrayLike, triangles: ArrayLike, /) -> Solid: ...
+    def mesh(
+        origin: ArrayLike, yaw: float, seen: bool, vertices: ArrayLike, triangles: ArrayLike, /
+    ) -> Solid: ...
 
 class Terrain:
-    def __init__(self, surfaces: Sequence[_Fields], slope: float, patches: Sequence[tuple[ArrayLike, ArrayLike, int]], solids: Sequence[tuple[Solid, int]], /) -> None: ...
+    def __init__(
+        self,
+        surfaces: Sequence[_Fields],
+        slope: float,
+        patches: Sequence[tuple[ArrayLike, ArrayLike, int]],
+        solids: Sequence[tuple[Solid, int]],
+        /,
+    ) -> None: ...
     def level(self, point: ArrayLike, time: float, /) -> float: ...
 
 class Body:

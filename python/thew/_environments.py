@@ -173,7 +173,7 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
             _in_heading(percept.com_velocity, heading),
             rotate(pelvis, percept.root_velocity[3:], inverse=True),
             _in_heading(percept.felt_force, heading) / weight,
-            [percept.contact_force(foot)[2] / weight for foot in ("foot_l", "foot_r")],
+            [percept.foot_force(side)[2] / weight for side in ("left", "right")],
             *(percept.q, percept.qd, percept.activation, percept.fatigue),
         ]
         most = _LARGEST_OBSERVATION

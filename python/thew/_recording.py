@@ -64,7 +64,9 @@ def event_json(native: tuple[Any, ...], entrances: Mapping[int, Entrance], scene
     entrance = entrances[who]
     figures = dict(zip(_FIGURES[kind], [vector, *values], strict=False))
     if kind == "slip":
-        figures["surface"] = surfaces_of(scene.ground, scene.terrain)[int(figures["surface"])]._label
+        figures["surface"] = surfaces_of(scene.ground, scene.terrain)[
+            int(figures["surface"])
+        ]._label
     return _event(time, kind, entrance.name, entrance.build._body().segment_names[segment], figures)
 
 

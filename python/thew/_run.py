@@ -21,6 +21,7 @@ from thew._viewer.options import VIDEO_OVERLAYS, WINDOW_OVERLAYS, WINDOW_SIZE, L
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from thew._explain import Explanation
     from thew._verify import Verification
     from thew._viewer.process import Viewer
 
@@ -126,7 +127,7 @@ class Run:
 
     @cached_property
     def events(self) -> list[Event]:
-        """Steps, pushes, falls, and characters' spawning and removal, in the order of time."""
+        """Steps, slips, falls and all else that happened, in the order of time."""
         with damage_named(self._source, "events.json"):
             events = [Event(**stored) for stored in self._members["events.json"]]
             for event in events:
@@ -153,6 +154,12 @@ class Run:
         from thew._replay import snapshot_at
 
         return self._stored_snapshot(-1) if time is None else snapshot_at(self, time)
+
+    def explain(self, name: str | None = None) -> "Explanation":
+        """Why attempts fell short, for one character or all: slips, spent muscles and the like."""
+        from thew._explain import explain
+
+        return explain(self, self.names if name is None else [self[name].name])
 
     def verify(self) -> "Verification":
         """Simulate it again from its inputs, compare every hash and frame, and audit momentum."""

@@ -63,7 +63,16 @@ class Scenario:
         return made
 
     def _read(self, content: Json, folder: Path) -> None:
-        keys = ["duration", "rate", "scene", "terrain", "characters", "intents", "pushes", "injuries"]
+        keys = [
+            "duration",
+            "rate",
+            "scene",
+            "terrain",
+            "characters",
+            "intents",
+            "pushes",
+            "injuries",
+        ]
         content = table(content, keys, "key")
         self._ticks = ticks_in(_required(content, "duration"), "duration")
         self._rate = number(content.get("rate", DEFAULT_RATE), "rate")
@@ -87,7 +96,11 @@ class Scenario:
             "pushes": [],
             "injuries": [],
         }
-        inputs = [*self._read_intents(content), *self._read_pushes(content), *self._read_injuries(content)]
+        inputs = [
+            *self._read_intents(content),
+            *self._read_pushes(content),
+            *self._read_injuries(content),
+        ]
         # At one tick, releases come first, so that an intent can follow on from another.
         self._timeline = sorted(inputs, key=lambda i: (i["tick"], i["action"] != "release"))
         self._rehearse()
@@ -172,7 +185,9 @@ class Scenario:
                 fields = table(entry, _INJURY_KEYS, "key")
                 name, tick = self._who_and_when(fields)
                 segments = self._scene._entrances[name].build._body().segment_names
-                injury = injury_input(segments, _required(fields, "segment"), _required(fields, "severity"))
+                injury = injury_input(
+                    segments, _required(fields, "segment"), _required(fields, "severity")
+                )
             self._content["injuries"].append(fields)
             yield {**injury, "character": name, "tick": tick}
 
@@ -194,7 +209,9 @@ def read_preset(kind: type[Preset], value: object, folder: Path) -> Preset:
 
 def _read_scene(content: Json, folder: Path) -> Scene:
     with about("[scene]"):
-        settings = table(content.get("scene", {}), ["ground", "seed", "wind", *PARAMETERS["scene"]], "key")
+        settings = table(
+            content.get("scene", {}), ["ground", "seed", "wind", *PARAMETERS["scene"]], "key"
+        )
         if "ground" in settings:
             with about("ground"):
                 settings["ground"] = read_preset(Surface, settings["ground"], folder)

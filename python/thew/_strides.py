@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -53,7 +54,7 @@ class Gait:
         stances = [(g[0], g[-1] + 1) for g in groups if len(g) * self._dt > _SHORTEST and g[0] > 0]
         return [
             Stride(side, int(landing), int(lift), int(end))
-            for (landing, lift), (end, _) in zip(stances, stances[1:], strict=False)
+            for (landing, lift), (end, _) in pairwise(stances)
         ]
 
     def angle(self, joint: str, side: str) -> Array:
@@ -82,7 +83,9 @@ class Gait:
         """Each side's values at each hundredth of its stride or stance, averaged over strides."""
         parts = [values[s.side][s.stance if stance_only else s.whole] for s in self.strides]
         phase = np.linspace(0, 1, 101)
-        curve: Array = np.mean([np.interp(phase, np.linspace(0, 1, len(p)), p) for p in parts], axis=0)
+        curve: Array = np.mean(
+            [np.interp(phase, np.linspace(0, 1, len(p)), p) for p in parts], axis=0
+        )
         return curve
 
     def joint_curve(self, joint: str) -> Array:
@@ -110,7 +113,9 @@ class Gait:
 
     def strike_pitch(self) -> float:
         """How far the toes are above the heel at landing, as an angle."""
-        along = {side: self.end_of_sole(side, True) - self.end_of_sole(side, False) for side in _SIDES}
+        along = {
+            side: self.end_of_sole(side, True) - self.end_of_sole(side, False) for side in _SIDES
+        }
         soles = np.array([along[s.side][s.landing] for s in self.strides])
         return float(np.arcsin(soles[:, 2] / np.linalg.norm(soles, axis=1)).mean())
 
@@ -119,7 +124,10 @@ class Gait:
         range of a hand, m.
         """
         hips = self.track.position("pelvis")[:, 0]
-        pairs = [[self.track.position(f"{part}_{s}")[:, 0] - hips for part in ("hand", "foot")] for s in "lr"]
+        pairs = [
+            [self.track.position(f"{part}_{s}")[:, 0] - hips for part in ("hand", "foot")]
+            for s in "lr"
+        ]
         return (
             max(float(np.corrcoef(hand, foot)[0, 1]) for hand, foot in pairs),
             min(float(np.ptp(hand)) for hand, _ in pairs),
@@ -130,10 +138,11 @@ class Gait:
 
         The foot and the toes each count by their share of it.
         """
-        slides = {side: self._slides(side) for side in _SIDES}
+        slides = {side: self.slides(side) for side in _SIDES}
         return np.array([slides[s.side][s.stance].sum() for s in self.strides])
 
-    def _slides(self, side: str) -> Array:
+    def slides(self, side: str) -> Array:
+        """The same for each frame, since the one before."""
         slides, loads = np.zeros((2, len(self.run.time)))
         for segment in (f"foot_{side[0]}", f"toes_{side[0]}"):
             place, turn = self.track.position(segment), self.track.orientation(segment)

@@ -106,7 +106,10 @@ class Solid(Piece):
         }
 
     def _box(
-        self, ahead: float, size: Numbers, route: tuple[Numbers, Numbers, float] = (_STILL, _STILL, 1)
+        self,
+        ahead: float,
+        size: Numbers,
+        route: tuple[Numbers, Numbers, float] = (_STILL, _STILL, 1),
     ) -> core.Solid:
         """A box on the piece's base, with its centre `ahead` of the piece's position."""
         offset = ahead * math.cos(self.facing), ahead * math.sin(self.facing), size[2] / 2
@@ -177,12 +180,18 @@ class Ramp(Solid):
 
     def _checked(self) -> Json:
         if not 0 < (slope := number(self.slope, "slope")) <= _STEEPEST_RAMP:
-            raise ValueError(f"slope is in radians, above 0 and at most {_STEEPEST_RAMP}, not {slope:g}")
+            raise ValueError(
+                f"slope is in radians, above 0 and at most {_STEEPEST_RAMP}, not {slope:g}"
+            )
         sizes = {name: _positive(getattr(self, name), name) for name in ("length", "width")}
         return {**super()._checked(), **sizes, "slope": slope}
 
     def _solids(self) -> list[core.Solid]:
-        profile = [(0.0, 0.0), (self.length, 0.0), (self.length, self.length * math.tan(self.slope))]
+        profile = [
+            (0.0, 0.0),
+            (self.length, 0.0),
+            (self.length, self.length * math.tan(self.slope)),
+        ]
         vertices = [(x, side * self.width / 2, z) for side in (-1, 1) for x, z in profile]
         ends = [(0, 1, 2), (3, 5, 4)]
         sides = [(0, 2, 5), (0, 5, 3), (1, 4, 5), (1, 5, 2), (0, 3, 4), (0, 4, 1)]
@@ -213,14 +222,19 @@ class Mesh(Solid):
     triangles: ArrayLike = dataclasses.field(repr=False)
 
     def _checked(self) -> Json:
-        vertices, triangles = _rows(self.vertices, "vertices", 3), _rows(self.triangles, "triangles", 3, "iu")
+        vertices, triangles = (
+            _rows(self.vertices, "vertices", 3),
+            _rows(self.triangles, "triangles", 3, "iu"),
+        )
         for corner in np.ravel(triangles):
             if not 0 <= corner < len(vertices):
                 raise ValueError(f"there is no vertex {corner}: they count from 0")
         return {**super()._checked(), "vertices": vertices, "triangles": triangles}
 
     def _solids(self) -> list[core.Solid]:
-        return [core.Solid.mesh(self.position, self.facing, self.seen, self.vertices, self.triangles)]
+        return [
+            core.Solid.mesh(self.position, self.facing, self.seen, self.vertices, self.triangles)
+        ]
 
 
 KINDS: dict[str, type[Piece]] = {

@@ -97,6 +97,13 @@ def count_steps(run: Run) -> int:
     return sum(event.kind == "step" for event in run.events)
 
 
+def top_speed(run: Run) -> float:
+    """The most ground covered in any second of a recording with evenly spaced frames."""
+    frames = round(1 / (run.time[1] - run.time[0]))
+    place = run[NAME].com[:, :2]
+    return float(np.linalg.norm(place[frames:] - place[:-frames], axis=1).max())
+
+
 def foot_travel(track: Track, first_frame: int = 0) -> float:
     """How far either foot gets from where it was, m."""
     feet = np.stack([track.position(foot)[first_frame:] for foot in ("foot_l", "foot_r")])
@@ -142,7 +149,7 @@ def push_trial(
 class WalkResult:
     run: Run
     fell: bool
-    #: Means in the body's own frame, from `LEAD_IN` seconds after the start.
+    #: Means in the body's own frame, from the end of the lead-in.
     forward: float
     left: float
     turn: float
@@ -160,6 +167,7 @@ def walk_trial(
     controller: Controller | str = "skilled",
     scene: Scene | None = None,
     stop_for: float = 5.0,
+    lead_in: float = LEAD_IN,
 ) -> WalkResult:
     """From a stand, through `duration` seconds of walking, to a stand."""
     simulation, character = alone(build, controller, scene)
@@ -169,7 +177,7 @@ def walk_trial(
     character.release(Move)
     stop = simulation.run(stop_for)
 
-    track, steady = run[NAME], run.time >= LEAD_IN
+    track, steady = run[NAME], run.time >= lead_in
     yaw = np.unwrap(track.heading)[steady]
     x, y, _ = track.com_velocity[steady].T
     return WalkResult(

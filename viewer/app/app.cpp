@@ -16,7 +16,7 @@ constexpr double kFastest = 4.0;
 
 // What a full press asks for, m/s and rad/s.
 constexpr double kWalk = 1.1;
-constexpr double kHurry = 1.6;
+constexpr double kHurry = 3.5;
 constexpr double kBack = 0.6;
 constexpr double kSidestep = 0.45;
 constexpr double kTurn = 1.2;
@@ -129,7 +129,7 @@ Drive App::Driving() const {
   const std::optional<Hit> hit = desk_.picture.cast->Trace(ray, role);
   const Vec3 pointed = ray.At(hit ? std::min(hit->distance, kFarAway) : kFarAway);
 
-  Drive drive{.limp = held(Action::kLimp) > 0.5};
+  Drive drive{.jump = held(Action::kJump) > 0.5, .limp = held(Action::kLimp) > 0.5};
   double forward = held(Action::kForward);
   if (held(Action::kGo) > 0.0) {
     // It turns first, and slows down as it arrives.

@@ -50,6 +50,7 @@ struct Gain {
 struct Drive {
   std::optional<Vec3> move;  ///< Forward, left and turn.
   std::optional<double> crouch;
+  bool jump = false;
   bool limp = false;
   std::optional<Vec3> face;
   std::optional<Vec3> look;

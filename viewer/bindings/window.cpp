@@ -55,9 +55,9 @@ class PythonSession : public Session {
   void Advance(int ticks, const std::string& character, const Drive& drive,
                const std::optional<Drag>& drag) override {
     using py::literals::operator""_a;
-    const py::dict held("move"_a = drive.move, "crouch"_a = drive.crouch, "limp"_a = drive.limp,
-                        "face"_a = drive.face, "look"_a = drive.look, "left"_a = drive.reach_left,
-                        "right"_a = drive.reach_right);
+    const py::dict held("move"_a = drive.move, "crouch"_a = drive.crouch, "jump"_a = drive.jump,
+                        "limp"_a = drive.limp, "face"_a = drive.face, "look"_a = drive.look,
+                        "left"_a = drive.reach_left, "right"_a = drive.reach_right);
     py::object pull = py::none();
     if (drag)
       pull = py::make_tuple(drag->character, drag->segment, Vec3(drag->point), Vec3(drag->goal));

@@ -135,7 +135,7 @@ Eye Camera::OrbitEye(const Picture& picture, int subject, double aspect, double 
   if (box.isEmpty()) box.extend(view.transpose() * focus_.position);
 
   Vec3 centre = view * box.center();
-  const double floor = picture.cast->Floor(centre.head<2>(), centre.z() + height).z();
+  const double floor = picture.cast->Floor(centre.head<2>(), centre.z() + 0.1 * height).z();
   centre.z() = std::max(centre.z() - 0.1 * height, floor + 0.47 * height);
   const double half_view = std::max(0.66 * height + 0.12 * box.sizes().x(),
                                     (0.5 * box.sizes().y() + 0.55 * height) / aspect);
@@ -172,8 +172,13 @@ Eye Camera::DropEye(const Picture& picture, int subject, double dt, double pace)
   const Vec3 focus = focus_.Follow(com, Travel(figure, pace), 7.0, dt);
 
   Vec3 place = com - zoom_ * 1.35 * height * Direction(azimuth_, 0.0);
-  const double floor = picture.cast->Floor(place.head<2>(), com.z() + 4.0 * height).z();
-  const double head_height = head.z() - picture.cast->Floor(head.head<2>(), head.z() + height).z();
+  // Behind a body on a slope the ground may be high, but under a roof the camera has to be too.
+  const std::optional<Hit> roof =
+      picture.cast->TraceScenery({.origin = com, .direction = Vec3::UnitZ()});
+  const double floor =
+      picture.cast->Floor(place.head<2>(), com.z() + (roof ? 0.9 * roof->distance : 4.0 * height))
+          .z();
+  const double head_height = head.z() - picture.cast->Floor(head.head<2>(), head.z()).z();
   place.z() = floor + kWallGap + 0.9 * head_height;
   const Vec3 to = aim_.Follow(place, Travel(figure, pace), 4.0, dt) - focus;
   const Ray back{.origin = focus, .direction = to.normalized()};

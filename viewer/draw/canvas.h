@@ -31,7 +31,8 @@ struct Canvas {
 
   /// The point just above the ground at these horizontal coordinates.
   [[nodiscard]] Vec3 OnFloor(const Vec2& place) const {
-    return cast.Floor(place, figure.Value("com", 2) + figure.role().height) + Vec3(0.0, 0.0, 0.004);
+    return cast.Floor(place, figure.Value("com", 2) + 0.1 * figure.role().height) +
+           Vec3(0.0, 0.0, 0.004);
   }
 };
 

@@ -7,9 +7,25 @@
 #include <utility>
 
 #include "physics/errors.h"
+#include "physics/solid.h"
 
 namespace thew::viewer {
 namespace {
+
+constexpr int kRouteNumbers = 7;
+
+/// How far along a ray it meets a shape, or -1.
+double Meet(const mjModel* model, const mjData* data, int geom, const Ray& ray, Vec3& normal) {
+  const int type = model->geom_type[geom];
+  const double* from = ray.origin.data();
+  const double* along = ray.direction.data();
+  if (type == mjGEOM_HFIELD) return mj_rayHfield(model, data, geom, from, along, normal.data());
+  if (type == mjGEOM_MESH) return mj_rayMesh(model, data, geom, from, along, normal.data());
+  if (type > mjGEOM_BOX) return -1.0;
+  const std::ptrdiff_t index = geom;
+  return mju_rayGeom(data->geom_xpos + 3 * index, data->geom_xmat + 9 * index,
+                     model->geom_size + 3 * index, from, along, type, normal.data());
+}
 
 mjModel* Compile(const std::string& mjcf) {
   std::array<char, 1024> error{};
@@ -61,12 +77,21 @@ int Cast::Find(std::string_view name) const {
 
 Part Cast::PartOfGeom(int geom) const { return parts_of_bodies_[model_->geom_bodyid[geom]]; }
 
-void Cast::Pose(std::span<const Vector> frames) {
+void Cast::Pose(double time, std::span<const Vector> frames) {
   Require(frames.size() == roles_.size(), "there must be a frame for each character");
   std::vector<double> qpos;
   for (std::size_t i = 0; i < roles_.size(); ++i) {
     const std::span<const double> own = Figure(roles_[i], frames[i]).Values("qpos");
     qpos.insert(qpos.end(), own.begin(), own.end());
+  }
+  // The bodies that are no character's are terrain that moves, and each carries its route.
+  for (std::ptrdiff_t body = 1; model_->nuser_body == kRouteNumbers && body < model_->nbody;
+       ++body) {
+    if (parts_of_bodies_[body].role != Part::kScenery) continue;
+    const double* numbers = model_->body_user + kRouteNumbers * body;
+    const Route route{.velocity = Vec3(numbers), .travel = Vec3(numbers + 3), .period = numbers[6]};
+    const Vec3 offset = route.OffsetAt(time);
+    qpos.insert(qpos.end(), offset.begin(), offset.end());
   }
   Require(std::ssize(qpos) == model_->nq, "the frames are not of this model");
   std::ranges::copy(qpos, data_->qpos);
@@ -84,13 +109,10 @@ Mat3 Cast::Rotation(const Part& part) const {
 template <class Filter>
 std::optional<Hit> Cast::TraceWhere(const Ray& ray, const Filter& filter) const {
   std::optional<Hit> nearest;
-  for (std::ptrdiff_t geom = 0; geom < model_->ngeom; ++geom) {
-    const int type = model_->geom_type[geom];
-    Hit hit{.part = PartOfGeom(static_cast<int>(geom))};
-    if (!filter(hit.part) || type == mjGEOM_HFIELD || type > mjGEOM_BOX) continue;
-    hit.distance = mju_rayGeom(data_->geom_xpos + 3 * geom, data_->geom_xmat + 9 * geom,
-                               model_->geom_size + 3 * geom, ray.origin.data(),
-                               ray.direction.data(), type, hit.normal.data());
+  for (int geom = 0; geom < model_->ngeom; ++geom) {
+    Hit hit{.part = PartOfGeom(geom), .geom = geom};
+    if (!filter(hit.part)) continue;
+    hit.distance = Meet(model_.get(), data_.get(), geom, ray, hit.normal);
     if (hit.distance >= 0.0 && (!nearest || hit.distance < nearest->distance)) nearest = hit;
   }
   return nearest;
@@ -110,11 +132,11 @@ Vec3 Cast::Floor(const Vec2& place, double below) const {
   return hit ? down.At(hit->distance) : down.origin;
 }
 
-double Cast::Friction(const Part& part) const {
+double Cast::Friction(const Part& part, const Hit& scenery) const {
   const std::ptrdiff_t geom = model_->body_geomadr[BodyOf(part)];
   if (geom < 0) return 0.0;
-  const double ground = model_->geom_friction[0];
-  const bool yields = model_->geom_priority[geom] < model_->geom_priority[0];
+  const double ground = model_->geom_friction[std::ptrdiff_t{3} * scenery.geom];
+  const bool yields = model_->geom_priority[geom] < model_->geom_priority[scenery.geom];
   return yields ? ground : std::min(ground, model_->geom_friction[3 * geom]);
 }
 
@@ -143,7 +165,7 @@ int Figure::Segment(std::string_view name) const {
 Picture::Picture(std::shared_ptr<Cast> of, double at, std::vector<Vector> values)
     : cast(std::move(of)), time(at), frames(std::move(values)) {
   Require(cast != nullptr, "a picture needs a cast");
-  cast->Pose(frames);
+  cast->Pose(time, frames);
 }
 
 }  // namespace thew::viewer

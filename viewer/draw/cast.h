@@ -53,6 +53,7 @@ struct Part {
 
 struct Hit {
   Part part;
+  int geom = 0;
   double distance = 0.0;
   Vec3 normal = Vec3::UnitZ();
 };
@@ -71,7 +72,7 @@ class Cast {
   [[nodiscard]] Part PartOfGeom(int geom) const;
 
   /// @param frames One for each role.
-  void Pose(std::span<const Vector> frames);
+  void Pose(double time, std::span<const Vector> frames);
 
   // These describe the last pose.
   [[nodiscard]] Vec3 Pivot(const Part& part) const;
@@ -83,7 +84,7 @@ class Cast {
   /// The point of the scenery at these horizontal coordinates, from no higher than `below`.
   [[nodiscard]] Vec3 Floor(const Vec2& place, double below) const;
   /// The friction between a segment and the ground.
-  [[nodiscard]] double Friction(const Part& part) const;
+  [[nodiscard]] double Friction(const Part& part, const Hit& scenery) const;
 
   [[nodiscard]] mjModel_* model() const { return model_.get(); }
   [[nodiscard]] mjData_* data() const { return data_.get(); }

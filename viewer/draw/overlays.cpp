@@ -85,7 +85,8 @@ void DrawFrictionCones(const Canvas& canvas) {
     if (!ground || ground->distance > 0.06) continue;
 
     const Vec3& normal = ground->normal;
-    const double friction = canvas.cast.Friction({.role = canvas.role, .segment = segment});
+    const double friction =
+        canvas.cast.Friction({.role = canvas.role, .segment = segment}, *ground);
     const bool slips = force.cross(normal).norm() > 0.97 * friction * force.dot(normal);
     const Colour colour = slips ? kAlarm : Colour(0.95F, 0.85F, 0.6F, 1.0F);
     std::array<Vec3, kSides> rim;

@@ -68,7 +68,7 @@ struct Painter::Renderer {
 
   /// Adds a picture's shapes of some categories, and returns them.
   std::span<mjvGeom> Add(const Picture& picture, int categories) {
-    picture.cast->Pose(picture.frames);
+    picture.cast->Pose(picture.time, picture.frames);
     const int first = scene.ngeom;
     Checked([&] {
       mjv_addGeoms(picture.cast->model(), picture.cast->data(), &options, nullptr, categories,

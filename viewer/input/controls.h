@@ -23,6 +23,7 @@ enum class Action : std::uint8_t {
   kTurnRight,
   kHurry,
   kCrouch,
+  kJump,
   kLimp,
   kGo,
   kLook,

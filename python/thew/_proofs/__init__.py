@@ -1,6 +1,6 @@
 """What `thew prove` runs: for each proof, its cases in order."""
 
-from thew._proofs import bodies, guarantees, install, scripting
+from thew._proofs import bodies, condition, gaits, ground, guarantees, install, reactions, scripting
 from thew._proofs.report import Case
 
 PROOFS = {
@@ -14,6 +14,15 @@ PROOFS = {
         "determinism": Case(guarantees.determinism),
         "cost": Case(guarantees.cost, alone=True),
         "install": Case(install.install, alone=True, subjects=("checkout",)),
+    },
+    "locomotion": {
+        case.__name__: Case(case, subjects=("human",))
+        for case in (
+            *(gaits.speeds, gaits.sprint, gaits.walk, gaits.run, gaits.jumps),
+            *(reactions.pushes, reactions.response, reactions.consistency),
+            *(ground.terrain, ground.ice),
+            *(condition.builds, condition.fatigue, condition.injury, condition.skill),
+        )
     },
     "scripting": {
         case.__name__: Case(case, alone=True, subjects=("human",))

@@ -6,9 +6,9 @@ import multiprocessing
 import os
 import platform
 from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
-from itertools import repeat
+from concurrent.futures import ProcessPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from thew._files import check_writable, replacing
@@ -24,6 +24,11 @@ class Figure:
     value: float | None
     target: str
     passed: bool
+    #: What people do, where that has been measured.
+    people: str = ""
+
+    def beside(self, people: str) -> "Figure":
+        return replace(self, people=people)
 
     def shown(self) -> str:
         if self.value is None:
@@ -81,11 +86,14 @@ def _processor() -> str:
 
 
 def _print_case(name: str, columns: dict[str, list[Figure]]) -> None:
-    print(f"\n{name:58}{''.join(f'{subject:>11}' for subject in columns)}   target")
+    compared = any(figure.people for column in columns.values() for figure in column)
+    heading = f"{'target':16}people" if compared else "target"
+    print(f"\n{name:58}{''.join(f'{subject:>11}' for subject in columns)}   {heading}")
     for row in zip(*columns.values(), strict=True):
         values = "".join(f"{figure.shown():>11}" for figure in row)
         verdict = "" if all(figure.passed for figure in row) else "  FAIL"
-        print(f"  {row[0].name:56}{values}   {row[0].target}{verdict}".rstrip(), flush=True)
+        notes = f"{row[0].target:16}{row[0].people}".rstrip()
+        print(f"  {row[0].name:56}{values}   {notes}{verdict}".rstrip(), flush=True)
 
 
 def _save(results: dict[str, dict[str, list[Figure]]], quick: bool, path: Path) -> None:
@@ -97,6 +105,7 @@ def _save(results: dict[str, dict[str, list[Figure]]], quick: bool, path: Path) 
             "case": case,
             "figure": row[0].name,
             "target": row[0].target,
+            **({"people": row[0].people} if row[0].people else {}),
             "passed": all(figure.passed for figure in row),
             **{subject: stored(f.value) for subject, f in zip(columns, row, strict=True)},
         }
@@ -116,10 +125,20 @@ def prove(cases: dict[str, Case], quick: bool, output: Path | None) -> bool:
     print(f"Thew {VERSION}, MuJoCo {MUJOCO_VERSION}, {_processor()}", flush=True)
     results = {}
     workers = min(len(BUILDS), os.cpu_count() or 1)
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+    with ExitStack() as stack:
+        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+        stack.callback(pool.shutdown, cancel_futures=True)
+        shared = {
+            name: [pool.submit(case.figures, subject, quick) for subject in case.subjects]
+            for name, case in cases.items()
+            if not case.alone
+        }
         for name, case in cases.items():
-            each = map if case.alone else pool.map
-            columns = each(case.figures, case.subjects, repeat(quick))
+            if case.alone:
+                wait([future for futures in shared.values() for future in futures])
+                columns = [case.figures(subject, quick) for subject in case.subjects]
+            else:
+                columns = [future.result() for future in shared[name]]
             results[name] = dict(zip(case.subjects, columns, strict=True))
             _print_case(name, results[name])
     if output:

@@ -17,6 +17,7 @@ from thew._scenario import Scenario, read_preset
 Route: TypeAlias = tuple[str | int, ...]
 
 _PRESETS: dict[object, type[Preset]] = {"build": Build, "controller": Controller, "ground": Surface}
+_ARRAYS = ("characters", "terrain", "intents", "pushes", "injuries")
 _VECTOR = dict.fromkeys(range(3))
 
 
@@ -30,6 +31,15 @@ def _intent(entry: Json) -> Json:
     if not isinstance(entry.get("target", ""), str):
         shape["target"] = _VECTOR
     return shape
+
+
+def _piece(entry: Json) -> Json:
+    """Its numbers and vectors."""
+    return {
+        key: _VECTOR if isinstance(value, tuple) else None
+        for key, value in entry.items()
+        if key not in ("kind", "surface", "heights", "vertices", "triangles")
+    }
 
 
 def _shape(content: Json) -> Json:
@@ -49,10 +59,13 @@ def _shape(content: Json) -> Json:
         **dict.fromkeys(["character", "at", "segment", "duration"]),
         **dict.fromkeys(["force", "point"], _VECTOR),
     }
+    injury = dict.fromkeys(["character", "at", "segment", "severity"])
     return {
         "duration": None,
         "rate": None,
-        "scene": {"ground": _fields("surface"), **_fields("scene")},
+        "scene": {"ground": _fields("surface"), **_fields("scene"), "wind": _VECTOR},
+        "terrain": dict(enumerate(map(_piece, content["terrain"]))),
+        "injuries": dict.fromkeys(range(len(content["injuries"])), injury),
         "characters": dict.fromkeys(range(len(content["characters"])), character),
         "intents": dict(enumerate(map(_intent, content["intents"]))),
         "pushes": dict.fromkeys(range(len(content["pushes"])), push),
@@ -79,7 +92,7 @@ def _route(content: Json, path: str) -> Route:
                 if fold(name := ".".join(words[:end])) in map(fold, names):
                     words[:end] = [name]
                     break
-        elif route in (["intents"], ["pushes"]):
+        elif len(route) == 1 and route[0] in _ARRAYS:
             what = f"index of {route[0]}"
         route.append(keys[choose(words.pop(0), keys, what)])
         shape = shape[route[-1]]
@@ -130,7 +143,8 @@ def varied(content: Json, parameters: Json, seed: int) -> Scenario:
 
 def _set(owner: Any, route: Route, value: object) -> None:
     for key, following in itertools.pairwise(route):
-        if isinstance(following, int) and key not in ("characters", "intents", "pushes"):
-            owner[key] = [*owner.get(key, ()), 0.0, 0.0, 0.0][:3]
+        if isinstance(following, int) and key not in _ARRAYS:
+            owner[key] = [*owner.get(key, ())]
+            owner[key] += [0.0] * (max(following + 1, len(owner[key]) or 3) - len(owner[key]))
         owner = owner[key] if isinstance(key, int) else owner.setdefault(key, {})
     owner[route[-1]] = value

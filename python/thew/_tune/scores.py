@@ -11,12 +11,12 @@ import numpy as np
 
 from thew import _trials as trials
 from thew._checks import Array
-from thew._geometry import rotate
 from thew._intents import Move
 from thew._parameters import PARAMETERS
 from thew._presets import Controller, Surface
 from thew._run import Run
 from thew._scene import Scene
+from thew._strides import Gait
 from thew._verify import EARTH_GRAVITY
 
 FALL = 12.0
@@ -24,26 +24,27 @@ FALL = 12.0
 #: Gains that the cases do not exercise, or whose value is a matter of taste or of the body.
 _FIXED = {
     *("feel_lag", "lean_lag", "stand_back", "step_trigger", "sole_margin", "pace_acceleration"),
-    *("top_speed", "top_turn", "step_width", "gaze_rate", "gaze_weight", "reach_rate"),
+    *("grip_lag", "turn_acceleration", "step_width", "gaze_rate", "gaze_weight", "reach_rate"),
     *("reach_weight", "posture_rate", "arm_swing", "co_contraction", "leg_weight", "pace_trim"),
     *("swing_time", "swing_shortening", "transfer_time"),
     *("friction_share", "switch_ratio", "straightest_knee", "longest_wait", "stance_weight"),
 }
-FREE_GAINS = [name for name in PARAMETERS["controller"] if name not in _FIXED]
+_NOT_EXERCISED = (
+    *("run_", "sprint_", "stride_", "jump_", "leap_", "ready_", "cushion_", "duck_", "ledge_"),
+    *("top_", "fold_", "drive_", "thrust_", "sink_", "slope_", "wary_", "flight_", "contact_"),
+    *("most_sink", "rise_lead", "knee_lead", "retraction", "running_", "head_gap", "sparing"),
+)
+FREE_GAINS = [
+    name
+    for name in PARAMETERS["controller"]
+    if name not in _FIXED and not name.startswith(_NOT_EXERCISED)
+]
 
 
 def _sliding(run: Run) -> float:
-    """How far loaded feet slide, m: the travel of whichever end of the sole moves less."""
-    track, total = run[trials.NAME], 0.0
-    size = track._description["height"] / 1.8
-    for foot in ("foot_l", "foot_r"):
-        ends = []
-        for end in size * np.array([[-0.118, 0, -0.0316], [0.149, 0, -0.0316]]):
-            point = track.position(foot) + rotate(track.orientation(foot), end)
-            ends.append(np.linalg.norm(np.diff(point[:, :2], axis=0), axis=1))
-        loaded = track.contact_force(foot)[1:, 2] > 0.15 * EARTH_GRAVITY * track.mass
-        total += float(np.minimum(*ends)[loaded].sum())
-    return total
+    """How far loaded feet slide, m."""
+    gait = Gait(run)
+    return float(gait.slides("left").sum() + gait.slides("right").sum())
 
 
 def _peak_load(run: Run) -> float:
@@ -79,7 +80,7 @@ def _walk(result: trials.WalkResult, move: Move) -> float:
     run, track = result.run, result.run[trials.NAME]
     speed = max(math.hypot(move.forward, move.left), 0.4)
     error = math.hypot(result.forward - move.forward, result.left - move.left) / speed
-    loads = np.stack([track.contact_force(foot)[:, 2] for foot in ("foot_l", "foot_r")], axis=1)
+    loads = np.stack([track.foot_force(side)[:, 2] for side in ("left", "right")], axis=1)
     stance_knee = float(_joint(run, "knee")[loads > 0.4 * EARTH_GRAVITY * track.mass].mean())
     return (
         8 * error

@@ -11,6 +11,7 @@ from thew._geometry import rotate
 from thew._intents import (
     Face,
     Intent,
+    Jump,
     Limp,
     Look,
     Move,
@@ -45,7 +46,7 @@ def intents_of(held: dict[str, Any]) -> list[Intent]:
         "left": lambda target: Reach("left", target),
         "right": lambda target: Reach("right", target),
     }
-    intents: list[Intent] = [Limp()] if held["limp"] else []
+    intents: list[Intent] = [kind() for key, kind in [("jump", Jump), ("limp", Limp)] if held[key]]
     return intents + [make(held[key]) for key, make in makers.items() if held[key] is not None]
 
 
@@ -104,7 +105,9 @@ class Player:
         self._note(self._live.inputs[self._read :])
         self._read = len(self._live.inputs)
         for name, slot in [key for key in self._held if key not in wanted]:
-            if scripted := self._scripted.get((name, slot)):
+            if slot == "Jump":  # A tap is enough: the take-off releases it.
+                del self._held[name, slot]
+            elif scripted := self._scripted.get((name, slot)):
                 intend(name, scripted)
             else:
                 self._live.apply(

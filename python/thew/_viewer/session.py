@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from thew._checks import Array
+from thew._explain import EVENT_KINDS, sentence_for
 from thew._files import explain
 from thew._native import SimulationError, draw
 from thew._parameters import PARAMETERS
@@ -30,7 +31,11 @@ class Status(NamedTuple):
 
 
 def _mark(event: Event) -> tuple[float, str, str]:
-    figures = ", ".join(f"{name} {np.round(value, 2)}" for name, value in event.figures.items())
+    figures = ", ".join(
+        f"{name} {value if isinstance(value, str) else np.round(value, 2)}"
+        for name, value in event.figures.items()
+    )
+    figures = sentence_for(event) or figures
     part = event.character + (f"/{event.segment}" if event.segment else "")
     return event.time, event.kind, f"{event.kind}: {part}" + (f"\n{figures}" if figures else "")
 
@@ -96,7 +101,11 @@ class Session:
 
     def marks(self) -> list[tuple[float, str, str]]:
         events: Iterable[Event] = self.live.events if self.live else self._replay().run.events
-        return [_mark(event) for event in events]
+        marks = [_mark(event) for event in events]
+        if not self.live:
+            limits = (f for f in self._replay().run.explain() if f.kind not in EVENT_KINDS)
+            marks += [(f.time, "limit", f"{f.character}\n{f.text}") for f in limits]
+        return sorted(marks)
 
     def series(self, *signal_and_span: Any) -> Array:
         return (self._series if self.live else self._recorded_series)(*signal_and_span)

@@ -1,0 +1,131 @@
+"""The cases that ask how a body answers: to a push, to an intent, and to a start that differs."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from thew import _trials as trials
+from thew._character import Character
+from thew._checks import Array
+from thew._intents import Face, Intent, Jump, Limp, Look, Move, Posture, Reach
+from thew._proofs.gaits import WALK
+from thew._proofs.report import Figure, below, equal
+from thew._run import Track
+from thew._scene import Scene
+from thew._simulation import Simulation
+from thew._trials import NAME
+
+#: Shares of a stride after the left foot lands. The other half is their mirror image.
+PHASES = (0.0, 0.125, 0.25, 0.375)
+_WATCHED = 3.5
+
+
+def at_phase(build: str, phase: float | None) -> Simulation:
+    """Standing, or walking at that phase."""
+    simulation, character = trials.alone(build)
+    if phase is None:
+        simulation.run(1, record=False)
+        return simulation
+    character.intend(Move(WALK))
+    events = simulation.run(5, rate=1).events
+    *_, before, last = (e.time for e in events if (e.kind, e.segment) == ("step", "foot_l"))
+    stride = last - before
+    simulation.run((last + phase * stride - simulation.time) % stride, record=False)
+    return simulation
+
+
+def _falls(simulation: Simulation, speed: float, directions: list[float]) -> int:
+    start, falls = simulation.snapshot(), 0
+    for direction in directions:
+        trials.shove(simulation[NAME], speed, direction)
+        falls += bool(simulation.run(_WATCHED, rate=10)[NAME].fallen.any())
+        simulation.restore(start)
+    return falls
+
+
+def pushes(build: str, quick: bool) -> Iterator[Figure]:
+    directions = [k * math.pi / 8 for k in range(0, 16, 4 if quick else 1)]
+    for phase in (None, *PHASES):
+        simulation = at_phase(build, phase)
+        when = "standing" if phase is None else f"at {100 * phase:g}% of a stride"
+        name = f"{when}: falls at 1.1 m/s, of {len(directions)} directions"
+        yield equal(name, _falls(simulation, 1.1, directions), 0)
+        yield equal("  forward at 1.6 m/s", _falls(simulation, 1.6, [0.0]), 0)
+
+
+def _along(direction: tuple[float, ...], *segments: str) -> Callable[[Track], Array]:
+    """For each frame and each of these segments, how far it is along a direction."""
+    return lambda track: np.stack([track.position(s) @ direction for s in segments], axis=1)
+
+
+def _lower_body(direction: tuple[float, ...]) -> Callable[[Track], Array]:
+    return _along(direction, "shin_l", "shin_r", "thigh_l", "thigh_r", "pelvis", "spine_upper")
+
+
+#: Each intent, and the motion that is part of its act.
+_ACTS: dict[str, tuple[Intent, Callable[[Track], Array]]] = {
+    "Move forward: the legs or trunk go forward": (Move(1.2), _lower_body((1, 0, 0))),
+    "Move into a run: the same": (Move(4), _lower_body((1, 0, 0))),
+    "Move left: they go left": (Move(0, 0.6), _lower_body((0, 1, 0))),
+    "Move, turning left: the right arm comes round": (
+        Move(turn=1.5),
+        _along((1, 0, 0), "upper_arm_r"),
+    ),
+    "Face: the same": (Face((0, 3, 1.5)), _along((1, 0, 0), "upper_arm_r")),
+    "Look down: the head comes forward": (Look((0.5, 0, 0)), _along((1, 0, 0), "head")),
+    "Posture, a crouch: the hips sink": (Posture(1), _along((0, 0, -1), "pelvis")),
+    "Reach: the hand comes forward": (Reach("left", (0.6, 0.2, 1.4)), _along((1, 0, 0), "hand_l")),
+    "Jump: the hips sink": (Jump(), _along((0, 0, -1), "pelvis")),
+    "Limp: a hand or the hips sink": (Limp(), _along((0, 0, -1), "pelvis", "hand_l", "head")),
+}
+
+
+def response(build: str, quick: bool) -> Iterator[Figure]:
+    simulation = at_phase(build, None)
+    start = simulation.snapshot()
+    twin = simulation.run(0.2, rate=240)
+    for name, (intent, motion) in _ACTS.items():
+        simulation.restore(start)
+        simulation[NAME].intend(intent)
+        moved = (motion(simulation.run(0.2, rate=240)[NAME]) - motion(twin[NAME])).max(axis=1)
+        delay = (
+            twin.time[np.argmax(moved > 1e-3)] - twin.time[0] if moved.max() > 1e-3 else math.inf
+        )
+        yield below(f"{name}, ms", 1e3 * delay, 33.4)
+
+
+def _attempts(side: int) -> dict[str, Callable[[Character, float], None]]:
+    """Each takes a character and its facing. `side` is 1, or -1 for the mirror image."""
+    return {
+        "a curving walk": lambda c, _: c.intend(Move(1.0, 0.2 * side, 0.5 * side)),
+        "a curving run": lambda c, _: c.intend(Move(3.0, 0, 0.3 * side)),
+        "a push": lambda c, facing: trials.shove(c, 0.8, facing + 0.7 * side, at=0.5),
+        "a jump": lambda c, _: c.intend(Jump(), Posture(twist=0.1 * side)),
+    }
+
+
+def _path(
+    build: str, attempt: str, side: int = 1, facing: float = 0.0, nudge: float = 0.0
+) -> Array:
+    """The centre of mass, taken back into the frame of the plain attempt."""
+    scene = Scene()
+    scene.add_character(NAME, build, facing=facing, velocity=(nudge, nudge, 0))
+    simulation = Simulation(scene)
+    _attempts(side)[attempt](simulation[NAME], facing)
+    x, y, z = simulation.run(4)[NAME].com.T
+    cos, sin = math.cos(facing), math.sin(facing)
+    return np.column_stack([cos * x + sin * y, side * (cos * y - sin * x), z])
+
+
+def consistency(build: str, quick: bool) -> Iterator[Figure]:
+    for attempt in _attempts(1):
+        plain = _path(build, attempt)
+        others = {
+            "mirrored": _path(build, attempt, side=-1),
+            "turned": _path(build, attempt, facing=2.1),
+            "nudged by 1 mm/s": _path(build, attempt, nudge=1e-3),
+        }
+        for name, path in others.items():
+            apart = np.linalg.norm(path - plain, axis=1).max()
+            yield below(f"{attempt}, {name}: paths part by, m", apart, 0.1)
