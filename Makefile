@@ -52,6 +52,7 @@ format: .venv/dev-installed
 # Every figure, the timed ones and the installs included.
 prove: build .venv/dev-installed
 	$(BIN)/thew prove balance -o experiments/results/balance.json
+	$(BIN)/thew prove locomotion -o experiments/results/locomotion.json --plot docs/images/locomotion.png
 	$(BIN)/thew prove scripting -o experiments/results/scripting.json
 
 clean:

@@ -105,7 +105,7 @@ def _from_events(run: "Run", name: str) -> Iterator[Finding]:
 def _spells(
     time: Array, holds: NDArray[np.bool_], least: float
 ) -> Iterator[tuple[NDArray[np.intp], str]]:
-    """The frames of each spell in which something holds for `least` seconds, and how long in words."""
+    """The frames of each spell in which it holds for `least` seconds, and how long in words."""
     frames = np.flatnonzero(holds)
     if len(frames) == 0 or len(time) < 2:
         return

@@ -167,8 +167,8 @@ class Scene:
     ) -> None:
         """Add a character, standing at rest unless `pose` gives some joint angles.
 
-        `position` is x and y, and optionally the height of its lowest point above the floor there.
-        `velocity` is over that floor, in the world's axes. `fatigue` is the tired share of every muscle.
+        `position` is x and y, and optionally the height of its lowest point above the floor.
+        `velocity` is over that floor. `fatigue` is the tired share of every muscle.
         """
         equipment = (weapon, shield, armour)
         self._add(

@@ -77,8 +77,11 @@ TEST(Dynamics, PredictsTheEnginesAcceleration) {
     const Body body = MakeBody(RandomBuild(random));
     const Motion motion = RandomMotion(random, body, 0.4);
     const Vector torques = RandomVector(random, body.skeleton.axis_count(), 5.0);
-    Engine engine({.trees = {{.name = "a", .skeleton = &body.skeleton}}, .step = kSubstep});
-    engine.Load(std::array{&motion});
+    const Terrain terrain;
+    Engine engine({.trees = {{.name = "a", .skeleton = &body.skeleton}},
+                   .terrain = &terrain,
+                   .step = kSubstep});
+    engine.Load(std::array{&motion}, 0);
     if (!engine.contacts().empty()) continue;
     engine.SetTorques(0, torques);
     engine.Step();

@@ -25,13 +25,44 @@ TEST(Engine, GroundContactsCarryTheWeight) {
   EXPECT_LT((sum - Vec3(0.0, 0.0, 75.0 * 9.81)).norm(), 0.5);
 }
 
-TEST(Ground, ItsFrameLiesOnTheSlopeAtAnyHeading) {
-  const Ground ground({}, 0.3);
+TEST(Plane, ItsFrameLiesOnTheSlopeAtAnyHeading) {
+  const Plane ground{.rise = {0.3, -0.1}};
   for (const double yaw : {0.0, 1.0, -2.5}) {
     const Mat3 frame = ground.Frame(yaw);
     EXPECT_TRUE((frame.transpose() * frame).isIdentity(1e-12));
     EXPECT_NEAR(ground.HeightOf(frame.col(0) + frame.col(1)), 0.0, 1e-12);
     EXPECT_NEAR(std::atan2(frame(1, 0), frame(0, 0)), yaw, 1e-12);
+  }
+}
+
+TEST(Terrain, AFloorIsTheHighestTopUnderAPointAndACeilingIsOverIt) {
+  const IndexedSolid step({.origin = {1.0, 0.0, 0.1}, .half_size = {0.5, 0.5, 0.1}});
+  const IndexedSolid roof({.origin = {1.0, 0.0, 2.1}, .half_size = {2.0, 2.0, 0.1}});
+  const IndexedSolid hidden(
+      {.seen = false, .origin = {2.5, 0.0, 0.0}, .half_size = {0.2, 0.2, 0.05}});
+  const Terrain terrain({Surface{}}, 0.0, {}, {step, roof, hidden});
+  const auto level = [&](const Vec3& point, bool all) {
+    return terrain.Floor(point, 0.0, all).plane.point.z();
+  };
+  EXPECT_DOUBLE_EQ(level({1.0, 0.0, 1.0}, false), 0.2);
+  EXPECT_DOUBLE_EQ(level({1.0, 0.0, 0.05}, false), 0.2);
+  EXPECT_DOUBLE_EQ(level({1.0, 0.0, 3.0}, false), 2.2);
+  EXPECT_DOUBLE_EQ(level({2.5, 0.0, 1.0}, false), 0.0);
+  EXPECT_DOUBLE_EQ(level({2.5, 0.0, 1.0}, true), 0.05);
+  EXPECT_DOUBLE_EQ(terrain.Ceiling({1.0, 0.0, 1.0}, 0.0, false), 2.0);
+}
+
+TEST(Tendon, ItsTensionIsWhatTheFibresGiveAtTheirSpeed) {
+  const MuscleSpec muscle{.tendon_stretch = 0.3};
+  constexpr double kStep = 0.002;
+  for (const double drive : {0.05, 0.5, 1.0}) {
+    for (const double tension : {0.0, 0.4, 1.2}) {
+      for (const double joint_speed : {-8.0, 0.0, 6.0}) {
+        const double speed = FibreSpeed(muscle, drive, tension, joint_speed, kStep);
+        const double stretched = tension + kStep * (speed - joint_speed) / muscle.tendon_stretch;
+        EXPECT_NEAR(drive * SpeedFactor(muscle, speed), stretched, 1e-9);
+      }
+    }
   }
 }
 
