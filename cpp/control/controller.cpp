@@ -53,7 +53,10 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
                       const Gains& gains, ControllerMemory& memory, Vector& excitations,
                       Profile& profile) {
   Gains scaled = scale_.Apply(gains);
-  BlendGains(memory.pace.speed / scale_.time(), memory.footsteps.urgency, scaled);
+  // A stoop leaves as little room for a loose walk as a push does.
+  const Posture& posture = memory.carriage.posture;
+  const double stoop = SmoothStep(std::max(posture.crouch, posture.lean_forward), 0.1, 0.4);
+  BlendGains(memory.pace.speed / scale_.time(), std::max(memory.footsteps.urgency, stoop), scaled);
   const Context context{.body = *body_,
                         .gains = scaled,
                         .percept = percept,
@@ -65,10 +68,11 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
   PlanGoals(context, goals, objectives_);
   profile.End(Profile::kPlan);
   const bool springs = memory.footsteps.bounce || memory.carriage.springing > 0.5;
-  excitation_.Assess(percept.muscles, {.most = objectives_.most_excitation,
-                                       .most_in_arms = objectives_.most_arm_excitation,
-                                       .lookahead = springs ? scaled.run_lookahead : scaled.torque_lookahead,
-                                       .horizon = gains.tendon_horizon});
+  excitation_.Assess(percept.muscles,
+                     {.most = objectives_.most_excitation,
+                      .most_in_arms = objectives_.most_arm_excitation,
+                      .lookahead = springs ? scaled.run_lookahead : scaled.torque_lookahead,
+                      .horizon = gains.tendon_horizon});
   const Vector& torques = whole_body_.Solve(context, objectives_, memory.outside.generalised,
                                             excitation_, memory.active_limits);
   whole_body_.ReadLimits(objectives_, memory.active_limits, limits_);
@@ -81,9 +85,12 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
   FeelOutsideForce(*body_, context.percept, dt_, context.gains.feel_lag, scratch_, memory.outside);
   Footsteps& plan = memory.footsteps;
   Pace& pace = memory.pace;
-  const Stance stance{.planted = {plan.Planted(kLeft), plan.Planted(kRight)},
-                      .travel = Rotate(pace.heading, pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity)};
-  const Balance balance = MeasureBalance(context, memory.outside.generalised, stance, memory.balance);
+  const Stance stance{
+      .planted = {plan.Planted(kLeft), plan.Planted(kRight)},
+      .travel = Rotate(pace.heading,
+                       pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity)};
+  const Balance balance =
+      MeasureBalance(context, memory.outside.generalised, stance, memory.balance);
   if (fresh) {
     pace.heading = balance.yaw();
     plan.pressure = balance.com;
@@ -132,7 +139,7 @@ void Controller::RestJoints(const Context& context, double footing) {
         .weight = weight,
         .lower = joint.min_angle + margin,
         .upper = joint.max_angle - margin,
-.brake_rate = gains.limit_rate};
+        .brake_rate = gains.limit_rate};
   }
 }
 

@@ -11,13 +11,14 @@
 namespace thew {
 namespace {
 
-constexpr double kLandingLoad = 0.05;  ///< Body weights that make a touch a landing.
-constexpr double kLeastFooting = 0.3;  ///< Below this the body is too low to step.
-constexpr double kFirmLoad = 0.35;     ///< The same for a foot that finds the ground early.
-constexpr double kStubbing = 0.08;     ///< Body weights against a swinging foot.
-constexpr double kAloft = 0.1;  ///< m.
-constexpr double kHardDrift = 0.3;  ///< m/s.
-constexpr double kWaryFor = 4.0;       ///< s.
+constexpr double kLandingLoad = 0.05;         ///< Body weights that make a touch a landing.
+constexpr double kLeastFooting = 0.3;         ///< Below this the body is too low to step.
+constexpr double kFirmLoad = 0.35;            ///< The same for a foot that finds the ground early.
+constexpr double kStubbing = 0.08;            ///< Body weights against a swinging foot.
+constexpr double kAloft = 0.1;                ///< m.
+constexpr double kHardDrift = 0.3;            ///< m/s.
+constexpr double kCrossingReluctance = 10.0;  ///< While the other foot could step instead.
+constexpr double kWaryFor = 4.0;              ///< s.
 
 // A stance that the body is content to stay in.
 constexpr double kTidyStagger = 0.13;  ///< m that one foot may be ahead.
@@ -61,8 +62,9 @@ class Planner {
       if ((*step)->lifted()) (*step)->airborne += context_.dt;
     }
     plan_.wariness = std::max(plan_.wariness - context_.dt / kWaryFor, 0.0);
-    plan_.urgency = std::max(plan_.urgency - context_.dt / gains_.urgency_time,
-                             SmoothStep(balance_.capture_drift.norm() / context_.time, 0.0, kHardDrift));
+    plan_.urgency =
+        std::max(plan_.urgency - context_.dt / gains_.urgency_time,
+                 SmoothStep(balance_.capture_drift.norm() / context_.time, 0.0, kHardDrift));
     plan_.since_jump = std::min(plan_.since_jump + context_.dt, Footsteps::kLongAgo);
   }
 
@@ -113,16 +115,17 @@ class Planner {
                          -std::max(kStubbing, foot.load);
     if (stubbed && share > 0.15 && share < gains_.scuff_share) plan_.wariness = 1.0;
     const bool behind = Rotate(-step.yaw, step.place - foot.place()).x() > 0.35 * context_.length;
-    const bool landed = plan_.bounce ? foot.load > (behind ? 2.0 * kFirmLoad : kLandingLoad) && share > (plan_.next ? 0.6 : 0.85)
-                                   : (foot.load > kLandingLoad && share > gains_.scuff_share) ||
-                                         (foot.load > kFirmLoad && share > 0.6 && !stubbed);
+    const bool landed = plan_.bounce ? foot.load > (behind ? 2.0 * kFirmLoad : kLandingLoad) &&
+                                           share > (plan_.next ? 0.6 : 0.85)
+                                     : (foot.load > kLandingLoad && share > gains_.scuff_share) ||
+                                           (foot.load > kFirmLoad && share > 0.6 && !stubbed);
     if (!landed) return;
 
     const int other = step.stance();
     const std::optional<Step> flying = std::exchange(plan_.next, std::nullopt);
     plan_.on_toe[step.side] = false;
     const std::optional<Bounce> last = std::exchange(plan_.bounce, std::nullopt);
- if (Bounces(context_, balance_, pace_, flying.has_value())) {
+    if (Bounces(context_, balance_, pace_, flying.has_value())) {
       plan_.bounce = StartBounce(context_, balance_, pace_, step.side, last);
       step = flying.value_or(Forced(other));
     } else if (flying) {
@@ -137,7 +140,8 @@ class Planner {
   /// With both feet down: whether there is a next step, and whose it is.
   void Decide(const Polygon& support) {
     // Both legs are needed to stop a fast descent.
-    if (support.empty() || (!plan_.step && balance_.climb < -gains_.cushion_speed * gains_.cushion_hold)) {
+    if (support.empty() ||
+        (!plan_.step && balance_.climb < -gains_.cushion_speed * gains_.cushion_hold)) {
       plan_.step.reset();
       return;
     }
@@ -176,8 +180,8 @@ class Planner {
 
   [[nodiscard]] Placement Place(const Step& step, const Balance& balance) const {
     const int stance = step.stance();
-    const Patch sole = SolePatch(context_.body, balance_.feet[stance],
-                                 stance, plan_.on_toe[stance], gains_.sole_margin);
+    const Patch sole = SolePatch(context_.body, balance_.feet[stance], stance, plan_.on_toe[stance],
+                                 gains_.sole_margin);
     return PlaceStep(context_, balance, pace_, gait_, sole, step);
   }
 
@@ -185,7 +189,9 @@ class Planner {
   [[nodiscard]] double Cost(int side) const {
     Balance later = balance_;
     later.capture_point += gains_.choice_anticipation * balance_.capture_drift;
-    return Place(Forced(side), later).cost;
+    const Placement placement = Place(Forced(side), later);
+    return placement.crosses ? kCrossingReluctance * placement.cost + gains_.crossing_cost
+                             : placement.cost;
   }
 
   /// The ankles' response: press beyond the capture point, to drive it home.
@@ -225,12 +231,15 @@ class Planner {
   void Swing(Step& step) {
     plan_.on_toe[step.side] = false;
     const Placement placement = Place(step, balance_);
-    plan_.urgency = std::max(plan_.urgency, SmoothStep(std::sqrt(placement.cost), gains_.urgency_departure, 2.0 * gains_.urgency_departure));
+    plan_.urgency = std::max(
+        plan_.urgency,
+        SmoothStep(placement.departure, gains_.urgency_departure, 2.0 * gains_.urgency_departure));
     step.duration = placement.duration;
     step.place = placement.place;
     step.yaw = placement.yaw;
     plan_.pressure = placement.pressure;
-    if (Bounces(context_, balance_, pace_, false)) PlaceFirstBounce(context_, balance_, pace_, plan_.pressure, step);
+    if (Bounces(context_, balance_, pace_, false))
+      PlaceFirstBounce(context_, balance_, pace_, plan_.pressure, step);
     const Foot& stance = balance_.feet[step.stance()];
     step.AimAt(Treadable(context_, step.place, stance.ground().LevelAt(stance.place())).plane);
   }

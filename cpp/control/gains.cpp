@@ -88,7 +88,8 @@ void Gains::Visit(Archive& archive) {
 void BlendGains(double speed, double urgency, Gains& gains) {
   static const auto kSprinting = Pairings("sprint_", "run_");
   static const auto kUrgent = Pairings("urgent_", "");
-  Blend(kSprinting, (speed - kRunningSpeed) / (kSprintingSpeed - kRunningSpeed), gains);
+  constexpr double kFrom = 3.7;  // So that a steady run is clear of it all through its stride.
+  Blend(kSprinting, (speed - kFrom) / (kSprintingSpeed - kFrom), gains);
   Blend(kUrgent, urgency, gains);
 }
 

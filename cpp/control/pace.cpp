@@ -10,9 +10,8 @@ constexpr double kFastestCrouch = 0.55;  ///< m/s in a full crouch.
 constexpr double kFreeCrouch = 0.15;     ///< A crouch that takes no speed away.
 constexpr double kWalkableGrade = 0.06;  ///< Beyond this a slope takes speed away.
 constexpr double kStandOff = 0.45;       ///< m from the hips to a wall at which the body stops.
-constexpr double kStairStep = 0.68;      ///< s for each stair.
 
-constexpr double kHeadingLead = 0.85;   ///< rad by which the heading may run ahead of the feet.
+constexpr double kHeadingLead = 0.85;  ///< rad by which the heading may run ahead of the feet.
 constexpr double kFaceRate = 5.0;      ///< 1/s at which it closes on the target of `Face`.
 constexpr double kMostTrim = 0.25;     ///< m/s, and as much again for each 2 m/s of the pace.
 constexpr double kFollowingLag = 0.8;  ///< s that the body takes to follow a change of pace.
@@ -46,10 +45,13 @@ Vec2 Reachable(const Context& context, const Balance& balance, const Prospect& p
   const double vigour = std::min(balance.condition.Trust(kLeft), balance.condition.Trust(kRight)) /
                         std::max(weight, 1.0);
   // A run needs a certain strength, and a walk far less.
-  const double walk = std::min(legs, 0.85 * gains.run_speed) * std::min(vigour / gains.running_vigour, 1.0);
+  const double walk =
+      std::min(legs, 0.85 * gains.run_speed) * std::min(vigour / gains.running_vigour, 1.0);
   const double spare = (vigour - gains.running_vigour) / (1.0 - gains.running_vigour);
-  curb(Curb::kVigour, spare > 0.0 ? std::lerp(std::min(legs, 1.2 * gains.run_speed), legs, spare) : walk);
-  if (crouch > kFreeCrouch) curb(Curb::kCrouch, CrouchedSpeed(context, crouch) * std::min(legs / gains.run_speed, 1.0));
+  curb(Curb::kVigour,
+       spare > 0.0 ? std::lerp(std::min(legs, 1.2 * gains.run_speed), legs, spare) : walk);
+  if (crouch > kFreeCrouch)
+    curb(Curb::kCrouch, CrouchedSpeed(context, crouch) * std::min(legs / gains.run_speed, 1.0));
 
   // A longer step would lean the leg out of the friction cone.
   const double friction = balance.friction.minCoeff();
@@ -64,7 +66,7 @@ Vec2 Reachable(const Context& context, const Balance& balance, const Prospect& p
   }
   if (prospect.ledge > 0.0) {
     curb(Curb::kTerrain, std::clamp(prospect.tread, 0.25 * context.length, 0.45 * context.length) /
-                             (kStairStep * context.time));
+                             gains.ledge_period);
   }
   curb(Curb::kTerrain, (prospect.wall - kStandOff * context.length) / context.time);
   return speed < kCreep && pace.curb == Curb::kTerrain ? Vec2::Zero() : Vec2(speed * along);
@@ -114,7 +116,8 @@ void PlanPace(const Context& context, const Balance& balance, const Prospect& pr
   const Vec2 actual = Rotate(-pace.heading, balance.velocity);
   pace.speed += LagShare(context.dt, 0.15 * context.time) * (actual.x() - pace.speed);
   const Vec2 change = goal - pace.velocity;
-  const bool ahead = (pace.velocity - actual).dot(change.normalized()) > gains.pace_lead * (pace.runs ? 2.0 : 1.0);
+  const bool ahead =
+      (pace.velocity - actual).dot(change.normalized()) > gains.pace_lead * (pace.runs ? 2.0 : 1.0);
   const bool brakes = change.x() < 0.0 && pace.velocity.x() > gains.run_speed;
   const double most_acceleration =
       brakes ? std::min(gains.run_braking, 0.4 * friction * balance.gravity())
@@ -125,13 +128,15 @@ void PlanPace(const Context& context, const Balance& balance, const Prospect& pr
   pace.expected +=
       LagShare(context.dt, kFollowingLag * context.time) * (pace.velocity - pace.expected);
 
-  pace.runs = std::max(goal.x(), pace.velocity.x()) > gains.run_speed * std::sqrt(balance.gravity() / kEarthGravity);
+  pace.runs = std::max(goal.x(), pace.velocity.x()) >
+              gains.run_speed * std::sqrt(balance.gravity() / kEarthGravity);
   const bool travels = !goal.isZero(0.0);
   if (!travels) {
     pace.trim *= 1.0 - LagShare(context.dt, 0.3 * context.time);
   } else if (change.norm() < kCreep) {
     const Vec2 error = pace.expected - actual;
-    pace.trim = ClampLength(pace.trim + gains.pace_trim * context.dt * error, kMostTrim * (1.0 + 0.5 * pace.velocity.norm()));
+    pace.trim = ClampLength(pace.trim + gains.pace_trim * context.dt * error,
+                            kMostTrim * (1.0 + 0.5 * pace.velocity.norm()));
   }
   const bool turns = move.turn != 0.0 && !context.percept.sightings.face;
   pace.wanted = travels || turns || pace.velocity.norm() > kCreep;

@@ -10,6 +10,7 @@ constexpr int kDurationsTried = 32;
 constexpr double kLongestSwing = 1.7;     ///< Over the gait's.
 constexpr double kTimingFixedFor = 0.08;  ///< s before landing.
 constexpr double kChangeOfMind = 0.3;     ///< Cost of leaving the last timing, over `timing_cost`.
+constexpr double kChosenAfter = 0.3;      ///< Share of a swing.
 constexpr double kOverreachCost = 100.0;
 constexpr double kMostToeIn = 0.4;  ///< rad between the feet.
 constexpr double kMostToeOut = 1.25;
@@ -105,7 +106,8 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
   const double outward = SideSign(step.side);
   const double swing_time = gait.swing_time(step.side);
 
-  const double until_mid_stance = std::max(step.time_left(), 0.0) + 0.5 * gait.swing_time(step.stance());
+  const double until_mid_stance =
+      std::max(step.time_left(), 0.0) + 0.5 * gait.swing_time(step.stance());
   const double open = outward * WrapAngle(pace.heading + pace.turn * until_mid_stance - stance.yaw);
   const double yaw = stance.yaw + outward * std::clamp(open, -kMostToeIn, kMostToeOut);
 
@@ -117,19 +119,18 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
   const Eigen::Matrix2d to_world = Eigen::Rotation2Dd(stance.yaw).toRotationMatrix();
   const auto local = [&](const Vec2& v) -> Vec2 { return to_world.transpose() * v; };
   const Vec2 patch = local(sole.centre.head<2>() - stance.place());
-  const double rolled =
-      std::min(2.0 * step.airborne / (swing_time - gait.toe_time()) - 1.0, 1.0);
+  const double rolled = std::min(2.0 * step.airborne / (swing_time - gait.toe_time()) - 1.0, 1.0);
   Problem problem{.capture = local(balance.capture_point - stance.place()),
-                        .gait_place = local(next - stance.place()),
-                        .gait_offset = local(at_landing - next),
-                        .pressure_now = local(rolled * roll),
-                        .pressure_last = local(roll),
-                        .toe = gait.toe(),
-                        .toe_time = gait.toe_time(),
-                        .swing_place = local(step.swing_place() - stance.place()),
-                        .swing_velocity = local(step.swing_velocity()),
-                        .sole = {.low = patch - sole.half_size, .high = patch + sole.half_size},
-                        .reach = Reach(context, balance, gait, step.side)};
+                  .gait_place = local(next - stance.place()),
+                  .gait_offset = local(at_landing - next),
+                  .pressure_now = local(rolled * roll),
+                  .pressure_last = local(roll),
+                  .toe = gait.toe(),
+                  .toe_time = gait.toe_time(),
+                  .swing_place = local(step.swing_place() - stance.place()),
+                  .swing_velocity = local(step.swing_velocity()),
+                  .sole = {.low = patch - sole.half_size, .high = patch + sole.half_size},
+                  .reach = Reach(context, balance, gait, step.side)};
 
   const auto solve = [&](double duration) {
     Placement placement =
@@ -163,22 +164,34 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
     across.cost += gains.crossing_cost;
     if (across.cost < best.cost) {
       best = across;
+      best.crosses = true;
     } else {
       problem.reach = reach;
     }
   }
 
+  const double departure = std::sqrt(best.cost);
+
   // On broken ground it goes to the nearest foothold, and pressure and timing make up the rest.
-  const Vec2 hold = Foothold(context, stance.place() + to_world * best.place, yaw, to_world.col(0),
-                             stance.ground().LevelAt(stance.place()));
+  // Once well on its way, it keeps to the one that it has chosen.
+  const double from = step.airborne > kChosenAfter * step.duration
+                          ? local(step.place - stance.place()).x()
+                          : best.place.x();
+  const Vec2 hold = Foothold(context, stance.place() + to_world * Vec2(from, best.place.y()), yaw,
+                             to_world.col(0), stance.ground().LevelAt(stance.place()))
+                        .array() +
+                    from - best.place.x();
   if (hold[0] > 0.0 || hold[1] < 0.0) {
-    problem.reach.low.x() = best.place.x() + hold[0];
-    problem.reach.high.x() = best.place.x() + hold[1];
+    problem.reach.low.x() = std::max(best.place.x() + hold[0],
+                                     std::min(problem.reach.low.x(), best.place.x() + hold[1]));
+    problem.reach.high.x() = std::min(best.place.x() + hold[1],
+                                      std::max(problem.reach.high.x(), best.place.x() + hold[0]));
     best = search();
   }
   best.place = stance.place() + to_world * best.place;
   best.pressure = stance.place() + to_world * best.pressure;
   best.yaw = yaw;
+  best.departure = departure;
   return best;
 }
 

@@ -11,7 +11,9 @@ struct Placement {
   Vec2 place = Vec2::Zero();
   double yaw = 0.0;
   Vec2 pressure = Vec2::Zero();
-  double cost = 0.0;  ///< m². Zero for the undisturbed walk.
+  bool crosses = false;
+  double departure = 0.0;  ///< m from the gait, but for what the terrain forces.
+  double cost = 0.0;       ///< m². Zero for the undisturbed walk.
 };
 
 /// The least departure from the gait, in pressure, place and time together, that lands with the

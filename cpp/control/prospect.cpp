@@ -106,7 +106,8 @@ Vec2 Foothold(const Context& context, const Vec2& place, double yaw, const Vec2&
     int high = nearest;
     while (low > -kEachWay && good_at(low - 1)) --low;
     while (high < kEachWay && good_at(high + 1)) ++high;
-    return {first + low * spacing, first + high * spacing};
+    return {low == -kEachWay ? anywhere[0] : first + low * spacing,
+            high == kEachWay ? anywhere[1] : first + high * spacing};
   }
   return anywhere;
 }

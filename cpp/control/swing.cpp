@@ -18,7 +18,7 @@ constexpr double kLeastObstacle = 0.02;  ///< m over the landing's ground.
 
 /// What is seen to lie between a foot and its footstep.
 struct Way {
-  double highest = 0.0;            ///< Over the landing's ground, m.
+  double highest = 0.0;          ///< Over the landing's ground, m.
   double free = Prospect::kFar;  ///< How far the sole can go at its present height, m.
   Vec2 along = Vec2::Zero();
 };
@@ -33,14 +33,18 @@ Way FindWay(const Context& context, const Foot& foot, const Step& step) {
   const double half = std::lerp(leg.half_sole.y(), leg.half_sole.x(), std::abs(lengthwise));
   const double front = step.ground.HeightOf(foot.Along(lengthwise * leg.half_sole.x()));
   const double span = to.norm() + 1.9 * half;
-  const double level = std::max(foot.sole.z(), step.ground.LevelAt(step.place)) - 0.2 * context.length;
+  const double level =
+      std::max(foot.sole.z(), step.ground.LevelAt(step.place)) - 0.2 * context.length;
   for (int i = 0; i <= kWaySamples; ++i) {
     const double distance = span * i / kWaySamples - half;
     const Vec3 point = Treadable(context, foot.place() + distance * way.along, level).plane.point;
     const double height = step.ground.HeightOf(point);
     way.highest = std::max(way.highest, height);
-    const bool blocks = height > front + 0.005 && height > step.ground.HeightOf(foot.ground().PointAt(point.head<2>())) + kLeastObstacle;
-    if (blocks && distance > 0.0) way.free = std::min(way.free, distance - half - span / kWaySamples);
+    const bool blocks =
+        height > front + 0.005 &&
+        height > step.ground.HeightOf(foot.ground().PointAt(point.head<2>())) + kLeastObstacle;
+    if (blocks && distance > 0.0)
+      way.free = std::min(way.free, distance - half - span / kWaySamples);
   }
   if (way.highest < kLeastObstacle) way.highest = 0.0;
   return way;
@@ -66,15 +70,17 @@ void AdvanceAlongGround(const Context& context, const Foot& foot, const Way& way
   const auto advance = [&](Path& path, int axis) {
     path.value += gains.swing_anchor * context.dt * (foot.sole[axis] - path.value);
     path.rate += gains.swing_anchor * context.dt * (foot.sole_velocity[axis] - path.rate);
-    const double time = std::max(step.time_left() - early - gains.arrival_lead, std::min(early, 0.1 * context.time));
+    const double time = std::max(step.time_left() - early - gains.arrival_lead,
+                                 std::min(early, 0.1 * context.time));
     path.Approach(step.place[axis], 0.0, time, 2.0 * gains.swing_acceleration, context.dt);
   };
   advance(step.x, 0);
   advance(step.y, 1);
   if (way.free == Prospect::kFar) return;
-  PushAlong(-way.along,
-            -Spring(gains.ledge_rate, std::max(way.free, 0.0), -step.swing_velocity().dot(way.along)),
-            context.dt, step);
+  PushAlong(
+      -way.along,
+      -Spring(gains.ledge_rate, std::max(way.free, 0.0), -step.swing_velocity().dot(way.along)),
+      context.dt, step);
 }
 
 /// Brakes the path before it comes too near the standing foot's side.
@@ -91,8 +97,7 @@ void SteerRound(const Context& context, const Foot& stance, double narrowest, St
 }
 
 /// Up to the apex, down to the ground, and on down if the ground is late.
-void AdvanceHeight(const Context& context, const Way& way, double wariness,
-                   Step& step) {
+void AdvanceHeight(const Context& context, const Way& way, double wariness, Step& step) {
   const Gains& gains = context.gains;
   const double until_apex = gains.rise_share * step.duration - step.airborne;
   const double extra = wariness * gains.wary_clearance;
@@ -103,11 +108,12 @@ void AdvanceHeight(const Context& context, const Way& way, double wariness,
   if (until_apex > 0.02 && !stays_up) {
     height.Approach(apex, 0.0, until_apex, kMostLiftAcceleration, context.dt);
   } else if (stays_up && step.time_left() > -0.2 * context.time) {
-    const double goal = way.highest > 0.0 ? way.highest + gains.ledge_clearance : apex;
-    height.Approach(goal, 0.0, std::max(until_apex, 0.1 * context.time), kMostLiftAcceleration, context.dt);
+    const bool ledge = way.highest > 0.0 || way.free < Prospect::kFar;
+    const double goal = ledge ? way.highest + gains.ledge_clearance : apex;
+    height.Approach(goal, 0.0, std::clamp(until_apex, 0.1 * context.time, 0.25 * context.time),
+                    kMostLiftAcceleration, context.dt);
   } else if (step.time_left() > 0.03) {
-    height.Approach(0.0, -gains.landing_speed, step.time_left(), kMostLiftAcceleration,
-                    context.dt);
+    height.Approach(0.0, -gains.landing_speed, step.time_left(), kMostLiftAcceleration, context.dt);
   } else {
     height.acceleration = 0.0;
     height.rate = -gains.landing_speed + kLateAcceleration * std::min(step.time_left(), 0.0);
@@ -129,15 +135,18 @@ void PlanFootAngle(const Context& context, const Balance& balance, double toe_up
   const Vec3 across = flat.col(1);
   const Mat3 goal = Turn(foot.pitch, across) * flat;
   const Vec3 spin = step.heading.rate * flat.col(2) + foot.spin.dot(across) * across;
-  const double pitching = Cubic(-toe_up - foot.pitch, foot.spin.dot(across), 0.0,
-                                std::max(step.time_left() - gains.strike_lead, 2.0 / gains.foot_rate));
+  const double pitching =
+      Cubic(-toe_up - foot.pitch, foot.spin.dot(across), 0.0,
+            std::max(step.time_left() - gains.strike_lead, 2.0 / gains.foot_rate));
   objectives.turns.push_back(
       {.link = leg.foot,
        .goal = Turn(-toe_up * near + foot.pitch * (1.0 - near), across) * flat,
-       .acceleration = flat * Vec3(0.0, pitching, step.heading.acceleration) +
-                       Spring<Vec3>(gains.foot_rate, RotationError(goal, foot.rotation), spin - foot.spin),
+       .acceleration =
+           flat * Vec3(0.0, pitching, step.heading.acceleration) +
+           Spring<Vec3>(gains.foot_rate, RotationError(goal, foot.rotation), spin - foot.spin),
        .axes = flat,
-       .weights = balance.footing * Vec3(gains.foot_weight, near * gains.strike_weight, gains.foot_weight)});
+       .weights = balance.footing *
+                  Vec3(gains.foot_weight, near * gains.strike_weight, gains.foot_weight)});
   JointObjective& ankle = objectives.joints[leg.ankle];
   ankle.frequency = gains.hanging_rate;
   ankle.weight += (1.0 - near) * gains.hanging_weight;
@@ -159,8 +168,9 @@ void PlanSwing(const Context& context, const Balance& balance, const Pace& pace,
   AdvanceHeight(context, way, wariness, step);
   const double stride = Rotate(-step.yaw, step.place - balance.feet[step.stance()].place()).x();
   const double speed = std::min(pace.velocity.x(), 2.0 * stride / context.time);
-  PlanFootAngle(context, balance, gains.heel_strike * std::clamp(speed, 0.0, kFastestHeelStrike * context.time),
-                step, objectives);
+  PlanFootAngle(context, balance,
+                gains.heel_strike * std::clamp(speed, 0.0, kFastestHeelStrike * context.time), step,
+                objectives);
 
   const Vec3 place = ground.PointAt(step.swing_place()) + step.height.value * Vec3::UnitZ();
   const Vec3 velocity = ground.Along(step.swing_velocity());
@@ -176,13 +186,15 @@ void PlanSwing(const Context& context, const Balance& balance, const Pace& pace,
   const Vec3 low = LowEnd(leg, foot);
   const Vec3 low_velocity = context.percept.model.Velocity(leg.foot, low) - balance.carried;
   const double climb = low_velocity.z() - ground.rise.dot(low_velocity.head<2>());
-  const double lift = acceleration.z() + step.height.acceleration +
-                      Spring(gains.lift_rate, step.height.value - ground.HeightOf(low), step.height.rate - climb);
-  objectives.points.push_back({.link = leg.foot,
-                               .point = low,
-                               .goal = low + place - foot.sole + (foot.sole - low).z() * Vec3::UnitZ(),
-                               .acceleration = {0.0, 0.0, lift},
-                               .weights = {0.0, 0.0, balance.footing * gains.lift_weight}});
+  const double lift =
+      acceleration.z() + step.height.acceleration +
+      Spring(gains.lift_rate, step.height.value - ground.HeightOf(low), step.height.rate - climb);
+  objectives.points.push_back(
+      {.link = leg.foot,
+       .point = low,
+       .goal = low + place - foot.sole + (foot.sole - low).z() * Vec3::UnitZ(),
+       .acceleration = {0.0, 0.0, lift},
+       .weights = {0.0, 0.0, balance.footing * gains.lift_weight}});
 
   // A straight leg is singular: asking its foot to rise does not bend it. So ask for the bend.
   if (step.airborne < gains.swing_knee_share * step.duration) {

@@ -12,9 +12,9 @@ constexpr double kCrouchPitch = 0.6;  ///< rad that keeps the weight over the fe
 // What the trunk attempts at most. A step needs the hips and the ankles to have some range left.
 constexpr Posture kMostStanding{.crouch = 1.0, .lean_forward = 1.3, .lean_left = 0.5, .twist = 0.9};
 constexpr Posture kMostStepping{
-    .crouch = 0.85, .lean_forward = 1.1, .lean_left = 0.25, .twist = 0.55};
-constexpr double kSlowestTurn = 0.3;  ///< rad/s that will take a step.
-constexpr double kMostDucked = 0.25;  ///< Of the stature: what the gains for ducking take off it.
+    .crouch = 0.6, .lean_forward = 0.7, .lean_left = 0.25, .twist = 0.55};
+constexpr double kSlowestTurn = 0.3;   ///< rad/s that will take a step.
+constexpr double kMostDucked = 0.25;   ///< Of the stature: what the gains for ducking take off it.
 constexpr double kSpringingFor = 1.2;  ///< s after a jump or a landing.
 constexpr double kMostBackward = 0.4;
 constexpr double kMostHipResponse = 0.4;
@@ -60,8 +60,8 @@ Vec3 AccelerationTo(const Context& context, int link, double frequency, const Ma
 
 }  // namespace
 
-Posture WantedPosture(const Context& context, const Balance& balance, const Prospect& prospect, const Pace& pace,
-                      const Footsteps& plan) {
+Posture WantedPosture(const Context& context, const Balance& balance, const Prospect& prospect,
+                      const Pace& pace, const Footsteps& plan) {
   const Gains& gains = context.gains;
   const Sightings& seen = context.percept.sightings;
   Posture wanted = context.intents.posture;
@@ -85,26 +85,28 @@ Posture WantedPosture(const Context& context, const Balance& balance, const Pros
     wanted.twist += turn - std::clamp(turn, -0.8 * kMostHeadTurn, 0.8 * kMostHeadTurn);
   }
 
-  // Under a ceiling, the knees and the back share what has to be given up.
-  const double excess = context.body.height + gains.head_gap - prospect.headroom;
-  if (excess > 0.0) {
-    const double depth = std::sqrt(excess / (kMostDucked * context.body.height));
-    wanted.crouch = std::max(wanted.crouch, std::min(depth * gains.duck_crouch, 1.0));
-    wanted.lean_forward = std::max(wanted.lean_forward, depth * gains.duck_lean);
-  }
-
   const bool steps = plan.step || pace.wanted || std::abs(pace.turn) > kSlowestTurn;
   const Posture& most = steps ? kMostStepping : kMostStanding;
   wanted.crouch = std::min(wanted.crouch, most.crouch);
   wanted.lean_forward = std::clamp(wanted.lean_forward + kCrouchPitch * wanted.crouch,
                                    wanted.crouch * kCrouchPitch - kMostBackward, most.lean_forward);
+
+  // Under a ceiling, the knees and the back share what has to be given up.
+  const double excess = context.body.height + gains.head_gap - prospect.headroom;
+  if (excess > 0.0) {
+    const double depth = std::sqrt(excess / (kMostDucked * context.body.height));
+    wanted.crouch = std::max(wanted.crouch, std::min(depth * gains.duck_crouch, 0.85));
+    wanted.lean_forward =
+        std::max(wanted.lean_forward,
+                 std::min(depth * gains.duck_lean + kCrouchPitch * wanted.crouch, 1.15));
+  }
   wanted.lean_left = std::clamp(wanted.lean_left, -most.lean_left, most.lean_left);
   wanted.twist = std::clamp(wanted.twist, -most.twist, most.twist);
   return wanted;
 }
 
-void PlanCarriage(const Context& context, const Balance& balance, Posture wanted, const Pace& pace, const Footsteps& plan,
-                  Carriage& carriage) {
+void PlanCarriage(const Context& context, const Balance& balance, Posture wanted, const Pace& pace,
+                  const Footsteps& plan, Carriage& carriage) {
   const Gains& gains = context.gains;
   wanted.crouch = std::min(wanted.crouch, DeepestCrouch(context, pace));
 
@@ -120,16 +122,21 @@ void PlanCarriage(const Context& context, const Balance& balance, Posture wanted
   // Hips that sink go back, so the trunk has to go forward to keep the weight over the feet.
   carriage.running += share * ((plan.bounce ? 1.0 : 0.0) - carriage.running);
   const bool lands = balance.climb < -gains.cushion_speed && !plan.bounce;
-  carriage.springing = plan.launch || lands ? 1.0 : std::max(carriage.springing - context.dt / (kSpringingFor * context.time), 0.0);
+  carriage.springing =
+      plan.launch || lands
+          ? 1.0
+          : std::max(carriage.springing - context.dt / (kSpringingFor * context.time), 0.0);
   double sunk = 0.0;
-  if (carriage.springing > 0.0 && (Touches(context.body, balance.feet[kLeft]) || Touches(context.body, balance.feet[kRight]))) {
+  if (carriage.springing > 0.0 &&
+      (Touches(context.body, balance.feet[kLeft]) || Touches(context.body, balance.feet[kRight]))) {
     const double hips = balance.ground.HeightOf(context.percept.model.origin());
     const double usual = (0.97 - 0.3 * carriage.posture.crouch) * context.body.hip_height;
     const double lead = balance.climb < 0.0 ? gains.sink_lead : gains.rise_lead;
-    sunk = std::min(2.0 * carriage.springing, 1.0) * std::max(usual - hips - lead * balance.climb, 0.0);
+    sunk = std::min(2.0 * carriage.springing, 1.0) *
+           std::max(usual - hips - lead * balance.climb, 0.0);
   }
-  carriage.pitch = carriage.running * gains.run_lean +
-                   std::min(gains.sink_pitch * sunk, gains.most_sink_pitch);
+  carriage.pitch =
+      carriage.running * gains.run_lean + std::min(gains.sink_pitch * sunk, gains.most_sink_pitch);
 
   // Bending towards a fall sends the hips, and with them the weight, the other way. That is paid
   // back on straightening, so the tilt comes at once and goes slowly.
@@ -144,9 +151,11 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   Posture posture = carriage.posture;
   posture.lean_forward += carriage.pitch;
   const double hinge = 0.6 * carriage.pitch;  // That lean is mostly from the hips.
-  const double rate = std::lerp(std::lerp(gains.trunk_rate, gains.jump_trunk_rate, carriage.springing),
-                                gains.run_trunk_rate, carriage.running);
-  const double firmness = std::lerp(std::lerp(1.0, gains.jump_trunk_share, carriage.springing), gains.run_trunk_share, carriage.running);
+  const double rate =
+      std::lerp(std::lerp(gains.trunk_rate, gains.jump_trunk_rate, carriage.springing),
+                gains.run_trunk_rate, carriage.running);
+  const double firmness = std::lerp(std::lerp(1.0, gains.jump_trunk_share, carriage.springing),
+                                    gains.run_trunk_share, carriage.running);
   const double yaw_weight = std::lerp(gains.yaw_weight, gains.run_yaw_weight, carriage.running);
   const double lead = WrapAngle(pace.heading - balance.yaw());
   const Vec2 tilt = Rotate(-pace.heading, carriage.tilt);
@@ -160,7 +169,9 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   };
   const double pelvis_yaw = balance.yaw() + kPelvisLead * lead + kPelvisTwist * posture.twist;
   add(Body::kPelvis,
-      YawPitchRoll(pelvis_yaw, kUprightPitch + kPelvisForward * posture.lean_forward + tilt.x() + (1.0 - kPelvisForward) * hinge,
+      YawPitchRoll(pelvis_yaw,
+                   kUprightPitch + kPelvisForward * posture.lean_forward + tilt.x() +
+                       (1.0 - kPelvisForward) * hinge,
                    -kPelvisSideways * (posture.lean_left + tilt.y())),
       gains.pelvis_weight);
   // The chest leans in the frame of the heading, and twists about its own length.

@@ -87,8 +87,8 @@ def test_a_bad_description_names_its_field(call, message):
         (lambda sim, ada: ada.intend("walk"), "expected an intent"),
         (lambda sim, ada: ada.set_gains(swing_time=0.3, ankle_response=NAN), "ankle_response"),
         (lambda sim, ada: ada.set_strength("knee_l", -1), "strength must be from 0 to 10"),
-        (lambda sim, ada: ada.excite(np.zeros(3)), "excitation must be 80 numbers, not 3"),
-        (lambda sim, ada: ada.excite(np.full(80, 2)), "excitation of lumbar_flexor must be"),
+        (lambda sim, ada: ada.excite(np.zeros(3)), "excitation must be 84 numbers, not 3"),
+        (lambda sim, ada: ada.excite(np.full(84, 2)), "excitation of lumbar_flexor must be"),
     ],
 )
 def test_a_bad_call_names_its_field_and_changes_nothing(sim, ada, call, message):

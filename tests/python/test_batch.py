@@ -35,7 +35,7 @@ def test_live_arrays_are_stacked_over_different_bodies():
     for scene, build in zip(scenes, ["human", "demon"], strict=True):
         scene.add_character("ada", build)
     batch = thew.Batch(scenes)
-    batch["ada"].excite([np.full(80, 0.1), np.full(80, 0.2)])
+    batch["ada"].excite([np.full(84, 0.1), np.full(84, 0.2)])
     batch.step()
     assert batch["ada"].excitation[:, 0].tolist() == [0.1, 0.2]
     assert batch["ada"].position("head").tolist() == [

@@ -14,9 +14,9 @@ SEGMENTS = ["head", "neck", "spine_upper", "spine_lower"] + [
 ]
 
 
-def test_there_are_twenty_segments_under_the_pelvis(ada):
-    assert sorted(ada.segment_names) == sorted([*SEGMENTS, "pelvis"])
-    assert len(ada.muscle_names) == 2 * len(ada.joint_names) == 80
+def test_these_are_the_segments_under_the_pelvis(ada):
+    assert sorted(ada.segment_names) == sorted([*SEGMENTS, "pelvis", "toes_l", "toes_r"])
+    assert len(ada.muscle_names) == 2 * len(ada.joint_names) == 84
 
 
 @pytest.mark.parametrize("name", thew.Build.presets())
@@ -33,7 +33,8 @@ def test_nothing_is_left_out_of_collision_and_nothing_acts_on_the_root(sim):
     model, _ = sim.to_mujoco()
     assert model.nexclude == model.neq == model.nmocap == 0
     assert model.geom_contype.all()
-    assert model.geom_conaffinity.all()
+    # Scenery does not collide with other scenery.
+    assert model.geom_conaffinity[model.geom_bodyid > 0].all()
     assert not model.body_gravcomp.any()
     assert mujoco.mjtJoint.mjJNT_FREE not in model.jnt_type[model.actuator_trnid[:, 0]]
 
@@ -108,7 +109,7 @@ def test_every_joint_stops_near_its_limit_under_full_effort(direction):
         if name.endswith("_r"):
             continue
         sim, ada = trials.alone("human", scene=thew.Scene(gravity=0), height=2)
-        ada.excite(np.arange(80) == 2 * joint + direction)
+        ada.excite(np.arange(84) == 2 * joint + direction)
         q = sim.run(0.8, rate=20)["ada"].q[-1, joint]
         slack = 0.25 if name.startswith("shoulder") else 0.06
         assert limits[name]["min_angle"] - slack < q < limits[name]["max_angle"] + slack, name

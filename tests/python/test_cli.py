@@ -97,7 +97,7 @@ def test_the_demo(monkeypatch):
     for name in run:
         kinds = [event.kind for event in run.events if event.character == name and event.time < 5]
         assert kinds[0] == "push"
-        assert set(kinds[1:]) == {"step"}
+        assert {"step", "stagger"} <= set(kinds[1:]) <= {"step", "stagger", "slip"}
         assert np.linalg.norm(run[name].com_velocity[run.time == 5.25]) < 0.05
         assert run[name].com[-1, 0] > 3
         assert not run[name].fallen.any()

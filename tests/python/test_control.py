@@ -107,10 +107,10 @@ def test_it_leans_into_a_steady_force(sim, ada):
     assert ada.com[0] - before > 0.03
 
 
-def test_an_impossible_speed_gets_the_fastest_walk():
+def test_an_impossible_speed_gets_the_fastest_run():
     result = trials.walk_trial("human", thew.Move(9.0), 10)
     assert not result.fell
-    assert result.forward > 1.4
+    assert result.forward > 3
 
 
 @pytest.mark.parametrize("target", [(0, 3, 1.6), (-3, -0.5, 1.6)])
@@ -199,7 +199,7 @@ def test_intents_hold_together(sim, ada):
 
 def test_limp_overrides_everything(sim, ada):
     ada.intend(thew.Move(1.0), thew.Limp())
-    ada.excite(np.ones(80))
+    ada.excite(np.ones(84))
     sim.run(2.5)
     assert ada.fallen
     assert not ada.activation.any()

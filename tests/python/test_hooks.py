@@ -119,7 +119,7 @@ def test_an_objective_far_out_of_reach_does_not_throw_the_body(sim, ada):
 
 
 def test_an_excite_hook_can_hand_back_to_the_controller(sim, ada):
-    ada.excite(lambda percept: np.full(80, 0.25) if percept.time < 0.05 else None)
+    ada.excite(lambda percept: np.full(84, 0.25) if percept.time < 0.05 else None)
     track = sim.run(2.0, rate=240)["ada"]
     assert (track.excitation[1:13] == 0.25).all()
     assert np.isfinite(track.goal_torque[13:]).all()
@@ -156,9 +156,9 @@ def test_an_exception_keeps_its_traceback_and_the_simulation(sim, ada, level):
         ("objectives", thew.JointObjective("elbo_l", 1), "did you mean 'elbow_l'"),
         ("objectives", thew.JointObjective("elbow_l", 1, -1), "weight cannot be negative"),
         ("objectives", [thew.JointObjective("elbow_l", 1)] * 129, "at most 128"),
-        ("excite", np.zeros(79), "80 numbers, not 79"),
-        ("excite", np.full(80, np.nan), "finite"),
-        ("excite", np.full(80, 1.5), "must be from 0 to 1, not 1.5"),
+        ("excite", np.zeros(79), "84 numbers, not 79"),
+        ("excite", np.full(84, np.nan), "finite"),
+        ("excite", np.full(84, 1.5), "must be from 0 to 1, not 1.5"),
     ],
 )
 def test_a_bad_answer_is_named_and_changes_nothing(sim, ada, level, output, message):
@@ -218,7 +218,7 @@ def flailing():
     scene = thew.Scene()
     scene.add_character("ada", position=(0, 0, 30), facing=0.7, pose={"shoulder_raise_l": 1.0})
     sim = thew.Simulation(scene)
-    sim["ada"].excite(np.random.default_rng(3).uniform(0, 0.12, 80))
+    sim["ada"].excite(np.random.default_rng(3).uniform(0, 0.12, 84))
     sim.run(0.12, record=False)
     return sim, sim["ada"]
 
@@ -232,7 +232,7 @@ def test_the_matrices_agree_with_mujoco():
     # MuJoCo coasts for an instant, with no force but gravity, and Thew's coordinates are read off.
     model.dof_damping, model.opt.timestep = 0, 1e-7
     model.opt.disableflags |= mujoco.mjtDisableBit.mjDSBL_CONSTRAINT
-    data.ctrl = torque = np.random.default_rng(0).normal(0, 0.1, 40)
+    data.ctrl = torque = np.random.default_rng(0).normal(0, 0.1, 42)
     expected = np.linalg.solve(ada.mass_matrix, ada.actuation @ torque - ada.bias)
     hand, before = model.body("ada/hand_l").id, ada.velocity
 

@@ -27,7 +27,7 @@ def run():
         3.0: lambda: zoe.set_strength("elbow_l", 0.5),
         4.0: lambda: zoe.push("head", (0, 30, 0)),
         9.0: lambda: zoe.release(),
-        11.0: lambda: zoe.excite(np.full(80, 0.1)),
+        11.0: lambda: zoe.excite(np.full(84, 0.1)),
         11.5: lambda: zoe.excite(None),
     }
     return sim.run(11, until=lambda sim: script.get(sim.time, lambda: None)(), rate=30)

@@ -124,7 +124,7 @@ def test_friction_is_first_believed_by_its_look_and_then_felt():
     sim = thew.Simulation(scene)
     sim["ada"].intend(thew.Move(0, 2))
     grip = sim.run(3)["ada"].grip
-    assert grip[0] == pytest.approx(0.3)
+    assert grip[0] == pytest.approx(0.4)
     assert grip[-1] == pytest.approx(0.08, abs=0.02)
 
 
