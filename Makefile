@@ -20,6 +20,7 @@ demo: build
 
 test: test-cpp test-python lint tidy
 	$(BIN)/thew prove balance --skip cost install
+	$(BIN)/thew prove locomotion --quick --only walk injury skill
 
 build: .venv/thew-installed
 

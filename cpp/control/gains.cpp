@@ -86,11 +86,11 @@ void Gains::Visit(Archive& archive) {
 }
 
 void BlendGains(double speed, double urgency, Gains& gains) {
-  static const auto kSprinting = Pairings("sprint_", "run_");
-  static const auto kUrgent = Pairings("urgent_", "");
+  static const auto sprinting = Pairings("sprint_", "run_");
+  static const auto urgent = Pairings("urgent_", "");
   constexpr double kFrom = 3.7;  // So that a steady run is clear of it all through its stride.
-  Blend(kSprinting, (speed - kFrom) / (kSprintingSpeed - kFrom), gains);
-  Blend(kUrgent, urgency, gains);
+  Blend(sprinting, (speed - kFrom) / (kSprintingSpeed - kFrom), gains);
+  Blend(urgent, urgency, gains);
 }
 
 GainScale::GainScale(const Body& body)

@@ -20,7 +20,7 @@ constexpr double kCreep = 0.05;        ///< m/s below which a stop is over.
 /// The top speed falls from that of a brisk walk as a crouch deepens, because its steps are short.
 double CrouchedSpeed(const Context& context, double crouch) {
   const double share = (crouch - kFreeCrouch) / (1.0 - kFreeCrouch);
-  return std::lerp(0.8 * context.gains.run_speed, kFastestCrouch * context.time, share);
+  return std::lerp(0.7 * context.gains.run_speed, kFastestCrouch * context.time, share);
 }
 
 /// The nearest velocity to `asked`, in the same direction, that can be kept up.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace thew {
 namespace {
@@ -163,7 +164,7 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
     Placement across = search();
     across.cost += gains.crossing_cost;
     if (across.cost < best.cost) {
-      best = across;
+      best = std::move(across);
       best.crosses = true;
     } else {
       problem.reach = reach;

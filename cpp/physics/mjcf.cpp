@@ -20,9 +20,9 @@ void WriteSettings(Xml& xml, const Model& model) {
   xml.Literal("<compiler angle=\"radian\" inertiafromgeom=\"false\"/>\n");
   // Elliptic cones with stiff friction keep a loaded foot from creeping.
   xml.Open("option").Numbers("timestep", model.step).Numbers("gravity", 0.0, 0.0, -model.gravity);
-  xml.Set("integrator", "Euler").Set("cone", "elliptic").Set("impratio", "250");
+  xml.Set("integrator", "Euler").Set("cone", "elliptic").Set("impratio", "100");
   xml.Numbers("density", model.air_density).Numbers("wind", model.wind);
-  xml.Set("fricmix", "min").Set("tolerance", "1e-6").Children();
+  xml.Set("fricmix", "min").Set("tolerance", "1e-8").Children();
   xml.Literal("<flag autoreset=\"disable\"/>\n</option>\n");
   const auto bytes = static_cast<std::int64_t>(model.contact_memory * 1024.0 * 1024.0);
   xml.Open("size").Set("memory", std::to_string(bytes)).End();

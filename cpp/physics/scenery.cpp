@@ -9,10 +9,14 @@ namespace thew {
 namespace {
 
 constexpr double kTiledReach = 3000.0;  ///< m to the rim of a ground that has patches.
+// Resistance to spinning and rolling, m, for soft ground, whose settings outrank those of flesh.
+constexpr double kFleshTwist = 0.015;
+constexpr double kFleshRoll = 0.012;
+
 constexpr double kTileDepth = 2.0;
-constexpr double kFieldBase = 0.2;       ///< m of solid under a field's lowest point.
-constexpr double kShellThickness = 0.1;  ///< m behind each triangle of a mesh that is not convex.
-constexpr double kSmallestArea = 1e-7;   ///< m².
+constexpr double kFieldBase = 0.2;        ///< m of solid under a field's lowest point.
+constexpr double kShellThickness = 0.1;   ///< m behind each triangle of a mesh that is not convex.
+constexpr double kSmallestArea = 1e-7;    ///< m².
 constexpr double kPlatformInertia = 1e8;  ///< kg, so that nothing it carries can move it.
 
 std::string Name(const char* kind, std::size_t index) { return kind + std::to_string(index); }
@@ -45,9 +49,8 @@ Vec3 AreaOf(const Solid& mesh, const Triangle& triangle) {
 std::vector<std::vector<double>> ConvexParts(const Solid& mesh) {
   const auto faces_out = [&](const Triangle& triangle) {
     const Vec3 normal = AreaOf(mesh, triangle).normalized();
-    const auto [least, most] = std::ranges::minmax(mesh.vertices, {}, [&](const Vec3& vertex) {
-      return normal.dot(vertex);
-    });
+    const auto [least, most] = std::ranges::minmax(
+        mesh.vertices, {}, [&](const Vec3& vertex) { return normal.dot(vertex); });
     return normal.dot(most - mesh.vertices[triangle[0]]) < 1e-6 && normal.dot(most - least) > 1e-4;
   };
   std::vector<std::vector<double>> parts;
@@ -85,8 +88,12 @@ void WriteField(Xml& xml, const std::string& name, const Solid& field) {
 
 Xml& OpenGeom(Xml& xml, const Terrain& terrain, int index, const char* type) {
   const Surface& surface = terrain.surfaces()[index];
-  xml.Open("geom").Set("class", "scenery").Set("type", type).Set("material", Name("surface", index));
-  xml.Numbers("friction", surface.friction).Numbers("solref", surface.softness, 1.0);
+  xml.Open("geom")
+      .Set("class", "scenery")
+      .Set("type", type)
+      .Set("material", Name("surface", index));
+  xml.Numbers("friction", surface.friction, kFleshTwist, kFleshRoll)
+      .Numbers("solref", surface.softness, 1.0);
   if (surface.sink > 0.0) {
     // It outranks flesh, so that all of a body sinks, and it firms up only near its full depth.
     xml.Set("priority", "2").Set("condim", "6");
@@ -139,7 +146,8 @@ void WriteSolid(Xml& xml, const Terrain& terrain, std::size_t index) {
     open("hfield", solid.heights.minCoeff()).Set("hfield", name).End();
   } else {
     const std::size_t count = ConvexParts(solid).size();
-    for (std::size_t k = 0; k < count; ++k) open("mesh", 0.0).Set("mesh", name + Name("/", k)).End();
+    for (std::size_t k = 0; k < count; ++k)
+      open("mesh", 0.0).Set("mesh", name + Name("/", k)).End();
   }
 }
 

@@ -162,7 +162,7 @@ def _from_limits(time: Array, track: "Track") -> Iterator[tuple[int, str, str]]:
 
 
 def explain(run: "Run", names: list[str]) -> Explanation:
-    findings = []
+    findings: list[Finding] = []
     for name in names:
         findings += _from_events(run, name)
         limits = _from_limits(run.time, run[name])

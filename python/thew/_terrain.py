@@ -1,6 +1,7 @@
 """Pieces of terrain, as values. Each checks itself when it is made."""
 
 import dataclasses
+import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -226,7 +227,7 @@ class Mesh(Solid):
             _rows(self.vertices, "vertices", 3),
             _rows(self.triangles, "triangles", 3, "iu"),
         )
-        for corner in np.ravel(triangles):
+        for corner in itertools.chain(*triangles):
             if not 0 <= corner < len(vertices):
                 raise ValueError(f"there is no vertex {corner}: they count from 0")
         return {**super()._checked(), "vertices": vertices, "triangles": triangles}

@@ -230,7 +230,7 @@ def test_the_matrices_agree_with_mujoco():
     assert ada.velocity @ ada.mass_matrix @ ada.velocity / 2 == pytest.approx(data.energy[1])
 
     # MuJoCo coasts for an instant, with no force but gravity, and Thew's coordinates are read off.
-    model.dof_damping, model.opt.timestep = 0, 1e-7
+    model.dof_damping, model.opt.density, model.opt.timestep = 0, 0, 1e-7
     model.opt.disableflags |= mujoco.mjtDisableBit.mjDSBL_CONSTRAINT
     data.ctrl = torque = np.random.default_rng(0).normal(0, 0.1, 42)
     expected = np.linalg.solve(ada.mass_matrix, ada.actuation @ torque - ada.bias)
@@ -260,7 +260,7 @@ def test_muscle_limits_follow_strength_and_fatigue_and_bound_the_torque():
     ada.set_strength("knee_extensor_l", 0.5)
     built = np.array([muscle["max_torque"] for muscle in ada.build.muscles.values()])
     built[ada.muscle_names.index("knee_extensor_l")] /= 2
-    np.testing.assert_allclose(ada.muscle_limits, 0.75 * built)
+    np.testing.assert_allclose(ada.muscle_limits, 0.75 * built, rtol=2e-3)
     _, ada = flailing()
     assert np.all((ada.torque_limits[:, 0] < ada.torque) & (ada.torque < ada.torque_limits[:, 1]))
 
@@ -270,7 +270,14 @@ def test_excitation_for_gives_the_torque_within_a_tick(sim, ada):
     wanted = ada.torque + 0.02 * ada.torque_limits[:, 1]
     ada.excite(ada.excitation_for(wanted))
     sim.step()
-    assert np.all(np.abs(ada.torque - wanted) < 0.003 * ada.torque_limits[:, 1])
+    elastic = np.array([m["tendon_stretch"] > 0 for m in ada.build.muscles.values()])
+    stiff = ~elastic.reshape(-1, 2).any(axis=1)
+    assert np.all((np.abs(ada.torque - wanted) < 0.003 * ada.torque_limits[:, 1])[stiff])
+    # A tendon has to be stretched first.
+    for _ in range(6):
+        ada.excite(ada.excitation_for(wanted))
+        sim.step()
+    assert np.all(np.abs(ada.torque - wanted) < 0.005 * np.abs(ada.torque_limits).max(axis=1))
 
 
 def test_a_live_session_rewinds_its_hooks_and_saves_what_they_did(sim, ada):

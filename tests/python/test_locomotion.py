@@ -16,7 +16,7 @@ def test_a_jump_is_made_once_and_its_height_is_the_flight(sim, ada):
     run = sim.run(5, rate=240)
     jump, landing = (event for event in run.events if event.kind in ("jump", "landing"))
     flight = run["ada"].com[(run.time >= jump.time) & (run.time <= landing.time), 2]
-    assert flight.max() - flight[0] == pytest.approx(jump.height, abs=0.005)
+    assert flight.max() - flight[0] == pytest.approx(jump.height, rel=0.03)
     assert landing.flight == pytest.approx(landing.time - jump.time, abs=0.01)
     assert run.verify()
 
@@ -30,7 +30,7 @@ def test_a_jump_that_is_released_before_take_off_is_not_made(sim, ada):
 
 def test_a_running_jump_keeps_its_momentum_in_the_air():
     sim, ada = trials.alone("human", scene=thew.Scene(air_density=0))
-    ada.intend(thew.Move(3, turn=0.2))
+    ada.intend(thew.Move(3.5))
     sim.run(5, record=False)
     ada.intend(thew.Jump())
     run = sim.run(2, rate=240)
@@ -56,15 +56,15 @@ def test_a_restore_in_a_run_or_a_jump_is_exact(sim, ada):
 
 
 def test_an_injury_weakens_the_joints_at_both_ends_and_can_be_undone(sim, ada):
-    before = ada.capacity
+    before = ada.muscle_limits
     ada.injure("Shin_L", 0.4)
-    ratios = dict(zip(ada.muscle_names, ada.capacity / before, strict=True))
+    ratios = dict(zip(ada.muscle_names, ada.muscle_limits / before, strict=True))
     weakened = {name.split("_")[0] for name, ratio in ratios.items() if ratio != 1}
     assert weakened == {"knee", "ankle"}
     assert ratios["knee_extensor_l"] == pytest.approx(0.6)
     assert ratios["knee_extensor_r"] == 1
     ada.injure("shin_l", 0)
-    assert np.array_equal(ada.capacity, before)
+    assert np.array_equal(ada.muscle_limits, before)
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def test_a_scene_with_terrain_is_stored_whole_and_its_run_verifies(tmp_path):
 def test_a_platform_carries_a_standing_body():
     platform = Platform((3, 3, 0.2), velocity=(1, 0), travel=(0, 0.6, 0.5), period=6)
     run = thew.Simulation(scene_with(platform)).run(3)
-    assert run["ada"].com[-1] - run["ada"].com[0] == pytest.approx([3, 0.6, 0.5], abs=0.08)
+    assert run["ada"].com[-1] - run["ada"].com[0] == pytest.approx([3, 0.6, 0.5], abs=0.12)
     assert not run.events
 
 

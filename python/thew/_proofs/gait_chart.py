@@ -13,7 +13,7 @@ from thew._trials import NAME
 
 #: People's extremes, from the sources that `gaits` names, as the share of the stride near which
 #: each comes, its value and its spread. The shares are only for placing the marks.
-_PEOPLE = {
+_PEOPLE: dict[tuple[float, str], list[tuple[float, float, float]]] = {
     (gaits.WALK, "force"): [(14, 1.08, 0.08), (29, 0.79, 0.09), (47, 1.15, 0.08)],
     (gaits.WALK, "knee"): [(13, 19, 5), (40, 6, 5), (72, 64, 5)],
     (gaits.RUN, "knee"): [(14, 44, 0), (68, 109, 0)],

@@ -26,7 +26,7 @@ GAP = 2.0
 
 #: Seconds from a stand in which any speed below a sprint is reached.
 _LEAD_IN = 8.0
-_RUN_UP = 4.5
+_RUN_UP = 3.5
 
 
 def steady(build: str, speed: float, duration: float = 6.0) -> Gait:

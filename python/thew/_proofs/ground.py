@@ -99,6 +99,6 @@ def ice(build: str, quick: bool) -> Iterator[Figure]:
     yield equal("  on stone", _slips(_sidestep(build, "stone")), 0)
     on_ice, on_stone = (_sprint_stop(build, surface) for surface in ("ice", "stone"))
     distances = [float(np.ptp(run[NAME].com[:, 0])) for run in (on_ice, on_stone)]
-    yield at_least("a stop from 5 m/s: slips on ice", _slips(on_ice), 1)
+    yield at_least("a stop from a run: slips on ice", _slips(on_ice), 1)
     yield noted("  its distance on stone, m", distances[1])
     yield at_least("  on ice, over that", distances[0] / distances[1], 1.5)
