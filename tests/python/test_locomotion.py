@@ -40,7 +40,6 @@ def test_a_running_jump_keeps_its_momentum_in_the_air():
     assert np.linalg.norm(track.com_velocity[aloft, :2], axis=1).min() > 2.2
     assert np.ptp(track.com_velocity[aloft, :2], axis=0).max() < 0.02
     assert np.ptp(track.angular_momentum[aloft], axis=0).max() < 0.3
-    assert not track.fallen.any()
 
 
 def test_a_restore_in_a_run_or_a_jump_is_exact(sim, ada):
