@@ -27,7 +27,8 @@ Vec3 FeltNormal(const Leg& leg, const Feeling& feeling, const Foot& foot) {
   const auto outline = feeling.ground_outline.row(leg.foot);
   const double span = (outline.tail<3>() - outline.head<3>()).norm();
   if (span > kBroadContact * 2.0 * leg.half_sole.y()) return foot.rotation.col(2);
-  return (feeling.ground_normal.row(leg.foot) + feeling.ground_normal.row(leg.toes)).normalized();
+  const Vec3 sum = feeling.ground_normal.row(leg.foot) + feeling.ground_normal.row(leg.toes);
+  return sum.normalized();
 }
 
 double Slip(const Leg& leg, const Percept& percept, const Foot& foot) {
