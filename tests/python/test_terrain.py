@@ -125,7 +125,8 @@ def test_friction_is_first_believed_by_its_look_and_then_felt():
     sim["ada"].intend(thew.Move(0, 2))
     grip = sim.run(3)["ada"].grip
     assert grip[0] == pytest.approx(0.4)
-    assert grip[-1] == pytest.approx(0.08, abs=0.02)
+    # It learns only while it slides, and it stops sliding once the share that it plans on holds.
+    assert 0.07 < grip[-1].min() <= grip[-1].max() < 0.08 / thew.Controller().friction_share
 
 
 def test_a_walk_stops_before_a_wall():
