@@ -19,8 +19,8 @@ demo: build
 	$(BIN)/thew demo
 
 test: test-cpp test-python lint tidy
-	$(BIN)/thew prove balance --skip cost install
-	$(BIN)/thew prove locomotion --quick --only walk injury skill
+	$(BIN)/thew prove balance --quick --skip cost install
+	$(BIN)/thew prove locomotion --quick --only walk injury
 
 build: .venv/thew-installed
 
@@ -53,8 +53,8 @@ format: .venv/dev-installed
 # Every figure, the timed ones and the installs included.
 prove: build .venv/dev-installed
 	$(BIN)/thew prove balance -o experiments/results/balance.json
-	$(BIN)/thew prove locomotion -o experiments/results/locomotion.json --plot docs/images/locomotion.png
 	$(BIN)/thew prove scripting -o experiments/results/scripting.json
+	$(BIN)/thew prove locomotion -o experiments/results/locomotion.json --plot docs/images/locomotion.png
 
 clean:
 	rm -rf .venv build
