@@ -29,7 +29,8 @@ std::pair<Vec3, Vec3> HeelAndTip(const Body& body) {
   const Leg& leg = body.legs[kLeft];
   const Link& toes = body.skeleton.links[leg.toes];
   const Vec3 half = leg.half_sole.x() * Vec3::UnitX();
-  return {leg.sole - half - body.skeleton.links[leg.foot].com, leg.sole + half - toes.offset - toes.com};
+  return {leg.sole - half - body.skeleton.links[leg.foot].com,
+          leg.sole + half - toes.offset - toes.com};
 }
 
 }  // namespace

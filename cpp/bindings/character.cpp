@@ -113,7 +113,9 @@ void BindCharacter(py::module_& module, py::class_<Shared>& simulation) {
       .def("set_strength", CharacterMethod(+[](World& w, int i, int muscle, double strength) {
              w.SetStrength(i, muscle, strength);
            }))
-      .def("set_injury", CharacterMethod(+[](World& w, int i, int link, double severity) { w.SetInjury(i, link, severity); }))
+      .def("set_injury", CharacterMethod(+[](World& w, int i, int link, double severity) {
+             w.SetInjury(i, link, severity);
+           }))
       .def("set_excitation", CharacterMethod(+[](World& w, int i, const std::optional<Vector>& x) {
              w.SetExcitation(i, x ? &*x : nullptr);
            }))

@@ -77,9 +77,10 @@ void BindControl(py::module_& module) {
       .def("set_look", [](Intents& intents, const std::optional<Target>& t) { intents.look = t; })
       .def("set_reach_left", reach(kLeft))
       .def("set_reach_right", reach(kRight))
-      .def("set_jump", [](Intents& intents, std::optional<double> effort) {
-        intents.jump = effort ? std::optional(Jump{*effort}) : std::nullopt;
-      })
+      .def("set_jump",
+           [](Intents& intents, std::optional<double> effort) {
+             intents.jump = effort ? std::optional(Jump{*effort}) : std::nullopt;
+           })
       .def("set_limp", [](Intents& intents, bool limp) { intents.limp = limp; });
 }
 

@@ -15,7 +15,8 @@ std::shared_ptr<Terrain> MakeTerrain(const std::vector<Fields>& surface_fields, 
                                      const std::vector<std::pair<IndexedSolid, int>>& placed) {
   std::vector<Surface> surfaces;
   surfaces.reserve(surface_fields.size());
-  for (const Fields& fields : surface_fields) surfaces.push_back(FromFields<Surface>(fields, "surface"));
+  for (const Fields& fields : surface_fields)
+    surfaces.push_back(FromFields<Surface>(fields, "surface"));
   std::vector<GroundPatch> patches;
   patches.reserve(outlines.size());
   for (const auto& [low, high, surface] : outlines) patches.push_back({{low, high}, surface});
@@ -26,7 +27,8 @@ std::shared_ptr<Terrain> MakeTerrain(const std::vector<Fields>& surface_fields, 
     solid.surface = surface;
     solids.emplace_back(std::move(solid));
   }
-  return std::make_shared<Terrain>(std::move(surfaces), slope, std::move(patches), std::move(solids));
+  return std::make_shared<Terrain>(std::move(surfaces), slope, std::move(patches),
+                                   std::move(solids));
 }
 
 void BindSolid(py::module_& module) {
@@ -34,11 +36,12 @@ void BindSolid(py::module_& module) {
       .def_static("box",
                   [](const Vec3& centre, double yaw, bool seen, const Vec3& size,
                      const Vec3& velocity, const Vec3& travel, double period) {
-                    return IndexedSolid({.seen = seen,
-                                         .route = {.velocity = velocity, .travel = travel, .period = period},
-                                         .origin = centre,
-                                         .yaw = yaw,
-                                         .half_size = 0.5 * size});
+                    return IndexedSolid(
+                        {.seen = seen,
+                         .route = {.velocity = velocity, .travel = travel, .period = period},
+                         .origin = centre,
+                         .yaw = yaw,
+                         .half_size = 0.5 * size});
                   })
       .def_static("field",
                   [](const Vec3& origin, double yaw, bool seen, const Vec2& size, Matrix heights) {

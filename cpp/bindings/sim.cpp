@@ -18,7 +18,8 @@ Array ToArray(std::vector<double> values, const std::vector<py::ssize_t>& shape)
   return Array(shape, owner->data(), base);
 }
 
-std::unique_ptr<Shared> Create(const Fields& scene, const Vec3& wind, std::shared_ptr<Terrain> terrain) {
+std::unique_ptr<Shared> Create(const Fields& scene, const Vec3& wind,
+                               std::shared_ptr<Terrain> terrain) {
   auto environment = FromFields<Environment>(scene, "scene");
   environment.wind = wind;
   environment.terrain = std::move(terrain);
@@ -83,7 +84,8 @@ py::tuple TakeFrames(Simulation& simulation, bool stop) {
     const py::ssize_t rows = std::ssize(track.values) / track.frame_size;
     tracks.append(py::make_tuple(id, ToArray(std::move(track.values), {rows, track.frame_size})));
   }
-  static constexpr auto kKinds = std::to_array({"step", "fall", "push", "stagger", "knockback", "slip", "jump", "landing", "injury"});
+  static constexpr auto kKinds = std::to_array(
+      {"step", "fall", "push", "stagger", "knockback", "slip", "jump", "landing", "injury"});
   py::list events;
   for (const Event& event : frames.events) {
     const Vec3& v = event.vector;

@@ -35,7 +35,7 @@ struct Leg {
   double shin_length = 0.0;
   Vec3 sole = Vec3::Zero();       ///< Centre of the sole, toes included, in the foot's frame, m.
   Vec2 half_sole = Vec2::Zero();  ///< Half its length and width, m.
-  double ball = 0.0;  ///< How far ahead of that centre the toes hinge, m.
+  double ball = 0.0;              ///< How far ahead of that centre the toes hinge, m.
 
   /// From hip to ankle with the knee bent by `bend`, m.
   [[nodiscard]] double Length(double bend) const {

@@ -40,7 +40,8 @@ std::span<const Parameter<MuscleSpec>> Parameters<MuscleSpec>() {
   return kTable;
 }
 
-// The tension is slack + give · speed, and also drive · SpeedFactor(speed): a quadratic on each side.
+// The tension is slack + give · speed, and also drive · SpeedFactor(speed): a quadratic on each
+// side.
 double FibreSpeed(const MuscleSpec& muscle, double drive, double tension, double joint_speed,
                   double dt) {
   const double give = dt / std::max(muscle.tendon_stretch, 1e-3);

@@ -5,8 +5,8 @@
 namespace thew {
 namespace {
 
-/// A stiff tendon passes a change of joint speed on to the fibres with this lag, s. It also keeps the
-/// torque-velocity curve, a strong damper on a light segment, stable in an explicit step.
+/// A stiff tendon passes a change of joint speed on to the fibres with this lag, s. It also keeps
+/// the torque-velocity curve, a strong damper on a light segment, stable in an explicit step.
 constexpr double kTendonLag = 0.012;
 
 }  // namespace
@@ -17,9 +17,9 @@ MuscleState::MuscleState(const Body& body)
       fatigue(excitation),
       strength(Vector::Ones(body.muscle_count())),
       soundness(strength),
- fibre_speed(excitation),
- joint_speed(Vector::Zero(body.skeleton.axis_count())),
- injury(Vector::Zero(body.skeleton.link_count())) {}
+      fibre_speed(excitation),
+      joint_speed(Vector::Zero(body.skeleton.axis_count())),
+      injury(Vector::Zero(body.skeleton.link_count())) {}
 
 void MuscleState::Visit(Archive& archive) {
   archive.Field("excitation", excitation);

@@ -11,11 +11,11 @@ struct MuscleState {
   explicit MuscleState(const Body& body);
 
   // One for each muscle.
-  Vector excitation;  ///< What was last asked of it, 0 to 1.
-  Vector activation;  ///< The active share, at most 1 - fatigue.
-  Vector fatigue;     ///< The tired share.
-  Vector strength;    ///< Scales its torque. 1 is as built.
-  Vector soundness;   ///< The share of that which injuries leave.
+  Vector excitation;   ///< What was last asked of it, 0 to 1.
+  Vector activation;   ///< The active share, at most 1 - fatigue.
+  Vector fatigue;      ///< The tired share.
+  Vector strength;     ///< Scales its torque. 1 is as built.
+  Vector soundness;    ///< The share of that which injuries leave.
   Vector fibre_speed;  ///< Of shortening, rad/s.
 
   Vector joint_speed;  ///< For each axis, as its muscles last felt it, rad/s.

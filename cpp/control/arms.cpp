@@ -17,7 +17,7 @@ constexpr double kWindUp = -0.2;     ///< rad, while a jump waits for a foot to 
 constexpr double kBracedFor = 0.6;   ///< s after a fall has ended.
 constexpr double kFallingSpeed = 0.6;  ///< m/s downward, of the chest.
 constexpr double kMostPress = 0.6;     ///< Body weights on each hand.
-constexpr double kChestRoom = 0.55;         ///< Of the arm's length: how far ahead a hand crosses.
+constexpr double kChestRoom = 0.55;    ///< Of the arm's length: how far ahead a hand crosses.
 
 /// The shoulder's angles for an arm swung forward by `swing`.
 Vec3 SwungShoulder(const Body& body, int side, double swing) {
@@ -57,8 +57,8 @@ double Throw(const Context& context, const Footsteps& plan) {
   return context.intents.jump->effort * (drives ? gains.jump_arm_swing : -gains.jump_arm_back);
 }
 
-void PlanArmSwing(const Context& context, const Footsteps& plan, double running, const Vec2& scissor,
-                  int side, Objectives& objectives) {
+void PlanArmSwing(const Context& context, const Footsteps& plan, double running,
+                  const Vec2& scissor, int side, Objectives& objectives) {
   const Body& body = context.body;
   const Gains& gains = context.gains;
   const double gain = -SideSign(side) * std::lerp(gains.arm_swing, gains.run_arm_swing, running);
@@ -76,7 +76,8 @@ void PlanArmSwing(const Context& context, const Footsteps& plan, double running,
     objectives.joints[first + k].angle += change[k];
     objectives.joints[first + k].rate = rates[k];
   }
-  objectives.joints[body.arms[side].elbow].angle += 0.6 * std::clamp(swing, 0.0, 0.6) + running * gains.run_elbow;
+  objectives.joints[body.arms[side].elbow].angle +=
+      0.6 * std::clamp(swing, 0.0, 0.6) + running * gains.run_elbow;
   if (!plan.launch) return;
   for (int k = 0; k < 3; ++k) objectives.joints[first + k].frequency = gains.jump_arm_rate;
 }
@@ -155,12 +156,13 @@ void PlanBrace(const Context& context, int side, double share, Objectives& objec
 
 }  // namespace
 
-void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan, const Carriage& carriage, Reaching& reaching,
-              Objectives& objectives) {
+void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan,
+              const Carriage& carriage, Reaching& reaching, Objectives& objectives) {
   const Dynamics& model = context.percept.model;
   const int chest = context.body.chest;
-  const bool falls = balance.footing < 0.9 &&
-                     (model.Velocity(chest, model.Centre(chest)) - balance.carried).z() < -kFallingSpeed * context.time;
+  const bool falls =
+      balance.footing < 0.9 && (model.Velocity(chest, model.Centre(chest)) - balance.carried).z() <
+                                   -kFallingSpeed * context.time;
   reaching.bracing = falls ? 1.0 : std::max(reaching.bracing - context.dt / kBracedFor, 0.0);
   objectives.most_arm_excitation = std::max(objectives.most_excitation, reaching.bracing);
   const Vec2 scissor = Scissor(context);

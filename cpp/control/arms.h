@@ -17,7 +17,7 @@ struct Reaching {
   }
 };
 
-void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan, const Carriage& carriage, Reaching& reaching,
-              Objectives& objectives);
+void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan,
+              const Carriage& carriage, Reaching& reaching, Objectives& objectives);
 
 }  // namespace thew

@@ -111,7 +111,8 @@ Balance MeasureBalance(const Context& context, const Vector& outside, const Stan
   early = ClampLength(early + share * (steady - early), steady.norm());
   memory.lean = ClampLength(memory.lean + share * (early - memory.lean), steady.norm());
   // So does ground that gathers speed under it.
-  const Vec3 hauled = 0.5 * (balance.feet[kLeft].spot.acceleration + balance.feet[kRight].spot.acceleration);
+  const Vec3 hauled =
+      0.5 * (balance.feet[kLeft].spot.acceleration + balance.feet[kRight].spot.acceleration);
   balance.com = model.com().head<2>() + memory.lean - hauled.head<2>() / Square(balance.omega);
 
   const Vec2 sudden = shift - memory.lean;

@@ -40,10 +40,11 @@ double Excitation::TorqueAt(const MuscleState& state, int muscle, double activat
 double Excitation::ActivationFor(const MuscleState& state, int muscle, double torque) const {
   const MuscleSpec& spec = body_->muscles[muscle];
   if (spec.tendon_stretch == 0.0) return torque / capacities_[muscle];
-  const double gain = torque / std::max(spec.max_torque, kLeastCapacity) - Tension(spec, state, muscle);
+  const double gain =
+      torque / std::max(spec.max_torque, kLeastCapacity) - Tension(spec, state, muscle);
   const double speed = state.PullSpeed(muscle) + gain * spec.tendon_stretch / terms_.horizon;
-  return torque / std::max(spec.max_torque * state.Power(muscle) * SpeedFactor(spec, speed),
-                           kLeastCapacity);
+  return torque /
+         std::max(spec.max_torque * state.Power(muscle) * SpeedFactor(spec, speed), kLeastCapacity);
 }
 
 void Excitation::Assess(const MuscleState& state, const Terms& terms) {

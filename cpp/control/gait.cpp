@@ -15,20 +15,22 @@ constexpr double kLongStep = 0.6;
 
 }  // namespace
 
-Gait::Gait(const Context& context, const Balance& balance, const Prospect& prospect, const Pace& pace)
+Gait::Gait(const Context& context, const Balance& balance, const Prospect& prospect,
+           const Pace& pace)
     : omega_(balance.omega) {
   const Gains& gains = context.gains;
   const Leg& leg = context.body.legs[kLeft];
   // Steps take longer where things fall more slowly.
   const double slowness = std::sqrt(kEarthGravity / balance.height) / omega_;
   // Going sideways and turning, only every other step gains ground.
-  const double briskness = Vec3(pace.velocity.x(), 3.0 * pace.velocity.y(), 1.6 * pace.turn * context.length).norm();
-  const double shortening =
-      std::min(gains.swing_shortening * briskness, 0.4 * gains.swing_time);
+  const double briskness =
+      Vec3(pace.velocity.x(), 3.0 * pace.velocity.y(), 1.6 * pace.turn * context.length).norm();
+  const double shortening = std::min(gains.swing_shortening * briskness, 0.4 * gains.swing_time);
   const double climbing = std::min(gains.ledge_time * prospect.ledge, 0.5 * gains.swing_time);
   for (const int side : {kLeft, kRight}) {
     const double sparing = 1.0 - gains.sparing * (1.0 - balance.condition.Favour(1 - side));
-    swing_times_[side] = (gains.swing_time - shortening + climbing) * slowness * sparing * Haste(balance);
+    swing_times_[side] =
+        (gains.swing_time - shortening + climbing) * slowness * sparing * Haste(balance);
   }
   const double swing_time = swing_times_.mean();
   transfer_time_ = gains.transfer_time * slowness;
@@ -36,7 +38,8 @@ Gait::Gait(const Context& context, const Balance& balance, const Prospect& prosp
   roll_ = std::clamp(gains.foot_roll * pace.velocity.x(), -0.25 * leg.half_sole.x(),
                      0.6 * leg.half_sole.x());
   turn_per_step_ = pace.turn * (swing_time + transfer_time_);
-  travel_ = ClampLength(pace.aim(), (pace.runs ? gains.run_approach : 1.0) * gains.run_speed) * (swing_time + transfer_time_);
+  travel_ = ClampLength(pace.aim(), (pace.runs ? gains.run_approach : 1.0) * gains.run_speed) *
+            (swing_time + transfer_time_);
 
   const double stretch = SmoothStep(travel_.x() / context.body.hip_height, kFlatStep, kLongStep);
   toe_ = leg.ball + gains.toe_pressure;
@@ -68,7 +71,8 @@ Vec2 Gait::CaptureAtLift(const Vec2& place, int stance, double yaw) const {
     capture =
         Rewind(capture, on_sole(leave_), places[i + 1] - roll_ * ahead[i + 1], transfer_time_);
     capture = on_sole(toe_) + std::exp(-omega_ * toe_time_) * (capture - on_sole(toe_));
-    capture = Rewind(capture, on_sole(-roll_), on_sole(roll_), swing_times_[(stance + i + 1) % 2] - toe_time_);
+    capture = Rewind(capture, on_sole(-roll_), on_sole(roll_),
+                     swing_times_[(stance + i + 1) % 2] - toe_time_);
   }
   return capture;
 }

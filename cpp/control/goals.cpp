@@ -60,7 +60,7 @@ void PlanJoint(const Context& context, const Goal& goal, Objectives& objectives)
            .weight = weight,
            .lower = joint.lower,
            .upper = joint.upper,
-.brake_rate = joint.brake_rate};
+           .brake_rate = joint.brake_rate};
 }
 
 }  // namespace

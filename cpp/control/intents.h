@@ -62,7 +62,7 @@ struct Intents {
   std::optional<Target> face;
   std::optional<Target> look;
   std::array<std::optional<Target>, 2> reach;  ///< Left hand, right hand.
-  std::optional<Jump> jump;  ///< The world releases it at take-off.
+  std::optional<Jump> jump;                    ///< The world releases it at take-off.
   bool limp = false;
 
   void Visit(Archive& archive) {

@@ -6,7 +6,7 @@
 namespace thew {
 namespace {
 
-constexpr double kLongestSink = 0.6;  ///< s.
+constexpr double kLongestSink = 0.6;   ///< s.
 constexpr double kLongestDrive = 1.0;  ///< s after which a body that cannot rise gives up.
 constexpr double kMostThrust = 4.0;    ///< Body weights. More than the legs can give.
 constexpr double kStraight = 0.3;      ///< rad of the knees at which the drive is over.
@@ -36,18 +36,23 @@ void PlanLaunch(const Context& context, const Balance& balance, const Pace& pace
   // It drives as soon as that would only just stop it at the lowest point.
   const double sink = std::min(balance.climb, 0.0);
   launch.elapsed += context.dt;
-  const bool drives = launch.driven > 0.0 || launch.elapsed > kLongestSink * std::sqrt(kEarthGravity / gravity) * context.time || hips - Square(sink) / (2.0 * gains.jump_braking) < lowest;
+  const bool drives =
+      launch.driven > 0.0 ||
+      launch.elapsed > kLongestSink * std::sqrt(kEarthGravity / gravity) * context.time ||
+      hips - Square(sink) / (2.0 * gains.jump_braking) < lowest;
   double thrust = 1.0 - gains.jump_unloading;
   if (drives) {
     launch.driven += context.dt;
     const double speed_squared = 2.0 * kEarthGravity * gains.jump_height * jump->effort;
     const double room = std::max(1.05 * body.hip_height - hips, 0.02 * context.length);
     const double needed = (speed_squared - balance.climb * std::abs(balance.climb)) / (2.0 * room);
-    thrust = jump->effort < 1.0 ? std::clamp(1.0 + needed / gravity, 0.0, kMostThrust) : kMostThrust;
+    thrust =
+        jump->effort < 1.0 ? std::clamp(1.0 + needed / gravity, 0.0, kMostThrust) : kMostThrust;
   }
   plan.thrust = thrust * gravity / kEarthGravity;
 
-  const double knees = 0.5 * (context.Angle(body.legs[kLeft].knee) + context.Angle(body.legs[kRight].knee));
+  const double knees =
+      0.5 * (context.Angle(body.legs[kLeft].knee) + context.Angle(body.legs[kRight].knee));
   const bool rises = drives && balance.climb > 0.0;
   for (const int side : {kLeft, kRight}) {
     plan.on_toe[side] = rises && (plan.on_toe[side] || knees < gains.jump_heel_knee);
@@ -55,10 +60,13 @@ void PlanLaunch(const Context& context, const Balance& balance, const Pace& pace
 
   // The body goes over the balls of its feet, or beyond them by as much as it means to travel.
   const Vec2 home = balance.middle() + Rotate(balance.yaw(), {gains.jump_ahead, 0.0});
-  const Vec2 travel = ClampLength(Vec2(context.intents.move.forward, context.intents.move.left),
-                                  gains.jump_travel);
-  const Vec2 capture = balance.capture_point - Rotate(pace.heading, travel) / balance.omega * (drives ? 1.0 : 0.3);
-  plan.pressure = PlannedSupports(context, balance, plan).Hull().Nearest(capture + gains.jump_response * (capture - home));
+  const Vec2 travel =
+      ClampLength(Vec2(context.intents.move.forward, context.intents.move.left), gains.jump_travel);
+  const Vec2 capture =
+      balance.capture_point - Rotate(pace.heading, travel) / balance.omega * (drives ? 1.0 : 0.3);
+  plan.pressure = PlannedSupports(context, balance, plan)
+                      .Hull()
+                      .Nearest(capture + gains.jump_response * (capture - home));
 
   const bool off = support.empty() || (rises && knees < kStraight);
   if (off || launch.driven > kLongestDrive * context.time) {

@@ -6,11 +6,11 @@
 namespace thew {
 namespace {
 
-constexpr double kDeepestKnee = 1.65;     ///< rad, in a full crouch.
-constexpr double kLowestHips = 0.65;  ///< Of their height: where a landing means to have stopped.
-constexpr double kPressDown = 200.0;      ///< 1/s² that draws a planted foot onto the ground.
-constexpr double kTiltedPitch = 0.02;     ///< rad beyond which a foot turns about an edge.
-constexpr double kAnkleReserve = 0.12;    ///< rad of dorsiflexion left when the heel has to rise.
+constexpr double kDeepestKnee = 1.65;   ///< rad, in a full crouch.
+constexpr double kLowestHips = 0.65;    ///< Of their height: where a landing means to have stopped.
+constexpr double kPressDown = 200.0;    ///< 1/s² that draws a planted foot onto the ground.
+constexpr double kTiltedPitch = 0.02;   ///< rad beyond which a foot turns about an edge.
+constexpr double kAnkleReserve = 0.12;  ///< rad of dorsiflexion left when the heel has to rise.
 constexpr double kSoleTurnWeight = 0.02;  ///< m²: angular against linear, for a planted foot.
 
 double Crouched(double knee, double crouch) { return knee + crouch * (kDeepestKnee - knee); }
@@ -52,7 +52,8 @@ Ride RideToVault(const Context& context, const Balance& balance, const Footsteps
   const Foot& foot = balance.feet[side];
   const Leg& leg = context.body.legs[side];
   const Vec3 ball = foot.ground().PointAt(foot.Along(leg.ball).head<2>());
-  const Vec3 ankle = ball - foot.flat * (Turn(pitch, Vec3::UnitY()) * (leg.sole + leg.ball * Vec3::UnitX()));
+  const Vec3 ankle =
+      ball - foot.flat * (Turn(pitch, Vec3::UnitY()) * (leg.sole + leg.ball * Vec3::UnitX()));
   const Vec2 out = (foot.hip - (pitch > 0.0 ? ankle : foot.ankle)).head<2>();
   const double rise = Rise(leg.Length(knee), out, 0.5);
   const double rise_rate = -out.dot(balance.velocity) / rise;
@@ -70,7 +71,8 @@ double Cushion(const Context& context, const Balance& balance) {
   const double sink = balance.ground.rise.dot(balance.velocity) - balance.climb;
   if (sink < gains.cushion_speed) return -kEarthGravity;
   const double hips = balance.ground.HeightOf(context.percept.model.origin());
-  const double room = std::min(hips - kLowestHips * context.body.hip_height, gains.cushion_time * sink);
+  const double room =
+      std::min(hips - kLowestHips * context.body.hip_height, gains.cushion_time * sink);
   return Square(sink) / (2.0 * std::max(room, 0.03 * context.length));
 }
 
@@ -120,7 +122,8 @@ void PlanHeight(const Context& context, const Balance& balance, const Gait& gait
     if (!plan.on_toe[side]) {
       ride = lower(ride, to_vault);
     } else if (plan.step && plan.step->lifted()) {
-      ride = lower(ride, RideToVault(context, balance, plan, side, knee, gains.highest_heel, climb));
+      ride =
+          lower(ride, RideToVault(context, balance, plan, side, knee, gains.highest_heel, climb));
     }
   }
   ride.acceleration = std::max(ride.acceleration, Cushion(context, balance));
@@ -161,7 +164,9 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
   Vec3 turn = Spring<Vec3>(gains.foot_rate, RotationError(goal, foot.rotation), -foot.spin);
   // From a heel strike, the load brings the sole down and the shin's muscles only ease it.
   const bool rocks = !on_toe && foot.pitch < -kTiltedPitch;
-  if (rocks) turn += across * (Spring(gains.rocker_rate, -foot.pitch, -foot.spin.dot(across)) - turn.dot(across));
+  if (rocks)
+    turn += across *
+            (Spring(gains.rocker_rate, -foot.pitch, -foot.spin.dot(across)) - turn.dot(across));
   const double pitch_share = rocks ? gains.rocker_share : (on_toe ? 0.0 : 1.0);
   objectives.turns.push_back(
       {.link = leg.foot,
@@ -185,7 +190,9 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
     const double pitch = gains.jump_pitch * std::max(1.0 - bend / gains.jump_heel_knee, 0.0);
     const double rate = -gains.jump_pitch * context.Rate(leg.knee) / gains.jump_heel_knee;
     TurnObjective& tilt = objectives.turns.back();
-    tilt.acceleration += across * (Spring(gains.jump_heel_rate, pitch - foot.pitch, rate - foot.spin.dot(across)) - turn.dot(across));
+    tilt.acceleration +=
+        across * (Spring(gains.jump_heel_rate, pitch - foot.pitch, rate - foot.spin.dot(across)) -
+                  turn.dot(across));
     tilt.weights.y() = gains.jump_heel_weight;
   } else if (plan.bounce) {
     const double left = plan.bounce->duration - plan.bounce->elapsed;
@@ -220,16 +227,18 @@ void PlanReadyFoot(const Context& context, const Balance& balance, int side,
        .weights = Vec3::Constant(0.1 * gains.foot_weight * balance.footing)});
 
   const Vec2 lead = ClampLength(gains.ready_lead * balance.velocity, 0.45 * context.length);
-  const Vec2 place = model.com().head<2>() + lead +
-                     Rotate(yaw, {gains.ready_ahead, 0.6 * SideSign(side) * context.body.hip_width});
+  const Vec2 place =
+      model.com().head<2>() + lead +
+      Rotate(yaw, {gains.ready_ahead, 0.6 * SideSign(side) * context.body.hip_width});
   const Vec3 gap(place.x() - foot.sole.x(), place.y() - foot.sole.y(), 0.0);
   const Vec3 closing(balance.velocity.x() - foot.sole_velocity.x(),
                      balance.velocity.y() - foot.sole_velocity.y(), 0.0);
-  objectives.points.push_back({.link = leg.foot,
-                               .point = foot.sole,
-                               .goal = foot.sole + gap,
-                               .acceleration = Spring<Vec3>(gains.swing_rate, gap, closing),
-                               .weights = gains.swing_weight * balance.footing * Vec3(1.0, 1.0, 0.0)});
+  objectives.points.push_back(
+      {.link = leg.foot,
+       .point = foot.sole,
+       .goal = foot.sole + gap,
+       .acceleration = Spring<Vec3>(gains.swing_rate, gap, closing),
+       .weights = gains.swing_weight * balance.footing * Vec3(1.0, 1.0, 0.0)});
   JointObjective& knee = objectives.joints[leg.knee];
   knee.angle = std::max(knee.angle, gains.ready_knee);
   knee.weight = std::max(knee.weight, gains.swing_knee_weight * balance.footing);
@@ -260,11 +269,14 @@ void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, 
 
   objectives.supports = PlannedSupports(context, balance, plan);
   objectives.thrust = plan.thrust;
-  objectives.thrust_weight = !thrusts ? 0.0 : Square(kEarthGravity) * balance.footing *
-      (plan.launch ? context.gains.jump_weight : context.gains.thrust_weight);
+  objectives.thrust_weight =
+      !thrusts ? 0.0
+               : Square(kEarthGravity) * balance.footing *
+                     (plan.launch ? context.gains.jump_weight : context.gains.thrust_weight);
   objectives.pressure = balance.ground.PointAt(plan.pressure);
   objectives.pressure_weight =
-      (plan.bounce ? context.gains.run_balance_weight : context.gains.balance_weight) * balance.footing * Square(kEarthGravity / balance.height);
+      (plan.bounce ? context.gains.run_balance_weight : context.gains.balance_weight) *
+      balance.footing * Square(kEarthGravity / balance.height);
 }
 
 }  // namespace thew

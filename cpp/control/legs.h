@@ -2,8 +2,8 @@
 #pragma once
 
 #include "control/gait.h"
-#include "control/plan.h"
 #include "control/objectives.h"
+#include "control/plan.h"
 
 namespace thew {
 

@@ -14,11 +14,11 @@ struct Pace {
   Vec2 velocity = Vec2::Zero();  ///< In the frame of the heading, m/s.
   Vec2 expected = Vec2::Zero();  ///< The same, as late as the body follows it.
   Vec2 trim = Vec2::Zero();      ///< Added to the velocity to cancel a lasting error.
-  double speed = 0.0;  ///< What the body does forward, with a short lag.
+  double speed = 0.0;            ///< What the body does forward, with a short lag.
   double turn = 0.0;             ///< rad/s.
   double heading = 0.0;          ///< Where the body means to point, rad.
   bool wanted = false;           ///< Whether any travel or turn is asked for or still dying away.
-  bool runs = false;  ///< Whether it is, or is to become, too fast for a walk.
+  bool runs = false;             ///< Whether it is, or is to become, too fast for a walk.
   Curb curb = Curb::kNone;
 
   /// What the steps aim for, in the frame of the heading.
@@ -29,10 +29,10 @@ struct Pace {
     archive.Field("expected", expected);
     archive.Field("trim", trim);
     archive.Field("speed", speed);
-archive.Field("turn", turn);
+    archive.Field("turn", turn);
     archive.Field("heading", heading);
     archive.Field("wanted", wanted);
-archive.Field("runs", runs);
+    archive.Field("runs", runs);
     auto index = static_cast<int>(curb);
     archive.Integer("curb", index, 0, static_cast<int>(Curb::kTerrain));
     curb = static_cast<Curb>(index);
@@ -41,7 +41,8 @@ archive.Field("runs", runs);
 
 /// Follows `Move` and `Face` within what the legs, their vigour and the ground allow.
 /// @param crouch The one that is wanted, from 0 to 1.
-void PlanPace(const Context& context, const Balance& balance, const Prospect& prospect, double crouch, Pace& pace);
+void PlanPace(const Context& context, const Balance& balance, const Prospect& prospect,
+              double crouch, Pace& pace);
 
 /// The share of their usual time that steps take: slippery ground needs them short and quick.
 double Haste(const Balance& balance);

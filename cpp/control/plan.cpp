@@ -6,8 +6,7 @@ namespace thew {
 namespace {
 
 constexpr double kLoadAtHandover = 1.5;  ///< Body weights.
-constexpr double kLevel = 0.15;  ///< rad.
-
+constexpr double kLevel = 0.15;          ///< rad.
 
 }  // namespace
 
@@ -43,7 +42,8 @@ void Lift(const Context& context, const Balance& balance, double duration, Step&
   const Vec3 low = LowEnd(context.body.legs[step.side], foot);
   const Vec3 velocity = foot.sole_velocity + foot.spin.cross(low - foot.sole);
   step.height = {.value = step.ground.HeightOf(low),
-                 .rate = std::max(velocity.z() - step.ground.rise.dot(velocity.head<2>()), 0.0) + context.gains.lift_speed};
+                 .rate = std::max(velocity.z() - step.ground.rise.dot(velocity.head<2>()), 0.0) +
+                         context.gains.lift_speed};
   step.heading = {.value = foot.yaw};
   step.apex = std::max(context.gains.clearance, 0.7 * step.height.value);
 }

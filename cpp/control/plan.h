@@ -17,12 +17,12 @@ struct Bounce {
   double elapsed = 0.0;       ///< s since the foot landed.
   double duration = 0.0;      ///< s from then to take-off.
   double flight = 0.0;        ///< s from then to the next landing.
-  double flatness = 0.0;  ///< Of its vertical force, from 0 to 1.
+  double flatness = 0.0;      ///< Of its vertical force, from 0 to 1.
   Vec2 force = Vec2::Zero();  ///< The mean of its vertical force, and its skew, in body weights.
-  double speed = 0.0;  ///< Forward, that it is meant to take off with.
+  double speed = 0.0;         ///< Forward, that it is meant to take off with.
   /// How much more forward and upward speed than planned the last bounces have given.
   Vec2 excess = Vec2::Zero();
-  bool leap = false;          ///< Whether it answers a `Jump`.
+  bool leap = false;  ///< Whether it answers a `Jump`.
 
   [[nodiscard]] double phase() const { return elapsed / duration; }
   void Visit(Archive& archive) {
@@ -30,10 +30,10 @@ struct Bounce {
     archive.Field("duration", duration);
     archive.Field("flight", flight);
     archive.Field("flatness", flatness);
-archive.Field("force", force);
+    archive.Field("force", force);
     archive.Field("speed", speed);
-archive.Field("excess", excess);
-archive.Field("leap", leap);
+    archive.Field("excess", excess);
+    archive.Field("leap", leap);
   }
 };
 
@@ -42,7 +42,10 @@ struct Launch {
   double elapsed = 0.0;
   double driven = 0.0;  ///< s since it began to drive.
 
-  void Visit(Archive& archive) { archive.Field("elapsed", elapsed); archive.Field("driven", driven); }
+  void Visit(Archive& archive) {
+    archive.Field("elapsed", elapsed);
+    archive.Field("driven", driven);
+  }
 };
 
 struct Footsteps {
@@ -55,7 +58,7 @@ struct Footsteps {
   Vec2 unmet = Vec2::Zero();     ///< How much further out a standing body would have liked it.
   double thrust = 0.0;           ///< The vertical force of a bounce or a launch, in body weights.
   double wariness = 0.0;         ///< 1 as a swinging foot strikes something, and then fading.
-  double urgency = 0.0;  ///< Likewise as a push or a step upsets the gait.
+  double urgency = 0.0;          ///< Likewise as a push or a step upsets the gait.
   double since_jump = kLongAgo;  ///< s since the take-off that answered a `Jump`.
 
   static constexpr double kLongAgo = 10.0;
@@ -75,7 +78,7 @@ struct Footsteps {
     archive.Field("unmet", unmet);
     archive.Field("thrust", thrust);
     archive.Field("wariness", wariness);
-archive.Field("urgency", urgency);
+    archive.Field("urgency", urgency);
     archive.Field("since_jump", since_jump);
   }
 };

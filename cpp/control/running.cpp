@@ -8,12 +8,12 @@ namespace {
 
 using Mat2 = Eigen::Matrix2d;
 
-constexpr int kSlices = 8;              ///< Of a stance, to integrate over it.
+constexpr int kSlices = 8;                ///< Of a stance, to integrate over it.
 constexpr double kLongestContact = 0.86;  ///< Of the step's period.
-constexpr double kSlowestLeap = 0.7;    ///< m/s below which a jump is made from both feet.
+constexpr double kSlowestLeap = 0.7;      ///< m/s below which a jump is made from both feet.
 constexpr double kOverstretched = 0.985;  ///< Of the leg's length, where it can push no more.
-constexpr double kMostExcess = 0.6;  ///< m/s.
-constexpr double kMostToeIn = 0.25;      ///< rad between the feet.
+constexpr double kMostExcess = 0.6;       ///< m/s.
+constexpr double kMostToeIn = 0.25;       ///< rad between the feet.
 
 /// The steady run at one speed.
 struct Rhythm {
@@ -36,7 +36,8 @@ struct Rhythm {
 /// blended with a flatter curve of the same area.
 Vec2 Pulse(const Bounce& bounce, double phase) {
   const double side = std::min(Square(2.0 * phase - 1.0), 1.0);
-  const double force = std::lerp(1.5 * (1.0 - side), 1.125 * (1.0 - Square(Square(side))), bounce.flatness);
+  const double force =
+      std::lerp(1.5 * (1.0 - side), 1.125 * (1.0 - Square(Square(side))), bounce.flatness);
   return force * Vec2(1.0, 2.0 * phase - 1.0);
 }
 
@@ -82,14 +83,16 @@ Vec2 FitPulse(const Context& context, const Balance& balance, const Foot& foot,
   const double lift = bounce.leap ? gains.leap_lift : gains.run_lift;
   const double out = 0.5 * bounce.duration * balance.velocity.norm() - gains.run_pressure;
   const Vec2 goal(LandingHeight(context, out) + lift,
-                  0.5 * gravity * bounce.flight + gains.run_climb - bounce.excess[1] - lift / std::max(bounce.flight, 0.1 * context.time));
+                  0.5 * gravity * bounce.flight + gains.run_climb - bounce.excess[1] -
+                      lift / std::max(bounce.flight, 0.1 * context.time));
   const Vec2 coasting(height + left * (climb - 0.5 * gravity * left), climb - gravity * left);
   const Mat2 scale = Vec2(gains.run_height_share / bounce.duration, 1.0).asDiagonal() *
                      Mat2::Identity() / context.time;
   effect = scale * effect;
   const Vec2 miss = scale * (goal - coasting) - effect * bounce.force;
-  Vec2 force = bounce.force + (effect.transpose() * effect + stubbornness * Mat2::Identity()).inverse() *
-                                  effect.transpose() * miss;
+  Vec2 force =
+      bounce.force + (effect.transpose() * effect + stubbornness * Mat2::Identity()).inverse() *
+                         effect.transpose() * miss;
   force[0] = std::clamp(force[0], 0.5, 4.0);
   force[1] = std::clamp(force[1], -force[0], force[0]);
   return force;
@@ -102,7 +105,7 @@ Bounce Usual(const Context& context, const Balance& balance, int side, double sp
   // The worse leg is asked for less flight.
   Bounce bounce{.duration = rhythm.contact,
                 .flight = (rhythm.period - rhythm.contact) * balance.condition.Favour(side),
-.flatness = gains.run_flatness};
+                .flatness = gains.run_flatness};
   if (const std::optional<Jump>& jump = context.intents.jump) {
     const double vigour = std::min(balance.condition.Trust(side), 1.0);
     const double climb = gains.leap_climb * std::sqrt(jump->effort) * vigour;
@@ -150,8 +153,8 @@ void Place(const Context& context, const Balance& balance, const Pace& pace, con
                                       wait + 0.5 * (bounce.duration + bounce.flight));
   const Vec2 transition = Transition(bounce, 0.0, balance.omega);
   const double other = balance.feet[step.stance()].yaw;
-  step.yaw = other + std::clamp(WrapAngle(pace.heading + pace.turn * wait - other), -2.0 * kMostToeIn,
-                                2.0 * kMostToeIn);
+  step.yaw = other + std::clamp(WrapAngle(pace.heading + pace.turn * wait - other),
+                                -2.0 * kMostToeIn, 2.0 * kMostToeIn);
   Vec2 out = Rotate(-step.yaw, (transition[1] * velocity - wanted) / transition[0]);
   out.x() += excess / transition[0] - gains.run_overlap * velocity.norm() * bounce.duration;
   step.place = com + Rotate(step.yaw, ClampLength(out, 0.65 * context.body.hip_height)) -
@@ -173,40 +176,50 @@ void PlanStance(const Context& context, const Balance& balance, const Pace& pace
   const double left = bounce.duration - bounce.elapsed;
   Bounce fitted = bounce;
   fitted.force = FitPulse(context, balance, foot, bounce, gains.run_stubbornness);
-  plan.thrust = std::max(Pulse(bounce, phase + gains.thrust_lead / bounce.duration).dot(fitted.force), 0.0) *
-                balance.gravity() / kEarthGravity;
+  plan.thrust =
+      std::max(Pulse(bounce, phase + gains.thrust_lead / bounce.duration).dot(fitted.force), 0.0) *
+      balance.gravity() / kEarthGravity;
 
   const Leg& leg = context.body.legs[side];
-  const bool ankle_spent = context.Angle(leg.ankle) > context.body.joints[leg.ankle].max_angle - 0.1;
-  const bool past = Rotate(-foot.yaw, balance.com - foot.place()).x() > leg.ball + gains.run_heel_lead;
+  const bool ankle_spent =
+      context.Angle(leg.ankle) > context.body.joints[leg.ankle].max_angle - 0.1;
+  const bool past =
+      Rotate(-foot.yaw, balance.com - foot.place()).x() > leg.ball + gains.run_heel_lead;
   plan.on_toe[side] |= past || ankle_spent;
 
   // The pressure rolls forward, and moves as far as the sole allows to mend the take-off.
   const Vec2 transition = Transition(fitted, phase, balance.omega);
-  const Vec2 base = foot.place() + (1.0 - std::cos(foot.pitch)) * leg.ball * foot.flat.col(0).head<2>();
+  const Vec2 base =
+      foot.place() + (1.0 - std::cos(foot.pitch)) * leg.ball * foot.flat.col(0).head<2>();
   const Vec2 mean = base + PressureOn(context, foot.yaw, 0.5 + 0.35 * phase);
   const Vec2 velocity = transition[0] * (balance.com - mean) + transition[1] * balance.velocity;
   const Vec2 miss = velocity - TakeOffVelocity(context, balance, pace, bounce, side, velocity,
                                                left + 0.5 * bounce.flight);
   const Polygon support = PlannedSupports(context, balance, plan).Hull();
-  plan.pressure = support.Nearest(base + PressureOn(context, foot.yaw, phase) + gains.run_steering * miss);
+  plan.pressure =
+      support.Nearest(base + PressureOn(context, foot.yaw, phase) + gains.run_steering * miss);
 
   step.duration = step.airborne + left + bounce.flight;
-  const Vec2 com = balance.com + left * 0.5 * (balance.velocity + velocity) + bounce.flight * velocity;
+  const Vec2 com =
+      balance.com + left * 0.5 * (balance.velocity + velocity) + bounce.flight * velocity;
   Place(context, balance, pace, com, velocity, bounce.excess[0], step);
 }
 
-void PlanFlight(const Context& context, const Balance& balance, const Pace& pace, double excess, Step& step, Step& next) {
+void PlanFlight(const Context& context, const Balance& balance, const Pace& pace, double excess,
+                Step& step, Step& next) {
   // The foot lands as the hips fall to the height from which it reaches the ground.
   const double gravity = balance.gravity();
   const Vec2 com = balance.com + std::max(step.time_left(), 0.0) * balance.velocity;
   const double hips = context.percept.model.com().z() - balance.above_hips;
-  const double level = std::max(step.ground.LevelAt(step.place), hips - 2.0 * context.body.hip_height);
+  const double level =
+      std::max(step.ground.LevelAt(step.place), hips - 2.0 * context.body.hip_height);
   const double drop = hips - level - LandingHeight(context, (step.place - com).norm());
   const double time =
-      (balance.climb + std::sqrt(std::max(Square(balance.climb) + 2.0 * gravity * drop, 0.0))) / gravity;
+      (balance.climb + std::sqrt(std::max(Square(balance.climb) + 2.0 * gravity * drop, 0.0))) /
+      gravity;
   step.duration = step.airborne + std::max(time, 0.0);
-  Place(context, balance, pace, balance.com + step.time_left() * balance.velocity, balance.velocity, excess, step);
+  Place(context, balance, pace, balance.com + step.time_left() * balance.velocity, balance.velocity,
+        excess, step);
 
   const Rhythm rhythm(context, balance, balance.velocity.norm());
   next.duration = next.airborne + step.time_left() + rhythm.period;
@@ -243,19 +256,24 @@ void PlaceFirstBounce(const Context& context, const Balance& balance, const Pace
         std::sinh(phase) * balance.omega * lean + std::cosh(phase) * balance.velocity, 0.0, placed);
   // The walk knows better where it has room beside the standing foot.
   const Vec2 along = Rotate(step.yaw, Vec2::UnitX());
-  step.place += context.gains.run_shortening * std::min((placed.place - step.place).dot(along), 0.0) * along;
+  step.place +=
+      context.gains.run_shortening * std::min((placed.place - step.place).dot(along), 0.0) * along;
 }
 
-Bounce StartBounce(const Context& context, const Balance& balance, const Pace& pace, int side, const std::optional<Bounce>& last) {
+Bounce StartBounce(const Context& context, const Balance& balance, const Pace& pace, int side,
+                   const std::optional<Bounce>& last) {
   const Gains& gains = context.gains;
   const Vec2 ahead = Rotate(pace.heading, Vec2::UnitX());
   const double speed = balance.velocity.dot(ahead);
   Bounce bounce = Usual(context, balance, side, balance.velocity.norm());
-  bounce.speed = TakeOffVelocity(context, balance, pace, bounce, side, balance.velocity, 0.0).dot(ahead);
+  bounce.speed =
+      TakeOffVelocity(context, balance, pace, bounce, side, balance.velocity, 0.0).dot(ahead);
   if (last && !last->leap) {
     const double overflight = last->elapsed - last->duration - last->flight;
-    const Vec2 miss = Vec2(speed - last->speed, 0.5 * balance.gravity() * overflight) / context.time;
-    const Vec2 learnt = Vec2(gains.run_learning, gains.flight_learning).cwiseProduct(ClampLength(miss, kMostExcess));
+    const Vec2 miss =
+        Vec2(speed - last->speed, 0.5 * balance.gravity() * overflight) / context.time;
+    const Vec2 learnt = Vec2(gains.run_learning, gains.flight_learning)
+                            .cwiseProduct(ClampLength(miss, kMostExcess));
     bounce.excess = context.time * ClampLength(last->excess / context.time + learnt, kMostExcess);
   } else if (last) {
     bounce.excess = last->excess;
@@ -263,11 +281,13 @@ Bounce StartBounce(const Context& context, const Balance& balance, const Pace& p
 
   // A foot that lands late has less ground to push over, and has to push the harder.
   const double room = (balance.feet[side].place() - balance.com).dot(ahead) + gains.run_reach;
-  const double cut = std::clamp(bounce.duration - room / std::max(speed, 0.1), 0.0, 0.4 * bounce.duration);
+  const double cut =
+      std::clamp(bounce.duration - room / std::max(speed, 0.1), 0.0, 0.4 * bounce.duration);
   bounce.duration -= cut;
   bounce.flight += gains.run_catch_up * cut;
   bounce.force[0] = 1.0 + bounce.flight / bounce.duration;
-  bounce.force = FitPulse(context, balance, balance.feet[side], bounce, 0.1 * context.gains.run_stubbornness);
+  bounce.force =
+      FitPulse(context, balance, balance.feet[side], bounce, 0.1 * context.gains.run_stubbornness);
   return bounce;
 }
 

@@ -1,4 +1,5 @@
-// Steps with a flight between them: each stance is a bounce on a pendulum whose leg pushes in a pulse.
+// Steps with a flight between them: each stance is a bounce on a pendulum whose leg pushes in a
+// pulse.
 #pragma once
 
 #include "control/pace.h"
@@ -15,7 +16,8 @@ void PlaceFirstBounce(const Context& context, const Balance& balance, const Pace
                       const Vec2& pressure, Step& step);
 
 /// The bounce for the foot on `side`, which has just landed. It learns from the `last`.
-Bounce StartBounce(const Context& context, const Balance& balance, const Pace& pace, int side, const std::optional<Bounce>& last);
+Bounce StartBounce(const Context& context, const Balance& balance, const Pace& pace, int side,
+                   const std::optional<Bounce>& last);
 
 /// Advances the bounce by a tick: its thrust and pressure, its take-off, and the footsteps after.
 /// @pre `plan.bounce` and a lifted `plan.step` are set.

@@ -6,7 +6,7 @@
 namespace thew {
 namespace {
 
-constexpr double kSlowFold = 0.75;  ///< Of the knee's bend, that a run on the spot keeps.
+constexpr double kSlowFold = 0.75;       ///< Of the knee's bend, that a run on the spot keeps.
 constexpr double kLongestStride = 0.55;  ///< s before landing at which a leg is at its most folded.
 
 }  // namespace
@@ -23,7 +23,8 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
   const double briskness = std::min(speed / (kRunningSpeed * context.time), 1.0);
   const double left = std::max(step.time_left(), 0.0);
   const auto horizon = [&](double time) { return std::max(time, gains.stride_horizon); };
-  const double span = std::min(step.duration, kLongestStride * context.time / (1.0 - gains.fold_share));
+  const double span =
+      std::min(step.duration, kLongestStride * context.time / (1.0 - gains.fold_share));
 
   const double until_folded = left - (1.0 - gains.fold_share) * span;
   const double knee = context.Angle(leg.knee);
@@ -40,7 +41,8 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
   const Vec2 hip = foot.hip.head<2>() + left * balance.velocity;
   const double out = Rotate(-pace.heading, step.place - hip).x() - leg.sole.x();
   const double length = leg.Length(gains.run_landing_knee);
-  const double landing = std::asin(std::clamp(out / length, -0.7, 0.7)) + 0.5 * gains.run_landing_knee;
+  const double landing =
+      std::asin(std::clamp(out / length, -0.7, 0.7)) + 0.5 * gains.run_landing_knee;
   const double retraction = gains.retraction * speed / length;
   const Vec3 thigh = frame.transpose() * model.Rotation(leg.thigh).col(2);
   const double angle = std::atan2(-thigh.x(), thigh.z());
@@ -48,20 +50,20 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
   const double fall_time = (1.0 - gains.drive_share) * span;
   const double until_driven = left - fall_time;
   const bool drives = until_driven > 0.5 * gains.stride_horizon;
-  const double goal = landing + (drives ? gains.drive_angle * briskness
-                                        : -retraction * (horizon(left) - left));
-  const double acceleration = Cubic(goal - angle, rate, drives ? 0.0 : -retraction,
-                                    horizon(drives ? until_driven : left));
-  objectives.turns.push_back(
-      {.link = leg.thigh,
-       .goal = Turn(angle - goal, across) * model.Rotation(leg.thigh),
-       .acceleration = -acceleration * across,
-       .axes = frame,
-       .weights = {0.0, gains.stride_thigh_weight * balance.footing, 0.0}});
+  const double goal =
+      landing + (drives ? gains.drive_angle * briskness : -retraction * (horizon(left) - left));
+  const double acceleration =
+      Cubic(goal - angle, rate, drives ? 0.0 : -retraction, horizon(drives ? until_driven : left));
+  objectives.turns.push_back({.link = leg.thigh,
+                              .goal = Turn(angle - goal, across) * model.Rotation(leg.thigh),
+                              .acceleration = -acceleration * across,
+                              .axes = frame,
+                              .weights = {0.0, gains.stride_thigh_weight * balance.footing, 0.0}});
 
   // Sideways, the foot keeps under its hip until it has passed the other leg.
   const Vec3 place = step.ground.PointAt(step.place);
-  const double under_hip = (foot.hip - foot.sole).dot(across) + gains.stride_spread * SideSign(step.side);
+  const double under_hip =
+      (foot.hip - foot.sole).dot(across) + gains.stride_spread * SideSign(step.side);
   const double drift = balance.velocity.dot(across.head<2>());
   const double to_place = (place - foot.sole).dot(across);
   const double sideways = foot.sole_velocity.dot(across);
@@ -100,14 +102,17 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
         {.link = leg.foot,
          .axis = Vec3::UnitZ(),
          .point = low,
-         .least = Spring(gains.stride_lift_rate, level + gains.stride_clearance * (clear + rising - 1.0) - low.z(), -low_velocity.z()),
+         .least = Spring(gains.stride_lift_rate,
+                         level + gains.stride_clearance * (clear + rising - 1.0) - low.z(),
+                         -low_velocity.z()),
          .weight = clear * gains.stride_lift_weight * balance.footing + 1e-6});
   }
   // The muscles are slow, so they begin to push just before there is anything to push on.
   if (left < gains.run_brace_lead) {
     objectives.presses.push_back({.link = leg.foot,
                                   .point = foot.Along(gains.run_pressure),
-                                  .force = gains.run_brace * (1.0 - left / gains.run_brace_lead) * context.body.weight() * Vec3::UnitZ()});
+                                  .force = gains.run_brace * (1.0 - left / gains.run_brace_lead) *
+                                           context.body.weight() * Vec3::UnitZ()});
   }
   objectives.joints[leg.toe].angle = 0.2;
   const int twist = leg.hip_flex + 2;

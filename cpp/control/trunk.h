@@ -1,9 +1,9 @@
 // Objectives for the pelvis, the chest and the head.
 #pragma once
 
+#include "control/objectives.h"
 #include "control/pace.h"
 #include "control/plan.h"
-#include "control/objectives.h"
 
 namespace thew {
 
@@ -11,26 +11,27 @@ namespace thew {
 struct Carriage {
   Posture posture;
   Vec2 tilt = Vec2::Zero();  ///< The hips' response: rad towards a fall, in the world's frame.
-  double pitch = 0.0;  ///< rad forward that speed, a jump or a landing adds.
-  double running = 0.0;  ///< From 0 to 1, following whether there is a bounce.
-  double springing = 0.0;  ///< 1 in a jump or a fast descent, and then fading.
+  double pitch = 0.0;        ///< rad forward that speed, a jump or a landing adds.
+  double running = 0.0;      ///< From 0 to 1, following whether there is a bounce.
+  double springing = 0.0;    ///< 1 in a jump or a fast descent, and then fading.
 
   void Visit(Archive& archive) {
     archive.Group("posture", posture);
     archive.Field("tilt", tilt);
-archive.Field("pitch", pitch);
-archive.Field("springing", springing);
-archive.Field("running", running);
+    archive.Field("pitch", pitch);
+    archive.Field("springing", springing);
+    archive.Field("running", running);
   }
 };
 
-/// `Posture`, with what `Face`, `Look` and `Reach` need from the trunk and what a ceiling leaves, as far as stepping allows.
-Posture WantedPosture(const Context& context, const Balance& balance, const Prospect& prospect, const Pace& pace,
-                      const Footsteps& plan);
+/// `Posture`, with what `Face`, `Look` and `Reach` need from the trunk and what a ceiling leaves,
+/// as far as stepping allows.
+Posture WantedPosture(const Context& context, const Balance& balance, const Prospect& prospect,
+                      const Pace& pace, const Footsteps& plan);
 
 /// Follows that as far as the pace allows, and adds the hips' response.
-void PlanCarriage(const Context& context, const Balance& balance, Posture wanted, const Pace& pace, const Footsteps& plan,
-                  Carriage& carriage);
+void PlanCarriage(const Context& context, const Balance& balance, Posture wanted, const Pace& pace,
+                  const Footsteps& plan, Carriage& carriage);
 
 void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
                const Carriage& carriage, Objectives& objectives);

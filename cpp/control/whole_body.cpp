@@ -87,7 +87,8 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
   return torques_;
 }
 
-void WholeBody::ReadLimits(const Objectives& objectives, const Vector& sides, Limits& limits) const {
+void WholeBody::ReadLimits(const Objectives& objectives, const Vector& sides,
+                           Limits& limits) const {
   limits.torque = sides.segment(kRootDofs, torques_.size());
   limits.range = sides.segment(dofs_, torques_.size());
   limits.friction.setZero();
@@ -158,7 +159,8 @@ void WholeBody::AddLinkCosts(const Context& context, const Objectives& objective
   for (const PointObjective& o : objectives.points) {
     const Vec3 target = o.acceleration - model.CoastingAcceleration(o.link, o.point);
     for (int k = 0; k < 3; ++k) {
-      AddCost(o.link, ForceAt(o.point - model.origin(), o.axes.col(k)), target.dot(o.axes.col(k)), o.weights[k]);
+      AddCost(o.link, ForceAt(o.point - model.origin(), o.axes.col(k)), target.dot(o.axes.col(k)),
+              o.weights[k]);
     }
   }
   for (const TurnObjective& o : objectives.turns) {
@@ -192,7 +194,8 @@ void WholeBody::AddJoints(const Context& context, const Objectives& objectives) 
     return objectives.joints[axis].Pull(context.Angle(axis), context.Rate(axis));
   };
   const auto brake = [&](int axis, double end) {
-    return Spring(objectives.joints[axis].brake_rate, end - joints.angles()[axis], -joints.rates()[axis]);
+    return Spring(objectives.joints[axis].brake_rate, end - joints.angles()[axis],
+                  -joints.rates()[axis]);
   };
   for (int i = 0; i < std::ssize(links); ++i) {
     const Link& link = links[i];
@@ -227,8 +230,11 @@ void WholeBody::AddLinkLimits(const Context& context, const Objectives& objectiv
   int index = FirstOtherRow(dofs_) + kLinkLimitRows;
   for (const LinkLimit& limit : objectives.link_limits) {
     const int last = model.LastDof(limit.link);
-    const double coasting = limit.axis.dot(limit.point ? model.CoastingAcceleration(limit.link, *limit.point) : model.CoastingAngularAcceleration(limit.link));
-    const Vec6 wrench = limit.point ? ForceAt(*limit.point - model.origin(), limit.axis) : Spatial(limit.axis, Vec3::Zero());
+    const double coasting =
+        limit.axis.dot(limit.point ? model.CoastingAcceleration(limit.link, *limit.point)
+                                   : model.CoastingAngularAcceleration(limit.link));
+    const Vec6 wrench = limit.point ? ForceAt(*limit.point - model.origin(), limit.axis)
+                                    : Spatial(limit.axis, Vec3::Zero());
     auto row = qp_.SetRow(index++, {.count = last + 1,
                                     .lower = limit.least - coasting,
                                     .upper = kUnbounded,
@@ -306,12 +312,12 @@ void WholeBody::AddPressure(const Context& context, const Objectives& objectives
 
 void WholeBody::AddThrust(const Objectives& objectives) {
   if (size_ == dofs_ || objectives.thrust_weight == 0.0) return;
-  auto row = qp_.SetRow(FirstOtherRow(dofs_) + kThrustRow,
-                        {.first = dofs_,
-                         .count = size_ - dofs_,
-                         .lower = objectives.thrust,
-                         .upper = objectives.thrust,
-                         .compliance = 1.0 / objectives.thrust_weight});
+  auto row =
+      qp_.SetRow(FirstOtherRow(dofs_) + kThrustRow, {.first = dofs_,
+                                                     .count = size_ - dofs_,
+                                                     .lower = objectives.thrust,
+                                                     .upper = objectives.thrust,
+                                                     .compliance = 1.0 / objectives.thrust_weight});
   int column = 0;
   for (const Patch& patch : objectives.supports.patches()) {
     row.segment<kWrench>(column) = Spatial(patch.frame.row(2), Vec3::Zero());
@@ -320,8 +326,8 @@ void WholeBody::AddThrust(const Objectives& objectives) {
 }
 
 // mass · acceleration - supports + coasting = muscle torque, which is zero for the root.
-void WholeBody::AddDynamics(const Context& context, const Objectives& objectives, const Vector& outside,
-                            const Excitation& muscles) {
+void WholeBody::AddDynamics(const Context& context, const Objectives& objectives,
+                            const Vector& outside, const Excitation& muscles) {
   const Body& body = context.body;
   const Percept& percept = context.percept;
   PassiveTorques(body, percept.joints, 1.0, passive_);

@@ -15,12 +15,13 @@ struct Limits {
   explicit Limits(const Body& body)
       : torque(Vector::Zero(body.skeleton.axis_count())),
         range(torque),
-        friction(Vector::Zero(body.skeleton.link_count())), shear(friction) {}
+        friction(Vector::Zero(body.skeleton.link_count())),
+        shear(friction) {}
 
   Vector torque;    ///< For each axis.
   Vector range;     ///< Likewise.
   Vector friction;  ///< For each link.
-  Vector shear;  ///< For each link, the friction that the solve counted on.
+  Vector shear;     ///< For each link, the friction that the solve counted on.
 };
 
 /// The unknowns are every dof's acceleration, then a wrench for each support patch: force and
@@ -54,7 +55,8 @@ class WholeBody {
   void AddPatch(const Context& context, const Patch& patch, int slot, double even_load);
   void AddPressure(const Context& context, const Objectives& objectives, const Vector& outside);
   void AddThrust(const Objectives& objectives);
-  void AddDynamics(const Context& context, const Objectives& objectives, const Vector& outside, const Excitation& muscles);
+  void AddDynamics(const Context& context, const Objectives& objectives, const Vector& outside,
+                   const Excitation& muscles);
   void PressToes(const Context& context, const Patch& patch, int slot);
 
   int dofs_;

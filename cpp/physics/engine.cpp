@@ -264,7 +264,7 @@ void Engine::CollectContacts(bool with_forces) {
                          .force = Mat3At(source.frame, 0).transpose() * local.head<3>(),
                          .couple = Mat3At(source.frame, 0).transpose() * local.tail<3>(),
                          .normal = Vec3(source.frame),
-.depth = -source.dist});
+                         .depth = -source.dist});
   }
 }
 

@@ -23,11 +23,11 @@ struct LinkId {
 
 struct Contact {
   std::array<LinkId, 2> sides;
-  Vec3 point = Vec3::Zero();   ///< World frame, m.
-  Vec3 force = Vec3::Zero();   ///< On the second side, N. The first takes the opposite.
-  Vec3 couple = Vec3::Zero();  ///< Likewise, from resistance to rolling and spinning, N·m.
+  Vec3 point = Vec3::Zero();    ///< World frame, m.
+  Vec3 force = Vec3::Zero();    ///< On the second side, N. The first takes the opposite.
+  Vec3 couple = Vec3::Zero();   ///< Likewise, from resistance to rolling and spinning, N·m.
   Vec3 normal = Vec3::UnitZ();  ///< Out of the first side.
-  double depth = 0.0;          ///< Overlap, m.
+  double depth = 0.0;           ///< Overlap, m.
 };
 
 /// A compiled model and its working data. It holds nothing that a `Model` and the trees' `Motion`s

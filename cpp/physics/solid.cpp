@@ -8,10 +8,10 @@
 namespace thew {
 namespace {
 
-constexpr double kLargest = 1e4;     ///< m.
-constexpr double kFastest = 100.0;   ///< m/s.
-constexpr double kSteepest = 0.05;   ///< Least vertical part of a normal that is not a wall's.
-constexpr double kSmallest = 1e-3;   ///< m.
+constexpr double kLargest = 1e4;    ///< m.
+constexpr double kFastest = 100.0;  ///< m/s.
+constexpr double kSteepest = 0.05;  ///< Least vertical part of a normal that is not a wall's.
+constexpr double kSmallest = 1e-3;  ///< m.
 
 void Check(const Solid& solid) {
   const auto sane = [](const auto& values) { return (values.array().abs() <= kLargest).all(); };
@@ -24,7 +24,8 @@ void Check(const Solid& solid) {
           "it needs a period above zero, and a speed of at most ", kFastest, " m/s");
   if (solid.kind == Solid::Kind::kMesh) {
     Require(!solid.triangles.empty() && std::ssize(solid.triangles) <= Solid::kMostTriangles,
-            "a mesh needs 1 to ", Solid::kMostTriangles, " triangles, not ", solid.triangles.size());
+            "a mesh needs 1 to ", Solid::kMostTriangles, " triangles, not ",
+            solid.triangles.size());
     for (const Triangle& triangle : solid.triangles) {
       for (const int corner : triangle) {
         Require(corner >= 0 && corner < std::ssize(solid.vertices), "there is no vertex ", corner);

@@ -66,7 +66,8 @@ Foot FeelFoot(const Body& body, const Percept& percept, int side, double dt, Tre
   if (foot.force.z() > kFeltLoad) {
     const Vec3 seen = foot.ground().normal();
     const Vec3 felt = FeltNormal(leg, feeling, foot);
-    const double same = kSameTilt + 2.0 * percept.terrain.Sink(foot.spot.surface) / leg.half_sole.x();
+    const double same =
+        kSameTilt + 2.0 * percept.terrain.Sink(foot.spot.surface) / leg.half_sole.x();
     const Vec3 normal = (felt - seen).norm() < same ? seen : felt;
     if (normal.z() > kSteepest) {
       tread.plane = Plane::Through(LowestCorner(leg, model, foot, normal), normal);

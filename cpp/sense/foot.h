@@ -9,7 +9,7 @@ namespace thew {
 struct Tread {
   Plane plane;
   double fresh_for = 0.0;  ///< s until the eye is trusted again.
-  double sliding = 0.0;  ///< s for which the foot has slid under load.
+  double sliding = 0.0;    ///< s for which the foot has slid under load.
 
   void Visit(Archive& archive) {
     archive.Group("plane", plane);
@@ -21,7 +21,7 @@ struct Tread {
 struct Foot {
   Vec3 hip;
   Vec3 ankle;
-  Vec3 sole;  ///< Its centre.
+  Vec3 sole;           ///< Its centre.
   Vec3 sole_velocity;  ///< In the world's frame.
   Vec3 spin;
   Mat3 rotation;

@@ -5,9 +5,9 @@
 namespace thew {
 namespace {
 
-constexpr double kTellingLoad = 0.15;  ///< Body weights.
-constexpr double kSliding = 0.06;      ///< m/s.
-constexpr double kTwistLever = 0.08;  ///< m.
+constexpr double kTellingLoad = 0.15;   ///< Body weights.
+constexpr double kSliding = 0.06;       ///< m/s.
+constexpr double kTwistLever = 0.08;    ///< m.
 constexpr double kTellingSlide = 0.03;  ///< s.
 constexpr double kMostFriction = 1.0;  ///< More shear than this is from an edge, and not from grip.
 
@@ -20,7 +20,8 @@ void Grip::Learn(const Survey& terrain, const Foot& foot, double dt, double lag,
   if (foot.load < kTellingLoad) return;
   const double error =
       std::min(foot.shear / foot.load, kMostFriction) - Friction(terrain, foot.spot.surface);
-  if (error > 0.0 || tread.sliding > kTellingSlide) surprise[foot.spot.surface] += LagShare(dt, lag) * error;
+  if (error > 0.0 || tread.sliding > kTellingSlide)
+    surprise[foot.spot.surface] += LagShare(dt, lag) * error;
 }
 
 }  // namespace thew

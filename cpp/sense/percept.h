@@ -16,19 +16,19 @@ struct Feeling {
   explicit Feeling(const Body& body)
       : ground_force(Matrix::Zero(body.skeleton.link_count(), 3)),
         ground_normal(ground_force),
- ground_outline(Matrix::Zero(body.skeleton.link_count(), 6)),
+        ground_outline(Matrix::Zero(body.skeleton.link_count(), 6)),
         touch(Matrix::Zero(body.skeleton.link_count(), 6)),
         places(Matrix::Zero(body.skeleton.link_count(), 4)),
         torque(Vector::Zero(body.skeleton.axis_count())),
         reaction(Vector::Zero(body.skeleton.dof_count())) {}
 
-  Matrix ground_force;  ///< A row for each link, N.
-  Matrix ground_normal;  ///< Likewise: the sum of the ground's normals times their loads.
+  Matrix ground_force;    ///< A row for each link, N.
+  Matrix ground_normal;   ///< Likewise: the sum of the ground's normals times their loads.
   Matrix ground_outline;  ///< Likewise: the lowest and highest corners of a box round them.
-  Matrix touch;         ///< Likewise: the wrench from other bodies, about the world's origin.
-  Matrix places;        ///< Likewise: the sum of contact points times forces, then of those forces.
-  Vector torque;        ///< Across each axis, from muscles, stiffness and ligaments, N·m.
-  Vector reaction;      ///< Generalised force of all contacts and joint stops.
+  Matrix touch;           ///< Likewise: the wrench from other bodies, about the world's origin.
+  Matrix places;    ///< Likewise: the sum of contact points times forces, then of those forces.
+  Vector torque;    ///< Across each axis, from muscles, stiffness and ligaments, N·m.
+  Vector reaction;  ///< Generalised force of all contacts and joint stops.
 
   void AddGround(int link, const Vec3& point, const Vec3& normal, const Vec3& force) {
     if (force.isZero(0.0)) return;

@@ -39,7 +39,8 @@ void WriteOrientations(const View& view, Output& out) {
 
 void WriteCapturePoint(const View& view, Output& out) {
   const Percept& percept = view.percept;
-  const double height = std::max(percept.terrain.Floor(percept.model.com()).plane.HeightOf(percept.model.com()), 0.0);
+  const double height =
+      std::max(percept.terrain.Floor(percept.model.com()).plane.HeightOf(percept.model.com()), 0.0);
   const double lead = percept.gravity > 0.0 ? std::sqrt(height / percept.gravity) : kAbsent;
   out.row(0) = (percept.model.com() + lead * percept.model.com_velocity()).head<2>();
 }
@@ -187,7 +188,8 @@ constexpr auto kChannels = std::to_array<Channel>({
      WriteCapturePoint},
     {"support", Rows::kSupportCorners, 2, "m",
      "Corners of the soles' support polygon, anticlockwise, then NaN.", WriteSupport},
-    {"grip", Rows::kOne, 2, "", "The friction that it believes to be under its left and right foot.", WriteGrip},
+    {"grip", Rows::kOne, 2, "",
+     "The friction that it believes to be under its left and right foot.", WriteGrip},
     {"move", Rows::kOne, 3, "m/s, rad/s", "The `Move` that it holds: forward, left and turn.",
      [](const View& v, Output& out) {
        const Move& move = v.state.intents.move;
@@ -199,7 +201,8 @@ constexpr auto kChannels = std::to_array<Channel>({
        out << pace.velocity.x(), pace.velocity.y(), pace.turn;
      }},
     {"curb", Rows::kOne, 1, "",
-     "What holds the pace down: 0 nothing, 1 the legs, 2 weakness, 3 a crouch, 4 traction, 5 a turn, 6 the terrain.",
+     "What holds the pace down: 0 nothing, 1 the legs, 2 weakness, 3 a crouch, 4 traction, 5 a "
+     "turn, 6 the terrain.",
      [](const View& v, Output& out) { out(0) = static_cast<double>(v.state.memory.pace.curb); }},
     {"planned_pressure", Rows::kOne, 2, "m", "The centre of pressure that the controller wants.",
      WritePressure},
@@ -218,10 +221,12 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"torque_limited", Rows::kAxes, 1, "",
      "1 or -1 where the solve used all the torque that the muscles could give that way; else 0.",
      WriteLimits<&Limits::torque>, Source::kReport},
-    {"range_limited", Rows::kAxes, 1, "", "Likewise where it braked for an end of the joint's range.",
-     WriteLimits<&Limits::range>, Source::kReport},
-    {"friction_limited", Rows::kLinks, 1, "", "1 where it used all the friction that it believed in.",
-     WriteLimits<&Limits::friction>, Source::kReport},
+    {"range_limited", Rows::kAxes, 1, "",
+     "Likewise where it braked for an end of the joint's range.", WriteLimits<&Limits::range>,
+     Source::kReport},
+    {"friction_limited", Rows::kLinks, 1, "",
+     "1 where it used all the friction that it believed in.", WriteLimits<&Limits::friction>,
+     Source::kReport},
     {"fallen", Rows::kOne, 1, "", "Whether the hips or the head are down.",
      [](const View& v, Output& out) { out(0) = v.state.labels.fallen ? 1.0 : 0.0; }},
     {"audit", Rows::kOne, 4, "N, N·m, m, N",

@@ -1,10 +1,10 @@
 #include "sim/self_model.h"
 
-#include "control/gains.h"
-
 #include <algorithm>
 #include <array>
 #include <utility>
+
+#include "control/gains.h"
 
 namespace thew {
 namespace {
@@ -12,8 +12,9 @@ namespace {
 /// The packed vectors, in their order. Gravity comes last.
 template <class MotionType, class MusclesType>
 auto Parts(MotionType& motion, MusclesType& muscles) {
-  return std::array{&motion.position, &motion.velocity,  &muscles.activation,
-                    &muscles.fatigue, &muscles.strength, &muscles.soundness, &muscles.fibre_speed, &muscles.joint_speed};
+  return std::array{&motion.position,     &motion.velocity,    &muscles.activation,
+                    &muscles.fatigue,     &muscles.strength,   &muscles.soundness,
+                    &muscles.fibre_speed, &muscles.joint_speed};
 }
 
 }  // namespace

@@ -52,7 +52,8 @@ void Simulation::Add(std::span<const Entrance> entrances) {
   scene.Check();
   for (const auto& [character, start] : entrances) {
     CheckStart(*character.body, start);
-    state.characters.push_back(StartingState(*character.body, scene.environment, start, state.time()));
+    state.characters.push_back(
+        StartingState(*character.body, scene.environment, start, state.time()));
   }
   auto world = std::make_unique<World>(std::move(scene), std::move(state));
   CheckOverlaps(*world, first_new);

@@ -7,7 +7,8 @@ namespace thew {
 void FindGroundDrag(const Body& body, const Dynamics& model, const Feeling& feeling,
                     const Terrain& terrain, double time, Matrix& forces) {
   forces.setZero();
-  if (std::ranges::none_of(terrain.surfaces(), [](const Surface& s) { return s.drag > 0.0; })) return;
+  if (std::ranges::none_of(terrain.surfaces(), [](const Surface& s) { return s.drag > 0.0; }))
+    return;
   for (int link = 0; link < forces.rows(); ++link) {
     if (feeling.ground_force.row(link).isZero(0.0)) continue;
     const auto outline = feeling.ground_outline.row(link);

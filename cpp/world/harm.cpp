@@ -14,14 +14,15 @@ constexpr double kTolerance = 6.0;
 constexpr double kHeadTolerance = 4.0;
 constexpr double kWorstBlow = 0.9;
 
-
 /// The force of a link's own contacts; in a leg, with those of the links below it.
 Vec3 ForceThrough(const Body& body, const Feeling& feeling, int link) {
   int count = 1;
   for (const Leg& leg : body.legs) {
     if (link >= leg.thigh && link <= leg.toes) count = leg.toes - link + 1;
   }
-  return (feeling.ground_force.middleRows(link, count) + feeling.touch.block(link, 3, count, 3)).colwise().sum();
+  return (feeling.ground_force.middleRows(link, count) + feeling.touch.block(link, 3, count, 3))
+      .colwise()
+      .sum();
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ constexpr double kKnockback = 0.9;
 constexpr double kShoveLag = 0.6;  ///< s.
 
 constexpr double kLongestTakeOff = 0.2;  ///< s after which a jump has failed to leave the ground.
-constexpr double kHardLanding = 1.8;  ///< m/s downward.
+constexpr double kHardLanding = 1.8;     ///< m/s downward.
 constexpr double kLongFlight = 0.28;     ///< s. Longer than that of a running step.
 
 double Lowness(const Body& body, const Percept& percept) {
@@ -53,8 +53,9 @@ void ReadFall(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
 void ReadLoads(const Evidence& evidence, Labels& labels) {
   const Feeling& feeling = evidence.percept.feeling;
   for (int link = 0; link < labels.load.size(); ++link) {
-    const double load = (feeling.ground_force.row(link) + feeling.touch.row(link).tail<3>()).norm() /
-                        evidence.body.weight();
+    const double load =
+        (feeling.ground_force.row(link) + feeling.touch.row(link).tail<3>()).norm() /
+        evidence.body.weight();
     const double faded = kImpactKept * labels.impact[link];
     labels.impact[link] = std::max(faded > 1e-6 ? faded : 0.0, load - labels.load[link]);
     labels.load[link] = load;
@@ -88,7 +89,8 @@ void ReadFlight(const Evidence& evidence, Labels& labels, Chronicle& chronicle) 
   } else if (labels.jumping > 0.0) {
     labels.jumping += kTick;
   }
-  if (touches && ((labels.airborne > kLongFlight || labels.jumped || labels.sink > kHardLanding) && labels.airborne > 0.1 && labels.sink > 0.0 && !labels.fallen)) {
+  if (touches && ((labels.airborne > kLongFlight || labels.jumped || labels.sink > kHardLanding) &&
+                  labels.airborne > 0.1 && labels.sink > 0.0 && !labels.fallen)) {
     chronicle.Add(Event::Kind::kLanding, link, percept.model.com(), {labels.sink, labels.airborne});
     labels.jumped = false;
   }
@@ -126,7 +128,8 @@ void ReadFoot(const Evidence& evidence, int side, Labels& labels, Chronicle& chr
   if (foot.load < kBearingLoad) return;
   if (footing.lifted && !labels.fallen) {
     const Vec3 place = foot.ground().PointAt(foot.place());
-    chronicle.Add(Event::Kind::kStep, link, place, {(foot.sole - footing.last_place).head<2>().norm()});
+    chronicle.Add(Event::Kind::kStep, link, place,
+                  {(foot.sole - footing.last_place).head<2>().norm()});
     if (!labels.staggered &&
         labels.hardest_shove > (evidence.travels ? kStaggeringShoveAtPace : kStaggeringShove)) {
       chronicle.Add(Event::Kind::kStagger, link, place, {labels.hardest_shove});

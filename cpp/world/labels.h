@@ -30,7 +30,7 @@ struct Labels {
   Vector load;    ///< The force on each link over the last tick, in body weights.
   Vector impact;  ///< Its sharpest recent rise from one tick to the next, fading.
 
-  Vec3 shove = Vec3::Zero();  ///< The velocity that pushes and other bodies gave, fading.
+  Vec3 shove = Vec3::Zero();   ///< The velocity that pushes and other bodies gave, fading.
   double hardest_shove = 0.0;  ///< Its greatest size since it was last slight.
   bool staggered = false;      ///< Whether a step has answered it.
   double jumping = 0.0;        ///< s since a `Jump` was spent, until the feet leave the ground.

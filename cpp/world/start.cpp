@@ -10,8 +10,8 @@ namespace {
 constexpr double kFurthest = 1e4;   ///< m from the origin.
 constexpr double kFastest = 200.0;  ///< m/s.
 constexpr int kBracingTicks = 40;
-constexpr double kSinkShare = 0.3;  ///< Of gravity times softness squared, for two flat soles.
-constexpr double kYieldShare = 0.75;  ///< Of the depth to which soft ground yields.
+constexpr double kSinkShare = 0.3;      ///< Of gravity times softness squared, for two flat soles.
+constexpr double kYieldShare = 0.75;    ///< Of the depth to which soft ground yields.
 constexpr double kLeastHeadroom = 0.6;  ///< m. Under anything lower, a body starts on top of it.
 
 /// The lowest floor at a place that has room over it.
@@ -94,7 +94,8 @@ void CheckStart(const Body& body, const Start& start) {
   CheckParameters(start.gains, "controller");
 }
 
-CharacterState StartingState(const Body& body, const Environment& environment, const Start& start, double time) {
+CharacterState StartingState(const Body& body, const Environment& environment, const Start& start,
+                             double time) {
   const Spot spot = StartingSpot(*environment.terrain, start.position.head<2>(), time);
   const Plane& ground = spot.plane;
   const Surface& surface = environment.terrain->surfaces()[spot.surface];
@@ -115,7 +116,8 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   Dynamics model(body.skeleton);
   model.Move(state.motion);
   // A body on the ground starts as deep in it as its weight would press it.
-  const double sink = kSinkShare * environment.gravity * Square(surface.softness) + kYieldShare * surface.sink;
+  const double sink =
+      kSinkShare * environment.gravity * Square(surface.softness) + kYieldShare * surface.sink;
   const double height = start.position.z() > 0.0 ? start.position.z() : -sink;
   state.motion.position.z() = height - Clearance(body, model, ground);
 

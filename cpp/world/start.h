@@ -22,6 +22,7 @@ void CheckStart(const Body& body, const Start& start);
 
 /// The body in its starting pose, with its muscles already bearing its weight.
 /// @pre `CheckStart` passes.
-CharacterState StartingState(const Body& body, const Environment& environment, const Start& start, double time);
+CharacterState StartingState(const Body& body, const Environment& environment, const Start& start,
+                             double time);
 
 }  // namespace thew

@@ -17,7 +17,7 @@ CharacterState::CharacterState(const Body& body)
     : motion(MotionAt(body, RestAngles(body))),
       muscles(body),
       feeling(body),
- strain(Matrix::Zero(body.skeleton.link_count(), 2)),
+      strain(Matrix::Zero(body.skeleton.link_count(), 2)),
       direct_excitation(Vector::Zero(body.muscle_count())),
       memory(body),
       labels(body) {}

@@ -17,8 +17,8 @@ constexpr std::size_t kUsualEventsPerCharacter = 32;
 Model ModelOf(const Scene& scene) {
   scene.Check();
   Model model{.terrain = scene.environment.terrain.get(),
-.air_density = scene.environment.air_density,
-.wind = scene.environment.wind,
+              .air_density = scene.environment.air_density,
+              .wind = scene.environment.wind,
               .gravity = scene.environment.gravity,
               .step = kSubstep,
               .contact_memory = scene.environment.contact_memory};
@@ -40,7 +40,7 @@ World::Actor::Actor(const Body& body)
       joints(body),
       musculature(body, kSubstep),
       controller(body, model, kTick),
- drag(body.skeleton.link_count(), 3) {
+      drag(body.skeleton.link_count(), 3) {
   report.torques.fill(Vector::Zero(body.skeleton.axis_count()));
 }
 
@@ -219,7 +219,7 @@ void World::ApplyForces(int index, int substep) {
                          .character = scene_.characters[index].id,
                          .link = push.link,
                          .vector = push.force,
-.figures = {push.duration}});
+                         .figures = {push.duration}});
     }
   }
   if (!actor.hidden.isZero(0.0)) engine_.AddWrench({.tree = index}, actor.hidden);
