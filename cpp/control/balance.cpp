@@ -6,8 +6,6 @@
 namespace thew {
 namespace {
 
-constexpr double kLeastGravity = 0.5;  ///< m/s². Keeps the pendulum's frequency above zero.
-
 constexpr double kRegainTime = 1.0;  ///< s from no footing to full.
 
 constexpr double kTouchingShare = 0.02;  ///< Of the hip height: the gap that counts as contact.
@@ -81,7 +79,7 @@ Balance MeasureBalance(const Context& context, const Vector& outside, const Stan
   const Body& body = context.body;
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
-  const double gravity = std::max(context.percept.gravity, kLeastGravity);
+  const double gravity = context.percept.SomeGravity();
 
   Balance balance;
   FindGround(context, stance, memory, balance);

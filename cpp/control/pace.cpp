@@ -84,6 +84,10 @@ double Haste(const Balance& balance) {
   return std::lerp(0.65, 1.0, SmoothStep(balance.friction.minCoeff(), 0.1, 0.5));
 }
 
+double RunningThreshold(const Context& context, const Balance& balance) {
+  return context.gains.run_speed * std::sqrt(balance.gravity() / kEarthGravity);
+}
+
 double DeepestCrouch(const Context& context, const Pace& pace) {
   const double speed = std::max(pace.velocity.norm(), pace.expected.norm());
   const double fastest = CrouchedSpeed(context, kFreeCrouch);
@@ -128,8 +132,7 @@ void PlanPace(const Context& context, const Balance& balance, const Prospect& pr
   pace.expected +=
       LagShare(context.dt, kFollowingLag * context.time) * (pace.velocity - pace.expected);
 
-  pace.runs = std::max(goal.x(), pace.velocity.x()) >
-              gains.run_speed * std::sqrt(balance.gravity() / kEarthGravity);
+  pace.runs = std::max(goal.x(), pace.velocity.x()) > RunningThreshold(context, balance);
   const bool travels = !goal.isZero(0.0);
   if (!travels) {
     pace.trim *= 1.0 - LagShare(context.dt, 0.3 * context.time);

@@ -47,6 +47,9 @@ void PlanPace(const Context& context, const Balance& balance, const Prospect& pr
 /// The share of their usual time that steps take: slippery ground needs them short and quick.
 double Haste(const Balance& balance);
 
+/// The forward speed above which steps have a flight, under this gravity.
+double RunningThreshold(const Context& context, const Balance& balance);
+
 /// The deepest crouch in which the body could walk as fast as it is going.
 double DeepestCrouch(const Context& context, const Pace& pace);
 

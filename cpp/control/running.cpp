@@ -13,7 +13,7 @@ constexpr double kLongestContact = 0.86;  ///< Of the step's period.
 constexpr double kSlowestLeap = 0.7;      ///< m/s below which a jump is made from both feet.
 constexpr double kOverstretched = 0.985;  ///< Of the leg's length, where it can push no more.
 constexpr double kMostExcess = 0.6;       ///< m/s.
-constexpr double kMostToeIn = 0.25;       ///< rad between the feet.
+constexpr double kMostSplay = 0.5;        ///< rad between the feet.
 
 /// The steady run at one speed.
 struct Rhythm {
@@ -153,8 +153,8 @@ void Place(const Context& context, const Balance& balance, const Pace& pace, con
                                       wait + 0.5 * (bounce.duration + bounce.flight));
   const Vec2 transition = Transition(bounce, 0.0, balance.omega);
   const double other = balance.feet[step.stance()].yaw;
-  step.yaw = other + std::clamp(WrapAngle(pace.heading + pace.turn * wait - other),
-                                -2.0 * kMostToeIn, 2.0 * kMostToeIn);
+  step.yaw = other + std::clamp(WrapAngle(pace.heading + pace.turn * wait - other), -kMostSplay,
+                                kMostSplay);
   Vec2 out = Rotate(-step.yaw, (transition[1] * velocity - wanted) / transition[0]);
   out.x() += excess / transition[0] - gains.run_overlap * velocity.norm() * bounce.duration;
   step.place = com + Rotate(step.yaw, ClampLength(out, 0.65 * context.body.hip_height)) -
@@ -238,7 +238,7 @@ bool Overstretched(const Context& context, const Foot& foot, int side) {
 
 bool Bounces(const Context& context, const Balance& balance, const Pace& pace, bool flew) {
   const Gains& gains = context.gains;
-  const double threshold = gains.run_speed * std::sqrt(balance.gravity() / kEarthGravity);
+  const double threshold = RunningThreshold(context, balance);
   const double speed = Rotate(-pace.heading, balance.velocity).x();
   const bool asked = pace.runs && speed > (flew ? 0.0 : gains.run_entry) * threshold;
   const bool forced = speed > (flew ? gains.run_stopping : gains.run_forcing) * threshold;
@@ -292,7 +292,6 @@ Bounce StartBounce(const Context& context, const Balance& balance, const Pace& p
 }
 
 void PlanBounce(const Context& context, const Balance& balance, const Pace& pace, Footsteps& plan) {
-  if (!plan.bounce || !plan.step) return;
   Bounce& bounce = *plan.bounce;
   Step& step = *plan.step;
   const int side = step.stance();

@@ -103,12 +103,11 @@ void AdvanceHeight(const Context& context, const Way& way, double wariness, Step
   const double extra = wariness * gains.wary_clearance;
   const double apex = step.apex + extra;
   Path& height = step.height;
-  const bool stays_up = way.highest > 0.0 || way.free < Prospect::kFar ||
-                        (wariness > 0.0 && step.time_left() > 0.3 * step.duration);
+  const bool ledge = way.highest > 0.0 || way.free < Prospect::kFar;
+  const bool stays_up = ledge || (wariness > 0.0 && step.time_left() > 0.3 * step.duration);
   if (until_apex > 0.02 && !stays_up) {
     height.Approach(apex, 0.0, until_apex, kMostLiftAcceleration, context.dt);
   } else if (stays_up && step.time_left() > -0.2 * context.time) {
-    const bool ledge = way.highest > 0.0 || way.free < Prospect::kFar;
     const double goal = ledge ? way.highest + gains.ledge_clearance : apex;
     height.Approach(goal, 0.0, std::clamp(until_apex, 0.1 * context.time, 0.25 * context.time),
                     kMostLiftAcceleration, context.dt);

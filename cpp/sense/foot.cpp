@@ -5,7 +5,6 @@
 namespace thew {
 namespace {
 
-constexpr double kLeastGravity = 0.5;  ///< m/s².
 constexpr double kFeltLoad = 0.01;     ///< Body weights.
 constexpr double kFeltFor = 0.08;      ///< s that a touch is remembered.
 constexpr double kSteepest = 0.7;      ///< Least vertical part of a normal that can be stood on.
@@ -58,7 +57,7 @@ Foot FeelFoot(const Body& body, const Percept& percept, int side, double dt, Tre
   foot.spin = model.AngularVelocity(leg.foot);
   foot.rotation = model.Rotation(leg.foot);
   foot.force = (feeling.ground_force.row(leg.foot) + feeling.ground_force.row(leg.toes)) /
-               (body.mass * std::max(percept.gravity, kLeastGravity));
+               (body.mass * percept.SomeGravity());
   foot.spot = percept.terrain.Floor(foot.sole + Vec3(0.0, 0.0, 0.1 * body.hip_height));
 
   tread.plane.point += dt * foot.spot.velocity;

@@ -78,6 +78,9 @@ struct Percept {
 
   Survey terrain;
   Sightings sightings;
+
+  /// Gravity as a divisor, or for a pendulum's frequency: never zero.
+  [[nodiscard]] double SomeGravity() const { return std::max(gravity, 0.5); }
 };
 
 }  // namespace thew

@@ -13,9 +13,6 @@ class Survey {
 
   /// The highest top below a point, or that of whatever the point is inside.
   [[nodiscard]] Spot Floor(const Vec3& point) const { return terrain_->Floor(point, time_, all_); }
-  [[nodiscard]] double Level(const Vec2& place, double below) const {
-    return Floor({place.x(), place.y(), below}).plane.point.z();
-  }
   [[nodiscard]] double Ceiling(const Vec3& point) const {
     return terrain_->Ceiling(point, time_, all_);
   }

@@ -128,3 +128,8 @@ def vector(value: Any, field: str, sizes: Sequence[int] = (3,)) -> tuple[float, 
     if listed:
         raise ValueError(f"{wanted}, not {len(value)}")
     raise TypeError(f"{wanted}, not {value!r}")
+
+
+def vector_3d(value: object, field: str) -> tuple[float, ...]:
+    """x, y and z, where z may be left out for zero."""
+    return (*vector(value, field, (2, 3)), 0.0)[:3]

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from thew import _trials as trials
 from thew._character import Character
-from thew._checks import Array, Json, Numbers, choose, number, table, vector
-from thew._geometry import rotate
+from thew._checks import Json, Numbers, choose, number, table, vector
+from thew._geometry import in_heading, rotate
 from thew._intents import Move, Posture
 from thew._native import TICKS_PER_SECOND, SimulationError
 from thew._percept import Percept
@@ -36,12 +36,6 @@ def _span(value: Any, field: str) -> tuple[float, float]:
     if low > high:
         raise ValueError(f"{field} must go from low to high, not {low:g} to {high:g}")
     return low, high
-
-
-def _in_heading(world: Array, heading: float) -> Array:
-    cos, sin = math.cos(heading), math.sin(heading)
-    x, y, z = world
-    return np.array([cos * x + sin * y, cos * y - sin * x, z])
 
 
 class BalanceEnv(gymnasium.Env[Floats, Floats]):
@@ -170,9 +164,9 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
         parts: list[Any] = [
             [self._speed, math.cos(heading), math.sin(heading), percept.com[2]],
             rotate(pelvis, (0, 0, 1), inverse=True),
-            _in_heading(percept.com_velocity, heading),
+            in_heading(percept.com_velocity, heading),
             rotate(pelvis, percept.root_velocity[3:], inverse=True),
-            _in_heading(percept.felt_force, heading) / weight,
+            in_heading(percept.felt_force, heading) / weight,
             [percept.foot_force(side)[2] / weight for side in ("left", "right")],
             *(percept.q, percept.qd, percept.activation, percept.fatigue),
         ]

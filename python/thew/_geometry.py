@@ -12,3 +12,10 @@ def rotate(quaternion: ArrayLike, vector: ArrayLike, inverse: bool = False) -> A
     w, axis = turn[..., :1], -turn[..., 1:] if inverse else turn[..., 1:]
     turned: Array = given + 2 * np.cross(axis, np.cross(axis, given) + w * given)
     return turned
+
+
+def in_heading(world: Array, heading: float | Array) -> Array:
+    """Vectors as forward, left and up, for a body with that heading. Leading axes broadcast."""
+    cos, sin = np.cos(heading), np.sin(heading)
+    x, y, z = np.moveaxis(world, -1, 0)
+    return np.stack([cos * x + sin * y, cos * y - sin * x, z], axis=-1)

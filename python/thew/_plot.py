@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from thew._files import replacing
+from thew._charts import new_figure, plain, save_figure
 from thew._run import Run, Track
 from thew._verify import EARTH_GRAVITY, FORCE_LIMIT
 
@@ -43,9 +43,7 @@ def _plot_signals(axes: dict[str, Axes], run: Run, track: Track, colour: str, sl
 
 
 def _plot_path(axes: Axes, run: Run, track: Track, colour: str) -> None:
-    # A leading underscore would hide a label, and dollar signs would make it mathematics.
-    label = " " + track.name.replace("$", r"\$")
-    axes.plot(*track.com[:, :2].T, color=colour, label=label)
+    axes.plot(*track.com[:, :2].T, color=colour, label=plain(track.name))
     for kind, marker in [("step", "."), ("fall", "x")]:
         places = [e.position[:2] for e in run.events if (e.character, e.kind) == (track.name, kind)]
         if places:
@@ -53,12 +51,7 @@ def _plot_path(axes: Axes, run: Run, track: Track, colour: str) -> None:
 
 
 def plot(run: Run, path: Path | None) -> Figure:
-    if path is None:
-        from matplotlib import pyplot
-
-        figure = pyplot.figure(figsize=(13, 9), layout="constrained")
-    else:
-        figure = Figure(figsize=(13, 9), layout="constrained")
+    figure = new_figure((13, 9), to_show=path is None)
     grid = figure.add_gridspec(len(_PANELS), 2, width_ratios=[2, 3])
     path_axes = figure.add_subplot(grid[:, 0])
     axes: dict[str, Axes] = {}
@@ -79,6 +72,5 @@ def plot(run: Run, path: Path | None) -> Figure:
     if run.names:
         path_axes.legend()
     if path is not None:
-        with replacing(path) as temporary:
-            figure.savefig(temporary, dpi=110, format=path.suffix[1:] or "png")
+        save_figure(figure, path, dpi=110)
     return figure

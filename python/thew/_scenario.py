@@ -41,6 +41,14 @@ def _entries(content: Json, key: str) -> Iterator[tuple[str, object]]:
     return ((f"[[{key}]] number {i}", entry) for i, entry in enumerate(entries, 1))
 
 
+def _split(entry: object, common: list[str]) -> tuple[Json, Json]:
+    """A table's keys that any of its kinds may have, then those of its own kind."""
+    if not isinstance(entry, dict):
+        raise TypeError(f"expected a table, not {entry!r}")
+    own = {key: value for key, value in entry.items() if fold(key) not in common}
+    return table({key: entry[key] for key in entry if key not in own}, common, "key"), own
+
+
 def _required(fields: Json, key: str) -> object:
     if key not in fields:
         raise ValueError(f"{key} is missing")
@@ -134,10 +142,7 @@ class Scenario:
         held: list[tuple[Json, list[str], int | None]] = []
         for label, entry in _entries(content, "intents"):
             with about(label):
-                if not isinstance(entry, dict):
-                    raise TypeError(f"expected a table, not {entry!r}")
-                own = {key: value for key, value in entry.items() if fold(key) not in _INTENT_KEYS}
-                fields = table({k: entry[k] for k in entry if k not in own}, _INTENT_KEYS, "key")
+                fields, own = _split(entry, _INTENT_KEYS)
                 intent = intent_from_json({**own, "kind": _required(fields, "kind")}, _INTENT_KEYS)
                 name, tick = self._who_and_when(fields)
                 end = ticks_in(fields["until"], "until") if "until" in fields else None
@@ -193,14 +198,12 @@ class Scenario:
 
 
 def _read_piece(entry: object, folder: Path) -> Piece:
-    if not isinstance(entry, dict):
-        raise TypeError(f"expected a table, not {entry!r}")
-    common = table({k: v for k, v in entry.items() if fold(k) in _PIECE_KEYS}, _PIECE_KEYS, "key")
+    common, own = _split(entry, _PIECE_KEYS)
     _required(common, "kind")
     if "surface" in common:
         with about("surface"):
             common["surface"] = read_preset(Surface, common["surface"], folder)
-    return piece_from({k: v for k, v in entry.items() if fold(k) not in _PIECE_KEYS} | common)
+    return piece_from(own | common)
 
 
 def read_preset(kind: type[Preset], value: object, folder: Path) -> Preset:

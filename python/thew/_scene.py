@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from thew._checks import Json, Numbers, about, fold, number, table, vector, whole
+from thew._checks import Json, Numbers, about, fold, number, table, vector_3d, whole
 from thew._native import core
 from thew._parameters import checked, defaults
 from thew._presets import Build, Controller, Source, Surface
@@ -70,10 +70,10 @@ class Entrance:
                 name=name,
                 build=build,
                 controller=Controller(controller),
-                position=(*vector(position, "position", (2, 3)), 0.0)[:3],
+                position=vector_3d(position, "position"),
                 facing=number(facing, "facing"),
                 pose=angles,
-                velocity=(*vector(velocity, "velocity", (2, 3)), 0.0)[:3],
+                velocity=vector_3d(velocity, "velocity"),
                 fatigue=number(fatigue, "fatigue"),
             )
             entrance.start()
@@ -127,7 +127,7 @@ class Scene:
             self._ground = Surface(ground)
             settings = {"slope": slope, "gravity": gravity, "air_density": air_density}
             self._settings = checked("scene", {**settings, "contact_memory": contact_memory})
-            self._wind = (*vector(wind, "wind", (2, 3)), 0.0)[:3]
+            self._wind = vector_3d(wind, "wind")
             if math.hypot(*self._wind) > _STRONGEST_WIND:
                 raise ValueError(f"wind must be at most {_STRONGEST_WIND} m/s")
             self._seed: int = whole(seed, "seed", 0, 2**64 - 1)

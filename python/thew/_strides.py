@@ -46,7 +46,10 @@ class Gait:
         weight = self.track.mass * run.scene.gravity
         #: Each foot's vertical force, in body weights.
         self.load = {side: self.track.foot_force(side)[:, 2] / weight for side in _SIDES}
-        self.strides = [stride for side in _SIDES for stride in self._strides_of(side)]
+
+    @cached_property
+    def strides(self) -> list[Stride]:
+        return [stride for side in _SIDES for stride in self._strides_of(side)]
 
     def _strides_of(self, side: str) -> list[Stride]:
         down = np.flatnonzero(self.load[side] > CONTACT)
@@ -147,7 +150,7 @@ class Gait:
         for segment in (f"foot_{side[0]}", f"toes_{side[0]}"):
             place, turn = self.track.position(segment), self.track.orientation(segment)
             point = self.track.contact_points[1:, self.track._segment(segment)]
-            local = rotate(turn[1:] * [1, -1, -1, -1], point - place[1:])
+            local = rotate(turn[1:], point - place[1:], inverse=True)
             moved = point - (place[:-1] + rotate(turn[:-1], local))
             load = self.track.contact_force(segment)[1:, 2]
             slides[1:] += np.nan_to_num(np.linalg.norm(moved[:, :2], axis=1)) * load

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from thew._checks import Json, Numbers, about, choose, number, table, vector, whole
+from thew._checks import Json, Numbers, about, choose, number, table, vector, vector_3d, whole
 from thew._native import core
 from thew._presets import Source, Surface
 
@@ -100,7 +100,7 @@ class Solid(Piece):
         if abs(facing := number(self.facing, "facing")) > 2 * math.pi + 1e-3:
             raise ValueError(f"facing is in radians and cannot be {facing:g}")
         return {
-            "position": (*vector(self.position, "position", (2, 3)), 0.0)[:3],
+            "position": vector_3d(self.position, "position"),
             "facing": facing,
             "surface": None if self.surface is None else Surface(self.surface),
             "seen": bool(self.seen),
@@ -139,10 +139,7 @@ class Platform(Box):
     period: float = 4.0
 
     def _checked(self) -> Json:
-        motion = {
-            name: (*vector(getattr(self, name), name, (2, 3)), 0.0)[:3]
-            for name in ("velocity", "travel")
-        }
+        motion = {name: vector_3d(getattr(self, name), name) for name in ("velocity", "travel")}
         return {**super()._checked(), **motion, "period": _positive(self.period, "period")}
 
     def _solids(self) -> list[core.Solid]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from thew._character import Character
 from thew._checks import Array
+from thew._geometry import in_heading
 from thew._intents import Move
 from thew._presets import Build, Controller
 from thew._run import Run, Track
@@ -179,12 +180,12 @@ def walk_trial(
 
     track, steady = run[NAME], run.time >= lead_in
     yaw = np.unwrap(track.heading)[steady]
-    x, y, _ = track.com_velocity[steady].T
+    forward, left, _ = in_heading(track.com_velocity[steady], yaw).T
     return WalkResult(
         run=run,
         fell=bool(track.fallen.any() or stop[NAME].fallen.any()),
-        forward=float(np.mean(x * np.cos(yaw) + y * np.sin(yaw))),
-        left=float(np.mean(y * np.cos(yaw) - x * np.sin(yaw))),
+        forward=float(np.mean(forward)),
+        left=float(np.mean(left)),
         turn=float(np.polyfit(run.time[steady], yaw, 1)[0]),
         stopping=time_to_stand_still(stop, head_height),
     )

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from thew._charts import new_figure, plain, save_figure
 from thew._files import replacing
 from thew._native import MUJOCO_VERSION, VERSION, core
 
@@ -46,11 +47,6 @@ def _doing(curve: Curve) -> str:
     return "standing" if curve.phase is None else f"walking, {curve.phase:.0%} of a stride"
 
 
-def _plain(text: str) -> str:
-    """A leading underscore would hide a label, and dollar signs would make it mathematics."""
-    return " " + text.replace("$", r"\$")
-
-
 @dataclass(frozen=True)
 class PushChart:
     """Made by `thew.bench_push`. It prints as a table."""
@@ -77,27 +73,18 @@ class PushChart:
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
         """A polar plot for each of gait phase, build and fatigue; to a file, if given."""
-        from matplotlib.figure import Figure
-
         panels = self._panels()
-        layout: dict[str, Any] = {"figsize": (5.2 * len(panels), 6.8), "layout": "constrained"}
-        if path is None:
-            from matplotlib import pyplot
-
-            figure = pyplot.figure(**layout)
-        else:
-            figure = Figure(**layout)
+        figure = new_figure((5.2 * len(panels), 6.8), to_show=path is None)
         most = max((s for curve in self.curves for s in curve.speeds if s), default=1.0)
         for column, (title, curves, name) in enumerate(panels, 1):
             axes = figure.add_subplot(1, len(panels), column, projection="polar")
             self._draw(axes, curves, name)
-            axes.set(title=_plain(title), ylim=(0, 1.05 * most))
+            axes.set(title=plain(title), ylim=(0, 1.05 * most))
         figure.suptitle(
             "The largest push survived, m/s, by the direction in which it throws the body"
         )
         if path is not None:
-            with replacing(Path(path)) as temporary:
-                figure.savefig(temporary, dpi=100, format=Path(path).suffix[1:] or "png")
+            save_figure(figure, Path(path), dpi=100)
         return figure
 
     def _panels(self) -> list[tuple[str, list[Curve], Callable[[Curve], str]]]:
@@ -126,9 +113,9 @@ class PushChart:
             colour = f"C{conditions.index(name(curve))}"
             axes.plot(np.linspace(0, 2 * np.pi, len(speeds)), speeds, style, color=colour)
         for i, condition in enumerate(conditions):
-            axes.plot([], [], color=f"C{i}", label=_plain(condition))
+            axes.plot([], [], color=f"C{i}", label=plain(condition))
         for i, controller in enumerate(controllers):
-            axes.plot([], [], _STYLES[i % len(_STYLES)], color="black", label=_plain(controller))
+            axes.plot([], [], _STYLES[i % len(_STYLES)], color="black", label=plain(controller))
         axes.set_theta_zero_location("N")
         axes.set_xticks(np.arange(4) * np.pi / 2, ["forward", "left", "back", "right"])
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.08), ncols=2, fontsize="small")

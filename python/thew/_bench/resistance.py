@@ -35,7 +35,11 @@ def _install(install: Callable[[Character], object], simulation: Simulation) -> 
 
 
 def ready(
-    contender: Contender, build: Build, fatigue: float = 0.0, phase: float | None = None
+    contender: Contender,
+    build: Build,
+    fatigue: float = 0.0,
+    phase: float | None = None,
+    speed: float = WALKING_SPEED,
 ) -> Simulation | None:
     """A body at the instant of the push: standing, or at a share of a stride after the left foot
     lands. None if it falls first, or is asked to walk and does not.
@@ -47,7 +51,7 @@ def ready(
     if phase is None:
         simulation.run(SETTLING, record=False)
         return None if character.fallen else simulation
-    character.intend(Move(WALKING_SPEED))
+    character.intend(Move(speed))
     events = simulation.run(LEAD_IN, rate=1).events
     strikes = [e.time for e in events if (e.kind, e.segment) == ("step", "foot_l")]
     if len(strikes) < 3 or character.fallen:

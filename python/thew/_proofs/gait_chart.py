@@ -4,9 +4,8 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from thew._files import replacing
+from thew._charts import new_figure, save_figure
 from thew._proofs import gaits
 from thew._strides import Gait
 from thew._trials import NAME
@@ -33,7 +32,7 @@ def _stride(axes: Axes, gait: Gait, speed: float, what: str) -> None:
 
 
 def draw_gaits(path: Path, build: str = "human") -> None:
-    figure = Figure(figsize=(15, 6.5), layout="constrained")
+    figure = new_figure((15, 6.5), to_show=False)
     grid = figure.subplots(2, 5)
     for row, speed in zip(grid, (gaits.WALK, gaits.RUN), strict=True):
         if (gait := gaits.steady(build, speed)).strides:
@@ -50,5 +49,4 @@ def draw_gaits(path: Path, build: str = "human") -> None:
     grid[1, 4].set(title="Centre of mass in a jump", xlabel="s", ylabel="m", xlim=(0, 2.5))
     for axes in grid.flat:
         axes.grid(alpha=0.3)
-    with replacing(path) as temporary:
-        figure.savefig(temporary, dpi=90, format=path.suffix[1:] or "png")
+    save_figure(figure, path, dpi=90)

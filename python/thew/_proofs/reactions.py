@@ -6,9 +6,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from thew import _trials as trials
+from thew._bench.resistance import ready
 from thew._character import Character
 from thew._checks import Array
+from thew._geometry import in_heading
 from thew._intents import Face, Intent, Jump, Limp, Look, Move, Posture, Reach
+from thew._native import SimulationError
+from thew._presets import Build, Controller
 from thew._proofs.gaits import WALK
 from thew._proofs.report import Figure, below, equal
 from thew._run import Track
@@ -23,15 +27,9 @@ _WATCHED = 3.5
 
 def at_phase(build: str, phase: float | None) -> Simulation:
     """Standing, or walking at that phase."""
-    simulation, character = trials.alone(build)
-    if phase is None:
-        simulation.run(1, record=False)
-        return simulation
-    character.intend(Move(WALK))
-    events = simulation.run(5, rate=1).events
-    *_, before, last = (e.time for e in events if (e.kind, e.segment) == ("step", "foot_l"))
-    stride = last - before
-    simulation.run((last + phase * stride - simulation.time) % stride, record=False)
+    simulation = ready(Controller(), Build(build), phase=phase, speed=WALK)
+    if simulation is None:
+        raise SimulationError(f"{build} fell, or did not walk, before it was pushed")
     return simulation
 
 
@@ -113,9 +111,8 @@ def _path(
     scene.add_character(NAME, build, facing=facing, velocity=(nudge, nudge, 0))
     simulation = Simulation(scene)
     _attempts(side)[attempt](simulation[NAME], facing)
-    x, y, z = simulation.run(4)[NAME].com.T
-    cos, sin = math.cos(facing), math.sin(facing)
-    return np.column_stack([cos * x + sin * y, side * (cos * y - sin * x), z])
+    path: Array = in_heading(simulation.run(4)[NAME].com, facing) * [1, side, 1]
+    return path
 
 
 def consistency(build: str, quick: bool) -> Iterator[Figure]:
