@@ -3,7 +3,7 @@ project(thew LANGUAGES CXX)
 
 option(THEW_TESTS "Build the C++ tests, which need GoogleTest" OFF)
 option(THEW_REQUIRE_VIEWER "Fail, and not just warn, without Dear ImGui and GLFW" OFF)
-option(THEW_UNITY "Compile each module, and the tests, as one file" ON)
+option(THEW_UNITY "Compile each layer of the core, each module, and the tests, as one file" ON)
 option(THEW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -39,7 +39,13 @@ add_custom_command(
 add_library(thew STATIC ${core_files} ${fingerprint_source})
 target_include_directories(thew PUBLIC cpp)
 target_link_libraries(thew PUBLIC Eigen3::Eigen PRIVATE mujoco Threads::Threads)
-set_target_properties(thew PROPERTIES CXX_VISIBILITY_PRESET hidden)
+set_target_properties(thew PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD ${THEW_UNITY}
+                                      UNITY_BUILD_MODE GROUP)
+foreach(file IN LISTS core_files)
+  cmake_path(GET file PARENT_PATH folder)
+  cmake_path(GET folder FILENAME layer)
+  set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${layer})
+endforeach()
 target_precompile_headers(thew PRIVATE <Eigen/Core> <Eigen/Geometry> <algorithm> <sstream> <map> <vector>)
 
 # An extension module of the package. Nothing in one is hot, so it is built for a short compile.

@@ -39,11 +39,13 @@ lint: .venv/dev-installed
 	@$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
 
 # clang-tidy cannot read GCC's precompiled headers, so it gets a configuration without them.
+# It reads the sources as they are compiled, many to a file, and so parses Eigen only a few times.
 tidy: .venv/dev-installed test-packages
 	$(BIN)/cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DTHEW_TESTS=ON \
 	  -DPython_EXECUTABLE=$(CURDIR)/$(BIN)/python -DCMAKE_BUILD_TYPE=Release \
-	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DTHEW_UNITY=OFF
-	@printf '%s\n' $(filter %.cpp,$(CPP_FILES)) | xargs -P $(JOBS) -n 1 $(BIN)/clang-tidy -p build/tidy --quiet
+	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DTHEW_UNITY=ON
+	@{ find build/tidy -name 'unity_*.cxx'; echo cpp/sim/allocation_counter.cpp; } \
+	  | xargs -P $(JOBS) -n 1 $(BIN)/clang-tidy -p build/tidy --quiet
 
 format: .venv/dev-installed
 	$(BIN)/ruff check --select I --fix

@@ -26,7 +26,9 @@ constexpr double kStrideLag = 0.3;   ///< s.
 double Footing(const Context& context, const Balance& balance, const Vec2& travel) {
   const Dynamics& model = context.percept.model;
   const double leg = context.body.hip_height;
-  const Vec2 gap = balance.capture_point - balance.middle();
+  // It gives up on what has happened, and not on what a push is expected to add.
+  const Vec2 gap =
+      balance.capture_point - context.gains.anticipation * balance.capture_drift - balance.middle();
   const double runaway = std::min(gap.norm(), (gap - travel / balance.omega).norm()) / leg;
   const double hips = std::max(balance.feet[kLeft].ground().HeightOf(model.origin()),
                                balance.feet[kRight].ground().HeightOf(model.origin()));

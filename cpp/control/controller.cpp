@@ -9,11 +9,25 @@
 namespace thew {
 namespace {
 
+constexpr double kClimbed = 0.97;  ///< Of their standing height: hips that need no more lifting.
 constexpr double kLimitMargin = 0.02;  ///< rad before the end of a range at which braking ends.
 
 // A body that is down has nothing to balance, and only holds itself together.
 constexpr double kDownFrequency = 0.25;
 constexpr double kDownExcitation = 0.06;
+
+Blends BlendsFor(const Intents& intents, const ControllerMemory& memory, double time) {
+  const Footsteps& plan = memory.footsteps;
+  // A stoop leaves as little room for a loose walk as a push does.
+  const Posture& posture = memory.carriage.posture;
+  const double stoop = SmoothStep(std::max(posture.crouch, posture.lean_forward), 0.1, 0.4);
+  const bool leaps = plan.bounce && (plan.next ? intents.jump.has_value() : plan.bounce->leap);
+  return {.speed = memory.pace.speed / time,
+          .urgency = std::max(plan.urgency, stoop),
+          .sideways = std::abs(memory.pace.velocity.y()) / time,
+          .takeoff = leaps ? 1.0 : 0.0,
+          .alight = plan.next && plan.bounce && plan.bounce->leap ? 1.0 : 0.0};
+}
 
 }  // namespace
 
@@ -53,10 +67,7 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
                       const Gains& gains, ControllerMemory& memory, Vector& excitations,
                       Profile& profile) {
   Gains scaled = scale_.Apply(gains);
-  // A stoop leaves as little room for a loose walk as a push does.
-  const Posture& posture = memory.carriage.posture;
-  const double stoop = SmoothStep(std::max(posture.crouch, posture.lean_forward), 0.1, 0.4);
-  BlendGains(memory.pace.speed / scale_.time(), std::max(memory.footsteps.urgency, stoop), scaled);
+  BlendGains(BlendsFor(intents, memory, scale_.time()), scaled);
   const Context context{.body = *body_,
                         .gains = scaled,
                         .percept = percept,
@@ -89,8 +100,7 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
       .planted = {plan.Planted(kLeft), plan.Planted(kRight)},
       .travel = Rotate(pace.heading,
                        pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity)};
-  const Balance balance =
-      MeasureBalance(context, memory.outside.generalised, stance, memory.balance);
+  Balance balance = MeasureBalance(context, memory.outside.generalised, stance, memory.balance);
   if (fresh) {
     pace.heading = balance.yaw();
     plan.pressure = balance.com;
@@ -99,11 +109,19 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
   const Move& move = context.intents.move;
   const Vec2 way = Vec2(move.forward, move.left).normalized() * std::max(pace.velocity.norm(), 0.1);
   const Prospect prospect = LookAhead(context, balance, Rotate(pace.heading, way));
+  // A leg that lifts the body onto a step also pushes it back, unless the weight is well forward.
+  if (prospect.ledge > 0.0 && plan.step) {
+    const Plane& ground = balance.feet[plan.step->stance()].ground();
+    const double lift =
+        kClimbed * body_->hip_height - ground.HeightOf(context.percept.model.origin());
+    balance.capture_point -=
+        Rotate(pace.heading, way.normalized()) * context.gains.ledge_lead * std::max(lift, 0.0);
+  }
   const Posture posture = WantedPosture(context, balance, prospect, pace, plan);
   PlanPace(context, balance, prospect, posture.crouch, pace);
   const Gait gait(context, balance, prospect, pace);
   PlanFootsteps(context, balance, pace, gait, plan);
-  PlanCarriage(context, balance, posture, pace, plan, memory.carriage);
+  PlanCarriage(context, balance, prospect, posture, pace, plan, memory.carriage);
 
   objectives_.presses.clear();
   objectives_.points.clear();
@@ -119,7 +137,7 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
   }
   if (plan.next) PlanStride(context, balance, pace, *plan.next, objectives_);
   PlanTrunk(context, balance, pace, memory.carriage, objectives_);
-  PlanGaze(context, balance, objectives_);
+  PlanGaze(context, balance, memory.carriage, objectives_);
   PlanArms(context, balance, plan, memory.carriage, memory.reaching, objectives_);
 }
 

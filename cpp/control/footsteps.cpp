@@ -11,12 +11,13 @@
 namespace thew {
 namespace {
 
-constexpr double kLandingLoad = 0.05;         ///< Body weights that make a touch a landing.
-constexpr double kLeastFooting = 0.3;         ///< Below this the body is too low to step.
-constexpr double kFirmLoad = 0.35;            ///< The same for a foot that finds the ground early.
-constexpr double kStubbing = 0.08;            ///< Body weights against a swinging foot.
-constexpr double kAloft = 0.1;                ///< m.
-constexpr double kHardDrift = 0.3;            ///< m/s.
+constexpr double kLandingLoad = 0.05;  ///< Body weights that make a touch a landing.
+constexpr double kLeastFooting = 0.3;  ///< Below this the body is too low to step.
+constexpr double kFirmLoad = 0.35;     ///< The same for a foot that finds the ground early.
+constexpr double kStubbing = 0.08;     ///< Body weights against a swinging foot.
+constexpr double kNearlyThere = 0.12;  ///< m from its footstep, where such a foot just lands.
+constexpr double kAloft = 0.1;         ///< m.
+constexpr double kHardDrift = 0.3;     ///< m/s.
 constexpr double kCrossingReluctance = 10.0;  ///< While the other foot could step instead.
 constexpr double kWaryFor = 4.0;              ///< s.
 
@@ -111,14 +112,21 @@ class Planner {
   void Land(Step& step) {
     const Foot& foot = balance_.feet[step.side];
     const double share = step.airborne / step.duration;
-    const bool stubbed = foot.force.head<2>().dot(foot.sole_velocity.head<2>().normalized()) <
-                         -std::max(kStubbing, foot.load);
-    if (stubbed && share > 0.15 && share < gains_.scuff_share) plan_.wariness = 1.0;
+    const Vec2 to_go = step.place - foot.place();
+    const bool stubbed =
+        foot.force.head<2>().dot(to_go.normalized()) < -std::max(kStubbing, foot.load);
+    if (stubbed && !plan_.bounce && !step.snagged && share > 0.15 &&
+        to_go.norm() > kNearlyThere * context_.length) {
+      Snag(step, to_go.normalized());
+      return;
+    }
     const bool behind = Rotate(-step.yaw, step.place - foot.place()).x() > 0.35 * context_.length;
-    const bool landed = plan_.bounce ? foot.load > (behind ? 2.0 * kFirmLoad : kLandingLoad) &&
-                                           share > (plan_.next ? 0.6 : 0.85)
-                                     : (foot.load > kLandingLoad && share > gains_.scuff_share) ||
-                                           (foot.load > kFirmLoad && share > 0.6 && !stubbed);
+    const bool landed = plan_.bounce
+                            ? foot.load > (behind ? 2.0 * kFirmLoad : kLandingLoad) &&
+                                  share > (plan_.next ? 0.6 : 0.85)
+                            : (foot.load > kLandingLoad && share > gains_.scuff_share) ||
+                                  (foot.load > kFirmLoad && share > 0.6 && !stubbed) ||
+                                  (foot.load > 1.0 && step.airborne > 0.75 * gains_.shortest_swing);
     if (!landed) return;
 
     const int other = step.stance();
@@ -135,6 +143,20 @@ class Planner {
       const Foot& old = balance_.feet[other];
       step = Step{.side = other, .pressure_from = old.place() + gait_.Leave(old.yaw)};
     }
+  }
+
+  /// A foot that strikes something begins its swing again from there, and goes over it.
+  void Snag(Step& step, const Vec2& along) {
+    const Foot& foot = balance_.feet[step.side];
+    const double lengthwise = along.dot(Rotate(foot.yaw, Vec2::UnitX()));
+    step.snag = foot.Along(lengthwise * context_.body.legs[step.side].half_sole.x());
+    step.snag.z() =
+        std::max(step.snag.z(), foot.ground().LevelAt(step.snag.head<2>()) + gains_.snag_height);
+    step.snagged = true;
+    step.airborne = 0.0;
+    Lift(context_, balance_, gains_.shortest_swing, step);
+    plan_.wariness = 1.0;
+    plan_.urgency = 1.0;
   }
 
   /// With both feet down: whether there is a next step, and whose it is.
@@ -237,6 +259,7 @@ class Planner {
     step.duration = placement.duration;
     step.place = placement.place;
     step.yaw = placement.yaw;
+    step.crosses = placement.crosses;
     plan_.pressure = placement.pressure;
     if (Bounces(context_, balance_, pace_, false))
       PlaceFirstBounce(context_, balance_, pace_, plan_.pressure, step);

@@ -85,12 +85,19 @@ void Gains::Visit(Archive& archive) {
   for (const Parameter<Gains>& gain : kGains) archive.Field(gain.name, this->*gain.field);
 }
 
-void BlendGains(double speed, double urgency, Gains& gains) {
+void BlendGains(const Blends& blends, Gains& gains) {
   static const auto sprinting = Pairings("sprint_", "run_");
   static const auto urgent = Pairings("urgent_", "");
+  static const auto sideways = Pairings("sideways_", "");
+  static const auto takeoff = Pairings("takeoff_", "run_");
+  static const auto alight = Pairings("alight_", "run_");
   constexpr double kFrom = 3.7;  // So that a steady run is clear of it all through its stride.
-  Blend(sprinting, (speed - kFrom) / (kSprintingSpeed - kFrom), gains);
-  Blend(urgent, urgency, gains);
+  Blend(sprinting, (blends.speed - kFrom) / (kSprintingSpeed - kFrom), gains);
+  Blend(urgent, blends.urgency, gains);
+  constexpr double kShuffle = 0.4;
+  Blend(sideways, blends.sideways / kShuffle - 1.0, gains);
+  Blend(takeoff, blends.takeoff, gains);
+  Blend(alight, blends.alight, gains);
 }
 
 GainScale::GainScale(const Body& body)

@@ -21,10 +21,16 @@ std::span<const Parameter<Gains>> Parameters<Gains>();
 inline constexpr double kRunningSpeed = 3.5;  ///< m/s at which the running gains hold.
 inline constexpr double kSprintingSpeed = 4.5;
 
-/// Moves gains towards their `sprint_` and `urgent_` variants.
-/// @param speed m/s, for the human.
-/// @param urgency From 0 to 1.
-void BlendGains(double speed, double urgency, Gains& gains);
+/// What moves gains towards their variants.
+struct Blends {
+  double speed = 0.0;     ///< m/s, for the human: towards `sprint_`.
+  double urgency = 0.0;   ///< From 0 to 1: towards `urgent_`.
+  double sideways = 0.0;  ///< m/s, for the human: towards `sideways_`.
+  double takeoff = 0.0;   ///< From 0 to 1: towards `takeoff_`.
+  double alight = 0.0;    ///< Likewise towards `alight_`.
+};
+
+void BlendGains(const Blends& blends, Gains& gains);
 
 /// Fits gains to one body by dynamic similarity: lengths go with its leg length, and times with
 /// the period of a pendulum that long.

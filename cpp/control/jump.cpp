@@ -10,7 +10,7 @@ constexpr double kLongestSink = 0.6;   ///< s.
 constexpr double kLongestDrive = 1.0;  ///< s after which a body that cannot rise gives up.
 constexpr double kMostThrust = 4.0;    ///< Body weights. More than the legs can give.
 constexpr double kStraight = 0.3;      ///< rad of the knees at which the drive is over.
-constexpr double kSlack = 0.1;         ///< m that the capture point may be outside the support.
+constexpr double kLaunchSlack = 0.1;   ///< m that the capture point may be outside the support.
 
 }  // namespace
 
@@ -20,7 +20,8 @@ void PlanLaunch(const Context& context, const Balance& balance, const Pace& pace
   const Body& body = context.body;
   const std::optional<Jump>& jump = context.intents.jump;
   const bool both_down = plan.Planted(kLeft) && plan.Planted(kRight) && !support.empty();
-  const bool over_feet = support.SignedDistance(balance.capture_point) < kSlack * context.length;
+  const bool over_feet =
+      support.SignedDistance(balance.capture_point) < kLaunchSlack * context.length;
   if (!jump || balance.footing < 0.5 || (!plan.launch && !(both_down && over_feet))) {
     plan.launch.reset();
     return;

@@ -10,6 +10,7 @@ constexpr double kDeepestKnee = 1.65;   ///< rad, in a full crouch.
 constexpr double kLowestHips = 0.65;    ///< Of their height: where a landing means to have stopped.
 constexpr double kPressDown = 200.0;    ///< 1/s² that draws a planted foot onto the ground.
 constexpr double kTiltedPitch = 0.02;   ///< rad beyond which a foot turns about an edge.
+constexpr double kFlatPitch = 0.1;      ///< rad that a heel which is kept down may rise.
 constexpr double kAnkleReserve = 0.12;  ///< rad of dorsiflexion left when the heel has to rise.
 constexpr double kSoleTurnWeight = 0.02;  ///< m²: angular against linear, for a planted foot.
 
@@ -143,14 +144,16 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
   const Foot& foot = balance.feet[side];
   const Leg& leg = context.body.legs[side];
   const bool on_toe = plan.on_toe[side];
-  const double weight = gains.stance_weight * balance.footing;
+  const double weight =
+      (plan.bounce ? gains.run_stance_weight : gains.stance_weight) * balance.footing;
+  const double damping = plan.bounce ? gains.run_damping : gains.stance_damping;
 
   Vec3 pivot = foot.sole;
   if (on_toe || std::abs(foot.pitch) > kTiltedPitch) {
     pivot = foot.Along(on_toe || foot.pitch > 0.0 ? leg.ball : -leg.half_sole.x());
   }
   const Vec3 velocity = context.percept.model.Velocity(leg.foot, pivot) - foot.spot.velocity;
-  Vec3 acceleration = foot.spot.acceleration - gains.stance_damping * velocity;
+  Vec3 acceleration = foot.spot.acceleration - damping * velocity;
   const double gap = std::clamp(foot.ground().HeightOf(pivot), 0.0, 0.05 * context.length);
   acceleration.z() -= kPressDown / Square(context.time) * gap;
   objectives.points.push_back({.link = leg.foot,
@@ -201,6 +204,17 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
     knee.acceleration = Cubic(knee.angle - context.Angle(leg.knee), context.Rate(leg.knee), 0.0,
                               std::max(left, gains.stride_horizon));
     knee.weight = gains.run_leaving_weight;
+
+    // A heel that shot up would throw the knee forward, and the leg would fold.
+    const double rising = (1.0 - gains.run_heel_phase) * plan.bounce->duration;
+    const double risen = std::max(rising - left, 0.0);
+    const double curve = 2.0 * gains.run_heel_pitch / Square(rising);
+    const double most =
+        (risen > 0.0 ? curve : 0.0) + Spring(gains.stride_rate,
+                                             kFlatPitch + 0.5 * curve * Square(risen) - foot.pitch,
+                                             curve * risen - foot.spin.dot(across));
+    objectives.link_limits.push_back(
+        {.link = leg.foot, .axis = -across, .least = -most, .weight = gains.run_heel_weight});
   } else {
     const bool hands_over = plan.step && plan.step->side == side;
     knee.angle = std::max(knee.angle, hands_over ? gains.push_off_knee : gains.stance_knee);

@@ -57,7 +57,8 @@ Vec2 Reachable(const Context& context, const Balance& balance, const Prospect& p
   const double friction = balance.friction.minCoeff();
   const double traction =
       1.3 * friction * balance.height / (gains.swing_time * Haste(balance) + gains.transfer_time);
-  curb(Curb::kTraction, traction * (1.0 + 3.0 * SmoothStep(friction, 0.4, 0.8)));
+  curb(Curb::kTraction, traction * (1.0 + 3.0 * SmoothStep(friction, 0.4, 0.8) +
+                                    2.0 * SmoothStep(friction, 0.6, 0.9)));
   const double sway = std::min(gains.turn_acceleration, 0.35 * friction * balance.gravity());
   if (pace.turn != 0.0) curb(Curb::kTurn, sway / std::abs(pace.turn));
 

@@ -34,6 +34,7 @@ struct Problem {
   double toe_time = 0.0;
   Vec2 swing_place;
   Vec2 swing_velocity;
+  double detour = 0.0;  ///< s of the swing that gain no ground sideways.
   Range sole;
   Range reach;
 };
@@ -71,7 +72,8 @@ Placement SolveFor(double time_left, double omega, const Problem& problem, const
   const double toe_lever = rises ? growth / (1.0 + flat_lever) - 1.0 : 0.0;
   const Vec2 lever(growth - 1.0 - toe_lever, growth - 1.0);
   const Vec2 coast = problem.swing_place + 0.5 * time_left * problem.swing_velocity;
-  const Vec2 span = Vec2::Constant(0.25 * gains.swing_acceleration * Square(time_left) + 0.005);
+  const Vec2 moving(time_left, std::max(time_left - problem.detour, 0.0));
+  const Vec2 span = 0.25 * gains.swing_acceleration * moving.array().square() + 0.005;
   const Range swing{.low = coast - span, .high = coast + span};
   const Range allowed{.low = swing.Clamp(problem.reach.low),
                       .high = swing.Clamp(problem.reach.high)};
@@ -161,6 +163,8 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
   const Range reach = problem.reach;
   if (outward * best.place.y() < gait.narrowest() + 1e-6 && reach.high.x() > gains.crossing_lead) {
     problem.reach = Across(context, reach, step.side);
+    const double round = gains.crossing_lead - problem.swing_place.x();
+    problem.detour = gains.crossing_time * std::clamp(round / gains.crossing_lead, 0.0, 1.0);
     Placement across = search();
     across.cost += gains.crossing_cost;
     if (across.cost < best.cost) {
@@ -168,6 +172,7 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
       best.crosses = true;
     } else {
       problem.reach = reach;
+      problem.detour = 0.0;
     }
   }
 
@@ -187,7 +192,9 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
                                      std::min(problem.reach.low.x(), best.place.x() + hold[1]));
     problem.reach.high.x() = std::min(best.place.x() + hold[1],
                                       std::max(problem.reach.high.x(), best.place.x() + hold[0]));
+    const bool crosses = best.crosses;
     best = search();
+    best.crosses = crosses;
   }
   best.place = stance.place() + to_world * best.place;
   best.pressure = stance.place() + to_world * best.pressure;

@@ -14,10 +14,12 @@ inline constexpr double kLeavingTime = 0.08;  ///< s for the feet to leave the g
 
 /// A stance on one foot that is to end in a take-off, and the flight after it.
 struct Bounce {
-  double elapsed = 0.0;       ///< s since the foot landed.
-  double duration = 0.0;      ///< s from then to take-off.
-  double flight = 0.0;        ///< s from then to the next landing.
-  double flatness = 0.0;      ///< Of its vertical force, from 0 to 1.
+  double elapsed = 0.0;   ///< s since the foot landed.
+  double duration = 0.0;  ///< s from then to take-off.
+  double flight = 0.0;    ///< s from then to the next landing.
+  double lift = 0.0;      ///< m by which the hips take off higher than they land.
+  double reach = 0.0;     ///< m further ahead than usual that the next foot is expected to land.
+  double flatness = 0.0;  ///< Of its vertical force, from 0 to 1.
   Vec2 force = Vec2::Zero();  ///< The mean of its vertical force, and its skew, in body weights.
   double speed = 0.0;         ///< Forward, that it is meant to take off with.
   /// How much more forward and upward speed than planned the last bounces have given.
@@ -29,6 +31,8 @@ struct Bounce {
     archive.Field("elapsed", elapsed);
     archive.Field("duration", duration);
     archive.Field("flight", flight);
+    archive.Field("lift", lift);
+    archive.Field("reach", reach);
     archive.Field("flatness", flatness);
     archive.Field("force", force);
     archive.Field("speed", speed);

@@ -8,6 +8,7 @@ namespace {
 
 // Shares of the hip height.
 constexpr double kHighestStep = 0.55;
+constexpr double kEasyStep = 0.27;
 constexpr double kLeastLedge = 0.03;
 constexpr double kLeastRoom = 1.1;  ///< Headroom below which there is no way through.
 constexpr double kSpacing = 0.04;   ///< Between the samples along a way.
@@ -64,6 +65,7 @@ Prospect LookAhead(const Context& context, const Balance& balance, const Vec2& v
       if (ledge < -kHighestStep * leg) break;
       if (std::abs(ledge) > kLeastLedge * leg + 0.2 * spacing) {
         prospect.ledge = std::max(prospect.ledge, std::abs(ledge));
+        if (sign > 0.0) prospect.climb = std::max(prospect.climb, ledge);
         prospect.tread = std::min(prospect.tread, distance - last_ledge);
         last_ledge = distance;
       }
@@ -83,12 +85,12 @@ Vec2 Foothold(const Context& context, const Vec2& place, double yaw, const Vec2&
   const Vec2 ahead = Rotate(yaw, Vec2::UnitX());
   const double even = kEven * context.length;
   // The heel and the toes may hang over an edge, but must be clear of anything higher.
-  const auto good = [&](const Vec2& centre) {
+  const auto good = [&](const Vec2& centre, double highest) {
     const Plane plane = Treadable(context, centre, level).plane;
     const auto off = [&](double x) {
       return plane.HeightOf(Treadable(context, centre + x * ahead, level).plane.point);
     };
-    return std::abs(plane.point.z() - level) < kHighestStep * context.body.hip_height &&
+    return std::abs(plane.point.z() - level) < highest * context.body.hip_height &&
            off(leg.half_sole.x() + kToeRoom * context.length) < even &&
            off(-leg.half_sole.x() - kHeelRoom * context.length) < even &&
            std::abs(off(leg.ball + kToeRoom * context.length)) < even &&
@@ -97,17 +99,22 @@ Vec2 Foothold(const Context& context, const Vec2& place, double yaw, const Vec2&
   // The samples are fixed to the ground, so that the answer holds still as the place moves.
   const double spacing = kFootholdSpacing * context.length;
   const double first = -std::remainder(place.dot(along), spacing);
-  const auto good_at = [&](int i) { return good(place + (first + i * spacing) * along); };
   constexpr int kEachWay = kFootholdSamples / 2;
-  for (int tried = 0; tried < kFootholdSamples; ++tried) {
-    const int nearest = tried % 2 == 0 ? -tried / 2 : (tried + 1) / 2;
-    if (!good_at(nearest)) continue;
-    int low = nearest;
-    int high = nearest;
-    while (low > -kEachWay && good_at(low - 1)) --low;
-    while (high < kEachWay && good_at(high + 1)) ++high;
-    return {low == -kEachWay ? anywhere[0] : first + low * spacing,
-            high == kEachWay ? anywhere[1] : first + high * spacing};
+  // It takes stairs one at a time if it can.
+  for (const double highest : {kEasyStep, kHighestStep}) {
+    const auto good_at = [&](int i) {
+      return good(place + (first + i * spacing) * along, highest);
+    };
+    for (int tried = 0; tried < kFootholdSamples; ++tried) {
+      const int nearest = tried % 2 == 0 ? -tried / 2 : (tried + 1) / 2;
+      if (!good_at(nearest)) continue;
+      int low = nearest;
+      int high = nearest;
+      while (low > -kEachWay && good_at(low - 1)) --low;
+      while (high < kEachWay && good_at(high + 1)) ++high;
+      return {low == -kEachWay ? anywhere[0] : first + low * spacing,
+              high == kEachWay ? anywhere[1] : first + high * spacing};
+    }
   }
   return anywhere;
 }

@@ -12,6 +12,7 @@ struct Prospect {
 
   double grade = 0.0;      ///< The steepest rise or fall, for each metre.
   double ledge = 0.0;      ///< The highest step up or down that can be walked, m.
+  double climb = 0.0;      ///< The highest step up that lies ahead, m.
   double tread = kFar;     ///< The distance between two such steps, m.
   double wall = kFar;      ///< How far off there is something that cannot be climbed, m.
   double headroom = kFar;  ///< The least, m.

@@ -13,7 +13,8 @@ constexpr double kLongestContact = 0.86;  ///< Of the step's period.
 constexpr double kSlowestLeap = 0.7;      ///< m/s below which a jump is made from both feet.
 constexpr double kOverstretched = 0.985;  ///< Of the leg's length, where it can push no more.
 constexpr double kMostExcess = 0.6;       ///< m/s.
-constexpr double kMostSplay = 0.5;        ///< rad between the feet.
+constexpr double kTrailTime = 0.08;  ///< s for which a trailing foot is taken to keep its speed.
+constexpr double kMostSplay = 0.5;   ///< rad between the feet.
 
 /// The steady run at one speed.
 struct Rhythm {
@@ -24,8 +25,11 @@ struct Rhythm {
     const double scaled = std::max(speed * slowness / context.time, 0.55 * kRunningSpeed);
     const double ratio = scaled / std::clamp(scaled, kRunningSpeed, kSprintingSpeed);
     period = slowness * gains.run_period * std::pow(ratio, -gains.run_quickening);
-    contact = std::min(slowness * gains.run_contact * std::pow(ratio, -gains.contact_shortening),
-                       kLongestContact * period);
+    const double weakness =
+        std::pow(std::min(balance.condition.vigour.mean(), 1.0), -gains.run_sparing);
+    contact = std::min(
+        slowness * weakness * gains.run_contact * std::pow(ratio, -gains.contact_shortening),
+        kLongestContact * period);
   }
 
   double period;
@@ -80,11 +84,11 @@ Vec2 FitPulse(const Context& context, const Balance& balance, const Foot& foot,
   const Plane& ground = foot.ground();
   const double height = ground.HeightOf(context.percept.model.com()) - balance.above_hips;
   const double climb = balance.climb - ground.rise.dot(balance.velocity);
-  const double lift = bounce.leap ? gains.leap_lift : gains.run_lift;
-  const double out = 0.5 * bounce.duration * balance.velocity.norm() - gains.run_pressure;
-  const Vec2 goal(LandingHeight(context, out) + lift,
+  const double out =
+      0.5 * bounce.duration * balance.velocity.norm() - gains.run_pressure + bounce.reach;
+  const Vec2 goal(LandingHeight(context, out) + bounce.lift,
                   0.5 * gravity * bounce.flight + gains.run_climb - bounce.excess[1] -
-                      lift / std::max(bounce.flight, 0.1 * context.time));
+                      bounce.lift / std::max(bounce.flight, 0.1 * context.time));
   const Vec2 coasting(height + left * (climb - 0.5 * gravity * left), climb - gravity * left);
   const Mat2 scale = Vec2(gains.run_height_share / bounce.duration, 1.0).asDiagonal() *
                      Mat2::Identity() / context.time;
@@ -99,18 +103,26 @@ Vec2 FitPulse(const Context& context, const Balance& balance, const Foot& foot,
 }
 
 /// The bounce that the pace calls for on one foot, at the speed at which the body goes.
-Bounce Usual(const Context& context, const Balance& balance, int side, double speed) {
+Bounce Usual(const Context& context, const Balance& balance, const Pace& pace, int side,
+             double speed) {
   const Gains& gains = context.gains;
   const Rhythm rhythm(context, balance, speed);
   // The worse leg is asked for less flight.
   Bounce bounce{.duration = rhythm.contact,
                 .flight = (rhythm.period - rhythm.contact) * balance.condition.Favour(side),
+                .lift = gains.run_lift,
                 .flatness = gains.run_flatness};
+  // A walk can neither launch nor take a full flight.
+  const double over = speed / RunningThreshold(context, balance) - (pace.runs ? 0.0 : 0.5);
+  const double grounded = gains.run_grounding * (1.0 - SmoothStep(over, 0.7, 1.05)) * bounce.flight;
+  bounce.flight -= grounded;
+  bounce.duration += grounded;
   if (const std::optional<Jump>& jump = context.intents.jump) {
     const double vigour = std::min(balance.condition.Trust(side), 1.0);
     const double climb = gains.leap_climb * std::sqrt(jump->effort) * vigour;
     bounce.flight = std::max(bounce.flight, 2.0 * climb / balance.gravity());
     bounce.duration *= gains.leap_contact;
+    bounce.lift = gains.leap_lift;
     bounce.leap = true;
   }
   bounce.force = {1.0 + bounce.flight / bounce.duration, 0.0};
@@ -122,7 +134,7 @@ Bounce Usual(const Context& context, const Balance& balance, int side, double sp
 Vec2 TakeOffVelocity(const Context& context, const Balance& balance, const Pace& pace,
                      const Bounce& bounce, int side, const Vec2& velocity, double wait) {
   const Gains& gains = context.gains;
-  const double heading = pace.heading + pace.turn * wait;
+  const double heading = pace.heading + gains.run_turning * pace.turn * wait;
   const Vec2 steady = Transition(bounce, 0.0, balance.omega);
   const double width = gains.run_width * context.body.hip_width;
   const double sway = width / (2.0 * (steady[1] + 1.0) / steady[0] + bounce.flight);
@@ -147,7 +159,7 @@ Vec2 PressureOn(const Context& context, double yaw, double phase) {
 void Place(const Context& context, const Balance& balance, const Pace& pace, const Vec2& com,
            const Vec2& velocity, double excess, Step& step) {
   const Gains& gains = context.gains;
-  const Bounce bounce = Usual(context, balance, step.side, velocity.norm());
+  const Bounce bounce = Usual(context, balance, pace, step.side, velocity.norm());
   const double wait = std::max(step.time_left(), 0.0) + 0.5 * bounce.duration;
   const Vec2 wanted = TakeOffVelocity(context, balance, pace, bounce, step.side, velocity,
                                       wait + 0.5 * (bounce.duration + bounce.flight));
@@ -167,8 +179,8 @@ void Place(const Context& context, const Balance& balance, const Pace& pace, con
   step.ground = Treadable(context, step.place, level).plane;
 }
 
-void PlanStance(const Context& context, const Balance& balance, const Pace& pace, Footsteps& plan,
-                Bounce& bounce, Step& step) {
+void PlanPush(const Context& context, const Balance& balance, const Pace& pace, Footsteps& plan,
+              Bounce& bounce, Step& step) {
   const Gains& gains = context.gains;
   const int side = step.stance();
   const Foot& foot = balance.feet[side];
@@ -227,6 +239,30 @@ void PlanFlight(const Context& context, const Balance& balance, const Pace& pace
   Place(context, balance, pace, balance.com + next.time_left() * velocity, velocity, excess, next);
 }
 
+/// The velocity that a push which is being felt will leave.
+Vec2 Expected(const Context& context, const Balance& balance) {
+  return balance.velocity +
+         context.gains.choice_anticipation * balance.omega * balance.capture_drift;
+}
+
+/// Fits a bounce's times to where the feet are as it begins.
+void FitTiming(const Context& context, const Balance& balance, int side, const Vec2& ahead,
+               double speed, Bounce& bounce) {
+  const Gains& gains = context.gains;
+  // A foot that lands late has less ground to push over, and has to push the harder.
+  const double room = (balance.feet[side].place() - balance.com).dot(ahead) + gains.run_reach;
+  const double spare = std::clamp(room / std::max(speed, 0.1) - bounce.duration,
+                                  -0.4 * bounce.duration, 0.25 * bounce.duration);
+  bounce.duration += spare < 0.0 ? spare : gains.run_easing * spare;
+  bounce.flight += gains.run_catch_up * std::max(-spare, 0.0);
+
+  // A leg that has been left behind needs a longer flight to come through.
+  const Foot& other = balance.feet[1 - side];
+  const Vec2 trail = balance.com - other.place() +
+                     kTrailTime * context.time * (balance.velocity - other.sole_velocity.head<2>());
+  bounce.flight += gains.run_waiting * std::max(trail.dot(ahead) - gains.run_trail, 0.0);
+}
+
 /// Whether the hip has gone so far past the foot that the leg only drags.
 bool Overstretched(const Context& context, const Foot& foot, int side) {
   const Leg& leg = context.body.legs[side];
@@ -242,8 +278,9 @@ bool Bounces(const Context& context, const Balance& balance, const Pace& pace, b
   const double speed = Rotate(-pace.heading, balance.velocity).x();
   const bool asked = pace.runs && speed > (flew ? 0.0 : gains.run_entry) * threshold;
   const bool forced = speed > (flew ? gains.run_stopping : gains.run_forcing) * threshold;
+  const bool jolts = flew && speed > kSlowestLeap * context.time && balance.climb < -gains.run_jolt;
   const bool leaps = context.intents.jump && speed > kSlowestLeap * context.time;
-  return asked || forced || leaps;
+  return asked || forced || jolts || leaps;
 }
 
 void PlaceFirstBounce(const Context& context, const Balance& balance, const Pace& pace,
@@ -264,8 +301,11 @@ Bounce StartBounce(const Context& context, const Balance& balance, const Pace& p
                    const std::optional<Bounce>& last) {
   const Gains& gains = context.gains;
   const Vec2 ahead = Rotate(pace.heading, Vec2::UnitX());
-  const double speed = balance.velocity.dot(ahead);
-  Bounce bounce = Usual(context, balance, side, balance.velocity.norm());
+  const Vec2 velocity = Expected(context, balance);
+  const double speed = velocity.dot(ahead);
+  Bounce bounce = Usual(context, balance, pace, side, velocity.norm());
+  // A walk is higher than a run, and one that is thrown forward has no time to sink.
+  if (!last && !pace.runs) bounce.lift = std::max(bounce.lift, gains.trip_lift);
   bounce.speed =
       TakeOffVelocity(context, balance, pace, bounce, side, balance.velocity, 0.0).dot(ahead);
   if (last && !last->leap) {
@@ -279,12 +319,12 @@ Bounce StartBounce(const Context& context, const Balance& balance, const Pace& p
     bounce.excess = last->excess;
   }
 
-  // A foot that lands late has less ground to push over, and has to push the harder.
-  const double room = (balance.feet[side].place() - balance.com).dot(ahead) + gains.run_reach;
-  const double cut =
-      std::clamp(bounce.duration - room / std::max(speed, 0.1), 0.0, 0.4 * bounce.duration);
-  bounce.duration -= cut;
-  bounce.flight += gains.run_catch_up * cut;
+  if (!bounce.leap) {
+    bounce.lift -= gains.run_yielding * std::max(-balance.climb - gains.run_jolt, 0.0);
+    bounce.reach = gains.run_stooping * std::max(speed - bounce.speed, 0.0) /
+                   Transition(bounce, 0.0, balance.omega)[0];
+  }
+  FitTiming(context, balance, side, ahead, speed, bounce);
   bounce.force[0] = 1.0 + bounce.flight / bounce.duration;
   bounce.force =
       FitPulse(context, balance, balance.feet[side], bounce, 0.1 * context.gains.run_stubbornness);
@@ -307,7 +347,7 @@ void PlanBounce(const Context& context, const Balance& balance, const Pace& pace
   if (plan.next) {
     PlanFlight(context, balance, pace, bounce.excess[0], step, *plan.next);
   } else {
-    PlanStance(context, balance, pace, plan, bounce, step);
+    PlanPush(context, balance, pace, plan, bounce, step);
   }
 }
 

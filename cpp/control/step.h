@@ -45,12 +45,15 @@ struct Step {
   double duration = 0.0;      ///< s from lifting to landing.
   Vec2 place = Vec2::Zero();  ///< Where the centre of the sole will land.
   double yaw = 0.0;
+  bool crosses = false;  ///< In front of the standing foot.
 
   Plane ground;  ///< At that place.
 
   // The sole's way there in a walk. The height is that of its lower end, over that ground.
   Path x, y, height, heading;
   double apex = 0.0;
+  bool snagged = false;      ///< Whether the foot has struck something on its way.
+  Vec3 snag = Vec3::Zero();  ///< The top of that, as it is guessed to be.
 
   [[nodiscard]] bool lifted() const { return transfer >= 1.0; }
   [[nodiscard]] int stance() const { return 1 - side; }
@@ -63,6 +66,7 @@ struct Step {
     pressure_from += by.head<2>();
     place += by.head<2>();
     ground.point += by;
+    snag += by;
     x.value += by.x();
     y.value += by.y();
   }
@@ -83,12 +87,15 @@ struct Step {
     archive.Field("duration", duration);
     archive.Field("place", place);
     archive.Field("yaw", yaw);
+    archive.Field("crosses", crosses);
     archive.Group("ground", ground);
     archive.Group("x", x);
     archive.Group("y", y);
     archive.Group("height", height);
     archive.Group("heading", heading);
     archive.Field("apex", apex);
+    archive.Field("snagged", snagged);
+    archive.Field("snag", snag);
   }
 };
 

@@ -12,11 +12,12 @@ constexpr double kFastestHeelStrike = 1.2;       ///< m/s beyond which the toe c
 constexpr double kPassingRange = 0.4;            ///< m ahead or behind in which the feet can meet.
 constexpr double kLateAcceleration = 5.0;        ///< m/s² downward, when the ground is not there.
 
+constexpr double kKneeLead = 0.06;   ///< s for which a knee looks ahead.
 constexpr double kRaisedToes = 0.3;  ///< rad.
 constexpr int kWaySamples = 24;
 constexpr double kLeastObstacle = 0.02;  ///< m over the landing's ground.
 
-/// What is seen to lie between a foot and its footstep.
+/// What is seen or felt to lie between a foot and its footstep.
 struct Way {
   double highest = 0.0;          ///< Over the landing's ground, m.
   double free = Prospect::kFar;  ///< How far the sole can go at its present height, m.
@@ -25,7 +26,7 @@ struct Way {
 
 Way FindWay(const Context& context, const Foot& foot, const Step& step) {
   Way way;
-  if (context.percept.terrain.open()) return way;
+  if (context.percept.terrain.open() && !step.snagged) return way;
   const Leg& leg = context.body.legs[step.side];
   const Vec2 to = step.place - foot.place();
   way.along = to.normalized();
@@ -35,9 +36,7 @@ Way FindWay(const Context& context, const Foot& foot, const Step& step) {
   const double span = to.norm() + 1.9 * half;
   const double level =
       std::max(foot.sole.z(), step.ground.LevelAt(step.place)) - 0.2 * context.length;
-  for (int i = 0; i <= kWaySamples; ++i) {
-    const double distance = span * i / kWaySamples - half;
-    const Vec3 point = Treadable(context, foot.place() + distance * way.along, level).plane.point;
+  const auto meet = [&](const Vec3& point, double distance) {
     const double height = step.ground.HeightOf(point);
     way.highest = std::max(way.highest, height);
     const bool blocks =
@@ -45,7 +44,13 @@ Way FindWay(const Context& context, const Foot& foot, const Step& step) {
         height > step.ground.HeightOf(foot.ground().PointAt(point.head<2>())) + kLeastObstacle;
     if (blocks && distance > 0.0)
       way.free = std::min(way.free, distance - half - span / kWaySamples);
+  };
+  for (int i = 0; i <= kWaySamples && !context.percept.terrain.open(); ++i) {
+    const double distance = span * i / kWaySamples - half;
+    meet(Treadable(context, foot.place() + distance * way.along, level).plane.point, distance);
   }
+  const double to_snag = (step.snag.head<2>() - foot.place()).dot(way.along);
+  if (step.snagged && to_snag > 0.0 && to_snag < span - half) meet(step.snag, to_snag);
   if (way.highest < kLeastObstacle) way.highest = 0.0;
   return way;
 }
@@ -97,14 +102,13 @@ void SteerRound(const Context& context, const Foot& stance, double narrowest, St
 }
 
 /// Up to the apex, down to the ground, and on down if the ground is late.
-void AdvanceHeight(const Context& context, const Way& way, double wariness, Step& step) {
+void AdvanceHeight(const Context& context, const Way& way, double extra, Step& step) {
   const Gains& gains = context.gains;
   const double until_apex = gains.rise_share * step.duration - step.airborne;
-  const double extra = wariness * gains.wary_clearance;
   const double apex = step.apex + extra;
   Path& height = step.height;
   const bool ledge = way.highest > 0.0 || way.free < Prospect::kFar;
-  const bool stays_up = ledge || (wariness > 0.0 && step.time_left() > 0.3 * step.duration);
+  const bool stays_up = ledge || (extra > 0.0 && step.time_left() > 0.3 * step.duration);
   if (until_apex > 0.02 && !stays_up) {
     height.Approach(apex, 0.0, until_apex, kMostLiftAcceleration, context.dt);
   } else if (stays_up && step.time_left() > -0.2 * context.time) {
@@ -164,7 +168,10 @@ void PlanSwing(const Context& context, const Balance& balance, const Pace& pace,
   const Way way = FindWay(context, foot, step);
   AdvanceAlongGround(context, foot, way, step);
   SteerRound(context, balance.feet[step.stance()], gait.narrowest(), step);
-  AdvanceHeight(context, way, wariness, step);
+  AdvanceHeight(
+      context, way,
+      std::max(wariness * gains.wary_clearance, step.crosses ? gains.crossing_clearance : 0.0),
+      step);
   const double stride = Rotate(-step.yaw, step.place - balance.feet[step.stance()].place()).x();
   const double speed = std::min(pace.velocity.x(), 2.0 * stride / context.time);
   PlanFootAngle(context, balance,
@@ -196,10 +203,19 @@ void PlanSwing(const Context& context, const Balance& balance, const Pace& pace,
        .weights = {0.0, 0.0, balance.footing * gains.lift_weight}});
 
   // A straight leg is singular: asking its foot to rise does not bend it. So ask for the bend.
+  JointObjective& knee = objectives.joints[leg.knee];
+  const Vec3 hip_velocity = context.percept.model.Velocity(leg.thigh, foot.hip) - balance.carried;
+  const Vec3 closing = velocity + step.height.rate * Vec3::UnitZ() - hip_velocity;
+  const Vec3 reach =
+      place - foot.rotation * leg.sole - foot.hip + kKneeLead * context.time * closing;
+  const double needed = 2.0 * std::acos(std::min(reach.norm() / leg.Length(0.0), 1.0));
   if (step.airborne < gains.swing_knee_share * step.duration) {
-    JointObjective& knee = objectives.joints[leg.knee];
     knee.angle = std::max(knee.angle, gains.swing_knee);
     knee.weight = gains.swing_knee_weight;
+  } else if (needed > context.Angle(leg.knee)) {
+    knee.angle = needed;
+    knee.frequency = gains.lift_rate;
+    knee.weight = gains.reach_knee_weight;
   }
 }
 

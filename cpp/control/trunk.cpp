@@ -51,6 +51,12 @@ Posture PostureToReach(const Context& context, const Balance& balance, double he
       .twist = -SideSign(side) * std::clamp((2.0 * beyond.x() + across) / trunk, -0.4, 0.5)};
 }
 
+/// How deeply the body has to duck: 1 under a ceiling at three quarters of its stature.
+double Ducking(const Context& context, const Prospect& prospect) {
+  const double excess = context.body.height + context.gains.head_gap - prospect.headroom;
+  return std::sqrt(std::max(excess, 0.0) / (kMostDucked * context.body.height));
+}
+
 Vec3 AccelerationTo(const Context& context, int link, double frequency, const Mat3& goal,
                     const Vec3& goal_spin) {
   const Dynamics& model = context.percept.model;
@@ -88,40 +94,44 @@ Posture WantedPosture(const Context& context, const Balance& balance, const Pros
   const bool steps = plan.step || pace.wanted || std::abs(pace.turn) > kSlowestTurn;
   const Posture& most = steps ? kMostStepping : kMostStanding;
   wanted.crouch = std::min(wanted.crouch, most.crouch);
+  if (steps) wanted.lean_forward += gains.ledge_lean * prospect.climb;
   wanted.lean_forward = std::clamp(wanted.lean_forward + kCrouchPitch * wanted.crouch,
                                    wanted.crouch * kCrouchPitch - kMostBackward, most.lean_forward);
 
   // Under a ceiling, the knees and the back share what has to be given up.
-  const double excess = context.body.height + gains.head_gap - prospect.headroom;
-  if (excess > 0.0) {
-    const double depth = std::sqrt(excess / (kMostDucked * context.body.height));
+  if (const double depth = Ducking(context, prospect); depth > 0.0) {
     wanted.crouch = std::max(wanted.crouch, std::min(depth * gains.duck_crouch, 0.85));
-    wanted.lean_forward =
-        std::max(wanted.lean_forward,
-                 std::min(depth * gains.duck_lean + kCrouchPitch * wanted.crouch, 1.15));
+    wanted.lean_forward = std::max(
+        wanted.lean_forward, std::min(depth * gains.duck_lean + kCrouchPitch * wanted.crouch, 1.3));
   }
   wanted.lean_left = std::clamp(wanted.lean_left, -most.lean_left, most.lean_left);
   wanted.twist = std::clamp(wanted.twist, -most.twist, most.twist);
   return wanted;
 }
 
-void PlanCarriage(const Context& context, const Balance& balance, Posture wanted, const Pace& pace,
-                  const Footsteps& plan, Carriage& carriage) {
+void PlanCarriage(const Context& context, const Balance& balance, const Prospect& prospect,
+                  Posture wanted, const Pace& pace, const Footsteps& plan, Carriage& carriage) {
   const Gains& gains = context.gains;
   wanted.crouch = std::min(wanted.crouch, DeepestCrouch(context, pace));
 
   const double share = LagShare(context.dt, 1.0 / gains.posture_rate);
   // A deep change is made no faster than a moderate one, which the feet can bear.
   const double most = 0.3 * gains.posture_rate * context.dt;
+  const Posture last = carriage.posture;
   for (const auto field :
        {&Posture::crouch, &Posture::lean_forward, &Posture::lean_left, &Posture::twist}) {
     carriage.posture.*field +=
         std::clamp(share * (wanted.*field - carriage.posture.*field), -most, most);
   }
+  carriage.spin =
+      Vec3(last.lean_left - carriage.posture.lean_left,
+           carriage.posture.lean_forward - last.lean_forward, carriage.posture.twist - last.twist) /
+      context.dt;
+  carriage.duck += share * (std::min(Ducking(context, prospect), 1.0) - carriage.duck);
 
   // Hips that sink go back, so the trunk has to go forward to keep the weight over the feet.
   carriage.running += share * ((plan.bounce ? 1.0 : 0.0) - carriage.running);
-  const bool lands = balance.climb < -gains.cushion_speed && !plan.bounce;
+  const bool lands = balance.climb < -gains.cushion_speed && !plan.step;
   carriage.springing =
       plan.launch || lands
           ? 1.0
@@ -150,6 +160,7 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   const Gains& gains = context.gains;
   Posture posture = carriage.posture;
   posture.lean_forward += carriage.pitch;
+  const double forward = std::lerp(kPelvisForward, gains.duck_pelvis, carriage.duck);
   const double hinge = 0.6 * carriage.pitch;  // That lean is mostly from the hips.
   const double rate =
       std::lerp(std::lerp(gains.trunk_rate, gains.jump_trunk_rate, carriage.springing),
@@ -159,8 +170,10 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   const double yaw_weight = std::lerp(gains.yaw_weight, gains.run_yaw_weight, carriage.running);
   const double lead = WrapAngle(pace.heading - balance.yaw());
   const Vec2 tilt = Rotate(-pace.heading, carriage.tilt);
-  const Vec3 spin(0.0, 0.0, pace.wanted ? pace.turn : 0.0);
-  const auto add = [&](int link, const Mat3& goal, double weight) {
+  const Vec3 turning(0.0, 0.0, pace.wanted ? pace.turn : 0.0);
+  const auto add = [&](int link, const Mat3& goal, const Vec3& shares, double weight) {
+    const Vec3 spin = turning + gains.posture_lead * (Turn(pace.heading, Vec3::UnitZ()) *
+                                                      shares.cwiseProduct(carriage.spin));
     objectives.turns.push_back(
         {.link = link,
          .goal = goal,
@@ -169,20 +182,20 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   };
   const double pelvis_yaw = balance.yaw() + kPelvisLead * lead + kPelvisTwist * posture.twist;
   add(Body::kPelvis,
-      YawPitchRoll(pelvis_yaw,
-                   kUprightPitch + kPelvisForward * posture.lean_forward + tilt.x() +
-                       (1.0 - kPelvisForward) * hinge,
-                   -kPelvisSideways * (posture.lean_left + tilt.y())),
-      gains.pelvis_weight);
+      YawPitchRoll(
+          pelvis_yaw,
+          kUprightPitch + forward * posture.lean_forward + tilt.x() + (1.0 - forward) * hinge,
+          -kPelvisSideways * (posture.lean_left + tilt.y())),
+      {kPelvisSideways, forward, kPelvisTwist}, gains.pelvis_weight);
   // The chest leans in the frame of the heading, and twists about its own length.
   const Mat3 chest = YawPitchRoll(pace.heading, kUprightPitch + posture.lean_forward + tilt.x(),
                                   -posture.lean_left - tilt.y()) *
                      Turn(posture.twist, Vec3::UnitZ());
-  add(context.body.chest, chest, gains.chest_weight);
+  add(context.body.chest, chest, Vec3::Ones(), gains.chest_weight);
 
   // The spine's joints share the difference, so that their objectives do not oppose it.
   const Vec3 bend(-(1.0 - kPelvisSideways) * (posture.lean_left + tilt.y()),
-                  (1.0 - kPelvisForward) * (posture.lean_forward - hinge),
+                  (1.0 - forward) * (posture.lean_forward - hinge),
                   (1.0 - kPelvisLead) * lead + (1.0 - kPelvisTwist) * posture.twist);
   const std::vector<Axis>& axes = context.body.skeleton.axes;
   Vec3 range = Vec3::Zero();
@@ -197,14 +210,17 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   }
 }
 
-void PlanGaze(const Context& context, const Balance& balance, Objectives& objectives) {
+void PlanGaze(const Context& context, const Balance& balance, const Carriage& carriage,
+              Objectives& objectives) {
   const Dynamics& model = context.percept.model;
   const Body& body = context.body;
   const Mat3& chest = model.Rotation(body.chest);
   const std::optional<Vec3>& target = context.percept.sightings.look;
   const double yaw = Yaw(chest);
-  const Vec3 wanted = target ? Vec3(*target - model.Centre(body.head))
-                             : Vec3(std::cos(yaw), std::sin(yaw), -kUprightPitch);
+  const Vec3 wanted =
+      target ? Vec3(*target - model.Centre(body.head))
+             : Vec3(YawPitchRoll(yaw, kUprightPitch + carriage.duck * context.gains.duck_nod, 0.0)
+                        .col(0));
 
   // As far as the neck goes, and then upright about the line of sight.
   const Vec3 local = chest.transpose() * wanted;

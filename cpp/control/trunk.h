@@ -10,16 +10,20 @@ namespace thew {
 /// How the trunk is carried now. It follows what is asked for with a short lag.
 struct Carriage {
   Posture posture;
+  Vec3 spin = Vec3::Zero();  ///< How fast that turns the chest, in the frame of the heading.
   Vec2 tilt = Vec2::Zero();  ///< The hips' response: rad towards a fall, in the world's frame.
   double pitch = 0.0;        ///< rad forward that speed, a jump or a landing adds.
+  double duck = 0.0;         ///< From 0 to 1, following how far a ceiling makes it stoop.
   double running = 0.0;      ///< From 0 to 1, following whether there is a bounce.
   double springing = 0.0;    ///< 1 in a jump or a fast descent, and then fading.
 
   void Visit(Archive& archive) {
     archive.Group("posture", posture);
+    archive.Field("spin", spin);
     archive.Field("tilt", tilt);
     archive.Field("pitch", pitch);
     archive.Field("springing", springing);
+    archive.Field("duck", duck);
     archive.Field("running", running);
   }
 };
@@ -30,13 +34,14 @@ Posture WantedPosture(const Context& context, const Balance& balance, const Pros
                       const Pace& pace, const Footsteps& plan);
 
 /// Follows that as far as the pace allows, and adds the hips' response.
-void PlanCarriage(const Context& context, const Balance& balance, Posture wanted, const Pace& pace,
-                  const Footsteps& plan, Carriage& carriage);
+void PlanCarriage(const Context& context, const Balance& balance, const Prospect& prospect,
+                  Posture wanted, const Pace& pace, const Footsteps& plan, Carriage& carriage);
 
 void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
                const Carriage& carriage, Objectives& objectives);
 
-/// The head points at the target of `Look`, or stays level.
-void PlanGaze(const Context& context, const Balance& balance, Objectives& objectives);
+/// The head points at the target of `Look`, or stays level unless the body ducks.
+void PlanGaze(const Context& context, const Balance& balance, const Carriage& carriage,
+              Objectives& objectives);
 
 }  // namespace thew

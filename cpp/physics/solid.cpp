@@ -8,10 +8,10 @@
 namespace thew {
 namespace {
 
-constexpr double kLargest = 1e4;    ///< m.
-constexpr double kFastest = 100.0;  ///< m/s.
-constexpr double kSteepest = 0.05;  ///< Least vertical part of a normal that is not a wall's.
-constexpr double kSmallest = 1e-3;  ///< m.
+constexpr double kLargest = 1e4;         ///< m.
+constexpr double kFastestSolid = 100.0;  ///< m/s.
+constexpr double kSteepest = 0.05;       ///< Least vertical part of a normal that is not a wall's.
+constexpr double kSmallest = 1e-3;       ///< m.
 
 void Check(const Solid& solid) {
   const auto sane = [](const auto& values) { return (values.array().abs() <= kLargest).all(); };
@@ -20,8 +20,8 @@ void Check(const Solid& solid) {
           "it must lie within ", kLargest, " m of the origin");
   const Route& route = solid.route;
   Require(route.period > 0.0 &&
-              route.velocity.norm() + kPi * route.travel.norm() / route.period <= kFastest,
-          "it needs a period above zero, and a speed of at most ", kFastest, " m/s");
+              route.velocity.norm() + kPi * route.travel.norm() / route.period <= kFastestSolid,
+          "it needs a period above zero, and a speed of at most ", kFastestSolid, " m/s");
   if (solid.kind == Solid::Kind::kMesh) {
     Require(!solid.triangles.empty() && std::ssize(solid.triangles) <= Solid::kMostTriangles,
             "a mesh needs 1 to ", Solid::kMostTriangles, " triangles, not ",

@@ -13,6 +13,7 @@ namespace {
 // is up again when both are above the second.
 constexpr double kFallenBelow = 0.35;
 constexpr double kRisenAbove = 0.6;
+constexpr double kTumbling = 1.0;  ///< m/s above which a fallen body has not risen, however high.
 
 constexpr double kLiftedShare = 0.01;  ///< Of the hip height: a sole this high is off the ground.
 constexpr double kImpactKept = 0.98;   ///< From tick to tick: it fades in a fifth of a second.
@@ -42,8 +43,9 @@ double Lowness(const Body& body, const Percept& percept) {
 
 void ReadFall(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
   const Dynamics& model = evidence.percept.model;
-  const bool fallen =
-      Lowness(evidence.body, evidence.percept) < (labels.fallen ? kRisenAbove : kFallenBelow);
+  const bool tumbles = labels.fallen && model.com_velocity().norm() > kTumbling;
+  const bool fallen = tumbles || Lowness(evidence.body, evidence.percept) <
+                                     (labels.fallen ? kRisenAbove : kFallenBelow);
   if (fallen && !labels.fallen) {
     chronicle.Add(Event::Kind::kFall, Body::kPelvis, model.com(), {model.com_velocity().norm()});
   }
@@ -92,8 +94,8 @@ void ReadFlight(const Evidence& evidence, Labels& labels, Chronicle& chronicle) 
   if (touches && ((labels.airborne > kLongFlight || labels.jumped || labels.sink > kHardLanding) &&
                   labels.airborne > 0.1 && labels.sink > 0.0 && !labels.fallen)) {
     chronicle.Add(Event::Kind::kLanding, link, percept.model.com(), {labels.sink, labels.airborne});
-    labels.jumped = false;
   }
+  labels.jumped &= !touches;
   labels.airborne = touches ? 0.0 : labels.airborne + kTick;
   labels.sink = -velocity.z();
 }

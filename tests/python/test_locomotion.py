@@ -40,6 +40,7 @@ def test_a_running_jump_keeps_its_momentum_in_the_air():
     assert np.linalg.norm(track.com_velocity[aloft, :2], axis=1).min() > 2.2
     assert np.ptp(track.com_velocity[aloft, :2], axis=0).max() < 0.02
     assert np.ptp(track.angular_momentum[aloft], axis=0).max() < 0.3
+    assert not track.fallen.any()
 
 
 def test_a_restore_in_a_run_or_a_jump_is_exact(sim, ada):
@@ -119,3 +120,39 @@ def test_weakness_and_a_fall_are_explained():
     ada.intend(thew.Jump())
     assert re.search(r"extensor had no more to give .* 5\d% tired", str(sim.run(2).explain()))
     assert "after a push" in str(trials.push_trial("human", 5, 3).run.explain())
+
+
+def test_a_foot_that_strikes_an_unseen_kerb_goes_over_it():
+    for start in (1.5, 1.7, 1.9):
+        scene = thew.Scene()
+        scene.add_terrain(thew.terrain.Box((0.3, 4, 0.05), position=(start, 0), seen=False))
+        sim, ada = trials.alone("human", scene=scene)
+        ada.intend(thew.Move(1.0))
+        assert not sim.run(5)["ada"].fallen.any()
+        assert ada.com[0] > 3.5
+
+
+def test_stairs_are_gone_down_one_at_a_time():
+    scene = thew.Scene()
+    scene.add_terrain(thew.terrain.Stairs(5, position=(2.4, 0), facing=np.pi, landing=3))
+    sim, ada = trials.alone("human", scene=scene)
+    ada.intend(thew.Move(1.0))
+    run = sim.run(7)
+    steps = [event for event in run.events if event.kind == "step"]
+    levels = [run["ada"].position(e.segment)[np.searchsorted(run.time, e.time), 2] for e in steps]
+    assert levels[0] - levels[-1] == pytest.approx(5 * 0.17, abs=0.05)
+    assert np.diff(levels).min() > -1.5 * 0.17
+
+
+@pytest.mark.parametrize(("height", "mass"), [(1.55, 50), (1.88, 83), (2.15, 120)])
+def test_a_short_or_a_tall_body_breaks_into_a_run_and_stops(height, mass):
+    build = thew.Build(height=height, mass=mass)
+    result = trials.walk_trial(build, thew.Move(3.0), 7, stop_for=4, lead_in=5)
+    assert not result.fell
+    assert result.forward == pytest.approx(3.0, rel=0.1)
+
+
+def test_a_second_jump_is_labelled_as_the_first(sim, ada):
+    for _ in range(2):
+        ada.intend(thew.Jump())
+        assert [kind for kind in kinds(sim.run(3)) if kind != "stagger"] == ["jump", "landing"]

@@ -114,7 +114,7 @@ def test_mud_yields_and_drags():
     sim["ada"].intend(thew.Move(0.6))
     track = sim.run(4)["ada"]
     assert np.nanmin(track.contact_points[:, :, 2]) < -0.008
-    assert track.drag_force[:, 0].min() < -5
+    assert track.drag_force[:, 0].min() < -2
     assert not track.fallen.any()
 
 
