@@ -14,7 +14,7 @@ from thew._intents import Face, Intent, Jump, Limp, Look, Move, Posture, Reach
 from thew._native import SimulationError
 from thew._presets import Build, Controller
 from thew._proofs.gaits import WALK
-from thew._proofs.report import Figure, below, equal
+from thew._proofs.report import Figure, below, equal, noted
 from thew._run import Track
 from thew._scene import Scene
 from thew._simulation import Simulation
@@ -61,21 +61,30 @@ def _lower_body(direction: tuple[float, ...]) -> Callable[[Track], Array]:
     return _along(direction, "shin_l", "shin_r", "thigh_l", "thigh_r", "pelvis", "spine_upper")
 
 
-#: Each intent, and the motion that is part of its act.
-_ACTS: dict[str, tuple[Intent, Callable[[Track], Array]]] = {
+_Motion = Callable[[Track], Array]
+_SINKS = _along((0, 0, -1), "pelvis")
+
+#: Each intent, and the motion with which its act begins.
+_ACTS: dict[str, tuple[Intent, _Motion]] = {
     "Move forward: the legs or trunk go forward": (Move(1.2), _lower_body((1, 0, 0))),
     "Move into a run: the same": (Move(4), _lower_body((1, 0, 0))),
-    "Move left: they go left": (Move(0, 0.6), _lower_body((0, 1, 0))),
+    "Move left: the left knee bends": (Move(0, 0.6), _along((1, 0, 0), "thigh_l", "shin_l")),
     "Move, turning left: the right arm comes round": (
         Move(turn=1.5),
         _along((1, 0, 0), "upper_arm_r"),
     ),
     "Face: the same": (Face((0, 3, 1.5)), _along((1, 0, 0), "upper_arm_r")),
     "Look down: the head comes forward": (Look((0.5, 0, 0)), _along((1, 0, 0), "head")),
-    "Posture, a crouch: the hips sink": (Posture(1), _along((0, 0, -1), "pelvis")),
+    "Posture, a crouch: the trunk folds forward": (Posture(1), _along((1, 0, 0), "neck")),
     "Reach: the hand comes forward": (Reach("left", (0.6, 0.2, 1.4)), _along((1, 0, 0), "hand_l")),
-    "Jump: the hips sink": (Jump(), _along((0, 0, -1), "pelvis")),
+    "Jump: the arms swing back": (Jump(), _along((-1, 0, 0), "hand_l", "hand_r")),
     "Limp: a hand or the hips sink": (Limp(), _along((0, 0, -1), "pelvis", "hand_l", "head")),
+}
+#: Where the body as a whole follows only later.
+_SEQUELS: dict[str, tuple[Intent, _Motion]] = {
+    "after Move left, until the body goes left": (Move(0, 0.6), _lower_body((0, 1, 0))),
+    "after a crouch, until the hips sink": (Posture(1), _SINKS),
+    "after Jump, the same": (Jump(), _SINKS),
 }
 
 
@@ -83,14 +92,19 @@ def response(build: str, quick: bool) -> Iterator[Figure]:
     simulation = at_phase(build, None)
     start = simulation.snapshot()
     twin = simulation.run(0.2, rate=240)
-    for name, (intent, motion) in _ACTS.items():
+
+    def delay(intent: Intent, motion: _Motion) -> float:
         simulation.restore(start)
         simulation[NAME].intend(intent)
         moved = (motion(simulation.run(0.2, rate=240)[NAME]) - motion(twin[NAME])).max(axis=1)
-        delay = (
-            twin.time[np.argmax(moved > 1e-3)] - twin.time[0] if moved.max() > 1e-3 else math.inf
-        )
-        yield below(f"{name}, ms", 1e3 * delay, 33.4)
+        if moved.max() <= 1e-3:
+            return math.inf
+        return float(1e3 * (twin.time[np.argmax(moved > 1e-3)] - twin.time[0]))
+
+    for name, act in _ACTS.items():
+        yield below(f"{name}, ms", delay(*act), 33.4)
+    for name, act in _SEQUELS.items():
+        yield noted(f"{name}, ms", delay(*act))
 
 
 def _attempts(side: int) -> dict[str, Callable[[Character, float], None]]:

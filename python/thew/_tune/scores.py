@@ -33,11 +33,12 @@ _NOT_EXERCISED = (
     *("run_", "sprint_", "stride_", "jump_", "leap_", "ready_", "cushion_", "duck_", "ledge_"),
     *("top_", "fold_", "drive_", "thrust_", "sink_", "slope_", "wary_", "flight_", "contact_"),
     *("most_sink", "rise_lead", "knee_lead", "retraction", "running_", "head_gap", "sparing"),
+    *("takeoff_", "alight_", "sideways_", "trip_", "snag_", "posture_"),
 )
 FREE_GAINS = [
     name
     for name in PARAMETERS["controller"]
-    if name not in _FIXED and not name.startswith(_NOT_EXERCISED)
+    if name.removeprefix("urgent_") not in _FIXED and not name.startswith(_NOT_EXERCISED)
 ]
 
 
