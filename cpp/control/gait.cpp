@@ -23,8 +23,10 @@ Gait::Gait(const Context& context, const Balance& balance, const Prospect& prosp
   // Steps take longer where things fall more slowly.
   const double slowness = std::sqrt(kEarthGravity / balance.height) / omega_;
   // Going sideways and turning, only every other step gains ground.
+  // Going backward, the legs reach less far.
+  const double lengthwise = std::max(pace.velocity.x(), -2.5 * pace.velocity.x());
   const double briskness =
-      Vec3(pace.velocity.x(), 3.0 * pace.velocity.y(), 1.6 * pace.turn * context.length).norm();
+      Vec3(lengthwise, 3.0 * pace.velocity.y(), 1.6 * pace.turn * context.length).norm();
   const double shortening = std::min(gains.swing_shortening * briskness, 0.4 * gains.swing_time);
   const double climbing = std::min(gains.ledge_time * prospect.ledge, 0.5 * gains.swing_time);
   for (const int side : {kLeft, kRight}) {

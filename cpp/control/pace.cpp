@@ -46,7 +46,7 @@ Vec2 Reachable(const Context& context, const Balance& balance, const Prospect& p
                         std::max(weight, 1.0);
   // A run needs a certain strength, and a walk far less.
   const double walk =
-      std::min(legs, 0.85 * gains.run_speed) * std::min(vigour / gains.running_vigour, 1.0);
+      std::min(legs, 0.85 * gains.run_speed) * std::min(Square(vigour / gains.running_vigour), 1.0);
   const double spare = (vigour - gains.running_vigour) / (1.0 - gains.running_vigour);
   curb(Curb::kVigour,
        spare > 0.0 ? std::lerp(std::min(legs, 1.2 * gains.run_speed), legs, spare) : walk);
