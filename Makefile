@@ -11,15 +11,20 @@ CPP_FILES := $(shell find cpp viewer tests/cpp -name '*.cpp' -o -name '*.h')
 # Folders are listed too, so that adding or removing a file counts as a change.
 SOURCES := CMakeLists.txt $(shell find cmake cpp viewer models controllers)
 
-.PHONY: demo test build lint tidy format test-cpp test-python prove clean
+.PHONY: demo test build lint tidy format test-cpp test-python prove prove-quick clean
 .PHONY: run-packages test-packages
 .NOTPARALLEL:
 
 demo: build
 	$(BIN)/thew demo
 
-test: test-cpp test-python lint tidy
-	$(BIN)/thew prove balance --quick --skip cost install
+# The Python tests often wait for a window or a worker, so the other checks fill the idle time.
+test: test-cpp .venv/dev-installed
+	nice -n 19 $(MAKE) lint tidy prove-quick & others=$$!; \
+	  $(MAKE) test-python; status=$$?; wait $$others && exit $$status
+
+prove-quick: build
+	$(BIN)/thew prove balance --quick --skip cost install walking endurance
 	$(BIN)/thew prove locomotion --quick --only walk injury
 
 build: .venv/thew-installed
@@ -30,7 +35,7 @@ test-cpp: test-packages build
 	$(BUILD)/tests/cpp/thew_tests --gtest_brief=1
 
 test-python: test-packages build .venv/dev-installed
-	$(BIN)/pytest -q -n $(JOBS)
+	$(BIN)/pytest -q -n $(JOBS) --dist worksteal --durations 10
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check

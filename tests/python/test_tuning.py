@@ -94,6 +94,7 @@ def test_a_bad_search_is_refused(settings, message):
         thew.tune(**settings)
 
 
+@pytest.mark.usefixtures("no_pushes")
 def test_a_failing_score_stops_the_search_with_its_traceback():
     with pytest.raises(RuntimeError, match="ZeroDivisionError") as caught:
         thew.tune(score=lambda controller, seed: 1 / 0, **BOWL)
