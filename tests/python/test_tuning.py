@@ -97,10 +97,10 @@ def test_a_bad_search_is_refused(settings, message):
 @pytest.mark.usefixtures("no_pushes")
 def test_a_failing_score_stops_the_search_with_its_traceback():
     with pytest.raises(RuntimeError, match="ZeroDivisionError") as caught:
-        thew.tune(score=lambda controller, seed: 1 / 0, **BOWL)
+        thew.tune(["miss_cost"], score=lambda controller, seed: 1 / 0, **BOWL)
     assert "<lambda>" in caught.value.__notes__[0]
     with pytest.raises(RuntimeError, match="a score must be finite"):
-        thew.tune(score=lambda controller, seed: math.nan, **BOWL)
+        thew.tune(["miss_cost"], score=lambda controller, seed: math.nan, **BOWL)
 
 
 @pytest.mark.usefixtures("no_pushes")
