@@ -26,7 +26,7 @@ Array ReadFrame(World& world, int index) {
 }
 
 /// Read-only: the perceived channels, the packed `SelfModel`, then the places of each other
-/// character's links.
+/// character's links and of each prop's bodies.
 Array Perceive(World& world, int index) {
   const View view(world, index);
   const auto count = static_cast<int>(world.scene().characters.size());
@@ -37,6 +37,8 @@ Array Perceive(World& world, int index) {
   for (int other = 0; other < count; ++other) {
     if (other != index) size += 3 * world.BodyOf(other).skeleton.link_count();
   }
+  const std::vector<Prop>& props = world.scene().props;
+  for (const Prop& prop : props) size += 3 * prop.rigid->body_count();
 
   Array values(size);
   std::span<double> rest = SpanOf(values);
@@ -50,6 +52,11 @@ Array Perceive(World& world, int index) {
   for (int other = 0; other < count; ++other) {
     for (int link = 0; other != index && link < world.BodyOf(other).skeleton.link_count(); ++link) {
       Eigen::Map<Vec3>(take(3).data()) = world.See(other, link);
+    }
+  }
+  for (int prop = 0; prop < std::ssize(props); ++prop) {
+    for (int link = 0; link < props[prop].rigid->body_count(); ++link) {
+      Eigen::Map<Vec3>(take(3).data()) = world.engine().Centre({.link = link, .prop = prop});
     }
   }
   py::detail::array_proxy(values.ptr())->flags &= ~py::detail::npy_api::NPY_ARRAY_WRITEABLE_;
@@ -69,7 +76,7 @@ void AddPush(World& world, int index, int link, const Vec3& force, const Vec3& p
 }
 
 py::list DescribeChannels(const Body& body) {
-  static constexpr auto kSources = std::to_array({"percept", "report", "audit"});
+  static constexpr auto kSources = std::to_array({"percept", "report", "audit", "label"});
   py::list rows;
   for (const Channel& channel : Channels()) {
     rows.append(py::make_tuple(channel.name, channel.Shape(body), channel.unit, channel.help,

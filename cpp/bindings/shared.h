@@ -64,5 +64,7 @@ auto CharacterMethod(Result (*function)(World&, int, Arguments...)) {
 
 /// What can be read off a character, and what it can be told.
 void BindCharacter(py::module_& module, py::class_<Shared>& simulation);
+/// Props, weapons, joints and queries.
+void BindProps(py::module_& module, py::class_<Shared>& simulation);
 
 }  // namespace thew

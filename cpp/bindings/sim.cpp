@@ -1,5 +1,6 @@
 #include <deque>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -26,11 +27,17 @@ std::unique_ptr<Shared> Create(const Fields& scene, const Vec3& wind,
   return std::make_unique<Shared>(environment);
 }
 
-void Add(Simulation& simulation, const std::vector<std::pair<Character, Start>>& newcomers) {
+using Newcomer = std::tuple<Character, Start, std::array<std::optional<Prop>, 2>>;
+
+void Add(Simulation& simulation, const std::vector<Newcomer>& newcomers,
+         const std::vector<std::tuple<Prop, Vec3, Vec3>>& props, const std::vector<Joint>& joints) {
   std::vector<Entrance> entrances;
   entrances.reserve(newcomers.size());
-  for (const auto& [character, start] : newcomers) entrances.push_back({character, start});
-  simulation.Add(entrances);
+  for (const auto& [character, start, equipment] : newcomers) entrances.push_back({character, start, equipment});
+  std::vector<Arrival> arrivals;
+  arrivals.reserve(props.size());
+  for (const auto& [prop, velocity, spin] : props) arrivals.push_back({prop, velocity, spin});
+  simulation.Add(entrances, arrivals, joints);
 }
 
 void Advance(Simulation& simulation, int ticks) {
@@ -68,13 +75,28 @@ py::tuple Save(Simulation& simulation) {
   return py::make_tuple(flat.names, flat.sizes, ToArray(std::move(flat.values), {count}), hash);
 }
 
-void Restore(Simulation& simulation, std::vector<Character> characters,
+void Restore(Simulation& simulation, std::vector<Character> characters, std::vector<Prop> props, std::vector<Joint> joints,
              std::vector<std::string> names, std::vector<int> sizes, const Array& values,
              bool with_memory) {
   const FlatState flat{.names = std::move(names),
                        .sizes = std::move(sizes),
                        .values = {values.data(), values.data() + values.size()}};
-  simulation.Restore(std::move(characters), flat, with_memory);
+  simulation.Restore(std::move(characters), flat, with_memory, std::move(props), std::move(joints));
+}
+
+py::list Listed(std::span<const Event> events) {
+  static constexpr auto kKinds = std::to_array(
+      {"step", "fall", "push", "stagger", "knockback", "slip", "jump", "landing", "injury", "swing", "thrust", "throw", "grab", "drop", "disarm", "parry", "guard_collapse", "bind", "near_miss", "hit", "lapse", "knockout", "break", "enter", "leave"});
+  static_assert(kKinds.size() == static_cast<std::size_t>(Event::Kind::kLeave) + 1);
+  const auto party = [](const Party& p) { return py::make_tuple(p.id, p.link, p.part); };
+  py::list listed;
+  for (const Event& event : events) {
+    const Vec3& v = event.vector;
+    listed.append(py::make_tuple(kKinds[static_cast<int>(event.kind)], event.time, event.character,
+                                 event.link, py::make_tuple(v.x(), v.y(), v.z()), event.figures,
+                                 py::make_tuple(party(event.parties[0]), party(event.parties[1]))));
+  }
+  return listed;
 }
 
 py::tuple TakeFrames(Simulation& simulation, bool stop) {
@@ -84,16 +106,8 @@ py::tuple TakeFrames(Simulation& simulation, bool stop) {
     const py::ssize_t rows = std::ssize(track.values) / track.frame_size;
     tracks.append(py::make_tuple(id, ToArray(std::move(track.values), {rows, track.frame_size})));
   }
-  static constexpr auto kKinds = std::to_array(
-      {"step", "fall", "push", "stagger", "knockback", "slip", "jump", "landing", "injury"});
-  py::list events;
-  for (const Event& event : frames.events) {
-    const Vec3& v = event.vector;
-    events.append(py::make_tuple(kKinds[static_cast<int>(event.kind)], event.time, event.character,
-                                 event.link, py::make_tuple(v.x(), v.y(), v.z()), event.figures));
-  }
   const py::ssize_t count = std::ssize(frames.times);
-  return py::make_tuple(ToArray(std::move(frames.times), {count}), tracks, events);
+  return py::make_tuple(ToArray(std::move(frames.times), {count}), tracks, Listed(frames.events));
 }
 
 py::tuple Export(Simulation& simulation) {
@@ -127,7 +141,7 @@ void BindSim(py::module_& module) {
   py::class_<Shared> type(module, "Simulation");
   type.def(py::init(&Create))
       .def("add", Method(Add))
-      .def("remove", Method(+[](Simulation& s, int id) { s.Remove(id); }))
+      .def("remove", Method(+[](Simulation& s, const std::vector<int>& ids) { s.Remove(ids); }))
       .def("advance", Method(Advance))
       .def("tick", Method(+[](Simulation& s) { return s.world().state().tick; }))
       .def("save", Method(Save))
@@ -135,11 +149,13 @@ void BindSim(py::module_& module) {
       .def("hash", Method(+[](Simulation& s) { return Hash(Flat(s)); }))
       .def("start_recording", Method(+[](Simulation& s, double rate) { s.StartRecording(rate); }))
       .def("take_frames", Method(TakeFrames))
+      .def("events", Method(+[](Simulation& s) { return Listed(s.world().events()); }))
       .def("mjcf", Method(+[](Simulation& s) { return s.world().engine().mjcf(); }))
       .def("take_profile", Method(TakeProfile))
       .def("export", Method(Export))
       .def("measure_cost", Method(TimeTicks));
   BindCharacter(module, type);
+  BindProps(module, type);
   module.def("advance_all", &AdvanceShared);
 }
 

@@ -40,8 +40,9 @@ Dynamics::Dynamics(const Skeleton& skeleton)
       last = static_cast<int>(dof_parents_.size()) - 1;
     }
     last_dofs_.push_back(last);
-    mass_ += link.mass;
+    unladen_mass_ += link.mass;
   }
+  mass_ = unladen_mass_;
 }
 
 void Dynamics::Move(const Motion& motion) {
@@ -67,8 +68,29 @@ void Dynamics::Move(const Motion& motion) {
     moment += inertia.moment;
     momentum += state.momentum;
   }
+  mass_ = unladen_mass_;
   com_ = origin_ + moment / mass_;
   momentum_ = Shifted(momentum, moment / mass_);
+}
+
+void Dynamics::Carry(const Load& load) {
+  LinkState& link = links_[load.link];
+  const Vec3 centre = PointOn(load.link, load.com);
+  const Vec3 arm = centre - origin_;
+  Inertia added{.mass = load.mass, .moment = load.mass * arm};
+  added.rotational =
+      link.rotation * load.inertia * link.rotation.transpose() - added.moment * arm.transpose();
+  added.rotational.diagonal().array() += added.moment.dot(arm);
+  link.inertia.mass += added.mass;
+  link.inertia.moment += added.moment;
+  link.inertia.rotational += added.rotational;
+  const Vec6 momentum = added.Times(link.twist);
+  link.momentum += momentum;
+
+  mass_ += load.mass;
+  const Vec3 shift = load.mass / mass_ * (centre - com_);
+  com_ += shift;
+  momentum_ = Shifted(momentum_, shift) + Shifted(momentum, com_ - origin_);
 }
 
 void Dynamics::MoveRoot(const Motion& motion) {

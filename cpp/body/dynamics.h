@@ -9,6 +9,14 @@
 
 namespace thew {
 
+/// A rigid thing that a link carries, in that link's frame.
+struct Load {
+  int link = 0;
+  double mass = 0.0;
+  Vec3 com = Vec3::Zero();
+  Mat3 inertia = Mat3::Zero();  ///< About that.
+};
+
 /// Spatial vectors are in world axes and about `origin()`, the root's present place.
 class Dynamics {
  public:
@@ -17,6 +25,8 @@ class Dynamics {
 
   /// Poses, velocities and momentum.
   void Move(const Motion& motion);
+  /// Counts a load as part of the body, until the next `Move`.
+  void Carry(const Load& load);
   /// The mass matrix and the bias. @pre `Move` came first.
   void Weigh(double gravity);
 
@@ -39,6 +49,7 @@ class Dynamics {
   }
 
   [[nodiscard]] double mass() const { return mass_; }
+  [[nodiscard]] double unladen_mass() const { return unladen_mass_; }
   [[nodiscard]] const Vec3& com() const { return com_; }
   [[nodiscard]] Vec3 com_velocity() const { return momentum_.tail<3>() / mass_; }
   /// About the centre of mass.
@@ -89,6 +100,7 @@ class Dynamics {
   std::vector<int> last_dofs_;
   std::vector<int> dof_parents_;
   std::vector<int> dof_links_;
+  double unladen_mass_ = 0.0;
   double mass_ = 0.0;
   Vec3 origin_ = Vec3::Zero();
   Vec3 com_ = Vec3::Zero();

@@ -149,7 +149,7 @@ void PlanBrace(const Context& context, int side, double share, Objectives& objec
 
   if (context.percept.feeling.ground_force(arm.hand, 2) <= 0.0) return;
   const double press = std::clamp(-velocity.z() / context.time, 0.0, kMostPress);
-  objectives.presses.push_back({.link = arm.hand,
+  objectives.purchases.push_back({.link = arm.hand,
                                 .point = model.Centre(arm.hand),
                                 .force = share * press * context.body.weight() * Vec3::UnitZ()});
 }
@@ -157,7 +157,7 @@ void PlanBrace(const Context& context, int side, double share, Objectives& objec
 }  // namespace
 
 void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan,
-              const Carriage& carriage, Reaching& reaching, Objectives& objectives) {
+              const Carriage& carriage, std::array<bool, 2> busy, Reaching& reaching, Objectives& objectives) {
   const Dynamics& model = context.percept.model;
   const int chest = context.body.chest;
   const bool falls =
@@ -165,10 +165,15 @@ void PlanArms(const Context& context, const Balance& balance, const Footsteps& p
                                    -kFallingSpeed * context.time;
   reaching.bracing = falls ? 1.0 : std::max(reaching.bracing - context.dt / kBracedFor, 0.0);
   objectives.most_arm_excitation = std::max(objectives.most_excitation, reaching.bracing);
-  const Vec2 scissor = Scissor(context);
+  const bool swings = !busy[kLeft] || !busy[kRight] || reaching.bracing > 0.0;
+  const Vec2 scissor = swings ? Scissor(context) : Vec2::Zero();
   for (const int side : {kLeft, kRight}) {
     const Arm& arm = context.body.arms[side];
     const std::optional<Vec3>& target = context.percept.sightings.reach[side];
+    if (busy[side] && reaching.bracing == 0.0) {
+      reaching.share[side] = 0.0;
+      continue;
+    }
     PlanArmSwing(context, plan, carriage.running, scissor, side, objectives);
     for (int axis = arm.first_axis; axis < arm.first_axis + arm.axis_count; ++axis) {
       const double angle = context.Angle(axis);

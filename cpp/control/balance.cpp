@@ -110,7 +110,14 @@ Balance MeasureBalance(const Context& context, const Vector& outside, const Stan
   Vec2& early = memory.early_lean;
   early = ClampLength(early + share * (steady - early), steady.norm());
   memory.lean = ClampLength(memory.lean + share * (early - memory.lean), steady.norm());
-  // So does ground that gathers speed under it.
+  if (!stance.press.isZero(0.0)) {
+    const Vec2 along = stance.press.normalized();
+    const double chest = ground.HeightOf(model.Centre(body.chest));
+    const double wanted = std::min(stance.press.norm() * chest / (model.mass() * gravity), most_lean);
+    memory.lean -= along * (wanted + along.dot(memory.lean));
+    early = memory.lean;
+  }
+  // Ground that gathers speed under it is like such a force.
   const Vec3 hauled =
       0.5 * (balance.feet[kLeft].spot.acceleration + balance.feet[kRight].spot.acceleration);
   balance.com = model.com().head<2>() + memory.lean - hauled.head<2>() / Square(balance.omega);

@@ -64,6 +64,7 @@ struct Balance {
 struct Stance {
   std::array<bool, 2> planted{};
   Vec2 travel = Vec2::Zero();  ///< The velocity that the steps keep up with, in the world's axes.
+  Vec2 press = Vec2::Zero();   ///< The force that the body means to lean on something with, N.
 };
 
 /// @param outside The generalised outside force.

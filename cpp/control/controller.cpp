@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "control/engagement.h"
 #include "control/legs.h"
 #include "control/stride.h"
 #include "control/swing.h"
@@ -16,7 +17,8 @@ constexpr double kLimitMargin = 0.02;  ///< rad before the end of a range at whi
 constexpr double kDownFrequency = 0.25;
 constexpr double kDownExcitation = 0.06;
 
-Blends BlendsFor(const Intents& intents, const ControllerMemory& memory, double time) {
+Blends BlendsFor(const Holdings& held, const Intents& intents, const ControllerMemory& memory, double time) {
+  const Blends hands = BlendsOfHands(held);
   const Footsteps& plan = memory.footsteps;
   // A stoop leaves as little room for a loose walk as a push does.
   const Posture& posture = memory.carriage.posture;
@@ -26,7 +28,9 @@ Blends BlendsFor(const Intents& intents, const ControllerMemory& memory, double 
           .urgency = std::max(plan.urgency, stoop),
           .sideways = std::abs(memory.pace.velocity.y()) / time,
           .takeoff = leaps ? 1.0 : 0.0,
-          .alight = plan.next && plan.bounce && plan.bounce->leap ? 1.0 : 0.0};
+          .alight = plan.next && plan.bounce && plan.bounce->leap ? 1.0 : 0.0,
+          .single = hands.single,
+          .pole = hands.pole};
 }
 
 }  // namespace
@@ -40,6 +44,7 @@ void ControllerMemory::Forget() {
   footsteps = {};
   carriage = {};
   reaching = {};
+  fencing = {};
   active_limits.setZero();
 }
 
@@ -50,6 +55,7 @@ void ControllerMemory::Visit(Archive& archive) {
   archive.Group("footsteps", footsteps);
   archive.Group("carriage", carriage);
   archive.Group("reaching", reaching);
+  archive.Group("fencing", fencing);
   archive.Field("active_limits", active_limits);
 }
 
@@ -67,25 +73,39 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
                       const Gains& gains, ControllerMemory& memory, Vector& excitations,
                       Profile& profile) {
   Gains scaled = scale_.Apply(gains);
-  BlendGains(BlendsFor(intents, memory, scale_.time()), scaled);
-  const Context context{.body = *body_,
-                        .gains = scaled,
-                        .percept = percept,
-                        .intents = intents,
-                        .dt = dt_,
-                        .length = scale_.length(),
-                        .time = scale_.time()};
+  BlendGains(BlendsFor(percept.held, intents, memory, scale_.time()), scaled);
+  const auto context_of = [&](const Percept& perceived, const Intents& intended) {
+    return Context{.body = *body_,
+                   .gains = scaled,
+                   .percept = perceived,
+                   .intents = intended,
+                   .dt = dt_,
+                   .length = scale_.length(),
+                   .time = scale_.time()};
+  };
+  Percept seen = percept;
+  Intents implied = intents;
+  if (!memory.outside.primed) memory.pace.heading = Yaw(percept.model.Rotation(Body::kPelvis));
+  if (IsEngaged(percept, intents, memory.fencing)) {
+    Engage(context_of(percept, intents), memory.pace, memory.carriage, memory.fencing, implied,
+           seen.sightings);
+  }
+  const Context context = context_of(seen, implied);
   Plan(context, memory);
   PlanGoals(context, goals, objectives_);
   profile.End(Profile::kPlan);
   const bool springs = memory.footsteps.bounce || memory.carriage.springing > 0.5;
+  const double lookahead = springs ? scaled.run_lookahead : scaled.torque_lookahead;
+  const bool armed = percept.held[kLeft].leads() || percept.held[kRight].leads();
   excitation_.Assess(percept.muscles,
                      {.most = objectives_.most_excitation,
                       .most_in_arms = objectives_.most_arm_excitation,
-                      .lookahead = springs ? scaled.run_lookahead : scaled.torque_lookahead,
+                      .lookahead = lookahead,
+.arm_lookahead = armed ? scaled.wield_lookahead : lookahead,
                       .horizon = gains.tendon_horizon});
   const Vector& torques = whole_body_.Solve(context, objectives_, memory.outside.generalised,
                                             excitation_, memory.active_limits);
+  armament_.Advance(context, objectives_, whole_body_, memory.fencing);
   whole_body_.ReadLimits(objectives_, memory.active_limits, limits_);
   excitation_.Excite(percept.muscles, scaled.co_contraction, torques, excitations);
   profile.End(Profile::kSolve);
@@ -99,7 +119,8 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
   const Stance stance{
       .planted = {plan.Planted(kLeft), plan.Planted(kRight)},
       .travel = Rotate(pace.heading,
-                       pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity)};
+                       pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity),
+ .press = Rotate(pace.heading, {memory.fencing.pressing, 0.0})};
   Balance balance = MeasureBalance(context, memory.outside.generalised, stance, memory.balance);
   if (fresh) {
     pace.heading = balance.yaw();
@@ -123,7 +144,9 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
   PlanFootsteps(context, balance, pace, gait, plan);
   PlanCarriage(context, balance, prospect, posture, pace, plan, memory.carriage);
 
-  objectives_.presses.clear();
+  objectives_.purchases.clear();
+  objectives_.paths = {};
+  objectives_.clasp.reset();
   objectives_.points.clear();
   objectives_.turns.clear();
   objectives_.link_limits.clear();
@@ -136,9 +159,12 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
     PlanSwing(context, balance, pace, gait, plan.wariness, *plan.step, objectives_);
   }
   if (plan.next) PlanStride(context, balance, pace, *plan.next, objectives_);
-  PlanTrunk(context, balance, pace, memory.carriage, objectives_);
-  PlanGaze(context, balance, memory.carriage, objectives_);
-  PlanArms(context, balance, plan, memory.carriage, memory.reaching, objectives_);
+  const bool braces = memory.reaching.bracing > 0.0;
+  armament_.Plan(context, braces ? 0.0 : balance.footing, pace.heading, memory.carriage,
+                 memory.fencing, objectives_);
+  PlanTrunk(context, balance, pace, memory.carriage, armament_.drive(), objectives_);
+  PlanGaze(context, balance, memory.carriage, armament_.drive().angles.y(), objectives_);
+  PlanArms(context, balance, plan, memory.carriage, armament_.busy(), memory.reaching, objectives_);
 }
 
 /// The objectives that the planners then refine: every joint at its rest angle.

@@ -1,6 +1,7 @@
 // From a percept and intents to muscle excitations.
 #pragma once
 
+#include "control/armament.h"
 #include "control/arms.h"
 #include "control/footsteps.h"
 #include "control/goals.h"
@@ -23,6 +24,7 @@ struct ControllerMemory {
   Footsteps footsteps;
   Carriage carriage;
   Reaching reaching;
+  Fencing fencing;
   Vector active_limits;  ///< The solve's warm start.
 
   /// Makes it fresh again, in place.
@@ -52,6 +54,7 @@ class Controller {
   double dt_;
   GainScale scale_;
   Objectives objectives_;
+  Armament armament_;
   Excitation excitation_;
   WholeBody whole_body_;
   Limits limits_;

@@ -411,3 +411,5 @@ THEW_GAIN(urgent_toe_knee_weight, 1.75, "", 0.002, 5.0, "`toe_knee_weight` in a 
 THEW_GAIN(urgent_arm_weight, 0.0675, "", 0.002, 5.0, "`arm_weight` in a stagger.")
 THEW_GAIN(urgent_spin_share, 0.672, "", 0.0, 1.0, "`spin_share` in a stagger.")
 // clang-format on
+
+#include "control/combat_gains.inc"

@@ -32,6 +32,8 @@ constexpr auto kDimensions = std::to_array<Dimension>({
     {"m", 1, 0},
     {"m²", 2, 0},
     {"rad/m", -1, 0},
+    {"1/m²", -2, 0},
+    {"1/s²", 0, -2},
     {"s", 0, 1},
     {"1/s", 0, -1},
     {"m/s", 1, -1},
@@ -91,6 +93,8 @@ void BlendGains(const Blends& blends, Gains& gains) {
   static const auto sideways = Pairings("sideways_", "");
   static const auto takeoff = Pairings("takeoff_", "run_");
   static const auto alight = Pairings("alight_", "run_");
+  static const auto single = Pairings("single_", "");
+  static const auto pole = Pairings("pole_", "");
   constexpr double kFrom = 3.7;  // So that a steady run is clear of it all through its stride.
   Blend(sprinting, (blends.speed - kFrom) / (kSprintingSpeed - kFrom), gains);
   Blend(urgent, blends.urgency, gains);
@@ -98,6 +102,8 @@ void BlendGains(const Blends& blends, Gains& gains) {
   Blend(sideways, blends.sideways / kShuffle - 1.0, gains);
   Blend(takeoff, blends.takeoff, gains);
   Blend(alight, blends.alight, gains);
+  Blend(single, blends.single, gains);
+  Blend(pole, blends.pole, gains);
 }
 
 GainScale::GainScale(const Body& body)

@@ -28,6 +28,8 @@ struct Blends {
   double sideways = 0.0;  ///< m/s, for the human: towards `sideways_`.
   double takeoff = 0.0;   ///< From 0 to 1: towards `takeoff_`.
   double alight = 0.0;    ///< Likewise towards `alight_`.
+  double single = 0.0;    ///< Likewise towards `single_`.
+  double pole = 0.0;      ///< Likewise towards `pole_`.
 };
 
 void BlendGains(const Blends& blends, Gains& gains);

@@ -79,9 +79,7 @@ void Goal::Check(const Body& body) const {
 }
 
 void Goal::Visit(Archive& archive) {
-  auto index = static_cast<int>(kind);
-  archive.Integer("kind", index, 0, static_cast<int>(Kind::kJoint));
-  kind = static_cast<Kind>(index);
+  archive.Choice("kind", kind, Kind::kJoint);
   archive.Integer("part", part, 0, std::numeric_limits<int>::max());
   archive.Field("point", point);
   archive.Field("target", target);

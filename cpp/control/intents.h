@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <limits>
 #include <optional>
 
@@ -22,11 +23,11 @@ struct Move {
   }
 };
 
-/// A world point, or the centre of mass of a character's link.
+/// A world point, or the centre of mass of a character's link or of a prop's body.
 struct Target {
   static constexpr int kPoint = -1;
   Vec3 point = Vec3::Zero();
-  int character = kPoint;  ///< Its id.
+  int character = kPoint;  ///< Its id, or a prop's.
   int link = 0;
 
   void Visit(Archive& archive) {
@@ -56,6 +57,34 @@ struct Jump {
   void Visit(Archive& archive) { archive.Field("effort", effort); }
 };
 
+/// One cut, thrust or throw.
+struct Attack {
+  enum class Kind : std::uint8_t { kSwing, kThrust, kThrow };
+  Kind kind = Kind::kSwing;
+  Target target;
+  double side = 0.0;    ///< Where a cut comes from, rad: 0 is above, and positive is to the left.
+  double effort = 1.0;  ///< 0 to 1.
+
+  void Visit(Archive& archive) {
+    archive.Choice("kind", kind, Kind::kThrow);
+    archive.Group("target", target);
+    archive.Field("side", side);
+    archive.Field("effort", effort);
+  }
+};
+
+struct Guard {
+  double line = 0.0;  ///< Where a blow is expected from, like the side of a cut.
+
+  void Visit(Archive& archive) { archive.Field("line", line); }
+};
+
+struct Press {
+  double effort = 1.0;  ///< 0 to 1.
+
+  void Visit(Archive& archive) { archive.Field("effort", effort); }
+};
+
 struct Intents {
   Move move;
   Posture posture;
@@ -64,6 +93,12 @@ struct Intents {
   std::array<std::optional<Target>, 2> reach;  ///< Left hand, right hand.
   std::optional<Jump> jump;                    ///< The world releases it at take-off.
   bool limp = false;
+  // The world releases each of these three once it is done, or cannot be.
+  std::optional<Attack> attack;
+  std::array<std::optional<Target>, 2> grab;
+  std::array<bool, 2> drop{};
+  std::optional<Guard> guard;
+  std::optional<Press> press;
 
   void Visit(Archive& archive) {
     archive.Group("move", move);
@@ -74,6 +109,13 @@ struct Intents {
     archive.Group("reach_r", reach[1]);
     archive.Group("jump", jump);
     archive.Field("limp", limp);
+    archive.Group("attack", attack);
+    archive.Group("grab_l", grab[0]);
+    archive.Group("grab_r", grab[1]);
+    archive.Field("drop_l", drop[0]);
+    archive.Field("drop_r", drop[1]);
+    archive.Group("guard", guard);
+    archive.Group("press", press);
   }
 };
 

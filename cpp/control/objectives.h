@@ -1,11 +1,13 @@
 // What the planners ask of the body. Only the whole-body solve turns this into torque.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
 #include "body/body.h"
 #include "control/support.h"
+#include "physics/segment.h"
 
 namespace thew {
 
@@ -28,6 +30,28 @@ struct TurnObjective {
   Vec3 weights = Vec3::Zero();
 };
 
+/// A link should accelerate by `acceleration` plus some push times `lead`, and the solve chooses
+/// that push. The vectors have the link's angular part, then the linear part of its `point`.
+struct PathObjective {
+  int link = 0;
+  Vec3 point = Vec3::Zero();
+  Frame goal;  ///< The place of that point and the weapon's axes. Only shown.
+  Vec6 acceleration = Vec6::Zero();
+  Vec6 lead = Vec6::Zero();
+  Mat3 angular_axes = Mat3::Identity();
+  Mat3 linear_axes = Mat3::Identity();
+  Vec6 weights = Vec6::Zero();  ///< About and along those.
+  double push = 0.0;            ///< That is wanted.
+  double push_weight = 1.0;
+};
+
+/// Two links are joined at a point, and the solve chooses the force between them.
+struct Clasp {
+  int link = 0;
+  int other = 0;
+  Vec3 point = Vec3::Zero();
+};
+
 /// A link's angular acceleration about `axis`, or that of its `point` along `axis`, should be at
 /// least `least`.
 struct LinkLimit {
@@ -36,10 +60,12 @@ struct LinkLimit {
   std::optional<Vec3> point;
   double least = 0.0;
   double weight = 1.0;
+  int against = -1;  ///< If it is a link, the acceleration is over that of its `against_point`.
+  Vec3 against_point = Vec3::Zero();
 };
 
 /// A force that a link should draw from what it touches, outside the supports.
-struct Press {
+struct Purchase {
   int link = 0;
   Vec3 point = Vec3::Zero();
   Vec3 force = Vec3::Zero();  ///< On the link, N.
@@ -64,20 +90,22 @@ struct JointObjective {
 };
 
 struct Objectives {
-  static constexpr int kMostLinkLimits = 4;
+  static constexpr int kMostLinkLimits = 20;
   static constexpr int kMostGoals = 128;  ///< That the caller may add.
 
   explicit Objectives(const Body& body) : joints(body.skeleton.axes.size()) {
     points.reserve(body.skeleton.links.size() + kMostGoals);
     turns.reserve(body.skeleton.links.size() + kMostGoals);
     link_limits.reserve(kMostLinkLimits);
-    presses.reserve(body.arms.size() + body.legs.size());
+    purchases.reserve(body.arms.size());
   }
 
   std::vector<PointObjective> points;
   std::vector<TurnObjective> turns;
   std::vector<LinkLimit> link_limits;
-  std::vector<Press> presses;
+  std::vector<Purchase> purchases;
+  std::array<std::optional<PathObjective>, 2> paths;  ///< For each hand.
+  std::optional<Clasp> clasp;
   std::vector<JointObjective> joints;  ///< One for each axis.
 
   Supports supports;

@@ -33,9 +33,7 @@ struct Pace {
     archive.Field("heading", heading);
     archive.Field("wanted", wanted);
     archive.Field("runs", runs);
-    auto index = static_cast<int>(curb);
-    archive.Integer("curb", index, 0, static_cast<int>(Curb::kTerrain));
-    curb = static_cast<Curb>(index);
+    archive.Choice("curb", curb, Curb::kTerrain);
   }
 };
 

@@ -156,37 +156,44 @@ void PlanCarriage(const Context& context, const Balance& balance, const Prospect
 }
 
 void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
-               const Carriage& carriage, Objectives& objectives) {
+               const Carriage& carriage, const TrunkDrive& drive, Objectives& objectives) {
   const Gains& gains = context.gains;
   Posture posture = carriage.posture;
-  posture.lean_forward += carriage.pitch;
+  posture.lean_forward += carriage.pitch + drive.angles.x();
+  posture.twist += drive.angles.y();
+  const auto wielding = [&](double usual, double other) { return std::lerp(usual, other, drive.share); };
+  const double hip_twist = wielding(kPelvisTwist, gains.wield_hip_share);
   const double forward = std::lerp(kPelvisForward, gains.duck_pelvis, carriage.duck);
   const double hinge = 0.6 * carriage.pitch;  // That lean is mostly from the hips.
   const double rate =
-      std::lerp(std::lerp(gains.trunk_rate, gains.jump_trunk_rate, carriage.springing),
-                gains.run_trunk_rate, carriage.running);
-  const double firmness = std::lerp(std::lerp(1.0, gains.jump_trunk_share, carriage.springing),
+      wielding(std::lerp(std::lerp(gains.trunk_rate, gains.jump_trunk_rate, carriage.springing),
+                gains.run_trunk_rate, carriage.running), gains.wield_trunk_rate);
+  const double firmness = wielding(1.0, gains.wield_trunk_share) * std::lerp(std::lerp(1.0, gains.jump_trunk_share, carriage.springing),
                                     gains.run_trunk_share, carriage.running);
-  const double yaw_weight = std::lerp(gains.yaw_weight, gains.run_yaw_weight, carriage.running);
+  const double yaw_weight = wielding(std::lerp(gains.yaw_weight, gains.run_yaw_weight, carriage.running), gains.wield_yaw_weight);
   const double lead = WrapAngle(pace.heading - balance.yaw());
   const Vec2 tilt = Rotate(-pace.heading, carriage.tilt);
   const Vec3 turning(0.0, 0.0, pace.wanted ? pace.turn : 0.0);
   const auto add = [&](int link, const Mat3& goal, const Vec3& shares, double weight) {
-    const Vec3 spin = turning + gains.posture_lead * (Turn(pace.heading, Vec3::UnitZ()) *
-                                                      shares.cwiseProduct(carriage.spin));
+    const Quat heading = Turn(pace.heading, Vec3::UnitZ());
+    const auto driven = [&](const Vec2& v) -> Vec3 {
+      return heading * shares.cwiseProduct(Vec3(0.0, v.x(), v.y()));
+    };
+    const Vec3 spin = turning + gains.posture_lead * (heading * shares.cwiseProduct(carriage.spin)) +
+                      driven(drive.rates);
     objectives.turns.push_back(
         {.link = link,
          .goal = goal,
-         .acceleration = AccelerationTo(context, link, rate, goal, spin),
+         .acceleration = AccelerationTo(context, link, rate, goal, spin) + driven(drive.accelerations),
          .weights = balance.footing * Vec3(firmness * weight, firmness * weight, yaw_weight)});
   };
-  const double pelvis_yaw = balance.yaw() + kPelvisLead * lead + kPelvisTwist * posture.twist;
+  const double pelvis_yaw = balance.yaw() + kPelvisLead * lead + hip_twist * posture.twist;
   add(Body::kPelvis,
       YawPitchRoll(
           pelvis_yaw,
           kUprightPitch + forward * posture.lean_forward + tilt.x() + (1.0 - forward) * hinge,
           -kPelvisSideways * (posture.lean_left + tilt.y())),
-      {kPelvisSideways, forward, kPelvisTwist}, gains.pelvis_weight);
+      {kPelvisSideways, forward, hip_twist}, gains.pelvis_weight);
   // The chest leans in the frame of the heading, and twists about its own length.
   const Mat3 chest = YawPitchRoll(pace.heading, kUprightPitch + posture.lean_forward + tilt.x(),
                                   -posture.lean_left - tilt.y()) *
@@ -196,7 +203,7 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   // The spine's joints share the difference, so that their objectives do not oppose it.
   const Vec3 bend(-(1.0 - kPelvisSideways) * (posture.lean_left + tilt.y()),
                   (1.0 - forward) * (posture.lean_forward - hinge),
-                  (1.0 - kPelvisLead) * lead + (1.0 - kPelvisTwist) * posture.twist);
+                  (1.0 - kPelvisLead) * lead + (1.0 - hip_twist) * posture.twist);
   const std::vector<Axis>& axes = context.body.skeleton.axes;
   Vec3 range = Vec3::Zero();
   for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -210,13 +217,13 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   }
 }
 
-void PlanGaze(const Context& context, const Balance& balance, const Carriage& carriage,
+void PlanGaze(const Context& context, const Balance& balance, const Carriage& carriage, double twist,
               Objectives& objectives) {
   const Dynamics& model = context.percept.model;
   const Body& body = context.body;
   const Mat3& chest = model.Rotation(body.chest);
   const std::optional<Vec3>& target = context.percept.sightings.look;
-  const double yaw = Yaw(chest);
+  const double yaw = Yaw(chest) - twist;
   const Vec3 wanted =
       target ? Vec3(*target - model.Centre(body.head))
              : Vec3(YawPitchRoll(yaw, kUprightPitch + carriage.duck * context.gains.duck_nod, 0.0)
@@ -231,7 +238,7 @@ void PlanGaze(const Context& context, const Balance& balance, const Carriage& ca
   goal.col(0) = chest * YawPitchRoll(turn, nod, 0.0).col(0);
   goal.col(1) = (chest.col(2) + 2.0 * Vec3::UnitZ()).cross(goal.col(0)).normalized();
   goal.col(2) = goal.col(0).cross(goal.col(1));
-  const Vec3 spin(0.0, 0.0, target ? 0.0 : model.AngularVelocity(body.chest).z());
+  const Vec3 spin(0.0, 0.0, target || twist != 0.0 ? 0.0 : model.AngularVelocity(body.chest).z());
   objectives.turns.push_back(
       {.link = body.head,
        .goal = goal,

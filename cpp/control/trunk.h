@@ -28,6 +28,14 @@ struct Carriage {
   }
 };
 
+/// What a weapon's path asks of the chest: a lean forward, then a twist to the left.
+struct TrunkDrive {
+  double share = 0.0;  ///< From 0 to 1: how far the gains for wielding hold.
+  Vec2 angles = Vec2::Zero();
+  Vec2 rates = Vec2::Zero();
+  Vec2 accelerations = Vec2::Zero();
+};
+
 /// `Posture`, with what `Face`, `Look` and `Reach` need from the trunk and what a ceiling leaves,
 /// as far as stepping allows.
 Posture WantedPosture(const Context& context, const Balance& balance, const Prospect& prospect,
@@ -38,10 +46,11 @@ void PlanCarriage(const Context& context, const Balance& balance, const Prospect
                   Posture wanted, const Pace& pace, const Footsteps& plan, Carriage& carriage);
 
 void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
-               const Carriage& carriage, Objectives& objectives);
+               const Carriage& carriage, const TrunkDrive& drive, Objectives& objectives);
 
 /// The head points at the target of `Look`, or stays level unless the body ducks.
-void PlanGaze(const Context& context, const Balance& balance, const Carriage& carriage,
+/// @param twist That of the chest which the head does not follow, rad.
+void PlanGaze(const Context& context, const Balance& balance, const Carriage& carriage, double twist,
               Objectives& objectives);
 
 }  // namespace thew

@@ -18,13 +18,16 @@ constexpr double kAbleAcceleration = 40.0;
 constexpr double kLeastAuthority = 1e-4;
 
 constexpr int kWrench = 6;
+constexpr int kClasp = 3;
+constexpr double kClaspCompliance = 0.01;
 constexpr int kRowsPerPatch = 17;
 constexpr auto kShearRows = std::to_array({1, 2, 9, 10});  ///< Among a patch's.
 
 // The rows: each dof's equation of motion, each axis' brake, then these.
 constexpr int kPressureRows = 0;
 constexpr int kThrustRow = kPressureRows + 2;
-constexpr int kLinkLimitRows = kThrustRow + 1;
+constexpr int kClaspRows = kThrustRow + 1;
+constexpr int kLinkLimitRows = kClaspRows + kClasp;
 constexpr int kPatchRows = kLinkLimitRows + Objectives::kMostLinkLimits;
 constexpr int kOtherRows = kPatchRows + kRowsPerPatch * Supports::kMostPatches;
 
@@ -32,7 +35,7 @@ int FirstOtherRow(int dofs) { return 2 * dofs - kRootDofs; }
 
 std::vector<int> Parents(const Dynamics& model) {
   std::vector<int> parents = model.dof_parents();
-  parents.resize(parents.size() + std::size_t{kWrench} * Supports::kMostPatches, -1);
+  parents.resize(parents.size() + std::size_t{kWrench} * Supports::kMostPatches + kClasp, -1);
   return parents;
 }
 
@@ -40,6 +43,13 @@ std::vector<int> Parents(const Dynamics& model) {
 Vec6 UnitWrench(const Patch& patch, int component, const Vec3& from) {
   if (component < 3) return ForceAt(patch.centre - from, patch.frame.col(component));
   return Spatial(patch.frame.col(component - 3), Vec3::Zero());
+}
+
+/// Adds the part of a link's acceleration that lies along a wrench, for each dof's.
+void AddAlong(const Dynamics& model, int link, const Vec6& wrench, Eigen::Map<Vector>& row) {
+  for (int dof = model.LastDof(link); dof >= 0; dof = model.dof_parents()[dof]) {
+    row[dof] += wrench.dot(model.Twist(dof));
+  }
 }
 
 }  // namespace
@@ -51,7 +61,7 @@ WholeBody::WholeBody(const Body& body, const Dynamics& model)
       link_gradients_(body.skeleton.links.size()),
       axis_authority_(body.skeleton.axis_count()),
       link_authority_(body.skeleton.link_count()),
-      patch_columns_(dofs_, kWrench * Supports::kMostPatches),
+      patch_columns_(dofs_, kWrench * Supports::kMostPatches + kClasp),
       passive_(body.skeleton.axis_count()),
       coasting_(dofs_),
       torques_(body.skeleton.axis_count()) {}
@@ -64,7 +74,8 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
                                const Vector& outside, const Excitation& muscles, Vector& sides) {
   const std::span<const Patch> patches = objectives.supports.patches();
   const auto patch_count = static_cast<int>(patches.size());
-  size_ = dofs_ + kWrench * patch_count;
+  patches_end_ = dofs_ + kWrench * patch_count;
+  size_ = patches_end_ + (objectives.clasp ? kClasp : 0);
   qp_.ClearRows();
   WeighAuthority(context);
   AddLinkCosts(context, objectives);
@@ -73,6 +84,7 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
   for (int slot = 0; slot < patch_count; ++slot) {
     AddPatch(context, patches[slot], slot, context.percept.gravity / kEarthGravity / patch_count);
   }
+  if (objectives.clasp) AddClasp(context, *objectives.clasp);
   AddPressure(context, objectives, outside);
   AddThrust(objectives);
   AddDynamics(context, objectives, outside, muscles);
@@ -124,6 +136,13 @@ void WholeBody::WeighAuthority(const Context& context) {
   const auto torque = [&](int muscle) {
     return body.muscles[muscle].max_torque * state.Power(muscle) * (1.0 - state.fatigue[muscle]);
   };
+  // A second hand turns a weapon far harder than the first's wrist can.
+  const auto is_helped = [&](int axis) {
+    const Holdings& held = context.percept.held;
+    const Arm& arm = body.arms[held[kLeft].role == Hand::Role::kHelps ? kRight : kLeft];
+    return (held[kLeft].role == Hand::Role::kHelps || held[kRight].role == Hand::Role::kHelps) &&
+           axis > arm.elbow && axis < arm.first_axis + arm.axis_count;
+  };
   for (int i = 0; i < body.skeleton.link_count(); ++i) {
     const Link& link = body.skeleton.links[i];
     link_authority_[i] = link.parent < 0 ? 1.0 : link_authority_[link.parent];
@@ -134,7 +153,7 @@ void WholeBody::WeighAuthority(const Context& context) {
                              Square(context.time) / (inertia * kAbleAcceleration);
       axis_authority_[axis] = std::clamp(Square(ability), kLeastAuthority, 1.0);
       const Region region = body.regions[axis];
-      if (region == Region::kArm || region == Region::kNeck) {
+      if ((region == Region::kArm && !is_helped(axis)) || region == Region::kNeck) {
         link_authority_[i] = std::min(link_authority_[i], axis_authority_[axis]);
       } else {
         axis_authority_[axis] = 1.0;
@@ -148,6 +167,57 @@ void WholeBody::AddCost(int link, const Vec6& row, double target, double weight)
   weight *= link_authority_[link];
   link_hessians_[link].noalias() += (weight * row) * row.transpose();
   link_gradients_[link] += weight * target * row;
+}
+
+// The push is in no limit, so its best value follows from the link's acceleration, and it need not
+// be an unknown. What is left is a cost on that link alone.
+WholeBody::PushRule WholeBody::AddPath(const Context& context, const PathObjective& path) {
+  const Dynamics& model = context.percept.model;
+  const Vec6 target = path.acceleration - Spatial(model.CoastingAngularAcceleration(path.link),
+                                                  model.CoastingAcceleration(path.link, path.point));
+  PushRule rule{.offset = -path.push_weight * path.push, .stiffness = path.push_weight};
+  for (int k = 0; k < 6; ++k) {
+    const Vec6 axis = k < 3 ? Spatial(path.angular_axes.col(k), Vec3::Zero())
+                            : Spatial(Vec3::Zero(), path.linear_axes.col(k - 3));
+    const Vec6 row = k < 3 ? axis : ForceAt(path.point - model.origin(), axis.tail<3>());
+    AddCost(path.link, row, target.dot(axis), path.weights[k]);
+    const double pull = path.weights[k] * path.lead.dot(axis);
+    rule.gain += pull * row;
+    rule.offset += pull * target.dot(axis);
+    rule.stiffness += pull * path.lead.dot(axis);
+  }
+  AddCost(path.link, rule.gain, rule.offset, -1.0 / rule.stiffness);
+  return rule;
+}
+
+double WholeBody::Push(const Context& context, const PathObjective& path, int side) const {
+  const Dynamics& model = context.percept.model;
+  Vec6 acceleration = Vec6::Zero();
+  for (const int dof : qp_.Lineage(model.LastDof(path.link))) {
+    acceleration += model.Twist(dof) * qp_.solution()[dof];
+  }
+  const PushRule& rule = push_rules_[side];
+  return (rule.gain.dot(acceleration) - rule.offset) / rule.stiffness;
+}
+
+void WholeBody::AddClasp(const Context& context, const Clasp& clasp) {
+  const Dynamics& model = context.percept.model;
+  const Vec3 coasting = model.CoastingAcceleration(clasp.other, clasp.point) -
+                        model.CoastingAcceleration(clasp.link, clasp.point);
+  for (int k = 0; k < kClasp; ++k) {
+    qp_.Hessian(patches_end_ + k).back() = context.gains.clasp_weight;
+    qp_.gradient()[patches_end_ + k] = 0.0;
+    const Vec6 wrench = ForceAt(clasp.point - model.origin(), Vec3::Unit(k));
+    const int count = std::max(model.LastDof(clasp.link), model.LastDof(clasp.other)) + 1;
+    auto row = qp_.SetRow(
+        FirstOtherRow(dofs_) + kClaspRows + k,
+        {.count = count, .lower = coasting[k], .upper = coasting[k], .compliance = kClaspCompliance});
+    row.setZero();
+    AddAlong(model, clasp.link, wrench, row);
+    AddAlong(model, clasp.other, -wrench, row);
+    patch_columns_.col(patches_end_ - dofs_ + k).setZero();
+    patch_columns_.col(patches_end_ - dofs_ + k).head(count) = row;
+  }
 }
 
 // A cost on a link's acceleration is like an inertia on that link, so the Hessian is summed over
@@ -169,6 +239,9 @@ void WholeBody::AddLinkCosts(const Context& context, const Objectives& objective
       AddCost(o.link, Spatial(o.axes.col(k), Vec3::Zero()), target.dot(o.axes.col(k)),
               o.weights[k]);
     }
+  }
+  for (const int side : {kLeft, kRight}) {
+    if (const auto& path = objectives.paths[side]) push_rules_[side] = AddPath(context, *path);
   }
   const std::vector<Link>& links = context.body.skeleton.links;
   for (std::size_t i = links.size() - 1; i > 0; --i) {
@@ -229,10 +302,13 @@ void WholeBody::AddLinkLimits(const Context& context, const Objectives& objectiv
   const Dynamics& model = context.percept.model;
   int index = FirstOtherRow(dofs_) + kLinkLimitRows;
   for (const LinkLimit& limit : objectives.link_limits) {
-    const int last = model.LastDof(limit.link);
-    const double coasting =
+    const int last = std::max(model.LastDof(limit.link), model.LastDof(std::max(limit.against, 0)));
+    double coasting =
         limit.axis.dot(limit.point ? model.CoastingAcceleration(limit.link, *limit.point)
                                    : model.CoastingAngularAcceleration(limit.link));
+    if (limit.against >= 0) {
+      coasting -= limit.axis.dot(model.CoastingAcceleration(limit.against, limit.against_point));
+    }
     const Vec6 wrench = limit.point ? ForceAt(*limit.point - model.origin(), limit.axis)
                                     : Spatial(limit.axis, Vec3::Zero());
     auto row = qp_.SetRow(index++, {.count = last + 1,
@@ -240,7 +316,8 @@ void WholeBody::AddLinkLimits(const Context& context, const Objectives& objectiv
                                     .upper = kUnbounded,
                                     .compliance = 1.0 / limit.weight});
     row.setZero();
-    for (const int dof : qp_.Lineage(last)) row[dof] = wrench.dot(model.Twist(dof));
+    AddAlong(model, limit.link, wrench, row);
+    if (limit.against >= 0) AddAlong(model, limit.against, -wrench, row);
   }
 }
 
@@ -288,7 +365,7 @@ void WholeBody::AddPatch(const Context& context, const Patch& patch, int slot, d
 // supports' moment about the pressure point is the rest of the rate of that momentum.
 void WholeBody::AddPressure(const Context& context, const Objectives& objectives,
                             const Vector& outside) {
-  if (size_ == dofs_ || objectives.pressure_weight == 0.0) return;
+  if (patches_end_ == dofs_ || objectives.pressure_weight == 0.0) return;
   const Dynamics& model = context.percept.model;
   const double rest = 1.0 - context.gains.spin_share;
   const Vec6 outside_wrench = Shifted(model.NetWrench(outside), model.com() - model.origin());
@@ -296,7 +373,7 @@ void WholeBody::AddPressure(const Context& context, const Objectives& objectives
     const double target = rest * outside_wrench[axis] / context.body.weight();
     auto row = qp_.SetRow(FirstOtherRow(dofs_) + kPressureRows + axis,
                           {.first = dofs_,
-                           .count = size_ - dofs_,
+                           .count = patches_end_ - dofs_,
                            .lower = target,
                            .upper = target,
                            .compliance = 1.0 / objectives.pressure_weight});
@@ -311,10 +388,10 @@ void WholeBody::AddPressure(const Context& context, const Objectives& objectives
 }
 
 void WholeBody::AddThrust(const Objectives& objectives) {
-  if (size_ == dofs_ || objectives.thrust_weight == 0.0) return;
+  if (patches_end_ == dofs_ || objectives.thrust_weight == 0.0) return;
   auto row =
       qp_.SetRow(FirstOtherRow(dofs_) + kThrustRow, {.first = dofs_,
-                                                     .count = size_ - dofs_,
+                                                     .count = patches_end_ - dofs_,
                                                      .lower = objectives.thrust,
                                                      .upper = objectives.thrust,
                                                      .compliance = 1.0 / objectives.thrust_weight});
@@ -332,8 +409,8 @@ void WholeBody::AddDynamics(const Context& context, const Objectives& objectives
   const Percept& percept = context.percept;
   PassiveTorques(body, percept.joints, 1.0, passive_);
   coasting_ = percept.model.bias() - outside;
-  for (const Press& press : objectives.presses) {
-    percept.model.AddWrench(press.link, ForceAt(press.point - percept.model.origin(), -press.force),
+  for (const Purchase& each : objectives.purchases) {
+    percept.model.AddWrench(each.link, ForceAt(each.point - percept.model.origin(), -each.force),
                             coasting_);
   }
   const double scale = 1.0 / body.weight();

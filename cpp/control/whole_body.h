@@ -25,7 +25,7 @@ struct Limits {
 };
 
 /// The unknowns are every dof's acceleration, then a wrench for each support patch: force and
-/// moment in the patch's frame, in body weights. `docs/controller.md` gives the equations.
+/// moment in the patch's frame, in body weights; then the force in a clasp. `docs/controller.md` gives the equations.
 class WholeBody {
  public:
   WholeBody(const Body& body, const Dynamics& model);
@@ -42,13 +42,25 @@ class WholeBody {
   /// @param sides As `Solve` left them for these objectives.
   void ReadLimits(const Objectives& objectives, const Vector& sides, Limits& limits) const;
 
+  /// The push that the last solve chose for a hand's path.
+  [[nodiscard]] double Push(const Context& context, const PathObjective& path, int side) const;
+
   [[nodiscard]] const Vector& torques() const { return torques_; }
 
  private:
   using Mat6 = Eigen::Matrix<double, 6, 6>;
 
+  /// The best push is (gain · the link's acceleration - offset) / stiffness.
+  struct PushRule {
+    Vec6 gain = Vec6::Zero();
+    double offset = 0.0;
+    double stiffness = 1.0;
+  };
+
   void WeighAuthority(const Context& context);
   void AddCost(int link, const Vec6& row, double target, double weight);
+  PushRule AddPath(const Context& context, const PathObjective& path);
+  void AddClasp(const Context& context, const Clasp& clasp);
   void AddLinkCosts(const Context& context, const Objectives& objectives);
   void AddJoints(const Context& context, const Objectives& objectives);
   void AddLinkLimits(const Context& context, const Objectives& objectives);
@@ -60,13 +72,15 @@ class WholeBody {
   void PressToes(const Context& context, const Patch& patch, int slot);
 
   int dofs_;
+  int patches_end_ = 0;  ///< Where the patches' unknowns end on this tick.
   int size_ = 0;  ///< Unknowns in use on this tick.
+  std::array<PushRule, 2> push_rules_;
   TreeQp qp_;
   std::vector<Mat6> link_hessians_;  ///< Over each link's spatial acceleration.
   std::vector<Vec6> link_gradients_;
   Vector axis_authority_;  ///< From near 0, for an axis whose muscles cannot move it, to 1.
   Vector link_authority_;  ///< The least along a link's arm or neck.
-  Matrix patch_columns_;   ///< Generalised force of each unit wrench.
+  Matrix patch_columns_;   ///< Generalised force of each unknown after the accelerations.
   Vector passive_;
   Vector coasting_;  ///< The force on each dof that would hold it at constant speed, in the air.
   Vector torques_;

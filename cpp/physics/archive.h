@@ -43,6 +43,14 @@ class Archive {
     value = static_cast<Whole>(number);
   }
 
+  /// One of an enumeration that runs from zero to `last`.
+  template <class Enum>
+  void Choice(std::string_view name, Enum& value, Enum last) {
+    auto index = static_cast<int>(value);
+    Integer(name, index, 0, static_cast<int>(last));
+    value = static_cast<Enum>(index);
+  }
+
   /// A nested struct, whose fields get `name/` before their names.
   template <class Part>
   void Group(std::string_view name, Part& part) {

@@ -6,28 +6,19 @@
 #include <cstddef>
 #include <string_view>
 
+#include "physics/compiler.h"
 #include "physics/errors.h"
-#include "physics/guard.h"
-#include "physics/mjcf.h"
 
 namespace thew {
 namespace {
 
-using RowMat3 = Eigen::Matrix<double, 3, 3, Eigen::RowMajor>;
-
 constexpr std::size_t kUsualContactsPerTree = 256;
+constexpr std::size_t kUsualContactsPerProp = 32;
 
 // Beyond these a motion is a blow-up. MuJoCo's own checks come many steps later.
 constexpr double kFastest = 1e3;   ///< m/s or rad/s.
 constexpr double kFurthest = 1e7;  ///< m.
-
-Eigen::Map<const Vec3> Vec3At(const double* array, std::ptrdiff_t index) {
-  return Eigen::Map<const Vec3>(array + 3 * index);
-}
-
-Eigen::Map<const RowMat3> Mat3At(const double* array, std::ptrdiff_t index) {
-  return Eigen::Map<const RowMat3>(array + 9 * index);
-}
+constexpr double kFastestProp = 1e5;  ///< A small one can be given a great spin.
 
 [[noreturn]] void ThrowBlowUp(std::string_view quantity, std::string_view name) {
   throw SimulationError(
@@ -43,23 +34,20 @@ bool IsAboutMemory(std::string_view error) {
 }  // namespace
 
 Engine::Engine(const Model& model)
-    : mjcf_(WriteMjcf(model)),
-      contact_memory_(model.contact_memory),
+    : contact_memory_(model.contact_memory),
+      whole_step_(model.step),
       model_(nullptr, mj_deleteModel),
       data_(nullptr, mj_deleteData) {
-  std::array<char, 1024> error{};
-  const std::unique_ptr<mjSpec, void (*)(mjSpec*)> spec(
-      mj_parseXMLString(mjcf_.c_str(), nullptr, error.data(), error.size()), mj_deleteSpec);
-  if (spec) model_.reset(mj_compile(spec.get(), nullptr));
-  if (!model_) {
-    const std::string cause = spec ? mjs_getError(spec.get()) : error.data();
-    if (IsAboutMemory(cause)) ThrowOutOfMemory();
-    throw SimulationError("MuJoCo refused the model: " + cause);
+  try {
+    model_ = Compile(model, mjcf_);
+  } catch (const SimulationError& error) {
+    if (IsAboutMemory(error.what())) ThrowOutOfMemory();
+    throw;
   }
   data_.reset(mj_makeData(model_.get()));
 
   // MuJoCo numbers bodies, joints and motors in the order in which they were written.
-  Tree next;
+  Span next;
   next.first_body = 1;
   link_of_body_.emplace_back();
   for (const Model::Tree& source : model.trees) {
@@ -87,31 +75,45 @@ Engine::Engine(const Model& model)
   for (const IndexedSolid& each : model.terrain->solids()) {
     if (each.solid().route.moves()) routes_.push_back(each.solid().route);
   }
-  contacts_.reserve(kUsualContactsPerTree * trees_.size());
+  first_route_ = next;
+  const auto route_count = static_cast<int>(routes_.size());
+  next.first_body += route_count;
+  next.first_position += 3 * route_count;
+  next.first_dof += 3 * route_count;
+  IndexProps(model, next);
+  IndexTies(model);
+  contacts_.reserve(kUsualContactsPerTree * trees_.size() + kUsualContactsPerProp * props_.size());
 }
 
 void Engine::Load(std::span<const Motion* const> motions, std::int64_t step) {
+  model_->opt.timestep = whole_step_;
   Run(mj_resetData);
   step_ = step;
-  MoveScenery();
-  for (std::size_t i = 0; i < trees_.size(); ++i) {
-    const Tree& tree = trees_[i];
+  MoveScenery(0.0);
+  for (std::size_t i = 0; i < motions.size(); ++i) {
+    const Span& span = i < trees_.size() ? trees_[i] : props_[i - trees_.size()];
     const Motion& motion = *motions[i];
-    Vector::Map(data_->qpos + tree.first_position, tree.position_count) = motion.position;
-    Vector::Map(data_->qvel + tree.first_dof, tree.signs.size()) =
-        motion.velocity.cwiseProduct(tree.signs);
-    Vector::Map(data_->qacc_warmstart + tree.first_dof, tree.signs.size()) = motion.warm_start;
+    Vector::Map(data_->qpos + span.first_position, span.position_count) = motion.position;
+    Vector::Map(data_->qvel + span.first_dof, span.signs.size()) =
+        motion.velocity.cwiseProduct(span.signs);
+    Vector::Map(data_->qacc_warmstart + span.first_dof, span.signs.size()) = motion.warm_start;
   }
   CheckMotion();
   Run(mj_step1);
+  stale_ = false;
   CollectContacts(false);
 }
 
-void Engine::ReadMotion(int tree, Motion& motion) const {
-  const Tree& t = trees_[tree];
-  motion.position = Vector::Map(data_->qpos + t.first_position, t.position_count);
-  motion.velocity = Vector::Map(data_->qvel + t.first_dof, t.signs.size()).cwiseProduct(t.signs);
-  motion.warm_start = Vector::Map(data_->qacc_warmstart + t.first_dof, t.signs.size());
+void Engine::Read(const Span& span, Motion& motion) const {
+  const Eigen::Index dofs = span.signs.size();
+  motion.position = Vector::Map(data_->qpos + span.first_position, span.position_count);
+  motion.velocity = Vector::Map(data_->qvel + span.first_dof, dofs).cwiseProduct(span.signs);
+  motion.warm_start = Vector::Map(data_->qacc_warmstart + span.first_dof, dofs);
+}
+
+int Engine::BodyOf(const LinkId& id) const {
+  if (id.is_ground()) return 0;
+  return (id.prop >= 0 ? props_[id.prop] : trees_[id.tree]).first_body + id.link;
 }
 
 void Engine::SetTorques(int tree, const Vector& torques) {
@@ -119,50 +121,68 @@ void Engine::SetTorques(int tree, const Vector& torques) {
 }
 
 void Engine::AddForce(LinkId id, const Vec3& point, const Vec3& force) {
-  AddWrench(id, ForceAt(point - Vec3At(data_->xipos, trees_[id.tree].first_body + id.link), force));
+  AddWrench(id, ForceAt(point - Centre(id), force));
 }
 
 void Engine::AddWrench(LinkId id, const Vec6& wrench) {
-  const std::ptrdiff_t body = trees_[id.tree].first_body + id.link;
+  const std::ptrdiff_t body = BodyOf(id);
   // MuJoCo puts the force first.
   Vec6::Map(data_->xfrc_applied + 6 * body) += Spatial(wrench.tail<3>(), wrench.head<3>());
 }
 
 // Between steps the data has been through `mj_step1`, so poses describe the present state.
-void Engine::Step() {
+void Engine::Step(double step, double left) {
+  if (!props_.empty()) FirmUpImpacts(step);
+  model_->opt.timestep = step;
   Run(mj_step2);
+  model_->opt.timestep = whole_step_;
   CheckMotion();
   CollectContacts(true);
+  if (!props_.empty()) {
+    CollectHolds();
+    CollectTies();
+  }
 
   // The step obeyed Newton's laws at the old pose. Whatever else the move to the new pose does to
   // the momentum, beyond its first-order rate, is integration error.
-  const double step = model_->opt.timestep;
-  for (Tree& tree : trees_) {
+  for (Span& tree : trees_) {
     const Vec3 weight = model_->body_subtreemass[tree.first_body] * Vec3(model_->opt.gravity);
     const Vec6 rate = RootWrench(tree, Vec6::Map(data_->qfrc_bias + tree.first_dof)) +
                       ForceAt(Vec3At(data_->subtree_com, tree.first_body), weight);
     tree.error = -Momentum(tree) - step * rate;
   }
-  ++step_;
-  MoveScenery();
+  if (step == left) ++step_;
+  MoveScenery(step == left ? 0.0 : whole_step_ - left + step);
   Run(mj_step1);
-  for (Tree& tree : trees_) tree.error += Momentum(tree);
+  for (Span& tree : trees_) tree.error += Momentum(tree);
 
   Vector::Map(data_->xfrc_applied, 6 * model_->nbody).setZero();
 }
 
 void Engine::StepBare(const Matrix& torques) {
-  Require(torques.cols() == model_->nu, "the torques are for another model");
+  Require(torques.cols() == first_route_.first_motor, "the torques are for another model");
   for (const auto& row : torques.rowwise()) {
-    Vector::Map(data_->ctrl, model_->nu) = row;
+    Vector::Map(data_->ctrl, row.size()) = row;
     Run(mj_step);
   }
 }
 
+Frame Engine::FrameOf(LinkId id) const {
+  return {Vec3At(data_->xpos, BodyOf(id)), Mat3At(data_->xmat, BodyOf(id))};
+}
+
 Vec3 Engine::PointOn(LinkId id, const Vec3& local) const {
-  const int body = trees_[id.tree].first_body + id.link;
+  const int body = BodyOf(id);
   return Vec3At(data_->xpos, body) + Mat3At(data_->xmat, body) * local;
 }
+
+Vec3 Engine::Centre(LinkId id) const { return Vec3At(data_->xipos, BodyOf(id)); }
+
+Vec3 Engine::Velocity(LinkId id, const Vec3& point) const {
+  return VelocityOf(*model_, *data_, BodyOf(id), point);
+}
+
+Vec3 Engine::Spin(LinkId id) const { return SpinOf(*data_, BodyOf(id)); }
 
 Vec3 Engine::CentreOfMass(int tree) const {
   return Vec3At(data_->subtree_com, trees_[tree].first_body);
@@ -173,9 +193,11 @@ Vec6 Engine::AirWrench(int tree) const {
 }
 
 void Engine::AddReaction(int tree, double share, Vector& sum) const {
-  const Tree& t = trees_[tree];
+  const Span& t = trees_[tree];
   sum +=
       share * Vector::Map(data_->qfrc_constraint + t.first_dof, sum.size()).cwiseProduct(t.signs);
+  if (props_.empty()) return;
+  sum -= share * hold_forces_.segment(t.first_dof, sum.size()).cwiseProduct(t.signs);
 }
 
 std::string Engine::SaveModel() const {
@@ -189,8 +211,12 @@ std::array<Vector, 3> Engine::SaveMotion() const {
           Vector::Map(data_->qacc_warmstart, model_->nv)};
 }
 
-void Engine::Run(void (*call)(const mjModel*, mjData*)) {
-  if (const char* error = Guarded([&] { call(model_.get(), data_.get()); })) {
+void Engine::Run(void (*call)(const mjModel*, mjData*)) const {
+  Run([&] { call(model_.get(), data_.get()); });
+}
+
+void Engine::Check(const char* error) const {
+  if (error != nullptr) {
     if (IsAboutMemory(error)) ThrowOutOfMemory();
     throw SimulationError(Text("MuJoCo failed: ", error));
   }
@@ -203,26 +229,27 @@ void Engine::ThrowOutOfMemory() const {
            contact_memory_, " MiB"));
 }
 
-void Engine::MoveScenery() {
-  const double step = model_->opt.timestep;
-  const double time = step * static_cast<double>(step_);
-  std::ptrdiff_t from_end = 3 * std::ssize(routes_);
+void Engine::MoveScenery(double into_step) {
+  const double time = whole_step_ * static_cast<double>(step_) + into_step;
+  std::ptrdiff_t at = 0;
   for (const Route& route : routes_) {
-    Vec3::Map(data_->qpos + model_->nq - from_end) = route.OffsetAt(time);
-    Vec3::Map(data_->qvel + model_->nv - from_end) = route.VelocityAt(time + 0.5 * step);
-    Vec3::Map(data_->qacc_warmstart + model_->nv - from_end).setZero();
-    from_end -= 3;
+    Vec3::Map(data_->qpos + first_route_.first_position + at) = route.OffsetAt(time);
+    Vec3::Map(data_->qvel + first_route_.first_dof + at) = route.VelocityAt(time + 0.5 * whole_step_);
+    Vec3::Map(data_->qacc_warmstart + first_route_.first_dof + at).setZero();
+    at += 3;
   }
 }
 
 // Collision detection must never see a pose that is not finite: it can recurse without end.
 void Engine::CheckMotion() const {
-  for (const Tree& tree : trees_) {
-    const auto position = Vector::Map(data_->qpos + tree.first_position, tree.position_count);
-    const auto velocity = Vector::Map(data_->qvel + tree.first_dof, tree.signs.size());
-    if (!(velocity.array().abs() < kFastest).all()) ThrowBlowUp("velocity", tree.name);
-    if (!(position.array().abs() < kFurthest).all()) ThrowBlowUp("position", tree.name);
-  }
+  const auto check = [&](const Span& span, double fastest) {
+    const auto position = Vector::Map(data_->qpos + span.first_position, span.position_count);
+    const auto velocity = Vector::Map(data_->qvel + span.first_dof, span.signs.size());
+    if (!(velocity.array().abs() < fastest).all()) ThrowBlowUp("velocity", span.name);
+    if (!(position.array().abs() < kFurthest).all()) ThrowBlowUp("position", span.name);
+  };
+  for (const Span& tree : trees_) check(tree, kFastest);
+  for (const Span& prop : props_) check(prop, kFastestProp);
 }
 
 void Engine::CheckWarnings() const {
@@ -233,22 +260,28 @@ void Engine::CheckWarnings() const {
   struct Kind {
     int warning;
     const char* quantity;
-    int Tree::* first;
+    int Span::* first;
   };
   static constexpr auto kKinds = std::to_array<Kind>({
-      {mjWARN_BADCTRL, "joint torque", &Tree::first_motor},
-      {mjWARN_BADQACC, "acceleration", &Tree::first_dof},
-      {mjWARN_BADQVEL, "velocity", &Tree::first_dof},
-      {mjWARN_BADQPOS, "position", &Tree::first_position},
-      {mjWARN_INERTIA, "inverse inertia", &Tree::first_dof},
+      {mjWARN_BADCTRL, "joint torque", &Span::first_motor},
+      {mjWARN_BADQACC, "acceleration", &Span::first_dof},
+      {mjWARN_BADQVEL, "velocity", &Span::first_dof},
+      {mjWARN_BADQPOS, "position", &Span::first_position},
+      {mjWARN_INERTIA, "inverse inertia", &Span::first_dof},
   });
   for (const Kind& kind : kKinds) {
     if (warnings[kind.warning].number == 0) continue;
-    std::string_view name;
-    for (const Tree& tree : trees_) {
-      if (tree.*kind.first <= warnings[kind.warning].lastinfo) name = tree.name;
+    const Span* nearest = nullptr;
+    for (const std::vector<Span>* spans : {&trees_, &props_}) {
+      for (const Span& span : *spans) {
+        const int first = span.*kind.first;
+        if (first <= warnings[kind.warning].lastinfo &&
+            (nearest == nullptr || first >= nearest->*kind.first)) {
+          nearest = &span;
+        }
+      }
     }
-    ThrowBlowUp(kind.quantity, name);
+    ThrowBlowUp(kind.quantity, nearest != nullptr ? nearest->name : "the terrain");
   }
 }
 
@@ -258,25 +291,30 @@ void Engine::CollectContacts(bool with_forces) {
     const mjContact& source = data_->contact[i];
     Vec6 local = Vec6::Zero();
     if (with_forces) mj_contactForce(model_.get(), data_.get(), i, local.data());
-    contacts_.push_back({.sides = {link_of_body_[model_->geom_bodyid[source.geom[0]]],
-                                   link_of_body_[model_->geom_bodyid[source.geom[1]]]},
+    const std::array bodies{model_->geom_bodyid[source.geom[0]], model_->geom_bodyid[source.geom[1]]};
+    contacts_.push_back({.sides = {link_of_body_[bodies[0]], link_of_body_[bodies[1]]},
                          .point = Vec3(source.pos),
                          .force = Mat3At(source.frame, 0).transpose() * local.head<3>(),
                          .couple = Mat3At(source.frame, 0).transpose() * local.tail<3>(),
                          .normal = Vec3(source.frame),
                          .depth = -source.dist});
+    Contact& contact = contacts_.back();
+    for (int side = 0; side < 2 && contact.is_meeting(); ++side) {
+      contact.shapes[side] = source.geom[side] - model_->body_geomadr[bodies[side]];
+      contact.velocities[side] = VelocityOf(*model_, *data_, bodies[side], contact.point);
+    }
   }
 }
 
 /// The root's rows of a generalised force or momentum, as a wrench about the world's origin.
-Vec6 Engine::RootWrench(const Tree& tree, const Vec6& rows) const {
+Vec6 Engine::RootWrench(const Span& tree, const Vec6& rows) const {
   return Shifted(Spatial(Mat3At(data_->xmat, tree.first_body) * rows.tail<3>(), rows.head<3>()),
                  -Vec3At(data_->xpos, tree.first_body));
 }
 
 /// About the world's origin, from the present velocities and the last computed mass matrix. MuJoCo
 /// stores that matrix's lower triangle by rows, and each row begins with the root's columns.
-Vec6 Engine::Momentum(const Tree& tree) const {
+Vec6 Engine::Momentum(const Span& tree) const {
   const double* velocity = data_->qvel + tree.first_dof;
   const auto row = [&](int dof) { return data_->M + model_->M_rowadr[tree.first_dof + dof]; };
   Vec6 sum = Vec6::Zero();

@@ -1,4 +1,4 @@
-// MuJoCo behind plain types. Trees, links and axes are numbered as in the `Model`.
+// MuJoCo behind plain types. Trees, links, axes, props and ties are numbered as in the `Model`.
 #pragma once
 
 #include <array>
@@ -8,39 +8,75 @@
 #include <string>
 #include <vector>
 
+#include "physics/guard.h"
 #include "physics/model.h"
-
-struct mjModel_;  // NOLINT(readability-identifier-naming): MuJoCo's name.
-struct mjData_;   // NOLINT(readability-identifier-naming)
+#include "physics/sweep.h"
 
 namespace thew {
 
+/// A link of a tree, a body of a prop, or with neither the ground.
 struct LinkId {
-  static constexpr int kGround = -1;
-  int tree = kGround;
+  static constexpr int kNone = -1;
+  int tree = kNone;
   int link = 0;
+  int prop = kNone;
+
+  [[nodiscard]] bool is_ground() const { return tree == kNone && prop == kNone; }
+  bool operator==(const LinkId&) const = default;
 };
 
 struct Contact {
   std::array<LinkId, 2> sides;
+  std::array<int, 2> shapes{};  ///< Which of each side's.
   Vec3 point = Vec3::Zero();    ///< World frame, m.
   Vec3 force = Vec3::Zero();    ///< On the second side, N. The first takes the opposite.
   Vec3 couple = Vec3::Zero();   ///< Likewise, from resistance to rolling and spinning, N·m.
   Vec3 normal = Vec3::UnitZ();  ///< Out of the first side.
   double depth = 0.0;           ///< Overlap, m.
+  /// Of each side's point before the step. Zero unless `is_meeting`.
+  std::array<Vec3, 2> velocities{Vec3::Zero(), Vec3::Zero()};
+
+  /// Whether it involves a prop, or two different trees.
+  [[nodiscard]] bool is_meeting() const {
+    const auto& [a, b] = sides;
+    return a.prop >= 0 || b.prop >= 0 || (a.tree != b.tree && a.tree >= 0 && b.tree >= 0);
+  }
 };
 
-/// A compiled model and its working data. It holds nothing that a `Model` and the trees' `Motion`s
-/// do not determine, and belongs to one thread at a time.
+/// A hand round a prop. The two do not collide: a hand's shape is that of a closed fist.
+struct Hold {
+  enum class Kind : std::uint8_t { kOpen, kFirm, kPinned };
+  Kind kind = Kind::kOpen;
+  int prop = LinkId::kNone;
+  int link = 0;
+  Vec3 palm = Vec3::Zero();      ///< In the link's frame.
+  Vec3 anchor = Vec3::Zero();    ///< The same point, from the prop's centre of mass, in its axes.
+  Quat turn = Quat::Identity();  ///< The prop's axes in the link's. A pin leaves them free.
+
+  bool operator==(const Hold&) const = default;
+};
+
+struct RayHit {
+  LinkId link;
+  double distance = 0.0;
+  Vec3 normal = Vec3::UnitZ();
+};
+
+/// A compiled model and its working data. It holds nothing that a `Model`, the motions, the holds
+/// and the broken ties do not determine, and belongs to one thread at a time.
 class Engine {
  public:
   /// @throws SimulationError if MuJoCo refuses the model.
   explicit Engine(const Model& model);
 
-  /// Puts every tree in its motion and forgets all else, an earlier failure included.
-  /// @param step How many steps have passed, which places the terrain that moves.
+  /// Puts every tree and then every prop in its motion, and forgets all else but the holds and the
+  /// ties, an earlier failure included.
+  /// @param step How many whole steps have passed, which places the terrain that moves.
   void Load(std::span<const Motion* const> motions, std::int64_t step);
-  void ReadMotion(int tree, Motion& motion) const;
+  void ReadMotion(int tree, Motion& motion) const { Read(trees_[tree], motion); }
+  void ReadPropMotion(int prop, Motion& motion) const { Read(props_[prop], motion); }
+  /// A prop at rest where its description puts it.
+  [[nodiscard]] Motion RestMotion(int prop) const;
 
   /// Torque across each axis, N·m, held until set again.
   void SetTorques(int tree, const Vector& torques);
@@ -49,12 +85,32 @@ class Engine {
   /// Likewise a wrench about the link's centre of mass.
   void AddWrench(LinkId id, const Vec6& wrench);
 
-  /// Advances by the model's step.
-  /// @throws SimulationError on a blow-up or full contact memory. `Load` must follow.
-  void Step();
+  // These two take effect at the next `Load` or `Refresh`.
+  void SetHold(int tree, int side, const Hold& hold);
+  void SetTie(int index, bool intact);
+  void Refresh();
 
+  /// How much of the time `left` in the model's step can be taken at once with nothing tunnelling.
+  double SafeStep(double left);
+  /// Advances by `step`, of the time `left` in the model's step.
+  /// @throws SimulationError on a blow-up or full contact memory. `Load` must follow.
+  void Step(double step, double left);
+
+  [[nodiscard]] Frame FrameOf(LinkId id) const;
   [[nodiscard]] Vec3 PointOn(LinkId id, const Vec3& local) const;
+  [[nodiscard]] Vec3 Centre(LinkId id) const;
+  /// Of the point of a link that is now at a world position.
+  [[nodiscard]] Vec3 Velocity(LinkId id, const Vec3& point) const;
+  [[nodiscard]] Vec3 Spin(LinkId id) const;
   [[nodiscard]] Vec3 CentreOfMass(int tree) const;
+  [[nodiscard]] std::array<Vec3, 2> TieEnds(int index) const;
+
+  /// Between the shapes of two links, or `most` if that is less.
+  [[nodiscard]] double Gap(const LinkId& first, const LinkId& second, double most) const;
+  /// Every solid shape on a ray, nearest first. @pre `direction` has unit length.
+  [[nodiscard]] std::vector<RayHit> Raycast(const Vec3& origin, const Vec3& direction,
+                                            double reach) const;
+  [[nodiscard]] std::vector<LinkId> OverlapSphere(const Vec3& centre, double radius) const;
 
   /// The air's wrench in the coming step, about the world's origin.
   [[nodiscard]] Vec6 AirWrench(int tree) const;
@@ -62,11 +118,18 @@ class Engine {
   /// After a step, the contacts that acted during it. After `Load`, the overlaps, with no force.
   [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
 
-  /// Adds `share` of the generalised force that contacts and joint stops gave in the last step.
+  // These tell of the last step.
+  /// Adds `share` of the generalised force that contacts and joint stops gave.
   void AddReaction(int tree, double share, Vector& sum) const;
-
-  /// Momentum about the world's origin that the last step made by moving the joints along straight
-  /// lines. It follows from the positions and velocities alone, and shrinks with the step squared.
+  /// From what its hands hold, about the world's origin.
+  [[nodiscard]] Vec6 HeldWrench(int tree) const;
+  /// From a hand on what it holds, about its palm.
+  [[nodiscard]] const Vec6& HoldWrench(int tree, int side) const {
+    return hands_[2 * tree + side].wrench;
+  }
+  [[nodiscard]] double TieForce(int index) const { return ties_[index].force; }
+  /// Momentum about the world's origin that it made by moving the joints along straight lines. It
+  /// follows from the positions and velocities alone, and shrinks with the step squared.
   [[nodiscard]] const Vec6& IntegrationError(int tree) const { return trees_[tree].error; }
 
   /// Steps with a bare `mj_step` for each row of `torques` (all trees' axes) and nothing else.
@@ -80,7 +143,8 @@ class Engine {
   [[nodiscard]] std::array<Vector, 3> SaveMotion() const;
 
  private:
-  struct Tree {
+  /// Where a tree or a prop lies in MuJoCo's arrays.
+  struct Span {
     std::string name;
     int first_body = 0;
     int first_position = 0;
@@ -89,26 +153,70 @@ class Engine {
     int position_count = 0;
     Vector signs;  ///< For each dof, -1 where our axis opposes MuJoCo's.
     Vec6 error = Vec6::Zero();
+    Vec6 held = Vec6::Zero();
+  };
+  struct HandSlot {
+    int weld = -1;  ///< Its pin is the next equality. A model with nothing to hold has neither.
+    int idle_signature = 0;
+    int signature = 0;  ///< Of the pair of bodies that it excludes.
+    Hold hold;
+    Vec6 wrench = Vec6::Zero();
+  };
+  struct TieSlot {
+    Tie tie;
+    int equality = -1;
+    int tendon = -1;
+    std::array<int, 2> sites{};
+    bool intact = true;
+    double force = 0.0;
+
+    [[nodiscard]] int equality_count() const { return tie.kind == Tie::Kind::kHinge ? 2 : 1; }
   };
 
-  void Run(void (*call)(const mjModel_*, mjData_*));
+  void IndexProps(const Model& model, Span next);
+  void IndexTies(const Model& model);
+  [[nodiscard]] int BodyOf(const LinkId& id) const;
+  void Read(const Span& span, Motion& motion) const;
+
+  void Run(void (*call)(const mjModel_*, mjData_*)) const;
+  /// @pre `call` holds no object with a destructor.
+  template <class Call>
+    requires std::is_class_v<Call>
+  void Run(const Call& call) const {
+    Check(Guarded(call));
+  }
+  void Check(const char* error) const;
   [[noreturn]] void ThrowOutOfMemory() const;
-  void MoveScenery();
+  void MoveScenery(double into_step);
   void CheckMotion() const;
   void CheckWarnings() const;
+  void FirmUpImpacts(double step);
   void CollectContacts(bool with_forces);
-  [[nodiscard]] Vec6 RootWrench(const Tree& tree, const Vec6& rows) const;
-  [[nodiscard]] Vec6 Momentum(const Tree& tree) const;
+  void CollectHolds();
+  void CollectTies();
+  [[nodiscard]] Vec6 RootWrench(const Span& tree, const Vec6& rows) const;
+  [[nodiscard]] Vec6 Momentum(const Span& tree) const;
 
   std::string mjcf_;
   double contact_memory_;
+  double whole_step_;
   std::unique_ptr<mjModel_, void (*)(mjModel_*)> model_;
   std::unique_ptr<mjData_, void (*)(mjData_*)> data_;
-  std::vector<Tree> trees_;
-  std::vector<Route> routes_;  ///< Their slides come after all the trees' joints.
+  std::vector<Span> trees_;
+  std::vector<Span> props_;
+  std::vector<Route> routes_;
+  Span first_route_;  ///< Their slides come after all the trees' joints.
   std::int64_t step_ = 0;
   std::vector<LinkId> link_of_body_;
   std::vector<Contact> contacts_;
+
+  Sweep sweep_;
+  std::vector<double> restitutions_;  ///< For each geom.
+  std::vector<HandSlot> hands_;       ///< Two for each tree.
+  std::vector<TieSlot> ties_;
+  Vector hold_forces_;  ///< Generalised, of all holds.
+  Vector row_forces_;
+  bool stale_ = false;  ///< Whether a hold or a tie has changed since `mj_step1`.
 };
 
 }  // namespace thew

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "physics/prop_mjcf.h"
 #include "physics/scenery.h"
 #include "physics/xml.h"
 
@@ -29,11 +30,16 @@ void WriteSettings(Xml& xml, const Model& model) {
   // Flesh flattens where it presses, so round shapes resist rolling and spinning; without that a
   // limp head never comes to rest. Their friction is the lesser of their own and the ground's.
   // A box is a sole. Its lower priority gives it the ground's friction, and three rows a contact.
-  xml.Literal(R"(<default>
-<geom priority="1" condim="6" friction="0.6 0.015 0.012" solref="0.012 1"/>
+  xml.Open("default").Children();
+  xml.Open("geom").Set("contype", std::to_string(1 | kCharacterBit));
+  xml.Literal(R"( priority="1" condim="6" friction="0.6 0.015 0.012" solref="0.012 1"/>
 <joint solreflimit="0.01 1" solimplimit="0.95 0.99 0.01"/>
 <default class="box"><geom type="box" priority="0" condim="3"/></default>
-<default class="scenery"><geom condim="3" conaffinity="0"/></default>
+<default class="prop"><geom solref="0.005 1" solimp="0.99 0.999 0.001"/></default>
+<default class="tie"><equality solref="0.005 1" solimp="0.998 0.998 0.001"/></default>
+<default class="scenery">)");
+  xml.Open("geom").Set("contype", std::to_string(1 | kTerrainBit));
+  xml.Literal(R"( condim="3" conaffinity="0"/></default>
 </default>
 <statistic extent="4" center="0 0 1"/>
 <visual>
@@ -113,11 +119,14 @@ std::string WriteMjcf(const Model& model) {
   xml.Open("mujoco").Set("model", "thew").Children();
   WriteSettings(xml, model);
   WriteAssets(xml, *model.terrain);
+  WritePropAssets(xml, model);
   xml.Open("worldbody").Children();
   WriteFixedScenery(xml, *model.terrain);
   for (const Model::Tree& tree : model.trees) WriteTree(xml, tree);
   WriteMovingScenery(xml, *model.terrain);
+  WriteProps(xml, model);
   xml.Close("worldbody");
+  WriteTies(xml, model);
   xml.Open("actuator").Children();
   for (const Model::Tree& tree : model.trees) WriteMotors(xml, tree);
   xml.Close("actuator");

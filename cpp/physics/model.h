@@ -1,12 +1,14 @@
-// What the engine simulates, as plain data: trees of rigid links over a terrain.
+// What the engine simulates, as plain data: trees of rigid links, and props, over a terrain.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 #include "physics/archive.h"
 #include "physics/math.h"
+#include "physics/rigid.h"
 #include "physics/terrain.h"
 
 namespace thew {
@@ -89,8 +91,15 @@ struct Model {
   struct Tree {
     std::string name;
     const Skeleton* skeleton = nullptr;
+    std::array<int, 2> hands{};  ///< Links.
+  };
+  struct Prop {
+    std::string name;
+    const Rigid* rigid = nullptr;
   };
   std::vector<Tree> trees;
+  std::vector<Prop> props;
+  std::vector<Tie> ties;  ///< Their ends are positions in `props`.
   const Terrain* terrain = nullptr;
   double air_density = 0.0;  ///< kg/m³.
   Vec3 wind = Vec3::Zero();

@@ -191,7 +191,7 @@ void WriteMovingScenery(Xml& xml, const Terrain& terrain) {
   for (std::size_t i = 0; i < terrain.solids().size(); ++i) {
     const Route& route = terrain.solids()[i].solid().route;
     if (!route.moves()) continue;
-    xml.Open("body").Set("name", Name("solid", i));
+    xml.Open("body").Set("name", Name("/route", i));
     xml.Numbers("user", route.velocity, route.travel, route.period).Children();
     xml.Literal("<inertial pos=\"0 0 0\" mass=\"1\" diaginertia=\"1 1 1\"/>\n");
     for (int axis = 0; axis < 3; ++axis) {

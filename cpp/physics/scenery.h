@@ -11,7 +11,8 @@ void WriteAssets(Xml& xml, const Terrain& terrain);
 /// The light, the ground and the solids that stay still.
 void WriteFixedScenery(Xml& xml, const Terrain& terrain);
 
-/// A body on three slides for each solid that moves. Its `user` numbers are its `Route`.
+/// A body on three slides for each solid that moves. Its name begins with "/route", and its `user`
+/// numbers are its `Route`.
 void WriteMovingScenery(Xml& xml, const Terrain& terrain);
 
 }  // namespace thew

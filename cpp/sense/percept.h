@@ -7,6 +7,7 @@
 #include "body/dynamics.h"
 #include "body/joints.h"
 #include "body/musculature.h"
+#include "equipment/hand.h"
 #include "sense/survey.h"
 
 namespace thew {
@@ -29,6 +30,9 @@ struct Feeling {
   Matrix places;    ///< Likewise: the sum of contact points times forces, then of those forces.
   Vector torque;    ///< Across each axis, from muscles, stiffness and ligaments, N·m.
   Vector reaction;  ///< Generalised force of all contacts and joint stops.
+  /// For each hand, the wrench of all that touches what it leads, about the world's origin.
+  Eigen::Matrix<double, 2, 6> held = Eigen::Matrix<double, 2, 6>::Zero();
+  Eigen::Vector4d held_place = Eigen::Vector4d::Zero();  ///< Like a row of `places`, for both.
 
   void AddGround(int link, const Vec3& point, const Vec3& normal, const Vec3& force) {
     if (force.isZero(0.0)) return;
@@ -48,6 +52,8 @@ struct Feeling {
     places.setZero();
     torque.setZero();
     reaction.setZero();
+    held.setZero();
+    held_place.setZero();
   }
   void Visit(Archive& archive) {
     archive.Field("ground_force", ground_force);
@@ -57,7 +63,15 @@ struct Feeling {
     archive.Field("places", places);
     archive.Field("torque", torque);
     archive.Field("reaction", reaction);
+    archive.Field("held", held);
+    archive.Field("held_place", held_place);
   }
+};
+
+/// The nearest other character.
+struct Foe {
+  Vec3 chest = Vec3::Zero();
+  Vec3 strong = Vec3::Zero();  ///< The part of its weapon near the hand; with none, its chest.
 };
 
 /// Where the targets of its intents are seen to be. Empty for one that is not asked for or is gone.
@@ -65,6 +79,9 @@ struct Sightings {
   std::optional<Vec3> face;
   std::optional<Vec3> look;
   std::array<std::optional<Vec3>, 2> reach;
+  std::array<std::optional<Vec3>, 2> grab;  ///< Where each palm should go.
+  std::optional<Vec3> attack;
+  std::optional<Foe> foe;  ///< It is looked for only in a `Press`.
 };
 
 struct Percept {
@@ -78,6 +95,7 @@ struct Percept {
 
   Survey terrain;
   Sightings sightings;
+  const Holdings& held = kEmptyHands;  ///< `model` counts what the hands lead as part of the body.
 
   /// Gravity as a divisor, or for a pendulum's frequency: never zero.
   [[nodiscard]] double SomeGravity() const { return std::max(gravity, 0.5); }

@@ -21,11 +21,12 @@ struct View {
 };
 
 struct Channel {
-  enum class Rows : std::uint8_t { kOne, kAxes, kMuscles, kLinks, kPositions, kSupportCorners };
+  enum class Rows : std::uint8_t { kOne, kAxes, kMuscles, kLinks, kPositions, kSupportCorners, kHands, kTrail };
   enum class Source : std::uint8_t {
     kPercept,  ///< It follows from the state, and the character knows it.
     kReport,   ///< It tells of the last tick, and so is blank after a restore.
     kAudit,
+    kLabel,  ///< It follows from the state, but is only for those who look on.
   };
   /// Sized to the channel's shape. A row of `kOne`, or a column if `columns` is 1.
   using Output = Eigen::Map<Matrix>;

@@ -48,7 +48,7 @@ Cost MeasureCost(const World& start, int ticks, int repeats) {
     cost.controlled = std::min(cost.controlled, Seconds([&] {
                                  for (int tick = 0; tick < ticks; ++tick) world.Tick();
                                }));
-    LoadMotions(start.state(), bare);
+    LoadMotions(start.scene(), start.state(), bare);
     cost.bare = std::min(cost.bare, Seconds([&] { bare.StepBare(torques); }));
   }
   for (int i = 0; i < std::ssize(world.state().characters); ++i) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/channels.h"
+#include "sim/prop_channels.h"
 
 namespace thew {
 namespace {
@@ -32,17 +33,34 @@ Frames::Track& Recorder::TrackOf(const World& world, int index) {
   return entry->second;
 }
 
+template <class Visit>
+void Recorder::EachPropTrack(const World& world, const Visit& visit) {
+  const auto track = [&](int id, int size) -> Frames::Track& {
+    return frames_.tracks.try_emplace(id, Frames::Track{.frame_size = size}).first->second;
+  };
+  const Scene& scene = world.scene();
+  for (int i = 0; i < std::ssize(scene.props); ++i) {
+    visit(track(scene.props[i].id, PropFrameSize(*scene.props[i].rigid)),
+          [&](std::span<double> frame) { WritePropFrame(world, i, frame); });
+  }
+  for (int i = 0; i < std::ssize(scene.joints); ++i) {
+    visit(track(scene.joints[i].id, kJointFrameSize),
+          [&](std::span<double> frame) { WriteJointFrame(world, i, frame); });
+  }
+}
+
 void Recorder::Reserve(const World& world, int ticks) {
   const auto frames = static_cast<std::size_t>(ticks * rate_ * kTick) + 2;
   const std::vector<Character>& characters = world.scene().characters;
   MakeRoom(frames_.times, frames);
   MakeRoom(frames_.events,
-           kEventsPerCharacterSecond * characters.size() * (ticks / kTicksPerSecond + 1));
+           kEventsPerCharacterSecond * (characters.size() + world.scene().props.size()) * (ticks / kTicksPerSecond + 1));
   for (int i = 0; i < std::ssize(characters); ++i) {
     Frames::Track& track = TrackOf(world, i);
     MakeRoom(track.values, frames * track.frame_size);
     worst_.try_emplace(characters[i].id);
   }
+  EachPropTrack(world, [&](Frames::Track& track, const auto&) { MakeRoom(track.values, frames * track.frame_size); });
 }
 
 void Recorder::AfterTick(const World& world) {
@@ -71,6 +89,10 @@ void Recorder::Mark(const World& world) {
     track.values.resize(track.values.size() + track.frame_size);
     WriteFrame(view, std::span(track.values).last(track.frame_size));
   }
+  EachPropTrack(world, [](Frames::Track& track, const auto& write) {
+    track.values.resize(track.values.size() + track.frame_size);
+    write(std::span(track.values).last(track.frame_size));
+  });
   frames_.times.push_back(world.state().time());
 }
 

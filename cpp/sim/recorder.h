@@ -17,7 +17,7 @@ struct Frames {
     std::vector<double> values;  ///< Frame after frame, each with every channel in turn.
   };
   std::vector<double> times;
-  std::map<int, Track> tracks;  ///< By character id.
+  std::map<int, Track> tracks;  ///< By the id of a character, a prop or a joint.
   std::vector<Event> events;
 };
 
@@ -36,6 +36,9 @@ class Recorder {
 
  private:
   Frames::Track& TrackOf(const World& world, int index);
+  /// Calls `visit(track, write)` for each prop and joint. `write(frame)` fills in a frame of it.
+  template <class Visit>
+  void EachPropTrack(const World& world, const Visit& visit);
 
   double rate_;
   std::int64_t first_tick_;

@@ -9,7 +9,10 @@
 namespace thew {
 namespace {
 
-/// The packed vectors, in their order. Gravity comes last.
+/// A load's link, mass, centre and inertia.
+using PackedLoad = Eigen::Matrix<double, 14, 1>;
+
+/// The packed vectors, in their order. Then come each hand's load, and gravity.
 template <class MotionType, class MusclesType>
 auto Parts(MotionType& motion, MusclesType& muscles) {
   return std::array{&motion.position,     &motion.velocity,    &muscles.activation,
@@ -22,13 +25,18 @@ auto Parts(MotionType& motion, MusclesType& muscles) {
 int SelfModel::PackedSize(const Body& body) {
   const Skeleton& skeleton = body.skeleton;
   return skeleton.position_count + skeleton.dof_count() + 5 * body.muscle_count() +
-         skeleton.axis_count() + 1;
+         skeleton.axis_count() + 2 * PackedLoad::RowsAtCompileTime + 1;
 }
 
 void SelfModel::Pack(const Percept& percept, std::span<double> packed) {
   auto out = packed.begin();
   for (const Vector* part : Parts(percept.motion, percept.muscles)) {
     out = std::copy_n(part->data(), part->size(), out);
+  }
+  for (const Held& held : percept.held) {
+    PackedLoad load;
+    load << held.load.link, held.load.mass, held.load.com, held.load.inertia.reshaped();
+    out = std::ranges::copy(load, out).out;
   }
   *out = percept.gravity;
 }
@@ -47,6 +55,14 @@ SelfModel::SelfModel(std::shared_ptr<const Body> body, std::span<const double> p
   }
   joints_.Read(*body_, motion_);
   model_.Move(motion_);
+  for (; packed.size() > 1; packed = packed.subspan(PackedLoad::RowsAtCompileTime)) {
+    Require(packed[0] >= 0.0 && packed[0] < body_->skeleton.link_count(), "the percept is damaged");
+    if (packed[1] == 0.0) continue;
+    model_.Carry({.link = static_cast<int>(packed[0]),
+                  .mass = packed[1],
+                  .com = Vec3(&packed[2]),
+                  .inertia = Mat3(&packed[5])});
+  }
   model_.Weigh(packed.back());
 }
 

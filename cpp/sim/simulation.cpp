@@ -5,22 +5,27 @@
 #include <string>
 #include <utility>
 
+#include "world/arming.h"
+
 namespace thew {
 namespace {
 
 constexpr double kDeepestOverlap = 0.005;  ///< m that bodies may overlap as they are placed.
 constexpr double kDeepestInGround = 0.03;  ///< The same for uneven ground, beyond what it yields.
 
-/// Refuses the deepest overlap, if it is too deep and involves a character from `first_new` on.
-void CheckOverlaps(const World& world, int first_new) {
+/// Refuses the deepest overlap, if it is too deep and involves something that `old` lacks.
+void CheckOverlaps(const World& world, const Scene& old) {
+  const auto is_new = [&](const LinkId& id) {
+    return id.tree >= std::ssize(old.characters) || id.prop >= std::ssize(old.props);
+  };
   const std::vector<Surface>& surfaces = world.scene().environment.terrain->surfaces();
   const Surface& softest = *std::ranges::max_element(surfaces, {}, &Surface::softness);
   const double in_ground = kDeepestInGround + std::ranges::max(surfaces, {}, &Surface::sink).sink +
                            world.scene().environment.gravity * Square(softest.softness);
   const Contact* deepest = nullptr;
   for (const Contact& contact : world.engine().contacts()) {
-    const bool involved = std::max(contact.sides[0].tree, contact.sides[1].tree) >= first_new;
-    const bool grounded = std::min(contact.sides[0].tree, contact.sides[1].tree) == LinkId::kGround;
+    const bool involved = std::ranges::any_of(contact.sides, is_new);
+    const bool grounded = std::ranges::any_of(contact.sides, &LinkId::is_ground);
     const double allowed = grounded ? in_ground : kDeepestOverlap;
     if (involved && contact.depth > std::max(deepest ? deepest->depth : 0.0, allowed)) {
       deepest = &contact;
@@ -28,15 +33,32 @@ void CheckOverlaps(const World& world, int first_new) {
   }
   if (deepest == nullptr) return;
   const auto name = [&](const LinkId& id) -> std::string {
-    if (id.tree == LinkId::kGround) return "the terrain";
+    if (id.is_ground()) return "the terrain";
+    if (id.prop >= 0) return world.scene().props[id.prop].name;
     return world.scene().characters[id.tree].name + "/" +
            world.BodyOf(id.tree).skeleton.links[id.link].name;
   };
   auto [first, second] = deepest->sides;
-  if (first.tree == LinkId::kGround) std::swap(first, second);
-  throw std::invalid_argument(Text(first.tree == second.tree ? "pose or build" : "position", ": ",
+  if (first.is_ground()) std::swap(first, second);
+  throw std::invalid_argument(Text(first.tree == second.tree && first.tree >= 0 ? "pose or build" : "position", ": ",
                                    name(first), " is ", std::fixed, std::setprecision(3),
                                    deepest->depth, " m inside ", name(second)));
+}
+
+/// Appends the states of a character and of its equipment.
+void Enter(const Entrance& entrance, const Environment& environment, WorldState& state) {
+  const Body& body = *entrance.character.body;
+  CheckStart(body, entrance.start);
+  Equipment equipment{};
+  for (const int side : {kLeft, kRight}) {
+    if (const std::optional<Prop>& prop = entrance.equipment[side]) equipment[side] = &*prop;
+  }
+  state.characters.push_back(StartingState(body, environment, entrance.start, state.time(), equipment));
+  Dynamics model(body.skeleton);
+  model.Move(state.characters.back().motion);
+  for (const Held& held : HoldingsOf(body, equipment, state.characters.back().hands)) {
+    if (held.leads()) state.props.push_back({.motion = MotionInHand(model, held)});
+  }
 }
 
 }  // namespace
@@ -44,38 +66,57 @@ void CheckOverlaps(const World& world, int first_new) {
 Simulation::Simulation(const Environment& environment)
     : world_(std::make_unique<World>(Scene{.environment = environment}, WorldState{})) {}
 
-void Simulation::Add(std::span<const Entrance> entrances) {
+void Simulation::Add(std::span<const Entrance> entrances, std::span<const Arrival> arrivals, std::span<const Joint> joints) {
   Scene scene = world_->scene();
   WorldState state = world_->state();
-  const auto first_new = static_cast<int>(scene.characters.size());
-  for (const Entrance& entrance : entrances) scene.characters.push_back(entrance.character);
-  scene.Check();
-  for (const auto& [character, start] : entrances) {
-    CheckStart(*character.body, start);
-    state.characters.push_back(
-        StartingState(*character.body, scene.environment, start, state.time()));
+  for (const Entrance& entrance : entrances) {
+    scene.characters.push_back(entrance.character);
+    for (const std::optional<Prop>& prop : entrance.equipment) {
+      Require(!prop || prop->hilt, "only a weapon or a shield can start in a hand");
+      if (prop) scene.props.push_back(*prop);
+    }
   }
+  for (const Arrival& arrival : arrivals) scene.props.push_back(arrival.prop);
+  scene.joints.insert(scene.joints.end(), joints.begin(), joints.end());
+  scene.Check();
+  for (const Entrance& entrance : entrances) Enter(entrance, scene.environment, state);
+  for (const auto& [prop, velocity, spin] : arrivals) {
+    Motion& motion = state.props.emplace_back().motion;
+    if (!prop.rigid->pieces.empty()) motion.velocity = Spatial(velocity, prop.rigid->rotation.conjugate() * spin);
+  }
+  state.ties.resize(scene.joints.size());
   auto world = std::make_unique<World>(std::move(scene), std::move(state));
-  CheckOverlaps(*world, first_new);
+  CheckOverlaps(*world, world_->scene());
   world_ = std::move(world);
 }
 
-void Simulation::Remove(int id) {
-  const int index = IndexOf(id);
+void Simulation::Remove(std::span<const int> ids) {
   Scene scene = world_->scene();
   WorldState state = world_->state();
-  scene.characters.erase(scene.characters.begin() + index);
-  state.characters.erase(state.characters.begin() + index);
+  const auto erase = [](int index, auto& parts, auto& states) {
+    if (index < 0) return false;
+    parts.erase(parts.begin() + index);
+    states.erase(states.begin() + index);
+    return true;
+  };
+  for (const int id : ids) {
+    Require(erase(scene.Find(id), scene.characters, state.characters) ||
+                erase(scene.FindProp(id), scene.props, state.props) ||
+                erase(scene.FindJoint(id), scene.joints, state.ties),
+            "this is no longer in the simulation");
+    state.Forget(id);
+  }
   world_ = std::make_unique<World>(std::move(scene), std::move(state));
 }
 
 void Simulation::Restore(std::vector<Character> characters, const FlatState& flat,
-                         bool with_memory) {
+                         bool with_memory, std::vector<Prop> props, std::vector<Joint> joints) {
   Require(!recorder_, "a snapshot cannot be restored during a recording");
-  Scene scene{.environment = world_->scene().environment, .characters = std::move(characters)};
+  const Scene& old = world_->scene();
+  Scene scene{old.environment, std::move(characters), std::move(props), std::move(joints)};
   scene.Check();
   WorldState state = Unflatten(scene, flat, with_memory);
-  if (scene.characters == world_->scene().characters) {
+  if (scene.characters == old.characters && scene.props == old.props && scene.joints == old.joints) {
     world_->Restore(state);
   } else {
     world_ = std::make_unique<World>(std::move(scene), std::move(state));

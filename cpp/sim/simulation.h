@@ -1,6 +1,7 @@
 // A world whose cast can change, with a recorder.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,6 +16,14 @@ namespace thew {
 struct Entrance {
   Character character;
   Start start;
+  std::array<std::optional<Prop>, 2> equipment;  ///< For each hand. Each has a hilt.
+};
+
+/// A prop that comes in where its description puts it.
+struct Arrival {
+  Prop prop;
+  Vec3 velocity = Vec3::Zero();
+  Vec3 spin = Vec3::Zero();
 };
 
 /// Every call either succeeds or leaves the simulation as it was.
@@ -23,11 +32,12 @@ class Simulation {
   /// With nobody in it.
   explicit Simulation(const Environment& environment);
 
-  /// @throws std::invalid_argument if a newcomer would be inside itself or another character.
-  void Add(std::span<const Entrance> entrances);
-  void Remove(int id);
+  /// @throws std::invalid_argument if a newcomer would be inside itself or something else.
+  void Add(std::span<const Entrance> entrances, std::span<const Arrival> arrivals = {}, std::span<const Joint> joints = {});
+  /// Takes out characters, props and joints. The joints of a prop must go with it.
+  void Remove(std::span<const int> ids);
   /// Takes on a cast and its state. See `Unflatten`.
-  void Restore(std::vector<Character> characters, const FlatState& flat, bool with_memory);
+  void Restore(std::vector<Character> characters, const FlatState& flat, bool with_memory, std::vector<Prop> props = {}, std::vector<Joint> joints = {});
 
   /// @throws SimulationError, having kept the ticks and the frames before the one that failed.
   void Advance(int ticks);

@@ -1,15 +1,43 @@
-// Something that happened to a character.
+// Something that happened.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
-#include "physics/math.h"
+#include "physics/archive.h"
 
 namespace thew {
 
+/// Something that takes part in an event.
+struct Party {
+  static constexpr int kNobody = -1;
+  // A part is one of these, or one of a prop's pieces.
+  static constexpr int kSegment = -1;
+  static constexpr int kEdge = -2;
+  static constexpr int kPoint = -3;
+  static constexpr int kFlat = -4;
+  static constexpr int kTerrain = -5;
+
+  int id = kNobody;  ///< Of a character or a prop.
+  int link = 0;
+  int part = kSegment;
+
+  /// Whether it is the same rigid body.
+  [[nodiscard]] bool Is(const Party& other) const { return id == other.id && link == other.link; }
+  void Visit(Archive& archive) {
+    constexpr int kLargest = std::numeric_limits<int>::max();
+    archive.Integer("id", id, kNobody, kLargest);
+    archive.Integer("link", link, 0, kLargest);
+    archive.Integer("part", part, kTerrain, kLargest);
+  }
+};
+
 struct Event {
+  using Figures = std::array<double, 4>;
+
+
   enum class Kind : std::uint8_t {
     kStep,       ///< Where the foot landed; how far it moved.
     kFall,       ///< Where the body is; its speed.
@@ -20,13 +48,32 @@ struct Event {
     kJump,       ///< The velocity at take-off; the height that it is worth.
     kLanding,    ///< Where the body is; its downward speed, and its time in the air.
     kInjury,     ///< Where the link is; the severity.
+    // The first party of each of these is the thing in the hand.
+    kSwing,   ///< Where the point is; its top speed.
+    kThrust,  ///< Likewise.
+    kThrow,   ///< The velocity; its size.
+    kGrab,    ///< Where the hand is.
+    kDrop,    ///< Likewise.
+    kDisarm,  ///< Likewise; the load on the grip.
+    kParry,   ///< Where the blow was met; how far it drove the guard. Then the other weapon.
+    kGuardCollapse,  ///< Likewise.
+    kBind,           ///< Where they met; the force. Then the other weapon.
+    kNearMiss,       ///< The nearest point; the gap. Then the segment.
+    /// Where; the impulse, the closing and sliding speeds, and the energy. The striker is first.
+    kHit,
+    kLapse,     ///< An intent cannot be acted on. 0 for empty hands, 1 for a target that is gone.
+    kKnockout,  ///< Where the body is.
+    kBreak,     ///< Where the joint is; its force.
+    kEnter,     ///< Where the visitor is. The party is the trigger.
+    kLeave,     ///< Likewise.
   };
   Kind kind = Kind::kStep;
   double time = 0.0;
-  int character = 0;  ///< Its id.
+  int character = 0;  ///< Its id; with no character involved, a prop's or a joint's.
   int link = 0;
   Vec3 vector = Vec3::Zero();
-  std::array<double, 3> figures{};
+  Figures figures{};
+  std::array<Party, 2> parties{};
 };
 
 /// Appends the events of one character at one time.
@@ -35,7 +82,7 @@ class Chronicle {
   Chronicle(int character, double time, std::vector<Event>& events)
       : character_(character), time_(time), events_(&events) {}
 
-  void Add(Event::Kind kind, int link, const Vec3& vector, const std::array<double, 3>& figures) {
+  void Add(Event::Kind kind, int link, const Vec3& vector, const Event::Figures& figures) {
     events_->push_back({.kind = kind,
                         .time = time_,
                         .character = character_,

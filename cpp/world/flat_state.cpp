@@ -25,9 +25,9 @@ class Writer : public Archive {
   FlatState& flat_;
 };
 
-class Reader : public Archive {
+class FlatReader : public Archive {
  public:
-  Reader(const FlatState& flat, bool with_memory) : with_memory_(with_memory) {
+  FlatReader(const FlatState& flat, bool with_memory) : with_memory_(with_memory) {
     Require(flat.names.size() == flat.sizes.size(), "snapshot: its names and sizes do not match");
     std::span<const double> rest = flat.values;
     for (std::size_t i = 0; i < flat.names.size(); ++i) {
@@ -58,6 +58,30 @@ class Reader : public Archive {
   std::unordered_map<std::string, std::span<const double>> fields_;
 };
 
+void CheckParties(const Scene& scene, const std::array<Party, 2>& parties) {
+  for (const Party& party : parties) {
+    int links = party.id == Party::kNobody ? 1 : 0;
+    if (const int i = scene.Find(party.id); i >= 0) links = scene.characters[i].body->skeleton.link_count();
+    if (const int i = scene.FindProp(party.id); i >= 0) links = scene.props[i].rigid->body_count();
+    Require(party.link < links, "snapshot: it tells of a contact with a body that does not exist");
+  }
+}
+
+void CheckHands(const Scene& scene, const CharacterState& character) {
+  for (const int side : {kLeft, kRight}) {
+    const Hand& hand = character.hands[side];
+    const Hand& other = character.hands[1 - side];
+    const int prop = scene.FindProp(hand.prop);
+    const bool loose = prop >= 0 && scene.props[prop].rigid->mobility == Rigid::Mobility::kDynamic;
+    const bool helps = hand.role != Hand::Role::kHelps ||
+                       (other.role == Hand::Role::kLeads && other.prop == hand.prop);
+    Require((loose && helps) || (hand.prop == Hand::kNothing && !hand.closed()),
+            "snapshot: a hand holds what it cannot");
+  }
+  if (character.exchange.block) CheckParties(scene, character.exchange.block->parties);
+  if (character.exchange.pass) CheckParties(scene, character.exchange.pass->parties);
+}
+
 }  // namespace
 
 FlatState Flatten(const Scene& scene, WorldState state) {
@@ -71,7 +95,12 @@ WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory
   WorldState state;
   for (const Character& character : scene.characters)
     state.characters.emplace_back(*character.body);
-  Reader reader(flat, with_memory);
+  for (const Prop& prop : scene.props) {
+    const Vector dofs = Vector::Zero(prop.rigid->dof_count);
+    state.props.push_back({.motion = {Vector::Zero(prop.rigid->position_count), dofs, dofs}});
+  }
+  state.ties.resize(scene.joints.size());
+  FlatReader reader(flat, with_memory);
   state.Visit(reader, scene);
   for (std::size_t i = 0; i < state.characters.size(); ++i) {
     CheckParameters(state.characters[i].gains, "snapshot");
@@ -80,7 +109,9 @@ WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory
       Require(push.link < scene.characters[i].body->skeleton.link_count(),
               "snapshot: a push is on a segment that does not exist");
     }
+    CheckHands(scene, state.characters[i]);
   }
+  for (const Meeting& meeting : state.meetings) CheckParties(scene, meeting.parties);
   return state;
 }
 

@@ -14,6 +14,21 @@ constexpr double kTolerance = 6.0;
 constexpr double kHeadTolerance = 4.0;
 constexpr double kWorstBlow = 0.9;
 
+/// What a blow does to the human. `harmless` J do nothing, and each `scale` J more leave 1/e.
+struct Blow {
+  double harmless;
+  double scale;
+};
+constexpr Blow kPointBlow{1.0, 25.0};
+constexpr Blow kEdgeBlow{2.0, 55.0};
+constexpr Blow kBluntBlow{20.0, 250.0};
+constexpr Blow kBluntBlowToHead{8.0, 60.0};
+constexpr double kHeadFrailty = 2.0;
+
+// The injuries at which a body loses consciousness.
+constexpr double kStunningHead = 0.6;
+constexpr double kStunningTrunk = 0.85;
+
 /// The force of a link's own contacts; in a leg, with those of the links below it.
 Vec3 ForceThrough(const Body& body, const Feeling& feeling, int link) {
   int count = 1;
@@ -46,6 +61,26 @@ void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState&
       peak = 0.0;
     }
   }
+}
+
+bool Wound(const Body& body, int link, int part, double energy, MuscleState& muscles) {
+  const bool frail = link == body.head || link == body.skeleton.links[body.head].parent;
+  Blow blow = frail ? kBluntBlowToHead : kBluntBlow;
+  if (part == Party::kEdge || part == Party::kPoint) {
+    blow = part == Party::kEdge ? kEdgeBlow : kPointBlow;
+    blow.scale /= frail ? kHeadFrailty : 1.0;
+  }
+  const double excess = energy / std::pow(body.mass / Build().mass, 2.0 / 3.0) - blow.harmless;
+  if (excess <= 0.0) return false;
+  Injure(body, link, std::lerp(muscles.injury[link], 1.0, -std::expm1(-excess / blow.scale)), muscles);
+  return true;
+}
+
+bool IsConscious(const Body& body, const MuscleState& muscles) {
+  const std::vector<Link>& links = body.skeleton.links;
+  const Vector& injury = muscles.injury;
+  return std::max(injury[body.head], injury[links[body.head].parent]) < kStunningHead &&
+         std::max(injury[body.chest], injury[links[body.chest].parent]) < kStunningTrunk;
 }
 
 }  // namespace thew

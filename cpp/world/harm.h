@@ -1,4 +1,4 @@
-// Injury from hard impacts.
+// Injury from hard impacts and from blows.
 #pragma once
 
 #include "sense/percept.h"
@@ -11,5 +11,11 @@ namespace thew {
 /// @param strain Each link's load with a short lag, in body weights, then its peak so far.
 void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState& muscles,
           Chronicle& chronicle);
+
+/// Injures a link by the energy, J, of a blow from a `Party`'s part. @returns whether it did.
+bool Wound(const Body& body, int link, int part, double energy, MuscleState& muscles);
+
+/// It follows from the injuries of the head and the trunk, so healing them wakes a body.
+bool IsConscious(const Body& body, const MuscleState& muscles);
 
 }  // namespace thew

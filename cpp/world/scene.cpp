@@ -2,11 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace thew {
 namespace {
 
 constexpr double kStrongestWind = 100.0;  ///< m/s.
+
+template <class Part>
+int PositionOf(const std::vector<Part>& parts, int id) {
+  const auto found = std::ranges::find(parts, id, &Part::id);
+  return found == parts.end() ? -1 : static_cast<int>(found - parts.begin());
+}
 
 }  // namespace
 
@@ -23,10 +30,9 @@ std::span<const Parameter<Environment>> Parameters<Environment>() {
   return kTable;
 }
 
-int Scene::Find(int id) const {
-  const auto found = std::ranges::find(characters, id, &Character::id);
-  return found == characters.end() ? -1 : static_cast<int>(found - characters.begin());
-}
+int Scene::Find(int id) const { return PositionOf(characters, id); }
+int Scene::FindProp(int id) const { return PositionOf(props, id); }
+int Scene::FindJoint(int id) const { return PositionOf(joints, id); }
 
 void Scene::Check() const {
   CheckParameters(environment, "scene");
@@ -34,12 +40,32 @@ void Scene::Check() const {
           " m/s");
   Require(environment.terrain && environment.terrain->slope() == environment.slope,
           "scene: the terrain must have the scene's slope");
+  std::set<int> ids;
+  std::set<std::string> names;
+  const auto enrol = [&](const char* kind, int id, const std::string& name) {
+    Require(id >= 0 && ids.insert(id).second, kind, " \"", name, "\" needs an id of its own");
+    Require(names.insert(name).second, "there is already a ", kind, " named \"", name, "\"");
+  };
   for (const Character& character : characters) {
     Require(character.body != nullptr, "character \"", character.name, "\" has no body");
-    Require(character.id >= 0 && std::ranges::count(characters, character.id, &Character::id) == 1,
-            "character \"", character.name, "\" needs an id of its own");
-    Require(std::ranges::count(characters, character.name, &Character::name) == 1,
-            "there is already a character named \"", character.name, "\"");
+    enrol("character", character.id, character.name);
+  }
+  for (const Prop& prop : props) {
+    Require(prop.rigid != nullptr, "prop \"", prop.name, "\" has no body");
+    enrol("prop", prop.id, prop.name);
+  }
+  for (const Joint& joint : joints) {
+    enrol("joint", joint.id, joint.name);
+    bool yields = false;
+    for (const int end : joint.tie.props) {
+      if (end == Tie::kWorld) continue;
+      const int index = FindProp(end);
+      Require(index >= 0 && !props[index].rigid->pieces.empty(), "joint \"", joint.name,
+              "\" must end on props of this scene, or on the world");
+      yields |= props[index].rigid->mobility == Rigid::Mobility::kDynamic;
+    }
+    Require(yields && joint.tie.props[0] != joint.tie.props[1], "joint \"", joint.name,
+            "\" needs two different ends, and a dynamic prop at one of them");
   }
 }
 

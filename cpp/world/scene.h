@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "body/body.h"
+#include "equipment/hilt.h"
 #include "physics/terrain.h"
 
 namespace thew {
@@ -35,12 +36,34 @@ struct Character {
   bool operator==(const Character&) const = default;
 };
 
+/// Characters, props and joints take their ids from one count.
+struct Prop {
+  int id = 0;
+  std::string name;
+  std::shared_ptr<const Rigid> rigid;
+  std::shared_ptr<const Hilt> hilt;  ///< Null unless it is a weapon or a shield.
+
+  bool operator==(const Prop&) const = default;
+};
+
+struct Joint {
+  int id = 0;
+  std::string name;
+  Tie tie;  ///< Its ends are the ids of props.
+
+  bool operator==(const Joint&) const = default;
+};
+
 struct Scene {
   Environment environment;
   std::vector<Character> characters;
+  std::vector<Prop> props;
+  std::vector<Joint> joints;
 
   /// The position of a character in `characters`, or -1.
   [[nodiscard]] int Find(int id) const;
+  [[nodiscard]] int FindProp(int id) const;
+  [[nodiscard]] int FindJoint(int id) const;
   /// @throws std::invalid_argument that names the field at fault.
   void Check() const;
 };

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "world/arming.h"
+
 namespace thew {
 namespace {
 
@@ -95,12 +97,15 @@ void CheckStart(const Body& body, const Start& start) {
 }
 
 CharacterState StartingState(const Body& body, const Environment& environment, const Start& start,
-                             double time) {
+                             double time, const Equipment& equipment) {
   const Spot spot = StartingSpot(*environment.terrain, start.position.head<2>(), time);
   const Plane& ground = spot.plane;
   const Surface& surface = environment.terrain->surfaces()[spot.surface];
   Vector angles = StandingAngles(body, ground, start.facing);
   for (const auto& [axis, angle] : start.pose) angles[axis] = angle;
+  const std::array<Hand, 2> hands = ArmedHands(equipment);
+  const Holdings held = HoldingsOf(body, equipment, hands);
+  ReadyArms(body, held, start, angles);
 
   // The pelvis tips forward by as much as puts the soles flat in the rest pose.
   const Leg& leg = body.legs[kLeft];
@@ -109,6 +114,11 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
 
   CharacterState state(body);
   state.gains = start.gains;
+  state.hands = hands;
+  for (Hand& hand : state.hands) {
+    hand.fatigue = start.fatigue;
+    hand.activation = std::min(hand.activation, 1.0 - start.fatigue);
+  }
   state.muscles.fatigue.setConstant(start.fatigue);
   state.motion = MotionAt(body, angles);
   state.motion.position.head<2>() = start.position.head<2>();
@@ -123,6 +133,7 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
 
   // Let the controller take up the weight of the motionless pose, or the body would sag at first.
   model.Move(state.motion);
+  CarryAll(held, model);
   model.Weigh(environment.gravity);
   JointAngles joints(body);
   joints.Read(body, state.motion);
@@ -132,9 +143,11 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
                         .muscles = state.muscles,
                         .feeling = state.feeling,
                         .gravity = environment.gravity,
-                        .terrain = Survey(*environment.terrain, time)};
+                        .terrain = Survey(*environment.terrain, time),
+.held = held};
   state.motion.velocity.head<3>() = spot.velocity;
   model.Move(state.motion);
+  CarryAll(held, model);
   Controller controller(body, model, kTick);
   const Musculature musculature(body, kTick);
   Profile profile;

@@ -1,6 +1,7 @@
 // A character's initial condition: the only time that its pose is ever written.
 #pragma once
 
+#include <array>
 #include <map>
 
 #include "world/state.h"
@@ -17,12 +18,15 @@ struct Start {
   Gains gains;
 };
 
+/// A weapon or a shield for each hand, or null.
+using Equipment = std::array<const Prop*, 2>;
+
 /// @throws std::invalid_argument that names the field at fault.
 void CheckStart(const Body& body, const Start& start);
 
 /// The body in its starting pose, with its muscles already bearing its weight.
 /// @pre `CheckStart` passes.
 CharacterState StartingState(const Body& body, const Environment& environment, const Start& start,
-                             double time);
+                             double time, const Equipment& equipment = {});
 
 }  // namespace thew

@@ -1,5 +1,6 @@
 #include "world/state.h"
 
+#include <algorithm>
 #include <limits>
 #include <string>
 
@@ -27,6 +28,8 @@ void CharacterState::Visit(Archive& archive) {
   archive.Group("muscles", muscles);
   archive.Group("feeling", feeling);
   archive.Field("strain", strain);
+  archive.Group("hand_l", hands[kLeft]);
+  archive.Group("hand_r", hands[kRight]);
   archive.Group("intents", intents);
   archive.List("goals", goals, Objectives::kMostGoals);
   archive.List("pushes", pushes, kMostPushes);
@@ -34,6 +37,7 @@ void CharacterState::Visit(Archive& archive) {
   archive.Field("direct_excitation", direct_excitation);
   archive.Group("gains", gains);
   archive.Group("labels", labels);
+  archive.Group("exchange", exchange);
   if (archive.WantsControllerMemory()) archive.Group("memory", memory);
 }
 
@@ -42,6 +46,30 @@ void WorldState::Visit(Archive& archive, const Scene& scene) {
   archive.Integer("tick", tick, std::int64_t{0}, kLastTick);
   for (std::size_t i = 0; i < characters.size(); ++i) {
     archive.Group("characters/" + scene.characters[i].name, characters[i]);
+  }
+  for (std::size_t i = 0; i < props.size(); ++i) archive.Group("props/" + scene.props[i].name, props[i]);
+  for (std::size_t i = 0; i < ties.size(); ++i) archive.Group("joints/" + scene.joints[i].name, ties[i]);
+  archive.List("meetings", meetings, Meeting::kMost);
+  archive.List("presences", presences, Meeting::kMost);
+}
+
+void WorldState::Forget(int id) {
+  const auto involves = [&](const auto& each) {
+    return each.parties[0].id == id || each.parties[1].id == id;
+  };
+  std::erase_if(meetings, involves);
+  std::erase_if(presences, [&](const Presence& each) { return each.trigger == id || each.visitor == id; });
+  for (CharacterState& character : characters) {
+    Exchange& exchange = character.exchange;
+    if (exchange.block && involves(*exchange.block)) exchange.block.reset();
+    if (exchange.pass && involves(*exchange.pass)) exchange.pass.reset();
+    for (const int side : {kLeft, kRight}) {
+      Hand& hand = character.hands[side];
+      if (hand.prop != id) continue;
+      if (hand.role == Hand::Role::kLeads) character.hands[1 - side].helps = false;
+      hand.role = Hand::Role::kOpen;
+      hand.prop = Hand::kNothing;
+    }
   }
 }
 

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "control/controller.h"
+#include "world/exchange.h"
 #include "world/labels.h"
+#include "world/meeting.h"
 #include "world/scene.h"
 
 namespace thew {
@@ -31,6 +33,7 @@ struct CharacterState {
   MuscleState muscles;
   Feeling feeling;
   Matrix strain;  ///< See `Harm`.
+  std::array<Hand, 2> hands;
   Intents intents;
   std::vector<Goal> goals;
   std::vector<Push> pushes;  ///< Those that have not ended.
@@ -39,16 +42,43 @@ struct CharacterState {
   Gains gains;
   ControllerMemory memory;
   Labels labels;
+  Exchange exchange;
 
   void Visit(Archive& archive);
 };
 
+struct PropState {
+  Motion motion;              ///< Of its centre of mass. A prop that stays still has no numbers.
+  Vec3 force = Vec3::Zero();  ///< The mean of its contacts over the last tick, N.
+
+  void Visit(Archive& archive) {
+    archive.Group("motion", motion);
+    archive.Field("force", force);
+  }
+};
+
+struct TieState {
+  bool broken = false;
+  double force = 0.0;  ///< The mean over the last tick, N.
+
+  void Visit(Archive& archive) {
+    archive.Field("broken", broken);
+    archive.Field("force", force);
+  }
+};
+
 struct WorldState {
   std::int64_t tick = 0;
-  std::vector<CharacterState> characters;  ///< In the scene's order.
+  std::vector<CharacterState> characters;  ///< In the scene's order, as the next two are.
+  std::vector<PropState> props;
+  std::vector<TieState> ties;
+  std::vector<Meeting> meetings;
+  std::vector<Presence> presences;
 
   [[nodiscard]] double time() const { return static_cast<double>(tick) / kTicksPerSecond; }
   void Visit(Archive& archive, const Scene& scene);
+  /// Drops all that refers to a character or a prop that has gone.
+  void Forget(int id);
 };
 
 }  // namespace thew

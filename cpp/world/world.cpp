@@ -4,13 +4,36 @@
 #include <utility>
 
 #include "world/drag.h"
+#include "world/fixtures.h"
+#include "world/hands.h"
 #include "world/harm.h"
+#include "world/impacts.h"
 
 namespace thew {
 namespace {
 
 constexpr double kShare = 1.0 / kSubsteps;  ///< One physics step's part of a mean over the tick.
 constexpr std::size_t kUsualEventsPerCharacter = 32;
+constexpr std::size_t kUsualEventsPerProp = 8;  ///< And as many meetings.
+constexpr double kUnderfoot = 0.7;  ///< The least upward part of the normal of what is stood on.
+constexpr double kStrongOfBlade = 0.2;  ///< Of the way from the hand to the point.
+
+void SetLinks(const Scene& scene, const WorldState& state, Engine& engine) {
+  for (int i = 0; i < std::ssize(state.characters); ++i) {
+    for (const int side : {kLeft, kRight}) {
+      engine.SetHold(i, side, HoldOf(scene, *scene.characters[i].body, side, state.characters[i].hands[side]));
+    }
+  }
+  for (int i = 0; i < std::ssize(state.ties); ++i) engine.SetTie(i, !state.ties[i].broken);
+}
+
+bool IsLimp(const Body& body, const CharacterState& character) {
+  return character.intents.limp || !IsConscious(body, character.muscles);
+}
+
+bool IsSole(const Body& body, int link) {
+  return std::ranges::any_of(body.legs, [&](const Leg& leg) { return link == leg.foot || link == leg.toes; });
+}
 
 }  // namespace
 
@@ -23,15 +46,22 @@ Model ModelOf(const Scene& scene) {
               .step = kSubstep,
               .contact_memory = scene.environment.contact_memory};
   for (const Character& character : scene.characters) {
-    model.trees.push_back({.name = character.name, .skeleton = &character.body->skeleton});
+    model.trees.push_back({.name = character.name, .skeleton = &character.body->skeleton,
+     .hands = {character.body->arms[kLeft].hand, character.body->arms[kRight].hand}});
+  }
+  for (const Prop& prop : scene.props) model.props.push_back({prop.name, prop.rigid.get()});
+  for (const Joint& joint : scene.joints) {
+    for (int& end : model.ties.emplace_back(joint.tie).props) end = scene.FindProp(end);
   }
   return model;
 }
 
-void LoadMotions(const WorldState& state, Engine& engine) {
+void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine) {
   std::vector<const Motion*> motions;
-  motions.reserve(state.characters.size());
+  motions.reserve(state.characters.size() + state.props.size());
   for (const CharacterState& character : state.characters) motions.push_back(&character.motion);
+  for (const PropState& prop : state.props) motions.push_back(&prop.motion);
+  SetLinks(scene, state, engine);
   engine.Load(motions, state.tick * kSubsteps);
 }
 
@@ -47,11 +77,23 @@ World::Actor::Actor(const Body& body)
 World::World(Scene scene, WorldState state)
     : scene_(std::move(scene)),
       engine_(ModelOf(scene_)),
-      state_(std::move(state)),
-      before_(state_) {
+      state_(std::move(state)) {
   actors_.reserve(scene_.characters.size());
   for (const Character& character : scene_.characters) actors_.emplace_back(*character.body);
-  events_.reserve(kUsualEventsPerCharacter * actors_.size());
+  for (int i = 0; i < std::ssize(state_.props); ++i) {
+    Motion& motion = state_.props[i].motion;
+    if (motion.position.size() > 0) continue;
+    const Vector velocity = motion.velocity;
+    motion = engine_.RestMotion(i);
+    if (velocity.size() == motion.velocity.size()) motion.velocity = velocity;
+  }
+  before_ = state_;
+  const std::size_t room = kUsualEventsPerCharacter * actors_.size() + kUsualEventsPerProp * scene_.props.size();
+  events_.reserve(room);
+  for (WorldState* each : {&state_, &before_}) {
+    each->meetings.reserve(room);
+    each->presences.reserve(room);
+  }
   Load();
 }
 
@@ -68,12 +110,13 @@ void World::Restore(const WorldState& state) {
 }
 
 void World::Load() {
-  LoadMotions(state_, engine_);
+  LoadMotions(scene_, state_, engine_);
   events_.clear();
   for (int i = 0; i < count(); ++i) {
     Sense(i);
     Actor& actor = actors_[i];
     actor.ledger.Open(actor.model);
+    Weigh(i);
     actor.report.Clear();
   }
 }
@@ -94,41 +137,100 @@ void World::Tick() {
 void World::Advance() {
   events_.clear();
   for (int i = 0; i < count(); ++i) Control(i);
+  for (PropState& prop : state_.props) prop.force.setZero();
+  for (TieState& tie : state_.ties) tie.force = 0.0;
   for (int substep = 0; substep < kSubsteps; ++substep) {
-    for (int i = 0; i < count(); ++i) {
-      DriveJoints(i, substep);
-      ApplyForces(i, substep);
-      ApplyDrag(i);
-    }
-    profile_.End(Profile::kMuscles);
-    engine_.Step();
-    profile_.End(Profile::kPhysics);
-    ShareContacts();
-    for (int i = 0; i < count(); ++i) FinishStep(i);
-    profile_.End(Profile::kContacts);
+    for (int i = 0; i < count(); ++i) DriveJoints(i, substep);
+    Integrate(substep);
   }
   ++state_.tick;
+  TellImpacts(present());
+  BreakTies(present());
+  for (int i = 0; i < count(); ++i) {
+    ReadExchange(present(), i);
+    WorkHands(present(), i, actors_[i].grips);
+  }
+  SetLinks(scene_, state_, engine_);
+  engine_.Refresh();
+  for (int i = 0; i < count(); ++i) Sense(i);
   for (int i = 0; i < count(); ++i) Observe(i);
   profile_.End(Profile::kSense);
 }
 
-/// Brings the character's model of itself up to date with its motion.
+void World::Integrate(int substep) {
+  const auto step_time = [&](int k) {
+    return static_cast<double>(state_.tick * kSubsteps + k) / (kTicksPerSecond * kSubsteps);
+  };
+  const double end = step_time(substep + 1);
+  double begin = step_time(substep);
+  for (double left = kSubstep; left > 0.0;) {
+    const double length = engine_.SafeStep(left);
+    const Slice slice{begin, length == left ? end : begin + length, length, length / kTick};
+    for (int i = 0; i < count(); ++i) {
+      ApplyForces(i, slice);
+      ApplyDrag(i, slice);
+    }
+    profile_.End(Profile::kMuscles);
+    engine_.Step(length, left);
+    profile_.End(Profile::kPhysics);
+    ShareContacts(slice);
+    for (int i = 0; i < count(); ++i) FinishStep(i, slice);
+    FinishProps(slice);
+    profile_.End(Profile::kContacts);
+    left -= length;
+    begin = slice.end;
+  }
+}
+
+/// Brings the character's model of its own bare body up to date with its motion.
 void World::Sense(int index) {
   Actor& actor = actors_[index];
   const Motion& motion = state_.characters[index].motion;
   actor.joints.Read(BodyOf(index), motion);
   actor.model.Move(motion);
+}
+
+/// Adds what it holds to that model, and works out its dynamics.
+void World::Weigh(int index) {
+  Actor& actor = actors_[index];
+  actor.held = HoldingsOf(scene_, BodyOf(index), state_.characters[index].hands);
+  CarryAll(actor.held, actor.model);
   actor.model.Weigh(scene_.environment.gravity);
+}
+
+std::optional<Vec3> World::See(const Target& target) const {
+  if (target.character == Target::kPoint) return target.point;
+  if (const int other = scene_.Find(target.character); other >= 0) {
+    if (target.link < BodyOf(other).skeleton.link_count()) return See(other, target.link);
+  } else if (const int prop = scene_.FindProp(target.character);
+             prop >= 0 && target.link < scene_.props[prop].rigid->body_count()) {
+    return engine_.Centre({.link = target.link, .prop = prop});
+  }
+  return std::nullopt;
+}
+
+std::optional<Foe> World::SeeFoe(int index) const {
+  std::optional<Foe> foe;
+  const Vec3& own = See(index, BodyOf(index).chest);
+  for (int other = 0; other < count(); ++other) {
+    const Vec3& chest = See(other, BodyOf(other).chest);
+    if (other == index || (foe && (chest - own).norm() >= (foe->chest - own).norm())) continue;
+    foe = {chest, chest};
+    for (const Hand& hand : state_.characters[other].hands) {
+      const int prop = hand.role == Hand::Role::kLeads ? scene_.FindProp(hand.prop) : -1;
+      if (prop < 0 || !scene_.props[prop].hilt) continue;
+      foe->strong = FrameOfProp(scene_, engine_, prop) * (kStrongOfBlade * scene_.props[prop].hilt->tip * Vec3::UnitX());
+    }
+  }
+  return foe;
 }
 
 Percept World::Perceive(int index) const {
   const CharacterState& character = state_.characters[index];
-  const auto see = [&](const std::optional<Target>& target) -> std::optional<Vec3> {
-    if (!target) return std::nullopt;
-    if (target->character == Target::kPoint) return target->point;
-    const int other = scene_.Find(target->character);
-    if (other < 0 || target->link >= BodyOf(other).skeleton.link_count()) return std::nullopt;
-    return See(other, target->link);
+  const auto see = [&](const std::optional<Target>& target) { return target ? See(*target) : std::nullopt; };
+  const auto see_grip = [&](const std::optional<Target>& target) -> std::optional<Vec3> {
+    const int prop = target ? scene_.FindProp(target->character) : -1;
+    return prop >= 0 ? std::optional(GrabbingPlace(scene_, engine_, prop)) : std::nullopt;
   };
   const Intents& intents = character.intents;
   return {.motion = character.motion,
@@ -140,7 +242,11 @@ Percept World::Perceive(int index) const {
           .terrain = Survey(*scene_.environment.terrain, state_.time()),
           .sightings = {.face = see(intents.face),
                         .look = see(intents.look),
-                        .reach = {see(intents.reach[kLeft]), see(intents.reach[kRight])}}};
+                        .reach = {see(intents.reach[kLeft]), see(intents.reach[kRight])},
+ .grab = {see_grip(intents.grab[kLeft]), see_grip(intents.grab[kRight])},
+ .attack = intents.attack ? See(intents.attack->target) : std::nullopt,
+ .foe = intents.press ? SeeFoe(index) : std::nullopt},
+ .held = actors_[index].held};
 }
 
 /// Perceives, plans and solves for the excitations of this tick.
@@ -149,7 +255,8 @@ void World::Control(int index) {
   Actor& actor = actors_[index];
   Vector& excitation = character.muscles.excitation;
   actor.report.Clear();
-  if (character.intents.limp) {
+  actor.grips.fill(Vec6::Zero());
+  if (IsLimp(BodyOf(index), character)) {
     excitation.setZero();
     character.memory.Forget();
   } else if (character.direct) {
@@ -182,7 +289,7 @@ void World::DriveJoints(int index, int substep) {
   actor.musculature.Advance(body, character.motion, character.muscles);
 
   Vector& torques = actor.report.torques[substep];
-  PassiveTorques(body, actor.joints, character.intents.limp ? 0.0 : 1.0, torques);
+  PassiveTorques(body, actor.joints, IsLimp(body, character) ? 0.0 : 1.0, torques);
   for (int axis = 0; axis < torques.size(); ++axis) {
     torques[axis] += MuscleTorque(body, character.muscles, axis);
   }
@@ -191,29 +298,24 @@ void World::DriveJoints(int index, int substep) {
 }
 
 /// Gravity and pushes go into the books, and the pushes into the engine.
-void World::ApplyForces(int index, int substep) {
+void World::ApplyForces(int index, const Slice& slice) {
   const Body& body = BodyOf(index);
   Actor& actor = actors_[index];
-  const Vec3 weight(0.0, 0.0, -actor.model.mass() * scene_.environment.gravity);
-  actor.ledger.AddImpulse(kSubstep * ForceAt(engine_.CentreOfMass(index), weight));
+  const Vec3 weight(0.0, 0.0, -actor.model.unladen_mass() * scene_.environment.gravity);
+  actor.ledger.AddImpulse(slice.length * ForceAt(engine_.CentreOfMass(index), weight));
 
-  const auto step_time = [&](int k) {
-    return static_cast<double>(state_.tick * kSubsteps + k) / (kTicksPerSecond * kSubsteps);
-  };
-  const double begin = step_time(substep);
-  const double end = step_time(substep + 1);
   for (const Push& push : state_.characters[index].pushes) {
     // A push that covers part of a step counts in proportion, so its impulse is exact.
-    const double covered = std::min(end, push.start + push.duration) - std::max(begin, push.start);
+    const double covered = std::min(slice.end, push.start + push.duration) - std::max(slice.begin, push.start);
     if (covered <= 0.0) continue;
     const LinkId link{.tree = index, .link = push.link};
     const Vec3 point = engine_.PointOn(link, body.skeleton.links[push.link].com + push.point);
-    const Vec3 force = push.force * (covered / kSubstep);
+    const Vec3 force = push.force * (covered / slice.length);
     engine_.AddForce(link, point, force);
-    actor.ledger.AddImpulse(kSubstep * ForceAt(point, force));
-    actor.report.push_force += kShare * force;
+    actor.ledger.AddImpulse(slice.length * ForceAt(point, force));
+    actor.report.push_force += slice.share * force;
     actor.report.push_point = point;
-    if (push.start >= begin) {
+    if (push.start >= slice.begin) {
       events_.push_back({.kind = Event::Kind::kPush,
                          .time = push.start,
                          .character = scene_.characters[index].id,
@@ -226,7 +328,7 @@ void World::ApplyForces(int index, int substep) {
 }
 
 /// The engine applies the air's force itself, so that only goes into the books.
-void World::ApplyDrag(int index) {
+void World::ApplyDrag(int index, const Slice& slice) {
   Actor& actor = actors_[index];
   Vec6 wrench = engine_.AirWrench(index);
   for (int link = 0; link < actor.drag.rows(); ++link) {
@@ -237,45 +339,66 @@ void World::ApplyDrag(int index) {
     engine_.AddForce(id, point, force);
     wrench += ForceAt(point, force);
   }
-  actor.ledger.AddImpulse(kSubstep * wrench);
-  actor.report.drag_force += kShare * wrench.tail<3>();
+  actor.ledger.AddImpulse(slice.length * wrench);
+  actor.report.drag_force += slice.share * wrench.tail<3>();
 }
 
 /// Each contact goes into the books and the feeling of both its sides.
-void World::ShareContacts() {
+void World::ShareContacts(const Slice& slice) {
   for (const Contact& contact : engine_.contacts()) {
-    if (contact.sides[0].tree == contact.sides[1].tree) continue;
+    if (contact.sides[0].tree == contact.sides[1].tree && !contact.is_meeting()) continue;
     for (const int side : {0, 1}) {
       const LinkId& own = contact.sides[side];
-      if (own.tree == LinkId::kGround) continue;
-      const Vec6 wrench = (side == 1 ? 1.0 : -1.0) *
-                          Shifted(Spatial(contact.couple, contact.force), -contact.point);
-      actors_[own.tree].ledger.AddImpulse(kSubstep * wrench);
+      const LinkId& other = contact.sides[1 - side];
+      if (own.is_ground()) continue;
+      const double sign = side == 1 ? 1.0 : -1.0;
+      const Vec6 wrench = sign * Shifted(Spatial(contact.couple, contact.force), -contact.point);
+      if (own.prop >= 0) {
+        state_.props[own.prop].force += slice.share * wrench.tail<3>();
+        if (const std::optional<Holder> holder = HolderOf(state_, scene_.props[own.prop].id)) {
+          Feeling& feeling = state_.characters[holder->character].feeling;
+          feeling.held.row(holder->side) += slice.share * wrench;
+          feeling.held_place += slice.share * contact.force.norm() * contact.point.homogeneous();
+        }
+        continue;
+      }
+      actors_[own.tree].ledger.AddImpulse(slice.length * wrench);
       Feeling& feeling = state_.characters[own.tree].feeling;
-      feeling.places.row(own.link) += contact.force.norm() * contact.point.homogeneous();
-      if (contact.sides[1 - side].tree == LinkId::kGround) {
-        feeling.AddGround(own.link, contact.point, (side == 1 ? 1.0 : -1.0) * contact.normal,
-                          kShare * wrench.tail<3>());
+      feeling.places.row(own.link) += kSubsteps * slice.share * contact.force.norm() * contact.point.homogeneous();
+      const bool stands_on_prop = other.prop >= 0 && sign * contact.normal.z() > kUnderfoot &&
+                                  IsSole(BodyOf(own.tree), own.link);
+      if (other.is_ground() || stands_on_prop) {
+        feeling.AddGround(own.link, contact.point, sign * contact.normal, slice.share * wrench.tail<3>());
       } else {
-        feeling.touch.row(own.link) += kShare * wrench;
+        feeling.touch.row(own.link) += slice.share * wrench;
       }
     }
   }
+  NoteMeetings(present(), slice.begin, slice.length);
 }
 
-void World::FinishStep(int index) {
+void World::FinishStep(int index, const Slice& slice) {
   CharacterState& character = state_.characters[index];
   engine_.ReadMotion(index, character.motion);
-  engine_.AddReaction(index, kShare, character.feeling.reaction);
-  actors_[index].ledger.EndStep(kSubstep, engine_.IntegrationError(index));
+  engine_.AddReaction(index, slice.share, character.feeling.reaction);
+  Actor& actor = actors_[index];
+  actor.ledger.AddImpulse(slice.length * engine_.HeldWrench(index));
+  actor.ledger.EndStep(slice.length, engine_.IntegrationError(index));
+  for (const int side : {kLeft, kRight}) actor.grips[side] += slice.share * engine_.HoldWrench(index, side);
+}
+
+void World::FinishProps(const Slice& slice) {
+  for (int i = 0; i < std::ssize(state_.props); ++i) engine_.ReadPropMotion(i, state_.props[i].motion);
+  for (int i = 0; i < std::ssize(state_.ties); ++i) state_.ties[i].force += slice.share * engine_.TieForce(i);
+  WatchTriggers(present(), slice.end);
 }
 
 void World::Observe(int index) {
   CharacterState& character = state_.characters[index];
   Actor& actor = actors_[index];
   const double time = state_.time();
-  Sense(index);
   actor.report.audit = actor.ledger.Close(actor.model, kTick);
+  Weigh(index);
   Percept witness = Perceive(index);
   witness.terrain = Survey(*scene_.environment.terrain, time, true);
   Chronicle chronicle(scene_.characters[index].id, time, events_);

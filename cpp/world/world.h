@@ -7,7 +7,7 @@
 
 #include "physics/engine.h"
 #include "world/audit.h"
-#include "world/state.h"
+#include "world/present.h"
 
 namespace thew {
 
@@ -29,10 +29,10 @@ struct TickReport {
   }
 };
 
-/// Characters are numbered by their position in the scene.
+/// Characters, props and joints are numbered by their position in the scene.
 class World {
  public:
-  /// @pre `state` belongs to `scene`.
+  /// @pre `state` belongs to `scene`. A prop whose motion has no numbers starts as described.
   /// @throws std::invalid_argument, SimulationError.
   World(Scene scene, WorldState state);
 
@@ -53,12 +53,14 @@ class World {
   [[nodiscard]] const Vec3& See(int index, int link) const {
     return actors_[index].model.Centre(link);
   }
+  /// The same for a target. Empty if it has gone.
+  [[nodiscard]] std::optional<Vec3> See(const Target& target) const;
   [[nodiscard]] const TickReport& Report(int index) const { return actors_[index].report; }
   Profile& profile() { return profile_; }
   /// Those of the last tick.
   [[nodiscard]] std::span<const Event> events() const { return events_; }
 
-  // Inputs. None of them can write a pose or a velocity. Each throws std::invalid_argument.
+  // Inputs. None can write a character's pose or velocity. Each throws std::invalid_argument.
   void SetIntents(int index, const Intents& intents);
   void SetGoals(int index, std::span<const Goal> goals);
   void SetGains(int index, const Gains& gains);
@@ -68,6 +70,8 @@ class World {
   /// Holds these excitations in place of the controller's. Null hands back to the controller.
   void SetExcitation(int index, const Vector* excitation);
   void AddPush(int index, const Push& push);
+  /// Gives a kinematic prop a velocity, and a spin about its centre of mass.
+  void Drive(int prop, const Vec3& velocity, const Vec3& spin);
 
   /// Breaks the first law on purpose, to show that the audit notices: a force and a couple on the
   /// pelvis that are not declared and are no part of the state.
@@ -85,19 +89,34 @@ class World {
     Ledger ledger;
     TickReport report;
     Matrix drag;  ///< Of soft ground on each link, through this tick.
+    Holdings held;
+    std::array<Vec6, 2> grips;  ///< The mean wrench of each hand on its prop, over this tick.
     Vec6 hidden = Vec6::Zero();
   };
 
   [[nodiscard]] int count() const { return static_cast<int>(actors_.size()); }
+  /// One physics step, which is a whole substep unless something fast is near something else.
+  struct Slice {
+    double begin;  ///< s.
+    double end;
+    double length;
+    double share;  ///< Of the tick.
+  };
+
+  [[nodiscard]] Present present() { return {scene_, engine_, state_, events_}; }
   void Load();
   void Sense(int index);
+  void Weigh(int index);
+  [[nodiscard]] std::optional<Foe> SeeFoe(int index) const;
   void Advance();
   void Control(int index);
   void DriveJoints(int index, int substep);
-  void ApplyForces(int index, int substep);
-  void ApplyDrag(int index);
-  void ShareContacts();
-  void FinishStep(int index);
+  void Integrate(int substep);
+  void ApplyForces(int index, const Slice& slice);
+  void ApplyDrag(int index, const Slice& slice);
+  void ShareContacts(const Slice& slice);
+  void FinishStep(int index, const Slice& slice);
+  void FinishProps(const Slice& slice);
   void Observe(int index);
 
   Scene scene_;
@@ -112,7 +131,7 @@ class World {
 /// The scene as the engine takes it.
 Model ModelOf(const Scene& scene);
 
-/// Puts `engine` in the motion that `state` gives.
-void LoadMotions(const WorldState& state, Engine& engine);
+/// Puts `engine` in the motion, with the holds and the ties, that `state` gives.
+void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine);
 
 }  // namespace thew

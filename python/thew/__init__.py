@@ -8,13 +8,16 @@ from thew._batch import Batch
 from thew._bench.chart import PushChart
 from thew._bench.push import bench_push
 from thew._character import Character
-from thew._intents import Face, Jump, Limp, Look, Move, Posture, Reach
+from thew._intents import Drop, Face, Grab, Guard, Jump, Limp, Look, Move, Posture, Press, Reach, Swing, Throw, Thrust
 from thew._native import VERSION as __version__
 from thew._native import SimulationError
 from thew._objectives import JointObjective, PointObjective, TurnObjective
 from thew._percept import Percept
-from thew._presets import Build, Controller, Surface
-from thew._run import Event, Run, Track, load
+from thew._presets import Build, Controller, Material, Surface
+from thew._run import Run, Track, load
+from thew._events import Event
+from thew._things import Prop, PropTrack, RayHit
+from thew._weapon import Weapon
 from thew._scenario import Scenario
 from thew._scene import Scene
 from thew._simulation import Simulation
@@ -28,17 +31,25 @@ __all__ = [
     "Build",
     "Character",
     "Controller",
+    "Drop",
     "Event",
     "Face",
+    "Grab",
+    "Guard",
     "JointObjective",
     "Jump",
     "Limp",
     "Look",
+    "Material",
     "Move",
     "Percept",
     "PointObjective",
     "Posture",
+    "Press",
+    "Prop",
+    "PropTrack",
     "PushChart",
+    "RayHit",
     "Reach",
     "Run",
     "Scenario",
@@ -47,9 +58,13 @@ __all__ = [
     "SimulationError",
     "Snapshot",
     "Surface",
+    "Swing",
+    "Throw",
+    "Thrust",
     "Track",
     "Tuning",
     "TurnObjective",
+    "Weapon",
     "__version__",
     "bench_push",
     "load",

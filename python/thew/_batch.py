@@ -154,7 +154,7 @@ class Batch:
 
     def _advance(self, courses: dict[int, Course]) -> None:
         while courses:
-            cast = sum(len(course.simulation._stage.cast) + 1 for course in courses.values())
+            cast = sum(course.simulation._stage.work for course in courses.values())
             longest = 2 * WORK_PER_CALL * min(self._threads, os.cpu_count() or 1) // cast + 1
             errands = {}
             for index, course in courses.items():

@@ -8,6 +8,8 @@ import numpy as np
 
 from thew._checks import Array, choose
 
+_EQUIPMENT = ("weapon", "second_weapon", "shield")
+
 
 class Channels(ABC):
     """Each channel is an attribute. In a recording it has one more axis in front, for the frame."""
@@ -47,6 +49,15 @@ class Channels(ABC):
     torque_limited: Array
     range_limited: Array
     friction_limited: Array
+    holding: Array
+    hand_load: Array
+    hand_activation: Array
+    hand_fatigue: Array
+    held_forces: Array
+    held_point: Array
+    goal_tips: Array
+    sweep: Array
+    last_hit: Array
     audit: Array
     qpos: Array
 
@@ -65,12 +76,25 @@ class Channels(ABC):
         names = self.segment_names
         return names.index(choose(segment, names, "segment"))
 
+    @abstractmethod
+    def _equipment(self, name: str, channel: str) -> Array: ...
+
+    @property
+    def conscious(self) -> Any:
+        """False once the head or the trunk is hurt so badly that the body goes limp."""
+        flags = self._read("conscious") == 1
+        return flags if flags.ndim else bool(flags)
+
     def position(self, segment: str) -> Array:
-        """The segment's centre of mass, m."""
+        """The centre of mass of a segment, or of its "weapon", "second_weapon" or "shield", m."""
+        if segment in _EQUIPMENT:
+            return self._equipment(segment, "position")
         return self.positions[..., self._segment(segment), :]
 
     def orientation(self, segment: str) -> Array:
-        """The segment's quaternion: w, x, y, z."""
+        """Likewise the quaternion: w, x, y, z."""
+        if segment in _EQUIPMENT:
+            return self._equipment(segment, "orientation")
         return self.orientations[..., self._segment(segment), :]
 
     @property
@@ -80,7 +104,7 @@ class Channels(ABC):
         return np.arctan2(2 * (w * z - x * y), 1 - 2 * (x * x + z * z))
 
     def contact_force(self, segment: str) -> Array:
-        """The force on the segment from the ground and other characters, N."""
+        """The force on the segment from the ground, props and other characters, N."""
         return self.contact_forces[..., self._segment(segment), :]
 
     def foot_force(self, side: str) -> Array:

@@ -74,7 +74,7 @@ class Character(SelfModel):
     def percept(self) -> Percept:
         """What a hook would be given now."""
         stage, member = self._simulation._stage, self._member()
-        outlook = Outlook.of(member, stage.cast.values(), 1 / TICKS_PER_SECOND)
+        outlook = Outlook.of(member, stage, 1 / TICKS_PER_SECOND)
         return Percept(outlook, stage.native.tick(), stage.native.perceive(member.id))
 
     def intend(self, *intents: Intent) -> None:
@@ -82,7 +82,7 @@ class Character(SelfModel):
         self._apply(action="intend", intents=[intent_to_json(intent) for intent in intents])
 
     def release(self, *intents: Intent | type[Intent]) -> None:
-        """Let go of these kinds of intent, or of all. A `Reach` itself frees only its own hand."""
+        """Let go of these kinds of intent, or of all. One that names a hand frees only that."""
         slots = [slot for intent in intents or KINDS.values() for slot in slots_of(intent)]
         self._apply(action="release", slots=slots)
 
@@ -177,6 +177,9 @@ class Character(SelfModel):
 
     def _model(self) -> core.SelfModel:
         return self.percept._model()
+
+    def _equipment(self, name: str, channel: str) -> Array:
+        return self._simulation.props[f"{self._name}/{name}"]._read(channel)
 
     def _channel_names(self) -> Collection[str]:
         return _CHANNELS

@@ -8,13 +8,15 @@ from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[np.float64]
 Json: TypeAlias = dict[str, Any]
 Numbers: TypeAlias = Sequence[float] | NDArray[Any]
+Rows: TypeAlias = tuple[tuple[Any, ...], ...]
 
 _MOST_NAMES_LISTED = 24
+_LONGEST_NAME = 64
 
 
 class UnknownNameError(KeyError, ValueError):
@@ -133,3 +135,35 @@ def vector(value: Any, field: str, sizes: Sequence[int] = (3,)) -> tuple[float, 
 def vector_3d(value: object, field: str) -> tuple[float, ...]:
     """x, y and z, where z may be left out for zero."""
     return (*vector(value, field, (2, 3)), 0.0)[:3]
+
+
+def positive(value: object, field: str) -> float:
+    if (size := number(value, field)) <= 0:
+        raise ValueError(f"{field} must be above zero, not {size:g}")
+    return size
+
+
+def rows(value: ArrayLike, field: str, columns: int | None, kinds: str = "fiu") -> Rows:
+    """A table of finite numbers, which cannot be changed afterwards."""
+    what = "whole numbers" if "f" not in kinds else "numbers"
+    wanted = f"{field} must be rows of {columns or 'equally many'} {what}"
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(wanted) from None
+    if array.dtype.kind not in kinds or array.ndim != 2 or columns not in (None, array.shape[1]):
+        raise ValueError(wanted)
+    if not np.isfinite(array).all():
+        raise ValueError(f"{field} must be finite")
+    return tuple(map(tuple, (array.astype(float) if "f" in kinds else array).tolist()))
+
+
+def checked_name(name: object, what: str) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f"a {what}'s name must be text, not {name!r}")
+    name = unicodedata.normalize("NFC", name).strip()
+    if not 0 < len(name) <= _LONGEST_NAME or not name.strip("."):
+        raise ValueError(f"a {what}'s name needs 1 to {_LONGEST_NAME} letters, not {name!r}")
+    if any(c in "/\\\ufffe\uffff" or unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise ValueError(f"a {what}'s name cannot hold slashes or control codes: {name!r}")
+    return name

@@ -11,10 +11,11 @@ from thew._checks import Array
 from thew._verify import EARTH_GRAVITY
 
 if TYPE_CHECKING:
-    from thew._run import Event, Run, Track
+    from thew._events import Event
+    from thew._run import Run, Track
 
 #: The kinds of finding that each come from one event.
-EVENT_KINDS = ("slip", "knockback", "injury", "fall")
+EVENT_KINDS = ("slip", "knockback", "injury", "fall", "disarm", "guard_collapse", "knockout", "lapse")
 
 #: By the number in the `curb` channel.
 _CURBS = {
@@ -31,6 +32,7 @@ _CAUSES = {
     "landing": "a landing",
     "push": "a push",
     "injury": "an injury",
+    "knockout": "a knockout",
 }
 #: Seconds: spells closer than the first are one, and a fall's cause is no older than the second.
 _SAME_SPELL = 1.0
@@ -45,7 +47,7 @@ _KNOCK = 0.3
 @dataclass(frozen=True)
 class Finding:
     """One thing that held a character back. `kind` is "slip", "knockback", "injury", "fall",
-    "pace", "strength", "range", "friction" or "collision".
+    "disarm", "guard_collapse", "knockout", "lapse", "pace", "strength", "range", "friction" or "collision".
     """
 
     time: float
@@ -85,6 +87,14 @@ def sentence_for(event: "Event") -> str | None:
             return f"knocked back at {event.speed:.1f} m/s or more"
         case "injury":
             return f"{part} hurt by an impact, to severity {event.severity:.2f}"
+        case "disarm":
+            return f"{event.body} was torn from the {part}"
+        case "guard_collapse":
+            return f"the guard gave way to {event.other}, after {event.yielded:.2f} m"
+        case "knockout":
+            return "lost consciousness"
+        case "lapse":
+            return f"an intent lapsed, because {event.reason}"
         case "fall":
             return f"fell at {event.speed:.1f} m/s"
     return None

@@ -89,7 +89,7 @@ class Hooks:
         if not callable(function):
             raise TypeError(f"{type(function).__name__} needs a __call__(self, percept)")
         tick, old = self._stage.native.tick(), self._hooks.get((member.id, level))
-        outlook = Outlook.of(member, self._stage.cast.values(), 1 / rate)
+        outlook = Outlook.of(member, self._stage, 1 / rate)
         self._hooks[member.id, level] = Hook(
             member, level, function, rate, tick, tick, old.slots if old else [], outlook
         )
@@ -107,7 +107,7 @@ class Hooks:
         cast = list(self._stage.cast.values())
         self.replace(hook for hook in self if hook.member in cast)
         for hook in self:
-            hook.outlook = Outlook.of(hook.member, cast, 1 / hook.rate)
+            hook.outlook = Outlook.of(hook.member, self._stage, 1 / hook.rate)
 
     def follow_time(self) -> None:
         """Keep to their beats after a jump in time."""

@@ -1,12 +1,13 @@
 """What a character can be asked to do. Intents of different kinds hold together."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, fields
 from typing import ClassVar, TypeAlias
 
 from thew._checks import Json, Numbers, about, choose, fold, number, table, vector
 
-#: A world point, or a segment such as "bob/head", which is followed as it moves.
+#: A world point, or a segment such as "bob/head" or a prop, which is followed as it moves.
 Target: TypeAlias = str | Numbers
 
 _HANDS = {
@@ -17,6 +18,21 @@ _HANDS = {
     "r": "right",
     "hand_r": "right",
 }
+
+#: Where a cut comes from, or which way a guard is turned. Angles run from above to the left.
+_SIDES = {"high": 0.0, "left": math.pi / 2, "right": -math.pi / 2, "low": math.pi}
+
+
+def _side(value: object, field: str) -> str | float:
+    if isinstance(value, str):
+        return choose(value, _SIDES, field)
+    if abs(angle := number(value, field)) > 2 * math.pi + 1e-3:
+        raise ValueError(f"{field} is in radians and cannot be {angle:g}")
+    return angle
+
+
+def angle_of(side: str | float) -> float:
+    return _SIDES[side] if isinstance(side, str) else side
 
 
 def hand_of(name: object) -> str:
@@ -40,8 +56,12 @@ class Intent:
             for name in _FIELDS[self._kind]:
                 if name == "hand":
                     values[name] = hand_of(values[name])
+                elif name in ("side", "line"):
+                    values[name] = _side(values[name], name)
                 elif name != "target":
                     values[name] = number(values[name], name)
+                    if name == "effort" and not 0 <= values[name] <= 1:
+                        raise ValueError(f"effort must be from 0 to 1, not {values[name]:g}")
                 elif not isinstance(values[name], str):
                     values[name] = vector(values[name], name)
         except (TypeError, ValueError):
@@ -104,10 +124,66 @@ class Jump(Intent):
 
     effort: float = 1.0
 
+
+@dataclass(frozen=True)
+class Swing(Intent):
+    """One cut, from a `side` of the wielder: "right", "left", "high", "low", or an angle from
+    above, positive to the left. It steps into range if no `Move` is held, and ends with an event.
+    """
+
+    target: Target
+    side: str | float = "right"
+    effort: float = 1.0
+
+
+@dataclass(frozen=True)
+class Thrust(Intent):
+    """One thrust with the point. Like a `Swing`, it closes the range and ends with an event."""
+
+    target: Target
+    effort: float = 1.0
+
+
+@dataclass(frozen=True)
+class Guard(Intent):
+    """Cover a `line`, which is a side of one's own as in `Swing`. It calls back an attack."""
+
+    line: str | float = "high"
+
+
+@dataclass(frozen=True)
+class Press(Intent):
+    """Cross blades with the nearest character, and lean in. It overrides `Guard`."""
+
+    effort: float = 1.0
+
+
+@dataclass(frozen=True)
+class Grab(Intent):
+    """Take hold of a dynamic prop or a weapon, by its name. It ends with an event."""
+
+    hand: str
+    target: str
+
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not 0 <= self.effort <= 1:
-            raise ValueError(f"Jump: effort must be from 0 to 1, not {self.effort:g}")
+        if not isinstance(self.target, str):
+            raise TypeError(f"Grab: target must be the name of a prop, not {self.target!r}")
+
+
+@dataclass(frozen=True)
+class Drop(Intent):
+    """Open one hand. If the other is on the same hilt, it takes over."""
+
+    hand: str = "right"
+
+
+@dataclass(frozen=True)
+class Throw(Intent):
+    """Throw what is held, with the right hand if both hold something. It ends with an event."""
+
+    target: Target
+    effort: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -116,7 +192,7 @@ class Limp(Intent):
 
 
 KINDS: dict[str, type[Intent]] = {
-    kind.__name__: kind for kind in (Move, Face, Look, Posture, Reach, Jump, Limp)
+    kind.__name__: kind for kind in (Move, Face, Look, Posture, Reach, Jump, Swing, Thrust, Guard, Press, Grab, Drop, Throw, Limp)
 }
 _FIELDS = {name: [field.name for field in fields(kind)] for name, kind in KINDS.items()}
 
@@ -131,9 +207,10 @@ def kind_of(intent: object) -> str:
 def slots_of(intent: object) -> list[str]:
     """The places that an intent holds, or that any of its class could."""
     kind = kind_of(intent)
-    if kind != "Reach":
+    if "hand" not in _FIELDS[kind]:
         return [kind]
-    return [f"Reach/{intent.hand}"] if isinstance(intent, Reach) else ["Reach/left", "Reach/right"]
+    hands = ["left", "right"] if isinstance(intent, type) else [vars(intent)["hand"]]
+    return [f"{kind}/{hand}" for hand in hands]
 
 
 def intent_to_json(intent: Intent) -> Json:
@@ -152,6 +229,7 @@ def intent_from_json(stored: Json, other_keys: Sequence[str] = ()) -> Intent:
     kind = KINDS[choose(arguments.pop("kind"), KINDS, "intent")]
     names = _FIELDS[kind.__name__]
     arguments = table(arguments, [*names, *other_keys], f"{kind.__name__} field")
-    for name in {"hand", "target"}.intersection(names).difference(arguments):
-        raise ValueError(f"{kind.__name__} needs a {name}")
+    for field in fields(kind):
+        if field.default is MISSING and field.name not in arguments:
+            raise ValueError(f"{kind.__name__} needs a {field.name}")
     return kind(**arguments)

@@ -1,15 +1,17 @@
 """What a character knows at one instant."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from thew._checks import Array, choose
+from thew._checks import Array, choose, is_among
+from thew._designs import PropDesign
 from thew._native import TICKS_PER_SECOND, core
 from thew._presets import HUMAN, Build
 from thew._self_model import SelfModel
 from thew._snapshot import Member
+from thew._stage import Stage
 
 
 class Outlook(NamedTuple):
@@ -17,15 +19,16 @@ class Outlook(NamedTuple):
 
     own: Member
     others: tuple[Member, ...]
+    props: tuple[PropDesign, ...]
     interval: float
     #: Where each part lies in the array that the core perceives.
     channels: dict[str, tuple[slice, list[int] | None]]
     model: slice
 
     @classmethod
-    def of(cls, own: Member, cast: Iterable[Member], interval: float) -> "Outlook":
-        others = tuple(member for member in cast if member.id != own.id)
-        return cls(own, others, interval, *_layout(own.entrance.build._body()))
+    def of(cls, own: Member, stage: Stage, interval: float) -> "Outlook":
+        others = tuple(member for member in stage.cast.values() if member.id != own.id)
+        return cls(own, others, tuple(stage.props), interval, *_layout(own.entrance.build._body()))
 
 
 @lru_cache(maxsize=256)
@@ -75,12 +78,22 @@ class Percept(SelfModel):
         """The names of the other characters that it can see."""
         return [member.entrance.name for member in self._outlook.others]
 
+    @property
+    def props(self) -> list[str]:
+        """Likewise of the props and the weapons."""
+        return [prop.name for prop in self._outlook.props]
+
     def see(self, target: str) -> Array:
-        """Where a segment such as "bob/head" is seen to be. A bare "bob" means the chest."""
+        """Where a segment such as "bob/head", or a prop, is seen to be. "bob" means the chest."""
         if not isinstance(target, str):
             raise TypeError(f'target must be a name such as "bob/head", not {target!r}')
         name, slash, segment = target.partition("/")
-        name = choose(name, [self.name, *self.others], "character")
+        if props := self.props:
+            if is_among(target, props):
+                return self._see_prop(choose(target, props, "prop"), None)
+            if is_among(name, props):
+                return self._see_prop(choose(name, props, "prop"), segment)
+        name = choose(name, [self.name, *self.others, *props], "character")
         segment = segment if slash else "spine_upper"
         start = self._outlook.model.stop
         for _, entrance in self._outlook.others:
@@ -90,6 +103,18 @@ class Percept(SelfModel):
                 return self._values[start : start + 3]
             start += 3 * len(segments)
         return self.position(segment)
+
+    def _see_prop(self, name: str, body: str | None) -> Array:
+        later = self._outlook.props[self.props.index(name) :]
+        start = len(self._values) - 3 * sum(len(prop.rigid.bodies) or 1 for prop in later)
+        if body is not None:
+            start += 3 * later[0].rigid.bodies.index(choose(body, later[0].rigid.bodies, "body"))
+        return self._values[start : start + 3]
+
+    def _equipment(self, name: str, channel: str) -> Array:
+        if channel != "position":
+            raise ValueError(f"a percept has only the position of its {name}")
+        return self._see_prop(choose(f"{self.name}/{name}", self.props, "prop"), None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self._outlook, self._tick, self._values)
@@ -123,7 +148,7 @@ def _property(channel: str) -> property:
 
 
 # A property is found several times faster than `__getattr__` is reached.
-for _channel in _layout(HUMAN)[0].keys() - {"fallen"}:
+for _channel in _layout(HUMAN)[0].keys() - {"fallen", "conscious"}:
     setattr(Percept, _channel, _property(_channel))
 
 

@@ -1,4 +1,4 @@
-"""Builds, controllers and surfaces: a preset's name or a TOML file, then overrides."""
+"""Builds, controllers, surfaces and materials: a preset's name or a TOML file, then overrides."""
 
 import json
 import os
@@ -66,11 +66,15 @@ class Preset:
     def save(self, path: Source) -> None:
         """Write a TOML file with every value, so that it does not depend on the defaults."""
         lines = [f"version = {TOML_VERSION}", *(f"{k} = {v!r}" for k, v in self._numbers().items())]
+        with replacing(Path(path)) as temporary:
+            temporary.write_text("\n".join([*lines, *self._table_lines(), ""]), "utf-8")
+
+    def _table_lines(self) -> list[str]:
+        lines = []
         for key in self._tables:
             for name, fields in self._values[key].items():
                 lines += ["", f"[{key}.{name}]", *(f"{k} = {v!r}" for k, v in fields.items())]
-        with replacing(Path(path)) as temporary:
-            temporary.write_text("\n".join([*lines, ""]), "utf-8")
+        return lines
 
     @classmethod
     def _read(cls, source: Source, folder: Path, chain: int) -> tuple[str, Json]:
@@ -94,10 +98,10 @@ class Preset:
             if chain == 0:
                 raise ValueError("the files name each other as their preset in a circle")
             label, values = cls._read(base, folder, chain - 1)
-        return label, cls._merged(values, fields)
+        return label, cls._merged(values, fields, folder)
 
     @classmethod
-    def _merged(cls, values: Json, overrides: Mapping[str, object]) -> Json:
+    def _merged(cls, values: Json, overrides: Mapping[str, object], folder: Path = Path()) -> Json:
         return {**values, **checked(cls._kind, overrides)}
 
     @classmethod
@@ -163,6 +167,16 @@ class Surface(Preset):
         super().__init__(preset, overrides)
 
 
+class Material(Preset):
+    """What a part of a prop or a weapon is made of: `Material("rubber", restitution=0.9)`."""
+
+    _kind = "material"
+    _folder = "materials"
+
+    def __init__(self, preset: "Source | Material" = "wood", **overrides: float) -> None:
+        super().__init__(preset, overrides)
+
+
 class Controller(Preset):
     """The controller's gains: `Controller("skilled", swing_time=0.38)`."""
 
@@ -199,7 +213,7 @@ class Build(Preset):
         super().__init__(preset, overrides)
 
     @classmethod
-    def _merged(cls, values: Json, overrides: Mapping[str, object]) -> Json:
+    def _merged(cls, values: Json, overrides: Mapping[str, object], folder: Path = Path()) -> Json:
         fields = table(overrides, [*PARAMETERS["build"], *cls._tables], "build field")
         merged = dict(values)
         for key, names in [("joints", HUMAN.joint_names), ("muscles", HUMAN.muscle_names)]:

@@ -2,7 +2,6 @@
 
 import math
 import platform
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,24 +10,13 @@ from thew._checks import Array, Json, fold
 from thew._native import MUJOCO_VERSION, TICKS_PER_SECOND, VERSION, core
 from thew._run import Run
 from thew._run_file import FORMAT, FORMAT_VERSION
-from thew._scene import Entrance, Scene
+from thew._designs import Design, design_from_json, design_to_json
+from thew._events import event_json, plain_event
+from thew._things import describe_thing
+from thew._scene import Entrance
 from thew._stage import Stage
-from thew._terrain import surfaces_of
 
 _SECONDS_PER_CHUNK = 10
-
-#: For each kind of event that the core reads off a tick, the names of its vector and its figures.
-_FIGURES = {
-    "step": ("position", "length"),
-    "fall": ("position", "speed"),
-    "push": ("force", "duration"),
-    "stagger": ("position", "speed"),
-    "knockback": ("velocity", "speed"),
-    "slip": ("position", "needed", "friction", "surface"),
-    "jump": ("velocity", "height"),
-    "landing": ("position", "speed", "flight"),
-    "injury": ("position", "severity"),
-}
 
 
 def describe(entrance: Entrance) -> Json:
@@ -48,28 +36,6 @@ def describe(entrance: Entrance) -> Json:
     }
 
 
-def _event(time: float, kind: str, character: str, segment: str | None, figures: Json) -> Json:
-    return {
-        "time": time,
-        "kind": kind,
-        "character": character,
-        "segment": segment,
-        "figures": figures,
-    }
-
-
-def event_json(native: tuple[Any, ...], entrances: Mapping[int, Entrance], scene: Scene) -> Json:
-    """An event of the core's, with names in place of its numbers."""
-    kind, time, who, segment, vector, values = native
-    entrance = entrances[who]
-    figures = dict(zip(_FIGURES[kind], [vector, *values], strict=False))
-    if kind == "slip":
-        figures["surface"] = surfaces_of(scene.ground, scene.terrain)[
-            int(figures["surface"])
-        ]._label
-    return _event(time, kind, entrance.name, entrance.build._body().segment_names[segment], figures)
-
-
 class Recording:
     def __init__(self, stage: Stage, rate: float) -> None:
         self._stage = stage
@@ -77,7 +43,8 @@ class Recording:
         self._rate = rate
         self._members: dict[str, Any] = {}
         self._characters: Json = {}
-        self._entrances: dict[int, Entrance] = {}
+        self._things: Json = {}
+        self._known: dict[int, Entrance | Design] = {}
         self._chunks: list[int] = []
         self._revisions: list[Json] = []
         self._layouts: list[Json] = []
@@ -92,14 +59,15 @@ class Recording:
         """Give the stage an input, and log it if it is taken."""
         tick = self._stage.native.tick()
         if change["action"] == "spawn":
-            self._check_same_body(Entrance.from_json(change["entrance"]))
+            newcomer = change.get("entrance") or change["prop"]
+            self._check_same_body(change)
         self._stage.apply(change)
         self._inputs.append({**change, "tick": tick})
         if (action := change["action"]) in ("spawn", "remove"):
             self._add_chunk(stop=False)
             self._add_revision()
-            name = change["entrance"]["name"] if action == "spawn" else change["character"]
-            self._events.append(_event(tick / TICKS_PER_SECOND, action, name, None, {}))
+            name = newcomer["name"] if action == "spawn" else change["character"]
+            self._events.append(plain_event(tick / TICKS_PER_SECOND, action, name, None, {}))
 
     def reached(self, tick: int) -> None:
         if tick == self.next_snapshot:
@@ -126,6 +94,7 @@ class Recording:
             "rate": self._rate,
             "chunks": self._chunks,
             "characters": self._characters,
+            "things": self._things,
             "error": error,
         }
         documents = {
@@ -138,26 +107,39 @@ class Recording:
         }
         return Run({**documents, **self._members})
 
-    def _check_same_body(self, newcomer: Entrance) -> None:
+    def _check_same_body(self, change: Json) -> None:
         """A run has one track, and one description, for each name."""
-        for other in self._entrances.values():
-            same = (other.name, other.build) == (newcomer.name, newcomer.build)
-            if not same and fold(other.name) == fold(newcomer.name):
+
+        def outline(each: Entrance | Design) -> object:
+            if isinstance(each, Entrance):
+                return each.name, each.build, each.weapon, each.shield
+            return each.name, describe_thing(each)
+
+        newcomer: Entrance | Design
+        if "prop" in change:
+            newcomer = design_from_json(change["prop"], self._stage.scene)
+        else:
+            newcomer = Entrance.from_json(change["entrance"])
+        for other in self._known.values():
+            if fold(other.name) == fold(newcomer.name) and outline(other) != outline(newcomer):
                 raise ValueError(
                     f"this recording already has a {other.name!r} of another build or spelling; "
-                    "give the new character another name"
+                    "give the new one another name"
                 )
 
     def _add_revision(self) -> None:
-        cast = self._stage.cast.values()
-        for who, entrance in cast:
-            self._entrances[who] = entrance
+        cast, things = self._stage.cast.values(), self._stage.things.values()
+        self._known |= self._stage.known()
+        for _, entrance in cast:
             self._characters.setdefault(entrance.name, describe(entrance))
+        for _, design in things:
+            self._things.setdefault(design.name, describe_thing(design))
         self._members[f"models/{len(self._revisions)}.xml"] = self._stage.native.mjcf()
         self._revisions.append(
             {
                 "first_frame": sum(self._chunks),
                 "cast": [{"id": who, "entrance": entrance.to_json()} for who, entrance in cast],
+                "things": [{"id": i, "design": design_to_json(design)} for i, design in things],
             }
         )
 
@@ -181,20 +163,22 @@ class Recording:
     def _add_chunk(self, stop: bool) -> None:
         """A chunk ends whenever the cast changes, so a character is in all its frames or none."""
         times, tracks, events = self._stage.native.take_frames(stop)
-        self._events += [event_json(event, self._entrances, self._stage.scene) for event in events]
+        self._events += [event_json(event, self._known, self._stage.scene) for event in events]
         if len(times) == 0:
             return
         self._members[f"time/{len(self._chunks)}.npy"] = times
         for who, frames in tracks:
             if len(frames):
-                self._add_track(self._entrances[who].name, frames)
+                self._add_track(self._known[who].name, frames)
         self._chunks.append(len(times))
 
     def _add_track(self, name: str, frames: Array) -> None:
         chunk, column = len(self._chunks), 0
-        self._characters[name]["chunks"].append(chunk)
-        for channel, description in self._characters[name]["channels"].items():
+        is_character = name in self._characters
+        folder, entry = ("frames", self._characters[name]) if is_character else ("things", self._things[name])
+        entry["chunks"].append(chunk)
+        for channel, description in entry["channels"].items():
             size = math.prod(description["shape"])
-            values = np.reshape(frames[:, column : column + size], (-1, *description["shape"]))
-            self._members[f"frames/{name}/{channel}/{chunk}.npy"] = values
+            values = np.reshape(frames[:, column : column + size], (len(frames), *description["shape"]))
+            self._members[f"{folder}/{name}/{channel}/{chunk}.npy"] = values
             column += size

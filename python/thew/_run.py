@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,9 @@ from numpy.typing import NDArray
 
 from thew._channels import Channels
 from thew._checks import Array, Json, choose, is_among
+from thew._designs import Thing, design_from_json
+from thew._events import Event
+from thew._things import Named, PropTrack
 from thew._notebook import Film, run_html
 from thew._run_file import StoredMembers, damage_named, write_members
 from thew._scene import Entrance, Scene
@@ -24,23 +26,6 @@ if TYPE_CHECKING:
     from thew._explain import Explanation
     from thew._verify import Verification
     from thew._viewer.process import Viewer
-
-
-@dataclass(frozen=True)
-class Event:
-    """Something that happened. Its own figures can also be read as attributes."""
-
-    time: float
-    kind: str
-    character: str
-    segment: str | None
-    figures: dict[str, Any]
-
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return vars(self)["figures"][name]
-        except KeyError:
-            raise AttributeError(f"this event has no figure {name!r}") from None
 
 
 class Track(Channels):
@@ -79,6 +64,9 @@ class Track(Channels):
     def __repr__(self) -> str:
         return f"<Track of {self._name!r}>"
 
+    def _equipment(self, name: str, channel: str) -> Array:
+        return self._run.props[f"{self._name}/{name}"]._read(channel)
+
     def _channel_names(self) -> Collection[str]:
         return list(self._description["channels"])
 
@@ -103,6 +91,7 @@ class Run:
         with damage_named(source, "manifest.json"):
             self._chunks = [int(frames) for frames in self._manifest["chunks"]]
             self._tracks = {name: Track(self, name) for name in self._manifest["characters"]}
+            self._things = {name: PropTrack(self, name) for name in self._manifest["things"]}
             self._fingerprint = str(self._manifest["made_by"]["fingerprint"])
 
     @cached_property
@@ -129,10 +118,22 @@ class Run:
     def events(self) -> list[Event]:
         """Steps, slips, falls and all else that happened, in the order of time."""
         with damage_named(self._source, "events.json"):
-            events = [Event(**stored) for stored in self._members["events.json"]]
-            for event in events:
-                event.figures.update({k: tuple(v) for k, v in event.figures.items() if np.ndim(v)})
-        return events
+            return list(map(Event._from_json, self._members["events.json"]))
+
+    @property
+    def props(self) -> dict[str, PropTrack]:
+        """All the props, attached models and weapons that appear in it."""
+        return self._things_that_are("prop")
+
+    @property
+    def joints(self) -> dict[str, PropTrack]:
+        """Likewise the joints between props."""
+        return self._things_that_are("joint")
+
+    def _things_that_are(self, kind: str) -> Named:
+        with damage_named(self._source, "manifest.json"):
+            things = self._things.items()
+            return Named(kind, {n: track for n, track in things if track._described()["is"] == kind})
 
     @property
     def scene(self) -> Scene:
@@ -252,10 +253,12 @@ class Run:
             stored = self._snapshot_index["snapshots"]
             entry = stored[index]
             layout = self._snapshot_index["layouts"][entry["layout"]]
-            cast = self._members["revisions.json"][entry["revision"]]["cast"]
+            revision, scene = self._members["revisions.json"][entry["revision"]], self.scene
+            cast, things = revision["cast"], revision["things"]
             return Snapshot(
-                self.scene,
+                scene,
                 tuple(Member(int(m["id"]), Entrance.from_json(m["entrance"])) for m in cast),
+                tuple(Thing(int(t["id"]), design_from_json(t["design"], scene)) for t in things),
                 int(entry["next_id"]),
                 int(entry["tick"]),
                 [str(name) for name in layout["names"]],

@@ -8,6 +8,9 @@ from typing import Self
 
 from thew._character import injury_input, push_input
 from thew._checks import Json, about, choose, fold, number, table
+from thew._designs import JointDesign, PropDesign
+from thew._mjcf import read_mjcf
+from thew._weapon import Weapon
 from thew._intents import intent_from_json, intent_to_json, slots_of
 from thew._parameters import PARAMETERS
 from thew._presets import Build, Controller, Preset, Surface
@@ -26,7 +29,11 @@ _CHARACTER_KEYS = [
     "pose",
     "velocity",
     "fatigue",
+    "weapon",
+    "shield",
+    "hand",
 ]
+_CHARACTER_PRESETS: dict[str, type[Preset]] = {"build": Build, "controller": Controller, "weapon": Weapon, "shield": Weapon}
 _PUSH_KEYS = ["character", "at", "segment", "force", "duration", "point"]
 _INJURY_KEYS = ["character", "at", "segment", "severity"]
 _PIECE_KEYS = ["kind", "surface"]
@@ -77,6 +84,9 @@ class Scenario:
             "scene",
             "terrain",
             "characters",
+            "props",
+            "models",
+            "joints",
             "intents",
             "pushes",
             "injuries",
@@ -98,8 +108,10 @@ class Scenario:
             "terrain": [fields_of(piece) for piece in self._scene.terrain],
             "characters": [
                 {key: getattr(entrance, key) for key in _CHARACTER_KEYS}
+                | ({"weapon": entrance.weapon[0]} if len(entrance.weapon) == 1 else {})
                 for entrance in self._scene._entrances.values()
             ],
+            **_design_tables(self._scene),
             "intents": [],
             "pushes": [],
             "injuries": [],
@@ -228,11 +240,40 @@ def _read_scene(content: Json, folder: Path) -> Scene:
         with about(label):
             fields = table(entry, _CHARACTER_KEYS, "key")
             _required(fields, "name")
-            for key, kind in [("build", Build), ("controller", Controller)]:
-                if key in fields:
-                    with about(key):
+            for key, kind in _CHARACTER_PRESETS.items():
+                with about(key):
+                    if key == "weapon" and isinstance(fields.get(key), list | tuple):
+                        fields[key] = [read_preset(kind, each, folder) for each in fields[key]]
+                    elif fields.get(key) is not None:
                         fields[key] = read_preset(kind, fields[key], folder)
             scene._add(Entrance.of(**fields))
-    if not scene.names:
+    _read_designs(content, scene, folder)
+    if not scene.names and not scene._designs:
         raise ValueError("there are no [[characters]]")
     return scene
+
+
+def _read_designs(content: Json, scene: Scene, folder: Path) -> None:
+    for key in ("props", "models", "joints"):
+        for label, entry in _entries(content, key):
+            with about(label):
+                common, own = _split(entry, ["name", "mjcf"] if key == "models" else ["name"])
+                name = _required(common, "name")
+                if key == "props":
+                    scene._add_design(PropDesign.of(name, own, scene, folder))
+                elif key == "models":
+                    mjcf = read_mjcf(_required(common, "mjcf"), folder)
+                    scene._add_design(PropDesign.attached(name, mjcf, own))
+                else:
+                    scene._add_design(JointDesign.of(name, own, scene._props()))
+
+
+def _design_tables(scene: Scene) -> dict[str, list[Json]]:
+    tables: dict[str, list[Json]] = {"props": [], "models": [], "joints": []}
+    for name, design in scene._designs.items():
+        fields = {"name": name, **design.fields}
+        if "mjcf" in fields:
+            del fields["motion"]
+        key = "joints" if isinstance(design, JointDesign) else "models" if "mjcf" in fields else "props"
+        tables[key].append(fields)
+    return tables

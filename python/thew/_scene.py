@@ -1,32 +1,39 @@
 """The description of a world at its start."""
 
 import math
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self, TypeAlias
 
-from thew._checks import Json, Numbers, about, fold, number, table, vector_3d, whole
+from thew._designs import Design, JointDesign, PropDesign, design_from_json, design_to_json
+from thew._intents import hand_of
+from thew._mjcf import read_mjcf
+from thew._weapon import Weapon
+from thew._checks import Json, Numbers, about, checked_name, fold, number, table, vector_3d, whole
 from thew._native import core
 from thew._parameters import checked, defaults
 from thew._presets import Build, Controller, Source, Surface
 from thew._terrain import Piece, fields_of, native_terrain, piece_from_json, piece_to_json
 
 _SCENE = defaults("scene")
-_LONGEST_NAME = 64
 _STRONGEST_WIND = 100
 _HIGHEST = 1e6
 
 
-def _checked_name(name: object) -> str:
-    if not isinstance(name, str):
-        raise TypeError(f"a character's name must be text, not {name!r}")
-    name = unicodedata.normalize("NFC", name).strip()
-    if not 0 < len(name) <= _LONGEST_NAME or not name.strip("."):
-        raise ValueError(f"a character's name needs 1 to {_LONGEST_NAME} letters, not {name!r}")
-    if any(c in "/\\\ufffe\uffff" or unicodedata.category(c) in ("Cc", "Cs") for c in name):
-        raise ValueError(f"a character's name cannot hold slashes or control codes: {name!r}")
-    return name
+Armament: TypeAlias = Source | Weapon
+
+
+def _armed(weapon: object, shield: Armament | None) -> tuple[tuple[Weapon, ...], Weapon | None]:
+    given: Any = [] if weapon is None else weapon if isinstance(weapon, tuple | list) else [weapon]
+    weapons = tuple(map(Weapon, given))
+    if len(weapons) + (shield is not None) > 2:
+        raise ValueError("two hands hold at most two weapons, or a weapon and a shield")
+    for each in weapons:
+        if each.hold != "hilt":
+            raise ValueError(f"weapon: {each._label} is a shield; give it as shield")
+    if shield is not None and (shield := Weapon(shield)).hold == "hilt":
+        raise ValueError(f"shield: {shield._label} is a weapon; give a pair of them as weapon")
+    return weapons, shield
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,9 @@ class Entrance:
     pose: dict[str, float]
     velocity: tuple[float, ...]
     fatigue: float
+    weapon: tuple[Weapon, ...]
+    shield: Weapon | None
+    hand: str
 
     @classmethod
     def of(
@@ -50,18 +60,19 @@ class Entrance:
         controller: Source | Controller = "skilled",
         position: Numbers = (0, 0),
         facing: float = 0.0,
-        weapon: None = None,
-        shield: None = None,
+        weapon: Armament | tuple[Armament, ...] | None = None,
+        shield: Armament | None = None,
         armour: None = None,
         pose: Mapping[str, float] | None = None,
         velocity: Numbers = (0, 0, 0),
         fatigue: float = 0.0,
+        hand: str = "right",
     ) -> Self:
-        name = _checked_name(name)
+        name = checked_name(name, "character")
         with about(f"character {name!r}"):
-            for field, value in {"weapon": weapon, "shield": shield, "armour": armour}.items():
-                if value is not None:
-                    raise ValueError(f"{field} must be None: this version has no equipment")
+            if armour is not None:
+                raise ValueError("armour must be None: this version has none")
+            weapons, shield = _armed(weapon, shield)
             build = Build(build)
             with about("pose"):
                 angles = table({} if pose is None else pose, build._body().joint_names, "joint")
@@ -75,6 +86,9 @@ class Entrance:
                 pose=angles,
                 velocity=vector_3d(velocity, "velocity"),
                 fatigue=number(fatigue, "fatigue"),
+                weapon=weapons,
+                shield=shield,
+                hand=hand_of(hand),
             )
             entrance.start()
         return entrance
@@ -87,25 +101,44 @@ class Entrance:
             body, self.position, self.facing, pose, self.velocity, self.fatigue, gains
         )
 
+    def equipment(self) -> list[PropDesign | None]:
+        """For the left hand and the right."""
+        held = dict(zip(["weapon", "second_weapon"], self.weapon, strict=False))
+        hands = [("weapon", held.get("weapon")), ("second_weapon", held.get("second_weapon"))]
+        if self.shield:
+            hands[1] = "shield", self.shield
+        designs = [each and PropDesign.equipment(f"{self.name}/{n}", each) for n, each in hands]
+        return designs if self.hand == "left" else designs[::-1]
+
     def to_json(self) -> Json:
-        presets = {"build": self.build._to_json(), "controller": self.controller._to_json()}
+        presets = {
+            "build": self.build._to_json(),
+            "controller": self.controller._to_json(),
+            "weapon": [weapon._to_json() for weapon in self.weapon],
+            "shield": self.shield and self.shield._to_json(),
+        }
         return {**vars(self), **presets}
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:
-        build = Build._from_json(stored["build"])
-        controller = Controller._from_json(stored["controller"])
-        return cls.of(**{**stored, "build": build, "controller": controller})
+        presets = {
+            "build": Build._from_json(stored["build"]),
+            "controller": Controller._from_json(stored["controller"]),
+            "weapon": list(map(Weapon._from_json, stored["weapon"])),
+            "shield": stored["shield"] and Weapon._from_json(stored["shield"]),
+        }
+        return cls.of(**{**stored, **presets})
 
 
-def check_name_is_free(name: str, taken: Mapping[str, object]) -> None:
-    for other in taken:
-        if fold(other) == fold(name):
-            raise ValueError(f"there is already a character named {other!r}")
+def check_name_is_free(name: str, characters: Iterable[str], things: Iterable[str]) -> None:
+    for what, taken in [("character", characters), ("prop or a joint", things)]:
+        for other in taken:
+            if fold(other) == fold(name):
+                raise ValueError(f"there is already a {what} named {other!r}")
 
 
 class Scene:
-    """A ground, the terrain on it, and the characters that start there.
+    """A ground, the terrain on it, and the characters and props that start there.
 
     `slope` is the angle at which the ground rises along +x. `wind` is the air's velocity.
     `contact_memory` is MuJoCo's room for contacts, in MiB. `seed` is for random streams, of which
@@ -133,6 +166,7 @@ class Scene:
             self._seed: int = whole(seed, "seed", 0, 2**64 - 1)
         self._terrain: tuple[Piece, ...] = ()
         self._entrances: dict[str, Entrance] = {}
+        self._designs: dict[str, Design] = {}
 
     def add_terrain(self, *pieces: Piece) -> None:
         """Add pieces from `thew.terrain`. A later patch covers an earlier one."""
@@ -157,29 +191,61 @@ class Scene:
         controller: Source | Controller = "skilled",
         position: Numbers = (0, 0),
         facing: float = 0.0,
-        weapon: None = None,
-        shield: None = None,
+        weapon: Armament | tuple[Armament, ...] | None = None,
+        shield: Armament | None = None,
         armour: None = None,
         *,
         pose: Mapping[str, float] | None = None,
         velocity: Numbers = (0, 0, 0),
         fatigue: float = 0.0,
+        hand: str = "right",
     ) -> None:
         """Add a character, standing at rest unless `pose` gives some joint angles.
 
         `position` is x and y, and optionally the height of its lowest point above the floor.
         `velocity` is over that floor. `fatigue` is the tired share of every muscle.
+        `weapon` starts in `hand`, and `shield`, or the second of a pair of weapons, in the other.
         """
         equipment = (weapon, shield, armour)
         self._add(
             Entrance.of(
-                name, build, controller, position, facing, *equipment, pose, velocity, fatigue
+                name, build, controller, position, facing, *equipment, pose, velocity, fatigue, hand
             )
         )
 
     def _add(self, entrance: Entrance) -> None:
-        check_name_is_free(entrance.name, self._entrances)
+        check_name_is_free(entrance.name, self._entrances, self._designs)
         self._entrances[entrance.name] = entrance
+
+    def add_prop(self, name: str, shape: str | None = None, **fields: Any) -> None:
+        """Add a rigid body: `add_prop("post", "cylinder", radius=0.1, length=2, motion="static")`.
+
+        Give a `shape` with its sizes, a list of `parts`, or a `weapon`. A `position` with no height
+        stands it on the floor. `docs/props.md` lists the fields.
+        """
+        self._add_design(PropDesign.of(name, {"shape": shape, **fields}, self))
+
+    def add_joint(self, name: str, kind: str, first: str, second: str | None = None, **fields: Any) -> None:
+        """Join two props, or with no `second` a prop and the world.
+
+        `kind` is "rod", "rope", "spring", "ball", "hinge" or "fixed". Anchors are places in the
+        world, as the props start. It breaks when its force is over `max_force`.
+        """
+        given = {"kind": kind, "first": first, "second": second, **fields}
+        self._add_design(JointDesign.of(name, given, self._props()))
+
+    def attach(self, name: str, mjcf: Source, **place: Any) -> None:
+        """Add a MuJoCo model, from its text or its file, at a `position` and a `facing` or an
+        `orientation`. Its bodies are named like "name/body".
+        """
+        self._add_design(PropDesign.attached(name, read_mjcf(mjcf), place))
+
+    def _add_design(self, design: Design) -> None:
+        check_name_is_free(design.name, self._entrances, self._designs)
+        self._designs[design.name] = design
+
+    def _props(self) -> dict[str, PropDesign]:
+        return {n: design for n, design in self._designs.items() if isinstance(design, PropDesign)}
 
     @property
     def ground(self) -> Surface:
@@ -218,10 +284,11 @@ class Scene:
         copy = Scene(self._ground, seed=self._seed, wind=self._wind, **self._settings)
         copy._terrain = self._terrain
         copy._entrances = dict(self._entrances)
+        copy._designs = dict(self._designs)
         return copy
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Scene) and vars(self) == vars(other) and self.names == other.names
+        return isinstance(other, Scene) and vars(self) == vars(other) and self.names == other.names and list(self._designs) == list(other._designs)
 
     def __repr__(self) -> str:
         return f"<Scene on {self._ground!r} with {', '.join(self.names) or 'nobody'}>"
@@ -234,6 +301,7 @@ class Scene:
             "wind": self._wind,
             "terrain": [piece_to_json(piece) for piece in self._terrain],
             "characters": [entrance.to_json() for entrance in self._entrances.values()],
+            "things": list(map(design_to_json, self._designs.values())),
         }
 
     @classmethod
@@ -243,4 +311,6 @@ class Scene:
         scene.add_terrain(*map(piece_from_json, stored["terrain"]))
         for character in stored["characters"]:
             scene._add(Entrance.from_json(character))
+        for design in stored["things"]:
+            scene._add_design(design_from_json(design, scene))
         return scene

@@ -1,16 +1,23 @@
 """Steps a scene, and records it."""
 
 import copy
+import math
 import threading
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Protocol, overload
 
 from thew._character import Character
-from thew._checks import Json, is_among, number
+import numpy as np
+
+from thew._checks import Json, Numbers, about, choose, fold, is_among, number, positive, vector
+from thew._designs import JointDesign, PropDesign, design_to_json
+from thew._events import Event, body_name, event_json
+from thew._parts import SHAPES, direction
+from thew._things import Named, Prop, RayHit
 from thew._course import WORK_PER_CALL, Course, Until, check_until
 from thew._hook_state import SHARE_SIMULATIONS, FrozenHooks
 from thew._hooks import Hooks
@@ -77,6 +84,23 @@ class Simulation:
         """The names of the characters that are in it now."""
         return list(self._stage.cast)
 
+    @property
+    def props(self) -> dict[str, Prop]:
+        """The props, attached models and weapons that are in it now. A weapon is "ada/weapon"."""
+        return Named("prop", {prop.name: Prop(self, prop.name) for prop in self._stage.props})
+
+    @property
+    def joints(self) -> dict[str, Prop]:
+        """The joints between props, each with its `force`, `stretch` and `broken`."""
+        names = (n for n, (_, design) in self._stage.things.items() if isinstance(design, JointDesign))
+        return Named("joint", {name: Prop(self, name) for name in names})
+
+    @property
+    def events(self) -> list[Event]:
+        """Those that the last tick told of."""
+        stage, known = self._stage, self._stage.known()
+        return [Event._from_json(event_json(e, known, stage.scene)) for e in stage.native.events()]
+
     def __getitem__(self, name: str) -> Character:
         return Character(self, self._stage.member(name).entrance.name)
 
@@ -130,15 +154,65 @@ class Simulation:
             self._advance(ticks, (), until)
         return None
 
-    def spawn(self, name: str, *arguments: Any, **keywords: Any) -> Character:
-        """Add a character now. The arguments are those of `Scene.add_character`."""
+    @overload
+    def spawn(self, name: str, *, shape: str, **keywords: Any) -> Prop: ...
+    @overload
+    def spawn(self, name: str, *arguments: Any, **keywords: Any) -> Character: ...
+    def spawn(self, name: str, *arguments: Any, **keywords: Any) -> Character | Prop:
+        """Add a character now, with the arguments of `Scene.add_character`.
+
+        Given a shape, `parts` or a `motion`, add a prop, with those of `Scene.add_prop`.
+        """
+        if len(arguments) == 1 and is_among(arguments[0], SHAPES):
+            arguments, keywords = (), {"shape": arguments[0], **keywords}
+        if not arguments and keywords.keys() & {"shape", "parts", "motion"}:
+            design = PropDesign.of(name, keywords, self._stage.scene)
+            self._apply({"action": "spawn", "prop": design_to_json(design)})
+            return Prop(self, design.name)
         entrance = Entrance.of(name, *arguments, **keywords)
         self._apply({"action": "spawn", "entrance": entrance.to_json()})
         return self[entrance.name]
 
     def remove(self, name: str) -> None:
-        """Take a character out. Intents that have it as their target lapse."""
-        self._apply({"action": "remove", "character": self[name].name})
+        """Take out a character with its equipment, a prop with its joints, or a joint.
+
+        Intents that have it as their target lapse.
+        """
+        stage = self._stage
+        what = "character, prop or joint" if stage.things else "character"
+        self._apply({"action": "remove", "character": choose(name, [*stage.cast, *stage.things], what)})
+
+    def raycast(
+        self, origin: Numbers, towards: Numbers, distance: float = math.inf, ignore: Iterable[str] = ()
+    ) -> RayHit | None:
+        """The first solid thing on a ray in the direction `towards`, or None.
+
+        `ignore` holds names. A character's stands for all its segments and its equipment.
+        """
+        with about("raycast"):
+            start, way = np.array(vector(origin, "origin")), np.array(direction(towards, "towards"))
+            reach = distance if distance == math.inf else positive(distance, "distance")
+            skipped, known = self._ignored(ignore), self._stage.known()
+        for body, length, normal in self._stage.native.raycast(start, way, reach):
+            if not skipped(name := body_name(known, *body)):
+                return RayHit(name, start + length * way, normal, length)
+        return None
+
+    def overlap_sphere(self, centre: Numbers, radius: float, ignore: Iterable[str] = ()) -> list[str]:
+        """The names of the segments and props that touch a sphere, and "terrain" if that does."""
+        with about("overlap_sphere"):
+            sphere = vector(centre, "centre"), positive(radius, "radius")
+            skipped, known = self._ignored(ignore), self._stage.known()
+        names = (body_name(known, *body) for body in self._stage.native.overlap_sphere(*sphere))
+        return [name for name in names if not skipped(name)]
+
+    def _ignored(self, given: Iterable[str]) -> Callable[[str], bool]:
+        names = [given] if isinstance(given, str) else list(given)
+        for name in names:
+            owner = name.partition("/")[0] if isinstance(name, str) else name
+            choose(owner, ["terrain", *self._stage.cast, *self._stage.things], "name to ignore")
+        folded = set(map(fold, names))
+        return lambda name: bool(folded & {fold(name), fold(name.partition("/")[0])})
 
     def snapshot(self) -> Snapshot:
         """The whole state, that of the hooks included."""
@@ -256,7 +330,7 @@ class Simulation:
 
     def _advance(self, ticks: int, timeline: Iterable[Json], until: Until | None) -> None:
         course, stage = Course(self, ticks, timeline, until), self._stage
-        while stride := course.next_stride(WORK_PER_CALL // (len(stage.cast) + 1) + 1):
+        while stride := course.next_stride(WORK_PER_CALL // stage.work + 1):
             stage.native.advance(stride)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from thew._checks import Array
+from thew._designs import Thing
 from thew._native import TICKS_PER_SECOND, core
 from thew._scene import Entrance, Scene
 
@@ -29,6 +30,7 @@ class Snapshot:
 
     _scene: Scene
     _cast: tuple[Member, ...]
+    _things: tuple[Thing, ...]
     _next_id: int
     _tick: int
     _names: list[str]

@@ -5,18 +5,32 @@ a log of them replays a run.
 """
 
 import copy
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Sequence
 
-from thew._checks import Json, choose
-from thew._intents import Target
+from thew._checks import Json, choose, is_among
+from thew._designs import Design, JointDesign, PropDesign, Thing, design_from_json
+from thew._intents import Target, angle_of
 from thew._native import TICKS_PER_SECOND, core
 from thew._objectives import objective_from_json
 from thew._scene import Entrance, Scene, check_name_is_free
 from thew._snapshot import SNAPSHOT_VERSION, Member, Snapshot
 
+#: In the core's order.
+_ATTACKS = ["Swing", "Thrust", "Throw"]
+_STILL = (0, 0, 0)
+
 
 def _hex(state_hash: int) -> str:
     return f"{state_hash:016x}"
+
+
+def _natives(things: Sequence[Thing]) -> tuple[list[core.Prop], list[core.Joint]]:
+    ids = {design.name: thing_id for thing_id, design in things}
+    return (
+        [design.native(i) for i, design in things if isinstance(design, PropDesign)],
+        [design.native(i, ids) for i, design in things if isinstance(design, JointDesign)],
+    )
 
 
 class Stage:
@@ -24,8 +38,23 @@ class Stage:
         self.scene = copy.copy(scene)
         self.native = core.Simulation(scene._settings, scene.wind, scene._native_terrain())
         self.cast: dict[str, Member] = {}
+        #: Props are in the core's order, and so are joints.
+        self.things: dict[str, Thing] = {}
         self._next_id = 0
-        self._add(list(scene._entrances.values()))
+        self._add(list(scene._entrances.values()), list(scene._designs.values()))
+
+    @property
+    def props(self) -> list[PropDesign]:
+        return [design for _, design in self.things.values() if isinstance(design, PropDesign)]
+
+    @property
+    def work(self) -> int:
+        """About how many characters' worth a tick costs."""
+        return len(self.cast) + len(self.things) // 4 + 1
+
+    def known(self) -> dict[int, Entrance | Design]:
+        """All that is in it, by id."""
+        return dict([*self.cast.values(), *self.things.values()])
 
     def member(self, name: object) -> Member:
         if isinstance(name, str) and name in self.cast:
@@ -39,7 +68,7 @@ class Stage:
         names, sizes, values, state_hash = self.native.save()
         cast, tick = tuple(self.cast.values()), self.native.tick()
         return Snapshot(
-            self.scene, cast, self._next_id, tick, names, sizes, values, _hex(state_hash)
+            self.scene, cast, tuple(self.things.values()), self._next_id, tick, names, sizes, values, _hex(state_hash)
         )
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -48,26 +77,34 @@ class Stage:
         if snapshot._scene != self.scene:
             raise ValueError(
                 f"the snapshot is of another scene: {snapshot._scene!r}, which differs from "
-                f"this simulation's {self.scene!r} in its settings, terrain or characters"
+                f"this simulation's {self.scene!r} in its settings, terrain, characters or props"
             )
         cast = [member.native() for member in snapshot._cast]
         with_memory = snapshot._fingerprint == core.FINGERPRINT
-        self.native.restore(cast, snapshot._names, snapshot._sizes, snapshot._values, with_memory)
+        self.native.restore(cast, *_natives(snapshot._things), snapshot._names, snapshot._sizes, snapshot._values, with_memory)
         self.cast = {member.entrance.name: member for member in snapshot._cast}
+        self.things = {thing.design.name: thing for thing in snapshot._things}
         self._next_id = snapshot._next_id
 
     def apply(self, change: Json) -> None:
         action = change["action"]
-        if action == "spawn":
-            self._add([Entrance.from_json(change["entrance"])])
-            return
-        who, entrance = self.member(change["character"])
-        if action == "remove":
-            self.native.remove(who)
-            del self.cast[entrance.name]
-        elif action == "intend":
+        if action == "spawn" and "prop" in change:
+            self._add([], [design_from_json(change["prop"], self.scene)])
+        elif action == "spawn":
+            self._add([Entrance.from_json(change["entrance"])], [])
+        elif action == "remove":
+            self._remove(change["character"])
+        elif action == "drive":
+            self.native.drive(self.things[change["prop"]].id, change["velocity"], change["spin"])
+        else:
+            self._instruct(self.member(change["character"]), change)
+
+    def _instruct(self, member: Member, change: Json) -> None:
+        action, (who, entrance) = change["action"], member
+        if action == "intend":
             intents = self.native.intents(who)
-            for intent in change["intents"]:
+            # A guard calls back an attack, unless the two are given together.
+            for intent in sorted(change["intents"], key=lambda each: each["kind"] in _ATTACKS):
                 self._hold(intents, intent)
             self.native.set_intents(who, intents)
         elif action == "release":
@@ -100,21 +137,58 @@ class Stage:
         else:
             raise ValueError(f"unknown input {action!r}")
 
-    def _add(self, entrances: list[Entrance]) -> None:
-        for entrance in entrances:
-            check_name_is_free(entrance.name, self.cast)
-        members = [Member(self._next_id + i, entrance) for i, entrance in enumerate(entrances)]
-        self.native.add([(member.native(), member.entrance.start()) for member in members])
+    def _add(self, entrances: list[Entrance], designs: list[Design]) -> None:
+        for newcomer in [*entrances, *designs]:
+            check_name_is_free(newcomer.name, self.cast, self.things)
+        ids = itertools.count(self._next_id)
+        members = [Member(next(ids), entrance) for entrance in entrances]
+        hands = [[d and Thing(next(ids), d) for d in each.equipment()] for each in entrances]
+        loose = [Thing(next(ids), design) for design in designs]
+        props, joints = _natives(loose)
+        fields = (design.fields for design in designs if isinstance(design, PropDesign))
+        self.native.add(
+            [
+                (m.native(), m.entrance.start(), [thing and _natives([thing])[0][0] for thing in held])
+                for m, held in zip(members, hands, strict=True)
+            ],
+            [(p, f.get("velocity", _STILL), f.get("spin", _STILL)) for p, f in zip(props, fields, strict=True)],
+            joints,
+        )
         self.cast.update({member.entrance.name: member for member in members})
-        self._next_id += len(members)
+        for thing in [*filter(None, itertools.chain(*hands)), *loose]:
+            self.things[thing.design.name] = thing
+        self._next_id = next(ids)
+
+    def _remove(self, name: str) -> None:
+        """A character takes its equipment with it, and a prop its joints."""
+        gone = [
+            other
+            for other, (_, design) in self.things.items()
+            if name in (other, other.partition("/")[0])
+            or (isinstance(design, JointDesign) and name in design.ends)
+        ]
+        members = [] if name in self.things else [self.member(name)]
+        self.native.remove([*(m.id for m in members), *(self.things[other].id for other in gone)])
+        for other in gone:
+            del self.things[other]
+        for member in members:
+            del self.cast[member.entrance.name]
 
     def _target(self, target: Target) -> core.Target:
         if not isinstance(target, str):
             return core.Target(target)
-        name, slash, segment = target.partition("/")
-        who, entrance = self.member(name)
+        props = {prop.name: prop for prop in self.props}
+        if props and is_among(target, props):
+            return core.Target(self.things[choose(target, props, "prop")].id, 0)
+        name, slash, part = target.partition("/")
+        if name not in self.cast:
+            name = choose(name, [*self.cast, *props], "character or prop" if props else "character")
+        if name in props:
+            bodies = props[name].rigid.bodies
+            return core.Target(self.things[name].id, bodies.index(choose(part, bodies, "body")))
+        who, entrance = self.cast[name]
         segments = entrance.build._body().segment_names
-        segment = choose(segment, segments, "segment") if slash else "spine_upper"
+        segment = choose(part, segments, "segment") if slash else "spine_upper"
         return core.Target(who, segments.index(segment))
 
     def _hold(self, intents: core.Intents, intent: Json) -> None:
@@ -133,6 +207,20 @@ class Stage:
                 setters[intent["hand"]](self._target(intent["target"]))
             case "Jump":
                 intents.set_jump(intent["effort"])
+            case "Swing" | "Thrust" | "Throw" as kind:
+                target, side = self._target(intent["target"]), angle_of(intent.get("side", 0.0))
+                intents.set_attack(_ATTACKS.index(kind), target, side, intent["effort"])
+            case "Guard" | "Press" as kind:
+                if kind == "Guard":
+                    intents.set_guard(angle_of(intent["line"]))
+                else:
+                    intents.set_press(intent["effort"])
+                for attack in range(len(_ATTACKS)):
+                    intents.release_attack(attack)
+            case "Grab":
+                intents.set_grab(intent["hand"] == "right", self._target(intent["target"]))
+            case "Drop":
+                intents.set_drop(intent["hand"] == "right", True)
             case "Limp":
                 intents.set_limp(True)
             case kind:
@@ -147,5 +235,14 @@ _RELEASES: dict[str, Callable[[core.Intents], None]] = {
     "Reach/left": lambda intents: intents.set_reach_left(None),
     "Reach/right": lambda intents: intents.set_reach_right(None),
     "Jump": lambda intents: intents.set_jump(None),
+    "Swing": lambda intents: intents.release_attack(0),
+    "Thrust": lambda intents: intents.release_attack(1),
+    "Throw": lambda intents: intents.release_attack(2),
+    "Guard": lambda intents: intents.set_guard(None),
+    "Press": lambda intents: intents.set_press(None),
+    "Grab/left": lambda intents: intents.set_grab(False, None),
+    "Grab/right": lambda intents: intents.set_grab(True, None),
+    "Drop/left": lambda intents: intents.set_drop(False, False),
+    "Drop/right": lambda intents: intents.set_drop(True, False),
     "Limp": lambda intents: intents.set_limp(False),
 }

@@ -5,12 +5,11 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from thew._checks import Json, Numbers, about, choose, number, table, vector, vector_3d, whole
+from thew._checks import Json, Numbers, about, choose, number, positive, rows, table, vector, vector_3d, whole
 from thew._native import core
 from thew._presets import Source, Surface
 
@@ -18,32 +17,10 @@ _STILL = (0.0, 0.0, 0.0)
 _MOST_STEPS = 500
 _STEEPEST_RAMP = 1.3
 
-Rows: TypeAlias = tuple[tuple[Any, ...], ...]
-
-
-def _positive(value: object, field: str) -> float:
-    if (size := number(value, field)) <= 0:
-        raise ValueError(f"{field} must be above zero, not {size:g}")
-    return size
 
 
 def _sizes(value: object, count: int) -> tuple[float, ...]:
-    return tuple(_positive(size, "each size") for size in vector(value, "size", (count,)))
-
-
-def _rows(value: ArrayLike, field: str, columns: int | None, kinds: str = "fiu") -> Rows:
-    """A table of finite numbers, which cannot be changed afterwards."""
-    what = "whole numbers" if "f" not in kinds else "numbers"
-    wanted = f"{field} must be rows of {columns or 'equally many'} {what}"
-    try:
-        array = np.asarray(value)
-    except ValueError:
-        raise ValueError(wanted) from None
-    if array.dtype.kind not in kinds or array.ndim != 2 or columns not in (None, array.shape[1]):
-        raise ValueError(wanted)
-    if not np.isfinite(array).all():
-        raise ValueError(f"{field} must be finite")
-    return tuple(map(tuple, (array.astype(float) if "f" in kinds else array).tolist()))
+    return tuple(positive(size, "each size") for size in vector(value, "size", (count,)))
 
 
 @dataclass(frozen=True)
@@ -140,7 +117,7 @@ class Platform(Box):
 
     def _checked(self) -> Json:
         motion = {name: vector_3d(getattr(self, name), name) for name in ("velocity", "travel")}
-        return {**super()._checked(), **motion, "period": _positive(self.period, "period")}
+        return {**super()._checked(), **motion, "period": positive(self.period, "period")}
 
     def _solids(self) -> list[core.Solid]:
         return [self._box(0, self.size, (self.velocity, self.travel, self.period))]
@@ -157,7 +134,7 @@ class Stairs(Solid):
     landing: float = 1.5
 
     def _checked(self) -> Json:
-        sizes = {n: _positive(getattr(self, n), n) for n in ("rise", "tread", "width", "landing")}
+        sizes = {n: positive(getattr(self, n), n) for n in ("rise", "tread", "width", "landing")}
         return {**super()._checked(), **sizes, "steps": whole(self.steps, "steps", 1, _MOST_STEPS)}
 
     def _solids(self) -> list[core.Solid]:
@@ -181,7 +158,7 @@ class Ramp(Solid):
             raise ValueError(
                 f"slope is in radians, above 0 and at most {_STEEPEST_RAMP}, not {slope:g}"
             )
-        sizes = {name: _positive(getattr(self, name), name) for name in ("length", "width")}
+        sizes = {name: positive(getattr(self, name), name) for name in ("length", "width")}
         return {**super()._checked(), **sizes, "slope": slope}
 
     def _solids(self) -> list[core.Solid]:
@@ -204,7 +181,7 @@ class HeightField(Solid):
     size: Numbers
 
     def _checked(self) -> Json:
-        heights = _rows(self.heights, "heights", None)
+        heights = rows(self.heights, "heights", None)
         return {**super()._checked(), "heights": heights, "size": _sizes(self.size, 2)}
 
     def _solids(self) -> list[core.Solid]:
@@ -221,8 +198,8 @@ class Mesh(Solid):
 
     def _checked(self) -> Json:
         vertices, triangles = (
-            _rows(self.vertices, "vertices", 3),
-            _rows(self.triangles, "triangles", 3, "iu"),
+            rows(self.vertices, "vertices", 3),
+            rows(self.triangles, "triangles", 3, "iu"),
         )
         for corner in itertools.chain(*triangles):
             if not 0 <= corner < len(vertices):

@@ -108,6 +108,13 @@ def _first_difference(run: Run, again: Run) -> str | None:
             kept = slice(1, -1 if run.error else None) if source == "report" else slice(None)
             if not np.array_equal(ours[kept], theirs[kept], equal_nan=True):
                 return f"the recorded {channel} of {name!r} differs"
+    if run._manifest["things"] != again._manifest["things"]:
+        return "its description of the props differs"
+    for name, track in run._things.items():
+        for channel in track._described()["channels"]:
+            ours, theirs = again._things[name]._read(channel), track._read(channel)
+            if not np.array_equal(ours, theirs, equal_nan=True):
+                return f"the recorded {channel} of {name!r} differs"
     return None if run.events == again.events else "its events differ"
 
 

@@ -84,7 +84,7 @@ TEST(Dynamics, PredictsTheEnginesAcceleration) {
     engine.Load(std::array{&motion}, 0);
     if (!engine.contacts().empty()) continue;
     engine.SetTorques(0, torques);
-    engine.Step();
+    engine.Step(kSubstep, kSubstep);
     Motion next = motion;
     engine.ReadMotion(0, next);
 

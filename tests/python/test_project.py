@@ -11,7 +11,7 @@ from thew._native import core
 from thew._presets import HUMAN
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ["physics", "body", "sense", "control", "world", "sim", "bindings"]
+LAYERS = ["physics", "body", "equipment", "sense", "control", "world", "sim", "bindings"]
 
 
 def test_each_layer_uses_only_those_above_it_and_one_sees_mujoco():
@@ -42,7 +42,7 @@ def test_the_two_mujoco_pins_agree():
 
 def test_every_channel_has_a_type():
     names = {name for name, *_ in core.channels(HUMAN)}
-    assert set(Channels.__annotations__) == names - {"fallen"}
+    assert set(Channels.__annotations__) == names - {"fallen", "conscious"}
 
 
 def test_the_stub_lists_what_the_core_has():

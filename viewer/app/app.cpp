@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/driving.h"
 #include "app/inspector.h"
 #include "app/widgets.h"
 
@@ -13,16 +14,6 @@ namespace {
 constexpr double kRewind = 3.0;  ///< s.
 constexpr double kSlowest = 1.0 / 32.0;
 constexpr double kFastest = 4.0;
-
-// What a full press asks for, m/s and rad/s.
-constexpr double kWalk = 1.1;
-constexpr double kHurry = 3.5;
-constexpr double kBack = 0.6;
-constexpr double kSidestep = 0.45;
-constexpr double kTurn = 1.2;
-constexpr double kCrouch = 0.7;
-
-constexpr double kFarAway = 30.0;  ///< m to the target when the pointer is on nothing.
 
 }  // namespace
 
@@ -104,7 +95,7 @@ void App::Play(double elapsed) {
   const bool at_live_end = desk_.AtLiveEnd();
   int ticks = std::exchange(desk_.step_wanted, false) ? 1 : 0;
   if (desk_.playing && at_live_end) ticks = clock_.Advance(elapsed, desk_.speed);
-  if (ticks > 0) desk_.session.Advance(ticks, desk_.DrivenName(), Driving(), pointer_.drag());
+  if (ticks > 0) desk_.session.Advance(ticks, desk_.DrivenName(), ReadDrive(desk_, eye_, pointer_.ray()), pointer_.drag());
   // A tap waits for the next tick only while ticks are coming.
   if (ticks > 0 || !desk_.playing || !at_live_end) desk_.controls.ForgetTaps();
 
@@ -117,41 +108,6 @@ void App::Play(double elapsed) {
                           status.end);
   }
   if (desk_.time >= status.end && (!status.live || status.stuck)) desk_.playing = false;
-}
-
-/// Motion is in the character's own frame. The pointer only picks a point of the world.
-Drive App::Driving() const {
-  const int role = desk_.Driven();
-  if (role < 0) return {};
-  const auto held = [&](Action action) { return desk_.controls.Value(action); };
-  const Figure figure = desk_.picture[role];
-  const Ray& ray = pointer_.ray();
-  const std::optional<Hit> hit = desk_.picture.cast->Trace(ray, role);
-  const Vec3 pointed = ray.At(hit ? std::min(hit->distance, kFarAway) : kFarAway);
-
-  Drive drive{.jump = held(Action::kJump) > 0.5, .limp = held(Action::kLimp) > 0.5};
-  double forward = held(Action::kForward);
-  if (held(Action::kGo) > 0.0) {
-    // It turns first, and slows down as it arrives.
-    const Vec2 to = (pointed - figure.Row<3>("com")).head<2>();
-    const double ahead = Rotate(-Yaw(desk_.picture.cast->Rotation({.role = role})), to).x();
-    forward = std::max(forward, std::clamp(ahead - 0.3, 0.0, 1.0));
-    drive.face = pointed;
-  }
-  const Vec3 move(
-      forward * std::lerp(kWalk, kHurry, held(Action::kHurry)) - kBack * held(Action::kBackward),
-      kSidestep * (held(Action::kLeft) - held(Action::kRight)),
-      kTurn * (held(Action::kTurnLeft) - held(Action::kTurnRight)));
-  if (!move.isZero(0.0)) drive.move = move;
-  if (held(Action::kCrouch) > 0.0) drive.crouch = kCrouch * held(Action::kCrouch);
-  if (held(Action::kLook) > 0.0) drive.look = pointed;
-
-  const Part chest{.role = role, .segment = figure.Segment("spine_upper")};
-  const Vec3 in_front = figure.Row<3>("positions", chest.segment) +
-                        0.25 * figure.role().height * desk_.picture.cast->Rotation(chest).col(0);
-  if (held(Action::kReachLeft) > 0.0) drive.reach_left = OnPlaneFacing(eye_, in_front, ray);
-  if (held(Action::kReachRight) > 0.0) drive.reach_right = OnPlaneFacing(eye_, in_front, ray);
-  return drive;
 }
 
 void App::DrawPanels() {

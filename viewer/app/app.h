@@ -44,7 +44,6 @@ class App {
  private:
   void Command(Action action);
   void Play(double elapsed);
-  [[nodiscard]] Drive Driving() const;
   void DrawPanels();
   void DrawPicture(double elapsed);
 

@@ -15,7 +15,7 @@ void Pointer::Press(const Desk& desk, const Eye& eye) {
   grip_ = Grip{};
   const Cast& cast = *desk.picture.cast;
   const auto hit = cast.Trace(ray_, eye.inside ? std::optional(eye.inside->role) : std::nullopt);
-  if (!hit || hit->part.role == Part::kScenery) return;
+  if (!hit || hit->part.role < 0) return;
   const Figure figure = desk.picture[hit->part.role];
   const Vec3 point = ray_.At(hit->distance);
   const Vec3 offset = point - figure.Row<3>("positions", hit->part.segment);

@@ -56,6 +56,11 @@ struct Drive {
   std::optional<Vec3> look;
   std::optional<Vec3> reach_left;
   std::optional<Vec3> reach_right;
+  std::optional<Vec3> swing;  ///< Its target.
+  std::optional<Vec3> thrust;
+  bool guard = false;
+  bool press = false;
+  double line = 0.0;  ///< The side of the swing or of the guard, rad.
 };
 
 /// A point of a segment that is pulled towards a place, by pushes.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "physics/errors.h"
+#include "physics/rays.h"
 #include "physics/solid.h"
 
 namespace thew::viewer {
@@ -14,17 +15,11 @@ namespace {
 
 constexpr int kRouteNumbers = 7;
 
-/// How far along a ray it meets a shape, or -1.
-double Meet(const mjModel* model, const mjData* data, int geom, const Ray& ray, Vec3& normal) {
-  const int type = model->geom_type[geom];
-  const double* from = ray.origin.data();
-  const double* along = ray.direction.data();
-  if (type == mjGEOM_HFIELD) return mj_rayHfield(model, data, geom, from, along, normal.data());
-  if (type == mjGEOM_MESH) return mj_rayMesh(model, data, geom, from, along, normal.data());
-  if (type > mjGEOM_BOX) return -1.0;
-  const std::ptrdiff_t index = geom;
-  return mju_rayGeom(data->geom_xpos + 3 * index, data->geom_xmat + 9 * index,
-                     model->geom_size + 3 * index, from, along, type, normal.data());
+/// The numbers of the route of a body of terrain that moves. Null for any other body.
+const double* RouteOf(const mjModel& model, int body) {
+  const char* name = mj_id2name(&model, mjOBJ_BODY, body);
+  const bool routed = model.nuser_body >= kRouteNumbers && name != nullptr && std::string_view(name).starts_with("/route");
+  return routed ? model.body_user + std::ptrdiff_t{body} * model.nuser_body : nullptr;
 }
 
 mjModel* Compile(const std::string& mjcf) {
@@ -49,6 +44,9 @@ Cast::Cast(const std::string& mjcf, std::vector<Role> roles)
     Require(id >= 0, "the model has no ", role.name, "/", part);
     return id;
   };
+  for (int body = 1; body < model_->nbody; ++body) {
+    if (RouteOf(*model_, body) == nullptr) parts_of_bodies_[body].role = Part::kProp;
+  }
   for (const Role& role : roles_) {
     Require(!role.segments.empty() && role.ranges.size() == role.joints.size() &&
                 role.muscles.size() == 2 * role.joints.size(),
@@ -78,20 +76,26 @@ int Cast::Find(std::string_view name) const {
 Part Cast::PartOfGeom(int geom) const { return parts_of_bodies_[model_->geom_bodyid[geom]]; }
 
 void Cast::Pose(double time, std::span<const Vector> frames) {
-  Require(frames.size() == roles_.size(), "there must be a frame for each character");
+  Require(frames.size() == roles_.size() || frames.size() == roles_.size() + 1, "there must be a frame for each character");
   std::vector<double> qpos;
   for (std::size_t i = 0; i < roles_.size(); ++i) {
     const std::span<const double> own = Figure(roles_[i], frames[i]).Values("qpos");
     qpos.insert(qpos.end(), own.begin(), own.end());
   }
-  // The bodies that are no character's are terrain that moves, and each carries its route.
-  for (std::ptrdiff_t body = 1; model_->nuser_body == kRouteNumbers && body < model_->nbody;
-       ++body) {
-    if (parts_of_bodies_[body].role != Part::kScenery) continue;
-    const double* numbers = model_->body_user + kRouteNumbers * body;
+  // Terrain that moves comes next, and each of its bodies carries its route.
+  for (int body = 1; body < model_->nbody; ++body) {
+    const double* numbers = RouteOf(*model_, body);
+    if (numbers == nullptr) continue;
     const Route route{.velocity = Vec3(numbers), .travel = Vec3(numbers + 3), .period = numbers[6]};
     const Vec3 offset = route.OffsetAt(time);
     qpos.insert(qpos.end(), offset.begin(), offset.end());
+  }
+  lines_.clear();
+  if (frames.size() > roles_.size()) {
+    std::span<const double> rest(frames.back().data(), frames.back().size());
+    const auto own = static_cast<std::size_t>(std::clamp<std::ptrdiff_t>(model_->nq - std::ssize(qpos), 0, std::ssize(rest)));
+    qpos.insert(qpos.end(), rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(own));
+    for (rest = rest.subspan(own); rest.size() >= 6; rest = rest.subspan(6)) lines_.emplace_back(rest.data());
   }
   Require(std::ssize(qpos) == model_->nq, "the frames are not of this model");
   std::ranges::copy(qpos, data_->qpos);
@@ -111,8 +115,9 @@ std::optional<Hit> Cast::TraceWhere(const Ray& ray, const Filter& filter) const 
   std::optional<Hit> nearest;
   for (int geom = 0; geom < model_->ngeom; ++geom) {
     Hit hit{.part = PartOfGeom(geom), .geom = geom};
-    if (!filter(hit.part)) continue;
-    hit.distance = Meet(model_.get(), data_.get(), geom, ray, hit.normal);
+    const bool solid = (model_->geom_contype[geom] | model_->geom_conaffinity[geom]) != 0;
+    if (!solid || !filter(hit.part)) continue;
+    hit.distance = RayDistance(*model_, *data_, geom, ray.origin, ray.direction, hit.normal);
     if (hit.distance >= 0.0 && (!nearest || hit.distance < nearest->distance)) nearest = hit;
   }
   return nearest;

@@ -42,9 +42,10 @@ struct Ray {
   [[nodiscard]] Vec3 At(double distance) const { return origin + distance * direction; }
 };
 
-/// A segment of a character, or the scenery.
+/// A segment of a character, the scenery or a prop.
 struct Part {
   static constexpr int kScenery = -1;
+  static constexpr int kProp = -2;
   int role = kScenery;
   int segment = 0;
 
@@ -71,12 +72,15 @@ class Cast {
   [[nodiscard]] int SegmentOf(int role, int joint) const { return joint_segments_[role][joint]; }
   [[nodiscard]] Part PartOfGeom(int geom) const;
 
-  /// @param frames One for each role.
+  /// @param frames One for each role. If there are props, one more: their `qpos`, then the two
+  ///   ends of each joint, which are NaN once it has broken.
   void Pose(double time, std::span<const Vector> frames);
 
   // These describe the last pose.
   [[nodiscard]] Vec3 Pivot(const Part& part) const;
   [[nodiscard]] Mat3 Rotation(const Part& part) const;
+  /// The two ends of each joint between props.
+  [[nodiscard]] const std::vector<Vec6>& lines() const { return lines_; }
   /// The first thing on a ray, but for the role `ignored`.
   [[nodiscard]] std::optional<Hit> Trace(const Ray& ray, std::optional<int> ignored = {}) const;
   /// The same for the scenery alone.
@@ -100,6 +104,7 @@ class Cast {
   std::unique_ptr<mjModel_, void (*)(mjModel_*)> model_;
   std::unique_ptr<mjData_, void (*)(mjData_*)> data_;
   std::vector<int> first_bodies_;
+  std::vector<Vec6> lines_;
   std::vector<Part> parts_of_bodies_;
   std::vector<std::vector<int>> joint_segments_;
 };
@@ -134,7 +139,7 @@ struct Picture {
   /// Poses the cast. @throws std::invalid_argument if the frames are not of the cast.
   Picture(std::shared_ptr<Cast> of, double at, std::vector<Vector> values);
 
-  [[nodiscard]] int count() const { return static_cast<int>(frames.size()); }
+  [[nodiscard]] int count() const { return static_cast<int>(cast->roles().size()); }
   [[nodiscard]] Figure operator[](int role) const { return {cast->roles()[role], frames[role]}; }
 
   std::shared_ptr<Cast> cast;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "draw/canvas.h"
+#include "draw/combat_overlays.h"
 #include "physics/errors.h"
 
 namespace thew::viewer {
@@ -191,6 +192,9 @@ constexpr auto kOverlays = std::to_array<Overlay>({
     {"limits", "Joints at their limits", DrawLimits},
     {"shapes", "Collision shapes", DrawShapes},
     {"impact", "Glow on impact", DrawImpacts},
+    {"sweeps", "Blade sweeps", DrawSweeps},
+    {"hits", "Hits", DrawHits},
+    {"force_path", "Force from blade to feet", DrawForcePath},
 });
 
 }  // namespace

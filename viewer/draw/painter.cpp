@@ -113,6 +113,11 @@ void Painter::Paint(const Picture& picture, const Eye& eye, const Look& look, co
   }
 
   Sketch sketch(scene, eye);
+  for (const Vec6& line : picture.cast->lines()) {
+    const Colour cord(0.25F, 0.2F, 0.14F, 1.0F);
+    sketch.Rod(line.head<3>(), line.tail<3>(), 0.004, cord);
+    for (const Vec3 end : {line.head<3>(), line.tail<3>()}) sketch.Ball(end, 0.012, cord);
+  }
   for (int role = 0; role < picture.count(); ++role) {
     const Canvas canvas{*picture.cast, role, picture[role], shapes, sketch};
     const bool own_view = eye.inside && eye.inside->role == role;

@@ -12,12 +12,13 @@ from thew._checks import Json, about, choose, fold
 from thew._intents import KINDS
 from thew._parameters import PARAMETERS
 from thew._presets import HUMAN, Build, Controller, Preset, Surface
+from thew._weapon import Weapon
 from thew._scenario import Scenario, read_preset
 
 Route: TypeAlias = tuple[str | int, ...]
 
-_PRESETS: dict[object, type[Preset]] = {"build": Build, "controller": Controller, "ground": Surface}
-_ARRAYS = ("characters", "terrain", "intents", "pushes", "injuries")
+_PRESETS: dict[object, type[Preset]] = {"build": Build, "controller": Controller, "ground": Surface, "weapon": Weapon, "shield": Weapon}
+_ARRAYS = ("characters", "terrain", "props", "joints", "intents", "pushes", "injuries")
 _VECTOR = dict.fromkeys(range(3))
 
 
@@ -42,6 +43,13 @@ def _piece(entry: Json) -> Json:
     }
 
 
+def _design(entry: Json) -> Json:
+    """Its numbers and vectors, and those that may be added."""
+    numbers = [key for key, value in entry.items() if isinstance(value, float)]
+    vectors = entry.keys() & {"position", "velocity", "spin", "anchor", "second_anchor"}
+    return dict.fromkeys([*numbers, "max_force" if "kind" in entry else "mass"]) | dict.fromkeys(vectors, _VECTOR)
+
+
 def _shape(content: Json) -> Json:
     """Every key that the content could hold. A leaf is None."""
     character = {
@@ -53,7 +61,8 @@ def _shape(content: Json) -> Json:
         "controller": _fields("controller"),
         "pose": dict.fromkeys(HUMAN.joint_names),
         **dict.fromkeys(["position", "velocity"], _VECTOR),
-        **dict.fromkeys(["facing", "fatigue"]),
+        **dict.fromkeys(["facing", "fatigue", "hand"]),
+        **dict.fromkeys(["weapon", "shield"], _fields("weapon")),
     }
     push = {
         **dict.fromkeys(["character", "at", "segment", "duration"]),
@@ -65,6 +74,7 @@ def _shape(content: Json) -> Json:
         "rate": None,
         "scene": {"ground": _fields("surface"), **_fields("scene"), "wind": _VECTOR},
         "terrain": dict(enumerate(map(_piece, content["terrain"]))),
+        **{key: dict(enumerate(map(_design, content[key]))) for key in ("props", "joints")},
         "injuries": dict.fromkeys(range(len(content["injuries"])), injury),
         "characters": dict.fromkeys(range(len(content["characters"])), character),
         "intents": dict(enumerate(map(_intent, content["intents"]))),
@@ -85,9 +95,10 @@ def _route(content: Json, path: str) -> Route:
         what = "key"
         if shape is _VECTOR:
             keys, what = {**dict(zip("xyz", shape, strict=True)), **keys}, "component"
-        elif route == ["characters"]:
-            names = {entry["name"]: i for i, entry in enumerate(content["characters"])}
-            keys, what = {**names, **{k: i for k, i in keys.items() if k not in names}}, "character"
+        elif route in (["characters"], ["props"], ["joints"]):
+            names = {entry["name"]: i for i, entry in enumerate(content[str(route[0])])}
+            keys = {**names, **{k: i for k, i in keys.items() if k not in names}}
+            what = str(route[0]).removesuffix("s")
             for end in range(len(words), 1, -1):  # A name may hold dots.
                 if fold(name := ".".join(words[:end])) in map(fold, names):
                     words[:end] = [name]
@@ -137,6 +148,8 @@ def varied(content: Json, parameters: Json, seed: int) -> Scenario:
         for key in route[:-1]:
             holder = holder[key]
         preset = holder[route[-1]]
+        if not isinstance(preset, Preset):
+            raise ValueError(f"the character needs exactly one {route[-1]} for it to be varied")
         holder[route[-1]] = type(preset)(preset, **fields)
     return Scenario._from_content(content)
 

@@ -6,6 +6,7 @@ Posture and smoothness are scored with survival, which alone is best served by f
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -35,9 +36,11 @@ _NOT_EXERCISED = (
     *("most_sink", "rise_lead", "knee_lead", "retraction", "running_", "head_gap", "sparing"),
     *("takeoff_", "alight_", "sideways_", "trip_", "snag_", "posture_"),
 )
+#: The gains for weapons come last, from this one on.
+_FIRST_FOR_WEAPONS = "chest_ahead"
 FREE_GAINS = [
     name
-    for name in PARAMETERS["controller"]
+    for name in takewhile(_FIRST_FOR_WEAPONS.__ne__, PARAMETERS["controller"])
     if name.removeprefix("urgent_") not in _FIXED and not name.startswith(_NOT_EXERCISED)
 ]
 

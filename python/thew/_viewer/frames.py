@@ -3,13 +3,14 @@
 import math
 from bisect import bisect_right
 from collections import OrderedDict
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import NamedTuple
-from xml.etree import ElementTree
 
 import numpy as np
 
 from thew._checks import Array, Json
+from thew._mjcf import check_self_contained
 from thew._native import draw
 from thew._run import Run
 from thew._run_file import damage_named
@@ -21,7 +22,7 @@ class Frame(NamedTuple):
     #: Which of the run's casts it shows.
     revision: int
     time: float
-    #: For each of that cast, every channel in turn.
+    #: For each of that cast, every channel in turn. Then `props_row`.
     rows: list[Array]
 
 
@@ -30,15 +31,19 @@ class Revision(NamedTuple):
     characters: dict[str, Json]
 
     def compile(self) -> draw.Cast:
-        # The text may come from a run file, which must not make MuJoCo open others.
-        try:
-            elements = list(ElementTree.fromstring(self.mjcf).iter())
-        except ElementTree.ParseError as error:
-            raise ValueError(f"the model is not XML: {error}") from None
-        for element in elements:
-            if element.tag == "extension" or any(key.startswith("file") for key in element.attrib):
-                raise ValueError(f"<{element.tag}> refers to something outside the run")
+        check_self_contained(self.mjcf)
         return draw.Cast(self.mjcf, self.characters)
+
+
+def props_row(things: Iterable[tuple[bool, Mapping[str, Array]]]) -> Array:
+    """What the drawing needs of props and joints: from whether each is attached, and its channels."""
+    rows: list[tuple[int, Array]] = []
+    for attached, channels in things:
+        if "ends" in channels:
+            rows.append((2, np.ravel(channels["ends"]) * (np.nan if channels["broken"] else 1)))
+        else:
+            rows.append((attached, channels["qpos"]))
+    return np.concatenate([[], *(row for _, row in sorted(rows, key=lambda pair: pair[0]))])
 
 
 def column_of(description: Json, channel: str, index: int) -> int | None:
@@ -60,6 +65,7 @@ class RunFrames:
             stored = run._members["revisions.json"]
             self._first_frames = [int(revision["first_frame"]) for revision in stored]
             self._casts = [[m["entrance"]["name"] for m in r["cast"]] for r in stored]
+            self._things = [[t["design"]["name"] for t in r["things"]] for r in stored]
             self.start, self.end = float(run.time[0]), float(run.time[-1])
             if not 0 <= self.start <= self.end < math.inf:
                 raise ValueError("its times are impossible")
@@ -88,7 +94,13 @@ class RunFrames:
         with damage_named(self.run._source, f"frame {index}"):
             names = self._casts[revision]
             rows = [self._chunk(name, chunk)[index - self._starts[chunk]].copy() for name in names]
+            rows.append(props_row(self._drawn(name, index) for name in self._things[revision]))
         return Frame(revision, float(times[index]), rows)
+
+    def _drawn(self, name: str, index: int) -> tuple[bool, dict[str, Array]]:
+        track = self.run._things[name]
+        wanted = track._described()["channels"].keys() & {"qpos", "ends", "broken"}
+        return bool(track.body_names), {channel: track._read(channel)[index] for channel in wanted}
 
     def picture(self, time: float) -> draw.Picture:
         revision, exact, rows = self.at(time)

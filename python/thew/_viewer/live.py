@@ -14,11 +14,14 @@ import numpy as np
 from thew._checks import Array, Json
 from thew._hooks import LEVELS
 from thew._native import TICKS_PER_SECOND, draw
-from thew._recording import describe, event_json
-from thew._run import Event, Run
+from thew._events import Event, event_json
+from thew._recording import describe
+from thew._run import Run
+from thew._things import split_row
+from thew._designs import PropDesign
 from thew._simulation import DEFAULT_RATE, resume
 from thew._snapshot import Snapshot
-from thew._viewer.frames import Revision, column_of
+from thew._viewer.frames import Revision, column_of, props_row
 
 RATE = 60
 _SECONDS_KEPT = 60
@@ -141,8 +144,17 @@ class Live:
         return run
 
     def _now(self) -> _Moment:
-        read = self._stage.native.read_frame
-        return _Moment(self.end, [read(member.id) for member in self._stage.cast.values()])
+        stage = self._stage
+        rows = {member.id: stage.native.read_frame(member.id) for member in stage.cast.values()}
+        rows |= {thing.id: stage.native.read_thing(thing.id) for thing in stage.things.values()}
+        return self._moment(self.end, rows)
+
+    def _moment(self, time: float, rows: dict[int, Array]) -> _Moment:
+        things = props_row(
+            (isinstance(design, PropDesign) and bool(design.rigid.bodies), split_row(design, rows[i]))
+            for i, design in self._stage.things.values()
+        )
+        return _Moment(time, [*(rows[member.id] for member in self._stage.cast.values()), things])
 
     def _listen(self) -> None:
         self.next_snapshot = self._snapshots[-1]._tick + TICKS_PER_SECOND
@@ -152,12 +164,10 @@ class Live:
 
     def _collect(self, ticks: int) -> None:
         times, tracks, events = self._stage.native.take_frames(False)
-        rows = dict(tracks)
-        cast = self._stage.cast.values()
         for i, time in enumerate(times):
-            self._moments.append(_Moment(float(time), [rows[m.id][i] for m in cast]))
-        entrances = dict(cast)
-        fresh = [Event(**event_json(event, entrances, self._stage.scene)) for event in events]
+            self._moments.append(self._moment(float(time), {who: rows[i] for who, rows in tracks}))
+        known = self._stage.known()
+        fresh = [Event._from_json(event_json(e, known, self._stage.scene)) for e in events]
         self.events.extend(sorted(fresh, key=lambda event: event.time))
         self.events_version += bool(fresh)
         while self.events and self.events[0].time < self.start:

@@ -10,7 +10,7 @@ from thew._native import draw
 CannotDrawError = draw.CannotDrawError
 
 WINDOW_SIZE = (1280, 800)
-VIDEO_OVERLAYS: tuple[str, ...] = ("pushes",)
+VIDEO_OVERLAYS: tuple[str, ...] = ("pushes", "sweeps", "hits")
 WINDOW_OVERLAYS: tuple[str, ...] = (
     "com",
     "support",
@@ -18,6 +18,9 @@ WINDOW_OVERLAYS: tuple[str, ...] = (
     "footsteps",
     "pushes",
     "impact",
+    "sweeps",
+    "hits",
+    "force_path",
 )
 
 

@@ -10,6 +10,10 @@ from thew._checks import Array, Json
 from thew._geometry import rotate
 from thew._intents import (
     Face,
+    Guard,
+    Press,
+    Swing,
+    Thrust,
     Intent,
     Jump,
     Limp,
@@ -30,6 +34,9 @@ Drag = tuple[str, str, Array, Array]
 #: A character's name, and one of the places that its intents hold.
 _Slot = tuple[str, str]
 
+#: A tap is enough for these, which end by themselves.
+_ACTS = ("Jump", "Swing", "Thrust")
+
 # A drag is a damped spring, for each kilogram of the body, up to a limit in m/s².
 _DRAG_STIFFNESS = 7.0
 _DRAG_DAMPING = 0.25
@@ -45,8 +52,11 @@ def intents_of(held: dict[str, Any]) -> list[Intent]:
         "look": Look,
         "left": lambda target: Reach("left", target),
         "right": lambda target: Reach("right", target),
+        "swing": lambda target: Swing(target, held["line"]),
+        "thrust": Thrust,
     }
-    intents: list[Intent] = [kind() for key, kind in [("jump", Jump), ("limp", Limp)] if held[key]]
+    flags = {"jump": Jump(), "limp": Limp(), "press": Press(), "guard": Guard(held["line"])}
+    intents: list[Intent] = [intent for key, intent in flags.items() if held[key]]
     return intents + [make(held[key]) for key, make in makers.items() if held[key] is not None]
 
 
@@ -105,7 +115,7 @@ class Player:
         self._note(self._live.inputs[self._read :])
         self._read = len(self._live.inputs)
         for name, slot in [key for key in self._held if key not in wanted]:
-            if slot == "Jump":  # A tap is enough: the take-off releases it.
+            if slot in _ACTS:
                 del self._held[name, slot]
             elif scripted := self._scripted.get((name, slot)):
                 intend(name, scripted)
@@ -114,5 +124,5 @@ class Player:
                     {"action": "release", "character": name, "slots": [slot], "by": "player"}
                 )
         for key, intent in wanted.items():
-            if self._held.get(key) != intent:
+            if key not in self._held or (self._held[key] != intent and key[1] not in _ACTS):
                 intend(key[0], intent, by="player")

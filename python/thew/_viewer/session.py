@@ -13,7 +13,8 @@ from thew._explain import EVENT_KINDS, sentence_for
 from thew._files import explain
 from thew._native import SimulationError, draw
 from thew._parameters import PARAMETERS
-from thew._run import Event, Run, load
+from thew._events import Event
+from thew._run import Run, load
 from thew._simulation import Simulation
 from thew._viewer.bindings import write_bindings
 from thew._viewer.frames import RunFrames

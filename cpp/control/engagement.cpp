@@ -1,0 +1,250 @@
+#include "control/engagement.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace thew {
+namespace {
+
+// A change that is greater than these is a new attack, and a lesser one bends the present one.
+constexpr double kNewSide = 0.5;     ///< rad.
+constexpr double kNewTarget = 0.45;  ///< m.
+constexpr double kTargetJump = 0.1;  ///< m in a tick, which no target travels.
+constexpr double kTargetLag = 0.08;  ///< s, of the estimate of its velocity.
+
+constexpr double kLongestApproach = 2.5;  ///< m that the feet make up unasked.
+constexpr double kLongestWait = 5.0;      ///< s.
+constexpr double kLongestWindUp = 1.2;    ///< s, after which it strikes from where it is.
+constexpr double kApproachSpeed = 1.2;    ///< m/s.
+constexpr double kApproachRate = 2.0;     ///< 1/s.
+constexpr double kCharging = 0.3;         ///< m/s towards the target.
+constexpr double kWidestAim = 0.7;        ///< rad to the side, beyond which the body turns.
+
+constexpr double kGrabbingRange = 0.5;  ///< m ahead of the hips.
+constexpr double kBindContact = 8.0;    ///< N.
+
+bool Travels(const Move& move) { return move.forward != 0.0 || move.left != 0.0; }
+
+/// Walks to make up `gap`, and faces the target.
+void Approach(const Context& context, const Vec3& target, double gap, double slack, Intents& intents,
+              Sightings& sightings) {
+  if (!sightings.face && intents.move.turn == 0.0) sightings.face = target;
+  if (Travels(intents.move) || std::abs(gap) <= slack) return;
+  const Dynamics& model = context.percept.model;
+  const Vec2 way = Rotate(-Yaw(model.Rotation(Body::kPelvis)), (target - model.com()).head<2>());
+  const double top = kApproachSpeed * context.time;
+  const double ahead = std::max(way.normalized().x(), 0.0);
+  intents.move.forward = ahead * std::clamp(kApproachRate / context.time * gap, -0.5 * top, top);
+}
+
+double TimeToGo(const Context& context, int hand, const Stroke& stroke) {
+  constexpr double kUsualAgility = 55.0;
+  const Gains& gains = context.gains;
+  const double slowness = std::sqrt(kUsualAgility / std::max(Agility(context, hand), 10.0));
+  const double time = (stroke.kind == Attack::Kind::kSwing ? gains.cut_time : gains.stab_time) *
+                      slowness / context.time;
+  const double push = 2.0 / Square(time);
+  const double left = std::max(1.0 - stroke.progress, 0.0);
+  return (std::sqrt(Square(stroke.speed) + 2.0 * push * left) - stroke.speed) / push;
+}
+
+/// The target in the chest's frame, when the stroke will get there.
+Vec3 Foreseen(const Context& context, const Chest& chest, const Stroke& stroke) {
+  Vec3 closing = stroke.target_velocity - chest.velocity;
+  closing.z() = stroke.target_velocity.z();  // The chest only bobs.
+  return chest.Local(stroke.target + TimeToGo(context, stroke.hand, stroke) * closing);
+}
+
+void FollowIntent(const Context& context, Fencing& fencing) {
+  const std::optional<Attack>& attack = context.intents.attack;
+  const std::optional<Vec3>& target = context.percept.sightings.attack;
+  const std::optional<int> hand = AttackingHand(context.percept.held, attack.value_or(Attack{}));
+  if (!attack || !target || !hand) {
+    EndStroke(context, fencing);
+    return;
+  }
+  if (fencing.stroke) {
+    const Stroke& old = *fencing.stroke;
+    const bool bends = std::abs(WrapAngle(attack->side - old.side)) < kNewSide &&
+                       (*target - old.target).norm() < kNewTarget * (2.0 - 1.5 * old.progress);
+    if (*hand != old.hand || attack->kind != old.kind || (old.loosed && !bends)) EndStroke(context, fencing);
+  }
+  if (!fencing.stroke) fencing.stroke = Stroke{.kind = attack->kind, .hand = *hand, .target = *target};
+  Stroke& stroke = *fencing.stroke;
+  if (!stroke.loosed) stroke.side = attack->side;
+  stroke.elapsed += context.dt;
+  const Vec3 moved = *target - stroke.target;
+  stroke.target = *target;
+  if (moved.norm() > kTargetJump) {
+    stroke.target_velocity.setZero();
+  } else {
+    stroke.target_velocity +=
+        LagShare(context.dt, kTargetLag) * (moved / context.dt - stroke.target_velocity);
+  }
+}
+
+bool WoundUp(const Context& context, const Chest& chest, const Stroke& stroke,
+             const Wielding& wielding, const StrokePath& path) {
+  const Held& held = context.percept.held[stroke.hand];
+  const Vec3 along(StrikingLength(held, stroke.kind), 0.0, 0.0);
+  const Vec3 actual = chest.Local(held.Placed(context.percept.model) * (held.anchor + along));
+  const double near = context.gains.wound_up;
+  return stroke.elapsed > kLongestWindUp * context.time ||
+         (wielding.following == 0.0 && (wielding.form - path.At(0.0)).norm() < near &&
+          (PoseOf(wielding.form) * along - actual).norm() < near * context.length);
+}
+
+/// Holds the stroke in its wind-up while steps or a charge are bringing the target into range.
+void CloseRange(const Context& context, const Chest& chest, Fencing& fencing, Stroke& stroke,
+                Intents& intents, Sightings& sightings) {
+  const Vec3 target = Foreseen(context, chest, stroke);
+  const bool askew = std::abs(std::atan2(target.y(), target.x())) > kWidestAim;
+  if (stroke.kind == Attack::Kind::kThrow) {
+    stroke.closing = askew && stroke.elapsed < kLongestWait && intents.move.turn == 0.0;
+    if (stroke.closing && !sightings.face) sightings.face = stroke.target;
+    return;
+  }
+  const StrokePath path = PathOf(context, chest, stroke);
+  const Vec2& ranges = path.ranges();
+  const auto level = [&](double range) {
+    return std::sqrt(std::max(Square(range) - Square(target.z()), Square(0.5 * range)));
+  };
+  const double distance = target.head<2>().norm();
+  const double gap = distance - level(std::lerp(ranges[0], ranges[1], 0.6));
+  const Vec3 toward = (stroke.target - chest.origin).normalized();
+  const double charge = toward.dot(chest.velocity - stroke.target_velocity);
+  bool waits = false;
+  if (Travels(context.intents.move)) {
+    waits = charge > kCharging && gap > 0.0 && gap < charge * kLongestWait;
+  } else if (gap < kLongestApproach * context.length) {
+    waits = askew || distance > level(ranges[1]) || distance < level(ranges[0]);
+    stroke.closing |= waits;
+  }
+  if (stroke.closing) Approach(context, stroke.target, gap, 0.05, intents, sightings);
+  if (stroke.loosed || (waits && stroke.elapsed < kLongestWait) ||
+      !WoundUp(context, chest, stroke, fencing.wieldings[stroke.hand], path)) {
+    return;
+  }
+  stroke.loosed = true;
+  stroke.elapsed = 0.0;
+}
+
+/// The force that it leans in with stays a little ahead of what it meets, up to what it can give.
+void LeanIn(const Context& context, double heading, Fencing& fencing, Intents& intents,
+            Sightings& sightings) {
+  const Gains& gains = context.gains;
+  const Holdings& held = context.percept.held;
+  const Vec3 felt = ForceOnHeld(context, kLeft) + ForceOnHeld(context, kRight);
+  const double against = -felt.head<2>().dot(Rotate(heading, Vec2::UnitX()));
+  fencing.resisted += LagShare(context.dt, gains.press_feel) * (against - fencing.resisted);
+  const int side = held[kRight].wields() || !held[kLeft].leads() ? kRight : kLeft;
+  if (!intents.press || fencing.stroke || !held[side].leads()) {
+    fencing.pressing = 0.0;
+    return;
+  }
+  const bool bound = fencing.resisted > kBindContact;
+  const double arms = gains.press_strength * Agility(context, side) * context.body.mass *
+                      context.length;
+  const double wanted =
+      std::min(intents.press->effort * arms,
+               bound ? fencing.resisted + gains.press_lead * context.body.weight() : 0.0);
+  fencing.pressing += LagShare(context.dt, bound ? gains.press_rise : gains.press_feel) *
+                      (std::max(wanted, 0.0) - fencing.pressing);
+
+  const std::optional<Foe>& foe = context.percept.sightings.foe;
+  if (!foe) return;
+  const Dynamics& model = context.percept.model;
+  const double gap = (foe->strong - model.com()).head<2>().norm() - gains.press_range;
+  if (gap < kLongestApproach * context.length) {
+    Approach(context, foe->chest, bound ? 0.0 : std::max(gap, 0.0), 0.0, intents, sightings);
+  }
+}
+
+/// An open hand goes to what it is to grab, to the other's hilt, or in front of the head.
+void SendHands(const Context& context, double heading, Intents& intents, Sightings& sightings) {
+  const Dynamics& model = context.percept.model;
+  const Holdings& held = context.percept.held;
+  for (const int side : {kLeft, kRight}) {
+    if (held[side].role != Hand::Role::kOpen || held[side].helps || sightings.reach[side]) continue;
+    if (const std::optional<Vec3>& grab = sightings.grab[side]) {
+      sightings.reach[side] = *grab;
+      const double gap =
+          (*grab - model.origin()).head<2>().norm() - kGrabbingRange * context.length;
+      const bool carried = held[1 - side].leads() && grab->z() > model.origin().z() - 0.2 &&
+                           gap < 0.3 * context.length;
+      if (!carried && gap < kLongestApproach * context.length) {
+        Approach(context, *grab, std::max(gap, 0.0), 0.08, intents, sightings);
+      }
+    } else if (intents.guard && !held[1 - side].leads()) {
+      const double line = intents.guard->line;
+      const Vec3 ahead(0.3, 0.09 * SideSign(side) + 0.12 * std::sin(line),
+                       0.17 * std::cos(line) - 0.12);
+      sightings.reach[side] = model.Centre(context.body.head) +
+                              context.length * (Turn(heading, Vec3::UnitZ()) * ahead);
+    }
+  }
+}
+
+}  // namespace
+
+bool IsEngaged(const Percept& percept, const Intents& intents, const Fencing& fencing) {
+  return percept.held[kLeft].leads() || percept.held[kRight].leads() || intents.guard ||
+         intents.grab[kLeft] || intents.grab[kRight] || fencing.stroke || fencing.engaged > 0.0 ||
+         fencing.spent;
+}
+
+double StrikingLength(const Held& held, Attack::Kind kind) {
+  const double share = kind == Attack::Kind::kSwing ? held.hilt->sweet_spot : 1.0;
+  return std::max(share * held.hilt->tip - held.anchor.x(), 0.05);
+}
+
+StrokePath PathOf(const Context& context, const Chest& chest, const Stroke& stroke) {
+  const Vec3 target = Foreseen(context, chest, stroke);
+  const double length = StrikingLength(context.percept.held[stroke.hand], stroke.kind);
+  if (stroke.kind == Attack::Kind::kThrust) return StrokePath::Thrust(context.gains, target, length);
+  // From straight below, it comes on the weapon's side.
+  const double side = WrapAngle(-chest.mirror * stroke.side);
+  return StrokePath::Cut(context.gains, target, length, side < -0.99 * kPi ? kPi : side);
+}
+
+void EndStroke(const Context& context, Fencing& fencing) {
+  if (!fencing.stroke) return;
+  const Stroke stroke = *std::exchange(fencing.stroke, std::nullopt);
+  if (!stroke.loosed || stroke.kind == Attack::Kind::kThrow) return;
+  const Gains& gains = context.gains;
+  Wielding& wielding = fencing.wieldings[stroke.hand];
+  wielding.following = gains.follow_time;
+  wielding.stop = wielding.form;
+  wielding.push = 1.0;
+  if (stroke.blocked > 0.0) {
+    wielding.rate.setZero();
+  } else if (stroke.kind == Attack::Kind::kSwing) {
+    // One that is called back early draws in, and so passes short of its target.
+    const double share = std::min(stroke.progress, 1.0);
+    Form& stop = wielding.stop;
+    stop[kHandArc] -= share * gains.follow_arc;
+    stop[kHandRadius] = std::lerp(stop[kHandRadius], gains.follow_radius, share);
+    stop[kTrunkLean] += share * gains.follow_lean;
+    stop[kBladeLag] = std::max(stop[kBladeLag], gains.follow_lag);
+  }
+}
+
+void Engage(const Context& context, const Pace& pace, const Carriage& carriage, Fencing& fencing,
+            Intents& intents, Sightings& sightings) {
+  fencing.spent = false;
+  FollowIntent(context, fencing);
+  if (fencing.stroke) {
+    const Chest chest = ChestFor(context, pace.heading, carriage, fencing.stroke->hand);
+    CloseRange(context, chest, fencing, *fencing.stroke, intents, sightings);
+  }
+  LeanIn(context, pace.heading, fencing, intents, sightings);
+  SendHands(context, pace.heading, intents, sightings);
+
+  const bool follows = std::ranges::any_of(fencing.wieldings, &Wielding::following);
+  const bool busy = fencing.stroke || follows || intents.guard || intents.press;
+  const double change = context.dt / (busy ? 0.05 : -0.5) / context.time;
+  fencing.engaged = std::clamp(fencing.engaged + change, 0.0, 1.0);
+}
+
+}  // namespace thew

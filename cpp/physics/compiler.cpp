@@ -1,0 +1,79 @@
+#include "physics/compiler.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "physics/errors.h"
+#include "physics/mjcf.h"
+#include "physics/prop_mjcf.h"
+
+namespace thew {
+namespace {
+
+[[noreturn]] void ThrowRefusal(const char* cause) {
+  throw SimulationError(Text("MuJoCo refused the model: ", cause));
+}
+
+void Attach(const Model::Prop& prop, mjSpec& whole) {
+  const SpecPointer part = Parse(prop.rigid->mjcf);
+  // Props meet it as they meet the terrain, and what it keeps from colliding stays so.
+  for (mjsElement* each = mjs_firstElement(part.get(), mjOBJ_GEOM); each != nullptr;
+       each = mjs_nextElement(part.get(), each)) {
+    mjsGeom* geom = mjs_asGeom(each);
+    if ((geom->contype | geom->conaffinity) != 0) geom->contype |= kTerrainBit;
+  }
+  while (mjsElement* key = mjs_firstElement(part.get(), mjOBJ_KEY)) mjs_delete(part.get(), key);
+  mjsFrame* frame = mjs_addFrame(mjs_findBody(&whole, "world"), nullptr);
+  Vec3::Map(frame->pos) = prop.rigid->origin;
+  frame->quat[0] = prop.rigid->rotation.w();
+  Vec3::Map(frame->quat + 1) = prop.rigid->rotation.vec();
+  mjs_setDeepCopy(&whole, 1);
+  if (mjs_attach(frame->element, part->element, (prop.name + "/").c_str(), "") == nullptr) {
+    ThrowRefusal(mjs_getError(&whole));
+  }
+}
+
+std::string TextOf(const mjSpec& spec, std::size_t guess) {
+  std::array<char, 1024> error{};
+  std::string text(guess, '\0');
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    const int needed = mj_saveXMLString(&spec, text.data(), static_cast<int>(text.size()),
+                                        error.data(), error.size());
+    if (needed == 0) return text.substr(0, text.find('\0'));
+    text.resize(std::max(needed, 0) + 1);
+  }
+  ThrowRefusal(error.data());
+}
+
+}  // namespace
+
+SpecPointer Parse(const std::string& mjcf) {
+  std::array<char, 1024> error{};
+  SpecPointer spec(mj_parseXMLString(mjcf.c_str(), nullptr, error.data(), error.size()),
+                   mj_deleteSpec);
+  if (!spec) ThrowRefusal(error.data());
+  return spec;
+}
+
+ModelPointer Compile(mjSpec& spec) {
+  ModelPointer model(mj_compile(&spec, nullptr), mj_deleteModel);
+  if (!model) ThrowRefusal(mjs_getError(&spec));
+  return model;
+}
+
+ModelPointer Compile(const Model& model, std::string& mjcf) {
+  mjcf = WriteMjcf(model);
+  const SpecPointer spec = Parse(mjcf);
+  bool attached = false;
+  for (const Model::Prop& prop : model.props) {
+    if (prop.rigid->mobility != Rigid::Mobility::kAttached) continue;
+    Attach(prop, *spec);
+    attached = true;
+  }
+  ModelPointer compiled = Compile(*spec);
+  if (attached) mjcf = TextOf(*spec, 2 * mjcf.size());
+  return compiled;
+}
+
+}  // namespace thew

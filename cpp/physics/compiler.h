@@ -1,0 +1,53 @@
+// From MJCF to a compiled model, and views of MuJoCo's arrays. Only for the physics layer.
+#pragma once
+
+#include <mujoco/mujoco.h>
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "physics/model.h"
+
+namespace thew {
+
+using SpecPointer = std::unique_ptr<mjSpec, void (*)(mjSpec*)>;
+using ModelPointer = std::unique_ptr<mjModel, void (*)(mjModel*)>;
+
+// Each throws SimulationError with MuJoCo's reason.
+SpecPointer Parse(const std::string& mjcf);
+ModelPointer Compile(mjSpec& spec);
+/// Compiles a model with its attached ones.
+/// @param mjcf Takes the text of the whole, which is exact unless something is attached.
+ModelPointer Compile(const Model& model, std::string& mjcf);
+
+using RowMat3 = Eigen::Matrix<double, 3, 3, Eigen::RowMajor>;
+
+inline Eigen::Map<const Vec3> Vec3At(const double* array, std::ptrdiff_t index) {
+  return Eigen::Map<const Vec3>(array + 3 * index);
+}
+
+inline Eigen::Map<const RowMat3> Mat3At(const double* array, std::ptrdiff_t index) {
+  return Eigen::Map<const RowMat3>(array + 9 * index);
+}
+
+inline Vec3 SpinOf(const mjData& data, std::ptrdiff_t body) { return Vec3At(data.cvel, 2 * body); }
+
+/// Of the point of a body that is now at a world position.
+inline Vec3 VelocityOf(const mjModel& model, const mjData& data, std::ptrdiff_t body,
+                       const Vec3& point) {
+  return Vec3At(data.cvel, 2 * body + 1) +
+         SpinOf(data, body).cross(point - Vec3At(data.subtree_com, model.body_rootid[body]));
+}
+
+/// From a point to the box that bounds a geom, or to a plane. Zero or less inside.
+inline double DistanceToBounds(const mjModel& model, const mjData& data, std::ptrdiff_t geom,
+                               const Vec3& point) {
+  const Vec3 own = Mat3At(data.geom_xmat, geom).transpose() * (point - Vec3At(data.geom_xpos, geom));
+  if (model.geom_type[geom] == mjGEOM_PLANE) return own.z();
+  const Vec3 beyond =
+      (own - Vec3At(model.geom_aabb, 2 * geom)).cwiseAbs() - Vec3At(model.geom_aabb, 2 * geom + 1);
+  return beyond.cwiseMax(0.0).norm();
+}
+
+}  // namespace thew

@@ -1,0 +1,240 @@
+// An `Engine`'s props: their bodies, the hands that hold them, their ties and their impacts.
+#include <algorithm>
+#include <utility>
+
+#include "physics/compiler.h"
+#include "physics/engine.h"
+#include "physics/prop_mjcf.h"
+
+namespace thew {
+namespace {
+
+/// kg or kg·m² added to a dof so that nothing can move it. It is added after compiling, or it
+/// would loosen the solver's tolerance, which goes with the mean inertia.
+constexpr double kImmovable = 1e9;
+constexpr double kLockedTurn = 1e6;  ///< Times a prop's own inertia.
+
+constexpr double kSlowestBounce = 0.3;  ///< m/s.
+
+int Named(const mjModel& model, mjtObj kind, const std::string& name) {
+  return mj_name2id(&model, kind, name.c_str());
+}
+
+void SetUpDofs(const Rigid& rigid, int first_dof, mjModel& model) {
+  for (int k = 0; k < kRootDofs; ++k) {
+    const double inertia = k < 3 ? rigid.mass : rigid.inertia(k - 3, k - 3);
+    double added = kImmovable;
+    if (rigid.mobility == Rigid::Mobility::kDynamic) {
+      added = k >= 3 && rigid.locked[k - 3] ? kLockedTurn * rigid.inertia.trace() : 0.0;
+      model.dof_damping[first_dof + k] = inertia * (k < 3 ? rigid.damping : rigid.spin_damping);
+    }
+    model.dof_armature[first_dof + k] += added;
+    model.dof_M0[first_dof + k] += added;
+  }
+}
+
+/// Adds the generalised force of one constraint row.
+void AddRow(const mjModel& model, const mjData& data, std::ptrdiff_t row, Vector& sum) {
+  const double force = data.efc_force[row];
+  if (mj_isSparse(&model) == 0) {
+    sum += force * Vector::Map(data.efc_J + row * model.nv, model.nv);
+    return;
+  }
+  for (int k = 0, at = data.efc_J_rowadr[row]; k < data.efc_J_rownnz[row]; ++k, ++at) {
+    sum[data.efc_J_colind[at]] += force * data.efc_J[at];
+  }
+}
+
+int SignatureOf(int first, int second) {
+  return (std::min(first, second) << 16) + std::max(first, second);
+}
+
+}  // namespace
+
+// Props come after the trees and the terrain that moves, and attached models after all the others.
+void Engine::IndexProps(const Model& model, Span next) {
+  props_.resize(model.props.size());
+  restitutions_.assign(model_->ngeom, 0.0);
+  std::vector roles(model_->nbody, Sweep::Role::kOther);
+  for (const bool attached : {false, true}) {
+    for (int i = 0; i < std::ssize(model.props); ++i) {
+      const Rigid& rigid = *model.props[i].rigid;
+      if (attached != (rigid.mobility == Rigid::Mobility::kAttached)) continue;
+      next.name = model.props[i].name;
+      next.position_count = rigid.position_count;
+      next.signs.setOnes(rigid.dof_count);
+      props_[i] = next;
+      for (int k = 0; k < rigid.body_count(); ++k) {
+        link_of_body_[next.first_body + k] = {.link = k, .prop = i};
+        roles[next.first_body + k] =
+            rigid.mobility == Rigid::Mobility::kTrigger ? Sweep::Role::kTrigger : Sweep::Role::kProp;
+      }
+      for (int k = 0; k < std::ssize(rigid.pieces); ++k) {
+        restitutions_[model_->body_geomadr[next.first_body] + k] =
+            rigid.pieces[k].material.restitution;
+      }
+      if (!attached && rigid.dof_count > 0) SetUpDofs(rigid, next.first_dof, *model_);
+      next.first_body += rigid.body_count();
+      next.first_position += rigid.position_count;
+      next.first_dof += rigid.dof_count;
+    }
+  }
+  sweep_ = Sweep(*model_, roles);
+  hold_forces_.setZero(model_->nv);
+  row_forces_.setZero(model_->nv);
+}
+
+void Engine::IndexTies(const Model& model) {
+  for (std::size_t i = 0; i < model.ties.size(); ++i) {
+    ties_.push_back({.tie = model.ties[i],
+                     .equality = Named(*model_, mjOBJ_EQUALITY, InnerName("tie", i)),
+                     .tendon = Named(*model_, mjOBJ_TENDON, InnerName("line", i)),
+                     .sites = {Named(*model_, mjOBJ_SITE, InnerName("end", i, 0)),
+                               Named(*model_, mjOBJ_SITE, InnerName("end", i, 1))}});
+  }
+  for (std::size_t tree = 0; tree < model.trees.size(); ++tree) {
+    for (const int link : model.trees[tree].hands) {
+      const int body = trees_[tree].first_body + link;
+      const int signature = SignatureOf(model_->body_parentid[body], body);
+      hands_.push_back({.weld = Named(*model_, mjOBJ_EQUALITY, InnerName("hold", hands_.size())),
+                        .idle_signature = signature,
+                        .signature = signature});
+    }
+  }
+}
+
+Motion Engine::RestMotion(int prop) const {
+  const Span& span = props_[prop];
+  return {.position = Vector::Map(model_->qpos0 + span.first_position, span.position_count),
+          .velocity = Vector::Zero(span.signs.size()),
+          .warm_start = Vector::Zero(span.signs.size())};
+}
+
+void Engine::SetHold(int tree, int side, const Hold& hold) {
+  HandSlot& slot = hands_[2 * tree + side];
+  if (slot.weld < 0 || hold == slot.hold) return;
+  slot.hold = hold;
+  stale_ = true;
+  const int body = trees_[tree].first_body + hold.link;
+  const int prop = hold.prop >= 0 ? props_[hold.prop].first_body : -1;
+
+  const std::span excluded(model_->exclude_signature, model_->nexclude);
+  const int signature = prop >= 0 ? SignatureOf(body, prop) : slot.idle_signature;
+  *std::ranges::find(excluded, std::exchange(slot.signature, signature)) = signature;
+  std::ranges::sort(excluded);
+
+  for (const bool weld : {true, false}) {
+    const std::ptrdiff_t id = slot.weld + (weld ? 0 : 1);
+    const bool active = hold.kind == (weld ? Hold::Kind::kFirm : Hold::Kind::kPinned);
+    model_->eq_active0[id] = data_->eq_active[id] = active;
+    if (!active) continue;
+    model_->eq_obj1id[id] = body;
+    model_->eq_obj2id[id] = prop;
+    double* numbers = model_->eq_data + mjNEQDATA * id;
+    Vec3::Map(numbers) = weld ? hold.anchor : hold.palm;
+    Vec3::Map(numbers + 3) = weld ? hold.palm : hold.anchor;
+    numbers[6] = hold.turn.w();
+    Vec3::Map(numbers + 7) = hold.turn.vec();
+  }
+}
+
+void Engine::SetTie(int index, bool intact) {
+  TieSlot& slot = ties_[index];
+  if (std::exchange(slot.intact, intact) == intact) return;
+  stale_ = true;
+  if (slot.tie.kind == Tie::Kind::kRope) {
+    model_->tendon_limited[slot.tendon] = intact;
+  } else if (slot.tie.kind == Tie::Kind::kSpring) {
+    model_->tendon_stiffness[slot.tendon] = intact ? slot.tie.stiffness : 0.0;
+    model_->tendon_damping[slot.tendon] = intact ? slot.tie.damping : 0.0;
+  } else {
+    for (int k = 0; k < slot.equality_count(); ++k) {
+      model_->eq_active0[slot.equality + k] = data_->eq_active[slot.equality + k] = intact;
+    }
+  }
+}
+
+void Engine::Refresh() {
+  if (std::exchange(stale_, false)) Run(mj_step1);
+}
+
+std::array<Vec3, 2> Engine::TieEnds(int index) const {
+  const TieSlot& slot = ties_[index];
+  return {Vec3At(data_->site_xpos, slot.sites[0]), Vec3At(data_->site_xpos, slot.sites[1])};
+}
+
+Vec6 Engine::HeldWrench(int tree) const { return trees_[tree].held; }
+
+double Engine::SafeStep(double left) {
+  double safe = left;
+  if (!props_.empty()) Run([&] { safe = sweep_.SafeStep(*model_, *data_, left); });
+  return safe < left ? std::min(safe, 0.5 * left) : left;  // So that no sliver is left.
+}
+
+// MuJoCo's contacts are soft over some milliseconds, in which a fast blade would be through. So
+// each of a prop's is asked to lose its closing speed in this one step, however short. Its stiffness
+// is left alone: a spring that followed the step would turn a hair of overlap into energy.
+void Engine::FirmUpImpacts(double step) {
+  for (const mjContact& contact : std::span(data_->contact, data_->ncon)) {
+    const int row = contact.efc_address;
+    const auto is_prop = [&](int side) {
+      return link_of_body_[model_->geom_bodyid[contact.geom[side]]].prop >= 0;
+    };
+    if (row < 0 || data_->efc_vel[row] >= 0.0 || !(is_prop(0) || is_prop(1))) continue;
+    double change = -data_->efc_vel[row];
+    if (change > kSlowestBounce) {
+      change *= 1.0 + std::max(restitutions_[contact.geom[0]], restitutions_[contact.geom[1]]);
+      // Asked for more than friction can give, the solver would lift the contact to get it.
+      if (contact.dim > 1) {
+        Vec2::Map(data_->efc_aref + row + 1) =
+            -ClampLength(Vec2(data_->efc_vel + row + 1), contact.friction[0] * change) / step;
+      }
+    }
+    data_->efc_aref[row] = std::max(data_->efc_aref[row], change / step);
+  }
+}
+
+void Engine::CollectHolds() {
+  hold_forces_.setZero();
+  for (HandSlot& slot : hands_) {
+    slot.wrench.setZero();
+    if (slot.hold.kind == Hold::Kind::kOpen) continue;
+    const int id = slot.weld + (slot.hold.kind == Hold::Kind::kFirm ? 0 : 1);
+    row_forces_.setZero();
+    for (int row = 0; row < data_->ne; ++row) {
+      if (data_->efc_id[row] == id) AddRow(*model_, *data_, row, row_forces_);
+    }
+    hold_forces_ += row_forces_;
+    const Span& prop = props_[slot.hold.prop];
+    const Mat3 axes = Mat3At(data_->xmat, prop.first_body);
+    const Vec6 rows = row_forces_.segment<kRootDofs>(prop.first_dof);
+    slot.wrench = Shifted(Spatial(axes * rows.tail<3>(), rows.head<3>()), axes * slot.hold.anchor);
+  }
+  for (Span& tree : trees_) {
+    tree.held = RootWrench(tree, hold_forces_.segment<kRootDofs>(tree.first_dof));
+  }
+}
+
+void Engine::CollectTies() {
+  for (TieSlot& slot : ties_) {
+    Vec3 force = Vec3::Zero();
+    const Tie& tie = slot.tie;
+    if (slot.intact && tie.kind == Tie::Kind::kSpring) {
+      force.x() = tie.stiffness * (data_->ten_length[slot.tendon] - tie.length) +
+                  tie.damping * data_->ten_velocity[slot.tendon];
+    }
+    for (int row = 0, first = 0; row < data_->ne + data_->nf + data_->nl; ++row) {
+      const int id = data_->efc_id[row];
+      if (row > 0 && id != data_->efc_id[row - 1]) first = row;
+      if (data_->efc_type[row] == mjCNSTR_LIMIT_TENDON && id == slot.tendon) {
+        force.x() = data_->efc_force[row];
+      } else if (row < data_->ne && slot.equality >= 0 && id >= slot.equality &&
+                 id < slot.equality + slot.equality_count() && row - first < 3) {
+        force[row - first] += data_->efc_force[row];
+      }
+    }
+    slot.force = force.norm();
+  }
+}
+
+}  // namespace thew

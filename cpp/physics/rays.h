@@ -1,0 +1,15 @@
+// Where a ray meets one shape.
+#pragma once
+
+#include "physics/math.h"
+
+struct mjModel_;  // NOLINT(readability-identifier-naming): MuJoCo's name.
+struct mjData_;   // NOLINT(readability-identifier-naming)
+
+namespace thew {
+
+/// How far along a unit direction the ray meets a geom, or -1.
+double RayDistance(const mjModel_& model, const mjData_& data, int geom, const Vec3& origin,
+                   const Vec3& direction, Vec3& normal);
+
+}  // namespace thew

@@ -1,0 +1,79 @@
+#include "sim/prop_channels.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "world/present.h"
+
+namespace thew {
+namespace {
+
+constexpr int kFixedPropColumns = 27;
+
+}  // namespace
+
+std::vector<Column> PropColumns(const Rigid& rigid) {
+  return {
+      {"position", {3}, "m", "Centre of mass; of an attached model, its first body's."},
+      {"orientation", {4}, "", "Quaternion: w, x, y, z."},
+      {"velocity", {3}, "m/s", "Of the centre of mass."},
+      {"spin", {3}, "rad/s", "Angular velocity."},
+      {"origin", {3}, "m", "Of its own frame. A weapon's is where its first hand goes."},
+      {"tip", {3}, "m", "A weapon's point; NaN for anything else."},
+      {"tip_velocity", {3}, "m/s", "Its velocity."},
+      {"contact_force", {3}, "N", "From all that touches it but the hands, over the last tick."},
+      {"kinetic_energy", {}, "J", "NaN for an attached model, and 0 for what is not dynamic."},
+      {"held", {}, "", "Whether a hand holds it."},
+      {"positions", {rigid.body_count(), 3}, "m", "The centre of mass of each of its bodies."},
+      {"qpos", {rigid.position_count}, "", "Its part of MuJoCo's qpos."},
+      {"qvel", {rigid.dof_count}, "", "Likewise of qvel."},
+  };
+}
+
+std::vector<Column> JointColumns() {
+  return {{"force", {}, "N", "The size of the force that it bore over the last tick."},
+          {"stretch", {}, "m", "How much further apart its ends are than at rest."},
+          {"broken", {}, "", "Whether it has broken."},
+          {"ends", {2, 3}, "m", "Where its two ends are."}};
+}
+
+int PropFrameSize(const Rigid& rigid) {
+  return kFixedPropColumns + 3 * rigid.body_count() + rigid.position_count + rigid.dof_count;
+}
+
+void WritePropFrame(const World& world, int index, std::span<double> frame) {
+  constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
+  const Engine& engine = world.engine();
+  const Prop& prop = world.scene().props[index];
+  const Rigid& rigid = *prop.rigid;
+  const PropState& state = world.state().props[index];
+  const LinkId id{.prop = index};
+  const Frame own = FrameOfProp(world.scene(), engine, index);
+  const Quat quat(own.rotation);
+  const Vec3 velocity = engine.Velocity(id, engine.Centre(id));
+  const Vec3 spin = own.rotation.transpose() * engine.Spin(id);
+  const Vec3 tip = prop.hilt && !prop.hilt->is_shield() ? own * (prop.hilt->tip * Vec3::UnitX())
+                                                        : Vec3::Constant(kNone);
+  double energy = rigid.mobility == Rigid::Mobility::kAttached ? kNone : 0.0;
+  if (rigid.mobility == Rigid::Mobility::kDynamic) {
+    energy = 0.5 * (rigid.mass * velocity.squaredNorm() + spin.dot(rigid.inertia * spin));
+  }
+
+  auto out = frame.begin();
+  const auto put = [&](const auto&... parts) { ((out = std::ranges::copy(parts, out).out), ...); };
+  put(engine.Centre(id), Eigen::Vector4d(quat.w(), quat.x(), quat.y(), quat.z()), velocity,
+      engine.Spin(id), own.origin, tip, engine.Velocity(id, tip), state.force,
+      Vec2(energy, HolderOf(world.state(), prop.id) ? 1.0 : 0.0));
+  for (int body = 0; body < rigid.body_count(); ++body) put(engine.Centre({.link = body, .prop = index}));
+  put(state.motion.position, state.motion.velocity);
+}
+
+void WriteJointFrame(const World& world, int index, std::span<double> frame) {
+  const TieState& state = world.state().ties[index];
+  const auto [first, second] = world.engine().TieEnds(index);
+  const double stretch = (second - first).norm() - world.scene().joints[index].tie.length;
+  Vector::Map(frame.data(), kJointFrameSize) << state.force, stretch, state.broken ? 1.0 : 0.0,
+      first, second;
+}
+
+}  // namespace thew

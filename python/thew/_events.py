@@ -1,0 +1,113 @@
+"""The core's events, with names in place of their numbers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from thew._checks import Json
+from thew._designs import Design, PropDesign
+from thew._scene import Entrance, Scene
+from thew._terrain import surfaces_of
+
+#: For each kind, the names of its vector and its figures, and then those of its parties.
+_KINDS = {
+    "step": ("position length", ""),
+    "fall": ("position speed", ""),
+    "push": ("force duration", ""),
+    "stagger": ("position speed", ""),
+    "knockback": ("velocity speed", ""),
+    "slip": ("position needed friction surface", ""),
+    "jump": ("velocity height", ""),
+    "landing": ("position speed flight", ""),
+    "injury": ("position severity", ""),
+    "swing": ("position speed", "body"),
+    "thrust": ("position speed", "body"),
+    "throw": ("velocity speed", "body"),
+    "grab": ("position", "body"),
+    "drop": ("position", "body"),
+    "disarm": ("position load", "body"),
+    "parry": ("position yielded", "body other"),
+    "guard_collapse": ("position yielded", "body other"),
+    "bind": ("position force", "body other"),
+    "near_miss": ("position gap", "body other"),
+    "hit": ("position impulse closing_speed sliding_speed energy", "body other"),
+    "lapse": ("position reason", ""),
+    "knockout": ("position", ""),
+    "break": ("position force", ""),
+    "enter": ("position", "trigger"),
+    "leave": ("position", "trigger"),
+}
+_PARTS = {-1: "segment", -2: "edge", -3: "point", -4: "flat", -5: "terrain"}
+_LAPSES = ["its hands held nothing for it", "its target had gone"]
+
+Known = Mapping[int, Entrance | Design]
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened. Its own figures can also be read as attributes.
+
+    If no character is involved, `character` is the name of the prop or the joint.
+    """
+
+    time: float
+    kind: str
+    character: str
+    segment: str | None
+    figures: dict[str, Any]
+
+    @classmethod
+    def _from_json(cls, stored: Json) -> Self:
+        figures = {k: tuple(v) if np.ndim(v) else v for k, v in stored["figures"].items()}
+        return cls(**{**stored, "figures": figures})
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return vars(self)["figures"][name]
+        except KeyError:
+            raise AttributeError(f"this event has no figure {name!r}") from None
+
+
+def plain_event(time: float, kind: str, name: str, segment: str | None, figures: Json) -> Json:
+    return {"time": time, "kind": kind, "character": name, "segment": segment, "figures": figures}
+
+
+def _bodies(owner: Entrance | Design) -> list[str]:
+    if isinstance(owner, Entrance):
+        return owner.build._body().segment_names
+    return owner.rigid.bodies if isinstance(owner, PropDesign) else []
+
+
+def body_name(known: Known, who: int, link: int) -> str:
+    """Such as "bob/head", "ada/weapon", "post" or "terrain"."""
+    if who < 0:
+        return "terrain"
+    bodies = _bodies(known[who])
+    return known[who].name + (f"/{bodies[link]}" if bodies else "")
+
+
+def _part_name(known: Known, who: int, part: int) -> str:
+    owner = known.get(who)
+    if part < 0 or not isinstance(owner, PropDesign):
+        return _PARTS[part]
+    return owner.part_names[part] if part < len(owner.part_names) else "body"
+
+
+def event_json(native: tuple[Any, ...], known: Known, scene: Scene) -> Json:
+    kind, time, who, link, vector, values, parties = native
+    names, roles = (text.split() for text in _KINDS[kind])
+    figures = dict(zip(names, [vector, *values], strict=False))
+    for role, (party, party_link, _) in zip(roles, parties, strict=False):
+        figures[role] = body_name(known, party, party_link)
+    if kind == "hit":
+        for role, (party, _, part) in zip(["part", "other_part"], parties, strict=True):
+            figures[role] = _part_name(known, party, part)
+    elif kind == "slip":
+        surface = surfaces_of(scene.ground, scene.terrain)[int(figures["surface"])]
+        figures["surface"] = surface._label
+    elif kind == "lapse":
+        figures["reason"] = _LAPSES[int(figures["reason"])]
+    bodies = _bodies(known[who])
+    return plain_event(time, kind, known[who].name, bodies[link] if bodies else None, figures)
