@@ -62,6 +62,7 @@ prove: build .venv/dev-installed
 	$(BIN)/thew prove balance -o experiments/results/balance.json
 	$(BIN)/thew prove scripting -o experiments/results/scripting.json
 	$(BIN)/thew prove locomotion -o experiments/results/locomotion.json --plot docs/images/locomotion.png
+	$(BIN)/thew prove combat -o experiments/results/combat.json --plot docs/images/combat.png
 
 clean:
 	rm -rf .venv build

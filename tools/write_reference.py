@@ -54,7 +54,7 @@ def axes() -> Iterable[Sequence[object]]:
 
 
 def page() -> str:
-    kinds = (thew.Build, thew.Controller, thew.Surface)
+    kinds = (thew.Build, thew.Controller, thew.Surface, thew.Material)
     sections = [
         "# Reference\n\n`python tools/write_reference.py` writes this page from the core's tables.",
         table(
@@ -67,9 +67,34 @@ def page() -> str:
                 for n, shape, unit, text, _ in core.channels(HUMAN)
             ),
         ),
+        table(
+            "Props",
+            "Attributes of `sim.props[name]` and `run.props[name]`, and then of the joints.",
+            "Name, Unit, Meaning",
+            (
+                [f"`{n}`", unit, text]
+                for n, _, unit, text in thew.Weapon()._native()[0].columns() + core.joint_columns()
+            ),
+        ),
         table("Presets", "", "Kind, Name, Sets", (row for k in kinds for row in presets(k))),
         fields("Scene", "scene"),
         fields("Surface", "surface"),
+        fields("Material", "material"),
+        fields("Weapon", "weapon"),
+        table(
+            "Weapon presets",
+            "The balance is from the first hand.",
+            "Name, Hold, Hands, Mass (kg), Length (m), Balance (m)",
+            (
+                [
+                    f"`{name}`",
+                    w.hold,
+                    w.hands,
+                    *(round(x, 2) for x in (w.mass, w.length, w.balance)),
+                ]
+                for name, w in ((name, thew.Weapon(name)) for name in thew.Weapon.presets())
+            ),
+        ),
         fields("Build", "build"),
         fields("Joint overrides", "joint"),
         fields("Muscle overrides", "muscle"),

@@ -83,17 +83,29 @@ void BindControl(py::module_& module) {
            })
       .def("set_attack",
            [](Intents& intents, int kind, const Target& target, double side, double effort) {
-             Require(kind >= 0 && kind <= static_cast<int>(Attack::Kind::kThrow), "there is no such attack");
+             Require(kind >= 0 && kind <= static_cast<int>(Attack::Kind::kThrow),
+                     "there is no such attack");
              intents.attack = {static_cast<Attack::Kind>(kind), target, side, effort};
            })
       .def("release_attack",
            [](Intents& intents, int kind) {
-             if (intents.attack && static_cast<int>(intents.attack->kind) == kind) intents.attack.reset();
+             if (intents.attack && static_cast<int>(intents.attack->kind) == kind)
+               intents.attack.reset();
            })
-      .def("set_guard", [](Intents& intents, std::optional<double> line) { intents.guard = line ? std::optional(Guard{*line}) : std::nullopt; })
-      .def("set_press", [](Intents& intents, std::optional<double> effort) { intents.press = effort ? std::optional(Press{*effort}) : std::nullopt; })
-      .def("set_grab", [](Intents& intents, bool right, const std::optional<Target>& t) { intents.grab[right ? kRight : kLeft] = t; })
-      .def("set_drop", [](Intents& intents, bool right, bool drop) { intents.drop[right ? kRight : kLeft] = drop; })
+      .def("set_guard",
+           [](Intents& intents, std::optional<double> line) {
+             intents.guard = line ? std::optional(Guard{*line}) : std::nullopt;
+           })
+      .def("set_press",
+           [](Intents& intents, std::optional<double> effort) {
+             intents.press = effort ? std::optional(Press{*effort}) : std::nullopt;
+           })
+      .def("set_grab",
+           [](Intents& intents, bool right, const std::optional<Target>& t) {
+             intents.grab[right ? kRight : kLeft] = t;
+           })
+      .def("set_drop", [](Intents& intents, bool right,
+                          bool drop) { intents.drop[right ? kRight : kLeft] = drop; })
       .def("set_limp", [](Intents& intents, bool limp) { intents.limp = limp; });
 }
 

@@ -23,17 +23,24 @@ Enum EnumOf(int index, Enum last) {
 
 Piece MakePiece(int kind, const Vec3& size, std::vector<Vec3> vertices, const Vec3& position,
                 const Wxyz& rotation, const Fields& material, bool blade) {
-  return {EnumOf(kind, Piece::Kind::kConvex), size, std::move(vertices), position, QuatOf(rotation),
-          FromFields<Material>(material, "material"), blade};
+  return {EnumOf(kind, Piece::Kind::kConvex),
+          size,
+          std::move(vertices),
+          position,
+          QuatOf(rotation),
+          FromFields<Material>(material, "material"),
+          blade};
 }
 
 /// @param rates Its damping, spin damping and gravity scale.
-std::shared_ptr<Rigid> MakeRigid(int mobility, std::vector<Piece> pieces, std::string mjcf, double mass,
-                                 const Vec3& origin, const Wxyz& rotation, const Vec3& rates,
-                                 std::array<bool, 3> locked, std::string layer, std::vector<std::string> ignores) {
-  auto rigid = std::make_shared<Rigid>(
-      Rigid{EnumOf(mobility, Rigid::Mobility::kAttached), std::move(pieces), std::move(mjcf), origin,
-            QuatOf(rotation), rates[0], rates[1], rates[2], locked, std::move(layer), std::move(ignores)});
+std::shared_ptr<Rigid> MakeRigid(int mobility, std::vector<Piece> pieces, std::string mjcf,
+                                 double mass, const Vec3& origin, const Wxyz& rotation,
+                                 const Vec3& rates, std::array<bool, 3> locked, std::string layer,
+                                 std::vector<std::string> ignores) {
+  auto rigid =
+      std::make_shared<Rigid>(Rigid{EnumOf(mobility, Rigid::Mobility::kAttached), std::move(pieces),
+                                    std::move(mjcf), origin, QuatOf(rotation), rates[0], rates[1],
+                                    rates[2], locked, std::move(layer), std::move(ignores)});
   rigid->Finish(mass);
   return rigid;
 }
@@ -46,10 +53,13 @@ std::shared_ptr<Hilt> MakeHilt(int kind, const Fields& fields, const Rigid& rigi
 }
 
 /// @param figures Its length, stiffness, damping and breaking force.
-Joint MakeJoint(int id, std::string name, int kind, std::array<int, 2> props, const std::array<Vec3, 2>& anchors,
-                const Vec3& axis, const Eigen::Vector4d& figures) {
-  return {id, std::move(name),
-          {EnumOf(kind, Tie::Kind::kFixed), props, anchors, axis.normalized(), figures[0], figures[1], figures[2], figures[3]}};
+Joint MakeJoint(int id, std::string name, int kind, std::array<int, 2> props,
+                const std::array<Vec3, 2>& anchors, const Vec3& axis,
+                const Eigen::Vector4d& figures) {
+  return {id,
+          std::move(name),
+          {EnumOf(kind, Tie::Kind::kFixed), props, anchors, axis.normalized(), figures[0],
+           figures[1], figures[2], figures[3]}};
 }
 
 py::list Described(const std::vector<Column>& columns) {
@@ -84,7 +94,8 @@ py::list Raycast(Simulation& simulation, const Vec3& origin, const Vec3& directi
   Require(origin.allFinite() && std::abs(direction.norm() - 1.0) < 1e-6, "there is no such ray");
   py::list hits;
   for (const RayHit& hit : simulation.world().engine().Raycast(origin, direction, reach)) {
-    hits.append(py::make_tuple(Named(simulation.world().scene(), hit.link), hit.distance, hit.normal));
+    hits.append(
+        py::make_tuple(Named(simulation.world().scene(), hit.link), hit.distance, hit.normal));
   }
   return hits;
 }
@@ -114,9 +125,10 @@ void BindProps(py::module_& module, py::class_<Shared>& simulation) {
       .def("columns", [](const Rigid& rigid) { return Described(PropColumns(rigid)); });
   py::class_<Hilt, std::shared_ptr<Hilt>>(module, "Hilt").def(py::init(&MakeHilt));
   py::class_<Prop>(module, "Prop")
-      .def(py::init([](int id, std::string name, std::shared_ptr<Rigid> rigid, std::shared_ptr<Hilt> hilt) {
-        return Prop{id, std::move(name), std::move(rigid), std::move(hilt)};
-      }));
+      .def(py::init(
+          [](int id, std::string name, std::shared_ptr<Rigid> rigid, std::shared_ptr<Hilt> hilt) {
+            return Prop{id, std::move(name), std::move(rigid), std::move(hilt)};
+          }));
   py::class_<Joint>(module, "Joint").def(py::init(&MakeJoint));
   module.def("joint_columns", [] { return Described(JointColumns()); });
   simulation.def("read_thing", Method(ReadThing))

@@ -33,7 +33,8 @@ void Add(Simulation& simulation, const std::vector<Newcomer>& newcomers,
          const std::vector<std::tuple<Prop, Vec3, Vec3>>& props, const std::vector<Joint>& joints) {
   std::vector<Entrance> entrances;
   entrances.reserve(newcomers.size());
-  for (const auto& [character, start, equipment] : newcomers) entrances.push_back({character, start, equipment});
+  for (const auto& [character, start, equipment] : newcomers)
+    entrances.push_back({character, start, equipment});
   std::vector<Arrival> arrivals;
   arrivals.reserve(props.size());
   for (const auto& [prop, velocity, spin] : props) arrivals.push_back({prop, velocity, spin});
@@ -75,9 +76,9 @@ py::tuple Save(Simulation& simulation) {
   return py::make_tuple(flat.names, flat.sizes, ToArray(std::move(flat.values), {count}), hash);
 }
 
-void Restore(Simulation& simulation, std::vector<Character> characters, std::vector<Prop> props, std::vector<Joint> joints,
-             std::vector<std::string> names, std::vector<int> sizes, const Array& values,
-             bool with_memory) {
+void Restore(Simulation& simulation, std::vector<Character> characters, std::vector<Prop> props,
+             std::vector<Joint> joints, std::vector<std::string> names, std::vector<int> sizes,
+             const Array& values, bool with_memory) {
   const FlatState flat{.names = std::move(names),
                        .sizes = std::move(sizes),
                        .values = {values.data(), values.data() + values.size()}};
@@ -86,7 +87,10 @@ void Restore(Simulation& simulation, std::vector<Character> characters, std::vec
 
 py::list Listed(std::span<const Event> events) {
   static constexpr auto kKinds = std::to_array(
-      {"step", "fall", "push", "stagger", "knockback", "slip", "jump", "landing", "injury", "swing", "thrust", "throw", "grab", "drop", "disarm", "parry", "guard_collapse", "bind", "near_miss", "hit", "lapse", "knockout", "break", "enter", "leave"});
+      {"step",     "fall",   "push",           "stagger", "knockback", "slip", "jump",
+       "landing",  "injury", "swing",          "thrust",  "throw",     "grab", "drop",
+       "disarm",   "parry",  "guard_collapse", "bind",    "near_miss", "hit",  "lapse",
+       "knockout", "break",  "enter",          "leave"});
   static_assert(kKinds.size() == static_cast<std::size_t>(Event::Kind::kLeave) + 1);
   const auto party = [](const Party& p) { return py::make_tuple(p.id, p.link, p.part); };
   py::list listed;

@@ -42,6 +42,12 @@ struct Leg {
     return std::sqrt(Square(thigh_length) + Square(shin_length) +
                      2.0 * thigh_length * shin_length * std::cos(bend));
   }
+  /// The reverse.
+  [[nodiscard]] double Bend(double length) const {
+    const double cosine = (Square(length) - Square(thigh_length) - Square(shin_length)) /
+                          (2.0 * thigh_length * shin_length);
+    return std::acos(std::clamp(cosine, -1.0, 1.0));
+  }
 };
 
 struct Arm {

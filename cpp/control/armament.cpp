@@ -8,14 +8,15 @@ namespace thew {
 void Armament::Plan(const Context& context, double footing, double heading,
                     const Carriage& carriage, Fencing& fencing, Objectives& objectives) {
   const Holdings& held = context.percept.held;
-  drive_ = {.share = fencing.engaged};
+  drive_ = {.share = fencing.engaged *
+                     std::lerp(1.0, context.gains.charge_gain_share, carriage.running)};
   busy_ = {};
   double strayed = 0.0;
   for (const int side : {kLeft, kRight}) {
     const bool attacks = fencing.stroke && fencing.stroke->hand == side;
     const bool strikes = attacks && fencing.stroke && fencing.stroke->loosed;
-    const bool free = held[side].leads() && footing > 0.0 &&
-                      (attacks || !context.percept.sightings.reach[side]);
+    const bool free =
+        held[side].leads() && footing > 0.0 && (attacks || !context.percept.sightings.reach[side]);
     const bool throws = attacks && fencing.stroke && fencing.stroke->kind == Attack::Kind::kThrow;
     busy_[side] = free && (throws || held[side].hilt != nullptr);
     if (busy_[side]) {
@@ -41,6 +42,9 @@ void Armament::Plan(const Context& context, double footing, double heading,
       PlanWeaponClearance(context, side, strikes, objectives);
     }
   }
+  // A run has little balance to spare.
+  const double spared = std::lerp(1.0, context.gains.charge_trunk_share, carriage.running);
+  for (Vec2* part : {&drive_.angles, &drive_.rates, &drive_.accelerations}) *part *= spared;
   for (const int side : {kLeft, kRight}) {
     if (held[side].helps && held[1 - side].wields() &&
         (held[side].role == Hand::Role::kHelps || busy_[1 - side])) {

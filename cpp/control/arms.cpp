@@ -150,14 +150,15 @@ void PlanBrace(const Context& context, int side, double share, Objectives& objec
   if (context.percept.feeling.ground_force(arm.hand, 2) <= 0.0) return;
   const double press = std::clamp(-velocity.z() / context.time, 0.0, kMostPress);
   objectives.purchases.push_back({.link = arm.hand,
-                                .point = model.Centre(arm.hand),
-                                .force = share * press * context.body.weight() * Vec3::UnitZ()});
+                                  .point = model.Centre(arm.hand),
+                                  .force = share * press * context.body.weight() * Vec3::UnitZ()});
 }
 
 }  // namespace
 
 void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan,
-              const Carriage& carriage, std::array<bool, 2> busy, Reaching& reaching, Objectives& objectives) {
+              const Carriage& carriage, std::array<bool, 2> busy, Reaching& reaching,
+              Objectives& objectives) {
   const Dynamics& model = context.percept.model;
   const int chest = context.body.chest;
   const bool falls =

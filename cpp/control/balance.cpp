@@ -18,6 +18,8 @@ constexpr double kToeShare = 0.7;  ///< Of the toes, that is counted on once the
 /// Only a push harder than that is expected to go on.
 constexpr double kHeldLean = 0.17;
 
+constexpr double kRearFootShare = 0.35;  ///< Of the way between the feet, from the middle.
+
 constexpr double kHeightLag = 0.04;  ///< s. It smooths the change from one stair to the next.
 constexpr double kStrideLag = 0.3;   ///< s.
 
@@ -112,10 +114,17 @@ Balance MeasureBalance(const Context& context, const Vector& outside, const Stan
   memory.lean = ClampLength(memory.lean + share * (early - memory.lean), steady.norm());
   if (!stance.press.isZero(0.0)) {
     const Vec2 along = stance.press.normalized();
-    const double chest = ground.HeightOf(model.Centre(body.chest));
-    const double wanted = std::min(stance.press.norm() * chest / (model.mass() * gravity), most_lean);
+    const double level = ground.HeightOf(model.Pivot(body.head));
+    const double wanted =
+        std::min(stance.press.norm() * level / (model.mass() * gravity), most_lean);
     memory.lean -= along * (wanted + along.dot(memory.lean));
     early = memory.lean;
+    // Towards the rear foot, if one is behind.
+    const Vec2 feet = balance.feet[kLeft].place() - balance.feet[kRight].place();
+    const double stagger = std::abs(feet.dot(along));
+    const double share_of_way =
+        std::min(std::min(wanted, gains.press_heel) / std::max(stagger, 1e-3), kRearFootShare);
+    balance.set_back = -std::copysign(share_of_way, feet.dot(along)) * feet;
   }
   // Ground that gathers speed under it is like such a force.
   const Vec3 hauled =

@@ -49,6 +49,7 @@ struct Balance {
   double omega = 0.0;       ///< The pendulum's frequency, rad/s.
   Vec2 capture_point;       ///< Where the pressure would have to be for the body to come to rest.
   Vec2 capture_drift;       ///< The speed that a hard push is giving it, m/s.
+  Vec2 set_back = Vec2::Zero();  ///< How far a press moves the place where the weight rests, m.
   /// 1 while the feet can still save the body, falling to 0 as it goes down.
   double footing = 0.0;
 
@@ -64,7 +65,7 @@ struct Balance {
 struct Stance {
   std::array<bool, 2> planted{};
   Vec2 travel = Vec2::Zero();  ///< The velocity that the steps keep up with, in the world's axes.
-  Vec2 press = Vec2::Zero();   ///< The force that the body means to lean on something with, N.
+  Vec2 press = Vec2::Zero();   ///< The force with which the body leans on a bind, N.
 };
 
 /// @param outside The generalised outside force.

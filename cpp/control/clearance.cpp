@@ -47,8 +47,8 @@ void KeepApart(const Context& context, int link, const Segment& own, int other,
 }
 
 /// From the nearer of a link's first two shapes, which are its bulk.
-void KeepOff(const Context& context, int link, const Segment& own, int other, const Braking& braking,
-             Objectives& objectives) {
+void KeepOff(const Context& context, int link, const Segment& own, int other,
+             const Braking& braking, Objectives& objectives) {
   const std::vector<Shape>& shapes = context.body.skeleton.links[other].shapes;
   Segment nearest = Placed(context.percept.model, other, shapes[0]);
   if (shapes.size() > 1) {
@@ -90,9 +90,9 @@ void PlanWeaponClearance(const Context& context, int side, bool strikes, Objecti
   const Held& other = context.percept.held[1 - side];
   if (other.shields()) {
     const Vec3 middle = model.PointOn(other.load.link, other.load.com);
-    KeepApart(context, link, weapon, other.load.link, {middle, middle, 0.8 * other.hilt->half_width},
-              braking, objectives);
-  } else if (other.role != Hand::Role::kHelps) {
+    KeepApart(context, link, weapon, other.load.link,
+              {middle, middle, 0.8 * other.hilt->half_width}, braking, objectives);
+  } else if (!other.helps) {
     KeepApart(context, link, weapon, body.arms[1 - side].hand, Forearm(context, 1 - side), braking,
               objectives);
   }

@@ -17,7 +17,8 @@ constexpr double kLimitMargin = 0.02;  ///< rad before the end of a range at whi
 constexpr double kDownFrequency = 0.25;
 constexpr double kDownExcitation = 0.06;
 
-Blends BlendsFor(const Holdings& held, const Intents& intents, const ControllerMemory& memory, double time) {
+Blends BlendsFor(const Holdings& held, const Intents& intents, const ControllerMemory& memory,
+                 double time) {
   const Blends hands = BlendsOfHands(held);
   const Footsteps& plan = memory.footsteps;
   // A stoop leaves as little room for a loose walk as a push does.
@@ -87,7 +88,9 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
   Intents implied = intents;
   if (!memory.outside.primed) memory.pace.heading = Yaw(percept.model.Rotation(Body::kPelvis));
   if (IsEngaged(percept, intents, memory.fencing)) {
-    Engage(context_of(percept, intents), memory.pace, memory.carriage, memory.fencing, implied,
+    const int surface = percept.terrain.Floor(percept.model.origin()).surface;
+    Engage(context_of(percept, intents), memory.pace, memory.carriage,
+           memory.balance.grip.Friction(percept.terrain, surface), memory.fencing, implied,
            seen.sightings);
   }
   const Context context = context_of(seen, implied);
@@ -97,12 +100,11 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
   const bool springs = memory.footsteps.bounce || memory.carriage.springing > 0.5;
   const double lookahead = springs ? scaled.run_lookahead : scaled.torque_lookahead;
   const bool armed = percept.held[kLeft].leads() || percept.held[kRight].leads();
-  excitation_.Assess(percept.muscles,
-                     {.most = objectives_.most_excitation,
-                      .most_in_arms = objectives_.most_arm_excitation,
-                      .lookahead = lookahead,
-.arm_lookahead = armed ? scaled.wield_lookahead : lookahead,
-                      .horizon = gains.tendon_horizon});
+  excitation_.Assess(percept.muscles, {.most = objectives_.most_excitation,
+                                       .most_in_arms = objectives_.most_arm_excitation,
+                                       .lookahead = lookahead,
+                                       .arm_lookahead = armed ? scaled.wield_lookahead : lookahead,
+                                       .horizon = gains.tendon_horizon});
   const Vector& torques = whole_body_.Solve(context, objectives_, memory.outside.generalised,
                                             excitation_, memory.active_limits);
   armament_.Advance(context, objectives_, whole_body_, memory.fencing);
@@ -120,11 +122,14 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
       .planted = {plan.Planted(kLeft), plan.Planted(kRight)},
       .travel = Rotate(pace.heading,
                        pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity),
- .press = Rotate(pace.heading, {memory.fencing.pressing, 0.0})};
+      .press =
+          Rotate(pace.heading, {std::max(memory.fencing.bind.value_or(Bind{}).steady, 0.0), 0.0})};
   Balance balance = MeasureBalance(context, memory.outside.generalised, stance, memory.balance);
   if (fresh) {
     pace.heading = balance.yaw();
     plan.pressure = balance.com;
+    memory.carriage.posture.crouch =
+        std::abs(StanceFor(context.percept.held)) * context.gains.fencing_crouch;
   }
 
   const Move& move = context.intents.move;

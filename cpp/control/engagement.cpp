@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "control/bind.h"
+
 namespace thew {
 namespace {
 
@@ -21,14 +23,15 @@ constexpr double kApproachRate = 2.0;     ///< 1/s.
 constexpr double kCharging = 0.3;         ///< m/s towards the target.
 constexpr double kWidestAim = 0.7;        ///< rad to the side, beyond which the body turns.
 
-constexpr double kGrabbingRange = 0.5;  ///< m ahead of the hips.
-constexpr double kBindContact = 8.0;    ///< N.
+constexpr double kGrabbingRange = 0.35;  ///< m from the centre of mass.
+constexpr double kGrabbingSlack = 0.25;
+constexpr double kGrabbingPace = 0.4;  ///< Of that of an attack.
 
 bool Travels(const Move& move) { return move.forward != 0.0 || move.left != 0.0; }
 
 /// Walks to make up `gap`, and faces the target.
-void Approach(const Context& context, const Vec3& target, double gap, double slack, Intents& intents,
-              Sightings& sightings) {
+void Approach(const Context& context, const Vec3& target, double gap, double slack,
+              Intents& intents, Sightings& sightings) {
   if (!sightings.face && intents.move.turn == 0.0) sightings.face = target;
   if (Travels(intents.move) || std::abs(gap) <= slack) return;
   const Dynamics& model = context.percept.model;
@@ -38,12 +41,13 @@ void Approach(const Context& context, const Vec3& target, double gap, double sla
   intents.move.forward = ahead * std::clamp(kApproachRate / context.time * gap, -0.5 * top, top);
 }
 
-double TimeToGo(const Context& context, int hand, const Stroke& stroke) {
+double TimeToGo(const Context& context, const Chest& chest, const Stroke& stroke) {
   constexpr double kUsualAgility = 55.0;
   const Gains& gains = context.gains;
-  const double slowness = std::sqrt(kUsualAgility / std::max(Agility(context, hand), 10.0));
-  const double time = (stroke.kind == Attack::Kind::kSwing ? gains.cut_time : gains.stab_time) *
-                      slowness / context.time;
+  const double slowness = std::sqrt(kUsualAgility / std::max(Agility(context, stroke.hand), 10.0));
+  const bool cuts = stroke.kind == Attack::Kind::kSwing;
+  const double time =
+      (cuts ? gains.cut_time / chest.Pace(gains) : gains.stab_time) * slowness / context.time;
   const double push = 2.0 / Square(time);
   const double left = std::max(1.0 - stroke.progress, 0.0);
   return (std::sqrt(Square(stroke.speed) + 2.0 * push * left) - stroke.speed) / push;
@@ -53,7 +57,8 @@ double TimeToGo(const Context& context, int hand, const Stroke& stroke) {
 Vec3 Foreseen(const Context& context, const Chest& chest, const Stroke& stroke) {
   Vec3 closing = stroke.target_velocity - chest.velocity;
   closing.z() = stroke.target_velocity.z();  // The chest only bobs.
-  return chest.Local(stroke.target + TimeToGo(context, stroke.hand, stroke) * closing);
+  const double time = TimeToGo(context, chest, stroke);
+  return chest.Local(stroke.target + (stroke.loosed ? std::max(time, stroke.due) : time) * closing);
 }
 
 void FollowIntent(const Context& context, Fencing& fencing) {
@@ -68,9 +73,11 @@ void FollowIntent(const Context& context, Fencing& fencing) {
     const Stroke& old = *fencing.stroke;
     const bool bends = std::abs(WrapAngle(attack->side - old.side)) < kNewSide &&
                        (*target - old.target).norm() < kNewTarget * (2.0 - 1.5 * old.progress);
-    if (*hand != old.hand || attack->kind != old.kind || (old.loosed && !bends)) EndStroke(context, fencing);
+    if (*hand != old.hand || attack->kind != old.kind || (old.loosed && !bends))
+      EndStroke(context, fencing);
   }
-  if (!fencing.stroke) fencing.stroke = Stroke{.kind = attack->kind, .hand = *hand, .target = *target};
+  if (!fencing.stroke)
+    fencing.stroke = Stroke{.kind = attack->kind, .hand = *hand, .target = *target};
   Stroke& stroke = *fencing.stroke;
   if (!stroke.loosed) stroke.side = attack->side;
   stroke.elapsed += context.dt;
@@ -115,8 +122,12 @@ void CloseRange(const Context& context, const Chest& chest, Fencing& fencing, St
   const Vec3 toward = (stroke.target - chest.origin).normalized();
   const double charge = toward.dot(chest.velocity - stroke.target_velocity);
   bool waits = false;
+  stroke.due = 0.0;
   if (Travels(context.intents.move)) {
-    waits = charge > kCharging && gap > 0.0 && gap < charge * kLongestWait;
+    const double now = chest.Local(stroke.target).head<2>().norm();
+    const double due = (now - distance + gap) / std::max(charge, kCharging);
+    if (charge > kCharging && due < kLongestWait) stroke.due = std::max(due, 0.0);
+    waits = stroke.due > context.gains.charge_lead * TimeToGo(context, chest, stroke);
   } else if (gap < kLongestApproach * context.length) {
     waits = askew || distance > level(ranges[1]) || distance < level(ranges[0]);
     stroke.closing |= waits;
@@ -130,37 +141,6 @@ void CloseRange(const Context& context, const Chest& chest, Fencing& fencing, St
   stroke.elapsed = 0.0;
 }
 
-/// The force that it leans in with stays a little ahead of what it meets, up to what it can give.
-void LeanIn(const Context& context, double heading, Fencing& fencing, Intents& intents,
-            Sightings& sightings) {
-  const Gains& gains = context.gains;
-  const Holdings& held = context.percept.held;
-  const Vec3 felt = ForceOnHeld(context, kLeft) + ForceOnHeld(context, kRight);
-  const double against = -felt.head<2>().dot(Rotate(heading, Vec2::UnitX()));
-  fencing.resisted += LagShare(context.dt, gains.press_feel) * (against - fencing.resisted);
-  const int side = held[kRight].wields() || !held[kLeft].leads() ? kRight : kLeft;
-  if (!intents.press || fencing.stroke || !held[side].leads()) {
-    fencing.pressing = 0.0;
-    return;
-  }
-  const bool bound = fencing.resisted > kBindContact;
-  const double arms = gains.press_strength * Agility(context, side) * context.body.mass *
-                      context.length;
-  const double wanted =
-      std::min(intents.press->effort * arms,
-               bound ? fencing.resisted + gains.press_lead * context.body.weight() : 0.0);
-  fencing.pressing += LagShare(context.dt, bound ? gains.press_rise : gains.press_feel) *
-                      (std::max(wanted, 0.0) - fencing.pressing);
-
-  const std::optional<Foe>& foe = context.percept.sightings.foe;
-  if (!foe) return;
-  const Dynamics& model = context.percept.model;
-  const double gap = (foe->strong - model.com()).head<2>().norm() - gains.press_range;
-  if (gap < kLongestApproach * context.length) {
-    Approach(context, foe->chest, bound ? 0.0 : std::max(gap, 0.0), 0.0, intents, sightings);
-  }
-}
-
 /// An open hand goes to what it is to grab, to the other's hilt, or in front of the head.
 void SendHands(const Context& context, double heading, Intents& intents, Sightings& sightings) {
   const Dynamics& model = context.percept.model;
@@ -168,20 +148,22 @@ void SendHands(const Context& context, double heading, Intents& intents, Sightin
   for (const int side : {kLeft, kRight}) {
     if (held[side].role != Hand::Role::kOpen || held[side].helps || sightings.reach[side]) continue;
     if (const std::optional<Vec3>& grab = sightings.grab[side]) {
-      sightings.reach[side] = *grab;
-      const double gap =
-          (*grab - model.origin()).head<2>().norm() - kGrabbingRange * context.length;
-      const bool carried = held[1 - side].leads() && grab->z() > model.origin().z() - 0.2 &&
-                           gap < 0.3 * context.length;
-      if (!carried && gap < kLongestApproach * context.length) {
-        Approach(context, *grab, std::max(gap, 0.0), 0.08, intents, sightings);
+      // It walks up before it stoops, and once it is near enough its feet stay.
+      const Vec2 way = Rotate(-heading, (*grab - model.com()).head<2>()) / context.length;
+      const double gap = way.norm() - kGrabbingRange;
+      const bool near = gap < kGrabbingSlack && (way.x() > 0.6 * way.norm() || way.norm() < 0.3);
+      if (near || gap > kLongestApproach) {
+        sightings.reach[side] = *grab;
+      } else {
+        Approach(context, *grab, kGrabbingPace * std::max(gap, 0.0) * context.length, 0.0, intents,
+                 sightings);
       }
     } else if (intents.guard && !held[1 - side].leads()) {
       const double line = intents.guard->line;
       const Vec3 ahead(0.3, 0.09 * SideSign(side) + 0.12 * std::sin(line),
                        0.17 * std::cos(line) - 0.12);
-      sightings.reach[side] = model.Centre(context.body.head) +
-                              context.length * (Turn(heading, Vec3::UnitZ()) * ahead);
+      sightings.reach[side] =
+          model.Centre(context.body.head) + context.length * (Turn(heading, Vec3::UnitZ()) * ahead);
     }
   }
 }
@@ -202,7 +184,8 @@ double StrikingLength(const Held& held, Attack::Kind kind) {
 StrokePath PathOf(const Context& context, const Chest& chest, const Stroke& stroke) {
   const Vec3 target = Foreseen(context, chest, stroke);
   const double length = StrikingLength(context.percept.held[stroke.hand], stroke.kind);
-  if (stroke.kind == Attack::Kind::kThrust) return StrokePath::Thrust(context.gains, target, length);
+  if (stroke.kind == Attack::Kind::kThrust)
+    return StrokePath::Thrust(context.gains, target, length);
   // From straight below, it comes on the weapon's side.
   const double side = WrapAngle(-chest.mirror * stroke.side);
   return StrokePath::Cut(context.gains, target, length, side < -0.99 * kPi ? kPi : side);
@@ -217,28 +200,31 @@ void EndStroke(const Context& context, Fencing& fencing) {
   wielding.following = gains.follow_time;
   wielding.stop = wielding.form;
   wielding.push = 1.0;
+  wielding.recalled = stroke.progress < 1.0 && stroke.blocked == 0.0;
   if (stroke.blocked > 0.0) {
     wielding.rate.setZero();
-  } else if (stroke.kind == Attack::Kind::kSwing) {
-    // One that is called back early draws in, and so passes short of its target.
-    const double share = std::min(stroke.progress, 1.0);
+  } else if (stroke.kind == Attack::Kind::kSwing && !wielding.recalled) {
     Form& stop = wielding.stop;
-    stop[kHandArc] -= share * gains.follow_arc;
-    stop[kHandRadius] = std::lerp(stop[kHandRadius], gains.follow_radius, share);
-    stop[kTrunkLean] += share * gains.follow_lean;
+    stop[kHandArc] -= gains.follow_arc;
+    stop[kHandRadius] = gains.follow_radius;
+    stop[kTrunkLean] += gains.follow_lean;
     stop[kBladeLag] = std::max(stop[kBladeLag], gains.follow_lag);
   }
 }
 
-void Engage(const Context& context, const Pace& pace, const Carriage& carriage, Fencing& fencing,
-            Intents& intents, Sightings& sightings) {
+void Engage(const Context& context, const Pace& pace, const Carriage& carriage, double friction,
+            Fencing& fencing, Intents& intents, Sightings& sightings) {
   fencing.spent = false;
   FollowIntent(context, fencing);
   if (fencing.stroke) {
     const Chest chest = ChestFor(context, pace.heading, carriage, fencing.stroke->hand);
     CloseRange(context, chest, fencing, *fencing.stroke, intents, sightings);
   }
-  LeanIn(context, pace.heading, fencing, intents, sightings);
+  const std::optional<double> gap = FeelBind(context, pace.heading, friction, fencing);
+  if (gap && sightings.foe) {
+    Approach(context, sightings.foe->chest, context.gains.press_pace * *gap, 0.0, intents,
+             sightings);
+  }
   SendHands(context, pace.heading, intents, sightings);
 
   const bool follows = std::ranges::any_of(fencing.wieldings, &Wielding::following);

@@ -12,8 +12,9 @@ bool IsEngaged(const Percept& percept, const Intents& intents, const Fencing& fe
 
 /// Starts, follows, looses or drops the stroke, and adds the footwork and the reaches that the
 /// intents imply. A `Move`, `Face` or `Reach` that is asked for is left as it is.
-void Engage(const Context& context, const Pace& pace, const Carriage& carriage, Fencing& fencing,
-            Intents& intents, Sightings& sightings);
+/// @param friction That which it believes to be underfoot.
+void Engage(const Context& context, const Pace& pace, const Carriage& carriage, double friction,
+            Fencing& fencing, Intents& intents, Sightings& sightings);
 
 /// The stroke's path to where its target will be when it arrives. @pre It is not a throw.
 StrokePath PathOf(const Context& context, const Chest& chest, const Stroke& stroke);

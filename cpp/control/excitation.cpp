@@ -53,7 +53,9 @@ void Excitation::Assess(const MuscleState& state, const Terms& terms) {
     capacities_[muscle] = std::max(MuscleCapacity(*body_, state, muscle), kLeastCapacity);
   }
   const auto torques = [&](int muscle) -> Vec2 {
-    const Vec2 range = Reachable(state, muscle, body_->regions[muscle / 2] == Region::kArm ? terms.arm_lookahead : terms.lookahead);
+    const Vec2 range = Reachable(
+        state, muscle,
+        body_->regions[muscle / 2] == Region::kArm ? terms.arm_lookahead : terms.lookahead);
     return {TorqueAt(state, muscle, range[0]), TorqueAt(state, muscle, range[1])};
   };
   for (int axis = 0; axis < lowest_.size(); ++axis) {

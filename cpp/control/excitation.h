@@ -10,11 +10,11 @@ namespace thew {
 class Excitation {
  public:
   struct Terms {
-    double most = 1.0;          ///< The highest excitation that may be used.
-    double most_in_arms = 1.0;  ///< The same for the arms.
-    double lookahead = 1.0;     ///< Ticks of response that the range of torque counts on.
+    double most = 1.0;           ///< The highest excitation that may be used.
+    double most_in_arms = 1.0;   ///< The same for the arms.
+    double lookahead = 1.0;      ///< Ticks of response that the range of torque counts on.
     double arm_lookahead = 1.0;  ///< The same for the arms.
-    double horizon = 0.0;       ///< s that a tendon is given to take up a torque.
+    double horizon = 0.0;        ///< s that a tendon is given to take up a torque.
   };
 
   /// `body` must outlive this.

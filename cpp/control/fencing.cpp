@@ -42,7 +42,8 @@ Chest ChestFor(const Context& context, double heading, const Carriage& carriage,
   const double lean = posture.lean_forward + carriage.pitch;
   Chest chest{.velocity = model.com_velocity(),
               .heading = heading + posture.twist,
-              .mirror = -SideSign(side)};
+              .mirror = -SideSign(side),
+              .running = carriage.running};
   chest.origin.head<2>() =
       model.com().head<2>() +
       Rotate(heading, kChestLead * trunk * Vec2(std::sin(lean), std::sin(posture.lean_left))) +

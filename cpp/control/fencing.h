@@ -14,13 +14,14 @@ namespace thew {
 struct Stroke {
   Attack::Kind kind = Attack::Kind::kSwing;
   int hand = kRight;
-  double side = 0.0;     ///< As the intent gave it.
-  double elapsed = 0.0;  ///< s since it was asked for; once it is loosed, since then.
-  bool loosed = false;   ///< Whether it has left its wind-up.
-  bool closing = false;  ///< Whether the feet have been called on to bring it in range.
+  double side = 0.0;      ///< As the intent gave it.
+  double elapsed = 0.0;   ///< s since it was asked for; once it is loosed, since then.
+  bool loosed = false;    ///< Whether it has left its wind-up.
+  bool closing = false;   ///< Whether the feet have been called on to bring it in range.
   double progress = 0.0;  ///< Along its path.
   double speed = 0.0;     ///< Of that, 1/s.
   double blocked = 0.0;   ///< s for which it has been driven against something.
+  double due = 0.0;       ///< s until the body's own travel brings the target in range.
   Vec3 target = Vec3::Zero();
   Vec3 target_velocity = Vec3::Zero();
 
@@ -34,6 +35,7 @@ struct Stroke {
     archive.Field("progress", progress);
     archive.Field("speed", speed);
     archive.Field("blocked", blocked);
+    archive.Field("due", due);
     archive.Field("target", target);
     archive.Field("target_velocity", target_velocity);
   }
@@ -47,6 +49,7 @@ struct Wielding {
   double push = 0.0;         ///< What the last solve chose. See `PathObjective`.
   Form stop = Form::Zero();  ///< Where a follow-through is to end.
   double following = 0.0;    ///< s that are left of it.
+  bool recalled = false;     ///< Whether it began short of the target, and so brakes all out.
 
   void Visit(Archive& archive) {
     archive.Field("placed", placed);
@@ -55,24 +58,42 @@ struct Wielding {
     archive.Field("push", push);
     archive.Field("stop", stop);
     archive.Field("following", following);
+    archive.Field("recalled", recalled);
+  }
+};
+
+/// Forces are along the heading, N.
+struct Bind {
+  double force = 0.0;    ///< That it means to give.
+  double most = 0.0;     ///< That its feet can hold.
+  double felt = 0.0;     ///< Against it, as the estimate of outside forces has it.
+  double steady = 0.0;   ///< The same with a longer lag. The body leans on this.
+  double yielded = 0.0;  ///< How far its hand has been pushed in, m.
+  double apart = 0.0;    ///< s since it last felt the other.
+
+  void Visit(Archive& archive) {
+    archive.Field("force", force);
+    archive.Field("most", most);
+    archive.Field("felt", felt);
+    archive.Field("steady", steady);
+    archive.Field("yielded", yielded);
+    archive.Field("apart", apart);
   }
 };
 
 struct Fencing {
   std::optional<Stroke> stroke;
   std::array<Wielding, 2> wieldings;
-  double engaged = 0.0;   ///< From 0 at rest to 1 in an attack, a guard or a bind.
-  double pressing = 0.0;  ///< The force that it leans into a bind with, N.
-  double resisted = 0.0;  ///< The force that it feels there, with a lag, N.
-  bool spent = false;     ///< Whether this tick has ended the attack.
+  double engaged = 0.0;  ///< From 0 at rest to 1 in an attack, a guard or a bind.
+  std::optional<Bind> bind;
+  bool spent = false;  ///< Whether this tick has ended the attack.
 
   void Visit(Archive& archive) {
     archive.Group("stroke", stroke);
     archive.Group("wielding_l", wieldings[kLeft]);
     archive.Group("wielding_r", wieldings[kRight]);
     archive.Field("engaged", engaged);
-    archive.Field("pressing", pressing);
-    archive.Field("resisted", resisted);
+    archive.Group("bind", bind);
     archive.Field("spent", spent);
   }
 };
@@ -85,8 +106,13 @@ struct Chest {
   Vec3 origin = Vec3::Zero();
   Vec3 velocity = Vec3::Zero();
   double heading = 0.0;
-  double mirror = 1.0;  ///< -1 for a left hand.
+  double mirror = 1.0;   ///< -1 for a left hand.
+  double running = 0.0;  ///< See `Carriage`.
 
+  /// The share of its usual speed that a weapon has.
+  [[nodiscard]] double Pace(const Gains& gains) const {
+    return std::lerp(1.0, gains.charge_pace, running);
+  }
   [[nodiscard]] Vec3 Local(const Vec3& point) const {
     const Vec2 level = Rotate(-heading, (point - origin).head<2>());
     return {level.x(), mirror * level.y(), point.z() - origin.z()};

@@ -25,6 +25,7 @@ constexpr double kWaryFor = 4.0;              ///< s.
 constexpr double kTidyStagger = 0.13;  ///< m that one foot may be ahead.
 constexpr double kTidySpread = 0.15;   ///< m that the feet may be wider apart than the hips.
 constexpr double kTidyAngle = 0.3;     ///< rad between the feet, and from them to the heading.
+constexpr double kLeaning = 0.02;      ///< m of set-back, beyond which any stance is good enough.
 /// Steps end once the capture point would be in the support even this much further from home.
 constexpr double kStoppingReserve = 1.3;
 
@@ -95,15 +96,17 @@ class Planner {
 
   /// Where the weight rests when standing.
   [[nodiscard]] Vec2 Home() const {
-    return balance_.middle() - Rotate(balance_.yaw(), {gains_.stand_back, 0.0});
+    return balance_.middle() - Rotate(balance_.yaw(), {gains_.stand_back, 0.0}) + balance_.set_back;
   }
 
   [[nodiscard]] bool Tidy() const {
     const Foot& left = balance_.feet[kLeft];
     const Foot& right = balance_.feet[kRight];
     const Vec2 gap = Rotate(-balance_.yaw(), left.place() - right.place());
-    return std::abs(gap.x()) < kTidyStagger * context_.length && gap.y() > 0.0 &&
-           gap.y() < context_.body.hip_width + kTidySpread * context_.length &&
+    const double stagger = pace_.stance * gains_.fencing_stagger;
+    const double slack = 1.0 + 0.6 * std::abs(pace_.stance);
+    return std::abs(gap.x() - stagger) < slack * kTidyStagger * context_.length && gap.y() > 0.0 &&
+           gap.y() < context_.body.hip_width + slack * kTidySpread * context_.length &&
            std::abs(WrapAngle(left.yaw - right.yaw)) < kTidyAngle &&
            std::abs(WrapAngle(pace_.heading - balance_.yaw())) < kTidyAngle;
   }
@@ -169,7 +172,8 @@ class Planner {
     }
     const Vec2& capture = balance_.capture_point;
     const bool falling = support.SignedDistance(capture) > gains_.step_trigger;
-    const bool content = !pace_.wanted && Tidy();
+    const bool content =
+        !pace_.wanted && (Tidy() || balance_.set_back.norm() > kLeaning * context_.length);
     if (plan_.step) {
       const Vec2 further = Home() + kStoppingReserve * (capture - Home());
       if (content && support.SignedDistance(further) < 0.0) {

@@ -6,10 +6,10 @@
 namespace thew {
 namespace {
 
-constexpr double kMostRoll = 2.3;        ///< rad. No arm cuts from straight below.
-constexpr double kMostAimYaw = 1.0;      ///< rad to either side.
+constexpr double kMostRoll = 2.3;    ///< rad. No arm cuts from straight below.
+constexpr double kMostAimYaw = 1.0;  ///< rad to either side.
 constexpr double kMostAimPitch = 0.9;
-constexpr double kMostOpen = 1.15;       ///< Beyond the furthest form that is planned on.
+constexpr double kMostOpen = 1.15;  ///< Beyond the furthest form that is planned on.
 constexpr double kLeastOpen = -0.3;
 constexpr double kShortestThrust = 0.08;  ///< m.
 
@@ -58,11 +58,11 @@ Frame PoseOf(const Form& form) {
 
 Form ReadyForm(const Gains& gains, bool aside) {
   Form form = Form::Zero();
-  form[kPlaneYaw] = aside ? -gains.ready_aside : 0.0;
-  form[kHandArc] = gains.ready_arc;
-  form[kBladeLag] = gains.ready_lag;
-  form[kHandRadius] = gains.ready_radius;
-  form[kTrunkTwist] = gains.ready_twist;
+  form[kPlaneYaw] = aside ? -gains.carry_aside : 0.0;
+  form[kHandArc] = gains.carry_arc;
+  form[kBladeLag] = gains.carry_lag;
+  form[kHandRadius] = gains.carry_radius;
+  form[kTrunkTwist] = gains.carry_twist;
   return form;
 }
 
@@ -74,13 +74,13 @@ Form GuardForm(const Gains& gains, double line) {
                     gains.guard_level + (up > 0.0 ? gains.guard_rise : gains.guard_sink) * up);
   Form form = Across(toward, std::max(roll, -gains.guard_roll), gains.guard_radius, gains.guard_lag,
                      gains.guard_strong);
-  form[kTrunkTwist] = gains.guard_twist * form[kPlaneYaw] + gains.ready_twist;
+  form[kTrunkTwist] = gains.guard_twist * form[kPlaneYaw] + gains.carry_twist;
   return form;
 }
 
-Form BindForm(const Gains& gains, const Vec3& toward, double yielded) {
-  Form form = Across(toward, -gains.press_roll, gains.press_radius - yielded, gains.press_lag,
-                     gains.press_strong);
+Form BindForm(const Gains& gains, const Vec3& toward) {
+  Form form =
+      Across(toward, -gains.press_roll, gains.press_radius, gains.press_lag, gains.press_strong);
   // The blade stands square to the push, so that the other does not slide along it.
   form[kHandArc] = -std::asin(std::min(gains.press_strong / form[kHandRadius], 0.9));
   form[kBladeLag] = gains.press_lag - form[kHandArc];
@@ -135,8 +135,8 @@ StrokePath StrokePath::Thrust(const Gains& gains, const Vec3& target, double len
   path.ranges_ = Vec2(std::lerp(least, most, 0.4), most).array() + along;
   path.last_hand_ = {std::clamp(target.norm() - along, least, most), -drop};
   path.rise_ = std::atan2(drop, std::max(target.norm() - path.last_hand_.x(), along));
-  path.first_hand_ = path.last_hand_ - (path.last_hand_.x() - gains.stab_from) *
-                                           Vec2(1.0, std::tan(path.rise_));
+  path.first_hand_ =
+      path.last_hand_ - (path.last_hand_.x() - gains.stab_from) * Vec2(1.0, std::tan(path.rise_));
   path.first_[kPlaneRoll] = path.last_[kPlaneRoll] = -gains.stab_roll;
   path.first_[kTrunkTwist] = path.first_[kPlaneYaw] - gains.stab_wind;
   path.last_[kTrunkTwist] = path.last_[kPlaneYaw] + gains.stab_unwind;

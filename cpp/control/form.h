@@ -35,7 +35,7 @@ Form GuardForm(const Gains& gains, double line);
 
 /// The blade slants across the front, so that it crosses another that is held the same way.
 /// @param toward Where the blade's strong part should be, as a direction.
-Form BindForm(const Gains& gains, const Vec3& toward, double yielded);
+Form BindForm(const Gains& gains, const Vec3& toward);
 
 /// The forms that an attack passes through, from 0 when it is wound up to 1 at its target.
 class StrokePath {

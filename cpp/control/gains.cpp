@@ -32,6 +32,7 @@ constexpr auto kDimensions = std::to_array<Dimension>({
     {"m", 1, 0},
     {"m²", 2, 0},
     {"rad/m", -1, 0},
+    {"1/m", -1, 0},
     {"1/m²", -2, 0},
     {"1/s²", 0, -2},
     {"s", 0, 1},

@@ -53,11 +53,13 @@ Gait::Gait(const Context& context, const Balance& balance, const Prospect& prosp
   const double needed = narrowest_ + 0.03 * context.length + std::abs(travel_.y()) +
                         0.5 * std::abs(turn_per_step_ * travel_.x());
   const double build = context.body.hip_width / (0.18 * context.length);
-  width_ = std::max(gains.step_width * build, needed);
+  width_ =
+      std::max(gains.step_width * build + std::abs(pace.stance) * gains.fencing_spread, needed);
+  stagger_ = pace.stance * gains.fencing_stagger;
 }
 
 Vec2 Gait::Stride(int stance, double yaw) const {
-  return Rotate(yaw, travel_ - Vec2(0.0, SideSign(stance) * width_));
+  return Rotate(yaw, travel_ - SideSign(stance) * Vec2(stagger_, width_));
 }
 
 Vec2 Gait::CaptureAtLift(const Vec2& place, int stance, double yaw) const {

@@ -44,6 +44,7 @@ class Gait {
   double turn_per_step_;
   Vec2 travel_;  ///< For each step, in the body's frame.
   double width_;
+  double stagger_;  ///< How far the left foot stays ahead.
 };
 
 }  // namespace thew

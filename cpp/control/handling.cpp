@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/bind.h"
 #include "control/wielding.h"
 
 namespace thew {
@@ -16,9 +17,9 @@ constexpr double kThrowAside = 0.33;
 constexpr double kThrowAbove = 0.22;
 constexpr double kThrowFrom = -0.08;
 constexpr double kThrowTo = 0.5;
-constexpr double kThrowTwist = 0.5;   ///< rad each way.
+constexpr double kThrowTwist = 0.5;     ///< rad each way.
 constexpr double kSteepestThrow = 0.7;  ///< rad.
-constexpr double kLongestDraw = 0.9;  ///< s.
+constexpr double kLongestDraw = 0.9;    ///< s.
 constexpr double kLongestThrow = 0.8;
 
 Vec3 PullTo(const Context& context, int link, const Vec3& point, const Vec3& goal,
@@ -27,7 +28,8 @@ Vec3 PullTo(const Context& context, int link, const Vec3& point, const Vec3& goa
                       velocity - context.percept.model.Velocity(link, point));
 }
 
-/// The flattest angle at which a throw at `speed` carries to a place, or the one that goes furthest.
+/// The flattest angle at which a throw at `speed` carries to a place, or the one that goes
+/// furthest.
 double Elevation(const Vec2& place, double speed, double gravity) {
   const double fall = gravity / Square(speed);
   const double spare = 1.0 - fall * (fall * Square(place.x()) + 2.0 * place.y());
@@ -75,7 +77,7 @@ void PlanHelp(const Context& context, double footing, int side, Objectives& obje
          .goal = seat,
          .acceleration = PullTo(context, hand, palm, seat, model.Velocity(lead.load.link, seat),
                                 gains.reach_rate),
-         .weights = Vec3::Constant(0.1 * gains.reach_weight * footing)});
+         .weights = Vec3::Constant(0.3 * gains.reach_weight * footing)});
   }
   // The fist turns to lie along the hilt, as far as that costs little.
   const Mat3 fist = model.Rotation(hand) * lead.hilt->InHand(side);
@@ -83,13 +85,14 @@ void PlanHelp(const Context& context, double footing, int side, Objectives& obje
   objectives.turns.push_back(
       {.link = hand,
        .goal = Quat::FromTwoVectors(fist.col(0), weapon.rotation.col(0)) * model.Rotation(hand),
-       .acceleration = Spring<Vec3>(gains.blade_rate, fist.col(0).cross(weapon.rotation.col(0)), spin),
+       .acceleration =
+           Spring<Vec3>(gains.blade_rate, fist.col(0).cross(weapon.rotation.col(0)), spin),
        .axes = fist,
        .weights = footing * gains.helper_turn_weight * Vec3(0.0, 1.0, 1.0)});
 }
 
 void PlanShield(const Context& context, const Chest& chest, double footing, int side,
-                const Fencing& fencing, Objectives& objectives) {
+                Fencing& fencing, Objectives& objectives) {
   const Dynamics& model = context.percept.model;
   const Gains& gains = context.gains;
   const Intents& intents = context.intents;
@@ -99,29 +102,34 @@ void PlanShield(const Context& context, const Chest& chest, double footing, int 
   Frame local = RestingShield(gains, *held.hilt);
   if (attacks) {
     local = ShieldAt(gains, *held.hilt, {gains.shield_away, -gains.shield_sink}, 0.95);
-  } else if (intents.guard) {
+  } else if (intents.guard && PressingHand(context, fencing) != side) {
     const double line = -chest.mirror * intents.guard->line;
     local = ShieldAt(gains, *held.hilt,
                      gains.shield_spread * Vec2(0.7 * std::sin(line), std::cos(line) + 0.25), 1.0);
-  } else if (intents.press && !context.percept.held[1 - side].wields()) {
+  } else if (PressingHand(context, fencing) == side) {
     local = ShieldAt(gains, *held.hilt, Vec2::Zero(), 1.0);
   }
   const auto [place, goal] = chest.InWorld(local);
 
   const int link = held.load.link;
   const Frame actual = held.Placed(model);
-  const double rate = std::lerp(gains.ready_rate, gains.shield_rate, fencing.engaged);
+  const double rate = std::lerp(gains.carry_rate, gains.shield_rate, fencing.engaged);
   objectives.points.push_back(
       {.link = link,
        .point = actual.origin,
        .goal = place,
        .acceleration = PullTo(context, link, actual.origin, place, chest.velocity, rate),
        .weights = Vec3::Constant(footing * gains.shield_weight)});
+  if (fencing.bind && PressingHand(context, fencing) == side) {
+    PushAlong(context, chest, link, actual.origin, place - actual.origin, *fencing.bind,
+              objectives.points.back().acceleration, objectives);
+  }
   objectives.turns.push_back(
       {.link = link,
        .goal = goal * held.frame.rotation.transpose(),
-       .acceleration = Spring<Vec3>(rate, ClampLength(RotationError(goal, actual.rotation), kWidestTurn),
-                                    -model.AngularVelocity(link)),
+       .acceleration =
+           Spring<Vec3>(rate, ClampLength(RotationError(goal, actual.rotation), kWidestTurn),
+                        -model.AngularVelocity(link)),
        .axes = actual.rotation,
        .weights = footing * gains.shield_weight * Vec3(0.01, 0.06, 0.06)});
 }
@@ -142,7 +150,8 @@ void PlanThrow(const Context& context, const Chest& chest, double footing, Fenci
   const Vec3 way = stroke.target - beside;
   const double top = std::lerp(0.4, 1.0, context.intents.attack->effort) * gains.throw_speed *
                      std::sqrt(std::max(Agility(context, stroke.hand), 1.0)) * context.time;
-  const double elevation = Elevation({std::max(way.head<2>().norm() - 0.3, 0.2), way.z()}, top, gravity);
+  const double elevation =
+      Elevation({std::max(way.head<2>().norm() - 0.3, 0.2), way.z()}, top, gravity);
   const Mat3 line = YawPitchRoll(std::atan2(way.y(), way.x()), -elevation, 0.0);
   const double along = line.col(0).dot(point - beside) / context.length;
   stroke.progress = std::clamp((along - kThrowFrom) / (kThrowTo - kThrowFrom), 0.0, 1.0);
@@ -153,7 +162,8 @@ void PlanThrow(const Context& context, const Chest& chest, double footing, Fenci
   Vec3 weights = Vec3::Constant(gains.throw_weight);
   if (stroke.loosed) {
     const double wanted = gains.stroke_governor * (1.3 * top - line.col(0).dot(velocity));
-    acceleration += line.col(0) * (std::min(wanted, gains.throw_drive) - line.col(0).dot(acceleration));
+    acceleration +=
+        line.col(0) * (std::min(wanted, gains.throw_drive) - line.col(0).dot(acceleration));
     weights.x() *= gains.throw_along_share;
   }
   objectives.points.push_back({.link = load.link,

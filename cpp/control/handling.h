@@ -15,7 +15,7 @@ Frame RestingShield(const Gains& gains, const Hilt& hilt);
 
 /// A shield covers the line of `Guard`, and makes way for its bearer's attacks.
 void PlanShield(const Context& context, const Chest& chest, double footing, int side,
-                const Fencing& fencing, Objectives& objectives);
+                Fencing& fencing, Objectives& objectives);
 
 /// The hand draws back, drives along the line of launch, and lets go when the flight would carry.
 /// @pre The stroke is a throw.

@@ -14,8 +14,6 @@ constexpr double kFlatPitch = 0.1;      ///< rad that a heel which is kept down 
 constexpr double kAnkleReserve = 0.12;  ///< rad of dorsiflexion left when the heel has to rise.
 constexpr double kSoleTurnWeight = 0.02;  ///< m²: angular against linear, for a planted foot.
 
-double Crouched(double knee, double crouch) { return knee + crouch * (kDeepestKnee - knee); }
-
 /// Height of a hip over its ankle, for a leg of this length that reaches `out` along the ground.
 double Rise(double length, const Vec2& out, double least_share) {
   return std::sqrt(std::max(Square(length) - out.squaredNorm(), least_share * Square(length)));
@@ -259,6 +257,8 @@ void PlanReadyFoot(const Context& context, const Balance& balance, int side,
 }
 
 }  // namespace
+
+double Crouched(double knee, double crouch) { return knee + crouch * (kDeepestKnee - knee); }
 
 void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, double crouch,
               Footsteps& plan, Objectives& objectives) {

@@ -12,4 +12,7 @@ namespace thew {
 void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, double crouch,
               Footsteps& plan, Objectives& objectives);
 
+/// The bend of a knee in a crouch from 0 to 1, from its bend with none.
+double Crouched(double knee, double crouch);
+
 }  // namespace thew

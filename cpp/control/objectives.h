@@ -69,6 +69,7 @@ struct Purchase {
   int link = 0;
   Vec3 point = Vec3::Zero();
   Vec3 force = Vec3::Zero();  ///< On the link, N.
+  bool moves_body = true;  ///< If not, only the joints count on it: the body feels it for itself.
 };
 
 /// An axis is drawn to an angle, and brakes before the ends of a range.

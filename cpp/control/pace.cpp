@@ -81,6 +81,11 @@ std::optional<double> Bearing(const Context& context, const Vec3& target) {
   return std::atan2(to.y(), to.x());
 }
 
+double StanceFor(const Holdings& held) {
+  if (held[kRight].wields()) return 1.0;
+  return held[kLeft].wields() ? -1.0 : 0.0;
+}
+
 double Haste(const Balance& balance) {
   return std::lerp(0.65, 1.0, SmoothStep(balance.friction.minCoeff(), 0.1, 0.5));
 }
@@ -133,6 +138,8 @@ void PlanPace(const Context& context, const Balance& balance, const Prospect& pr
   pace.expected +=
       LagShare(context.dt, kFollowingLag * context.time) * (pace.velocity - pace.expected);
 
+  pace.stance = StanceFor(context.percept.held) *
+                (1.0 - SmoothStep(pace.velocity.norm() / context.time, 0.1, 0.7));
   pace.runs = std::max(goal.x(), pace.velocity.x()) > RunningThreshold(context, balance);
   const bool travels = !goal.isZero(0.0);
   if (!travels) {

@@ -20,6 +20,8 @@ struct Pace {
   bool wanted = false;           ///< Whether any travel or turn is asked for or still dying away.
   bool runs = false;             ///< Whether it is, or is to become, too fast for a walk.
   Curb curb = Curb::kNone;
+  /// How far it takes a fighter's stance: 1 with the left foot ahead, -1 with the right, or less.
+  double stance = 0.0;
 
   /// What the steps aim for, in the frame of the heading.
   [[nodiscard]] Vec2 aim() const { return velocity + trim; }
@@ -33,6 +35,7 @@ struct Pace {
     archive.Field("heading", heading);
     archive.Field("wanted", wanted);
     archive.Field("runs", runs);
+    archive.Field("stance", stance);
     archive.Choice("curb", curb, Curb::kTerrain);
   }
 };
@@ -41,6 +44,9 @@ struct Pace {
 /// @param crouch The one that is wanted, from 0 to 1.
 void PlanPace(const Context& context, const Balance& balance, const Prospect& prospect,
               double crouch, Pace& pace);
+
+/// The `Pace::stance` of a body that stands with these in its hands.
+double StanceFor(const Holdings& held);
 
 /// The share of their usual time that steps take: slippery ground needs them short and quick.
 double Haste(const Balance& balance);

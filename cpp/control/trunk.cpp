@@ -16,6 +16,7 @@ constexpr Posture kMostStepping{
 constexpr double kSlowestTurn = 0.3;   ///< rad/s that will take a step.
 constexpr double kMostDucked = 0.25;   ///< Of the stature: what the gains for ducking take off it.
 constexpr double kSpringingFor = 1.2;  ///< s after a jump or a landing.
+constexpr double kGrabbingStoop = 0.35;  ///< rad more, which brings a hand to the floor.
 constexpr double kMostBackward = 0.4;
 constexpr double kMostHipResponse = 0.4;
 
@@ -97,6 +98,11 @@ Posture WantedPosture(const Context& context, const Balance& balance, const Pros
   if (steps) wanted.lean_forward += gains.ledge_lean * prospect.climb;
   wanted.lean_forward = std::clamp(wanted.lean_forward + kCrouchPitch * wanted.crouch,
                                    wanted.crouch * kCrouchPitch - kMostBackward, most.lean_forward);
+  if (!steps && (seen.grab[kLeft] || seen.grab[kRight])) {
+    wanted.lean_forward += kGrabbingStoop * SmoothStep(wanted.lean_forward, 0.9, most.lean_forward);
+  }
+
+  wanted.crouch = std::max(wanted.crouch, std::abs(pace.stance) * gains.fencing_crouch);
 
   // Under a ceiling, the knees and the back share what has to be given up.
   if (const double depth = Ducking(context, prospect); depth > 0.0) {
@@ -161,16 +167,21 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   Posture posture = carriage.posture;
   posture.lean_forward += carriage.pitch + drive.angles.x();
   posture.twist += drive.angles.y();
-  const auto wielding = [&](double usual, double other) { return std::lerp(usual, other, drive.share); };
+  const auto wielding = [&](double usual, double other) {
+    return std::lerp(usual, other, drive.share);
+  };
   const double hip_twist = wielding(kPelvisTwist, gains.wield_hip_share);
   const double forward = std::lerp(kPelvisForward, gains.duck_pelvis, carriage.duck);
   const double hinge = 0.6 * carriage.pitch;  // That lean is mostly from the hips.
   const double rate =
       wielding(std::lerp(std::lerp(gains.trunk_rate, gains.jump_trunk_rate, carriage.springing),
-                gains.run_trunk_rate, carriage.running), gains.wield_trunk_rate);
-  const double firmness = wielding(1.0, gains.wield_trunk_share) * std::lerp(std::lerp(1.0, gains.jump_trunk_share, carriage.springing),
+                         gains.run_trunk_rate, carriage.running),
+               gains.wield_trunk_rate);
+  const double firmness = wielding(1.0, gains.wield_trunk_share) *
+                          std::lerp(std::lerp(1.0, gains.jump_trunk_share, carriage.springing),
                                     gains.run_trunk_share, carriage.running);
-  const double yaw_weight = wielding(std::lerp(gains.yaw_weight, gains.run_yaw_weight, carriage.running), gains.wield_yaw_weight);
+  const double yaw_weight = wielding(
+      std::lerp(gains.yaw_weight, gains.run_yaw_weight, carriage.running), gains.wield_yaw_weight);
   const double lead = WrapAngle(pace.heading - balance.yaw());
   const Vec2 tilt = Rotate(-pace.heading, carriage.tilt);
   const Vec3 turning(0.0, 0.0, pace.wanted ? pace.turn : 0.0);
@@ -179,12 +190,14 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
     const auto driven = [&](const Vec2& v) -> Vec3 {
       return heading * shares.cwiseProduct(Vec3(0.0, v.x(), v.y()));
     };
-    const Vec3 spin = turning + gains.posture_lead * (heading * shares.cwiseProduct(carriage.spin)) +
+    const Vec3 spin = turning +
+                      gains.posture_lead * (heading * shares.cwiseProduct(carriage.spin)) +
                       driven(drive.rates);
     objectives.turns.push_back(
         {.link = link,
          .goal = goal,
-         .acceleration = AccelerationTo(context, link, rate, goal, spin) + driven(drive.accelerations),
+         .acceleration =
+             AccelerationTo(context, link, rate, goal, spin) + driven(drive.accelerations),
          .weights = balance.footing * Vec3(firmness * weight, firmness * weight, yaw_weight)});
   };
   const double pelvis_yaw = balance.yaw() + kPelvisLead * lead + hip_twist * posture.twist;
@@ -217,8 +230,8 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   }
 }
 
-void PlanGaze(const Context& context, const Balance& balance, const Carriage& carriage, double twist,
-              Objectives& objectives) {
+void PlanGaze(const Context& context, const Balance& balance, const Carriage& carriage,
+              double twist, Objectives& objectives) {
   const Dynamics& model = context.percept.model;
   const Body& body = context.body;
   const Mat3& chest = model.Rotation(body.chest);

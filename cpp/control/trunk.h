@@ -50,7 +50,7 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
 
 /// The head points at the target of `Look`, or stays level unless the body ducks.
 /// @param twist That of the chest which the head does not follow, rad.
-void PlanGaze(const Context& context, const Balance& balance, const Carriage& carriage, double twist,
-              Objectives& objectives);
+void PlanGaze(const Context& context, const Balance& balance, const Carriage& carriage,
+              double twist, Objectives& objectives);
 
 }  // namespace thew

@@ -20,6 +20,7 @@ constexpr double kLeastAuthority = 1e-4;
 constexpr int kWrench = 6;
 constexpr int kClasp = 3;
 constexpr double kClaspCompliance = 0.01;
+constexpr double kReliefCost = 6.0;  ///< Of a body weight in a clasp, over that of a spent wrist.
 constexpr int kRowsPerPatch = 17;
 constexpr auto kShearRows = std::to_array({1, 2, 9, 10});  ///< Among a patch's.
 
@@ -84,7 +85,7 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
   for (int slot = 0; slot < patch_count; ++slot) {
     AddPatch(context, patches[slot], slot, context.percept.gravity / kEarthGravity / patch_count);
   }
-  if (objectives.clasp) AddClasp(context, *objectives.clasp);
+  if (objectives.clasp) AddClasp(context, *objectives.clasp, outside);
   AddPressure(context, objectives, outside);
   AddThrust(objectives);
   AddDynamics(context, objectives, outside, muscles);
@@ -173,8 +174,9 @@ void WholeBody::AddCost(int link, const Vec6& row, double target, double weight)
 // be an unknown. What is left is a cost on that link alone.
 WholeBody::PushRule WholeBody::AddPath(const Context& context, const PathObjective& path) {
   const Dynamics& model = context.percept.model;
-  const Vec6 target = path.acceleration - Spatial(model.CoastingAngularAcceleration(path.link),
-                                                  model.CoastingAcceleration(path.link, path.point));
+  const Vec6 target =
+      path.acceleration - Spatial(model.CoastingAngularAcceleration(path.link),
+                                  model.CoastingAcceleration(path.link, path.point));
   PushRule rule{.offset = -path.push_weight * path.push, .stiffness = path.push_weight};
   for (int k = 0; k < 6; ++k) {
     const Vec6 axis = k < 3 ? Spatial(path.angular_axes.col(k), Vec3::Zero())
@@ -200,24 +202,42 @@ double WholeBody::Push(const Context& context, const PathObjective& path, int si
   return (rule.gain.dot(acceleration) - rule.offset) / rule.stiffness;
 }
 
-void WholeBody::AddClasp(const Context& context, const Clasp& clasp) {
+void WholeBody::AddClasp(const Context& context, const Clasp& clasp, const Vector& outside) {
   const Dynamics& model = context.percept.model;
   const Vec3 coasting = model.CoastingAcceleration(clasp.other, clasp.point) -
                         model.CoastingAcceleration(clasp.link, clasp.point);
   for (int k = 0; k < kClasp; ++k) {
     qp_.Hessian(patches_end_ + k).back() = context.gains.clasp_weight;
-    qp_.gradient()[patches_end_ + k] = 0.0;
     const Vec6 wrench = ForceAt(clasp.point - model.origin(), Vec3::Unit(k));
     const int count = std::max(model.LastDof(clasp.link), model.LastDof(clasp.other)) + 1;
-    auto row = qp_.SetRow(
-        FirstOtherRow(dofs_) + kClaspRows + k,
-        {.count = count, .lower = coasting[k], .upper = coasting[k], .compliance = kClaspCompliance});
+    auto row = qp_.SetRow(FirstOtherRow(dofs_) + kClaspRows + k, {.count = count,
+                                                                  .lower = coasting[k],
+                                                                  .upper = coasting[k],
+                                                                  .compliance = kClaspCompliance});
     row.setZero();
     AddAlong(model, clasp.link, wrench, row);
     AddAlong(model, clasp.other, -wrench, row);
     patch_columns_.col(patches_end_ - dofs_ + k).setZero();
     patch_columns_.col(patches_end_ - dofs_ + k).head(count) = row;
   }
+
+  // Torque is free to the solve until it runs out, so it would leave a weapon's leverage to the
+  // wrist. The force that it prefers is the one that best relieves both wrists of the steady part.
+  const Body& body = context.body;
+  Mat3 normal = kReliefCost * Mat3::Identity();
+  Vec3 pull = Vec3::Zero();
+  for (const Arm& arm : body.arms) {
+    for (int axis = arm.elbow + 1; axis < arm.first_axis + arm.axis_count; ++axis) {
+      const int dof = kRootDofs + axis;
+      const double strength = std::max(body.muscles[LoweringMuscle(axis)].max_torque, 1e-3);
+      const Vec3 lever =
+          body.weight() / strength * patch_columns_.block<1, kClasp>(dof, patches_end_ - dofs_);
+      normal += lever * lever.transpose();
+      pull += (model.bias()[dof] - outside[dof]) / strength * lever;
+    }
+  }
+  qp_.gradient().segment<kClasp>(patches_end_) =
+      context.gains.clasp_weight * normal.inverse() * pull;
 }
 
 // A cost on a link's acceleration is like an inertia on that link, so the Hessian is summed over
@@ -410,8 +430,10 @@ void WholeBody::AddDynamics(const Context& context, const Objectives& objectives
   PassiveTorques(body, percept.joints, 1.0, passive_);
   coasting_ = percept.model.bias() - outside;
   for (const Purchase& each : objectives.purchases) {
+    const Vec6 root = coasting_.head<kRootDofs>();
     percept.model.AddWrench(each.link, ForceAt(each.point - percept.model.origin(), -each.force),
                             coasting_);
+    if (!each.moves_body) coasting_.head<kRootDofs>() = root;
   }
   const double scale = 1.0 / body.weight();
   for (int dof = 0; dof < dofs_; ++dof) {

@@ -25,7 +25,8 @@ struct Limits {
 };
 
 /// The unknowns are every dof's acceleration, then a wrench for each support patch: force and
-/// moment in the patch's frame, in body weights; then the force in a clasp. `docs/controller.md` gives the equations.
+/// moment in the patch's frame, in body weights; then the force in a clasp. `docs/controller.md`
+/// gives the equations.
 class WholeBody {
  public:
   WholeBody(const Body& body, const Dynamics& model);
@@ -60,7 +61,7 @@ class WholeBody {
   void WeighAuthority(const Context& context);
   void AddCost(int link, const Vec6& row, double target, double weight);
   PushRule AddPath(const Context& context, const PathObjective& path);
-  void AddClasp(const Context& context, const Clasp& clasp);
+  void AddClasp(const Context& context, const Clasp& clasp, const Vector& outside);
   void AddLinkCosts(const Context& context, const Objectives& objectives);
   void AddJoints(const Context& context, const Objectives& objectives);
   void AddLinkLimits(const Context& context, const Objectives& objectives);
@@ -73,7 +74,7 @@ class WholeBody {
 
   int dofs_;
   int patches_end_ = 0;  ///< Where the patches' unknowns end on this tick.
-  int size_ = 0;  ///< Unknowns in use on this tick.
+  int size_ = 0;         ///< Unknowns in use on this tick.
   std::array<PushRule, 2> push_rules_;
   TreeQp qp_;
   std::vector<Mat6> link_hessians_;  ///< Over each link's spatial acceleration.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "body/joint_table.h"
+#include "control/bind.h"
 #include "control/engagement.h"
 
 namespace thew {
@@ -14,6 +16,7 @@ constexpr double kLargestStray = 0.3;  ///< m.
 constexpr double kLargestSkew = 0.9;   ///< rad.
 
 constexpr double kPastTarget = 1.02;     ///< Of a stroke's path.
+constexpr double kHeldOut = 0.75;        ///< Likewise.
 constexpr double kLongestStroke = 1.2;   ///< s.
 constexpr double kBlockingForce = 0.04;  ///< Body weights.
 constexpr double kWeakestEffort = 0.35;  ///< The share of its speed that a stroke has at no effort.
@@ -32,7 +35,8 @@ Vec6 Between(const Frame& from, const Form& form, const Vec3& point) {
 }
 
 /// The speed along its path at which a cut can still be stopped above the floor, 1/s.
-double StoppableSpeed(const Context& context, const Chest& chest, const StrokePath& path, int side) {
+double StoppableSpeed(const Context& context, const Chest& chest, const StrokePath& path,
+                      int side) {
   const Held& held = context.percept.held[side];
   const Vec3 tip(held.hilt->tip - held.anchor.x(), 0.0, 0.0);
   const Frame last = PoseOf(path.At(1.0));
@@ -64,16 +68,21 @@ Course Strike(const Context& context, const Chest& chest, const Stroke& stroke,
                               course.lead * stroke.speed - wielding.rate);
 
   const double effort = context.intents.attack ? context.intents.attack->effort : 0.0;
-  const double top = std::lerp(kWeakestEffort, 1.0, effort) *
-                     (cuts ? StoppableSpeed(context, chest, path, stroke.hand) : gains.stab_speed);
+  double top = std::lerp(kWeakestEffort, 1.0, effort) *
+               (cuts ? chest.Pace(gains) * StoppableSpeed(context, chest, path, stroke.hand)
+                     : gains.stab_speed);
+  // A thrust that comes early is carried in by the body, but a cut has to be on time.
+  if (stroke.due > 0.0 && (cuts || stroke.progress > kHeldOut))
+    top = std::min(top, gains.charge_timing * (1.0 - stroke.progress) / stroke.due);
   objective.push = std::min(gains.stroke_drive, gains.stroke_governor * (top - stroke.speed));
   objective.push_weight = cuts ? gains.cut_push_weight : gains.stab_push_weight;
 
   // Precision matters only near the target.
   const double late = std::lerp(gains.early_share, 1.0, Square(std::min(stroke.progress, 1.0)));
-  const Vec3 linear = cuts ? Vec3(gains.range_weight * late, gains.plane_weight * late, gains.along_weight)
-                           : Vec3(gains.stab_along_weight, gains.stab_line_weight * late,
-                                  gains.stab_line_weight * late);
+  const Vec3 linear =
+      cuts ? Vec3(gains.range_weight * late, gains.plane_weight * late, gains.along_weight)
+           : Vec3(gains.stab_along_weight, gains.stab_line_weight * late,
+                  gains.stab_line_weight * late);
   const double edge = gains.edge_weight * (cuts ? late : 0.1);
   objective.weights = Spatial({edge, gains.lag_weight, gains.flat_weight}, linear);
   return course;
@@ -89,7 +98,7 @@ Form GoalOf(const Context& context, const Chest& chest, int side, const Fencing&
     return PathOf(context, chest, *fencing.stroke).At(0.0);
   }
   const bool first = !other.wields() || side == kRight;
-  if (intents.press && first && !fencing.stroke) {
+  if (PressingHand(context, fencing) == side) {
     const std::optional<Foe>& foe = context.percept.sightings.foe;
     Vec3 toward = Vec3::UnitX();
     if (foe) {
@@ -98,8 +107,7 @@ Form GoalOf(const Context& context, const Chest& chest, int side, const Fencing&
       toward.x() = std::max(toward.x(), context.gains.press_radius);
       toward.z() += context.gains.press_level;
     }
-    return BindForm(context.gains, toward,
-                    context.gains.press_yield * fencing.pressing / context.body.weight());
+    return BindForm(context.gains, toward);
   }
   if (intents.guard && !other.shields() && !fencing.stroke) {
     const double line = WrapAngle(-chest.mirror * intents.guard->line);
@@ -110,12 +118,17 @@ Form GoalOf(const Context& context, const Chest& chest, int side, const Fencing&
 }
 
 /// Otherwise a push of 1 is a critically damped move, and spent muscles lower it.
-Course MoveTo(const Context& context, const Form& goal, const Fencing& fencing,
+Course MoveTo(const Context& context, double pace, const Form& goal, const Fencing& fencing,
               const Wielding& wielding, PathObjective& objective) {
   const Gains& gains = context.gains;
   const bool follows = wielding.following > 0.0;
-  const double rate = follows ? gains.follow_rate
-                              : std::lerp(gains.ready_rate, gains.wind_rate, fencing.engaged);
+  // An arm's pace is set by how fast its muscles answer, and not by the swing of the legs.
+  const double response =
+      context.body.muscles[RaisingMuscle(context.body.arms[kRight].elbow)].activation_speed;
+  const double quickness = context.time * std::sqrt(response / HumanActivationSpeed(Region::kArm));
+  const double rate =
+      follows ? (wielding.recalled ? gains.recall_rate : gains.follow_rate)
+              : std::lerp(gains.carry_rate, pace * quickness * gains.wind_rate, fencing.engaged);
   Course course{.drift = -gains.coast_rate * wielding.rate};
   course.lead = Spring<Form>(rate, goal - wielding.form, -wielding.rate) - course.drift;
   objective.push = 1.0;
@@ -145,20 +158,25 @@ Course PlanWielding(const Context& context, const Chest& chest, double footing, 
   const Dynamics& model = context.percept.model;
   const Held& held = context.percept.held[side];
   Wielding& wielding = fencing.wieldings[side];
-  if (!std::exchange(wielding.placed, true)) wielding.form = ReadyForm(gains, context.percept.held[1 - side].leads());
+  if (!std::exchange(wielding.placed, true))
+    wielding.form = ReadyForm(gains, context.percept.held[1 - side].leads());
 
   PathObjective& objective = objectives.paths[side].emplace();
   const bool strikes = Strikes(fencing, side);
   const Course course =
       strikes && fencing.stroke
           ? Strike(context, chest, *fencing.stroke, wielding, objective)
-          : MoveTo(context, GoalOf(context, chest, side, fencing), fencing, wielding, objective);
+          : MoveTo(context, chest.Pace(gains), GoalOf(context, chest, side, fencing), fencing,
+                   wielding, objective);
   DriveTrunk(chest, wielding, course, trunk);
 
   const Intents& intents = context.intents;
-  const bool wards = (intents.guard || intents.press) && !fencing.stroke && wielding.following == 0.0;
-  const double length = StrikingLength(held, fencing.stroke ? fencing.stroke->kind : Attack::Kind::kSwing);
-  const Vec3 along(strikes ? length : length * (wards ? gains.guard_point : gains.wind_point), 0.0, 0.0);
+  const bool wards =
+      (intents.guard || intents.press) && !fencing.stroke && wielding.following == 0.0;
+  const double length =
+      StrikingLength(held, fencing.stroke ? fencing.stroke->kind : Attack::Kind::kSwing);
+  const Vec3 along(strikes ? length : length * (wards ? gains.guard_point : gains.wind_point), 0.0,
+                   0.0);
   const Frame pose = PoseOf(wielding.form);
   const Form bend = wielding.form + 0.5 * Square(kInstant) * course.drift;
   const Vec6 next = Between(pose, bend + kInstant * wielding.rate, along);
@@ -179,21 +197,35 @@ Course PlanWielding(const Context& context, const Chest& chest, double footing, 
   if (held.frame.rotation(1, 1) < 0.0) actual.rotation.rightCols<2>() *= -1.0;
   const int link = held.load.link;
   const Vec3 stray = wanted * along - objective.point;
-  const double rate = strikes ? gains.strike_rate : (wards ? gains.guard_rate : gains.hold_rate);
+  const double rate =
+      strikes ? gains.strike_rate
+              : (wards ? gains.guard_rate
+                       : std::lerp(gains.carry_hold_rate, gains.hold_rate, fencing.engaged));
   objective.link = link;
   objective.goal = {objective.point + stray, goal};
   objective.acceleration =
       in_world(next + last) / Square(kInstant) +
-      Spatial(Spring<Vec3>(wards ? gains.guard_rate : gains.blade_rate,
-                           ClampLength(RotationError(goal, actual.rotation), kLargestSkew),
-                           velocity.head<3>() - model.AngularVelocity(link)),
-              Spring<Vec3>(rate, ClampLength(stray, kLargestStray * context.length),
-                           chest.velocity + velocity.tail<3>() - model.Velocity(link, objective.point)));
+      Spatial(
+          Spring<Vec3>(wards ? gains.guard_rate
+                             : std::lerp(gains.carry_hold_rate, gains.blade_rate, fencing.engaged),
+                       ClampLength(RotationError(goal, actual.rotation), kLargestSkew),
+                       velocity.head<3>() - model.AngularVelocity(link)),
+          Spring<Vec3>(
+              rate, ClampLength(stray, kLargestStray * context.length),
+              chest.velocity + velocity.tail<3>() - model.Velocity(link, objective.point)));
+  if (fencing.bind && wards && PressingHand(context, fencing) == side) {
+    PushAlong(context, chest, link, objective.point, stray, *fencing.bind,
+              objective.acceleration.tail<3>(), objectives);
+  }
   constexpr double kNudge = 1e-6;
   objective.lead = in_world(Between(pose, wielding.form + kNudge * course.lead, along)) / kNudge;
   objective.angular_axes = actual.rotation;
   objective.linear_axes = goal;
-  objective.weights *= footing * (wards ? gains.guard_share : 1.0);
+  objective.weights *=
+      footing * std::lerp(gains.carry_share, wards ? gains.guard_share : 1.0, fencing.engaged);
+  const double spared = std::lerp(1.0, gains.charge_weight_share, chest.running * fencing.engaged);
+  objective.weights *= spared;
+  objective.push_weight *= spared;
   return course;
 }
 
@@ -202,7 +234,8 @@ void AdvanceWielding(const Context& context, const Course& course, double push, 
   const double dt = context.dt;
   Wielding& wielding = fencing.wieldings[side];
   Stroke* stroke = Strikes(fencing, side) && fencing.stroke ? &*fencing.stroke : nullptr;
-  wielding.push = stroke != nullptr ? std::max(push, -stroke->speed / dt) : std::clamp(push, 0.2, 1.5);
+  wielding.push =
+      stroke != nullptr ? std::max(push, -stroke->speed / dt) : std::clamp(push, 0.2, 1.5);
   const Form acceleration = course.drift + wielding.push * course.lead;
   wielding.form += dt * (wielding.rate + 0.5 * dt * acceleration);
   wielding.rate += dt * acceleration;

@@ -54,7 +54,8 @@ Vec3 Hilt::Seat(bool helped) const {
 Quat Hilt::InHand(int side) const {
   if (kind == Kind::kWeapon) return Turn(tilt, Vec3::UnitY());
   const Quat punching = Turn(0.5 * kPi, Vec3::UnitY());
-  return kind == Kind::kBoss ? punching : Turn(SideSign(side) * 0.5 * kPi, Vec3::UnitX()) * punching;
+  return kind == Kind::kBoss ? punching
+                             : Turn(SideSign(side) * 0.5 * kPi, Vec3::UnitX()) * punching;
 }
 
 int BearingLink(const Body& body, int side, const Hilt* hilt) {

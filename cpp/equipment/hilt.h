@@ -45,7 +45,8 @@ struct Hilt {
 template <>
 std::span<const Parameter<Hilt>> Parameters<Hilt>();
 
-/// The link that bears a thing: the hand, or for straps the forearm. Its palm is its centre of mass.
+/// The link that bears a thing: the hand, or for straps the forearm. Its palm is its centre of
+/// mass.
 /// @param hilt Null for a plain prop.
 int BearingLink(const Body& body, int side, const Hilt* hilt);
 

@@ -17,11 +17,13 @@ namespace {
 
 void Attach(const Model::Prop& prop, mjSpec& whole) {
   const SpecPointer part = Parse(prop.rigid->mjcf);
-  // Props meet it as they meet the terrain, and what it keeps from colliding stays so.
+  // Its bodies are in the layer "props", and its world's geoms are terrain.
+  const mjsBody* ground = mjs_findBody(part.get(), "world");
   for (mjsElement* each = mjs_firstElement(part.get(), mjOBJ_GEOM); each != nullptr;
        each = mjs_nextElement(part.get(), each)) {
     mjsGeom* geom = mjs_asGeom(each);
-    if ((geom->contype | geom->conaffinity) != 0) geom->contype |= kTerrainBit;
+    if ((geom->contype | geom->conaffinity) == 0) continue;
+    geom->contype |= mjs_getParent(each) == ground ? kTerrainBit : kAttachedBit;
   }
   while (mjsElement* key = mjs_firstElement(part.get(), mjOBJ_KEY)) mjs_delete(part.get(), key);
   mjsFrame* frame = mjs_addFrame(mjs_findBody(&whole, "world"), nullptr);

@@ -43,7 +43,8 @@ inline Vec3 VelocityOf(const mjModel& model, const mjData& data, std::ptrdiff_t 
 /// From a point to the box that bounds a geom, or to a plane. Zero or less inside.
 inline double DistanceToBounds(const mjModel& model, const mjData& data, std::ptrdiff_t geom,
                                const Vec3& point) {
-  const Vec3 own = Mat3At(data.geom_xmat, geom).transpose() * (point - Vec3At(data.geom_xpos, geom));
+  const Vec3 own =
+      Mat3At(data.geom_xmat, geom).transpose() * (point - Vec3At(data.geom_xpos, geom));
   if (model.geom_type[geom] == mjGEOM_PLANE) return own.z();
   const Vec3 beyond =
       (own - Vec3At(model.geom_aabb, 2 * geom)).cwiseAbs() - Vec3At(model.geom_aabb, 2 * geom + 1);

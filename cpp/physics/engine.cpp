@@ -16,8 +16,8 @@ constexpr std::size_t kUsualContactsPerTree = 256;
 constexpr std::size_t kUsualContactsPerProp = 32;
 
 // Beyond these a motion is a blow-up. MuJoCo's own checks come many steps later.
-constexpr double kFastest = 1e3;   ///< m/s or rad/s.
-constexpr double kFurthest = 1e7;  ///< m.
+constexpr double kFastest = 1e3;      ///< m/s or rad/s.
+constexpr double kFurthest = 1e7;     ///< m.
 constexpr double kFastestProp = 1e5;  ///< A small one can be given a great spin.
 
 [[noreturn]] void ThrowBlowUp(std::string_view quantity, std::string_view name) {
@@ -132,7 +132,10 @@ void Engine::AddWrench(LinkId id, const Vec6& wrench) {
 
 // Between steps the data has been through `mj_step1`, so poses describe the present state.
 void Engine::Step(double step, double left) {
-  if (!props_.empty()) FirmUpImpacts(step);
+  if (!props_.empty()) {
+    FirmUpImpacts(step);
+    SteadyTumbles(step);
+  }
   model_->opt.timestep = step;
   Run(mj_step2);
   model_->opt.timestep = whole_step_;
@@ -176,7 +179,11 @@ Vec3 Engine::PointOn(LinkId id, const Vec3& local) const {
   return Vec3At(data_->xpos, body) + Mat3At(data_->xmat, body) * local;
 }
 
-Vec3 Engine::Centre(LinkId id) const { return Vec3At(data_->xipos, BodyOf(id)); }
+Vec3 Engine::Centre(LinkId id) const {
+  const int body = BodyOf(id);
+  // MuJoCo gives no meaningful centre to a fixed body that has no mass.
+  return Vec3At(id.prop >= 0 && model_->body_mass[body] == 0.0 ? data_->xpos : data_->xipos, body);
+}
 
 Vec3 Engine::Velocity(LinkId id, const Vec3& point) const {
   return VelocityOf(*model_, *data_, BodyOf(id), point);
@@ -234,7 +241,8 @@ void Engine::MoveScenery(double into_step) {
   std::ptrdiff_t at = 0;
   for (const Route& route : routes_) {
     Vec3::Map(data_->qpos + first_route_.first_position + at) = route.OffsetAt(time);
-    Vec3::Map(data_->qvel + first_route_.first_dof + at) = route.VelocityAt(time + 0.5 * whole_step_);
+    Vec3::Map(data_->qvel + first_route_.first_dof + at) =
+        route.VelocityAt(time + 0.5 * whole_step_);
     Vec3::Map(data_->qacc_warmstart + first_route_.first_dof + at).setZero();
     at += 3;
   }
@@ -291,7 +299,8 @@ void Engine::CollectContacts(bool with_forces) {
     const mjContact& source = data_->contact[i];
     Vec6 local = Vec6::Zero();
     if (with_forces) mj_contactForce(model_.get(), data_.get(), i, local.data());
-    const std::array bodies{model_->geom_bodyid[source.geom[0]], model_->geom_bodyid[source.geom[1]]};
+    const std::array bodies{model_->geom_bodyid[source.geom[0]],
+                            model_->geom_bodyid[source.geom[1]]};
     contacts_.push_back({.sides = {link_of_body_[bodies[0]], link_of_body_[bodies[1]]},
                          .point = Vec3(source.pos),
                          .force = Mat3At(source.frame, 0).transpose() * local.head<3>(),

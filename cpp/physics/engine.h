@@ -154,6 +154,7 @@ class Engine {
     Vector signs;  ///< For each dof, -1 where our axis opposes MuJoCo's.
     Vec6 error = Vec6::Zero();
     Vec6 held = Vec6::Zero();
+    Mat3 inertia = Mat3::Zero();  ///< Of a prop that is free to tumble.
   };
   struct HandSlot {
     int weld = -1;  ///< Its pin is the next equality. A model with nothing to hold has neither.
@@ -191,6 +192,7 @@ class Engine {
   void CheckMotion() const;
   void CheckWarnings() const;
   void FirmUpImpacts(double step);
+  void SteadyTumbles(double step);
   void CollectContacts(bool with_forces);
   void CollectHolds();
   void CollectTies();

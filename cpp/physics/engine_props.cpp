@@ -14,7 +14,11 @@ namespace {
 constexpr double kImmovable = 1e9;
 constexpr double kLockedTurn = 1e6;  ///< Times a prop's own inertia.
 
-constexpr double kSlowestBounce = 0.3;  ///< m/s.
+constexpr double kSlowestBounce = 0.3;    ///< m/s.
+constexpr double kHardestBraking = 50.0;  ///< m/s² of a slide, outside an impact.
+
+constexpr double kSlightTurn = 1e-3;  ///< rad in a step.
+constexpr int kTumblePasses = 4;
 
 int Named(const mjModel& model, mjtObj kind, const std::string& name) {
   return mj_name2id(&model, kind, name.c_str());
@@ -64,10 +68,13 @@ void Engine::IndexProps(const Model& model, Span next) {
       next.position_count = rigid.position_count;
       next.signs.setOnes(rigid.dof_count);
       props_[i] = next;
+      if (rigid.mobility == Rigid::Mobility::kDynamic && rigid.locked == std::array<bool, 3>{})
+        props_[i].inertia = rigid.inertia;
       for (int k = 0; k < rigid.body_count(); ++k) {
         link_of_body_[next.first_body + k] = {.link = k, .prop = i};
-        roles[next.first_body + k] =
-            rigid.mobility == Rigid::Mobility::kTrigger ? Sweep::Role::kTrigger : Sweep::Role::kProp;
+        roles[next.first_body + k] = rigid.mobility == Rigid::Mobility::kTrigger
+                                         ? Sweep::Role::kTrigger
+                                         : Sweep::Role::kProp;
       }
       for (int k = 0; k < std::ssize(rigid.pieces); ++k) {
         restitutions_[model_->body_geomadr[next.first_body] + k] =
@@ -172,25 +179,57 @@ double Engine::SafeStep(double left) {
 }
 
 // MuJoCo's contacts are soft over some milliseconds, in which a fast blade would be through. So
-// each of a prop's is asked to lose its closing speed in this one step, however short. Its stiffness
-// is left alone: a spring that followed the step would turn a hair of overlap into energy.
+// each of a prop's is asked to lose its closing speed in this one step, however short. Its
+// stiffness is left alone: a spring that followed the step would turn a hair of overlap into
+// energy.
 void Engine::FirmUpImpacts(double step) {
   for (const mjContact& contact : std::span(data_->contact, data_->ncon)) {
     const int row = contact.efc_address;
     const auto is_prop = [&](int side) {
       return link_of_body_[model_->geom_bodyid[contact.geom[side]]].prop >= 0;
     };
-    if (row < 0 || data_->efc_vel[row] >= 0.0 || !(is_prop(0) || is_prop(1))) continue;
-    double change = -data_->efc_vel[row];
-    if (change > kSlowestBounce) {
-      change *= 1.0 + std::max(restitutions_[contact.geom[0]], restitutions_[contact.geom[1]]);
-      // Asked for more than friction can give, the solver would lift the contact to get it.
-      if (contact.dim > 1) {
-        Vec2::Map(data_->efc_aref + row + 1) =
-            -ClampLength(Vec2(data_->efc_vel + row + 1), contact.friction[0] * change) / step;
-      }
+    if (row < 0 || !(is_prop(0) || is_prop(1))) continue;
+    double change = std::max(-data_->efc_vel[row], 0.0);
+    const double bounce = std::max(restitutions_[contact.geom[0]], restitutions_[contact.geom[1]]);
+    if (change > kSlowestBounce && bounce > 0.0) {
+      // A contact gives only its impedance's share of what it is asked for.
+      const double impedance = std::max(data_->efc_KBIP[std::ptrdiff_t{4} * row + 2], 0.9);
+      change *= std::min((1.0 + bounce) / impedance, 2.0);
     }
-    data_->efc_aref[row] = std::max(data_->efc_aref[row], change / step);
+    if (change > 0.0) data_->efc_aref[row] = std::max(data_->efc_aref[row], change / step);
+    if (contact.dim == 1) continue;
+    // Asked to stop a slide faster than friction can, the solver would lift the contact to do it.
+    const double most = std::max(contact.friction[0] * change / step, kHardestBraking);
+    auto braking = Vec2::Map(data_->efc_aref + row + 1);
+    braking = ClampLength(
+        change > kSlowestBounce ? Vec2(-Vec2(data_->efc_vel + row + 1) / step) : Vec2(braking),
+        most);
+  }
+}
+
+// The integrator takes a body's gyroscopic torque from the start of the step, which feeds a fast
+// tumble until it blows up. This makes up the difference to the midpoint rule, which keeps energy.
+void Engine::SteadyTumbles(double step) {
+  for (int i = 0; i < std::ssize(props_); ++i) {
+    const Span& prop = props_[i];
+    if (prop.inertia.isZero(0.0)) continue;
+    const Vec3 spin(data_->qvel + prop.first_dof + 3);
+    auto applied = Vec3::Map(data_->qfrc_applied + prop.first_dof + 3);
+    applied.setZero();
+    const auto holds = [&](const HandSlot& slot) {
+      return slot.hold.prop == i && slot.hold.kind != Hold::Kind::kOpen;
+    };
+    if (spin.norm() * step < kSlightTurn || std::ranges::any_of(hands_, holds)) continue;
+    Vec3 middle = spin;
+    for (int pass = 0; pass < kTumblePasses; ++pass) {
+      const Vec3 momentum = prop.inertia * middle;
+      Mat3 slope = 2.0 / step * prop.inertia;
+      for (int k = 0; k < 3; ++k)
+        slope.col(k) += Vec3::Unit(k).cross(momentum) + middle.cross(prop.inertia.col(k));
+      middle -=
+          slope.inverse() * (2.0 / step * prop.inertia * (middle - spin) + middle.cross(momentum));
+    }
+    applied = spin.cross(prop.inertia * spin) - middle.cross(prop.inertia * middle);
   }
 }
 

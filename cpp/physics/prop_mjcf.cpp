@@ -9,7 +9,7 @@ namespace {
 
 using Mobility = Rigid::Mobility;
 
-constexpr int kMostClans = 21;
+constexpr int kMostClans = 20;
 constexpr double kHalfHinge = 0.1;  ///< m from a hinge's anchor to each of its two pins.
 /// The engine gives it far more. This only has to make a contact with it as firm as with a wall.
 constexpr double kKinematicMass = 1e3;
@@ -45,7 +45,7 @@ std::array<int, 2> MasksOf(const Rigid& rigid, const std::vector<Clan>& clans) {
   if (rigid.mobility == Mobility::kTrigger) return {0, 0};
   const Clan own(rigid);
   std::array<int, 2> masks{};
-  int bit = kCharacterBit;
+  int bit = kAttachedBit;
   for (const Clan& other : clans) {
     bit >>= 1;
     if (other == own) masks[0] = bit;
@@ -54,6 +54,7 @@ std::array<int, 2> MasksOf(const Rigid& rigid, const std::vector<Clan>& clans) {
   }
   if (own.Heeds("characters")) masks[1] |= kCharacterBit;
   if (own.Heeds("terrain") && own.yields) masks[1] |= kTerrainBit;
+  if (own.Heeds("props")) masks[1] |= kAttachedBit;
   return masks;
 }
 
@@ -102,8 +103,8 @@ void WriteInertia(Xml& xml, const Rigid& rigid) {
   xml.Open("inertial").Set("pos", "0 0 0");
   if (rigid.mobility == Mobility::kDynamic) {
     const Mat3& i = rigid.inertia;
-    xml.Numbers("mass", rigid.mass).Numbers("fullinertia", Vec3(i.diagonal()), i(0, 1), i(0, 2),
-                                            i(1, 2));
+    xml.Numbers("mass", rigid.mass)
+        .Numbers("fullinertia", Vec3(i.diagonal()), i(0, 1), i(0, 2), i(1, 2));
   } else {
     xml.Numbers("mass", kKinematicMass);
     xml.Numbers("diaginertia", Vec3(Vec3::Constant(kKinematicMass)));
@@ -241,8 +242,9 @@ void WriteTies(Xml& xml, const Model& model) {
     WriteEquality(xml, model.ties[i], i);
     xml.Close("equality");
   }
-  const auto loose = std::ranges::find(model.props, Mobility::kDynamic,
-                                       [](const Model::Prop& prop) { return prop.rigid->mobility; });
+  const auto loose =
+      std::ranges::find(model.props, Mobility::kDynamic,
+                        [](const Model::Prop& prop) { return prop.rigid->mobility; });
   if (loose != model.props.end()) WriteHands(xml, model, loose->name);
 }
 

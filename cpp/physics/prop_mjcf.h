@@ -11,6 +11,7 @@ namespace thew {
 // Bits of MuJoCo's collision masks. The low ones are left to attached models.
 inline constexpr int kTerrainBit = 1 << 30;
 inline constexpr int kCharacterBit = 1 << 29;
+inline constexpr int kAttachedBit = 1 << 28;
 
 /// A model of one body, whose mass and inertia MuJoCo works out from its pieces.
 std::string WeighingMjcf(const Rigid& rigid);

@@ -24,10 +24,10 @@ void WeighPieces(double total_mass, Rigid& rigid) {
   rigid.com = Vec3At(model->body_ipos, 1);
   const double* quat = model->body_iquat + 4;
   const Mat3 axes = Quat(quat[0], quat[1], quat[2], quat[3]).toRotationMatrix();
-  rigid.inertia = rigid.mass / own_mass * axes * Vec3At(model->body_inertia, 1).asDiagonal() *
-                  axes.transpose();
-  const bool moves = rigid.mobility == Rigid::Mobility::kDynamic ||
-                     rigid.mobility == Rigid::Mobility::kKinematic;
+  rigid.inertia =
+      rigid.mass / own_mass * axes * Vec3At(model->body_inertia, 1).asDiagonal() * axes.transpose();
+  const bool moves =
+      rigid.mobility == Rigid::Mobility::kDynamic || rigid.mobility == Rigid::Mobility::kKinematic;
   rigid.position_count = moves ? kRootPositions : 0;
   rigid.dof_count = moves ? kRootDofs : 0;
 }

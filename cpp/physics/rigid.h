@@ -61,7 +61,8 @@ struct Rigid {
   double spin_damping = 0.0;  ///< 1/s.
   double gravity_scale = 1.0;
   std::array<bool, 3> locked{};  ///< Its own axes about which it cannot turn.
-  /// Two things collide unless one ignores the other's layer. "terrain" and "characters" are layers.
+  /// Two things collide unless one ignores the other's layer. "terrain" and "characters" are
+  /// layers.
   std::string layer;
   std::vector<std::string> ignores;
 

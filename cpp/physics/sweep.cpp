@@ -18,8 +18,10 @@ constexpr double kSlowProp = 1.5e-4;
 constexpr double kSlowFlesh = 5e-3;
 
 constexpr double kShortestStep = 2e-6;
-/// A step up to this long trusts the closing speed of the nearest points. The strict bound alone
-/// takes hundreds of steps for two blades that spin in contact.
+// The bound on any point's speed takes hundreds of steps for two blades that spin in contact. So
+// only the nearest points are kept to a hair. Others may sink this share of the way from the two
+// surfaces to the two middles, in a step of at most this long.
+constexpr double kSinkingShare = 0.5;
 constexpr double kCoastingStep = 5e-4;
 
 Segment CapsuleRound(const Vec3& centre, const Vec3& half) {
@@ -99,7 +101,8 @@ double Sweep::SafeStep(const mjModel& model, mjData& data, double limit) {
       continue;
     }
     for (int other = 0; other < model.nbody; ++other) {
-      const bool done = other <= prop && bodies_[other].role != Role::kOther && is_fast(bodies_[other]);
+      const bool done =
+          other <= prop && bodies_[other].role != Role::kOther && is_fast(bodies_[other]);
       if (!done) limit = BodyStep(model, data, prop, other, limit);
     }
   }
@@ -123,7 +126,8 @@ double Sweep::BodyStep(const mjModel& model, mjData& data, int first, int second
   const bool watched = second != 0 && (a.role == Role::kTrigger) != (b.role == Role::kTrigger);
   for (int k = 0; k < model.body_geomnum[second]; ++k) {
     const int other = model.body_geomadr[second] + k;
-    if (DistanceToBounds(model, data, other, Vec3At(data.xpos, first)) > a.radius + travel) continue;
+    if (DistanceToBounds(model, data, other, Vec3At(data.xpos, first)) > a.radius + travel)
+      continue;
     for (int i = 0; i < model.body_geomnum[first]; ++i) {
       const int own = model.body_geomadr[first] + i;
       if (watched || (model.geom_contype[own] & model.geom_conaffinity[other]) != 0 ||
@@ -150,8 +154,8 @@ double Sweep::GeomStep(const mjModel& model, mjData& data, int first, int second
   const double lever = geoms_[first].lever;
   double speed = velocity.norm() + spin.norm() * lever;
   const double travel = speed * limit;
-  const double depth = std::clamp(
-      kDepthShare * (geoms_[first].thickness + geoms_[second].thickness), kLeastDepth, kMostDepth);
+  const double thickness = geoms_[first].thickness + geoms_[second].thickness;
+  const double depth = std::clamp(kDepthShare * thickness, kLeastDepth, kMostDepth);
   if (travel < depth ||
       DistanceToBounds(model, data, second, centre) > model.geom_rbound[first] + travel ||
       (!plane && GapBetween(GeomFrame(data, first) * geoms_[first].capsule,
@@ -172,7 +176,8 @@ double Sweep::GeomStep(const mjModel& model, mjData& data, int first, int second
   }
   if (speed <= 0.0) return limit;
   const double room = std::max(gap, 0.0) + depth;
-  const double likely = closing > 0.0 ? std::min(kCoastingStep, room / closing) : kCoastingStep;
+  const double coasting = std::min(kCoastingStep, (gap + kSinkingShare * thickness) / speed);
+  const double likely = closing > 0.0 ? std::min(coasting, room / closing) : coasting;
   return std::min(limit, std::max({kShortestStep, room / speed, likely}));
 }
 

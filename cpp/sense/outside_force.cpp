@@ -1,13 +1,6 @@
 #include "sense/outside_force.h"
 
 namespace thew {
-namespace {
-
-/// A touch is partly the body's own doing. If the joints made up for all of it, a blocked hand
-/// would press ever harder.
-constexpr double kTouchResistedByJoints = 0.7;
-
-}  // namespace
 
 void FeelOutsideForce(const Body& body, const Percept& percept, double dt, double lag,
                       Vector& scratch, OutsideForce& outside) {
@@ -27,7 +20,8 @@ void FeelOutsideForce(const Body& body, const Percept& percept, double dt, doubl
       const Vec6 touch = Shifted(feeling.held.row(side), model.origin());
       if (!percept.held[side].leads() || feeling.held.row(side).isZero(0.0)) continue;
       const Vec6 root = scratch.head<kRootDofs>();
-      model.AddWrench(percept.held[side].load.link, (kTouchResistedByJoints - 1.0) * touch, scratch);
+      model.AddWrench(percept.held[side].load.link, (kTouchResistedByJoints - 1.0) * touch,
+                      scratch);
       scratch.head<kRootDofs>() = root;
     }
     for (int axis = 0; axis < axes; ++axis) {

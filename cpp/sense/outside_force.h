@@ -5,6 +5,10 @@
 
 namespace thew {
 
+/// A touch is partly the body's own doing. If the joints made up for all of it, a blocked hand
+/// would press ever harder.
+inline constexpr double kTouchResistedByJoints = 0.7;
+
 struct OutsideForce {
   explicit OutsideForce(const Body& body)
       : generalised(Vector::Zero(body.skeleton.dof_count())), last_velocity(generalised) {}

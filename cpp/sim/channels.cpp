@@ -140,7 +140,8 @@ void WriteHands(const View& view, Output& out) {
 }
 
 void WriteHolding(const View& view, Output& out) {
-  for (const int side : {kLeft, kRight}) out(side) = static_cast<double>(view.state.hands[side].role);
+  for (const int side : {kLeft, kRight})
+    out(side) = static_cast<double>(view.state.hands[side].role);
 }
 
 void WriteSweep(const View& view, Output& out) {
@@ -255,22 +256,32 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"friction_limited", Rows::kLinks, 1, "",
      "1 where it used all the friction that it believed in.", WriteLimits<&Limits::friction>,
      Source::kReport},
-    {"holding", Rows::kHands, 1, "", "For the left and the right hand: 0 open, 1 holding, 2 the second on a hilt.", WriteHolding},
-    {"hand_load", Rows::kHands, 1, "", "The load on each hand's grip, over what it can bear when fresh.", WriteHands<&Hand::load>},
-    {"hand_activation", Rows::kHands, 1, "", "The active share of each grip.", WriteHands<&Hand::activation>},
+    {"holding", Rows::kHands, 1, "",
+     "For the left and the right hand: 0 open, 1 holding, 2 the second on a hilt.", WriteHolding},
+    {"hand_load", Rows::kHands, 1, "",
+     "The load on each hand's grip, over what it can bear when fresh.", WriteHands<&Hand::load>},
+    {"hand_activation", Rows::kHands, 1, "", "The active share of each grip.",
+     WriteHands<&Hand::activation>},
     {"hand_fatigue", Rows::kHands, 1, "", "Its tired share.", WriteHands<&Hand::fatigue>},
-    {"held_forces", Rows::kHands, 3, "N", "From all that touches what each hand holds, over the last tick.",
+    {"held_forces", Rows::kHands, 3, "N",
+     "From all that touches what each hand holds, over the last tick.",
      [](const View& v, Output& out) { out = v.state.feeling.held.rightCols<3>(); }},
     {"held_point", Rows::kOne, 3, "m", "Where those forces act; NaN with none.",
      [](const View& v, Output& out) {
        const Eigen::Vector4d& sums = v.state.feeling.held_place;
        out.row(0) = sums[3] > 0.0 ? Vec3(sums.head<3>() / sums[3]) : Vec3::Constant(kAbsent);
      }},
-    {"goal_tips", Rows::kHands, 3, "m", "Where the controller wants the point of each hand's weapon.", WriteGoalTips, Source::kReport},
-    {"sweep", Rows::kTrail, 6, "m", "The middle and the point of the left hand's weapon, now and about every 12 ms before; then the right's.", WriteSweep, Source::kLabel},
-    {"last_hit", Rows::kOne, 4, "m, J", "Where it last struck or was struck, and the energy, fading over 0.2 s.",
+    {"goal_tips", Rows::kHands, 3, "m",
+     "Where the controller wants the point of each hand's weapon.", WriteGoalTips, Source::kReport},
+    {"sweep", Rows::kTrail, 6, "m",
+     "The middle and the point of the left hand's weapon, now and about every 12 ms before; then "
+     "the right's.",
+     WriteSweep, Source::kLabel},
+    {"last_hit", Rows::kOne, 4, "m, J",
+     "Where it last struck or was struck, and the energy, fading over 0.2 s.",
      [](const View& v, Output& out) { out.row(0) = v.state.exchange.hit; }, Source::kLabel},
-    {"conscious", Rows::kOne, 1, "", "False once the head or the trunk is hurt so badly that it goes limp.",
+    {"conscious", Rows::kOne, 1, "",
+     "False once the head or the trunk is hurt so badly that it goes limp.",
      [](const View& v, Output& out) { out(0) = IsConscious(v.body, v.state.muscles) ? 1.0 : 0.0; }},
     {"fallen", Rows::kOne, 1, "", "Whether the hips or the head are down.",
      [](const View& v, Output& out) { out(0) = v.state.labels.fallen ? 1.0 : 0.0; }},

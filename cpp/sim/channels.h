@@ -21,7 +21,16 @@ struct View {
 };
 
 struct Channel {
-  enum class Rows : std::uint8_t { kOne, kAxes, kMuscles, kLinks, kPositions, kSupportCorners, kHands, kTrail };
+  enum class Rows : std::uint8_t {
+    kOne,
+    kAxes,
+    kMuscles,
+    kLinks,
+    kPositions,
+    kSupportCorners,
+    kHands,
+    kTrail
+  };
   enum class Source : std::uint8_t {
     kPercept,  ///< It follows from the state, and the character knows it.
     kReport,   ///< It tells of the last tick, and so is blank after a restore.

@@ -64,7 +64,8 @@ void WritePropFrame(const World& world, int index, std::span<double> frame) {
   put(engine.Centre(id), Eigen::Vector4d(quat.w(), quat.x(), quat.y(), quat.z()), velocity,
       engine.Spin(id), own.origin, tip, engine.Velocity(id, tip), state.force,
       Vec2(energy, HolderOf(world.state(), prop.id) ? 1.0 : 0.0));
-  for (int body = 0; body < rigid.body_count(); ++body) put(engine.Centre({.link = body, .prop = index}));
+  for (int body = 0; body < rigid.body_count(); ++body)
+    put(engine.Centre({.link = body, .prop = index}));
   put(state.motion.position, state.motion.velocity);
 }
 

@@ -53,14 +53,17 @@ void Recorder::Reserve(const World& world, int ticks) {
   const auto frames = static_cast<std::size_t>(ticks * rate_ * kTick) + 2;
   const std::vector<Character>& characters = world.scene().characters;
   MakeRoom(frames_.times, frames);
-  MakeRoom(frames_.events,
-           kEventsPerCharacterSecond * (characters.size() + world.scene().props.size()) * (ticks / kTicksPerSecond + 1));
+  MakeRoom(frames_.events, kEventsPerCharacterSecond *
+                               (characters.size() + world.scene().props.size()) *
+                               (ticks / kTicksPerSecond + 1));
   for (int i = 0; i < std::ssize(characters); ++i) {
     Frames::Track& track = TrackOf(world, i);
     MakeRoom(track.values, frames * track.frame_size);
     worst_.try_emplace(characters[i].id);
   }
-  EachPropTrack(world, [&](Frames::Track& track, const auto&) { MakeRoom(track.values, frames * track.frame_size); });
+  EachPropTrack(world, [&](Frames::Track& track, const auto&) {
+    MakeRoom(track.values, frames * track.frame_size);
+  });
 }
 
 void Recorder::AfterTick(const World& world) {

@@ -40,9 +40,10 @@ void CheckOverlaps(const World& world, const Scene& old) {
   };
   auto [first, second] = deepest->sides;
   if (first.is_ground()) std::swap(first, second);
-  throw std::invalid_argument(Text(first.tree == second.tree && first.tree >= 0 ? "pose or build" : "position", ": ",
-                                   name(first), " is ", std::fixed, std::setprecision(3),
-                                   deepest->depth, " m inside ", name(second)));
+  throw std::invalid_argument(
+      Text(first.tree == second.tree && first.tree >= 0 ? "pose or build" : "position", ": ",
+           name(first), " is ", std::fixed, std::setprecision(3), deepest->depth, " m inside ",
+           name(second)));
 }
 
 /// Appends the states of a character and of its equipment.
@@ -53,7 +54,8 @@ void Enter(const Entrance& entrance, const Environment& environment, WorldState&
   for (const int side : {kLeft, kRight}) {
     if (const std::optional<Prop>& prop = entrance.equipment[side]) equipment[side] = &*prop;
   }
-  state.characters.push_back(StartingState(body, environment, entrance.start, state.time(), equipment));
+  state.characters.push_back(
+      StartingState(body, environment, entrance.start, state.time(), equipment));
   Dynamics model(body.skeleton);
   model.Move(state.characters.back().motion);
   for (const Held& held : HoldingsOf(body, equipment, state.characters.back().hands)) {
@@ -66,7 +68,8 @@ void Enter(const Entrance& entrance, const Environment& environment, WorldState&
 Simulation::Simulation(const Environment& environment)
     : world_(std::make_unique<World>(Scene{.environment = environment}, WorldState{})) {}
 
-void Simulation::Add(std::span<const Entrance> entrances, std::span<const Arrival> arrivals, std::span<const Joint> joints) {
+void Simulation::Add(std::span<const Entrance> entrances, std::span<const Arrival> arrivals,
+                     std::span<const Joint> joints) {
   Scene scene = world_->scene();
   WorldState state = world_->state();
   for (const Entrance& entrance : entrances) {
@@ -82,7 +85,8 @@ void Simulation::Add(std::span<const Entrance> entrances, std::span<const Arriva
   for (const Entrance& entrance : entrances) Enter(entrance, scene.environment, state);
   for (const auto& [prop, velocity, spin] : arrivals) {
     Motion& motion = state.props.emplace_back().motion;
-    if (!prop.rigid->pieces.empty()) motion.velocity = Spatial(velocity, prop.rigid->rotation.conjugate() * spin);
+    if (!prop.rigid->pieces.empty())
+      motion.velocity = Spatial(velocity, prop.rigid->rotation.conjugate() * spin);
   }
   state.ties.resize(scene.joints.size());
   auto world = std::make_unique<World>(std::move(scene), std::move(state));
@@ -109,14 +113,15 @@ void Simulation::Remove(std::span<const int> ids) {
   world_ = std::make_unique<World>(std::move(scene), std::move(state));
 }
 
-void Simulation::Restore(std::vector<Character> characters, const FlatState& flat,
-                         bool with_memory, std::vector<Prop> props, std::vector<Joint> joints) {
+void Simulation::Restore(std::vector<Character> characters, const FlatState& flat, bool with_memory,
+                         std::vector<Prop> props, std::vector<Joint> joints) {
   Require(!recorder_, "a snapshot cannot be restored during a recording");
   const Scene& old = world_->scene();
   Scene scene{old.environment, std::move(characters), std::move(props), std::move(joints)};
   scene.Check();
   WorldState state = Unflatten(scene, flat, with_memory);
-  if (scene.characters == old.characters && scene.props == old.props && scene.joints == old.joints) {
+  if (scene.characters == old.characters && scene.props == old.props &&
+      scene.joints == old.joints) {
     world_->Restore(state);
   } else {
     world_ = std::make_unique<World>(std::move(scene), std::move(state));

@@ -33,11 +33,13 @@ class Simulation {
   explicit Simulation(const Environment& environment);
 
   /// @throws std::invalid_argument if a newcomer would be inside itself or something else.
-  void Add(std::span<const Entrance> entrances, std::span<const Arrival> arrivals = {}, std::span<const Joint> joints = {});
+  void Add(std::span<const Entrance> entrances, std::span<const Arrival> arrivals = {},
+           std::span<const Joint> joints = {});
   /// Takes out characters, props and joints. The joints of a prop must go with it.
   void Remove(std::span<const int> ids);
   /// Takes on a cast and its state. See `Unflatten`.
-  void Restore(std::vector<Character> characters, const FlatState& flat, bool with_memory, std::vector<Prop> props = {}, std::vector<Joint> joints = {});
+  void Restore(std::vector<Character> characters, const FlatState& flat, bool with_memory,
+               std::vector<Prop> props = {}, std::vector<Joint> joints = {});
 
   /// @throws SimulationError, having kept the ticks and the frames before the one that failed.
   void Advance(int ticks);

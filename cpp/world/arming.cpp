@@ -5,11 +5,15 @@
 #include <vector>
 
 #include "control/handling.h"
+#include "control/legs.h"
 
 namespace thew {
 namespace {
 
-constexpr int kPasses = 60;
+/// Of the hip height: how far bent knees, the arms and a weapon bring the centre of mass forward.
+constexpr double kArmsAhead = 0.035;
+
+constexpr int kPasses = 40;
 constexpr double kAngleWeight = 0.15;  ///< m for each radian.
 constexpr double kSeedWeight = 0.012;  ///< Likewise, for a joint's distance from its first guess.
 constexpr double kRangeMargin = 0.05;  ///< rad.
@@ -24,6 +28,38 @@ Frame RestingFrame(const Body& body, const Gains& gains, const Holdings& held, i
   Frame frame = chest.InWorld(PoseOf(ReadyForm(gains, held[1 - side].leads())));
   frame.origin -= frame.rotation * held[side].anchor;
   return frame;
+}
+
+/// How far an arm and its weapon are inside the trunk or the other arm, or nearly so, m.
+Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& held, int side) {
+  constexpr double kElbowRoom = 0.004;
+  const std::vector<Link>& links = body.skeleton.links;
+  const auto shapes = [&](int link, const auto& visit) {
+    const Frame frame{model.Pivot(link), model.Rotation(link)};
+    for (const Shape& shape : links[link].shapes)
+      visit(frame * Segment{shape.from, shape.to, shape.radius});
+  };
+  const auto depth = [&](const Segment& own, bool of_arms) {
+    double sum = 0.0;
+    const auto add = [&](const Segment& other) {
+      sum += std::max(kElbowRoom - GapBetween(own, other), 0.0);
+    };
+    for (const int link :
+         {body.chest, links[body.chest].parent, links[body.legs[side].thigh].parent})
+      shapes(link, add);
+    if (of_arms) shapes(links[body.arms[1 - side].hand].parent, add);
+    return sum;
+  };
+  Eigen::Vector4d depths = Eigen::Vector4d::Zero();
+  for (int k = 0; k < 3; ++k) {
+    shapes(body.arms[side].upper_arm + k,
+           [&](const Segment& own) { depths[k] += depth(own, k > 0); });
+  }
+  if (held.wields()) {
+    depths[3] =
+        depth(held.Placed(model) * Segment{{held.hilt->butt, 0.0, 0.0}, Vec3::Zero(), 0.025}, true);
+  }
+  return depths;
 }
 
 }  // namespace
@@ -50,13 +86,40 @@ std::array<Hand, 2> ArmedHands(const Equipment& equipment) {
   return hands;
 }
 
-Holdings HoldingsOf(const Body& body, const Equipment& equipment, const std::array<Hand, 2>& hands) {
+Holdings HoldingsOf(const Body& body, const Equipment& equipment,
+                    const std::array<Hand, 2>& hands) {
   Holdings held;
   for (const int side : {kLeft, kRight}) {
     const Prop* prop = equipment[side] != nullptr ? equipment[side] : equipment[1 - side];
-    if (prop != nullptr) held[side] = HeldBy(body, side, hands[side], prop->rigid.get(), prop->hilt.get());
+    if (prop != nullptr)
+      held[side] = HeldBy(body, side, hands[side], prop->rigid.get(), prop->hilt.get());
   }
   return held;
+}
+
+void TakeStance(const Body& body, const Holdings& held, const Gains& gains, double rise_ahead,
+                Vector& angles) {
+  const double stance = StanceFor(held);
+  if (stance == 0.0) return;
+  const Gains fitted = GainScale(body).Apply(gains);
+  for (const int side : {kLeft, kRight}) {
+    const Leg& leg = body.legs[side];
+    const double ahead =
+        0.5 * stance * SideSign(side) * fitted.fencing_stagger + kArmsAhead * body.hip_height;
+    const double out = 0.5 * fitted.fencing_spread;
+    const double down = leg.Length(Crouched(angles[leg.knee], fitted.fencing_crouch)) -
+                        Square(ahead) / body.hip_height - rise_ahead * ahead;
+    const double bend = leg.Bend(Vec3(ahead, out, down).norm()) - angles[leg.knee];
+    angles[leg.knee] += bend;
+    angles[leg.hip_flex] += 0.5 * bend + std::atan2(ahead, down);
+    angles[leg.ankle] += 0.5 * bend - std::atan2(ahead, down);
+    angles[leg.hip_flex + 1] += std::atan2(out, down);
+    angles[leg.ankle_roll] += std::atan2(out, down);
+  }
+  for (int axis = 0; axis < angles.size(); ++axis) {
+    angles[axis] =
+        std::clamp(angles[axis], body.joints[axis].min_angle, body.joints[axis].max_angle);
+  }
 }
 
 // Damped least squares, from a guess with bent elbows.
@@ -71,7 +134,7 @@ void ReadyArms(const Body& body, const Holdings& held, const Start& start, Vecto
     const int first = body.skeleton.links[arm.upper_arm].first_axis;
     Eigen::Vector4d guess;
     guess << BallAngles(body, arm.upper_arm,
-                        Turn(-0.4, Vec3::UnitY()) * Turn(SideSign(side) * 0.25, Vec3::UnitX()) *
+                        Turn(-0.4, Vec3::UnitY()) * Turn(SideSign(side) * 0.35, Vec3::UnitX()) *
                             Turn(-SideSign(side) * 0.6, Vec3::UnitZ()) * arm.hanging),
         1.4;
     for (int axis = first; axis < arm.first_axis + arm.axis_count; ++axis) {
@@ -82,7 +145,7 @@ void ReadyArms(const Body& body, const Holdings& held, const Start& start, Vecto
   }
   const int twist = body.skeleton.links[body.chest].first_axis + 2;
   if (!start.pose.contains(twist) && held[kLeft].wields() != held[kRight].wields()) {
-    angles[twist] = std::clamp((held[kRight].wields() ? 1.0 : -1.0) * gains.ready_twist,
+    angles[twist] = std::clamp((held[kRight].wields() ? 1.0 : -1.0) * gains.carry_twist,
                                body.joints[twist].min_angle, body.joints[twist].max_angle);
   }
 
@@ -90,8 +153,10 @@ void ReadyArms(const Body& body, const Holdings& held, const Start& start, Vecto
   Dynamics model(body.skeleton);
   const auto errors = [&](const Vector& at) {
     model.Move(MotionAt(body, at));
-    Vector error(12 + seed.size());
-    error << Vector::Zero(12), kSeedWeight * (seed - at(free));
+    constexpr double kMustClear = 4.0;
+    Vector error(20 + seed.size());
+    error << Vector::Zero(12), kMustClear * Crowding(body, model, held[kLeft], kLeft),
+        kMustClear * Crowding(body, model, held[kRight], kRight), kSeedWeight * (seed - at(free));
     for (const int side : {kLeft, kRight}) {
       auto own = error.segment<6>(Eigen::Index{6} * side);
       if (held[side].leads()) {
@@ -112,11 +177,13 @@ void ReadyArms(const Body& body, const Holdings& held, const Start& start, Vecto
     const Vector error = errors(angles);
     Eigen::MatrixXd slopes(error.size(), free.size());
     for (int k = 0; k < slopes.cols(); ++k) {
-      slopes.col(k) = (error - errors(angles + kNudge * Vector::Unit(angles.size(), free[k]))) / kNudge;
+      slopes.col(k) =
+          (error - errors(angles + kNudge * Vector::Unit(angles.size(), free[k]))) / kNudge;
     }
     Eigen::MatrixXd normal = slopes.transpose().lazyProduct(slopes);
     normal.diagonal().array() += 0.003;
-    angles(free) += ClampLength(Vector(normal.llt().solve(slopes.transpose() * error)), 0.3);
+    angles(free) += ClampLength(Vector(normal.llt().solve(slopes.transpose() * error)),
+                                0.3 * (kPasses - pass) / kPasses);
     for (const int axis : free) {
       const JointSpec& joint = body.joints[axis];
       const double margin = std::min(kRangeMargin, 0.25 * (joint.max_angle - joint.min_angle));

@@ -37,7 +37,6 @@ struct Party {
 struct Event {
   using Figures = std::array<double, 4>;
 
-
   enum class Kind : std::uint8_t {
     kStep,       ///< Where the foot landed; how far it moved.
     kFall,       ///< Where the body is; its speed.
@@ -49,13 +48,13 @@ struct Event {
     kLanding,    ///< Where the body is; its downward speed, and its time in the air.
     kInjury,     ///< Where the link is; the severity.
     // The first party of each of these is the thing in the hand.
-    kSwing,   ///< Where the point is; its top speed.
-    kThrust,  ///< Likewise.
-    kThrow,   ///< The velocity; its size.
-    kGrab,    ///< Where the hand is.
-    kDrop,    ///< Likewise.
-    kDisarm,  ///< Likewise; the load on the grip.
-    kParry,   ///< Where the blow was met; how far it drove the guard. Then the other weapon.
+    kSwing,          ///< Where the point is; its top speed.
+    kThrust,         ///< Likewise.
+    kThrow,          ///< The velocity; its size.
+    kGrab,           ///< Where the hand is.
+    kDrop,           ///< Likewise.
+    kDisarm,         ///< Likewise; the load on the grip.
+    kParry,          ///< Where the blow was met; how far it drove the guard. Then the other weapon.
     kGuardCollapse,  ///< Likewise.
     kBind,           ///< Where they met; the force. Then the other weapon.
     kNearMiss,       ///< The nearest point; the gap. Then the segment.

@@ -25,7 +25,9 @@ struct Reader {
   Exchange& exchange;
 
   [[nodiscard]] int id() const { return present.scene.characters[index].id; }
-  [[nodiscard]] Vec3 Chest() const { return present.engine.Centre({.tree = index, .link = body.chest}); }
+  [[nodiscard]] Vec3 Chest() const {
+    return present.engine.Centre({.tree = index, .link = body.chest});
+  }
   [[nodiscard]] Frame FrameOf(int prop_id) const {
     return FrameOfProp(present.scene, present.engine, present.scene.FindProp(prop_id));
   }
@@ -50,7 +52,8 @@ struct Reader {
       return;
     }
     const std::optional<Holder> attacker = HolderOf(present.state, striker.id);
-    if (Holds(struck.id) && attacker && attacker->character != index && hit.figures[1] > kSlowestBlow) {
+    if (Holds(struck.id) && attacker && attacker->character != index &&
+        hit.figures[1] > kSlowestBlow) {
       exchange.block = {.parties = {struck, striker},
                         .own_point = FrameOf(struck.id).Local(hit.vector),
                         .place = hit.vector - Chest()};
@@ -67,7 +70,8 @@ struct Reader {
     }
     const bool collapsed = block.broken || block.yielded > kCollapsed * body.height;
     if (!collapsed && block.age < kBlockTime) return;
-    const int side = state.hands[kLeft].prop == own && state.hands[kRight].prop != own ? kLeft : kRight;
+    const int side =
+        state.hands[kLeft].prop == own && state.hands[kRight].prop != own ? kLeft : kRight;
     present.Tell(collapsed ? Event::Kind::kGuardCollapse : Event::Kind::kParry, index,
                  body.arms[side].hand, Chest() + block.place, {block.yielded}, block.parties);
     exchange.block.reset();
@@ -81,13 +85,15 @@ struct Reader {
       for (int link = 0; link < theirs.skeleton.link_count(); ++link) {
         const LinkId id{.tree = other, .link = link};
         for (const Shape& shape : theirs.skeleton.links[link].shapes) {
-          const Segment flesh = present.engine.FrameOf(id) * Segment{shape.from, shape.to, shape.radius};
+          const Segment flesh =
+              present.engine.FrameOf(id) * Segment{shape.from, shape.to, shape.radius};
           const double gap = std::max(GapBetween(blade, flesh), 0.0);
           if (gap >= (exchange.pass ? exchange.pass->gap : kNearMiss)) continue;
-          exchange.pass = {.parties = {Party{.id = prop_id}, present.PartyOf(id)},
-                           .point = NearestPoints(blade, flesh)[0],
-                           .gap = gap,
-                           .struck = exchange.pass ? exchange.pass->struck : exchange.hit[3] > kLightestTouch};
+          exchange.pass = {
+              .parties = {Party{.id = prop_id}, present.PartyOf(id)},
+              .point = NearestPoints(blade, flesh)[0],
+              .gap = gap,
+              .struck = exchange.pass ? exchange.pass->struck : exchange.hit[3] > kLightestTouch};
         }
       }
     }
@@ -121,7 +127,8 @@ struct Reader {
   void EndPass(const Exchange::Pass& pass) {
     // A hit is told some ticks after it has stopped the weapon.
     const bool touches = std::ranges::any_of(present.state.meetings, [&](const Meeting& meeting) {
-      return meeting.parties[0].id == pass.parties[0].id || meeting.parties[1].id == pass.parties[0].id;
+      return meeting.parties[0].id == pass.parties[0].id ||
+             meeting.parties[1].id == pass.parties[0].id;
     });
     if (!pass.struck && !touches) {
       const int side = state.hands[kRight].prop == pass.parties[0].id ? kRight : kLeft;
@@ -140,7 +147,8 @@ void ReadExchange(const Present& present, int index) {
   Reader reader{present, index, *present.scene.characters[index].body, state, exchange};
   const bool out = !IsConscious(reader.body, state.muscles);
   if (!std::exchange(exchange.knocked_out, out) && out) {
-    present.Tell(Event::Kind::kKnockout, index, reader.body.head, present.engine.CentreOfMass(index));
+    present.Tell(Event::Kind::kKnockout, index, reader.body.head,
+                 present.engine.CentreOfMass(index));
   }
   exchange.hit[3] = exchange.hit[3] > 1e-3 ? kHitKept * exchange.hit[3] : 0.0;
   for (const Event& event : present.events) {

@@ -13,7 +13,7 @@ struct Exchange {
 
   /// A blow that something in its hand has met.
   struct Block {
-    std::array<Party, 2> parties;  ///< Its own weapon or shield, then the other.
+    std::array<Party, 2> parties;   ///< Its own weapon or shield, then the other.
     Vec3 own_point = Vec3::Zero();  ///< Where they met, in its own one's frame.
     Vec3 place = Vec3::Zero();      ///< The same from the chest, as it was then.
     double age = 0.0;

@@ -14,7 +14,8 @@ void Watch(const Present& present, int trigger, const LinkId& first, int links, 
   const auto found = std::ranges::find(inside, presence);
   const double limit = found == inside.end() ? kBarelyInside : kWellOutside;
   LinkId link = first;
-  while (link.link < links && present.engine.Gap({.prop = trigger}, link, limit) >= limit) ++link.link;
+  while (link.link < links && present.engine.Gap({.prop = trigger}, link, limit) >= limit)
+    ++link.link;
   const bool within = link.link < links;
   if (within == (found != inside.end())) return;
   if (within) {

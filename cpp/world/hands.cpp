@@ -16,7 +16,7 @@ constexpr double kNearSeat = 0.16;
 constexpr double kNearShieldSeat = 0.4;
 constexpr double kClear = 0.002;  ///< m between an open hand and what it has let go of.
 
-constexpr double kSlackGrip = 0.02;   ///< The activation at which a limp hand opens.
+constexpr double kSlackGrip = 0.02;     ///< The activation at which a limp hand opens.
 constexpr double kReadySqueeze = 0.45;  ///< In an attack, a guard or a bind.
 
 class HandWork {
@@ -42,7 +42,9 @@ class HandWork {
   }
 
  private:
-  [[nodiscard]] LinkId Fist(int side) const { return {.tree = index_, .link = body_.arms[side].hand}; }
+  [[nodiscard]] LinkId Fist(int side) const {
+    return {.tree = index_, .link = body_.arms[side].hand};
+  }
   [[nodiscard]] int PropOf(int side) const { return present_.scene.FindProp(hands_[side].prop); }
   [[nodiscard]] const Hilt* HiltOf(int prop) const { return present_.scene.props[prop].hilt.get(); }
   [[nodiscard]] Frame FrameOf(int prop) const {
@@ -70,7 +72,8 @@ class HandWork {
   void EndAttack() {
     if (!intents_.attack || !awake_ || state_.direct) return;
     const Attack attack = *intents_.attack;
-    const std::optional<int> side = AttackingHand(HoldingsOf(present_.scene, body_, hands_), attack);
+    const std::optional<int> side =
+        AttackingHand(HoldingsOf(present_.scene, body_, hands_), attack);
     const int target = attack.target.character;
     const bool gone = target != Target::kPoint && present_.scene.Find(target) < 0 &&
                       present_.scene.FindProp(target) < 0;
@@ -94,7 +97,8 @@ class HandWork {
     }
     const Vec3 tip = FrameOf(prop.prop) * (HiltOf(prop.prop)->tip * Vec3::UnitX());
     present_.Tell(attack.kind == Attack::Kind::kSwing ? Event::Kind::kSwing : Event::Kind::kThrust,
-                  index_, Fist(*side).link, tip, {state_.exchange.fastest[*side]}, {Party{.id = id}});
+                  index_, Fist(*side).link, tip, {state_.exchange.fastest[*side]},
+                  {Party{.id = id}});
   }
 
   /// Closes a hand on a prop, in the way in which the two lie now.
@@ -105,7 +109,8 @@ class HandWork {
     hand.role = role;
     hand.prop = present_.scene.props[prop].id;
     hand.anchor = frame.Local(present_.engine.Centre(link));
-    hand.turn = Quat(present_.engine.FrameOf(link).rotation.transpose() * frame.rotation).normalized();
+    hand.turn =
+        Quat(present_.engine.FrameOf(link).rotation.transpose() * frame.rotation).normalized();
     hand.slip = 0.0;
     if (role == Role::kLeads) hand.helps = false;
   }
@@ -167,9 +172,11 @@ class HandWork {
     if (shares && hilt != nullptr && !hilt->is_shield()) {
       hand.helps = true;
     } else if (!hand.closed()) {
-      const double to_seat =
-          (GrabbingPlace(present_.scene, present_.engine, prop) - present_.engine.Centre(Fist(side))).norm();
-      const bool near = hilt == nullptr || to_seat < (hilt->is_shield() ? kNearShieldSeat : kNearSeat);
+      const double to_seat = (GrabbingPlace(present_.scene, present_.engine, prop) -
+                              present_.engine.Centre(Fist(side)))
+                                 .norm();
+      const bool near =
+          hilt == nullptr || to_seat < (hilt->is_shield() ? kNearShieldSeat : kNearSeat);
       if (to_seat < kOnSeat ||
           (near && present_.engine.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
         Close(side, prop, Role::kLeads);
@@ -185,13 +192,15 @@ class HandWork {
 
   void Help(int side) {
     const Hand& hand = hands_[side];
-    if (!hand.helps || hand.called_away || hand.closed() || hands_[1 - side].role != Role::kLeads) return;
+    if (!hand.helps || hand.called_away || hand.closed() || hands_[1 - side].role != Role::kLeads)
+      return;
     const int prop = PropOf(1 - side);
     if (HiltOf(prop) == nullptr) return;
     const Vec3 seat = FrameOf(prop) * (HiltOf(prop)->second_hand * Vec3::UnitX());
     const double to_seat = (seat - present_.engine.Centre(Fist(side))).norm();
-    if (to_seat < kOnSeat || (to_seat < 0.6 * kNearSeat &&
-                              present_.engine.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
+    if (to_seat < kOnSeat ||
+        (to_seat < 0.6 * kNearSeat &&
+         present_.engine.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
       Close(side, prop, Role::kHelps);
     }
   }
@@ -207,7 +216,8 @@ class HandWork {
     } else if (hilt != nullptr && hand.role == Role::kHelps) {
       SettleGrip(hilt->second_hand * Vec3::UnitX(), hand.turn, kTick, hand);
     } else if (hilt != nullptr) {
-      SettleGrip(hilt->Seat(hands_[1 - side].helps), NearestSeating(*hilt, side, hand.turn), kTick, hand);
+      SettleGrip(hilt->Seat(hands_[1 - side].helps), NearestSeating(*hilt, side, hand.turn), kTick,
+                 hand);
     }
   }
 
@@ -227,13 +237,15 @@ void WorkHands(const Present& present, int index, const std::array<Vec6, 2>& wre
 }
 
 Vec3 GrabbingPlace(const Scene& scene, const Engine& engine, int prop) {
-  return scene.props[prop].hilt ? FrameOfProp(scene, engine, prop).origin : engine.Centre({.prop = prop});
+  return scene.props[prop].hilt ? FrameOfProp(scene, engine, prop).origin
+                                : engine.Centre({.prop = prop});
 }
 
 Holdings HoldingsOf(const Scene& scene, const Body& body, const std::array<Hand, 2>& hands) {
   Holdings held;
   for (const int side : {kLeft, kRight}) {
-    const Prop* prop = hands[side].closed() ? &scene.props[scene.FindProp(hands[side].prop)] : nullptr;
+    const Prop* prop =
+        hands[side].closed() ? &scene.props[scene.FindProp(hands[side].prop)] : nullptr;
     held[side] = HeldBy(body, side, hands[side], prop != nullptr ? prop->rigid.get() : nullptr,
                         prop != nullptr ? prop->hilt.get() : nullptr);
   }

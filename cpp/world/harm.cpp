@@ -72,7 +72,8 @@ bool Wound(const Body& body, int link, int part, double energy, MuscleState& mus
   }
   const double excess = energy / std::pow(body.mass / Build().mass, 2.0 / 3.0) - blow.harmless;
   if (excess <= 0.0) return false;
-  Injure(body, link, std::lerp(muscles.injury[link], 1.0, -std::expm1(-excess / blow.scale)), muscles);
+  Injure(body, link, std::lerp(muscles.injury[link], 1.0, -std::expm1(-excess / blow.scale)),
+         muscles);
   return true;
 }
 

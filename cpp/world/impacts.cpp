@@ -7,12 +7,12 @@
 namespace thew {
 namespace {
 
-constexpr double kSoftestHit = 0.2;      ///< m/s.
-constexpr double kRenewingHit = 1.5;     ///< m/s that makes a new hit between two that touch.
+constexpr double kSoftestHit = 0.2;       ///< m/s.
+constexpr double kRenewingHit = 1.5;      ///< m/s that makes a new hit between two that touch.
 constexpr double kLongestImpact = 0.025;  ///< s. After that it is a push.
-constexpr double kSpentShare = 0.02;     ///< Of an impact's energy. A tick that adds less ends it.
-constexpr double kParted = 0.06;         ///< s apart that end a meeting.
-constexpr double kShortestBind = 0.3;    ///< s.
+constexpr double kSpentShare = 0.02;      ///< Of an impact's energy. A tick that adds less ends it.
+constexpr double kParted = 0.06;          ///< s apart that end a meeting.
+constexpr double kShortestBind = 0.3;     ///< s.
 
 constexpr double kPointLength = 0.03;  ///< m.
 
@@ -31,7 +31,8 @@ int PartOf(const Present& present, const LinkId& id, int shape, const Vec3& poin
 
 void BeginImpact(const Present& present, const Contact& contact, double time, Meeting& meeting) {
   const Vec3 relative = contact.velocities[0] - contact.velocities[1];
-  const bool first_strikes = (contact.velocities[0] + contact.velocities[1]).dot(contact.normal) >= 0.0;
+  const bool first_strikes =
+      (contact.velocities[0] + contact.velocities[1]).dot(contact.normal) >= 0.0;
   for (const int side : {0, 1}) {
     Party& party = meeting.parties[first_strikes ? side : 1 - side];
     party = present.PartyOf(contact.sides[side]);
@@ -50,9 +51,11 @@ void BeginImpact(const Present& present, const Contact& contact, double time, Me
 /// The character that a party is, or is held by, with the link that is or holds it.
 std::optional<std::array<int, 2>> OwnerOf(const Present& present, const Party& party) {
   if (const int index = present.scene.Find(party.id); index >= 0) return {{index, party.link}};
-  const std::optional<Holder> holder = party.id >= 0 ? HolderOf(present.state, party.id) : std::nullopt;
+  const std::optional<Holder> holder =
+      party.id >= 0 ? HolderOf(present.state, party.id) : std::nullopt;
   if (!holder) return std::nullopt;
-  return {{holder->character, present.scene.characters[holder->character].body->arms[holder->side].hand}};
+  return {{holder->character,
+           present.scene.characters[holder->character].body->arms[holder->side].hand}};
 }
 
 void WoundIfFlesh(const Present& present, const Meeting& meeting, int side) {
@@ -67,7 +70,8 @@ void WoundIfFlesh(const Present& present, const Meeting& meeting, int side) {
   const Body& body = *present.scene.characters[index].body;
   MuscleState& muscles = present.state.characters[index].muscles;
   if (Wound(body, struck.link, by.part, meeting.energy, muscles)) {
-    present.Tell(Event::Kind::kInjury, index, struck.link, meeting.point, {muscles.injury[struck.link]});
+    present.Tell(Event::Kind::kInjury, index, struck.link, meeting.point,
+                 {muscles.injury[struck.link]});
   }
 }
 
@@ -118,7 +122,9 @@ void NoteMeetings(const Present& present, double time, double step) {
     if (meeting == meetings.end()) {
       meeting = meetings.insert(meeting, {.since = time});
       BeginImpact(present, contact, time, *meeting);
-    } else if (meeting->told ? closing > kRenewingHit : meeting->start == time && closing > meeting->closing && meeting->energy <= 0.0) {
+    } else if (meeting->told ? closing > kRenewingHit
+                             : meeting->start == time && closing > meeting->closing &&
+                                   meeting->energy <= 0.0) {
       BeginImpact(present, contact, time, *meeting);
     }
     meeting->last = time + step;

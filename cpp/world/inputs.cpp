@@ -26,15 +26,17 @@ void World::SetIntents(int index, const Intents& intents) {
           "Jump: effort must be from 0 to 1");
   const auto is_share = [](double x) { return x >= 0.0 && x <= 1.0; };
   const std::optional<Attack>& attack = intents.attack;
-  Require((!attack || is_share(attack->effort)) && (!intents.press || is_share(intents.press->effort)),
-          "effort must be from 0 to 1");
+  Require(
+      (!attack || is_share(attack->effort)) && (!intents.press || is_share(intents.press->effort)),
+      "effort must be from 0 to 1");
   Require(Sane({attack ? attack->side : 0.0, intents.guard ? intents.guard->line : 0.0, 0.0}),
           "a side or a line must be an angle");
   for (const int side : {kLeft, kRight}) {
     const std::optional<Target>& grab = intents.grab[side];
     const int prop = grab ? scene_.FindProp(grab->character) : -1;
     const bool gone = grab && prop < 0 && grab->character >= 0 && scene_.Find(grab->character) < 0;
-    Require(!grab || gone || (prop >= 0 && scene_.props[prop].rigid->mobility == Rigid::Mobility::kDynamic),
+    Require(!grab || gone ||
+                (prop >= 0 && scene_.props[prop].rigid->mobility == Rigid::Mobility::kDynamic),
             "Grab: the target must be a dynamic prop, a weapon or a shield");
   }
   const auto check = [](const Target& target) {
@@ -42,7 +44,8 @@ void World::SetIntents(int index, const Intents& intents) {
             "a target must be a segment, or a point within ", kLargest, " m of the origin");
   };
   if (attack) check(attack->target);
-  for (const auto* target : {&intents.face, &intents.look, &intents.reach[kLeft], &intents.reach[kRight]}) {
+  for (const auto* target :
+       {&intents.face, &intents.look, &intents.reach[kLeft], &intents.reach[kRight]}) {
     if (target->has_value()) check(target->value());
   }
   state_.characters[index].intents = intents;
@@ -111,8 +114,8 @@ void World::AddPush(int index, const Push& push) {
 
 void World::Drive(int prop, const Vec3& velocity, const Vec3& spin) {
   constexpr double kFastestDrive = 200.0;
-  Require(scene_.props[prop].rigid->mobility == Rigid::Mobility::kKinematic, "only a kinematic prop can be driven, and \"",
-          scene_.props[prop].name, "\" is not one");
+  Require(scene_.props[prop].rigid->mobility == Rigid::Mobility::kKinematic,
+          "only a kinematic prop can be driven, and \"", scene_.props[prop].name, "\" is not one");
   Require(velocity.norm() <= kFastestDrive && spin.norm() <= kFastestDrive,
           "velocity and spin must be at most ", kFastestDrive);
   state_.props[prop].motion.velocity =

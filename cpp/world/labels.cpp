@@ -66,7 +66,8 @@ void ReadLoads(const Evidence& evidence, Labels& labels) {
 
 void ReadShove(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
   const Feeling& feeling = evidence.percept.feeling;
-  const Vec3 touch = feeling.touch.rightCols<3>().colwise().sum() + feeling.held.rightCols<3>().colwise().sum();
+  const Vec3 touch =
+      feeling.touch.rightCols<3>().colwise().sum() + feeling.held.rightCols<3>().colwise().sum();
   labels.shove += kTick * ((evidence.push + touch) / evidence.body.mass - labels.shove / kShoveLag);
   labels.shove.z() = 0.0;
   const double size = labels.shove.norm();

@@ -45,9 +45,7 @@ Vector StandingAngles(const Body& body, const Plane& ground, double facing) {
     const double rise_outward = SideSign(side) * rise_left;
     const double length =
         leg.Length(angles[leg.knee]) - std::max(rise_outward, 0.0) * body.hip_width;
-    const double cosine = (Square(length) - Square(leg.thigh_length) - Square(leg.shin_length)) /
-                          (2.0 * leg.thigh_length * leg.shin_length);
-    const double bend = std::acos(std::clamp(cosine, -1.0, 1.0)) - std::abs(angles[leg.knee]);
+    const double bend = leg.Bend(length) - std::abs(angles[leg.knee]);
     angles[leg.knee] += bend;
     angles[leg.hip_flex] += 0.5 * bend;
     angles[leg.ankle] += 0.5 * bend + std::atan(rise_ahead);
@@ -102,9 +100,11 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   const Plane& ground = spot.plane;
   const Surface& surface = environment.terrain->surfaces()[spot.surface];
   Vector angles = StandingAngles(body, ground, start.facing);
-  for (const auto& [axis, angle] : start.pose) angles[axis] = angle;
   const std::array<Hand, 2> hands = ArmedHands(equipment);
   const Holdings held = HoldingsOf(body, equipment, hands);
+  TakeStance(body, held, start.gains, ground.Along(Rotate(start.facing, Vec2::UnitX())).z(),
+             angles);
+  for (const auto& [axis, angle] : start.pose) angles[axis] = angle;
   ReadyArms(body, held, start, angles);
 
   // The pelvis tips forward by as much as puts the soles flat in the rest pose.
@@ -144,7 +144,7 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
                         .feeling = state.feeling,
                         .gravity = environment.gravity,
                         .terrain = Survey(*environment.terrain, time),
-.held = held};
+                        .held = held};
   state.motion.velocity.head<3>() = spot.velocity;
   model.Move(state.motion);
   CarryAll(held, model);

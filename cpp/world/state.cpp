@@ -47,8 +47,10 @@ void WorldState::Visit(Archive& archive, const Scene& scene) {
   for (std::size_t i = 0; i < characters.size(); ++i) {
     archive.Group("characters/" + scene.characters[i].name, characters[i]);
   }
-  for (std::size_t i = 0; i < props.size(); ++i) archive.Group("props/" + scene.props[i].name, props[i]);
-  for (std::size_t i = 0; i < ties.size(); ++i) archive.Group("joints/" + scene.joints[i].name, ties[i]);
+  for (std::size_t i = 0; i < props.size(); ++i)
+    archive.Group("props/" + scene.props[i].name, props[i]);
+  for (std::size_t i = 0; i < ties.size(); ++i)
+    archive.Group("joints/" + scene.joints[i].name, ties[i]);
   archive.List("meetings", meetings, Meeting::kMost);
   archive.List("presences", presences, Meeting::kMost);
 }
@@ -58,7 +60,8 @@ void WorldState::Forget(int id) {
     return each.parties[0].id == id || each.parties[1].id == id;
   };
   std::erase_if(meetings, involves);
-  std::erase_if(presences, [&](const Presence& each) { return each.trigger == id || each.visitor == id; });
+  std::erase_if(presences,
+                [&](const Presence& each) { return each.trigger == id || each.visitor == id; });
   for (CharacterState& character : characters) {
     Exchange& exchange = character.exchange;
     if (exchange.block && involves(*exchange.block)) exchange.block.reset();

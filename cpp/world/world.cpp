@@ -21,7 +21,8 @@ constexpr double kStrongOfBlade = 0.2;  ///< Of the way from the hand to the poi
 void SetLinks(const Scene& scene, const WorldState& state, Engine& engine) {
   for (int i = 0; i < std::ssize(state.characters); ++i) {
     for (const int side : {kLeft, kRight}) {
-      engine.SetHold(i, side, HoldOf(scene, *scene.characters[i].body, side, state.characters[i].hands[side]));
+      engine.SetHold(
+          i, side, HoldOf(scene, *scene.characters[i].body, side, state.characters[i].hands[side]));
     }
   }
   for (int i = 0; i < std::ssize(state.ties); ++i) engine.SetTie(i, !state.ties[i].broken);
@@ -32,7 +33,8 @@ bool IsLimp(const Body& body, const CharacterState& character) {
 }
 
 bool IsSole(const Body& body, int link) {
-  return std::ranges::any_of(body.legs, [&](const Leg& leg) { return link == leg.foot || link == leg.toes; });
+  return std::ranges::any_of(body.legs,
+                             [&](const Leg& leg) { return link == leg.foot || link == leg.toes; });
 }
 
 }  // namespace
@@ -46,8 +48,10 @@ Model ModelOf(const Scene& scene) {
               .step = kSubstep,
               .contact_memory = scene.environment.contact_memory};
   for (const Character& character : scene.characters) {
-    model.trees.push_back({.name = character.name, .skeleton = &character.body->skeleton,
-     .hands = {character.body->arms[kLeft].hand, character.body->arms[kRight].hand}});
+    model.trees.push_back(
+        {.name = character.name,
+         .skeleton = &character.body->skeleton,
+         .hands = {character.body->arms[kLeft].hand, character.body->arms[kRight].hand}});
   }
   for (const Prop& prop : scene.props) model.props.push_back({prop.name, prop.rigid.get()});
   for (const Joint& joint : scene.joints) {
@@ -75,9 +79,7 @@ World::Actor::Actor(const Body& body)
 }
 
 World::World(Scene scene, WorldState state)
-    : scene_(std::move(scene)),
-      engine_(ModelOf(scene_)),
-      state_(std::move(state)) {
+    : scene_(std::move(scene)), engine_(ModelOf(scene_)), state_(std::move(state)) {
   actors_.reserve(scene_.characters.size());
   for (const Character& character : scene_.characters) actors_.emplace_back(*character.body);
   for (int i = 0; i < std::ssize(state_.props); ++i) {
@@ -88,7 +90,8 @@ World::World(Scene scene, WorldState state)
     if (velocity.size() == motion.velocity.size()) motion.velocity = velocity;
   }
   before_ = state_;
-  const std::size_t room = kUsualEventsPerCharacter * actors_.size() + kUsualEventsPerProp * scene_.props.size();
+  const std::size_t room =
+      kUsualEventsPerCharacter * actors_.size() + kUsualEventsPerProp * scene_.props.size();
   events_.reserve(room);
   for (WorldState* each : {&state_, &before_}) {
     each->meetings.reserve(room);
@@ -219,7 +222,8 @@ std::optional<Foe> World::SeeFoe(int index) const {
     for (const Hand& hand : state_.characters[other].hands) {
       const int prop = hand.role == Hand::Role::kLeads ? scene_.FindProp(hand.prop) : -1;
       if (prop < 0 || !scene_.props[prop].hilt) continue;
-      foe->strong = FrameOfProp(scene_, engine_, prop) * (kStrongOfBlade * scene_.props[prop].hilt->tip * Vec3::UnitX());
+      foe->strong = FrameOfProp(scene_, engine_, prop) *
+                    (kStrongOfBlade * scene_.props[prop].hilt->tip * Vec3::UnitX());
     }
   }
   return foe;
@@ -227,7 +231,9 @@ std::optional<Foe> World::SeeFoe(int index) const {
 
 Percept World::Perceive(int index) const {
   const CharacterState& character = state_.characters[index];
-  const auto see = [&](const std::optional<Target>& target) { return target ? See(*target) : std::nullopt; };
+  const auto see = [&](const std::optional<Target>& target) {
+    return target ? See(*target) : std::nullopt;
+  };
   const auto see_grip = [&](const std::optional<Target>& target) -> std::optional<Vec3> {
     const int prop = target ? scene_.FindProp(target->character) : -1;
     return prop >= 0 ? std::optional(GrabbingPlace(scene_, engine_, prop)) : std::nullopt;
@@ -243,10 +249,10 @@ Percept World::Perceive(int index) const {
           .sightings = {.face = see(intents.face),
                         .look = see(intents.look),
                         .reach = {see(intents.reach[kLeft]), see(intents.reach[kRight])},
- .grab = {see_grip(intents.grab[kLeft]), see_grip(intents.grab[kRight])},
- .attack = intents.attack ? See(intents.attack->target) : std::nullopt,
- .foe = intents.press ? SeeFoe(index) : std::nullopt},
- .held = actors_[index].held};
+                        .grab = {see_grip(intents.grab[kLeft]), see_grip(intents.grab[kRight])},
+                        .attack = intents.attack ? See(intents.attack->target) : std::nullopt,
+                        .foe = intents.press ? SeeFoe(index) : std::nullopt},
+          .held = actors_[index].held};
 }
 
 /// Perceives, plans and solves for the excitations of this tick.
@@ -306,7 +312,8 @@ void World::ApplyForces(int index, const Slice& slice) {
 
   for (const Push& push : state_.characters[index].pushes) {
     // A push that covers part of a step counts in proportion, so its impulse is exact.
-    const double covered = std::min(slice.end, push.start + push.duration) - std::max(slice.begin, push.start);
+    const double covered =
+        std::min(slice.end, push.start + push.duration) - std::max(slice.begin, push.start);
     if (covered <= 0.0) continue;
     const LinkId link{.tree = index, .link = push.link};
     const Vec3 point = engine_.PointOn(link, body.skeleton.links[push.link].com + push.point);
@@ -364,11 +371,13 @@ void World::ShareContacts(const Slice& slice) {
       }
       actors_[own.tree].ledger.AddImpulse(slice.length * wrench);
       Feeling& feeling = state_.characters[own.tree].feeling;
-      feeling.places.row(own.link) += kSubsteps * slice.share * contact.force.norm() * contact.point.homogeneous();
+      feeling.places.row(own.link) +=
+          kSubsteps * slice.share * contact.force.norm() * contact.point.homogeneous();
       const bool stands_on_prop = other.prop >= 0 && sign * contact.normal.z() > kUnderfoot &&
                                   IsSole(BodyOf(own.tree), own.link);
       if (other.is_ground() || stands_on_prop) {
-        feeling.AddGround(own.link, contact.point, sign * contact.normal, slice.share * wrench.tail<3>());
+        feeling.AddGround(own.link, contact.point, sign * contact.normal,
+                          slice.share * wrench.tail<3>());
       } else {
         feeling.touch.row(own.link) += slice.share * wrench;
       }
@@ -384,12 +393,15 @@ void World::FinishStep(int index, const Slice& slice) {
   Actor& actor = actors_[index];
   actor.ledger.AddImpulse(slice.length * engine_.HeldWrench(index));
   actor.ledger.EndStep(slice.length, engine_.IntegrationError(index));
-  for (const int side : {kLeft, kRight}) actor.grips[side] += slice.share * engine_.HoldWrench(index, side);
+  for (const int side : {kLeft, kRight})
+    actor.grips[side] += slice.share * engine_.HoldWrench(index, side);
 }
 
 void World::FinishProps(const Slice& slice) {
-  for (int i = 0; i < std::ssize(state_.props); ++i) engine_.ReadPropMotion(i, state_.props[i].motion);
-  for (int i = 0; i < std::ssize(state_.ties); ++i) state_.ties[i].force += slice.share * engine_.TieForce(i);
+  for (int i = 0; i < std::ssize(state_.props); ++i)
+    engine_.ReadPropMotion(i, state_.props[i].motion);
+  for (int i = 0; i < std::ssize(state_.ties); ++i)
+    state_.ties[i].force += slice.share * engine_.TieForce(i);
   WatchTriggers(present(), slice.end);
 }
 

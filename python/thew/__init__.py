@@ -8,23 +8,38 @@ from thew._batch import Batch
 from thew._bench.chart import PushChart
 from thew._bench.push import bench_push
 from thew._character import Character
-from thew._intents import Drop, Face, Grab, Guard, Jump, Limp, Look, Move, Posture, Press, Reach, Swing, Throw, Thrust
+from thew._events import Event
+from thew._intents import (
+    Drop,
+    Face,
+    Grab,
+    Guard,
+    Jump,
+    Limp,
+    Look,
+    Move,
+    Posture,
+    Press,
+    Reach,
+    Swing,
+    Throw,
+    Thrust,
+)
 from thew._native import VERSION as __version__
 from thew._native import SimulationError
 from thew._objectives import JointObjective, PointObjective, TurnObjective
 from thew._percept import Percept
 from thew._presets import Build, Controller, Material, Surface
 from thew._run import Run, Track, load
-from thew._events import Event
-from thew._things import Prop, PropTrack, RayHit
-from thew._weapon import Weapon
 from thew._scenario import Scenario
 from thew._scene import Scene
 from thew._simulation import Simulation
 from thew._snapshot import Snapshot
 from thew._sweep.origin import rerun
 from thew._sweep.sweep import sweep
+from thew._things import Prop, PropTrack, RayHit
 from thew._tune.tune import Tuning, tune
+from thew._weapon import Weapon
 
 __all__ = [
     "Batch",

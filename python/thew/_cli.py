@@ -140,17 +140,23 @@ def _prove(arguments: argparse.Namespace) -> int:
     chosen = {name: case for name, case in cases.items() if name in only and name not in skip}
     if not chosen:
         raise ValueError("--only and --skip leave no case to run")
-    charted = "sprint" in cases and (arguments.plot or not arguments.quick)
-    plot = arguments.plot or Path("locomotion.png")
+    name = choose(arguments.name, PROOFS, "proof")
+    whole = not arguments.quick and len(chosen) == len(cases)
+    charted = name in ("locomotion", "combat") and (arguments.plot or whole)
+    plot = arguments.plot or Path(f"{name}.png")
     if charted:
         check_writable(plot)
     elif arguments.plot:
-        raise ValueError("--plot is for the locomotion proof")
+        raise ValueError("--plot is for the locomotion and combat proofs")
     passed = prove(chosen, arguments.quick, arguments.output)
     if charted:
+        from thew._proofs.combat_chart import draw_combat
         from thew._proofs.gait_chart import draw_gaits
 
-        draw_gaits(plot)
+        if name == "combat":
+            draw_combat(plot, arguments.quick)
+        else:
+            draw_gaits(plot)
         print(f"Wrote {plot}")
     return 0 if passed else 1
 
@@ -208,9 +214,12 @@ def _parser() -> argparse.ArgumentParser:
     verify.set_defaults(command=_verify)
 
     prove = commands.add_parser("prove", help="print a proof's figures beside their targets")
-    prove.add_argument("name", metavar="NAME", help="balance, locomotion or scripting")
+    prove.add_argument("name", metavar="NAME", help="balance, locomotion, combat or scripting")
     prove.add_argument(
-        "--plot", type=Path, metavar="PLOT.png", help="where locomotion's chart goes"
+        "--plot",
+        type=Path,
+        metavar="PLOT.png",
+        help="where the chart goes, for locomotion and combat",
     )
     prove.add_argument("--quick", action="store_true", help="run only a sample")
     prove.add_argument("--only", nargs="+", metavar="CASE")

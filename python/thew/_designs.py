@@ -32,8 +32,8 @@ MOTIONS = ["dynamic", "static", "kinematic", "trigger", "attached"]
 JOINT_KINDS = ["rod", "rope", "spring", "ball", "hinge", "fixed"]
 
 _PLACE_KEYS = ["position", "facing", "orientation"]
-_MOVING = {"velocity": [0.0] * 3, "spin": [0.0] * 3}
-_DYNAMIC = {"damping": 0.0, "spin_damping": 0.0, "gravity_scale": 1.0, "lock_rotation": ""}
+_MOVING: Json = {"velocity": [0.0] * 3, "spin": [0.0] * 3}
+_DYNAMIC: Json = {"damping": 0.0, "spin_damping": 0.0, "gravity_scale": 1.0, "lock_rotation": ""}
 _FORM_KEYS = ["shape", *SHAPE_KEYS, "parts", "weapon", "material", "mass"]
 PROP_KEYS = [*_FORM_KEYS, *_PLACE_KEYS, "motion", *_MOVING, *_DYNAMIC, "layer", "ignores"]
 JOINT_KEYS = ["kind", "first", "second", "anchor", "second_anchor", "axis", "length"]
@@ -232,7 +232,8 @@ class JointDesign:
                 raise ValueError("first and second must be different props")
             if all(end.fields["motion"] != "dynamic" for end in ends):
                 raise ValueError("one of its ends must be a dynamic prop")
-            fields = {"kind": kind, **{s: end.name for s, end in zip(sides, ends, strict=True)}}
+            fields: Json = {"kind": kind}
+            fields |= {side: end.name for side, end in zip(sides, ends, strict=True)}
             fields |= cls._figures(kind, given, ends)
             for key in given.keys() - fields.keys():
                 raise ValueError(f"a {kind} joint has no {key}")
@@ -243,7 +244,9 @@ class JointDesign:
         def anchor(key: str, end: int) -> list[float]:
             if key not in given and end == len(ends):
                 raise ValueError(f"with no second prop, it needs a {key} in the world")
-            return _bounded(given.get(key, ends[end % len(ends)].fields["position"]), key, _FURTHEST)
+            return _bounded(
+                given.get(key, ends[end % len(ends)].fields["position"]), key, _FURTHEST
+            )
 
         fields: Json = {"anchor": anchor("anchor", 0)}
         if "max_force" in given and given["max_force"] != math.inf:
@@ -257,7 +260,9 @@ class JointDesign:
             fields["length"] = _within(given.get("length", apart), "length", 1e-3, _FURTHEST)
             excess = apart - fields["length"]
             if {"rod": abs(excess), "rope": excess, "spring": 0}[kind] > 0.01:
-                raise ValueError(f"its ends are {apart:g} m apart, but its length is {apart - excess:g}")
+                raise ValueError(
+                    f"its ends are {apart:g} m apart, but its length is {apart - excess:g}"
+                )
         if kind == "spring":
             fields["stiffness"] = positive(given.get("stiffness", 100), "stiffness")
             fields["damping"] = _within(given.get("damping", 0), "damping", 0, 1e9)
@@ -276,7 +281,7 @@ class JointDesign:
             self.name,
             JOINT_KINDS.index(fields["kind"]),
             [*(ids[end] for end in self.ends), -1][:2],
-            [fields["anchor"], fields.get("second_anchor", fields["anchor"])],
+            np.array([fields["anchor"], fields.get("second_anchor", fields["anchor"])]),
             fields.get("axis", (0, 0, 1)),
             [fields.get(key, default) for key, default in usual.items()],
         )
@@ -309,5 +314,7 @@ def design_from_json(stored: Json, scene: "Scene") -> Design:
     if "/" in name:
         return PropDesign.equipment(name, Weapon._from_toml(fields["weapon"], Path()))
     if fields["motion"] == "attached":
-        return PropDesign.attached(name, fields["mjcf"], {k: fields[k] for k in fields.keys() & _PLACE_KEYS})
+        return PropDesign.attached(
+            name, fields["mjcf"], {k: fields[k] for k in fields.keys() & _PLACE_KEYS}
+        )
     return PropDesign.of(name, fields, scene)

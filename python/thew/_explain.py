@@ -15,7 +15,16 @@ if TYPE_CHECKING:
     from thew._run import Run, Track
 
 #: The kinds of finding that each come from one event.
-EVENT_KINDS = ("slip", "knockback", "injury", "fall", "disarm", "guard_collapse", "knockout", "lapse")
+EVENT_KINDS = (
+    "slip",
+    "knockback",
+    "injury",
+    "fall",
+    "disarm",
+    "guard_collapse",
+    "knockout",
+    "lapse",
+)
 
 #: By the number in the `curb` channel.
 _CURBS = {
@@ -47,7 +56,8 @@ _KNOCK = 0.3
 @dataclass(frozen=True)
 class Finding:
     """One thing that held a character back. `kind` is "slip", "knockback", "injury", "fall",
-    "disarm", "guard_collapse", "knockout", "lapse", "pace", "strength", "range", "friction" or "collision".
+    "disarm", "guard_collapse", "knockout", "lapse", "pace", "strength", "range", "friction" or
+    "collision".
     """
 
     time: float

@@ -192,7 +192,23 @@ class Limp(Intent):
 
 
 KINDS: dict[str, type[Intent]] = {
-    kind.__name__: kind for kind in (Move, Face, Look, Posture, Reach, Jump, Swing, Thrust, Guard, Press, Grab, Drop, Throw, Limp)
+    kind.__name__: kind
+    for kind in (
+        Move,
+        Face,
+        Look,
+        Posture,
+        Reach,
+        Jump,
+        Swing,
+        Thrust,
+        Guard,
+        Press,
+        Grab,
+        Drop,
+        Throw,
+        Limp,
+    )
 }
 _FIELDS = {name: [field.name for field in fields(kind)] for name, kind in KINDS.items()}
 

@@ -62,7 +62,7 @@ def _unit(values: Sequence[float], field: str) -> list[float]:
 
 
 def _vertices(value: Any, field: str) -> list[list[float]]:
-    points = np.array(rows(value, field, 3))
+    points = np.array(rows(value, field, 3), dtype=np.float64)
     if not 4 <= len(points) <= _MOST_VERTICES or np.abs(points).max() > _LARGEST:
         raise ValueError(f"{field} must be 4 to {_MOST_VERTICES} points within {_LARGEST:g} m")
     if np.linalg.svd(points - points.mean(axis=0), compute_uv=False)[-1] < _SMALLEST:
@@ -145,7 +145,12 @@ def _turned(part: Json) -> list[float]:
     x, y, z = part.get("axis", _AXES["z"])
     a, b, c = (1 + z, -y, x) if z > -1 + 1e-9 else (1.0, 0.0, 0.0)
     w, i, j, k = part["orientation"]
-    return [w * a - i * b - j * c, w * b + i * a - k * c, w * c + j * a + k * b, k * a + i * c - j * b]
+    return [
+        w * a - i * b - j * c,
+        w * b + i * a - k * c,
+        w * c + j * a + k * b,
+        k * a + i * c - j * b,
+    ]
 
 
 def native_piece(part: Json) -> core.Piece:

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from thew._checks import Array, Json, fold
+from thew._designs import Design, design_from_json, design_to_json
+from thew._events import event_json, plain_event
 from thew._native import MUJOCO_VERSION, TICKS_PER_SECOND, VERSION, core
 from thew._run import Run
 from thew._run_file import FORMAT, FORMAT_VERSION
-from thew._designs import Design, design_from_json, design_to_json
-from thew._events import event_json, plain_event
-from thew._things import describe_thing
 from thew._scene import Entrance
 from thew._stage import Stage
+from thew._things import describe_thing
 
 _SECONDS_PER_CHUNK = 10
 
@@ -175,10 +175,14 @@ class Recording:
     def _add_track(self, name: str, frames: Array) -> None:
         chunk, column = len(self._chunks), 0
         is_character = name in self._characters
-        folder, entry = ("frames", self._characters[name]) if is_character else ("things", self._things[name])
+        folder, entry = (
+            ("frames", self._characters[name]) if is_character else ("things", self._things[name])
+        )
         entry["chunks"].append(chunk)
         for channel, description in entry["channels"].items():
             size = math.prod(description["shape"])
-            values = np.reshape(frames[:, column : column + size], (len(frames), *description["shape"]))
+            values = np.reshape(
+                frames[:, column : column + size], (len(frames), *description["shape"])
+            )
             self._members[f"{folder}/{name}/{channel}/{chunk}.npy"] = values
             column += size

@@ -13,11 +13,11 @@ from thew._channels import Channels
 from thew._checks import Array, Json, choose, is_among
 from thew._designs import Thing, design_from_json
 from thew._events import Event
-from thew._things import Named, PropTrack
 from thew._notebook import Film, run_html
 from thew._run_file import StoredMembers, damage_named, write_members
 from thew._scene import Entrance, Scene
 from thew._snapshot import Member, Snapshot
+from thew._things import Named, PropTrack
 from thew._viewer.options import VIDEO_OVERLAYS, WINDOW_OVERLAYS, WINDOW_SIZE, Look
 
 if TYPE_CHECKING:
@@ -133,7 +133,9 @@ class Run:
     def _things_that_are(self, kind: str) -> Named:
         with damage_named(self._source, "manifest.json"):
             things = self._things.items()
-            return Named(kind, {n: track for n, track in things if track._described()["is"] == kind})
+            return Named(
+                kind, {n: track for n, track in things if track._described()["is"] == kind}
+            )
 
     @property
     def scene(self) -> Scene:

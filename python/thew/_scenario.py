@@ -9,9 +9,8 @@ from typing import Self
 from thew._character import injury_input, push_input
 from thew._checks import Json, about, choose, fold, number, table
 from thew._designs import JointDesign, PropDesign
-from thew._mjcf import read_mjcf
-from thew._weapon import Weapon
 from thew._intents import intent_from_json, intent_to_json, slots_of
+from thew._mjcf import read_mjcf
 from thew._parameters import PARAMETERS
 from thew._presets import Build, Controller, Preset, Surface
 from thew._run import Run
@@ -19,6 +18,7 @@ from thew._scene import Entrance, Scene
 from thew._simulation import DEFAULT_RATE, Simulation, ticks_in
 from thew._terrain import Piece, fields_of, piece_from
 from thew._toml import read_toml
+from thew._weapon import Weapon
 
 _CHARACTER_KEYS = [
     "name",
@@ -33,7 +33,12 @@ _CHARACTER_KEYS = [
     "shield",
     "hand",
 ]
-_CHARACTER_PRESETS: dict[str, type[Preset]] = {"build": Build, "controller": Controller, "weapon": Weapon, "shield": Weapon}
+_CHARACTER_PRESETS: dict[str, type[Preset]] = {
+    "build": Build,
+    "controller": Controller,
+    "weapon": Weapon,
+    "shield": Weapon,
+}
 _PUSH_KEYS = ["character", "at", "segment", "force", "duration", "point"]
 _INJURY_KEYS = ["character", "at", "segment", "severity"]
 _PIECE_KEYS = ["kind", "surface"]
@@ -274,6 +279,12 @@ def _design_tables(scene: Scene) -> dict[str, list[Json]]:
         fields = {"name": name, **design.fields}
         if "mjcf" in fields:
             del fields["motion"]
-        key = "joints" if isinstance(design, JointDesign) else "models" if "mjcf" in fields else "props"
+        key = (
+            "joints"
+            if isinstance(design, JointDesign)
+            else "models"
+            if "mjcf" in fields
+            else "props"
+        )
         tables[key].append(fields)
     return tables

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
+from thew._checks import Json, Numbers, about, checked_name, fold, number, table, vector_3d, whole
 from thew._designs import Design, JointDesign, PropDesign, design_from_json, design_to_json
 from thew._intents import hand_of
 from thew._mjcf import read_mjcf
-from thew._weapon import Weapon
-from thew._checks import Json, Numbers, about, checked_name, fold, number, table, vector_3d, whole
 from thew._native import core
 from thew._parameters import checked, defaults
 from thew._presets import Build, Controller, Source, Surface
 from thew._terrain import Piece, fields_of, native_terrain, piece_from_json, piece_to_json
+from thew._weapon import Weapon
 
 _SCENE = defaults("scene")
 _STRONGEST_WIND = 100
@@ -31,9 +31,10 @@ def _armed(weapon: object, shield: Armament | None) -> tuple[tuple[Weapon, ...],
     for each in weapons:
         if each.hold != "hilt":
             raise ValueError(f"weapon: {each._label} is a shield; give it as shield")
-    if shield is not None and (shield := Weapon(shield)).hold == "hilt":
-        raise ValueError(f"shield: {shield._label} is a weapon; give a pair of them as weapon")
-    return weapons, shield
+    board = None if shield is None else Weapon(shield)
+    if board and board.hold == "hilt":
+        raise ValueError(f"shield: {board._label} is a weapon; give a pair of them as weapon")
+    return weapons, board
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Entrance:
         hands = [("weapon", held.get("weapon")), ("second_weapon", held.get("second_weapon"))]
         if self.shield:
             hands[1] = "shield", self.shield
-        designs = [each and PropDesign.equipment(f"{self.name}/{n}", each) for n, each in hands]
+        designs = [PropDesign.equipment(f"{self.name}/{n}", w) if w else None for n, w in hands]
         return designs if self.hand == "left" else designs[::-1]
 
     def to_json(self) -> Json:
@@ -225,7 +226,9 @@ class Scene:
         """
         self._add_design(PropDesign.of(name, {"shape": shape, **fields}, self))
 
-    def add_joint(self, name: str, kind: str, first: str, second: str | None = None, **fields: Any) -> None:
+    def add_joint(
+        self, name: str, kind: str, first: str, second: str | None = None, **fields: Any
+    ) -> None:
         """Join two props, or with no `second` a prop and the world.
 
         `kind` is "rod", "rope", "spring", "ball", "hinge" or "fixed". Anchors are places in the
@@ -288,7 +291,12 @@ class Scene:
         return copy
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Scene) and vars(self) == vars(other) and self.names == other.names and list(self._designs) == list(other._designs)
+        return (
+            isinstance(other, Scene)
+            and vars(self) == vars(other)
+            and self.names == other.names
+            and list(self._designs) == list(other._designs)
+        )
 
     def __repr__(self) -> str:
         return f"<Scene on {self._ground!r} with {', '.join(self.names) or 'nobody'}>"

@@ -10,23 +10,23 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Protocol, overload
 
-from thew._character import Character
 import numpy as np
 
+from thew._character import Character
 from thew._checks import Json, Numbers, about, choose, fold, is_among, number, positive, vector
+from thew._course import WORK_PER_CALL, Course, Until, check_until
 from thew._designs import JointDesign, PropDesign, design_to_json
 from thew._events import Event, body_name, event_json
-from thew._parts import SHAPES, direction
-from thew._things import Named, Prop, RayHit
-from thew._course import WORK_PER_CALL, Course, Until, check_until
 from thew._hook_state import SHARE_SIMULATIONS, FrozenHooks
 from thew._hooks import Hooks
 from thew._native import TICKS_PER_SECOND, mujoco
+from thew._parts import SHAPES, direction
 from thew._recording import Recording
 from thew._run import Run, checked_ghost
 from thew._scene import Entrance, Scene
 from thew._snapshot import Snapshot
 from thew._stage import Stage
+from thew._things import Named, Prop, RayHit
 from thew._viewer.options import WINDOW_OVERLAYS, WINDOW_SIZE, Look
 
 if TYPE_CHECKING:
@@ -92,7 +92,9 @@ class Simulation:
     @property
     def joints(self) -> dict[str, Prop]:
         """The joints between props, each with its `force`, `stretch` and `broken`."""
-        names = (n for n, (_, design) in self._stage.things.items() if isinstance(design, JointDesign))
+        names = (
+            n for n, (_, design) in self._stage.things.items() if isinstance(design, JointDesign)
+        )
         return Named("joint", {name: Prop(self, name) for name in names})
 
     @property
@@ -164,7 +166,8 @@ class Simulation:
         Given a shape, `parts` or a `motion`, add a prop, with those of `Scene.add_prop`.
         """
         if len(arguments) == 1 and is_among(arguments[0], SHAPES):
-            arguments, keywords = (), {"shape": arguments[0], **keywords}
+            keywords = {"shape": arguments[0], **keywords}
+            arguments = ()
         if not arguments and keywords.keys() & {"shape", "parts", "motion"}:
             design = PropDesign.of(name, keywords, self._stage.scene)
             self._apply({"action": "spawn", "prop": design_to_json(design)})
@@ -180,10 +183,16 @@ class Simulation:
         """
         stage = self._stage
         what = "character, prop or joint" if stage.things else "character"
-        self._apply({"action": "remove", "character": choose(name, [*stage.cast, *stage.things], what)})
+        self._apply(
+            {"action": "remove", "character": choose(name, [*stage.cast, *stage.things], what)}
+        )
 
     def raycast(
-        self, origin: Numbers, towards: Numbers, distance: float = math.inf, ignore: Iterable[str] = ()
+        self,
+        origin: Numbers,
+        towards: Numbers,
+        distance: float = math.inf,
+        ignore: Iterable[str] = (),
     ) -> RayHit | None:
         """The first solid thing on a ray in the direction `towards`, or None.
 
@@ -198,7 +207,9 @@ class Simulation:
                 return RayHit(name, start + length * way, normal, length)
         return None
 
-    def overlap_sphere(self, centre: Numbers, radius: float, ignore: Iterable[str] = ()) -> list[str]:
+    def overlap_sphere(
+        self, centre: Numbers, radius: float, ignore: Iterable[str] = ()
+    ) -> list[str]:
         """The names of the segments and props that touch a sphere, and "terrain" if that does."""
         with about("overlap_sphere"):
             sphere = vector(centre, "centre"), positive(radius, "radius")

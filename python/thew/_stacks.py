@@ -120,6 +120,9 @@ class Characters(_Stack):
             )
         return list(values)
 
+    def _equipment(self, name: str, channel: str) -> Array:
+        return _stacked([each._equipment(name, channel) for each in self._items], channel)
+
     def _read(self, channel: str) -> Array:
         return _stacked([character._read(channel) for character in self._items], channel)
 
@@ -132,6 +135,9 @@ class Tracks(_Stack):
     def __init__(self, tracks: list[Track]) -> None:
         self._items = tracks
         self._cache: dict[str, Array] = {}
+
+    def _equipment(self, name: str, channel: str) -> Array:
+        return _padded([track._equipment(name, channel) for track in self._items], channel)
 
     def _read(self, channel: str) -> Array:
         if channel not in self._cache:

@@ -68,7 +68,15 @@ class Stage:
         names, sizes, values, state_hash = self.native.save()
         cast, tick = tuple(self.cast.values()), self.native.tick()
         return Snapshot(
-            self.scene, cast, tuple(self.things.values()), self._next_id, tick, names, sizes, values, _hex(state_hash)
+            self.scene,
+            cast,
+            tuple(self.things.values()),
+            self._next_id,
+            tick,
+            names,
+            sizes,
+            values,
+            _hex(state_hash),
         )
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -81,7 +89,14 @@ class Stage:
             )
         cast = [member.native() for member in snapshot._cast]
         with_memory = snapshot._fingerprint == core.FINGERPRINT
-        self.native.restore(cast, *_natives(snapshot._things), snapshot._names, snapshot._sizes, snapshot._values, with_memory)
+        self.native.restore(
+            cast,
+            *_natives(snapshot._things),
+            snapshot._names,
+            snapshot._sizes,
+            snapshot._values,
+            with_memory,
+        )
         self.cast = {member.entrance.name: member for member in snapshot._cast}
         self.things = {thing.design.name: thing for thing in snapshot._things}
         self._next_id = snapshot._next_id
@@ -142,16 +157,23 @@ class Stage:
             check_name_is_free(newcomer.name, self.cast, self.things)
         ids = itertools.count(self._next_id)
         members = [Member(next(ids), entrance) for entrance in entrances]
-        hands = [[d and Thing(next(ids), d) for d in each.equipment()] for each in entrances]
+        hands = [[Thing(next(ids), d) if d else None for d in e.equipment()] for e in entrances]
         loose = [Thing(next(ids), design) for design in designs]
         props, joints = _natives(loose)
         fields = (design.fields for design in designs if isinstance(design, PropDesign))
         self.native.add(
             [
-                (m.native(), m.entrance.start(), [thing and _natives([thing])[0][0] for thing in held])
+                (
+                    m.native(),
+                    m.entrance.start(),
+                    [_natives([thing])[0][0] if thing else None for thing in held],
+                )
                 for m, held in zip(members, hands, strict=True)
             ],
-            [(p, f.get("velocity", _STILL), f.get("spin", _STILL)) for p, f in zip(props, fields, strict=True)],
+            [
+                (p, f.get("velocity", _STILL), f.get("spin", _STILL))
+                for p, f in zip(props, fields, strict=True)
+            ],
             joints,
         )
         self.cast.update({member.entrance.name: member for member in members})

@@ -9,14 +9,25 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from thew._checks import Json, Numbers, about, choose, number, positive, rows, table, vector, vector_3d, whole
+from thew._checks import (
+    Json,
+    Numbers,
+    about,
+    choose,
+    number,
+    positive,
+    rows,
+    table,
+    vector,
+    vector_3d,
+    whole,
+)
 from thew._native import core
 from thew._presets import Source, Surface
 
 _STILL = (0.0, 0.0, 0.0)
 _MOST_STEPS = 500
 _STEEPEST_RAMP = 1.3
-
 
 
 def _sizes(value: object, count: int) -> tuple[float, ...]:

@@ -106,7 +106,9 @@ class Prop(_Readable):
         """Give a kinematic prop a velocity, and a spin about its centre of mass. It keeps both."""
         with about("drive"):
             motion = {"velocity": vector(velocity, "velocity"), "spin": vector(spin, "spin")}
-            self._simulation._apply({"action": "drive", "prop": self._thing().design.name, **motion})
+            self._simulation._apply(
+                {"action": "drive", "prop": self._thing().design.name, **motion}
+            )
 
     def _thing(self) -> Thing:
         if thing := self._simulation._stage.things.get(self._name):
@@ -136,8 +138,13 @@ class PropTrack(_Readable):
     def _read(self, channel: str) -> Array:
         if channel not in self._cache:
             with damage_named(self._run._source, f"{self._name}'s {channel}"):
-                shape, present = self._described()["channels"][channel]["shape"], self._described()["chunks"]
-            self._cache[channel] = self._run._joined(f"things/{self._name}/{channel}", shape, present)
+                shape, present = (
+                    self._described()["channels"][channel]["shape"],
+                    self._described()["chunks"],
+                )
+            self._cache[channel] = self._run._joined(
+                f"things/{self._name}/{channel}", shape, present
+            )
         return self._cache[channel]
 
 

@@ -95,7 +95,9 @@ void App::Play(double elapsed) {
   const bool at_live_end = desk_.AtLiveEnd();
   int ticks = std::exchange(desk_.step_wanted, false) ? 1 : 0;
   if (desk_.playing && at_live_end) ticks = clock_.Advance(elapsed, desk_.speed);
-  if (ticks > 0) desk_.session.Advance(ticks, desk_.DrivenName(), ReadDrive(desk_, eye_, pointer_.ray()), pointer_.drag());
+  if (ticks > 0)
+    desk_.session.Advance(ticks, desk_.DrivenName(), ReadDrive(desk_, eye_, pointer_.ray()),
+                          pointer_.drag());
   // A tap waits for the next tick only while ticks are coming.
   if (ticks > 0 || !desk_.playing || !at_live_end) desk_.controls.ForgetTaps();
 

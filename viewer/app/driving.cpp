@@ -21,8 +21,10 @@ constexpr double kLineStep = kPi / 4.0;
 /// What the pointer is on; failing that, the nearest character in range, or the air ahead.
 Vec3 TargetOf(const Picture& picture, int role, const std::optional<Hit>& hit, const Vec3& pointed,
               const Vec3& in_front) {
-  if (hit && hit->part.role != Part::kScenery && (pointed - in_front).norm() < kInRange) return pointed;
-  Vec3 target = in_front + 0.4 * picture[role].role().height * picture.cast->Rotation({.role = role}).col(0);
+  if (hit && hit->part.role != Part::kScenery && (pointed - in_front).norm() < kInRange)
+    return pointed;
+  Vec3 target =
+      in_front + 0.4 * picture[role].role().height * picture.cast->Rotation({.role = role}).col(0);
   double nearest = kInRange;
   for (int other = 0; other < picture.count(); ++other) {
     const Figure figure = picture[other];
@@ -73,7 +75,8 @@ Drive ReadDrive(const Desk& desk, const Eye& eye, const Ray& ray) {
   drive.guard = held(Action::kGuard) > 0.5;
   drive.press = held(Action::kPress) > 0.5;
   // The line is the one that is held, or else the side of the body that the pointer is on.
-  Vec2 line(held(Action::kLineHigh) - held(Action::kLineLow), held(Action::kLineLeft) - held(Action::kLineRight));
+  Vec2 line(held(Action::kLineHigh) - held(Action::kLineLow),
+            held(Action::kLineLeft) - held(Action::kLineRight));
   if (line.isZero(0.0)) {
     const Vec3 off = OnPlaneFacing(eye, in_front, ray) - in_front;
     line = {off.z(), off.dot(desk.picture.cast->Rotation({.role = role}).col(1))};

@@ -24,10 +24,12 @@ constexpr auto kCurves =
 
 ImU32 MarkColour(const std::string& kind) {
   if (kind == "step") return IM_COL32(90, 150, 210, 255);
-  if (kind == "push") return IM_COL32(255, 200, 30, 255);
+  if (kind == "push" || kind == "hit") return IM_COL32(255, 200, 30, 255);
   if (kind == "jump" || kind == "landing") return IM_COL32(110, 220, 120, 255);
   if (kind == "slip" || kind == "limit") return IM_COL32(255, 140, 60, 255);
-  if (kind == "fall" || kind == "injury") return IM_COL32(255, 60, 50, 255);
+  if (kind == "fall" || kind == "injury" || kind == "knockout" || kind == "guard_collapse" ||
+      kind == "disarm")
+    return IM_COL32(255, 60, 50, 255);
   return IM_COL32(190, 130, 255, 255);
 }
 

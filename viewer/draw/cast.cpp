@@ -18,7 +18,8 @@ constexpr int kRouteNumbers = 7;
 /// The numbers of the route of a body of terrain that moves. Null for any other body.
 const double* RouteOf(const mjModel& model, int body) {
   const char* name = mj_id2name(&model, mjOBJ_BODY, body);
-  const bool routed = model.nuser_body >= kRouteNumbers && name != nullptr && std::string_view(name).starts_with("/route");
+  const bool routed = model.nuser_body >= kRouteNumbers && name != nullptr &&
+                      std::string_view(name).starts_with("/route");
   return routed ? model.body_user + std::ptrdiff_t{body} * model.nuser_body : nullptr;
 }
 
@@ -76,7 +77,8 @@ int Cast::Find(std::string_view name) const {
 Part Cast::PartOfGeom(int geom) const { return parts_of_bodies_[model_->geom_bodyid[geom]]; }
 
 void Cast::Pose(double time, std::span<const Vector> frames) {
-  Require(frames.size() == roles_.size() || frames.size() == roles_.size() + 1, "there must be a frame for each character");
+  Require(frames.size() == roles_.size() || frames.size() == roles_.size() + 1,
+          "there must be a frame for each character");
   std::vector<double> qpos;
   for (std::size_t i = 0; i < roles_.size(); ++i) {
     const std::span<const double> own = Figure(roles_[i], frames[i]).Values("qpos");
@@ -93,9 +95,11 @@ void Cast::Pose(double time, std::span<const Vector> frames) {
   lines_.clear();
   if (frames.size() > roles_.size()) {
     std::span<const double> rest(frames.back().data(), frames.back().size());
-    const auto own = static_cast<std::size_t>(std::clamp<std::ptrdiff_t>(model_->nq - std::ssize(qpos), 0, std::ssize(rest)));
+    const auto own = static_cast<std::size_t>(
+        std::clamp<std::ptrdiff_t>(model_->nq - std::ssize(qpos), 0, std::ssize(rest)));
     qpos.insert(qpos.end(), rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(own));
-    for (rest = rest.subspan(own); rest.size() >= 6; rest = rest.subspan(6)) lines_.emplace_back(rest.data());
+    for (rest = rest.subspan(own); rest.size() >= 6; rest = rest.subspan(6))
+      lines_.emplace_back(rest.data());
   }
   Require(std::ssize(qpos) == model_->nq, "the frames are not of this model");
   std::ranges::copy(qpos, data_->qpos);

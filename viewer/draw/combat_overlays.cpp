@@ -8,9 +8,9 @@
 namespace thew::viewer {
 namespace {
 
-constexpr double kShortestSweep = 0.025;  ///< m between two places of a point.
-constexpr double kLeastHit = 0.5;         ///< J.
-constexpr double kLeastForce = 0.02;      ///< Body weights.
+constexpr double kShortestSweep = 0.07;  ///< m between two places of a point.
+constexpr double kLeastHit = 0.5;        ///< J.
+constexpr double kLeastForce = 0.02;     ///< Body weights.
 
 }  // namespace
 
@@ -23,7 +23,8 @@ void DrawSweeps(const Canvas& canvas) {
     if (!((later - earlier).tail<3>().norm() > kShortestSweep)) continue;
     const auto fade = 1.0F - static_cast<float>(row % rows) / static_cast<float>(rows);
     canvas.sketch.Rod(later.tail<3>(), earlier.tail<3>(), 0.006, {0.7F, 0.92F, 1.0F, fade});
-    canvas.sketch.Rod(earlier.head<3>(), earlier.tail<3>(), 0.004, {0.7F, 0.92F, 1.0F, 0.5F * fade});
+    canvas.sketch.Rod(earlier.head<3>(), earlier.tail<3>(), 0.004,
+                      {0.7F, 0.92F, 1.0F, 0.5F * fade});
   }
 }
 
@@ -34,7 +35,8 @@ void DrawHits(const Canvas& canvas) {
   Sketch sketch = canvas.sketch.OnTop();
   sketch.Ball(hit.head<3>(), 0.4 * size, {1.0F, 0.95F, 0.6F, 1.0F});
   for (const Vec3& way : {Vec3(1, 1, 1), Vec3(1, -1, 1), Vec3(-1, 1, 1), Vec3(-1, -1, 1)}) {
-    sketch.Rod(hit.head<3>() - size * way, hit.head<3>() + size * way, 0.004, {1.0F, 0.3F, 0.1F, 1.0F});
+    sketch.Rod(hit.head<3>() - size * way, hit.head<3>() + size * way, 0.004,
+               {1.0F, 0.3F, 0.1F, 1.0F});
   }
 }
 
@@ -75,8 +77,8 @@ void DrawForcePath(const Canvas& canvas) {
           canvas.OnFloor(ankle.head<2>())},
          force.norm() * loads[i] / loads.cwiseMax(0.0).sum());
   }
-  sketch.Arrow(contact - ClampLength(force / weight, 0.6) - 0.1 * force.normalized(), contact, 0.012,
-               {1.0F, 0.45F, 0.1F, 1.0F});
+  sketch.Arrow(contact - ClampLength(force / weight, 0.6) - 0.1 * force.normalized(), contact,
+               0.012, {1.0F, 0.45F, 0.1F, 1.0F});
 }
 
 }  // namespace thew::viewer

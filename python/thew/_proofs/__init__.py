@@ -1,6 +1,18 @@
 """What `thew prove` runs: for each proof, its cases in order."""
 
-from thew._proofs import bodies, condition, gaits, ground, guarantees, install, reactions, scripting
+from thew._proofs import (
+    bodies,
+    clashes,
+    condition,
+    gaits,
+    ground,
+    guarantees,
+    install,
+    reactions,
+    scripting,
+    strikes,
+    tunnelling,
+)
 from thew._proofs.report import Case
 
 PROOFS = {
@@ -22,6 +34,26 @@ PROOFS = {
             *(reactions.pushes, reactions.response, reactions.consistency),
             *(ground.terrain, ground.ice),
             *(condition.builds, condition.fatigue, condition.injury, condition.skill),
+        )
+    },
+    "combat": {
+        case.__name__: Case(case, subjects=("human",), alone=case is clashes.cost)
+        for case in (
+            *(
+                strikes.cut,
+                strikes.accuracy,
+                tunnelling.tunnelling,
+                strikes.charge,
+                strikes.commitment,
+            ),
+            *(
+                clashes.guard,
+                clashes.bind,
+                strikes.fatigue,
+                strikes.builds,
+                clashes.shield,
+                clashes.cost,
+            ),
         )
     },
     "scripting": {

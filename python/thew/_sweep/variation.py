@@ -12,12 +12,18 @@ from thew._checks import Json, about, choose, fold
 from thew._intents import KINDS
 from thew._parameters import PARAMETERS
 from thew._presets import HUMAN, Build, Controller, Preset, Surface
-from thew._weapon import Weapon
 from thew._scenario import Scenario, read_preset
+from thew._weapon import Weapon
 
 Route: TypeAlias = tuple[str | int, ...]
 
-_PRESETS: dict[object, type[Preset]] = {"build": Build, "controller": Controller, "ground": Surface, "weapon": Weapon, "shield": Weapon}
+_PRESETS: dict[object, type[Preset]] = {
+    "build": Build,
+    "controller": Controller,
+    "ground": Surface,
+    "weapon": Weapon,
+    "shield": Weapon,
+}
 _ARRAYS = ("characters", "terrain", "props", "joints", "intents", "pushes", "injuries")
 _VECTOR = dict.fromkeys(range(3))
 
@@ -47,7 +53,9 @@ def _design(entry: Json) -> Json:
     """Its numbers and vectors, and those that may be added."""
     numbers = [key for key, value in entry.items() if isinstance(value, float)]
     vectors = entry.keys() & {"position", "velocity", "spin", "anchor", "second_anchor"}
-    return dict.fromkeys([*numbers, "max_force" if "kind" in entry else "mass"]) | dict.fromkeys(vectors, _VECTOR)
+    return dict.fromkeys([*numbers, "max_force" if "kind" in entry else "mass"]) | dict.fromkeys(
+        vectors, _VECTOR
+    )
 
 
 def _shape(content: Json) -> Json:

@@ -36,7 +36,7 @@ class Revision(NamedTuple):
 
 
 def props_row(things: Iterable[tuple[bool, Mapping[str, Array]]]) -> Array:
-    """What the drawing needs of props and joints: from whether each is attached, and its channels."""
+    """What the drawing needs of props and joints, given for each: is it attached, its channels."""
     rows: list[tuple[int, Array]] = []
     for attached, channels in things:
         if "ends" in channels:

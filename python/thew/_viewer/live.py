@@ -12,15 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from thew._checks import Array, Json
+from thew._designs import PropDesign
+from thew._events import Event, event_json
 from thew._hooks import LEVELS
 from thew._native import TICKS_PER_SECOND, draw
-from thew._events import Event, event_json
 from thew._recording import describe
 from thew._run import Run
-from thew._things import split_row
-from thew._designs import PropDesign
 from thew._simulation import DEFAULT_RATE, resume
 from thew._snapshot import Snapshot
+from thew._things import split_row
 from thew._viewer.frames import Revision, column_of, props_row
 
 RATE = 60
@@ -151,7 +151,10 @@ class Live:
 
     def _moment(self, time: float, rows: dict[int, Array]) -> _Moment:
         things = props_row(
-            (isinstance(design, PropDesign) and bool(design.rigid.bodies), split_row(design, rows[i]))
+            (
+                isinstance(design, PropDesign) and bool(design.rigid.bodies),
+                split_row(design, rows[i]),
+            )
             for i, design in self._stage.things.values()
         )
         return _Moment(time, [*(rows[member.id] for member in self._stage.cast.values()), things])

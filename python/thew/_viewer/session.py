@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from thew._checks import Array
+from thew._events import Event
 from thew._explain import EVENT_KINDS, sentence_for
 from thew._files import explain
 from thew._native import SimulationError, draw
 from thew._parameters import PARAMETERS
-from thew._events import Event
 from thew._run import Run, load
 from thew._simulation import Simulation
 from thew._viewer.bindings import write_bindings

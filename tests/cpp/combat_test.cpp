@@ -1,0 +1,104 @@
+#include <gtest/gtest.h>
+
+#include <cstdint>
+
+#include "helpers.h"
+
+extern "C" long thew_allocation_count();  // NOLINT(readability-identifier-naming)
+
+namespace thew {
+namespace {
+
+Prop Sword(int id, const std::string& name) {
+  auto rigid = std::make_shared<Rigid>();
+  rigid->pieces = {{.kind = Piece::Kind::kConvex,
+                    .vertices = {{0.06, 0.004, 0.0},
+                                 {0.06, -0.004, 0.0},
+                                 {0.06, 0.0, 0.025},
+                                 {0.06, 0.0, -0.025},
+                                 {0.98, 0.0, 0.0}},
+                    .material = {.density = 7850.0},
+                    .blade = true},
+                   {.kind = Piece::Kind::kBox,
+                    .size = {0.13, 0.01, 0.01},
+                    .position = {-0.07, 0.0, 0.0},
+                    .material = {.density = 3000.0}}};
+  rigid->Finish(1.5);
+  auto hilt = std::make_shared<Hilt>(Hilt{.hands = 2.0});
+  hilt->Fit(*rigid);
+  return {id, name, rigid, hilt};
+}
+
+/// One steps in and cuts at the other's high guard.
+Simulation Duel() {
+  Simulation simulation({});
+  const auto body = std::make_shared<Body>(MakeBody({}));
+  simulation.Add(std::array{
+      Entrance{.character = {0, "ada", body}, .equipment = {std::nullopt, Sword(2, "ada/weapon")}},
+      Entrance{.character = {1, "bob", body},
+               .start = {.position = {2.1, 0.0, 0.0}, .facing = kPi},
+               .equipment = {std::nullopt, Sword(3, "bob/weapon")}}});
+  simulation.world().SetIntents(0,
+                                {.attack = Attack{.target = {.character = 1, .link = body->head}}});
+  simulation.world().SetIntents(1, {.guard = Guard{}});
+  return simulation;
+}
+
+TEST(Combat, TicksAllocateNothingAndPassTheAuditThroughACutAParryAndADrop) {
+  Simulation simulation = Duel();
+  World& world = simulation.world();
+  world.Tick();
+  int hits = 0;
+  double unexplained = 0.0;
+  const long before = thew_allocation_count();
+  for (int tick = 0; tick < 3 * kTicksPerSecond; ++tick) {
+    if (tick == 600) world.SetIntents(0, {.drop = {true, true}});
+    world.Tick();
+    hits += static_cast<int>(std::ranges::count(world.events(), Event::Kind::kHit, &Event::kind));
+    unexplained =
+        std::max({unexplained, world.Report(0).audit.force, world.Report(1).audit.torque});
+  }
+  EXPECT_EQ(thew_allocation_count() - before, 0);
+  EXPECT_GT(hits, 0);
+  EXPECT_LT(unexplained, 1e-6);
+}
+
+TEST(Combat, AnyTickContinuesBitForBitFromItsFlatState) {
+  Simulation original = Duel();
+  Simulation other({});
+  World& world = original.world();
+  const auto hash = [](const World& w) { return Hash(Flatten(w.scene(), w.state())); };
+  for (int round = 0; round < 70; ++round) {
+    if (round == 50) world.SetIntents(0, {.drop = {false, true}, .press = Press{}});
+    if (round == 60) world.SetIntents(0, {.drop = {true, false}});
+    other.Restore(world.scene().characters, Flatten(world.scene(), world.state()), true,
+                  world.scene().props);
+    original.Advance(11);
+    other.Advance(11);
+    ASSERT_EQ(hash(other.world()), hash(world)) << "round " << round;
+    other.Advance(round % 3);
+  }
+}
+
+TEST(Segment, NoSampledPairOfPointsIsNearerThanTheNearest) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const Segment a{RandomVector(random, 3, 1.0), RandomVector(random, 3, 1.0)};
+    Segment b{RandomVector(random, 3, 1.0), RandomVector(random, 3, 1.0)};
+    if (trial % 4 == 0)
+      b.to = b.from + (trial % 8) * 0.2 * (a.to - a.from);  // A point, or parallel.
+    double least = 1e9;
+    for (int i = 0; i <= 20; ++i) {
+      for (int k = 0; k <= 20; ++k) {
+        least = std::min(
+            least,
+            (a.from + 0.05 * i * (a.to - a.from) - b.from - 0.05 * k * (b.to - b.from)).norm());
+      }
+    }
+    EXPECT_LE(GapBetween(a, b), least + 1e-6);
+    EXPECT_GE(GapBetween(a, b), least - 0.15);
+  }
+}
+
+}  // namespace
+}  // namespace thew
