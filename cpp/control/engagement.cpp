@@ -124,9 +124,12 @@ void CloseRange(const Context& context, const Chest& chest, Fencing& fencing, St
   bool waits = false;
   stroke.due = 0.0;
   if (Travels(context.intents.move)) {
-    const double now = chest.Local(stroke.target).head<2>().norm();
-    const double due = (now - distance + gap) / std::max(charge, kCharging);
-    if (charge > kCharging && due < kLongestWait) stroke.due = std::max(due, 0.0);
+    const Move& move = context.intents.move;
+    const double asked = Rotate(chest.heading, {move.forward, move.left}).dot(toward.head<2>());
+    const double left = chest.Local(stroke.target).head<2>().norm() - distance + gap;
+    const double speed = std::max(charge, asked);
+    if (speed > kCharging && left < speed * kLongestWait)
+      stroke.due = std::max(left, 0.0) / std::max(charge, kCharging);
     waits = stroke.due > context.gains.charge_lead * TimeToGo(context, chest, stroke);
   } else if (gap < kLongestApproach * context.length) {
     waits = askew || distance > level(ranges[1]) || distance < level(ranges[0]);

@@ -44,7 +44,7 @@ struct Reader {
     if ((own_flesh || Holds(striker.id) || Holds(struck.id)) && energy > exchange.hit[3]) {
       exchange.hit << hit.vector, energy;
     }
-    if (exchange.pass && (Holds(striker.id) || Holds(struck.id))) exchange.pass->struck = true;
+    if (exchange.pass && !own_flesh && (Holds(striker.id) || Holds(struck.id))) exchange.pass->struck = true;
     if (exchange.block) {
       const auto& [own, other] = exchange.block->parties;
       const int by = striker.id == id() ? struck.id : striker.id;

@@ -21,7 +21,7 @@ from thew._terrain import Patch
 from thew._weapon import Weapon
 
 FOE = "bob"
-TIRED = 0.7
+TIRED = 0.8
 _BIND_TIME = 10.0
 _BIND_START = 5.0
 _BALL = 0.004
