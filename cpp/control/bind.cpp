@@ -13,11 +13,48 @@ constexpr double kOneHandedPress = 0.5;
 constexpr double kPressTraction = 0.45;  ///< Share of the friction that a press may use.
 constexpr double kPatience = 0.7;        ///< s without contact before the feet go after it.
 
-constexpr double kFullStretch = 0.1;    ///< m beyond its form, where an arm has no push left.
-constexpr double kStretchSpring = 2.5;  ///< Body weights a metre, by which the push fades there.
-constexpr double kGivingGround = 0.4;   ///< m: the gap that it makes as if to open.
-constexpr double kFurthestFoe = 3.0;    ///< m.
-constexpr double kSquareOn = 0.93;      ///< Cosine of the bearing within which it need not turn.
+constexpr double kFullStretch = 0.1;      ///< m beyond its form, where an arm has no push left.
+constexpr double kCramped = 0.13;         ///< m short of it.
+constexpr double kStretchSpring = 2.5;    ///< Body weights a metre, by which the push fades there.
+constexpr double kFurthestFoe = 3.0;      ///< m.
+constexpr double kFoeDown = 0.45;         ///< m by which its chest is then below one's own middle.
+constexpr double kLeastPurchase = 0.08;   ///< Body weights. With less it lets the other come.
+constexpr double kLineLag = 8.0;          ///< s.
+constexpr double kFastestApproach = 0.9;  ///< m/s.
+
+// Two who push at one point slide past each other, unless each keeps opposite the other.
+std::optional<Footwork> PlanFootwork(const Context& context, bool bound, Bind& bind) {
+  const Gains& gains = context.gains;
+  const std::optional<Foe>& foe = context.percept.sightings.foe;
+  if (!foe) return std::nullopt;
+  const Vec3& com = context.percept.model.com();
+  const Vec2 way = (foe->chest - com).head<2>();
+  const double gap = (foe->strong - com).head<2>().norm() - gains.press_range;
+  if (foe->chest.z() < com.z() - kFoeDown * context.length || gap > kFurthestFoe * context.length) {
+    return std::nullopt;
+  }
+  const double turn = WrapAngle(std::atan2(way.y(), way.x()) - bind.line);
+  bind.line = WrapAngle(bind.line + (bound ? LagShare(context.dt, kLineLag) : 1.0) * turn);
+
+  // A touch at full stretch does not end the approach, or the arms would have no push left.
+  if (!bound || bind.yielded < -gains.press_advance) bind.closing = true;
+  if (gap < 0.0 || bind.most < kLeastPurchase * context.body.weight()) bind.closing = false;
+  bind.giving = bound && bind.yielded > gains.press_retreat && !bind.closing
+                    ? gains.press_giving_time
+                    : std::max(bind.giving - context.dt, 0.0);
+  Vec2 speed = Vec2::Zero();
+  if (bind.giving > 0.0) {
+    speed.x() = -gains.press_giving;
+  } else if (bind.closing) {
+    speed.x() =
+        std::clamp(gains.press_pace * gap, gains.press_following, kFastestApproach * context.time);
+  }
+  const double aside = Rotate(-bind.line, way).y();
+  if (speed.x() != 0.0 || std::abs(aside) > gains.press_aside)
+    speed.y() = gains.press_centring * aside;
+  const Vec2 ahead = Rotate(bind.line, {kFurthestFoe, 0.0});
+  return Footwork{Rotate(bind.line, speed), com + Vec3(ahead.x(), ahead.y(), 0.0)};
+}
 
 }  // namespace
 
@@ -32,8 +69,8 @@ std::optional<int> PressingHand(const Context& context, const Fencing& fencing) 
   return std::nullopt;
 }
 
-std::optional<double> FeelBind(const Context& context, double heading, double friction,
-                               Fencing& fencing) {
+std::optional<Footwork> FeelBind(const Context& context, double heading, double friction,
+                                 Fencing& fencing) {
   const Gains& gains = context.gains;
   const std::optional<int> side = PressingHand(context, fencing);
   if (!side || !context.intents.press) {
@@ -53,21 +90,13 @@ std::optional<double> FeelBind(const Context& context, double heading, double fr
   const double arms =
       hands * gains.press_strength * Agility(context, *side) * context.body.mass * context.length;
   bind.most = kPressTraction * friction * weight;
-  const double wanted =
-      std::max(bound ? context.intents.press->effort * arms : 0.0, kFeelingOut * weight);
+  // It leans in only while it stands.
+  const double wanted = std::max(
+      bound && !bind.closing && bind.giving == 0.0 ? context.intents.press->effort * arms : 0.0,
+      kFeelingOut * weight);
   bind.force += LagShare(context.dt, gains.press_rise) * (std::min(wanted, bind.most) - bind.force);
 
-  const std::optional<Foe>& foe = context.percept.sightings.foe;
-  if (!foe) return std::nullopt;
-  const Vec3& com = context.percept.model.com();
-  const Vec2 way = Rotate(-heading, (foe->chest - com).head<2>());
-  const double gap = (foe->strong - com).head<2>().norm() - gains.press_range;
-  if (gap > kFurthestFoe * context.length) return std::nullopt;
-  if (bind.yielded > gains.press_retreat) return -kGivingGround * context.length;
-  if (gap > 0.0 && !bound) return gap;
-  if (bound && bind.yielded < -0.5 * kFullStretch * context.length)
-    return 0.5 * kGivingGround * context.length;
-  return way.x() > kSquareOn * way.norm() ? std::nullopt : std::optional(0.0);
+  return PlanFootwork(context, bound, bind);
 }
 
 void PushAlong(const Context& context, const Chest& chest, int link, const Vec3& point,
@@ -76,13 +105,13 @@ void PushAlong(const Context& context, const Chest& chest, int link, const Vec3&
   const Gains& gains = context.gains;
   const Vec3 along = chest.axes().col(0);
   const double yielded = stray.dot(along);
-  bind.yielded += LagShare(context.dt, gains.press_feel) * (yielded - bind.yielded);
+  bind.yielded += LagShare(context.dt, gains.press_judging) * (yielded - bind.yielded);
   const double weight = context.body.weight();
-  // Pushed in beyond its retreat, it stiffens whatever the feet can hold.
-  const double own =
-      std::min({bind.force + gains.press_spring * yielded * weight,
-                bind.most + kStretchSpring * std::max(yielded - gains.press_retreat, 0.0) * weight,
-                kStretchSpring * (yielded / context.length + kFullStretch) * weight});
+  // Pushed far in, it stiffens whatever the feet can hold.
+  const double own = std::min(
+      {bind.force + gains.press_spring * yielded * weight,
+       bind.most + kStretchSpring * std::max(yielded - kCramped * context.length, 0.0) * weight,
+       kStretchSpring * (yielded / context.length + kFullStretch) * weight});
   const double speed = along.dot(context.percept.model.Velocity(link, point) - chest.velocity);
   acceleration -= along * (along.dot(acceleration) + gains.press_damping * speed);
   objectives.purchases.push_back({.link = link,

@@ -13,11 +13,15 @@ namespace thew {
 /// The hand that presses, if a `Press` is held and no attack overrides it.
 std::optional<int> PressingHand(const Context& context, const Fencing& fencing);
 
-/// Feels the bind, and sets the force that it means to give.
-/// @param friction That which it believes to be underfoot.
-/// @returns how far the feet should go forward, m, if they should move or turn at all.
-std::optional<double> FeelBind(const Context& context, double heading, double friction,
-                               Fencing& fencing);
+/// What a bind asks of the feet, in the world.
+struct Footwork {
+  Vec2 velocity;
+  Vec3 face;
+};
+
+/// Feels the other's push and sets its own.
+std::optional<Footwork> FeelBind(const Context& context, double heading, double friction,
+                                 Fencing& fencing);
 
 /// Frees a pressing link's place along the heading, and has it push instead.
 /// @param stray From the link's `point` to where it should be. @param acceleration Its objective's.

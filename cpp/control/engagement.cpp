@@ -130,7 +130,10 @@ void CloseRange(const Context& context, const Chest& chest, Fencing& fencing, St
     const double speed = std::max(charge, asked);
     if (speed > kCharging && left < speed * kLongestWait)
       stroke.due = std::max(left, 0.0) / std::max(charge, kCharging);
-    waits = stroke.due > context.gains.charge_lead * TimeToGo(context, chest, stroke);
+    const Gains& gains = context.gains;
+    const double lead =
+        stroke.kind == Attack::Kind::kSwing ? gains.charge_lead : gains.charge_stab_lead;
+    waits = stroke.due > lead * TimeToGo(context, chest, stroke);
   } else if (gap < kLongestApproach * context.length) {
     waits = askew || distance > level(ranges[1]) || distance < level(ranges[0]);
     stroke.closing |= waits;
@@ -223,10 +226,10 @@ void Engage(const Context& context, const Pace& pace, const Carriage& carriage, 
     const Chest chest = ChestFor(context, pace.heading, carriage, fencing.stroke->hand);
     CloseRange(context, chest, fencing, *fencing.stroke, intents, sightings);
   }
-  const std::optional<double> gap = FeelBind(context, pace.heading, friction, fencing);
-  if (gap && sightings.foe) {
-    Approach(context, sightings.foe->chest, context.gains.press_pace * *gap, 0.0, intents,
-             sightings);
+  if (const std::optional<Footwork> footwork = FeelBind(context, pace.heading, friction, fencing)) {
+    if (!sightings.face && intents.move.turn == 0.0) sightings.face = footwork->face;
+    const Vec2 own = Rotate(-pace.heading, footwork->velocity);
+    if (!Travels(intents.move)) intents.move = {own.x(), own.y(), intents.move.turn};
   }
   SendHands(context, pace.heading, intents, sightings);
 

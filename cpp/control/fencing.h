@@ -70,6 +70,9 @@ struct Bind {
   double steady = 0.0;   ///< The same with a longer lag. The body leans on this.
   double yielded = 0.0;  ///< How far its hand has been pushed in, m.
   double apart = 0.0;    ///< s since it last felt the other.
+  bool closing = false;  ///< Whether the feet are to bring it to its range.
+  double giving = 0.0;   ///< s for which they are still to give ground.
+  double line = 0.0;     ///< The heading along which the two met, rad.
 
   void Visit(Archive& archive) {
     archive.Field("force", force);
@@ -78,6 +81,9 @@ struct Bind {
     archive.Field("steady", steady);
     archive.Field("yielded", yielded);
     archive.Field("apart", apart);
+    archive.Field("closing", closing);
+    archive.Field("giving", giving);
+    archive.Field("line", line);
   }
 };
 

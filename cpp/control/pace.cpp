@@ -138,7 +138,7 @@ void PlanPace(const Context& context, const Balance& balance, const Prospect& pr
   pace.expected +=
       LagShare(context.dt, kFollowingLag * context.time) * (pace.velocity - pace.expected);
 
-  pace.stance = StanceFor(context.percept.held) *
+  pace.stance = StanceFor(context.percept.held) * SmoothStep(friction, 0.15, 0.45) *
                 (1.0 - SmoothStep(pace.velocity.norm() / context.time, 0.1, 0.7));
   pace.runs = std::max(goal.x(), pace.velocity.x()) > RunningThreshold(context, balance);
   const bool travels = !goal.isZero(0.0);

@@ -14,6 +14,7 @@ namespace {
 constexpr double kImmovable = 1e9;
 constexpr double kLockedTurn = 1e6;  ///< Times a prop's own inertia.
 
+constexpr double kGentlestImpact = 0.25;  ///< m/s.
 constexpr double kSlowestBounce = 0.3;    ///< m/s.
 constexpr double kHardestBraking = 50.0;  ///< m/s² of a slide, outside an impact.
 
@@ -196,7 +197,9 @@ void Engine::FirmUpImpacts(double step) {
       const double impedance = std::max(data_->efc_KBIP[std::ptrdiff_t{4} * row + 2], 0.9);
       change *= std::min((1.0 + bounce) / impedance, 2.0);
     }
-    if (change > 0.0) data_->efc_aref[row] = std::max(data_->efc_aref[row], change / step);
+    // A gentle touch is left soft. Stopped at once it would ring, and chatter under a steady load.
+    if (change > kGentlestImpact)
+      data_->efc_aref[row] = std::max(data_->efc_aref[row], change / step);
     if (contact.dim == 1) continue;
     // Asked to stop a slide faster than friction can, the solver would lift the contact to do it.
     const double most = std::max(contact.friction[0] * change / step, kHardestBraking);

@@ -35,7 +35,7 @@ void WriteSettings(Xml& xml, const Model& model) {
   xml.Literal(R"( priority="1" condim="6" friction="0.6 0.015 0.012" solref="0.012 1"/>
 <joint solreflimit="0.01 1" solimplimit="0.95 0.99 0.01"/>
 <default class="box"><geom type="box" priority="0" condim="3"/></default>
-<default class="prop"><geom solref="0.005 1" solimp="0.99 0.999 0.001"/></default>
+<default class="prop"><geom solref="0.005 1" solimp="0.92 0.999 0.001"/></default>
 <default class="tie"><equality solref="0.005 1" solimp="0.998 0.998 0.001"/></default>
 <default class="scenery">)");
   xml.Open("geom").Set("contype", std::to_string(1 | kTerrainBit));

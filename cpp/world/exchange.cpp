@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kSlowestBlow = 3.0;    ///< m/s at which two weapons meet.
 constexpr double kBlockTime = 0.3;      ///< s for which a guard has to hold.
-constexpr double kCollapsed = 0.25;     ///< Of the stature: how far it may be driven.
+constexpr double kCollapsed = 0.15;     ///< Of the stature: how far it may be driven.
 constexpr double kLightestTouch = 1.0;  ///< J.
 
 constexpr double kFastPoint = 6.0;  ///< m/s.
@@ -44,7 +44,8 @@ struct Reader {
     if ((own_flesh || Holds(striker.id) || Holds(struck.id)) && energy > exchange.hit[3]) {
       exchange.hit << hit.vector, energy;
     }
-    if (exchange.pass && !own_flesh && (Holds(striker.id) || Holds(struck.id))) exchange.pass->struck = true;
+    if (exchange.pass && !own_flesh && (Holds(striker.id) || Holds(struck.id)))
+      exchange.pass->struck = true;
     if (exchange.block) {
       const auto& [own, other] = exchange.block->parties;
       const int by = striker.id == id() ? struck.id : striker.id;
@@ -127,8 +128,9 @@ struct Reader {
   void EndPass(const Exchange::Pass& pass) {
     // A hit is told some ticks after it has stopped the weapon.
     const bool touches = std::ranges::any_of(present.state.meetings, [&](const Meeting& meeting) {
-      return meeting.parties[0].id == pass.parties[0].id ||
-             meeting.parties[1].id == pass.parties[0].id;
+      const auto& [first, second] = meeting.parties;
+      const int weapon = pass.parties[0].id;
+      return (first.id == weapon && second.id != id()) || (second.id == weapon && first.id != id());
     });
     if (!pass.struck && !touches) {
       const int side = state.hands[kRight].prop == pass.parties[0].id ? kRight : kLeft;

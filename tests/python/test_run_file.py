@@ -186,7 +186,7 @@ def test_a_model_that_names_another_file_is_not_drawn(path, tmp_path):
     rewrite(
         path, "models/0.xml", lambda data: data.replace(b"<asset>", b'<include file="x"/><asset>')
     )
-    with pytest.raises(ValueError, match="refers to something outside the run"):
+    with pytest.raises(ValueError, match="refers to something outside the model"):
         thew.load(path).video(tmp_path / "strip.png", fps=1, size=(32, 32))
 
 

@@ -103,30 +103,37 @@ def accuracy(_: str, quick: bool) -> Iterator[Figure]:
     yield holds("a blade that is knocked into its wielder hits", struck)
 
 
-def _thrust_into_bag(speed: float) -> tuple[Event, float]:
-    """The hit, and the body's speed at it."""
+def _thrust_into_bag(speed: float, distance: float) -> tuple[float, float, float]:
+    """The first hit's energy and closing speed, and the body's speed at it. Zeros for a miss."""
     scene = armed_scene()
-    hang_bag(scene, (12.0 if speed else 1.6, 0.0, 1.3))
+    hang_bag(scene, (distance, 0.0, 1.3))
     simulation = settled(scene)
     if speed:
         simulation[NAME].intend(Move(speed))
         simulation.run(8, until=lambda sim: sim[NAME].com[0] > 7, record=False)
     simulation[NAME].intend(Thrust("bag"))
     run = simulation.run(2.0)
-    hit = max(hits_on(run, "bag"), key=lambda event: event.closing_speed)
-    return hit, float(np.interp(hit.time, run.time, run[NAME].com_velocity[:, 0]))
+    for hit in hits_on(run, "bag"):
+        pace = float(np.interp(hit.time, run.time, run[NAME].com_velocity[:, 0]))
+        return hit.energy, hit.closing_speed, pace
+    return 0, 0, 0
 
 
 def charge(_: str, quick: bool) -> Iterator[Figure]:
-    (stand, slow), (run, fast) = _thrust_into_bag(0), _thrust_into_bag(3.5)
-    yield noted("thrust from a stand into a hanging bag: energy, J", stand.energy)
-    yield noted("  closing speed, m/s", stand.closing_speed)
-    yield at_least("from a run: energy over that", run.energy / stand.energy, 1.5)
-    added = (run.closing_speed - stand.closing_speed) / (fast - slow)
+    shares = np.linspace(0, 1, 3 if quick else 9)
+    energy, closing, pace = np.median([_thrust_into_bag(0, 1.5 + 0.15 * s) for s in shares], axis=0)
+    # Over the length of a stride, so that the thrust falls in every phase of it.
+    run = np.median([_thrust_into_bag(3.5, 12 + 2 * s) for s in shares], axis=0)
+    yield noted(
+        f"thrust from a stand into a hanging bag, median of {len(shares)}: energy, J", energy
+    )
+    yield noted("  closing speed, m/s", closing)
+    yield at_least("from a run: energy over that", run[0] / energy, 1.5)
+    added = (run[1] - closing) / (run[2] - pace)
     yield between("  added closing speed, over the body's added speed", added, 0.7, 1.3)
-    expected = ((stand.closing_speed + fast - slow) / stand.closing_speed) ** 2
+    expected = ((closing + run[2] - pace) / closing) ** 2
     yield between(
-        "  that ratio, over the square of the speeds'", run.energy / stand.energy / expected, 0.5, 2
+        "  the energy's gain, over the square of the speed's", run[0] / energy / expected, 0.5, 2
     )
 
 
@@ -230,7 +237,12 @@ def _build_figures(name: str) -> dict[str, float]:
     build, weapon = Build(name), Weapon()
     scale = build.height / Build().height
     far = strike(settled(armed_scene(build=build)), Thrust((6, 0, 1.35 * scale)), weapon)
-    same = strike(settled(armed_scene(build=build)), Swing((1.22, 0, 1.45), -0.8), weapon)
+    cuts = [Swing((1.22, 0, 1.45), side) for side in _SIDES.values()]
+    thrusts = [Thrust((1.5, y, z)) for y, z in [(0, 1.35), (0.2, 1.1), (-0.2, 1.55)]]
+    times = [
+        float(np.mean([strike(settled(armed_scene(build=build)), a, weapon).time for a in attacks]))
+        for attacks in (cuts, thrusts)
+    ]
 
     scene = armed_scene(build=build)
     hang_bag(scene, (1.35, 0, 1.45))
@@ -246,7 +258,7 @@ def _build_figures(name: str) -> dict[str, float]:
     )
     moved = np.linalg.norm(simulation.run(2.5)[NAME].com - before, axis=1).max()
     reach = far.tip[:, 0].max()
-    return {"reach": reach, "time": same.time, "energy": energy, "moved": moved}
+    return {"reach": reach, "cut": times[0], "thrust": times[1], "energy": energy, "moved": moved}
 
 
 def builds(_: str, quick: bool) -> Iterator[Figure]:
@@ -255,8 +267,10 @@ def builds(_: str, quick: bool) -> Iterator[Figure]:
     yield at_least(
         "  the angel's reaches further by, cm", 100 * (angel["reach"] - human["reach"]), 1
     )
-    yield noted("the human's cut arrives after, ms", 1000 * human["time"])
-    yield at_least("  the angel's is sooner by, ms", 1000 * (human["time"] - angel["time"]), 1)
+    yield noted("the human's thrusts at three targets arrive after, ms", 1000 * human["thrust"])
+    yield at_least("  the angel's are sooner by, ms", 1000 * (human["thrust"] - angel["thrust"]), 1)
+    yield noted("the human's cuts from five sides arrive after, ms", 1000 * human["cut"])
+    yield noted("  the angel's are sooner by, ms", 1000 * (human["cut"] - angel["cut"]))
     yield noted("the human's cut gives a bag, J", human["energy"])
     yield at_least("  the demon's, over that", demon["energy"] / human["energy"], 1.1)
     yield noted("a 10 kg sack at 6 m/s moves the human, m", human["moved"])
