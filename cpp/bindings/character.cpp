@@ -25,20 +25,20 @@ Array ReadFrame(World& world, int index) {
   return values;
 }
 
-/// Read-only: the perceived channels, the packed `SelfModel`, then the places of each other
-/// character's links and of each prop's bodies.
+/// Read-only: the perceived channels, the packed `SelfModel`, then for each link that it knows of
+/// its owner's id, its number, its place, its velocity and the age of the sighting.
 Array Perceive(World& world, int index) {
+  constexpr int kSeenSize = 9;
   const View view(world, index);
-  const auto count = static_cast<int>(world.scene().characters.size());
+  const Vision& vision = view.percept.vision;
   int size = SelfModel::PackedSize(view.body);
   for (const Channel& channel : Channels()) {
     if (channel.source == Channel::Source::kPercept) size += channel.Size(view.body);
   }
-  for (int other = 0; other < count; ++other) {
-    if (other != index) size += 3 * world.BodyOf(other).skeleton.link_count();
-  }
-  const std::vector<Prop>& props = world.scene().props;
-  for (const Prop& prop : props) size += 3 * prop.rigid->body_count();
+  const auto links_of = [](const Track& track) {
+    return std::max(static_cast<int>(track.parts.rows()), 1);
+  };
+  for (const Track& track : vision.tracks()) size += kSeenSize * links_of(track);
 
   Array values(size);
   std::span<double> rest = SpanOf(values);
@@ -49,14 +49,14 @@ Array Perceive(World& world, int index) {
     }
   }
   SelfModel::Pack(view.percept, take(SelfModel::PackedSize(view.body)));
-  for (int other = 0; other < count; ++other) {
-    for (int link = 0; other != index && link < world.BodyOf(other).skeleton.link_count(); ++link) {
-      Eigen::Map<Vec3>(take(3).data()) = world.See(other, link);
-    }
-  }
-  for (int prop = 0; prop < std::ssize(props); ++prop) {
-    for (int link = 0; link < props[prop].rigid->body_count(); ++link) {
-      Eigen::Map<Vec3>(take(3).data()) = world.engine().Centre({.link = link, .prop = prop});
+  for (const Track& track : vision.tracks()) {
+    const Vec3 place = vision.Place(track, view.percept.terrain);
+    const bool whole = track.parts.rows() == 0;
+    for (int link = 0; link < links_of(track); ++link) {
+      Eigen::Matrix<double, kSeenSize, 1>::Map(take(kSeenSize).data()) << track.id,
+          whole ? track.link : link,
+          whole ? place : Vec3(place + track.parts.row(link).transpose()),
+          whole ? track.velocity : track.drift, vision.now() - track.time;
     }
   }
   py::detail::array_proxy(values.ptr())->flags &= ~py::detail::npy_api::NPY_ARRAY_WRITEABLE_;

@@ -106,6 +106,19 @@ void BindControl(py::module_& module) {
            })
       .def("set_drop", [](Intents& intents, bool right,
                           bool drop) { intents.drop[right ? kRight : kLeft] = drop; })
+      .def("set_evade",
+           [](Intents& intents, const std::optional<Vec3>& direction) {
+             intents.evade = direction ? std::optional(Evade{*direction}) : std::nullopt;
+           })
+      .def("set_fight",
+           [](Intents& intents, std::optional<int> opponent) {
+             if (intents.fight && !opponent) intents.attack.reset();
+             intents.fight = opponent ? std::optional(Fight{*opponent}) : std::nullopt;
+           })
+      .def("set_assist",
+           [](Intents& intents, const std::optional<std::array<bool, 6>>& x) {
+             intents.assist = x ? std::optional(std::make_from_tuple<Assist>(*x)) : std::nullopt;
+           })
       .def("set_limp", [](Intents& intents, bool limp) { intents.limp = limp; });
 }
 

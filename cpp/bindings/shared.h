@@ -66,5 +66,7 @@ auto CharacterMethod(Result (*function)(World&, int, Arguments...)) {
 void BindCharacter(py::module_& module, py::class_<Shared>& simulation);
 /// Props, weapons, joints and queries.
 void BindProps(py::module_& module, py::class_<Shared>& simulation);
+/// Rollouts, and the searches of characters.
+void BindSearch(py::module_& module, py::class_<Shared>& simulation);
 
 }  // namespace thew

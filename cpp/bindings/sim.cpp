@@ -20,9 +20,10 @@ Array ToArray(std::vector<double> values, const std::vector<py::ssize_t>& shape)
 }
 
 std::unique_ptr<Shared> Create(const Fields& scene, const Vec3& wind,
-                               std::shared_ptr<Terrain> terrain) {
+                               std::shared_ptr<Terrain> terrain, std::uint64_t seed) {
   auto environment = FromFields<Environment>(scene, "scene");
   environment.wind = wind;
+  environment.seed = seed;
   environment.terrain = std::move(terrain);
   return std::make_unique<Shared>(environment);
 }
@@ -65,12 +66,8 @@ std::vector<std::optional<std::string>> AdvanceShared(
   return failures;
 }
 
-FlatState Flat(Simulation& simulation) {
-  return Flatten(simulation.world().scene(), simulation.world().state());
-}
-
 py::tuple Save(Simulation& simulation) {
-  FlatState flat = Flat(simulation);
+  FlatState flat = simulation.Save();
   const std::uint64_t hash = Hash(flat);
   const py::ssize_t count = std::ssize(flat.values);
   return py::make_tuple(flat.names, flat.sizes, ToArray(std::move(flat.values), {count}), hash);
@@ -90,8 +87,8 @@ py::list Listed(std::span<const Event> events) {
       {"step",     "fall",   "push",           "stagger", "knockback", "slip", "jump",
        "landing",  "injury", "swing",          "thrust",  "throw",     "grab", "drop",
        "disarm",   "parry",  "guard_collapse", "bind",    "near_miss", "hit",  "lapse",
-       "knockout", "break",  "enter",          "leave"});
-  static_assert(kKinds.size() == static_cast<std::size_t>(Event::Kind::kLeave) + 1);
+       "knockout", "break",  "enter",          "leave",   "evade"});
+  static_assert(kKinds.size() == static_cast<std::size_t>(Event::Kind::kEvade) + 1);
   const auto party = [](const Party& p) { return py::make_tuple(p.id, p.link, p.part); };
   py::list listed;
   for (const Event& event : events) {
@@ -150,7 +147,7 @@ void BindSim(py::module_& module) {
       .def("tick", Method(+[](Simulation& s) { return s.world().state().tick; }))
       .def("save", Method(Save))
       .def("restore", Method(Restore))
-      .def("hash", Method(+[](Simulation& s) { return Hash(Flat(s)); }))
+      .def("hash", Method(+[](Simulation& s) { return Hash(s.Save()); }))
       .def("start_recording", Method(+[](Simulation& s, double rate) { s.StartRecording(rate); }))
       .def("take_frames", Method(TakeFrames))
       .def("events", Method(+[](Simulation& s) { return Listed(s.world().events()); }))
@@ -160,6 +157,7 @@ void BindSim(py::module_& module) {
       .def("measure_cost", Method(TimeTicks));
   BindCharacter(module, type);
   BindProps(module, type);
+  BindSearch(module, type);
   module.def("advance_all", &AdvanceShared);
 }
 

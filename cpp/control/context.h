@@ -13,8 +13,9 @@ struct Context {
   const Percept& percept;
   const Intents& intents;
   double dt;
-  double length;  ///< Scales a length that is written for the human.
-  double time;    ///< Scales a time.
+  double length;      ///< Scales a length that is written for the human.
+  double time;        ///< Scales a time.
+  double urge = 0.0;  ///< From 0 to 1: how far an evasion lifts the bounds on a posture.
 
   [[nodiscard]] double Angle(int axis) const { return percept.joints.angles()[axis]; }
   [[nodiscard]] double Rate(int axis) const { return percept.joints.rates()[axis]; }

@@ -31,7 +31,8 @@ Blends BlendsFor(const Holdings& held, const Intents& intents, const ControllerM
           .takeoff = leaps ? 1.0 : 0.0,
           .alight = plan.next && plan.bounce && plan.bounce->leap ? 1.0 : 0.0,
           .single = hands.single,
-          .pole = hands.pole};
+          .pole = hands.pole,
+          .dart = memory.evasion.urge};
 }
 
 }  // namespace
@@ -46,6 +47,7 @@ void ControllerMemory::Forget() {
   carriage = {};
   reaching = {};
   fencing = {};
+  evasion = {};
   active_limits.setZero();
 }
 
@@ -57,6 +59,7 @@ void ControllerMemory::Visit(Archive& archive) {
   archive.Group("carriage", carriage);
   archive.Group("reaching", reaching);
   archive.Group("fencing", fencing);
+  archive.Group("evasion", evasion);
   archive.Field("active_limits", active_limits);
 }
 
@@ -82,7 +85,8 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
                    .intents = intended,
                    .dt = dt_,
                    .length = scale_.length(),
-                   .time = scale_.time()};
+                   .time = scale_.time(),
+                   .urge = memory.evasion.urge};
   };
   Percept seen = percept;
   Intents implied = intents;
@@ -92,6 +96,10 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
     Engage(context_of(percept, intents), memory.pace, memory.carriage,
            memory.balance.grip.Friction(percept.terrain, surface), memory.fencing, implied,
            seen.sightings);
+  }
+  if (intents.evade || memory.evasion.urge > 0.0) {
+    PlanEvasion(context_of(percept, intents), memory.pace.heading, memory.evasion, implied,
+                seen.sightings);
   }
   const Context context = context_of(seen, implied);
   Plan(context, memory);
@@ -143,6 +151,7 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
     balance.capture_point -=
         Rotate(pace.heading, way.normalized()) * context.gains.ledge_lead * std::max(lift, 0.0);
   }
+  balance.capture_point -= DartOf(context.gains, memory.evasion) / balance.omega;
   const Posture posture = WantedPosture(context, balance, prospect, pace, plan);
   PlanPace(context, balance, prospect, posture.crouch, pace);
   const Gait gait(context, balance, prospect, pace);

@@ -3,6 +3,7 @@
 
 #include "control/armament.h"
 #include "control/arms.h"
+#include "control/evasion.h"
 #include "control/footsteps.h"
 #include "control/goals.h"
 #include "control/trunk.h"
@@ -25,6 +26,7 @@ struct ControllerMemory {
   Carriage carriage;
   Reaching reaching;
   Fencing fencing;
+  Evasion evasion;
   Vector active_limits;  ///< The solve's warm start.
 
   /// Makes it fresh again, in place.

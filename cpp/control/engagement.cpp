@@ -27,13 +27,11 @@ constexpr double kGrabbingRange = 0.35;  ///< m from the centre of mass.
 constexpr double kGrabbingSlack = 0.25;
 constexpr double kGrabbingPace = 0.4;  ///< Of that of an attack.
 
-bool Travels(const Move& move) { return move.forward != 0.0 || move.left != 0.0; }
-
 /// Walks to make up `gap`, and faces the target.
 void Approach(const Context& context, const Vec3& target, double gap, double slack,
               Intents& intents, Sightings& sightings) {
   if (!sightings.face && intents.move.turn == 0.0) sightings.face = target;
-  if (Travels(intents.move) || std::abs(gap) <= slack) return;
+  if (intents.move.travels() || std::abs(gap) <= slack) return;
   const Dynamics& model = context.percept.model;
   const Vec2 way = Rotate(-Yaw(model.Rotation(Body::kPelvis)), (target - model.com()).head<2>());
   const double top = kApproachSpeed * context.time;
@@ -123,7 +121,7 @@ void CloseRange(const Context& context, const Chest& chest, Fencing& fencing, St
   const double charge = toward.dot(chest.velocity - stroke.target_velocity);
   bool waits = false;
   stroke.due = 0.0;
-  if (Travels(context.intents.move)) {
+  if (context.intents.move.travels()) {
     const Move& move = context.intents.move;
     const double asked = Rotate(chest.heading, {move.forward, move.left}).dot(toward.head<2>());
     const double left = chest.Local(stroke.target).head<2>().norm() - distance + gap;
@@ -229,7 +227,7 @@ void Engage(const Context& context, const Pace& pace, const Carriage& carriage, 
   if (const std::optional<Footwork> footwork = FeelBind(context, pace.heading, friction, fencing)) {
     if (!sightings.face && intents.move.turn == 0.0) sightings.face = footwork->face;
     const Vec2 own = Rotate(-pace.heading, footwork->velocity);
-    if (!Travels(intents.move)) intents.move = {own.x(), own.y(), intents.move.turn};
+    if (!intents.move.travels()) intents.move = {own.x(), own.y(), intents.move.turn};
   }
   SendHands(context, pace.heading, intents, sightings);
 

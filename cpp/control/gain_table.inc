@@ -413,3 +413,4 @@ THEW_GAIN(urgent_spin_share, 0.672, "", 0.0, 1.0, "`spin_share` in a stagger.")
 // clang-format on
 
 #include "control/combat_gains.inc"
+#include "control/evasion_gains.inc"

@@ -96,6 +96,7 @@ void BlendGains(const Blends& blends, Gains& gains) {
   static const auto alight = Pairings("alight_", "run_");
   static const auto single = Pairings("single_", "");
   static const auto pole = Pairings("pole_", "");
+  static const auto dart = Pairings("dart_", "");
   constexpr double kFrom = 3.7;  // So that a steady run is clear of it all through its stride.
   Blend(sprinting, (blends.speed - kFrom) / (kSprintingSpeed - kFrom), gains);
   Blend(urgent, blends.urgency, gains);
@@ -105,10 +106,12 @@ void BlendGains(const Blends& blends, Gains& gains) {
   Blend(alight, blends.alight, gains);
   Blend(single, blends.single, gains);
   Blend(pole, blends.pole, gains);
+  Blend(dart, blends.dart, gains);
 }
 
-GainScale::GainScale(const Body& body)
-    : length_(body.hip_height / kHumanHipHeight), time_(std::sqrt(length_)) {
+double GainScale::LengthOf(const Body& body) { return body.hip_height / kHumanHipHeight; }
+
+GainScale::GainScale(const Body& body) : length_(LengthOf(body)), time_(std::sqrt(length_)) {
   for (const Parameter<Gains>& gain : kGains) {
     const Dimension& dimension = *DimensionOf(gain.unit);
     factors_.*gain.field = std::pow(length_, dimension.length) * std::pow(time_, dimension.time);

@@ -30,6 +30,7 @@ struct Blends {
   double alight = 0.0;    ///< Likewise towards `alight_`.
   double single = 0.0;    ///< Likewise towards `single_`.
   double pole = 0.0;      ///< Likewise towards `pole_`.
+  double dart = 0.0;      ///< Likewise towards `dart_`.
 };
 
 void BlendGains(const Blends& blends, Gains& gains);
@@ -39,6 +40,9 @@ void BlendGains(const Blends& blends, Gains& gains);
 class GainScale {
  public:
   explicit GainScale(const Body& body);
+
+  /// What scales a length that is written for the human.
+  static double LengthOf(const Body& body);
 
   [[nodiscard]] Gains Apply(const Gains& gains) const;
   [[nodiscard]] double length() const { return length_; }

@@ -16,6 +16,7 @@ struct Move {
   double left = 0.0;     ///< m/s.
   double turn = 0.0;     ///< rad/s, positive to the left.
 
+  [[nodiscard]] bool travels() const { return forward != 0.0 || left != 0.0; }
   void Visit(Archive& archive) {
     archive.Field("forward", forward);
     archive.Field("left", left);
@@ -43,6 +44,7 @@ struct Posture {
   double lean_left = 0.0;     ///< rad.
   double twist = 0.0;         ///< rad, positive to the left.
 
+  bool operator==(const Posture&) const = default;
   void Visit(Archive& archive) {
     archive.Field("crouch", crouch);
     archive.Field("lean_forward", lean_forward);
@@ -64,8 +66,10 @@ struct Attack {
   Target target;
   double side = 0.0;    ///< Where a cut comes from, rad: 0 is above, and positive is to the left.
   double effort = 1.0;  ///< 0 to 1.
+  bool aimed = false;   ///< Whether assistance has had its say.
 
   void Visit(Archive& archive) {
+    archive.Field("aimed", aimed);
     archive.Choice("kind", kind, Kind::kThrow);
     archive.Group("target", target);
     archive.Field("side", side);
@@ -85,6 +89,42 @@ struct Press {
   void Visit(Archive& archive) { archive.Field("effort", effort); }
 };
 
+/// With a direction it is one act. With none it is held, and answers whatever threat is seen.
+struct Evade {
+  Vec3 direction = Vec3::Zero();  ///< Forward, left and up; of unit length, or zero.
+
+  [[nodiscard]] bool directed() const { return !direction.isZero(0.0); }
+  void Visit(Archive& archive) { archive.Field("direction", direction); }
+};
+
+struct Fight {
+  static constexpr int kNearest = -1;
+  int opponent = kNearest;  ///< An id.
+
+  void Visit(Archive& archive) {
+    archive.Integer("opponent", opponent, kNearest, std::numeric_limits<int>::max());
+  }
+};
+
+/// Which choices are handed over.
+struct Assist {
+  bool facing = false;
+  bool range = false;
+  bool guard = false;
+  bool posture = false;
+  bool aim = false;
+  bool evasion = false;
+
+  void Visit(Archive& archive) {
+    archive.Field("facing", facing);
+    archive.Field("range", range);
+    archive.Field("guard", guard);
+    archive.Field("posture", posture);
+    archive.Field("aim", aim);
+    archive.Field("evasion", evasion);
+  }
+};
+
 struct Intents {
   Move move;
   Posture posture;
@@ -99,6 +139,15 @@ struct Intents {
   std::array<bool, 2> drop{};
   std::optional<Guard> guard;
   std::optional<Press> press;
+  std::optional<Evade> evade;
+  // No planner reads these two. They ask for other intents to be chosen.
+  std::optional<Fight> fight;
+  std::optional<Assist> assist;
+
+  /// Whether any of them has this character or prop as its target.
+  [[nodiscard]] bool Names(int id) const;
+  /// Takes from `others` each standing intent of a kind that it does not hold.
+  void FillFrom(const Intents& others);
 
   void Visit(Archive& archive) {
     archive.Group("move", move);
@@ -116,6 +165,9 @@ struct Intents {
     archive.Field("drop_r", drop[1]);
     archive.Group("guard", guard);
     archive.Group("press", press);
+    archive.Group("evade", evade);
+    archive.Group("fight", fight);
+    archive.Group("assist", assist);
   }
 };
 

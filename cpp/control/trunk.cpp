@@ -1,10 +1,14 @@
 #include "control/trunk.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace thew {
 namespace {
+
+constexpr std::array kPostureFields{&Posture::crouch, &Posture::lean_forward, &Posture::lean_left,
+                                    &Posture::twist};
 
 constexpr double kUprightPitch = 0.02;  ///< rad forward.
 constexpr double kCrouchPitch = 0.6;  ///< rad that keeps the weight over the feet in a full crouch.
@@ -13,6 +17,7 @@ constexpr double kCrouchPitch = 0.6;  ///< rad that keeps the weight over the fe
 constexpr Posture kMostStanding{.crouch = 1.0, .lean_forward = 1.3, .lean_left = 0.5, .twist = 0.9};
 constexpr Posture kMostStepping{
     .crouch = 0.6, .lean_forward = 0.7, .lean_left = 0.25, .twist = 0.55};
+constexpr Posture kMostEvading{.crouch = 1.0, .lean_forward = 1.3, .lean_left = 0.7, .twist = 1.1};
 constexpr double kSlowestTurn = 0.3;   ///< rad/s that will take a step.
 constexpr double kMostDucked = 0.25;   ///< Of the stature: what the gains for ducking take off it.
 constexpr double kSpringingFor = 1.2;  ///< s after a jump or a landing.
@@ -93,11 +98,14 @@ Posture WantedPosture(const Context& context, const Balance& balance, const Pros
   }
 
   const bool steps = plan.step || pace.wanted || std::abs(pace.turn) > kSlowestTurn;
-  const Posture& most = steps ? kMostStepping : kMostStanding;
+  Posture most = steps ? kMostStepping : kMostStanding;
+  for (const auto field : kPostureFields)
+    most.*field = std::lerp(most.*field, kMostEvading.*field, context.urge);
   wanted.crouch = std::min(wanted.crouch, most.crouch);
   if (steps) wanted.lean_forward += gains.ledge_lean * prospect.climb;
-  wanted.lean_forward = std::clamp(wanted.lean_forward + kCrouchPitch * wanted.crouch,
-                                   wanted.crouch * kCrouchPitch - kMostBackward, most.lean_forward);
+  wanted.lean_forward = std::clamp(
+      wanted.lean_forward + kCrouchPitch * wanted.crouch,
+      wanted.crouch * kCrouchPitch - (1.0 + context.urge) * kMostBackward, most.lean_forward);
   if (!steps && (seen.grab[kLeft] || seen.grab[kRight])) {
     wanted.lean_forward += kGrabbingStoop * SmoothStep(wanted.lean_forward, 0.9, most.lean_forward);
   }
@@ -118,14 +126,13 @@ Posture WantedPosture(const Context& context, const Balance& balance, const Pros
 void PlanCarriage(const Context& context, const Balance& balance, const Prospect& prospect,
                   Posture wanted, const Pace& pace, const Footsteps& plan, Carriage& carriage) {
   const Gains& gains = context.gains;
-  wanted.crouch = std::min(wanted.crouch, DeepestCrouch(context, pace));
+  wanted.crouch = std::min(wanted.crouch, std::max(DeepestCrouch(context, pace), context.urge));
 
   const double share = LagShare(context.dt, 1.0 / gains.posture_rate);
   // A deep change is made no faster than a moderate one, which the feet can bear.
   const double most = 0.3 * gains.posture_rate * context.dt;
   const Posture last = carriage.posture;
-  for (const auto field :
-       {&Posture::crouch, &Posture::lean_forward, &Posture::lean_left, &Posture::twist}) {
+  for (const auto field : kPostureFields) {
     carriage.posture.*field +=
         std::clamp(share * (wanted.*field - carriage.posture.*field), -most, most);
   }

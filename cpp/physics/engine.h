@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -110,6 +111,9 @@ class Engine {
   /// Every solid shape on a ray, nearest first. @pre `direction` has unit length.
   [[nodiscard]] std::vector<RayHit> Raycast(const Vec3& origin, const Vec3& direction,
                                             double reach) const;
+  /// The first solid thing on the way from one point to another, `skipped` apart.
+  [[nodiscard]] std::optional<LinkId> FirstBetween(const Vec3& from, const Vec3& to,
+                                                   const LinkId& skipped) const;
   [[nodiscard]] std::vector<LinkId> OverlapSphere(const Vec3& centre, double radius) const;
 
   /// The air's wrench in the coming step, about the world's origin.

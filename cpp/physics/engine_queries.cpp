@@ -67,6 +67,28 @@ std::vector<RayHit> Engine::Raycast(const Vec3& origin, const Vec3& direction, d
   return hits;
 }
 
+std::optional<LinkId> Engine::FirstBetween(const Vec3& from, const Vec3& to,
+                                           const LinkId& skipped) const {
+  const Vec3 direction = (to - from).normalized();
+  double reach = (to - from).norm();
+  std::optional<LinkId> first;
+  for (int geom = 0; geom < model_->ngeom && reach > 0.0; ++geom) {
+    const Vec3 way = Vec3At(data_->geom_xpos, geom) - from;
+    const double bound = model_->geom_rbound[geom];  // Zero for a plane.
+    const Vec3 aside = way - std::clamp(way.dot(direction), 0.0, reach) * direction;
+    if (bound > 0.0 && aside.squaredNorm() > Square(bound)) continue;
+    const LinkId& id = link_of_body_[model_->geom_bodyid[geom]];
+    if (id == skipped || !IsSolid(*model_, geom)) continue;
+    Vec3 normal;
+    double distance = 0.0;
+    Run([&] { distance = RayDistance(*model_, *data_, geom, from, direction, normal); });
+    if (distance < 0.0 || distance >= reach) continue;
+    reach = distance;
+    first = id;
+  }
+  return first;
+}
+
 std::vector<LinkId> Engine::OverlapSphere(const Vec3& centre, double radius) const {
   std::vector<LinkId> found;
   for (int geom = 0; geom < model_->ngeom; ++geom) {

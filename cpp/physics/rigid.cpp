@@ -47,6 +47,23 @@ void InspectAttached(Rigid& rigid) {
   rigid.dof_count = static_cast<int>(model->nv);
 }
 
+/// Along its longest axis, and as thick as the mean of the other two.
+Segment OutlineOf(const Rigid& rigid) {
+  Vec3 low;
+  Vec3 high;
+  for (int axis = 0; axis < 3; ++axis) {
+    low[axis] = -rigid.Extent(-Vec3::Unit(axis));
+    high[axis] = rigid.Extent(Vec3::Unit(axis));
+  }
+  const Vec3 half = 0.5 * (high - low);
+  int axis = 0;
+  const double longest = half.maxCoeff(&axis);
+  const double radius = std::sqrt(half.prod() / longest);
+  const Vec3 middle = 0.5 * (low + high) - rigid.com;
+  const Vec3 core = (longest - radius) * Vec3::Unit(axis);
+  return {middle - core, middle + core, radius};
+}
+
 }  // namespace
 
 template <>
@@ -99,6 +116,7 @@ void Rigid::Finish(double total_mass) {
       InspectAttached(*this);
     } else {
       WeighPieces(total_mass, *this);
+      outline = OutlineOf(*this);
     }
   } catch (const SimulationError& error) {
     throw std::invalid_argument(error.what());

@@ -9,6 +9,7 @@
 
 #include "physics/math.h"
 #include "physics/parameter.h"
+#include "physics/segment.h"
 
 namespace thew {
 
@@ -70,6 +71,7 @@ struct Rigid {
   double mass = 0.0;                ///< kg.
   Vec3 com = Vec3::Zero();          ///< In its frame, m.
   Mat3 inertia = Mat3::Identity();  ///< About that, along its axes, kg·m².
+  Segment outline;                  ///< A capsule that is about its shape, from that centre.
   std::vector<std::string> bodies;  ///< Of an attached model, in order.
   int position_count = 0;
   int dof_count = 0;

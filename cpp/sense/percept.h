@@ -8,7 +8,7 @@
 #include "body/joints.h"
 #include "body/musculature.h"
 #include "equipment/hand.h"
-#include "sense/survey.h"
+#include "sense/track.h"
 
 namespace thew {
 
@@ -74,7 +74,7 @@ struct Foe {
   Vec3 strong = Vec3::Zero();  ///< The part of its weapon near the hand; with none, its chest.
 };
 
-/// Where the targets of its intents are seen to be. Empty for one that is not asked for or is gone.
+/// Where the targets of its intents are believed to be. Empty for one that is not asked for.
 struct Sightings {
   std::optional<Vec3> face;
   std::optional<Vec3> look;
@@ -82,6 +82,7 @@ struct Sightings {
   std::array<std::optional<Vec3>, 2> grab;  ///< Where each palm should go.
   std::optional<Vec3> attack;
   std::optional<Foe> foe;  ///< It is looked for only in a `Press`.
+  bool lost = false;       ///< Whether any target is unknown.
 };
 
 struct Percept {
@@ -96,6 +97,8 @@ struct Percept {
   Survey terrain;
   Sightings sightings;
   const Holdings& held = kEmptyHands;  ///< `model` counts what the hands lead as part of the body.
+  Vision vision;
+  int id = Track::kNobody;  ///< Its own.
 
   /// Gravity as a divisor, or for a pendulum's frequency: never zero.
   [[nodiscard]] double SomeGravity() const { return std::max(gravity, 0.5); }

@@ -162,6 +162,23 @@ void WriteGoalTips(const View& view, Output& out) {
   }
 }
 
+void WriteDodge(const View& view, Output& out) {
+  const Evasion& evasion = view.state.memory.evasion;
+  out.row(0) = evasion.left > 0.0 ? evasion.dodge.Packed() : Dodge::Numbers::Constant(kAbsent);
+}
+
+void WriteCandidates(const View& view, Output& out) {
+  constexpr double kShownFor = 0.5;  // s.
+  const Choice& choice = view.state.choice;
+  out.setConstant(kAbsent);
+  if (view.percept.vision.now() > static_cast<double>(choice.tick) * kTick + kShownFor) return;
+  const Terms::Numbers weights = Terms::WeightsOf(view.state.gains).Packed();
+  for (int i = 0; i < choice.count; ++i) {
+    out.row(i) << choice.heads.row(i), i == choice.chosen ? 1.0 : 0.0,
+        choice.terms.row(i).cwiseProduct(weights.transpose());
+  }
+}
+
 constexpr auto kChannels = std::to_array<Channel>({
     {"com", Rows::kOne, 3, "m", "Centre of mass, with what the hands hold.",
      [](const View& v, Output& out) { out.row(0) = v.percept.model.com(); }},
@@ -221,7 +238,7 @@ constexpr auto kChannels = std::to_array<Channel>({
      "The friction that it believes to be under its left and right foot.", WriteGrip},
     {"move", Rows::kOne, 3, "m/s, rad/s", "The `Move` that it holds: forward, left and turn.",
      [](const View& v, Output& out) {
-       const Move& move = v.state.intents.move;
+       const Move move = v.state.AllIntents().move;
        out << move.forward, move.left, move.turn;
      }},
     {"pace", Rows::kOne, 3, "m/s, rad/s", "The same, as its steps are planned for it.",
@@ -273,6 +290,16 @@ constexpr auto kChannels = std::to_array<Channel>({
      }},
     {"goal_tips", Rows::kHands, 3, "m",
      "Where the controller wants the point of each hand's weapon.", WriteGoalTips, Source::kReport},
+    {"dodge", Rows::kOne, Dodge::kSize, "",
+     "What an evasion asks for: a velocity and a lean in x and y, a crouch, a twist, and the tuck "
+     "of "
+     "the left and the right hand. NaN with none.",
+     WriteDodge},
+    {"candidates", Rows::kCandidates, 4 + Terms::kCount, "",
+     "The last search's, for 0.5 s: where each has the head, 1 for the chosen one, then its "
+     "weighted "
+     "terms.",
+     WriteCandidates, Source::kLabel},
     {"sweep", Rows::kTrail, 6, "m",
      "The middle and the point of the left hand's weapon, now and about every 12 ms before; then "
      "the right's.",
@@ -321,6 +348,8 @@ int Channel::RowCount(const Body& body) const {
       return 2;
     case Rows::kTrail:
       return 2 * Exchange::kTrailLength;
+    case Rows::kCandidates:
+      return Choice::kMost;
     case Rows::kOne:
       break;
   }

@@ -29,7 +29,8 @@ struct Channel {
     kPositions,
     kSupportCorners,
     kHands,
-    kTrail
+    kTrail,
+    kCandidates
   };
   enum class Source : std::uint8_t {
     kPercept,  ///< It follows from the state, and the character knows it.

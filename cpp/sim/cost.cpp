@@ -42,13 +42,14 @@ Cost MeasureCost(const World& start, int ticks, int repeats) {
   const Matrix torques = RecordTorques(world, ticks);
 
   constexpr double kNever = std::numeric_limits<double>::infinity();
+  std::vector<const Motion*> room;
   Cost cost{.controlled = kNever, .bare = kNever};
   for (int repeat = 0; repeat < repeats; ++repeat) {
     world.Restore(start.state());
     cost.controlled = std::min(cost.controlled, Seconds([&] {
                                  for (int tick = 0; tick < ticks; ++tick) world.Tick();
                                }));
-    LoadMotions(start.scene(), start.state(), bare);
+    LoadMotions(start.scene(), start.state(), bare, room);
     cost.bare = std::min(cost.bare, Seconds([&] { bare.StepBare(torques); }));
   }
   for (int i = 0; i < std::ssize(world.state().characters); ++i) {

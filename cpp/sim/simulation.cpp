@@ -92,6 +92,7 @@ void Simulation::Add(std::span<const Entrance> entrances, std::span<const Arriva
   auto world = std::make_unique<World>(std::move(scene), std::move(state));
   CheckOverlaps(*world, world_->scene());
   world_ = std::move(world);
+  minds_.Follow(*world_);
 }
 
 void Simulation::Remove(std::span<const int> ids) {
@@ -111,6 +112,7 @@ void Simulation::Remove(std::span<const int> ids) {
     state.Forget(id);
   }
   world_ = std::make_unique<World>(std::move(scene), std::move(state));
+  minds_.Follow(*world_);
 }
 
 void Simulation::Restore(std::vector<Character> characters, const FlatState& flat, bool with_memory,
@@ -120,19 +122,33 @@ void Simulation::Restore(std::vector<Character> characters, const FlatState& fla
   Scene scene{old.environment, std::move(characters), std::move(props), std::move(joints)};
   scene.Check();
   WorldState state = Unflatten(scene, flat, with_memory);
-  if (scene.characters == old.characters && scene.props == old.props &&
-      scene.joints == old.joints) {
-    world_->Restore(state);
-  } else {
-    world_ = std::make_unique<World>(std::move(scene), std::move(state));
+  const bool same =
+      scene.characters == old.characters && scene.props == old.props && scene.joints == old.joints;
+  std::unique_ptr<World> other = same ? nullptr : std::make_unique<World>(std::move(scene), state);
+  const WorldState before = world_->state();
+  if (same) world_->Restore(state);
+  try {
+    minds_.Read(same ? *world_ : *other, with_memory ? &flat : nullptr);
+  } catch (const std::invalid_argument&) {
+    world_->Restore(before);
+    throw;
   }
+  if (!same) world_ = std::move(other);
+}
+
+FlatState Simulation::Save() {
+  FlatState flat = Flatten(world_->scene(), world_->state());
+  minds_.Write(*world_, flat);
+  return flat;
 }
 
 void Simulation::Advance(int ticks) {
   Require(ticks >= 0, "time cannot run backwards");
   if (recorder_) recorder_->Reserve(*world_, ticks);
   for (int i = 0; i < ticks; ++i) {
+    Minds::Decide(*world_);
     world_->Tick();
+    minds_.Ponder(*world_);
     if (recorder_) recorder_->AfterTick(*world_);
   }
 }

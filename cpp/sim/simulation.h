@@ -1,4 +1,4 @@
-// A world whose cast can change, with a recorder.
+// A world whose cast can change, with its minds and a recorder.
 #pragma once
 
 #include <array>
@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "search/minds.h"
 #include "sim/recorder.h"
 #include "world/flat_state.h"
 #include "world/start.h"
@@ -48,12 +49,17 @@ class Simulation {
   /// The frames since the last call. With `stop`, they end with the present and recording ends.
   Frames TakeFrames(bool stop);
 
+  /// The whole state, that of the searches included.
+  FlatState Save();
+
   World& world() { return *world_; }
+  Minds& minds() { return minds_; }
   /// A character's position in the scene. @throws std::invalid_argument if it is not there.
   [[nodiscard]] int IndexOf(int id) const;
 
  private:
   std::unique_ptr<World> world_;
+  Minds minds_;
   std::optional<Recorder> recorder_;
 };
 

@@ -65,6 +65,9 @@ struct Event {
     kBreak,     ///< Where the joint is; its force.
     kEnter,     ///< Where the visitor is. The party is the trigger.
     kLeave,     ///< Likewise.
+    /// How far the head went: forward, left and up. Which movement that was, from
+    /// `Labels::Evading`.
+    kEvade,
   };
   Kind kind = Kind::kStep;
   double time = 0.0;

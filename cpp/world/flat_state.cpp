@@ -92,7 +92,17 @@ FlatState Flatten(const Scene& scene, WorldState state) {
   return flat;
 }
 
-WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory) {
+void WriteFields(FlatState& flat, const Visitor& visit) {
+  Writer writer(flat);
+  visit(writer);
+}
+
+void ReadFields(const FlatState& flat, const Visitor& visit) {
+  FlatReader reader(flat, true);
+  visit(reader);
+}
+
+WorldState BlankState(const Scene& scene) {
   WorldState state;
   for (const Character& character : scene.characters)
     state.characters.emplace_back(*character.body);
@@ -101,8 +111,10 @@ WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory
     state.props.push_back({.motion = {Vector::Zero(prop.rigid->position_count), dofs, dofs}});
   }
   state.ties.resize(scene.joints.size());
-  FlatReader reader(flat, with_memory);
-  state.Visit(reader, scene);
+  return state;
+}
+
+void CheckState(const Scene& scene, const WorldState& state) {
   for (std::size_t i = 0; i < state.characters.size(); ++i) {
     CheckParameters(state.characters[i].gains, "snapshot");
     for (const Goal& goal : state.characters[i].goals) goal.Check(*scene.characters[i].body);
@@ -113,6 +125,13 @@ WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory
     CheckHands(scene, state.characters[i]);
   }
   for (const Meeting& meeting : state.meetings) CheckParties(scene, meeting.parties);
+}
+
+WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory) {
+  WorldState state = BlankState(scene);
+  FlatReader reader(flat, with_memory);
+  state.Visit(reader, scene);
+  CheckState(scene, state);
   return state;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,17 @@ struct FlatState {
   std::vector<int> sizes;  ///< How many of `values` belong to each name.
   std::vector<double> values;
 };
+
+using Visitor = std::function<void(Archive&)>;
+/// Appends the fields that `visit` hands over.
+void WriteFields(FlatState& flat, const Visitor& visit);
+/// Overwrites them. @throws std::invalid_argument.
+void ReadFields(const FlatState& flat, const Visitor& visit);
+
+/// A state with the shapes that a scene's has, to be read into.
+WorldState BlankState(const Scene& scene);
+/// @throws std::invalid_argument if it refers to a part that the scene lacks.
+void CheckState(const Scene& scene, const WorldState& state);
 
 FlatState Flatten(const Scene& scene, WorldState state);
 

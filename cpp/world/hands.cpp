@@ -75,8 +75,10 @@ class HandWork {
     const std::optional<int> side =
         AttackingHand(HoldingsOf(present_.scene, body_, hands_), attack);
     const int target = attack.target.character;
-    const bool gone = target != Target::kPoint && present_.scene.Find(target) < 0 &&
-                      present_.scene.FindProp(target) < 0;
+    const bool gone =
+        target != Target::kPoint && present_.scene.Find(target) < 0 &&
+        present_.scene.FindProp(target) < 0 &&
+        std::ranges::find(state_.sight.tracks, target, &Track::id) == state_.sight.tracks.end();
     if (side && !gone && !state_.memory.fencing.spent) return;
     intents_.attack.reset();
     if (!side || gone) {

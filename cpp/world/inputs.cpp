@@ -48,7 +48,27 @@ void World::SetIntents(int index, const Intents& intents) {
        {&intents.face, &intents.look, &intents.reach[kLeft], &intents.reach[kRight]}) {
     if (target->has_value()) check(target->value());
   }
+  Require(!intents.evade || !intents.evade->directed() ||
+              std::abs(intents.evade->direction.norm() - 1.0) < 1e-6,
+          "Evade: direction must have unit length");
+  Require(!intents.fight || (intents.fight->opponent != scene_.characters[index].id &&
+                             scene_.FindProp(intents.fight->opponent) < 0),
+          "Fight: the opponent must be another character");
   state_.characters[index].intents = intents;
+}
+
+void World::Delegate(int index, const Intents* intents) {
+  state_.characters[index].delegated = intents != nullptr ? std::optional(*intents) : std::nullopt;
+}
+
+void World::SetDodge(int index, const Dodge& dodge) {
+  constexpr double kLargestDodge = 10.0;
+  Require((dodge.Packed().array().abs() <= kLargestDodge).all() && dodge.crouch >= 0.0 &&
+              dodge.crouch <= 1.0,
+          "a dodge's figures must be at most ", kLargestDodge, ", and its crouch from 0 to 1");
+  Evasion& evasion = state_.characters[index].memory.evasion;
+  evasion.dodge = dodge;
+  evasion.refined = true;
 }
 
 void World::SetGoals(int index, std::span<const Goal> goals) {
@@ -120,7 +140,7 @@ void World::Drive(int prop, const Vec3& velocity, const Vec3& spin) {
           "velocity and spin must be at most ", kFastestDrive);
   state_.props[prop].motion.velocity =
       Spatial(velocity, engine_.FrameOf({.prop = prop}).rotation.transpose() * spin);
-  LoadMotions(scene_, state_, engine_);
+  LoadMotions(scene_, state_, engine_, motions_);
 }
 
 }  // namespace thew

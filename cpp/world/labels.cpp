@@ -33,6 +33,9 @@ constexpr double kLongestTakeOff = 0.2;  ///< s after which a jump has failed to
 constexpr double kHardLanding = 1.8;     ///< m/s downward.
 constexpr double kLongFlight = 0.28;     ///< s. Longer than that of a running step.
 
+constexpr double kClearMovement =
+    0.07;  ///< Of the stature: the least that gives an evasion a name.
+
 double Lowness(const Body& body, const Percept& percept) {
   const auto height = [&](const Vec3& point) {
     return percept.terrain.Floor(point).plane.HeightOf(point);
@@ -144,6 +147,33 @@ void ReadFoot(const Evidence& evidence, int side, Labels& labels, Chronicle& chr
   footing.lifted = false;
 }
 
+void ReadEvasion(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
+  using Name = Labels::Evading::Name;
+  const Dynamics& model = evidence.percept.model;
+  const Vec3& head = model.Centre(evidence.body.head);
+  if (evidence.evades && !labels.evading) {
+    labels.evading = {Yaw(model.Rotation(Body::kPelvis)), head, model.com()};
+  }
+  if (evidence.evades || !labels.evading) return;
+  const Labels::Evading start = *std::exchange(labels.evading, std::nullopt);
+  const Quat back = Turn(-start.heading, Vec3::UnitZ());
+  const Vec3 moved = back * (head - start.head);
+  const Vec3 shifted = back * (model.com() - start.com);
+  const double far = kClearMovement * evidence.body.height;
+  const bool aside = std::abs(moved.y()) > far;
+  Name name = Name::kFlinch;
+  if (moved.z() < -2.0 * far) {
+    name = aside ? Name::kWeave : Name::kDuck;
+  } else if (std::abs(shifted.y()) > std::max(far, -shifted.x())) {
+    name = Name::kSidestep;
+  } else if (shifted.x() < -far) {
+    name = Name::kRetreat;
+  } else if (aside || moved.x() < -far) {
+    name = Name::kSlip;
+  }
+  chronicle.Add(Event::Kind::kEvade, evidence.body.head, moved, {static_cast<double>(name)});
+}
+
 }  // namespace
 
 Labels FirstLabels(const Body& body, const Percept& percept) {
@@ -160,6 +190,7 @@ void ReadLabels(const Evidence& evidence, Labels& labels, Chronicle& chronicle) 
   ReadLoads(evidence, labels);
   ReadShove(evidence, labels, chronicle);
   ReadFlight(evidence, labels, chronicle);
+  ReadEvasion(evidence, labels, chronicle);
   for (const int side : {kLeft, kRight}) ReadFoot(evidence, side, labels, chronicle);
 }
 

@@ -25,6 +25,20 @@ struct Labels {
       archive.Field("needed", needed);
     }
   };
+  /// The movement of a body that is getting clear, from where it began.
+  struct Evading {
+    enum class Name : std::uint8_t { kFlinch, kSlip, kWeave, kDuck, kSidestep, kRetreat };
+    double heading = 0.0;
+    Vec3 head = Vec3::Zero();
+    Vec3 com = Vec3::Zero();
+
+    void Visit(Archive& archive) {
+      archive.Field("heading", heading);
+      archive.Field("head", head);
+      archive.Field("com", com);
+    }
+  };
+  std::optional<Evading> evading;
   std::array<Footing, 2> feet;
   bool fallen = false;
   Vector load;    ///< The force on each link over the last tick, in body weights.
@@ -39,6 +53,7 @@ struct Labels {
   double sink = 0.0;           ///< Downward speed on the last tick.
 
   void Visit(Archive& archive) {
+    archive.Group("evading", evading);
     archive.Group("foot_l", feet[kLeft]);
     archive.Group("foot_r", feet[kRight]);
     archive.Field("fallen", fallen);
@@ -59,8 +74,9 @@ struct Evidence {
   const Body& body;
   const Percept& percept;  ///< With a survey that misses nothing.
   const Terrain& terrain;
-  Vec3 push;                      ///< N.
-  bool travels = false;           ///< Whether the body means to step.
+  Vec3 push;             ///< N.
+  bool travels = false;  ///< Whether the body means to step.
+  bool evades = false;   ///< Likewise to get clear. That sets only when its movement is read.
   const Vector* shear = nullptr;  ///< The friction that a controller counted on for each link.
 };
 

@@ -1,6 +1,7 @@
 // The fixed description of a world. It is immutable, and copies share their bodies.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -22,6 +23,7 @@ struct Environment {
   double air_density = 1.2;
   double contact_memory = 64.0;
   Vec3 wind = Vec3::Zero();
+  std::uint64_t seed = 0;  ///< Of all noise.
   std::shared_ptr<const Terrain> terrain = std::make_shared<Terrain>();
 };
 

@@ -30,7 +30,9 @@ void CharacterState::Visit(Archive& archive) {
   archive.Field("strain", strain);
   archive.Group("hand_l", hands[kLeft]);
   archive.Group("hand_r", hands[kRight]);
+  archive.Group("sight", sight);
   archive.Group("intents", intents);
+  archive.Group("delegated", delegated);
   archive.List("goals", goals, Objectives::kMostGoals);
   archive.List("pushes", pushes, kMostPushes);
   archive.Field("direct", direct);
@@ -38,7 +40,9 @@ void CharacterState::Visit(Archive& archive) {
   archive.Group("gains", gains);
   archive.Group("labels", labels);
   archive.Group("exchange", exchange);
-  if (archive.WantsControllerMemory()) archive.Group("memory", memory);
+  if (!archive.WantsControllerMemory()) return;
+  archive.Group("memory", memory);
+  archive.Group("choice", choice);
 }
 
 void WorldState::Visit(Archive& archive, const Scene& scene) {
@@ -63,6 +67,7 @@ void WorldState::Forget(int id) {
   std::erase_if(presences,
                 [&](const Presence& each) { return each.trigger == id || each.visitor == id; });
   for (CharacterState& character : characters) {
+    character.sight.Forget(id);
     Exchange& exchange = character.exchange;
     if (exchange.block && involves(*exchange.block)) exchange.block.reset();
     if (exchange.pass && involves(*exchange.pass)) exchange.pass.reset();

@@ -5,10 +5,12 @@
 #include <vector>
 
 #include "control/controller.h"
+#include "world/choice.h"
 #include "world/exchange.h"
 #include "world/labels.h"
 #include "world/meeting.h"
 #include "world/scene.h"
+#include "world/sight.h"
 
 namespace thew {
 
@@ -34,7 +36,10 @@ struct CharacterState {
   Feeling feeling;
   Matrix strain;  ///< See `Harm`.
   std::array<Hand, 2> hands;
+  Sight sight;
   Intents intents;
+  /// What the AI or assistance has chosen. They fill in the kinds that `intents` leaves free.
+  std::optional<Intents> delegated;
   std::vector<Goal> goals;
   std::vector<Push> pushes;  ///< Those that have not ended.
   bool direct = false;       ///< Whether `direct_excitation` replaces the controller.
@@ -43,7 +48,14 @@ struct CharacterState {
   ControllerMemory memory;
   Labels labels;
   Exchange exchange;
+  Choice choice;
 
+  /// Those that the controller is given.
+  [[nodiscard]] Intents AllIntents() const {
+    Intents all = intents;
+    if (delegated) all.FillFrom(*delegated);
+    return all;
+  }
   void Visit(Archive& archive);
 };
 

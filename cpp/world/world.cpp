@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "control/locate.h"
 #include "world/drag.h"
 #include "world/fixtures.h"
 #include "world/hands.h"
@@ -15,8 +16,8 @@ namespace {
 constexpr double kShare = 1.0 / kSubsteps;  ///< One physics step's part of a mean over the tick.
 constexpr std::size_t kUsualEventsPerCharacter = 32;
 constexpr std::size_t kUsualEventsPerProp = 8;  ///< And as many meetings.
-constexpr double kUnderfoot = 0.7;  ///< The least upward part of the normal of what is stood on.
-constexpr double kStrongOfBlade = 0.2;  ///< Of the way from the hand to the point.
+constexpr double kUnderfoot = 0.7;   ///< The least upward part of the normal of what is stood on.
+constexpr double kSecondLook = 0.1;  ///< s that it waits beyond its delay, before it looks round.
 
 void SetLinks(const Scene& scene, const WorldState& state, Engine& engine) {
   for (int i = 0; i < std::ssize(state.characters); ++i) {
@@ -60,13 +61,13 @@ Model ModelOf(const Scene& scene) {
   return model;
 }
 
-void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine) {
-  std::vector<const Motion*> motions;
-  motions.reserve(state.characters.size() + state.props.size());
-  for (const CharacterState& character : state.characters) motions.push_back(&character.motion);
-  for (const PropState& prop : state.props) motions.push_back(&prop.motion);
+void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine,
+                 std::vector<const Motion*>& room) {
+  room.clear();
+  for (const CharacterState& character : state.characters) room.push_back(&character.motion);
+  for (const PropState& prop : state.props) room.push_back(&prop.motion);
   SetLinks(scene, state, engine);
-  engine.Load(motions, state.tick * kSubsteps);
+  engine.Load(room, state.tick * kSubsteps);
 }
 
 World::Actor::Actor(const Body& body)
@@ -93,11 +94,18 @@ World::World(Scene scene, WorldState state)
   const std::size_t room =
       kUsualEventsPerCharacter * actors_.size() + kUsualEventsPerProp * scene_.props.size();
   events_.reserve(room);
+  int bodies = count() - 1;
+  for (const Prop& prop : scene_.props) bodies += prop.rigid->body_count();
   for (WorldState* each : {&state_, &before_}) {
     each->meetings.reserve(room);
     each->presences.reserve(room);
+    for (CharacterState& character : each->characters) character.sight.Reserve(bodies);
   }
+  motions_.reserve(state_.characters.size() + state_.props.size());
   Load();
+  for (int i = 0; i < count(); ++i) {
+    if (!state_.characters[i].sight.opened) Glance(present(), i);
+  }
 }
 
 void World::Restore(const WorldState& state) {
@@ -113,7 +121,7 @@ void World::Restore(const WorldState& state) {
 }
 
 void World::Load() {
-  LoadMotions(scene_, state_, engine_);
+  LoadMotions(scene_, state_, engine_, motions_);
   events_.clear();
   for (int i = 0; i < count(); ++i) {
     Sense(i);
@@ -157,6 +165,7 @@ void World::Advance() {
   engine_.Refresh();
   for (int i = 0; i < count(); ++i) Sense(i);
   for (int i = 0; i < count(); ++i) Observe(i);
+  for (int i = 0; i < count(); ++i) Look(i);
   profile_.End(Profile::kSense);
 }
 
@@ -201,58 +210,31 @@ void World::Weigh(int index) {
   actor.model.Weigh(scene_.environment.gravity);
 }
 
-std::optional<Vec3> World::See(const Target& target) const {
-  if (target.character == Target::kPoint) return target.point;
-  if (const int other = scene_.Find(target.character); other >= 0) {
-    if (target.link < BodyOf(other).skeleton.link_count()) return See(other, target.link);
-  } else if (const int prop = scene_.FindProp(target.character);
-             prop >= 0 && target.link < scene_.props[prop].rigid->body_count()) {
-    return engine_.Centre({.link = target.link, .prop = prop});
-  }
-  return std::nullopt;
-}
-
-std::optional<Foe> World::SeeFoe(int index) const {
-  std::optional<Foe> foe;
-  const Vec3& own = See(index, BodyOf(index).chest);
-  for (int other = 0; other < count(); ++other) {
-    const Vec3& chest = See(other, BodyOf(other).chest);
-    if (other == index || (foe && (chest - own).norm() >= (foe->chest - own).norm())) continue;
-    foe = {chest, chest};
-    for (const Hand& hand : state_.characters[other].hands) {
-      const int prop = hand.role == Hand::Role::kLeads ? scene_.FindProp(hand.prop) : -1;
-      if (prop < 0 || !scene_.props[prop].hilt) continue;
-      foe->strong = FrameOfProp(scene_, engine_, prop) *
-                    (kStrongOfBlade * scene_.props[prop].hilt->tip * Vec3::UnitX());
-    }
-  }
-  return foe;
+void World::Look(int index) {
+  if (state_.tick % Sight::kTicksPerGlance == 0) Glance(present(), index);
 }
 
 Percept World::Perceive(int index) const {
+  return Perceive(index, state_.characters[index].AllIntents());
+}
+
+Percept World::Perceive(int index, const Intents& intents) const {
   const CharacterState& character = state_.characters[index];
-  const auto see = [&](const std::optional<Target>& target) {
-    return target ? See(*target) : std::nullopt;
-  };
-  const auto see_grip = [&](const std::optional<Target>& target) -> std::optional<Vec3> {
-    const int prop = target ? scene_.FindProp(target->character) : -1;
-    return prop >= 0 ? std::optional(GrabbingPlace(scene_, engine_, prop)) : std::nullopt;
-  };
-  const Intents& intents = character.intents;
-  return {.motion = character.motion,
-          .joints = actors_[index].joints,
-          .model = actors_[index].model,
-          .muscles = character.muscles,
-          .feeling = character.feeling,
-          .gravity = scene_.environment.gravity,
-          .terrain = Survey(*scene_.environment.terrain, state_.time()),
-          .sightings = {.face = see(intents.face),
-                        .look = see(intents.look),
-                        .reach = {see(intents.reach[kLeft]), see(intents.reach[kRight])},
-                        .grab = {see_grip(intents.grab[kLeft]), see_grip(intents.grab[kRight])},
-                        .attack = intents.attack ? See(intents.attack->target) : std::nullopt,
-                        .foe = intents.press ? SeeFoe(index) : std::nullopt},
-          .held = actors_[index].held};
+  const Sight& sight = character.sight;
+  Percept percept{.motion = character.motion,
+                  .joints = actors_[index].joints,
+                  .model = actors_[index].model,
+                  .muscles = character.muscles,
+                  .feeling = character.feeling,
+                  .gravity = scene_.environment.gravity,
+                  .terrain = Survey(*scene_.environment.terrain, state_.time()),
+                  .held = actors_[index].held,
+                  .vision = Vision(sight.tracks, state_.time(), sight.searched,
+                                   state_.tick % Sight::kTicksPerGlance == 0),
+                  .id = scene_.characters[index].id};
+  percept.sightings =
+      LocateAll(percept, BodyOf(index), intents, character.gains.sight_delay + kSecondLook);
+  return percept;
 }
 
 /// Perceives, plans and solves for the excitations of this tick.
@@ -269,8 +251,12 @@ void World::Control(int index) {
     excitation = character.direct_excitation;
     character.memory.Forget();
   } else {
-    actor.controller.Tick(Perceive(index), character.intents, character.goals, character.gains,
-                          character.memory, excitation, profile_);
+    const Intents intents = character.AllIntents();
+    const Percept percept = Perceive(index, intents);
+    actor.controller.Tick(percept, intents, character.goals, character.gains, character.memory,
+                          excitation, profile_);
+    character.sight.searched = percept.sightings.lost ? character.sight.searched + kTick : 0.0;
+    if (character.memory.evasion.spent) character.intents.evade.reset();
     actor.report.controller = &actor.controller;
     if (character.memory.footsteps.since_jump == 0.0) {
       character.intents.jump.reset();
@@ -411,7 +397,7 @@ void World::Observe(int index) {
   const double time = state_.time();
   actor.report.audit = actor.ledger.Close(actor.model, kTick);
   Weigh(index);
-  Percept witness = Perceive(index);
+  Percept witness = Perceive(index, {});
   witness.terrain = Survey(*scene_.environment.terrain, time, true);
   Chronicle chronicle(scene_.characters[index].id, time, events_);
   Harm(BodyOf(index), witness, character.strain, character.muscles, chronicle);
@@ -421,6 +407,7 @@ void World::Observe(int index) {
               .terrain = *scene_.environment.terrain,
               .push = actor.report.push_force,
               .travels = character.memory.pace.wanted,
+              .evades = character.memory.evasion.left > 0.0,
               .shear = controller != nullptr ? &controller->limits().shear : nullptr},
              character.labels, chronicle);
   std::erase_if(character.pushes,

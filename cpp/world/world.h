@@ -35,6 +35,9 @@ class World {
   /// @pre `state` belongs to `scene`. A prop whose motion has no numbers starts as described.
   /// @throws std::invalid_argument, SimulationError.
   World(Scene scene, WorldState state);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World() = default;
 
   /// Advances by `kTick`. Allocates nothing unless contacts, pushes or events outgrow their room.
   /// @throws SimulationError, and then the state is as it was before the call.
@@ -49,12 +52,6 @@ class World {
   [[nodiscard]] const Engine& engine() const { return engine_; }
   [[nodiscard]] const Body& BodyOf(int index) const { return *scene_.characters[index].body; }
   [[nodiscard]] Percept Perceive(int index) const;
-  /// Where others see a character's link.
-  [[nodiscard]] const Vec3& See(int index, int link) const {
-    return actors_[index].model.Centre(link);
-  }
-  /// The same for a target. Empty if it has gone.
-  [[nodiscard]] std::optional<Vec3> See(const Target& target) const;
   [[nodiscard]] const TickReport& Report(int index) const { return actors_[index].report; }
   Profile& profile() { return profile_; }
   /// Those of the last tick.
@@ -62,6 +59,11 @@ class World {
 
   // Inputs. None can write a character's pose or velocity. Each throws std::invalid_argument.
   void SetIntents(int index, const Intents& intents);
+  /// Null ends the delegation.
+  void Delegate(int index, const Intents* intents);
+  /// Puts a dodge in the place of the one that is under way.
+  void SetDodge(int index, const Dodge& dodge);
+  void SetChoice(int index, const Choice& choice) { state_.characters[index].choice = choice; }
   void SetGoals(int index, std::span<const Goal> goals);
   void SetGains(int index, const Gains& gains);
   void SetStrength(int index, int muscle, double strength);
@@ -107,7 +109,8 @@ class World {
   void Load();
   void Sense(int index);
   void Weigh(int index);
-  [[nodiscard]] std::optional<Foe> SeeFoe(int index) const;
+  void Look(int index);
+  [[nodiscard]] Percept Perceive(int index, const Intents& intents) const;
   void Advance();
   void Control(int index);
   void DriveJoints(int index, int substep);
@@ -125,6 +128,7 @@ class World {
   WorldState before_;  ///< To go back to if a tick fails.
   std::vector<Actor> actors_;
   std::vector<Event> events_;
+  std::vector<const Motion*> motions_;  ///< Those of `state_`, as the engine takes them.
   Profile profile_;
 };
 
@@ -132,6 +136,8 @@ class World {
 Model ModelOf(const Scene& scene);
 
 /// Puts `engine` in the motion, with the holds and the ties, that `state` gives.
-void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine);
+/// @param room Working space.
+void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine,
+                 std::vector<const Motion*>& room);
 
 }  // namespace thew

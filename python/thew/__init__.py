@@ -10,8 +10,11 @@ from thew._bench.push import bench_push
 from thew._character import Character
 from thew._events import Event
 from thew._intents import (
+    Assist,
     Drop,
+    Evade,
     Face,
+    Fight,
     Grab,
     Guard,
     Jump,
@@ -30,6 +33,7 @@ from thew._native import SimulationError
 from thew._objectives import JointObjective, PointObjective, TurnObjective
 from thew._percept import Percept
 from thew._presets import Build, Controller, Material, Surface
+from thew._rollouts import Rollouts
 from thew._run import Run, Track, load
 from thew._scenario import Scenario
 from thew._scene import Scene
@@ -42,13 +46,16 @@ from thew._tune.tune import Tuning, tune
 from thew._weapon import Weapon
 
 __all__ = [
+    "Assist",
     "Batch",
     "Build",
     "Character",
     "Controller",
     "Drop",
+    "Evade",
     "Event",
     "Face",
+    "Fight",
     "Grab",
     "Guard",
     "JointObjective",
@@ -66,6 +73,7 @@ __all__ = [
     "PushChart",
     "RayHit",
     "Reach",
+    "Rollouts",
     "Run",
     "Scenario",
     "Scene",

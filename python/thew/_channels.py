@@ -56,6 +56,8 @@ class Channels(ABC):
     held_forces: Array
     held_point: Array
     goal_tips: Array
+    dodge: Array
+    candidates: Array
     sweep: Array
     last_hit: Array
     audit: Array

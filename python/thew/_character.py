@@ -155,6 +155,16 @@ class Character(SelfModel):
             self._apply(**excite_input(excitation, self._member()))
             self._unhook("excite")
 
+    def scorer(self, function: Function | None) -> None:
+        """Have `function(rollouts)` score the candidates of each search. The highest is taken.
+
+        None goes back to the weighted terms.
+        """
+        if function is None:
+            self._unhook("scorer")
+        else:
+            self._hook("scorer", function, TICKS_PER_SECOND)
+
     def __repr__(self) -> str:
         return f"<Character {self._name!r}>"
 

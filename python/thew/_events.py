@@ -38,8 +38,10 @@ _KINDS = {
     "break": ("position force", ""),
     "enter": ("position", "trigger"),
     "leave": ("position", "trigger"),
+    "evade": ("travel movement", ""),
 }
 _PARTS = {-1: "segment", -2: "edge", -3: "point", -4: "flat", -5: "terrain"}
+_MOVEMENTS = ["flinch", "slip", "weave", "duck", "sidestep", "retreat"]
 _LAPSES = ["its hands held nothing for it", "its target had gone"]
 
 Known = Mapping[int, Entrance | Design]
@@ -107,6 +109,8 @@ def event_json(native: tuple[Any, ...], known: Known, scene: Scene) -> Json:
     elif kind == "slip":
         surface = surfaces_of(scene.ground, scene.terrain)[int(figures["surface"])]
         figures["surface"] = surface._label
+    elif kind == "evade":
+        figures["movement"] = _MOVEMENTS[int(figures["movement"])]
     elif kind == "lapse":
         figures["reason"] = _LAPSES[int(figures["reason"])]
     bodies = _bodies(known[who])

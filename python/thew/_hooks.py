@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, get_args
 
+import numpy as np
+
 from thew._checks import Json, number, vector
 from thew._intents import Intent, intent_to_json, slots_of
 from thew._native import TICKS_PER_SECOND
 from thew._objectives import Objective, objective_to_json
 from thew._percept import Outlook, Percept
+from thew._rollouts import Rollouts
 from thew._snapshot import Member
 from thew._stage import Stage
 
-Level: TypeAlias = Literal["policy", "objectives", "excite"]
-Function: TypeAlias = Callable[[Percept], Any]
+Level: TypeAlias = Literal["policy", "objectives", "excite", "scorer"]
+Function: TypeAlias = Callable[[Any], Any]
 
 LEVELS = get_args(Level)
 
@@ -80,7 +83,8 @@ class Hooks:
     def add(self, member: Member, level: Level, function: object, rate: object) -> None:
         """It takes the place of the one that is there, and is first called before the next tick."""
         if not callable(function):
-            raise TypeError(f"a {level} must be a function of a percept, not {function!r}")
+            given = "rollouts" if level == "scorer" else "a percept"
+            raise TypeError(f"a {level} must be a function of {given}, not {function!r}")
         if not 1e-6 <= (rate := number(rate, "rate")) <= TICKS_PER_SECOND:
             raise ValueError(
                 f"rate must be above 0 and at most {TICKS_PER_SECOND} calls a second, not {rate:g}"
@@ -96,6 +100,8 @@ class Hooks:
 
     def remove(self, member: Member, level: Level) -> None:
         """A policy's intents go with it."""
+        if level == "scorer":
+            self._stage.native.keep_rollouts(member.id, False)
         if (hook := self._hooks.pop((member.id, level), None)) and hook.slots:
             self._release(hook, hook.slots)
 
@@ -127,12 +133,33 @@ class Hooks:
                 return soonest
             self._call(hook, tick)
 
+    def settle(self) -> None:
+        """Call the scorers that are due. A snapshot does not hold the rollouts that they judge."""
+        tick = self._stage.native.tick()
+        for hook in list(self):
+            if hook.level == "scorer" and hook.due <= tick and not self.calling:
+                self._call(hook, tick)
+
+    def _score(self, hook: Hook) -> int | None:
+        """The best candidate, if a search has just ended."""
+        native, member = self._stage.native, hook.member
+        native.keep_rollouts(member.id, True)
+        if (concluded := native.concluded(member.id)) is None:
+            return None
+        rollouts = Rollouts(self._stage, member, *concluded)
+        scores = np.asarray(hook.function(rollouts))
+        if scores.shape != (len(rollouts),) or scores.dtype.kind not in "fiub":
+            raise ValueError(f"a scorer must return {len(rollouts)} numbers, not {scores!r}")
+        return int(np.argmax(np.where(np.isnan(scores), -np.inf, scores)))
+
     def _call(self, hook: Hook, tick: int) -> None:
         self.calling = hook.level
         try:
-            output = hook.function(
-                Percept(hook.outlook, tick, self._stage.native.perceive(hook.member.id))
-            )
+            if hook.level == "scorer":
+                output = self._score(hook)
+            else:
+                values = self._stage.native.perceive(hook.member.id)
+                output = hook.function(Percept(hook.outlook, tick, values))
             successor = self._hooks.get((hook.member.id, hook.level))
             if successor:
                 self._take(successor, output)
@@ -152,6 +179,9 @@ class Hooks:
             self._apply({**objectives_input(output), "character": name})
         elif hook.level == "excite":
             self._apply({**excite_input(output, hook.member), "character": name})
+        elif hook.level == "scorer":
+            if output is not None:
+                self._apply({"action": "choose", "character": name, "candidate": output})
         elif output is not None:
             stored, slots = [], []
             for intent in _several(output, Intent, "an intent"):

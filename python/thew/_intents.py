@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields
 from typing import ClassVar, TypeAlias
 
-from thew._checks import Json, Numbers, about, choose, fold, number, table, vector
+import numpy as np
+
+from thew._checks import Array, Json, Numbers, about, choose, fold, number, table, vector
 
 #: A world point, or a segment such as "bob/head" or a prop, which is followed as it moves.
 Target: TypeAlias = str | Numbers
@@ -29,6 +31,39 @@ def _side(value: object, field: str) -> str | float:
     if abs(angle := number(value, field)) > 2 * math.pi + 1e-3:
         raise ValueError(f"{field} is in radians and cannot be {angle:g}")
     return angle
+
+
+#: Forward, left and up.
+_WAYS = {
+    "left": (0.0, 1.0, 0.0),
+    "right": (0.0, -1.0, 0.0),
+    "back": (-1.0, 0.0, 0.0),
+    "forward": (1.0, 0.0, 0.0),
+    "down": (0.0, 0.0, -1.0),
+}
+
+
+def _way(value: object) -> str | float | Numbers | None:
+    if value is None or isinstance(value, str):
+        return value if value is None else choose(value, _WAYS, "direction")
+    if not np.iterable(value):
+        return _side(value, "direction")
+    way = vector(value, "direction")
+    if way[2] > 0 or math.hypot(*way) < 1e-9:
+        raise ValueError(f"direction must point level or downward, not {way}")
+    return way
+
+
+def way_of(direction: str | float | Numbers | None) -> Array:
+    """Of unit length, or zero for none."""
+    if direction is None:
+        return np.zeros(3)
+    if isinstance(direction, str):
+        return np.array(_WAYS[direction])
+    if isinstance(direction, int | float):
+        return np.array([math.cos(direction), math.sin(direction), 0])
+    way: Array = np.divide(direction, math.hypot(*direction))
+    return way
 
 
 def angle_of(side: str | float) -> float:
@@ -58,6 +93,17 @@ class Intent:
                     values[name] = hand_of(values[name])
                 elif name in ("side", "line"):
                     values[name] = _side(values[name], name)
+                elif name == "direction":
+                    values[name] = _way(values[name])
+                elif name == "opponent":
+                    if not isinstance(values[name], str | None):
+                        raise TypeError(
+                            f"opponent must be a character's name, not {values[name]!r}"
+                        )
+                elif self._kind == "Assist":
+                    if not isinstance(values[name], bool | np.bool_):
+                        raise TypeError(f"{name} must be true or false, not {values[name]!r}")
+                    values[name] = bool(values[name])
                 elif name != "target":
                     values[name] = number(values[name], name)
                     if name == "effort" and not 0 <= values[name] <= 1:
@@ -187,6 +233,36 @@ class Throw(Intent):
 
 
 @dataclass(frozen=True)
+class Evade(Intent):
+    """Get clear. With no direction it is held, and answers whatever threat is seen.
+
+    With one it is a single act: "left", "right", "back", "forward", "down", an angle to the left of
+    straight ahead, or a vector of forward, left and up.
+    """
+
+    direction: str | float | Numbers | None = None
+
+
+@dataclass(frozen=True)
+class Fight(Intent):
+    """Hand the choice of intents to the AI, against one character or whoever is nearest."""
+
+    opponent: str | None = None
+
+
+@dataclass(frozen=True)
+class Assist(Intent):
+    """Hand over some choices. An intent of one's own overrides the one that is chosen for it."""
+
+    facing: bool = False
+    range: bool = False
+    guard: bool = False
+    posture: bool = False
+    aim: bool = False
+    evasion: bool = False
+
+
+@dataclass(frozen=True)
 class Limp(Intent):
     """No excitation and no joint stiffness. It overrides everything else."""
 
@@ -207,6 +283,9 @@ KINDS: dict[str, type[Intent]] = {
         Grab,
         Drop,
         Throw,
+        Evade,
+        Fight,
+        Assist,
         Limp,
     )
 }

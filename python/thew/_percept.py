@@ -19,7 +19,7 @@ class Outlook(NamedTuple):
 
     own: Member
     others: tuple[Member, ...]
-    props: tuple[PropDesign, ...]
+    props: tuple[tuple[int, PropDesign], ...]
     interval: float
     #: Where each part lies in the array that the core perceives.
     channels: dict[str, tuple[slice, list[int] | None]]
@@ -28,7 +28,8 @@ class Outlook(NamedTuple):
     @classmethod
     def of(cls, own: Member, stage: Stage, interval: float) -> "Outlook":
         others = tuple(member for member in stage.cast.values() if member.id != own.id)
-        return cls(own, others, tuple(stage.props), interval, *_layout(own.entrance.build._body()))
+        props = tuple((who, d) for who, d in stage.things.values() if isinstance(d, PropDesign))
+        return cls(own, others, props, interval, *_layout(own.entrance.build._body()))
 
 
 @lru_cache(maxsize=256)
@@ -75,46 +76,59 @@ class Percept(SelfModel):
 
     @property
     def others(self) -> list[str]:
-        """The names of the other characters that it can see."""
-        return [member.entrance.name for member in self._outlook.others]
+        """The names of the other characters that it knows of."""
+        return [m.entrance.name for m in self._outlook.others if m.id in self._seen[:, 0]]
 
     @property
     def props(self) -> list[str]:
         """Likewise of the props and the weapons."""
-        return [prop.name for prop in self._outlook.props]
+        return [prop.name for who, prop in self._outlook.props if who in self._seen[:, 0]]
 
     def see(self, target: str) -> Array:
-        """Where a segment such as "bob/head", or a prop, is seen to be. "bob" means the chest."""
+        """Where a segment such as "bob/head", or a prop, is believed to be. "bob" means the chest."""
+        row = self._row(target)
+        return self.position(target.partition("/")[2] or "spine_upper") if row is None else row[2:5]
+
+    def see_velocity(self, target: str) -> Array:
+        """How it was last seen to move. A segment has the velocity of its body as a whole."""
+        row = self._row(target)
+        return self.com_velocity if row is None else row[5:8]
+
+    def age(self, target: str) -> float:
+        """How old that sighting is, s."""
+        row = self._row(target)
+        return 0.0 if row is None else float(row[8])
+
+    @property
+    def _seen(self) -> Array:
+        return self._values[self._outlook.model.stop :].reshape(-1, 9)
+
+    def _row(self, target: str) -> Array | None:
+        """None for itself. What it has not seen is refused just as what does not exist."""
         if not isinstance(target, str):
             raise TypeError(f'target must be a name such as "bob/head", not {target!r}')
-        name, slash, segment = target.partition("/")
-        if props := self.props:
-            if is_among(target, props):
-                return self._see_prop(choose(target, props, "prop"), None)
-            if is_among(name, props):
-                return self._see_prop(choose(name, props, "prop"), segment)
-        name = choose(name, [self.name, *self.others, *props], "character")
-        segment = segment if slash else "spine_upper"
-        start = self._outlook.model.stop
-        for _, entrance in self._outlook.others:
-            segments = entrance.build._body().segment_names
-            if entrance.name == name:
-                start += 3 * segments.index(choose(segment, segments, "segment"))
-                return self._values[start : start + 3]
-            start += 3 * len(segments)
-        return self.position(segment)
-
-    def _see_prop(self, name: str, body: str | None) -> Array:
-        later = self._outlook.props[self.props.index(name) :]
-        start = len(self._values) - 3 * sum(len(prop.rigid.bodies) or 1 for prop in later)
-        if body is not None:
-            start += 3 * later[0].rigid.bodies.index(choose(body, later[0].rigid.bodies, "body"))
-        return self._values[start : start + 3]
+        props = self.props
+        name, slash, part = (target, "", "") if is_among(target, props) else target.partition("/")
+        name = choose(name, [self.name, *self.others, *props], "character or prop in sight")
+        if name == self.name:
+            return None
+        owners = {
+            m.entrance.name: (m.id, m.entrance.build._body().segment_names)
+            for m in self._outlook.others
+        }
+        owners |= {prop.name: (who, prop.rigid.bodies) for who, prop in self._outlook.props}
+        who, parts = owners[name]
+        rows = {int(row[1]): row for row in self._seen if row[0] == who}
+        if not slash and name in props:
+            return rows[min(rows)]
+        known = {parts[link]: row for link, row in rows.items() if parts}
+        found: Array = known[choose(part if slash else "spine_upper", known, "segment")]
+        return found
 
     def _equipment(self, name: str, channel: str) -> Array:
         if channel != "position":
             raise ValueError(f"a percept has only the position of its {name}")
-        return self._see_prop(choose(f"{self.name}/{name}", self.props, "prop"), None)
+        return self.see(choose(f"{self.name}/{name}", self.props, "prop"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self._outlook, self._tick, self._values)

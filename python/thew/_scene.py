@@ -142,8 +142,8 @@ class Scene:
     """A ground, the terrain on it, and the characters and props that start there.
 
     `slope` is the angle at which the ground rises along +x. `wind` is the air's velocity.
-    `contact_memory` is MuJoCo's room for contacts, in MiB. `seed` is for random streams, of which
-    the present model has none.
+    `contact_memory` is MuJoCo's room for contacts, in MiB. `seed` sets the noise of
+    sight and the whims of the AI.
     """
 
     def __init__(

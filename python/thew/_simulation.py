@@ -13,15 +13,28 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, overload
 import numpy as np
 
 from thew._character import Character
-from thew._checks import Json, Numbers, about, choose, fold, is_among, number, positive, vector
+from thew._checks import (
+    Json,
+    Numbers,
+    about,
+    choose,
+    fold,
+    is_among,
+    number,
+    positive,
+    vector,
+    whole,
+)
 from thew._course import WORK_PER_CALL, Course, Until, check_until
 from thew._designs import JointDesign, PropDesign, design_to_json
 from thew._events import Event, body_name, event_json
 from thew._hook_state import SHARE_SIMULATIONS, FrozenHooks
 from thew._hooks import Hooks
+from thew._intents import Intent, intent_to_json
 from thew._native import TICKS_PER_SECOND, mujoco
 from thew._parts import SHAPES, direction
 from thew._recording import Recording
+from thew._rollouts import Rollouts, frame_size
 from thew._run import Run, checked_ghost
 from thew._scene import Entrance, Scene
 from thew._snapshot import Snapshot
@@ -34,6 +47,9 @@ if TYPE_CHECKING:
 
 DEFAULT_RATE = 120.0
 _LONGEST_RUN = 1e7
+_MOST_THREADS = 1024
+#: Numbers in the frames of one call of `rollouts`: 4 GB.
+_MOST_ROLLED_OUT = 500_000_000
 
 
 class Log(Protocol):
@@ -60,7 +76,7 @@ class Simulation:
     #: The length of a tick, s.
     dt = 1 / TICKS_PER_SECOND
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, *, threads: int = 1) -> None:
         if not isinstance(scene, Scene):
             raise TypeError(f"a Simulation needs a Scene, not {scene!r}")
         self._stage = Stage(scene)
@@ -69,6 +85,17 @@ class Simulation:
         self._recording: Log | None = None
         self._running = False
         self._lock = threading.RLock()
+        self.threads = threads
+
+    @property
+    def threads(self) -> int:
+        """How many share its rollouts. No result depends on it."""
+        return self._stage.native.threads()
+
+    @threads.setter
+    def threads(self, count: int) -> None:
+        with self._turn():
+            self._stage.native.set_threads(whole(count, "threads", 1, _MOST_THREADS))
 
     @property
     def time(self) -> float:
@@ -187,6 +214,37 @@ class Simulation:
             {"action": "remove", "character": choose(name, [*stage.cast, *stage.things], what)}
         )
 
+    def rollouts(
+        self,
+        name: str,
+        candidates: Iterable[Intent | Iterable[Intent]],
+        duration: float = 0.5,
+        rate: float = 60,
+    ) -> Rollouts:
+        """What would follow if a character were given each of these intents, or lists of them.
+
+        They are run in its private world, which has only itself, what it holds and the terrain
+        as it believes that to be. This simulation does not change.
+        """
+        with self._turn(), about("rollouts"):
+            stage, ticks = self._stage, ticks_in(duration, "duration")
+            member = stage.member(name)
+            stride = max(round(TICKS_PER_SECOND / max(positive(rate, "rate"), 1e-6)), 1)
+            tried = [[each] if isinstance(each, Intent) else list(each) for each in candidates]
+            if len(tried) * (ticks // stride + 1) * frame_size(member) > _MOST_ROLLED_OUT:
+                raise ValueError(
+                    "their frames would take over 4 GB; lower the rate, or try fewer at once"
+                )
+            given = [stage.intents_with(member, list(map(intent_to_json, each))) for each in tried]
+            # A few at a time, so that Ctrl-C is seen.
+            size = self.threads * (WORK_PER_CALL // (ticks + 1) + 1)
+            parts = [
+                stage.native.roll_out(member.id, given[start : start + size], ticks, stride)
+                for start in range(0, max(len(given), 1), size)
+            ]
+            frames, terms = map(np.concatenate, zip(*parts, strict=True))
+            return Rollouts(stage, member, stage.native.tick(), stride, frames, terms, tried)
+
     def raycast(
         self,
         origin: Numbers,
@@ -228,6 +286,7 @@ class Simulation:
     def snapshot(self) -> Snapshot:
         """The whole state, that of the hooks included."""
         with self._turn():
+            self._hooks.settle()
             return replace(self._stage.snapshot(), _hooks=FrozenHooks(self._hooks, self))
 
     def restore(self, snapshot: Snapshot) -> None:

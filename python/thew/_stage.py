@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 
 from thew._checks import Json, choose, is_among
 from thew._designs import Design, JointDesign, PropDesign, Thing, design_from_json
-from thew._intents import Target, angle_of
+from thew._intents import Target, angle_of, way_of
 from thew._native import TICKS_PER_SECOND, core
 from thew._objectives import objective_from_json
 from thew._scene import Entrance, Scene, check_name_is_free
@@ -18,6 +18,7 @@ from thew._snapshot import SNAPSHOT_VERSION, Member, Snapshot
 
 #: In the core's order.
 _ATTACKS = ["Swing", "Thrust", "Throw"]
+_ASSISTS = ["facing", "range", "guard", "posture", "aim", "evasion"]
 _STILL = (0, 0, 0)
 
 
@@ -36,7 +37,9 @@ def _natives(things: Sequence[Thing]) -> tuple[list[core.Prop], list[core.Joint]
 class Stage:
     def __init__(self, scene: Scene) -> None:
         self.scene = copy.copy(scene)
-        self.native = core.Simulation(scene._settings, scene.wind, scene._native_terrain())
+        self.native = core.Simulation(
+            scene._settings, scene.wind, scene._native_terrain(), scene.seed
+        )
         self.cast: dict[str, Member] = {}
         #: Props are in the core's order, and so are joints.
         self.things: dict[str, Thing] = {}
@@ -114,14 +117,18 @@ class Stage:
         else:
             self._instruct(self.member(change["character"]), change)
 
+    def intents_with(self, member: Member, given: list[Json]) -> core.Intents:
+        """Those that a character would hold if it were given these."""
+        intents = self.native.intents(member.id)
+        # A guard calls back an attack, unless the two are given together.
+        for intent in sorted(given, key=lambda each: each["kind"] in _ATTACKS):
+            self._hold(intents, intent)
+        return intents
+
     def _instruct(self, member: Member, change: Json) -> None:
         action, (who, entrance) = change["action"], member
         if action == "intend":
-            intents = self.native.intents(who)
-            # A guard calls back an attack, unless the two are given together.
-            for intent in sorted(change["intents"], key=lambda each: each["kind"] in _ATTACKS):
-                self._hold(intents, intent)
-            self.native.set_intents(who, intents)
+            self.native.set_intents(who, self.intents_with(member, change["intents"]))
         elif action == "release":
             intents = self.native.intents(who)
             for slot in change["slots"]:
@@ -147,6 +154,8 @@ class Stage:
         elif action == "injure":
             segment = entrance.build._body().segment_names.index(change["segment"])
             self.native.set_injury(who, segment, change["severity"])
+        elif action == "choose":
+            self.native.choose(who, change["candidate"])
         elif action == "excite":
             self.native.set_excitation(who, change["excitation"])
         else:
@@ -243,6 +252,13 @@ class Stage:
                 intents.set_grab(intent["hand"] == "right", self._target(intent["target"]))
             case "Drop":
                 intents.set_drop(intent["hand"] == "right", True)
+            case "Evade":
+                intents.set_evade(way_of(intent["direction"]))
+            case "Fight":
+                opponent = intent["opponent"]
+                intents.set_fight(-1 if opponent is None else self.member(opponent).id)
+            case "Assist":
+                intents.set_assist([intent[setting] for setting in _ASSISTS])
             case "Limp":
                 intents.set_limp(True)
             case kind:
@@ -266,5 +282,8 @@ _RELEASES: dict[str, Callable[[core.Intents], None]] = {
     "Grab/right": lambda intents: intents.set_grab(True, None),
     "Drop/left": lambda intents: intents.set_drop(False, False),
     "Drop/right": lambda intents: intents.set_drop(True, False),
+    "Evade": lambda intents: intents.set_evade(None),
+    "Fight": lambda intents: intents.set_fight(None),
+    "Assist": lambda intents: intents.set_assist(None),
     "Limp": lambda intents: intents.set_limp(False),
 }

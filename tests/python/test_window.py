@@ -221,7 +221,7 @@ def test_every_overlay_and_the_ghost_show_and_hide(at, run):
                 shown.add(name)
             user.click(f"overlay {name}")
         assert changed(plain, user.pixels()) == 0
-    assert shown == set(draw.OVERLAYS) - {"sweeps", "hits", "force_path"}
+    assert shown == set(draw.OVERLAYS) - {"sweeps", "hits", "force_path", "candidates"}
 
     user.click("tab Files")
     user.click("open ghost path")

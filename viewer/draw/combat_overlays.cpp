@@ -81,4 +81,37 @@ void DrawForcePath(const Canvas& canvas) {
                0.012, {1.0F, 0.45F, 0.1F, 1.0F});
 }
 
+void DrawCandidates(const Canvas& canvas) {
+  constexpr int kTerms = 8;
+  constexpr int kColumns = 4 + kTerms;
+  constexpr double kBar = 0.15;  // m for a unit of score.
+  constexpr std::array<std::array<float, 3>, kTerms> kColours{{{0.9F, 0.1F, 0.1F},
+                                                               {1.0F, 0.55F, 0.1F},
+                                                               {0.2F, 0.4F, 1.0F},
+                                                               {0.2F, 0.85F, 0.9F},
+                                                               {0.7F, 0.3F, 0.9F},
+                                                               {1.0F, 0.5F, 0.8F},
+                                                               {1.0F, 0.9F, 0.2F},
+                                                               {0.6F, 0.6F, 0.6F}}};
+  const Figure& figure = canvas.figure;
+  const Vec3 head = figure.Row<3>("positions", figure.Segment("head"));
+  Sketch sketch = canvas.sketch.OnTop();
+  for (int row = 0; row < static_cast<int>(figure.Values("candidates").size()) / kColumns; ++row) {
+    const Eigen::Matrix<double, kColumns, 1> candidate = figure.Row<kColumns>("candidates", row);
+    if (!candidate.allFinite()) continue;
+    const float other = candidate[3] > 0.0 ? 0.2F : 1.0F;
+    Vec3 place = candidate.head<3>();
+    sketch.Rod(head, place, 0.003, {other, 1.0F, other, 0.8F});
+    sketch.Ball(place, 0.03, {other, 1.0F, other, 1.0F});
+    place.z() += 0.03;
+    for (int term = 0; term < kTerms; ++term) {
+      const double cost = std::min(-kBar * candidate[4 + term], 0.6);
+      if (cost < 0.002) continue;
+      const auto& [red, green, blue] = kColours[term];
+      sketch.Rod(place, place + cost * Vec3::UnitZ(), 0.012, {red, green, blue, 1.0F});
+      place.z() += cost;
+    }
+  }
+}
+
 }  // namespace thew::viewer

@@ -11,5 +11,7 @@ void DrawSweeps(const Canvas& canvas);
 void DrawHits(const Canvas& canvas);
 /// From what is held, through the arms and the trunk, to the feet. Thickness follows the force.
 void DrawForcePath(const Canvas& canvas);
+/// Where each candidate of the last search has the head, with a bar for each term that costs it.
+void DrawCandidates(const Canvas& canvas);
 
 }  // namespace thew::viewer

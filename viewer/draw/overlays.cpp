@@ -195,6 +195,7 @@ constexpr auto kOverlays = std::to_array<Overlay>({
     {"sweeps", "Blade sweeps", DrawSweeps},
     {"hits", "Hits", DrawHits},
     {"force_path", "Force from blade to feet", DrawForcePath},
+    {"candidates", "Candidates of a search", DrawCandidates},
 });
 
 }  // namespace

@@ -21,6 +21,7 @@ WINDOW_OVERLAYS: tuple[str, ...] = (
     "sweeps",
     "hits",
     "force_path",
+    "candidates",
 )
 
 

@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <vector>
+
+#include "bindings/shared.h"
+#include "sim/channels.h"
+
+namespace thew {
+namespace {
+
+constexpr int kScorerStride = 4;
+
+Observer ObserverOf(const Body& body, int stride) {
+  return {.write = [](const World& world,
+                      std::span<double> frame) { WriteFrame(View(world, 0), frame); },
+          .size = FrameSize(body),
+          .stride = stride};
+}
+
+/// The frames by candidate, and the terms.
+py::tuple RollOut(Simulation& simulation, int id, const std::vector<Intents>& candidates, int ticks,
+                  int stride) {
+  Require(ticks >= 0 && stride >= 1, "time cannot run backwards");
+  const int index = simulation.IndexOf(id);
+  const Observer observer = ObserverOf(simulation.world().BodyOf(index), stride);
+  const py::ssize_t count = std::ssize(candidates);
+  Array frames({count, py::ssize_t{observer.FrameCount(ticks)}, py::ssize_t{observer.size}});
+  const std::span<double> room = SpanOf(frames);
+  std::vector<Terms> terms(count);
+  {
+    const py::gil_scoped_release release;
+    simulation.minds().RollOut(simulation.world(), index, candidates, ticks, observer, room, terms);
+  }
+  Matrix table(count, Terms::kCount);
+  for (int i = 0; i < count; ++i) table.row(i) = terms[i].Packed();
+  return py::make_tuple(frames, table);
+}
+
+/// The first tick, the stride, the frames, the terms and the dodges of a search that has been
+/// concluded on this very tick. Otherwise None.
+py::object Concluded(Simulation& simulation, int id) {
+  const int index = simulation.IndexOf(id);
+  const Choice& choice = simulation.world().state().characters[index].choice;
+  const Search* search = simulation.minds().SearchOf(id);
+  if (search == nullptr || choice.count == 0 || choice.tick != simulation.world().state().tick ||
+      search->Frames(0).empty()) {
+    return py::none();
+  }
+  const py::ssize_t size = FrameSize(simulation.world().BodyOf(index));
+  const py::ssize_t room = std::ssize(search->Frames(0));
+  Array frames({py::ssize_t{choice.count}, room / size, size});
+  for (int i = 0; i < choice.count; ++i)
+    std::ranges::copy(search->Frames(i), frames.mutable_data(i));
+  return py::make_tuple(search->start_tick(), kScorerStride, frames,
+                        Matrix(choice.terms.topRows(choice.count)),
+                        Matrix(choice.dodges.topRows(choice.count)));
+}
+
+void Choose(World& world, int index, int candidate) {
+  Choice choice = world.state().characters[index].choice;
+  Require(candidate >= 0 && candidate < choice.count, "there is no candidate ", candidate);
+  choice.chosen = candidate;
+  world.SetDodge(index, Dodge::From(choice.dodges.row(candidate)));
+  world.SetChoice(index, choice);
+}
+
+void KeepRollouts(Simulation& simulation, int id, bool keep) {
+  const Body& body = simulation.world().BodyOf(simulation.IndexOf(id));
+  simulation.minds().Observe(id, keep ? ObserverOf(body, kScorerStride) : Observer{});
+}
+
+}  // namespace
+
+void BindSearch(py::module_& module, py::class_<Shared>& simulation) {
+  module.attr("TERMS") = Terms::kNames;
+  simulation.def("roll_out", Method(RollOut))
+      .def("concluded", Method(Concluded))
+      .def("choose", CharacterMethod(Choose))
+      .def("keep_rollouts", Method(KeepRollouts))
+      .def("threads", Method(+[](Simulation& s) { return s.minds().crew().threads(); }))
+      .def("set_threads",
+           Method(+[](Simulation& s, int threads) { s.minds().crew().Resize(threads); }));
+}
+
+}  // namespace thew

@@ -1,0 +1,51 @@
+// Assistance: each setting hands one choice over, and none reaches past the intents.
+#include "search/delegates.h"
+#include "search/rollout.h"
+#include "search/tactics.h"
+
+namespace thew {
+namespace {
+
+constexpr double kMeantFor = 0.6;  ///< m from an opponent's chest, within which a point means it.
+
+/// A cut at a character in general, or near one, becomes one at its head on the open side.
+void Aim(const Percept& percept, const Opponent& opponent, Attack& attack) {
+  const Track& foe = *opponent.track;
+  const Target& target = attack.target;
+  const bool near = target.character == Target::kPoint &&
+                    (target.point - percept.vision.Place(foe, percept.terrain)).norm() < kMeantFor;
+  if (!near && (target.character != foe.id || target.link != foe.link)) return;
+  const bool cuts = attack.kind == Attack::Kind::kSwing;
+  attack.target = opponent.Part(cuts ? foe.head : foe.link);
+  if (cuts) attack.side = OpenSide(percept, opponent);
+}
+
+}  // namespace
+
+Advice AdvisePlayer(const Brief& brief, const Assist& assist) {
+  const Percept& percept = brief.percept;
+  const Intents& own = brief.intents;
+  Advice advice{.attack = own.attack};
+  Intents& standing = advice.standing;
+  if (assist.evasion) standing.evade = Evade{};
+  if (assist.posture && !own.jump)
+    standing.posture = own.posture == Posture{} ? brief.last.posture : own.posture;
+  if (assist.guard) {
+    if (const std::optional<double> line = ThreatenedLine(percept, brief.body, brief.gains))
+      standing.guard = Guard{*line};
+  }
+  const std::optional<Opponent> opponent = FindOpponent(percept, brief.body, Fight::kNearest);
+  if (!opponent) return advice;
+  if (assist.facing) standing.face = opponent->Part(opponent->track->link);
+  if (assist.range && !own.attack) {
+    const double weapon =
+        opponent->weapon != nullptr ? opponent->weapon->size + 0.3 * brief.length : 0.0;
+    standing.move =
+        KeepDistance(percept, brief.gains, *opponent, brief.gains.fight_caution + weapon);
+  }
+  if (assist.aim && advice.attack && !std::exchange(advice.attack->aimed, true))
+    Aim(percept, *opponent, *advice.attack);
+  return advice;
+}
+
+}  // namespace thew

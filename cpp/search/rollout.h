@@ -1,0 +1,70 @@
+// One possible future, in full physics under the real controller, and its score by terms.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "world/world.h"
+
+namespace thew {
+
+/// Writes a frame of a world's first character.
+struct Observer {
+  void (*write)(const World& world, std::span<double> frame) = nullptr;
+  int size = 0;    ///< Of a frame.
+  int stride = 1;  ///< Ticks from one to the next.
+
+  [[nodiscard]] int FrameCount(int ticks) const { return ticks / stride + 1; }
+};
+
+/// What a rollout tries.
+struct Trial {
+  int ticks = 0;
+  const Intents* intents = nullptr;  ///< If there are any, they replace those that it starts with.
+  std::optional<Dodge> dodge;
+  int delay = 0;  ///< Ticks before the dodge is taken up.
+  /// Room for its frames, or none. Those after a failure of the physics are left as they are.
+  std::span<double> frames;
+};
+
+class Rollout {
+ public:
+  /// `world` is the rollout's own until it is done. @param start A state of that world.
+  void Begin(World& world, const WorldState& start, const Trial& trial, const Observer& observer);
+  /// @returns how many of at most `steps` it took.
+  int Advance(int steps);
+
+  [[nodiscard]] bool done() const { return tick_ >= trial_.ticks; }
+  /// @pre It is done.
+  [[nodiscard]] const Terms& terms() const { return terms_; }
+  /// Where the head was when the threat was due.
+  [[nodiscard]] const Vec3& head() const { return head_; }
+
+ private:
+  void Watch();
+  void Judge();
+  void Fail();
+
+  World* world_ = nullptr;
+  Trial trial_;
+  Observer observer_;
+  int tick_ = 0;
+  Threats threats_;
+  int answered_ = 0;  ///< The id of the threat that `clearance` is about.
+  int due_ = 0;
+  Vec2 gaps_ = Vec2::Zero();  ///< The least to that threat, and to any other.
+  double footing_ = 1.0;
+  Terms sums_;
+  Terms terms_;
+  Vec3 head_ = Vec3::Zero();
+};
+
+/// The term for a least gap. Any touch costs far more than any clear pass.
+inline double ClearanceTerm(double gap, double room) {
+  return gap > 0.0 ? std::min(gap / room, 1.0) - 1.0 : 0.5 * gap / room - 1.5;
+}
+
+/// The distance from its chest at which it would best strike another's. Zero if it has no weapon.
+double StrikingRange(const Percept& percept, const Gains& gains, double length);
+
+}  // namespace thew

@@ -1,0 +1,167 @@
+#include "search/search.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "search/sketch.h"
+#include "world/flat_state.h"
+
+namespace thew {
+namespace {
+
+constexpr double kTooLate = 0.08;  ///< s before a threat, after which no change of mind can tell.
+
+int TicksIn(double seconds) { return static_cast<int>(std::ceil(seconds / kTick)); }
+
+}  // namespace
+
+void Search::Pending::Visit(Archive& archive) {
+  archive.Integer("threat", threat, 0, std::numeric_limits<int>::max());
+  archive.Integer("ticks", ticks, 1, kLongest);
+  archive.Integer("delay", delay, 1, kLongest);
+  archive.Group("choice", choice);
+  Require(choice.count > 0, "snapshot: a search has no candidates");
+}
+
+void Search::Visit(Archive& archive) {
+  archive.Integer("rested", rested_, std::int64_t{0}, std::int64_t{1} << 53U);
+  archive.Group("pending", pending_);
+  if (!pending_) return;
+  struct Start {
+    Search& search;
+    void Visit(Archive& inner) const { search.start_.Visit(inner, search.theatre_.scene()); }
+  } start{*this};
+  archive.Group("start", start);
+  CheckState(theatre_.scene(), start_);
+}
+
+void Search::Refit(const World& world, int index) {
+  if (!theatre_.Fit(world, index)) return;
+  pending_.reset();
+  lanes_.clear();
+  start_ = BlankState(theatre_.scene());
+  start_.characters[0].sight.Reserve(Sight::kMostTracks);
+  scale_.emplace(world.BodyOf(index));
+}
+
+std::size_t Search::FrameRoom() const {
+  return static_cast<std::size_t>(observer_.size) * observer_.FrameCount(kLongest);
+}
+
+void Search::Observe(const Observer& observer) {
+  if (observer.write == observer_.write) return;
+  observer_ = observer;
+  frames_.assign(FrameRoom() * Choice::kMost, 0.0);
+  std::ranges::fill(lanes_, Lane{});
+  kept_ticks_ = 0;
+}
+
+std::span<const double> Search::Frames(int candidate) const {
+  if (kept_ticks_ == 0) return {};
+  return std::span(frames_).subspan(
+      candidate * FrameRoom(),
+      static_cast<std::size_t>(observer_.size) * observer_.FrameCount(kept_ticks_));
+}
+
+void Search::Review(World& world, int index, int threads) {
+  Refit(world, index);
+  const CharacterState& state = world.state().characters[index];
+  const Evasion& evasion = state.memory.evasion;
+  const bool answers = evasion.left > 0.0 && evasion.threat != Evasion::kNone;
+  if (pending_ && (!answers || !evasion.refined || evasion.threat != pending_->threat))
+    pending_.reset();
+  if (state.gains.search_budget < 1.0 && !pending_) return;
+
+  // The worlds are built ahead of the first threat.
+  const int count = std::min(threads, Choice::kMost);
+  theatre_.Open(world, index, count);
+  if (std::ssize(lanes_) != count) lanes_.assign(count, Lane{});
+  if (answers && !pending_ && evasion.due > kTooLate &&
+      (!evasion.refined || world.state().tick >= rested_))
+    Begin(world, index);
+}
+
+void Search::Begin(World& world, int index) {
+  const CharacterState& state = world.state().characters[index];
+  const Evasion& evasion = state.memory.evasion;
+  const Gains gains = scale_ ? scale_->Apply(state.gains) : state.gains;
+  const std::int64_t now = world.state().tick;
+  const double budget = std::floor(gains.search_budget);
+  Pending pending{.threat = evasion.threat,
+                  .ticks = std::min(TicksIn(evasion.due + gains.search_beyond), kLongest)};
+  Choice& choice = pending.choice;
+  const int patience = TicksIn(gains.search_patience);
+  choice.count =
+      std::min(static_cast<int>((budget * patience - kSketchSteps) / pending.ticks), Choice::kMost);
+  pending.delay = std::clamp(
+      static_cast<int>(std::ceil((choice.count * pending.ticks + kSketchSteps) / budget)), 1,
+      kLongest);
+
+  std::array<Dodge, Choice::kMost> screened;
+  Screen(world.Perceive(index), world.BodyOf(index), gains, state.memory, now, screened);
+  const bool confirms = choice.count > 1 && evasion.due > kTooLate + pending.delay * kTick;
+  // The reduced model's best is better than the derived dodge, but not than one that is confirmed.
+  const Dodge former = evasion.dodge;
+  const bool first = !evasion.refined;
+  if (first) world.SetDodge(index, screened[0]);
+  rested_ = now + (confirms ? pending.delay : patience);
+  if (!confirms) return;
+
+  choice.dodges.row(0) = evasion.dodge.Packed();
+  for (int i = 1; i < choice.count; ++i)
+    choice.dodges.row(i) = screened[first ? i : i - 1].Packed();
+  if (first) choice.dodges.row(choice.count - 1) = former.Packed();
+  theatre_.Capture(world, index, start_);
+  pending_ = pending;
+  std::ranges::fill(lanes_, Lane{});
+}
+
+void Search::Work(int lane, std::int64_t tick) {
+  if (!pending_) return;
+  const Pending& pending = *pending_;
+  Lane& own = lanes_[lane];
+  const int stride = static_cast<int>(lanes_.size());
+  const int share = (pending.choice.count - lane + stride - 1) / stride * pending.ticks;
+  const auto passed =
+      static_cast<int>(std::clamp<std::int64_t>(tick - start_.tick, 0, pending.delay));
+  const int goal = share * passed / pending.delay;
+  while (own.spent < goal) {
+    if (own.candidate < 0 || own.rollout.done()) {
+      own.candidate = own.candidate < 0 ? lane : own.candidate + stride;
+      const std::span<double> frames =
+          std::span(frames_).subspan(own.candidate * FrameRoom(), FrameRoom());
+      std::ranges::fill(frames, std::numeric_limits<double>::quiet_NaN());
+      own.rollout.Begin(theatre_.lane(lane), start_,
+                        {.ticks = pending.ticks,
+                         .dodge = Dodge::From(pending.choice.dodges.row(own.candidate)),
+                         .delay = pending.delay,
+                         .frames = frames},
+                        observer_);
+    }
+    own.spent += own.rollout.Advance(goal - own.spent);
+    if (!own.rollout.done()) continue;
+    own.spent = (own.candidate / stride + 1) * pending.ticks;  // Even if it failed early.
+    results_.terms.row(own.candidate) = own.rollout.terms().Packed();
+    results_.heads.row(own.candidate) = own.rollout.head();
+  }
+}
+
+void Search::Conclude(World& world, int index) {
+  if (!pending_ || world.state().tick < start_.tick + pending_->delay) return;
+  const Gains& gains = world.state().characters[index].gains;
+  Choice choice = pending_->choice;
+  choice.tick = world.state().tick;
+  choice.terms.topRows(choice.count) = results_.terms.topRows(choice.count);
+  choice.heads.topRows(choice.count) = results_.heads.topRows(choice.count);
+  Eigen::Matrix<double, Choice::kMost, 1> scores = choice.terms * Terms::WeightsOf(gains).Packed();
+  scores[0] += gains.search_loyalty;
+  scores.head(choice.count).maxCoeff(&choice.chosen);
+  kept_ticks_ = pending_->ticks;
+  pending_.reset();
+  world.SetDodge(index, Dodge::From(choice.dodges.row(choice.chosen)));
+  world.SetChoice(index, choice);
+}
+
+}  // namespace thew

@@ -1,0 +1,34 @@
+// Judgements about an opponent, which the AI and assistance share. All come from the percept.
+#pragma once
+
+#include <optional>
+
+#include "control/context.h"
+
+namespace thew {
+
+struct Opponent {
+  const Track* track = nullptr;
+  const Track* weapon = nullptr;  ///< Null if it is seen to have none.
+  Vec2 way = Vec2::Zero();        ///< From chest to chest, level.
+  double closing = 0.0;           ///< m/s.
+
+  [[nodiscard]] Target Part(int link) const { return {.character = track->id, .link = link}; }
+};
+
+bool IsDown(const Percept& percept, const Track& character);
+
+/// The character with that id; or for `Fight::kNearest`, the nearest that is on its feet.
+std::optional<Opponent> FindOpponent(const Percept& percept, const Body& body, int id);
+
+/// The line on which a cut is expected, if one is.
+std::optional<double> ThreatenedLine(const Percept& percept, const Body& body, const Gains& gains);
+
+/// The side for a cut that is furthest from whatever the opponent holds.
+double OpenSide(const Percept& percept, const Opponent& opponent);
+
+/// The velocity, in its own frame, that takes it to a distance from the opponent.
+Move KeepDistance(const Percept& percept, const Gains& gains, const Opponent& opponent,
+                  double distance);
+
+}  // namespace thew

@@ -1,0 +1,98 @@
+"""Possible futures of one character, simulated in its private world."""
+
+import math
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from thew._channels import Channels
+from thew._checks import Array
+from thew._native import TICKS_PER_SECOND, core
+from thew._snapshot import Member
+from thew._stage import Stage
+
+
+@lru_cache(maxsize=256)
+def _layout(body: core.Body) -> dict[str, tuple[slice, list[int]]]:
+    channels, end = {}, 0
+    for name, shape, *_ in core.channels(body):
+        channels[name] = slice(end, end := end + math.prod(shape)), shape
+    return channels
+
+
+def frame_size(member: Member) -> int:
+    return max(part.stop for part, _ in _layout(member.entrance.build._body()).values())
+
+
+class Rollouts(Channels):
+    """It has a character's channels, by candidate and then by frame.
+
+    A rollout whose physics failed reads NaN from there on, and has -10 for every term.
+    """
+
+    def __init__(
+        self,
+        stage: Stage,
+        member: Member,
+        tick: int,
+        stride: int,
+        frames: Array,
+        terms: Array,
+        tried: Any,
+    ) -> None:
+        gains = stage.native.gains(member.id)
+        self._body = member.entrance.build._body()
+        self._time = (tick + stride * np.arange(frames.shape[1])) / TICKS_PER_SECOND
+        self._frames = frames
+        self._terms = dict(zip(core.TERMS, terms.T, strict=True))
+        self._weights = {term: gains[f"score_{term}"] for term in core.TERMS}
+        self._tried = tried
+
+    @property
+    def time(self) -> Array:
+        """Of each frame, on the simulation's clock."""
+        return self._time
+
+    @property
+    def tried(self) -> Any:
+        """The lists of intents that were given; or from a search, a `dodge` for each candidate."""
+        return self._tried
+
+    @property
+    def terms(self) -> Mapping[str, Array]:
+        """For each named term, a value for each candidate: 0 at best, and about -1 if bad."""
+        return self._terms
+
+    @property
+    def scores(self) -> Array:
+        """The sum of the terms, each times the character's gain `score_` and its name."""
+        return np.sum(
+            [self._weights[term] * values for term, values in self._terms.items()], axis=0
+        )  # type: ignore[no-any-return]
+
+    @property
+    def fallen(self) -> NDArray[np.bool_]:
+        return np.equal(self._read("fallen"), 1)
+
+    @property
+    def segment_names(self) -> list[str]:
+        return self._body.segment_names
+
+    def __len__(self) -> int:
+        return len(self._frames)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} Rollouts of {self._time[-1] - self._time[0]:.3f} s>"
+
+    def _equipment(self, name: str, channel: str) -> Array:
+        raise ValueError(f"a rollout has no track of the {name}; its `sweep` has the blade")
+
+    def _channel_names(self) -> Collection[str]:
+        return _layout(self._body)
+
+    def _read(self, channel: str) -> Array:
+        part, shape = _layout(self._body)[channel]
+        return self._frames[..., part].reshape(*self._frames.shape[:2], *shape)
