@@ -63,6 +63,8 @@ prove: build .venv/dev-installed
 	$(BIN)/thew prove scripting -o experiments/results/scripting.json
 	$(BIN)/thew prove locomotion -o experiments/results/locomotion.json --plot docs/images/locomotion.png
 	$(BIN)/thew prove combat -o experiments/results/combat.json --plot docs/images/combat.png
+	$(BIN)/thew prove evasion -o experiments/results/evasion.json
+	$(BIN)/thew prove duel -o experiments/results/duel.json
 
 clean:
 	rm -rf .venv build

@@ -110,6 +110,10 @@ void BindControl(py::module_& module) {
            [](Intents& intents, const std::optional<Vec3>& direction) {
              intents.evade = direction ? std::optional(Evade{*direction}) : std::nullopt;
            })
+      .def("set_roll",
+           [](Intents& intents, const std::optional<Vec2>& direction) {
+             intents.roll = direction ? std::optional(Roll{*direction}) : std::nullopt;
+           })
       .def("set_fight",
            [](Intents& intents, std::optional<int> opponent) {
              if (intents.fight && !opponent) intents.attack.reset();

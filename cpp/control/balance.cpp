@@ -141,8 +141,8 @@ Balance MeasureBalance(const Context& context, const Vector& outside, const Stan
                           gains.anticipation * balance.capture_drift;
 
   // Footing is lost at once and regained slowly, so a tumbling body does not kick at every bounce.
-  memory.footing = std::min(Footing(context, balance, stance.travel),
-                            memory.footing + context.dt / (kRegainTime * context.time));
+  balance.foothold = Footing(context, balance, stance.travel);
+  memory.footing = std::min(balance.foothold, memory.footing + context.dt / (kRegainTime * context.time));
   balance.footing = memory.footing;
   return balance;
 }

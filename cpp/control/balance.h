@@ -52,6 +52,7 @@ struct Balance {
   Vec2 set_back = Vec2::Zero();  ///< How far a press moves the place where the weight rests, m.
   /// 1 while the feet can still save the body, falling to 0 as it goes down.
   double footing = 0.0;
+  double foothold = 0.0;  ///< The same at this instant, with no lag.
 
   [[nodiscard]] Vec2 middle() const { return 0.5 * (feet[kLeft].place() + feet[kRight].place()); }
   [[nodiscard]] double yaw() const {

@@ -25,6 +25,8 @@ Blends BlendsFor(const Holdings& held, const Intents& intents, const ControllerM
   const Posture& posture = memory.carriage.posture;
   const double stoop = SmoothStep(std::max(posture.crouch, posture.lean_forward), 0.1, 0.4);
   const bool leaps = plan.bounce && (plan.next ? intents.jump.has_value() : plan.bounce->leap);
+  const std::optional<Tumble>& tumble = memory.floorwork.tumble;
+  const Vec2 roll = tumble ? tumble->aim : Vec2::UnitX();
   return {.speed = memory.pace.speed / time,
           .urgency = std::max(plan.urgency, stoop),
           .sideways = std::abs(memory.pace.velocity.y()) / time,
@@ -32,7 +34,10 @@ Blends BlendsFor(const Holdings& held, const Intents& intents, const ControllerM
           .alight = plan.next && plan.bounce && plan.bounce->leap ? 1.0 : 0.0,
           .single = hands.single,
           .pole = hands.pole,
-          .dart = memory.evasion.urge};
+          .armed = hands.armed,
+ .dart = tumble ? 1.0 : memory.evasion.urge,
+ .aside = roll.x() < 0.0 ? 1.0 : Square(roll.y()),
+ .astern = Square(std::min(roll.x(), 0.0))};
 }
 
 }  // namespace
@@ -48,6 +53,7 @@ void ControllerMemory::Forget() {
   reaching = {};
   fencing = {};
   evasion = {};
+  floorwork.Forget();
   active_limits.setZero();
 }
 
@@ -60,6 +66,7 @@ void ControllerMemory::Visit(Archive& archive) {
   archive.Group("reaching", reaching);
   archive.Group("fencing", fencing);
   archive.Group("evasion", evasion);
+  archive.Group("floorwork", floorwork);
   archive.Field("active_limits", active_limits);
 }
 
@@ -86,7 +93,7 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
                    .dt = dt_,
                    .length = scale_.length(),
                    .time = scale_.time(),
-                   .urge = memory.evasion.urge};
+                   .urge = std::max(memory.evasion.urge, memory.floorwork.low)};
   };
   Percept seen = percept;
   Intents implied = intents;
@@ -101,8 +108,10 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
     PlanEvasion(context_of(percept, intents), memory.pace.heading, memory.evasion, implied,
                 seen.sightings);
   }
+  const bool rises = KeepLow(context_of(percept, intents), memory.pace.heading,
+                                  memory.floorwork, implied, seen.sightings);
   const Context context = context_of(seen, implied);
-  Plan(context, memory);
+  Plan(context, rises, memory);
   PlanGoals(context, goals, objectives_);
   profile.End(Profile::kPlan);
   const bool springs = memory.footsteps.bounce || memory.carriage.springing > 0.5;
@@ -121,7 +130,7 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
   profile.End(Profile::kSolve);
 }
 
-void Controller::Plan(const Context& context, ControllerMemory& memory) {
+void Controller::Plan(const Context& context, bool rises, ControllerMemory& memory) {
   const bool fresh = !memory.outside.primed;
   FeelOutsideForce(*body_, context.percept, dt_, context.gains.feel_lag, scratch_, memory.outside);
   Footsteps& plan = memory.footsteps;
@@ -139,6 +148,7 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
     memory.carriage.posture.crouch =
         std::abs(StanceFor(context.percept.held)) * context.gains.fencing_crouch;
   }
+  plan.rooted = ShareWithFloor(context, rises, balance, memory.balance, pace, memory.carriage, memory.floorwork);
 
   const Move& move = context.intents.move;
   const Vec2 way = Vec2(move.forward, move.left).normalized() * std::max(pace.velocity.norm(), 0.1);
@@ -179,6 +189,7 @@ void Controller::Plan(const Context& context, ControllerMemory& memory) {
   PlanTrunk(context, balance, pace, memory.carriage, armament_.drive(), objectives_);
   PlanGaze(context, balance, memory.carriage, armament_.drive().angles.y(), objectives_);
   PlanArms(context, balance, plan, memory.carriage, armament_.busy(), memory.reaching, objectives_);
+  PlanFloorwork(context, balance, memory.floorwork, scratch_, objectives_);
 }
 
 /// The objectives that the planners then refine: every joint at its rest angle.

@@ -4,6 +4,7 @@
 #include "control/armament.h"
 #include "control/arms.h"
 #include "control/evasion.h"
+#include "control/floorwork.h"
 #include "control/footsteps.h"
 #include "control/goals.h"
 #include "control/trunk.h"
@@ -17,7 +18,7 @@ namespace thew {
 struct ControllerMemory {
   /// Fresh memory, which the next tick starts from what it perceives.
   explicit ControllerMemory(const Body& body)
-      : outside(body), active_limits(Vector::Zero(WholeBody::RowCount(body))) {}
+      : outside(body), floorwork(body), active_limits(Vector::Zero(WholeBody::RowCount(body))) {}
 
   OutsideForce outside;
   BalanceMemory balance;
@@ -27,6 +28,7 @@ struct ControllerMemory {
   Reaching reaching;
   Fencing fencing;
   Evasion evasion;
+  Floorwork floorwork;
   Vector active_limits;  ///< The solve's warm start.
 
   /// Makes it fresh again, in place.
@@ -49,7 +51,7 @@ class Controller {
   [[nodiscard]] const Limits& limits() const { return limits_; }
 
  private:
-  void Plan(const Context& context, ControllerMemory& memory);
+  void Plan(const Context& context, bool rises, ControllerMemory& memory);
   void RestJoints(const Context& context, double footing);
 
   const Body* body_;

@@ -120,6 +120,7 @@ void PlanEvasion(const Context& context, double heading, Evasion& evasion, Inten
                .asked = evade->direction,
                .due = gains.evade_time,
                .left = gains.evade_time + gains.evade_linger};
+    evasion.dodge.dart = gains.evade_asked_speed * way.head<2>();
   }
   evasion.urge =
       evasion.left > 0.0 ? 1.0 : std::max(evasion.urge - context.dt / gains.evade_fade, 0.0);

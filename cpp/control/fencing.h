@@ -117,7 +117,7 @@ struct Chest {
 
   /// The share of its usual speed that a weapon has.
   [[nodiscard]] double Pace(const Gains& gains) const {
-    return std::lerp(1.0, gains.charge_pace, running);
+    return gains.stroke_pace * std::lerp(1.0, gains.charge_pace, running);
   }
   [[nodiscard]] Vec3 Local(const Vec3& point) const {
     const Vec2 level = Rotate(-heading, (point - origin).head<2>());

@@ -44,7 +44,7 @@ class Planner {
     Age();
     if (plan_.step && plan_.step->lifted()) Land(*plan_.step);
     plan_.unmet.setZero();
-    if (balance_.footing < kLeastFooting) {
+    if (!CanStep()) {
       plan_.step.reset();
       plan_.next.reset();
       plan_.bounce.reset();
@@ -57,6 +57,8 @@ class Planner {
   }
 
  private:
+  [[nodiscard]] bool CanStep() const { return balance_.footing >= kLeastFooting && !plan_.rooted; }
+
   void Age() {
     for (std::optional<Step>* step : {&plan_.step, &plan_.next}) {
       if (!*step) continue;
@@ -78,7 +80,7 @@ class Planner {
     if (plan_.since_jump < kLeavingTime ||
         (plan_.step && balance_.feet[plan_.step->stance()].clearance > kAloft * context_.length)) {
       plan_.step.reset();
-    } else if (balance_.footing >= kLeastFooting && (!plan_.step || !plan_.step->lifted())) {
+    } else if (CanStep() && (!plan_.step || !plan_.step->lifted())) {
       Decide(support);
     }
 

@@ -414,3 +414,4 @@ THEW_GAIN(urgent_spin_share, 0.672, "", 0.0, 1.0, "`spin_share` in a stagger.")
 
 #include "control/combat_gains.inc"
 #include "control/evasion_gains.inc"
+#include "control/floor_gains.inc"

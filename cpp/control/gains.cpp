@@ -96,6 +96,9 @@ void BlendGains(const Blends& blends, Gains& gains) {
   static const auto alight = Pairings("alight_", "run_");
   static const auto single = Pairings("single_", "");
   static const auto pole = Pairings("pole_", "");
+  static const auto armed = Pairings("armed_", "");
+  static const auto aside = Pairings("aside_", "");
+  static const auto astern = Pairings("astern_", "");
   static const auto dart = Pairings("dart_", "");
   constexpr double kFrom = 3.7;  // So that a steady run is clear of it all through its stride.
   Blend(sprinting, (blends.speed - kFrom) / (kSprintingSpeed - kFrom), gains);
@@ -106,7 +109,10 @@ void BlendGains(const Blends& blends, Gains& gains) {
   Blend(alight, blends.alight, gains);
   Blend(single, blends.single, gains);
   Blend(pole, blends.pole, gains);
+  Blend(armed, blends.armed, gains);
   Blend(dart, blends.dart, gains);
+  Blend(aside, blends.aside, gains);
+  Blend(astern, blends.astern, gains);
 }
 
 double GainScale::LengthOf(const Body& body) { return body.hip_height / kHumanHipHeight; }

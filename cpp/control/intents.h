@@ -97,6 +97,13 @@ struct Evade {
   void Visit(Archive& archive) { archive.Field("direction", direction); }
 };
 
+/// One act.
+struct Roll {
+  Vec2 direction = Vec2::Zero();  ///< Forward and left; of unit length, or zero to leave it open.
+
+  void Visit(Archive& archive) { archive.Field("direction", direction); }
+};
+
 struct Fight {
   static constexpr int kNearest = -1;
   int opponent = kNearest;  ///< An id.
@@ -140,6 +147,7 @@ struct Intents {
   std::optional<Guard> guard;
   std::optional<Press> press;
   std::optional<Evade> evade;
+  std::optional<Roll> roll;  ///< The world releases it once it is done, or cannot be.
   // No planner reads these two. They ask for other intents to be chosen.
   std::optional<Fight> fight;
   std::optional<Assist> assist;
@@ -166,6 +174,7 @@ struct Intents {
     archive.Group("guard", guard);
     archive.Group("press", press);
     archive.Group("evade", evade);
+    archive.Group("roll", roll);
     archive.Group("fight", fight);
     archive.Group("assist", assist);
   }

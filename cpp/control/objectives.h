@@ -82,6 +82,7 @@ struct JointObjective {
   double lower = 0.0;
   double upper = 0.0;
   double brake_rate = 0.0;  ///< 1/s. Higher brakes later.
+  double torque = 0.0;      ///< N·m. It counts as far as `Objectives::grounded` says.
 
   /// The acceleration that it asks of an axis at this angle and rate.
   [[nodiscard]] double Pull(double angle_now, double rate_now) const {
@@ -114,6 +115,9 @@ struct Objectives {
   double pressure_weight = 0.0;
   double thrust = 0.0;  ///< The vertical force that the supports should give, in body weights.
   double thrust_weight = 0.0;
+  /// From 0 to 1: how far the body lies on ground that the supports do not describe. Accelerations
+  /// then cannot be planned, and each axis' range of torque closes in on the one that it asks for.
+  double grounded = 0.0;
   double most_excitation = 1.0;
   double most_arm_excitation = 1.0;
 };

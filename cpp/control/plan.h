@@ -58,6 +58,7 @@ struct Footsteps {
   std::optional<Bounce> bounce;
   std::optional<Launch> launch;
   std::array<bool, 2> on_toe{};  ///< Whether each planted foot lets its heel rise.
+  bool rooted = false;  ///< Whether the body is too low to step.
   Vec2 pressure = Vec2::Zero();  ///< The planned centre of pressure.
   Vec2 unmet = Vec2::Zero();     ///< How much further out a standing body would have liked it.
   double thrust = 0.0;           ///< The vertical force of a bounce or a launch, in body weights.
@@ -78,6 +79,7 @@ struct Footsteps {
     archive.Group("launch", launch);
     archive.Field("on_toe_l", on_toe[kLeft]);
     archive.Field("on_toe_r", on_toe[kRight]);
+    archive.Field("rooted", rooted);
     archive.Field("pressure", pressure);
     archive.Field("unmet", unmet);
     archive.Field("thrust", thrust);

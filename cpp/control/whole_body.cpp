@@ -443,6 +443,11 @@ void WholeBody::AddDynamics(const Context& context, const Objectives& objectives
       // What its muscles cannot hold up rests on its stop, or on the body.
       coasting_[dof] -= (1.0 - axis_authority_[axis]) * percept.feeling.reaction[dof];
       range = {muscles.lowest()[axis], muscles.highest()[axis]};
+      if (objectives.grounded > 0.0) {
+        const double asked = std::min(std::max(objectives.joints[axis].torque, range[0]), range[1]);
+        range += objectives.grounded * (Vec2::Constant(asked) - range);
+        range[1] = std::max(range[0], range[1]);
+      }
     }
     auto row = qp_.SetRow(dof, {.count = size_,
                                 .lower = scale * (range[0] - coasting_[dof]),

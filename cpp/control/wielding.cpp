@@ -70,7 +70,7 @@ Course Strike(const Context& context, const Chest& chest, const Stroke& stroke,
   const double effort = context.intents.attack ? context.intents.attack->effort : 0.0;
   double top = std::lerp(kWeakestEffort, 1.0, effort) *
                (cuts ? chest.Pace(gains) * StoppableSpeed(context, chest, path, stroke.hand)
-                     : gains.stab_speed);
+                     : gains.stroke_pace * gains.stab_speed);
   // A thrust that comes early is carried in by the body, but a cut has to be on time.
   if (stroke.due > 0.0 && (cuts || stroke.progress > kHeldOut))
     top = std::min(top, gains.charge_timing * (1.0 - stroke.progress) / stroke.due);

@@ -12,8 +12,8 @@ namespace {
 /// MuJoCo measures only between geoms, so for as long as this lives the first is made a sphere.
 class Probe {
  public:
-  Probe(mjModel& model, mjData& data, const Vec3& centre, double radius)
-      : model_(model), data_(data), size_(radius, 0.0, 0.0), place_(centre), bound_(radius) {
+  Probe(mjModel& model, mjData& data, Vec3 centre, double radius)
+      : model_(model), data_(data), size_(radius, 0.0, 0.0), place_(std::move(centre)), bound_(radius) {
     Swap();
   }
   Probe(const Probe&) = delete;
@@ -63,7 +63,9 @@ std::vector<RayHit> Engine::Raycast(const Vec3& origin, const Vec3& direction, d
     Run([&] { hit.distance = RayDistance(*model_, *data_, geom, origin, direction, hit.normal); });
     if (hit.distance >= 0.0 && hit.distance <= reach) hits.push_back(hit);
   }
-  std::ranges::stable_sort(hits, {}, &RayHit::distance);
+  std::ranges::sort(hits, {}, [](const RayHit& hit) {
+    return std::tuple(hit.distance, hit.link.tree, hit.link.link, hit.link.prop);
+  });
   return hits;
 }
 

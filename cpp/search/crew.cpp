@@ -57,6 +57,8 @@ struct Crew::Hands {
 
 Crew::Crew(int threads) : threads_(threads) {}
 
+Crew::Crew(Crew&& other) noexcept = default;
+
 Crew::~Crew() { Dismiss(); }
 
 void Crew::Resize(int threads) {

@@ -11,6 +11,8 @@ class Crew {
   explicit Crew(int threads = 1);
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
+  Crew(Crew&& other) noexcept;
+  Crew& operator=(Crew&&) = delete;
   ~Crew();
 
   [[nodiscard]] int threads() const { return threads_; }

@@ -62,7 +62,9 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
   const double beat = gains.fight_tempo * percept.vision.now();
   const double range = StrikingRange(percept, gains, brief.length);
   const double tired = Tiredness(brief) / gains.fight_rest;
-  const double boldness =
+  const bool threatened = IsThreatened(percept, brief.body, gains);
+  const double opening = threatened || opponent->weapon == nullptr ? 0.0 : 1.0 - SmoothStep((opponent->weapon->turn * Vec3::UnitX()).z(), -0.3, 0.1);
+  const double boldness = gains.fight_riposte * opening +
       brief.noise.Branch(0).Wander(beat) + gains.fight_boldness - 1.5 * Square(tired);
   const double safe =
       gains.fight_caution +
@@ -81,9 +83,12 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
   const std::optional<double> line = ThreatenedLine(percept, brief.body, gains);
   const bool loosed = brief.fencing.stroke && brief.fencing.stroke->loosed;
   if (advice.attack) {
-    if (!loosed && expected > range + kAbandoned * brief.length) advice.attack.reset();
-    if (advice.attack) return advice;
-  } else if (range > 0.0 && tired < 1.0 && expected < reach && bearing.x() > kSquare && !line) {
+    if (!loosed && (threatened || expected > range + kAbandoned * brief.length)) advice.attack.reset();
+    if (advice.attack) {
+      standing.evade.reset();  // A dodge would spoil the stroke, and the stroke the dodge.
+      return advice;
+    }
+  } else if (range > 0.0 && tired < 1.0 && expected < reach && bearing.x() > kSquare && !threatened) {
     advice.attack = {
         .kind = thrusts ? Attack::Kind::kThrust : Attack::Kind::kSwing,
         .target = opponent->Part(throw_of_dice(3) < (thrusts ? 0.2 : 0.6) ? foe.head : foe.link),
@@ -94,6 +99,7 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
   if (line) standing.guard = Guard{*line};
   standing.move = KeepDistance(percept, gains, *opponent, presses ? 0.7 * range : safe);
   standing.move.left = presses ? 0.0 : 0.3 * gains.fight_pace * Circling(brief, *opponent);
+  if (threatened) standing.move = {.forward = -gains.fight_retreat};
   return advice;
 }
 

@@ -86,7 +86,9 @@ void Search::Review(World& world, int index, int threads) {
 void Search::Begin(World& world, int index) {
   const CharacterState& state = world.state().characters[index];
   const Evasion& evasion = state.memory.evasion;
-  const Gains gains = scale_ ? scale_->Apply(state.gains) : state.gains;
+  const Percept percept = world.Perceive(index);
+  Gains gains = scale_ ? scale_->Apply(state.gains) : state.gains;
+  BlendGains(BlendsOfHands(percept.held), gains);
   const std::int64_t now = world.state().tick;
   const double budget = std::floor(gains.search_budget);
   Pending pending{.threat = evasion.threat,
@@ -100,7 +102,7 @@ void Search::Begin(World& world, int index) {
       kLongest);
 
   std::array<Dodge, Choice::kMost> screened;
-  Screen(world.Perceive(index), world.BodyOf(index), gains, state.memory, now, screened);
+  Screen(percept, world.BodyOf(index), gains, state.memory, now, screened);
   const bool confirms = choice.count > 1 && evasion.due > kTooLate + pending.delay * kTick;
   // The reduced model's best is better than the derived dodge, but not than one that is confirmed.
   const Dodge former = evasion.dodge;

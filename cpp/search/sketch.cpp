@@ -52,11 +52,11 @@ Dodge::Numbers Spread() {
   return (Dodge::Numbers() << 1.4, 1.4, 0.7, 0.7, 0.6, 1.0, 0.8, 0.8).finished();
 }
 
-Dodge::Numbers Bounded(const Dodge::Numbers& numbers) {
+Dodge::Numbers Bounded(const Dodge::Numbers& numbers, double deepest) {
   Dodge dodge = Dodge::From(numbers);
   dodge.dart = ClampLength(dodge.dart, 1.7);
-  dodge.lean = ClampLength(dodge.lean, 0.9);
-  dodge.crouch = std::clamp(dodge.crouch, 0.0, 1.0);
+  dodge.lean = ClampLength(dodge.lean, 0.9 * deepest);
+  dodge.crouch = std::clamp(dodge.crouch, 0.0, deepest);
   dodge.twist = std::clamp(dodge.twist, -1.1, 1.1);
   dodge.tuck = dodge.tuck.cwiseMax(0.0).cwiseMin(1.0);
   return dodge.Packed();
@@ -276,7 +276,7 @@ void Screen(const Percept& percept, const Body& body, const Gains& gains,
         width = lane == 0 ? 0.0 : 0.4;
       }
       for (int k = 0; k < Dodge::kSize; ++k) centre[k] += width * Spread()[k] * noise.At(drawn++);
-      fresh[lane].numbers = Bounded(centre);
+      fresh[lane].numbers = Bounded(centre, gains.evade_deepest);
       dodges.row(lane) = fresh[lane].numbers.cast<float>();
     }
     const Lanes scores = sketch.Score(dodges);

@@ -9,7 +9,6 @@ namespace thew {
 namespace {
 
 constexpr double kDownBelow = 0.45;    ///< Of its stature: the height of a character's head.
-constexpr double kGuardRange = 0.9;    ///< m beyond a cut's reach, within which it is guarded.
 constexpr double kOpenAngle = 0.9;     ///< rad from above.
 constexpr double kRangeRate = 2.0;     ///< 1/s.
 constexpr double kCloseEnough = 0.12;  ///< m.
@@ -39,13 +38,21 @@ std::optional<Opponent> FindOpponent(const Percept& percept, const Body& body, i
   return found;
 }
 
+bool IsThreatened(const Percept& percept, const Body& body, const Gains& gains) {
+  const Threats threats(percept, body, gains);
+  return std::ranges::any_of(threats.all(), [&](const Threat& threat) {
+    return threat.length > 0.0 && (threat.pivot - percept.model.Centre(body.chest)).norm() <
+                                      threat.arm.to.norm() + threat.slide.norm() + gains.fight_alarm;
+  });
+}
+
 std::optional<double> ThreatenedLine(const Percept& percept, const Body& body, const Gains& gains) {
   const Threats threats(percept, body, gains);
   const Threat* soonest = nullptr;
   for (const Threat& threat : threats.all()) {
     const double distance = (threat.pivot - percept.model.Centre(body.chest)).norm();
     if (threat.length == 0.0 || threat.turn.isZero(0.0) ||
-        distance > threat.arm.to.norm() + kGuardRange)
+        distance > threat.arm.to.norm() + gains.fight_alarm)
       continue;
     if (soonest == nullptr || threat.due < soonest->due) soonest = &threat;
   }

@@ -292,13 +292,11 @@ constexpr auto kChannels = std::to_array<Channel>({
      "Where the controller wants the point of each hand's weapon.", WriteGoalTips, Source::kReport},
     {"dodge", Rows::kOne, Dodge::kSize, "",
      "What an evasion asks for: a velocity and a lean in x and y, a crouch, a twist, and the tuck "
-     "of "
-     "the left and the right hand. NaN with none.",
+     "of the left and the right hand. NaN with none.",
      WriteDodge},
     {"candidates", Rows::kCandidates, 4 + Terms::kCount, "",
      "The last search's, for 0.5 s: where each has the head, 1 for the chosen one, then its "
-     "weighted "
-     "terms.",
+     "weighted terms.",
      WriteCandidates, Source::kLabel},
     {"sweep", Rows::kTrail, 6, "m",
      "The middle and the point of the left hand's weapon, now and about every 12 ms before; then "

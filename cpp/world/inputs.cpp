@@ -51,6 +51,9 @@ void World::SetIntents(int index, const Intents& intents) {
   Require(!intents.evade || !intents.evade->directed() ||
               std::abs(intents.evade->direction.norm() - 1.0) < 1e-6,
           "Evade: direction must have unit length");
+  Require(!intents.roll || intents.roll->direction.isZero(0.0) ||
+              std::abs(intents.roll->direction.norm() - 1.0) < 1e-6,
+          "Roll: direction must have unit length");
   Require(!intents.fight || (intents.fight->opponent != scene_.characters[index].id &&
                              scene_.FindProp(intents.fight->opponent) < 0),
           "Fight: the opponent must be another character");

@@ -49,7 +49,7 @@ class Eye {
       Blur(track);
       if (known) {
         Learn(track);
-      } else if (std::ssize(sight_.coming) < Sight::kMostTracks * Sight::kMostGlances) {
+      } else if (sight_.coming.size() < std::size_t{Sight::kMostTracks} * Sight::kMostGlances) {
         sight_.coming.push_back(track);
       }
     }

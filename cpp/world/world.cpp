@@ -257,6 +257,7 @@ void World::Control(int index) {
                           excitation, profile_);
     character.sight.searched = percept.sightings.lost ? character.sight.searched + kTick : 0.0;
     if (character.memory.evasion.spent) character.intents.evade.reset();
+    if (character.memory.floorwork.spent) character.intents.roll.reset();
     actor.report.controller = &actor.controller;
     if (character.memory.footsteps.since_jump == 0.0) {
       character.intents.jump.reset();

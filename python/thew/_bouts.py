@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from thew._checks import Json
 from thew._events import Event
 from thew._intents import Fight
 from thew._scene import Scene
@@ -19,16 +20,20 @@ _STRIDE = 0.1
 _FORCED_WITHIN = 2.0
 
 
+def arena(seed: int, first: Json, second: Json) -> Scene:
+    """Two who face each other, 3 to 3.6 m apart. Each is given by the keywords of a character."""
+    random, scene = np.random.default_rng([8, seed]), Scene(seed=seed)
+    place = random.uniform(3, 3.6), random.uniform(-0.3, 0.3)
+    scene.add_character(NAMES[0], **first)
+    scene.add_character(NAMES[1], **second, position=place, facing=math.pi)
+    return scene
+
+
 def lists(
     seed: int, first: Any = "skilled", second: Any = "skilled", threads: int = 1
 ) -> Simulation:
-    """Two equal bodies with longswords, 3 to 3.6 m apart, who are told to fight."""
-    random, scene = np.random.default_rng([8, seed]), Scene(seed=seed)
-    place = random.uniform(3, 3.6), random.uniform(-0.3, 0.3)
-    scene.add_character(NAMES[0], controller=first, weapon="longsword")
-    scene.add_character(
-        NAMES[1], controller=second, weapon="longsword", position=place, facing=math.pi
-    )
+    """Two equal bodies with longswords and these controllers, who are told to fight."""
+    scene = arena(seed, *({"controller": each, "weapon": "longsword"} for each in (first, second)))
     simulation = Simulation(scene, threads=threads)
     for name, other in (NAMES, NAMES[::-1]):
         simulation[name].intend(Fight(other))
@@ -49,16 +54,27 @@ def _is_clash(event: Event) -> bool:
     }
 
 
-def fight_out(simulation: Simulation) -> Bout:
-    events: list[Event] = []
-    while simulation.time < LONGEST:
-        news = simulation.run(_STRIDE, rate=1).events
-        events += news
+class Referee:
+    """Follows the events of a bout. One who falls may get up and go on."""
+
+    def __init__(self) -> None:
+        self.unforced_fall = False
+        self._clashes: list[Event] = []
+
+    def verdict(self, news: list[Event]) -> Bout | None:
+        self._clashes += filter(_is_clash, news)
         for event in news:
-            clashes = [e for e in events if _is_clash(e) and event.time - e.time < _FORCED_WITHIN]
-            if event.kind == "fall":
-                return Bout(None, event.time, not clashes)
+            recent = [e for e in self._clashes if 0 <= event.time - e.time < _FORCED_WITHIN]
+            self.unforced_fall |= event.kind == "fall" and not recent
             wounded = f"{event.character}/{event.segment}"
-            if event.kind == "injury" and any(wounded in (e.body, e.other) for e in clashes):
-                return Bout(NAMES[event.character == NAMES[0]], event.time, False)
-    return Bout(None, simulation.time, False)
+            if event.kind == "injury" and any(wounded in (e.body, e.other) for e in recent):
+                return Bout(NAMES[event.character == NAMES[0]], event.time, self.unforced_fall)
+        return None
+
+
+def fight_out(simulation: Simulation) -> Bout:
+    referee = Referee()
+    while simulation.time < LONGEST:
+        if bout := referee.verdict(simulation.run(_STRIDE, rate=1).events):
+            return bout
+    return Bout(None, simulation.time, referee.unforced_fall)

@@ -24,7 +24,7 @@ from thew._viewer.video import has_ffmpeg
 from thew._viewer.window import open_window, show
 
 _DEMO = Path(__file__).with_name("demo.toml")
-_DEMO_AZIMUTH = 2.75
+_DEMO_AZIMUTH = 1.75
 
 
 def _summarise(run: Run) -> None:
@@ -176,7 +176,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"thew {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    demo = commands.add_parser("demo", help="shove four bodies; write a run, a plot and a video")
+    demo = commands.add_parser("demo", help="fight a duel; write a run, a plot and a video")
     demo.add_argument("-o", "--output", type=Path, default=Path("thew-demo"), metavar="FOLDER")
     demo.set_defaults(command=_demo)
 
@@ -214,7 +214,7 @@ def _parser() -> argparse.ArgumentParser:
     verify.set_defaults(command=_verify)
 
     prove = commands.add_parser("prove", help="print a proof's figures beside their targets")
-    prove.add_argument("name", metavar="NAME", help="balance, locomotion, combat or scripting")
+    prove.add_argument("name", metavar="NAME", help="balance, locomotion, combat, evasion, duel or scripting")
     prove.add_argument(
         "--plot",
         type=Path,

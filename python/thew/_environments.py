@@ -25,7 +25,7 @@ Floats: TypeAlias = NDArray[np.float32]
 
 #: What an action of 1 asks for: the fields of `Move`, then those of `Posture`.
 _INTENT_SCALES = np.array([2.0, 1.0, 1.5, 1.0, 0.8, 0.5, 0.8])
-_LARGEST_OBSERVATION = 1000.0
+LARGEST_OBSERVATION = 1000.0
 _TOLERANCE = 0.5
 _EFFORT_COST = 2.0
 _PUSH_GAPS = (1.0, 4.0)
@@ -36,6 +36,27 @@ def _span(value: Any, field: str) -> tuple[float, float]:
     if low > high:
         raise ValueError(f"{field} must go from low to high, not {low:g} to {high:g}")
     return low, high
+
+
+def step_length(rate: float) -> float:
+    rate = number(rate, "rate")
+    if not 1e-6 <= rate <= TICKS_PER_SECOND or round(TICKS_PER_SECOND / rate, 6) % 1:
+        raise ValueError(f"rate must divide {TICKS_PER_SECOND} ticks a second, not {rate:g}")
+    return 1 / rate
+
+
+def own_body(percept: Percept) -> list[Any]:
+    """The parts of an observation that tell a body of itself."""
+    heading, weight = float(percept.heading), percept.mass * EARTH_GRAVITY
+    pelvis = percept.orientation("pelvis")
+    return [
+        rotate(pelvis, (0, 0, 1), inverse=True),
+        in_heading(percept.com_velocity, heading),
+        rotate(pelvis, percept.root_velocity[3:], inverse=True),
+        in_heading(percept.felt_force, heading) / weight,
+        [percept.foot_force(side)[2] / weight for side in ("left", "right")],
+        *(percept.q, percept.qd, percept.activation, percept.fatigue),
+    ]
 
 
 class BalanceEnv(gymnasium.Env[Floats, Floats]):
@@ -62,11 +83,8 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
         self._scene = Scene(ground)
         self._scene.add_character(trials.NAME, build, controller)
         self._push = _span(push, "push")
-        rate = number(rate, "rate")
-        if not 1e-6 <= rate <= TICKS_PER_SECOND or round(TICKS_PER_SECOND / rate, 6) % 1:
-            raise ValueError(f"rate must divide {TICKS_PER_SECOND} ticks a second, not {rate:g}")
         #: The length of a step, s.
-        self.dt = 1 / rate
+        self.dt = step_length(rate)
         self._duration = ticks_in(duration, "duration") / TICKS_PER_SECOND
         self._record = bool(record)
         self._speeds = (0.0, 0.0)
@@ -77,7 +95,7 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
         self._simulation = Simulation(self._scene)
         self._start = self._simulation.snapshot()
         size = len(self._observe(self._character.percept))
-        most = _LARGEST_OBSERVATION
+        most = LARGEST_OBSERVATION
         self.observation_space = gymnasium.spaces.Box(-most, most, (size,))
         self.action_space = (
             gymnasium.spaces.Box(-1, 1, _INTENT_SCALES.shape)
@@ -159,18 +177,9 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
         self._character.intend(Move(forward, left, turn), Posture(max(crouch, 0), *angles))
 
     def _observe(self, percept: Percept) -> Floats:
-        heading, weight = float(percept.heading), percept.mass * EARTH_GRAVITY
-        pelvis = percept.orientation("pelvis")
-        parts: list[Any] = [
-            [self._speed, math.cos(heading), math.sin(heading), percept.com[2]],
-            rotate(pelvis, (0, 0, 1), inverse=True),
-            in_heading(percept.com_velocity, heading),
-            rotate(pelvis, percept.root_velocity[3:], inverse=True),
-            in_heading(percept.felt_force, heading) / weight,
-            [percept.foot_force(side)[2] / weight for side in ("left", "right")],
-            *(percept.q, percept.qd, percept.activation, percept.fatigue),
-        ]
-        most = _LARGEST_OBSERVATION
+        heading = float(percept.heading)
+        parts = [[self._speed, math.cos(heading), math.sin(heading), percept.com[2]], *own_body(percept)]
+        most = LARGEST_OBSERVATION
         observation: Floats = np.concatenate(parts).clip(-most, most).astype(np.float32)
         return observation
 

@@ -95,6 +95,8 @@ class Intent:
                     values[name] = _side(values[name], name)
                 elif name == "direction":
                     values[name] = _way(values[name])
+                    if self._kind == "Roll" and way_of(values[name])[2] != 0:
+                        raise ValueError(f"direction must be level, not {values[name]!r}")
                 elif name == "opponent":
                     if not isinstance(values[name], str | None):
                         raise TypeError(
@@ -244,6 +246,16 @@ class Evade(Intent):
 
 
 @dataclass(frozen=True)
+class Roll(Intent):
+    """Go down, turn over once along the ground, and get up. It is a single act.
+
+    The direction is as in `Evade`, but level. With none, it leaves the line of a threat.
+    """
+
+    direction: str | float | Numbers | None = None
+
+
+@dataclass(frozen=True)
 class Fight(Intent):
     """Hand the choice of intents to the AI, against one character or whoever is nearest."""
 
@@ -284,6 +296,7 @@ KINDS: dict[str, type[Intent]] = {
         Drop,
         Throw,
         Evade,
+        Roll,
         Fight,
         Assist,
         Limp,

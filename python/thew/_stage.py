@@ -254,6 +254,8 @@ class Stage:
                 intents.set_drop(intent["hand"] == "right", True)
             case "Evade":
                 intents.set_evade(way_of(intent["direction"]))
+            case "Roll":
+                intents.set_roll(way_of(intent["direction"])[:2])
             case "Fight":
                 opponent = intent["opponent"]
                 intents.set_fight(-1 if opponent is None else self.member(opponent).id)
@@ -283,6 +285,7 @@ _RELEASES: dict[str, Callable[[core.Intents], None]] = {
     "Drop/left": lambda intents: intents.set_drop(False, False),
     "Drop/right": lambda intents: intents.set_drop(True, False),
     "Evade": lambda intents: intents.set_evade(None),
+    "Roll": lambda intents: intents.set_roll(None),
     "Fight": lambda intents: intents.set_fight(None),
     "Assist": lambda intents: intents.set_assist(None),
     "Limp": lambda intents: intents.set_limp(False),

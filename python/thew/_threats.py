@@ -103,6 +103,12 @@ def random_threat(
     return Threat(kind, time, make(mark, back, time + 0.1 / speed, speed))
 
 
+def falling_cut(simulation: Simulation, warning: float) -> Threat:
+    """From straight ahead and above, at the head."""
+    mark = simulation[NAME].position("head")
+    return Threat("cut", warning, _cut(mark, np.array([1.0, 0, 0]), 1.04 * warning, 0, 1.25))
+
+
 @dataclass(frozen=True)
 class Outcome:
     #: The segments that were struck.
@@ -127,7 +133,7 @@ def suffer(
     if evade:
         simulation[NAME].intend(evade)
     prop = simulation.props[THREAT]
-    events = simulation.run(threat.warning - 0.12, rate=1).events
+    events = simulation.run(max(threat.warning - 0.12, 0), rate=1).events
     events += simulation.run(0.26, lambda _: prop.contact_force.any(), rate=1).events
     forces = np.linalg.norm(simulation[NAME].contact_forces, axis=1)
     names = simulation[NAME].segment_names

@@ -4,8 +4,6 @@
 
 #include "helpers.h"
 
-extern "C" long thew_allocation_count();  // NOLINT(readability-identifier-naming)
-
 namespace thew {
 namespace {
 
@@ -77,6 +75,36 @@ TEST(Combat, AnyTickContinuesBitForBitFromItsFlatState) {
     other.Advance(11);
     ASSERT_EQ(hash(other.world()), hash(world)) << "round " << round;
     other.Advance(round % 3);
+  }
+}
+
+TEST(Search, TicksAllocateNothingThroughADuelOnTwoThreads) {
+  Simulation simulation = Duel();
+  simulation.minds().crew().Resize(2);
+  World& world = simulation.world();
+  world.SetIntents(1, {.evade = Evade{}});
+  // The threads start at the first search.
+  while (world.state().characters[1].choice.count == 0 && world.state().time() < 3.0)
+    simulation.Advance(1);
+  const std::int64_t first = world.state().characters[1].choice.tick;
+  const long before = thew_allocation_count();
+  simulation.Advance(kTicksPerSecond / 2);
+  EXPECT_EQ(thew_allocation_count() - before, 0);
+  EXPECT_GT(world.state().characters[1].choice.tick, first);
+}
+
+TEST(Floorwork, ARollAndGettingUpAllocateNothingAndContinueBitForBit) {
+  Simulation original = Standing();
+  World& world = original.world();
+  world.SetIntents(0, {.roll = Roll{Vec2::UnitY()}});
+  const auto hash = [](const World& w) { return Hash(Flatten(w.scene(), w.state())); };
+  for (int round = 0; round < 10; ++round) {
+    World other(world.scene(), world.state());
+    const long before = thew_allocation_count();
+    for (int tick = 0; tick < 100; ++tick) world.Tick();
+    EXPECT_EQ(thew_allocation_count() - before, 0);
+    for (int tick = 0; tick < 100; ++tick) other.Tick();
+    ASSERT_EQ(hash(other), hash(world)) << round;
   }
 }
 

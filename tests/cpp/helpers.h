@@ -6,6 +6,8 @@
 
 #include "sim/simulation.h"
 
+extern "C" long thew_allocation_count();  // NOLINT(readability-identifier-naming)
+
 namespace thew {
 
 inline double Uniform(std::mt19937& random, double low, double high) {

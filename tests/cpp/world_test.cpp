@@ -4,8 +4,6 @@
 
 #include "helpers.h"
 
-extern "C" long thew_allocation_count();  // NOLINT(readability-identifier-naming)
-
 namespace thew {
 namespace {
 

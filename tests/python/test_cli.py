@@ -93,14 +93,9 @@ def test_the_demo(monkeypatch):
         "demo.thew",
     ]
     run = thew.load("thew-demo/demo.thew")
-    assert sorted(run.names) == sorted(thew.Build.presets())
-    for name in run:
-        kinds = [event.kind for event in run.events if event.character == name and event.time < 5]
-        assert kinds[0] == "push"
-        assert {"step", "stagger"} <= set(kinds[1:]) <= {"step", "stagger", "slip"}
-        assert np.linalg.norm(run[name].com_velocity[run.time == 5.25]) < 0.05
-        assert run[name].com[-1, 0] > 3
-        assert not run[name].fallen.any()
+    assert run.names == ["ada", "bob"]
+    assert {"evade", "hit"} <= {event.kind for event in run.events}
+    assert np.isfinite(run["ada"].candidates).any()
 
 
 def test_a_blow_up_exits_with_one_and_saves_what_there_is(capsys):

@@ -11,7 +11,7 @@ from thew._native import core
 from thew._presets import HUMAN
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ["physics", "body", "equipment", "sense", "control", "world", "sim", "bindings"]
+LAYERS = ["physics", "body", "equipment", "sense", "control", "world", "search", "sim", "bindings"]
 
 
 def test_each_layer_uses_only_those_above_it_and_one_sees_mujoco():

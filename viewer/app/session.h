@@ -52,6 +52,8 @@ struct Drive {
   std::optional<double> crouch;
   bool jump = false;
   bool limp = false;
+  bool evade = false;
+  bool roll = false;
   std::optional<Vec3> face;
   std::optional<Vec3> look;
   std::optional<Vec3> reach_left;

@@ -21,6 +21,8 @@ constexpr auto kActions = std::to_array<ActionInfo>({
     {"crouch", "Crouch", {"C", "Pad Left Trigger"}},
     {"jump", "Jump", {"J", "Pad Right Bumper"}},
     {"limp", "Go limp", {"X", "Pad B"}},
+    {"evade", "Evade whatever is seen coming", {"Z"}},
+    {"roll", "Roll the way that it is walking", {"Y"}},
     {"go", "Walk towards the pointer", {"Mouse Right"}},
     {"look", "Look at the pointer", {"L"}},
     {"reach_left", "Reach for the pointer, left hand", {"1"}},

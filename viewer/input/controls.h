@@ -25,6 +25,8 @@ enum class Action : std::uint8_t {
   kCrouch,
   kJump,
   kLimp,
+  kEvade,
+  kRoll,
   kGo,
   kLook,
   kReachLeft,

@@ -4,6 +4,9 @@ from thew._proofs import (
     bodies,
     clashes,
     condition,
+    dodges,
+    duels,
+    fairness,
     gaits,
     ground,
     guarantees,
@@ -55,6 +58,14 @@ PROOFS = {
                 clashes.cost,
             ),
         )
+    },
+    "evasion": {
+        case.__name__: Case(case, alone=True, subjects=("human",))
+        for case in (dodges.search, dodges.hardships, dodges.weave, dodges.roll, fairness.knowledge, fairness.assistance)
+    },
+    "duel": {
+        case.__name__: Case(case, alone=True, subjects=("human",))
+        for case in (duels.skill, duels.rising, duels.speed, duels.determinism)
     },
     "scripting": {
         case.__name__: Case(case, alone=True, subjects=("human",))

@@ -26,6 +26,11 @@ class Figure:
     passed: bool
     #: What people do, where that has been measured.
     people: str = ""
+    #: With 95% confidence, if it is taken from a sample.
+    interval: tuple[float, float] | None = None
+
+    def within(self, interval: tuple[float, float]) -> "Figure":
+        return replace(self, interval=interval)
 
     def beside(self, people: str) -> "Figure":
         return replace(self, people=people)
@@ -43,6 +48,14 @@ def below(name: str, value: float, limit: float) -> Figure:
 
 def at_least(name: str, value: float, limit: float) -> Figure:
     return Figure(name, float(value), f"≥ {limit:g}", bool(value >= limit))
+
+
+def at_most(name: str, value: float, limit: float) -> Figure:
+    return Figure(name, float(value), f"≤ {limit:g}", bool(value <= limit))
+
+
+def above(name: str, value: float, limit: float) -> Figure:
+    return Figure(name, float(value), f"> {limit:g}", bool(value > limit))
 
 
 def between(name: str, value: float, low: float, high: float) -> Figure:
@@ -87,12 +100,14 @@ def _processor() -> str:
 
 def _print_case(name: str, columns: dict[str, list[Figure]]) -> None:
     compared = any(figure.people for column in columns.values() for figure in column)
-    heading = f"{'target':16}people" if compared else "target"
+    sampled = any(figure.interval for column in columns.values() for figure in column)
+    heading = f"{'target':16}{'people' if compared else '95% interval' * sampled}".rstrip()
     print(f"\n{name:58}{''.join(f'{subject:>11}' for subject in columns)}   {heading}")
     for row in zip(*columns.values(), strict=True):
         values = "".join(f"{figure.shown():>11}" for figure in row)
         verdict = "" if all(figure.passed for figure in row) else "  FAIL"
-        notes = f"{row[0].target:16}{row[0].people}".rstrip()
+        interval = "{:.3g} to {:.3g}".format(*row[0].interval) if row[0].interval else ""
+        notes = f"{row[0].target:16}{row[0].people or interval}".rstrip()
         print(f"  {row[0].name:56}{values}   {notes}{verdict}".rstrip(), flush=True)
 
 
@@ -106,6 +121,7 @@ def _save(results: dict[str, dict[str, list[Figure]]], quick: bool, path: Path) 
             "figure": row[0].name,
             "target": row[0].target,
             **({"people": row[0].people} if row[0].people else {}),
+            **({"interval": row[0].interval} if row[0].interval else {}),
             "passed": all(figure.passed for figure in row),
             **{subject: stored(f.value) for subject, f in zip(columns, row, strict=True)},
         }

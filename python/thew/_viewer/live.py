@@ -4,6 +4,7 @@ It keeps the last minute of frames, and the log of every input since its start. 
 that log simulated again, so memory hardly grows however long it is played.
 """
 
+import os
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable
@@ -26,6 +27,7 @@ from thew._viewer.frames import Revision, column_of, props_row
 RATE = 60
 _SECONDS_KEPT = 60
 _PROFILE_TICKS = 120
+_MOST_THREADS = 4
 
 
 class _Moment(NamedTuple):
@@ -42,6 +44,7 @@ class Live:
         """`script` holds inputs that are yet to come, and `history` those that led to `start`."""
         self.history = list(history)
         self.simulation = resume(start)
+        self.simulation.threads = min(os.cpu_count() or 1, _MOST_THREADS)
         self._stage = self.simulation._stage
         self._first = self._stage.snapshot()  # With no hooks: the log has what they returned.
         self._script = list(script)

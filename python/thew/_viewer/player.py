@@ -1,5 +1,6 @@
 """Turns what the player holds into intents, and a drag into pushes. Nothing else reaches a body."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +10,7 @@ from thew._character import Character
 from thew._checks import Array, Json
 from thew._geometry import rotate
 from thew._intents import (
+    Evade,
     Face,
     Guard,
     Intent,
@@ -19,6 +21,7 @@ from thew._intents import (
     Posture,
     Press,
     Reach,
+    Roll,
     Swing,
     Thrust,
     intent_from_json,
@@ -35,7 +38,7 @@ Drag = tuple[str, str, Array, Array]
 _Slot = tuple[str, str]
 
 #: A tap is enough for these, which end by themselves.
-_ACTS = ("Jump", "Swing", "Thrust")
+_ACTS = ("Jump", "Roll", "Swing", "Thrust")
 
 # A drag is a damped spring, for each kilogram of the body, up to a limit in m/s².
 _DRAG_STIFFNESS = 7.0
@@ -56,6 +59,8 @@ def intents_of(held: dict[str, Any]) -> list[Intent]:
         "thrust": Thrust,
     }
     flags = {"jump": Jump(), "limp": Limp(), "press": Press(), "guard": Guard(held["line"])}
+    forward, left, _ = (0, 0, 0) if held["move"] is None else held["move"]
+    flags |= {"evade": Evade(), "roll": Roll(math.atan2(left, forward) if forward or left else None)}
     intents: list[Intent] = [intent for key, intent in flags.items() if held[key]]
     return intents + [make(held[key]) for key, make in makers.items() if held[key] is not None]
 

@@ -1,0 +1,84 @@
+"""The cases that ask whether a character, or one who is helped, has anything that it should not."""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from dataclasses import fields
+
+from thew._checks import Array
+from thew._intents import Assist, Evade, Posture, Swing
+from thew._proofs.report import Figure, equal, holds
+from thew._scene import Scene
+from thew._simulation import Simulation
+from thew._terrain import Box
+from thew._threats import NAME, THREAT, random_threat, standing
+
+_WATCHED = 96
+_SETTINGS = [field.name for field in fields(Assist)]
+
+
+def _experience(bearing: float | None, seed: int, screened: bool) -> tuple[bytes, bytes]:
+    """All its percepts and all its excitations, until just before a threat would arrive."""
+    scene = Scene()
+    if screened:
+        scene.add_terrain(Box(position=(0.7, 0), size=(0.05, 4, 3)))
+    simulation = standing(scene)
+    character = simulation[NAME]
+    character.intend(Evade())
+    if bearing is not None:
+        simulation.spawn(THREAT, **random_threat(simulation, seed, 0.7, bearing).prop)
+    percepts, excitations = b"", b""
+    for _ in range(_WATCHED):
+        simulation.step()
+        percepts += character.percept._values.tobytes()
+        excitations += character.excitation.tobytes()
+    return percepts, excitations
+
+
+def knowledge(_: str, quick: bool) -> Iterator[Figure]:
+    thrusts_and_missiles = [seed for seed in range(3 if quick else 15) if seed % 3]
+    for name, bearing, screened in (("from behind", math.pi, False), ("behind a wall", 0, True)):
+        alone = _experience(None, 0, screened)
+        others = [_experience(bearing, seed, screened) for seed in thrusts_and_missiles]
+        yield equal(f"threats {name} that change a percept", sum(o[0] != alone[0] for o in others), 0)
+        yield equal("  or an excitation", sum(other[1] != alone[1] for other in others), 0)
+    alone = _experience(None, 0, False)
+    seen = [_experience(0, seed, False) for seed in thrusts_and_missiles]
+    yield holds("each of them changes both if it is in view", all(o[0] != alone[0] and o[1] != alone[1] for o in seen))
+
+
+def _exchange(assist: Assist | None, replayed: list[Array] | None) -> tuple[str, list[Array]]:
+    """A hash of the whole motion as two fighters cut at each other, and the excitations."""
+    scene = Scene()
+    scene.add_character(NAME, weapon="longsword")
+    scene.add_character("bob", weapon="longsword", position=(1.6, 0.3), facing=math.pi)
+    simulation = Simulation(scene)
+    character, digest, excitations = simulation[NAME], hashlib.sha256(), []
+    if assist:
+        character.intend(assist)
+    character.intend(Posture(crouch=0.3))
+    for tick in range(360):
+        if tick == 20:
+            character.release(Posture)
+            simulation["bob"].intend(Swing(f"{NAME}/head"))
+        if tick == 200:
+            character.intend(Swing("bob"))
+        if replayed:
+            character.excite(replayed[tick])
+        simulation.step()
+        excitations.append(character.excitation.copy())
+        for each in (character, simulation["bob"]):
+            for channel in (each.qpos, each.qd, each.activation, each.fatigue, each.injury):
+                digest.update(channel.tobytes())
+    return digest.hexdigest(), excitations
+
+
+def assistance(_: str, quick: bool) -> Iterator[Figure]:
+    settings = [Assist(**{name: True}) for name in _SETTINGS]
+    everything = Assist(**dict.fromkeys(_SETTINGS, True))
+    unhelped = _exchange(None, None)[0]
+    changed = sum(_exchange(each, None)[0] != unhelped for each in settings)
+    yield equal("settings that change what the controller does", changed, len(settings))
+    excitations = _exchange(everything, None)[1]
+    hashes = {_exchange(each, excitations)[0] for each in (None, *settings, everything)}
+    yield equal("hashes of one replay, under none, each and all", len(hashes), 1)
