@@ -142,7 +142,8 @@ Balance MeasureBalance(const Context& context, const Vector& outside, const Stan
 
   // Footing is lost at once and regained slowly, so a tumbling body does not kick at every bounce.
   balance.foothold = Footing(context, balance, stance.travel);
-  memory.footing = std::min(balance.foothold, memory.footing + context.dt / (kRegainTime * context.time));
+  memory.footing =
+      std::min(balance.foothold, memory.footing + context.dt / (kRegainTime * context.time));
   balance.footing = memory.footing;
   return balance;
 }

@@ -35,9 +35,9 @@ Blends BlendsFor(const Holdings& held, const Intents& intents, const ControllerM
           .single = hands.single,
           .pole = hands.pole,
           .armed = hands.armed,
- .dart = tumble ? 1.0 : memory.evasion.urge,
- .aside = roll.x() < 0.0 ? 1.0 : Square(roll.y()),
- .astern = Square(std::min(roll.x(), 0.0))};
+          .dart = tumble ? 1.0 : memory.evasion.urge,
+          .aside = roll.x() < 0.0 ? 1.0 : Square(roll.y()),
+          .astern = Square(std::min(roll.x(), 0.0))};
 }
 
 }  // namespace
@@ -108,8 +108,8 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
     PlanEvasion(context_of(percept, intents), memory.pace.heading, memory.evasion, implied,
                 seen.sightings);
   }
-  const bool rises = KeepLow(context_of(percept, intents), memory.pace.heading,
-                                  memory.floorwork, implied, seen.sightings);
+  const bool rises = KeepLow(context_of(percept, intents), memory.pace.heading, memory.floorwork,
+                             implied, seen.sightings);
   const Context context = context_of(seen, implied);
   Plan(context, rises, memory);
   PlanGoals(context, goals, objectives_);
@@ -148,7 +148,8 @@ void Controller::Plan(const Context& context, bool rises, ControllerMemory& memo
     memory.carriage.posture.crouch =
         std::abs(StanceFor(context.percept.held)) * context.gains.fencing_crouch;
   }
-  plan.rooted = ShareWithFloor(context, rises, balance, memory.balance, pace, memory.carriage, memory.floorwork);
+  plan.rooted = ShareWithFloor(context, rises, balance, memory.balance, pace, memory.carriage,
+                               memory.floorwork);
 
   const Move& move = context.intents.move;
   const Vec2 way = Vec2(move.forward, move.left).normalized() * std::max(pace.velocity.norm(), 0.1);

@@ -45,7 +45,8 @@ double TimeToGo(const Context& context, const Chest& chest, const Stroke& stroke
   const double slowness = std::sqrt(kUsualAgility / std::max(Agility(context, stroke.hand), 10.0));
   const bool cuts = stroke.kind == Attack::Kind::kSwing;
   const double time =
-      (cuts ? gains.cut_time / chest.Pace(gains) : gains.stab_time / gains.stroke_pace) * slowness / context.time;
+      (cuts ? gains.cut_time / chest.Pace(gains) : gains.stab_time / gains.stroke_pace) * slowness /
+      context.time;
   const double push = 2.0 / Square(time);
   const double left = std::max(1.0 - stroke.progress, 0.0);
   return (std::sqrt(Square(stroke.speed) + 2.0 * push * left) - stroke.speed) / push;

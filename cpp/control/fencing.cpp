@@ -31,7 +31,7 @@ Blends BlendsOfHands(const Holdings& held) {
   const bool helped = held[kLeft].helps || held[kRight].helps;
   return {.single = lead.wields() && !helped ? 1.0 : 0.0,
           .pole = lead.wields() && helped && lead.hilt->is_pole() ? 1.0 : 0.0,
- .armed = lead.wields() ? 1.0 : 0.0};
+          .armed = lead.wields() ? 1.0 : 0.0};
 }
 
 // It goes with the centre of mass, which a swing of the arms does not disturb.

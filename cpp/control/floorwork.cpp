@@ -7,14 +7,15 @@ namespace thew {
 namespace {
 
 constexpr double kLostFooting = 0.3;
-constexpr double kAtRest = 0.4;       ///< m/s below which a fall is over.
-constexpr double kSquatting = 0.65;   ///< Of the hip height: low enough to put the hands down.
-constexpr double kHandOver = 0.1;     ///< s.
-constexpr double kRollLean = 0.3;     ///< rad towards a roll sideways.
+constexpr double kAtRest = 0.4;        ///< m/s below which a fall is over.
+constexpr double kSquatting = 0.65;    ///< Of the hip height: low enough to put the hands down.
+constexpr double kHandOver = 0.1;      ///< s.
+constexpr double kRollLean = 0.3;      ///< rad towards a roll sideways.
 constexpr double kRollingSpeed = 6.0;  ///< rad/s of a joint's goal.
-constexpr double kGoalLag = 0.06;     ///< s.
-constexpr double kBeyondRange = 0.1;  ///< rad by which a goal may press a joint on its stop.
-constexpr double kDampingRate = 40.0;  ///< 1/s: the most that a lagging muscle can damp a free limb.
+constexpr double kGoalLag = 0.06;      ///< s.
+constexpr double kBeyondRange = 0.1;   ///< rad by which a goal may press a joint on its stop.
+constexpr double kDampingRate =
+    40.0;  ///< 1/s: the most that a lagging muscle can damp a free limb.
 
 // An arm that presses keeps only this share of the pull to its angles, and this damping.
 constexpr double kPressingPull = 0.11;
@@ -28,7 +29,8 @@ void PullJoints(const Context& context, const Vector& goals, Objectives& objecti
     const Link& link = body.skeleton.links[i];
     const int first = link.first_axis;
     Vec3 error = Vec3::Zero();
-    for (int k = 0; k < link.axis_count; ++k) error[k] = goals[first + k] - context.Angle(first + k);
+    for (int k = 0; k < link.axis_count; ++k)
+      error[k] = goals[first + k] - context.Angle(first + k);
     if (link.ball) error = percept.joints.ToSpeeds(i) * error;
     for (int k = 0; k < link.axis_count; ++k) {
       const int axis = first + k;
@@ -36,9 +38,11 @@ void PullJoints(const Context& context, const Vector& goals, Objectives& objecti
       const double inertia = percept.model.mass_matrix()(dof, dof);
       const double strength = 0.5 * (body.muscles[RaisingMuscle(axis)].max_torque +
                                      body.muscles[LoweringMuscle(axis)].max_torque);
-      const double stiffness = std::min(strength / gains.lying_give, inertia * Square(gains.lying_rate));
+      const double stiffness =
+          std::min(strength / gains.lying_give, inertia * Square(gains.lying_rate));
       const double damping = std::min(gains.lying_damping * stiffness, inertia * kDampingRate);
-      objectives.joints[axis].torque = stiffness * error[k] - damping * percept.motion.velocity[dof];
+      objectives.joints[axis].torque =
+          stiffness * error[k] - damping * percept.motion.velocity[dof];
     }
   }
 }
@@ -48,10 +52,12 @@ void PressHands(const Context& context, const Limbs& limbs, Objectives& objectiv
   for (const int side : {kLeft, kRight}) {
     const Arm& arm = context.body.arms[side];
     const Vec6 wrench = ForceAt(model.Pivot(arm.hand) - model.origin(), limbs.presses[side]);
-    for (int axis = context.body.skeleton.links[arm.upper_arm].first_axis; axis <= arm.elbow; ++axis) {
+    for (int axis = context.body.skeleton.links[arm.upper_arm].first_axis; axis <= arm.elbow;
+         ++axis) {
       const int dof = kRootDofs + axis;
       double& torque = objectives.joints[axis].torque;
-      const double slack = kPressingPull * torque - kPressingDamping * model.mass_matrix()(dof, dof) *
+      const double slack = kPressingPull * torque - kPressingDamping *
+                                                        model.mass_matrix()(dof, dof) *
                                                         context.percept.motion.velocity[dof];
       torque = std::lerp(torque, slack, limbs.pressing) + wrench.dot(model.Twist(dof));
     }
@@ -82,8 +88,11 @@ bool KeepLow(const Context& context, double heading, Floorwork& floorwork, Inten
     intents.move = {};
     intents.jump.reset();
     sightings.face.reset();
-    intents.posture = tumble ? Posture{.crouch = 1.0, .lean_forward = gains.roll_lean, .lean_left = kRollLean * tumble->aim.y()}
-                             : Posture{.crouch = floorwork.low * gains.handover_crouch, .lean_forward = floorwork.low * gains.handover_lean};
+    intents.posture = tumble ? Posture{.crouch = 1.0,
+                                       .lean_forward = gains.roll_lean,
+                                       .lean_left = kRollLean * tumble->aim.y()}
+                             : Posture{.crouch = floorwork.low * gains.handover_crouch,
+                                       .lean_forward = floorwork.low * gains.handover_lean};
   }
   const Move& move = context.intents.move;
   return move.travels() || move.turn != 0.0 || context.intents.fight || floorwork.owed;
@@ -106,11 +115,13 @@ bool ShareWithFloor(const Context& context, bool rises, Balance& balance, Balanc
   }
 
   const double hips = balance.ground.HeightOf(model.origin()) / context.body.hip_height;
-  const bool tips = floorwork.low > 0.0 && hips < kSquatting &&
-                    Rotate(-pace.heading, balance.capture_point - balance.middle()).x() > gains.handover_lost;
+  const bool tips =
+      floorwork.low > 0.0 && hips < kSquatting &&
+      Rotate(-pace.heading, balance.capture_point - balance.middle()).x() > gains.handover_lost;
   // A fall is left to the arms that catch it.
   const bool lies = floorwork.low > 0.0 ||
-                    (balance.foothold < kLostFooting && (model.com_velocity() - balance.carried).norm() < kAtRest * context.time);
+                    (balance.foothold < kLostFooting &&
+                     (model.com_velocity() - balance.carried).norm() < kAtRest * context.time);
   if (rises && lies && (falls || tips)) {
     const Lie lie = FeelLie(context);
     floorwork.share = floorwork.low = 1.0;
@@ -136,11 +147,13 @@ void PlanFloorwork(const Context& context, const Balance& balance, Floorwork& fl
   } else {
     PlanRising(context, balance, floorwork.rising, limbs);
   }
-  const double most = context.dt * (floorwork.tumble ? kRollingSpeed / context.time : context.gains.lying_speed);
+  const double most =
+      context.dt * (floorwork.tumble ? kRollingSpeed / context.time : context.gains.lying_speed);
   const double share = LagShare(context.dt, kGoalLag * context.time);
   for (int axis = 0; axis < floorwork.goals.size(); ++axis) {
     const JointSpec& joint = context.body.joints[axis];
-    const double wish = std::clamp(limbs.angle(axis), joint.min_angle - kBeyondRange, joint.max_angle + kBeyondRange);
+    const double wish = std::clamp(limbs.angle(axis), joint.min_angle - kBeyondRange,
+                                   joint.max_angle + kBeyondRange);
     floorwork.goals[axis] += std::clamp(share * (wish - floorwork.goals[axis]), -most, most);
   }
   PullJoints(context, floorwork.goals, objectives);

@@ -48,7 +48,8 @@ struct Floorwork {
 bool KeepLow(const Context& context, double heading, Floorwork& floorwork, Intents& intents,
              Sightings& sightings);
 
-/// Takes the footing from a body that dives or needs its hands, and gives it back when it can stand.
+/// Takes the footing from a body that dives or needs its hands, and gives it back when it can
+/// stand.
 /// @returns whether the hips are still too low for a step.
 bool ShareWithFloor(const Context& context, bool rises, Balance& balance, BalanceMemory& memory,
                     Pace& pace, Carriage& carriage, Floorwork& floorwork);

@@ -32,8 +32,8 @@ struct Blends {
   double pole = 0.0;      ///< Likewise towards `pole_`.
   double armed = 0.0;     ///< Likewise towards `armed_`.
   double dart = 0.0;      ///< Likewise towards `dart_`.
-  double aside = 0.0;  ///< Likewise towards `aside_`.
-  double astern = 0.0;  ///< Likewise towards `astern_`.
+  double aside = 0.0;     ///< Likewise towards `aside_`.
+  double astern = 0.0;    ///< Likewise towards `astern_`.
 };
 
 void BlendGains(const Blends& blends, Gains& gains);

@@ -58,7 +58,7 @@ struct Footsteps {
   std::optional<Bounce> bounce;
   std::optional<Launch> launch;
   std::array<bool, 2> on_toe{};  ///< Whether each planted foot lets its heel rise.
-  bool rooted = false;  ///< Whether the body is too low to step.
+  bool rooted = false;           ///< Whether the body is too low to step.
   Vec2 pressure = Vec2::Zero();  ///< The planned centre of pressure.
   Vec2 unmet = Vec2::Zero();     ///< How much further out a standing body would have liked it.
   double thrust = 0.0;           ///< The vertical force of a bounce or a launch, in body weights.

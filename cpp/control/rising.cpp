@@ -10,11 +10,11 @@ constexpr double kUprightIsProne = 0.3;  ///< So that a squat does not count as 
 constexpr double kWeightLead = 0.15;     ///< s.
 constexpr double kProneBlend = 0.4;      ///< rad.
 constexpr double kFlankBlend = 0.6;
-constexpr double kFolded = 0.7;      ///< rad at the hips.
-constexpr double kNearBlend = 0.16;  ///< m.
-constexpr double kHandPull = 0.66;   ///< Body weights for each arm's length from its place.
+constexpr double kFolded = 0.7;       ///< rad at the hips.
+constexpr double kNearBlend = 0.16;   ///< m.
+constexpr double kHandPull = 0.66;    ///< Body weights for each arm's length from its place.
 constexpr double kSideChange = 25.0;  ///< 1/s.
-constexpr double kSideHabit = 0.3;  ///< Keeps it to one way round while it is flat on its back.
+constexpr double kSideHabit = 0.3;    ///< Keeps it to one way round while it is flat on its back.
 
 // Less than all of these is getting nowhere.
 constexpr double kRiseProgress = 0.04;  ///< m over `kProgressLag`.
@@ -28,7 +28,8 @@ constexpr double kBesideFeet = 0.2;
 /// The limbs that go over the top swing across, and the lower arm gets out of the way overhead.
 void TurnOver(const Context& context, const Lie& lie, int upper, double share, Limbs& limbs) {
   const Gains& g = context.gains;
-  const double supine = SmoothStep(std::abs(lie.turned), g.flank_within, g.flank_within + kFlankBlend);
+  const double supine =
+      SmoothStep(std::abs(lie.turned), g.flank_within, g.flank_within + kFlankBlend);
   const auto by = [&](double flank, double back) { return std::lerp(flank, back, supine); };
   const double sign = SideSign(upper);
   limbs.Wish(upper, share,
@@ -59,7 +60,9 @@ void PushBack(const Context& context, const Lie& lie, double share, Limbs& limbs
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
   const double folded = SmoothStep(lie.fold, 0.0, kFolded);
-  const double near = folded * (1.0 - SmoothStep(lie.ahead, gains.squat_near - kNearBlend * context.length, gains.squat_near));
+  const double near =
+      folded * (1.0 - SmoothStep(lie.ahead, gains.squat_near - kNearBlend * context.length,
+                                 gains.squat_near));
   const Vec2 left(-lie.forward.y(), lie.forward.x());
   for (const int side : {kLeft, kRight}) {
     const double lower = -SideSign(side) * lie.turned;
@@ -70,8 +73,10 @@ void PushBack(const Context& context, const Lie& lie, double share, Limbs& limbs
                               .knee = Limbs::kFully,
                               .ankle = gains.squat_ankle,
                               .toes = gains.squat_toes});
-    limbs.Wish(side, share,
-               Limbs::ArmWish{.raise = gains.heave_raise, .twist = gains.heave_twist, .wrist = gains.heave_wrist});
+    limbs.Wish(
+        side, share,
+        Limbs::ArmWish{
+            .raise = gains.heave_raise, .twist = gains.heave_twist, .wrist = gains.heave_wrist});
 
     const Arm& arm = context.body.arms[side];
     const Vec3& shoulder = model.Pivot(arm.upper_arm);
@@ -81,20 +86,23 @@ void PushBack(const Context& context, const Lie& lie, double share, Limbs& limbs
                       (gains.heave_ahead + gains.heave_further * folded) * lie.forward;
     const Vec2 along = ClampLength(Vec2(kHandPull * miss), gains.heave_along);
     const Vec3 velocity = model.Velocity(arm.hand, hand) - model.Velocity(arm.upper_arm, shoulder);
-    limbs.presses[side] = share * context.body.weight() *
-                          (Vec3(along.x(), along.y(), -gains.heave_down - gains.heave_level * lower) -
-                           gains.heave_damping * velocity);
+    limbs.presses[side] =
+        share * context.body.weight() *
+        (Vec3(along.x(), along.y(), -gains.heave_down - gains.heave_level * lower) -
+         gains.heave_damping * velocity);
   }
   limbs.pressing = share;
-  limbs.Wish(Region::kSpine, share,
-             {0.0, std::lerp(gains.squat_arch, gains.squat_curl, folded) - gains.squat_uncurl * near,
-              gains.squat_counter * lie.turned});
+  limbs.Wish(
+      Region::kSpine, share,
+      {0.0, std::lerp(gains.squat_arch, gains.squat_curl, folded) - gains.squat_uncurl * near,
+       gains.squat_counter * lie.turned});
   limbs.Wish(Region::kNeck, share, {0.0, -0.6, 0.0});
 }
 
 void WatchProgress(const Context& context, const Balance& balance, Rising& rising) {
   const Dynamics& model = context.percept.model;
-  rising.height += LagShare(context.dt, kProgressLag * context.time) * (model.com().z() - rising.height);
+  rising.height +=
+      LagShare(context.dt, kProgressLag * context.time) * (model.com().z() - rising.height);
   rising.stretch = std::max(rising.stretch - context.dt, 0.0);
   const bool progresses =
       rising.stretch > 0.0 ||
@@ -113,9 +121,12 @@ Lie FeelLie(const Context& context) {
   const Dynamics& model = context.percept.model;
   const Mat3& chest = model.Rotation(context.body.chest);
   const Mat3 trunk = 0.5 * (chest + model.Rotation(Body::kPelvis));
-  Lie lie{.turned = std::atan2(trunk(2, 1), kUprightIsProne * std::max(trunk(2, 2), 0.0) - trunk(2, 0)),
-          .pitch = std::atan2(std::abs(chest(2, 0)), chest(2, 2)),
-          .forward = (trunk.col(2) * std::abs(trunk(2, 0)) + trunk.col(0) * trunk(2, 2)).head<2>().normalized()};
+  Lie lie{
+      .turned = std::atan2(trunk(2, 1), kUprightIsProne * std::max(trunk(2, 2), 0.0) - trunk(2, 0)),
+      .pitch = std::atan2(std::abs(chest(2, 0)), chest(2, 2)),
+      .forward = (trunk.col(2) * std::abs(trunk(2, 0)) + trunk.col(0) * trunk(2, 2))
+                     .head<2>()
+                     .normalized()};
   Vec3 weight = model.com() + kWeightLead * context.time * model.com_velocity();
   for (const Leg& leg : context.body.legs) {
     lie.fold += 0.5 * context.Angle(leg.hip_flex);
@@ -136,8 +147,10 @@ void PlanRising(const Context& context, const Balance& balance, Rising& rising, 
   }
   const double away = std::abs(lie.turned);
   const double habit = std::copysign(kSideHabit, rising.over) * SmoothStep(away, 2.0, 2.6);
-  rising.over = std::clamp(rising.over + kSideChange * context.dt * (std::sin(lie.turned) + habit), -1.0, 1.0);
-  const double turning = SmoothStep(away, context.gains.prone_within, context.gains.prone_within + kProneBlend);
+  rising.over = std::clamp(rising.over + kSideChange * context.dt * (std::sin(lie.turned) + habit),
+                           -1.0, 1.0);
+  const double turning =
+      SmoothStep(away, context.gains.prone_within, context.gains.prone_within + kProneBlend);
   TurnOver(context, lie, rising.over >= 0.0 ? kLeft : kRight, turning, limbs);
   PushBack(context, lie, 1.0 - turning, limbs);
 }
@@ -146,7 +159,8 @@ bool CanStand(const Context& context, const Balance& balance, const Lie& lie) {
   const Gains& gains = context.gains;
   const Vec2 gap = balance.capture_point - balance.middle();
   const auto is_down = [&](const Foot& foot) {
-    return Touches(context.body, foot) && foot.pitch < gains.handover_heel && foot.rotation(2, 2) > 0.3;
+    return Touches(context.body, foot) && foot.pitch < gains.handover_heel &&
+           foot.rotation(2, 2) > 0.3;
   };
   return std::ranges::all_of(balance.feet, is_down) && balance.foothold > gains.handover_foothold &&
          lie.forward.dot(gap) < gains.handover_within &&

@@ -27,7 +27,8 @@ Vec2 OpenWay(const Context& context, double heading) {
     const Vec2 line = com - threat.pivot.head<2>();
     if (!passing || passing->time >= soonest || line.norm() < 1e-3) continue;
     soonest = passing->time;
-    way = Rotate(Cross(line, passing->point.head<2>() - com) > 0.0 ? -0.5 * kPi : 0.5 * kPi, line.normalized());
+    way = Rotate(Cross(line, passing->point.head<2>() - com) > 0.0 ? -0.5 * kPi : 0.5 * kPi,
+                 line.normalized());
   }
   return Rotate(-heading, way);
 }
@@ -55,7 +56,8 @@ bool FollowRoll(const Context& context, Tumble& tumble) {
 void PlanRoll(const Context& context, const Tumble& tumble, Limbs& limbs) {
   const Gains& gains = context.gains;
   const int lead = tumble.lead();
-  const double curled = SmoothStep(tumble.turned, gains.roll_tuck_at, gains.roll_tuck_at + kCurlBlend);
+  const double curled =
+      SmoothStep(tumble.turned, gains.roll_tuck_at, gains.roll_tuck_at + kCurlBlend);
   const double diving = 1.0 - curled;
   for (const int side : {kLeft, kRight}) {
     const bool leads = side == lead;
@@ -71,9 +73,12 @@ void PlanRoll(const Context& context, const Tumble& tumble, Limbs& limbs) {
                               .twist = 0.5,
                               .elbow = gains.roll_elbow,
                               .wrist = 0.5});
-    limbs.Wish(side, curled, Limbs::LegWish{.hip = 2.15, .spread = gains.curl_spread, .knee = 2.3, .ankle = 0.4});
     limbs.Wish(side, curled,
-               Limbs::ArmWish{.across = 0.2, .raise = gains.curl_raise, .twist = 0.3, .elbow = gains.curl_elbow});
+               Limbs::LegWish{.hip = 2.15, .spread = gains.curl_spread, .knee = 2.3, .ankle = 0.4});
+    limbs.Wish(
+        side, curled,
+        Limbs::ArmWish{
+            .across = 0.2, .raise = gains.curl_raise, .twist = 0.3, .elbow = gains.curl_elbow});
   }
   const double turn = SideSign(lead) * diving;
   limbs.Wish(Region::kSpine, 1.0, {0.0, 0.9, -turn * gains.roll_twist});

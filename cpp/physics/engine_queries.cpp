@@ -13,7 +13,11 @@ namespace {
 class Probe {
  public:
   Probe(mjModel& model, mjData& data, Vec3 centre, double radius)
-      : model_(model), data_(data), size_(radius, 0.0, 0.0), place_(std::move(centre)), bound_(radius) {
+      : model_(model),
+        data_(data),
+        size_(radius, 0.0, 0.0),
+        place_(std::move(centre)),
+        bound_(radius) {
     Swap();
   }
   Probe(const Probe&) = delete;

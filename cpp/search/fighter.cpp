@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/threat.h"
 #include "search/delegates.h"
 #include "search/rollout.h"
 #include "search/tactics.h"
@@ -10,7 +11,8 @@ namespace thew {
 namespace {
 
 constexpr double kThrustReach = 0.3;  ///< m further than a cut.
-constexpr double kAbandoned = 0.7;    ///< m out of range, at which a wind-up is given up.
+constexpr double kAbandoned = 0.2;    ///< m out of range, at which a wind-up is given up.
+constexpr double kForestall = 0.8;    ///< Of the time of a cut: what a thrust needs.
 constexpr double kSquare = 0.8;       ///< Cosine of the bearing within which it attacks.
 constexpr double kCrowded = 3.0;      ///< m within which a second opponent counts.
 
@@ -62,10 +64,17 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
   const double beat = gains.fight_tempo * percept.vision.now();
   const double range = StrikingRange(percept, gains, brief.length);
   const double tired = Tiredness(brief) / gains.fight_rest;
-  const bool threatened = IsThreatened(percept, brief.body, gains);
-  const double opening = threatened || opponent->weapon == nullptr ? 0.0 : 1.0 - SmoothStep((opponent->weapon->turn * Vec3::UnitX()).z(), -0.3, 0.1);
-  const double boldness = gains.fight_riposte * opening +
-      brief.noise.Branch(0).Wander(beat) + gains.fight_boldness - 1.5 * Square(tired);
+  const double respite = Respite(percept, brief.body, gains);
+  const bool threatened = respite < Threats::kHorizon;
+  // A thrust can forestall a stroke that is still far off.
+  const bool forestalls =
+      threatened && respite > gains.reading_time * kForestall / gains.stroke_pace;
+  const double opening =
+      threatened || opponent->weapon == nullptr
+          ? 0.0
+          : 1.0 - SmoothStep((opponent->weapon->turn * Vec3::UnitX()).z(), -0.3, 0.1);
+  const double boldness = gains.fight_riposte * opening + brief.noise.Branch(0).Wander(beat) +
+                          gains.fight_boldness - 1.5 * Square(tired);
   const double safe =
       gains.fight_caution +
       (opponent->weapon != nullptr ? opponent->weapon->size + 0.3 * brief.length : 0.0);
@@ -74,7 +83,9 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
   const auto throw_of_dice = [&](int stream) {
     return 0.5 + 0.5 * brief.noise.Branch(stream).At(static_cast<std::int64_t>(beat));
   };
-  const bool thrusts = throw_of_dice(2) < gains.fight_thrusts;
+  // A thrust needs more room than a cut.
+  const bool thrusts =
+      opponent->way.norm() > range && (forestalls || throw_of_dice(2) < gains.fight_thrusts);
   const double reach = range + (thrusts ? kThrustReach * brief.length : 0.0);
   const double expected =
       opponent->way.norm() - gains.fight_lead * std::max(opponent->closing, 0.0);
@@ -83,12 +94,16 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
   const std::optional<double> line = ThreatenedLine(percept, brief.body, gains);
   const bool loosed = brief.fencing.stroke && brief.fencing.stroke->loosed;
   if (advice.attack) {
-    if (!loosed && (threatened || expected > range + kAbandoned * brief.length)) advice.attack.reset();
+    const bool cuts = advice.attack->kind == Attack::Kind::kSwing;
+    if (!loosed && ((threatened && cuts) ||
+                    expected > range + (kAbandoned + (cuts ? 0.0 : kThrustReach)) * brief.length))
+      advice.attack.reset();
     if (advice.attack) {
       standing.evade.reset();  // A dodge would spoil the stroke, and the stroke the dodge.
       return advice;
     }
-  } else if (range > 0.0 && tired < 1.0 && expected < reach && bearing.x() > kSquare && !threatened) {
+  } else if (range > 0.0 && tired < 1.0 && expected < reach && bearing.x() > kSquare &&
+             (!threatened || (forestalls && thrusts))) {
     advice.attack = {
         .kind = thrusts ? Attack::Kind::kThrust : Attack::Kind::kSwing,
         .target = opponent->Part(throw_of_dice(3) < (thrusts ? 0.2 : 0.6) ? foe.head : foe.link),

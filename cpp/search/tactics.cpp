@@ -38,12 +38,15 @@ std::optional<Opponent> FindOpponent(const Percept& percept, const Body& body, i
   return found;
 }
 
-bool IsThreatened(const Percept& percept, const Body& body, const Gains& gains) {
+double Respite(const Percept& percept, const Body& body, const Gains& gains) {
   const Threats threats(percept, body, gains);
-  return std::ranges::any_of(threats.all(), [&](const Threat& threat) {
-    return threat.length > 0.0 && (threat.pivot - percept.model.Centre(body.chest)).norm() <
-                                      threat.arm.to.norm() + threat.slide.norm() + gains.fight_alarm;
-  });
+  double respite = Threats::kHorizon;
+  for (const Threat& threat : threats.all()) {
+    const double reach = threat.arm.to.norm() + threat.slide.norm() + gains.fight_alarm;
+    if (threat.length > 0.0 && (threat.pivot - percept.model.Centre(body.chest)).norm() < reach)
+      respite = std::min(respite, threat.due);
+  }
+  return respite;
 }
 
 std::optional<double> ThreatenedLine(const Percept& percept, const Body& body, const Gains& gains) {

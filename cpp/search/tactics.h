@@ -21,8 +21,8 @@ bool IsDown(const Percept& percept, const Track& character);
 /// The character with that id; or for `Fight::kNearest`, the nearest that is on its feet.
 std::optional<Opponent> FindOpponent(const Percept& percept, const Body& body, int id);
 
-/// Whether it expects a cut or a thrust from someone within reach.
-bool IsThreatened(const Percept& percept, const Body& body, const Gains& gains);
+/// The time until a cut or a thrust is expected, s. With none it is `Threats::kHorizon`.
+double Respite(const Percept& percept, const Body& body, const Gains& gains);
 
 /// The line on which a cut is expected, if one is.
 std::optional<double> ThreatenedLine(const Percept& percept, const Body& body, const Gains& gains);

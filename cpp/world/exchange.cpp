@@ -105,7 +105,8 @@ struct Reader {
     const Hand& hand = state.hands[side];
     const int prop = hand.role == Hand::Role::kLeads ? present.scene.FindProp(hand.prop) : -1;
     const Hilt* hilt = prop >= 0 ? present.scene.props[prop].hilt.get() : nullptr;
-    auto trail = exchange.trail.middleRows<Exchange::kTrailLength>(Eigen::Index{side} * Exchange::kTrailLength);
+    auto trail = exchange.trail.middleRows<Exchange::kTrailLength>(Eigen::Index{side} *
+                                                                   Exchange::kTrailLength);
     if (hilt == nullptr || hilt->is_shield()) {
       trail.setZero();
       return false;

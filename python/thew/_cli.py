@@ -214,7 +214,9 @@ def _parser() -> argparse.ArgumentParser:
     verify.set_defaults(command=_verify)
 
     prove = commands.add_parser("prove", help="print a proof's figures beside their targets")
-    prove.add_argument("name", metavar="NAME", help="balance, locomotion, combat, evasion, duel or scripting")
+    prove.add_argument(
+        "name", metavar="NAME", help="balance, locomotion, combat, evasion, duel or scripting"
+    )
     prove.add_argument(
         "--plot",
         type=Path,

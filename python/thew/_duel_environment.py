@@ -72,7 +72,11 @@ class DuelEnv(ParallelEnv):  # type: ignore[misc]
             raise TypeError(f"assist must be an Assist, not {assist!r}")
         self._ai = ai if ai is None else choose(ai, NAMES, "ai")
         self._fighters = [
-            {"build": build, "weapon": weapon, "controller": ai_controller if name == self._ai else controller}
+            {
+                "build": build,
+                "weapon": weapon,
+                "controller": ai_controller if name == self._ai else controller,
+            }
             for name in NAMES
         ]
         self._assist = assist
@@ -111,7 +115,9 @@ class DuelEnv(ParallelEnv):  # type: ignore[misc]
         self.agents = list(self.possible_agents)
         for name in NAMES:
             self._simulation[name].intend(Fight(_other(name)) if name == self._ai else self._assist)
-        return {name: self._observe(name) for name in self.agents}, {name: {} for name in self.agents}
+        return {name: self._observe(name) for name in self.agents}, {
+            name: {} for name in self.agents
+        }
 
     def step(self, actions: Mapping[str, Floats]) -> tuple[Json, Json, Json, Json, Json]:
         """An agent that is given no action keeps its intents."""

@@ -178,7 +178,10 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
 
     def _observe(self, percept: Percept) -> Floats:
         heading = float(percept.heading)
-        parts = [[self._speed, math.cos(heading), math.sin(heading), percept.com[2]], *own_body(percept)]
+        parts = [
+            [self._speed, math.cos(heading), math.sin(heading), percept.com[2]],
+            *own_body(percept),
+        ]
         most = LARGEST_OBSERVATION
         observation: Floats = np.concatenate(parts).clip(-most, most).astype(np.float32)
         return observation

@@ -69,7 +69,7 @@ TEST(Combat, AnyTickContinuesBitForBitFromItsFlatState) {
   for (int round = 0; round < 70; ++round) {
     if (round == 50) world.SetIntents(0, {.drop = {false, true}, .press = Press{}});
     if (round == 60) world.SetIntents(0, {.drop = {true, false}});
-    other.Restore(world.scene().characters, Flatten(world.scene(), world.state()), true,
+    other.Restore(world.scene().characters, original.Save(), true,
                   world.scene().props);
     original.Advance(11);
     other.Advance(11);

@@ -51,7 +51,7 @@ TEST(World, AnyTickContinuesBitForBitFromItsFlatState) {
 
   Simulation other = Standing({.mass = 90.0});
   for (int round = 0; round < 40; ++round) {
-    other.Restore(world.scene().characters, Flatten(world.scene(), world.state()), true);
+    other.Restore(world.scene().characters, original.Save(), true);
     original.Advance(13);
     other.Advance(13);
     ASSERT_EQ(HashOf(other.world()), HashOf(world)) << "round " << round;

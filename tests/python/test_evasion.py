@@ -44,9 +44,17 @@ def test_only_geometry_decides(case):
 
 @pytest.mark.parametrize(
     ("direction", "movement", "axis", "sign"),
-    [("left", "sidestep", 1, 1), ("right", "sidestep", 1, -1), ("back", "retreat", 0, -1), ("down", "duck", 2, -1), ((0, 1, -1), "weave", 1, 1)],
+    [
+        ("left", "sidestep", 1, 1),
+        ("right", "sidestep", 1, -1),
+        ("back", "retreat", 0, -1),
+        ("down", "duck", 2, -1),
+        ((0, 1, -1), "weave", 1, 1),
+    ],
 )
-def test_a_dodge_goes_the_way_that_is_asked_and_is_named_for_what_it_did(sim, ada, direction, movement, axis, sign):
+def test_a_dodge_goes_the_way_that_is_asked_and_is_named_for_what_it_did(
+    sim, ada, direction, movement, axis, sign
+):
     ada.intend(thew.Evade(direction))
     run = sim.run(2.5)
     (event,) = [event for event in run.events if event.kind == "evade"]
@@ -64,7 +72,9 @@ def test_with_no_threat_evade_changes_nothing(sim, ada):
 
 
 def test_the_derived_dodge_starts_at_once_and_search_changes_it():
-    derived, searched = (threatened(search_budget=budget).run(0.4, rate=240)[NAME] for budget in (0, 32))
+    derived, searched = (
+        threatened(search_budget=budget).run(0.4, rate=240)[NAME] for budget in (0, 32)
+    )
     starts = [np.isfinite(track.dodge[:, 0]).argmax() for track in (derived, searched)]
     assert 0 < starts[0] == starts[1] < 12
     assert not np.isfinite(derived.candidates).any()

@@ -14,7 +14,14 @@ def watching(**gains):
 
 
 def ball(sim, position, velocity=(0, 0.5, 0)):
-    sim.spawn("ball", shape="sphere", radius=0.05, position=position, velocity=velocity, motion="kinematic")
+    sim.spawn(
+        "ball",
+        shape="sphere",
+        radius=0.05,
+        position=position,
+        velocity=velocity,
+        motion="kinematic",
+    )
 
 
 @pytest.mark.parametrize("delay", [0.18, 0.3])
@@ -32,7 +39,9 @@ def test_no_controller_sees_sooner_than_a_person():
         thew.Controller(sight_delay=0.17)
 
 
-@pytest.mark.parametrize(("bearing", "seen"), [(0, True), (1.4, True), (-1.4, True), (1.9, False), (3.1, False)])
+@pytest.mark.parametrize(
+    ("bearing", "seen"), [(0, True), (1.4, True), (-1.4, True), (1.9, False), (3.1, False)]
+)
 def test_the_field_of_view(bearing, seen):
     sim = watching()
     ball(sim, (3 * math.cos(bearing), 3 * math.sin(bearing), 1.5), (0, 0, 0.1))

@@ -83,7 +83,9 @@ def test_a_saved_preset_comes_back(tmp_path):
         assert type(preset)(tmp_path / "p.toml") == preset
 
 
-NOTHING = dict.fromkeys(["move", "crouch", "jump", "limp", "evade", "roll", "face", "look", "left", "right"])
+NOTHING = dict.fromkeys(
+    ["move", "crouch", "jump", "limp", "evade", "roll", "face", "look", "left", "right"]
+)
 NOTHING |= dict.fromkeys(["swing", "thrust", "guard", "press"]) | {"line": 0.0}
 
 

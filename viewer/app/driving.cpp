@@ -46,7 +46,10 @@ Drive ReadDrive(const Desk& desk, const Eye& eye, const Ray& ray) {
   const std::optional<Hit> hit = desk.picture.cast->Trace(ray, role);
   const Vec3 pointed = ray.At(hit ? std::min(hit->distance, kFarAway) : kFarAway);
 
-  Drive drive{.jump = held(Action::kJump) > 0.5, .limp = held(Action::kLimp) > 0.5, .evade = held(Action::kEvade) > 0.5, .roll = held(Action::kRoll) > 0.5};
+  Drive drive{.jump = held(Action::kJump) > 0.5,
+              .limp = held(Action::kLimp) > 0.5,
+              .evade = held(Action::kEvade) > 0.5,
+              .roll = held(Action::kRoll) > 0.5};
   double forward = held(Action::kForward);
   if (held(Action::kGo) > 0.0) {
     // It turns first, and slows down as it arrives.

@@ -61,7 +61,14 @@ PROOFS = {
     },
     "evasion": {
         case.__name__: Case(case, alone=True, subjects=("human",))
-        for case in (dodges.search, dodges.hardships, dodges.weave, dodges.roll, fairness.knowledge, fairness.assistance)
+        for case in (
+            dodges.search,
+            dodges.hardships,
+            dodges.weave,
+            dodges.roll,
+            fairness.knowledge,
+            fairness.assistance,
+        )
     },
     "duel": {
         case.__name__: Case(case, alone=True, subjects=("human",))

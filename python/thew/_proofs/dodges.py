@@ -69,7 +69,11 @@ def search(_: str, quick: bool) -> Iterator[Figure]:
         hits[budget], falls = [trial.hit for trial in trials], [trial.fell for trial in trials]
         name = f"search with {budget:g} steps a tick" if budget else "the derived dodge"
         yield noted(f"{name}: hit, %", percent(hits[budget])).within(wilson(hits[budget]))
-        fell = below("  falls, %", percent(falls), 3) if budget == _DEFAULT else noted("  falls, %", percent(falls))
+        fell = (
+            below("  falls, %", percent(falls), 3)
+            if budget == _DEFAULT
+            else noted("  falls, %", percent(falls))
+        )
         yield fell.within(wilson(falls))
         cost = sum(trial.seconds for trial in trials) / sum(trial.seconds for trial in unmoved)
         yield noted("  processor time, over that of no response", cost)
@@ -140,7 +144,9 @@ def roll(_: str, quick: bool) -> Iterator[Figure]:
                 events = simulation.run(0.07, rate=1).events
                 hits = [e for e in events if e.kind == "hit" and "ball" in (e.body, e.other)]
                 first = min(hits, key=lambda event: event.time, default=None)
-                stopped[covered].append(bool(first and f"{NAME}/shield" in (first.body, first.other)))
+                stopped[covered].append(
+                    bool(first and f"{NAME}/shield" in (first.body, first.other))
+                )
                 simulation.restore(now)
     yield above("balls whose line the shield is on", len(stopped[True]), 0)
     yield equal("  of those, it stops", sum(stopped[True]), len(stopped[True]))

@@ -14,14 +14,16 @@ from thew._bouts import NAMES, Bout, fight_out, lists
 from thew._falls import PATIENCE, fallen, time_to_rise
 from thew._intents import Evade
 from thew._native import TICKS_PER_SECOND, mujoco
+from thew._presets import Controller
 from thew._proofs.report import Figure, at_least, below, equal, holds, not_run, noted
 from thew._proofs.samples import FIRST_SEED, percent, resampled, spread, wilson
 from thew._threats import NAME, standing
 
 _ROLLED_OUT = 0.5
+_WITS = ("sight_delay", "sight_noise", "motion_noise", "search_budget")
 
 
-def _bout(seed: int, first: str, second: str) -> Bout:
+def _bout(seed: int, first: Controller, second: Controller) -> Bout:
     return fight_out(lists(seed, first, second))
 
 
@@ -30,16 +32,24 @@ def _falls(name: str, bouts: list[Bout]) -> Figure:
     return below(f"{name} with an unforced fall, %", percent(falls), 5).within(wilson(falls))
 
 
-def skill(_: str, quick: bool) -> Iterator[Figure]:
-    seeds = range(FIRST_SEED, FIRST_SEED + (6 if quick else 100))
-    sides = [("skilled", "novice"), ("novice", "skilled")]
+def _match(seeds: range, weaker: Controller) -> tuple[list[Bout], list[bool]]:
+    """They take turns at being the first. The list says which bouts `skilled` won."""
+    sides = [(Controller(), weaker), (weaker, Controller())]
     bouts = spread(_bout, [(seed, *sides[seed % 2]) for seed in seeds])
-    wins = [bout.winner == NAMES[seed % 2] for seed, bout in zip(seeds, bouts, strict=True)]
+    return bouts, [bout.winner == NAMES[seed % 2] for seed, bout in zip(seeds, bouts, strict=True)]
+
+
+def skill(_: str, quick: bool) -> Iterator[Figure]:
+    seeds, novice = range(FIRST_SEED, FIRST_SEED + (6 if quick else 100)), Controller("novice")
+    bouts, wins = _match(seeds, novice)
     yield at_least("skilled beats novice, %", percent(wins), 80).within(wilson(wins))
     yield noted("  undecided after 30 s, %", percent([bout.winner is None for bout in bouts]))
     yield _falls("  bouts", bouts)
+    wins = _match(seeds, Controller(**{name: getattr(novice, name) for name in _WITS}))[1]
+    name = "one with only a novice's sight and search, %"
+    yield noted(name, percent(wins)).within(wilson(wins))
 
-    bouts = spread(_bout, [(seed, "skilled", "skilled") for seed in seeds])
+    bouts = spread(_bout, [(seed, Controller(), Controller()) for seed in seeds])
     firsts = [bout.winner == NAMES[0] for bout in bouts if bout.winner]
     low, high = wilson(firsts)
     name = "skilled against skilled: the first wins, % of decided"
@@ -61,7 +71,9 @@ def rising(_: str, quick: bool) -> Iterator[Figure]:
     stood = [each <= PATIENCE for each in taken]
     yield at_least("random falls: stands within 8 s, %", percent(stood), 90).within(wilson(stood))
     yield noted("  median time, s", float(np.median(taken)))
-    for build, weapon in () if quick else (("angel", None), ("demon", None), ("human", "longsword")):
+    for build, weapon in (
+        () if quick else (("angel", None), ("demon", None), ("human", "longsword"))
+    ):
         stood = [each <= PATIENCE for each in times(20, build, weapon)]
         yield noted(f"  {weapon or build}, %", percent(stood)).within(wilson(stood))
 
@@ -130,6 +142,8 @@ def determinism(_: str, quick: bool) -> Iterator[Figure]:
     yield equal("duels whose choices differ on two threads", differing(2), 0)
     with ExitStack() as stack:
         for _core in range(os.cpu_count() or 1):
-            spinner = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            spinner = stack.enter_context(
+                subprocess.Popen([sys.executable, "-c", "while True: pass"])
+            )
             stack.callback(spinner.kill)
         yield equal("  on three threads of a busy machine", differing(3), 0)

@@ -40,11 +40,16 @@ def knowledge(_: str, quick: bool) -> Iterator[Figure]:
     for name, bearing, screened in (("from behind", math.pi, False), ("behind a wall", 0, True)):
         alone = _experience(None, 0, screened)
         others = [_experience(bearing, seed, screened) for seed in thrusts_and_missiles]
-        yield equal(f"threats {name} that change a percept", sum(o[0] != alone[0] for o in others), 0)
+        yield equal(
+            f"threats {name} that change a percept", sum(o[0] != alone[0] for o in others), 0
+        )
         yield equal("  or an excitation", sum(other[1] != alone[1] for other in others), 0)
     alone = _experience(None, 0, False)
     seen = [_experience(0, seed, False) for seed in thrusts_and_missiles]
-    yield holds("each of them changes both if it is in view", all(o[0] != alone[0] and o[1] != alone[1] for o in seen))
+    yield holds(
+        "each of them changes both if it is in view",
+        all(o[0] != alone[0] and o[1] != alone[1] for o in seen),
+    )
 
 
 def _exchange(assist: Assist | None, replayed: list[Array] | None) -> tuple[str, list[Array]]:

@@ -60,7 +60,10 @@ def intents_of(held: dict[str, Any]) -> list[Intent]:
     }
     flags = {"jump": Jump(), "limp": Limp(), "press": Press(), "guard": Guard(held["line"])}
     forward, left, _ = (0, 0, 0) if held["move"] is None else held["move"]
-    flags |= {"evade": Evade(), "roll": Roll(math.atan2(left, forward) if forward or left else None)}
+    flags |= {
+        "evade": Evade(),
+        "roll": Roll(math.atan2(left, forward) if forward or left else None),
+    }
     intents: list[Intent] = [intent for key, intent in flags.items() if held[key]]
     return intents + [make(held[key]) for key, make in makers.items() if held[key] is not None]
 
