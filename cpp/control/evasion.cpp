@@ -120,7 +120,8 @@ void PlanEvasion(const Context& context, double heading, Evasion& evasion, Inten
                .asked = evade->direction,
                .due = gains.evade_time,
                .left = gains.evade_time + gains.evade_linger};
-    evasion.dodge.dart = gains.evade_asked_speed * way.head<2>();
+    // Legs that are bent for a duck have less to step with.
+    evasion.dodge.dart = gains.evade_asked_speed * (1.0 + 0.5 * way.z()) * way.head<2>();
   }
   evasion.urge =
       evasion.left > 0.0 ? 1.0 : std::max(evasion.urge - context.dt / gains.evade_fade, 0.0);

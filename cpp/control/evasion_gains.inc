@@ -15,7 +15,7 @@ THEW_GAIN(reading_time, 0.22, "s", 0.1, 0.5, "How long that cut is expected to t
 THEW_GAIN(evade_margin, 0.177, "m", 0.0, 0.3, "How near a threat has to be expected to come.")
 THEW_GAIN(evade_horizon, 0.8, "s", 0.2, 0.9, "How soon.")
 THEW_GAIN(evade_time, 0.4, "s", 0.1, 1.0, "For how long a dodge with a given direction is driven.")
-THEW_GAIN(evade_asked_speed, 0.9, "m/s", 0.0, 2.0, "Its speed.")
+THEW_GAIN(evade_asked_speed, 0.85, "m/s", 0.0, 2.0, "Its speed.")
 THEW_GAIN(evade_linger, 0.13, "s", 0.02, 0.5, "For how long a dodge is held after its threat is due.")
 THEW_GAIN(evade_coast, 0.0267, "s", 0.0, 0.3, "How long before then the feet stop driving.")
 THEW_GAIN(evade_fade, 0.356, "s", 0.1, 1.5, "The time in which it then goes back to its posture.")

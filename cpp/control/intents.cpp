@@ -13,6 +13,13 @@ bool Intents::Names(int id) const {
          (fight && fight->opponent == id);
 }
 
+void Intents::Forget(int id) {
+  for (std::optional<Target>* target : {&face, &look, &reach.front(), &reach.back()}) {
+    if (*target && (*target)->character == id) target->reset();
+  }
+  if (fight && fight->opponent == id) fight.reset();
+}
+
 void Intents::FillFrom(const Intents& others) {
   if (!face && move.turn == 0.0) face = others.face;
   if (move.forward == 0.0) move.forward = others.move.forward;

@@ -154,6 +154,8 @@ struct Intents {
 
   /// Whether any of them has this character or prop as its target.
   [[nodiscard]] bool Names(int id) const;
+  /// Releases the standing ones that have it as their target. An act ends with an event instead.
+  void Forget(int id);
   /// Takes from `others` each standing intent of a kind that it does not hold.
   void FillFrom(const Intents& others);
 

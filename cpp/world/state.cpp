@@ -68,6 +68,8 @@ void WorldState::Forget(int id) {
                 [&](const Presence& each) { return each.trigger == id || each.visitor == id; });
   for (CharacterState& character : characters) {
     character.sight.Forget(id);
+    character.intents.Forget(id);
+    if (character.delegated) character.delegated->Forget(id);
     Exchange& exchange = character.exchange;
     if (exchange.block && involves(*exchange.block)) exchange.block.reset();
     if (exchange.pass && involves(*exchange.pass)) exchange.pass.reset();
