@@ -153,7 +153,7 @@ THEW_GAIN(press_judging, 1.5, "s", 0.1, 3.0, "Lag with which it judges how far i
 THEW_GAIN(press_advance, 0.08, "m", 0.01, 0.1, "How far it goes out before the feet follow.")
 THEW_GAIN(press_retreat, 0.05, "m", 0.02, 0.2, "How far it comes in before the feet give ground.")
 THEW_GAIN(press_roll, 1.11, "rad", 0.2, 1.2, "How far the blade lies over to the free side.")
-THEW_GAIN(press_lag, 1.6, "rad", 1.0, 2.0, "The blade's angle from the line of the push.")
+THEW_GAIN(press_lag, 1.4, "rad", 1.0, 2.0, "The blade's angle from the line of the push.")
 THEW_GAIN(press_strong, 0.22, "m", 0.1, 0.4, "How far from the hand the blades are meant to cross.")
 THEW_GAIN(press_level, 0.205, "m", -0.4, 0.3, "How far above the middle of the two chests.")
 THEW_GAIN(press_lean, 0.1, "rad", -0.2, 0.5, "The chest's lean.")

@@ -11,7 +11,7 @@
 namespace thew {
 namespace {
 
-constexpr double kTooLate = 0.08;  ///< s before a threat, after which no change of mind can tell.
+constexpr double kTooLate = 0.03;  ///< s before a threat, after which no change of mind can tell.
 
 int TicksIn(double seconds) { return static_cast<int>(std::ceil(seconds / kTick)); }
 
@@ -95,15 +95,17 @@ void Search::Begin(World& world, int index) {
                   .ticks = std::min(TicksIn(evasion.due + gains.search_beyond), kLongest)};
   Choice& choice = pending.choice;
   const int patience = TicksIn(gains.search_patience);
+  // With little time left, it confirms fewer.
+  const int wait = std::min(patience, static_cast<int>((evasion.due - kTooLate) / kTick));
   choice.count =
-      std::min(static_cast<int>((budget * patience - kSketchSteps) / pending.ticks), Choice::kMost);
+      std::min(static_cast<int>((budget * wait - kSketchSteps) / pending.ticks), Choice::kMost);
   pending.delay = std::clamp(
       static_cast<int>(std::ceil((choice.count * pending.ticks + kSketchSteps) / budget)), 1,
       kLongest);
 
   std::array<Dodge, Choice::kMost> screened;
   Screen(percept, world.BodyOf(index), gains, state.memory, now, screened);
-  const bool confirms = choice.count > 1 && evasion.due > kTooLate + pending.delay * kTick;
+  const bool confirms = choice.count > 1;
   // The reduced model's best is better than the derived dodge, but not than one that is confirmed.
   const Dodge former = evasion.dodge;
   const bool first = !evasion.refined;

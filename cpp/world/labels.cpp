@@ -33,6 +33,7 @@ constexpr double kLongestTakeOff = 0.2;  ///< s after which a jump has failed to
 constexpr double kHardLanding = 1.8;     ///< m/s downward.
 constexpr double kLongFlight = 0.28;     ///< s. Longer than that of a running step.
 
+constexpr double kCoasting = 0.3;  ///< s for which the travel of a dodge goes on after it.
 constexpr double kClearMovement =
     0.07;  ///< Of the stature: the least that gives an evasion a name.
 
@@ -158,7 +159,7 @@ void ReadEvasion(const Evidence& evidence, Labels& labels, Chronicle& chronicle)
   const Labels::Evading start = *std::exchange(labels.evading, std::nullopt);
   const Quat back = Turn(-start.heading, Vec3::UnitZ());
   const Vec3 moved = back * (head - start.head);
-  const Vec3 shifted = back * (model.com() - start.com);
+  const Vec3 shifted = back * (model.com() + kCoasting * model.com_velocity() - start.com);
   const double far = kClearMovement * evidence.body.height;
   const bool aside = std::abs(moved.y()) > far;
   Name name = Name::kFlinch;

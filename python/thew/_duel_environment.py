@@ -50,7 +50,7 @@ def _seen(percept: Percept) -> Any:
 class DuelEnv(ParallelEnv):  # type: ignore[misc]
     """Two equal bodies, "ada" and "bob". The first hit that injures wins.
 
-    `ai` names one of them who is no agent, and fights by `Fight` with the controller `ai_controller`.
+    `ai` names one of them who is no agent, and fights by `Fight` under `ai_controller`.
     """
 
     metadata: ClassVar[Json] = {"name": "thew_duel_v0", "render_modes": []}

@@ -85,7 +85,7 @@ class Percept(SelfModel):
         return [prop.name for who, prop in self._outlook.props if who in self._seen[:, 0]]
 
     def see(self, target: str) -> Array:
-        """Where a segment such as "bob/head", or a prop, is believed to be. "bob" means the chest."""
+        """Where a segment such as "bob/head", or a prop, is believed to be. "bob" is the chest."""
         row = self._row(target)
         return self.position(target.partition("/")[2] or "spine_upper") if row is None else row[2:5]
 
@@ -118,12 +118,11 @@ class Percept(SelfModel):
         }
         owners |= {prop.name: (who, prop.rigid.bodies) for who, prop in self._outlook.props}
         who, parts = owners[name]
-        rows = {int(row[1]): row for row in self._seen if row[0] == who}
+        rows: dict[int, Array] = {int(row[1]): row for row in self._seen if row[0] == who}
         if not slash and name in props:
             return rows[min(rows)]
         known = {parts[link]: row for link, row in rows.items() if parts}
-        found: Array = known[choose(part if slash else "spine_upper", known, "segment")]
-        return found
+        return known[choose(part if slash else "spine_upper", known, "segment")]
 
     def _equipment(self, name: str, channel: str) -> Array:
         if channel != "position":

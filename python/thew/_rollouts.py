@@ -24,7 +24,7 @@ def _layout(body: core.Body) -> dict[str, tuple[slice, list[int]]]:
 
 
 def frame_size(member: Member) -> int:
-    return max(part.stop for part, _ in _layout(member.entrance.build._body()).values())
+    return max(int(part.stop) for part, _ in _layout(member.entrance.build._body()).values())
 
 
 class Rollouts(Channels):
@@ -69,9 +69,9 @@ class Rollouts(Channels):
     @property
     def scores(self) -> Array:
         """The sum of the terms, each times the character's gain `score_` and its name."""
-        return np.sum(
-            [self._weights[term] * values for term, values in self._terms.items()], axis=0
-        )  # type: ignore[no-any-return]
+        weighted = [self._weights[term] * values for term, values in self._terms.items()]
+        total: Array = np.sum(weighted, axis=0)
+        return total
 
     @property
     def fallen(self) -> NDArray[np.bool_]:

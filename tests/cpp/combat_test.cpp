@@ -69,8 +69,7 @@ TEST(Combat, AnyTickContinuesBitForBitFromItsFlatState) {
   for (int round = 0; round < 70; ++round) {
     if (round == 50) world.SetIntents(0, {.drop = {false, true}, .press = Press{}});
     if (round == 60) world.SetIntents(0, {.drop = {true, false}});
-    other.Restore(world.scene().characters, original.Save(), true,
-                  world.scene().props);
+    other.Restore(world.scene().characters, original.Save(), true, world.scene().props);
     original.Advance(11);
     other.Advance(11);
     ASSERT_EQ(hash(other.world()), hash(world)) << "round " << round;

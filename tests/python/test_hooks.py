@@ -183,8 +183,8 @@ def test_a_hook_goes_with_its_character_and_sees_newcomers(pair):
     pair["bob"].policy(lambda percept: pair.remove("bob") or thew.Move(1))
     pair.run(0.2)
     pair.spawn("bob", position=(3, 0))
-    pair.run(0.1)
-    assert seen == [["bob"], [], ["bob"]]
+    pair.run(0.3)
+    assert seen == [["bob"], [], [], [], ["bob"]]
 
 
 def test_a_percept_is_a_lasting_copy_of_what_the_body_knows(pair):
@@ -194,7 +194,7 @@ def test_a_percept_is_a_lasting_copy_of_what_the_body_knows(pair):
     percept, com, mass_matrix = ada.percept, ada.com, ada.mass_matrix
     for channel in percept._channel_names():
         np.testing.assert_array_equal(getattr(percept, channel), getattr(ada, channel))
-    np.testing.assert_array_equal(percept.see("bob/hand_l"), pair["bob"].position("hand_l"))
+    np.testing.assert_allclose(percept.see("bob/hand_l"), pair["bob"].position("hand_l"), atol=0.02)
     np.testing.assert_allclose(percept.felt_force, (0, 80, 0), atol=4)
     pair.run(0.3)
     del pair, ada

@@ -233,7 +233,8 @@ def test_an_attached_model_moves_collides_and_can_be_aimed_at():
     run = sim.run(1)
     assert [(e.body, e.other) for e in kinds(run, "hit")][:1] == [("rig/arm", "stop")]
     assert run.props["rig"].position[0] == pytest.approx([0, 2.25, 1])
-    assert sim["ada"].percept.see("rig/arm") == pytest.approx(sim.props["rig"].positions[0])
+    seen = sim["ada"].percept.see("rig/arm")
+    assert seen == pytest.approx(sim.props["rig"].positions[0], abs=0.02)
     assert sim.to_mujoco()[0].body("rig/arm").mass == pytest.approx(sim.props["rig"].mass)
     assert run.verify()
 

@@ -120,7 +120,12 @@ def speed(_: str, quick: bool) -> Iterator[Figure]:
     yield noted("  in the slowest bout", min(np.divide(simulated, real)))
     controlled, bare = _rollout_times()
     yield at_least("rollouts with the controller, over mujoco.rollout", bare / controlled, 0.6)
-    yield noted("  ticks a second", 32 * _ROLLED_OUT * TICKS_PER_SECOND / controlled)
+    yield noted("  ms for 32 of 0.5 s, with the controller", 1000 * controlled)
+    yield noted("  and limp", 1000 * bare)
+    simulation = standing()
+    simulation[NAME].intend(Evade("left"))
+    controlled, bare, _divergence = simulation._stage.native.measure_cost(TICKS_PER_SECOND // 2, 21)
+    yield noted("  one dodge, over mj_step replaying its torques", bare / controlled)
 
 
 def choices(seed: int, threads: int, duration: float) -> tuple[str, bytes, bool]:
