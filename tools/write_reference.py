@@ -81,6 +81,7 @@ def page() -> str:
         fields("Surface", "surface"),
         fields("Material", "material"),
         fields("Weapon", "weapon"),
+        fields("Armour", "armour"),
         table(
             "Weapon presets",
             "The balance is from the first hand.",

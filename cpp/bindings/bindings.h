@@ -18,6 +18,7 @@ using Fields = std::map<std::string, double>;
 
 void BindPhysics(py::module_& module);
 void BindBody(py::module_& module);
+void BindArmour(py::module_& module);
 void BindControl(py::module_& module);
 void BindWorld(py::module_& module);
 void BindSim(py::module_& module);

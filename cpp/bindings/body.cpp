@@ -47,6 +47,7 @@ void BindBody(py::module_& module) {
       .def_property_readonly("joint_names",
                              [](const Body& b) { return Each(b.skeleton.axes, &Axis::name); })
       .def_property_readonly("muscle_count", &Body::muscle_count)
+      .def_readonly("mass", &Body::mass)
       .def_readonly("muscle_names", &Body::muscle_names)
       .def_property_readonly("heel_and_tip", &HeelAndTip)
       .def_property_readonly("joints",

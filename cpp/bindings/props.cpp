@@ -95,7 +95,7 @@ py::list Raycast(Simulation& simulation, const Vec3& origin, const Vec3& directi
   py::list hits;
   for (const RayHit& hit : simulation.world().engine().Raycast(origin, direction, reach)) {
     hits.append(
-        py::make_tuple(Named(simulation.world().scene(), hit.link), hit.distance, hit.normal));
+        py::make_tuple(Named(simulation.world().scene(), hit.link), hit.distance, hit.normal, hit.plate));
   }
   return hits;
 }

@@ -87,8 +87,8 @@ py::list Listed(std::span<const Event> events) {
       {"step",     "fall",   "push",           "stagger", "knockback", "slip", "jump",
        "landing",  "injury", "swing",          "thrust",  "throw",     "grab", "drop",
        "disarm",   "parry",  "guard_collapse", "bind",    "near_miss", "hit",  "lapse",
-       "knockout", "break",  "enter",          "leave",   "evade"});
-  static_assert(kKinds.size() == static_cast<std::size_t>(Event::Kind::kEvade) + 1);
+       "knockout", "break",  "enter",          "leave",   "evade", "damage"});
+  static_assert(kKinds.size() == static_cast<std::size_t>(Event::Kind::kDamage) + 1);
   const auto party = [](const Party& p) { return py::make_tuple(p.id, p.link, p.part); };
   py::list listed;
   for (const Event& event : events) {
@@ -143,6 +143,7 @@ void BindSim(py::module_& module) {
   type.def(py::init(&Create))
       .def("add", Method(Add))
       .def("remove", Method(+[](Simulation& s, const std::vector<int>& ids) { s.Remove(ids); }))
+      .def("redress", Method(+[](Simulation& s, int id, std::shared_ptr<Body> body) { s.Redress(id, std::move(body)); }))
       .def("advance", Method(Advance))
       .def("tick", Method(+[](Simulation& s) { return s.world().state().tick; }))
       .def("save", Method(Save))

@@ -38,7 +38,7 @@ class Assembler {
       : build_(build), sizes_(build), masses_(build, sizes_), shapes_(build, sizes_) {}
 
   Body Assemble() && {
-    body_.mass = build_.mass;
+    body_.mass = body_.bare_mass = build_.mass;
     body_.height = build_.height;
     body_.hip_height = sizes_.ankle_height + sizes_.shin + sizes_.thigh;
     body_.hip_width = 2.0 * sizes_.half_hip_width;

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "body/attire.h"
 #include "body/build.h"
 #include "body/muscle.h"
 #include "physics/model.h"
@@ -79,12 +81,19 @@ struct Body {
   std::array<Leg, 2> legs;
   std::array<Arm, 2> arms;
 
-  double mass = 0.0;        ///< kg.
+  std::shared_ptr<const Attire> attire;  ///< Null if it wears no armour.
+
+  double mass = 0.0;        ///< With its armour, kg.
+  double bare_mass = 0.0;
   double height = 0.0;      ///< m.
   double hip_height = 0.0;  ///< With straight legs, m.
   double hip_width = 0.0;   ///< Between the hip joints, m.
 
   [[nodiscard]] int muscle_count() const { return static_cast<int>(muscles.size()); }
+  [[nodiscard]] int plate_count() const { return attire ? attire->harness.plate_count() : 0; }
+  /// How far a link's plates stand off from it, m.
+  [[nodiscard]] double BulkOf(int link) const { return attire ? attire->bulks[link] : 0.0; }
+  [[nodiscard]] bool IsMailed(int link) const { return attire && attire->mail_areas[link] > 0.0; }
   /// Its weight on Earth, N: the unit of force in the solve and the audit.
   [[nodiscard]] double weight() const { return mass * kEarthGravity; }
 };

@@ -40,8 +40,15 @@ Dynamics::Dynamics(const Skeleton& skeleton)
       last = static_cast<int>(dof_parents_.size()) - 1;
     }
     last_dofs_.push_back(last);
-    unladen_mass_ += link.mass;
   }
+  SetBurdens(skeleton.burdens);
+}
+
+void Dynamics::SetBurdens(std::vector<Mass> burdens) {
+  burdens_ = std::move(burdens);
+  unladen_mass_ = 0.0;
+  for (const Link& link : skeleton_->links) unladen_mass_ += link.mass;
+  for (const Mass& burden : burdens_) unladen_mass_ += burden.mass;
   mass_ = unladen_mass_;
 }
 
@@ -64,6 +71,7 @@ void Dynamics::Move(const Motion& motion) {
     inertia.rotational = state.rotation * link.inertia.asDiagonal() * state.rotation.transpose() -
                          inertia.moment * arm.transpose();
     inertia.rotational.diagonal().array() += inertia.moment.dot(arm);
+    if (!burdens_.empty()) inertia += InertiaOf(i, burdens_[i]);
     state.momentum = inertia.Times(state.twist);
     moment += inertia.moment;
     momentum += state.momentum;
@@ -73,17 +81,20 @@ void Dynamics::Move(const Motion& motion) {
   momentum_ = Shifted(momentum, moment / mass_);
 }
 
+Dynamics::Inertia Dynamics::InertiaOf(int link, const Mass& mass) const {
+  const Vec3 arm = PointOn(link, mass.com) - origin_;
+  Inertia inertia{.mass = mass.mass, .moment = mass.mass * arm};
+  inertia.rotational = Rotation(link) * mass.inertia * Rotation(link).transpose() -
+                       inertia.moment * arm.transpose();
+  inertia.rotational.diagonal().array() += inertia.moment.dot(arm);
+  return inertia;
+}
+
 void Dynamics::Carry(const Load& load) {
   LinkState& link = links_[load.link];
   const Vec3 centre = PointOn(load.link, load.com);
-  const Vec3 arm = centre - origin_;
-  Inertia added{.mass = load.mass, .moment = load.mass * arm};
-  added.rotational =
-      link.rotation * load.inertia * link.rotation.transpose() - added.moment * arm.transpose();
-  added.rotational.diagonal().array() += added.moment.dot(arm);
-  link.inertia.mass += added.mass;
-  link.inertia.moment += added.moment;
-  link.inertia.rotational += added.rotational;
+  const Inertia added = InertiaOf(load.link, {load.mass, load.com, load.inertia});
+  link.inertia += added;
   const Vec6 momentum = added.Times(link.twist);
   link.momentum += momentum;
 
@@ -143,9 +154,7 @@ void Dynamics::Weigh(double gravity) {
   for (int i = skeleton_->link_count() - 1; i > 0; --i) {
     const LinkState& link = links_[i];
     LinkState& parent = links_[skeleton_->links[i].parent];
-    parent.subtree_inertia.mass += link.subtree_inertia.mass;
-    parent.subtree_inertia.moment += link.subtree_inertia.moment;
-    parent.subtree_inertia.rotational += link.subtree_inertia.rotational;
+    parent.subtree_inertia += link.subtree_inertia;
     parent.subtree_bias += link.subtree_bias;
   }
   for (int i = 0; i < skeleton_->dof_count(); ++i) {

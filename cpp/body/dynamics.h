@@ -23,6 +23,8 @@ class Dynamics {
   /// `skeleton` must outlive this.
   explicit Dynamics(const Skeleton& skeleton);
 
+  /// Replaces the skeleton's `burdens`, from the next `Move`.
+  void SetBurdens(std::vector<Mass> burdens);
   /// Poses, velocities and momentum.
   void Move(const Motion& motion);
   /// Counts a load as part of the body, until the next `Move`.
@@ -78,6 +80,12 @@ class Dynamics {
     Mat3 rotational = Mat3::Zero();
 
     [[nodiscard]] Vec6 Times(const Vec6& twist) const;
+    Inertia& operator+=(const Inertia& other) {
+      mass += other.mass;
+      moment += other.moment;
+      rotational += other.rotational;
+      return *this;
+    }
   };
   struct LinkState {
     Mat3 rotation = Mat3::Identity();
@@ -91,10 +99,12 @@ class Dynamics {
     Vec6 subtree_bias = Vec6::Zero();
   };
 
+  [[nodiscard]] Inertia InertiaOf(int link, const Mass& mass) const;
   void MoveRoot(const Motion& motion);
   void MoveLink(int index, const Motion& motion);
 
   const Skeleton* skeleton_;
+  std::vector<Mass> burdens_;
   std::vector<LinkState> links_;
   std::vector<Vec6> twists_;
   std::vector<int> last_dofs_;

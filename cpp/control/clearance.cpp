@@ -35,7 +35,8 @@ void KeepApart(const Context& context, int link, const Segment& own, int other,
   if (distance < 1e-6) return;
   const Vec3 away = (here - there) / distance;
   const double parting = away.dot(model.Velocity(link, here) - model.Velocity(other, there));
-  const double room = distance - own.radius - theirs.radius - braking.margin;
+  const double bulk = context.body.BulkOf(link) + context.body.BulkOf(other);
+  const double room = distance - own.radius - theirs.radius - braking.margin - bulk;
   Add({.link = link,
        .axis = away,
        .point = here,

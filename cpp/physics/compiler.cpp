@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "physics/errors.h"
+#include "physics/harness_mjcf.h"
 #include "physics/mjcf.h"
 #include "physics/prop_mjcf.h"
 
@@ -15,8 +16,31 @@ namespace {
   throw SimulationError(Text("MuJoCo refused the model: ", cause));
 }
 
-void Attach(const Model::Prop& prop, mjSpec& whole) {
+/// Does by name what MuJoCo's filter of parents would have done.
+void ExcludeParents(mjSpec& spec) {
+  const ModelPointer model = Compile(spec);
+  std::vector<std::string> names(model->nbody);
+  for (mjsElement* each = mjs_firstElement(&spec, mjOBJ_BODY); each != nullptr;
+       each = mjs_nextElement(&spec, each)) {
+    const int id = mjs_getId(each);
+    const char* name = mj_id2name(model.get(), mjOBJ_BODY, id);
+    names[id] = name != nullptr ? name : InnerName("body", id);
+    if (name == nullptr) mjs_setName(each, names[id].c_str());
+  }
+  for (int child = 1; child < model->nbody; ++child) {
+    const int above = model->body_weldid[model->body_parentid[model->body_weldid[child]]];
+    for (int other = 1; above != 0 && other < model->nbody; ++other) {
+      if (model->body_weldid[other] != above) continue;
+      const mjsExclude* exclude = mjs_addExclude(&spec);
+      mjs_setString(exclude->bodyname1, names[other].c_str());
+      mjs_setString(exclude->bodyname2, names[child].c_str());
+    }
+  }
+}
+
+void Attach(const Model::Prop& prop, bool among_plates, mjSpec& whole) {
   const SpecPointer part = Parse(prop.rigid->mjcf);
+  if (among_plates) ExcludeParents(*part);
   // Its bodies are in the layer "props", and its world's geoms are terrain.
   const mjsBody* ground = mjs_findBody(part.get(), "world");
   for (mjsElement* each = mjs_firstElement(part.get(), mjOBJ_GEOM); each != nullptr;
@@ -70,7 +94,7 @@ ModelPointer Compile(const Model& model, std::string& mjcf) {
   bool attached = false;
   for (const Model::Prop& prop : model.props) {
     if (prop.rigid->mobility != Rigid::Mobility::kAttached) continue;
-    Attach(prop, *spec);
+    Attach(prop, HasPlates(model), *spec);
     attached = true;
   }
   ModelPointer compiled = Compile(*spec);

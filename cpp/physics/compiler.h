@@ -31,6 +31,13 @@ inline Eigen::Map<const RowMat3> Mat3At(const double* array, std::ptrdiff_t inde
   return Eigen::Map<const RowMat3>(array + 9 * index);
 }
 
+/// A view of these elements of an array.
+inline auto Gathered(const double* array, const std::vector<int>& indices) {
+  return Eigen::VectorXi::Map(indices.data(), std::ssize(indices)).unaryExpr([array](int index) {
+    return array[index];
+  });
+}
+
 inline Vec3 SpinOf(const mjData& data, std::ptrdiff_t body) { return Vec3At(data.cvel, 2 * body); }
 
 /// Of the point of a body that is now at a world position.

@@ -46,32 +46,7 @@ Engine::Engine(const Model& model)
   }
   data_.reset(mj_makeData(model_.get()));
 
-  // MuJoCo numbers bodies, joints and motors in the order in which they were written.
-  Span next;
-  next.first_body = 1;
-  link_of_body_.emplace_back();
-  for (const Model::Tree& source : model.trees) {
-    const Skeleton& skeleton = *source.skeleton;
-    next.name = source.name;
-    next.position_count = skeleton.position_count;
-    next.signs.setOnes(skeleton.dof_count());
-    for (int i = 0; i < skeleton.link_count(); ++i) {
-      link_of_body_.push_back({.tree = static_cast<int>(trees_.size()), .link = i});
-      const Link& link = skeleton.links[i];
-      for (int k = 0; link.ball && k < 3; ++k) {
-        const Axis& axis = skeleton.axes[link.first_axis + k];
-        const int dof = kRootDofs + link.first_axis + k;
-        next.signs[dof] = axis.direction[k];
-        model_->dof_damping[next.first_dof + dof] = axis.damping;
-      }
-    }
-    trees_.push_back(next);
-    next.first_body += skeleton.link_count();
-    next.first_position += skeleton.position_count;
-    next.first_dof += skeleton.dof_count();
-    next.first_motor += skeleton.axis_count();
-  }
-  link_of_body_.resize(model_->nbody);
+  Span next = IndexTrees(model);
   for (const IndexedSolid& each : model.terrain->solids()) {
     if (each.solid().route.moves()) routes_.push_back(each.solid().route);
   }
@@ -93,11 +68,14 @@ void Engine::Load(std::span<const Motion* const> motions, std::int64_t step) {
   for (std::size_t i = 0; i < motions.size(); ++i) {
     const Span& span = i < trees_.size() ? trees_[i] : props_[i - trees_.size()];
     const Motion& motion = *motions[i];
-    Vector::Map(data_->qpos + span.first_position, span.position_count) = motion.position;
-    Vector::Map(data_->qvel + span.first_dof, span.signs.size()) =
-        motion.velocity.cwiseProduct(span.signs);
-    Vector::Map(data_->qacc_warmstart + span.first_dof, span.signs.size()) = motion.warm_start;
+    for (int k = 0; k < std::ssize(span.positions); ++k)
+      data_->qpos[span.positions[k]] = motion.position[k];
+    for (int k = 0; k < std::ssize(span.dofs); ++k) {
+      data_->qvel[span.dofs[k]] = motion.velocity[k] * span.signs[k];
+      data_->qacc_warmstart[span.dofs[k]] = motion.warm_start[k];
+    }
   }
+  for (const Suit& suit : suits_) LoadSuit(suit);
   CheckMotion();
   Run(mj_step1);
   stale_ = false;
@@ -105,15 +83,14 @@ void Engine::Load(std::span<const Motion* const> motions, std::int64_t step) {
 }
 
 void Engine::Read(const Span& span, Motion& motion) const {
-  const Eigen::Index dofs = span.signs.size();
-  motion.position = Vector::Map(data_->qpos + span.first_position, span.position_count);
-  motion.velocity = Vector::Map(data_->qvel + span.first_dof, dofs).cwiseProduct(span.signs);
-  motion.warm_start = Vector::Map(data_->qacc_warmstart + span.first_dof, dofs);
+  motion.position = Gathered(data_->qpos, span.positions);
+  motion.velocity = Gathered(data_->qvel, span.dofs).cwiseProduct(span.signs);
+  motion.warm_start = Gathered(data_->qacc_warmstart, span.dofs);
 }
 
 int Engine::BodyOf(const LinkId& id) const {
   if (id.is_ground()) return 0;
-  return (id.prop >= 0 ? props_[id.prop] : trees_[id.tree]).first_body + id.link;
+  return (id.prop >= 0 ? props_[id.prop] : trees_[id.tree]).bodies[id.link];
 }
 
 void Engine::SetTorques(int tree, const Vector& torques) {
@@ -201,10 +178,9 @@ Vec6 Engine::AirWrench(int tree) const {
 
 void Engine::AddReaction(int tree, double share, Vector& sum) const {
   const Span& t = trees_[tree];
-  sum +=
-      share * Vector::Map(data_->qfrc_constraint + t.first_dof, sum.size()).cwiseProduct(t.signs);
+  sum += share * Gathered(data_->qfrc_constraint, t.dofs).cwiseProduct(t.signs);
   if (props_.empty()) return;
-  sum -= share * hold_forces_.segment(t.first_dof, sum.size()).cwiseProduct(t.signs);
+  sum -= share * Gathered(hold_forces_.data(), t.dofs).cwiseProduct(t.signs);
 }
 
 std::string Engine::SaveModel() const {
@@ -251,13 +227,15 @@ void Engine::MoveScenery(double into_step) {
 // Collision detection must never see a pose that is not finite: it can recurse without end.
 void Engine::CheckMotion() const {
   const auto check = [&](const Span& span, double fastest) {
-    const auto position = Vector::Map(data_->qpos + span.first_position, span.position_count);
-    const auto velocity = Vector::Map(data_->qvel + span.first_dof, span.signs.size());
+    const auto position = Gathered(data_->qpos, span.positions);
+    const auto velocity = Gathered(data_->qvel, span.dofs);
     if (!(velocity.array().abs() < fastest).all()) ThrowBlowUp("velocity", span.name);
     if (!(position.array().abs() < kFurthest).all()) ThrowBlowUp("position", span.name);
   };
   for (const Span& tree : trees_) check(tree, kFastest);
   for (const Span& prop : props_) check(prop, kFastestProp);
+  if (!(Vector::Map(data_->qpos, model_->nq).array().abs() < kFurthest).all())
+    ThrowBlowUp("position", "a plate");
 }
 
 void Engine::CheckWarnings() const {
@@ -302,14 +280,16 @@ void Engine::CollectContacts(bool with_forces) {
     const std::array bodies{model_->geom_bodyid[source.geom[0]],
                             model_->geom_bodyid[source.geom[1]]};
     contacts_.push_back({.sides = {link_of_body_[bodies[0]], link_of_body_[bodies[1]]},
+                         .plates = {plate_of_body_[bodies[0]], plate_of_body_[bodies[1]]},
                          .point = Vec3(source.pos),
                          .force = Mat3At(source.frame, 0).transpose() * local.head<3>(),
                          .couple = Mat3At(source.frame, 0).transpose() * local.tail<3>(),
                          .normal = Vec3(source.frame),
                          .depth = -source.dist});
     Contact& contact = contacts_.back();
-    for (int side = 0; side < 2 && contact.is_meeting(); ++side) {
+    for (const int side : {0, 1}) {
       contact.shapes[side] = source.geom[side] - model_->body_geomadr[bodies[side]];
+      if (!contact.is_meeting()) continue;
       contact.velocities[side] = VelocityOf(*model_, *data_, bodies[side], contact.point);
     }
   }
@@ -330,7 +310,7 @@ Vec6 Engine::Momentum(const Span& tree) const {
   for (int i = 0; i < kRootDofs; ++i) {
     for (int j = 0; j < kRootDofs; ++j) sum[i] += row(std::max(i, j))[std::min(i, j)] * velocity[j];
   }
-  for (int dof = kRootDofs; dof < tree.signs.size(); ++dof)
+  for (int dof = kRootDofs; dof < tree.dof_count; ++dof)
     sum += velocity[dof] * Vec6::Map(row(dof));
   return RootWrench(tree, sum);
 }

@@ -10,12 +10,13 @@
 #include <vector>
 
 #include "physics/guard.h"
-#include "physics/model.h"
+#include "physics/harness.h"
 #include "physics/sweep.h"
 
 namespace thew {
 
-/// A link of a tree, a body of a prop, or with neither the ground.
+/// A link of a tree with its plates, a body of a prop, or with neither the ground. A plate that has
+/// come off counts as ground.
 struct LinkId {
   static constexpr int kNone = -1;
   int tree = kNone;
@@ -28,7 +29,8 @@ struct LinkId {
 
 struct Contact {
   std::array<LinkId, 2> sides;
-  std::array<int, 2> shapes{};  ///< Which of each side's.
+  std::array<int, 2> shapes{};  ///< Which of each side's, or of its plate's facets.
+  std::array<int, 2> plates{LinkId::kNone, LinkId::kNone};
   Vec3 point = Vec3::Zero();    ///< World frame, m.
   Vec3 force = Vec3::Zero();    ///< On the second side, N. The first takes the opposite.
   Vec3 couple = Vec3::Zero();   ///< Likewise, from resistance to rolling and spinning, N·m.
@@ -59,6 +61,7 @@ struct Hold {
 
 struct RayHit {
   LinkId link;
+  int plate = LinkId::kNone;
   double distance = 0.0;
   Vec3 normal = Vec3::UnitZ();
 };
@@ -75,6 +78,13 @@ class Engine {
   /// @param step How many whole steps have passed, which places the terrain that moves.
   void Load(std::span<const Motion* const> motions, std::int64_t step);
   void ReadMotion(int tree, Motion& motion) const { Read(trees_[tree], motion); }
+  /// The motion of a tree's plates, for the next `Load`. @pre It `Fits`.
+  void SetWear(int tree, const Wear& wear) { suits_[tree].wear = wear; }
+  void ReadWear(int tree, Wear& wear) const;
+  /// Whether it was compiled with these dents and these plates off.
+  [[nodiscard]] bool Fits(int tree, const Wear& wear) const {
+    return wear.HasShapeOf(suits_[tree].wear);
+  }
   void ReadPropMotion(int prop, Motion& motion) const { Read(props_[prop], motion); }
   /// A prop at rest where its description puts it.
   [[nodiscard]] Motion RestMotion(int prop) const;
@@ -112,7 +122,7 @@ class Engine {
   [[nodiscard]] std::vector<RayHit> Raycast(const Vec3& origin, const Vec3& direction,
                                             double reach) const;
   /// The first solid thing on the way from one point to another, `skipped` apart.
-  [[nodiscard]] std::optional<LinkId> FirstBetween(const Vec3& from, const Vec3& to,
+  [[nodiscard]] std::optional<RayHit> FirstBetween(const Vec3& from, const Vec3& to,
                                                    const LinkId& skipped) const;
   [[nodiscard]] std::vector<LinkId> OverlapSphere(const Vec3& centre, double radius) const;
 
@@ -154,11 +164,20 @@ class Engine {
     int first_position = 0;
     int first_dof = 0;
     int first_motor = 0;
-    int position_count = 0;
+    int dof_count = 0;  ///< With those of its plates, which lie among its own.
+    // MuJoCo's number for each of its own.
+    std::vector<int> bodies;
+    std::vector<int> positions;
+    std::vector<int> dofs;
     Vector signs;  ///< For each dof, -1 where our axis opposes MuJoCo's.
     Vec6 error = Vec6::Zero();
     Vec6 held = Vec6::Zero();
     Mat3 inertia = Mat3::Zero();  ///< Of a prop that is free to tumble.
+  };
+  struct Suit {
+    Wear wear;
+    std::vector<int> rivets;  ///< MuJoCo's joint for each, or -1.
+    std::vector<int> loose;   ///< Likewise.
   };
   struct HandSlot {
     int weld = -1;  ///< Its pin is the next equality. A model with nothing to hold has neither.
@@ -178,6 +197,10 @@ class Engine {
     [[nodiscard]] int equality_count() const { return tie.kind == Tie::Kind::kHinge ? 2 : 1; }
   };
 
+  /// @returns where the next thing begins.
+  Span IndexTrees(const Model& model);
+  void IndexPlates(const Model::Tree& source, Span& next);
+  void LoadSuit(const Suit& suit);
   void IndexProps(const Model& model, Span next);
   void IndexTies(const Model& model);
   [[nodiscard]] int BodyOf(const LinkId& id) const;
@@ -209,11 +232,13 @@ class Engine {
   std::unique_ptr<mjModel_, void (*)(mjModel_*)> model_;
   std::unique_ptr<mjData_, void (*)(mjData_*)> data_;
   std::vector<Span> trees_;
+  std::vector<Suit> suits_;
   std::vector<Span> props_;
   std::vector<Route> routes_;
   Span first_route_;  ///< Their slides come after all the trees' joints.
   std::int64_t step_ = 0;
   std::vector<LinkId> link_of_body_;
+  std::vector<int> plate_of_body_;
   std::vector<Contact> contacts_;
 
   Sweep sweep_;

@@ -1,5 +1,6 @@
 // An `Engine`'s props: their bodies, the hands that hold them, their ties and their impacts.
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "physics/compiler.h"
@@ -50,6 +51,12 @@ void AddRow(const mjModel& model, const mjData& data, std::ptrdiff_t row, Vector
   }
 }
 
+std::vector<int> Counted(int first, int count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
+
 int SignatureOf(int first, int second) {
   return (std::min(first, second) << 16) + std::max(first, second);
 }
@@ -66,7 +73,9 @@ void Engine::IndexProps(const Model& model, Span next) {
       const Rigid& rigid = *model.props[i].rigid;
       if (attached != (rigid.mobility == Rigid::Mobility::kAttached)) continue;
       next.name = model.props[i].name;
-      next.position_count = rigid.position_count;
+      next.bodies = Counted(next.first_body, rigid.body_count());
+      next.positions = Counted(next.first_position, rigid.position_count);
+      next.dofs = Counted(next.first_dof, rigid.dof_count);
       next.signs.setOnes(rigid.dof_count);
       props_[i] = next;
       if (rigid.mobility == Rigid::Mobility::kDynamic && rigid.locked == std::array<bool, 3>{})
@@ -102,7 +111,7 @@ void Engine::IndexTies(const Model& model) {
   }
   for (std::size_t tree = 0; tree < model.trees.size(); ++tree) {
     for (const int link : model.trees[tree].hands) {
-      const int body = trees_[tree].first_body + link;
+      const int body = trees_[tree].bodies[link];
       const int signature = SignatureOf(model_->body_parentid[body], body);
       hands_.push_back({.weld = Named(*model_, mjOBJ_EQUALITY, InnerName("hold", hands_.size())),
                         .idle_signature = signature,
@@ -113,7 +122,7 @@ void Engine::IndexTies(const Model& model) {
 
 Motion Engine::RestMotion(int prop) const {
   const Span& span = props_[prop];
-  return {.position = Vector::Map(model_->qpos0 + span.first_position, span.position_count),
+  return {.position = Gathered(model_->qpos0, span.positions),
           .velocity = Vector::Zero(span.signs.size()),
           .warm_start = Vector::Zero(span.signs.size())};
 }
@@ -123,7 +132,7 @@ void Engine::SetHold(int tree, int side, const Hold& hold) {
   if (slot.weld < 0 || hold == slot.hold) return;
   slot.hold = hold;
   stale_ = true;
-  const int body = trees_[tree].first_body + hold.link;
+  const int body = trees_[tree].bodies[hold.link];
   const int prop = hold.prop >= 0 ? props_[hold.prop].first_body : -1;
 
   const std::span excluded(model_->exclude_signature, model_->nexclude);

@@ -63,21 +63,22 @@ std::vector<RayHit> Engine::Raycast(const Vec3& origin, const Vec3& direction, d
   std::vector<RayHit> hits;
   for (int geom = 0; geom < model_->ngeom; ++geom) {
     if (!IsSolid(*model_, geom)) continue;
-    RayHit hit{.link = link_of_body_[model_->geom_bodyid[geom]]};
+    const int body = model_->geom_bodyid[geom];
+    RayHit hit{.link = link_of_body_[body], .plate = plate_of_body_[body]};
     Run([&] { hit.distance = RayDistance(*model_, *data_, geom, origin, direction, hit.normal); });
     if (hit.distance >= 0.0 && hit.distance <= reach) hits.push_back(hit);
   }
   std::ranges::sort(hits, {}, [](const RayHit& hit) {
-    return std::tuple(hit.distance, hit.link.tree, hit.link.link, hit.link.prop);
+    return std::tuple(hit.distance, hit.link.tree, hit.link.link, hit.link.prop, hit.plate);
   });
   return hits;
 }
 
-std::optional<LinkId> Engine::FirstBetween(const Vec3& from, const Vec3& to,
+std::optional<RayHit> Engine::FirstBetween(const Vec3& from, const Vec3& to,
                                            const LinkId& skipped) const {
   const Vec3 direction = (to - from).normalized();
   double reach = (to - from).norm();
-  std::optional<LinkId> first;
+  std::optional<RayHit> first;
   for (int geom = 0; geom < model_->ngeom && reach > 0.0; ++geom) {
     const Vec3 way = Vec3At(data_->geom_xpos, geom) - from;
     const double bound = model_->geom_rbound[geom];  // Zero for a plane.
@@ -90,7 +91,7 @@ std::optional<LinkId> Engine::FirstBetween(const Vec3& from, const Vec3& to,
     Run([&] { distance = RayDistance(*model_, *data_, geom, from, direction, normal); });
     if (distance < 0.0 || distance >= reach) continue;
     reach = distance;
-    first = id;
+    first = {id, plate_of_body_[model_->geom_bodyid[geom]], distance, normal};
   }
   return first;
 }

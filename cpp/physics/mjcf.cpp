@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "physics/harness_mjcf.h"
 #include "physics/prop_mjcf.h"
 #include "physics/scenery.h"
 #include "physics/xml.h"
@@ -79,7 +80,10 @@ void WriteJoint(Xml& xml, const Model::Tree& tree, const Link& link) {
   }
 }
 
-void WriteTree(Xml& xml, const Model::Tree& tree) {
+void WriteTree(Xml& xml, const Model& model, int index) {
+  const Model::Tree& tree = model.trees[index];
+  const std::vector<Mass> burdens =
+      tree.harness != nullptr ? tree.harness->Burdens(*tree.wear, tree.fused) : std::vector<Mass>{};
   const std::vector<Link>& links = tree.skeleton->links;
   int open = -1;
   const auto close_up_to = [&](int ancestor) {
@@ -91,12 +95,18 @@ void WriteTree(Xml& xml, const Model::Tree& tree) {
     open = i;
     xml.Open("body").Set("name", NameOf(tree, link.name)).Numbers("pos", link.offset);
     xml.Numbers("quat", link.rotation).Children();
-    xml.Open("inertial").Numbers("pos", link.com).Numbers("mass", link.mass);
-    xml.Numbers("diaginertia", link.inertia).End();
+    if (burdens.empty() || burdens[i].mass == 0.0) {
+      xml.Open("inertial").Numbers("pos", link.com).Numbers("mass", link.mass);
+      xml.Numbers("diaginertia", link.inertia).End();
+    } else {
+      WriteInertial(xml, Mass{link.mass, link.com, link.inertia.asDiagonal()} += burdens[i]);
+    }
     WriteJoint(xml, tree, link);
     for (const Shape& shape : link.shapes) WriteShape(xml, shape);
+    WriteWornPlates(xml, model, index, i);
   }
   close_up_to(-1);
+  WriteLoosePlates(xml, model, index);
 }
 
 /// One motor on each axis and none on the root, so that a torque can only act across a joint.
@@ -120,13 +130,15 @@ std::string WriteMjcf(const Model& model) {
   WriteSettings(xml, model);
   WriteAssets(xml, *model.terrain);
   WritePropAssets(xml, model);
+  WritePlateAssets(xml, model);
   xml.Open("worldbody").Children();
   WriteFixedScenery(xml, *model.terrain);
-  for (const Model::Tree& tree : model.trees) WriteTree(xml, tree);
+  for (int i = 0; i < std::ssize(model.trees); ++i) WriteTree(xml, model, i);
   WriteMovingScenery(xml, *model.terrain);
   WriteProps(xml, model);
   xml.Close("worldbody");
   WriteTies(xml, model);
+  WriteFastenings(xml, model);
   xml.Open("actuator").Children();
   for (const Model::Tree& tree : model.trees) WriteMotors(xml, tree);
   xml.Close("actuator");

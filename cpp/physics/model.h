@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "physics/archive.h"
-#include "physics/math.h"
+#include "physics/mass.h"
 #include "physics/rigid.h"
 #include "physics/terrain.h"
 
@@ -58,10 +58,23 @@ struct Skeleton {
   std::vector<Link> links;
   std::vector<Axis> axes;
   int position_count = kRootPositions;
+  /// What each link wears, with every plate as it lies at zero. A bare body has none. The engine
+  /// does not read these: it has the plates themselves.
+  std::vector<Mass> burdens;
 
   [[nodiscard]] int link_count() const { return static_cast<int>(links.size()); }
   [[nodiscard]] int axis_count() const { return static_cast<int>(axes.size()); }
   [[nodiscard]] int dof_count() const { return kRootDofs + axis_count(); }
+  /// The first link of those that are fixed to this one.
+  [[nodiscard]] int WeldOf(int link) const {
+    while (link > 0 && links[link].axis_count == 0) link = links[link].parent;
+    return link;
+  }
+  /// Whether at most one joint lies between two links. Their shapes then overlap by design.
+  [[nodiscard]] bool AreJoined(int first, int second) const {
+    const auto [above, below] = std::minmax({WeldOf(first), WeldOf(second)});
+    return above == below || WeldOf(links[below].parent) == above;
+  }
 };
 
 /// Where a skeleton is and how it moves: all that the engine needs to continue exactly.
@@ -86,12 +99,18 @@ struct Motion {
   }
 };
 
+struct Harness;
+struct Wear;
+
 /// Everything that collides together.
 struct Model {
   struct Tree {
     std::string name;
     const Skeleton* skeleton = nullptr;
     std::array<int, 2> hands{};  ///< Links.
+    const Harness* harness = nullptr;
+    const Wear* wear = nullptr;  ///< Of that harness.
+    bool fused = false;          ///< Whether its plates are only mass.
   };
   struct Prop {
     std::string name;

@@ -45,6 +45,9 @@ struct Frame {
   [[nodiscard]] Segment operator*(const Segment& local) const {
     return {*this * local.from, *this * local.to, local.radius};
   }
+  [[nodiscard]] Frame operator*(const Frame& local) const {
+    return {*this * local.origin, rotation * local.rotation};
+  }
   [[nodiscard]] Vec3 Local(const Vec3& point) const {
     return rotation.transpose() * (point - origin);
   }

@@ -44,7 +44,8 @@ bool MayCollide(const mjModel& model, int first, int second) {
   const int a = model.body_weldid[first];
   const int b = model.body_weldid[second];
   const auto above = [&](int weld) { return model.body_weldid[model.body_parentid[weld]]; };
-  if (a == b || (a != 0 && b != 0 && (above(a) == b || above(b) == a))) return false;
+  const bool filters = (model.opt.disableflags & mjDSBL_FILTERPARENT) == 0;
+  if (a == b || (filters && a != 0 && b != 0 && (above(a) == b || above(b) == a))) return false;
   const int signature = (std::min(first, second) << 16) + std::max(first, second);
   return !std::binary_search(model.exclude_signature, model.exclude_signature + model.nexclude,
                              signature);

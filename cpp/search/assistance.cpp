@@ -16,7 +16,7 @@ void Aim(const Percept& percept, const Opponent& opponent, Attack& attack) {
                     (target.point - percept.vision.Place(foe, percept.terrain)).norm() < kMeantFor;
   if (!near && (target.character != foe.id || target.link != foe.link)) return;
   const bool cuts = attack.kind == Attack::Kind::kSwing;
-  attack.target = opponent.Part(cuts ? foe.head : foe.link);
+  attack.target = opponent.Part(Opening(opponent, cuts ? foe.head : foe.link));
   if (cuts) attack.side = OpenSide(percept, opponent);
 }
 

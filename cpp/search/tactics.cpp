@@ -78,6 +78,23 @@ double OpenSide(const Percept& percept, const Opponent& opponent) {
   return kOpenAngle * (own * leftward > 0.15 ? -own : own);
 }
 
+int Opening(const Opponent& opponent, int wanted) {
+  constexpr double kMailCost = 0.6;  // m further that it would go for bare skin.
+  const Track& foe = *opponent.track;
+  int best = wanted;
+  double least = 1.0;
+  for (int link = 0; link < foe.parts.rows(); ++link) {
+    const Track::Cover cover = foe.CoverOf(link);
+    if (cover != Track::Cover::kSkin && cover != Track::Cover::kMail) continue;
+    const double cost = (foe.parts.row(link) - foe.parts.row(wanted)).norm() +
+                        (cover == Track::Cover::kMail ? kMailCost : 0.0);
+    if (cost >= least) continue;
+    least = cost;
+    best = link;
+  }
+  return best;
+}
+
 Move KeepDistance(const Percept& percept, const Gains& gains, const Opponent& opponent,
                   double distance) {
   const double gap = opponent.way.norm() - distance;

@@ -30,6 +30,9 @@ std::optional<double> ThreatenedLine(const Percept& percept, const Body& body, c
 /// The side for a cut that is furthest from whatever the opponent holds.
 double OpenSide(const Percept& percept, const Opponent& opponent);
 
+/// The link to aim at in place of `wanted`, if armour covers that and another is seen to be open.
+int Opening(const Opponent& opponent, int wanted);
+
 /// The velocity, in its own frame, that takes it to a distance from the opponent.
 Move KeepDistance(const Percept& percept, const Gains& gains, const Opponent& opponent,
                   double distance);

@@ -45,7 +45,7 @@ bool Theatre::Fit(const World& world, int index) {
   std::vector<IndexedSolid> solids;
   std::ranges::copy_if(terrain.solids(), std::back_inserter(solids),
                        [](const IndexedSolid& each) { return each.solid().seen; });
-  Scene scene{.environment = real.environment, .characters = {real.characters[index]}};
+  Scene scene{.environment = real.environment, .characters = {real.characters[index]}, .fused = true};
   scene.environment.terrain = std::make_shared<Terrain>(std::move(surfaces), terrain.slope(),
                                                         terrain.patches(), std::move(solids));
   for (const int side : {kLeft, kRight}) {
@@ -72,6 +72,7 @@ void Theatre::Capture(const World& world, int index, WorldState& state) const {
   own = world.state().characters[index];
   own.sight.coming.clear();
   own.pushes.clear();
+  own.armour.wear.dents.setZero();
   own.exchange.block.reset();
   own.exchange.pass.reset();
   own.direct = false;

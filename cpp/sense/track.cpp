@@ -21,6 +21,9 @@ void Track::Visit(Archive& archive) {
   archive.Integer("head", head, 0, std::max(count - 1, 0));
   archive.Integer("holder", holder, kNobody, kLargest);
   archive.Field("parts", parts);
+  if (count > 0)
+    archive.Integer("cover", cover, std::uint64_t{0}, std::uint64_t{1} << (2U * kMostCovered));
+  if (count == 0) cover = 0;
 
   // A snapshot holds many tracks, so the rest share one name.
   Eigen::Matrix<double, 29, 1> rest;

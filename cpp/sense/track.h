@@ -14,8 +14,10 @@ namespace thew {
 /// One character, prop, or body of an attached model, as it looked at `time`.
 struct Track {
   enum class Kind : std::uint8_t { kCharacter, kProp, kWeapon, kShield };
+  enum class Cover : std::uint8_t { kUnknown, kSkin, kMail, kClosed };
   static constexpr int kNobody = -1;
   static constexpr int kMostParts = 32;
+  static constexpr int kMostCovered = 26;  ///< So that `cover` is exact as a double.
 
   Kind kind = Kind::kProp;
   int id = 0;
@@ -32,10 +34,16 @@ struct Track {
   Segment outline;            ///< A capsule that stands for a prop: from its centre, in its axes.
   Vec3 grip = Vec3::Zero();   ///< Likewise where a hand takes it.
   double size = 0.0;          ///< A character's stature, or from a weapon's grip to its point, m.
+  /// For each link of an armoured character, two bits: what a line from the eye to it first meets.
+  /// Zero for one with no armour, or that is too far off to tell.
+  std::uint64_t cover = 0;
   /// A character's links, from its centre.
   Eigen::Matrix<double, Eigen::Dynamic, 3, Eigen::RowMajor, kMostParts, 3> parts{0, 3};
 
   [[nodiscard]] bool Is(const Track& other) const { return id == other.id && link == other.link; }
+  [[nodiscard]] Cover CoverOf(int part) const {
+    return static_cast<Cover>(cover >> (2U * part) & 3U);
+  }
   /// From a weapon's centre to the place that is this share of the way from its grip to its point.
   [[nodiscard]] Vec3 Along(double share) const {
     return turn * (grip + share * size * Vec3::UnitX());

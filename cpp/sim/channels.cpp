@@ -179,6 +179,19 @@ void WriteCandidates(const View& view, Output& out) {
   }
 }
 
+void WritePlatePoses(const View& view, Output& out) {
+  for (int plate = 0; plate < out.rows(); ++plate) {
+    const Frame frame = FrameOfPlate(view.body, view.percept.model, view.state.armour, plate);
+    out.row(plate) << frame.origin.transpose(), Wxyz(frame.rotation).transpose();
+  }
+}
+
+void WriteChafe(const View& view, Output& out) {
+  const Stresses& stresses = view.report.stresses;
+  out << stresses.chafing[0], stresses.chafing[1], stresses.chafe, stresses.chafe_point.transpose();
+  if (stresses.chafe == 0.0) out.setConstant(kAbsent);
+}
+
 constexpr auto kChannels = std::to_array<Channel>({
     {"com", Rows::kOne, 3, "m", "Centre of mass, with what the hands hold.",
      [](const View& v, Output& out) { out.row(0) = v.percept.model.com(); }},
@@ -305,6 +318,22 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"last_hit", Rows::kOne, 4, "m, J",
      "Where it last struck or was struck, and the energy, fading over 0.2 s.",
      [](const View& v, Output& out) { out.row(0) = v.state.exchange.hit; }, Source::kLabel},
+    {"plate_poses", Rows::kPlates, 7, "m",
+     "The place and quaternion of each plate's frame, which is its segment's until it moves.",
+     WritePlatePoses, Source::kLabel},
+    {"plate_condition", Rows::kPlates, 4, "",
+     "The straps that it has left, its crack from 0 to 1, its holes, and 1 if it has buckled.",
+     [](const View& v, Output& out) { out.reshaped() = v.state.armour.condition.reshaped(); },
+     Source::kLabel},
+    {"plate_loads", Rows::kPlates, 2, "N", "On its face and on its straps, with a lag of 20 ms.",
+     [](const View& v, Output& out) { out.reshaped() = v.state.armour.loads.reshaped(); },
+     Source::kLabel},
+    {"dents", Rows::kFacets, 1, "m", "How far each facet of each plate is driven in.",
+     [](const View& v, Output& out) { out = v.state.armour.wear.dents; }, Source::kLabel},
+    {"chafe", Rows::kOne, 6, "N, m",
+     "The hardest contact of a plate with its own wearer: the two parts, by their place among the "
+     "segments and then the plates, the force, and where it is. NaN with none.",
+     WriteChafe, Source::kReport},
     {"conscious", Rows::kOne, 1, "",
      "False once the head or the trunk is hurt so badly that it goes limp.",
      [](const View& v, Output& out) { out(0) = IsConscious(v.body, v.state.muscles) ? 1.0 : 0.0; }},
@@ -348,6 +377,10 @@ int Channel::RowCount(const Body& body) const {
       return 2 * Exchange::kTrailLength;
     case Rows::kCandidates:
       return Choice::kMost;
+    case Rows::kPlates:
+      return body.plate_count();
+    case Rows::kFacets:
+      return body.attire ? body.attire->harness.facet_count : 0;
     case Rows::kOne:
       break;
   }

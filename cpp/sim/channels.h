@@ -30,7 +30,9 @@ struct Channel {
     kSupportCorners,
     kHands,
     kTrail,
-    kCandidates
+    kCandidates,
+    kPlates,
+    kFacets
   };
   enum class Source : std::uint8_t {
     kPercept,  ///< It follows from the state, and the character knows it.

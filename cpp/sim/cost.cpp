@@ -38,7 +38,7 @@ Matrix RecordTorques(World& world, int ticks) {
 Cost MeasureCost(const World& start, int ticks, int repeats) {
   Require(ticks > 0 && repeats > 0, "there is nothing to time");
   World world(start.scene(), start.state());
-  Engine bare(ModelOf(start.scene()));
+  Engine bare(ModelOf(start.scene(), start.state()));
   const Matrix torques = RecordTorques(world, ticks);
 
   constexpr double kNever = std::numeric_limits<double>::infinity();

@@ -13,10 +13,12 @@ namespace {
 constexpr double kDeepestOverlap = 0.005;  ///< m that bodies may overlap as they are placed.
 constexpr double kDeepestInGround = 0.03;  ///< The same for uneven ground, beyond what it yields.
 
-/// Refuses the deepest overlap, if it is too deep and involves something that `old` lacks.
+/// Refuses the deepest overlap, if it is too deep and involves something that `old` lacks or has in
+/// other armour.
 void CheckOverlaps(const World& world, const Scene& old) {
   const auto is_new = [&](const LinkId& id) {
-    return id.tree >= std::ssize(old.characters) || id.prop >= std::ssize(old.props);
+    return id.tree >= std::ssize(old.characters) || id.prop >= std::ssize(old.props) ||
+           (id.tree >= 0 && old.characters[id.tree] != world.scene().characters[id.tree]);
   };
   const std::vector<Surface>& surfaces = world.scene().environment.terrain->surfaces();
   const Surface& softest = *std::ranges::max_element(surfaces, {}, &Surface::softness);
@@ -32,18 +34,21 @@ void CheckOverlaps(const World& world, const Scene& old) {
     }
   }
   if (deepest == nullptr) return;
-  const auto name = [&](const LinkId& id) -> std::string {
+  const auto name = [&](int side) -> std::string {
+    const LinkId& id = deepest->sides[side];
     if (id.is_ground()) return "the terrain";
     if (id.prop >= 0) return world.scene().props[id.prop].name;
+    const Body& body = world.BodyOf(id.tree);
+    const int plate = deepest->plates[side];
     return world.scene().characters[id.tree].name + "/" +
-           world.BodyOf(id.tree).skeleton.links[id.link].name;
+           (plate >= 0 ? body.attire->harness.plates[plate].name : body.skeleton.links[id.link].name);
   };
-  auto [first, second] = deepest->sides;
-  if (first.is_ground()) std::swap(first, second);
+  const auto [first, second] = deepest->sides;
+  const int inner = first.is_ground() ? 1 : 0;
   throw std::invalid_argument(
       Text(first.tree == second.tree && first.tree >= 0 ? "pose or build" : "position", ": ",
-           name(first), " is ", std::fixed, std::setprecision(3), deepest->depth, " m inside ",
-           name(second)));
+           name(inner), " is ", std::fixed, std::setprecision(3), deepest->depth, " m inside ",
+           name(1 - inner)));
 }
 
 /// Appends the states of a character and of its equipment.
@@ -89,6 +94,25 @@ void Simulation::Add(std::span<const Entrance> entrances, std::span<const Arriva
       motion.velocity = Spatial(velocity, prop.rigid->rotation.conjugate() * spin);
   }
   state.ties.resize(scene.joints.size());
+  auto world = std::make_unique<World>(std::move(scene), std::move(state));
+  CheckOverlaps(*world, world_->scene());
+  world_ = std::move(world);
+  minds_.Follow(*world_);
+}
+
+void Simulation::Redress(int id, std::shared_ptr<const Body> body) {
+  Require(!recorder_, "armour cannot be changed during a recording");
+  const int index = IndexOf(id);
+  Require(body != nullptr, "it needs a body");
+  Scene scene = world_->scene();
+  WorldState state = world_->state();
+  Armour& armour = state.characters[index].armour = CharacterState(*body).armour;
+  if (body->attire)
+    body->attire->harness.Follow(world_->Perceive(index).joints.angles(), armour.wear.rivets);
+  std::erase_if(state.meetings, [&](const Meeting& meeting) {
+    return meeting.parties[0].id == id || meeting.parties[1].id == id;
+  });
+  scene.characters[index].body = std::move(body);
   auto world = std::make_unique<World>(std::move(scene), std::move(state));
   CheckOverlaps(*world, world_->scene());
   world_ = std::move(world);

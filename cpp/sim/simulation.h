@@ -36,6 +36,8 @@ class Simulation {
   /// @throws std::invalid_argument if a newcomer would be inside itself or something else.
   void Add(std::span<const Entrance> entrances, std::span<const Arrival> arrivals = {},
            std::span<const Joint> joints = {});
+  /// Gives a character its own build in other armour, which is undamaged.
+  void Redress(int id, std::shared_ptr<const Body> body);
   /// Takes out characters, props and joints. The joints of a prop must go with it.
   void Remove(std::span<const int> ids);
   /// Takes on a cast and its state. See `Unflatten`.

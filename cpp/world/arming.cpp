@@ -37,7 +37,7 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& he
   const auto shapes = [&](int link, const auto& visit) {
     const Frame frame{model.Pivot(link), model.Rotation(link)};
     for (const Shape& shape : links[link].shapes)
-      visit(frame * Segment{shape.from, shape.to, shape.radius});
+      visit(frame * Segment{shape.from, shape.to, shape.radius + body.BulkOf(link)});
   };
   const auto depth = [&](const Segment& own, bool of_arms) {
     double sum = 0.0;

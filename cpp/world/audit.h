@@ -14,16 +14,26 @@ struct AuditResult {
   double integration = 0.0;
 };
 
+/// A body as a whole.
+struct Totals {
+  explicit Totals(const Dynamics& model)
+      : mass(model.mass()), com(model.com()), momentum(model.momentum()) {}
+
+  double mass;
+  Vec3 com;
+  Vec6 momentum;  ///< About that.
+};
+
 /// The books of one character for one tick. Momentum is measured at both ends on the character's
 /// own model, independently of the engine; wrenches are about the world's origin.
 class Ledger {
  public:
   /// Starts the books from the body's present momentum.
-  void Open(const Dynamics& model) {
-    expected_ = Shifted(model.momentum(), -model.com());
-    expected_com_ = model.com();
+  void Open(const Totals& body) {
+    expected_ = Shifted(body.momentum, -body.com);
+    expected_com_ = body.com;
     error_.setZero();
-    mass_ = model.mass();
+    mass_ = body.mass;
   }
 
   void AddImpulse(const Vec6& impulse) { expected_ += impulse; }
@@ -37,13 +47,13 @@ class Ledger {
 
   /// Compares the books with the body after `dt`, and opens them again from there. So whatever is
   /// done to the body between two ticks shows in the second.
-  AuditResult Close(const Dynamics& model, double dt) {
-    const Vec6 missing = model.momentum() - Shifted(expected_, model.com());
+  AuditResult Close(const Totals& body, double dt) {
+    const Vec6 missing = body.momentum - Shifted(expected_, body.com);
     const AuditResult result{.force = missing.tail<3>().norm() / dt,
                              .torque = missing.head<3>().norm() / dt,
-                             .shift = (model.com() - expected_com_).norm(),
+                             .shift = (body.com - expected_com_).norm(),
                              .integration = error_.norm() / dt};
-    Open(model);
+    Open(body);
     return result;
   }
 

@@ -13,7 +13,7 @@ namespace thew {
 /// Something that takes part in an event.
 struct Party {
   static constexpr int kNobody = -1;
-  // A part is one of these, or one of a prop's pieces.
+  // A part is one of these, one of a prop's pieces, or one of a character's plates.
   static constexpr int kSegment = -1;
   static constexpr int kEdge = -2;
   static constexpr int kPoint = -3;
@@ -68,7 +68,9 @@ struct Event {
     /// How far the head went: forward, left and up. Which movement that was, from
     /// `Labels::Evading`.
     kEvade,
+    kDamage,  ///< Where; which `Damage`, the plate, and its size.
   };
+  enum class Damage : std::uint8_t { kDent, kCrack, kPuncture, kBuckle, kStrap, kShed };
   Kind kind = Kind::kStep;
   double time = 0.0;
   int character = 0;  ///< Its id; with no character involved, a prop's or a joint's.

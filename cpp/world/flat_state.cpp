@@ -68,6 +68,15 @@ void CheckParties(const Scene& scene, const std::array<Party, 2>& parties) {
   }
 }
 
+void CheckFacet(const Scene& scene, const Party& party, int facet) {
+  const int index = scene.Find(party.id);
+  if (index < 0 || party.part < 0) return;
+  const Body& body = *scene.characters[index].body;
+  Require(party.part < body.plate_count() &&
+              facet < std::ssize(body.attire->harness.plates[party.part].facets),
+          "snapshot: it tells of a contact with a plate that does not exist");
+}
+
 void CheckHands(const Scene& scene, const CharacterState& character) {
   for (const int side : {kLeft, kRight}) {
     const Hand& hand = character.hands[side];
@@ -123,8 +132,13 @@ void CheckState(const Scene& scene, const WorldState& state) {
               "snapshot: a push is on a segment that does not exist");
     }
     CheckHands(scene, state.characters[i]);
+    if (const auto& attire = scene.characters[i].body->attire)
+      state.characters[i].armour.Check(attire->harness);
   }
-  for (const Meeting& meeting : state.meetings) CheckParties(scene, meeting.parties);
+  for (const Meeting& meeting : state.meetings) {
+    CheckParties(scene, meeting.parties);
+    for (const int side : {0, 1}) CheckFacet(scene, meeting.parties[side], meeting.facets[side]);
+  }
 }
 
 WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory) {

@@ -15,14 +15,14 @@ constexpr double kHeadTolerance = 4.0;
 constexpr double kWorstBlow = 0.9;
 
 /// What a blow does to the human. `harmless` J do nothing, and each `scale` J more leave 1/e.
-struct Blow {
+struct Frailty {
   double harmless;
   double scale;
 };
-constexpr Blow kPointBlow{1.0, 25.0};
-constexpr Blow kEdgeBlow{2.0, 55.0};
-constexpr Blow kBluntBlow{20.0, 250.0};
-constexpr Blow kBluntBlowToHead{8.0, 60.0};
+constexpr Frailty kPointBlow{1.0, 25.0};
+constexpr Frailty kEdgeBlow{2.0, 55.0};
+constexpr Frailty kBluntBlow{20.0, 250.0};
+constexpr Frailty kBluntBlowToHead{8.0, 60.0};
 constexpr double kHeadFrailty = 2.0;
 
 // The injuries at which a body loses consciousness.
@@ -47,7 +47,7 @@ void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState&
   const Feeling& feeling = percept.feeling;
   const double share = LagShare(kTick, kStrainLag);
   for (int link = 0; link < strain.rows(); ++link) {
-    const double load = ForceThrough(body, feeling, link).norm() / body.weight();
+    const double load = ForceThrough(body, feeling, link).norm() / (body.bare_mass * kEarthGravity);
     double& lagged = strain(link, 0);
     double& peak = strain(link, 1);
     lagged = std::max(lagged + share * (load - lagged) - 1e-9, 0.0);
@@ -63,16 +63,17 @@ void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState&
   }
 }
 
-bool Wound(const Body& body, int link, int part, double energy, MuscleState& muscles) {
+bool Wound(const Body& body, int link, const Blow& blow, MuscleState& muscles) {
   const bool frail = link == body.head || link == body.skeleton.links[body.head].parent;
-  Blow blow = frail ? kBluntBlowToHead : kBluntBlow;
-  if (part == Party::kEdge || part == Party::kPoint) {
-    blow = part == Party::kEdge ? kEdgeBlow : kPointBlow;
-    blow.scale /= frail ? kHeadFrailty : 1.0;
+  Frailty frailty = frail ? kBluntBlowToHead : kBluntBlow;
+  if (blow.kind != Blow::Kind::kBlunt) {
+    frailty = blow.kind == Blow::Kind::kEdge ? kEdgeBlow : kPointBlow;
+    frailty.scale /= frail ? kHeadFrailty : 1.0;
   }
-  const double excess = energy / std::pow(body.mass / Build().mass, 2.0 / 3.0) - blow.harmless;
+  const double excess =
+      blow.energy / std::pow(body.bare_mass / Build().mass, 2.0 / 3.0) - frailty.harmless;
   if (excess <= 0.0) return false;
-  Injure(body, link, std::lerp(muscles.injury[link], 1.0, -std::expm1(-excess / blow.scale)),
+  Injure(body, link, std::lerp(muscles.injury[link], 1.0, -std::expm1(-excess / frailty.scale)),
          muscles);
   return true;
 }

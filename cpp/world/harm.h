@@ -1,6 +1,7 @@
 // Injury from hard impacts and from blows.
 #pragma once
 
+#include "equipment/protection.h"
 #include "sense/percept.h"
 #include "world/event.h"
 
@@ -12,8 +13,8 @@ namespace thew {
 void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState& muscles,
           Chronicle& chronicle);
 
-/// Injures a link by the energy, J, of a blow from a `Party`'s part. @returns whether it did.
-bool Wound(const Body& body, int link, int part, double energy, MuscleState& muscles);
+/// Injures a link by a blow that has reached its flesh. @returns whether it did.
+bool Wound(const Body& body, int link, const Blow& blow, MuscleState& muscles);
 
 /// It follows from the injuries of the head and the trunk, so healing them wakes a body.
 bool IsConscious(const Body& body, const MuscleState& muscles);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "world/harm.h"
+#include "world/plating.h"
 
 namespace thew {
 namespace {
@@ -38,6 +39,8 @@ void BeginImpact(const Present& present, const Contact& contact, double time, Me
     party = present.PartyOf(contact.sides[side]);
     party.part = PartOf(present, contact.sides[side], contact.shapes[side], contact.point,
                         side == 0 ? contact.normal : Vec3(-contact.normal));
+    if (contact.plates[side] >= 0) party.part = contact.plates[side];
+    meeting.facets[first_strikes ? side : 1 - side] = contact.shapes[side];
   }
   meeting.told = false;
   meeting.start = time;
@@ -58,7 +61,7 @@ std::optional<std::array<int, 2>> OwnerOf(const Present& present, const Party& p
            present.scene.characters[holder->character].body->arms[holder->side].hand}};
 }
 
-void WoundIfFlesh(const Present& present, const Meeting& meeting, int side) {
+void WoundIfCharacter(const Present& present, const Meeting& meeting, int side) {
   const Party& struck = meeting.parties[side];
   const Party& by = meeting.parties[1 - side];
   const int index = present.scene.Find(struck.id);
@@ -69,7 +72,12 @@ void WoundIfFlesh(const Present& present, const Meeting& meeting, int side) {
   if (!sharp && present.scene.props[prop].rigid->dof_count == 0) return;
   const Body& body = *present.scene.characters[index].body;
   MuscleState& muscles = present.state.characters[index].muscles;
-  if (Wound(body, struck.link, by.part, meeting.energy, muscles)) {
+  Blow blow{.energy = meeting.energy};
+  if (sharp) blow.kind = by.part == Party::kEdge ? Blow::Kind::kEdge : Blow::Kind::kPoint;
+  if (struck.part >= 0)
+    blow = TakeBlow(present, index, struck.part, meeting.facets[side], meeting.point, blow);
+  if (body.IsMailed(struck.link)) blow = ThroughMail(body.attire->workmanship, blow);
+  if (Wound(body, struck.link, blow, muscles)) {
     present.Tell(Event::Kind::kInjury, index, struck.link, meeting.point,
                  {muscles.injury[struck.link]});
   }
@@ -91,7 +99,7 @@ void TellHit(const Present& present, const Meeting& meeting) {
     }
   }
   present.events.push_back(event);
-  for (const int side : {0, 1}) WoundIfFlesh(present, meeting, side);
+  for (const int side : {0, 1}) WoundIfCharacter(present, meeting, side);
 }
 
 void TellBind(const Present& present, Meeting& meeting) {
@@ -113,9 +121,14 @@ void NoteMeetings(const Present& present, double time, double step) {
     if (!contact.is_meeting() || contact.force.isZero(0.0)) continue;
     const Party a = present.PartyOf(contact.sides[0]);
     const Party b = present.PartyOf(contact.sides[1]);
+    // A blow that slides off a plate into the flesh beside it is another blow.
+    const auto is = [&](const Party& party, int side) {
+      return party.Is(side == 0 ? a : b) &&
+             (contact.sides[side].tree < 0 || (party.part >= 0) == (contact.plates[side] >= 0));
+    };
     auto meeting = std::ranges::find_if(meetings, [&](const Meeting& each) {
       const auto& [first, second] = each.parties;
-      return (first.Is(a) && second.Is(b)) || (first.Is(b) && second.Is(a));
+      return (is(first, 0) && is(second, 1)) || (is(first, 1) && is(second, 0));
     });
     const Vec3 before = contact.velocities[0] - contact.velocities[1];
     const double closing = before.dot(contact.normal);

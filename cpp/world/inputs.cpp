@@ -118,6 +118,29 @@ void World::SetExcitation(int index, const Vector* excitation) {
   character.direct = excitation != nullptr;
 }
 
+void World::SetCondition(int index, const Matrix& condition, const Vector& dents) {
+  const Body& body = BodyOf(index);
+  Require(body.attire != nullptr, "it wears no armour");
+  const Harness& harness = body.attire->harness;
+  WorldState state = state_;
+  Armour& armour = state.characters[index].armour;
+  armour.condition = condition;
+  armour.wear.dents = dents;
+  armour.Check(harness);
+  Motion following = armour.wear.rivets;
+  harness.Follow(actors_[index].joints.angles(), following);
+  for (int i = 0; i < harness.plate_count(); ++i) {
+    const Plate& plate = harness.plates[i];
+    if (condition(i, Armour::kStraps) == 0.0 || armour.wear.FindLoose(plate.parent) != nullptr ||
+        std::erase_if(armour.wear.loose, [&](const LoosePlate& each) { return each.plate == i; }) == 0)
+      continue;
+    const auto own = Eigen::seqN(plate.first_rivet, std::ssize(plate.rivets));
+    armour.wear.rivets.position(own) = following.position(own);
+    armour.wear.rivets.velocity(own).setZero();
+  }
+  Restore(state);
+}
+
 void World::AddPush(int index, const Push& push) {
   std::vector<Push>& pushes = state_.characters[index].pushes;
   Require(push.link >= 0 && push.link < BodyOf(index).skeleton.link_count(),

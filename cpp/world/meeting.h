@@ -19,6 +19,7 @@ struct Meeting {
   bool told = false;
   double start = 0.0;
   Vec3 point = Vec3::Zero();
+  std::array<int, 2> facets{};  ///< Of a party whose part is a plate.
   Vec3 impulse = Vec3::Zero();  ///< On the second, N·s.
   double closing = 0.0;         ///< m/s.
   double sliding = 0.0;
@@ -34,6 +35,8 @@ struct Meeting {
     archive.Field("told", told);
     archive.Field("start", start);
     archive.Field("point", point);
+    archive.Integer("first_facet", facets[0], 0, std::numeric_limits<int>::max());
+    archive.Integer("second_facet", facets[1], 0, std::numeric_limits<int>::max());
     archive.Field("impulse", impulse);
     archive.Field("closing", closing);
     archive.Field("sliding", sliding);

@@ -61,6 +61,7 @@ struct Scene {
   std::vector<Character> characters;
   std::vector<Prop> props;
   std::vector<Joint> joints;
+  bool fused = false;  ///< Whether plates are only mass, as they are in a rollout.
 
   /// The position of a character in `characters`, or -1.
   [[nodiscard]] int Find(int id) const;

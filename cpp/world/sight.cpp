@@ -18,6 +18,8 @@ constexpr double kLowestView = 1.35;
 constexpr double kEyeAhead = 0.05;        ///< Of the stature, from the middle of the head.
 constexpr double kFurthestSight = 100.0;  ///< m.
 
+constexpr double kOpeningsSeen = 3.0;     ///< m.
+
 constexpr double kNoiseRate = 4.0;    ///< 1/s at which an error changes.
 constexpr double kDepthError = 2.0;   ///< Over that across the line of sight.
 constexpr double kStill = 0.05;       ///< m/s.
@@ -131,9 +133,9 @@ class Eye {
         rise < -kLowestView) {
       return false;
     }
-    const std::optional<LinkId> first =
+    const std::optional<RayHit> first =
         engine_.FirstBetween(eye_.origin, point, {.tree = index_, .link = body_.head});
-    return !first || (first->tree == thing.tree && first->prop == thing.prop);
+    return !first || (first->link.tree == thing.tree && first->link.prop == thing.prop);
   }
 
   /// The whole of a thing is seen if any of a few of its points is.
@@ -177,7 +179,23 @@ class Eye {
     for (int link = 0; link < track.parts.rows(); ++link) {
       track.parts.row(link) = engine_.Centre({.tree = thing.tree, .link = link}) - track.centre;
     }
+    if (body.attire && (track.centre - eye_.origin).norm() < kOpeningsSeen)
+      track.cover = CoverOf(thing.tree);
     return track;
+  }
+
+  [[nodiscard]] std::uint64_t CoverOf(int tree) const {
+    const Body& body = *scene_.characters[tree].body;
+    std::uint64_t cover = 0;
+    for (int link = 0; link < std::min(body.skeleton.link_count(), Track::kMostCovered); ++link) {
+      const std::optional<RayHit> first = engine_.FirstBetween(
+          eye_.origin, engine_.Centre({.tree = tree, .link = link}), {.tree = index_, .link = body_.head});
+      Track::Cover seen = Track::Cover::kClosed;
+      if (first && first->link.tree == tree && first->plate < 0)
+        seen = body.IsMailed(first->link.link) ? Track::Cover::kMail : Track::Cover::kSkin;
+      cover |= static_cast<std::uint64_t>(seen) << (2U * link);
+    }
+    return cover;
   }
 
   void MeasureProp(int index, Track& track) const {

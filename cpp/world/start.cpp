@@ -121,6 +121,7 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   }
   state.muscles.fatigue.setConstant(start.fatigue);
   state.motion = MotionAt(body, angles);
+  if (body.attire) body.attire->harness.Follow(angles, state.armour.wear.rivets);
   state.motion.position.head<2>() = start.position.head<2>();
   state.motion.SetQuatAt(3, Quat(YawPitchRoll(start.facing, pitch, 0.0)));
   Dynamics model(body.skeleton);

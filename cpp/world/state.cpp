@@ -19,6 +19,7 @@ CharacterState::CharacterState(const Body& body)
       muscles(body),
       feeling(body),
       strain(Matrix::Zero(body.skeleton.link_count(), 2)),
+      armour(body.attire ? Armour(body.attire->harness) : Armour()),
       direct_excitation(Vector::Zero(body.muscle_count())),
       memory(body),
       labels(body) {}
@@ -30,6 +31,7 @@ void CharacterState::Visit(Archive& archive) {
   archive.Field("strain", strain);
   archive.Group("hand_l", hands[kLeft]);
   archive.Group("hand_r", hands[kRight]);
+  if (armour.condition.size() > 0) archive.Group("armour", armour);
   archive.Group("sight", sight);
   archive.Group("intents", intents);
   archive.Group("delegated", delegated);

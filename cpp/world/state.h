@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "control/controller.h"
+#include "equipment/protection.h"
 #include "world/choice.h"
 #include "world/exchange.h"
 #include "world/labels.h"
@@ -36,6 +37,7 @@ struct CharacterState {
   Feeling feeling;
   Matrix strain;  ///< See `Harm`.
   std::array<Hand, 2> hands;
+  Armour armour;
   Sight sight;
   Intents intents;
   /// What the AI or assistance has chosen. They fill in the kinds that `intents` leaves free.

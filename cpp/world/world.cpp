@@ -40,7 +40,7 @@ bool IsSole(const Body& body, int link) {
 
 }  // namespace
 
-Model ModelOf(const Scene& scene) {
+Model ModelOf(const Scene& scene, const WorldState& state) {
   scene.Check();
   Model model{.terrain = scene.environment.terrain.get(),
               .air_density = scene.environment.air_density,
@@ -52,7 +52,11 @@ Model ModelOf(const Scene& scene) {
     model.trees.push_back(
         {.name = character.name,
          .skeleton = &character.body->skeleton,
-         .hands = {character.body->arms[kLeft].hand, character.body->arms[kRight].hand}});
+         .hands = {character.body->arms[kLeft].hand, character.body->arms[kRight].hand},
+         .fused = scene.fused});
+    if (!character.body->attire) continue;
+    model.trees.back().harness = &character.body->attire->harness;
+    model.trees.back().wear = &state.characters[model.trees.size() - 1].armour.wear;
   }
   for (const Prop& prop : scene.props) model.props.push_back({prop.name, prop.rigid.get()});
   for (const Joint& joint : scene.joints) {
@@ -66,6 +70,8 @@ void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine,
   room.clear();
   for (const CharacterState& character : state.characters) room.push_back(&character.motion);
   for (const PropState& prop : state.props) room.push_back(&prop.motion);
+  for (int i = 0; i < std::ssize(state.characters); ++i)
+    engine.SetWear(i, state.characters[i].armour.wear);
   SetLinks(scene, state, engine);
   engine.Load(room, state.tick * kSubsteps);
 }
@@ -77,12 +83,14 @@ World::Actor::Actor(const Body& body)
       controller(body, model, kTick),
       drag(body.skeleton.link_count(), 3) {
   report.torques.fill(Vector::Zero(body.skeleton.axis_count()));
+  report.stresses.plates.setZero(body.plate_count(), 4);
 }
 
 World::World(Scene scene, WorldState state)
-    : scene_(std::move(scene)), engine_(ModelOf(scene_)), state_(std::move(state)) {
+    : scene_(std::move(scene)), engine_(ModelOf(scene_, state)), state_(std::move(state)) {
   actors_.reserve(scene_.characters.size());
   for (const Character& character : scene_.characters) actors_.emplace_back(*character.body);
+  for (int i = 0; i < count(); ++i) Burden(i);
   for (int i = 0; i < std::ssize(state_.props); ++i) {
     Motion& motion = state_.props[i].motion;
     if (motion.position.size() > 0) continue;
@@ -121,15 +129,37 @@ void World::Restore(const WorldState& state) {
 }
 
 void World::Load() {
+  Recompile();
   LoadMotions(scene_, state_, engine_, motions_);
   events_.clear();
   for (int i = 0; i < count(); ++i) {
-    Sense(i);
-    Actor& actor = actors_[i];
-    actor.ledger.Open(actor.model);
-    Weigh(i);
-    actor.report.Clear();
+    OpenBooks(i);
+    actors_[i].report.Clear();
   }
+}
+
+/// Compiles another engine if a plate has been dented, or has come off or gone back on.
+bool World::Recompile() {
+  bool fits = true;
+  for (int i = 0; i < count(); ++i) fits &= engine_.Fits(i, state_.characters[i].armour.wear);
+  if (fits) return false;
+  engine_ = Engine(ModelOf(scene_, state_));
+  for (int i = 0; i < count(); ++i) Burden(i);
+  return true;
+}
+
+void World::Burden(int index) {
+  if (const auto& attire = BodyOf(index).attire) {
+    const Wear& wear = state_.characters[index].armour.wear;
+    actors_[index].model.SetBurdens(attire->harness.Burdens(wear, true));
+  }
+}
+
+void World::OpenBooks(int index) {
+  Actor& actor = actors_[index];
+  Sense(index);
+  actor.ledger.Open(TotalsOf(BodyOf(index), actor.model, state_.characters[index].armour));
+  Weigh(index);
 }
 
 void World::Tick() {
@@ -165,6 +195,12 @@ void World::Advance() {
   engine_.Refresh();
   for (int i = 0; i < count(); ++i) Sense(i);
   for (int i = 0; i < count(); ++i) Observe(i);
+  for (int i = 0; i < count(); ++i)
+    BearLoads(present(), i, actors_[i].model, actors_[i].report.stresses);
+  if (Recompile()) {
+    LoadMotions(scene_, state_, engine_, motions_);
+    for (int i = 0; i < count(); ++i) OpenBooks(i);
+  }
   for (int i = 0; i < count(); ++i) Look(i);
   profile_.End(Profile::kSense);
 }
@@ -340,6 +376,12 @@ void World::ApplyDrag(int index, const Slice& slice) {
 /// Each contact goes into the books and the feeling of both its sides.
 void World::ShareContacts(const Slice& slice) {
   for (const Contact& contact : engine_.contacts()) {
+    for (const int side : {0, 1}) {
+      if (contact.plates[side] < 0) continue;
+      const int index = contact.sides[side].tree;
+      actors_[index].report.stresses.Add(BodyOf(index), state_.characters[index].armour, engine_,
+                                        contact, side, slice.share);
+    }
     if (contact.sides[0].tree == contact.sides[1].tree && !contact.is_meeting()) continue;
     for (const int side : {0, 1}) {
       const LinkId& own = contact.sides[side];
@@ -376,6 +418,7 @@ void World::ShareContacts(const Slice& slice) {
 void World::FinishStep(int index, const Slice& slice) {
   CharacterState& character = state_.characters[index];
   engine_.ReadMotion(index, character.motion);
+  engine_.ReadWear(index, character.armour.wear);
   engine_.AddReaction(index, slice.share, character.feeling.reaction);
   Actor& actor = actors_[index];
   actor.ledger.AddImpulse(slice.length * engine_.HeldWrench(index));
@@ -396,7 +439,7 @@ void World::Observe(int index) {
   CharacterState& character = state_.characters[index];
   Actor& actor = actors_[index];
   const double time = state_.time();
-  actor.report.audit = actor.ledger.Close(actor.model, kTick);
+  actor.report.audit = actor.ledger.Close(TotalsOf(BodyOf(index), actor.model, character.armour), kTick);
   Weigh(index);
   Percept witness = Perceive(index, {});
   witness.terrain = Survey(*scene_.environment.terrain, time, true);

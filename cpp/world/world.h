@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "physics/engine.h"
-#include "world/audit.h"
-#include "world/present.h"
+#include "world/plating.h"
 
 namespace thew {
 
@@ -20,12 +19,14 @@ struct TickReport {
   /// The controller, with what it asked for. Null if it did not run.
   const Controller* controller = nullptr;
   std::array<Vector, kSubsteps> torques;  ///< Across each axis in each physics step, N·m.
+  Stresses stresses;
 
   void Clear() {
     audit = {};
     push_force.setZero();
     drag_force.setZero();
     controller = nullptr;
+    stresses.Clear();
   }
 };
 
@@ -71,6 +72,8 @@ class World {
   void SetInjury(int index, int link, double severity);
   /// Holds these excitations in place of the controller's. Null hands back to the controller.
   void SetExcitation(int index, const Vector* excitation);
+  /// Gives a suit this condition. A plate that has straps again goes back on.
+  void SetCondition(int index, const Matrix& condition, const Vector& dents);
   void AddPush(int index, const Push& push);
   /// Gives a kinematic prop a velocity, and a spin about its centre of mass.
   void Drive(int prop, const Vec3& velocity, const Vec3& spin);
@@ -107,6 +110,9 @@ class World {
 
   [[nodiscard]] Present present() { return {scene_, engine_, state_, events_}; }
   void Load();
+  bool Recompile();
+  void Burden(int index);
+  void OpenBooks(int index);
   void Sense(int index);
   void Weigh(int index);
   void Look(int index);
@@ -133,7 +139,8 @@ class World {
 };
 
 /// The scene as the engine takes it.
-Model ModelOf(const Scene& scene);
+/// @pre `state` belongs to it, if anybody wears armour.
+Model ModelOf(const Scene& scene, const WorldState& state);
 
 /// Puts `engine` in the motion, with the holds and the ties, that `state` gives.
 /// @param room Working space.

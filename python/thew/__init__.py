@@ -4,11 +4,13 @@ SI units and radians. World z is up. At `facing=0` a character looks along +x, w
 """
 
 from thew import terrain
+from thew._armour import Armour
 from thew._batch import Batch
 from thew._bench.chart import PushChart
 from thew._bench.push import bench_push
 from thew._character import Character
 from thew._events import Event
+from thew._fit_report import FitReport, Mobility
 from thew._intents import (
     Assist,
     Drop,
@@ -47,6 +49,7 @@ from thew._tune.tune import Tuning, tune
 from thew._weapon import Weapon
 
 __all__ = [
+    "Armour",
     "Assist",
     "Batch",
     "Build",
@@ -57,6 +60,7 @@ __all__ = [
     "Event",
     "Face",
     "Fight",
+    "FitReport",
     "Grab",
     "Guard",
     "JointObjective",
@@ -64,6 +68,7 @@ __all__ = [
     "Limp",
     "Look",
     "Material",
+    "Mobility",
     "Move",
     "Percept",
     "PointObjective",

@@ -60,6 +60,11 @@ class Channels(ABC):
     candidates: Array
     sweep: Array
     last_hit: Array
+    plate_poses: Array
+    plate_condition: Array
+    plate_loads: Array
+    dents: Array
+    chafe: Array
     audit: Array
     qpos: Array
 

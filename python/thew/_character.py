@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
+from thew._armour import Armour
 from thew._checks import Array, Numbers, about, choose, number, vector
 from thew._hooks import Function, Level, excite_input, objectives_input
 from thew._intents import KINDS, Intent, intent_to_json, slots_of
@@ -10,9 +11,10 @@ from thew._native import TICKS_PER_SECOND, core
 from thew._objectives import Objective
 from thew._parameters import checked
 from thew._percept import Outlook, Percept
-from thew._presets import HUMAN, Build, Controller
+from thew._presets import HUMAN, Build, Controller, Source
 from thew._self_model import SelfModel
 from thew._snapshot import Member
+from thew._suit_file import condition_table
 
 if TYPE_CHECKING:
     from thew._simulation import Simulation
@@ -71,6 +73,19 @@ class Character(SelfModel):
         return Controller(entrance.controller, **self._simulation._stage.native.gains(who))
 
     @property
+    def armour(self) -> Armour | None:
+        """Its suit in its present condition, as a value to save or to put on another."""
+        if (suit := self._member().entrance.armour) is None:
+            return None
+        condition = condition_table(self.plate_condition, self.dents, suit._pieces)
+        return Armour(suit, condition=condition)
+
+    @property
+    def plate_names(self) -> list[str]:
+        """The order of `plate_poses`, `plate_condition` and `plate_loads`."""
+        return self._member().entrance.plate_names
+
+    @property
     def percept(self) -> Percept:
         """What a hook would be given now."""
         stage, member = self._simulation._stage, self._member()
@@ -121,6 +136,30 @@ class Character(SelfModel):
         planner spares a leg that hurts.
         """
         self._apply(**injury_input(self.segment_names, segment, severity))
+
+    def wear(self, armour: Source | Armour | None) -> None:
+        """Change into a suit, with its damage, or into a pattern that is made to measure."""
+        with self._simulation._turn(), about("wear"):
+            suit = None if armour is None else Armour(armour)._for(self.build)
+            self._simulation._stage.redress(self._member(), suit)
+
+    def refit(self) -> None:
+        """Have its armour made anew for its own body, from the same pattern."""
+        self.wear(Armour(self._suit("refit"), fitted_to=None))
+
+    def repair(self, *plates: str) -> None:
+        """Make these plates, or all, as good as new. One that has come off goes back on."""
+        suit = self._suit("repair")
+        with about("repair"):
+            mended = [choose(name, suit.plate_names, "plate") for name in plates or suit.plate_names]
+        left = {name: entry for name, entry in suit.condition.items() if name not in mended}
+        states, dents = Armour(suit, condition=left)._condition()
+        self._apply(action="set_condition", plates=states.tolist(), dents=dents.tolist())
+
+    def _suit(self, action: str) -> Armour:
+        if (suit := self.armour) is None:
+            raise ValueError(f"{action}: {self._name!r} wears no armour")
+        return suit
 
     def policy(self, function: Function | None, rate: float = 50) -> None:
         """Call `function(percept)` `rate` times a second, and hold the intents that it returns.

@@ -39,9 +39,11 @@ _KINDS = {
     "enter": ("position", "trigger"),
     "leave": ("position", "trigger"),
     "evade": ("travel movement", ""),
+    "damage": ("position damage plate size", ""),
 }
 _PARTS = {-1: "segment", -2: "edge", -3: "point", -4: "flat", -5: "terrain"}
 _MOVEMENTS = ["flinch", "slip", "weave", "duck", "sidestep", "retreat"]
+_DAMAGES = ["dent", "crack", "puncture", "buckle", "strap", "shed"]
 _LAPSES = ["its hands held nothing for it", "its target had gone"]
 
 Known = Mapping[int, Entrance | Design]
@@ -90,8 +92,10 @@ def body_name(known: Known, who: int, link: int) -> str:
     return known[who].name + (f"/{bodies[link]}" if bodies else "")
 
 
-def _part_name(known: Known, who: int, part: int) -> str:
+def part_name(known: Known, who: int, part: int) -> str:
     owner = known.get(who)
+    if part >= 0 and isinstance(owner, Entrance):
+        return owner.plate_names[part]
     if part < 0 or not isinstance(owner, PropDesign):
         return _PARTS[part]
     return owner.part_names[part] if part < len(owner.part_names) else "body"
@@ -105,12 +109,15 @@ def event_json(native: tuple[Any, ...], known: Known, scene: Scene) -> Json:
         figures[role] = body_name(known, party, party_link)
     if kind == "hit":
         for role, (party, _, part) in zip(["part", "other_part"], parties, strict=True):
-            figures[role] = _part_name(known, party, part)
+            figures[role] = part_name(known, party, part)
     elif kind == "slip":
         surface = surfaces_of(scene.ground, scene.terrain)[int(figures["surface"])]
         figures["surface"] = surface._label
     elif kind == "evade":
         figures["movement"] = _MOVEMENTS[int(figures["movement"])]
+    elif kind == "damage":
+        figures["damage"] = _DAMAGES[int(figures["damage"])]
+        figures["plate"] = part_name(known, who, int(figures["plate"]))
     elif kind == "lapse":
         figures["reason"] = _LAPSES[int(figures["reason"])]
     bodies = _bodies(known[who])

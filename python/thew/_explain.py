@@ -24,6 +24,7 @@ EVENT_KINDS = (
     "guard_collapse",
     "knockout",
     "lapse",
+    "damage",
 )
 
 #: By the number in the `curb` channel.
@@ -43,6 +44,14 @@ _CAUSES = {
     "injury": "an injury",
     "knockout": "a knockout",
 }
+_DAMAGES = {
+    "dent": "was dented",
+    "crack": "cracked",
+    "puncture": "was pierced",
+    "buckle": "buckled",
+    "strap": "broke a strap",
+    "shed": "came off",
+}
 #: Seconds: spells closer than the first are one, and a fall's cause is no older than the second.
 _SAME_SPELL = 1.0
 _CAUSE_TIME = 2.5
@@ -51,13 +60,14 @@ _SPENT = 0.95
 _AT_END_OF_RANGE = 0.04
 #: Body weights.
 _KNOCK = 0.3
+_CHAFE = 0.04
 
 
 @dataclass(frozen=True)
 class Finding:
     """One thing that held a character back. `kind` is "slip", "knockback", "injury", "fall",
-    "disarm", "guard_collapse", "knockout", "lapse", "pace", "strength", "range", "friction" or
-    "collision".
+    "disarm", "guard_collapse", "knockout", "lapse", "damage", "pace", "strength", "range",
+    "armour", "friction" or "collision".
     """
 
     time: float
@@ -105,6 +115,8 @@ def sentence_for(event: "Event") -> str | None:
             return "lost consciousness"
         case "lapse":
             return f"an intent lapsed, because {event.reason}"
+        case "damage":
+            return f"{event.plate} {_DAMAGES[event.damage]}"
         case "fall":
             return f"fell at {event.speed:.1f} m/s"
     return None
@@ -159,12 +171,20 @@ def _from_limits(time: Array, track: "Track") -> Iterator[tuple[int, str, str]]:
             yield spell[0], "strength", f"{_spoken(muscle)} had no more to give {span}{state}"
 
     ranges = track._description["joint_ranges"]
+    stops = {(h["joint"], h["upper"]): h["parts"] for h in track._description["hindrances"]}
     for j, joint in enumerate(track.joint_names):
         at_end = np.abs(track.q[:, j, None] - ranges[j]).min(axis=1) < _AT_END_OF_RANGE
         for spell, span in _spells(
             time, up & at_end & (np.abs(track.range_limited[:, j]) == 1), 0.3
         ):
-            yield spell[0], "range", f"{_spoken(joint)} was at the end of its range {span}"
+            angle = track.q[spell[0], j]
+            if parts := stops.get((joint, bool(angle > np.mean(ranges[j])))):
+                taut = set(parts) <= set(track.segment_names)
+                why = "its mail was taut" if taut else " would meet ".join(parts)
+                text = f"{_spoken(joint)} stopped at {np.degrees(angle):.0f}° {span}: {why}"
+                yield spell[0], "armour", text
+            else:
+                yield spell[0], "range", f"{_spoken(joint)} was at the end of its range {span}"
 
     for s, segment in enumerate(track.segment_names):
         if segment.startswith(("foot", "toes")):
@@ -181,10 +201,22 @@ def _from_limits(time: Array, track: "Track") -> Iterator[tuple[int, str, str]]:
                 yield spell[0], "collision", text
 
 
+def _from_chafing(time: Array, track: "Track") -> Iterator[tuple[int, str, str]]:
+    if not track.plate_names:
+        return
+    parts, chafe = [*track.segment_names, *track.plate_names], track.chafe
+    hard = ~track.fallen & (chafe[:, 2] > _CHAFE * EARTH_GRAVITY * track.mass)
+    for pair in np.unique(chafe[hard, :2], axis=0):
+        for spell, span in _spells(time, hard & (chafe[:, :2] == pair).all(axis=1), 0.15):
+            first, second = (parts[int(part)] for part in pair)
+            force = chafe[spell, 2].max()
+            yield spell[0], "armour", f"{second} bore on {first} {span}, with up to {force:.0f} N"
+
+
 def explain(run: "Run", names: list[str]) -> Explanation:
     findings: list[Finding] = []
     for name in names:
         findings += _from_events(run, name)
-        limits = _from_limits(run.time, run[name])
+        limits = [*_from_limits(run.time, run[name]), *_from_chafing(run.time, run[name])]
         findings += [Finding(float(run.time[i]), name, kind, text) for i, kind, text in limits]
     return Explanation(sorted(findings, key=lambda finding: finding.time))

@@ -29,7 +29,7 @@ class Outlook(NamedTuple):
     def of(cls, own: Member, stage: Stage, interval: float) -> "Outlook":
         others = tuple(member for member in stage.cast.values() if member.id != own.id)
         props = tuple((who, d) for who, d in stage.things.values() if isinstance(d, PropDesign))
-        return cls(own, others, props, interval, *_layout(own.entrance.build._body()))
+        return cls(own, others, props, interval, *_layout(own.entrance.body()))
 
 
 @lru_cache(maxsize=256)
@@ -140,7 +140,7 @@ class Percept(SelfModel):
 
     @cached_property
     def _native_model(self) -> core.SelfModel:
-        return core.SelfModel(self.build._body(), self._values[self._outlook.model])
+        return core.SelfModel(self._outlook.own.entrance.body(), self._values[self._outlook.model])
 
     def _model(self) -> core.SelfModel:
         return self._native_model

@@ -21,14 +21,24 @@ _SECONDS_PER_CHUNK = 10
 
 def describe(entrance: Entrance) -> Json:
     """A character's entry in a run's manifest."""
-    body = entrance.build._body()
+    body, armour = entrance.body(), entrance.armour
+    segments, parts = body.segment_names, [*body.segment_names, *entrance.plate_names]
+    attire = core.attire(body) if armour else {"mail_areas": [], "hindrances": []}
     return {
-        "mass": entrance.build.mass,
+        "mass": body.mass,
         "height": entrance.build.height,
         "segment_names": body.segment_names,
         "joint_names": body.joint_names,
         "joint_ranges": [[joint["min_angle"], joint["max_angle"]] for joint in body.joints],
         "muscle_names": body.muscle_names,
+        "plate_names": entrance.plate_names,
+        "plate_segments": [segments.index(p["segment"]) for p in armour._pieces] if armour else [],
+        "mailed_segments": [i for i, area in enumerate(attire["mail_areas"]) if area],
+        "strap_strength": armour.strap_strength if armour else 1.0,
+        "hindrances": [
+            {"joint": body.joint_names[axis], "upper": upper, "parts": [parts[i] for i in pair]}
+            for axis, upper, _, pair in attire["hindrances"]
+        ],
         "channels": {
             name: {"shape": shape, "unit": unit} for name, shape, unit, *_ in core.channels(body)
         },
@@ -112,7 +122,7 @@ class Recording:
 
         def outline(each: Entrance | Design) -> object:
             if isinstance(each, Entrance):
-                return each.name, each.build, each.weapon, each.shield
+                return each.name, each.build, each.weapon, each.shield, each.armour
             return each.name, describe_thing(each)
 
         newcomer: Entrance | Design

@@ -24,7 +24,7 @@ def _layout(body: core.Body) -> dict[str, tuple[slice, list[int]]]:
 
 
 def frame_size(member: Member) -> int:
-    return max(int(part.stop) for part, _ in _layout(member.entrance.build._body()).values())
+    return max(int(part.stop) for part, _ in _layout(member.entrance.body()).values())
 
 
 class Rollouts(Channels):
@@ -44,7 +44,7 @@ class Rollouts(Channels):
         tried: Any,
     ) -> None:
         gains = stage.native.gains(member.id)
-        self._body = member.entrance.build._body()
+        self._body = member.entrance.body()
         self._time = (tick + stride * np.arange(frames.shape[1])) / TICKS_PER_SECOND
         self._frames = frames
         self._terms = dict(zip(core.TERMS, terms.T, strict=True))

@@ -50,6 +50,10 @@ class Track(Channels):
         return list(self._description["segment_names"])
 
     @property
+    def plate_names(self) -> list[str]:
+        return list(self._description["plate_names"])
+
+    @property
     def joint_names(self) -> list[str]:
         return list(self._description["joint_names"])
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
+from thew._armour import Armour
 from thew._character import injury_input, push_input
 from thew._checks import Json, about, choose, fold, number, table
 from thew._designs import JointDesign, PropDesign
@@ -32,12 +33,14 @@ _CHARACTER_KEYS = [
     "weapon",
     "shield",
     "hand",
+    "armour",
 ]
 _CHARACTER_PRESETS: dict[str, type[Preset]] = {
     "build": Build,
     "controller": Controller,
     "weapon": Weapon,
     "shield": Weapon,
+    "armour": Armour,
 }
 _PUSH_KEYS = ["character", "at", "segment", "force", "duration", "point"]
 _INJURY_KEYS = ["character", "at", "segment", "severity"]
@@ -114,6 +117,7 @@ class Scenario:
             "characters": [
                 {key: getattr(entrance, key) for key in _CHARACTER_KEYS}
                 | ({"weapon": entrance.weapon[0]} if len(entrance.weapon) == 1 else {})
+                | ({"armour": Armour(entrance.armour, fitted_to=None)} if entrance.armour and entrance.tailored else {})
                 for entrance in self._scene._entrances.values()
             ],
             **_design_tables(self._scene),

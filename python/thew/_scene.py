@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias
 
+from thew._armour import Armour
 from thew._checks import Json, Numbers, about, checked_name, fold, number, table, vector_3d, whole
 from thew._designs import Design, JointDesign, PropDesign, design_from_json, design_to_json
 from thew._intents import hand_of
@@ -52,6 +53,10 @@ class Entrance:
     weapon: tuple[Weapon, ...]
     shield: Weapon | None
     hand: str
+    #: A suit, and never a pattern.
+    armour: Armour | None
+    #: Whether it was made for this character, and so would be made again for another build.
+    tailored: bool
 
     @classmethod
     def of(
@@ -63,7 +68,7 @@ class Entrance:
         facing: float = 0.0,
         weapon: Armament | tuple[Armament, ...] | None = None,
         shield: Armament | None = None,
-        armour: None = None,
+        armour: Source | Armour | None = None,
         pose: Mapping[str, float] | None = None,
         velocity: Numbers = (0, 0, 0),
         fatigue: float = 0.0,
@@ -71,10 +76,9 @@ class Entrance:
     ) -> Self:
         name = checked_name(name, "character")
         with about(f"character {name!r}"):
-            if armour is not None:
-                raise ValueError("armour must be None: this version has none")
             weapons, shield = _armed(weapon, shield)
             build = Build(build)
+            pattern = None if armour is None else Armour(armour)
             with about("pose"):
                 angles = table({} if pose is None else pose, build._body().joint_names, "joint")
                 angles = {joint: number(angle, joint) for joint, angle in angles.items()}
@@ -90,12 +94,22 @@ class Entrance:
                 weapon=weapons,
                 shield=shield,
                 hand=hand_of(hand),
+                armour=pattern and pattern._for(build),
+                tailored=bool(pattern and not pattern.fitted_to),
             )
             entrance.start()
         return entrance
 
+    def body(self) -> core.Body:
+        """In its armour."""
+        return self.armour._on(self.build) if self.armour else self.build._body()
+
+    @property
+    def plate_names(self) -> list[str]:
+        return self.armour.plate_names if self.armour else []
+
     def start(self) -> core.Start:
-        body = self.build._body()
+        body = self.body()
         pose = {body.joint_names.index(joint): angle for joint, angle in self.pose.items()}
         gains = self.controller._numbers()
         return core.Start(
@@ -117,6 +131,7 @@ class Entrance:
             "controller": self.controller._to_json(),
             "weapon": [weapon._to_json() for weapon in self.weapon],
             "shield": self.shield and self.shield._to_json(),
+            "armour": self.armour and self.armour._to_json(),
         }
         return {**vars(self), **presets}
 
@@ -127,8 +142,11 @@ class Entrance:
             "controller": Controller._from_json(stored["controller"]),
             "weapon": list(map(Weapon._from_json, stored["weapon"])),
             "shield": stored["shield"] and Weapon._from_json(stored["shield"]),
+            "armour": stored["armour"] and Armour._from_json(stored["armour"]),
         }
-        return cls.of(**{**stored, **presets})
+        fields = {**stored, **presets}
+        tailored = bool(fields.pop("tailored"))
+        return replace(cls.of(**fields), tailored=tailored)
 
 
 def check_name_is_free(name: str, characters: Iterable[str], things: Iterable[str]) -> None:
@@ -194,7 +212,7 @@ class Scene:
         facing: float = 0.0,
         weapon: Armament | tuple[Armament, ...] | None = None,
         shield: Armament | None = None,
-        armour: None = None,
+        armour: Source | Armour | None = None,
         *,
         pose: Mapping[str, float] | None = None,
         velocity: Numbers = (0, 0, 0),
@@ -206,6 +224,7 @@ class Scene:
         `position` is x and y, and optionally the height of its lowest point above the floor.
         `velocity` is over that floor. `fatigue` is the tired share of every muscle.
         `weapon` starts in `hand`, and `shield`, or the second of a pair of weapons, in the other.
+        `armour` is a pattern, which is made to measure, or a suit.
         """
         equipment = (weapon, shield, armour)
         self._add(

@@ -27,7 +27,7 @@ from thew._checks import (
 )
 from thew._course import WORK_PER_CALL, Course, Until, check_until
 from thew._designs import JointDesign, PropDesign, design_to_json
-from thew._events import Event, body_name, event_json
+from thew._events import Event, body_name, event_json, part_name
 from thew._hook_state import SHARE_SIMULATIONS, FrozenHooks
 from thew._hooks import Hooks
 from thew._intents import Intent, intent_to_json
@@ -260,9 +260,10 @@ class Simulation:
             start, way = np.array(vector(origin, "origin")), np.array(direction(towards, "towards"))
             reach = distance if distance == math.inf else positive(distance, "distance")
             skipped, known = self._ignored(ignore), self._stage.known()
-        for body, length, normal in self._stage.native.raycast(start, way, reach):
+        for body, length, normal, plate in self._stage.native.raycast(start, way, reach):
             if not skipped(name := body_name(known, *body)):
-                return RayHit(name, start + length * way, normal, length)
+                worn = part_name(known, body[0], plate) if plate >= 0 else None
+                return RayHit(name, start + length * way, normal, length, worn)
         return None
 
     def overlap_sphere(

@@ -21,7 +21,7 @@ class Member(NamedTuple):
     entrance: Entrance
 
     def native(self) -> core.Character:
-        return core.Character(self.id, self.entrance.name, self.entrance.build._body())
+        return core.Character(self.id, self.entrance.name, self.entrance.body())
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,11 @@ a log of them replays a run.
 import copy
 import itertools
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+import numpy as np
+
+from thew._armour import Armour
 from thew._checks import Json, choose, is_among
 from thew._designs import Design, JointDesign, PropDesign, Thing, design_from_json
 from thew._intents import Target, angle_of, way_of
@@ -117,6 +121,18 @@ class Stage:
         else:
             self._instruct(self.member(change["character"]), change)
 
+    def redress(self, member: Member, armour: Armour | None) -> None:
+        """It changes the size of a frame, and so is no input that a recording could log."""
+        entrance = replace(member.entrance, armour=armour, tailored=False)
+        self.native.redress(member.id, entrance.body())
+        self.cast[entrance.name] = Member(member.id, entrance)
+        self._age(self.cast[entrance.name])
+
+    def _age(self, member: Member) -> None:
+        """Gives a suit that has just been put on the damage that it came with."""
+        if (armour := member.entrance.armour) and armour.condition:
+            self.native.set_condition(member.id, *armour._condition())
+
     def intents_with(self, member: Member, given: list[Json]) -> core.Intents:
         """Those that a character would hold if it were given these."""
         intents = self.native.intents(member.id)
@@ -154,6 +170,8 @@ class Stage:
         elif action == "injure":
             segment = entrance.build._body().segment_names.index(change["segment"])
             self.native.set_injury(who, segment, change["severity"])
+        elif action == "set_condition":
+            self.native.set_condition(who, np.reshape(change["plates"], (-1, 4)), change["dents"])
         elif action == "choose":
             self.native.choose(who, change["candidate"])
         elif action == "excite":
@@ -189,6 +207,8 @@ class Stage:
         for thing in [*filter(None, itertools.chain(*hands)), *loose]:
             self.things[thing.design.name] = thing
         self._next_id = next(ids)
+        for member in members:
+            self._age(member)
 
     def _remove(self, name: str) -> None:
         """A character takes its equipment with it, and a prop its joints."""

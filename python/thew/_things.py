@@ -22,6 +22,8 @@ class RayHit(NamedTuple):
     point: Array
     normal: Array
     distance: float
+    #: The plate on that segment, if the ray met one.
+    plate: str | None = None
 
 
 def describe_thing(design: Design) -> Json:

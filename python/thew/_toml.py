@@ -1,6 +1,7 @@
-"""Reads the TOML files that users write."""
+"""Reads the TOML files that users write, and writes values for them."""
 
 import codecs
+import json
 import tomllib
 from pathlib import Path
 
@@ -31,3 +32,17 @@ def read_toml(path: Path) -> Json:
                 f"{path}: version {version!r} is unknown; this Thew reads version {TOML_VERSION}"
             )
     return content
+
+
+def toml_value(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {toml_value(item)}" for key, item in value.items()) + " }"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def toml_lines(name: str, tables: list[Json]) -> list[str]:
+    """An array of tables."""
+    lines = []
+    for each in tables:
+        lines += ["", f"[[{name}]]", *(f"{key} = {toml_value(item)}" for key, item in each.items())]
+    return lines

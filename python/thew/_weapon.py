@@ -13,6 +13,7 @@ from thew._native import core
 from thew._parameters import PARAMETERS
 from thew._parts import NO_TURN, checked_parts, native_piece
 from thew._presets import Preset, Source
+from thew._toml import toml_lines, toml_value
 
 _HOLDS = ["hilt", "boss", "straps"]
 
@@ -25,12 +26,6 @@ def _natives(encoded: str) -> tuple[core.Rigid, core.Hilt]:
         0, pieces, "", values["mass"], (0, 0, 0), NO_TURN, (0, 0, 1), [False] * 3, "weapons", []
     )
     return rigid, core.Hilt(_HOLDS.index(hold), values, rigid)
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 class Weapon(Preset):
@@ -62,10 +57,7 @@ class Weapon(Preset):
         return _natives(json.dumps(self._values))
 
     def _table_lines(self) -> list[str]:
-        lines = [f"hold = {_toml(self.hold)}"]
-        for part in self._values["parts"]:
-            lines += ["", "[[parts]]", *(f"{key} = {_toml(value)}" for key, value in part.items())]
-        return lines
+        return [f"hold = {toml_value(self.hold)}", *toml_lines("parts", self._values["parts"])]
 
     @property
     def hold(self) -> str:

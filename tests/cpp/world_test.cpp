@@ -100,14 +100,14 @@ TEST(Audit, MeasuresAWrittenPoseAndAWrittenVelocity) {
   Dynamics model(body.skeleton);
   model.Move(motion);
   Ledger ledger;
-  ledger.Open(model);
+  ledger.Open(Totals(model));
 
   motion.position.z() += 0.01;
   model.Move(motion);
-  EXPECT_NEAR(ledger.Close(model, kTick).shift, 0.01, 1e-12);
+  EXPECT_NEAR(ledger.Close(Totals(model), kTick).shift, 0.01, 1e-12);
   motion.velocity.x() = 0.01;
   model.Move(motion);
-  EXPECT_NEAR(ledger.Close(model, kTick).force, 75.0 * 0.01 / kTick, 1e-9);
+  EXPECT_NEAR(ledger.Close(Totals(model), kTick).force, 75.0 * 0.01 / kTick, 1e-9);
 }
 
 }  // namespace

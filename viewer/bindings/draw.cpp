@@ -49,7 +49,11 @@ Role RoleFrom(const std::string& name, const py::dict& description) {
             .segments = description["segment_names"].cast<Names>(),
             .joints = description["joint_names"].cast<Names>(),
             .ranges = description["joint_ranges"].cast<std::vector<std::array<double, 2>>>(),
-            .muscles = description["muscle_names"].cast<Names>()};
+            .muscles = description["muscle_names"].cast<Names>(),
+            .plates = description["plate_names"].cast<Names>(),
+            .plate_segments = description["plate_segments"].cast<std::vector<int>>(),
+            .mailed = description["mailed_segments"].cast<std::vector<int>>(),
+            .strap_strength = description["strap_strength"].cast<double>()};
   for (const auto& [channel, layout] : description["channels"].cast<py::dict>()) {
     double size = 1.0;
     for (const double length : layout["shape"].cast<std::vector<double>>()) size *= length;

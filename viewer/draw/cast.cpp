@@ -39,6 +39,7 @@ Cast::Cast(const std::string& mjcf, std::vector<Role> roles)
     : roles_(std::move(roles)),
       model_(Compile(mjcf), mj_deleteModel),
       data_(mj_makeData(model_.get()), mj_deleteData),
+      plates_of_bodies_(model_->nbody, -1),
       parts_of_bodies_(model_->nbody) {
   const auto find = [&](mjtObj kind, const Role& role, const std::string& part) {
     const int id = mj_name2id(model_.get(), kind, (role.name + "/" + part).c_str());
@@ -52,20 +53,32 @@ Cast::Cast(const std::string& mjcf, std::vector<Role> roles)
     Require(!role.segments.empty() && role.ranges.size() == role.joints.size() &&
                 role.muscles.size() == 2 * role.joints.size(),
             "the parts of ", role.name, " do not agree");
-    const int first = find(mjOBJ_BODY, role, role.segments[0]);
-    for (int i = 0; i < std::ssize(role.segments); ++i) {
-      Require(find(mjOBJ_BODY, role, role.segments[i]) == first + i, "segments are out of order");
-      parts_of_bodies_[first + i] = {.role = static_cast<int>(first_bodies_.size()), .segment = i};
+    const auto index = static_cast<int>(bodies_.size());
+    std::vector<int>& bodies = bodies_.emplace_back();
+    for (int i = 0; i < std::ssize(role.segments); ++i)
+      parts_of_bodies_[bodies.emplace_back(find(mjOBJ_BODY, role, role.segments[i]))] = {index, i};
+    Require(role.plate_segments.size() == role.plates.size(), "its plates do not agree");
+    for (int i = 0; i < std::ssize(role.plates); ++i) {
+      const int body = bodies.emplace_back(find(mjOBJ_BODY, role, role.plates[i]));
+      const int segment = role.plate_segments[i];
+      Require(segment >= 0 && segment < std::ssize(role.segments) && model_->nuser_geom >= 4,
+              role.plates[i], " is not a plate of ", role.name);
+      parts_of_bodies_[body] = {index, segment};
+      plates_of_bodies_[body] = i;
     }
-    first_bodies_.push_back(first);
     std::vector<int>& segments = joint_segments_.emplace_back();
     for (const std::string& joint : role.joints) {
       const std::ptrdiff_t motor = find(mjOBJ_ACTUATOR, role, joint);
       Require(model_->actuator_trntype[motor] == mjTRN_JOINT, joint, " is not a joint");
-      segments.push_back(model_->jnt_bodyid[model_->actuator_trnid[2 * motor]] - first);
-      Require(segments.back() >= 0 && segments.back() < std::ssize(role.segments), joint,
-              " is not a joint of ", role.name);
+      const Part& part = parts_of_bodies_[model_->jnt_bodyid[model_->actuator_trnid[2 * motor]]];
+      Require(part.role == index, joint, " is not a joint of ", role.name);
+      segments.push_back(part.segment);
     }
+  }
+  for (int joint = 0; joint < model_->njnt; ++joint) {
+    if (plates_of_bodies_[model_->jnt_bodyid[joint]] >= 0) continue;
+    const auto end = joint + 1 < model_->njnt ? model_->jnt_qposadr[joint + 1] : model_->nq;
+    for (int at = model_->jnt_qposadr[joint]; at < end; ++at) positions_.push_back(at);
   }
 }
 
@@ -75,6 +88,29 @@ int Cast::Find(std::string_view name) const {
 }
 
 Part Cast::PartOfGeom(int geom) const { return parts_of_bodies_[model_->geom_bodyid[geom]]; }
+
+int Cast::PlateOfGeom(int geom) const { return plates_of_bodies_[model_->geom_bodyid[geom]]; }
+
+// The frame says where each plate is and how it is dented, whatever the model was compiled with.
+void Cast::PosePlates(int role, const Vector& frame) {
+  const Figure figure(roles_[role], frame);
+  int facet = 0;
+  for (int plate = 0; plate < std::ssize(roles_[role].plates); ++plate) {
+    const auto pose = figure.Row<7>("plate_poses", plate);
+    const Quat turn = Quat(pose[3], pose[4], pose[5], pose[6]).normalized();
+    const int body = bodies_[role][roles_[role].segments.size() + plate];
+    for (int k = 0; k < model_->body_geomnum[body]; ++k) {
+      const std::ptrdiff_t geom = model_->body_geomadr[body] + k;
+      const double* dent = model_->geom_user + geom * model_->nuser_geom;
+      const double* quat = model_->geom_quat + 4 * geom;
+      const Vec3 deeper = (figure.Value("dents", facet++) - dent[3]) * Vec3(dent);
+      Vec3::Map(data_->geom_xpos + 3 * geom) =
+          pose.head<3>() + turn * (Vec3(model_->geom_pos + 3 * geom) + deeper);
+      Mat3::Map(data_->geom_xmat + 9 * geom) =
+          (turn * Quat(quat[0], quat[1], quat[2], quat[3])).toRotationMatrix().transpose();
+    }
+  }
+}
 
 void Cast::Pose(double time, std::span<const Vector> frames) {
   Require(frames.size() == roles_.size() || frames.size() == roles_.size() + 1,
@@ -96,16 +132,17 @@ void Cast::Pose(double time, std::span<const Vector> frames) {
   if (frames.size() > roles_.size()) {
     std::span<const double> rest(frames.back().data(), frames.back().size());
     const auto own = static_cast<std::size_t>(
-        std::clamp<std::ptrdiff_t>(model_->nq - std::ssize(qpos), 0, std::ssize(rest)));
+        std::clamp<std::ptrdiff_t>(std::ssize(positions_) - std::ssize(qpos), 0, std::ssize(rest)));
     qpos.insert(qpos.end(), rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(own));
     for (rest = rest.subspan(own); rest.size() >= 6; rest = rest.subspan(6))
       lines_.emplace_back(rest.data());
   }
-  Require(std::ssize(qpos) == model_->nq, "the frames are not of this model");
-  std::ranges::copy(qpos, data_->qpos);
+  Require(qpos.size() == positions_.size(), "the frames are not of this model");
+  for (std::size_t i = 0; i < qpos.size(); ++i) data_->qpos[positions_[i]] = qpos[i];
   mj_kinematics(model_.get(), data_.get());
   mj_comPos(model_.get(), data_.get());
   mj_camlight(model_.get(), data_.get());
+  for (int role = 0; role < std::ssize(roles_); ++role) PosePlates(role, frames[role]);
 }
 
 Vec3 Cast::Pivot(const Part& part) const { return Vec3(data_->xpos + 3 * BodyOf(part)); }

@@ -32,6 +32,10 @@ struct Role {
   std::vector<std::string> joints;
   std::vector<std::array<double, 2>> ranges;  ///< Of each joint, rad.
   std::vector<std::string> muscles;
+  std::vector<std::string> plates;
+  std::vector<int> plate_segments;
+  std::vector<int> mailed;      ///< Segments.
+  double strap_strength = 1.0;  ///< N.
   std::vector<ChannelLayout> channels;  ///< In the order of a frame.
 };
 
@@ -71,6 +75,8 @@ class Cast {
   /// The segment that a joint moves.
   [[nodiscard]] int SegmentOf(int role, int joint) const { return joint_segments_[role][joint]; }
   [[nodiscard]] Part PartOfGeom(int geom) const;
+  /// Its place among its wearer's plates, or -1.
+  [[nodiscard]] int PlateOfGeom(int geom) const;
 
   /// @param frames One for each role. If there are props, one more: their `qpos`, then the two
   ///   ends of each joint, which are NaN once it has broken.
@@ -97,13 +103,16 @@ class Cast {
   template <class Filter>
   std::optional<Hit> TraceWhere(const Ray& ray, const Filter& filter) const;
   [[nodiscard]] std::ptrdiff_t BodyOf(const Part& part) const {
-    return first_bodies_[part.role] + part.segment;
+    return bodies_[part.role][part.segment];
   }
+  void PosePlates(int role, const Vector& frame);
 
   std::vector<Role> roles_;
   std::unique_ptr<mjModel_, void (*)(mjModel_*)> model_;
   std::unique_ptr<mjData_, void (*)(mjData_*)> data_;
-  std::vector<int> first_bodies_;
+  std::vector<std::vector<int>> bodies_;  ///< For each role: its segments', then its plates'.
+  std::vector<int> plates_of_bodies_;
+  std::vector<int> positions_;  ///< The places in `qpos` that frames fill: all but the plates'.
   std::vector<Vec6> lines_;
   std::vector<Part> parts_of_bodies_;
   std::vector<std::vector<int>> joint_segments_;

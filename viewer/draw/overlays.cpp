@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "draw/armour_overlays.h"
 #include "draw/canvas.h"
 #include "draw/combat_overlays.h"
 #include "physics/errors.h"
@@ -196,6 +197,10 @@ constexpr auto kOverlays = std::to_array<Overlay>({
     {"hits", "Hits", DrawHits},
     {"force_path", "Force from blade to feet", DrawForcePath},
     {"candidates", "Candidates of a search", DrawCandidates},
+    {"coverage", "What armour leaves open", DrawCoverage},
+    {"clearances", "Clearances of plates", DrawClearances},
+    {"straps", "Loads on straps", DrawStrapLoads},
+    {"damage", "Damage to plates", DrawDamage},
 });
 
 }  // namespace

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from thew._armour import Armour
 from thew._checks import Json, about, choose, fold
 from thew._intents import KINDS
 from thew._parameters import PARAMETERS
@@ -23,6 +24,7 @@ _PRESETS: dict[object, type[Preset]] = {
     "ground": Surface,
     "weapon": Weapon,
     "shield": Weapon,
+    "armour": Armour,
 }
 _ARRAYS = ("characters", "terrain", "props", "joints", "intents", "pushes", "injuries")
 _VECTOR = dict.fromkeys(range(3))
@@ -71,6 +73,7 @@ def _shape(content: Json) -> Json:
         **dict.fromkeys(["position", "velocity"], _VECTOR),
         **dict.fromkeys(["facing", "fatigue", "hand"]),
         **dict.fromkeys(["weapon", "shield"], _fields("weapon")),
+        "armour": _fields("armour"),
     }
     push = {
         **dict.fromkeys(["character", "at", "segment", "duration"]),

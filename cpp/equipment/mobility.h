@@ -1,0 +1,15 @@
+// What a suit leaves of a body's motion, found by sweeping it.
+#pragma once
+
+#include "body/body.h"
+
+namespace thew {
+
+/// Brings in the ranges that planners keep to, and moves the arms' rest clear of the trunk. The
+/// joints' own stops stay where they are: it is the plates that stop them.
+void FindHindrances(Body& body, Attire& attire);
+
+/// The close pairs that move on each other by one hinge alone, and stay apart over its whole range.
+std::vector<PartPair> ProveClear(const Body& body, const Harness& harness);
+
+}  // namespace thew

@@ -1,0 +1,111 @@
+// Where an `Engine`'s trees and their plates lie in MuJoCo's arrays.
+#include "physics/compiler.h"
+#include "physics/engine.h"
+#include "physics/harness_mjcf.h"
+#include "physics/prop_mjcf.h"
+
+namespace thew {
+
+// MuJoCo numbers bodies, joints and motors in the order in which they were written.
+Engine::Span Engine::IndexTrees(const Model& model) {
+  link_of_body_.resize(model_->nbody);
+  plate_of_body_.assign(model_->nbody, LinkId::kNone);
+  Span next{.first_body = 1};
+  for (const Model::Tree& source : model.trees) {
+    const Skeleton& skeleton = *source.skeleton;
+    Span& tree = trees_.emplace_back(next);
+    tree.name = source.name;
+    tree.dof_count = skeleton.dof_count();
+    tree.signs.setOnes(skeleton.dof_count());
+    for (int i = 0; i < skeleton.link_count(); ++i) {
+      const Link& link = skeleton.links[i];
+      const int body = mj_name2id(model_.get(), mjOBJ_BODY, (tree.name + "/" + link.name).c_str());
+      tree.bodies.push_back(body);
+      link_of_body_[body] = {.tree = static_cast<int>(suits_.size()), .link = i};
+      const int dofs = model_->body_dofnum[body];
+      for (int k = 0; k < dofs; ++k) tree.dofs.push_back(model_->body_dofadr[body] + k);
+      for (int k = 0; k < dofs + (i == 0 || link.ball ? 1 : 0); ++k)
+        tree.positions.push_back(model_->jnt_qposadr[model_->body_jntadr[body]] + k);
+      for (int k = 0; link.ball && k < 3; ++k) {
+        const Axis& axis = skeleton.axes[link.first_axis + k];
+        const int dof = kRootDofs + link.first_axis + k;
+        tree.signs[dof] = axis.direction[k];
+        model_->dof_damping[tree.dofs[dof]] = axis.damping;
+      }
+    }
+    next.first_body += skeleton.link_count();
+    next.first_position += skeleton.position_count;
+    next.first_dof += skeleton.dof_count();
+    next.first_motor += skeleton.axis_count();
+    IndexPlates(source, next);
+  }
+  return next;
+}
+
+void Engine::IndexPlates(const Model::Tree& source, Span& next) {
+  const auto index = static_cast<int>(suits_.size());
+  Suit& suit = suits_.emplace_back();
+  if (source.wear != nullptr) suit.wear = *source.wear;
+  if (!HasPlates(source)) return;
+  const auto body_of = [&](int plate) {
+    const std::string name = source.name + "/" + source.harness->plates[plate].name;
+    return mj_name2id(model_.get(), mjOBJ_BODY, name.c_str());
+  };
+  next.first_body += source.harness->plate_count();
+  for (int i = 0; i < source.harness->plate_count(); ++i) {
+    if (suit.wear.FindLoose(i) != nullptr) continue;
+    link_of_body_[body_of(i)] = {.tree = index, .link = source.harness->plates[i].link};
+    plate_of_body_[body_of(i)] = i;
+  }
+  for (int i = 0; i < source.harness->rivet_count; ++i) {
+    const int joint = mj_name2id(model_.get(), mjOBJ_JOINT, InnerName("rivet", index, i).c_str());
+    suit.rivets.push_back(joint);
+    if (joint < 0) continue;
+    ++trees_[index].dof_count;
+    ++next.first_position;
+    ++next.first_dof;
+  }
+  for (const LoosePlate& loose : suit.wear.loose) {
+    suit.loose.push_back(model_->body_jntadr[body_of(loose.plate)]);
+    next.first_position += kRootPositions;
+    next.first_dof += kRootDofs;
+  }
+}
+
+void Engine::LoadSuit(const Suit& suit) {
+  const Motion& rivets = suit.wear.rivets;
+  for (int i = 0; i < std::ssize(suit.rivets); ++i) {
+    const int joint = suit.rivets[i];
+    if (joint < 0) continue;
+    data_->qpos[model_->jnt_qposadr[joint]] = rivets.position[i];
+    data_->qvel[model_->jnt_dofadr[joint]] = rivets.velocity[i];
+    data_->qacc_warmstart[model_->jnt_dofadr[joint]] = rivets.warm_start[i];
+  }
+  for (std::size_t i = 0; i < suit.loose.size(); ++i) {
+    const auto& motion = suit.wear.loose[i].motion;
+    const int dof = model_->jnt_dofadr[suit.loose[i]];
+    Vector::Map(data_->qpos + model_->jnt_qposadr[suit.loose[i]], kRootPositions) =
+        motion.head<kRootPositions>();
+    Vec6::Map(data_->qvel + dof) = motion.segment<kRootDofs>(kRootPositions);
+    Vec6::Map(data_->qacc_warmstart + dof) = motion.tail<kRootDofs>();
+  }
+}
+
+void Engine::ReadWear(int tree, Wear& wear) const {
+  const Suit& suit = suits_[tree];
+  for (int i = 0; i < std::ssize(suit.rivets); ++i) {
+    const int joint = suit.rivets[i];
+    if (joint < 0) continue;
+    wear.rivets.position[i] = data_->qpos[model_->jnt_qposadr[joint]];
+    wear.rivets.velocity[i] = data_->qvel[model_->jnt_dofadr[joint]];
+    wear.rivets.warm_start[i] = data_->qacc_warmstart[model_->jnt_dofadr[joint]];
+  }
+  for (std::size_t i = 0; i < suit.loose.size(); ++i) {
+    const int dof = model_->jnt_dofadr[suit.loose[i]];
+    wear.loose[i].motion << Vector::Map(data_->qpos + model_->jnt_qposadr[suit.loose[i]],
+                                        kRootPositions),
+        Vec6::Map(data_->qvel + dof), Vec6::Map(data_->qacc_warmstart + dof);
+  }
+}
+
+}  // namespace thew
