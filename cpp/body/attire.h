@@ -15,7 +15,7 @@ struct Workmanship {
   double gauge = 1.0;
   double ease = 1.0;
   double quality = 1.0;
-  double strap_strength = 1000.0;
+  double strap_strength = 1500.0;
   double mail_density = 7.0;
   double mail_stretch = 0.6;
 };

@@ -118,6 +118,12 @@ void PlanArmClearance(const Context& context, int side, Objectives& objectives) 
   for (const int other : {body.head, body.chest, body.skeleton.links[body.chest].parent}) {
     KeepOff(context, link, forearm, other, braking, objectives);
   }
+  if (body.BulkOf(body.chest) > 0.0) {
+    // A breastplate stands in the way of the upper arm, as bare flesh does not.
+    const int upper = body.arms[side].upper_arm;
+    const Segment lower_half{0.5 * (context.percept.model.Pivot(upper) + forearm.from), forearm.from, forearm.radius};
+    KeepOff(context, upper, lower_half, body.chest, braking, objectives);
+  }
   if (context.percept.held[side].role == Hand::Role::kHelps) {
     KeepApart(context, link, forearm, body.skeleton.links[body.arms[1 - side].hand].parent,
               Forearm(context, 1 - side), braking, objectives);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "body/joints.h"
 #include "equipment/dummy.h"
 #include "equipment/mail.h"
 #include "equipment/mobility.h"
@@ -140,6 +141,29 @@ void CheckPlate(const Body& body, const Plate& plate, int earlier) {
     require(std::abs(rivet.axis.norm() - 1.0) < 1e-6 &&
                 (rivet.follows >= 0 || rivet.lower < rivet.upper),
             "has a rivet with no axis or no range");
+  }
+}
+
+void LayPlates(const Body& body, const Vector& angles, Motion& rivets) {
+  constexpr double kSwing = 0.03;  // rad at a time.
+  if (!body.attire) return;
+  const Harness& harness = body.attire->harness;
+  harness.Follow(angles, rivets);
+  if (std::ranges::none_of(harness.plates, &Plate::drapes)) return;
+  Dummy dummy(body, harness);
+  const Motion motion = MotionAt(body, angles);
+  for (int i = 0; i < harness.plate_count(); ++i) {
+    const Plate& plate = harness.plates[i];
+    if (!plate.drapes || plate.rivets.empty()) continue;
+    dummy.Reshape(i, plate.facets);
+    const auto touches = [&] {
+      dummy.Pose(motion, rivets);
+      return std::ranges::any_of(body.legs, [&](const Leg& leg) {
+        return dummy.Nearest({leg.thigh, dummy.link_count() + i}, 0.0).has_value();
+      });
+    };
+    double& angle = rivets.position[plate.first_rivet];
+    while (angle + kSwing < plate.rivets[0].upper && touches()) angle += kSwing;
   }
 }
 

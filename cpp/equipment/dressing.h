@@ -21,6 +21,9 @@ struct Suit {
 /// @throws std::invalid_argument that names a plate or the mail, if it cannot be put on.
 Body Dress(const Body& bare, const Suit& suit);
 
+/// Sets the rivets for a pose, with each hanging panel swung out as far as the flesh pushes it.
+void LayPlates(const Body& body, const Vector& angles, Motion& rivets);
+
 /// @throws std::invalid_argument if it does not belong on that body, after `earlier` others.
 void CheckPlate(const Body& body, const Plate& plate, int earlier);
 

@@ -46,7 +46,12 @@ void Hilt::Fit(const Rigid& rigid) {
           second_hand, " m, but its parts run from ", butt, " to ", tip);
 }
 
-Vec3 Hilt::Seat(bool helped) const {
+Vec3 Hilt::Seat(const Body& body, int side, bool helped) const {
+  const int link = BearingLink(body, side, this);
+  if (kind == Kind::kStraps && body.BulkOf(link) > 0.0) {
+    // Its straps are let out over the plates, which stand furthest off at the elbow.
+    return {-body.BulkOf(link) - 0.6 * body.skeleton.links[link].shapes[0].radius, 0.0, 0.0};
+  }
   return {is_pole() && !helped ? std::max(balance - kBehindBalance, 0.0) : 0.0, 0.0, 0.0};
 }
 

@@ -37,7 +37,7 @@ struct Hilt {
   /// Whether its second hand goes ahead of the first, as on a spear.
   [[nodiscard]] bool is_pole() const { return two_handed() && second_hand > 0.0; }
   /// Where the leading palm sits. A pole in one hand is held near its balance.
-  [[nodiscard]] Vec3 Seat(bool helped) const;
+  [[nodiscard]] Vec3 Seat(const Body& body, int side, bool helped) const;
   /// Its axes in those of the link that holds it.
   [[nodiscard]] Quat InHand(int side) const;
 };

@@ -63,7 +63,7 @@ void PutOnMail(const std::map<int, double>& areas, Body& body, Attire& attire) {
     for (Shape& shape : links[link].shapes) {
       if (shape.kind != Shape::Kind::kCapsule) continue;
       shape.radius += kMailThickness;
-      shape.colour = {0.3, 0.31, 0.33};
+      shape.colour = {0.4, 0.41, 0.44};
     }
   }
 

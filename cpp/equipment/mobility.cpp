@@ -36,7 +36,9 @@ void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, Body& body, Att
 
 void ClearArms(Dummy& dummy, Body& body) {
   constexpr double kRoom = 0.004;  // m.
-  constexpr int kTries = 18;
+  constexpr double kBareSpread = 0.12;  // rad.
+  constexpr double kSway = 0.06;
+  constexpr int kTries = 24;
   for (const int side : {kLeft, kRight}) {
     const Arm& arm = body.arms[side];
     const auto is_on_arm = [&](int part) {
@@ -51,9 +53,13 @@ void ClearArms(Dummy& dummy, Body& body) {
     };
     Vector angles = RestAngles(body);
     for (int i = 0; i < kTries; ++i) {
-      dummy.Pose(angles);
-      if (std::ranges::none_of(dummy.pairs(), rubs)) break;
-      SpreadArm(body, side, 0.13 + 0.02 * i, angles);
+      const double spread = kBareSpread - kSway + 0.02 * i;
+      Vector tried = RestAngles(body);
+      SpreadArm(body, side, spread, tried);
+      dummy.Pose(tried);
+      if (std::ranges::any_of(dummy.pairs(), rubs)) continue;
+      if (i > 0) SpreadArm(body, side, spread + kSway, angles);
+      break;
     }
     for (int axis = arm.first_axis; axis < arm.elbow; ++axis) {
       JointSpec& joint = body.joints[axis];

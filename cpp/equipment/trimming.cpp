@@ -35,8 +35,9 @@ class Cutting {
     return facets;
   }
 
-  /// Takes a little off a facet, from the end that is nearer to a point. @returns whether it could.
-  bool Pare(int facet, const Vec3& point) {
+  /// Takes a little off a facet near a point, from the end of the plate that is nearer to `joint`.
+  /// @returns whether it could.
+  bool Pare(int facet, const Vec3& point, const Vec3& joint) {
     const auto [from_start, from_end] = blank_->cuttable;
     if (!from_start && !from_end) return false;
     const int row = facet % rows_;
@@ -46,8 +47,8 @@ class Cutting {
     int near = facet / rows_;
     int far = near + 1;
     if (distance(far) < distance(near)) std::swap(near, far);
-    const bool start_is_nearer = (blank_->lines[near].front() - point).norm() <
-                                 (blank_->lines[near].back() - point).norm();
+    const bool start_is_nearer = (blank_->lines[near].front() - joint).norm() <
+                                 (blank_->lines[near].back() - joint).norm();
     const int end = from_start && (start_is_nearer || !from_end) ? 0 : 1;
     const double inward = end == 0 ? 1.0 : -1.0;
 
@@ -77,6 +78,14 @@ class Cutting {
   std::vector<std::array<double, 2>> ends_;
 };
 
+/// The joint of a link through which another hangs from it, in its frame.
+Vec3 JointTowards(const Skeleton& skeleton, int link, int other) {
+  for (; other > link; other = skeleton.links[other].parent) {
+    if (skeleton.links[other].parent == link) return skeleton.links[other].offset;
+  }
+  return Vec3::Zero();
+}
+
 }  // namespace
 
 std::vector<std::vector<Facet>> Trim(const Body& body, std::span<const Blank> blanks,
@@ -98,8 +107,12 @@ std::vector<std::vector<Facet>> Trim(const Body& body, std::span<const Blank> bl
   Dummy dummy(body, harness);
   const int links = dummy.link_count();
 
-  const auto pare = [&](int part, int facet, const Vec3& point) {
-    if (part < links || !cuttings[part - links].Pare(facet, point)) return false;
+  const auto pare = [&](int part, int other, int facet, const Vec3& point) {
+    const int link = dummy.LinkOf(part);
+    const Vec3 joint = link == dummy.LinkOf(other)
+                           ? point
+                           : JointTowards(body.skeleton, link, dummy.LinkOf(other));
+    if (part < links || !cuttings[part - links].Pare(facet, point, joint)) return false;
     dummy.Reshape(part - links, cuttings[part - links].Facets());
     return true;
   };
@@ -117,8 +130,8 @@ std::vector<std::vector<Facet>> Trim(const Body& body, std::span<const Blank> bl
       if (pair[1] < links || (before && dummy.Travel(pair, *before) < 1e-9)) continue;
       const Frame frame = before.emplace(dummy.Relative(pair));
       while (const std::optional<Dummy::Touch> touch = dummy.Nearest(pair, margin)) {
-        const bool first = pare(pair[0], touch->hulls[0], touch->point);
-        if (!pare(pair[1], touch->hulls[1], frame.Local(touch->point)) && !first) break;
+        const bool first = pare(pair[0], pair[1], touch->hulls[0], touch->point);
+        if (!pare(pair[1], pair[0], touch->hulls[1], frame.Local(touch->point)) && !first) break;
       }
     }
   }

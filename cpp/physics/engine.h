@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "physics/guard.h"
@@ -46,7 +47,7 @@ struct Contact {
   }
 };
 
-/// A hand round a prop. The two do not collide: a hand's shape is that of a closed fist.
+/// A hand round a prop. The two do not collide: a hand and its plates are shaped as a closed fist.
 struct Hold {
   enum class Kind : std::uint8_t { kOpen, kFirm, kPinned };
   Kind kind = Kind::kOpen;
@@ -182,7 +183,8 @@ class Engine {
   struct HandSlot {
     int weld = -1;  ///< Its pin is the next equality. A model with nothing to hold has neither.
     int idle_signature = 0;
-    int signature = 0;  ///< Of the pair of bodies that it excludes.
+    /// The hand's body and those of its plates, each with the signature of the pair that it is in.
+    std::vector<std::pair<int, int>> exclusions;
     Hold hold;
     Vec6 wrench = Vec6::Zero();
   };

@@ -114,8 +114,11 @@ void Engine::IndexTies(const Model& model) {
       const int body = trees_[tree].bodies[link];
       const int signature = SignatureOf(model_->body_parentid[body], body);
       hands_.push_back({.weld = Named(*model_, mjOBJ_EQUALITY, InnerName("hold", hands_.size())),
-                        .idle_signature = signature,
-                        .signature = signature});
+                        .idle_signature = signature});
+      for (int each = 0; each < model_->nbody; ++each) {
+        if (link_of_body_[each] == link_of_body_[body])
+          hands_.back().exclusions.emplace_back(each, signature);
+      }
     }
   }
 }
@@ -136,8 +139,10 @@ void Engine::SetHold(int tree, int side, const Hold& hold) {
   const int prop = hold.prop >= 0 ? props_[hold.prop].first_body : -1;
 
   const std::span excluded(model_->exclude_signature, model_->nexclude);
-  const int signature = prop >= 0 ? SignatureOf(body, prop) : slot.idle_signature;
-  *std::ranges::find(excluded, std::exchange(slot.signature, signature)) = signature;
+  for (auto& [each, signature] : slot.exclusions) {
+    const int next = prop >= 0 ? SignatureOf(each, prop) : slot.idle_signature;
+    *std::ranges::find(excluded, std::exchange(signature, next)) = next;
+  }
   std::ranges::sort(excluded);
 
   for (const bool weld : {true, false}) {

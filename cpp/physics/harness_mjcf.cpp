@@ -133,7 +133,7 @@ void WritePlateAssets(Xml& xml, const Model& model) {
   if (!HasPlates(model)) return;
   xml.Literal(R"(<option><flag filterparent="disable"/></option>
 <default><default class="plate">
-<geom type="mesh" material="/steel" condim="3" solref="0.005 1" solimp="0.99 0.999 0.001"/>
+<geom type="mesh" material="/steel" condim="3" solref="0.005 1" solimp="0.95 0.99 0.001"/>
 <joint solreflimit="0.005 1" solimplimit="0.99 0.999 0.001"/>
 <tendon solreflimit="0.005 1" solimplimit="0.99 0.999 0.001"/>
 </default></default>

@@ -4,6 +4,8 @@
 #include <array>
 #include <vector>
 
+#include "physics/harness_mjcf.h"
+
 namespace thew {
 namespace {
 
@@ -188,10 +190,15 @@ void WriteHands(Xml& xml, const Model& model, const std::string& any_prop) {
       open("weld", 0);
       open("connect", 1);
       xml.Close("equality");
-      // A link never collides with its parent, so this excludes nothing until it is aimed.
+      // A link never collides with its parent, so these exclude nothing until they are aimed. There
+      // is one for the hand, and one for each plate on it.
+      const auto count =
+          HasPlates(tree) ? std::ranges::count(tree.harness->plates, hand, &Plate::link) : 0;
       xml.Open("contact").Children();
-      xml.Open("exclude").Set("body1", tree.name + "/" + tree.skeleton->links[link.parent].name);
-      xml.Set("body2", name).End();
+      for (int k = 0; k <= count; ++k) {
+        xml.Open("exclude").Set("body1", tree.name + "/" + tree.skeleton->links[link.parent].name);
+        xml.Set("body2", name).End();
+      }
       xml.Close("contact");
       ++index;
     }

@@ -12,6 +12,8 @@ namespace thew {
 namespace {
 
 constexpr double kTooLate = 0.03;  ///< s before a threat, after which no change of mind can tell.
+constexpr double kTimeToStep = 0.22;  ///< s.
+constexpr double kBolder = 2.4;
 
 int TicksIn(double seconds) { return static_cast<int>(std::ceil(seconds / kTick)); }
 
@@ -117,6 +119,13 @@ void Search::Begin(World& world, int index) {
   for (int i = 1; i < choice.count; ++i)
     choice.dodges.row(i) = screened[first ? i : i - 1].Packed();
   if (first) choice.dodges.row(choice.count - 1) = former.Packed();
+  // The reduced model is wary of steps. Only a rollout can tell whether one would do.
+  if (choice.count > 2 && evasion.due > kTimeToStep) {
+    gains.sketch_speed *= kBolder;
+    gains.sketch_push *= kBolder;
+    Screen(percept, world.BodyOf(index), gains, state.memory, now, std::span(screened).first(1));
+    choice.dodges.row(choice.count - (first ? 2 : 1)) = screened[0].Packed();
+  }
   theatre_.Capture(world, index, start_);
   pending_ = pending;
   std::ranges::fill(lanes_, Lane{});

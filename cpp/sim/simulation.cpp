@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "equipment/dressing.h"
 #include "world/arming.h"
 
 namespace thew {
@@ -107,8 +108,7 @@ void Simulation::Redress(int id, std::shared_ptr<const Body> body) {
   Scene scene = world_->scene();
   WorldState state = world_->state();
   Armour& armour = state.characters[index].armour = CharacterState(*body).armour;
-  if (body->attire)
-    body->attire->harness.Follow(world_->Perceive(index).joints.angles(), armour.wear.rivets);
+  LayPlates(*body, world_->Perceive(index).joints.angles(), armour.wear.rivets);
   std::erase_if(state.meetings, [&](const Meeting& meeting) {
     return meeting.parties[0].id == id || meeting.parties[1].id == id;
   });

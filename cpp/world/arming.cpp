@@ -2,10 +2,12 @@
 
 #include <Eigen/Cholesky>
 #include <algorithm>
+#include <limits>
 #include <vector>
 
 #include "control/handling.h"
 #include "control/legs.h"
+#include "equipment/dummy.h"
 
 namespace thew {
 namespace {
@@ -17,6 +19,9 @@ constexpr int kPasses = 40;
 constexpr double kAngleWeight = 0.15;  ///< m for each radian.
 constexpr double kSeedWeight = 0.012;  ///< Likewise, for a joint's distance from its first guess.
 constexpr double kRangeMargin = 0.05;  ///< rad.
+constexpr double kElbowRoom = 0.004;  ///< m.
+constexpr double kMoreRoom = 0.006;
+constexpr int kRoomsTried = 11;
 
 /// Where the controller holds one hand's weapon or shield at rest, for a body at the origin.
 Frame RestingFrame(const Body& body, const Gains& gains, const Holdings& held, int side,
@@ -31,8 +36,8 @@ Frame RestingFrame(const Body& body, const Gains& gains, const Holdings& held, i
 }
 
 /// How far an arm and its weapon are inside the trunk or the other arm, or nearly so, m.
-Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& held, int side) {
-  constexpr double kElbowRoom = 0.004;
+Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& held, int side,
+                         double room) {
   const std::vector<Link>& links = body.skeleton.links;
   const auto shapes = [&](int link, const auto& visit) {
     const Frame frame{model.Pivot(link), model.Rotation(link)};
@@ -42,7 +47,7 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& he
   const auto depth = [&](const Segment& own, bool of_arms) {
     double sum = 0.0;
     const auto add = [&](const Segment& other) {
-      sum += std::max(kElbowRoom - GapBetween(own, other), 0.0);
+      sum += std::max(room - GapBetween(own, other), 0.0);
     };
     for (const int link :
          {body.chest, links[body.chest].parent, links[body.legs[side].thigh].parent})
@@ -52,8 +57,18 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& he
   };
   Eigen::Vector4d depths = Eigen::Vector4d::Zero();
   for (int k = 0; k < 3; ++k) {
-    shapes(body.arms[side].upper_arm + k,
-           [&](const Segment& own) { depths[k] += depth(own, k > 0); });
+    shapes(body.arms[side].upper_arm + k, [&](Segment own) {
+      // In armour the shoulder is always that near the chest, and only the elbow can move away.
+      if (k == 0 && body.attire) own.from = 0.4 * own.from + 0.6 * own.to;
+      depths[k] += depth(own, k > 0);
+    });
+  }
+  // A breastplate holds the elbows apart, which turns two hands on one hilt into each other.
+  if (body.attire) {
+    shapes(body.arms[side].hand, [&](const Segment& own) {
+      shapes(body.arms[1 - side].hand,
+             [&](const Segment& other) { depths[2] += 0.3 * std::max(-0.006 - GapBetween(own, other), 0.0); });
+    });
   }
   if (held.wields()) {
     depths[3] =
@@ -62,9 +77,78 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& he
   return depths;
 }
 
+// Damped least squares, from a guess with bent elbows.
+void PoseArms(const Body& body, const Holdings& held, const Start& start, double room, Vector& angles) {
+  Gains gains = GainScale(body).Apply(start.gains);
+  BlendGains(BlendsOfHands(held), gains);
+  std::vector<int> free;
+  for (const int side : {kLeft, kRight}) {
+    if (held[side].role == Hand::Role::kOpen) continue;
+    const Arm& arm = body.arms[side];
+    const int first = body.skeleton.links[arm.upper_arm].first_axis;
+    Eigen::Vector4d guess;
+    guess << BallAngles(body, arm.upper_arm,
+                        Turn(-0.4, Vec3::UnitY()) * Turn(SideSign(side) * 0.35, Vec3::UnitX()) *
+                            Turn(-SideSign(side) * 0.6, Vec3::UnitZ()) * arm.hanging),
+        1.4;
+    for (int axis = first; axis < arm.first_axis + arm.axis_count; ++axis) {
+      if (start.pose.contains(axis)) continue;
+      if (axis - first < guess.size()) angles[axis] = guess[axis - first];
+      free.push_back(axis);
+    }
+  }
+  const int twist = body.skeleton.links[body.chest].first_axis + 2;
+  if (!start.pose.contains(twist) && held[kLeft].wields() != held[kRight].wields()) {
+    angles[twist] = std::clamp((held[kRight].wields() ? 1.0 : -1.0) * gains.carry_twist,
+                               body.joints[twist].min_angle, body.joints[twist].max_angle);
+  }
+
+  const Vector seed = angles(free);
+  Dynamics model(body.skeleton);
+  const auto errors = [&](const Vector& at) {
+    model.Move(MotionAt(body, at));
+    constexpr double kMustClear = 4.0;
+    Vector error(20 + seed.size());
+    error << Vector::Zero(12), kMustClear * Crowding(body, model, held[kLeft], kLeft, room),
+        kMustClear * Crowding(body, model, held[kRight], kRight, room), kSeedWeight * (seed - at(free));
+    for (const int side : {kLeft, kRight}) {
+      auto own = error.segment<6>(Eigen::Index{6} * side);
+      if (held[side].leads()) {
+        const Frame goal = RestingFrame(body, gains, held, side, model.com());
+        const Frame actual = held[side].Placed(model);
+        own = Spatial(kAngleWeight * RotationError(goal.rotation, actual.rotation),
+                      goal.origin - actual.origin);
+      } else if (held[side].role == Hand::Role::kHelps) {
+        constexpr double kMustMeet = 5.0;
+        own.tail<3>() = kMustMeet * (held[1 - side].Placed(model) * held[side].anchor -
+                                     model.Centre(body.arms[side].hand));
+      }
+    }
+    return error;
+  };
+  for (int pass = 0; pass < kPasses; ++pass) {
+    constexpr double kNudge = 1e-6;
+    const Vector error = errors(angles);
+    Eigen::MatrixXd slopes(error.size(), free.size());
+    for (int k = 0; k < slopes.cols(); ++k) {
+      slopes.col(k) =
+          (error - errors(angles + kNudge * Vector::Unit(angles.size(), free[k]))) / kNudge;
+    }
+    Eigen::MatrixXd normal = slopes.transpose().lazyProduct(slopes);
+    normal.diagonal().array() += 0.003;
+    angles(free) += ClampLength(Vector(normal.llt().solve(slopes.transpose() * error)),
+                                0.3 * (kPasses - pass) / kPasses);
+    for (const int axis : free) {
+      const JointSpec& joint = body.joints[axis];
+      const double margin = std::min(kRangeMargin, 0.25 * (joint.max_angle - joint.min_angle));
+      angles[axis] = std::clamp(angles[axis], joint.min_angle + margin, joint.max_angle - margin);
+    }
+  }
+}
+
 }  // namespace
 
-std::array<Hand, 2> ArmedHands(const Equipment& equipment) {
+std::array<Hand, 2> ArmedHands(const Body& body, const Equipment& equipment) {
   constexpr double kFirm = 0.3;
   std::array<Hand, 2> hands;
   for (const int side : {kLeft, kRight}) {
@@ -73,7 +157,7 @@ std::array<Hand, 2> ArmedHands(const Equipment& equipment) {
     const bool helped = prop->hilt->two_handed() && equipment[1 - side] == nullptr;
     hands[side] = {.role = Hand::Role::kLeads,
                    .prop = prop->id,
-                   .anchor = prop->hilt->Seat(helped),
+                   .anchor = prop->hilt->Seat(body, side, helped),
                    .turn = prop->hilt->InHand(side),
                    .activation = kFirm};
     if (!helped) continue;
@@ -122,73 +206,29 @@ void TakeStance(const Body& body, const Holdings& held, const Gains& gains, doub
   }
 }
 
-// Damped least squares, from a guess with bent elbows.
 void ReadyArms(const Body& body, const Holdings& held, const Start& start, Vector& angles) {
   if (!held[kLeft].leads() && !held[kRight].leads()) return;
-  Gains gains = GainScale(body).Apply(start.gains);
-  BlendGains(BlendsOfHands(held), gains);
-  std::vector<int> free;
-  for (const int side : {kLeft, kRight}) {
-    if (held[side].role == Hand::Role::kOpen) continue;
-    const Arm& arm = body.arms[side];
-    const int first = body.skeleton.links[arm.upper_arm].first_axis;
-    Eigen::Vector4d guess;
-    guess << BallAngles(body, arm.upper_arm,
-                        Turn(-0.4, Vec3::UnitY()) * Turn(SideSign(side) * 0.35, Vec3::UnitX()) *
-                            Turn(-SideSign(side) * 0.6, Vec3::UnitZ()) * arm.hanging),
-        1.4;
-    for (int axis = first; axis < arm.first_axis + arm.axis_count; ++axis) {
-      if (start.pose.contains(axis)) continue;
-      if (axis - first < guess.size()) angles[axis] = guess[axis - first];
-      free.push_back(axis);
-    }
+  if (body.plate_count() == 0) {
+    PoseArms(body, held, start, kElbowRoom, angles);
+    return;
   }
-  const int twist = body.skeleton.links[body.chest].first_axis + 2;
-  if (!start.pose.contains(twist) && held[kLeft].wields() != held[kRight].wields()) {
-    angles[twist] = std::clamp((held[kRight].wields() ? 1.0 : -1.0) * gains.carry_twist,
-                               body.joints[twist].min_angle, body.joints[twist].max_angle);
-  }
-
-  const Vector seed = angles(free);
-  Dynamics model(body.skeleton);
-  const auto errors = [&](const Vector& at) {
-    model.Move(MotionAt(body, at));
-    constexpr double kMustClear = 4.0;
-    Vector error(20 + seed.size());
-    error << Vector::Zero(12), kMustClear * Crowding(body, model, held[kLeft], kLeft),
-        kMustClear * Crowding(body, model, held[kRight], kRight), kSeedWeight * (seed - at(free));
-    for (const int side : {kLeft, kRight}) {
-      auto own = error.segment<6>(Eigen::Index{6} * side);
-      if (held[side].leads()) {
-        const Frame goal = RestingFrame(body, gains, held, side, model.com());
-        const Frame actual = held[side].Placed(model);
-        own = Spatial(kAngleWeight * RotationError(goal.rotation, actual.rotation),
-                      goal.origin - actual.origin);
-      } else if (held[side].role == Hand::Role::kHelps) {
-        constexpr double kMustMeet = 5.0;
-        own.tail<3>() = kMustMeet * (held[1 - side].Placed(model) * held[side].anchor -
-                                     model.Centre(body.arms[side].hand));
-      }
+  // A link's bulk is only a mean, so other rooms are tried until no plate is in the way.
+  Dummy dummy(body, body.attire->harness);
+  Vector tried = angles;
+  double least = std::numeric_limits<double>::infinity();
+  for (int i = 0; i < kRoomsTried && least > 0.0; ++i) {
+    const int rooms = i % 2 == 0 ? i / 2 : -(i + 1) / 2;
+    PoseArms(body, held, start, kElbowRoom + rooms * kMoreRoom, tried);
+    dummy.Pose(tried);
+    double overlap = 0.0;
+    for (const PartPair& pair : dummy.pairs()) {
+      // How deep two plates overlap is not known.
+      if (const std::optional<Dummy::Touch> touch = dummy.Nearest(pair, 1e-4))
+        overlap += pair[0] < dummy.link_count() ? Square(touch->gap) : Square(kElbowRoom);
     }
-    return error;
-  };
-  for (int pass = 0; pass < kPasses; ++pass) {
-    constexpr double kNudge = 1e-6;
-    const Vector error = errors(angles);
-    Eigen::MatrixXd slopes(error.size(), free.size());
-    for (int k = 0; k < slopes.cols(); ++k) {
-      slopes.col(k) =
-          (error - errors(angles + kNudge * Vector::Unit(angles.size(), free[k]))) / kNudge;
-    }
-    Eigen::MatrixXd normal = slopes.transpose().lazyProduct(slopes);
-    normal.diagonal().array() += 0.003;
-    angles(free) += ClampLength(Vector(normal.llt().solve(slopes.transpose() * error)),
-                                0.3 * (kPasses - pass) / kPasses);
-    for (const int axis : free) {
-      const JointSpec& joint = body.joints[axis];
-      const double margin = std::min(kRangeMargin, 0.25 * (joint.max_angle - joint.min_angle));
-      angles[axis] = std::clamp(angles[axis], joint.min_angle + margin, joint.max_angle - margin);
-    }
+    if (overlap >= least) continue;
+    least = overlap;
+    angles = tried;
   }
 }
 

@@ -8,7 +8,7 @@
 namespace thew {
 
 /// Closes the hands. A weapon for two takes the other hand as well, if that is free.
-std::array<Hand, 2> ArmedHands(const Equipment& equipment);
+std::array<Hand, 2> ArmedHands(const Body& body, const Equipment& equipment);
 Holdings HoldingsOf(const Body& body, const Equipment& equipment, const std::array<Hand, 2>& hands);
 
 /// Puts the feet as a fighter has them, if a hand wields. @pre `angles` are those of a plain stand.

@@ -218,7 +218,7 @@ class HandWork {
     } else if (hilt != nullptr && hand.role == Role::kHelps) {
       SettleGrip(hilt->second_hand * Vec3::UnitX(), hand.turn, kTick, hand);
     } else if (hilt != nullptr) {
-      SettleGrip(hilt->Seat(hands_[1 - side].helps), NearestSeating(*hilt, side, hand.turn), kTick,
+      SettleGrip(hilt->Seat(body_, side, hands_[1 - side].helps), NearestSeating(*hilt, side, hand.turn), kTick,
                  hand);
     }
   }

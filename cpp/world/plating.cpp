@@ -100,9 +100,9 @@ void Stresses::Add(const Body& body, const Armour& armour, const Engine& engine,
                       harness.plates[plate].facets[contact.shapes[side]].Area().normalized();
   const Vec3 force = (side == 1 ? share : -share) * contact.force;
   const double press = std::max(-force.dot(normal), 0.0);
-  plates(plate, 0) += press;
+  plates.row(plate).head<3>() -= press * normal;
   for (int i = plate; i >= 0; i = harness.plates[i].parent)
-    plates.row(i).segment<3>(1) += force + press * normal;
+    plates.row(i).tail<3>() += force + press * normal;
 
   if (contact.sides[0].tree != contact.sides[1].tree || contact.force.norm() <= chafe) return;
   chafe = contact.force.norm();
@@ -186,7 +186,7 @@ void BearLoads(const Present& present, int index, const Dynamics& model, const S
     const Plate& plate = body.attire->harness.plates[i];
     const auto place = [&] { return FrameOfPlate(body, model, armour, i) * plate.mass.com; };
     auto loads = armour.loads.row(i);
-    const Eigen::RowVector2d now(stresses.plates(i, 0), stresses.plates.row(i).segment<3>(1).norm());
+    const Eigen::RowVector2d now(stresses.plates.row(i).head<3>().norm(), stresses.plates.row(i).tail<3>().norm());
     loads = ((loads + share * (now - loads)).array() - 1e-9).cwiseMax(0.0);
     if (!plate.drapes && loads[Armour::kPress] > BucklingLoad(*body.attire, i))
       Buckle(present, index, i, place(), loads[Armour::kPress]);

@@ -8,7 +8,7 @@ namespace thew {
 
 /// What has acted on one suit in this tick.
 struct Stresses {
-  Matrix plates;  ///< For each: the size of the force on its face, then the force on its straps.
+  Matrix plates;  ///< For each: the force on its face, then that on its straps.
   // The hardest contact between two of its own parts, of which one is a plate.
   PartPair chafing{};
   double chafe = 0.0;  ///< N.

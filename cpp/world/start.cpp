@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "equipment/dressing.h"
 #include "world/arming.h"
 
 namespace thew {
@@ -100,7 +101,7 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   const Plane& ground = spot.plane;
   const Surface& surface = environment.terrain->surfaces()[spot.surface];
   Vector angles = StandingAngles(body, ground, start.facing);
-  const std::array<Hand, 2> hands = ArmedHands(equipment);
+  const std::array<Hand, 2> hands = ArmedHands(body, equipment);
   const Holdings held = HoldingsOf(body, equipment, hands);
   TakeStance(body, held, start.gains, ground.Along(Rotate(start.facing, Vec2::UnitX())).z(),
              angles);
@@ -121,7 +122,7 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   }
   state.muscles.fatigue.setConstant(start.fatigue);
   state.motion = MotionAt(body, angles);
-  if (body.attire) body.attire->harness.Follow(angles, state.armour.wear.rivets);
+  LayPlates(body, angles, state.armour.wear.rivets);
   state.motion.position.head<2>() = start.position.head<2>();
   state.motion.SetQuatAt(3, Quat(YawPitchRoll(start.facing, pitch, 0.0)));
   Dynamics model(body.skeleton);

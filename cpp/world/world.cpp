@@ -83,7 +83,7 @@ World::Actor::Actor(const Body& body)
       controller(body, model, kTick),
       drag(body.skeleton.link_count(), 3) {
   report.torques.fill(Vector::Zero(body.skeleton.axis_count()));
-  report.stresses.plates.setZero(body.plate_count(), 4);
+  report.stresses.plates.setZero(body.plate_count(), 6);
 }
 
 World::World(Scene scene, WorldState state)

@@ -15,6 +15,8 @@ from thew._pattern import unsided
 _HUMAN_HEIGHT = 1.8
 _SPHERES_IN_LINE = 24
 _SAMPLES_IN_ROW = 9
+#: For a shell along each axis: where its arc starts, where that turns to, and the axis itself.
+_AXES = {"z": [0, 1, 2], "x": [2, 1, 0], "y": [0, 2, 1]}
 
 
 class Link(NamedTuple):
@@ -88,9 +90,7 @@ def _reach(spheres: Array, normals: Array, level: float) -> Array:
 
 def _shell(frame: Frame, link: int, plate: Json, clear: float, scale: float) -> Array:
     """Flat staves that just hold the padded flesh."""
-    axes = frame.basis(link)
-    if plate["along"] == "x":
-        axes = axes[:, [2, 1, 0]]
+    axes = frame.basis(link)[:, _AXES[plate["along"]]]
     around = [
         index
         for name in plate["around"]
@@ -130,7 +130,7 @@ def _shell(frame: Frame, link: int, plate: Json, clear: float, scale: float) -> 
     if plate["cap"]:
         apex = [*grid[:-1, -1, :2].mean(axis=0), levels[-1] + math.copysign(0.01 * scale, length)]
         grid = np.concatenate([grid, np.tile(apex, (len(grid), 1, 1))], axis=1)
-    if (length < 0) != (plate["along"] == "x"):
+    if (length < 0) != (plate["along"] != "z"):
         grid = grid[::-1]
     points: Array = grid @ axes.T
     return points

@@ -1,7 +1,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 CAMERAS: list[str]
 OVERLAYS: list[str]
@@ -15,6 +15,7 @@ class Picture:
     def __init__(self, cast: Cast, time: float, frames: Sequence[ArrayLike], /) -> None: ...
     @property
     def time(self) -> float: ...
+    def trace(self, rays: ArrayLike, /) -> NDArray[Any]: ...
 
 class Film:
     def __init__(

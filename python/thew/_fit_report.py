@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from thew._checks import Array
 from thew._fitting import pose_of
 from thew._native import core
-from thew._pattern import ARM_ANGLES, unsided
 from thew._presets import HUMAN
 
 _STEP = math.radians(1)
@@ -86,23 +86,29 @@ class FitReport:
         return "\n".join(lines)
 
 
-def _mobility(body: core.Body, parts: list[str], name: str) -> Mobility:
-    held, moved = _MOTIONS[name]
+def path_of(body: core.Body, motion: str) -> tuple[Array, Array]:
+    """The poses of a motion, and the size of its angle in each."""
+    held, moved = _MOTIONS[motion]
     spans = np.array(list(moved.values()))
-    whole = np.abs(spans.sum(axis=0) if name.startswith(("trunk", "neck")) else spans[0])
-    shares = np.linspace(0, 1, math.ceil((whole[1] - whole[0]) / _STEP) + 1)
-    angles = spans[:, 0] + shares[:, None] * (spans[:, 1] - spans[:, 0])
-    poses = np.array([pose_of(body, held | dict(zip(moved, a, strict=True))) for a in angles])
+    whole = np.abs(spans.sum(axis=0) if motion.startswith(("trunk", "neck")) else spans[0])
+    count = math.ceil((whole[1] - whole[0]) / _STEP) + 1
+    steps = np.linspace(spans[:, 0], spans[:, 1], count)
+    poses = [pose_of(body, held | dict(zip(moved, angles, strict=True))) for angles in steps]
+    return np.array(poses), np.linspace(*whole, count)
+
+
+def _mobility(body: core.Body, parts: list[str], name: str) -> Mobility:
+    poses, angles = path_of(body, name)
 
     def angle_at(pose: int) -> float:
-        return float(whole[0] + shares[max(pose - 1, 0)] * (whole[1] - whole[0]))
+        return float(angles[max(pose - 1, 0)])
 
     bare, dressed = core.first_block(body, poses, False), core.first_block(body, poses, True)
     end = bare[0] if bare else len(poses)
     # Mail stops a joint by growing taut, and not by touching anything.
     for axis, upper, limit, pair in core.attire(body)["hindrances"]:
         beyond = np.flatnonzero((poses[:, axis] - limit) * (1 if upper else -1) > 0)
-        moves = unsided(HUMAN.joint_names[axis]) in moved or moved.keys() & set(ARM_ANGLES)
+        moves = poses[0, axis] != poses[-1, axis]
         taut = max(pair) < len(HUMAN.segment_names) and moves and len(beyond)
         if taut and (not dressed or beyond[0] < dressed[0]):
             dressed = int(beyond[0]), pair

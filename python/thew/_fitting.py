@@ -16,7 +16,7 @@ from thew._presets import HUMAN, Build
 #: rad between the poses of a motion, by how many joints move in it.
 _POSE_STEPS = (1.0, 0.08, 0.25, 0.45)
 _MAIL_THICKNESS = 0.004
-_MAIL_COLOUR = {"red": 0.3, "green": 0.31, "blue": 0.33}
+_MAIL_COLOUR = {"red": 0.4, "green": 0.41, "blue": 0.44}
 _DRAPE = (-0.15, 2.4)
 _MIRROR = np.array([1.0, -1.0, 1.0])
 _DIGITS = 6

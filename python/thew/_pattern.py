@@ -71,7 +71,7 @@ def _check_shell(plate: Json) -> None:
         sizes = vector(plate[key] or [0] * len(rows), key, [len(rows)])
         plate[key] = [_within(size, key, 0, 0.3, " m") for size in sizes]
     plate["around"] = [choose(n, SEGMENTS, "segment") for n in listed(plate["around"], "around")]
-    plate["along"] = choose(plate["along"], ["z", "x"], "along")
+    plate["along"] = choose(plate["along"], ["x", "y", "z"], "along")
 
 
 def _check_globe(plate: Json) -> None:

@@ -73,6 +73,23 @@ std::shared_ptr<Cast> CastFrom(const std::string& mjcf, const py::dict& characte
   return std::make_shared<Cast>(mjcf, std::move(roles));
 }
 
+/// For each ray, as a row of origin and direction: the distance to the first thing that is drawn,
+/// its segment and its plate. Each is -1 if there is none.
+Matrix Trace(const Picture& picture, const Matrix& rays) {
+  Require(rays.cols() == 6 && rays.allFinite(), "a ray is six numbers");
+  picture.cast->Pose(picture.time, picture.frames);
+  Matrix hits = Matrix::Constant(rays.rows(), 3, -1.0);
+  for (int i = 0; i < rays.rows(); ++i) {
+    const Ray ray{rays.row(i).head<3>(), rays.row(i).tail<3>()};
+    Require(std::abs(ray.direction.norm() - 1.0) < 1e-6, "a ray's direction has unit length");
+    if (const std::optional<Hit> hit = picture.cast->Trace(ray)) {
+      hits.row(i) << hit->distance, hit->part.role >= 0 ? hit->part.segment : -1,
+          picture.cast->PlateOfGeom(hit->geom);
+    }
+  }
+  return hits;
+}
+
 void Bind(py::module_& module) {
   py::register_exception<CannotDraw>(module, "CannotDrawError", PyExc_RuntimeError);
   py::list overlays;
@@ -83,7 +100,8 @@ void Bind(py::module_& module) {
   py::class_<Cast, std::shared_ptr<Cast>>(module, "Cast").def(py::init(&CastFrom));
   py::class_<Picture>(module, "Picture")
       .def(py::init<std::shared_ptr<Cast>, double, std::vector<Vector>>())
-      .def_readonly("time", &Picture::time);
+      .def_readonly("time", &Picture::time)
+      .def("trace", &Trace);
   py::class_<Film>(module, "Film")
       .def(py::init<int, int, int, double, const std::vector<std::string>&>())
       .def("shoot", &Film::Shoot);

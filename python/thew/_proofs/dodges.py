@@ -75,6 +75,8 @@ def search(_: str, quick: bool) -> Iterator[Figure]:
             else noted("  falls, %", percent(falls))
         )
         yield fell.within(wilson(falls))
+        unstruck = [trial.fell and not trial.hit for trial in trials]
+        yield noted("    with no hit to cause it, %", percent(unstruck)).within(wilson(unstruck))
         cost = sum(trial.seconds for trial in trials) / sum(trial.seconds for trial in unmoved)
         yield noted("  processor time, over that of no response", cost)
     avoided = [not hit for hit in hits[_DEFAULT]]
