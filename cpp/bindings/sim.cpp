@@ -154,6 +154,7 @@ void BindSim(py::module_& module) {
       .def("events", Method(+[](Simulation& s) { return Listed(s.world().events()); }))
       .def("mjcf", Method(+[](Simulation& s) { return s.world().engine().mjcf(); }))
       .def("take_profile", Method(TakeProfile))
+      .def("positions", Method(+[](Simulation& s) { return s.world().engine().SaveMotion()[0]; }))
       .def("export", Method(Export))
       .def("measure_cost", Method(TimeTicks));
   BindCharacter(module, type);

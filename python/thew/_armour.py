@@ -131,13 +131,19 @@ class Armour(Preset):
     def _encoded(self) -> str:
         return json.dumps({**self._values, "condition": {}})
 
+    @cached_property
+    def _bodies(self) -> dict[Build, core.Body]:
+        return {}
+
     def _for(self, build: Build) -> Self:
         """Itself if it is a suit, or else one that is made to measure."""
         return self if self._values["fit"] else type(self)(self, fitted_to=build)
 
     def _on(self, build: Build) -> core.Body:
-        with about("armour"):
-            return _dressed(self._for(build)._encoded, build)
+        if build not in self._bodies:
+            with about("armour"):
+                self._bodies[build] = _dressed(self._for(build)._encoded, build)
+        return self._bodies[build]
 
     def _wearer(self, build: "Source | Build | None") -> Build:
         return (self.fitted_to or Build()) if build is None else Build(build)

@@ -224,6 +224,9 @@ class Character(SelfModel):
         with self._simulation._turn():
             self._simulation._hooks.remove(self._member(), level)
 
+    def _dressed(self) -> core.Body:
+        return self._member().entrance.body()
+
     def _model(self) -> core.SelfModel:
         return self.percept._model()
 

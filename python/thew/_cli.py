@@ -132,6 +132,7 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 def _prove(arguments: argparse.Namespace) -> int:
     from thew._proofs import PROOFS
+    from thew._proofs.envelope import CELLS
     from thew._proofs.report import prove
 
     cases = PROOFS[choose(arguments.name, PROOFS, "proof")]
@@ -142,18 +143,21 @@ def _prove(arguments: argparse.Namespace) -> int:
         raise ValueError("--only and --skip leave no case to run")
     name = choose(arguments.name, PROOFS, "proof")
     whole = not arguments.quick and len(chosen) == len(cases)
-    charted = name in ("locomotion", "combat") and (arguments.plot or whole)
+    charted = name in ("locomotion", "combat", *CELLS) and (arguments.plot or whole)
     plot = arguments.plot or Path(f"{name}.png")
     if charted:
         check_writable(plot)
     elif arguments.plot:
-        raise ValueError("--plot is for the locomotion and combat proofs")
+        raise ValueError("--plot is for the locomotion, combat and armour proofs")
     passed = prove(chosen, arguments.quick, arguments.output)
     if charted:
+        from thew._proofs.armour_chart import draw_assembly
         from thew._proofs.combat_chart import draw_combat
         from thew._proofs.gait_chart import draw_gaits
 
-        if name == "combat":
+        if name in CELLS:
+            draw_assembly(name, plot)
+        elif name == "combat":
             draw_combat(plot, arguments.quick)
         else:
             draw_gaits(plot)
@@ -215,13 +219,14 @@ def _parser() -> argparse.ArgumentParser:
 
     prove = commands.add_parser("prove", help="print a proof's figures beside their targets")
     prove.add_argument(
-        "name", metavar="NAME", help="balance, locomotion, combat, evasion, duel or scripting"
+        "name", metavar="NAME", help="balance, locomotion, combat, evasion, duel or scripting; or for armour, elbow, "
+        "shoulder, waist, hip, neck or suit"
     )
     prove.add_argument(
         "--plot",
         type=Path,
         metavar="PLOT.png",
-        help="where the chart goes, for locomotion and combat",
+        help="where the chart goes, for locomotion, combat and armour",
     )
     prove.add_argument("--quick", action="store_true", help="run only a sample")
     prove.add_argument("--only", nargs="+", metavar="CASE")

@@ -140,7 +140,10 @@ class Percept(SelfModel):
 
     @cached_property
     def _native_model(self) -> core.SelfModel:
-        return core.SelfModel(self._outlook.own.entrance.body(), self._values[self._outlook.model])
+        return core.SelfModel(self._dressed(), self._values[self._outlook.model])
+
+    def _dressed(self) -> core.Body:
+        return self._outlook.own.entrance.body()
 
     def _model(self) -> core.SelfModel:
         return self._native_model

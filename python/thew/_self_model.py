@@ -21,6 +21,9 @@ class SelfModel(Channels):
     def build(self) -> Build: ...
 
     @abstractmethod
+    def _dressed(self) -> core.Body: ...
+
+    @abstractmethod
     def _model(self) -> core.SelfModel: ...
 
     def _interval(self) -> float:
@@ -29,7 +32,8 @@ class SelfModel(Channels):
 
     @property
     def mass(self) -> float:
-        return self.build.mass
+        """With its armour, kg."""
+        return self._dressed().mass
 
     @property
     def segment_names(self) -> list[str]:
@@ -92,7 +96,7 @@ class SelfModel(Channels):
     @property
     def joint_limits(self) -> Array:
         """For each joint, a row of its least and its greatest angle."""
-        return np.array([[j["min_angle"], j["max_angle"]] for j in self.build._body().joints])
+        return np.array([[j["min_angle"], j["max_angle"]] for j in self._dressed().joints])
 
     def excitation_for(self, torque: Numbers) -> Array:
         """The least excitations that bring the muscles nearest to these torques, despite lag."""

@@ -1,6 +1,7 @@
 """What `thew prove` runs: for each proof, its cases in order."""
 
 from thew._proofs import (
+    assemblies,
     bodies,
     clashes,
     condition,
@@ -10,12 +11,14 @@ from thew._proofs import (
     gaits,
     ground,
     guarantees,
+    harness,
     install,
     reactions,
     scripting,
     strikes,
     tunnelling,
 )
+from thew._proofs.envelope import CELLS
 from thew._proofs.report import Case
 
 PROOFS = {
@@ -82,5 +85,14 @@ PROOFS = {
             scripting.interruption,
             scripting.tuning,
         )
+    },
+}
+PROOFS |= {cell: assemblies.cases_of(cell) for cell in CELLS}
+PROOFS["elbow"]["straps"] = Case(harness.straps, alone=True, sampled=True)
+PROOFS["suit"] |= {
+    "mobility": Case(harness.mobility, alone=True, sampled=True),
+    **{
+        case.__name__: Case(case, alone=True, subjects=("human",))
+        for case in (harness.bodies, harness.coverage, harness.moving, harness.protection, harness.duel)
     },
 }

@@ -86,6 +86,8 @@ class Case:
     subjects: tuple[str, ...] = BUILDS
     #: Whether it needs the machine to itself.
     alone: bool = False
+    #: Whether a quick run takes only its first subject.
+    sampled: bool = False
 
     def figures(self, subject: str, quick: bool) -> list[Figure]:
         return list(self.measure(subject, quick))
@@ -140,6 +142,8 @@ def prove(cases: dict[str, Case], quick: bool, output: Path | None) -> bool:
         check_writable(output)
     print(f"Thew {VERSION}, MuJoCo {MUJOCO_VERSION}, {_processor()}", flush=True)
     results = {}
+    if quick:
+        cases = {n: replace(c, subjects=c.subjects[:1]) if c.sampled else c for n, c in cases.items()}
     workers = min(len(BUILDS), os.cpu_count() or 1)
     with ExitStack() as stack:
         pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))

@@ -1,0 +1,376 @@
+"""The seven criteria by which each assembly of armour is proved, fitted and poorly fitted."""
+
+import math
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import thew
+from thew._armour import Armour
+from thew._checks import Array
+from thew._fit_report import path_of
+from thew._fixtures import NAME, Gauge, Servo, afloat, dart, shoot
+from thew._geometry import rotate
+from thew._intents import Limp, Posture
+from thew._native import TICKS_PER_SECOND, core, mujoco
+from thew._objectives import JointObjective
+from thew._presets import HUMAN, Build
+from thew._proofs import envelope
+from thew._proofs.envelope import CELLS, PROPORTIONS, Cell
+from thew._proofs.report import Case, Figure, at_least, at_most, equal, holds, noted
+from thew._run import Run
+from thew._scene import Scene
+from thew._simulation import Simulation
+from thew._viewer.frames import RunFrames
+
+_APPROACH = 0.5
+_HOLD = 1.0
+_RESTING = 0.3
+_ROLL = math.radians(78)
+_MM = 1000
+
+
+class Exercise(NamedTuple):
+    run: Run
+    gauge: Gauge
+    #: The angle of the motion in each frame.
+    angles: Array
+    #: When the first hold ends, s.
+    held: float
+
+
+@dataclass(frozen=True)
+class Specimen:
+    """An assembly on a body."""
+
+    cell: Cell
+    build: Build
+    armour: Armour
+    #: Done to each simulation of it, as it starts to move. For showing that a criterion can fail.
+    tamper: Callable[[Simulation], object] = lambda _: None
+
+    @cached_property
+    def stop(self) -> thew.Mobility:
+        return self.armour.report(self.build).motions[self.cell.motion]
+
+    @cached_property
+    def path(self) -> tuple[Array, Array]:
+        poses, angles = path_of(self.armour._on(self.build), self.cell.motion)
+        within = angles <= self.cell.angle + math.radians(1.5)
+        return poses[within], angles[within]
+
+    @property
+    def is_blocked(self) -> bool:
+        return self.stop.angle < self.cell.angle
+
+    def exercise(self, lames: str) -> Exercise:
+        """Slowly out and held; then, if it is not blocked, rolled, and back and out again fast."""
+        poses, angles = self.path
+        if self.is_blocked:
+            poses = poses[angles <= self.stop.angle + math.radians(envelope.POOR_STOP + 5)]
+        simulation = afloat(self.build, Armour(self.armour, lames=lames))
+        slow, fast = envelope.MOTION_TIMES
+        eased = np.arccos(np.linspace(1, -1, len(poses))) / math.pi
+        held = _APPROACH + slow + _HOLD
+        times = [[0], _APPROACH + slow * eased, [held]]
+        goals = [[simulation[NAME].q], poses, poses[-1:]]
+        servo = Servo(np.zeros(0), poses)
+        if self.is_blocked:
+            way = poses[-1] - poses[0]
+            servo.press = _APPROACH + slow, envelope.PRESS * way / np.abs(way).max()
+        else:
+            twists = np.array([name.startswith("forearm_twist") for name in HUMAN.joint_names])
+            rolls = np.outer([1, 1, -1, -1, 0], twists * _ROLL * (self.cell == CELLS["elbow"]))
+            times += [held + np.array([0.3, 0.6, 1.1, 1.4, 1.7])]
+            times += [held + 1.8 + slow * eased, held + 1.9 + slow + fast * eased]
+            goals += [poses[-1] + rolls, poses[::-1], poses[0] + 0.7 * (poses - poses[0])]
+        servo.times, servo.poses = np.concatenate(times), np.vstack(goals)
+        simulation[NAME].excite(servo, rate=120)
+        gauge = Gauge(simulation)
+        self.tamper(simulation)
+        run = simulation.run(servo.times[-1] + 0.2 * (not self.is_blocked), gauge)
+        return Exercise(run, gauge, self.angles_in(run), held)
+
+    def angles_in(self, run: Run) -> Array:
+        """Those of the poses of the motion that are nearest to each frame's."""
+        poses, angles = path_of(self.armour._on(self.build), self.cell.motion)
+        moving = np.ptp(poses, axis=0) > 0
+        apart = run[NAME].q[:, np.newaxis, moving] - poses[:, moving]
+        nearest: Array = angles[np.square(apart).sum(axis=2).argmin(axis=1)]
+        return nearest
+
+    @cached_property
+    def coupled(self) -> Exercise:
+        return self.exercise("coupled")
+
+    @cached_property
+    def free(self) -> Exercise:
+        return self.exercise("free")
+
+    def rays(self, simulation: Simulation, count: int) -> Array:
+        """Towards the cell's joint from its outer side: rows of origin and direction."""
+        random, character = np.random.default_rng(5), simulation[NAME]
+        segment = "upper_arm_l" if self.cell.segment == "shoulder_l" else self.cell.segment
+        joint = simulation.to_mujoco()[1].body(f"{NAME}/{segment}").xpos
+        # The shoulder's plates hang below its joint, and the helmet stands above the head's.
+        rise = {"upper_arm_l": -0.05, "head": 0.06}.get(segment, 0) * self.build.height / 1.8
+        aims = joint + (0, 0, rise) + random.uniform(-0.025, 0.025, (count, 3))
+        outside = rotate(character.orientation(self.cell.segment), self.cell.outside)
+        ways = -outside + random.uniform(-0.45, 0.45, (count, 3))
+        ways /= np.linalg.norm(ways, axis=1, keepdims=True)
+        return np.hstack([aims - 0.3 * ways, ways])
+
+    def first_plate(self, simulation: Simulation) -> tuple[Array, Array]:
+        """The place at which a ray meets a plate most squarely, and its direction."""
+        rays = self.rays(simulation, 40)
+        hits = [(simulation.raycast(ray[:3], ray[3:]), ray[3:]) for ray in rays]
+        squares = [(hit.normal @ way, hit.point, way) for hit, way in hits if hit and hit.plate]
+        return min(squares, key=lambda each: each[0])[1:]
+
+
+def pattern_of(cell: Cell) -> Armour:
+    return Armour(cell.patterns[0], plates=[], mail=[], motions=[], include=cell.patterns)
+
+
+@cache
+def specimens(cell: str, proportion: str) -> tuple[Specimen, Specimen]:
+    """Made to measure; and made for a lighter body, and cut for less of each motion."""
+    build, pattern = PROPORTIONS[proportion], pattern_of(CELLS[cell])
+    lighter = Build(build, mass=0.85 * build.mass)
+    return (
+        Specimen(CELLS[cell], build, Armour(pattern, fitted_to=build)),
+        Specimen(CELLS[cell], build, Armour(pattern, fitted_to=lighter, ease=0.5)),
+    )
+
+
+def _label(poor: bool, text: str) -> str:
+    return f"{'poor' if poor else 'fitted'}: {text}"
+
+
+def shape(specimen: Specimen, poor: bool) -> Iterator[Figure]:
+    worst = max(specimen.coupled.gauge.distortion, specimen.free.gauge.distortion)
+    yield at_most(_label(poor, "a facet moves in its plate, mm"), _MM * worst, envelope.SHAPE)
+
+
+def articulation(specimen: Specimen, poor: bool) -> Iterator[Figure]:
+    both = specimen.coupled, specimen.free
+    reached = [math.degrees(e.angles[np.searchsorted(e.run.time, e.held) - 1]) for e in both]
+    said = math.degrees(specimen.stop.angle)
+    if poor:
+        yield noted(_label(poor, "the fit report stops it at, degrees"), said)
+        wanted = min(said, math.degrees(specimen.cell.angle))
+        worst = max(abs(angle - wanted) for angle in reached)
+        yield at_most("  muscles stop this far from that", worst, envelope.POOR_STOP)
+    else:
+        wanted = math.degrees(specimen.cell.angle)
+        slack = 0 if specimen.cell == CELLS["elbow"] else envelope.RANGE
+        name = _label(poor, f"{specimen.cell.motion} by muscle, degrees")
+        yield at_least(name, round(min(reached), 6), round(wanted - slack))
+        poses = specimen.path[0]
+        between = np.linspace(poses[:-1], poses[1:], 8, endpoint=False, axis=1)
+        body = specimen.armour._on(specimen.build)
+        block = core.first_block(body, between.reshape(-1, poses.shape[1]), True)
+        yield holds("  prescribed, it is clear at every eighth of a degree", block is None)
+    if not poor and specimen.cell == CELLS["elbow"]:
+        twist = HUMAN.joint_names.index("forearm_twist_l")
+        rolls = [(e.run[NAME].q[:, twist].max(), -e.run[NAME].q[:, twist].min()) for e in both]
+        yield at_least("  roll, each way", math.degrees(np.min(rolls)), 75)
+    gauges = [exercise.gauge for exercise in both]
+    overlap = _MM * max(gauge.plate_overlap for gauge in gauges)
+    yield at_most("  plates overlap, mm", overlap, envelope.PLATE_OVERLAP[poor])
+    overtravel = math.degrees(max(gauge.overtravel for gauge in gauges))
+    yield at_most("  a rivet passes its stop, degrees", overtravel, envelope.RIVET_OVERTRAVEL[poor])
+    jitter = max(e.gauge.jitter(e.held - _RESTING, e.held) for e in both)
+    yield at_most("  jitter at rest, mm", _MM * jitter, envelope.JITTER)
+    if not poor:
+        trails = [np.array([places for _, places in gauge.trail]) for gauge in gauges]
+        frames = min(map(len, trails))
+        apart = np.linalg.norm(trails[0][:frames] - trails[1][:frames], axis=2).max()
+        yield at_most("  free lames part from coupled ones, mm", _MM * apart, envelope.AGREEMENT)
+
+
+def struck(simulation: Simulation, rays: Array) -> tuple[list[str | None], Array]:
+    """For each ray, the plate or else the segment that it meets, and how far off."""
+    hits = [simulation.raycast(ray[:3], ray[3:]) for ray in rays]
+    names = [hit and (hit.plate or hit.name.removeprefix(f"{NAME}/")) for hit in hits]
+    return names, np.array([hit.distance if hit else -1.0 for hit in hits])
+
+
+def drawn(simulation: Simulation, rays: Array) -> tuple[list[str | None], Array]:
+    """The same in the viewer's picture of a recording."""
+    run = simulation.run(0)
+    hits = RunFrames(run).picture(simulation.time).trace(rays)
+    plates, segments = run[NAME].plate_names, [*run[NAME].segment_names, "terrain"]
+    names = [
+        None if far < 0 else plates[int(plate)] if plate >= 0 else segments[int(segment)]
+        for far, segment, plate in hits
+    ]
+    return names, hits[:, 0]
+
+
+def contact(specimen: Specimen, poor: bool) -> Iterator[Figure]:
+    depth = max(specimen.coupled.gauge.flesh_overlap, specimen.free.gauge.flesh_overlap)
+    yield at_most(_label(poor, "a plate is in flesh, mm"), _MM * depth, envelope.FLESH_OVERLAP[poor])
+    run, wrong, covered = specimen.coupled.run, 0, []
+    simulation = Simulation(run.scene)
+    for time in (0.1, _APPROACH + 0.5 * envelope.MOTION_TIMES[0]):
+        simulation.restore(run.snapshot(min(time, run.time[-1])))
+        rays = specimen.rays(simulation, 250)
+        (hit, far), (seen, seen_far) = struck(simulation, rays), drawn(simulation, rays)
+        wrong += np.sum(np.not_equal(hit, seen) | (_MM * np.abs(far - seen_far) > envelope.DRAWN))
+        covered += [name in specimen.armour.plate_names for name in hit]
+    yield equal("  of 500 rays, hit is not what is drawn", wrong, 0)
+    share = 100 * np.mean(covered)
+    name = "  they meet a plate, %"
+    yield noted(name, share) if poor else at_least(name, share, specimen.cell.covered)
+
+
+def _totals(simulation: Simulation) -> tuple[float, Array, float]:
+    """Kinetic energy, momentum and mass, as MuJoCo has them."""
+    model, data = simulation.to_mujoco()
+    mujoco.mj_energyVel(model, data)
+    mujoco.mj_subtreeVel(model, data)
+    mass = model.body_mass.sum()
+    return data.energy[1], mass * data.subtree_linvel[0], mass
+
+
+def load(specimen: Specimen, poor: bool) -> Iterator[Figure]:
+    simulation = afloat(specimen.build, Armour(specimen.armour, lames="free"))
+    character, (mass, speed) = simulation[NAME], envelope.BLOW
+    character.intend(Limp())
+    simulation.run(0.1, record=False)
+    miscounted = _totals(simulation)[2] - specimen.build.mass - specimen.armour.mass
+    yield at_most(_label(poor, "mass is miscounted by, g"), 1000 * abs(miscounted), 0.001)
+    point, way = specimen.first_plate(simulation)
+    ball = {"shape": "sphere", "radius": 0.02, "material": "steel", "mass": mass}
+    simulation.spawn("ball", **ball, position=point - 0.08 * way, velocity=speed * way)
+    before = _totals(simulation)
+    specimen.tamper(simulation)
+    totals: list[tuple[float, Array, float]] = []
+    run = simulation.run(0.06, lambda each: totals.append(_totals(each)), rate=TICKS_PER_SECOND)
+    parts = {part for e in run.events if e.kind == "hit" for part in (e.part, e.other_part)}
+    yield holds("  a ball of 50 J hits a plate", parts & set(specimen.armour.plate_names))
+    passed_on = character.com_velocity @ way * character.mass / (mass * speed)
+    yield at_least("  the body takes of its momentum, %", 100 * passed_on, 10)
+    gain = max(energy for energy, *_ in totals[1:]) / before[0] - 1
+    yield at_most("  energy is gained, %", 100 * gain, envelope.ENERGY_GAIN)
+    drifts = [100 * np.linalg.norm(each[1] - before[1]) / (mass * speed) for each in totals]
+    yield at_most("  momentum drifts in the blow, %", drifts[1], envelope.MOMENTUM_DRIFT)
+    yield noted("    and as the limb then flies for 50 ms", drifts[-1])
+    unexplained = run[NAME].audit[:, 0].max() / (9.81 * character.mass)
+    yield at_most("  unexplained force, % of weight", 100 * unexplained, envelope.AUDIT)
+
+
+def _standing(build: Build, armour: Armour | None) -> Simulation:
+    scene = Scene()
+    scene.add_character(NAME, build, armour=armour)
+    simulation = Simulation(scene)
+    simulation.run(0.4, record=False)
+    return simulation
+
+
+def control(specimen: Specimen, poor: bool) -> Iterator[Figure]:
+    """Its own controller, standing, is asked for the motion; or for a crouch, if that is a leg's."""
+    simulation = _standing(specimen.build, specimen.armour)
+    specimen.tamper(simulation)
+    character, start, poses = simulation[NAME], simulation.snapshot(), specimen.path[0]
+    still = simulation.run(0.1, rate=TICKS_PER_SECOND)[NAME].positions
+    simulation.restore(start)
+    motion = specimen.cell.motion
+    if motion.startswith(("hip", "knee")):
+        character.intend(Posture(crouch=1, lean_forward=0.3))
+    else:
+        asked = np.flatnonzero(np.abs(poses[-1] - poses[0]) > 0)
+        names = character.joint_names
+        character.objectives([JointObjective(names[j], poses[-1, j], 40, frequency=8) for j in asked])
+    run = simulation.run(3, rate=TICKS_PER_SECOND)
+    track = run[NAME]
+    moved = np.linalg.norm(track.positions[: len(still)] - still, axis=2).max(axis=1) > 0.001
+    ticks = moved.argmax() if moved.any() else len(still)
+    yield at_most(_label(poor, "it answers within, ticks"), ticks, envelope.RESPONSE)
+    harmed = track.fallen.any() or any(event.kind == "damage" for event in run.events)
+    yield holds("  it stays up, and its armour whole", not harmed)
+    last = track.positions[-round(_RESTING * TICKS_PER_SECOND) :]
+    yield at_most("  a segment still moves, mm", _MM * np.ptp(last, axis=0).max(), 3)
+    reached = specimen.angles_in(run)[-1]
+    yield noted("  it reaches, degrees", math.degrees(reached))
+    if poor:
+        texts = " ".join(finding.text for finding in run.explain() if finding.kind == "armour")
+        named = any(plate in texts for plate in specimen.armour.plate_names)
+        stopped = specimen.is_blocked and reached > specimen.stop.angle - math.radians(envelope.POOR_STOP)
+        yield holds("  if a plate stopped it, explain() names one", named or not stopped)
+
+
+def persistence(specimen: Specimen, poor: bool) -> Iterator[Figure]:
+    simulation = afloat(specimen.build, specimen.armour)
+    character, rays = simulation[NAME], specimen.rays(simulation, 60)
+    character.intend(Limp())
+    run = shoot(simulation, dart(*specimen.first_plate(simulation), speed=35, mass=0.2))
+    damaged = character.armour
+    assert damaged is not None
+    yield holds(_label(poor, "a dart damages it"), damaged.condition)
+    with tempfile.TemporaryDirectory() as folder:
+        damaged.save(Path(folder, "suit.toml"))
+        run.save(Path(folder, "run.thew"))
+        loaded, verified = Armour(Path(folder, "suit.toml")), thew.load(Path(folder, "run.thew")).verify()
+    yield holds("  the suit and the run come back whole from files", loaded == damaged and verified)
+
+    def cover(simulation: Simulation) -> tuple[list[str | None], bytes]:
+        names, distances = struck(simulation, rays)
+        return names, distances.round(7).tobytes()
+
+    second = afloat(specimen.build, loaded)
+    worn, kept = cover(second), True
+    for lames in ("free", "coupled"):
+        second[NAME].wear(Armour(second[NAME].armour or loaded, lames=lames))
+        specimen.tamper(second)
+        kept &= second[NAME].armour == Armour(damaged, lames=lames) and cover(second) == worn
+    yield holds("  changing its lames keeps fit, damage and cover", kept)
+    second[NAME].repair()
+    as_new = cover(afloat(specimen.build, specimen.armour))
+    mended = second[NAME].armour == specimen.armour and cover(second) == as_new
+    yield holds("  repair makes it as new", mended)
+
+
+def cost(specimen: Specimen, poor: bool) -> Iterator[Figure]:
+    simulations = [_standing(specimen.build, armour) for armour in (specimen.armour, None)]
+    seconds = [math.inf, math.inf]
+    for simulation in simulations:
+        simulation[NAME].intend(thew.Move(forward=1))
+        simulation.run(1, record=False)
+    for _round in range(3):
+        for i, simulation in enumerate(simulations):
+            seconds[i] = min(seconds[i], simulation._stage.native.measure_cost(120, 1)[0])
+    yield at_most(_label(poor, "a walking tick, over a bare one"), seconds[0] / seconds[1], envelope.COST)
+    yield noted("  ms for each simulated second", 2 * _MM * seconds[0])
+    data = simulations[0].to_mujoco()[1]
+    yield noted("  contacts", data.ncon)
+    yield noted("  rows of constraints", data.nefc)
+
+
+Criterion = Callable[[Specimen, bool], Iterator[Figure]]
+CRITERIA: tuple[Criterion, ...] = (shape, articulation, contact, load, control, persistence, cost)
+
+
+@dataclass(frozen=True)
+class _Measure:
+    cell: str
+    criterion: Criterion
+
+    def __call__(self, proportion: str, quick: bool) -> Iterator[Figure]:
+        for poor, specimen in enumerate(specimens(self.cell, proportion)):
+            yield from self.criterion(specimen, bool(poor))
+
+
+def cases_of(cell: str) -> dict[str, Case]:
+    return {
+        criterion.__name__: Case(
+            _Measure(cell, criterion), tuple(PROPORTIONS), alone=True, sampled=True
+        )
+        for criterion in CRITERIA
+    }
