@@ -36,7 +36,8 @@ Gait::Gait(const Context& context, const Balance& balance, const Prospect& prosp
   }
   const double swing_time = swing_times_.mean();
   transfer_time_ = gains.transfer_time * slowness;
-  narrowest_ = std::max(2.0 * leg.half_sole.y() + gains.foot_gap, 0.7 * context.body.hip_width);
+  narrowest_ = std::max(2.0 * leg.half_sole.y() + gains.foot_gap, 0.7 * context.body.hip_width) +
+               RoomForLegs(context.body);
   roll_ = std::clamp(gains.foot_roll * pace.velocity.x(), -0.25 * leg.half_sole.x(),
                      0.6 * leg.half_sole.x());
   turn_per_step_ = pace.turn * (swing_time + transfer_time_);

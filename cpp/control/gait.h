@@ -5,6 +5,9 @@
 
 namespace thew {
 
+/// What armour adds to the width of a track, so that the knees pass each other, m.
+inline double RoomForLegs(const Body& body) { return 3.0 * body.BulkOf(body.legs[kLeft].thigh); }
+
 /// With the pressure at p, the capture point c runs away from it: dc/dt = omega (c - p).
 /// Played backwards from future steps, that says where it has to be now.
 class Gait {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/gait.h"
+
 namespace thew {
 namespace {
 
@@ -136,7 +138,7 @@ Vec2 TakeOffVelocity(const Context& context, const Balance& balance, const Pace&
   const Gains& gains = context.gains;
   const double heading = pace.heading + gains.run_turning * pace.turn * wait;
   const Vec2 steady = Transition(bounce, 0.0, balance.omega);
-  const double width = gains.run_width * context.body.hip_width;
+  const double width = gains.run_width * context.body.hip_width + RoomForLegs(context.body);
   const double sway = width / (2.0 * (steady[1] + 1.0) / steady[0] + bounce.flight);
   const Vec2 now = Rotate(-heading, velocity);
   const double grip = 0.35 * balance.friction.minCoeff() * balance.gravity();

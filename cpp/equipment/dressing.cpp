@@ -19,8 +19,10 @@ constexpr double kLeastPlay = 0.001;  ///< m.
 constexpr double kMostPlay = 0.03;
 
 constexpr double kRivetPlay = 0.06;       ///< rad beyond its share of its joint's range.
-constexpr double kLeatherStiffness = 0.3;  ///< N·m/rad, of all those across one joint.
-constexpr double kLeatherPlay = 0.03;     ///< rad.
+/// Of all those across one joint, in N·m/rad for each kg·m of the lames' moment about it.
+constexpr double kLeatherStiffness = 70.0;
+constexpr double kStiffestLeather = 12.0;  ///< N·m/rad. More would be unstable on a light lame.
+constexpr double kLeatherPlay = 0.012;     ///< rad.
 
 /// A plate that is too small rides out on what is under it, and a gap opens beside it.
 void Seat(const Body& body, Attire& attire) {
@@ -84,14 +86,16 @@ void Loosen(const Suit& suit, Attire& attire) {
 /// follows a joint is tied to it alone.
 void String(const Body& body, Harness& harness) {
   std::map<int, std::multimap<double, int>> chains;
+  std::map<int, double> moments;
   int index = 0;
   for (const Plate& plate : harness.plates) {
     for (const Rivet& rivet : plate.rivets) {
       if (rivet.follows >= 0 && rivet.ratio > 0.0 && rivet.ratio < 1.0) {
         chains[rivet.follows].emplace(rivet.ratio, index);
+        moments[rivet.follows] += plate.mass.mass * (plate.mass.com - rivet.pivot).norm();
       } else if (rivet.follows >= 0) {
         harness.leathers.push_back({{{index, 1.0}}, rivet.follows, -rivet.ratio, -kLeatherPlay,
-                                    kLeatherPlay, 10.0 * kLeatherStiffness});
+                                    kLeatherPlay, kStiffestLeather});
       }
       ++index;
     }
@@ -106,7 +110,7 @@ void String(const Body& body, Harness& harness) {
                       .share = rivet < 0 ? 1.0 : 0.0,
                       .lower = span * range.lower - kLeatherPlay,
                       .upper = span * range.upper + kLeatherPlay,
-                      .stiffness = kLeatherStiffness / std::max(span, 0.05)};
+                      .stiffness = std::min(kLeatherStiffness * moments[axis] / std::max(span, 0.05), kStiffestLeather)};
       if (rivet >= 0) leather.rivets.emplace_back(rivet, 1.0);
       if (last.second >= 0) leather.rivets.emplace_back(last.second, -1.0);
       harness.leathers.push_back(leather);
@@ -196,6 +200,7 @@ Body Dress(const Body& bare, const Suit& suit) {
   harness.clear = ProveClear(body, harness);
   if (!suit.coupled) {
     Loosen(suit, attire);
+    harness.Index();
     String(body, harness);
   }
   harness.Index();

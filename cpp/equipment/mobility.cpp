@@ -68,6 +68,27 @@ void ClearArms(Dummy& dummy, Body& body) {
   }
 }
 
+void ClearLegs(Dummy& dummy, Body& body) {
+  constexpr double kSpread = 0.005;  // rad at a time.
+  constexpr int kTries = 20;
+  const auto rubs = [&](const PartPair& pair) {
+    const auto [first, second] = std::minmax({dummy.LinkOf(pair[0]), dummy.LinkOf(pair[1])});
+    return pair[1] >= dummy.link_count() && first >= body.legs[kLeft].thigh &&
+           first <= body.legs[kLeft].toes && second >= body.legs[kRight].thigh &&
+           dummy.Nearest(pair, 0.002);
+  };
+  for (int i = 0; i < kTries; ++i) {
+    dummy.Pose(RestAngles(body));
+    if (std::ranges::none_of(dummy.pairs(), rubs)) return;
+    for (const Leg& leg : body.legs) {
+      for (const int axis : {leg.hip_flex + 1, leg.ankle_roll}) {
+        JointSpec& joint = body.joints[axis];
+        joint.rest_angle = std::min(joint.rest_angle + kSpread, joint.max_angle);
+      }
+    }
+  }
+}
+
 /// The axes that move one part on the other. It has -1 if a rivet does so on its own.
 std::set<int> AxesBetween(const Body& body, const Harness& harness, const Dummy& dummy,
                           const PartPair& pair) {
@@ -99,6 +120,7 @@ void FindHindrances(Body& body, Attire& attire) {
       for (const bool upper : {false, true}) SweepAxis(dummy, start, axis, upper, body, attire);
     }
   }
+  ClearLegs(dummy, body);
   ClearArms(dummy, body);
 }
 

@@ -5,7 +5,7 @@
 
 namespace thew {
 
-/// Brings in the ranges that planners keep to, and moves the arms' rest clear of the trunk. The
+/// Brings in the ranges that planners keep to, and moves the limbs' rest clear of each other. The
 /// joints' own stops stay where they are: it is the plates that stop them.
 void FindHindrances(Body& body, Attire& attire);
 

@@ -10,8 +10,10 @@ namespace {
 // A lame's own inertia is too small for a firm stop.
 constexpr double kHingeArmature = 2e-4;  ///< kg·m².
 constexpr double kHingeDamping = 0.01;
+constexpr double kLooseDamping = 0.004;
 constexpr double kSlideArmature = 0.02;  ///< kg.
 constexpr double kSlideDamping = 5.0;
+constexpr double kLeatherLag = 0.003;  ///< s: its damping over its stiffness.
 
 std::string PartName(const Model::Tree& tree, int part) {
   const int links = tree.skeleton->link_count();
@@ -85,7 +87,8 @@ void WriteCouplings(Xml& xml, const Model::Tree& tree, int index) {
     if (!std::ranges::all_of(leather.rivets, [&](const auto& term) { return worn[term.first]; }))
       continue;
     xml.Open("fixed").Set("class", "plate").Numbers("range", leather.lower, leather.upper);
-    xml.Numbers("stiffness", leather.stiffness).Children();
+    xml.Numbers("stiffness", leather.stiffness);
+    xml.Numbers("damping", kLeatherLag * leather.stiffness).Children();
     for (const auto& [rivet, share] : leather.rivets)
       xml.Open("joint").Set("joint", InnerName("rivet", index, rivet)).Numbers("coef", share).End();
     if (leather.share != 0.0) {
@@ -168,7 +171,9 @@ void WriteLoosePlates(Xml& xml, const Model& model, int tree) {
     const Plate& plate = model.trees[tree].harness->plates[loose.plate];
     OpenPlate(xml, model, tree, plate);
     WriteInertial(xml, plate.mass);
-    xml.Open("freejoint").Set("align", "false").End();
+    // A sliver that is squeezed out from under a body would otherwise spin until it blew up.
+    xml.Open("joint").Set("type", "free").Numbers("armature", kHingeArmature);
+    xml.Numbers("damping", kLooseDamping).End();
     xml.Close("body");
   }
 }

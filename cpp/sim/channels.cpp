@@ -325,7 +325,7 @@ constexpr auto kChannels = std::to_array<Channel>({
      "The straps that it has left, its crack from 0 to 1, its holes, and 1 if it has buckled.",
      [](const View& v, Output& out) { out.reshaped() = v.state.armour.condition.reshaped(); },
      Source::kLabel},
-    {"plate_loads", Rows::kPlates, 2, "N", "On its face and on its straps, with a lag of 20 ms.",
+    {"plate_loads", Rows::kPlates, 2, "N", "On its face and on its straps, with a lag of 40 ms.",
      [](const View& v, Output& out) { out.reshaped() = v.state.armour.loads.reshaped(); },
      Source::kLabel},
     {"dents", Rows::kFacets, 1, "m", "How far each facet of each plate is driven in.",

@@ -8,7 +8,7 @@
 namespace thew {
 namespace {
 
-constexpr double kLoadLag = 0.02;        ///< s.
+constexpr double kLoadLag = 0.04;        ///< s.
 constexpr double kDentStep = 2.5e-4;     ///< m.
 constexpr double kShallowestDent = 5e-4;  ///< m.
 constexpr double kBuckledDepth = 0.004;  ///< m, of every facet.

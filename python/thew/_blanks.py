@@ -145,9 +145,9 @@ def _globe(frame: Frame, link: int, anchor: int, plate: Json, clear: float, step
     # A flat facet sags inside its sphere, and must still pass over the layer below.
     sag = math.cos((plate["arc"][1] - plate["arc"][0]) / plate["staves"] / 2)
     for _ in range(plate["layer"]):
-        radius = (radius + step / math.cos(plate["width"] / plate["bands"])) / sag
+        radius = (radius + step / math.cos(np.ptp(plate["band"]) / plate["bands"] / 2)) / sag
     across, round_ = np.meshgrid(
-        np.linspace(-plate["width"], plate["width"], plate["bands"] + 1),
+        np.linspace(*plate["band"], plate["bands"] + 1),
         np.linspace(*plate["arc"], plate["staves"] + 1),
         indexing="ij",
     )

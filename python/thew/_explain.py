@@ -174,9 +174,11 @@ def _from_limits(time: Array, track: "Track") -> Iterator[tuple[int, str, str]]:
     stops = {(h["joint"], h["upper"]): h["parts"] for h in track._description["hindrances"]}
     for j, joint in enumerate(track.joint_names):
         at_end = np.abs(track.q[:, j, None] - ranges[j]).min(axis=1) < _AT_END_OF_RANGE
-        for spell, span in _spells(
-            time, up & at_end & (np.abs(track.range_limited[:, j]) == 1), 0.3
-        ):
+        held = np.abs(track.range_limited[:, j]) == 1
+        for upper in (False, True):
+            if (joint, upper) in stops:  # A goal beyond the range is brought in to its end.
+                held |= np.abs(track.goal_q[:, j] - ranges[j][upper]) < _AT_END_OF_RANGE
+        for spell, span in _spells(time, up & at_end & held, 0.3):
             angle = track.q[spell[0], j]
             if parts := stops.get((joint, bool(angle > np.mean(ranges[j])))):
                 taut = set(parts) <= set(track.segment_names)

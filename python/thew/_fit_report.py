@@ -22,7 +22,7 @@ _MOTIONS: dict[str, tuple[dict[str, float], dict[str, tuple[float, float]]]] = {
     "shoulder flexion": ({"arm_plane": 1.25}, {"arm_raise": (0.6, 2.9)}),
     "shoulder abduction": ({"arm_plane": 0.2}, {"arm_raise": (0.45, 2.9)}),
     "shoulder extension": ({"arm_plane": -0.9}, {"arm_raise": (0.5, 0.9)}),
-    "elbow flexion": (_ARMS_OUT, {"elbow": (0, 2.55)}),
+    "elbow flexion": (_ARMS_OUT, {"elbow": (0.25, 2.55)}),
     "pronation": ({**_ARMS_OUT, "elbow": _AHEAD}, {"forearm_twist": (0, 1.4)}),
     "supination": ({**_ARMS_OUT, "elbow": _AHEAD}, {"forearm_twist": (0, -1.4)}),
     "wrist flexion": (_ARMS_OUT, {"wrist_flex": (0, 1.35)}),
@@ -38,10 +38,10 @@ _MOTIONS: dict[str, tuple[dict[str, float], dict[str, tuple[float, float]]]] = {
     "hip flexion": ({**_ARMS_UP, "knee": 1.0}, {"hip_flex": (0, 2.18)}),
     "hip extension": (_ARMS_UP, {"hip_flex": (0, -0.45)}),
     "hip abduction": (_ARMS_UP, {"hip_abduct": (0.1, 0.79)}),
-    "knee flexion": ({}, {"knee": (0, 2.3)}),
+    "knee flexion": ({}, {"knee": (0.13, 2.3)}),
     "crouching": (
         _ARMS_UP,
-        {"knee": (0, 2.0), "hip_flex": (0, 1.7), "ankle": (0, 0.55), "lumbar_flex": (0, 0.3)},
+        {"knee": (0.13, 2.0), "hip_flex": (0, 1.7), "ankle": (0.1, 0.55), "lumbar_flex": (0, 0.3)},
     ),
     "raising a weapon": (
         {"arm_plane": 1.2},

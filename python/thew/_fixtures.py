@@ -52,7 +52,8 @@ class Servo:
         goal, nudge = self._at(percept.time), 0.01
         rate = (self._at(percept.time + nudge) - goal) / nudge
         # Leathers and panels of mail pull on the joints, and are not in the body's own model.
-        self._behind = np.clip(self._behind + 5 * percept.dt * (goal - percept.q), -0.15, 0.15)
+        if not self.press or percept.time < self.press[0]:
+            self._behind = np.clip(self._behind + 5 * percept.dt * (goal - percept.q), -0.3, 0.3)
         wanted = _FREQUENCY**2 * (goal + self._behind - percept.q) + 2 * _FREQUENCY * (rate - percept.qd)
         mass = percept.mass_matrix
         unknowns = np.hstack([-mass[:, :_ROOT], percept.actuation])
@@ -73,6 +74,8 @@ class Gauge:
     flesh_overlap: float = 0.0
     overtravel: float = 0.0
     distortion: float = 0.0
+    #: Of a facet, from where it would be if its lame were coupled.
+    straying: float = 0.0
     #: For each call, the time and where each facet is on the segment that carries it.
     trail: list[tuple[float, Array]] = field(default_factory=list)
 
@@ -90,6 +93,11 @@ class Gauge:
             carriers[higher] = model.body_parentid[carriers[higher]]
         self._carriers = carriers
         self._shape = self._local_places()
+        self._couplings = [
+            (model.jnt_qposadr[model.body_jntadr[body]], model.joint(f"{NAME}/{p['follows']}"), p["ratio"])
+            for body, p in zip(self._plates, character._suit("gauge")._pieces, strict=True)
+            if p["follows"]
+        ]
 
     def _local_places(self) -> Array:
         """Each facet in the frame that the `plate_poses` channel gives its plate."""
@@ -124,14 +132,22 @@ class Gauge:
         offsets = data.geom_xpos[self._is_plate] - data.xpos[self._carriers]
         axes = data.xmat[self._carriers].reshape(-1, 3, 3)
         self.trail.append((simulation.time, np.einsum("gi,gij->gj", offsets, axes)))
+        places = data.geom_xpos.copy()
+        for address, joint, ratio in self._couplings:
+            data.qpos[address] = ratio * qpos[joint.qposadr[0]]
+        mujoco.mj_kinematics(model, data)
+        self.straying = np.linalg.norm(places - data.geom_xpos, axis=1).max(initial=self.straying)
         if tick % 48 == 0:
             self.distortion = max(self.distortion, np.abs(self._local_places() - self._shape).max())
         return False
 
     def jitter(self, start: float, end: float) -> float:
-        """The furthest that any facet travels on its segment between two times."""
-        places = [each for time, each in self.trail if start <= time <= end]
-        return float(np.linalg.norm(np.ptp(places, axis=0), axis=1).max()) if places else math.inf
+        """How far any facet shakes on its segment between two times, beyond a steady creep."""
+        places = np.array([each for time, each in self.trail if start <= time <= end])
+        if len(places) < 2:
+            return math.inf
+        shakes = places - np.linspace(places[0], places[-1], len(places))
+        return float(np.linalg.norm(np.ptp(shakes, axis=0), axis=1).max())
 
 
 def dart(point: Array, way: Array, speed: float, mass: float, edge_on: bool = False) -> Json:

@@ -39,7 +39,7 @@ _COMMON = {
 }
 _SHAPES: dict[str, Json] = {
     "shell": {"flare": [], "swell": [], "around": [], "along": "z", "domed": False, "cap": False},
-    "globe": {"size": 1.4, "layer": 0, "width": 1.4, "bands": 4},
+    "globe": {"size": 1.4, "layer": 0, "band": (-1.4, 1.4), "bands": 4},
 }
 
 
@@ -77,7 +77,9 @@ def _check_shell(plate: Json) -> None:
 def _check_globe(plate: Json) -> None:
     plate["size"] = _within(plate["size"], "size", 1, 4)
     plate["layer"] = whole(plate["layer"], "layer", 0, 12)
-    plate["width"] = _within(plate["width"], "width", 0.1, 1.5, " rad")
+    plate["band"] = [_within(a, "band", -1.5, 1.5, " rad") for a in vector(plate["band"], "band", [2])]
+    if plate["band"][1] <= plate["band"][0]:
+        raise ValueError("band must rise, from the inner side to the outer")
     plate["bands"] = whole(plate["bands"], "bands", 1, _MOST_STAVES)
 
 

@@ -58,7 +58,7 @@ def add(**keywords):
         (lambda: add(pose={"knee": 1}), "pose: unknown joint 'knee'; did you mean 'knee_[lr]'"),
         (lambda: add(pose={"knee_l": 40}), "pose: knee_l must be from 0 to 2.3 rad, not 40"),
         (lambda: add(pose={"hip_abduct_l": -0.5}), "pose or build: ada/.* inside ada/"),
-        (lambda: add(armour="cuirass"), "armour must be None"),
+        (lambda: add(armour="curass"), "unknown armour 'curass'; did you mean 'cuirass'"),
     ],
 )
 def test_a_bad_description_names_its_field(call, message):

@@ -29,10 +29,16 @@ from thew._simulation import Simulation
 from thew._viewer.frames import RunFrames
 
 _APPROACH = 0.5
-_HOLD = 1.0
+_HOLD = 1.5
 _RESTING = 0.3
 _ROLL = math.radians(78)
 _MM = 1000
+#: Free clavicles would give way to a plate that stops the arm.
+_CLAMPS = {
+    name: {"min_angle": -0.002, "max_angle": 0.002}
+    for name in HUMAN.joint_names
+    if name.startswith("clavicle")
+}
 
 
 class Exercise(NamedTuple):
@@ -73,7 +79,7 @@ class Specimen:
         poses, angles = self.path
         if self.is_blocked:
             poses = poses[angles <= self.stop.angle + math.radians(envelope.POOR_STOP + 5)]
-        simulation = afloat(self.build, Armour(self.armour, lames=lames))
+        simulation = afloat(Build(self.build, joints=_CLAMPS), Armour(self.armour, lames=lames))
         slow, fast = envelope.MOTION_TIMES
         eased = np.arccos(np.linspace(1, -1, len(poses))) / math.pi
         held = _APPROACH + slow + _HOLD
@@ -97,11 +103,13 @@ class Specimen:
         return Exercise(run, gauge, self.angles_in(run), held)
 
     def angles_in(self, run: Run) -> Array:
-        """Those of the poses of the motion that are nearest to each frame's."""
+        """How far the motion has got in each frame. Of several joints, the hindmost counts."""
         poses, angles = path_of(self.armour._on(self.build), self.cell.motion)
         moving = np.ptp(poses, axis=0) > 0
-        apart = run[NAME].q[:, np.newaxis, moving] - poses[:, moving]
-        nearest: Array = angles[np.square(apart).sum(axis=2).argmin(axis=1)]
+        apart = np.square(run[NAME].q[:, np.newaxis, moving] - poses[:, moving])
+        if self.cell.motion.startswith("shoulder"):  # Its three angles are one joint.
+            apart = apart.sum(axis=2, keepdims=True)
+        nearest: Array = angles[apart.argmin(axis=1).min(axis=1)]
         return nearest
 
     @cached_property
@@ -188,9 +196,7 @@ def articulation(specimen: Specimen, poor: bool) -> Iterator[Figure]:
     jitter = max(e.gauge.jitter(e.held - _RESTING, e.held) for e in both)
     yield at_most("  jitter at rest, mm", _MM * jitter, envelope.JITTER)
     if not poor:
-        trails = [np.array([places for _, places in gauge.trail]) for gauge in gauges]
-        frames = min(map(len, trails))
-        apart = np.linalg.norm(trails[0][:frames] - trails[1][:frames], axis=2).max()
+        apart = specimen.free.gauge.straying
         yield at_most("  free lames part from coupled ones, mm", _MM * apart, envelope.AGREEMENT)
 
 
@@ -223,10 +229,10 @@ def contact(specimen: Specimen, poor: bool) -> Iterator[Figure]:
         rays = specimen.rays(simulation, 250)
         (hit, far), (seen, seen_far) = struck(simulation, rays), drawn(simulation, rays)
         wrong += np.sum(np.not_equal(hit, seen) | (_MM * np.abs(far - seen_far) > envelope.DRAWN))
-        covered += [name in specimen.armour.plate_names for name in hit]
+        covered += [name in specimen.armour.plate_names for name in hit if name]
     yield equal("  of 500 rays, hit is not what is drawn", wrong, 0)
     share = 100 * np.mean(covered)
-    name = "  they meet a plate, %"
+    name = "  those that meet the body meet a plate, %"
     yield noted(name, share) if poor else at_least(name, share, specimen.cell.covered)
 
 
@@ -288,7 +294,7 @@ def control(specimen: Specimen, poor: bool) -> Iterator[Figure]:
         asked = np.flatnonzero(np.abs(poses[-1] - poses[0]) > 0)
         names = character.joint_names
         character.objectives([JointObjective(names[j], poses[-1, j], 40, frequency=8) for j in asked])
-    run = simulation.run(3, rate=TICKS_PER_SECOND)
+    run = simulation.run(4, rate=TICKS_PER_SECOND)
     track = run[NAME]
     moved = np.linalg.norm(track.positions[: len(still)] - still, axis=2).max(axis=1) > 0.001
     ticks = moved.argmax() if moved.any() else len(still)

@@ -1,0 +1,72 @@
+"""The elbow passes each criterion, and fails it when it is broken on purpose."""
+
+from dataclasses import replace
+
+import pytest
+
+import thew
+from thew._proofs import assemblies, harness
+
+
+def failures(criterion, specimen, poor=False):
+    return [figure.name.strip() for figure in criterion(specimen, poor) if not figure.passed]
+
+
+def elbow():
+    return assemblies.specimens("elbow", "human")[0]
+
+
+def test_the_elbow_passes_fitted_and_poorly_fitted():
+    for poor, specimen in enumerate(assemblies.specimens("elbow", "human")):
+        for criterion in assemblies.CRITERIA[:-1]:
+            assert failures(criterion, specimen, bool(poor)) == []
+
+
+def set_condition(sim, **condition):
+    states, dents = thew.Armour(sim["ada"].armour, condition=condition)._condition()
+    sim["ada"]._apply(action="set_condition", plates=states.tolist(), dents=dents.tolist())
+
+
+def remade(**fields):
+    return replace(elbow(), armour=thew.Armour(elbow().armour, **fields))
+
+
+def tampered(tamper):
+    return replace(elbow(), tamper=tamper)
+
+
+def bend_a_facet(sim):
+    set_condition(sim, rerebrace_l={"dents": [0.0002, 0, 0]})
+
+
+def add_a_hidden_force(sim):
+    sim._stage.native.inject_hidden_wrench(0, (0, 0, 0, 0, 0, 500))
+
+
+def cut_the_straps(sim):
+    set_condition(sim, vambrace_l={"straps": 0})
+
+
+@pytest.mark.parametrize(
+    ("criterion", "broken", "failure"),
+    [
+        (assemblies.shape, lambda: tampered(bend_a_facet), "a facet moves"),
+        (assemblies.articulation, lambda: remade(ease=0.7), "by muscle"),
+        (assemblies.contact, lambda: remade(plates=elbow().armour.plates[:2]), "meet a plate"),
+        (assemblies.load, lambda: tampered(add_a_hidden_force), "unexplained force"),
+        (assemblies.control, lambda: tampered(cut_the_straps), "its armour whole"),
+        (assemblies.persistence, lambda: tampered(lambda sim: sim["ada"].repair()), "keeps fit"),
+    ],
+    ids=["shape", "articulation", "contact", "load", "control", "persistence"],
+)
+def test_a_broken_assembly_fails(criterion, broken, failure):
+    assert failure in " ".join(failures(criterion, broken()))
+
+
+@pytest.mark.parametrize(
+    "case",
+    [harness.mobility, harness.protection, harness.straps],
+    ids=lambda case: case.__name__,
+)
+def test_a_sample_of_the_suits_proof_passes(case):
+    assert [figure.name for figure in case("human", True) if not figure.passed] == []
