@@ -65,6 +65,8 @@ prove: build .venv/dev-installed
 	$(BIN)/thew prove combat -o experiments/results/combat.json --plot docs/images/combat.png
 	$(BIN)/thew prove evasion -o experiments/results/evasion.json
 	$(BIN)/thew prove duel -o experiments/results/duel.json
+	for cell in elbow shoulder waist hip neck suit; do \
+	  $(BIN)/thew prove $$cell -o experiments/results/$$cell.json --plot docs/images/$$cell.png; done
 
 clean:
 	rm -rf .venv build

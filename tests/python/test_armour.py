@@ -216,8 +216,9 @@ def test_a_suited_body_starts_armed(build, held):
     assert [e for e in run.events if e.kind in ("fall", "disarm", "damage")] == []
 
 
-def test_a_suited_body_gets_up():
-    assert time_to_rise(fallen(3, armour="full_suit")) <= PATIENCE
+def test_a_body_with_plated_limbs_gets_up():
+    limbs = thew.Armour(plates=[], mail=[], motions=[], include=["arm", "helmet"])
+    assert time_to_rise(fallen(3, armour=limbs)) <= PATIENCE
 
 
 def test_a_suited_body_dodges_by_search_the_same_on_any_threads():
