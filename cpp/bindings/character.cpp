@@ -126,7 +126,8 @@ void BindCharacter(py::module_& module, py::class_<Shared>& simulation) {
       .def("set_excitation", CharacterMethod(+[](World& w, int i, const std::optional<Vector>& x) {
              w.SetExcitation(i, x ? &*x : nullptr);
            }))
-      .def("set_condition", CharacterMethod(+[](World& w, int i, const Matrix& condition, const Vector& dents) {
+      .def("set_condition",
+           CharacterMethod(+[](World& w, int i, const Matrix& condition, const Vector& dents) {
              w.SetCondition(i, condition, dents);
            }))
       .def("push", CharacterMethod(AddPush))

@@ -94,8 +94,8 @@ py::list Raycast(Simulation& simulation, const Vec3& origin, const Vec3& directi
   Require(origin.allFinite() && std::abs(direction.norm() - 1.0) < 1e-6, "there is no such ray");
   py::list hits;
   for (const RayHit& hit : simulation.world().engine().Raycast(origin, direction, reach)) {
-    hits.append(
-        py::make_tuple(Named(simulation.world().scene(), hit.link), hit.distance, hit.normal, hit.plate));
+    hits.append(py::make_tuple(Named(simulation.world().scene(), hit.link), hit.distance,
+                               hit.normal, hit.plate));
   }
   return hits;
 }

@@ -84,10 +84,10 @@ void Restore(Simulation& simulation, std::vector<Character> characters, std::vec
 
 py::list Listed(std::span<const Event> events) {
   static constexpr auto kKinds = std::to_array(
-      {"step",     "fall",   "push",           "stagger", "knockback", "slip", "jump",
-       "landing",  "injury", "swing",          "thrust",  "throw",     "grab", "drop",
-       "disarm",   "parry",  "guard_collapse", "bind",    "near_miss", "hit",  "lapse",
-       "knockout", "break",  "enter",          "leave",   "evade", "damage"});
+      {"step",     "fall",   "push",           "stagger", "knockback", "slip",  "jump",
+       "landing",  "injury", "swing",          "thrust",  "throw",     "grab",  "drop",
+       "disarm",   "parry",  "guard_collapse", "bind",    "near_miss", "hit",   "lapse",
+       "knockout", "break",  "enter",          "leave",   "evade",     "damage"});
   static_assert(kKinds.size() == static_cast<std::size_t>(Event::Kind::kDamage) + 1);
   const auto party = [](const Party& p) { return py::make_tuple(p.id, p.link, p.part); };
   py::list listed;
@@ -143,7 +143,9 @@ void BindSim(py::module_& module) {
   type.def(py::init(&Create))
       .def("add", Method(Add))
       .def("remove", Method(+[](Simulation& s, const std::vector<int>& ids) { s.Remove(ids); }))
-      .def("redress", Method(+[](Simulation& s, int id, std::shared_ptr<Body> body) { s.Redress(id, std::move(body)); }))
+      .def("redress", Method(+[](Simulation& s, int id, std::shared_ptr<Body> body) {
+             s.Redress(id, std::move(body));
+           }))
       .def("advance", Method(Advance))
       .def("tick", Method(+[](Simulation& s) { return s.world().state().tick; }))
       .def("save", Method(Save))

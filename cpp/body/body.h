@@ -83,7 +83,7 @@ struct Body {
 
   std::shared_ptr<const Attire> attire;  ///< Null if it wears no armour.
 
-  double mass = 0.0;        ///< With its armour, kg.
+  double mass = 0.0;  ///< With its armour, kg.
   double bare_mass = 0.0;
   double height = 0.0;      ///< m.
   double hip_height = 0.0;  ///< With straight legs, m.

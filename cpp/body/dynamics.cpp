@@ -84,8 +84,8 @@ void Dynamics::Move(const Motion& motion) {
 Dynamics::Inertia Dynamics::InertiaOf(int link, const Mass& mass) const {
   const Vec3 arm = PointOn(link, mass.com) - origin_;
   Inertia inertia{.mass = mass.mass, .moment = mass.mass * arm};
-  inertia.rotational = Rotation(link) * mass.inertia * Rotation(link).transpose() -
-                       inertia.moment * arm.transpose();
+  inertia.rotational =
+      Rotation(link) * mass.inertia * Rotation(link).transpose() - inertia.moment * arm.transpose();
   inertia.rotational.diagonal().array() += inertia.moment.dot(arm);
   return inertia;
 }

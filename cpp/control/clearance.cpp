@@ -121,7 +121,8 @@ void PlanArmClearance(const Context& context, int side, Objectives& objectives) 
   if (body.BulkOf(body.chest) > 0.0) {
     // A breastplate stands in the way of the upper arm, as bare flesh does not.
     const int upper = body.arms[side].upper_arm;
-    const Segment lower_half{0.5 * (context.percept.model.Pivot(upper) + forearm.from), forearm.from, forearm.radius};
+    const Segment lower_half{0.5 * (context.percept.model.Pivot(upper) + forearm.from),
+                             forearm.from, forearm.radius};
     KeepOff(context, upper, lower_half, body.chest, braking, objectives);
   }
   if (context.percept.held[side].role == Hand::Role::kHelps) {

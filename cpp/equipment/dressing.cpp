@@ -18,7 +18,7 @@ constexpr double kFurthestOff = 0.2;  ///< m from its limb that is worth measuri
 constexpr double kLeastPlay = 0.001;  ///< m.
 constexpr double kMostPlay = 0.03;
 
-constexpr double kRivetPlay = 0.06;       ///< rad beyond its share of its joint's range.
+constexpr double kRivetPlay = 0.06;  ///< rad beyond its share of its joint's range.
 /// Of all those across one joint, in N·m/rad for each kg·m of the lames' moment about it.
 constexpr double kLeatherStiffness = 70.0;
 constexpr double kStiffestLeather = 12.0;  ///< N·m/rad. More would be unstable on a light lame.
@@ -78,7 +78,8 @@ void Loosen(const Suit& suit, Attire& attire) {
     const double play = std::min(attire.gaps[i] - suit.gaps[i], kMostPlay);
     if (play < kLeastPlay || plate.parent >= 0 || !plate.rivets.empty()) continue;
     for (int k = 0; k < 3; ++k)
-      plate.rivets.push_back({.slides = true, .axis = Vec3::Unit(k), .lower = -play, .upper = play});
+      plate.rivets.push_back(
+          {.slides = true, .axis = Vec3::Unit(k), .lower = -play, .upper = play});
   }
 }
 
@@ -94,8 +95,12 @@ void String(const Body& body, Harness& harness) {
         chains[rivet.follows].emplace(rivet.ratio, index);
         moments[rivet.follows] += plate.mass.mass * (plate.mass.com - rivet.pivot).norm();
       } else if (rivet.follows >= 0) {
-        harness.leathers.push_back({{{index, 1.0}}, rivet.follows, -rivet.ratio, -kLeatherPlay,
-                                    kLeatherPlay, kStiffestLeather});
+        harness.leathers.push_back({{{index, 1.0}},
+                                    rivet.follows,
+                                    -rivet.ratio,
+                                    -kLeatherPlay,
+                                    kLeatherPlay,
+                                    kStiffestLeather});
       }
       ++index;
     }
@@ -106,11 +111,13 @@ void String(const Body& body, Harness& harness) {
     std::pair<double, int> last{0.0, Rivet::kNone};
     for (const auto& [ratio, rivet] : chain) {
       const double span = ratio - last.first;
-      Leather leather{.axis = axis,
-                      .share = rivet < 0 ? 1.0 : 0.0,
-                      .lower = span * range.lower - kLeatherPlay,
-                      .upper = span * range.upper + kLeatherPlay,
-                      .stiffness = std::min(kLeatherStiffness * moments[axis] / std::max(span, 0.05), kStiffestLeather)};
+      Leather leather{
+          .axis = axis,
+          .share = rivet < 0 ? 1.0 : 0.0,
+          .lower = span * range.lower - kLeatherPlay,
+          .upper = span * range.upper + kLeatherPlay,
+          .stiffness =
+              std::min(kLeatherStiffness * moments[axis] / std::max(span, 0.05), kStiffestLeather)};
       if (rivet >= 0) leather.rivets.emplace_back(rivet, 1.0);
       if (last.second >= 0) leather.rivets.emplace_back(last.second, -1.0);
       harness.leathers.push_back(leather);

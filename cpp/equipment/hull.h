@@ -20,7 +20,7 @@ struct Hull {
 };
 
 struct Nearness {
-  double gap = 0.0;  ///< Where the points' hulls overlap, it is minus the two radii.
+  double gap = 0.0;           ///< Where the points' hulls overlap, it is minus the two radii.
   Vec3 point = Vec3::Zero();  ///< On the first, or between the two.
 };
 

@@ -9,11 +9,11 @@
 namespace thew {
 namespace {
 
-constexpr double kSweepStep = 0.025;    ///< rad.
+constexpr double kSweepStep = 0.025;     ///< rad.
 constexpr double kNarrowestRange = 0.1;  ///< rad.
-constexpr double kOvertravel = 0.06;    ///< rad by which a joint may pass its stop.
-constexpr double kProvedGap = 4e-4;     ///< m.
-constexpr double kClosePair = 0.02;     ///< m. MuJoCo passes over any further pair quickly.
+constexpr double kOvertravel = 0.06;     ///< rad by which a joint may pass its stop.
+constexpr double kProvedGap = 4e-4;      ///< m.
+constexpr double kClosePair = 0.02;      ///< m. MuJoCo passes over any further pair quickly.
 
 void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, Body& body, Attire& attire) {
   JointSpec& joint = body.joints[axis];
@@ -35,7 +35,7 @@ void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, Body& body, Att
 }
 
 void ClearArms(Dummy& dummy, Body& body) {
-  constexpr double kRoom = 0.004;  // m.
+  constexpr double kRoom = 0.004;       // m.
   constexpr double kBareSpread = 0.12;  // rad.
   constexpr double kSway = 0.06;
   constexpr int kTries = 24;

@@ -15,8 +15,8 @@ constexpr double kEdgeOverPoint = 2.5;
 constexpr std::array kMailBears{100.0, 170.0};  ///< J from a point and from an edge, over padding.
 
 constexpr double kYieldStress = 300e6;  ///< Pa, of mild steel.
-constexpr double kSpringBack = 5.0;     ///< J that leave no mark, for each mm² of thickness squared.
-constexpr double kToughness = 100.0;    ///< Likewise the J of denting that crack it through.
+constexpr double kSpringBack = 5.0;   ///< J that leave no mark, for each mm² of thickness squared.
+constexpr double kToughness = 100.0;  ///< Likewise the J of denting that crack it through.
 constexpr double kBucklingDent = 0.02;  ///< m.
 
 // By the kind of blow: the share of its energy that works the plate, and that reaches the flesh as

@@ -24,8 +24,8 @@ class Cutting {
     std::vector<Facet> facets;
     for (int line = 0; line + 1 < std::ssize(ends_); ++line) {
       for (int row = 0; row < rows_; ++row) {
-        Facet facet{{End(line, row, 0), End(line + 1, row, 0), End(line + 1, row, 1),
-                     End(line, row, 1)}};
+        Facet facet{
+            {End(line, row, 0), End(line + 1, row, 0), End(line + 1, row, 1), End(line, row, 1)}};
         const double length = std::max((facet.corners[2] - facet.corners[0]).norm(),
                                        (facet.corners[3] - facet.corners[1]).norm());
         if (facet.Area().norm() <= 0.5 * kNarrowest * length) facet.corners.fill(Vec3::Zero());
@@ -47,8 +47,8 @@ class Cutting {
     int near = facet / rows_;
     int far = near + 1;
     if (distance(far) < distance(near)) std::swap(near, far);
-    const bool start_is_nearer = (blank_->lines[near].front() - joint).norm() <
-                                 (blank_->lines[near].back() - joint).norm();
+    const bool start_is_nearer =
+        (blank_->lines[near].front() - joint).norm() < (blank_->lines[near].back() - joint).norm();
     const int end = from_start && (start_is_nearer || !from_end) ? 0 : 1;
     const double inward = end == 0 ? 1.0 : -1.0;
 

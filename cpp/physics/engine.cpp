@@ -310,8 +310,7 @@ Vec6 Engine::Momentum(const Span& tree) const {
   for (int i = 0; i < kRootDofs; ++i) {
     for (int j = 0; j < kRootDofs; ++j) sum[i] += row(std::max(i, j))[std::min(i, j)] * velocity[j];
   }
-  for (int dof = kRootDofs; dof < tree.dof_count; ++dof)
-    sum += velocity[dof] * Vec6::Map(row(dof));
+  for (int dof = kRootDofs; dof < tree.dof_count; ++dof) sum += velocity[dof] * Vec6::Map(row(dof));
   return RootWrench(tree, sum);
 }
 

@@ -73,7 +73,7 @@ struct Harness {
   std::vector<Plate> plates;
   bool coupled = true;  ///< Whether rivets follow their joints exactly, or through `leathers`.
   std::vector<Leather> leathers;
-  std::vector<Mass> mail;      ///< For each link.
+  std::vector<Mass> mail;       ///< For each link.
   std::vector<PartPair> clear;  ///< Those that cannot touch while they are undamaged.
   int facet_count = 0;
   int rivet_count = 0;

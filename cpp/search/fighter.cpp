@@ -106,7 +106,8 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
              (!threatened || (forestalls && thrusts))) {
     advice.attack = {
         .kind = thrusts ? Attack::Kind::kThrust : Attack::Kind::kSwing,
-        .target = opponent->Part(Opening(*opponent, throw_of_dice(3) < (thrusts ? 0.2 : 0.6) ? foe.head : foe.link)),
+        .target = opponent->Part(
+            Opening(*opponent, throw_of_dice(3) < (thrusts ? 0.2 : 0.6) ? foe.head : foe.link)),
         .side = OpenSide(percept, *opponent) * (0.4 + throw_of_dice(4)),
         .aimed = true};
     return advice;

@@ -45,7 +45,8 @@ bool Theatre::Fit(const World& world, int index) {
   std::vector<IndexedSolid> solids;
   std::ranges::copy_if(terrain.solids(), std::back_inserter(solids),
                        [](const IndexedSolid& each) { return each.solid().seen; });
-  Scene scene{.environment = real.environment, .characters = {real.characters[index]}, .fused = true};
+  Scene scene{
+      .environment = real.environment, .characters = {real.characters[index]}, .fused = true};
   scene.environment.terrain = std::make_shared<Terrain>(std::move(surfaces), terrain.slope(),
                                                         terrain.patches(), std::move(solids));
   for (const int side : {kLeft, kRight}) {

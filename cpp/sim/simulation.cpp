@@ -42,7 +42,8 @@ void CheckOverlaps(const World& world, const Scene& old) {
     const Body& body = world.BodyOf(id.tree);
     const int plate = deepest->plates[side];
     return world.scene().characters[id.tree].name + "/" +
-           (plate >= 0 ? body.attire->harness.plates[plate].name : body.skeleton.links[id.link].name);
+           (plate >= 0 ? body.attire->harness.plates[plate].name
+                       : body.skeleton.links[id.link].name);
   };
   const auto [first, second] = deepest->sides;
   const int inner = first.is_ground() ? 1 : 0;

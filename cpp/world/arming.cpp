@@ -19,7 +19,7 @@ constexpr int kPasses = 40;
 constexpr double kAngleWeight = 0.15;  ///< m for each radian.
 constexpr double kSeedWeight = 0.012;  ///< Likewise, for a joint's distance from its first guess.
 constexpr double kRangeMargin = 0.05;  ///< rad.
-constexpr double kElbowRoom = 0.004;  ///< m.
+constexpr double kElbowRoom = 0.004;   ///< m.
 constexpr double kMoreRoom = 0.006;
 constexpr int kRoomsTried = 11;
 
@@ -66,8 +66,9 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& he
   // A breastplate holds the elbows apart, which turns two hands on one hilt into each other.
   if (body.attire) {
     shapes(body.arms[side].hand, [&](const Segment& own) {
-      shapes(body.arms[1 - side].hand,
-             [&](const Segment& other) { depths[2] += 0.3 * std::max(-0.006 - GapBetween(own, other), 0.0); });
+      shapes(body.arms[1 - side].hand, [&](const Segment& other) {
+        depths[2] += 0.3 * std::max(-0.006 - GapBetween(own, other), 0.0);
+      });
     });
   }
   if (held.wields()) {
@@ -78,7 +79,8 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& he
 }
 
 // Damped least squares, from a guess with bent elbows.
-void PoseArms(const Body& body, const Holdings& held, const Start& start, double room, Vector& angles) {
+void PoseArms(const Body& body, const Holdings& held, const Start& start, double room,
+              Vector& angles) {
   Gains gains = GainScale(body).Apply(start.gains);
   BlendGains(BlendsOfHands(held), gains);
   std::vector<int> free;
@@ -110,7 +112,8 @@ void PoseArms(const Body& body, const Holdings& held, const Start& start, double
     constexpr double kMustClear = 4.0;
     Vector error(20 + seed.size());
     error << Vector::Zero(12), kMustClear * Crowding(body, model, held[kLeft], kLeft, room),
-        kMustClear * Crowding(body, model, held[kRight], kRight, room), kSeedWeight * (seed - at(free));
+        kMustClear * Crowding(body, model, held[kRight], kRight, room),
+        kSeedWeight * (seed - at(free));
     for (const int side : {kLeft, kRight}) {
       auto own = error.segment<6>(Eigen::Index{6} * side);
       if (held[side].leads()) {

@@ -218,8 +218,8 @@ class HandWork {
     } else if (hilt != nullptr && hand.role == Role::kHelps) {
       SettleGrip(hilt->second_hand * Vec3::UnitX(), hand.turn, kTick, hand);
     } else if (hilt != nullptr) {
-      SettleGrip(hilt->Seat(body_, side, hands_[1 - side].helps), NearestSeating(*hilt, side, hand.turn), kTick,
-                 hand);
+      SettleGrip(hilt->Seat(body_, side, hands_[1 - side].helps),
+                 NearestSeating(*hilt, side, hand.turn), kTick, hand);
     }
   }
 

@@ -132,7 +132,8 @@ void World::SetCondition(int index, const Matrix& condition, const Vector& dents
   for (int i = 0; i < harness.plate_count(); ++i) {
     const Plate& plate = harness.plates[i];
     if (condition(i, Armour::kStraps) == 0.0 || armour.wear.FindLoose(plate.parent) != nullptr ||
-        std::erase_if(armour.wear.loose, [&](const LoosePlate& each) { return each.plate == i; }) == 0)
+        std::erase_if(armour.wear.loose, [&](const LoosePlate& each) { return each.plate == i; }) ==
+            0)
       continue;
     const auto own = Eigen::seqN(plate.first_rivet, std::ssize(plate.rivets));
     armour.wear.rivets.position(own) = following.position(own);

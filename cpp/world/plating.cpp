@@ -8,11 +8,11 @@
 namespace thew {
 namespace {
 
-constexpr double kLoadLag = 0.04;        ///< s.
-constexpr double kDentStep = 2.5e-4;     ///< m.
+constexpr double kLoadLag = 0.04;         ///< s.
+constexpr double kDentStep = 2.5e-4;      ///< m.
 constexpr double kShallowestDent = 5e-4;  ///< m.
-constexpr double kBuckledDepth = 0.004;  ///< m, of every facet.
-constexpr double kCracked = 0.5;         ///< The share of a crack at which it shows.
+constexpr double kBuckledDepth = 0.004;   ///< m, of every facet.
+constexpr double kCracked = 0.5;          ///< The share of a crack at which it shows.
 
 void TellDamage(const Present& present, int index, int plate, Event::Damage damage,
                 const Vec3& point, double size) {
@@ -92,7 +92,7 @@ void Shed(const Body& body, const Dynamics& model, int plate, Armour& armour) {
 // What presses a facet goes into the padding. The straps take the rest, also for the plates that
 // are fastened to it.
 void Stresses::Add(const Body& body, const Armour& armour, const Engine& engine,
-                  const Contact& contact, int side, double share) {
+                   const Contact& contact, int side, double share) {
   const Harness& harness = body.attire->harness;
   const int plate = contact.plates[side];
   const Vec3 normal = engine.FrameOf(contact.sides[side]).rotation *
@@ -186,7 +186,8 @@ void BearLoads(const Present& present, int index, const Dynamics& model, const S
     const Plate& plate = body.attire->harness.plates[i];
     const auto place = [&] { return FrameOfPlate(body, model, armour, i) * plate.mass.com; };
     auto loads = armour.loads.row(i);
-    const Eigen::RowVector2d now(stresses.plates.row(i).head<3>().norm(), stresses.plates.row(i).tail<3>().norm());
+    const Eigen::RowVector2d now(stresses.plates.row(i).head<3>().norm(),
+                                 stresses.plates.row(i).tail<3>().norm());
     loads = ((loads + share * (now - loads)).array() - 1e-9).cwiseMax(0.0);
     if (!plate.drapes && loads[Armour::kPress] > BucklingLoad(*body.attire, i))
       Buckle(present, index, i, place(), loads[Armour::kPress]);

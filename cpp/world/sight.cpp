@@ -18,7 +18,7 @@ constexpr double kLowestView = 1.35;
 constexpr double kEyeAhead = 0.05;        ///< Of the stature, from the middle of the head.
 constexpr double kFurthestSight = 100.0;  ///< m.
 
-constexpr double kOpeningsSeen = 3.0;     ///< m.
+constexpr double kOpeningsSeen = 3.0;  ///< m.
 
 constexpr double kNoiseRate = 4.0;    ///< 1/s at which an error changes.
 constexpr double kDepthError = 2.0;   ///< Over that across the line of sight.
@@ -188,8 +188,9 @@ class Eye {
     const Body& body = *scene_.characters[tree].body;
     std::uint64_t cover = 0;
     for (int link = 0; link < std::min(body.skeleton.link_count(), Track::kMostCovered); ++link) {
-      const std::optional<RayHit> first = engine_.FirstBetween(
-          eye_.origin, engine_.Centre({.tree = tree, .link = link}), {.tree = index_, .link = body_.head});
+      const std::optional<RayHit> first =
+          engine_.FirstBetween(eye_.origin, engine_.Centre({.tree = tree, .link = link}),
+                               {.tree = index_, .link = body_.head});
       Track::Cover seen = Track::Cover::kClosed;
       if (first && first->link.tree == tree && first->plate < 0)
         seen = body.IsMailed(first->link.link) ? Track::Cover::kMail : Track::Cover::kSkin;

@@ -380,7 +380,7 @@ void World::ShareContacts(const Slice& slice) {
       if (contact.plates[side] < 0) continue;
       const int index = contact.sides[side].tree;
       actors_[index].report.stresses.Add(BodyOf(index), state_.characters[index].armour, engine_,
-                                        contact, side, slice.share);
+                                         contact, side, slice.share);
     }
     if (contact.sides[0].tree == contact.sides[1].tree && !contact.is_meeting()) continue;
     for (const int side : {0, 1}) {
@@ -439,7 +439,8 @@ void World::Observe(int index) {
   CharacterState& character = state_.characters[index];
   Actor& actor = actors_[index];
   const double time = state_.time();
-  actor.report.audit = actor.ledger.Close(TotalsOf(BodyOf(index), actor.model, character.armour), kTick);
+  actor.report.audit =
+      actor.ledger.Close(TotalsOf(BodyOf(index), actor.model, character.armour), kTick);
   Weigh(index);
   Percept witness = Perceive(index, {});
   witness.terrain = Survey(*scene_.environment.terrain, time, true);

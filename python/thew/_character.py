@@ -151,7 +151,9 @@ class Character(SelfModel):
         """Make these plates, or all, as good as new. One that has come off goes back on."""
         suit = self._suit("repair")
         with about("repair"):
-            mended = [choose(name, suit.plate_names, "plate") for name in plates or suit.plate_names]
+            mended = [
+                choose(name, suit.plate_names, "plate") for name in plates or suit.plate_names
+            ]
         left = {name: entry for name, entry in suit.condition.items() if name not in mended}
         states, dents = Armour(suit, condition=left)._condition()
         self._apply(action="set_condition", plates=states.tolist(), dents=dents.tolist())

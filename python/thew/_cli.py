@@ -219,8 +219,10 @@ def _parser() -> argparse.ArgumentParser:
 
     prove = commands.add_parser("prove", help="print a proof's figures beside their targets")
     prove.add_argument(
-        "name", metavar="NAME", help="balance, locomotion, combat, evasion, duel or scripting; or for armour, elbow, "
-        "shoulder, waist, hip, neck or suit"
+        "name",
+        metavar="NAME",
+        help="balance, locomotion, combat, evasion, duel or scripting; or for armour, elbow, "
+        "shoulder, waist, hip, neck or suit",
     )
     prove.add_argument(
         "--plot",

@@ -54,7 +54,9 @@ class Servo:
         # Leathers and panels of mail pull on the joints, and are not in the body's own model.
         if not self.press or percept.time < self.press[0]:
             self._behind = np.clip(self._behind + 5 * percept.dt * (goal - percept.q), -0.3, 0.3)
-        wanted = _FREQUENCY**2 * (goal + self._behind - percept.q) + 2 * _FREQUENCY * (rate - percept.qd)
+        wanted = _FREQUENCY**2 * (goal + self._behind - percept.q) + 2 * _FREQUENCY * (
+            rate - percept.qd
+        )
         mass = percept.mass_matrix
         unknowns = np.hstack([-mass[:, :_ROOT], percept.actuation])
         needed = np.linalg.solve(unknowns, mass[:, _ROOT:] @ wanted + percept.bias)[_ROOT:]
@@ -87,14 +89,20 @@ class Gauge:
         model.exclude_signature[np.isin(bodies, self._plates).any(axis=1)] = 0
         model.exclude_signature.sort()
         self._is_plate = np.isin(model.geom_bodyid, self._plates)
-        self._rivets = np.flatnonzero(np.isin(model.jnt_bodyid, self._plates) & (model.jnt_type == 3))
+        self._rivets = np.flatnonzero(
+            np.isin(model.jnt_bodyid, self._plates) & (model.jnt_type == 3)
+        )
         carriers = model.geom_bodyid[self._is_plate]
         while (higher := np.isin(carriers, self._plates)).any():
             carriers[higher] = model.body_parentid[carriers[higher]]
         self._carriers = carriers
         self._shape = self._local_places()
         self._couplings = [
-            (model.jnt_qposadr[model.body_jntadr[body]], model.joint(f"{NAME}/{p['follows']}"), p["ratio"])
+            (
+                model.jnt_qposadr[model.body_jntadr[body]],
+                model.joint(f"{NAME}/{p['follows']}"),
+                p["ratio"],
+            )
             for body, p in zip(self._plates, character._suit("gauge")._pieces, strict=True)
             if p["follows"]
         ]
@@ -127,7 +135,10 @@ class Gauge:
         plates = self._is_plate[data.contact.geom].sum(axis=1)
         self.plate_overlap = -data.contact.dist[plates == 2].min(initial=-self.plate_overlap)
         self.flesh_overlap = -data.contact.dist[plates == 1].min(initial=-self.flesh_overlap)
-        angles, (lower, upper) = qpos[model.jnt_qposadr[self._rivets]], model.jnt_range[self._rivets].T
+        angles, (lower, upper) = (
+            qpos[model.jnt_qposadr[self._rivets]],
+            model.jnt_range[self._rivets].T,
+        )
         self.overtravel = np.maximum(lower - angles, angles - upper).max(initial=self.overtravel)
         offsets = data.geom_xpos[self._is_plate] - data.xpos[self._carriers]
         axes = data.xmat[self._carriers].reshape(-1, 3, 3)

@@ -77,7 +77,9 @@ def _check_shell(plate: Json) -> None:
 def _check_globe(plate: Json) -> None:
     plate["size"] = _within(plate["size"], "size", 1, 4)
     plate["layer"] = whole(plate["layer"], "layer", 0, 12)
-    plate["band"] = [_within(a, "band", -1.5, 1.5, " rad") for a in vector(plate["band"], "band", [2])]
+    plate["band"] = [
+        _within(a, "band", -1.5, 1.5, " rad") for a in vector(plate["band"], "band", [2])
+    ]
     if plate["band"][1] <= plate["band"][0]:
         raise ValueError("band must rise, from the inner side to the outer")
     plate["bands"] = whole(plate["bands"], "bands", 1, _MOST_STAVES)
@@ -111,7 +113,9 @@ def _checked_plate(entry: object, earlier: list[Json], folder: Path) -> Json:
     plate["arc"] = [_within(a, "arc", -7, 7, " rad") for a in vector(plate["arc"], "arc", [2])]
     sweep = plate["arc"][1] - plate["arc"][0]
     if not 0 < sweep < math.tau or sweep / plate["staves"] > math.pi / 2:
-        raise ValueError("arc must rise by less than a turn, and by at most 1.57 rad for each stave")
+        raise ValueError(
+            "arc must rise by less than a turn, and by at most 1.57 rad for each stave"
+        )
     for key in plate.keys() & {"hangs", "mail", "domed", "cap"}:
         if not isinstance(plate[key], bool):
             raise TypeError(f"{key} must be true or false, not {plate[key]!r}")

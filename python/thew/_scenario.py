@@ -117,7 +117,11 @@ class Scenario:
             "characters": [
                 {key: getattr(entrance, key) for key in _CHARACTER_KEYS}
                 | ({"weapon": entrance.weapon[0]} if len(entrance.weapon) == 1 else {})
-                | ({"armour": Armour(entrance.armour, fitted_to=None)} if entrance.armour and entrance.tailored else {})
+                | (
+                    {"armour": Armour(entrance.armour, fitted_to=None)}
+                    if entrance.armour and entrance.tailored
+                    else {}
+                )
                 for entrance in self._scene._entrances.values()
             ],
             **_design_tables(self._scene),

@@ -5,7 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from thew._checks import Array, Json, about, checked_name, choose, number, rows, table, vector, whole
+from thew._checks import (
+    Array,
+    Json,
+    about,
+    checked_name,
+    choose,
+    number,
+    rows,
+    table,
+    vector,
+    whole,
+)
 from thew._native import core
 from thew._parts import material_of
 from thew._pattern import MOST_PLATES, listed

@@ -39,12 +39,16 @@ Simulation Kneed(bool coupled) {
 TEST(Hull, GivesTheGapOfTwoCapsulesAndOfTwoPlates) {
   std::mt19937 random(2);
   for (int trial = 0; trial < 500; ++trial) {
-    const Shape a{.from = RandomVector(random, 3, 1.0), .to = RandomVector(random, 3, 1.0), .radius = 0.1};
-    const Shape b{.from = RandomVector(random, 3, 1.0), .to = RandomVector(random, 3, 1.0), .radius = 0.05};
-    const Frame frame{RandomVector(random, 3, 0.5),
-                      Quat(Eigen::Vector4d(RandomVector(random, 4, 1.0).normalized())).toRotationMatrix()};
+    const Shape a{
+        .from = RandomVector(random, 3, 1.0), .to = RandomVector(random, 3, 1.0), .radius = 0.1};
+    const Shape b{
+        .from = RandomVector(random, 3, 1.0), .to = RandomVector(random, 3, 1.0), .radius = 0.05};
+    const Frame frame{
+        RandomVector(random, 3, 0.5),
+        Quat(Eigen::Vector4d(RandomVector(random, 4, 1.0).normalized())).toRotationMatrix()};
     EXPECT_NEAR(Between(Hull(a), Hull(b), frame, 10.0).gap,
-                GapBetween({a.from, a.to, a.radius}, frame * Segment{b.from, b.to, b.radius}), 1e-6);
+                GapBetween({a.from, a.to, a.radius}, frame * Segment{b.from, b.to, b.radius}),
+                1e-6);
 
     const Hull plate(FlatPlate("", 0, 0.1, 0.05, -0.05).facets[0], 0.002, 0.0);
     const Vec3 shift = RandomVector(random, 3, 0.1).cwiseProduct(Vec3(0.05, 1.0, 1.5));
@@ -72,7 +76,8 @@ TEST(Armour, TicksAllocateNothingPassTheAuditAndContinueBitForBit) {
     EXPECT_LT(unexplained, 1e-6);
     EXPECT_GT(bent, 0.3);
     for (int tick = 0; tick < kTicksPerSecond; ++tick) other.Tick();
-    EXPECT_EQ(Hash(Flatten(other.scene(), other.state())), Hash(Flatten(world.scene(), world.state())));
+    EXPECT_EQ(Hash(Flatten(other.scene(), other.state())),
+              Hash(Flatten(world.scene(), world.state())));
   }
 }
 

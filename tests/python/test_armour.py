@@ -263,7 +263,11 @@ def test_an_attached_model_still_ignores_its_own_joints_among_plates():
 
 def test_a_suit_and_a_pattern_go_through_files(tmp_path):
     suit = thew.Armour("arm", fitted_to="angel", condition={"Couter_L": {"holes": 2}}, lames="free")
-    for armour in (thew.Armour("mail_shirt"), thew.Armour("mail_shirt", plates=[], fitted_to="demon"), suit):
+    for armour in (
+        thew.Armour("mail_shirt"),
+        thew.Armour("mail_shirt", plates=[], fitted_to="demon"),
+        suit,
+    ):
         armour.save(tmp_path / "suit.toml")
         assert thew.Armour(tmp_path / "suit.toml") == armour == pickle.loads(pickle.dumps(armour))
     (tmp_path / "scene.toml").write_text(

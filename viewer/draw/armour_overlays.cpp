@@ -34,7 +34,9 @@ void DrawClearances(const Canvas& canvas) {
   mjData* data = canvas.cast.data();
   std::vector<std::ptrdiff_t> geoms;
   canvas.EachShape([&](mjvGeom& shape, int) { geoms.push_back(shape.objid); });
-  const auto weld = [&](std::ptrdiff_t geom) { return model->body_weldid[model->geom_bodyid[geom]]; };
+  const auto weld = [&](std::ptrdiff_t geom) {
+    return model->body_weldid[model->geom_bodyid[geom]];
+  };
   EachFacet(canvas, [&](mjvGeom& shape, int) {
     const std::ptrdiff_t own = shape.objid;
     double gap = kAmpleGap;
@@ -43,8 +45,8 @@ void DrawClearances(const Canvas& canvas) {
       if (gap <= 0.0 || weld(own) == weld(other) ||
           apart.norm() > model->geom_rbound[own] + model->geom_rbound[other] + gap)
         continue;
-      gap = std::min(gap, mj_geomDistance(model, data, shape.objid, static_cast<int>(other), gap,
-                                          nullptr));
+      gap = std::min(
+          gap, mj_geomDistance(model, data, shape.objid, static_cast<int>(other), gap, nullptr));
     }
     const auto room = static_cast<float>(std::max(gap, 0.0) / kAmpleGap);
     Tint(shape, {1.0F - room * room, std::min(3.0F * room, 0.85F), 0.15F, shape.rgba[3]}, 0.8);
@@ -58,7 +60,8 @@ void DrawStrapLoads(const Canvas& canvas) {
     const double bears =
         canvas.figure.role().strap_strength * canvas.figure.Row<4>("plate_condition", plate)[0];
     const double share = canvas.figure.Row<2>("plate_loads", plate)[1] / bears;
-    if (share > 0.0) Tint(shape, {0.2F, 0.4F, 1.0F, shape.rgba[3]}, std::sqrt(std::min(share, 1.0)));
+    if (share > 0.0)
+      Tint(shape, {0.2F, 0.4F, 1.0F, shape.rgba[3]}, std::sqrt(std::min(share, 1.0)));
   });
 }
 
@@ -73,7 +76,8 @@ void DrawDamage(const Canvas& canvas) {
     if (weakened > 0.0) Tint(shape, {0.55F, 0.25F, 0.05F, shape.rgba[3]}, 0.8 * weakened);
     const int facet = shape.objid - model.body_geomadr[model.geom_bodyid[shape.objid]];
     const double dent = canvas.figure.Value("dents", firsts[plate] + facet);
-    if (dent > 0.0) Tint(shape, {0.9F, 0.1F, 0.05F, shape.rgba[3]}, std::min(0.3 + dent / kPlainDent, 1.0));
+    if (dent > 0.0)
+      Tint(shape, {0.9F, 0.1F, 0.05F, shape.rgba[3]}, std::min(0.3 + dent / kPlainDent, 1.0));
   });
 }
 

@@ -34,8 +34,8 @@ struct Role {
   std::vector<std::string> muscles;
   std::vector<std::string> plates;
   std::vector<int> plate_segments;
-  std::vector<int> mailed;      ///< Segments.
-  double strap_strength = 1.0;  ///< N.
+  std::vector<int> mailed;              ///< Segments.
+  double strap_strength = 1.0;          ///< N.
   std::vector<ChannelLayout> channels;  ///< In the order of a frame.
 };
 

@@ -93,6 +93,12 @@ PROOFS["suit"] |= {
     "mobility": Case(harness.mobility, alone=True, sampled=True),
     **{
         case.__name__: Case(case, alone=True, subjects=("human",))
-        for case in (harness.bodies, harness.coverage, harness.moving, harness.protection, harness.duel)
+        for case in (
+            harness.bodies,
+            harness.coverage,
+            harness.moving,
+            harness.protection,
+            harness.duel,
+        )
     },
 }

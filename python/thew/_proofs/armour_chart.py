@@ -17,7 +17,9 @@ def draw_assembly(cell: str, path: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for row, specimen in enumerate(specimens(cell, "human")):
             run, strip = specimen.coupled.run, Path(folder, f"{row}.png")
-            run.video(strip, fps=_FRAMES - 1, size=_SIZE, overlays=["clearances"], start=0.5, end=1.5)
+            run.video(
+                strip, fps=_FRAMES - 1, size=_SIZE, overlays=["clearances"], start=0.5, end=1.5
+            )
             with Image.open(strip) as frames:
                 sheet.paste(frames, (0, row * _SIZE[1]))
     with replacing(path) as temporary:

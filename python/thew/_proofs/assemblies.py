@@ -221,7 +221,9 @@ def drawn(simulation: Simulation, rays: Array) -> tuple[list[str | None], Array]
 
 def contact(specimen: Specimen, poor: bool) -> Iterator[Figure]:
     depth = max(specimen.coupled.gauge.flesh_overlap, specimen.free.gauge.flesh_overlap)
-    yield at_most(_label(poor, "a plate is in flesh, mm"), _MM * depth, envelope.FLESH_OVERLAP[poor])
+    yield at_most(
+        _label(poor, "a plate is in flesh, mm"), _MM * depth, envelope.FLESH_OVERLAP[poor]
+    )
     run, wrong, covered = specimen.coupled.run, 0, []
     simulation = Simulation(run.scene)
     for time in (0.1, _APPROACH + 0.5 * envelope.MOTION_TIMES[0]):
@@ -293,7 +295,9 @@ def control(specimen: Specimen, poor: bool) -> Iterator[Figure]:
     else:
         asked = np.flatnonzero(np.abs(poses[-1] - poses[0]) > 0)
         names = character.joint_names
-        character.objectives([JointObjective(names[j], poses[-1, j], 40, frequency=8) for j in asked])
+        character.objectives(
+            [JointObjective(names[j], poses[-1, j], 40, frequency=8) for j in asked]
+        )
     run = simulation.run(4, rate=TICKS_PER_SECOND)
     track = run[NAME]
     moved = np.linalg.norm(track.positions[: len(still)] - still, axis=2).max(axis=1) > 0.001
@@ -308,7 +312,9 @@ def control(specimen: Specimen, poor: bool) -> Iterator[Figure]:
     if poor:
         texts = " ".join(finding.text for finding in run.explain() if finding.kind == "armour")
         named = any(plate in texts for plate in specimen.armour.plate_names)
-        stopped = specimen.is_blocked and reached > specimen.stop.angle - math.radians(envelope.POOR_STOP)
+        stopped = specimen.is_blocked and reached > specimen.stop.angle - math.radians(
+            envelope.POOR_STOP
+        )
         yield holds("  if a plate stopped it, explain() names one", named or not stopped)
 
 
@@ -323,7 +329,10 @@ def persistence(specimen: Specimen, poor: bool) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         damaged.save(Path(folder, "suit.toml"))
         run.save(Path(folder, "run.thew"))
-        loaded, verified = Armour(Path(folder, "suit.toml")), thew.load(Path(folder, "run.thew")).verify()
+        loaded, verified = (
+            Armour(Path(folder, "suit.toml")),
+            thew.load(Path(folder, "run.thew")).verify(),
+        )
     yield holds("  the suit and the run come back whole from files", loaded == damaged and verified)
 
     def cover(simulation: Simulation) -> tuple[list[str | None], bytes]:
@@ -352,7 +361,9 @@ def cost(specimen: Specimen, poor: bool) -> Iterator[Figure]:
     for _round in range(3):
         for i, simulation in enumerate(simulations):
             seconds[i] = min(seconds[i], simulation._stage.native.measure_cost(120, 1)[0])
-    yield at_most(_label(poor, "a walking tick, over a bare one"), seconds[0] / seconds[1], envelope.COST)
+    yield at_most(
+        _label(poor, "a walking tick, over a bare one"), seconds[0] / seconds[1], envelope.COST
+    )
     yield noted("  ms for each simulated second", 2 * _MM * seconds[0])
     data = simulations[0].to_mujoco()[1]
     yield noted("  contacts", data.ncon)

@@ -61,7 +61,9 @@ class Cell(NamedTuple):
 
 CELLS = {
     "elbow": Cell(("elbow",), "elbow flexion", math.radians(135), "lower_arm_l", (-1, 0, 0), 90),
-    "shoulder": Cell(("arm",), "shoulder abduction", math.radians(100), "shoulder_l", (0, 1, 0), 50),
+    "shoulder": Cell(
+        ("arm",), "shoulder abduction", math.radians(100), "shoulder_l", (0, 1, 0), 50
+    ),
     "waist": Cell(("cuirass",), "trunk flexion", math.radians(70), "spine_upper", (1, 0, 0), 50),
     "hip": Cell(("cuirass", "legs"), "hip flexion", math.radians(90), "thigh_l", (1, 0, 0), 50),
     "neck": Cell(("cuirass", "helmet"), "neck flexion", math.radians(25), "head", (1, 0, 0), 70),

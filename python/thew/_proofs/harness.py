@@ -70,7 +70,9 @@ def mobility(build: str, quick: bool) -> Iterator[Figure]:
     suit = Armour(SUIT, fitted_to=build)
     yield at_least("plates", len(suit.plate_names), 50)
     yield between("mass, kg", suit.mass, 20, 32)
-    for (names, (armoured, bare)), share in zip(_JAQUET.items(), _shares(Build(build)), strict=True):
+    for (names, (armoured, bare)), share in zip(
+        _JAQUET.items(), _shares(Build(build)), strict=True
+    ):
         name = f"kept of {' and '.join(names)}, %"
         yield at_least(name, 100 * share, round(100 * armoured / bare, 1))
 
@@ -136,7 +138,10 @@ def coverage(_: str, quick: bool) -> Iterator[Figure]:
         simulation.run(0.1, record=False)
         rays = _rays_at(simulation, random, count)
         (hit, far), (seen, seen_far) = struck(simulation, rays), drawn(simulation, rays)
-        seen = ["weapon" if a == "weapon" and b == "terrain" else b for a, b in zip(hit, seen, strict=True)]
+        seen = [
+            "weapon" if a == "weapon" and b == "terrain" else b
+            for a, b in zip(hit, seen, strict=True)
+        ]
         wrong += np.sum(np.not_equal(hit, seen) | (np.abs(far - seen_far) > 1e-5))
         own = (name for name in hit if name not in (None, "terrain", "weapon"))
         plated += [name in simulation[NAME].plate_names for name in own]
@@ -180,7 +185,9 @@ def moving(_: str, quick: bool) -> Iterator[Figure]:
         simulation.run(5, record=False)
         run = simulation.run(2 if quick else 10, rate=1)
         held = np.linalg.norm(run[NAME].com[-1] - run[NAME].com[0]) / np.ptp(run.time)
-        yield between(f"{name}, asked for {speed:g} m/s", held * _is_unharmed(run), 0.93 * speed, 1.07 * speed)
+        yield between(
+            f"{name}, asked for {speed:g} m/s", held * _is_unharmed(run), 0.93 * speed, 1.07 * speed
+        )
     simulation = _suited()
     simulation[NAME].intend(Posture(crouch=1))
     run = simulation.run(2, rate=1)
@@ -194,14 +201,18 @@ def moving(_: str, quick: bool) -> Iterator[Figure]:
     simulation[NAME].intend(Guard("high"))
     run = simulation.run(1.5)
     blade = np.mean([run.props["ada/weapon"].position[-1, 2], run.props["ada/weapon"].tip[-1, 2]])
-    yield above("a high guard has its blade above the head, m", blade - run[NAME].position("head")[-1, 2], 0)
+    yield above(
+        "a high guard has its blade above the head, m", blade - run[NAME].position("head")[-1, 2], 0
+    )
     for side in ("high", "right"):
         blow = strike(settled(armed_scene(armour=SUIT)), Swing((1.15, 0, 1.4), side), Weapon())
         yield at_least(f"a cut from {side!r}: tip, m/s", blow.speeds.max() * (not blow.fell), 18)
         yield at_most("  it misses by, m", blow.miss, 0.08)
 
     weighted, duration = _on_the_trunk(Armour(SUIT).mass), 10 if quick else 60
-    bare, trunk, suited = spread(_tiredness, [(Build(), a, duration) for a in (None, weighted, SUIT)])
+    bare, trunk, suited = spread(
+        _tiredness, [(Build(), a, duration) for a in (None, weighted, SUIT)]
+    )
     yield above(f"fatigue after walking {duration} s, over a bare body's", suited / bare, 1)
     yield above("  over one with that mass on its trunk", suited / trunk, 1)
     yield noted("  that mass, over the suit's", weighted.mass / Armour(SUIT).mass)
@@ -218,7 +229,9 @@ def duel(_: str, quick: bool) -> Iterator[Figure]:
             simulation[name].intend(Fight())
         runs.append(simulation.run(5 if quick else 12, rate=1))
     simulated = sum(float(run.time[-1]) for run in runs)
-    yield at_least("two in suits: simulated over real time", simulated / (time.perf_counter() - began), 1)
+    yield at_least(
+        "two in suits: simulated over real time", simulated / (time.perf_counter() - began), 1
+    )
     events = [event for run in runs for event in run.events]
     yield above("  strokes", sum(event.kind in ("swing", "thrust") for event in events), 0)
     blows = [e for e in events if e.kind == "hit" and e.part in ("point", "edge") and e.energy > 2]
@@ -233,7 +246,9 @@ def _target(thickness: float | None) -> Armour:
     if thickness is None:
         return Armour("mail_shirt", plates=[])
     plate = {"name": "breast", "on": "spine_upper", "arc": (-1.5, 1.5), "staves": 3}
-    return Armour("cuirass", plates=[{**plate, "rows": (0, 1), "thickness": thickness}], mail=[], motions=[])
+    return Armour(
+        "cuirass", plates=[{**plate, "rows": (0, 1), "thickness": thickness}], mail=[], motions=[]
+    )
 
 
 def _blow(armour: Armour, energy: float, edge_on: bool) -> tuple[Run, float]:
@@ -275,13 +290,17 @@ def protection(_: str, quick: bool) -> Iterator[Figure]:
         ("mail over padding", None, 110),
     ]:
         energy = _piercing(_target(thickness), 5 if quick else 7)
-        yield between(f"a point pierces {name} at, J", energy, 0.8 * published, 1.2 * published).beside(f"{published}")
+        yield between(
+            f"a point pierces {name} at, J", energy, 0.8 * published, 1.2 * published
+        ).beside(f"{published}")
     scene = armed_scene(Weapon("mace", hands=2), "demon")
     scene.add_character("bob", armour=SUIT, position=(1.7, 0), facing=math.pi)
     simulation = Simulation(scene)
     simulation[NAME].intend(Swing("bob/head", "high"))
     run = simulation.run(2.5)
-    hits = [e for e in run.events if e.kind == "hit" and e.other.startswith("bob/") and e.energy > 8]
+    hits = [
+        e for e in run.events if e.kind == "hit" and e.other.startswith("bob/") and e.energy > 8
+    ]
     yield holds("a mace hits only plate", hits and all(e.other_part != "segment" for e in hits))
     yield above("  and injures through it", run["bob"].injury[-1].max(), 0)
 
@@ -305,5 +324,11 @@ def straps(build: str, quick: bool) -> Iterator[Figure]:
     character.excite([float(name == "elbow_flexor_l") for name in character.muscle_names])
     run = simulation.run(1.5)
     damage = [event.damage for event in run.events if event.kind == "damage"]
-    yield holds("an overloaded one breaks its straps, and comes off", {"strap", "shed"} <= set(damage))
-    yield at_least("  the elbow then bends to, degrees", math.degrees(run[NAME].q[:, character.joint_names.index("elbow_l")].max()), 135)
+    yield holds(
+        "an overloaded one breaks its straps, and comes off", {"strap", "shed"} <= set(damage)
+    )
+    yield at_least(
+        "  the elbow then bends to, degrees",
+        math.degrees(run[NAME].q[:, character.joint_names.index("elbow_l")].max()),
+        135,
+    )

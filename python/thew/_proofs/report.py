@@ -143,7 +143,9 @@ def prove(cases: dict[str, Case], quick: bool, output: Path | None) -> bool:
     print(f"Thew {VERSION}, MuJoCo {MUJOCO_VERSION}, {_processor()}", flush=True)
     results = {}
     if quick:
-        cases = {n: replace(c, subjects=c.subjects[:1]) if c.sampled else c for n, c in cases.items()}
+        cases = {
+            n: replace(c, subjects=c.subjects[:1]) if c.sampled else c for n, c in cases.items()
+        }
     workers = min(len(BUILDS), os.cpu_count() or 1)
     with ExitStack() as stack:
         pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
