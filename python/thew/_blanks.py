@@ -58,7 +58,7 @@ class Frame:
         return [i for i, each in enumerate(self.links) if each.parent == link]
 
     def basis(self, link: int) -> Array:
-        """Forward, left and up as the body stands. An upper arm's own axes are turned from those."""
+        """Forward, left and up as the body stands. An upper arm's axes are turned from those."""
         return self.links[self.children(link)[0]].rotation if self.links[link].ball else np.eye(3)
 
     def spheres(self, links: list[int], seen_from: int) -> Array:
@@ -70,7 +70,7 @@ class Frame:
                 lines = [(start, end)]
                 if radius == 0:
                     corners = [(y, z) for y in (start[1], end[1]) for z in (start[2], end[2])]
-                    lines = [((start[0], *c), (end[0], *c)) for c in corners]
+                    lines = [(np.r_[start[0], c], np.r_[end[0], c]) for c in corners]
                 for line in lines:
                     centres = origin + np.linspace(*line, _SPHERES_IN_LINE) @ axes.T
                     rows.append(np.column_stack([centres, np.full(len(centres), radius)]))
@@ -118,8 +118,8 @@ def _shell(frame: Frame, link: int, plate: Json, clear: float, scale: float) -> 
     reaches = np.array([needed(level) for level in levels])
     reaches += scale * (np.array(plate["flare"])[:, None] + np.outer(plate["swell"], forward))
     for row in range(len(levels) - 1):
-        between = np.linspace(*levels[row : row + 2], _SAMPLES_IN_ROW)
-        chord = np.linspace(*reaches[row : row + 2], _SAMPLES_IN_ROW)
+        between = np.linspace(levels[row], levels[row + 1], _SAMPLES_IN_ROW)
+        chord = np.linspace(reaches[row], reaches[row + 1], _SAMPLES_IN_ROW)
         reaches[row : row + 2] += max((np.array(list(map(needed, between))) - chord).max(), 0)
 
     lines = []
@@ -147,8 +147,8 @@ def _globe(frame: Frame, link: int, anchor: int, plate: Json, clear: float, step
     for _ in range(plate["layer"]):
         radius = (radius + step / math.cos(np.ptp(plate["band"]) / plate["bands"] / 2)) / sag
     across, round_ = np.meshgrid(
-        np.linspace(*plate["band"], plate["bands"] + 1),
-        np.linspace(*plate["arc"], plate["staves"] + 1),
+        np.linspace(plate["band"][0], plate["band"][1], plate["bands"] + 1),
+        np.linspace(plate["arc"][0], plate["arc"][1], plate["staves"] + 1),
         indexing="ij",
     )
     ways = [np.cos(across) * np.cos(round_), np.sin(across), np.cos(across) * np.sin(round_)]

@@ -94,7 +94,7 @@ def path_of(body: core.Body, motion: str) -> tuple[Array, Array]:
     count = math.ceil((whole[1] - whole[0]) / _STEP) + 1
     steps = np.linspace(spans[:, 0], spans[:, 1], count)
     poses = [pose_of(body, held | dict(zip(moved, angles, strict=True))) for angles in steps]
-    return np.array(poses), np.linspace(*whole, count)
+    return np.array(poses), np.linspace(whole[0], whole[1], count)
 
 
 def _mobility(body: core.Body, parts: list[str], name: str) -> Mobility:

@@ -252,7 +252,8 @@ def test_the_ai_aims_for_what_it_sees_open():
 
 def test_an_attached_model_still_ignores_its_own_joints_among_plates():
     chain = """<mujoco><worldbody><body pos="0 0 1"><joint axis="0 1 0"/><geom size="0.1"/>
-    <body pos="0 0 -0.05"><joint axis="1 0 0"/><geom size="0.1"/></body></body></worldbody></mujoco>"""
+    <body pos="0 0 -0.05"><joint axis="1 0 0"/><geom size="0.1"/></body></body>
+    </worldbody></mujoco>"""
     scene = thew.Scene()
     scene.add_character("ada", armour="elbow")
     scene.attach("rig", chain, position=(2, 0))

@@ -83,8 +83,8 @@ class Specimen:
         slow, fast = envelope.MOTION_TIMES
         eased = np.arccos(np.linspace(1, -1, len(poses))) / math.pi
         held = _APPROACH + slow + _HOLD
-        times = [[0], _APPROACH + slow * eased, [held]]
-        goals = [[simulation[NAME].q], poses, poses[-1:]]
+        times = [np.zeros(1), _APPROACH + slow * eased, np.array([held])]
+        goals = [simulation[NAME].q, poses, poses[-1:]]
         servo = Servo(np.zeros(0), poses)
         if self.is_blocked:
             way = poses[-1] - poses[0]
@@ -127,7 +127,7 @@ class Specimen:
         joint = simulation.to_mujoco()[1].body(f"{NAME}/{segment}").xpos
         # The shoulder's plates hang below its joint, and the helmet stands above the head's.
         rise = {"upper_arm_l": -0.05, "head": 0.06}.get(segment, 0) * self.build.height / 1.8
-        aims = joint + (0, 0, rise) + random.uniform(-0.025, 0.025, (count, 3))
+        aims = joint + np.array([0, 0, rise]) + random.uniform(-0.025, 0.025, (count, 3))
         outside = rotate(character.orientation(self.cell.segment), self.cell.outside)
         ways = -outside + random.uniform(-0.45, 0.45, (count, 3))
         ways /= np.linalg.norm(ways, axis=1, keepdims=True)
@@ -219,6 +219,12 @@ def drawn(simulation: Simulation, rays: Array) -> tuple[list[str | None], Array]
     return names, hits[:, 0]
 
 
+def disagreements(hit: list[str | None], seen: list[str | None], apart: Array) -> int:
+    """How many rays meet something other than what is drawn, or meet it elsewhere."""
+    rays = zip(hit, seen, _MM * np.abs(apart), strict=True)
+    return sum(bool(a != b or gap > envelope.DRAWN) for a, b, gap in rays)
+
+
 def contact(specimen: Specimen, poor: bool) -> Iterator[Figure]:
     depth = max(specimen.coupled.gauge.flesh_overlap, specimen.free.gauge.flesh_overlap)
     yield at_most(
@@ -230,7 +236,7 @@ def contact(specimen: Specimen, poor: bool) -> Iterator[Figure]:
         simulation.restore(run.snapshot(min(time, run.time[-1])))
         rays = specimen.rays(simulation, 250)
         (hit, far), (seen, seen_far) = struck(simulation, rays), drawn(simulation, rays)
-        wrong += np.sum(np.not_equal(hit, seen) | (_MM * np.abs(far - seen_far) > envelope.DRAWN))
+        wrong += disagreements(hit, seen, far - seen_far)
         covered += [name in specimen.armour.plate_names for name in hit if name]
     yield equal("  of 500 rays, hit is not what is drawn", wrong, 0)
     share = 100 * np.mean(covered)
@@ -263,7 +269,7 @@ def load(specimen: Specimen, poor: bool) -> Iterator[Figure]:
     run = simulation.run(0.06, lambda each: totals.append(_totals(each)), rate=TICKS_PER_SECOND)
     parts = {part for e in run.events if e.kind == "hit" for part in (e.part, e.other_part)}
     yield holds("  a ball of 50 J hits a plate", parts & set(specimen.armour.plate_names))
-    passed_on = character.com_velocity @ way * character.mass / (mass * speed)
+    passed_on = float(character.com_velocity @ way) * character.mass / (mass * speed)
     yield at_least("  the body takes of its momentum, %", 100 * passed_on, 10)
     gain = max(energy for energy, *_ in totals[1:]) / before[0] - 1
     yield at_most("  energy is gained, %", 100 * gain, envelope.ENERGY_GAIN)
@@ -283,7 +289,7 @@ def _standing(build: Build, armour: Armour | None) -> Simulation:
 
 
 def control(specimen: Specimen, poor: bool) -> Iterator[Figure]:
-    """Its own controller, standing, is asked for the motion; or for a crouch, if that is a leg's."""
+    """Its own controller, standing, is asked for the motion; for a crouch, if that is a leg's."""
     simulation = _standing(specimen.build, specimen.armour)
     specimen.tamper(simulation)
     character, start, poses = simulation[NAME], simulation.snapshot(), specimen.path[0]

@@ -15,7 +15,7 @@ from thew._checks import Array
 from thew._fixtures import DART, NAME, afloat, dart, shoot
 from thew._intents import Fight, Guard, Limp, Move, Posture, Swing
 from thew._presets import Build
-from thew._proofs.assemblies import drawn, struck
+from thew._proofs.assemblies import disagreements, drawn, struck
 from thew._proofs.report import (
     Figure,
     above,
@@ -122,8 +122,8 @@ def _thrusts(seed: int, count: int) -> list[tuple[str | None, str | None]]:
             continue
         run = shoot(simulation, dart(ray[:3] + distance * way, way, speed=8, mass=0.5))
         hit = next((e for e in run.events if e.kind == "hit" and e.body == DART), None)
-        flesh = hit and hit.other_part == "segment"
-        results.append((name, hit and (hit.other.partition("/")[2] if flesh else hit.other_part)))
+        met = hit.other_part if hit else None
+        results.append((name, hit.other.partition("/")[2] if hit and met == "segment" else met))
         simulation.restore(start)
         if len(results) == count:
             break
@@ -142,7 +142,7 @@ def coverage(_: str, quick: bool) -> Iterator[Figure]:
             "weapon" if a == "weapon" and b == "terrain" else b
             for a, b in zip(hit, seen, strict=True)
         ]
-        wrong += np.sum(np.not_equal(hit, seen) | (np.abs(far - seen_far) > 1e-5))
+        wrong += disagreements(hit, seen, far - seen_far)
         own = (name for name in hit if name not in (None, "terrain", "weapon"))
         plated += [name in simulation[NAME].plate_names for name in own]
     yield equal(f"of {10 * count} rays, hit is not what is drawn", wrong, 0)
@@ -254,8 +254,8 @@ def _target(thickness: float | None) -> Armour:
 def _blow(armour: Armour, energy: float, edge_on: bool) -> tuple[Run, float]:
     """A light blade at the chest, square on, and the energy that it lost there."""
     simulation = afloat(Build(), armour)
-    aim = simulation[NAME].position("spine_upper") + (0, 0.038, 0)
-    hit, mass = simulation.raycast(aim + (1, 0, 0), (-1, 0, 0)), 0.25
+    aim = simulation[NAME].position("spine_upper") + np.array([0, 0.038, 0])
+    hit, mass = simulation.raycast(aim + np.array([1, 0, 0]), (-1, 0, 0)), 0.25
     assert hit is not None
     prop = dart(hit.point, np.array([-1.0, 0, 0]), math.sqrt(2 * energy / mass), mass, edge_on)
     run = shoot(simulation, prop)
