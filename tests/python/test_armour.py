@@ -116,7 +116,9 @@ def test_a_dented_joint_binds_until_it_is_repaired():
     ada.intend(thew.Limp())
     data = sim.to_mujoco()[1]
     joint, middle = data.body("ada/lower_arm_l").xpos, data.body("ada/couter_l").xipos
-    way = (joint - middle) / np.linalg.norm(joint - middle) + (0, 0.1, 0)
+    way = (joint - middle) / np.linalg.norm(joint - middle)
+    # At the part of the cop that has no lame under it, until the arm straightens.
+    way += (0, 0.1, 0) - 0.3 * np.cross(way, (0, 1, 0))
     way /= np.linalg.norm(way)
     hit = sim.raycast(joint - 0.2 * way, way)
     assert hit.plate == "couter_l"

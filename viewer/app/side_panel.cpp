@@ -35,8 +35,10 @@ void DrawView(Desk& desk) {
   for (std::size_t i = 0; i < Overlays().size(); ++i) {
     const Overlay& overlay = Overlays()[i];
     bool on = desk.overlays[i];
-    Named(desk, "overlay " + std::string(overlay.name),
-          ImGui::Checkbox(std::string(overlay.label).c_str(), &on));
+    const std::string name(overlay.name);
+    if (i % 2 == 1) ImGui::SameLine(0.5F * ImGui::GetWindowWidth());
+    Named(desk, "overlay " + name, ImGui::Checkbox(name.c_str(), &on));
+    if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", std::string(overlay.label).c_str());
     desk.overlays[i] = on;
   }
   Hint(
