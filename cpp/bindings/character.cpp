@@ -123,6 +123,7 @@ void BindCharacter(py::module_& module, py::class_<Shared>& simulation) {
       .def("set_injury", CharacterMethod(+[](World& w, int i, int link, double severity) {
              w.SetInjury(i, link, severity);
            }))
+      .def("suppress", CharacterMethod(+[](World& w, int i, bool on) { w.Suppress(i, on); }))
       .def("set_excitation", CharacterMethod(+[](World& w, int i, const std::optional<Vector>& x) {
              w.SetExcitation(i, x ? &*x : nullptr);
            }))

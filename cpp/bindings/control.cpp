@@ -123,6 +123,10 @@ void BindControl(py::module_& module) {
            [](Intents& intents, const std::optional<std::array<bool, 6>>& x) {
              intents.assist = x ? std::optional(std::make_from_tuple<Assist>(*x)) : std::nullopt;
            })
+      .def("set_fly",
+           [](Intents& intents, const std::optional<std::array<double, 3>>& x) {
+             intents.fly = x ? std::optional(std::make_from_tuple<Fly>(*x)) : std::nullopt;
+           })
       .def("set_limp", [](Intents& intents, bool limp) { intents.limp = limp; });
 }
 

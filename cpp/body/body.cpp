@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <string_view>
 #include <utility>
 
 #include "body/anthropometry.h"
 #include "body/flesh.h"
 #include "body/joint_table.h"
+#include "body/wing_design.h"
 
 namespace thew {
 namespace {
@@ -23,6 +25,9 @@ constexpr double kShoulderBallLimit = 2.7;
 constexpr double kThinnest = 4.0;
 constexpr double kStoutest = 45.0;
 
+constexpr double kShortestWingspan = 1.5;  ///< Of the height.
+constexpr double kWingedBack = 2.0;  ///< How much stronger a back is that holds the legs out in flight.
+
 std::string Sided(std::string_view name, int side) {
   if (side == kMiddle) return std::string(name);
   return std::string(name) + (side == kLeft ? "_l" : "_r");
@@ -34,8 +39,9 @@ Vec3 Mirrored(const Vec3& point, int side) {
 
 class Assembler {
  public:
-  explicit Assembler(const Build& build)
-      : build_(build), sizes_(build), masses_(build, sizes_), shapes_(build, sizes_) {}
+  /// @param frame The same build without the mass of `wings`.
+  Assembler(const Build& build, const Build& frame, const std::optional<WingDesign>& wings)
+      : build_(build), frame_(frame), wings_(wings), sizes_(frame), masses_(frame, sizes_), shapes_(frame, sizes_) {}
 
   Body Assemble() && {
     body_.mass = body_.bare_mass = build_.mass;
@@ -48,7 +54,9 @@ class Assembler {
     Add("pelvis", kMiddle, Region::kSpine, -1, Vec3::Zero(), middle, {});
     AddTrunk();
     for (const int side : {kLeft, kRight}) AddArm(side);
+    if (wings_) AddWings(*wings_);
     for (const int side : {kLeft, kRight}) AddLeg(side);
+    if (build_.darkfire > 0.0) Kindle();
     return std::move(body_);
   }
 
@@ -97,6 +105,54 @@ class Assembler {
         side);
   }
 
+  /// They hang from the middle of the trunk, so that their lift acts near the centre of mass.
+  void AddWings(const WingDesign& design) {
+    const int waist = LinkAt(body_.chest).parent;
+    Link& keel = LinkAt(waist);
+    keel.inertia *= 1.0 + design.muscle_mass / keel.mass;
+    keel.mass += design.muscle_mass;
+    body_.muscles[LoweringMuscle(keel.first_axis)].max_torque *= kWingedBack;
+    body_.wingspan = build_.wingspan;
+    body_.wing_area = 2.0 * design.area;
+    body_.wing_arm = design.arm;
+    const double spar = design.parts[0].shapes[0].radius;
+    const Vec3 root(-0.1 * sizes_.trunk_girth - 0.055 * sizes_.size - spar, 0.115 * sizes_.size,
+                    1.3 * sizes_.middle_trunk);
+    for (const int side : {kLeft, kRight}) {
+      Wing& wing = body_.wings.emplace_back();
+      int parent = waist;
+      for (int i = 0; i < Wing::kPanels; ++i) {
+        const WingDesign::Part& part = design.parts[i];
+        parent = Add(part.segment, side, Region::kWing, parent, i == 0 ? root : part.offset,
+                     part.lump, part.shapes);
+        LinkAt(parent).aerofoil = true;
+        Panel& panel = wing.panels[i] = part.panel;
+        panel.link = parent;
+        panel.twist = body_.skeleton.axis_count() - 1;
+        panel.centre = Mirrored(panel.centre, side);
+      }
+      wing.sweep = LinkAt(wing.panels[0].link).first_axis;
+      wing.flap = wing.sweep + 1;
+      wing.elbow = wing.panels[1].twist - 1;
+      wing.wrist = wing.panels[2].twist - 1;
+    }
+  }
+
+  /// Darkfire acts beside the hips and the shoulders.
+  void Kindle() {
+    body_.darkfire = {.force = build_.darkfire * body_.weight(),
+                      .torque = build_.darkfire_torque,
+                      .power = build_.darkfire_power * build_.mass,
+                      .reserve = build_.darkfire_reserve * build_.mass,
+                      .recovery = build_.darkfire_recovery * build_.mass};
+    for (const int side : {kLeft, kRight}) {
+      const Vec3 hip(0.0, 0.15 * sizes_.trunk_girth, 0.0);
+      body_.darkfire.vents[side] = {Body::kPelvis, Mirrored(hip, side)};
+      body_.darkfire.vents[2 + side] = {body_.chest,
+                                        Mirrored(sizes_.clavicle_root + sizes_.clavicle, side)};
+    }
+  }
+
   void AddLeg(int side) {
     Leg& leg = body_.legs[side];
     const int hip =
@@ -128,9 +184,9 @@ class Assembler {
           const Lump& lump, std::vector<Shape> shapes) {
     Skeleton& skeleton = body_.skeleton;
     for (Shape& shape : shapes) {
-      if (shape.kind == Shape::Kind::kBox) continue;  // The sole is symmetric.
       shape.from = Mirrored(shape.from, side);
       shape.to = Mirrored(shape.to, side);
+      if (shape.kind == Shape::Kind::kBox && side == kRight) std::swap(shape.from.y(), shape.to.y());
     }
     Link link{.name = Sided(segment, side),
               .parent = parent,
@@ -141,7 +197,7 @@ class Assembler {
               .shapes = std::move(shapes),
               .first_axis = skeleton.axis_count(),
               .first_position = skeleton.position_count};
-    for (const AxisRow& row : HumanAxes()) {
+    for (const AxisRow& row : wings_ && region == Region::kWing ? wings_->axes : HumanAxes()) {
       if (row.segment == segment) AddAxis(row, side, region);
     }
     link.axis_count = skeleton.axis_count() - link.first_axis;
@@ -152,9 +208,12 @@ class Assembler {
 
   void AddAxis(const AxisRow& row, int side, Region region) {
     // Torque goes with a muscle's cross-section and its lever.
-    const double bulk = build_.mass / Build().mass;
-    const double torque_scale = std::pow(bulk, 2.0 / 3.0) * sizes_.size;
-    const double inertia_scale = bulk * Square(sizes_.size);
+    // The legs and the back are made to carry the wings as well, which are sized already.
+    const bool carries = region == Region::kLeg || region == Region::kSpine;
+    const double bulk = region == Region::kWing ? 1.0 : (carries ? build_ : frame_).mass / Build().mass;
+    const double size = region == Region::kWing ? 1.0 : sizes_.size;
+    const double torque_scale = std::pow(bulk, 2.0 / 3.0) * size;
+    const double inertia_scale = bulk * Square(size);
 
     const Vec3 direction(row.direction.data());
     body_.skeleton.axes.push_back(
@@ -162,7 +221,7 @@ class Assembler {
          .direction = side == kRight ? Vec3(-Mirrored(direction, side)) : direction,
          .armature = row.armature * inertia_scale});
     JointSpec joint = row.joint;
-    joint.stiffness *= bulk * sizes_.size;
+    joint.stiffness *= bulk * size;
     joint.damping *= inertia_scale;
     body_.joints.push_back(joint);
     body_.regions.push_back(region);
@@ -182,6 +241,8 @@ class Assembler {
   }
 
   const Build& build_;
+  const Build& frame_;
+  const std::optional<WingDesign>& wings_;
   Proportions sizes_;
   SegmentMasses masses_;
   SegmentShapes shapes_;
@@ -229,12 +290,20 @@ void OverrideMuscles(const Overrides& overrides, Body& body) {
 
 Body MakeBody(const Build& build) {
   CheckParameters(build, "build");
+  std::optional<WingDesign> wings;
+  Build frame = build;
+  if (build.wingspan > 0.0) {
+    Require(build.wingspan >= kShortestWingspan * build.height, "build: wingspan must be 0, or at least ",
+            kShortestWingspan * build.height, " m at this height, not ", build.wingspan);
+    frame.mass -= wings.emplace(build).mass();
+  }
   const double volume = std::pow(build.height, 3);
-  Require(build.mass >= kThinnest * volume && build.mass <= kStoutest * volume,
-          "build: mass must be from ", std::ceil(kThinnest * volume), " to ",
+  Require(frame.mass >= kThinnest * volume && frame.mass <= kStoutest * volume,
+          wings ? "build: mass, less that of the wings and their muscles," : "build: mass",
+          " must be from ", std::ceil(kThinnest * volume), " to ",
           std::floor(kStoutest * volume), " kg at a height of ", build.height, " m, not ",
-          build.mass);
-  Body body = Assembler(build).Assemble();
+          frame.mass);
+  Body body = Assembler(build, frame, wings).Assemble();
   OverrideJoints(build.joints, body);
   OverrideMuscles(build.muscles, body);
   return body;

@@ -8,6 +8,7 @@
 
 #include "body/attire.h"
 #include "body/build.h"
+#include "body/darkfire.h"
 #include "body/muscle.h"
 #include "physics/model.h"
 
@@ -63,8 +64,26 @@ struct Arm {
   Quat hanging = Quat::Identity();  ///< The upper arm's frame in the chest's, when straight down.
 };
 
+/// One rigid part of a wing. Its link's y is its span, z its leading edge, and -x its upper side.
+struct Panel {
+  int link = 0;
+  int twist = 0;               ///< The axis that raises its leading edge.
+  Vec3 centre = Vec3::Zero();  ///< Where the air acts, in the link's frame, m.
+  double area = 0.0;           ///< m².
+  double radius = 0.0;         ///< Of that centre, along the spread wing from its root, m.
+};
+
+struct Wing {
+  static constexpr int kPanels = 3;
+  std::array<Panel, kPanels> panels;  ///< From the root outward.
+  int sweep = 0;
+  int flap = 0;
+  int elbow = 0;
+  int wrist = 0;
+};
+
 /// What the controller groups axes by.
-enum class Region : std::uint8_t { kSpine, kNeck, kArm, kLeg };
+enum class Region : std::uint8_t { kSpine, kNeck, kArm, kLeg, kWing };
 
 struct Body {
   Skeleton skeleton;
@@ -80,6 +99,11 @@ struct Body {
   int head = 0;
   std::array<Leg, 2> legs;
   std::array<Arm, 2> arms;
+  std::vector<Wing> wings;  ///< None, or the left and the right.
+  double wingspan = 0.0;    ///< m.
+  double wing_area = 0.0;   ///< Of both, m².
+  double wing_arm = 0.0;    ///< The mean radius of that area, m.
+  Darkfire darkfire;
 
   std::shared_ptr<const Attire> attire;  ///< Null if it wears no armour.
 
@@ -91,12 +115,21 @@ struct Body {
 
   [[nodiscard]] int muscle_count() const { return static_cast<int>(muscles.size()); }
   [[nodiscard]] int plate_count() const { return attire ? attire->harness.plate_count() : 0; }
+  [[nodiscard]] bool flies() const { return !wings.empty() || darkfire.lit(); }
+  [[nodiscard]] bool IsWing(int link) const { return skeleton.links[link].aerofoil; }
   /// How far a link's plates stand off from it, m.
   [[nodiscard]] double BulkOf(int link) const { return attire ? attire->bulks[link] : 0.0; }
   [[nodiscard]] bool IsMailed(int link) const { return attire && attire->mail_areas[link] > 0.0; }
   /// Its weight on Earth, N: the unit of force in the solve and the audit.
   [[nodiscard]] double weight() const { return mass * kEarthGravity; }
 };
+
+/// The least and the most torque that darkfire can add across an axis, N·m. It leaves wings be.
+inline Vec2 BoostRange(const Body& body, int axis) {
+  if (body.regions[axis] == Region::kWing) return Vec2::Zero();
+  return body.darkfire.torque * Vec2(-body.muscles[LoweringMuscle(axis)].max_torque,
+                                     body.muscles[RaisingMuscle(axis)].max_torque);
+}
 
 /// The human form, scaled to a build.
 /// @throws std::invalid_argument that names the field or part at fault.

@@ -28,6 +28,13 @@ struct Build {
   double mass_distribution = 1.0;
   double strength = 1.0;
   double activation_speed = 1.0;
+  double wingspan = 0.0;
+  double wing_power = 220.0;
+  double darkfire = 0.0;
+  double darkfire_torque = 3.0;
+  double darkfire_power = 300.0;
+  double darkfire_reserve = 8000.0;
+  double darkfire_recovery = 15.0;
   double red = 0.27;
   double green = 0.42;
   double blue = 0.6;

@@ -38,9 +38,9 @@ struct AxisRow {
 /// The axes of one segment are adjacent, from the parent's side to its own.
 std::span<const AxisRow> HumanAxes();
 
-/// 1/s. The small muscles of the arms and neck respond sooner.
+/// 1/s. The small muscles of the arms, the neck and the wings respond sooner.
 constexpr double HumanActivationSpeed(Region region) {
-  return region == Region::kArm || region == Region::kNeck ? 50.0 : 35.0;
+  return region == Region::kSpine || region == Region::kLeg ? 35.0 : 50.0;
 }
 
 }  // namespace thew

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "body/aerofoil.h"
 #include "control/engagement.h"
 #include "control/legs.h"
 #include "control/stride.h"
+#include "control/surge.h"
 #include "control/swing.h"
 
 namespace thew {
@@ -37,7 +39,8 @@ Blends BlendsFor(const Holdings& held, const Intents& intents, const ControllerM
           .armed = hands.armed,
           .dart = tumble ? 1.0 : memory.evasion.urge,
           .aside = roll.x() < 0.0 ? 1.0 : Square(roll.y()),
-          .astern = Square(std::min(roll.x(), 0.0))};
+          .astern = Square(std::min(roll.x(), 0.0)),
+.surge = memory.flight.surge};
 }
 
 }  // namespace
@@ -54,6 +57,7 @@ void ControllerMemory::Forget() {
   fencing = {};
   evasion = {};
   floorwork.Forget();
+  flight = {};
   active_limits.setZero();
 }
 
@@ -67,6 +71,7 @@ void ControllerMemory::Visit(Archive& archive) {
   archive.Group("fencing", fencing);
   archive.Group("evasion", evasion);
   archive.Group("floorwork", floorwork);
+  archive.Group("flight", flight);
   archive.Field("active_limits", active_limits);
 }
 
@@ -78,13 +83,16 @@ Controller::Controller(const Body& body, const Dynamics& model, double dt)
       excitation_(body, dt),
       whole_body_(body, model),
       limits_(body),
-      scratch_(body.skeleton.dof_count()) {}
+      scratch_(body.skeleton.dof_count()),
+ felt_(scratch_.size()) {}
 
 void Controller::Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
                       const Gains& gains, ControllerMemory& memory, Vector& excitations,
                       Profile& profile) {
   Gains scaled = scale_.Apply(gains);
   BlendGains(BlendsFor(percept.held, intents, memory, scale_.time()), scaled);
+  draws_ = memory.flight.carried > 0.0 || intents.move.forward > scaled.top_speed;
+  if (body_->darkfire.lit()) KindleSurge(*body_, percept, intents, memory.pace, dt_, memory.flight, scaled);
   const auto context_of = [&](const Percept& perceived, const Intents& intended) {
     return Context{.body = *body_,
                    .gains = scaled,
@@ -108,13 +116,14 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
     PlanEvasion(context_of(percept, intents), memory.pace.heading, memory.evasion, implied,
                 seen.sightings);
   }
+  if (body_->flies()) ImplyRunUp(intents, memory.flight, implied);
   const bool rises = KeepLow(context_of(percept, intents), memory.pace.heading, memory.floorwork,
                              implied, seen.sightings);
   const Context context = context_of(seen, implied);
   Plan(context, rises, memory);
   PlanGoals(context, goals, objectives_);
   profile.End(Profile::kPlan);
-  const bool springs = memory.footsteps.bounce || memory.carriage.springing > 0.5;
+  const bool springs = memory.footsteps.bounce || memory.flight.aloft > 0.5 || memory.carriage.springing > 0.5;
   const double lookahead = springs ? scaled.run_lookahead : scaled.torque_lookahead;
   const bool armed = percept.held[kLeft].leads() || percept.held[kRight].leads();
   excitation_.Assess(percept.muscles, {.most = objectives_.most_excitation,
@@ -122,7 +131,7 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
                                        .lookahead = lookahead,
                                        .arm_lookahead = armed ? scaled.wield_lookahead : lookahead,
                                        .horizon = gains.tendon_horizon});
-  const Vector& torques = whole_body_.Solve(context, objectives_, memory.outside.generalised,
+  const Vector& torques = whole_body_.Solve(context, objectives_, felt_,
                                             excitation_, memory.active_limits);
   armament_.Advance(context, objectives_, whole_body_, memory.fencing);
   whole_body_.ReadLimits(objectives_, memory.active_limits, limits_);
@@ -133,6 +142,13 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
 void Controller::Plan(const Context& context, bool rises, ControllerMemory& memory) {
   const bool fresh = !memory.outside.primed;
   FeelOutsideForce(*body_, context.percept, dt_, context.gains.feel_lag, scratch_, memory.outside);
+  const Percept& percept = context.percept;
+  felt_ = memory.outside.generalised;
+  EachFlow(*body_, percept.model, percept.motion, percept.muscles, percept.air,
+           [&](const Panel& panel, const PanelFlow& flow) {
+             percept.model.AddWrench(panel.link, ForceAt(flow.point - percept.model.origin(), flow.force), felt_);
+           });
+  Flight& flight = memory.flight;
   Footsteps& plan = memory.footsteps;
   Pace& pace = memory.pace;
   const Stance stance{
@@ -141,19 +157,22 @@ void Controller::Plan(const Context& context, bool rises, ControllerMemory& memo
                        pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity),
       .press =
           Rotate(pace.heading, {std::max(memory.fencing.bind.value_or(Bind{}).steady, 0.0), 0.0})};
-  Balance balance = MeasureBalance(context, memory.outside.generalised, stance, memory.balance);
+  Balance balance = MeasureBalance(context, felt_, stance, memory.balance);
   if (fresh) {
     pace.heading = balance.yaw();
     plan.pressure = balance.com;
     memory.carriage.posture.crouch =
         std::abs(StanceFor(context.percept.held)) * context.gains.fencing_crouch;
   }
-  plan.rooted = ShareWithFloor(context, rises, balance, memory.balance, pace, memory.carriage,
+  if (body_->flies()) ShareWithAir(context, balance, memory.balance, pace, plan, flight);
+  if (flight.carried == 1.0) memory.floorwork.Forget();
+  plan.rooted = flight.carried == 1.0 || ShareWithFloor(context, rises, balance, memory.balance, pace, memory.carriage,
                                memory.floorwork);
 
   const Move& move = context.intents.move;
   const Vec2 way = Vec2(move.forward, move.left).normalized() * std::max(pace.velocity.norm(), 0.1);
-  const Prospect prospect = LookAhead(context, balance, Rotate(pace.heading, way));
+  Prospect prospect = LookAhead(context, balance, Rotate(pace.heading, way));
+  LookFarAhead(context, pace, flight, balance, prospect);
   // A leg that lifts the body onto a step also pushes it back, unless the weight is well forward.
   if (prospect.ledge > 0.0 && plan.step) {
     const Plane& ground = balance.feet[plan.step->stance()].ground();
@@ -165,6 +184,7 @@ void Controller::Plan(const Context& context, bool rises, ControllerMemory& memo
   balance.capture_point -= DartOf(context.gains, memory.evasion) / balance.omega;
   const Posture posture = WantedPosture(context, balance, prospect, pace, plan);
   PlanPace(context, balance, prospect, posture.crouch, pace);
+  if (flight.carried == 1.0) pace.heading = flight.heading;
   const Gait gait(context, balance, prospect, pace);
   PlanFootsteps(context, balance, pace, gait, plan);
   PlanCarriage(context, balance, prospect, posture, pace, plan, memory.carriage);
@@ -175,8 +195,13 @@ void Controller::Plan(const Context& context, bool rises, ControllerMemory& memo
   objectives_.points.clear();
   objectives_.turns.clear();
   objectives_.link_limits.clear();
-  objectives_.most_excitation = std::lerp(kDownExcitation, 1.0, balance.footing);
-  RestJoints(context, balance.footing);
+  objectives_.uplift.reset();
+  objectives_.boost = objectives_.shear_weight = 0.0;
+  // The head and the arms need only that something holds the body up.
+  Balance poised = balance;
+  poised.footing = std::min(balance.footing + flight.aloft, 1.0);
+  objectives_.most_excitation = std::lerp(kDownExcitation, 1.0, poised.footing);
+  RestJoints(context, poised.footing);
   PlanLegs(context, balance, gait, memory.carriage.posture.crouch, plan, objectives_);
   if (plan.step && plan.bounce) {
     PlanStride(context, balance, pace, *plan.step, objectives_);
@@ -185,12 +210,14 @@ void Controller::Plan(const Context& context, bool rises, ControllerMemory& memo
   }
   if (plan.next) PlanStride(context, balance, pace, *plan.next, objectives_);
   const bool braces = memory.reaching.bracing > 0.0;
-  armament_.Plan(context, braces ? 0.0 : balance.footing, pace.heading, memory.carriage,
+  armament_.Plan(context, braces ? 0.0 : poised.footing, pace.heading, memory.carriage,
                  memory.fencing, objectives_);
   PlanTrunk(context, balance, pace, memory.carriage, armament_.drive(), objectives_);
-  PlanGaze(context, balance, memory.carriage, armament_.drive().angles.y(), objectives_);
-  PlanArms(context, balance, plan, memory.carriage, armament_.busy(), memory.reaching, objectives_);
+  PlanGaze(context, poised, memory.carriage, armament_.drive().angles.y(), objectives_);
+  PlanArms(context, poised, plan, memory.carriage, armament_.busy(), memory.reaching, objectives_);
   PlanFloorwork(context, balance, memory.floorwork, scratch_, objectives_);
+  PlanFlying(context, balance, memory.outside.generalised, memory.carriage, armament_.drive(), flight, objectives_);
+  PlanSurge(context, balance, pace, plan, flight, objectives_);
 }
 
 /// The objectives that the planners then refine: every joint at its rest angle.

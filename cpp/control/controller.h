@@ -4,6 +4,7 @@
 #include "control/armament.h"
 #include "control/arms.h"
 #include "control/evasion.h"
+#include "control/flight.h"
 #include "control/floorwork.h"
 #include "control/footsteps.h"
 #include "control/goals.h"
@@ -29,6 +30,7 @@ struct ControllerMemory {
   Fencing fencing;
   Evasion evasion;
   Floorwork floorwork;
+  Flight flight;
   Vector active_limits;  ///< The solve's warm start.
 
   /// Makes it fresh again, in place.
@@ -48,6 +50,9 @@ class Controller {
   // What the last tick asked for.
   [[nodiscard]] const Objectives& objectives() const { return objectives_; }
   [[nodiscard]] const Vector& torques() const { return whole_body_.torques(); }
+  [[nodiscard]] const Flame& flame() const { return whole_body_.flame(); }
+  /// Whether it would use darkfire if it had any.
+  [[nodiscard]] bool draws_on_darkfire() const { return draws_; }
   [[nodiscard]] const Limits& limits() const { return limits_; }
 
  private:
@@ -63,6 +68,8 @@ class Controller {
   WholeBody whole_body_;
   Limits limits_;
   Vector scratch_;
+  Vector felt_;  ///< The generalised outside force, with the air's on the wings.
+  bool draws_ = false;
 };
 
 }  // namespace thew

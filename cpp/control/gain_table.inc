@@ -18,6 +18,7 @@ THEW_GAIN(grip_lag, 0.12, "s", 0.01, 1.0, "Lag with which the felt friction is b
 
 // Pace.
 THEW_GAIN(pace_acceleration, 1.7, "m/s²", 0.2, 5.0, "Fastest change of the planned velocity.")
+THEW_GAIN(pace_grip, 0.2, "", 0.05, 0.7, "The share of the friction that such a change may use.")
 THEW_GAIN(pace_lead, 0.5, "m/s", 0.2, 1.5, "How far a walking pace may be ahead of the body. A running one may be twice as far.")
 THEW_GAIN(pace_trim, 0.5, "1/s", 0.0, 2.0, "Rate at which a lasting error in speed is corrected.")
 THEW_GAIN(top_speed, 4.4, "m/s", 0.2, 12.0, "Fastest run that is attempted with fresh legs.")
@@ -414,4 +415,5 @@ THEW_GAIN(urgent_spin_share, 0.672, "", 0.0, 1.0, "`spin_share` in a stagger.")
 
 #include "control/combat_gains.inc"
 #include "control/evasion_gains.inc"
+#include "control/flight_gains.inc"
 #include "control/floor_gains.inc"

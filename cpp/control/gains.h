@@ -20,6 +20,7 @@ std::span<const Parameter<Gains>> Parameters<Gains>();
 
 inline constexpr double kRunningSpeed = 3.5;  ///< m/s at which the running gains hold.
 inline constexpr double kSprintingSpeed = 4.5;
+inline constexpr double kSurgingSpeed = 12.0;
 
 /// What moves gains towards their variants.
 struct Blends {
@@ -34,6 +35,7 @@ struct Blends {
   double dart = 0.0;      ///< Likewise towards `dart_`.
   double aside = 0.0;     ///< Likewise towards `aside_`.
   double astern = 0.0;    ///< Likewise towards `astern_`.
+  double surge = 0.0;     ///< Likewise towards `surge_`, as far as the speed calls for it.
 };
 
 void BlendGains(const Blends& blends, Gains& gains);

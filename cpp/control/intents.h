@@ -24,6 +24,19 @@ struct Move {
   }
 };
 
+/// A velocity over the ground, for a body in the air.
+struct Fly {
+  double forward = 0.0;  ///< m/s.
+  double climb = 0.0;    ///< m/s.
+  double turn = 0.0;     ///< rad/s, positive to the left.
+
+  void Visit(Archive& archive) {
+    archive.Field("forward", forward);
+    archive.Field("climb", climb);
+    archive.Field("turn", turn);
+  }
+};
+
 /// A world point, or the centre of mass of a character's link or of a prop's body.
 struct Target {
   static constexpr int kPoint = -1;
@@ -134,6 +147,7 @@ struct Assist {
 
 struct Intents {
   Move move;
+  std::optional<Fly> fly;
   Posture posture;
   std::optional<Target> face;
   std::optional<Target> look;
@@ -161,6 +175,7 @@ struct Intents {
 
   void Visit(Archive& archive) {
     archive.Group("move", move);
+    archive.Group("fly", fly);
     archive.Group("posture", posture);
     archive.Group("face", face);
     archive.Group("look", look);

@@ -72,6 +72,12 @@ struct Purchase {
   bool moves_body = true;  ///< If not, only the joints count on it: the body feels it for itself.
 };
 
+/// The force that darkfire should give. The solve shares it among the vents, and chooses their couple.
+struct Uplift {
+  Vec3 force = Vec3::Zero();  ///< N.
+  double most = 0.0;          ///< At each vent, along each of the world's axes, N.
+};
+
 /// An axis is drawn to an angle, and brakes before the ends of a range.
 struct JointObjective {
   double angle = 0.0;
@@ -115,6 +121,10 @@ struct Objectives {
   double pressure_weight = 0.0;
   double thrust = 0.0;  ///< The vertical force that the supports should give, in body weights.
   double thrust_weight = 0.0;
+  Vec2 shear = Vec2::Zero();  ///< The horizontal force that they should give, over the vertical.
+  double shear_weight = 0.0;
+  std::optional<Uplift> uplift;
+  double boost = 0.0;  ///< From 0 to 1: how much of darkfire's torque the joints may have.
   /// From 0 to 1: how far the body lies on ground that the supports do not describe. Accelerations
   /// then cannot be planned, and each axis' range of torque closes in on the one that it asks for.
   double grounded = 0.0;

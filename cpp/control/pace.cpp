@@ -70,7 +70,10 @@ Vec2 Reachable(const Context& context, const Balance& balance, const Prospect& p
                              gains.ledge_period);
   }
   curb(Curb::kTerrain, (prospect.wall - kStandOff * context.length) / context.time);
-  return speed < kCreep && pace.curb == Curb::kTerrain ? Vec2::Zero() : Vec2(speed * along);
+  curb(Curb::kBearing, prospect.bearable);
+  curb(Curb::kObstacle, prospect.unhindered);
+  const bool barred = pace.curb == Curb::kTerrain || pace.curb == Curb::kObstacle;
+  return speed < kCreep && barred ? Vec2::Zero() : Vec2(speed * along);
 }
 
 }  // namespace
@@ -131,7 +134,7 @@ void PlanPace(const Context& context, const Balance& balance, const Prospect& pr
   const bool brakes = change.x() < 0.0 && pace.velocity.x() > gains.run_speed;
   const double most_acceleration =
       brakes ? std::min(gains.run_braking, 0.4 * friction * balance.gravity())
-             : std::min(gains.pace_acceleration, 0.2 * friction * balance.gravity());
+             : std::min(gains.pace_acceleration, gains.pace_grip * friction * balance.gravity());
   if (!ahead) pace.velocity += ClampLength(change, most_acceleration * context.dt);
   pace.velocity *= balance.footing > 0.0 ? 1.0 : 0.0;
 

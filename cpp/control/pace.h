@@ -8,7 +8,7 @@
 namespace thew {
 
 /// What holds the pace below the one that is asked for.
-enum class Curb : std::uint8_t { kNone, kLegs, kVigour, kCrouch, kTraction, kTurn, kTerrain };
+enum class Curb : std::uint8_t { kNone, kLegs, kVigour, kCrouch, kTraction, kTurn, kTerrain, kBearing, kObstacle };
 
 struct Pace {
   Vec2 velocity = Vec2::Zero();  ///< In the frame of the heading, m/s.
@@ -36,7 +36,7 @@ struct Pace {
     archive.Field("wanted", wanted);
     archive.Field("runs", runs);
     archive.Field("stance", stance);
-    archive.Choice("curb", curb, Curb::kTerrain);
+    archive.Choice("curb", curb, Curb::kObstacle);
   }
 };
 

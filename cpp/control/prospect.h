@@ -16,6 +16,10 @@ struct Prospect {
   double tread = kFar;     ///< The distance between two such steps, m.
   double wall = kFar;      ///< How far off there is something that cannot be climbed, m.
   double headroom = kFar;  ///< The least, m.
+
+  // These are judged only at supernatural speed, m/s.
+  double bearable = kFar;    ///< The fastest whose footfalls the ground bears.
+  double unhindered = kFar;  ///< The fastest from which it can stop for what is in the way.
 };
 
 /// Looks along a velocity, further for a faster one.

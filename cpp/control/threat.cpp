@@ -131,6 +131,7 @@ void Threats::ExpectStroke(const Percept& percept, const Body& body, const Gains
 
 Figure::Figure(const Body& body, const Dynamics& model) : bound_{model.com(), model.com()} {
   for (int link = 0; link < body.skeleton.link_count(); ++link) {
+    if (body.IsWing(link)) continue;
     for (const Shape& shape : body.skeleton.links[link].shapes) {
       if (count_ == kMostShapes) break;
       links_[count_] = link;

@@ -32,11 +32,24 @@ constexpr int kLinkLimitRows = kClaspRows + kClasp;
 constexpr int kPatchRows = kLinkLimitRows + Objectives::kMostLinkLimits;
 constexpr int kOtherRows = kPatchRows + kRowsPerPatch * Supports::kMostPatches;
 
+// A body with darkfire has these as well.
+constexpr int kVentForces = 3 * Darkfire::kVents;
+constexpr int kLeanRows = kOtherRows;
+constexpr int kUpliftRows = kLeanRows + 2;
+constexpr int kVentRows = kUpliftRows + 3;
+constexpr int kRowsWithDarkfire = kVentRows + kVentForces;
+constexpr double kUpliftCompliance = 1e-5;
+
 int FirstOtherRow(int dofs) { return 2 * dofs - kRootDofs; }
 
-std::vector<int> Parents(const Dynamics& model) {
+/// How many unknowns can follow the accelerations.
+int ForceCount(const Body& body) {
+  return kWrench * Supports::kMostPatches + kClasp + (body.darkfire.lit() ? kVentForces : 0);
+}
+
+std::vector<int> Parents(const Body& body, const Dynamics& model) {
   std::vector<int> parents = model.dof_parents();
-  parents.resize(parents.size() + std::size_t{kWrench} * Supports::kMostPatches + kClasp, -1);
+  parents.resize(parents.size() + ForceCount(body), -1);
   return parents;
 }
 
@@ -57,18 +70,18 @@ void AddAlong(const Dynamics& model, int link, const Vec6& wrench, Eigen::Map<Ve
 
 WholeBody::WholeBody(const Body& body, const Dynamics& model)
     : dofs_(body.skeleton.dof_count()),
-      qp_(Parents(model), RowCount(body)),
+      qp_(Parents(body, model), RowCount(body)),
       link_hessians_(body.skeleton.links.size()),
       link_gradients_(body.skeleton.links.size()),
       axis_authority_(body.skeleton.axis_count()),
       link_authority_(body.skeleton.link_count()),
-      patch_columns_(dofs_, kWrench * Supports::kMostPatches + kClasp),
+      patch_columns_(dofs_, ForceCount(body)),
       passive_(body.skeleton.axis_count()),
       coasting_(dofs_),
       torques_(body.skeleton.axis_count()) {}
 
 int WholeBody::RowCount(const Body& body) {
-  return FirstOtherRow(body.skeleton.dof_count()) + kOtherRows;
+  return FirstOtherRow(body.skeleton.dof_count()) + (body.darkfire.lit() ? kRowsWithDarkfire : kOtherRows);
 }
 
 const Vector& WholeBody::Solve(const Context& context, const Objectives& objectives,
@@ -76,7 +89,8 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
   const std::span<const Patch> patches = objectives.supports.patches();
   const auto patch_count = static_cast<int>(patches.size());
   patches_end_ = dofs_ + kWrench * patch_count;
-  size_ = patches_end_ + (objectives.clasp ? kClasp : 0);
+  vents_begin_ = patches_end_ + (objectives.clasp ? kClasp : 0);
+  size_ = vents_begin_ + (objectives.uplift ? kVentForces : 0);
   qp_.ClearRows();
   WeighAuthority(context);
   AddLinkCosts(context, objectives);
@@ -88,6 +102,10 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
   if (objectives.clasp) AddClasp(context, *objectives.clasp, outside);
   AddPressure(context, objectives, outside);
   AddThrust(objectives);
+  if (objectives.uplift) {
+    AddShear(objectives);
+    AddUplift(context, *objectives.uplift);
+  }
   AddDynamics(context, objectives, outside, muscles);
 
   // An unfinished solve is still used: the muscles cannot exceed their limits whatever it asks.
@@ -97,6 +115,9 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
     torques_[axis] = context.body.weight() * qp_.Value(dof) + coasting_[dof];
   }
   for (int slot = 0; slot < patch_count; ++slot) PressToes(context, patches[slot], slot);
+  flame_ = {.boost = objectives.boost};
+  if (objectives.uplift)
+    flame_.forces = context.body.weight() * Darkfire::Forces::Map(&qp_.solution()[vents_begin_]);
   return torques_;
 }
 
@@ -422,6 +443,46 @@ void WholeBody::AddThrust(const Objectives& objectives) {
   }
 }
 
+// With darkfire to hold the trunk, nothing else says which way the ground should be pushed.
+void WholeBody::AddShear(const Objectives& objectives) {
+  if (patches_end_ == dofs_ || objectives.shear_weight == 0.0) return;
+  for (int k = 0; k < 2; ++k) {
+    auto row = qp_.SetRow(FirstOtherRow(dofs_) + kLeanRows + k,
+        {.first = dofs_, .count = patches_end_ - dofs_, .compliance = 1.0 / objectives.shear_weight});
+    int column = 0;
+    for (const Patch& patch : objectives.supports.patches()) {
+      row.segment<kWrench>(column) =
+          Spatial(patch.frame.row(k) - objectives.shear[k] * patch.frame.row(2), Vec3::Zero());
+      column += kWrench;
+    }
+  }
+}
+
+void WholeBody::AddUplift(const Context& context, const Uplift& uplift) {
+  const Dynamics& model = context.percept.model;
+  const int rows = FirstOtherRow(dofs_);
+  const double most = uplift.most / context.body.weight();
+  patch_columns_.middleCols<kVentForces>(vents_begin_ - dofs_).setZero();
+  for (int k = 0; k < 3; ++k) {
+    const double sum = uplift.force[k] / context.body.weight();
+    auto row = qp_.SetRow(rows + kUpliftRows + k, {.first = vents_begin_, .count = kVentForces,
+                          .lower = sum, .upper = sum, .compliance = kUpliftCompliance});
+    row.setZero();
+    for (int i = 0; i < Darkfire::kVents; ++i) {
+      const auto& [link, point] = context.body.darkfire.vents[i];
+      const int unknown = vents_begin_ + 3 * i + k;
+      row[unknown - vents_begin_] = 1.0;
+      qp_.Hessian(unknown).back() = context.gains.fire_weight;
+      qp_.gradient()[unknown] = context.gains.fire_weight * sum / Darkfire::kVents;
+      qp_.SetRow(rows + kVentRows + unknown - vents_begin_,
+                 {.first = unknown, .count = 1, .lower = -most, .upper = most, .compliance = kHard})[0] = 1.0;
+      const Vec6 wrench = ForceAt(model.PointOn(link, point) - model.origin(), Vec3::Unit(k));
+      for (const int dof : qp_.Lineage(model.LastDof(link)))
+        patch_columns_(dof, unknown - dofs_) = model.Twist(dof).dot(wrench);
+    }
+  }
+}
+
 // mass · acceleration - supports + coasting = muscle torque, which is zero for the root.
 void WholeBody::AddDynamics(const Context& context, const Objectives& objectives,
                             const Vector& outside, const Excitation& muscles) {
@@ -443,6 +504,7 @@ void WholeBody::AddDynamics(const Context& context, const Objectives& objectives
       // What its muscles cannot hold up rests on its stop, or on the body.
       coasting_[dof] -= (1.0 - axis_authority_[axis]) * percept.feeling.reaction[dof];
       range = {muscles.lowest()[axis], muscles.highest()[axis]};
+      if (objectives.boost > 0.0) range += objectives.boost * BoostRange(body, axis);
       if (objectives.grounded > 0.0) {
         const double asked = std::min(std::max(objectives.joints[axis].torque, range[0]), range[1]);
         range += objectives.grounded * (Vec2::Constant(asked) - range);

@@ -25,8 +25,8 @@ struct Limits {
 };
 
 /// The unknowns are every dof's acceleration, then a wrench for each support patch: force and
-/// moment in the patch's frame, in body weights; then the force in a clasp. `docs/controller.md`
-/// gives the equations.
+/// moment in the patch's frame, in body weights; then the force in a clasp, and that at each of
+/// darkfire's vents. `docs/controller.md` gives the equations.
 class WholeBody {
  public:
   WholeBody(const Body& body, const Dynamics& model);
@@ -47,6 +47,7 @@ class WholeBody {
   [[nodiscard]] double Push(const Context& context, const PathObjective& path, int side) const;
 
   [[nodiscard]] const Vector& torques() const { return torques_; }
+  [[nodiscard]] const Flame& flame() const { return flame_; }
 
  private:
   using Mat6 = Eigen::Matrix<double, 6, 6>;
@@ -68,12 +69,15 @@ class WholeBody {
   void AddPatch(const Context& context, const Patch& patch, int slot, double even_load);
   void AddPressure(const Context& context, const Objectives& objectives, const Vector& outside);
   void AddThrust(const Objectives& objectives);
+  void AddShear(const Objectives& objectives);
+  void AddUplift(const Context& context, const Uplift& uplift);
   void AddDynamics(const Context& context, const Objectives& objectives, const Vector& outside,
                    const Excitation& muscles);
   void PressToes(const Context& context, const Patch& patch, int slot);
 
   int dofs_;
   int patches_end_ = 0;  ///< Where the patches' unknowns end on this tick.
+  int vents_begin_ = 0;
   int size_ = 0;         ///< Unknowns in use on this tick.
   std::array<PushRule, 2> push_rules_;
   TreeQp qp_;
@@ -85,6 +89,7 @@ class WholeBody {
   Vector passive_;
   Vector coasting_;  ///< The force on each dof that would hold it at constant speed, in the air.
   Vector torques_;
+  Flame flame_;
 };
 
 }  // namespace thew

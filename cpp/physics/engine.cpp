@@ -36,6 +36,7 @@ bool IsAboutMemory(std::string_view error) {
 Engine::Engine(const Model& model)
     : contact_memory_(model.contact_memory),
       whole_step_(model.step),
+      weather_(model.weather),
       model_(nullptr, mj_deleteModel),
       data_(nullptr, mj_deleteData) {
   try {
@@ -176,6 +177,29 @@ Vec6 Engine::AirWrench(int tree) const {
   return RootWrench(trees_[tree], Vec6::Map(data_->qfrc_fluid + trees_[tree].first_dof));
 }
 
+double Engine::AirPower(int tree) const {
+  const Span& span = trees_[tree];
+  return Vector::Map(data_->qfrc_fluid + span.first_dof, span.dof_count)
+      .dot(Vector::Map(data_->qvel + span.first_dof, span.dof_count));
+}
+
+void Engine::Crumble(const Crater& crater) {
+  for (mjContact& contact : std::span(data_->contact, data_->ncon)) {
+    const auto is_ground = [&](int geom) {
+      return link_of_body_[model_->geom_bodyid[geom]].is_ground();
+    };
+    const std::ptrdiff_t row = contact.efc_address;
+    if (row < 0 || std::ranges::none_of(contact.geom, is_ground) ||
+        !crater.Holds(Vec3(contact.pos)) || contact.includemargin == -Crater::kDepth)
+      continue;
+    // The margin marks it as done, where two craters overlap.
+    contact.includemargin = -Crater::kDepth;
+    data_->efc_aref[row] -= data_->efc_KBIP[4 * row] * data_->efc_KBIP[4 * row + 2] * Crater::kDepth;
+    for (double& friction : contact.friction) friction *= Crater::kGrip;
+    contact.mu *= Crater::kGrip;
+  }
+}
+
 void Engine::AddReaction(int tree, double share, Vector& sum) const {
   const Span& t = trees_[tree];
   sum += share * Gathered(data_->qfrc_constraint, t.dofs).cwiseProduct(t.signs);
@@ -214,6 +238,7 @@ void Engine::ThrowOutOfMemory() const {
 
 void Engine::MoveScenery(double into_step) {
   const double time = whole_step_ * static_cast<double>(step_) + into_step;
+  Vec3::Map(model_->opt.wind) = weather_.At(time).wind;
   std::ptrdiff_t at = 0;
   for (const Route& route : routes_) {
     Vec3::Map(data_->qpos + first_route_.first_position + at) = route.OffsetAt(time);

@@ -60,6 +60,17 @@ struct Hold {
   bool operator==(const Hold&) const = default;
 };
 
+/// Terrain that has given way. It is lower, and loose.
+struct Crater {
+  static constexpr double kRadius = 0.3;  ///< m.
+  static constexpr double kDepth = 0.04;  ///< m.
+  static constexpr double kGrip = 0.5;    ///< The share of its friction that is left.
+  Vec3 centre = Vec3::Zero();
+
+  [[nodiscard]] bool Holds(const Vec3& point) const { return (point - centre).norm() < kRadius; }
+  void Visit(Archive& archive) { archive.Field("centre", centre); }
+};
+
 struct RayHit {
   LinkId link;
   int plate = LinkId::kNone;
@@ -97,6 +108,9 @@ class Engine {
   /// Likewise a wrench about the link's centre of mass.
   void AddWrench(LinkId id, const Vec6& wrench);
 
+  /// For the next step only.
+  void Crumble(const Crater& crater);
+
   // These two take effect at the next `Load` or `Refresh`.
   void SetHold(int tree, int side, const Hold& hold);
   void SetTie(int index, bool intact);
@@ -129,6 +143,8 @@ class Engine {
 
   /// The air's wrench in the coming step, about the world's origin.
   [[nodiscard]] Vec6 AirWrench(int tree) const;
+  /// Likewise the rate at which it works on the tree, W.
+  [[nodiscard]] double AirPower(int tree) const;
 
   /// After a step, the contacts that acted during it. After `Load`, the overlaps, with no force.
   [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
@@ -231,6 +247,7 @@ class Engine {
   std::string mjcf_;
   double contact_memory_;
   double whole_step_;
+  Weather weather_;
   std::unique_ptr<mjModel_, void (*)(mjModel_*)> model_;
   std::unique_ptr<mjData_, void (*)(mjData_*)> data_;
   std::vector<Span> trees_;

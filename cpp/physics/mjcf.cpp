@@ -23,7 +23,7 @@ void WriteSettings(Xml& xml, const Model& model) {
   // Elliptic cones with stiff friction keep a loaded foot from creeping.
   xml.Open("option").Numbers("timestep", model.step).Numbers("gravity", 0.0, 0.0, -model.gravity);
   xml.Set("integrator", "Euler").Set("cone", "elliptic").Set("impratio", "100");
-  xml.Numbers("density", model.air_density).Numbers("wind", model.wind);
+  xml.Numbers("density", model.weather.mean.density).Numbers("wind", model.weather.mean.wind);
   xml.Set("fricmix", "min").Set("tolerance", "1e-8").Children();
   xml.Literal("<flag autoreset=\"disable\"/>\n</option>\n");
   const auto bytes = static_cast<std::int64_t>(model.contact_memory * 1024.0 * 1024.0);
@@ -51,8 +51,11 @@ void WriteSettings(Xml& xml, const Model& model) {
 )");
 }
 
-void WriteShape(Xml& xml, const Shape& shape) {
+void WriteShape(Xml& xml, const Shape& shape, bool aerofoil) {
   xml.Open("geom");
+  // One shape with a fluid model of its own, and no drag in that, turns off the link's usual drag.
+  if (aerofoil && shape.kind == Shape::Kind::kCapsule)
+    xml.Set("fluidshape", "ellipsoid").Set("fluidcoef", "0 0 0 0 0");
   if (shape.kind == Shape::Kind::kBox) {
     xml.Set("class", "box").Numbers("pos", Vec3(0.5 * (shape.from + shape.to)));
     xml.Numbers("size", Vec3(0.5 * (shape.to - shape.from)));
@@ -102,7 +105,7 @@ void WriteTree(Xml& xml, const Model& model, int index) {
       WriteInertial(xml, Mass{link.mass, link.com, link.inertia.asDiagonal()} += burdens[i]);
     }
     WriteJoint(xml, tree, link);
-    for (const Shape& shape : link.shapes) WriteShape(xml, shape);
+    for (const Shape& shape : link.shapes) WriteShape(xml, shape, link.aerofoil);
     WriteWornPlates(xml, model, index, i);
   }
   close_up_to(-1);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "physics/air.h"
 #include "physics/archive.h"
 #include "physics/mass.h"
 #include "physics/rigid.h"
@@ -51,6 +52,7 @@ struct Link {
   int first_position = 0;  ///< Where the joint stands in `Motion::position`.
   bool ball = false;
   double ball_limit = 0.0;  ///< Largest total rotation of a ball, rad.
+  bool aerofoil = false;    ///< Whether the air's force on it is left to the caller.
 };
 
 /// A tree of links in depth-first order, with their axes in the same order.
@@ -120,8 +122,7 @@ struct Model {
   std::vector<Prop> props;
   std::vector<Tie> ties;  ///< Their ends are positions in `props`.
   const Terrain* terrain = nullptr;
-  double air_density = 0.0;  ///< kg/m³.
-  Vec3 wind = Vec3::Zero();
+  Weather weather;
   double gravity = kEarthGravity;  ///< m/s², downward.
   double step = 0.002;             ///< s.
   double contact_memory = 8.0;     ///< MiB for contacts and the constraint solver.

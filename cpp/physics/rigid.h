@@ -66,6 +66,7 @@ struct Rigid {
   /// layers.
   std::string layer;
   std::vector<std::string> ignores;
+  bool suppresses = false;  ///< Whether a trigger puts out the darkfire of whoever is in it.
 
   // These follow from the rest, by `Finish`.
   double mass = 0.0;                ///< kg.

@@ -15,6 +15,8 @@ std::span<const Parameter<Surface>> Parameters<Surface>() {
       {"sink", &Surface::sink, "m", 0.0, 0.06, "Depth to which it yields before it bears a load."},
       {"drag", &Surface::drag, "1/s", 0.0, 150.0,
        "Rate at which it slows a segment that has sunk to that depth."},
+      {"bearing", &Surface::bearing, "N", 100.0, 1e9,
+       "The force from one segment that it bears. Under more it gives way."},
       {"red", &Surface::red, "", 0.0, 1.0, "Colour."},
       {"green", &Surface::green, "", 0.0, 1.0, "Colour."},
       {"blue", &Surface::blue, "", 0.0, 1.0, "Colour."},

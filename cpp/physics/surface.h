@@ -12,6 +12,7 @@ struct Surface {
   double softness = 0.012;
   double sink = 0.0;
   double drag = 0.0;
+  double bearing = 1e6;
   double red = 0.52;
   double green = 0.53;
   double blue = 0.55;

@@ -31,7 +31,7 @@ void FeelOutsideForce(const Body& body, const Percept& percept, double dt, doubl
     }
     outside.last_velocity = (velocity - outside.last_velocity) / dt;
     scratch.noalias() += model.mass_matrix() * outside.last_velocity;
-    scratch += model.bias() - feeling.reaction;
+    scratch += model.bias() - feeling.reaction - feeling.support;
     outside.generalised += LagShare(dt, lag) * (scratch - outside.generalised);
   }
   outside.last_velocity = velocity;

@@ -13,7 +13,7 @@ struct OutsideForce {
   explicit OutsideForce(const Body& body)
       : generalised(Vector::Zero(body.skeleton.dof_count())), last_velocity(generalised) {}
 
-  Vector generalised;  ///< The estimate: all that acts on the body but gravity and the ground.
+  Vector generalised;  ///< The estimate: all but gravity, the ground, wings and darkfire.
   Vector last_velocity;
   bool primed = false;  ///< Whether `last_velocity` is known.
 

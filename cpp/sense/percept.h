@@ -21,15 +21,17 @@ struct Feeling {
         touch(Matrix::Zero(body.skeleton.link_count(), 6)),
         places(Matrix::Zero(body.skeleton.link_count(), 4)),
         torque(Vector::Zero(body.skeleton.axis_count())),
-        reaction(Vector::Zero(body.skeleton.dof_count())) {}
+        reaction(Vector::Zero(body.skeleton.dof_count())),
+        support(reaction) {}
 
   Matrix ground_force;    ///< A row for each link, N.
   Matrix ground_normal;   ///< Likewise: the sum of the ground's normals times their loads.
   Matrix ground_outline;  ///< Likewise: the lowest and highest corners of a box round them.
   Matrix touch;           ///< Likewise: the wrench from other bodies, about the world's origin.
   Matrix places;    ///< Likewise: the sum of contact points times forces, then of those forces.
-  Vector torque;    ///< Across each axis, from muscles, stiffness and ligaments, N·m.
+  Vector torque;    ///< Across each axis, from muscles, darkfire, stiffness and ligaments, N·m.
   Vector reaction;  ///< Generalised force of all contacts and joint stops.
+  Vector support;   ///< Likewise of the air on its wings, and of darkfire's vents.
   /// For each hand, the wrench of all that touches what it leads, about the world's origin.
   Eigen::Matrix<double, 2, 6> held = Eigen::Matrix<double, 2, 6>::Zero();
   Eigen::Vector4d held_place = Eigen::Vector4d::Zero();  ///< Like a row of `places`, for both.
@@ -52,6 +54,7 @@ struct Feeling {
     places.setZero();
     torque.setZero();
     reaction.setZero();
+    support.setZero();
     held.setZero();
     held_place.setZero();
   }
@@ -63,6 +66,7 @@ struct Feeling {
     archive.Field("places", places);
     archive.Field("torque", torque);
     archive.Field("reaction", reaction);
+    archive.Field("support", support);
     archive.Field("held", held);
     archive.Field("held_place", held_place);
   }
@@ -99,6 +103,8 @@ struct Percept {
   const Holdings& held = kEmptyHands;  ///< `model` counts what the hands lead as part of the body.
   Vision vision;
   int id = Track::kNobody;  ///< Its own.
+  Air air;
+  double darkfire = 0.0;  ///< The power that it can have of it now, W.
 
   /// Gravity as a divisor, or for a pendulum's frequency: never zero.
   [[nodiscard]] double SomeGravity() const { return std::max(gravity, 0.5); }

@@ -25,6 +25,7 @@ class Survey {
   [[nodiscard]] double ApparentFriction(int surface) const {
     return terrain_->surfaces()[surface].apparent_friction;
   }
+  [[nodiscard]] double Bearing(int surface) const { return terrain_->surfaces()[surface].bearing; }
   [[nodiscard]] double Sink(int surface) const { return terrain_->surfaces()[surface].sink; }
 
  private:

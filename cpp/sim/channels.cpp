@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "body/aerofoil.h"
 #include "control/balance.h"
 #include "world/harm.h"
 
@@ -192,6 +193,41 @@ void WriteChafe(const View& view, Output& out) {
   if (stresses.chafe == 0.0) out.setConstant(kAbsent);
 }
 
+template <Vec3 PanelFlow::* kField>
+void WritePanels(const View& view, Output& out) {
+  const Percept& percept = view.percept;
+  int row = 0;
+  EachFlow(view.body, percept.model, percept.motion, percept.muscles, percept.air,
+           [&](const Panel&, const PanelFlow& flow) { out.row(row++) = flow.*kField; });
+}
+
+void WriteAttacks(const View& view, Output& out) {
+  const Percept& percept = view.percept;
+  int row = 0;
+  EachFlow(view.body, percept.model, percept.motion, percept.muscles, percept.air,
+           [&](const Panel&, const PanelFlow& flow) { out(row++) = flow.attack; });
+}
+
+void WriteVents(const View& view, Output& out) {
+  for (int i = 0; i < out.rows(); ++i) {
+    const auto& [link, point] = view.body.darkfire.vents[i];
+    out.row(i) << view.percept.model.PointOn(link, point).transpose(), view.report.burn.forces.row(i);
+  }
+}
+
+void WriteEnergy(const View& view, Output& out) {
+  const Dynamics& model = view.percept.model;
+  const Vector& velocity = view.state.motion.velocity;
+  out(0) = 0.5 * velocity.dot(model.mass_matrix().lazyProduct(velocity)) +
+           model.mass() * view.percept.gravity * model.com().z();
+}
+
+void WriteCraters(const View& view, Output& out) {
+  out.setConstant(kAbsent);
+  int row = 0;
+  for (const Crater& crater : view.state.craters) out.row(row++) = crater.centre;
+}
+
 constexpr auto kChannels = std::to_array<Channel>({
     {"com", Rows::kOne, 3, "m", "Centre of mass, with what the hands hold.",
      [](const View& v, Output& out) { out.row(0) = v.percept.model.com(); }},
@@ -238,7 +274,7 @@ constexpr auto kChannels = std::to_array<Channel>({
        out.row(0) = v.report.push_force.isZero(0.0) ? Vec3::Constant(kAbsent) : v.report.push_point;
      },
      Source::kReport},
-    {"drag_force", Rows::kOne, 3, "N", "From the air and from soft ground, over the last tick.",
+    {"drag_force", Rows::kOne, 3, "N", "From soft ground, and from the air on all but wings, over the last tick.",
      [](const View& v, Output& out) { out.row(0) = v.report.drag_force; }, Source::kReport},
     {"felt_force", Rows::kOne, 3, "N",
      "The controller's estimate of the force from pushes and others; zero while it is bypassed.",
@@ -261,7 +297,7 @@ constexpr auto kChannels = std::to_array<Channel>({
      }},
     {"curb", Rows::kOne, 1, "",
      "What holds the pace down: 0 nothing, 1 the legs, 2 weakness, 3 a crouch, 4 traction, 5 a "
-     "turn, 6 the terrain.",
+     "turn, 6 the terrain, 7 what the ground bears, 8 something in the way.",
      [](const View& v, Output& out) { out(0) = static_cast<double>(v.state.memory.pace.curb); }},
     {"planned_pressure", Rows::kOne, 2, "m", "The centre of pressure that the controller wants.",
      WritePressure},
@@ -334,6 +370,40 @@ constexpr auto kChannels = std::to_array<Channel>({
      "The hardest contact of a plate with its own wearer: the two parts, by their place among the "
      "segments and then the plates, the force, and where it is. NaN with none.",
      WriteChafe, Source::kReport},
+    {"fly", Rows::kOne, 3, "m/s, rad/s", "The `Fly` that it holds: forward, climb and turn. NaN with none.",
+     [](const View& v, Output& out) {
+       const Fly fly = v.state.intents.fly.value_or(Fly{kAbsent, kAbsent, kAbsent});
+       out << fly.forward, fly.climb, fly.turn;
+     }},
+    {"wind", Rows::kOne, 3, "m/s", "The air's velocity, with its gusts.",
+     [](const View& v, Output& out) { out.row(0) = v.percept.air.wind; }},
+    {"wing_force", Rows::kOne, 3, "N", "Lift and drag of both wings, over the last tick.",
+     [](const View& v, Output& out) { out.row(0) = v.report.wing_force; }, Source::kReport},
+    {"panel_points", Rows::kPanels, 3, "m",
+     "Where the air acts on each panel: the left wing's from its root, then the right's.",
+     WritePanels<&PanelFlow::point>},
+    {"panel_airflow", Rows::kPanels, 3, "m/s", "The air's velocity past each.", WritePanels<&PanelFlow::airflow>},
+    {"panel_attack", Rows::kPanels, 1, "rad", "Each one's angle of attack.", WriteAttacks},
+    {"panel_forces", Rows::kPanels, 3, "N", "The air's force on each.", WritePanels<&PanelFlow::force>},
+    {"darkfire_force", Rows::kOne, 3, "N", "Its sum over the last tick.",
+     [](const View& v, Output& out) { out.row(0) = v.report.burn.forces.colwise().sum(); }, Source::kReport},
+    {"darkfire_vents", Rows::kVents, 6, "m, N", "Each point at which it acts, and its force there.",
+     WriteVents, Source::kReport},
+    {"darkfire_torque", Rows::kAxes, 1, "N·m", "What it added to each joint's muscles.",
+     [](const View& v, Output& out) { out = v.report.burn.torques; }, Source::kReport},
+    {"darkfire_reserve", Rows::kOne, 1, "J", "What is left to burn.",
+     [](const View& v, Output& out) { out(0) = v.body.darkfire.reserve - v.state.darkfire.spent; }},
+    {"darkfire_power", Rows::kOne, 1, "W", "The most that it can burn now; 0 if it is suppressed.",
+     [](const View& v, Output& out) { out(0) = v.percept.darkfire; }},
+    {"energy", Rows::kOne, 1, "J", "Kinetic, and that of its height above z = 0.", WriteEnergy, Source::kLabel},
+    {"power", Rows::kOne, 6, "W",
+     "The work of its muscles, darkfire, the air, its passive joints, contacts and pushes, over the last tick.",
+     [](const View& v, Output& out) {
+       const Powers& p = v.report.powers;
+       out << p.muscles, p.darkfire, p.air, p.joints, p.contacts, p.pushes;
+     }, Source::kReport},
+    {"craters", Rows::kCraters, 3, "m", "The last places at which the ground gave way under it, then NaN.",
+     WriteCraters, Source::kLabel},
     {"conscious", Rows::kOne, 1, "",
      "False once the head or the trunk is hurt so badly that it goes limp.",
      [](const View& v, Output& out) { out(0) = IsConscious(v.body, v.state.muscles) ? 1.0 : 0.0; }},
@@ -381,6 +451,12 @@ int Channel::RowCount(const Body& body) const {
       return body.plate_count();
     case Rows::kFacets:
       return body.attire ? body.attire->harness.facet_count : 0;
+    case Rows::kPanels:
+      return Wing::kPanels * static_cast<int>(body.wings.size());
+    case Rows::kVents:
+      return body.darkfire.lit() ? Darkfire::kVents : 0;
+    case Rows::kCraters:
+      return CharacterState::kMostCraters;
     case Rows::kOne:
       break;
   }

@@ -32,7 +32,10 @@ struct Channel {
     kTrail,
     kCandidates,
     kPlates,
-    kFacets
+    kFacets,
+    kPanels,
+    kVents,
+    kCraters
   };
   enum class Source : std::uint8_t {
     kPercept,  ///< It follows from the state, and the character knows it.

@@ -69,6 +69,9 @@ struct Event {
     /// `Labels::Evading`.
     kEvade,
     kDamage,  ///< Where; which `Damage`, the plate, and its size.
+    kStall,    ///< Where the body is; its speed through the air.
+    kBurnout,  ///< Where the body is.
+    kGiveWay,  ///< Where; the force, what the surface bears, and the surface.
   };
   enum class Damage : std::uint8_t { kDent, kCrack, kPuncture, kBuckle, kStrap, kShed };
   Kind kind = Kind::kStep;

@@ -18,6 +18,8 @@ void World::SetIntents(int index, const Intents& intents) {
   const Posture& posture = intents.posture;
   Require(Sane({move.forward, move.left, move.turn}),
           "Move: forward, left and turn must be numbers of at most ", kLargest);
+  Require(!intents.fly || Sane({intents.fly->forward, intents.fly->climb, intents.fly->turn}),
+          "Fly: forward, climb and turn must be numbers of at most ", kLargest);
   Require(posture.crouch >= 0.0 && posture.crouch <= 1.0,
           "Posture: crouch must be from 0 to 1, not ", posture.crouch);
   Require(Sane({posture.lean_forward, posture.lean_left, posture.twist}),

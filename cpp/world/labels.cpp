@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "body/aerofoil.h"
 #include "sense/foot.h"
 #include "world/scene.h"
 
@@ -32,6 +33,9 @@ constexpr double kShoveLag = 0.6;  ///< s.
 constexpr double kLongestTakeOff = 0.2;  ///< s after which a jump has failed to leave the ground.
 constexpr double kHardLanding = 1.8;     ///< m/s downward.
 constexpr double kLongFlight = 0.28;     ///< s. Longer than that of a running step.
+
+constexpr double kUpheld = 0.2;  ///< Body weights from darkfire.
+constexpr double kOpenWing = 0.8;
 
 constexpr double kCoasting = 0.3;  ///< s for which the travel of a dodge goes on after it.
 constexpr double kClearMovement =
@@ -104,6 +108,29 @@ void ReadFlight(const Evidence& evidence, Labels& labels, Chronicle& chronicle) 
   labels.jumped &= !touches;
   labels.airborne = touches ? 0.0 : labels.airborne + kTick;
   labels.sink = -velocity.z();
+}
+
+/// Wings have stalled when the flow has left most of them, and nothing else holds the body up.
+void ReadStall(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
+  const Body& body = evidence.body;
+  const Percept& percept = evidence.percept;
+  if (body.wings.empty()) return;
+  double share = 0.0;
+  Vec3 lift = Vec3::Zero();
+  EachFlow(body, percept.model, percept.motion, percept.muscles, percept.air,
+           [&](const Panel& panel, const PanelFlow& flow) {
+             if (std::abs(flow.attack) > Polar(body).stall()) share += panel.area / body.wing_area;
+             lift += flow.force;
+           });
+  const bool upheld = labels.airborne == 0.0 ||
+                      percept.feeling.support.z() - lift.z() > kUpheld * body.weight();
+  const bool open = Openness(body, body.wings[kLeft], percept.motion) > kOpenWing;
+  const bool stalled = open && !upheld && share > (labels.stalled ? 0.05 : 0.75);
+  if (stalled && !labels.stalled) {
+    chronicle.Add(Event::Kind::kStall, Body::kPelvis, percept.model.com(),
+                  {(percept.model.com_velocity() - percept.air.wind).norm()});
+  }
+  labels.stalled = stalled;
 }
 
 void ReadSlip(const Evidence& evidence, const Foot& foot, int link, Labels::Footing& footing,
@@ -191,6 +218,7 @@ void ReadLabels(const Evidence& evidence, Labels& labels, Chronicle& chronicle) 
   ReadLoads(evidence, labels);
   ReadShove(evidence, labels, chronicle);
   ReadFlight(evidence, labels, chronicle);
+  ReadStall(evidence, labels, chronicle);
   ReadEvasion(evidence, labels, chronicle);
   for (const int side : {kLeft, kRight}) ReadFoot(evidence, side, labels, chronicle);
 }

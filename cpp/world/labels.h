@@ -51,6 +51,7 @@ struct Labels {
   bool jumped = false;         ///< Whether they have yet to return to it.
   double airborne = 0.0;       ///< s since anything touched the ground.
   double sink = 0.0;           ///< Downward speed on the last tick.
+  bool stalled = false;
 
   void Visit(Archive& archive) {
     archive.Group("evading", evading);
@@ -66,6 +67,7 @@ struct Labels {
     archive.Field("jumped", jumped);
     archive.Field("airborne", airborne);
     archive.Field("sink", sink);
+    archive.Field("stalled", stalled);
   }
 };
 

@@ -21,10 +21,13 @@ struct Environment {
   double slope = 0.0;  ///< That of the terrain's ground.
   double gravity = kEarthGravity;
   double air_density = 1.2;
+  double gusts = 0.0;
   double contact_memory = 64.0;
   Vec3 wind = Vec3::Zero();
   std::uint64_t seed = 0;  ///< Of all noise.
   std::shared_ptr<const Terrain> terrain = std::make_shared<Terrain>();
+
+  [[nodiscard]] Weather weather() const { return {{air_density, wind}, gusts, seed}; }
 };
 
 template <>

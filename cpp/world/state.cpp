@@ -32,6 +32,8 @@ void CharacterState::Visit(Archive& archive) {
   archive.Group("hand_l", hands[kLeft]);
   archive.Group("hand_r", hands[kRight]);
   if (armour.condition.size() > 0) archive.Group("armour", armour);
+  archive.Group("darkfire", darkfire);
+  archive.List("craters", craters, kMostCraters);
   archive.Group("sight", sight);
   archive.Group("intents", intents);
   archive.Group("delegated", delegated);

@@ -28,6 +28,7 @@ struct Push {
 
 struct CharacterState {
   static constexpr int kMostPushes = 10000;
+  static constexpr int kMostCraters = 16;
 
   /// At rest at the origin, with fresh muscles.
   explicit CharacterState(const Body& body);
@@ -38,6 +39,8 @@ struct CharacterState {
   Matrix strain;  ///< See `Harm`.
   std::array<Hand, 2> hands;
   Armour armour;
+  DarkfireState darkfire;
+  std::vector<Crater> craters;  ///< The last that it has made, oldest first.
   Sight sight;
   Intents intents;
   /// What the AI or assistance has chosen. They fill in the kinds that `intents` leaves free.

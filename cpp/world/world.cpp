@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "control/locate.h"
+#include "world/craters.h"
 #include "world/drag.h"
 #include "world/fixtures.h"
 #include "world/hands.h"
@@ -43,8 +44,7 @@ bool IsSole(const Body& body, int link) {
 Model ModelOf(const Scene& scene, const WorldState& state) {
   scene.Check();
   Model model{.terrain = scene.environment.terrain.get(),
-              .air_density = scene.environment.air_density,
-              .wind = scene.environment.wind,
+              .weather = scene.environment.weather(),
               .gravity = scene.environment.gravity,
               .step = kSubstep,
               .contact_memory = scene.environment.contact_memory};
@@ -81,7 +81,11 @@ World::Actor::Actor(const Body& body)
       joints(body),
       musculature(body, kSubstep),
       controller(body, model, kTick),
-      drag(body.skeleton.link_count(), 3) {
+      report(body),
+      drag(body.skeleton.link_count(), 3),
+      burn(body),
+      velocity(body.skeleton.dof_count()),
+      muscle_torques(body.skeleton.axis_count()) {
   report.torques.fill(Vector::Zero(body.skeleton.axis_count()));
   report.stresses.plates.setZero(body.plate_count(), 6);
 }
@@ -107,7 +111,10 @@ World::World(Scene scene, WorldState state)
   for (WorldState* each : {&state_, &before_}) {
     each->meetings.reserve(room);
     each->presences.reserve(room);
-    for (CharacterState& character : each->characters) character.sight.Reserve(bodies);
+    for (CharacterState& character : each->characters) {
+      character.sight.Reserve(bodies);
+      character.craters.reserve(CharacterState::kMostCraters);
+    }
   }
   motions_.reserve(state_.characters.size() + state_.props.size());
   Load();
@@ -183,6 +190,7 @@ void World::Advance() {
   for (int substep = 0; substep < kSubsteps; ++substep) {
     for (int i = 0; i < count(); ++i) DriveJoints(i, substep);
     Integrate(substep);
+    for (int i = 0; i < count(); ++i) CountWork(i, substep);
   }
   ++state_.tick;
   TellImpacts(present());
@@ -217,6 +225,8 @@ void World::Integrate(int substep) {
     for (int i = 0; i < count(); ++i) {
       ApplyForces(i, slice);
       ApplyDrag(i, slice);
+      if (BodyOf(i).flies()) ApplyLift(i, slice);
+      for (const Crater& crater : state_.characters[i].craters) engine_.Crumble(crater);
     }
     profile_.End(Profile::kMuscles);
     engine_.Step(length, left);
@@ -267,7 +277,9 @@ Percept World::Perceive(int index, const Intents& intents) const {
                   .held = actors_[index].held,
                   .vision = Vision(sight.tracks, state_.time(), sight.searched,
                                    state_.tick % Sight::kTicksPerGlance == 0),
-                  .id = scene_.characters[index].id};
+                  .id = scene_.characters[index].id,
+                  .air = scene_.environment.weather().At(state_.time()),
+                  .darkfire = character.darkfire.Power(BodyOf(index).darkfire)};
   percept.sightings =
       LocateAll(percept, BodyOf(index), intents, character.gains.sight_delay + kSecondLook);
   return percept;
@@ -320,8 +332,15 @@ void World::DriveJoints(int index, int substep) {
   Vector& torques = actor.report.torques[substep];
   PassiveTorques(body, actor.joints, IsLimp(body, character) ? 0.0 : 1.0, torques);
   for (int axis = 0; axis < torques.size(); ++axis) {
-    torques[axis] += MuscleTorque(body, character.muscles, axis);
+    torques[axis] += actor.muscle_torques[axis] = MuscleTorque(body, character.muscles, axis);
   }
+  if (body.darkfire.lit()) {
+    Kindle(present(), index, actor.model, actor.report.controller, actor.burn);
+    torques += actor.burn.torques;
+    actor.report.burn.forces += kShare * actor.burn.forces;
+    actor.report.burn.torques += kShare * actor.burn.torques;
+  }
+  actor.velocity = character.motion.velocity;
   engine_.SetTorques(index, torques);
   character.feeling.torque += kShare * torques;
 }
@@ -345,6 +364,7 @@ void World::ApplyForces(int index, const Slice& slice) {
     actor.ledger.AddImpulse(slice.length * ForceAt(point, force));
     actor.report.push_force += slice.share * force;
     actor.report.push_point = point;
+    actor.report.powers.pushes += slice.share * force.dot(engine_.Velocity(link, point));
     if (push.start >= slice.begin) {
       events_.push_back({.kind = Event::Kind::kPush,
                          .time = push.start,
@@ -368,9 +388,22 @@ void World::ApplyDrag(int index, const Slice& slice) {
     const Vec3 point = engine_.PointOn(id, BodyOf(index).skeleton.links[link].com);
     engine_.AddForce(id, point, force);
     wrench += ForceAt(point, force);
+    actor.report.powers.contacts += slice.share * force.dot(engine_.Velocity(id, point));
   }
+  actor.report.powers.air += slice.share * engine_.AirPower(index);
   actor.ledger.AddImpulse(slice.length * wrench);
   actor.report.drag_force += slice.share * wrench.tail<3>();
+}
+
+void World::ApplyLift(int index, const Slice& slice) {
+  Actor& actor = actors_[index];
+  const Support support =
+      ApplySupport(BodyOf(index), actor.model, scene_.environment.weather().At(slice.begin),
+                   actor.burn, slice.share, index, state_.characters[index], engine_);
+  actor.ledger.AddImpulse(slice.length * support.wrench);
+  actor.report.wing_force += slice.share * support.lift;
+  actor.report.powers.air += slice.share * support.air_power;
+  actor.report.powers.darkfire += slice.share * support.darkfire_power;
 }
 
 /// Each contact goes into the books and the feeling of both its sides.
@@ -427,6 +460,25 @@ void World::FinishStep(int index, const Slice& slice) {
     actor.grips[side] += slice.share * engine_.HoldWrench(index, side);
 }
 
+void World::CountWork(int index, int substep) {
+  Actor& actor = actors_[index];
+  const CharacterState& character = state_.characters[index];
+  Powers& powers = actor.report.powers;
+  actor.velocity = 0.5 * (actor.velocity + character.motion.velocity);
+  const auto speeds = actor.velocity.tail(actor.muscle_torques.size());
+  const double muscles = speeds.dot(actor.muscle_torques);
+  const double darkfire = speeds.dot(actor.burn.torques);
+  double joints = speeds.dot(actor.report.torques[substep]) - muscles - darkfire;
+  for (int axis = 0; axis < speeds.size(); ++axis)
+    joints -= BodyOf(index).joints[axis].damping * Square(speeds[axis]);
+  powers.muscles += kShare * muscles;
+  powers.darkfire += kShare * darkfire;
+  powers.joints += kShare * joints;
+  if (substep < kSubsteps - 1) return;
+  const Vector& before = before_.characters[index].motion.velocity;
+  powers.contacts += 0.5 * character.feeling.reaction.dot(before + character.motion.velocity);
+}
+
 void World::FinishProps(const Slice& slice) {
   for (int i = 0; i < std::ssize(state_.props); ++i)
     engine_.ReadPropMotion(i, state_.props[i].motion);
@@ -446,6 +498,8 @@ void World::Observe(int index) {
   witness.terrain = Survey(*scene_.environment.terrain, time, true);
   Chronicle chronicle(scene_.characters[index].id, time, events_);
   Harm(BodyOf(index), witness, character.strain, character.muscles, chronicle);
+  BreakGround(present(), index);
+  character.darkfire.warded = BodyOf(index).darkfire.lit() && IsWarded(scene_, state_, index);
   const Controller* controller = actor.report.controller;
   ReadLabels({.body = BodyOf(index),
               .percept = witness,

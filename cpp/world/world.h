@@ -7,15 +7,31 @@
 
 #include "physics/engine.h"
 #include "world/plating.h"
+#include "world/support.h"
 
 namespace thew {
 
+/// The mean rate at which each of these worked on a body, W.
+struct Powers {
+  double muscles = 0.0;
+  double darkfire = 0.0;
+  double air = 0.0;
+  double joints = 0.0;  ///< Their stiffness, ligaments and damping.
+  double contacts = 0.0;  ///< And joint stops.
+  double pushes = 0.0;
+};
+
 /// What the last tick did to one character, beyond its state.
 struct TickReport {
+  explicit TickReport(const Body& body) : burn(body) {}
+
   AuditResult audit;
   Vec3 push_force = Vec3::Zero();  ///< Mean of all pushes, N.
   Vec3 push_point = Vec3::Zero();  ///< Where the last of them acted.
   Vec3 drag_force = Vec3::Zero();  ///< Mean of the air's and soft ground's, N.
+  Vec3 wing_force = Vec3::Zero();  ///< Mean of the air's on the wings, N.
+  Burn burn;                       ///< Likewise the mean.
+  Powers powers;
   /// The controller, with what it asked for. Null if it did not run.
   const Controller* controller = nullptr;
   std::array<Vector, kSubsteps> torques;  ///< Across each axis in each physics step, N·m.
@@ -25,6 +41,10 @@ struct TickReport {
     audit = {};
     push_force.setZero();
     drag_force.setZero();
+    wing_force.setZero();
+    burn.forces.setZero();
+    burn.torques.setZero();
+    powers = {};
     controller = nullptr;
     stresses.Clear();
   }
@@ -70,6 +90,9 @@ class World {
   void SetStrength(int index, int muscle, double strength);
   /// Sets a link's injury, from 0 for none to 1.
   void SetInjury(int index, int link, double severity);
+  void Suppress(int index, bool suppressed) {
+    state_.characters[index].darkfire.suppressed = suppressed;
+  }
   /// Holds these excitations in place of the controller's. Null hands back to the controller.
   void SetExcitation(int index, const Vector* excitation);
   /// Gives a suit this condition. A plate that has straps again goes back on.
@@ -94,8 +117,11 @@ class World {
     Ledger ledger;
     TickReport report;
     Matrix drag;  ///< Of soft ground on each link, through this tick.
+    Burn burn;    ///< In this physics step.
     Holdings held;
     std::array<Vec6, 2> grips;  ///< The mean wrench of each hand on its prop, over this tick.
+    Vector velocity;  ///< As this physics step began.
+    Vector muscle_torques;  ///< In it.
     Vec6 hidden = Vec6::Zero();
   };
 
@@ -123,8 +149,10 @@ class World {
   void Integrate(int substep);
   void ApplyForces(int index, const Slice& slice);
   void ApplyDrag(int index, const Slice& slice);
+  void ApplyLift(int index, const Slice& slice);
   void ShareContacts(const Slice& slice);
   void FinishStep(int index, const Slice& slice);
+  void CountWork(int index, int substep);
   void FinishProps(const Slice& slice);
   void Observe(int index);
 

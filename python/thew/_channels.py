@@ -65,6 +65,21 @@ class Channels(ABC):
     plate_loads: Array
     dents: Array
     chafe: Array
+    fly: Array
+    wind: Array
+    wing_force: Array
+    panel_points: Array
+    panel_airflow: Array
+    panel_attack: Array
+    panel_forces: Array
+    darkfire_force: Array
+    darkfire_vents: Array
+    darkfire_torque: Array
+    darkfire_reserve: Array
+    darkfire_power: Array
+    energy: Array
+    power: Array
+    craters: Array
     audit: Array
     qpos: Array
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
 from thew._armour import Armour
-from thew._checks import Array, Numbers, about, choose, number, vector
+from thew._checks import Array, Numbers, about, choose, flag, number, vector
 from thew._hooks import Function, Level, excite_input, objectives_input
 from thew._intents import KINDS, Intent, intent_to_json, slots_of
 from thew._native import TICKS_PER_SECOND, core
@@ -136,6 +136,10 @@ class Character(SelfModel):
         planner spares a leg that hurts.
         """
         self._apply(**injury_input(self.segment_names, segment, severity))
+
+    def suppress(self, suppressed: bool = True) -> None:
+        """Put out its darkfire, or with False let it burn again."""
+        self._apply(action="suppress", suppressed=flag(suppressed, "suppressed"))
 
     def wear(self, armour: Source | Armour | None) -> None:
         """Change into a suit, with its damage, or into a pattern that is made to measure."""

@@ -108,6 +108,12 @@ def number(value: object, field: str) -> float:
     return result
 
 
+def flag(value: object, field: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{field} must be true or false, not {value!r}")
+    return bool(value)
+
+
 def whole(value: object, field: str, lowest: int, highest: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise TypeError(f"{field} must be a whole number, not {value!r}")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from thew._checks import Json, about, checked_name, choose, fold, number, positive, table, vector
+from thew._checks import flag, Json, about, checked_name, choose, fold, number, positive, table, vector
 from thew._geometry import rotate
 from thew._mjcf import check_self_contained
 from thew._native import TICKS_PER_SECOND, core
@@ -34,8 +34,10 @@ JOINT_KINDS = ["rod", "rope", "spring", "ball", "hinge", "fixed"]
 _PLACE_KEYS = ["position", "facing", "orientation"]
 _MOVING: Json = {"velocity": [0.0] * 3, "spin": [0.0] * 3}
 _DYNAMIC: Json = {"damping": 0.0, "spin_damping": 0.0, "gravity_scale": 1.0, "lock_rotation": ""}
+_TRIGGER: Json = {"suppresses": False}
 _FORM_KEYS = ["shape", *SHAPE_KEYS, "parts", "weapon", "material", "mass"]
 PROP_KEYS = [*_FORM_KEYS, *_PLACE_KEYS, "motion", *_MOVING, *_DYNAMIC, "layer", "ignores"]
+PROP_KEYS += _TRIGGER
 JOINT_KEYS = ["kind", "first", "second", "anchor", "second_anchor", "axis", "length"]
 JOINT_KEYS += ["stiffness", "damping", "max_force"]
 
@@ -90,12 +92,15 @@ def _form(given: Json, folder: Path) -> Json:
 
 
 def _behaviour(given: Json, motion: str) -> Json:
-    allowed = {"dynamic": _MOVING | _DYNAMIC, "kinematic": _MOVING}.get(motion, {})
-    for key in given.keys() & (_MOVING | _DYNAMIC).keys() - allowed.keys():
+    kinds = {"dynamic": _MOVING | _DYNAMIC, "kinematic": _MOVING, "trigger": _TRIGGER}
+    allowed = kinds.get(motion, {})
+    for key in given.keys() & (_MOVING | _DYNAMIC | _TRIGGER).keys() - allowed.keys():
         raise ValueError(f"a {motion} prop has no {key}")
     fields = {key: given.get(key, default) for key, default in allowed.items()}
     for key in fields.keys() & _MOVING.keys():
         fields[key] = _bounded(fields[key], key, _FASTEST)
+    if motion == "trigger":
+        fields["suppresses"] = flag(fields["suppresses"], "suppresses")
     if motion == "dynamic":
         for key in ("damping", "spin_damping"):
             fields[key] = _within(fields[key], key, 0, 1000)
@@ -136,6 +141,7 @@ def _rigid(encoded: str) -> core.Rigid:
         [axis in fields["lock_rotation"] for axis in "xyz"],
         fields["layer"],
         fields["ignores"],
+        fields.get("suppresses", False),
     )
 
 

@@ -40,6 +40,9 @@ _KINDS = {
     "leave": ("position", "trigger"),
     "evade": ("travel movement", ""),
     "damage": ("position damage plate size", ""),
+    "stall": ("position airspeed", ""),
+    "burnout": ("position", ""),
+    "give_way": ("position force bearing surface", ""),
 }
 _PARTS = {-1: "segment", -2: "edge", -3: "point", -4: "flat", -5: "terrain"}
 _MOVEMENTS = ["flinch", "slip", "weave", "duck", "sidestep", "retreat"]
@@ -110,7 +113,7 @@ def event_json(native: tuple[Any, ...], known: Known, scene: Scene) -> Json:
     if kind == "hit":
         for role, (party, _, part) in zip(["part", "other_part"], parties, strict=True):
             figures[role] = part_name(known, party, part)
-    elif kind == "slip":
+    elif kind in ("slip", "give_way"):
         surface = surfaces_of(scene.ground, scene.terrain)[int(figures["surface"])]
         figures["surface"] = surface._label
     elif kind == "evade":

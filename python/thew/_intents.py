@@ -7,7 +7,7 @@ from typing import ClassVar, TypeAlias
 
 import numpy as np
 
-from thew._checks import Array, Json, Numbers, about, choose, fold, number, table, vector
+from thew._checks import Array, Json, Numbers, about, choose, flag, fold, number, table, vector
 
 #: A world point, or a segment such as "bob/head" or a prop, which is followed as it moves.
 Target: TypeAlias = str | Numbers
@@ -103,9 +103,7 @@ class Intent:
                             f"opponent must be a character's name, not {values[name]!r}"
                         )
                 elif self._kind == "Assist":
-                    if not isinstance(values[name], bool | np.bool_):
-                        raise TypeError(f"{name} must be true or false, not {values[name]!r}")
-                    values[name] = bool(values[name])
+                    values[name] = flag(values[name], name)
                 elif name != "target":
                     values[name] = number(values[name], name)
                     if name == "effort" and not 0 <= values[name] <= 1:
@@ -123,6 +121,18 @@ class Move(Intent):
 
     forward: float = 0.0
     left: float = 0.0
+    turn: float = 0.0
+
+
+@dataclass(frozen=True)
+class Fly(Intent):
+    """Take off and fly: `forward` over the ground and `climb` in m/s, `turn` in rad/s to the left.
+
+    With none of them it hovers. Releasing it lands, as does a descent that reaches the ground.
+    """
+
+    forward: float = 0.0
+    climb: float = 0.0
     turn: float = 0.0
 
 
@@ -283,6 +293,7 @@ KINDS: dict[str, type[Intent]] = {
     kind.__name__: kind
     for kind in (
         Move,
+        Fly,
         Face,
         Look,
         Posture,

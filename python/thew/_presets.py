@@ -194,8 +194,9 @@ def _body(encoded: str) -> core.Body:
     return core.Body(values, joints, muscles)
 
 
-#: Names are the same for every build.
+#: Every build has these names, and one with wings has those of the second.
 HUMAN = core.Body({}, {}, {})
+WINGED = core.Body({"wingspan": 6.4}, {}, {})
 
 
 class Build(Preset):
@@ -216,7 +217,7 @@ class Build(Preset):
     def _merged(cls, values: Json, overrides: Mapping[str, object], folder: Path = Path()) -> Json:
         fields = table(overrides, [*PARAMETERS["build"], *cls._tables], "build field")
         merged = dict(values)
-        for key, names in [("joints", HUMAN.joint_names), ("muscles", HUMAN.muscle_names)]:
+        for key, names in [("joints", WINGED.joint_names), ("muscles", WINGED.muscle_names)]:
             kind = key.removesuffix("s")
             merged[key] = dict(values[key])
             for name, changes in table(fields.pop(key, {}), names, kind).items():

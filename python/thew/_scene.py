@@ -159,9 +159,9 @@ def check_name_is_free(name: str, characters: Iterable[str], things: Iterable[st
 class Scene:
     """A ground, the terrain on it, and the characters and props that start there.
 
-    `slope` is the angle at which the ground rises along +x. `wind` is the air's velocity.
-    `contact_memory` is MuJoCo's room for contacts, in MiB. `seed` sets the noise of
-    sight and the whims of the AI.
+    `slope` is the angle at which the ground rises along +x. `wind` is the air's velocity,
+    which `gusts` vary by up to that many m/s. `contact_memory` is MuJoCo's room for contacts, in
+    MiB. `seed` sets the gusts, the noise of sight and the whims of the AI.
     """
 
     def __init__(
@@ -172,13 +172,15 @@ class Scene:
         seed: int = 0,
         *,
         wind: Numbers = (0, 0, 0),
+        gusts: float = _SCENE["gusts"],
         air_density: float = _SCENE["air_density"],
         contact_memory: float = _SCENE["contact_memory"],
     ) -> None:
         with about("scene"):
             self._ground = Surface(ground)
             settings = {"slope": slope, "gravity": gravity, "air_density": air_density}
-            self._settings = checked("scene", {**settings, "contact_memory": contact_memory})
+            settings |= {"gusts": gusts, "contact_memory": contact_memory}
+            self._settings = checked("scene", settings)
             self._wind = vector_3d(wind, "wind")
             if math.hypot(*self._wind) > _STRONGEST_WIND:
                 raise ValueError(f"wind must be at most {_STRONGEST_WIND} m/s")
@@ -284,6 +286,10 @@ class Scene:
     @property
     def wind(self) -> tuple[float, ...]:
         return self._wind
+
+    @property
+    def gusts(self) -> float:
+        return self._settings["gusts"]
 
     @property
     def air_density(self) -> float:

@@ -172,6 +172,8 @@ class Stage:
             self.native.set_injury(who, segment, change["severity"])
         elif action == "set_condition":
             self.native.set_condition(who, np.reshape(change["plates"], (-1, 4)), change["dents"])
+        elif action == "suppress":
+            self.native.suppress(who, bool(change["suppressed"]))
         elif action == "choose":
             self.native.choose(who, change["candidate"])
         elif action == "excite":
@@ -246,6 +248,8 @@ class Stage:
         match intent["kind"]:
             case "Move":
                 intents.set_move(intent["forward"], intent["left"], intent["turn"])
+            case "Fly":
+                intents.set_fly([intent["forward"], intent["climb"], intent["turn"]])
             case "Posture":
                 leans = intent["lean_forward"], intent["lean_left"]
                 intents.set_posture(intent["crouch"], *leans, intent["twist"])
@@ -289,6 +293,7 @@ class Stage:
 
 _RELEASES: dict[str, Callable[[core.Intents], None]] = {
     "Move": lambda intents: intents.set_move(0, 0, 0),
+    "Fly": lambda intents: intents.set_fly(None),
     "Posture": lambda intents: intents.set_posture(0, 0, 0, 0),
     "Face": lambda intents: intents.set_face(None),
     "Look": lambda intents: intents.set_look(None),

@@ -13,6 +13,11 @@ constexpr double kBack = 0.6;
 constexpr double kSidestep = 0.45;
 constexpr double kTurn = 1.2;
 constexpr double kCrouch = 0.7;
+constexpr double kSurge = 12.0;
+constexpr double kCruise = 17.0;
+constexpr double kDrift = 4.0;
+constexpr double kClimb = 2.5;
+constexpr double kBank = 0.8;
 
 constexpr double kFarAway = 30.0;  ///< m to the target when the pointer is on nothing.
 constexpr double kInRange = 3.5;   ///< m.
@@ -58,12 +63,20 @@ Drive ReadDrive(const Desk& desk, const Eye& eye, const Ray& ray) {
     forward = std::max(forward, std::clamp(ahead - 0.3, 0.0, 1.0));
     drive.face = pointed;
   }
+  const double fastest = figure.Value("darkfire_power", 0) > 0.0 ? kSurge : kHurry;
   const Vec3 move(
-      forward * std::lerp(kWalk, kHurry, held(Action::kHurry)) - kBack * held(Action::kBackward),
+      forward * std::lerp(kWalk, fastest, held(Action::kHurry)) - kBack * held(Action::kBackward),
       kSidestep * (held(Action::kLeft) - held(Action::kRight)),
       kTurn * (held(Action::kTurnLeft) - held(Action::kTurnRight)));
   if (!move.isZero(0.0)) drive.move = move;
   if (held(Action::kCrouch) > 0.0) drive.crouch = kCrouch * held(Action::kCrouch);
+  if (held(Action::kFly) > 0.5) {
+    drive.fly = {forward * std::lerp(kDrift, kCruise, held(Action::kHurry)) - 0.5 * kDrift * held(Action::kBackward),
+                 kClimb * (held(Action::kJump) - held(Action::kCrouch)), kBank / kTurn * move.z()};
+    drive.move.reset();
+    drive.crouch.reset();
+    drive.jump = false;
+  }
   if (held(Action::kLook) > 0.0) drive.look = pointed;
 
   const Part chest{.role = role, .segment = figure.Segment("spine_upper")};

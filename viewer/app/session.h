@@ -49,6 +49,7 @@ struct Gain {
 /// All that the player asks of a character. The session turns it into intents and nothing else.
 struct Drive {
   std::optional<Vec3> move;  ///< Forward, left and turn.
+  std::optional<Vec3> fly;   ///< Forward, climb and turn.
   std::optional<double> crouch;
   bool jump = false;
   bool limp = false;

@@ -38,8 +38,19 @@ double Room(const Cast& cast, const Ray& ray, double wanted) {
                     wanted);
 }
 
+/// Its height, or more while its wings are spread.
+double SizeOf(const Figure& figure) {
+  const auto panels = static_cast<int>(figure.Values("panel_attack").size());
+  if (panels == 0) return figure.role().height;
+  const Vec3 across = figure.Row<3>("panel_points", panels / 2 - 1) - figure.Row<3>("panel_points", panels - 1);
+  return std::max(figure.role().height, 0.85 * across.norm());
+}
+
 Vec3 Travel(const Figure& figure, double pace) {
-  return pace * figure.Row<3>("com_velocity").cwiseProduct(Vec3(1.0, 1.0, 0.0));
+  // A camera does not bob with a stride, but it keeps up with a climb or a dive.
+  const Vec3 velocity = figure.Row<3>("com_velocity");
+  const bool flies = figure.Row<3>("fly").allFinite();
+  return pace * Vec3(velocity.x(), velocity.y(), flies ? velocity.z() : 0.0);
 }
 
 Eye FirstPersonEye(const Picture& picture, int subject) {
@@ -126,19 +137,21 @@ Eye Camera::OrbitEye(const Picture& picture, int subject, double aspect, double 
   Eigen::AlignedBox3d box;  // Of the centres of mass, along the view and across it.
   Vec3 velocity = Vec3::Zero();
   double height = 1.0;
+  double size = 1.0;
   for (int role = 0; role < picture.count(); ++role) {
     if (subject >= 0 && role != subject) continue;
     box.extend(view.transpose() * picture[role].Row<3>("com"));
     velocity += Travel(picture[role], pace) / (subject >= 0 ? 1 : picture.count());
     height = std::max(height, picture[role].role().height);
+    size = std::max(size, SizeOf(picture[role]));
   }
   if (box.isEmpty()) box.extend(view.transpose() * focus_.position);
 
   Vec3 centre = view * box.center();
   const double floor = picture.cast->Floor(centre.head<2>(), centre.z() + 0.1 * height).z();
   centre.z() = std::max(centre.z() - 0.1 * height, floor + 0.47 * height);
-  const double half_view = std::max(0.66 * height + 0.12 * box.sizes().x(),
-                                    (0.5 * box.sizes().y() + 0.55 * height) / aspect);
+  const double half_view = std::max(0.66 * size + 0.12 * box.sizes().x(),
+                                    (0.5 * box.sizes().y() + 0.55 * size) / aspect);
   const double fit = half_view / std::tan(0.5 * kOrbitField) + 0.3 * box.sizes().x();
   const Vec3 focus = focus_.Follow(centre, velocity, 4.0, dt) + pan_;
   const double distance = zoom_ * aim_.Follow({fit, 0.0, 0.0}, Vec3::Zero(), 3.0, dt).x();
@@ -158,7 +171,7 @@ Eye Camera::ChaseEye(const Picture& picture, int subject, double dt, double pace
   const Vec3 ahead = aim_.Follow(down ? aim_.position : Direction(yaw, 0.0), Vec3::Zero(), 3.0, dt);
   const Ray back{.origin = focus,
                  .direction = -Direction(std::atan2(ahead.y(), ahead.x()), elevation_ - 0.08)};
-  const double room = Room(*picture.cast, back, zoom_ * 1.75 * height);
+  const double room = Room(*picture.cast, back, zoom_ * 1.75 * SizeOf(figure));
   arm_ = std::min(room, std::lerp(arm_.value_or(room), room, LagShare(dt, kArmReturn)));
   return LookAt(back.At(*arm_), focus, kWideField);
 }

@@ -8,6 +8,7 @@
 #include "draw/armour_overlays.h"
 #include "draw/canvas.h"
 #include "draw/combat_overlays.h"
+#include "draw/flight_overlays.h"
 #include "physics/errors.h"
 
 namespace thew::viewer {
@@ -201,6 +202,9 @@ constexpr auto kOverlays = std::to_array<Overlay>({
     {"clearances", "Clearances of plates", DrawClearances},
     {"straps", "Loads on straps", DrawStrapLoads},
     {"damage", "Damage to plates", DrawDamage},
+    {"airflow", "Airflow past the wings; red where they stall", DrawAirflow},
+    {"lift", "The air's force on the wings", DrawLift},
+    {"darkfire", "Darkfire", DrawDarkfire},
 });
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "draw/canvas.h"
+#include "draw/flight_overlays.h"
 #include "physics/errors.h"
 #include "physics/guard.h"
 
@@ -120,6 +120,7 @@ void Painter::Paint(const Picture& picture, const Eye& eye, const Look& look, co
   }
   for (int role = 0; role < picture.count(); ++role) {
     const Canvas canvas{*picture.cast, role, picture[role], shapes, sketch};
+    DrawCraters(canvas);
     const bool own_view = eye.inside && eye.inside->role == role;
     for (std::size_t i = 0; i < Overlays().size(); ++i) {
       // The veils of its own goals would fill a first-person view.

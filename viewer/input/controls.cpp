@@ -20,6 +20,7 @@ constexpr auto kActions = std::to_array<ActionInfo>({
     {"hurry", "Run", {"Left Shift", "Pad A"}},
     {"crouch", "Crouch", {"C", "Pad Left Trigger"}},
     {"jump", "Jump", {"J", "Pad Right Bumper"}},
+    {"fly", "Fly, while it is held. Jump climbs, and crouch descends", {"T", "Pad Right Stick Up"}},
     {"limp", "Go limp", {"X", "Pad B"}},
     {"evade", "Evade whatever is seen coming", {"Z"}},
     {"roll", "Roll the way that it is walking", {"Y"}},

@@ -24,6 +24,7 @@ enum class Action : std::uint8_t {
   kHurry,
   kCrouch,
   kJump,
+  kFly,
   kLimp,
   kEvade,
   kRoll,

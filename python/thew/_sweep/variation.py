@@ -12,7 +12,7 @@ from thew._armour import Armour
 from thew._checks import Json, about, choose, fold
 from thew._intents import KINDS
 from thew._parameters import PARAMETERS
-from thew._presets import HUMAN, Build, Controller, Preset, Surface
+from thew._presets import WINGED, Build, Controller, Preset, Surface
 from thew._scenario import Scenario, read_preset
 from thew._weapon import Weapon
 
@@ -65,11 +65,11 @@ def _shape(content: Json) -> Json:
     character = {
         "build": {
             **_fields("build"),
-            "joints": dict.fromkeys(HUMAN.joint_names, _fields("joint")),
-            "muscles": dict.fromkeys(HUMAN.muscle_names, _fields("muscle")),
+            "joints": dict.fromkeys(WINGED.joint_names, _fields("joint")),
+            "muscles": dict.fromkeys(WINGED.muscle_names, _fields("muscle")),
         },
         "controller": _fields("controller"),
-        "pose": dict.fromkeys(HUMAN.joint_names),
+        "pose": dict.fromkeys(WINGED.joint_names),
         **dict.fromkeys(["position", "velocity"], _VECTOR),
         **dict.fromkeys(["facing", "fatigue", "hand"]),
         **dict.fromkeys(["weapon", "shield"], _fields("weapon")),

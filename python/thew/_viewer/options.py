@@ -10,7 +10,7 @@ from thew._native import draw
 CannotDrawError = draw.CannotDrawError
 
 WINDOW_SIZE = (1280, 800)
-VIDEO_OVERLAYS: tuple[str, ...] = ("pushes", "sweeps", "hits")
+VIDEO_OVERLAYS: tuple[str, ...] = ("pushes", "sweeps", "hits", "darkfire")
 WINDOW_OVERLAYS: tuple[str, ...] = (
     "com",
     "support",
@@ -22,6 +22,9 @@ WINDOW_OVERLAYS: tuple[str, ...] = (
     "hits",
     "force_path",
     "candidates",
+    "airflow",
+    "lift",
+    "darkfire",
 )
 
 

@@ -12,6 +12,7 @@ from thew._geometry import rotate
 from thew._intents import (
     Evade,
     Face,
+    Fly,
     Guard,
     Intent,
     Jump,
@@ -50,6 +51,7 @@ _DRAG_TICKS = 4
 def intents_of(held: dict[str, Any]) -> list[Intent]:
     makers: dict[str, Callable[[Any], Intent]] = {
         "move": lambda value: Move(*value),
+        "fly": lambda value: Fly(*value),
         "crouch": Posture,
         "face": Face,
         "look": Look,
