@@ -6,6 +6,7 @@
 
 #include "control/controller.h"
 #include "equipment/protection.h"
+#include "physics/engine.h"
 #include "world/choice.h"
 #include "world/exchange.h"
 #include "world/labels.h"

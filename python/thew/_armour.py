@@ -15,13 +15,13 @@ from thew._native import core
 from thew._parameters import PARAMETERS
 from thew._pattern import (
     ARM_ANGLES,
-    JOINTS,
+    unsided,
     checked_mail,
     checked_motions,
     checked_plates,
     listed,
 )
-from thew._presets import HUMAN, Build, Preset, Source
+from thew._presets import Build, Preset, Source
 from thew._suit_file import checked_condition, checked_fit, condition_arrays
 from thew._toml import toml_lines, toml_value
 
@@ -199,7 +199,7 @@ class Armour(Preset):
                 tight[plate["name"]] = lift - plate["lift"]
             elif gap - plate["gap"] >= _NOTICEABLE:
                 loose[plate["name"]] = gap - plate["gap"]
-        motions = survey(body, [*HUMAN.segment_names, *suit.plate_names])
+        motions = survey(body, [*body.segment_names, *suit.plate_names])
         return FitReport(motions, tight, loose, body.mass - wearer.mass)
 
     def clearances(
@@ -211,9 +211,10 @@ class Armour(Preset):
         """
         wearer = self._wearer(build)
         suit = self._for(wearer)
-        body, parts = suit._on(wearer), [*HUMAN.segment_names, *suit.plate_names]
+        body = suit._on(wearer)
+        parts, joints = [*body.segment_names, *suit.plate_names], body.joint_names
         with about("pose"):
-            given = table(pose, [*HUMAN.joint_names, *JOINTS, *ARM_ANGLES], "joint")
+            given = table(pose, [*dict.fromkeys([*joints, *map(unsided, joints)]), *ARM_ANGLES], "joint")
             angles = pose_of(body, {joint: number(angle, joint) for joint, angle in given.items()})
         (gaps,) = core.gaps(body, angles[np.newaxis], positive(within, "within"))
         return {(parts[a], parts[b]): gap for (a, b), gap in sorted(gaps, key=lambda row: row[1])}

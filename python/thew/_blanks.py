@@ -33,6 +33,7 @@ class Frame:
 
     def __init__(self, body: core.Body) -> None:
         self.names = body.segment_names
+        self.joint_names = body.joint_names
         self.links = [Link(*link) for link in core.links(body)]
 
     def index(self, segment: str) -> int:

@@ -25,6 +25,9 @@ EVENT_KINDS = (
     "knockout",
     "lapse",
     "damage",
+    "stall",
+    "burnout",
+    "give_way",
 )
 
 #: By the number in the `curb` channel.
@@ -35,6 +38,8 @@ _CURBS = {
     4: "the ground had too little grip",
     5: "it was turning",
     6: "of a slope, steps or a wall ahead",
+    7: "the ground would not bear harder footfalls",
+    8: "something was in the way",
 }
 _CAUSES = {
     "knockback": "a knockback",
@@ -43,6 +48,9 @@ _CAUSES = {
     "push": "a push",
     "injury": "an injury",
     "knockout": "a knockout",
+    "stall": "a stall",
+    "burnout": "its darkfire ran out",
+    "give_way": "the ground gave way",
 }
 _DAMAGES = {
     "dent": "was dented",
@@ -66,8 +74,8 @@ _CHAFE = 0.04
 @dataclass(frozen=True)
 class Finding:
     """One thing that held a character back. `kind` is "slip", "knockback", "injury", "fall",
-    "disarm", "guard_collapse", "knockout", "lapse", "damage", "pace", "strength", "range",
-    "armour", "friction" or "collision".
+    "disarm", "guard_collapse", "knockout", "lapse", "damage", "stall", "burnout", "give_way",
+    "pace", "strength", "range", "armour", "friction", "collision" or "grounded".
     """
 
     time: float
@@ -117,6 +125,13 @@ def sentence_for(event: "Event") -> str | None:
             return f"an intent lapsed, because {event.reason}"
         case "damage":
             return f"{event.plate} {_DAMAGES[event.damage]}"
+        case "stall":
+            return f"its wings stalled at {event.airspeed:.1f} m/s"
+        case "burnout":
+            return "its darkfire ran out"
+        case "give_way":
+            load = f"{event.force:.0f} N, where it bears {event.bearing:.0f}"
+            return f"{event.surface} gave way under the {part}: {load}"
         case "fall":
             return f"fell at {event.speed:.1f} m/s"
     return None
@@ -215,10 +230,28 @@ def _from_chafing(time: Array, track: "Track") -> Iterator[tuple[int, str, str]]
             yield spell[0], "armour", f"{second} bore on {first} {span}, with up to {force:.0f} N"
 
 
+def _from_flying(time: Array, track: "Track") -> Iterator[tuple[int, str, str]]:
+    stays = (track.fly[:, 1] >= 0) & track.contact_forces.any(axis=(1, 2))
+    if not track.darkfire_vents.size:
+        winged = track.panel_points.size
+        why = "wings alone need a height to leap from" if winged else "it has no wings or darkfire"
+        causes = {why: stays}
+    else:
+        out = track.darkfire_power == 0
+        causes = {
+            "its darkfire was suppressed": stays & out & (track.darkfire_reserve > 0),
+            "its darkfire was too weak or too nearly spent": stays & ~out,
+        }
+    for why, holds in causes.items():
+        for spell, span in _spells(time, holds, 1.0):
+            yield spell[0], "grounded", f"did not take off {span}: {why}"
+
+
 def explain(run: "Run", names: list[str]) -> Explanation:
     findings: list[Finding] = []
     for name in names:
         findings += _from_events(run, name)
-        limits = [*_from_limits(run.time, run[name]), *_from_chafing(run.time, run[name])]
-        findings += [Finding(float(run.time[i]), name, kind, text) for i, kind, text in limits]
+        for source in (_from_limits, _from_chafing, _from_flying):
+            found = source(run.time, run[name])
+            findings += [Finding(float(run.time[i]), name, kind, text) for i, kind, text in found]
     return Explanation(sorted(findings, key=lambda finding: finding.time))

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from thew._checks import Array
-from thew._fitting import pose_of
+from thew._fitting import has_joints, pose_of
 from thew._native import core
-from thew._presets import HUMAN
 
 _STEP = math.radians(1)
 _AHEAD = math.pi / 2
 _ARMS_OUT = {"arm_plane": 0.6, "arm_raise": 0.7}
 _ARMS_UP = {"arm_plane": 0.6, "arm_raise": 1.2}
+_SPREAD = {"wing_sweep": 0.0, "wing_twist": 0.0, "wing_elbow": 0.04, "wing_wrist": 0.04}
 
 #: For each motion: what stays, and then where each of the joints that move starts and ends. The
 #: angle that is reported is that of the first, and of any others of the trunk or the neck.
@@ -47,6 +47,9 @@ _MOTIONS: dict[str, tuple[dict[str, float], dict[str, tuple[float, float]]]] = {
         {"arm_plane": 1.2},
         {"arm_raise": (0.6, 2.4), "elbow": (1.4, 1.2), "arm_turn": (0.4, 0.4)},
     ),
+    "wing spreading": ({}, {"wing_sweep": (-1.54, 0.0)}),
+    "wing raising": (_SPREAD, {"wing_flap": (0, 1.0)}),
+    "wing lowering": (_SPREAD, {"wing_flap": (0, -0.8)}),
 }
 
 
@@ -91,6 +94,8 @@ def path_of(body: core.Body, motion: str) -> tuple[Array, Array]:
     held, moved = _MOTIONS[motion]
     spans = np.array(list(moved.values()))
     whole = np.abs(spans.sum(axis=0) if motion.startswith(("trunk", "neck")) else spans[0])
+    if whole[0] > whole[1]:  # It unfolds, and is measured from where it starts.
+        whole = whole[0] - whole
     count = math.ceil((whole[1] - whole[0]) / _STEP) + 1
     steps = np.linspace(spans[:, 0], spans[:, 1], count)
     poses = [pose_of(body, held | dict(zip(moved, angles, strict=True))) for angles in steps]
@@ -109,7 +114,7 @@ def _mobility(body: core.Body, parts: list[str], name: str) -> Mobility:
     for axis, upper, limit, pair in core.attire(body)["hindrances"]:
         beyond = np.flatnonzero((poses[:, axis] - limit) * (1 if upper else -1) > 0)
         moves = poses[0, axis] != poses[-1, axis]
-        taut = max(pair) < len(HUMAN.segment_names) and moves and len(beyond)
+        taut = max(pair) < len(body.segment_names) and moves and len(beyond)
         if taut and (not dressed or beyond[0] < dressed[0]):
             dressed = int(beyond[0]), pair
     if not dressed or dressed[0] >= end:
@@ -119,4 +124,5 @@ def _mobility(body: core.Body, parts: list[str], name: str) -> Mobility:
 
 
 def survey(body: core.Body, parts: list[str]) -> dict[str, Mobility]:
-    return {name: _mobility(body, parts, name) for name in _MOTIONS}
+    names = (name for name, (_, moved) in _MOTIONS.items() if has_joints(body, moved))
+    return {name: _mobility(body, parts, name) for name in names}

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from thew._checks import Array, Json, about
 from thew._native import core
 from thew._parameters import PARAMETERS
 from thew._pattern import ARM_ANGLES, sides_of, unsided
-from thew._presets import HUMAN, Build
+from thew._presets import Build
 
 #: rad between the poses of a motion, by how many joints move in it.
 _POSE_STEPS = (1.0, 0.08, 0.25, 0.45)
@@ -24,7 +24,7 @@ _DIGITS = 6
 
 def pose_of(body: core.Body, angles: Mapping[str, float]) -> Array:
     """The neutral pose, changed by these angles. A joint that is named with no side is both."""
-    pose, names = core.neutral_angles(body), HUMAN.joint_names
+    pose, names = core.neutral_angles(body), body.joint_names
     if arm := {name: angles[name] for name in ARM_ANGLES if name in angles}:
         shoulder = core.shoulder_angles(body, *(arm.get(name, 0.0) for name in ARM_ANGLES))
         for side in "lr":
@@ -35,10 +35,17 @@ def pose_of(body: core.Body, angles: Mapping[str, float]) -> Array:
     return pose
 
 
+def has_joints(body: core.Body, names: Iterable[str]) -> bool:
+    """Not every body has those of wings."""
+    return set(names) <= {*body.joint_names, *map(unsided, body.joint_names), *ARM_ANGLES}
+
+
 def _poses(body: core.Body, motions: list[Json], ease: float) -> Array:
     neutral = core.neutral_angles(body)
     poses = [neutral]
     for motion in motions:
+        if not has_joints(body, motion):
+            continue
         step = _POSE_STEPS[sum(first != last for first, last in motion.values())]
         values = [
             np.linspace(first, last, math.ceil(abs(last - first) / step) + 1)
@@ -62,7 +69,7 @@ def _native_plates(plates: list[Json], frame: Frame) -> list[core.Plate]:
         anchor = frame.place(frame.names.index(plate["anchor"]), link)[0]
         rivets = []
         if plate["axis"]:
-            follows = HUMAN.joint_names.index(plate["follows"]) if plate["follows"] else -1
+            follows = frame.joint_names.index(plate["follows"]) if plate["follows"] else -1
             pivot = anchor + plate["pivot"]
             rivets.append((False, pivot, plate["axis"], _DRAPE, follows, plate["ratio"]))
         natives.append(
@@ -112,7 +119,7 @@ def _uncut(suit: Json, frame: Frame, height: float) -> list[tuple[Json, Array, l
                 "material": material,
                 "straps": design["straps"],
                 "mail": design["mail"],
-                "follows": follows and sided(follows, HUMAN.joint_names),
+                "follows": follows and sided(follows, frame.joint_names),
                 "ratio": design["ratio"],
                 "pivot": [] if pivot is None else pivot.tolist(),
                 "axis": (flip.prod() * flip * hinge[1]).tolist() if hinge else [],
@@ -125,7 +132,7 @@ def _uncut(suit: Json, frame: Frame, height: float) -> list[tuple[Json, Array, l
 
 def fit(suit: Json, build: Build) -> Json:
     """The pattern, made for a build: its `pieces`, and the area of its mail by segment."""
-    names = HUMAN.segment_names
+    names = build._body().segment_names
     mail = {unsided(name) + side: 0.0 for name in suit["mail"] for side in sides_of(name)}
     mailed = dress(suit, {"pieces": [], "mail": mail}, build)
     frame = Frame(mailed)
@@ -161,6 +168,6 @@ def dress(suit: Json, made: Json, build: Build) -> core.Body:
         _workmanship(suit),
         _native_plates(pieces, Frame(body)),
         [plate["gap"] for plate in pieces if "gap" in plate],
-        {HUMAN.segment_names.index(name): area for name, area in made["mail"].items()},
+        {body.segment_names.index(name): area for name, area in made["mail"].items()},
         suit["lames"] == "coupled",
     )

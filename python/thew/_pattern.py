@@ -7,14 +7,14 @@ from typing import Any
 
 from thew._checks import Json, about, checked_name, choose, fold, number, table, vector, whole
 from thew._parts import material_of
-from thew._presets import HUMAN
+from thew._presets import HUMAN, WINGED
 
 MOST_PLATES = 200
 ARM_ANGLES = ("arm_plane", "arm_raise", "arm_turn")
 
 _MOST_ROWS = 12
 _MOST_STAVES = 32
-_TAKEN = [*HUMAN.segment_names, "weapon", "second_weapon", "shield"]
+_TAKEN = [*WINGED.segment_names, "weapon", "second_weapon", "shield"]
 
 
 def unsided(name: str) -> str:
@@ -24,6 +24,8 @@ def unsided(name: str) -> str:
 #: A name with no side means both.
 SEGMENTS = list(dict.fromkeys([*map(unsided, HUMAN.segment_names), *HUMAN.segment_names]))
 JOINTS = list(dict.fromkeys(map(unsided, HUMAN.joint_names)))
+#: Wings carry no plates, but plates are cut back for them.
+_MOVING_JOINTS = list(dict.fromkeys(map(unsided, WINGED.joint_names)))
 
 _COMMON = {
     "thickness": 0.0015,
@@ -124,7 +126,7 @@ def _checked_plate(entry: object, earlier: list[Json], folder: Path) -> Json:
 
 
 def _checked_motion(entry: object, earlier: list[Json], folder: Path) -> Json:
-    spans = table(entry, [*JOINTS, *ARM_ANGLES], "joint")
+    spans = table(entry, [*_MOVING_JOINTS, *ARM_ANGLES], "joint")
     for joint, span in spans.items():
         ends = span if isinstance(span, list | tuple) else [span, span]
         spans[joint] = [_within(end, joint, -3.2, 3.2, " rad") for end in vector(ends, joint, [2])]

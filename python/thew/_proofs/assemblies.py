@@ -90,7 +90,7 @@ class Specimen:
             way = poses[-1] - poses[0]
             servo.press = _APPROACH + slow, envelope.PRESS * way / np.abs(way).max()
         else:
-            twists = np.array([name.startswith("forearm_twist") for name in HUMAN.joint_names])
+            twists = np.char.startswith(simulation[NAME].joint_names, "forearm_twist")
             rolls = np.outer([1, 1, -1, -1, 0], twists * _ROLL * (self.cell == CELLS["elbow"]))
             times += [held + np.array([0.3, 0.6, 1.1, 1.4, 1.7])]
             times += [held + 1.8 + slow * eased, held + 1.9 + slow + fast * eased]
@@ -185,7 +185,7 @@ def articulation(specimen: Specimen, poor: bool) -> Iterator[Figure]:
         block = core.first_block(body, between.reshape(-1, poses.shape[1]), True)
         yield holds("  prescribed, it is clear at every eighth of a degree", block is None)
     if not poor and specimen.cell == CELLS["elbow"]:
-        twist = HUMAN.joint_names.index("forearm_twist_l")
+        twist = specimen.coupled.run[NAME].joint_names.index("forearm_twist_l")
         rolls = [(e.run[NAME].q[:, twist].max(), -e.run[NAME].q[:, twist].min()) for e in both]
         yield at_least("  roll, each way", math.degrees(np.min(rolls)), 75)
     gauges = [exercise.gauge for exercise in both]
