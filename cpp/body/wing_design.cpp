@@ -33,9 +33,9 @@ constexpr auto kWingParts = std::to_array<PartRow>({
     {"wing_inner", 0.62, 1.15, 0.0,
      {{{0.06, 0.62, 0.02, 0.45}, {0.17, 0.32, 0.45, 0.8}, {0.32, 0.47, 0.45, 0.92}, {0.47, 0.62, 0.45, 1.0}}}},
     {"wing_middle", 1.16, 0.9, 0.5,
-     {{{0.0, 1.16, 0.02, 0.45}, {0.0, 0.39, 0.45, 1.0}, {0.39, 0.78, 0.45, 0.97}, {0.78, 1.16, 0.45, 1.0}}}},
+     {{{0.0, 1.16, 0.02, 0.27}, {0.0, 1.14, 0.27, 0.52}, {0.0, 1.08, 0.52, 0.76}, {0.14, 0.95, 0.76, 1.0}}}},
     {"wing_outer", 1.3, 0.45, 0.5,
-     {{{0.0, 1.3, 0.02, 0.27}, {0.0, 1.24, 0.27, 0.52}, {0.0, 1.08, 0.52, 0.76}, {0.0, 0.8, 0.76, 0.98}}}},
+     {{{0.0, 1.3, 0.02, 0.27}, {0.02, 1.27, 0.27, 0.52}, {0.08, 1.14, 0.52, 0.76}, {0.21, 0.92, 0.76, 0.98}}}},
 });
 
 WingDesign::Part PartOf(const PartRow& row, double scale, const Vec3& colour) {
@@ -100,7 +100,7 @@ WingDesign::WingDesign(const Build& build) {
                        double stoutness, const MuscleRow& raising, const MuscleRow& lowering) {
     const double size = stoutness * inertia;
     axes.push_back({parts[part].segment, name, {way.x(), way.y(), way.z()},
-                    {range[0], range[1], range[2], 20.0 * size, 3.0 * size},
+                    {range[0], range[1], range[2], 1.5 * size, size},
                     0.05 * size, kFlightMuscle, raising, lowering});
   };
   const Vec3 up = -Vec3::UnitY();
@@ -108,7 +108,7 @@ WingDesign::WingDesign(const Build& build) {
       muscle("wing_retractor", 2.0));
   add(0, "wing_flap", Vec3::UnitZ(), {-0.95, 1.2, 0.0}, 2.0, muscle("wing_elevator", 1.0),
       muscle("wing_depressor", downstroke / glide, beat));
-  add(0, "wing_twist", up, {-2.3, 0.6, -1.66}, 1.5, muscle("wing_supinator", 1.0),
+  add(0, "wing_twist", up, {-3.05, 0.6, -2.7}, 1.5, muscle("wing_supinator", 1.0),
       muscle("wing_pronator", 0.7));
   add(1, "wing_elbow", -Vec3::UnitX(), {0.0, 3.14, 3.08}, 1.0, muscle("wing_elbow_flexor", 0.7),
       muscle("wing_elbow_extensor", 0.7));

@@ -57,15 +57,16 @@ double Throw(const Context& context, const Footsteps& plan) {
   return context.intents.jump->effort * (drives ? gains.jump_arm_swing : -gains.jump_arm_back);
 }
 
-void PlanArmSwing(const Context& context, const Footsteps& plan, double running,
+void PlanArmSwing(const Context& context, const Footsteps& plan, const Carriage& carriage,
                   const Vec2& scissor, int side, Objectives& objectives) {
   const Body& body = context.body;
   const Gains& gains = context.gains;
+  const double running = carriage.running;
   const double gain = -SideSign(side) * std::lerp(gains.arm_swing, gains.run_arm_swing, running);
   const double swing = gain * scissor[0] + Throw(context, plan) - running * kElbowsBack;
   const double rate = gain * scissor[1];
   // The arms hang with gravity when the chest leans forward.
-  const double lean = std::max(-context.percept.model.Rotation(body.chest)(2, 0) - 0.05, 0.0);
+  const double lean = (1.0 - carriage.trailing) * std::max(-context.percept.model.Rotation(body.chest)(2, 0) - 0.05, 0.0);
 
   constexpr double kNudge = 1e-3;
   const Vec3 angles = SwungShoulder(body, side, swing + lean);
@@ -175,7 +176,7 @@ void PlanArms(const Context& context, const Balance& balance, const Footsteps& p
       reaching.share[side] = 0.0;
       continue;
     }
-    PlanArmSwing(context, plan, carriage.running, scissor, side, objectives);
+    PlanArmSwing(context, plan, carriage, scissor, side, objectives);
     for (int axis = arm.first_axis; axis < arm.first_axis + arm.axis_count; ++axis) {
       const double angle = context.Angle(axis);
       double& goal = objectives.joints[axis].angle;

@@ -188,6 +188,7 @@ void Controller::Plan(const Context& context, bool rises, ControllerMemory& memo
   const Gait gait(context, balance, prospect, pace);
   PlanFootsteps(context, balance, pace, gait, plan);
   PlanCarriage(context, balance, prospect, posture, pace, plan, memory.carriage);
+  memory.carriage.trailing = flight.prone * flight.aloft;
 
   objectives_.purchases.clear();
   objectives_.paths = {};

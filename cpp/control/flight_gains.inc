@@ -25,18 +25,25 @@ THEW_GAIN(steady_rate, 3.0, "1/s", 0.0, 12.0, "Rate at which it then takes away 
 
 // Wings.
 THEW_GAIN(wing_spread_time, 0.7, "s", 0.3, 3.0, "To spread or to fold them.")
-THEW_GAIN(wing_dihedral, -0.1, "rad", -0.4, 0.4, "Of the spread wings. Below zero they turn the body into the airflow.")
+THEW_GAIN(wing_dihedral, -0.2, "rad", -0.35, 0.2, "Of the spread wings. Below zero they turn the body into the airflow.")
 THEW_GAIN(wing_beat, 3.75, "", 1.0, 8.0, "Frequency of a beat in radians, times the span, over the cruising speed.")
 THEW_GAIN(wing_stroke, 0.6, "rad", 0.1, 1.0, "Amplitude of the hardest beat.")
 THEW_GAIN(wing_pulse, 0.8, "", 0.1, 1.3, "The share by which lift then rises in the downstroke.")
 THEW_GAIN(wing_pitch_rate, 4.0, "1/s", 0.5, 10.0, "Pull to the trunk's pitch, by sweeping them.")
-THEW_GAIN(wing_roll_rate, 2.5, "1/s", 0.5, 10.0, "Pull to its bank, by twisting them.")
-THEW_GAIN(wing_yaw_damping, 0.3, "s", -2.0, 2.0, "How far they are skewed, for each rad/s of unwanted yaw.")
+THEW_GAIN(wing_roll_rate, 1.5, "1/s", 0.3, 10.0, "Pull to its bank, by twisting them.")
+THEW_GAIN(wing_yaw_damping, 0.0, "s", -2.0, 2.0, "How far they are skewed, for each rad/s of unwanted yaw.")
 THEW_GAIN(wing_yaw_response, 0.0, "", -3.0, 3.0, "Likewise for each radian.")
 THEW_GAIN(wing_yaw_pulse, 1.0, "", 0.0, 5.0, "How unequally they beat, for each radian of it.")
+THEW_GAIN(wing_yaw_roll, 0.5, "", -1.0, 3.0, "Rate of roll for each rad/s of it: a wing that sinks pulls forward.")
+THEW_GAIN(wing_slip_roll, 0.0, "1/s", -3.0, 3.0, "Likewise for each radian.")
+THEW_GAIN(wing_top_roll, 0.5, "1/s", 0.1, 2.0, "Fastest change of bank, rad/s.")
+THEW_GAIN(wing_roll_skew, 0.0, "s", -1.0, 1.0, "Skew for each rad/s of that.")
+THEW_GAIN(wing_pulse_damping, 0.5, "s", 0.0, 3.0, "How unequally they beat, for each rad/s of unwanted yaw.")
+THEW_GAIN(wing_pitch_damping, 1.0, "", 0.2, 3.0, "Damping ratio of the pitch.")
 THEW_GAIN(wing_rate, 28.0, "1/s", 5.0, 70.0, "Pull of their joints.")
 THEW_GAIN(wing_twist_rate, 40.0, "1/s", 5.0, 90.0, "The same for those that twist them.")
 THEW_GAIN(wing_weight, 3.0, "", 0.01, 100.0, "Weight of all of those, when they are spread.")
+THEW_GAIN(wing_lying_share, 1.0, "", 0.0, 3.0, "Their pull while the body lies on the ground, over that of its other joints.")
 
 // Darkfire on the ground.
 THEW_GAIN(fire_weight, 50.0, "", 0.1, 1e5, "Cost of a body weight at a vent.")

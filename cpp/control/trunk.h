@@ -15,6 +15,7 @@ struct Carriage {
   double pitch = 0.0;        ///< rad forward that speed, a jump or a landing adds.
   double duck = 0.0;         ///< From 0 to 1, following how far a ceiling makes it stoop.
   double running = 0.0;      ///< From 0 to 1, following whether there is a bounce.
+  double trailing = 0.0;     ///< From 0 to 1: how far the limbs trail behind a body in flight.
   double springing = 0.0;    ///< 1 in a jump or a fast descent, and then fading.
 
   void Visit(Archive& archive) {
@@ -23,6 +24,7 @@ struct Carriage {
     archive.Field("tilt", tilt);
     archive.Field("pitch", pitch);
     archive.Field("springing", springing);
+    archive.Field("trailing", trailing);
     archive.Field("duck", duck);
     archive.Field("running", running);
   }

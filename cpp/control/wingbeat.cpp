@@ -12,7 +12,6 @@ constexpr double kThrustLeft = 0.75;   ///< After the wings' tilt and the drag o
 constexpr double kLiftLost = 0.12;     ///< To that tilt, in the hardest beat.
 constexpr double kSpareMuscle = 0.95;
 constexpr double kGyration = 0.22;     ///< Of the body in pitch, over its height.
-constexpr double kFastestRoll = 1.2;   ///< rad/s.
 constexpr double kMostSweep = 0.55;    ///< rad.
 constexpr double kStraightWing = 0.04;  ///< rad short of the elbow's and the wrist's stops.
 constexpr double kTipRoom = 0.3;       ///< m over the ground.
@@ -91,6 +90,18 @@ double SweepFor(const Context& context, const WingOrders& orders, const Vec3& al
   return std::clamp(ahead / body.wing_arm, -kMostSweep, kMostSweep);
 }
 
+/// The angular momentum about an axis through the centre of mass, over the inertia about it, rad/s.
+double WholeSpin(const Context& context, const Vec3& axis) {
+  const Dynamics& model = context.percept.model;
+  const std::vector<Link>& links = context.body.skeleton.links;
+  double inertia = 0.0;
+  for (int i = 0; i < std::ssize(links); ++i) {
+    const Vec3 own = model.Rotation(i).transpose() * axis;
+    inertia += links[i].mass * axis.cross(model.Centre(i) - model.com()).squaredNorm() + own.cwiseAbs2().dot(links[i].inertia);
+  }
+  return model.momentum().head<3>().dot(axis) / inertia;
+}
+
 /// The lowest dihedral that keeps the wings' tips off the ground.
 double LowestDihedral(const Context& context) {
   const Vec3& root = context.percept.model.Pivot(context.body.wings[kLeft].panels[0].link);
@@ -158,15 +169,17 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
 
   const double learning = context.dt * kTrimRate * orders.cruising * SmoothStep(flight.spread, 0.95, 1.0) *
                           (1.0 - SmoothStep(orders.error.norm(), 0.3, 0.6));
-  const double roll = gains.wing_roll_rate * orders.error.dot(along);
-  const double pitch = Spring(gains.wing_pitch_rate, orders.error.dot(left), -unwanted.dot(left));
+  const double roll = std::clamp(gains.wing_roll_rate * orders.error.dot(along), -gains.wing_top_roll, gains.wing_top_roll);
+  const double pitch = Spring(gains.wing_pitch_rate, orders.error.dot(left), -gains.wing_pitch_damping * unwanted.dot(left));
   const double shortfall = (orders.lift - orders.force.dot(up)) / body.weight();
   flight.trim = (flight.trim + learning * Vec3(roll, pitch, shortfall))
                     .cwiseMin(Vec3(1.0, 8.0, 0.2)).cwiseMax(Vec3(-1.0, -8.0, -0.3));
   const double yaw = orders.error.dot(up);
-  const double skew = std::clamp(gains.wing_yaw_response * yaw - gains.wing_yaw_damping * unwanted.dot(up), -0.25, 0.25);
+  // Wings that are skewed turn the trunk the other way, so the rate of yaw is the whole body's.
+  const double yawing = WholeSpin(context, up) - orders.spin.dot(up);
+  const double skew = std::clamp(gains.wing_yaw_response * yaw - gains.wing_yaw_damping * yawing + gains.wing_roll_skew * roll, -0.25, 0.25);
   const double sweep = SweepFor(context, orders, along, orders.cruising * (pitch + flight.trim[1]));
-  const Vec3 spin = orders.spin + along * orders.cruising * std::clamp(roll + flight.trim[0], -kFastestRoll, kFastestRoll);
+  const Vec3 spin = orders.spin + along * orders.cruising * (roll + flight.trim[0] + std::clamp(gains.wing_slip_roll * yaw - gains.wing_yaw_roll * yawing, -1.0, 1.0));
 
   const double size = std::sqrt(flight.effort);
   const double stroke = size * gains.wing_stroke;
@@ -177,7 +190,7 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
   for (const int side : {kLeft, kRight}) {
     const double sign = SideSign(side);
     const Vec3 mirror(1.0, sign, 1.0);
-    const double harder = std::clamp(gains.wing_yaw_pulse * (yaw - 0.5 * unwanted.dot(up)), -0.3, 0.3);
+    const double harder = std::clamp(gains.wing_yaw_pulse * yaw - gains.wing_pulse_damping * yawing, -0.3, 0.3);
     const auto angles_after = [&](double time) {
       // The trunk pitches on under the wings, which keep their angle to the air.
       const Mat3 back = trunk.transpose() * Turn(-time * unwanted.dot(left), left);
