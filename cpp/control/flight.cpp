@@ -236,14 +236,18 @@ class Pilot {
     };
     for (const int side : {kLeft, kRight}) {
       const Leg& leg = body.legs[side];
-      hang(leg.hip_flex, 0.2 + 0.08 * SideSign(side), 0.0, 0.4);
-      hang(leg.knee, 0.45 + 0.15 * SideSign(side), 0.35, 0.55);
+      hang(leg.hip_flex, 0.2 + 0.08 * SideSign(side), gains_.fly_hip, 0.4);
+      hang(leg.knee, 0.45 + 0.15 * SideSign(side), gains_.fly_knee, 0.55);
       hang(leg.ankle, -0.45, -0.7, 0.0);
     }
     for (int axis = 0; axis < body.skeleton.axis_count(); ++axis) {
       if (body.regions[axis] != Region::kLeg && body.regions[axis] != Region::kSpine) continue;
-      double& weight = objectives.joints[axis].weight;
-      weight = std::lerp(weight, gains_.fly_joint_weight, flight_.aloft);
+      JointObjective& joint = objectives.joints[axis];
+      joint.weight = std::lerp(joint.weight, gains_.fly_joint_weight, flight_.aloft);
+      if (body.regions[axis] != Region::kSpine) continue;
+      const double hangs = flight_.aloft * flight_.prone * cruising_;
+      joint.weight = std::lerp(joint.weight, gains_.fly_spine_weight, hangs);
+      joint.frequency = std::lerp(joint.frequency, gains_.fly_spine_rate, hangs);
     }
   }
 

@@ -170,7 +170,8 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
   const double learning = context.dt * kTrimRate * orders.cruising * SmoothStep(flight.spread, 0.95, 1.0) *
                           (1.0 - SmoothStep(orders.error.norm(), 0.3, 0.6));
   const double roll = std::clamp(gains.wing_roll_rate * orders.error.dot(along), -gains.wing_top_roll, gains.wing_top_roll);
-  const double pitch = Spring(gains.wing_pitch_rate, orders.error.dot(left), -gains.wing_pitch_damping * unwanted.dot(left));
+  const double pitching = std::lerp(unwanted.dot(left), WholeSpin(context, left) - orders.spin.dot(left), gains.wing_pitch_share);
+  const double pitch = Spring(gains.wing_pitch_rate, orders.error.dot(left), -gains.wing_pitch_damping * pitching);
   const double shortfall = (orders.lift - orders.force.dot(up)) / body.weight();
   flight.trim = (flight.trim + learning * Vec3(roll, pitch, shortfall))
                     .cwiseMin(Vec3(1.0, 8.0, 0.2)).cwiseMax(Vec3(-1.0, -8.0, -0.3));
