@@ -71,6 +71,7 @@ if(THEW_HAS_GLIBC)
 endif()
 
 install(DIRECTORY models/ DESTINATION thew/_presets FILES_MATCHING PATTERN "*.toml")
+install(DIRECTORY examples/ DESTINATION thew/_examples FILES_MATCHING PATTERN "*.py")
 install(DIRECTORY controllers DESTINATION thew/_presets FILES_MATCHING PATTERN "*.toml")
 
 if(THEW_TESTS)

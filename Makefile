@@ -9,7 +9,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 CPP_FILES := $(shell find cpp viewer tests/cpp -name '*.cpp' -o -name '*.h')
 # Folders are listed too, so that adding or removing a file counts as a change.
-SOURCES := CMakeLists.txt $(shell find cmake cpp viewer models controllers)
+SOURCES := CMakeLists.txt $(shell find cmake cpp viewer models controllers examples)
 
 .PHONY: demo test build lint tidy format test-cpp test-python prove prove-quick clean
 .PHONY: run-packages test-packages
@@ -65,7 +65,8 @@ prove: build .venv/dev-installed
 	$(BIN)/thew prove combat -o experiments/results/combat.json --plot docs/images/combat.png
 	$(BIN)/thew prove evasion -o experiments/results/evasion.json
 	$(BIN)/thew prove duel -o experiments/results/duel.json
-	for cell in elbow shoulder waist hip neck suit; do \
+	$(BIN)/thew prove flight -o experiments/results/flight.json --plot docs/images/flight.png
+	for cell in elbow shoulder waist hip neck wing suit; do \
 	  $(BIN)/thew prove $$cell -o experiments/results/$$cell.json --plot docs/images/$$cell.png; done
 
 clean:

@@ -124,8 +124,11 @@ class Pilot {
   Vec3 Steer() {
     const double dt = context_.dt;
     Fly wish = Wish();
-    const double rate = std::lerp(gains_.hover_rate, gains_.cruise_rate, std::max(cruising_, unaided_));
-    flight_.turn += LagShare(dt, 0.8 / rate) * (wish.turn - flight_.turn);
+    // Darkfire can make up for what wings are slow to give, and near the ground they must hurry.
+    const double leisure = unaided_ * (1.0 - Flare());
+    const double rate = std::lerp(gains_.hover_rate * std::lerp(1.0, 0.3, std::max(cruising_, unaided_)), gains_.cruise_rate, leisure);
+    const double lag = std::lerp(0.8 / rate, gains_.cruise_lag, leisure);
+    flight_.turn += LagShare(dt, lag) * (wish.turn - flight_.turn);
     flight_.heading = WrapAngle(flight_.heading + dt * flight_.turn);
     if (const Vec2 track = velocity_.head<2>(); track.norm() > 2.0 * gains_.top_speed) {
       const double yaw = std::atan2(track.y(), track.x());
@@ -148,10 +151,10 @@ class Pilot {
       const double slope = std::max(airspeed_, 5.0) / context_.body.weight();
       const double bounded = std::clamp(wish.climb, -slope * (level + 0.5 * fire_), slope * (thrust + 0.5 * fire_ - level));
       const double held = std::clamp(bounded, -0.6 * airspeed_, 0.6 * airspeed_) + context_.percept.air.wind.z();
-      wish.climb = std::lerp(wish.climb, held, unaided_ * (1.0 - Flare()));
+      wish.climb = std::lerp(wish.climb, held, leisure);
     }
     const double gravity = context_.percept.SomeGravity();
-    const double rising = std::clamp(3.0 * rate * (wish.climb - flight_.climb), -0.6 * gravity,
+    const double rising = std::clamp(2.4 / lag * (wish.climb - flight_.climb), -0.6 * gravity,
                                      (Lands(context_.intents) ? 1.5 : 0.6) * gravity);
     flight_.climb = std::clamp(flight_.climb + dt * rising, velocity_.z() - kSpeedLeash, velocity_.z() + kSpeedLeash);
 
@@ -236,18 +239,18 @@ class Pilot {
     };
     for (const int side : {kLeft, kRight}) {
       const Leg& leg = body.legs[side];
-      hang(leg.hip_flex, 0.2 + 0.08 * SideSign(side), gains_.fly_hip, 0.4);
-      hang(leg.knee, 0.45 + 0.15 * SideSign(side), gains_.fly_knee, 0.55);
+      hang(leg.hip_flex, 0.2 + 0.08 * SideSign(side), -0.15, 0.4);
+      hang(leg.knee, 0.45 + 0.15 * SideSign(side), 0.22, 0.55);
       hang(leg.ankle, -0.45, -0.7, 0.0);
     }
     for (int axis = 0; axis < body.skeleton.axis_count(); ++axis) {
       if (body.regions[axis] != Region::kLeg && body.regions[axis] != Region::kSpine) continue;
       JointObjective& joint = objectives.joints[axis];
       joint.weight = std::lerp(joint.weight, gains_.fly_joint_weight, flight_.aloft);
-      if (body.regions[axis] != Region::kSpine) continue;
-      const double hangs = flight_.aloft * flight_.prone * cruising_;
-      joint.weight = std::lerp(joint.weight, gains_.fly_spine_weight, hangs);
-      joint.frequency = std::lerp(joint.frequency, gains_.fly_spine_rate, hangs);
+      const bool spine = body.regions[axis] == Region::kSpine;
+      const double hangs = flight_.aloft * flight_.prone * std::max(cruising_, unaided_);
+      joint.weight = std::lerp(joint.weight, spine ? gains_.fly_spine_weight : gains_.fly_leg_weight, hangs);
+      if (spine) joint.frequency = std::lerp(joint.frequency, gains_.fly_spine_rate, hangs);
     }
   }
 

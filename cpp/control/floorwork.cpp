@@ -157,9 +157,6 @@ void PlanFloorwork(const Context& context, const Balance& balance, Floorwork& fl
     floorwork.goals[axis] += std::clamp(share * (wish - floorwork.goals[axis]), -most, most);
   }
   PullJoints(context, floorwork.goals, objectives);
-  for (int axis = 0; axis < floorwork.goals.size(); ++axis) {
-    if (context.body.regions[axis] == Region::kWing) objectives.joints[axis].torque *= context.gains.wing_lying_share;
-  }
   PressHands(context, limbs, objectives);
   objectives.most_excitation = objectives.most_arm_excitation = 1.0;
 }

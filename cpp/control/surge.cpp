@@ -121,8 +121,7 @@ void PlanSurge(const Context& context, const Balance& balance, const Pace& pace,
   const double fast = flight.surge * (plan.bounce ? 1.0 : 0.0);
   const double sunk = gains.fire_height * context.body.hip_height - balance.ground.HeightOf(model.origin());
   const double climb = balance.climb - balance.ground.rise.dot(balance.velocity);
-  const double lift = fast * (std::max(Spring(gains.fire_height_rate, sunk, -climb), -0.5 * kEarthGravity) +
-                              gains.fire_lift * context.percept.gravity * SmoothStep(pace.speed / context.time, kSprintingSpeed, kSurgingSpeed));
+  const double lift = fast * std::max(Spring(gains.fire_height_rate, sunk, -climb), -0.5 * kEarthGravity);
   Uplift uplift = objectives.uplift.value_or(Uplift{});
   uplift.force += balance.footing * ClampLength(model.mass() * Vec3(level.x(), level.y(), lift), 0.5 * fire);
   uplift.most = std::max(uplift.most, share * fire / Darkfire::kVents);

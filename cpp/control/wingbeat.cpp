@@ -191,7 +191,6 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
   for (const int side : {kLeft, kRight}) {
     const double sign = SideSign(side);
     const Vec3 mirror(1.0, sign, 1.0);
-    const double harder = std::clamp(gains.wing_yaw_pulse * yaw - gains.wing_pulse_damping * yawing, -0.3, 0.3);
     const auto angles_after = [&](double time) {
       // The trunk pitches on under the wings, which keep their angle to the air.
       const Mat3 back = trunk.transpose() * Turn(-time * unwanted.dot(left), left);
@@ -200,7 +199,7 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
                       .sweep = sweep - sign * skew * orders.cruising,
                       .middle = std::max(std::lerp(0.25, gains.wing_dihedral, orders.cruising), LowestDihedral(context) + stroke),
                       .stroke = stroke,
-                      .pulse = size * gains.wing_pulse * (1.0 - sign * harder),
+                      .pulse = size * gains.wing_pulse,
                       .frequency = frequency,
                       .loading = 2.0 * lift / (std::max(context.percept.air.density, 1e-3) * body.wing_area)};
       return Unfolded(body, side, AnglesAt(body, beat, flight.phase + time * frequency),

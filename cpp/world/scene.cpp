@@ -25,7 +25,7 @@ std::span<const Parameter<Environment>> Parameters<Environment>() {
       {"air_density", &Environment::air_density, "kg/m³", 0.0, 20.0,
        "At 0 there is no drag and no wind."},
       {"gusts", &Environment::gusts, "m/s", 0.0, 30.0,
-       "The most that the wind leaves its mean along x or y, and twice that in z. `seed` sets how."},
+       "The most that the wind leaves its mean along x or y, and half that in z. `seed` sets how."},
       {"contact_memory", &Environment::contact_memory, "MiB", 0.01, 4096.0,
        "Room for contacts and their solver. Only what is used becomes resident."},
   });

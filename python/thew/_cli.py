@@ -143,22 +143,25 @@ def _prove(arguments: argparse.Namespace) -> int:
         raise ValueError("--only and --skip leave no case to run")
     name = choose(arguments.name, PROOFS, "proof")
     whole = not arguments.quick and len(chosen) == len(cases)
-    charted = name in ("locomotion", "combat", *CELLS) and (arguments.plot or whole)
+    charted = name in ("locomotion", "combat", "flight", *CELLS) and (arguments.plot or whole)
     plot = arguments.plot or Path(f"{name}.png")
     if charted:
         check_writable(plot)
     elif arguments.plot:
-        raise ValueError("--plot is for the locomotion, combat and armour proofs")
+        raise ValueError("--plot is for the locomotion, combat, flight and armour proofs")
     passed = prove(chosen, arguments.quick, arguments.output)
     if charted:
         from thew._proofs.armour_chart import draw_assembly
         from thew._proofs.combat_chart import draw_combat
+        from thew._proofs.flight_chart import draw_flight
         from thew._proofs.gait_chart import draw_gaits
 
         if name in CELLS:
             draw_assembly(name, plot)
         elif name == "combat":
             draw_combat(plot, arguments.quick)
+        elif name == "flight":
+            draw_flight(plot, arguments.quick)
         else:
             draw_gaits(plot)
         print(f"Wrote {plot}")
@@ -221,14 +224,14 @@ def _parser() -> argparse.ArgumentParser:
     prove.add_argument(
         "name",
         metavar="NAME",
-        help="balance, locomotion, combat, evasion, duel or scripting; or for armour, elbow, "
+        help="balance, locomotion, combat, evasion, duel, flight or scripting; or for armour, elbow, "
         "shoulder, waist, hip, neck or suit",
     )
     prove.add_argument(
         "--plot",
         type=Path,
         metavar="PLOT.png",
-        help="where the chart goes, for locomotion, combat and armour",
+        help="where the chart goes, for locomotion, combat, flight and armour",
     )
     prove.add_argument("--quick", action="store_true", help="run only a sample")
     prove.add_argument("--only", nargs="+", metavar="CASE")

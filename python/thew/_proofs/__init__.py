@@ -5,6 +5,7 @@ from thew._proofs import (
     bodies,
     clashes,
     condition,
+    darkfire,
     dodges,
     duels,
     fairness,
@@ -17,6 +18,7 @@ from thew._proofs import (
     scripting,
     strikes,
     tunnelling,
+    wings,
 )
 from thew._proofs.envelope import CELLS
 from thew._proofs.report import Case
@@ -76,6 +78,17 @@ PROOFS = {
     "duel": {
         case.__name__: Case(case, alone=True, subjects=("human",))
         for case in (duels.skill, duels.rising, duels.speed, duels.determinism)
+    },
+    "flight": {
+        **{
+            case.__name__: Case(case, subjects=("angel",))
+            for case in (wings.glide, wings.turns, wings.energy, wings.flapping, wings.failure)
+        },
+        **{
+            case.__name__: Case(case, subjects=darkfire.FLIERS, sampled=True)
+            for case in (darkfire.hover, darkfire.landing, darkfire.sprint, darkfire.care)
+        },
+        "course": Case(darkfire.course, subjects=("bare", "armoured"), sampled=True),
     },
     "scripting": {
         case.__name__: Case(case, alone=True, subjects=("human",))

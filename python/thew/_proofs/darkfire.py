@@ -1,0 +1,158 @@
+"""The cases that ask what darkfire does: hover, land, sprint and fly a whole course."""
+
+import math
+import runpy
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from thew import _trials as trials
+from thew._checks import Array
+from thew._intents import Fly, Move
+from thew._native import INSTALL_FOLDER
+from thew._presets import Build, Surface
+from thew._proofs.report import Figure, above, at_least, at_most, below, equal, holds, noted
+from thew._proofs.wings import thrown
+from thew._run import Run
+from thew._scene import Scene
+from thew._terrain import Patch
+from thew._trials import NAME
+
+FLIERS = ("angel", "demon", "hybrid")
+_PUSH = 40.0
+FLAT_OUT = 14.0
+
+
+@cache
+def hover_run(build: str, seed: int = 0) -> Run:
+    """In gusts of 6 m/s, with a push half way."""
+    simulation, character = trials.alone(build, scene=Scene(gusts=6, seed=seed))
+    character.intend(Fly(climb=2))
+    simulation.run(2.5, record=False)
+    character.intend(Fly())
+    simulation.run(2, record=False)
+    trials.shove(character, _PUSH / character.mass, 1 + 2 * seed, at=simulation.time + 10)
+    return simulation.run(20, rate=60)
+
+
+def straying(run: Run) -> Array:
+    distance: Array = np.linalg.norm(run[NAME].com - run[NAME].com[0], axis=1)
+    return distance
+
+
+def hover(build: str, quick: bool) -> Iterator[Figure]:
+    runs = [hover_run(build, seed) for seed in range(1 if quick else 3)]
+    worst = max(straying(run).max() for run in runs)
+    yield below(f"in gusts and after a push of {_PUSH:g} N·s it strays, cm", 100 * worst, 15)
+    yield holds("  it touches nothing", not any(run[NAME].contact_forces.any() for run in runs))
+    reserve = runs[0][NAME].darkfire_reserve
+    yield noted("  a full reserve lasts, s", 20 * reserve[0] / (reserve[0] - reserve[-1]))
+
+
+def on_its_feet(run: Run) -> bool:
+    """Whether it ends at rest, unhurt, with only its feet ever on the ground."""
+    track = run[NAME]
+    others = [not name.startswith(("foot", "toes")) for name in track.segment_names]
+    stands = track.contact_forces[-1].any() and np.linalg.norm(track.com_velocity[-1]) < 0.3
+    mishap = track.fallen.any() or track.contact_forces[:, others].any() or track.injury.any()
+    return bool(stands and not mishap)
+
+
+def approach(build: str, seed: int) -> Run:
+    """`Fly` is released 1 to 4 m over the ground. One approach in four is the fastest."""
+    random = np.random.default_rng(seed)
+    forward, sink = (6, 3) if seed % 4 == 0 else random.uniform((0, 0.3), (6, 3))
+    height = random.uniform(1, 4) + 2 * sink
+    simulation, character = thrown(build, (forward, 0, -sink), Scene(gusts=2, seed=seed), height)
+    character.intend(Fly(forward, -sink))
+    simulation.run(2, record=False)
+    character.release(Fly)
+    return simulation.run(6, rate=60)
+
+
+def landing(build: str, quick: bool) -> Iterator[Figure]:
+    count = 4 if quick else 100
+    landed = sum(on_its_feet(approach(build, seed)) for seed in range(count))
+    yield at_least(f"on its feet, of {count} approaches", landed, math.ceil(0.95 * count))
+    simulation, character = thrown(build, (0, 0, -15), height=0.3)
+    run = simulation.run(2)
+    yield holds("at 15 m/s down it is an impact", any(e.kind == "impact" for e in run.events))
+    yield above("  its worst injury", character.injury.max(), 0.2)
+
+
+@cache
+def sprint_run(build: str, ahead: str = "stone") -> Run:
+    """From a stand on stone, with another surface from 90 m on."""
+    scene = Scene()
+    scene.add_terrain(Patch(ahead, (290, 0), (400, 40)))
+    simulation, character = trials.alone(build, scene=scene)
+    character.intend(Move(FLAT_OUT))
+    return simulation.run(16, rate=60)
+
+
+def _count(run: Run, kind: str) -> int:
+    return sum(event.kind == kind for event in run.events)
+
+
+def sprint(build: str, quick: bool) -> Iterator[Figure]:
+    run = sprint_run(build)
+    track = run[NAME]
+    yield at_least("on stone, over a second, m/s", trials.top_speed(run), 12)
+    yield holds("  it stays up", not track.fallen.any())
+    carried = track.darkfire_force[-300:].mean(axis=0) / (track.mass * run.scene.gravity)
+    yield below("  darkfire's mean force then, % of its weight", 100 * np.linalg.norm(carried), 5)
+    yield noted("  footfalls that slip, %", 100 * _count(run, "slip") / trials.count_steps(run))
+    ice = sprint_run(build, "ice")
+    slipped = [e for e in ice.events if e.kind == "slip" and e.surface == "ice"]
+    yield holds("where it runs onto ice it loses grip", slipped)
+    simulation, character = trials.alone(build, scene=Scene("ice"))
+    character.intend(Move(FLAT_OUT))
+    yield below("  from a stand on ice it reaches, m/s", trials.top_speed(simulation.run(10)), 3)
+
+
+def _charge(build: str, scene: Scene, **gains: float) -> Run:
+    simulation, character = trials.alone(build, scene=scene)
+    character.set_gains(**gains)
+    character.intend(Move(FLAT_OUT))
+    return simulation.run(20, rate=30)
+
+
+def care(build: str, quick: bool) -> Iterator[Figure]:
+    boards = Surface("wood", bearing=4.5 * 9.81 * Build(build).mass)
+    run = _charge(build, Scene(boards))
+    yield equal("on boards that bear 4.5 body weights: give way", _count(run, "give_way"), 0)
+    yield noted("  it keeps to, m/s", trials.top_speed(run))
+    heedless = _charge(build, Scene(boards), bearing_share=5)
+    yield at_least("  with no care for them: give way", _count(heedless, "give_way"), 1)
+    scene = Scene()
+    scene.add_character("bob", position=(70, 0))
+    run = _charge(build, scene)
+    gap = np.linalg.norm(run[NAME].com - run["bob"].com, axis=1)
+    yield above("someone 70 m ahead: it stops short by, m", gap.min(), 0.7)
+    yield holds("  it stays up", not run[NAME].fallen.any())
+    yield noted("  its top speed on the way, m/s", trials.top_speed(run))
+
+
+@cache
+def example() -> dict[str, Any]:
+    return runpy.run_path(str(INSTALL_FOLDER / "_examples" / "flight_course.py"))
+
+
+@cache
+def course_run(armour: str | None) -> Run:
+    run: Run = example()["fly_course"](armour)
+    return run
+
+
+def course(subject: str, quick: bool) -> Iterator[Figure]:
+    run = course_run("full_suit" if subject == "armoured" else None)
+    track = run[NAME]
+    misses = np.linalg.norm(track.com[:, np.newaxis] - example()["WAYPOINTS"], axis=2).min(axis=0)
+    yield at_most("it passes five waypoints within, m", misses.max(), example()["NEAR"])
+    yield holds("  it takes off, and lands on its feet", on_its_feet(run))
+    yield noted("  time, s", run.duration)
+    yield noted("  darkfire burnt, kJ", np.ptp(track.darkfire_reserve) / 1000)
+    unexplained = track.audit[:, 0].max() / (track.mass * run.scene.gravity)
+    yield below("  unexplained force, % of weight", 100 * unexplained, 0.5)
