@@ -199,7 +199,7 @@ class Pilot {
     const double fast = SmoothStep(through.head<2>().norm() / context_.time, 4.0, 11.0) * (1.0 - fights);
     const double glides = context_.body.wings.empty() ? 0.0 : unaided_;
     const double prone = std::max(fast, glides) * (1.0 - Flare() * (1.0 - 0.9 * glides * cruising_));
-    const double step = context_.dt * 1.5 / context_.time;
+    const double step = context_.dt * std::lerp(1.5, 0.8, glides) / context_.time;
     flight_.prone += std::clamp(prone - flight_.prone, -step, step) ;
     const double lying = SmoothStep(flight_.prone, 0.0, 1.0);
 

@@ -7,7 +7,8 @@ constexpr double kKindling = 0.3;  ///< s.
 constexpr double kDyingDown = 1.5;
 constexpr double kBerth = 0.45;    ///< m to each side of the body's own way.
 constexpr double kStopShort = 1.0;  ///< m.
-constexpr double kReaction = 0.7;  ///< s before braking takes hold.
+constexpr double kReaction = 1.0;  ///< s before braking takes hold.
+constexpr double kBrakingRate = 2.5;  ///< 1/s.
 constexpr double kFurthestLook = 90.0;  ///< m.
 constexpr double kLookSpacing = 0.15;
 
@@ -117,7 +118,9 @@ void PlanSurge(const Context& context, const Balance& balance, const Pace& pace,
   // It never drives a run forward: that is left to the feet, and to their grip.
   const Vec2 error = pace.velocity - Rotate(-pace.heading, balance.velocity);
   const double landed = flight.steadying * (1.0 - flight.carried);
-  const Vec2 level = Rotate(pace.heading, landed * gains.steady_rate * error + Vec2(0.0, flight.surge * gains.fire_side_rate * error.y()));
+  const bool must_slow = pace.curb == Curb::kObstacle || pace.curb == Curb::kBearing;
+  const Vec2 checks(must_slow ? kBrakingRate * std::min(error.x(), 0.0) : 0.0, gains.fire_side_rate * error.y());
+  const Vec2 level = Rotate(pace.heading, landed * gains.steady_rate * error + flight.surge * checks);
   const double fast = flight.surge * (plan.bounce ? 1.0 : 0.0);
   const double sunk = gains.fire_height * context.body.hip_height - balance.ground.HeightOf(model.origin());
   const double climb = balance.climb - balance.ground.rise.dot(balance.velocity);

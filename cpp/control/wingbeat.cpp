@@ -15,6 +15,8 @@ constexpr double kGyration = 0.22;     ///< Of the body in pitch, over its heigh
 constexpr double kMostSweep = 0.55;    ///< rad.
 constexpr double kStraightWing = 0.04;  ///< rad short of the elbow's and the wrist's stops.
 constexpr double kTipRoom = 0.3;       ///< m over the ground.
+constexpr double kFirmDamping = 1.2;
+constexpr double kMostError = 0.6;  ///< rad of pitch that are answered.
 constexpr double kTrimRate = 0.7;      ///< 1/s.
 
 constexpr int kWingAxes = 7;
@@ -170,8 +172,12 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
   const double learning = context.dt * kTrimRate * orders.cruising * SmoothStep(flight.spread, 0.95, 1.0) *
                           (1.0 - SmoothStep(orders.error.norm(), 0.3, 0.6));
   const double roll = std::clamp(gains.wing_roll_rate * orders.error.dot(along), -gains.wing_top_roll, gains.wing_top_roll);
-  const double pitching = std::lerp(unwanted.dot(left), WholeSpin(context, left) - orders.spin.dot(left), gains.wing_pitch_share);
-  const double pitch = Spring(gains.wing_pitch_rate, orders.error.dot(left), -gains.wing_pitch_damping * pitching);
+  const double tumbling = WholeSpin(context, left) - orders.spin.dot(left);
+  const double pitching = std::lerp(unwanted.dot(left), tumbling, gains.wing_pitch_share);
+  // The rocking that goes with a beat is left alone, and a somersault is not.
+  const double damping = std::lerp(gains.wing_pitch_damping, kFirmDamping,
+                                   std::max(SmoothStep(std::abs(tumbling), 0.7, 1.6), 1.0 - SmoothStep(flight.effort, 0.02, 0.2)));
+  const double pitch = Spring(gains.wing_pitch_rate, std::clamp(orders.error.dot(left), -kMostError, kMostError), -damping * pitching);
   const double shortfall = (orders.lift - orders.force.dot(up)) / body.weight();
   flight.trim = (flight.trim + learning * Vec3(roll, pitch, shortfall))
                     .cwiseMin(Vec3(1.0, 8.0, 0.2)).cwiseMax(Vec3(-1.0, -8.0, -0.3));

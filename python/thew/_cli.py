@@ -224,8 +224,8 @@ def _parser() -> argparse.ArgumentParser:
     prove.add_argument(
         "name",
         metavar="NAME",
-        help="balance, locomotion, combat, evasion, duel, flight or scripting; or for armour, elbow, "
-        "shoulder, waist, hip, neck or suit",
+        help="balance, locomotion, combat, evasion, duel, flight or scripting; or for armour, "
+        "elbow, shoulder, waist, hip, neck, wing or suit",
     )
     prove.add_argument(
         "--plot",

@@ -11,7 +11,7 @@ import numpy as np
 from thew import _trials as trials
 from thew._checks import Array
 from thew._intents import Fly, Move
-from thew._native import INSTALL_FOLDER
+from thew._native import INSTALL_FOLDER, TICKS_PER_SECOND
 from thew._presets import Build, Surface
 from thew._proofs.report import Figure, above, at_least, at_most, below, equal, holds, noted
 from thew._proofs.wings import thrown
@@ -77,16 +77,18 @@ def landing(build: str, quick: bool) -> Iterator[Figure]:
     landed = sum(on_its_feet(approach(build, seed)) for seed in range(count))
     yield at_least(f"on its feet, of {count} approaches", landed, math.ceil(0.95 * count))
     simulation, character = thrown(build, (0, 0, -15), height=0.3)
-    run = simulation.run(2)
-    yield holds("at 15 m/s down it is an impact", any(e.kind == "impact" for e in run.events))
+    run = simulation.run(2, rate=TICKS_PER_SECOND)
+    peak = run[NAME].contact_forces[:, :, 2].sum(axis=1).max() / (9.81 * character.mass)
+    yield above("at 15 m/s down: the impact, in body weights", peak, 10)
     yield above("  its worst injury", character.injury.max(), 0.2)
 
 
 @cache
-def sprint_run(build: str, ahead: str = "stone") -> Run:
-    """From a stand on stone, with another surface from 90 m on."""
+def sprint_run(build: str, ice_ahead: bool = False) -> Run:
+    """From a stand on stone, with ice from 90 m on if that is asked for."""
     scene = Scene()
-    scene.add_terrain(Patch(ahead, (290, 0), (400, 40)))
+    if ice_ahead:
+        scene.add_terrain(Patch("ice", (290, 0), (400, 40)))
     simulation, character = trials.alone(build, scene=scene)
     character.intend(Move(FLAT_OUT))
     return simulation.run(16, rate=60)
@@ -104,7 +106,7 @@ def sprint(build: str, quick: bool) -> Iterator[Figure]:
     carried = track.darkfire_force[-300:].mean(axis=0) / (track.mass * run.scene.gravity)
     yield below("  darkfire's mean force then, % of its weight", 100 * np.linalg.norm(carried), 5)
     yield noted("  footfalls that slip, %", 100 * _count(run, "slip") / trials.count_steps(run))
-    ice = sprint_run(build, "ice")
+    ice = sprint_run(build, ice_ahead=True)
     slipped = [e for e in ice.events if e.kind == "slip" and e.surface == "ice"]
     yield holds("where it runs onto ice it loses grip", slipped)
     simulation, character = trials.alone(build, scene=Scene("ice"))
@@ -120,12 +122,12 @@ def _charge(build: str, scene: Scene, **gains: float) -> Run:
 
 
 def care(build: str, quick: bool) -> Iterator[Figure]:
-    boards = Surface("wood", bearing=4.5 * 9.81 * Build(build).mass)
-    run = _charge(build, Scene(boards))
-    yield equal("on boards that bear 4.5 body weights: give way", _count(run, "give_way"), 0)
+    tiles = Surface("stone", bearing=4 * 9.81 * Build(build).mass)
+    run = _charge(build, Scene(tiles))
+    yield equal("on tiles that bear 4 body weights: those that break", _count(run, "give_way"), 0)
     yield noted("  it keeps to, m/s", trials.top_speed(run))
-    heedless = _charge(build, Scene(boards), bearing_share=5)
-    yield at_least("  with no care for them: give way", _count(heedless, "give_way"), 1)
+    heedless = _charge(build, Scene(tiles), bearing_share=5)
+    yield at_least("  with no care for them", _count(heedless, "give_way"), 1)
     scene = Scene()
     scene.add_character("bob", position=(70, 0))
     run = _charge(build, scene)

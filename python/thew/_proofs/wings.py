@@ -97,7 +97,8 @@ def glide_ratio(run: Run) -> float:
 def lift_against_speed() -> tuple[Array, Array]:
     """One gliding pose, at one angle to the air, in one tick at each speed."""
     track = glide_run(CRUISE)[NAME]
-    pose = dict(zip(track.joint_names, track.q[-1], strict=True))
+    angles = zip(track.joint_names, track.q[-1], strict=True)
+    pose = {name: angle for name, angle in angles if name.startswith("wing")}
     way = np.array([0.4, 0, 1]) / math.hypot(0.4, 1)  # The body is upright, and leads with its head.
     speeds, lifts = np.arange(5.0, 35.0, 5.0), []
     for speed in speeds:
