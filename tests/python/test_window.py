@@ -221,7 +221,10 @@ def test_every_overlay_and_the_ghost_show_and_hide(at, run):
                 shown.add(name)
             user.click(f"overlay {name}")
         assert changed(plain, user.pixels()) == 0
-    assert shown == set(draw.OVERLAYS) - {"sweeps", "hits", "force_path", "candidates"}
+    for_fighters = {"sweeps", "hits", "force_path", "candidates"}
+    for_armour = {"coverage", "clearances", "straps", "damage"}
+    for_fliers = {"airflow", "lift", "darkfire"}
+    assert shown == set(draw.OVERLAYS) - for_fighters - for_armour - for_fliers
 
     user.click("tab Files")
     user.click("open ghost path")

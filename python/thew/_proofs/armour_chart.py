@@ -7,6 +7,7 @@ from PIL import Image
 
 from thew._files import replacing
 from thew._proofs.assemblies import specimens
+from thew._proofs.envelope import CELLS
 
 _FRAMES = 4
 _SIZE = (400, 600)
@@ -15,7 +16,7 @@ _SIZE = (400, 600)
 def draw_assembly(cell: str, path: Path) -> None:
     sheet = Image.new("RGB", (_FRAMES * _SIZE[0], 2 * _SIZE[1]))
     with tempfile.TemporaryDirectory() as folder:
-        for row, specimen in enumerate(specimens(cell, "human")):
+        for row, specimen in enumerate(specimens(cell, next(iter(CELLS[cell].bodies)))):
             run, strip = specimen.coupled.run, Path(folder, f"{row}.png")
             run.video(
                 strip, fps=_FRAMES - 1, size=_SIZE, overlays=["clearances"], start=0.5, end=1.5

@@ -21,7 +21,7 @@ from thew._native import TICKS_PER_SECOND, core, mujoco
 from thew._objectives import JointObjective
 from thew._presets import HUMAN, Build
 from thew._proofs import envelope
-from thew._proofs.envelope import CELLS, PROPORTIONS, Cell
+from thew._proofs.envelope import CELLS, Cell
 from thew._proofs.report import Case, Figure, at_least, at_most, equal, holds, noted
 from thew._run import Run
 from thew._scene import Scene
@@ -148,7 +148,7 @@ def pattern_of(cell: Cell) -> Armour:
 @cache
 def specimens(cell: str, proportion: str) -> tuple[Specimen, Specimen]:
     """Made to measure; and made for a lighter body, and cut for less of each motion."""
-    build, pattern = PROPORTIONS[proportion], pattern_of(CELLS[cell])
+    build, pattern = CELLS[cell].bodies[proportion], pattern_of(CELLS[cell])
     lighter = Build(build, mass=0.85 * build.mass)
     return (
         Specimen(CELLS[cell], build, Armour(pattern, fitted_to=build)),
@@ -393,7 +393,7 @@ class _Measure:
 def cases_of(cell: str) -> dict[str, Case]:
     return {
         criterion.__name__: Case(
-            _Measure(cell, criterion), tuple(PROPORTIONS), alone=True, sampled=True
+            _Measure(cell, criterion), tuple(CELLS[cell].bodies), alone=True, sampled=True
         )
         for criterion in CRITERIA
     }

@@ -43,6 +43,11 @@ PROPORTIONS = {
     "small": Build(height=1.55, mass=48),
     "stout": Build(height=1.7, mass=105, limb_length=0.95),
 }
+WINGED = {
+    "angel": PROPORTIONS["angel"],
+    "small": Build("angel", height=1.6, mass=60, wingspan=5.4),
+    "stout": Build("angel", height=1.75, mass=120, limb_length=0.95, wingspan=7.5),
+}
 
 
 class Cell(NamedTuple):
@@ -57,6 +62,7 @@ class Cell(NamedTuple):
     outside: tuple[float, float, float]
     #: The least share of rays from that side that must meet a plate, percent.
     covered: float
+    bodies: dict[str, Build] = PROPORTIONS
 
 
 CELLS = {
@@ -67,5 +73,6 @@ CELLS = {
     "waist": Cell(("cuirass",), "trunk flexion", math.radians(70), "spine_upper", (1, 0, 0), 50),
     "hip": Cell(("cuirass", "legs"), "hip flexion", math.radians(90), "thigh_l", (1, 0, 0), 50),
     "neck": Cell(("cuirass", "helmet"), "neck flexion", math.radians(25), "head", (1, 0, 0), 70),
+    "wing": Cell(("cuirass",), "wing spreading", math.radians(85), "spine_upper", (-1, 0, 0), 50, WINGED),
     "suit": Cell(("full_suit",), "knee flexion", math.radians(120), "shin_l", (1, 0, 0), 80),
 }
