@@ -1,7 +1,7 @@
 """An angel takes off, flies a course of five waypoints and lands: bare, and then in a full suit.
 
-    python examples/flight_course.py        # writes flight_bare.thew and flight_armoured.thew
-    thew view flight_armoured.thew
+python examples/flight_course.py        # writes flight_bare.thew and flight_armoured.thew
+thew view flight_armoured.thew
 """
 
 import math
@@ -16,7 +16,9 @@ CRUISE = 17.0
 NEAR = 5.0
 
 
-def towards(waypoint: np.ndarray, place: np.ndarray, velocity: np.ndarray, speed: float) -> thew.Fly:
+def towards(
+    waypoint: np.ndarray, place: np.ndarray, velocity: np.ndarray, speed: float
+) -> thew.Fly:
     way = waypoint - place
     distance = math.hypot(way[0], way[1])
     moving = math.hypot(velocity[0], velocity[1])

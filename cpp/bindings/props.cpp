@@ -37,10 +37,10 @@ std::shared_ptr<Rigid> MakeRigid(int mobility, std::vector<Piece> pieces, std::s
                                  double mass, const Vec3& origin, const Wxyz& rotation,
                                  const Vec3& rates, std::array<bool, 3> locked, std::string layer,
                                  std::vector<std::string> ignores, bool suppresses) {
-  auto rigid =
-      std::make_shared<Rigid>(Rigid{EnumOf(mobility, Rigid::Mobility::kAttached), std::move(pieces),
-                                    std::move(mjcf), origin, QuatOf(rotation), rates[0], rates[1],
-                                    rates[2], locked, std::move(layer), std::move(ignores), suppresses});
+  auto rigid = std::make_shared<Rigid>(Rigid{EnumOf(mobility, Rigid::Mobility::kAttached),
+                                             std::move(pieces), std::move(mjcf), origin,
+                                             QuatOf(rotation), rates[0], rates[1], rates[2], locked,
+                                             std::move(layer), std::move(ignores), suppresses});
   rigid->Finish(mass);
   return rigid;
 }

@@ -83,11 +83,12 @@ void Restore(Simulation& simulation, std::vector<Character> characters, std::vec
 }
 
 py::list Listed(std::span<const Event> events) {
-  static constexpr auto kKinds = std::to_array(
-      {"step",     "fall",   "push",           "stagger", "knockback", "slip",  "jump",
-       "landing",  "injury", "swing",          "thrust",  "throw",     "grab",  "drop",
-       "disarm",   "parry",  "guard_collapse", "bind",    "near_miss", "hit",   "lapse",
-       "knockout", "break",  "enter",          "leave",   "evade",     "damage", "stall", "burnout", "give_way"});
+  static constexpr auto kKinds =
+      std::to_array({"step",      "fall",    "push",   "stagger",  "knockback",      "slip",
+                     "jump",      "landing", "injury", "swing",    "thrust",         "throw",
+                     "grab",      "drop",    "disarm", "parry",    "guard_collapse", "bind",
+                     "near_miss", "hit",     "lapse",  "knockout", "break",          "enter",
+                     "leave",     "evade",   "damage", "stall",    "burnout",        "give_way"});
   static_assert(kKinds.size() == static_cast<std::size_t>(Event::Kind::kGiveWay) + 1);
   const auto party = [](const Party& p) { return py::make_tuple(p.id, p.link, p.part); };
   py::list listed;

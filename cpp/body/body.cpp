@@ -26,7 +26,8 @@ constexpr double kThinnest = 4.0;
 constexpr double kStoutest = 45.0;
 
 constexpr double kShortestWingspan = 1.5;  ///< Of the height.
-constexpr double kWingedBack = 2.0;  ///< How much stronger a back is that holds the legs out in flight.
+constexpr double kWingedBack =
+    2.0;  ///< How much stronger a back is that holds the legs out in flight.
 
 std::string Sided(std::string_view name, int side) {
   if (side == kMiddle) return std::string(name);
@@ -41,7 +42,12 @@ class Assembler {
  public:
   /// @param frame The same build without the mass of `wings`.
   Assembler(const Build& build, const Build& frame, const std::optional<WingDesign>& wings)
-      : build_(build), frame_(frame), wings_(wings), sizes_(frame), masses_(frame, sizes_), shapes_(frame, sizes_) {}
+      : build_(build),
+        frame_(frame),
+        wings_(wings),
+        sizes_(frame),
+        masses_(frame, sizes_),
+        shapes_(frame, sizes_) {}
 
   Body Assemble() && {
     body_.mass = body_.bare_mass = build_.mass;
@@ -186,7 +192,8 @@ class Assembler {
     for (Shape& shape : shapes) {
       shape.from = Mirrored(shape.from, side);
       shape.to = Mirrored(shape.to, side);
-      if (shape.kind == Shape::Kind::kBox && side == kRight) std::swap(shape.from.y(), shape.to.y());
+      if (shape.kind == Shape::Kind::kBox && side == kRight)
+        std::swap(shape.from.y(), shape.to.y());
     }
     Link link{.name = Sided(segment, side),
               .parent = parent,
@@ -197,7 +204,7 @@ class Assembler {
               .shapes = std::move(shapes),
               .first_axis = skeleton.axis_count(),
               .first_position = skeleton.position_count};
-    for (const AxisRow& row : wings_ && region == Region::kWing ? wings_->axes : HumanAxes()) {
+    for (const AxisRow& row : wings_&& region == Region::kWing ? wings_->axes : HumanAxes()) {
       if (row.segment == segment) AddAxis(row, side, region);
     }
     link.axis_count = skeleton.axis_count() - link.first_axis;
@@ -210,7 +217,8 @@ class Assembler {
     // Torque goes with a muscle's cross-section and its lever.
     // The legs and the back are made to carry the wings as well, which are sized already.
     const bool carries = region == Region::kLeg || region == Region::kSpine;
-    const double bulk = region == Region::kWing ? 1.0 : (carries ? build_ : frame_).mass / Build().mass;
+    const double bulk =
+        region == Region::kWing ? 1.0 : (carries ? build_ : frame_).mass / Build().mass;
     const double size = region == Region::kWing ? 1.0 : sizes_.size;
     const double torque_scale = std::pow(bulk, 2.0 / 3.0) * size;
     const double inertia_scale = bulk * Square(size);
@@ -293,16 +301,16 @@ Body MakeBody(const Build& build) {
   std::optional<WingDesign> wings;
   Build frame = build;
   if (build.wingspan > 0.0) {
-    Require(build.wingspan >= kShortestWingspan * build.height, "build: wingspan must be 0, or at least ",
-            kShortestWingspan * build.height, " m at this height, not ", build.wingspan);
+    Require(build.wingspan >= kShortestWingspan * build.height,
+            "build: wingspan must be 0, or at least ", kShortestWingspan * build.height,
+            " m at this height, not ", build.wingspan);
     frame.mass -= wings.emplace(build).mass();
   }
   const double volume = std::pow(build.height, 3);
   Require(frame.mass >= kThinnest * volume && frame.mass <= kStoutest * volume,
           wings ? "build: mass, less that of the wings and their muscles," : "build: mass",
-          " must be from ", std::ceil(kThinnest * volume), " to ",
-          std::floor(kStoutest * volume), " kg at a height of ", build.height, " m, not ",
-          frame.mass);
+          " must be from ", std::ceil(kThinnest * volume), " to ", std::floor(kStoutest * volume),
+          " kg at a height of ", build.height, " m, not ", frame.mass);
   Body body = Assembler(build, frame, wings).Assemble();
   OverrideJoints(build.joints, body);
   OverrideMuscles(build.muscles, body);

@@ -22,8 +22,8 @@ template <>
 std::span<const Parameter<Build>> Parameters<Build>() {
   static constexpr auto kTable = std::to_array<Parameter<Build>>({
       {"height", &Build::height, "m", 0.9, 3.5, "Standing height."},
-      {"mass", &Build::mass, "kg", 10.0, 1000.0, 
-"Whole mass, with any wings and their muscles. Girth follows from the rest and the height."},
+      {"mass", &Build::mass, "kg", 10.0, 1000.0,
+       "Whole mass, with any wings and their muscles. Girth follows from the rest and the height."},
       {"limb_length", &Build::limb_length, "", 0.8, 1.2,
        "Scales arms and legs. The trunk takes up the rest of the height."},
       {"mass_distribution", &Build::mass_distribution, "", 0.6, 1.6,

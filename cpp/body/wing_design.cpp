@@ -9,9 +9,9 @@ constexpr double kLayer = 0.03;  ///< Between the parts, which fold over each ot
 constexpr double kSpar = 0.022;
 constexpr double kVane = 0.005;  ///< Half a feather's thickness.
 
-constexpr double kMusclePower = 1500.0;  ///< W at its peak, from each kg of flight muscle.
-constexpr double kHalfSpeed = 0.45;      ///< Of a wing muscle's top speed.
-constexpr double kPeakPower = 0.226;     ///< Of such a muscle, over its torque times that speed.
+constexpr double kMusclePower = 1500.0;    ///< W at its peak, from each kg of flight muscle.
+constexpr double kHalfSpeed = 0.45;        ///< Of a wing muscle's top speed.
+constexpr double kPeakPower = 0.226;       ///< Of such a muscle, over its torque times that speed.
 constexpr double kWingMuscleSpeed = 22.0;  ///< rad/s.
 constexpr Endurance kFlightMuscle{0.004, 0.002, 15.0};
 
@@ -30,12 +30,30 @@ struct PartRow {
   std::array<Feather, 4> feathers;
 };
 constexpr auto kWingParts = std::to_array<PartRow>({
-    {"wing_inner", 0.62, 1.15, 0.0,
-     {{{0.06, 0.62, 0.02, 0.45}, {0.17, 0.32, 0.45, 0.8}, {0.32, 0.47, 0.45, 0.92}, {0.47, 0.62, 0.45, 1.0}}}},
-    {"wing_middle", 1.16, 0.9, 0.5,
-     {{{0.0, 1.16, 0.02, 0.27}, {0.0, 1.14, 0.27, 0.52}, {0.0, 1.08, 0.52, 0.76}, {0.14, 0.95, 0.76, 1.0}}}},
-    {"wing_outer", 1.3, 0.45, 0.5,
-     {{{0.0, 1.3, 0.02, 0.27}, {0.02, 1.27, 0.27, 0.52}, {0.08, 1.14, 0.52, 0.76}, {0.21, 0.92, 0.76, 0.98}}}},
+    {"wing_inner",
+     0.62,
+     1.15,
+     0.0,
+     {{{0.06, 0.62, 0.02, 0.45},
+       {0.17, 0.32, 0.45, 0.8},
+       {0.32, 0.47, 0.45, 0.92},
+       {0.47, 0.62, 0.45, 1.0}}}},
+    {"wing_middle",
+     1.16,
+     0.9,
+     0.5,
+     {{{0.0, 1.16, 0.02, 0.27},
+       {0.0, 1.14, 0.27, 0.52},
+       {0.0, 1.08, 0.52, 0.76},
+       {0.14, 0.95, 0.76, 1.0}}}},
+    {"wing_outer",
+     1.3,
+     0.45,
+     0.5,
+     {{{0.0, 1.3, 0.02, 0.27},
+       {0.02, 1.27, 0.27, 0.52},
+       {0.08, 1.14, 0.52, 0.76},
+       {0.21, 0.92, 0.76, 0.98}}}},
 });
 
 WingDesign::Part PartOf(const PartRow& row, double scale, const Vec3& colour) {
@@ -51,7 +69,8 @@ WingDesign::Part PartOf(const PartRow& row, double scale, const Vec3& colour) {
                          .colour = 0.85 * colour});
   double moment = 0.0;
   for (const Feather& feather : row.feathers) {
-    const double area = scale * (feather.outer - feather.inner) * chord * (feather.back - feather.front);
+    const double area =
+        scale * (feather.outer - feather.inner) * chord * (feather.back - feather.front);
     part.panel.area += area;
     moment += area * 0.5 * scale * (feather.outer + feather.inner);
     const double pale = part.shapes.size() == 1 ? 0.0 : (part.shapes.size() % 2 == 0 ? 0.75 : 0.5);
@@ -99,9 +118,14 @@ WingDesign::WingDesign(const Build& build) {
   const auto add = [&](int part, std::string_view name, const Vec3& way, const Vec3& range,
                        double stoutness, const MuscleRow& raising, const MuscleRow& lowering) {
     const double size = stoutness * inertia;
-    axes.push_back({parts[part].segment, name, {way.x(), way.y(), way.z()},
+    axes.push_back({parts[part].segment,
+                    name,
+                    {way.x(), way.y(), way.z()},
                     {range[0], range[1], range[2], 1.5 * size, size},
-                    0.05 * size, kFlightMuscle, raising, lowering});
+                    0.05 * size,
+                    kFlightMuscle,
+                    raising,
+                    lowering});
   };
   const Vec3 up = -Vec3::UnitY();
   add(0, "wing_sweep", Vec3::UnitX(), {-1.65, 1.1, -1.54}, 2.0, muscle("wing_protractor", 1.5),

@@ -66,7 +66,8 @@ void PlanArmSwing(const Context& context, const Footsteps& plan, const Carriage&
   const double swing = gain * scissor[0] + Throw(context, plan) - running * kElbowsBack;
   const double rate = gain * scissor[1];
   // The arms hang with gravity when the chest leans forward.
-  const double lean = (1.0 - carriage.trailing) * std::max(-context.percept.model.Rotation(body.chest)(2, 0) - 0.05, 0.0);
+  const double lean = (1.0 - carriage.trailing) *
+                      std::max(-context.percept.model.Rotation(body.chest)(2, 0) - 0.05, 0.0);
 
   constexpr double kNudge = 1e-3;
   const Vec3 angles = SwungShoulder(body, side, swing + lean);

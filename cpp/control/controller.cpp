@@ -40,7 +40,7 @@ Blends BlendsFor(const Holdings& held, const Intents& intents, const ControllerM
           .dart = tumble ? 1.0 : memory.evasion.urge,
           .aside = roll.x() < 0.0 ? 1.0 : Square(roll.y()),
           .astern = Square(std::min(roll.x(), 0.0)),
-.surge = memory.flight.surge};
+          .surge = memory.flight.surge};
 }
 
 }  // namespace
@@ -84,7 +84,7 @@ Controller::Controller(const Body& body, const Dynamics& model, double dt)
       whole_body_(body, model),
       limits_(body),
       scratch_(body.skeleton.dof_count()),
- felt_(scratch_.size()) {}
+      felt_(scratch_.size()) {}
 
 void Controller::Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
                       const Gains& gains, ControllerMemory& memory, Vector& excitations,
@@ -92,7 +92,8 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
   Gains scaled = scale_.Apply(gains);
   BlendGains(BlendsFor(percept.held, intents, memory, scale_.time()), scaled);
   draws_ = memory.flight.carried > 0.0 || intents.move.forward > scaled.top_speed;
-  if (body_->darkfire.lit()) KindleSurge(*body_, percept, intents, memory.pace, dt_, memory.flight, scaled);
+  if (body_->darkfire.lit())
+    KindleSurge(*body_, percept, intents, memory.pace, dt_, memory.flight, scaled);
   const auto context_of = [&](const Percept& perceived, const Intents& intended) {
     return Context{.body = *body_,
                    .gains = scaled,
@@ -123,7 +124,8 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
   Plan(context, rises, memory);
   PlanGoals(context, goals, objectives_);
   profile.End(Profile::kPlan);
-  const bool springs = memory.footsteps.bounce || memory.flight.aloft > 0.5 || memory.carriage.springing > 0.5;
+  const bool springs =
+      memory.footsteps.bounce || memory.flight.aloft > 0.5 || memory.carriage.springing > 0.5;
   const double lookahead = springs ? scaled.run_lookahead : scaled.torque_lookahead;
   const bool armed = percept.held[kLeft].leads() || percept.held[kRight].leads();
   excitation_.Assess(percept.muscles, {.most = objectives_.most_excitation,
@@ -131,8 +133,8 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
                                        .lookahead = lookahead,
                                        .arm_lookahead = armed ? scaled.wield_lookahead : lookahead,
                                        .horizon = gains.tendon_horizon});
-  const Vector& torques = whole_body_.Solve(context, objectives_, felt_,
-                                            excitation_, memory.active_limits);
+  const Vector& torques =
+      whole_body_.Solve(context, objectives_, felt_, excitation_, memory.active_limits);
   armament_.Advance(context, objectives_, whole_body_, memory.fencing);
   whole_body_.ReadLimits(objectives_, memory.active_limits, limits_);
   excitation_.Excite(percept.muscles, scaled.co_contraction, torques, excitations);
@@ -146,7 +148,8 @@ void Controller::Plan(const Context& context, bool rises, ControllerMemory& memo
   felt_ = memory.outside.generalised;
   EachFlow(*body_, percept.model, percept.motion, percept.muscles, percept.air,
            [&](const Panel& panel, const PanelFlow& flow) {
-             percept.model.AddWrench(panel.link, ForceAt(flow.point - percept.model.origin(), flow.force), felt_);
+             percept.model.AddWrench(
+                 panel.link, ForceAt(flow.point - percept.model.origin(), flow.force), felt_);
            });
   Flight& flight = memory.flight;
   Footsteps& plan = memory.footsteps;
@@ -166,8 +169,8 @@ void Controller::Plan(const Context& context, bool rises, ControllerMemory& memo
   }
   if (body_->flies()) ShareWithAir(context, balance, memory.balance, pace, plan, flight);
   if (flight.carried == 1.0) memory.floorwork.Forget();
-  plan.rooted = flight.carried == 1.0 || ShareWithFloor(context, rises, balance, memory.balance, pace, memory.carriage,
-                               memory.floorwork);
+  plan.rooted = flight.carried == 1.0 || ShareWithFloor(context, rises, balance, memory.balance,
+                                                        pace, memory.carriage, memory.floorwork);
 
   const Move& move = context.intents.move;
   const Vec2 way = Vec2(move.forward, move.left).normalized() * std::max(pace.velocity.norm(), 0.1);
@@ -217,7 +220,8 @@ void Controller::Plan(const Context& context, bool rises, ControllerMemory& memo
   PlanGaze(context, poised, memory.carriage, armament_.drive().angles.y(), objectives_);
   PlanArms(context, poised, plan, memory.carriage, armament_.busy(), memory.reaching, objectives_);
   PlanFloorwork(context, balance, memory.floorwork, scratch_, objectives_);
-  PlanFlying(context, balance, memory.outside.generalised, memory.carriage, armament_.drive(), flight, objectives_);
+  PlanFlying(context, balance, memory.outside.generalised, memory.carriage, armament_.drive(),
+             flight, objectives_);
   PlanSurge(context, balance, pace, plan, flight, objectives_);
 }
 

@@ -103,7 +103,8 @@ void BlendGains(const Blends& blends, Gains& gains) {
   static const auto dart = Pairings("dart_", "");
   constexpr double kFrom = 3.7;  // So that a steady run is clear of it all through its stride.
   Blend(sprinting, (blends.speed - kFrom) / (kSprintingSpeed - kFrom), gains);
-  Blend(surging, blends.surge * (blends.speed - kSprintingSpeed) / (kSurgingSpeed - kSprintingSpeed), gains);
+  Blend(surging,
+        blends.surge * (blends.speed - kSprintingSpeed) / (kSurgingSpeed - kSprintingSpeed), gains);
   Blend(urgent, blends.urgency, gains);
   constexpr double kShuffle = 0.4;
   Blend(sideways, blends.sideways / kShuffle - 1.0, gains);

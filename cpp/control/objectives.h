@@ -72,7 +72,8 @@ struct Purchase {
   bool moves_body = true;  ///< If not, only the joints count on it: the body feels it for itself.
 };
 
-/// The force that darkfire should give. The solve shares it among the vents, and chooses their couple.
+/// The force that darkfire should give. The solve shares it among the vents, and chooses their
+/// couple.
 struct Uplift {
   Vec3 force = Vec3::Zero();  ///< N.
   double most = 0.0;          ///< At each vent, along each of the world's axes, N.

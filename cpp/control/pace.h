@@ -8,7 +8,17 @@
 namespace thew {
 
 /// What holds the pace below the one that is asked for.
-enum class Curb : std::uint8_t { kNone, kLegs, kVigour, kCrouch, kTraction, kTurn, kTerrain, kBearing, kObstacle };
+enum class Curb : std::uint8_t {
+  kNone,
+  kLegs,
+  kVigour,
+  kCrouch,
+  kTraction,
+  kTurn,
+  kTerrain,
+  kBearing,
+  kObstacle
+};
 
 struct Pace {
   Vec2 velocity = Vec2::Zero();  ///< In the frame of the heading, m/s.

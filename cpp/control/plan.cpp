@@ -21,7 +21,10 @@ Supports PlannedSupports(const Context& context, const Balance& balance, const F
     if (plan.step && plan.step->side == side) {
       patch.most_load = kLoadAtHandover * std::max(1.0 - plan.step->transfer, 0.02);
     }
-    patch.most_load = std::min(patch.most_load, context.gains.bearing_share * context.percept.terrain.Bearing(foot.spot.surface) / context.body.weight());
+    patch.most_load =
+        std::min(patch.most_load, context.gains.bearing_share *
+                                      context.percept.terrain.Bearing(foot.spot.surface) /
+                                      context.body.weight());
     supports.Add(patch);
   }
   return supports;

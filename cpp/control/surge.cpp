@@ -5,10 +5,10 @@ namespace {
 
 constexpr double kKindling = 0.3;  ///< s.
 constexpr double kDyingDown = 1.5;
-constexpr double kBerth = 0.45;    ///< m to each side of the body's own way.
-constexpr double kStopShort = 1.0;  ///< m.
-constexpr double kReaction = 1.0;  ///< s before braking takes hold.
-constexpr double kBrakingRate = 2.5;  ///< 1/s.
+constexpr double kBerth = 0.45;         ///< m to each side of the body's own way.
+constexpr double kStopShort = 1.0;      ///< m.
+constexpr double kReaction = 1.0;       ///< s before braking takes hold.
+constexpr double kBrakingRate = 2.5;    ///< 1/s.
 constexpr double kFurthestLook = 90.0;  ///< m.
 constexpr double kLookSpacing = 0.15;
 
@@ -39,14 +39,21 @@ double BrakingDistance(double speed, double braking) {
 
 void KindleSurge(const Body& body, const Percept& percept, const Intents& intents, const Pace& pace,
                  double dt, Flight& flight, Gains& gains) {
-  const double asked = intents.fly && !intents.move.travels() ? intents.fly->forward : intents.move.forward;
-  const bool beyond = asked > gains.top_speed || (flight.surge > 0.0 && pace.speed > 0.5 * gains.top_speed && pace.speed > asked + 1.0) ||
-                      (flight.surge > 0.0 && pace.speed > gains.top_speed);
+  const double asked =
+      intents.fly && !intents.move.travels() ? intents.fly->forward : intents.move.forward;
+  const bool beyond =
+      asked > gains.top_speed ||
+      (flight.surge > 0.0 && pace.speed > 0.5 * gains.top_speed && pace.speed > asked + 1.0) ||
+      (flight.surge > 0.0 && pace.speed > gains.top_speed);
   const double spare = std::min(FireForce(body, percept) / body.weight(), 1.0);
-  flight.surge = std::clamp(flight.surge + (beyond && flight.aloft == 0.0 ? dt / kKindling : -dt / kDyingDown), 0.0, spare > 0.0 ? 1.0 : 0.0);
+  flight.surge =
+      std::clamp(flight.surge + (beyond && flight.aloft == 0.0 ? dt / kKindling : -dt / kDyingDown),
+                 0.0, spare > 0.0 ? 1.0 : 0.0);
   // It slows down while it still has the reserve to do so.
-  const double power = std::min(percept.darkfire / (300.0 * body.mass), 1.0) * std::min(body.darkfire.torque / 3.0, 1.0);
-  gains.top_speed = std::lerp(gains.top_speed, std::max(gains.fire_speed, gains.top_speed), flight.surge * spare * std::sqrt(power));
+  const double power = std::min(percept.darkfire / (300.0 * body.mass), 1.0) *
+                       std::min(body.darkfire.torque / 3.0, 1.0);
+  gains.top_speed = std::lerp(gains.top_speed, std::max(gains.fire_speed, gains.top_speed),
+                              flight.surge * spare * std::sqrt(power));
 }
 
 double UnhinderedSpeed(const Context& context, const Vec3& velocity, double braking) {
@@ -66,19 +73,25 @@ double UnhinderedSpeed(const Context& context, const Vec3& velocity, double brak
                                  : Frame{place, track.turn.toRotationMatrix()} * track.outline;
     // One that crosses the way is given room for where it will be.
     const Vec3 drift = track.drift * std::min(distance / std::max(velocity.norm(), 1.0), 3.0);
-    for (const Vec3& beside : {Vec3(from + distance * way), Vec3(from + distance * way - drift + way * way.dot(drift))}) {
+    for (const Vec3& beside : {Vec3(from + distance * way),
+                               Vec3(from + distance * way - drift + way * way.dot(drift))}) {
       const Vec3 own(0.0, 0.0, 0.3 * height);
       if (GapBetween({beside - own, beside + own, kBerth * context.length}, other) < 0.0)
         room = std::min(room, distance - other.radius);
     }
   }
   if (!percept.terrain.open() && velocity.norm() > 0.0) {
-    AlongWay(from, way, BrakingDistance(velocity.norm(), braking), kLookSpacing, [&](const Vec3& point, double distance) {
-      const Plane top = percept.terrain.Floor(point).plane;
-      const bool inside = top.HeightOf(point) < 0.0 && top.point.z() > percept.terrain.Floor(point - kLookSpacing * way).plane.point.z() + 0.5 * context.body.hip_height;
-      if (inside) room = std::min(room, distance);
-      return !inside;
-    });
+    AlongWay(from, way, BrakingDistance(velocity.norm(), braking), kLookSpacing,
+             [&](const Vec3& point, double distance) {
+               const Plane top = percept.terrain.Floor(point).plane;
+               const bool inside =
+                   top.HeightOf(point) < 0.0 &&
+                   top.point.z() >
+                       percept.terrain.Floor(point - kLookSpacing * way).plane.point.z() +
+                           0.5 * context.body.hip_height;
+               if (inside) room = std::min(room, distance);
+               return !inside;
+             });
   }
   return room == Prospect::kFar ? room : StoppableFrom(room - kStopShort * context.length, braking);
 }
@@ -91,17 +104,23 @@ void LookFarAhead(const Context& context, const Pace& pace, const Flight& flight
   Vec2& vigour = balance.condition.vigour;
   vigour += flight.surge * (Vec2::Ones() - vigour).cwiseMax(0.0);
 
-  const double braking = std::min(gains.fire_braking, 0.3 * balance.friction.minCoeff() * balance.gravity());
+  const double braking =
+      std::min(gains.fire_braking, 0.3 * balance.friction.minCoeff() * balance.gravity());
   const double speed = std::max({pace.speed, pace.velocity.x(), 1.0});
   const Vec3 way = balance.ground.Along(Rotate(pace.heading, Vec2::UnitX())).normalized();
   prospect.unhindered = UnhinderedSpeed(context, speed * way, braking);
-  AlongWay(percept.model.origin() - way, way, BrakingDistance(speed, braking), 0.5, [&](const Vec3& point, double distance) {
-    const double bears = gains.bearing_share * percept.terrain.Bearing(percept.terrain.Floor(point).surface) / context.body.weight();
-    const double top = std::max(kSprintingSpeed + (bears - kSprintPeak) / kPeakGrowth, 0.9 * gains.run_speed);
-    const double room = std::max(distance - 1.0 - kReaction * speed, 0.0);
-    prospect.bearable = std::min(prospect.bearable, std::sqrt(Square(top) + 2.0 * braking * room));
-    return true;
-  });
+  AlongWay(percept.model.origin() - way, way, BrakingDistance(speed, braking), 0.5,
+           [&](const Vec3& point, double distance) {
+             const double bears = gains.bearing_share *
+                                  percept.terrain.Bearing(percept.terrain.Floor(point).surface) /
+                                  context.body.weight();
+             const double top = std::max(kSprintingSpeed + (bears - kSprintPeak) / kPeakGrowth,
+                                         0.9 * gains.run_speed);
+             const double room = std::max(distance - 1.0 - kReaction * speed, 0.0);
+             prospect.bearable =
+                 std::min(prospect.bearable, std::sqrt(Square(top) + 2.0 * braking * room));
+             return true;
+           });
 }
 
 void PlanSurge(const Context& context, const Balance& balance, const Pace& pace,
@@ -110,7 +129,9 @@ void PlanSurge(const Context& context, const Balance& balance, const Pace& pace,
   const Dynamics& model = context.percept.model;
   const double fire = FireForce(context.body, context.percept);
   if (fire == 0.0) return;
-  const double jumps = plan.launch && context.intents.jump ? SmoothStep(context.intents.jump->effort, 0.7, 1.0) : 0.0;
+  const double jumps = plan.launch && context.intents.jump
+                           ? SmoothStep(context.intents.jump->effort, 0.7, 1.0)
+                           : 0.0;
   objectives.boost = std::max(flight.surge * balance.footing, jumps);
   const double share = std::max(flight.surge, flight.steadying) * balance.footing;
   if (share == 0.0) return;
@@ -119,20 +140,28 @@ void PlanSurge(const Context& context, const Balance& balance, const Pace& pace,
   const Vec2 error = pace.velocity - Rotate(-pace.heading, balance.velocity);
   const double landed = flight.steadying * (1.0 - flight.carried);
   const bool must_slow = pace.curb == Curb::kObstacle || pace.curb == Curb::kBearing;
-  const Vec2 checks(must_slow ? kBrakingRate * std::min(error.x(), 0.0) : 0.0, gains.fire_side_rate * error.y());
-  const Vec2 level = Rotate(pace.heading, landed * gains.steady_rate * error + flight.surge * checks);
+  const Vec2 checks(must_slow ? kBrakingRate * std::min(error.x(), 0.0) : 0.0,
+                    gains.fire_side_rate * error.y());
+  const Vec2 level =
+      Rotate(pace.heading, landed * gains.steady_rate * error + flight.surge * checks);
   const double fast = flight.surge * (plan.bounce ? 1.0 : 0.0);
-  const double sunk = gains.fire_height * context.body.hip_height - balance.ground.HeightOf(model.origin());
+  const double sunk =
+      gains.fire_height * context.body.hip_height - balance.ground.HeightOf(model.origin());
   const double climb = balance.climb - balance.ground.rise.dot(balance.velocity);
-  const double lift = fast * std::max(Spring(gains.fire_height_rate, sunk, -climb), -0.5 * kEarthGravity);
+  const double lift =
+      fast * std::max(Spring(gains.fire_height_rate, sunk, -climb), -0.5 * kEarthGravity);
   Uplift uplift = objectives.uplift.value_or(Uplift{});
-  uplift.force += balance.footing * ClampLength(model.mass() * Vec3(level.x(), level.y(), lift), 0.5 * fire);
+  uplift.force +=
+      balance.footing * ClampLength(model.mass() * Vec3(level.x(), level.y(), lift), 0.5 * fire);
   uplift.most = std::max(uplift.most, share * fire / Darkfire::kVents);
   objectives.uplift = uplift;
 
   const double grip = 0.4 * balance.friction.minCoeff();
-  const double push = fast * std::clamp(gains.fire_push * (pace.aim().x() - pace.velocity.x() + error.x()), -grip, grip);
-  objectives.shear = (balance.com - plan.pressure) / balance.height + Rotate(pace.heading, {push, 0.0});
+  const double push =
+      fast *
+      std::clamp(gains.fire_push * (pace.aim().x() - pace.velocity.x() + error.x()), -grip, grip);
+  objectives.shear =
+      (balance.com - plan.pressure) / balance.height + Rotate(pace.heading, {push, 0.0});
   objectives.shear_weight = share * gains.fire_push_weight;
 }
 

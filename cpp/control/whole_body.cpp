@@ -81,7 +81,8 @@ WholeBody::WholeBody(const Body& body, const Dynamics& model)
       torques_(body.skeleton.axis_count()) {}
 
 int WholeBody::RowCount(const Body& body) {
-  return FirstOtherRow(body.skeleton.dof_count()) + (body.darkfire.lit() ? kRowsWithDarkfire : kOtherRows);
+  return FirstOtherRow(body.skeleton.dof_count()) +
+         (body.darkfire.lit() ? kRowsWithDarkfire : kOtherRows);
 }
 
 const Vector& WholeBody::Solve(const Context& context, const Objectives& objectives,
@@ -448,7 +449,9 @@ void WholeBody::AddShear(const Objectives& objectives) {
   if (patches_end_ == dofs_ || objectives.shear_weight == 0.0) return;
   for (int k = 0; k < 2; ++k) {
     auto row = qp_.SetRow(FirstOtherRow(dofs_) + kLeanRows + k,
-        {.first = dofs_, .count = patches_end_ - dofs_, .compliance = 1.0 / objectives.shear_weight});
+                          {.first = dofs_,
+                           .count = patches_end_ - dofs_,
+                           .compliance = 1.0 / objectives.shear_weight});
     int column = 0;
     for (const Patch& patch : objectives.supports.patches()) {
       row.segment<kWrench>(column) =
@@ -465,8 +468,11 @@ void WholeBody::AddUplift(const Context& context, const Uplift& uplift) {
   patch_columns_.middleCols<kVentForces>(vents_begin_ - dofs_).setZero();
   for (int k = 0; k < 3; ++k) {
     const double sum = uplift.force[k] / context.body.weight();
-    auto row = qp_.SetRow(rows + kUpliftRows + k, {.first = vents_begin_, .count = kVentForces,
-                          .lower = sum, .upper = sum, .compliance = kUpliftCompliance});
+    auto row = qp_.SetRow(rows + kUpliftRows + k, {.first = vents_begin_,
+                                                   .count = kVentForces,
+                                                   .lower = sum,
+                                                   .upper = sum,
+                                                   .compliance = kUpliftCompliance});
     row.setZero();
     for (int i = 0; i < Darkfire::kVents; ++i) {
       const auto& [link, point] = context.body.darkfire.vents[i];
@@ -474,8 +480,10 @@ void WholeBody::AddUplift(const Context& context, const Uplift& uplift) {
       row[unknown - vents_begin_] = 1.0;
       qp_.Hessian(unknown).back() = context.gains.fire_weight;
       qp_.gradient()[unknown] = context.gains.fire_weight * sum / Darkfire::kVents;
-      qp_.SetRow(rows + kVentRows + unknown - vents_begin_,
-                 {.first = unknown, .count = 1, .lower = -most, .upper = most, .compliance = kHard})[0] = 1.0;
+      qp_.SetRow(
+          rows + kVentRows + unknown - vents_begin_,
+          {.first = unknown, .count = 1, .lower = -most, .upper = most, .compliance = kHard})[0] =
+          1.0;
       const Vec6 wrench = ForceAt(model.PointOn(link, point) - model.origin(), Vec3::Unit(k));
       for (const int dof : qp_.Lineage(model.LastDof(link)))
         patch_columns_(dof, unknown - dofs_) = model.Twist(dof).dot(wrench);

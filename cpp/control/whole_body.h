@@ -78,7 +78,7 @@ class WholeBody {
   int dofs_;
   int patches_end_ = 0;  ///< Where the patches' unknowns end on this tick.
   int vents_begin_ = 0;
-  int size_ = 0;         ///< Unknowns in use on this tick.
+  int size_ = 0;  ///< Unknowns in use on this tick.
   std::array<PushRule, 2> push_rules_;
   TreeQp qp_;
   std::vector<Mat6> link_hessians_;  ///< Over each link's spatial acceleration.

@@ -5,28 +5,28 @@
 namespace thew {
 namespace {
 
-constexpr double kUsualAir = 1.2;      ///< kg/m³.
-constexpr double kUsableLift = 1.35;   ///< A coefficient that leaves a margin to the stall.
-constexpr double kOuterLever = 1.27;   ///< Of the lift that a beat adds, over that of the rest.
-constexpr double kThrustLeft = 0.75;   ///< After the wings' tilt and the drag of the added lift.
-constexpr double kLiftLost = 0.12;     ///< To that tilt, in the hardest beat.
+constexpr double kUsualAir = 1.2;     ///< kg/m³.
+constexpr double kUsableLift = 1.35;  ///< A coefficient that leaves a margin to the stall.
+constexpr double kOuterLever = 1.27;  ///< Of the lift that a beat adds, over that of the rest.
+constexpr double kThrustLeft = 0.75;  ///< After the wings' tilt and the drag of the added lift.
+constexpr double kLiftLost = 0.12;    ///< To that tilt, in the hardest beat.
 constexpr double kSpareMuscle = 0.95;
-constexpr double kGyration = 0.22;     ///< Of the body in pitch, over its height.
-constexpr double kMostSweep = 0.55;    ///< rad.
+constexpr double kGyration = 0.22;      ///< Of the body in pitch, over its height.
+constexpr double kMostSweep = 0.55;     ///< rad.
 constexpr double kStraightWing = 0.04;  ///< rad short of the elbow's and the wrist's stops.
-constexpr double kTipRoom = 0.3;       ///< m over the ground.
+constexpr double kTipRoom = 0.3;        ///< m over the ground.
 constexpr double kFirmDamping = 1.2;
 constexpr double kMostError = 0.6;  ///< rad of pitch that are answered.
-constexpr double kTrimRate = 0.7;      ///< 1/s.
+constexpr double kTrimRate = 0.7;   ///< 1/s.
 
 constexpr int kWingAxes = 7;
 using WingAngles = Eigen::Matrix<double, kWingAxes, 1>;
 
 /// A beat, in the frame of the trunk, for the left wing. The right's is its mirror image.
 struct Beat {
-  Vec3 velocity;       ///< Of the trunk through the air.
-  Vec3 spin;           ///< That the trunk is meant to have.
-  double sweep = 0.0;  ///< Into the airflow, rad.
+  Vec3 velocity;        ///< Of the trunk through the air.
+  Vec3 spin;            ///< That the trunk is meant to have.
+  double sweep = 0.0;   ///< Into the airflow, rad.
   double middle = 0.0;  ///< The dihedral about which it beats, rad.
   double stroke = 0.0;  ///< Its amplitude, rad.
   double pulse = 0.0;
@@ -54,9 +54,11 @@ WingAngles AnglesAt(const Body& body, const Beat& beat, double phase) {
     const double radius = body.wings[kLeft].panels[i].radius;
     const Vec3 velocity = beat.velocity + radius * swing;
     const Vec2 across(velocity.dot(chord), velocity.dot(normal));
-    const double loading = beat.loading * (1.0 + beat.pulse * std::sin(phase) * radius / body.wing_arm);
+    const double loading =
+        beat.loading * (1.0 + beat.pulse * std::sin(phase) * radius / body.wing_arm);
     const double attack = loading / (polar.slope() * std::max(across.squaredNorm(), 1.0));
-    // The angle is taken within half a turn of that of an upright body, which is a quarter turn down.
+    // The angle is taken within half a turn of that of an upright body, which is a quarter turn
+    // down.
     twists[i] = std::atan2(across.x(), -across.y()) - 0.5 * kPi +
                 std::clamp(attack, -0.8 * polar.stall(), 0.96 * polar.stall());
   }
@@ -85,7 +87,8 @@ double SweepFor(const Context& context, const WingOrders& orders, const Vec3& al
   const Body& body = context.body;
   const Dynamics& model = context.percept.model;
   const Panel& inner = body.wings[kLeft].panels[0];
-  const Vec3 root = 0.5 * (model.Pivot(inner.link) + model.Pivot(body.wings[kRight].panels[0].link));
+  const Vec3 root =
+      0.5 * (model.Pivot(inner.link) + model.Pivot(body.wings[kRight].panels[0].link));
   const double force = std::max({orders.lift, orders.force.norm(), 0.4 * body.weight()});
   const double lever = -pitching * body.mass * Square(kGyration * body.height) / force;
   const double ahead = lever - (root - model.com()).dot(along) - inner.centre.z();
@@ -99,7 +102,8 @@ double WholeSpin(const Context& context, const Vec3& axis) {
   double inertia = 0.0;
   for (int i = 0; i < std::ssize(links); ++i) {
     const Vec3 own = model.Rotation(i).transpose() * axis;
-    inertia += links[i].mass * axis.cross(model.Centre(i) - model.com()).squaredNorm() + own.cwiseAbs2().dot(links[i].inertia);
+    inertia += links[i].mass * axis.cross(model.Centre(i) - model.com()).squaredNorm() +
+               own.cwiseAbs2().dot(links[i].inertia);
   }
   return model.momentum().head<3>().dot(axis) / inertia;
 }
@@ -151,8 +155,8 @@ WingLimits::WingLimits(const Context& context, const Flight& flight, double airs
 Vec3 Heave(const Context& context, const Flight& flight, const WingLimits& limits) {
   const Gains& gains = context.gains;
   const double size = std::sqrt(flight.effort) * context.percept.gravity / limits.frequency;
-  const double tilt = context.body.wing_arm * gains.wing_stroke * limits.frequency /
-                      std::max(flight.speed, 10.0);
+  const double tilt =
+      context.body.wing_arm * gains.wing_stroke * limits.frequency / std::max(flight.speed, 10.0);
   const Vec2 ahead = Rotate(flight.heading, {tilt, 0.0});
   return -size * std::cos(flight.phase) * Vec3(ahead.x(), ahead.y(), gains.wing_pulse);
 }
@@ -169,45 +173,61 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
   const Vec3 up = along.cross(left);
   const Vec3 unwanted = model.AngularVelocity(keel) - orders.spin;
 
-  const double learning = context.dt * kTrimRate * orders.cruising * SmoothStep(flight.spread, 0.95, 1.0) *
+  const double learning = context.dt * kTrimRate * orders.cruising *
+                          SmoothStep(flight.spread, 0.95, 1.0) *
                           (1.0 - SmoothStep(orders.error.norm(), 0.3, 0.6));
-  const double roll = std::clamp(gains.wing_roll_rate * orders.error.dot(along), -gains.wing_top_roll, gains.wing_top_roll);
+  const double roll = std::clamp(gains.wing_roll_rate * orders.error.dot(along),
+                                 -gains.wing_top_roll, gains.wing_top_roll);
   const double tumbling = WholeSpin(context, left) - orders.spin.dot(left);
   const double pitching = std::lerp(unwanted.dot(left), tumbling, gains.wing_pitch_share);
   // The rocking that goes with a beat is left alone, and a somersault is not.
   const double damping = std::lerp(gains.wing_pitch_damping, kFirmDamping,
-                                   std::max(SmoothStep(std::abs(tumbling), 0.7, 1.6), 1.0 - SmoothStep(flight.effort, 0.02, 0.2)));
-  const double pitch = Spring(gains.wing_pitch_rate, std::clamp(orders.error.dot(left), -kMostError, kMostError), -damping * pitching);
+                                   std::max(SmoothStep(std::abs(tumbling), 0.7, 1.6),
+                                            1.0 - SmoothStep(flight.effort, 0.02, 0.2)));
+  const double pitch =
+      Spring(gains.wing_pitch_rate, std::clamp(orders.error.dot(left), -kMostError, kMostError),
+             -damping * pitching);
   const double shortfall = (orders.lift - orders.force.dot(up)) / body.weight();
   flight.trim = (flight.trim + learning * Vec3(roll, pitch, shortfall))
-                    .cwiseMin(Vec3(1.0, 8.0, 0.2)).cwiseMax(Vec3(-1.0, -8.0, -0.3));
+                    .cwiseMin(Vec3(1.0, 8.0, 0.2))
+                    .cwiseMax(Vec3(-1.0, -8.0, -0.3));
   const double yaw = orders.error.dot(up);
   // Wings that are skewed turn the trunk the other way, so the rate of yaw is the whole body's.
   const double yawing = WholeSpin(context, up) - orders.spin.dot(up);
-  const double skew = std::clamp(gains.wing_yaw_response * yaw - gains.wing_yaw_damping * yawing + gains.wing_roll_skew * roll, -0.25, 0.25);
+  const double skew = std::clamp(
+      gains.wing_yaw_response * yaw - gains.wing_yaw_damping * yawing + gains.wing_roll_skew * roll,
+      -0.25, 0.25);
   const double sweep = SweepFor(context, orders, along, orders.cruising * (pitch + flight.trim[1]));
-  const Vec3 spin = orders.spin + along * orders.cruising * (roll + flight.trim[0] + std::clamp(gains.wing_slip_roll * yaw - gains.wing_yaw_roll * yawing, -1.0, 1.0));
+  const Vec3 spin =
+      orders.spin +
+      along * orders.cruising *
+          (roll + flight.trim[0] +
+           std::clamp(gains.wing_slip_roll * yaw - gains.wing_yaw_roll * yawing, -1.0, 1.0));
 
   const double size = std::sqrt(flight.effort);
   const double stroke = size * gains.wing_stroke;
   const double frequency = limits.frequency * std::lerp(0.6, 1.0, orders.cruising);
   flight.phase = WrapAngle(flight.phase + context.dt * frequency);
-  const double lift = (orders.lift + flight.trim[2] * orders.cruising * body.weight()) / (1.0 - kLiftLost * flight.effort);
-  const double opening = (flight.spread > 0.0 && flight.spread < 1.0 ? 1.0 : 0.0) * (flight.carried > 0.0 ? 1.0 : -1.0) / gains.wing_spread_time;
+  const double lift = (orders.lift + flight.trim[2] * orders.cruising * body.weight()) /
+                      (1.0 - kLiftLost * flight.effort);
+  const double opening = (flight.spread > 0.0 && flight.spread < 1.0 ? 1.0 : 0.0) *
+                         (flight.carried > 0.0 ? 1.0 : -1.0) / gains.wing_spread_time;
   for (const int side : {kLeft, kRight}) {
     const double sign = SideSign(side);
     const Vec3 mirror(1.0, sign, 1.0);
     const auto angles_after = [&](double time) {
       // The trunk pitches on under the wings, which keep their angle to the air.
       const Mat3 back = trunk.transpose() * Turn(-time * unwanted.dot(left), left);
-      const Beat beat{.velocity = mirror.cwiseProduct(back * orders.velocity),
-                      .spin = sign * mirror.cwiseProduct(back * spin),
-                      .sweep = sweep - sign * skew * orders.cruising,
-                      .middle = std::max(std::lerp(0.25, gains.wing_dihedral, orders.cruising), LowestDihedral(context) + stroke),
-                      .stroke = stroke,
-                      .pulse = size * gains.wing_pulse,
-                      .frequency = frequency,
-                      .loading = 2.0 * lift / (std::max(context.percept.air.density, 1e-3) * body.wing_area)};
+      const Beat beat{
+          .velocity = mirror.cwiseProduct(back * orders.velocity),
+          .spin = sign * mirror.cwiseProduct(back * spin),
+          .sweep = sweep - sign * skew * orders.cruising,
+          .middle = std::max(std::lerp(0.25, gains.wing_dihedral, orders.cruising),
+                             LowestDihedral(context) + stroke),
+          .stroke = stroke,
+          .pulse = size * gains.wing_pulse,
+          .frequency = frequency,
+          .loading = 2.0 * lift / (std::max(context.percept.air.density, 1e-3) * body.wing_area)};
       return Unfolded(body, side, AnglesAt(body, beat, flight.phase + time * frequency),
                       flight.spread + time * opening);
     };
@@ -221,8 +241,10 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
       const bool twists = k > 0 && k % 2 == 0;
       joint.angle = now[k];
       joint.rate = (after[k] - before[k]) / (2.0 * kNudge);
-      joint.acceleration = std::clamp((after[k] - 2.0 * now[k] + before[k]) / Square(kNudge), -150.0, 150.0);
-      joint.frequency = std::lerp(joint.frequency, twists ? gains.wing_twist_rate : gains.wing_rate, share);
+      joint.acceleration =
+          std::clamp((after[k] - 2.0 * now[k] + before[k]) / Square(kNudge), -150.0, 150.0);
+      joint.frequency =
+          std::lerp(joint.frequency, twists ? gains.wing_twist_rate : gains.wing_rate, share);
       joint.weight = std::lerp(joint.weight, gains.wing_weight, share);
     }
   }

@@ -20,17 +20,17 @@ struct WingLimits {
   double frequency = 1.0;    ///< Of a beat, rad/s.
   double profile = 0.0;      ///< N.
   double induction = 0.0;    ///< 1/N.
-  double slowest = 1e9;      ///< Lift over speed squared, at the highest coefficient that is planned.
+  double slowest = 1e9;  ///< Lift over speed squared, at the highest coefficient that is planned.
 };
 
 /// What the course asks of the wings on one tick.
 struct WingOrders {
-  Vec3 velocity = Vec3::UnitX();     ///< Through the air, m/s. Never zero.
-  double lift = 0.0;                 ///< N.
-  Vec3 error = Vec3::Zero();         ///< The rotation that takes the trunk to its attitude.
-  Vec3 spin = Vec3::Zero();          ///< With which that attitude turns.
-  double cruising = 0.0;             ///< From 0 to 1: how far they alone are meant to steer.
-  Vec3 force = Vec3::Zero();         ///< That they have now, N.
+  Vec3 velocity = Vec3::UnitX();  ///< Through the air, m/s. Never zero.
+  double lift = 0.0;              ///< N.
+  Vec3 error = Vec3::Zero();      ///< The rotation that takes the trunk to its attitude.
+  Vec3 spin = Vec3::Zero();       ///< With which that attitude turns.
+  double cruising = 0.0;          ///< From 0 to 1: how far they alone are meant to steer.
+  Vec3 force = Vec3::Zero();      ///< That they have now, N.
 };
 
 /// The part of the body's velocity that comes and goes with each beat.

@@ -13,7 +13,8 @@ struct Air {
 
 struct Weather {
   Air mean;
-  double gusts = 0.0;  ///< The most that the wind leaves its mean along x or y, m/s. Half that in z.
+  double gusts =
+      0.0;  ///< The most that the wind leaves its mean along x or y, m/s. Half that in z.
   std::uint64_t seed = 0;
 
   [[nodiscard]] Air At(double time) const {

@@ -194,7 +194,8 @@ void Engine::Crumble(const Crater& crater) {
       continue;
     // The margin marks it as done, where two craters overlap.
     contact.includemargin = -Crater::kDepth;
-    data_->efc_aref[row] -= data_->efc_KBIP[4 * row] * data_->efc_KBIP[4 * row + 2] * Crater::kDepth;
+    data_->efc_aref[row] -=
+        data_->efc_KBIP[4 * row] * data_->efc_KBIP[4 * row + 2] * Crater::kDepth;
     for (double& friction : contact.friction) friction *= Crater::kGrip;
     contact.mu *= Crater::kGrip;
   }

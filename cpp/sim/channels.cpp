@@ -211,7 +211,8 @@ void WriteAttacks(const View& view, Output& out) {
 void WriteVents(const View& view, Output& out) {
   for (int i = 0; i < out.rows(); ++i) {
     const auto& [link, point] = view.body.darkfire.vents[i];
-    out.row(i) << view.percept.model.PointOn(link, point).transpose(), view.report.burn.forces.row(i);
+    out.row(i) << view.percept.model.PointOn(link, point).transpose(),
+        view.report.burn.forces.row(i);
   }
 }
 
@@ -274,7 +275,8 @@ constexpr auto kChannels = std::to_array<Channel>({
        out.row(0) = v.report.push_force.isZero(0.0) ? Vec3::Constant(kAbsent) : v.report.push_point;
      },
      Source::kReport},
-    {"drag_force", Rows::kOne, 3, "N", "From soft ground, and from the air on all but wings, over the last tick.",
+    {"drag_force", Rows::kOne, 3, "N",
+     "From soft ground, and from the air on all but wings, over the last tick.",
      [](const View& v, Output& out) { out.row(0) = v.report.drag_force; }, Source::kReport},
     {"felt_force", Rows::kOne, 3, "N",
      "The controller's estimate of the force from pushes and others; zero while it is bypassed.",
@@ -370,7 +372,8 @@ constexpr auto kChannels = std::to_array<Channel>({
      "The hardest contact of a plate with its own wearer: the two parts, by their place among the "
      "segments and then the plates, the force, and where it is. NaN with none.",
      WriteChafe, Source::kReport},
-    {"fly", Rows::kOne, 3, "m/s, rad/s", "The `Fly` that it holds: forward, climb and turn. NaN with none.",
+    {"fly", Rows::kOne, 3, "m/s, rad/s",
+     "The `Fly` that it holds: forward, climb and turn. NaN with none.",
      [](const View& v, Output& out) {
        const Fly fly = v.state.intents.fly.value_or(Fly{kAbsent, kAbsent, kAbsent});
        out << fly.forward, fly.climb, fly.turn;
@@ -382,11 +385,14 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"panel_points", Rows::kPanels, 3, "m",
      "Where the air acts on each panel: the left wing's from its root, then the right's.",
      WritePanels<&PanelFlow::point>},
-    {"panel_airflow", Rows::kPanels, 3, "m/s", "The air's velocity past each.", WritePanels<&PanelFlow::airflow>},
+    {"panel_airflow", Rows::kPanels, 3, "m/s", "The air's velocity past each.",
+     WritePanels<&PanelFlow::airflow>},
     {"panel_attack", Rows::kPanels, 1, "rad", "Each one's angle of attack.", WriteAttacks},
-    {"panel_forces", Rows::kPanels, 3, "N", "The air's force on each.", WritePanels<&PanelFlow::force>},
+    {"panel_forces", Rows::kPanels, 3, "N", "The air's force on each.",
+     WritePanels<&PanelFlow::force>},
     {"darkfire_force", Rows::kOne, 3, "N", "Its sum over the last tick.",
-     [](const View& v, Output& out) { out.row(0) = v.report.burn.forces.colwise().sum(); }, Source::kReport},
+     [](const View& v, Output& out) { out.row(0) = v.report.burn.forces.colwise().sum(); },
+     Source::kReport},
     {"darkfire_vents", Rows::kVents, 6, "m, N", "Each point at which it acts, and its force there.",
      WriteVents, Source::kReport},
     {"darkfire_torque", Rows::kAxes, 1, "N·m", "What it added to each joint's muscles.",
@@ -395,15 +401,19 @@ constexpr auto kChannels = std::to_array<Channel>({
      [](const View& v, Output& out) { out(0) = v.body.darkfire.reserve - v.state.darkfire.spent; }},
     {"darkfire_power", Rows::kOne, 1, "W", "The most that it can burn now; 0 if it is suppressed.",
      [](const View& v, Output& out) { out(0) = v.percept.darkfire; }},
-    {"energy", Rows::kOne, 1, "J", "Kinetic, and that of its height above z = 0.", WriteEnergy, Source::kLabel},
+    {"energy", Rows::kOne, 1, "J", "Kinetic, and that of its height above z = 0.", WriteEnergy,
+     Source::kLabel},
     {"power", Rows::kOne, 6, "W",
-     "The work of its muscles, darkfire, the air, its passive joints, contacts and pushes, over the last tick.",
+     "The work of its muscles, darkfire, the air, its passive joints, contacts and pushes, over "
+     "the last tick.",
      [](const View& v, Output& out) {
        const Powers& p = v.report.powers;
        out << p.muscles, p.darkfire, p.air, p.joints, p.contacts, p.pushes;
-     }, Source::kReport},
-    {"craters", Rows::kCraters, 3, "m", "The last places at which the ground gave way under it, then NaN.",
-     WriteCraters, Source::kLabel},
+     },
+     Source::kReport},
+    {"craters", Rows::kCraters, 3, "m",
+     "The last places at which the ground gave way under it, then NaN.", WriteCraters,
+     Source::kLabel},
     {"conscious", Rows::kOne, 1, "",
      "False once the head or the trunk is hurt so badly that it goes limp.",
      [](const View& v, Output& out) { out(0) = IsConscious(v.body, v.state.muscles) ? 1.0 : 0.0; }},

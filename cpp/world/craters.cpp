@@ -18,7 +18,8 @@ void BreakGround(const Present& present, int index) {
     const bool broken = std::ranges::any_of(present.state.characters, [&](const auto& each) {
       return std::ranges::any_of(each.craters, [&](const Crater& old) { return old.Holds(point); });
     });
-    if (force <= bearing || broken || std::abs(spot.plane.HeightOf(point)) > Crater::kRadius) continue;
+    if (force <= bearing || broken || std::abs(spot.plane.HeightOf(point)) > Crater::kRadius)
+      continue;
     if (std::ssize(character.craters) == CharacterState::kMostCraters)
       character.craters.erase(character.craters.begin());
     character.craters.push_back({spot.plane.PointAt(point.head<2>())});

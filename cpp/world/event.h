@@ -68,7 +68,7 @@ struct Event {
     /// How far the head went: forward, left and up. Which movement that was, from
     /// `Labels::Evading`.
     kEvade,
-    kDamage,  ///< Where; which `Damage`, the plate, and its size.
+    kDamage,   ///< Where; which `Damage`, the plate, and its size.
     kStall,    ///< Where the body is; its speed through the air.
     kBurnout,  ///< Where the body is.
     kGiveWay,  ///< Where; the force, what the surface bears, and the surface.

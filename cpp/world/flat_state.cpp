@@ -132,7 +132,8 @@ void CheckState(const Scene& scene, const WorldState& state) {
               "snapshot: a push is on a segment that does not exist");
     }
     CheckHands(scene, state.characters[i]);
-    Require(state.characters[i].darkfire.spent >= 0.0, "snapshot: more darkfire is left than there was");
+    Require(state.characters[i].darkfire.spent >= 0.0,
+            "snapshot: more darkfire is left than there was");
     if (const auto& attire = scene.characters[i].body->attire)
       state.characters[i].armour.Check(attire->harness);
   }

@@ -122,8 +122,8 @@ void ReadStall(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
              if (std::abs(flow.attack) > Polar(body).stall()) share += panel.area / body.wing_area;
              lift += flow.force;
            });
-  const bool upheld = labels.airborne == 0.0 ||
-                      percept.feeling.support.z() - lift.z() > kUpheld * body.weight();
+  const bool upheld =
+      labels.airborne == 0.0 || percept.feeling.support.z() - lift.z() > kUpheld * body.weight();
   const bool open = Openness(body, body.wings[kLeft], percept.motion) > kOpenWing;
   const bool stalled = open && !upheld && share > (labels.stalled ? 0.05 : 0.75);
   if (stalled && !labels.stalled) {

@@ -24,7 +24,8 @@ void Kindle(const Present& present, int index, const Dynamics& model, const Cont
             std::max(force.dot(model.Velocity(link, model.PointOn(link, point))), 0.0);
   }
   burn.torques.setZero();
-  for (int axis = 0; controller != nullptr && flame.boost > 0.0 && axis < burn.torques.size(); ++axis) {
+  for (int axis = 0; controller != nullptr && flame.boost > 0.0 && axis < burn.torques.size();
+       ++axis) {
     const Vec2 range = flame.boost * BoostRange(body, axis);
     const double lack = controller->torques()[axis] - MuscleTorque(body, character.muscles, axis);
     const double torque = burn.torques[axis] = std::clamp(lack, range[0], range[1]);

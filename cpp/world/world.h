@@ -16,7 +16,7 @@ struct Powers {
   double muscles = 0.0;
   double darkfire = 0.0;
   double air = 0.0;
-  double joints = 0.0;  ///< Their stiffness, ligaments and damping.
+  double joints = 0.0;    ///< Their stiffness, ligaments and damping.
   double contacts = 0.0;  ///< And joint stops.
   double pushes = 0.0;
 };
@@ -120,8 +120,8 @@ class World {
     Burn burn;    ///< In this physics step.
     Holdings held;
     std::array<Vec6, 2> grips;  ///< The mean wrench of each hand on its prop, over this tick.
-    Vector velocity;  ///< As this physics step began.
-    Vector muscle_torques;  ///< In it.
+    Vector velocity;            ///< As this physics step began.
+    Vector muscle_torques;      ///< In it.
     Vec6 hidden = Vec6::Zero();
   };
 

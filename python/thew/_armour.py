@@ -15,11 +15,11 @@ from thew._native import core
 from thew._parameters import PARAMETERS
 from thew._pattern import (
     ARM_ANGLES,
-    unsided,
     checked_mail,
     checked_motions,
     checked_plates,
     listed,
+    unsided,
 )
 from thew._presets import Build, Preset, Source
 from thew._suit_file import checked_condition, checked_fit, condition_arrays
@@ -214,7 +214,9 @@ class Armour(Preset):
         body = suit._on(wearer)
         parts, joints = [*body.segment_names, *suit.plate_names], body.joint_names
         with about("pose"):
-            given = table(pose, [*dict.fromkeys([*joints, *map(unsided, joints)]), *ARM_ANGLES], "joint")
+            given = table(
+                pose, [*dict.fromkeys([*joints, *map(unsided, joints)]), *ARM_ANGLES], "joint"
+            )
             angles = pose_of(body, {joint: number(angle, joint) for joint, angle in given.items()})
         (gaps,) = core.gaps(body, angles[np.newaxis], positive(within, "within"))
         return {(parts[a], parts[b]): gap for (a, b), gap in sorted(gaps, key=lambda row: row[1])}

@@ -10,7 +10,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from thew._checks import flag, Json, about, checked_name, choose, fold, number, positive, table, vector
+from thew._checks import (
+    Json,
+    about,
+    checked_name,
+    choose,
+    flag,
+    fold,
+    number,
+    positive,
+    table,
+    vector,
+)
 from thew._geometry import rotate
 from thew._mjcf import check_self_contained
 from thew._native import TICKS_PER_SECOND, core

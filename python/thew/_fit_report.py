@@ -49,7 +49,12 @@ _MOTIONS: dict[str, tuple[dict[str, float], dict[str, tuple[float, float]]]] = {
     ),
     "wing spreading": (
         {},
-        {"wing_sweep": (-1.54, 0.0), "wing_twist": (-2.7, -1.5), "wing_elbow": (3.08, 0.04), "wing_wrist": (3.08, 0.04)},
+        {
+            "wing_sweep": (-1.54, 0.0),
+            "wing_twist": (-2.7, -1.5),
+            "wing_elbow": (3.08, 0.04),
+            "wing_wrist": (3.08, 0.04),
+        },
     ),
     "wing raising": (_SPREAD, {"wing_flap": (0, 1.0)}),
     "wing lowering": (_SPREAD, {"wing_flap": (0, -0.8)}),

@@ -30,7 +30,8 @@ TEST(Panel, StillAirOnlyTakesEnergyAndItsForceGoesWithTheSquareOfSpeed) {
 }
 
 TEST(Flight, ATakeOffAndALandingAllocateNothingAndContinueBitForBit) {
-  Simulation simulation = Standing({.mass = 80.0, .wingspan = 6.4, .darkfire = 3.0}, {.gusts = 2.0});
+  Simulation simulation =
+      Standing({.mass = 80.0, .wingspan = 6.4, .darkfire = 3.0}, {.gusts = 2.0});
   World& world = simulation.world();
   simulation.Advance(10);
   world.SetIntents(0, {.fly = Fly{.forward = 8.0, .climb = 2.0, .turn = 0.3}});

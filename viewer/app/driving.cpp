@@ -71,7 +71,8 @@ Drive ReadDrive(const Desk& desk, const Eye& eye, const Ray& ray) {
   if (!move.isZero(0.0)) drive.move = move;
   if (held(Action::kCrouch) > 0.0) drive.crouch = kCrouch * held(Action::kCrouch);
   if (held(Action::kFly) > 0.5) {
-    drive.fly = {forward * std::lerp(kDrift, kCruise, held(Action::kHurry)) - 0.5 * kDrift * held(Action::kBackward),
+    drive.fly = {forward * std::lerp(kDrift, kCruise, held(Action::kHurry)) -
+                     0.5 * kDrift * held(Action::kBackward),
                  kClimb * (held(Action::kJump) - held(Action::kCrouch)), kBank / kTurn * move.z()};
     drive.move.reset();
     drive.crouch.reset();

@@ -55,12 +55,12 @@ class PythonSession : public Session {
   void Advance(int ticks, const std::string& character, const Drive& drive,
                const std::optional<Drag>& drag) override {
     using py::literals::operator""_a;
-    const py::dict held("move"_a = drive.move, "fly"_a = drive.fly, "crouch"_a = drive.crouch, "jump"_a = drive.jump,
-                        "limp"_a = drive.limp, "evade"_a = drive.evade, "roll"_a = drive.roll,
-                        "face"_a = drive.face, "look"_a = drive.look, "left"_a = drive.reach_left,
-                        "right"_a = drive.reach_right, "swing"_a = drive.swing,
-                        "thrust"_a = drive.thrust, "guard"_a = drive.guard, "press"_a = drive.press,
-                        "line"_a = drive.line);
+    const py::dict held("move"_a = drive.move, "fly"_a = drive.fly, "crouch"_a = drive.crouch,
+                        "jump"_a = drive.jump, "limp"_a = drive.limp, "evade"_a = drive.evade,
+                        "roll"_a = drive.roll, "face"_a = drive.face, "look"_a = drive.look,
+                        "left"_a = drive.reach_left, "right"_a = drive.reach_right,
+                        "swing"_a = drive.swing, "thrust"_a = drive.thrust, "guard"_a = drive.guard,
+                        "press"_a = drive.press, "line"_a = drive.line);
     py::object pull = py::none();
     if (drag)
       pull = py::make_tuple(drag->character, drag->segment, Vec3(drag->point), Vec3(drag->goal));

@@ -42,7 +42,8 @@ double Room(const Cast& cast, const Ray& ray, double wanted) {
 double SizeOf(const Figure& figure) {
   const auto panels = static_cast<int>(figure.Values("panel_attack").size());
   if (panels == 0) return figure.role().height;
-  const Vec3 across = figure.Row<3>("panel_points", panels / 2 - 1) - figure.Row<3>("panel_points", panels - 1);
+  const Vec3 across =
+      figure.Row<3>("panel_points", panels / 2 - 1) - figure.Row<3>("panel_points", panels - 1);
   return std::max(figure.role().height, 0.85 * across.norm());
 }
 

@@ -26,10 +26,12 @@ void DrawAirflow(const Canvas& canvas) {
     if (velocity.norm() > 2.0) sketch.Arrow(point - kFlowShown * velocity, point, 0.012, colour);
   };
   for (int panel = 0; panel < PanelCount(canvas); ++panel) {
-    flow(canvas.figure.Row<3>("panel_points", panel), canvas.figure.Row<3>("panel_airflow", panel),
-         std::abs(canvas.figure.Value("panel_attack", panel)) > kStalledAttack ? stalled : attached);
+    flow(
+        canvas.figure.Row<3>("panel_points", panel), canvas.figure.Row<3>("panel_airflow", panel),
+        std::abs(canvas.figure.Value("panel_attack", panel)) > kStalledAttack ? stalled : attached);
   }
-  flow(canvas.figure.Row<3>("com"), canvas.figure.Row<3>("wind") - canvas.figure.Row<3>("com_velocity"), attached);
+  flow(canvas.figure.Row<3>("com"),
+       canvas.figure.Row<3>("wind") - canvas.figure.Row<3>("com_velocity"), attached);
 }
 
 void DrawLift(const Canvas& canvas) {
@@ -37,7 +39,8 @@ void DrawLift(const Canvas& canvas) {
     const Vec3 point = canvas.figure.Row<3>("panel_points", panel);
     const Vec3 arrow = kPanelArrow / WeightOf(canvas) * canvas.figure.Row<3>("panel_forces", panel);
     if (arrow.norm() > 0.05)
-      canvas.sketch.OnTop().Arrow(point, point + ClampLength(arrow, 3.0), 0.018, {1.0F, 0.6F, 0.1F, 1.0F});
+      canvas.sketch.OnTop().Arrow(point, point + ClampLength(arrow, 3.0), 0.018,
+                                  {1.0F, 0.6F, 0.1F, 1.0F});
   }
 }
 
@@ -46,7 +49,8 @@ void DrawDarkfire(const Canvas& canvas) {
   for (int vent = 0; canvas.figure.Row<6>("darkfire_vents", vent).allFinite(); ++vent) {
     const Vec6 row = canvas.figure.Row<6>("darkfire_vents", vent);
     const Vec3 flame = -kFlameLength / WeightOf(canvas) * row.tail<3>();
-    canvas.sketch.OnTop().Arrow(row.head<3>(), row.head<3>() + flame, 0.02, {0.55F, 0.1F, 0.9F, 0.85F});
+    canvas.sketch.OnTop().Arrow(row.head<3>(), row.head<3>() + flame, 0.02,
+                                {0.55F, 0.1F, 0.9F, 0.85F});
   }
   std::vector<double> most(canvas.segment_count());
   for (int joint = 0; joint < canvas.joint_count(); ++joint) {
@@ -55,7 +59,8 @@ void DrawDarkfire(const Canvas& canvas) {
   }
   canvas.EachShape([&](mjvGeom& shape, int segment) {
     if (most[segment] > 0.0)
-      Tint(shape, {0.55F, 0.1F, 0.9F, shape.rgba[3]}, std::min(most[segment] / WeightOf(canvas), 0.8));
+      Tint(shape, {0.55F, 0.1F, 0.9F, shape.rgba[3]},
+           std::min(most[segment] / WeightOf(canvas), 0.8));
   });
 }
 

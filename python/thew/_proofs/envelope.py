@@ -73,6 +73,8 @@ CELLS = {
     "waist": Cell(("cuirass",), "trunk flexion", math.radians(70), "spine_upper", (1, 0, 0), 50),
     "hip": Cell(("cuirass", "legs"), "hip flexion", math.radians(90), "thigh_l", (1, 0, 0), 50),
     "neck": Cell(("cuirass", "helmet"), "neck flexion", math.radians(25), "head", (1, 0, 0), 70),
-    "wing": Cell(("cuirass",), "wing spreading", math.radians(85), "spine_upper", (-1, 0, 0), 50, WINGED),
+    "wing": Cell(
+        ("cuirass",), "wing spreading", math.radians(85), "spine_upper", (-1, 0, 0), 50, WINGED
+    ),
     "suit": Cell(("full_suit",), "knee flexion", math.radians(120), "shin_l", (1, 0, 0), 80),
 }
