@@ -148,8 +148,9 @@ void PlanSurge(const Context& context, const Balance& balance, const Pace& pace,
   const double sunk =
       gains.fire_height * context.body.hip_height - balance.ground.HeightOf(model.origin());
   const double climb = balance.climb - balance.ground.rise.dot(balance.velocity);
-  const double lift =
-      fast * std::max(Spring(gains.fire_height_rate, sunk, -climb), -0.5 * kEarthGravity);
+  const double tripped = SmoothStep(sunk / context.body.hip_height, 0.1, 0.18);
+  const double rate = std::lerp(gains.fire_height_rate, gains.fire_catch_rate, tripped);
+  const double lift = fast * std::max(Spring(rate, sunk, -climb), -0.5 * kEarthGravity);
   Uplift uplift = objectives.uplift.value_or(Uplift{});
   uplift.force +=
       balance.footing * ClampLength(model.mass() * Vec3(level.x(), level.y(), lift), 0.5 * fire);

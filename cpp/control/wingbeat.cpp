@@ -199,10 +199,8 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
       -0.25, 0.25);
   const double sweep = SweepFor(context, orders, along, orders.cruising * (pitch + flight.trim[1]));
   const Vec3 spin =
-      orders.spin +
-      along * orders.cruising *
-          (roll + flight.trim[0] +
-           std::clamp(gains.wing_slip_roll * yaw - gains.wing_yaw_roll * yawing, -1.0, 1.0));
+      orders.spin + along * orders.cruising *
+                        (roll + flight.trim[0] + std::clamp(gains.wing_slip_roll * yaw, -1.0, 1.0));
 
   const double size = std::sqrt(flight.effort);
   const double stroke = size * gains.wing_stroke;

@@ -23,7 +23,17 @@ def _natives(encoded: str) -> tuple[core.Rigid, core.Hilt]:
     values = json.loads(encoded)
     pieces, hold = list(map(native_piece, values.pop("parts"))), values.pop("hold")
     rigid = core.Rigid(
-        0, pieces, "", values["mass"], (0, 0, 0), NO_TURN, (0, 0, 1), [False] * 3, "weapons", []
+        0,
+        pieces,
+        "",
+        values["mass"],
+        (0, 0, 0),
+        NO_TURN,
+        (0, 0, 1),
+        [False] * 3,
+        "weapons",
+        [],
+        False,
     )
     return rigid, core.Hilt(_HOLDS.index(hold), values, rigid)
 

@@ -194,8 +194,7 @@ def test_a_suit_leaves_the_wings_free_to_spread():
 
 @pytest.mark.parametrize("overlay", ["airflow", "lift", "darkfire"])
 def test_the_overlays_draw_something(overlay, tmp_path):
-    sim, ada = hovering("angel")
-    run = sim.run(0.1)
+    run = hovering("angel")[0].run(0.1)
     for name, overlays in (("plain", []), ("shown", [overlay])):
         run.video(tmp_path / f"{name}.png", size=(200, 200), fps=10, overlays=overlays)
     assert (tmp_path / "plain.png").read_bytes() != (tmp_path / "shown.png").read_bytes()

@@ -116,7 +116,7 @@ def sprint(build: str, quick: bool) -> Iterator[Figure]:
 
 def _charge(build: str, scene: Scene, **gains: float) -> Run:
     simulation, character = trials.alone(build, scene=scene)
-    character.set_gains(**gains)
+    character.set_gains(None, **gains)
     character.intend(Move(FLAT_OUT))
     return simulation.run(20, rate=30)
 
