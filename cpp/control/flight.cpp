@@ -17,7 +17,7 @@ constexpr double kFireMargin = 0.8;   ///< Of darkfire's force. The rest is for 
 constexpr double kPlaceLeash = 0.4;   ///< m.
 constexpr double kSpeedLeash = 1.5;   ///< m/s.
 constexpr double kBeatsLag = 0.4;     ///< s.
-constexpr double kIdleEffort = 0.25;  ///< Of wings that beat while darkfire carries the body.
+constexpr double kIdleEffort = 0.12;  ///< Of wings that beat while darkfire carries the body.
 
 double FootClearance(const Balance& balance) {
   return std::min(balance.feet[kLeft].clearance, balance.feet[kRight].clearance);

@@ -16,8 +16,9 @@ constexpr double kMostSweep = 0.55;     ///< rad.
 constexpr double kStraightWing = 0.04;  ///< rad short of the elbow's and the wrist's stops.
 constexpr double kTipRoom = 0.3;        ///< m over the ground.
 constexpr double kFirmDamping = 1.2;
-constexpr double kMostError = 0.6;  ///< rad of pitch that are answered.
-constexpr double kTrimRate = 0.7;   ///< 1/s.
+constexpr double kMostError = 0.6;   ///< rad of pitch that are answered.
+constexpr double kIdleWeight = 3.0;  ///< Of their joints, while darkfire carries the body.
+constexpr double kTrimRate = 0.7;    ///< 1/s.
 
 constexpr int kWingAxes = 7;
 using WingAngles = Eigen::Matrix<double, kWingAxes, 1>;
@@ -243,7 +244,8 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
           std::clamp((after[k] - 2.0 * now[k] + before[k]) / Square(kNudge), -150.0, 150.0);
       joint.frequency =
           std::lerp(joint.frequency, twists ? gains.wing_twist_rate : gains.wing_rate, share);
-      joint.weight = std::lerp(joint.weight, gains.wing_weight, share);
+      joint.weight = std::lerp(joint.weight,
+                               std::lerp(kIdleWeight, gains.wing_weight, orders.cruising), share);
     }
   }
 }

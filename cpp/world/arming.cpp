@@ -20,6 +20,7 @@ constexpr double kAngleWeight = 0.15;  ///< m for each radian.
 constexpr double kSeedWeight = 0.012;  ///< Likewise, for a joint's distance from its first guess.
 constexpr double kRangeMargin = 0.05;  ///< rad.
 constexpr double kElbowRoom = 0.004;   ///< m.
+constexpr double kWingRoom = 0.04;
 constexpr double kMoreRoom = 0.006;
 constexpr int kRoomsTried = 11;
 
@@ -35,7 +36,7 @@ Frame RestingFrame(const Body& body, const Gains& gains, const Holdings& held, i
   return frame;
 }
 
-/// How far an arm and its weapon are inside the trunk or the other arm, or nearly so, m.
+/// How far an arm and its weapon are inside the trunk, a wing or the other arm, or nearly so, m.
 Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& held, int side,
                          double room) {
   const std::vector<Link>& links = body.skeleton.links;
@@ -61,6 +62,10 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& he
       // In armour the shoulder is always that near the chest, and only the elbow can move away.
       if (k == 0 && body.attire) own.from = 0.4 * own.from + 0.6 * own.to;
       depths[k] += depth(own, k > 0);
+      // Folded wings fill the room behind their roots.
+      if (body.wings.empty()) return;
+      const double back = model.Pivot(body.wings[side].panels[0].link).x() + kWingRoom;
+      depths[k] += std::max(back + own.radius + room - std::min(own.from.x(), own.to.x()), 0.0);
     });
   }
   // A breastplate holds the elbows apart, which turns two hands on one hilt into each other.

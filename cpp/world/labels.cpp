@@ -36,6 +36,8 @@ constexpr double kLongFlight = 0.28;     ///< s. Longer than that of a running s
 
 constexpr double kUpheld = 0.2;  ///< Body weights from darkfire.
 constexpr double kOpenWing = 0.8;
+constexpr double kNearStall = 0.85;  ///< Of the angle at which the flow leaves a wing.
+constexpr double kLostLift = 0.7;    ///< Body weights.
 
 constexpr double kCoasting = 0.3;  ///< s for which the travel of a dodge goes on after it.
 constexpr double kClearMovement =
@@ -110,7 +112,7 @@ void ReadFlight(const Evidence& evidence, Labels& labels, Chronicle& chronicle) 
   labels.sink = -velocity.z();
 }
 
-/// Wings have stalled when the flow has left most of them, and nothing else holds the body up.
+/// Wings have stalled when most of them are at or past their limit, and nothing holds the body up.
 void ReadStall(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
   const Body& body = evidence.body;
   const Percept& percept = evidence.percept;
@@ -119,13 +121,16 @@ void ReadStall(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
   Vec3 lift = Vec3::Zero();
   EachFlow(body, percept.model, percept.motion, percept.muscles, percept.air,
            [&](const Panel& panel, const PanelFlow& flow) {
-             if (std::abs(flow.attack) > Polar(body).stall()) share += panel.area / body.wing_area;
+             if (std::abs(flow.attack) > kNearStall * Polar(body).stall())
+               share += panel.area / body.wing_area;
              lift += flow.force;
            });
   const bool upheld =
       labels.airborne == 0.0 || percept.feeling.support.z() - lift.z() > kUpheld * body.weight();
   const bool open = Openness(body, body.wings[kLeft], percept.motion) > kOpenWing;
-  const bool stalled = open && !upheld && share > (labels.stalled ? 0.05 : 0.75);
+  const bool stalled =
+      open && !upheld &&
+      (labels.stalled ? share > 0.3 : share > 0.75 && lift.norm() < kLostLift * body.weight());
   if (stalled && !labels.stalled) {
     chronicle.Add(Event::Kind::kStall, Body::kPelvis, percept.model.com(),
                   {(percept.model.com_velocity() - percept.air.wind).norm()});

@@ -64,16 +64,19 @@ def test_darkfire_is_not_burnt_at_a_walk():
     assert not (track.darkfire_force.any() or track.darkfire_torque.any())
 
 
-@pytest.mark.parametrize("limit", [{"darkfire": 1.5}, {"darkfire_power": 60}])
-def test_darkfire_keeps_to_its_limits(limit):
-    build = thew.Build("demon", **limit)
+def test_no_vent_gives_more_than_its_share():
+    build = thew.Build("demon", darkfire=1.5)
     sim, ada = hovering(build)
-    ada.intend(thew.Fly(20, 6))
-    track = sim.run(2, rate=240)["ada"]
-    vents = np.linalg.norm(track.darkfire_vents[:, :, 3:], axis=2)
-    force = vents.max() / (build.darkfire * build.mass * 9.81 / 4)
-    power = -np.diff(track.darkfire_reserve).min() * 240 / (build.darkfire_power * build.mass)
-    assert 0.7 < max(force, power) <= 1 + 1e-9
+    ada.push("spine_upper", (0, 0, -3000), 0.3)
+    vents = np.linalg.norm(sim.run(1, rate=240)["ada"].darkfire_vents[:, :, 3:], axis=2)
+    assert 0.8 < vents.max() / (1.5 * build.mass * 9.81 / 4) <= 1 + 1e-9
+
+
+def test_a_leap_burns_no_faster_than_its_power():
+    sim, ada = trials.alone(thew.Build("demon", darkfire_power=20))
+    ada.intend(thew.Jump(1))
+    reserve = sim.run(1.5, rate=240)["ada"].darkfire_reserve
+    assert -np.diff(reserve).min() * 240 == pytest.approx(20 * ada.mass)
 
 
 def test_an_empty_reserve_drops_the_body_and_is_explained():
@@ -194,7 +197,10 @@ def test_a_suit_leaves_the_wings_free_to_spread():
 
 @pytest.mark.parametrize("overlay", ["airflow", "lift", "darkfire"])
 def test_the_overlays_draw_something(overlay, tmp_path):
-    run = hovering("angel")[0].run(0.1)
+    sim, ada = thrown("angel", (12, 0, 0))
+    ada.intend(thew.Fly(12))
+    sim.run(2, record=False)
+    run = sim.run(0.1)
     for name, overlays in (("plain", []), ("shown", [overlay])):
         run.video(tmp_path / f"{name}.png", size=(200, 200), fps=10, overlays=overlays)
     assert (tmp_path / "plain.png").read_bytes() != (tmp_path / "shown.png").read_bytes()

@@ -84,7 +84,7 @@ def test_a_saved_preset_comes_back(tmp_path):
 
 
 NOTHING = dict.fromkeys(
-    ["move", "crouch", "jump", "limp", "evade", "roll", "face", "look", "left", "right"]
+    ["move", "fly", "crouch", "jump", "limp", "evade", "roll", "face", "look", "left", "right"]
 )
 NOTHING |= dict.fromkeys(["swing", "thrust", "guard", "press"]) | {"line": 0.0}
 

@@ -215,11 +215,13 @@ def test_every_overlay_and_the_ghost_show_and_hide(at, run):
     for share in (0.001, 0.999):
         user.click("timeline", share)
         plain = user.pixels()
-        for name in set(draw.OVERLAYS) - shown:
+        for name in sorted(set(draw.OVERLAYS) - shown):
             user.click(f"overlay {name}")
+            user.point_at("timeline", share)  # A tooltip would count as a change.
             if changed(plain, user.pixels()) > 20:
                 shown.add(name)
             user.click(f"overlay {name}")
+        user.point_at("timeline", share)
         assert changed(plain, user.pixels()) == 0
     for_fighters = {"sweeps", "hits", "force_path", "candidates"}
     for_armour = {"coverage", "clearances", "straps", "damage"}
