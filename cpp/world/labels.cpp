@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "body/aerofoil.h"
+#include "control/flight.h"
 #include "sense/foot.h"
 #include "world/scene.h"
 
@@ -34,7 +35,6 @@ constexpr double kLongestTakeOff = 0.2;  ///< s after which a jump has failed to
 constexpr double kHardLanding = 1.8;     ///< m/s downward.
 constexpr double kLongFlight = 0.28;     ///< s. Longer than that of a running step.
 
-constexpr double kUpheld = 0.2;  ///< Body weights from darkfire.
 constexpr double kOpenWing = 0.8;
 constexpr double kNearStall = 0.85;  ///< Of the angle at which the flow leaves a wing.
 constexpr double kLostLift = 0.7;    ///< Body weights.
@@ -125,8 +125,7 @@ void ReadStall(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
                share += panel.area / body.wing_area;
              lift += flow.force;
            });
-  const bool upheld =
-      labels.airborne == 0.0 || percept.feeling.support.z() - lift.z() > kUpheld * body.weight();
+  const bool upheld = labels.airborne == 0.0 || FireForce(body, percept) > body.weight();
   const bool open = Openness(body, body.wings[kLeft], percept.motion) > kOpenWing;
   const bool stalled =
       open && !upheld &&
