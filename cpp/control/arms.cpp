@@ -65,9 +65,11 @@ void PlanArmSwing(const Context& context, const Footsteps& plan, const Carriage&
   const double gain = -SideSign(side) * std::lerp(gains.arm_swing, gains.run_arm_swing, running);
   const double swing = gain * scissor[0] + Throw(context, plan) - running * kElbowsBack;
   const double rate = gain * scissor[1];
-  // The arms hang with gravity when the chest leans forward.
-  const double lean = (1.0 - carriage.trailing) *
-                      std::max(-context.percept.model.Rotation(body.chest)(2, 0) - 0.05, 0.0);
+  // The arms hang with gravity when the chest leans forward. In flight they trail, under the stroke
+  // of any wings.
+  constexpr double kTrailing = 0.4;  // rad.
+  const double hang = std::max(-context.percept.model.Rotation(body.chest)(2, 0) - 0.05, 0.0);
+  const double lean = std::lerp(hang, kTrailing, carriage.trailing);
 
   constexpr double kNudge = 1e-3;
   const Vec3 angles = SwungShoulder(body, side, swing + lean);

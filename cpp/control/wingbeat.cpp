@@ -109,11 +109,12 @@ double WholeSpin(const Context& context, const Vec3& axis) {
   return model.momentum().head<3>().dot(axis) / inertia;
 }
 
-/// The lowest dihedral that keeps the wings' tips off the ground.
+/// The lowest dihedral that keeps the wings' tips off the ground, and their roots off the arms.
 double LowestDihedral(const Context& context) {
   const Vec3& root = context.percept.model.Pivot(context.body.wings[kLeft].panels[0].link);
   const double room = context.percept.terrain.Floor(root).plane.HeightOf(root) - 2.0 * kTipRoom;
-  return -std::asin(std::clamp(room / (0.5 * context.body.wingspan), -0.5, 1.0));
+  constexpr double kDeepest = 0.66;  // A sine.
+  return -std::asin(std::clamp(room / (0.5 * context.body.wingspan), -0.5, kDeepest));
 }
 
 }  // namespace

@@ -23,8 +23,6 @@ from thew._trials import NAME
 FLIERS = ("angel", "demon", "hybrid")
 _PUSH = 40.0
 FLAT_OUT = 14.0
-#: m. Above this no part of a body can reach the ground, and what it touches is its own armour.
-_WELL_CLEAR = 4.0
 
 
 @cache
@@ -58,8 +56,7 @@ def on_its_feet(run: Run) -> bool:
     track = run[NAME]
     others = [not name.startswith(("foot", "toes")) for name in track.segment_names]
     stands = track.contact_forces[-1].any() and np.linalg.norm(track.com_velocity[-1]) < 0.3
-    low = track.com[:, 2] < _WELL_CLEAR
-    mishap = track.fallen.any() or track.contact_forces[low][:, others].any() or track.injury.any()
+    mishap = track.fallen.any() or track.contact_forces[:, others].any() or track.injury.any()
     return bool(stands and not mishap)
 
 
@@ -158,6 +155,7 @@ def course(subject: str, quick: bool) -> Iterator[Figure]:
     misses = np.linalg.norm(track.com[:, np.newaxis] - example()["WAYPOINTS"], axis=2).min(axis=0)
     yield at_most("it passes five waypoints within, m", misses.max(), example()["NEAR"])
     yield holds("  it takes off, and lands on its feet", on_its_feet(run))
+    yield equal("  damage to its armour, events", _count(run, "damage"), 0)
     yield noted("  time, s", run.duration)
     yield noted("  darkfire burnt, kJ", np.ptp(track.darkfire_reserve) / 1000)
     unexplained = track.audit[:, 0].max() / (track.mass * run.scene.gravity)
