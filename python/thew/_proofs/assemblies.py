@@ -237,7 +237,9 @@ def contact(specimen: Specimen, poor: bool) -> Iterator[Figure]:
         rays = specimen.rays(simulation, 250)
         (hit, far), (seen, seen_far) = struck(simulation, rays), drawn(simulation, rays)
         wrong += disagreements(hit, seen, far - seen_far)
-        covered += [name in specimen.armour.plate_names for name in hit if name]
+        # A wing that is in the way hides whether the body behind it is covered.
+        reached = [name for name in hit if name and not name.startswith("wing")]
+        covered += [name in specimen.armour.plate_names for name in reached]
     yield equal("  of 500 rays, hit is not what is drawn", wrong, 0)
     share = 100 * np.mean(covered)
     name = "  those that meet the body meet a plate, %"
