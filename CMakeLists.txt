@@ -1,7 +1,21 @@
 cmake_minimum_required(VERSION 3.22)
-project(thew LANGUAGES CXX)
 
-option(THEW_TESTS "Build the C++ tests, which need GoogleTest" OFF)
+# pyproject.toml has the version, and that of MuJoCo.
+file(READ pyproject.toml pyproject)
+string(REGEX MATCH "\nversion = \"([0-9.]+)" _ "${pyproject}")
+project(thew VERSION ${CMAKE_MATCH_1} LANGUAGES CXX)
+string(REGEX MATCH "mujoco==([0-9.]+)" _ "${pyproject}")
+set(MUJOCO_VERSION ${CMAKE_MATCH_1})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+option(THEW_PYTHON "Build the Python package and its viewer, and not the C++ library" OFF)
+if(SKBUILD)
+  set(THEW_PYTHON ON)
+endif()
+option(THEW_TESTS "Build the C++ tests, which need GoogleTest and THEW_PYTHON" OFF)
 option(THEW_REQUIRE_VIEWER "Fail, and not just warn, without Dear ImGui and GLFW" OFF)
 option(THEW_UNITY "Compile each layer of the core, each module, and the tests, as one file" ON)
 option(THEW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
@@ -13,7 +27,6 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(Threads REQUIRED)
 include(cmake/Dependencies.cmake)
 
@@ -47,6 +60,11 @@ foreach(file IN LISTS core_files)
   set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${layer})
 endforeach()
 target_precompile_headers(thew PRIVATE <Eigen/Core> <Eigen/Geometry> <algorithm> <sstream> <map> <vector>)
+
+add_subdirectory(library)
+if(NOT THEW_PYTHON)
+  return()
+endif()
 
 # An extension module of the package. Nothing in one is hot, so it is built for a short compile.
 function(thew_add_module name)

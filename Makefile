@@ -7,11 +7,11 @@ BIN := .venv/bin
 BUILD := build/dev
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-CPP_FILES := $(shell find cpp viewer tests/cpp -name '*.cpp' -o -name '*.h')
+CPP_FILES := $(shell find cpp library viewer tests/cpp -name '*.cpp' -o -name '*.h')
 # Folders are listed too, so that adding or removing a file counts as a change.
-SOURCES := CMakeLists.txt $(shell find cmake cpp viewer models controllers examples)
+SOURCES := CMakeLists.txt $(shell find cmake cpp library viewer models controllers examples)
 
-.PHONY: demo test build lint tidy format test-cpp test-python prove prove-quick clean
+.PHONY: demo test build lint tidy format test-cpp test-library test-python prove prove-quick bench clean
 .PHONY: run-packages test-packages
 .NOTPARALLEL:
 
@@ -19,7 +19,7 @@ demo: build
 	$(BIN)/thew demo
 
 # The Python tests often wait for a window or a worker, so the other checks fill the idle time.
-test: test-cpp .venv/dev-installed
+test: test-cpp test-library .venv/dev-installed
 	nice -n 19 $(MAKE) lint tidy prove-quick & others=$$!; \
 	  $(MAKE) test-python; status=$$?; wait $$others && exit $$status
 
@@ -34,6 +34,17 @@ test-cpp: test-packages build
 	$(BIN)/cmake --build $(BUILD) --target thew_tests -j $(JOBS)
 	$(BUILD)/tests/cpp/thew_tests --gtest_brief=1
 
+# Installs the C++ library, and builds and runs its example against that copy alone.
+test-library: build
+	rm -rf build/library build/example
+	$(BIN)/cmake --build $(BUILD) --target thew_library -j $(JOBS)
+	$(BIN)/cmake --install $(BUILD) --component library --prefix build/library
+	$(BIN)/cmake -S library/example -B build/example -G Ninja --log-level=WARNING \
+	  -DCMAKE_PREFIX_PATH=$(CURDIR)/build/library
+	$(BIN)/cmake --build build/example
+	! ldd build/example/game_loop | grep -e libpython -e site-packages
+	build/example/game_loop
+
 test-python: test-packages build .venv/dev-installed
 	$(BIN)/pytest -q -n $(JOBS) --dist worksteal --durations 10
 
@@ -46,11 +57,12 @@ lint: .venv/dev-installed
 # clang-tidy cannot read GCC's precompiled headers, so it gets a configuration without them.
 # It reads the sources as they are compiled, many to a file, and so parses Eigen only a few times.
 tidy: .venv/dev-installed test-packages
-	$(BIN)/cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DTHEW_TESTS=ON \
+	$(BIN)/cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DTHEW_TESTS=ON -DTHEW_PYTHON=ON \
 	  -DPython_EXECUTABLE=$(CURDIR)/$(BIN)/python -DCMAKE_BUILD_TYPE=Release \
 	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DTHEW_UNITY=ON
 	@{ find build/tidy -name 'unity_*.cxx'; echo cpp/sim/allocation_counter.cpp; } \
 	  | xargs -P $(JOBS) -n 1 $(BIN)/clang-tidy -p build/tidy --quiet
+	@$(BIN)/clang-tidy --quiet library/example/game_loop.cpp -- -std=c++20 -Ilibrary/include
 
 format: .venv/dev-installed
 	$(BIN)/ruff check --select I --fix
@@ -68,6 +80,9 @@ prove: build .venv/dev-installed
 	$(BIN)/thew prove flight -o experiments/results/flight.json --plot docs/images/flight.png
 	for cell in elbow shoulder waist hip neck wing suit; do \
 	  $(BIN)/thew prove $$cell -o experiments/results/$$cell.json --plot docs/images/$$cell.png; done
+
+bench: build .venv/dev-installed
+	$(BIN)/thew bench -o experiments/results/bench.json --plot docs/images/bench.png
 
 clean:
 	rm -rf .venv build

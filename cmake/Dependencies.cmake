@@ -1,4 +1,16 @@
-# MuJoCo, Eigen and pybind11 come from Python packages. Ask the build's Python where they are.
+# MuJoCo, Eigen and pybind11 come from Python packages, so ask the build's Python where they are.
+# The C++ library needs no Python if THEW_MUJOCO is given and Eigen is installed.
+
+set(THEW_MUJOCO "" CACHE PATH "An unpacked release of MuJoCo ${MUJOCO_VERSION}, for the C++ library")
+
+if(THEW_PYTHON)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+elseif(NOT THEW_MUJOCO)
+  find_package(Python 3.11 COMPONENTS Interpreter)
+  if(NOT Python_FOUND)
+    message(FATAL_ERROR "Set THEW_MUJOCO to an unpacked release of MuJoCo ${MUJOCO_VERSION}.")
+  endif()
+endif()
 
 function(thew_python_value output code)
   execute_process(
@@ -12,21 +24,29 @@ function(thew_python_value output code)
   set(${output} ${value} PARENT_SCOPE)
 endfunction()
 
-# MuJoCo's wheel has a library and headers but no CMake package.
-thew_python_value(MUJOCO_VERSION "version('mujoco-core')")
-thew_python_value(mujoco_folder "distribution('mujoco-core').locate_file('mujoco')")
-set(mujoco_library ${mujoco_folder}/libmujoco.so.${MUJOCO_VERSION})
-if(NOT EXISTS ${mujoco_library})
-  message(FATAL_ERROR "${mujoco_library} is missing. Thew builds on Linux only.")
+if(THEW_PYTHON OR NOT THEW_MUJOCO)
+  thew_python_value(mujoco_folder "distribution('mujoco-core').locate_file('mujoco')")
+  thew_python_value(Eigen3_DIR
+                    "distribution('cmeel-eigen').locate_file('cmeel.prefix/share/eigen3/cmake')")
+else()
+  set(mujoco_folder ${THEW_MUJOCO})
+endif()
+
+# Neither MuJoCo's wheel nor its release has a CMake package.
+file(GLOB mujoco_library ${mujoco_folder}/libmujoco.so.${MUJOCO_VERSION}
+     ${mujoco_folder}/lib/libmujoco.so.${MUJOCO_VERSION})
+if(NOT mujoco_library)
+  message(FATAL_ERROR "${mujoco_folder} has no libmujoco.so.${MUJOCO_VERSION}. "
+                      "Thew needs exactly that version, and builds on Linux only.")
 endif()
 add_library(mujoco SHARED IMPORTED)
 set_target_properties(mujoco PROPERTIES IMPORTED_LOCATION ${mujoco_library}
                                         INTERFACE_INCLUDE_DIRECTORIES ${mujoco_folder}/include)
 
-thew_python_value(Eigen3_DIR
-                  "distribution('cmeel-eigen').locate_file('cmeel.prefix/share/eigen3/cmake')")
 find_package(Eigen3 3.4 CONFIG REQUIRED)
 
-thew_python_value(pybind11_DIR
-                  "distribution('pybind11').locate_file('pybind11/share/cmake/pybind11')")
-find_package(pybind11 CONFIG REQUIRED)
+if(THEW_PYTHON)
+  thew_python_value(pybind11_DIR
+                    "distribution('pybind11').locate_file('pybind11/share/cmake/pybind11')")
+  find_package(pybind11 CONFIG REQUIRED)
+endif()

@@ -41,13 +41,4 @@ Fields FieldsOf(const Owner& owner) {
   return fields;
 }
 
-/// The defaults, with these fields set.
-template <class Owner>
-Owner FromFields(const Fields& fields, std::string_view owner_name) {
-  Owner owner;
-  SetParameters(fields, owner_name, owner);
-  CheckParameters(owner, owner_name);
-  return owner;
-}
-
 }  // namespace thew

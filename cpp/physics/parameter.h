@@ -49,4 +49,13 @@ void CheckParameters(const Owner& owner, std::string_view owner_name) {
   }
 }
 
+/// The defaults, with these fields set and checked.
+template <class Owner>
+Owner FromFields(const std::map<std::string, double>& fields, std::string_view owner_name) {
+  Owner owner;
+  SetParameters(fields, owner_name, owner);
+  CheckParameters(owner, owner_name);
+  return owner;
+}
+
 }  // namespace thew

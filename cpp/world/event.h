@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <string_view>
 #include <vector>
 
 #include "physics/archive.h"
@@ -81,6 +82,17 @@ struct Event {
   Vec3 vector = Vec3::Zero();
   Figures figures{};
   std::array<Party, 2> parties{};
+
+  [[nodiscard]] std::string_view name() const {
+    static constexpr auto kKinds = std::to_array<std::string_view>(
+        {"step",      "fall",    "push",   "stagger",  "knockback",      "slip",
+         "jump",      "landing", "injury", "swing",    "thrust",         "throw",
+         "grab",      "drop",    "disarm", "parry",    "guard_collapse", "bind",
+         "near_miss", "hit",     "lapse",  "knockout", "break",          "enter",
+         "leave",     "evade",   "damage", "stall",    "burnout",        "give_way"});
+    static_assert(kKinds.size() == static_cast<std::size_t>(Kind::kGiveWay) + 1);
+    return kKinds[static_cast<int>(kind)];
+  }
 };
 
 /// Appends the events of one character at one time.

@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 file(GLOB test_files CONFIGURE_DEPENDS *.cpp)
 add_executable(thew_tests EXCLUDE_FROM_ALL ${test_files})
-target_link_libraries(thew_tests PRIVATE thew_draw mujoco allocation_counter GTest::gtest_main)
+target_link_libraries(thew_tests PRIVATE thew_interface thew_draw mujoco allocation_counter GTest::gtest_main)
 target_compile_options(thew_tests PRIVATE -O1)
 set_target_properties(thew_tests PROPERTIES UNITY_BUILD ${THEW_UNITY} UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,152 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <functional>
+#include <limits>
+
+#include "helpers.h"
+#include "thew/thew.h"
+
+namespace thew {
+namespace {
+
+void Play(game::Simulation& simulation, double seconds) {
+  for (auto ticks = std::lround(seconds / game::kTick); ticks > 0; --ticks) simulation.Step();
+}
+
+double Figure(const game::Simulation& simulation, int id, std::string_view channel, int at = 0) {
+  std::vector<double> values;
+  simulation.Read(id, channel, values);
+  return values.at(at);
+}
+
+TEST(Library, GivesTheBitsOfTheCore) {
+  Simulation core = Standing({.mass = 90.0});
+  core.world().SetIntents(0, {.move = {1.0, 0.1, 0.2}, .posture = {0.1, 0.05, 0.02, 0.03}});
+  core.Advance(240);
+
+  game::Simulation simulation;
+  const int ada = simulation.Add({.name = "ada", .build = {{"mass", 90.0}}});
+  simulation.Intend(ada, game::Move{1.0, 0.1, 0.2});
+  simulation.Intend(ada, game::Posture{0.1, 0.05, 0.02, 0.03});
+  Play(simulation, 1.0);
+  EXPECT_EQ(simulation.Hash(), Hash(core.Save()));
+  EXPECT_EQ(simulation.time(), 1.0);
+}
+
+TEST(Library, EachIntentIsHeldUntilItIsReleased) {
+  game::Simulation simulation;
+  const int ada = simulation.Add({.name = "ada"});
+  const std::uint64_t idle = simulation.Hash();
+  const auto check = [&](const auto& intent, game::Intent kind) {
+    simulation.Intend(ada, intent);
+    EXPECT_NE(simulation.Hash(), idle);
+    simulation.Release(ada, kind);
+    EXPECT_EQ(simulation.Hash(), idle);
+  };
+  check(game::Move{.left = 0.3}, game::Intent::kMove);
+  check(game::Fly{}, game::Intent::kFly);
+  check(game::Posture{.twist = 0.2}, game::Intent::kPosture);
+  check(game::Jump{}, game::Intent::kJump);
+  check(game::Face{{0.0, 5.0, 0.0}}, game::Intent::kFace);
+  check(game::Look{{0.0, 5.0, 0.0}}, game::Intent::kLook);
+  check(game::Limp{}, game::Intent::kLimp);
+}
+
+TEST(Library, ASnapshotContinuesAcrossARemovalAndIdsAreNotReused) {
+  game::Simulation simulation({.ground = {{"friction", 0.6}}, .seed = 3});
+  const int ada = simulation.Add({.name = "ada"});
+  const int bob = simulation.Add({.name = "bob", .position = {2.0, 0.0, 0.0}});
+  simulation.Push(ada, "spine_upper", {250.0, 0.0, 0.0}, 0.2);
+  Play(simulation, 0.3);
+  EXPECT_GT(Figure(simulation, ada, "com_velocity"), 0.2);
+  const game::Snapshot snapshot = simulation.Save();
+  Play(simulation, 0.3);
+  const std::uint64_t expected = simulation.Hash();
+
+  simulation.Remove(bob);
+  const int cat = simulation.Add({.name = "cat", .position = {0.0, 3.0, 0.0}});
+  simulation.Restore(snapshot);
+  game::Simulation other(snapshot);
+  for (game::Simulation* each : {&simulation, &other}) {
+    Play(*each, 0.3);
+    EXPECT_EQ(each->Hash(), expected);
+  }
+  EXPECT_GT(simulation.Add({.name = "dan", .position = {0.0, 3.0, 0.0}}), cat);
+  EXPECT_THROW(game::Simulation().Restore(snapshot), std::invalid_argument);
+}
+
+TEST(Library, TheShapesThatItGivesStandOnTheGround) {
+  game::Simulation simulation;
+  const int ada = simulation.Add({.name = "ada", .build = {{"height", 1.6}}, .facing = 1.0});
+  std::vector<double> places;
+  std::vector<double> turns;
+  simulation.Read(ada, "positions", places);
+  simulation.Read(ada, "orientations", turns);
+  double lowest = std::numeric_limits<double>::infinity();
+  double highest = 0.0;
+  const std::vector<game::Segment> segments = simulation.Segments(ada);
+  for (std::size_t i = 0; i < segments.size(); ++i) {
+    const Quat turn(turns[4 * i], turns[4 * i + 1], turns[4 * i + 2], turns[4 * i + 3]);
+    for (const game::Shape& shape : segments[i].shapes) {
+      for (const game::Vec3& end : {shape.from, shape.to}) {
+        const double level = places[3 * i + 2] + (turn * Vec3(end.data())).z();
+        lowest = std::min(lowest, level - shape.radius);
+        highest = std::max(highest, level + shape.radius);
+      }
+    }
+  }
+  EXPECT_NEAR(lowest, 0.0, 0.005);
+  EXPECT_NEAR(highest, 1.6, 0.03);
+}
+
+TEST(Library, ASteadyFrameAllocatesNothing) {
+  game::Simulation simulation;
+  const int ada = simulation.Add({.name = "ada"});
+  std::vector<double> places;
+  simulation.Read(ada, "positions", places);
+  simulation.Step();
+  int steps = 0;
+  const long before = thew_allocation_count();
+  for (int tick = 0; tick < 480; ++tick) {
+    simulation.Intend(ada, game::Move{.forward = 1.0});
+    simulation.Step();
+    simulation.Read(ada, "positions", places);
+    for (const game::Event& event : simulation.events()) steps += event.kind == "step" ? 1 : 0;
+  }
+  EXPECT_EQ(thew_allocation_count(), before);
+  EXPECT_GE(steps, 2);
+}
+
+TEST(Library, BadInputIsNamedAndChangesNothing) {
+  game::Simulation simulation;
+  const int ada = simulation.Add({.name = "ada"});
+  const std::uint64_t hash = simulation.Hash();
+  std::vector<double> values;
+  const game::Vec3 apart{3.0, 0.0, 0.0};
+  const std::vector<std::pair<std::string, std::function<void()>>> cases{
+      {"already", [&] { simulation.Add({.name = "ada", .position = apart}); }},
+      {"slash", [&] { simulation.Add({.name = "a/b", .position = apart}); }},
+      {"inside", [&] { simulation.Add({.name = "bob"}); }},
+      {"height", [&] { simulation.Add({.name = "bob", .build = {{"height", 180.0}}}); }},
+      {"hieght", [&] { simulation.Add({.name = "bob", .build = {{"hieght", 1.8}}}); }},
+      {"Move", [&] { simulation.Intend(ada, game::Move{.forward = std::nan("")}); }},
+      {"tail", [&] { simulation.Push(ada, "tail", apart, 0.1); }},
+      {"duration", [&] { simulation.Push(ada, "head", apart, 0.0); }},
+      {"mood", [&] { simulation.Read(ada, "mood", values); }},
+      {"no longer", [&] { simulation.Remove(ada + 1); }},
+      {"friction", [] { const game::Simulation other({.ground = {{"friction", -1.0}}}); }},
+  };
+  for (const auto& [cause, call] : cases) {
+    try {
+      call();
+      ADD_FAILURE() << cause;
+    } catch (const std::invalid_argument& error) {
+      EXPECT_NE(std::string(error.what()).find(cause), std::string::npos) << error.what();
+    }
+  }
+  EXPECT_EQ(simulation.Hash(), hash);
+}
+
+}  // namespace
+}  // namespace thew
