@@ -8,6 +8,7 @@
 #include "sim/batch.h"
 #include "sim/cost.h"
 #include "sim/fingerprint.h"
+#include "sim/solves.h"
 
 namespace thew {
 namespace {
@@ -83,19 +84,12 @@ void Restore(Simulation& simulation, std::vector<Character> characters, std::vec
 }
 
 py::list Listed(std::span<const Event> events) {
-  static constexpr auto kKinds =
-      std::to_array({"step",      "fall",    "push",   "stagger",  "knockback",      "slip",
-                     "jump",      "landing", "injury", "swing",    "thrust",         "throw",
-                     "grab",      "drop",    "disarm", "parry",    "guard_collapse", "bind",
-                     "near_miss", "hit",     "lapse",  "knockout", "break",          "enter",
-                     "leave",     "evade",   "damage", "stall",    "burnout",        "give_way"});
-  static_assert(kKinds.size() == static_cast<std::size_t>(Event::Kind::kGiveWay) + 1);
   const auto party = [](const Party& p) { return py::make_tuple(p.id, p.link, p.part); };
   py::list listed;
   for (const Event& event : events) {
     const Vec3& v = event.vector;
-    listed.append(py::make_tuple(kKinds[static_cast<int>(event.kind)], event.time, event.character,
-                                 event.link, py::make_tuple(v.x(), v.y(), v.z()), event.figures,
+    listed.append(py::make_tuple(event.name(), event.time, event.character, event.link,
+                                 py::make_tuple(v.x(), v.y(), v.z()), event.figures,
                                  py::make_tuple(party(event.parties[0]), party(event.parties[1]))));
   }
   return listed;
@@ -136,6 +130,24 @@ std::vector<std::pair<std::string_view, double>> TakeProfile(Simulation& simulat
   return stages;
 }
 
+py::dict TakeEffort(Simulation& simulation) {
+  using py::literals::operator""_a;
+  const Effort e = simulation.world().profile().TakeEffort();
+  return py::dict("steps"_a = e.steps, "contacts"_a = e.contacts, "constraints"_a = e.constraints,
+                  "iterations"_a = e.iterations, "solves"_a = e.solves, "pivots"_a = e.pivots,
+                  "deepest"_a = e.deepest);
+}
+
+py::list TimeSolves(Simulation& simulation, int id, int ticks, int stride, int repeats) {
+  py::list listed;
+  for (const SolvedQp& s :
+       MeasureSolves(simulation.world(), simulation.IndexOf(id), ticks, stride, repeats)) {
+    listed.append(py::make_tuple(s.hessian, s.gradient, s.rows, s.bounds, s.guess, s.sides,
+                                 s.solution, s.warm, s.cold));
+  }
+  return listed;
+}
+
 }  // namespace
 
 void BindSim(py::module_& module) {
@@ -157,6 +169,8 @@ void BindSim(py::module_& module) {
       .def("events", Method(+[](Simulation& s) { return Listed(s.world().events()); }))
       .def("mjcf", Method(+[](Simulation& s) { return s.world().engine().mjcf(); }))
       .def("take_profile", Method(TakeProfile))
+      .def("take_effort", Method(TakeEffort))
+      .def("measure_solves", Method(TimeSolves))
       .def("positions", Method(+[](Simulation& s) { return s.world().engine().SaveMotion()[0]; }))
       .def("export", Method(Export))
       .def("measure_cost", Method(TimeTicks));

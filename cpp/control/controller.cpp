@@ -139,6 +139,7 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
   whole_body_.ReadLimits(objectives_, memory.active_limits, limits_);
   excitation_.Excite(percept.muscles, scaled.co_contraction, torques, excitations);
   profile.End(Profile::kSolve);
+  profile.Count({.solves = 1, .pivots = whole_body_.iterations()});
 }
 
 void Controller::Plan(const Context& context, bool rises, ControllerMemory& memory) {

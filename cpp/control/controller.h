@@ -47,6 +47,9 @@ class Controller {
   void Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
             const Gains& gains, ControllerMemory& memory, Vector& excitations, Profile& profile);
 
+  /// See `WholeBody::Tap`.
+  void Tap(std::vector<PosedQp>* posed) { whole_body_.Tap(posed); }
+
   // What the last tick asked for.
   [[nodiscard]] const Objectives& objectives() const { return objectives_; }
   [[nodiscard]] const Vector& torques() const { return whole_body_.torques(); }

@@ -63,7 +63,7 @@ bool TreeQp::Solve(int size, Vector& sides) {
 
   bool converged = false;
   solution_.setZero();
-  for (int iteration = 0; iteration < kMostIterations && !converged; ++iteration) {
+  for (iterations_ = 0; iterations_ < kMostIterations && !converged; ++iterations_) {
     SolveMultipliers();
     if (!StepMultipliers()) continue;
     solution_.head(size_) = gradient_.head(size_);

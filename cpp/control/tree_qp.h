@@ -50,6 +50,11 @@ class TreeQp {
   /// @pre H is positive definite.
   bool Solve(int size, Vector& sides);
 
+  [[nodiscard]] std::span<const Row> rows() const { return rows_; }
+  /// Those of a row mean something only over its own variables.
+  [[nodiscard]] const Matrix& coefficients() const { return coefficients_; }
+  /// How many active sets the last solve tried.
+  [[nodiscard]] int iterations() const { return iterations_; }
   [[nodiscard]] const Vector& solution() const { return solution_; }
   /// A row's coefficients times the solution.
   [[nodiscard]] double Value(int row) const { return Dot(row, solution_); }
@@ -82,6 +87,7 @@ class TreeQp {
   std::vector<Row> rows_;
   Matrix coefficients_;
   int size_ = 0;
+  int iterations_ = 0;
 
   std::vector<Active> active_;
   std::vector<char> is_active_;
@@ -91,6 +97,13 @@ class TreeQp {
   int factored_ = 0;  ///< How many of its rows are up to date.
   Vector trial_;
   Vector solution_;
+};
+
+/// A program and the arguments of its `Solve`, just before that call.
+struct PosedQp {
+  TreeQp qp;
+  int size;
+  Vector sides;
 };
 
 }  // namespace thew

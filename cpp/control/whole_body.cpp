@@ -109,6 +109,7 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
   }
   AddDynamics(context, objectives, outside, muscles);
 
+  if (posed_ != nullptr) posed_->push_back({qp_, size_, sides});
   // An unfinished solve is still used: the muscles cannot exceed their limits whatever it asks.
   qp_.Solve(size_, sides);
   for (int axis = 0; axis < torques_.size(); ++axis) {

@@ -46,6 +46,10 @@ class WholeBody {
   /// The push that the last solve chose for a hand's path.
   [[nodiscard]] double Push(const Context& context, const PathObjective& path, int side) const;
 
+  /// Appends each program from now on to `posed`, or with null stops.
+  void Tap(std::vector<PosedQp>* posed) { posed_ = posed; }
+
+  [[nodiscard]] int iterations() const { return qp_.iterations(); }
   [[nodiscard]] const Vector& torques() const { return torques_; }
   [[nodiscard]] const Flame& flame() const { return flame_; }
 
@@ -81,6 +85,7 @@ class WholeBody {
   int size_ = 0;  ///< Unknowns in use on this tick.
   std::array<PushRule, 2> push_rules_;
   TreeQp qp_;
+  std::vector<PosedQp>* posed_ = nullptr;
   std::vector<Mat6> link_hessians_;  ///< Over each link's spatial acceleration.
   std::vector<Vec6> link_gradients_;
   Vector axis_authority_;  ///< From near 0, for an axis whose muscles cannot move it, to 1.

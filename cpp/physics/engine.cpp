@@ -119,6 +119,7 @@ void Engine::Step(double step, double left) {
   model_->opt.timestep = whole_step_;
   CheckMotion();
   CollectContacts(true);
+  CountEffort();
   if (!props_.empty()) {
     CollectHolds();
     CollectTies();
@@ -319,6 +320,18 @@ void Engine::CollectContacts(bool with_forces) {
       contact.velocities[side] = VelocityOf(*model_, *data_, bodies[side], contact.point);
     }
   }
+}
+
+void Engine::CountEffort() {
+  effort_ = {.steps = 1, .contacts = data_->ncon, .constraints = data_->nefc};
+  // MuJoCo keeps the counts of only its first islands. The others are taken to be like those.
+  const int islands = std::max(data_->nisland, 1);
+  const int kept = std::min(islands, mjNISLAND);
+  for (const int iterations : std::span(data_->solver_niter, kept))
+    effort_.iterations += iterations;
+  effort_.iterations = effort_.iterations * islands / kept;
+  for (const Contact& contact : contacts_)
+    effort_.deepest = std::max(effort_.deepest, contact.depth);
 }
 
 /// The root's rows of a generalised force or momentum, as a wrench about the world's origin.

@@ -12,6 +12,7 @@
 
 #include "physics/guard.h"
 #include "physics/harness.h"
+#include "physics/profile.h"
 #include "physics/sweep.h"
 
 namespace thew {
@@ -150,6 +151,7 @@ class Engine {
   [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
 
   // These tell of the last step.
+  [[nodiscard]] const Effort& effort() const { return effort_; }
   /// Adds `share` of the generalised force that contacts and joint stops gave.
   void AddReaction(int tree, double share, Vector& sum) const;
   /// From what its hands hold, about the world's origin.
@@ -239,6 +241,7 @@ class Engine {
   void FirmUpImpacts(double step);
   void SteadyTumbles(double step);
   void CollectContacts(bool with_forces);
+  void CountEffort();
   void CollectHolds();
   void CollectTies();
   [[nodiscard]] Vec6 RootWrench(const Span& tree, const Vec6& rows) const;
@@ -259,6 +262,7 @@ class Engine {
   std::vector<LinkId> link_of_body_;
   std::vector<int> plate_of_body_;
   std::vector<Contact> contacts_;
+  Effort effort_;
 
   Sweep sweep_;
   std::vector<double> restitutions_;  ///< For each geom.

@@ -1,6 +1,7 @@
 // Where a tick's time goes. It is off until asked for, and nothing reads it back into the state.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdint>
@@ -8,6 +9,27 @@
 #include <utility>
 
 namespace thew {
+
+/// Sums over physics steps and whole-body solves.
+struct Effort {
+  std::int64_t steps = 0;
+  std::int64_t contacts = 0;
+  std::int64_t constraints = 0;  ///< Rows.
+  std::int64_t iterations = 0;   ///< Of the constraint solver, over all its islands.
+  std::int64_t solves = 0;
+  std::int64_t pivots = 0;  ///< Active sets that those solves tried.
+  double deepest = 0.0;     ///< The largest overlap, m.
+
+  void Add(const Effort& other) {
+    steps += other.steps;
+    contacts += other.contacts;
+    constraints += other.constraints;
+    iterations += other.iterations;
+    solves += other.solves;
+    pivots += other.pivots;
+    deepest = std::max(deepest, other.deepest);
+  }
+};
 
 class Profile {
  public:
@@ -26,6 +48,12 @@ class Profile {
     seconds_[stage] += std::chrono::duration<double>(now - std::exchange(last_, now)).count();
   }
 
+  void Count(const Effort& effort) {
+    if (measuring_) effort_.Add(effort);
+  }
+  /// What has been counted since the last call.
+  Effort TakeEffort() { return std::exchange(effort_, {}); }
+
   /// The seconds booked since the last call. `measure` says whether to go on.
   std::array<double, kStageCount> Take(bool measure) {
     measuring_ = measure;
@@ -38,6 +66,7 @@ class Profile {
   bool measuring_ = false;
   Clock::time_point last_;
   std::array<double, kStageCount> seconds_{};
+  Effort effort_;
 };
 
 }  // namespace thew

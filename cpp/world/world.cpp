@@ -231,6 +231,7 @@ void World::Integrate(int substep) {
     profile_.End(Profile::kMuscles);
     engine_.Step(length, left);
     profile_.End(Profile::kPhysics);
+    profile_.Count(engine_.effort());
     ShareContacts(slice);
     for (int i = 0; i < count(); ++i) FinishStep(i, slice);
     FinishProps(slice);

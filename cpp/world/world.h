@@ -75,6 +75,8 @@ class World {
   [[nodiscard]] Percept Perceive(int index) const;
   [[nodiscard]] const TickReport& Report(int index) const { return actors_[index].report; }
   Profile& profile() { return profile_; }
+  /// See `WholeBody::Tap`.
+  void TapSolves(int index, std::vector<PosedQp>* posed) { actors_[index].controller.Tap(posed); }
   /// Those of the last tick.
   [[nodiscard]] std::span<const Event> events() const { return events_; }
 

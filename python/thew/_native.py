@@ -25,6 +25,8 @@ from thew._core import TICKS_PER_SECOND, SimulationError  # noqa: E402
 
 #: Where the build installed the core and the files that go with it.
 INSTALL_FOLDER = Path(core.__file__).parent
+#: Preloaded, it counts the calls of malloc. It exists only where there is glibc.
+ALLOCATION_COUNTER = INSTALL_FOLDER / "liballocation_counter.so"
 
 SimulationError.__module__ = "thew"
 SimulationError.__doc__ = """The physics could not go on.

@@ -34,6 +34,8 @@ class Film {
     return {reinterpret_cast<const char*>(pixels.data()), pixels.size()};
   }
 
+  [[nodiscard]] int shape_count() const { return painter_.shape_count(); }
+
  private:
   Area area_;
   OverlaySet overlays_;
@@ -104,7 +106,8 @@ void Bind(py::module_& module) {
       .def("trace", &Trace);
   py::class_<Film>(module, "Film")
       .def(py::init<int, int, int, double, const std::vector<std::string>&>())
-      .def("shoot", &Film::Shoot);
+      .def("shoot", &Film::Shoot)
+      .def_property_readonly("shape_count", &Film::shape_count);
 }
 
 }  // namespace

@@ -150,4 +150,6 @@ void Painter::Read(const Area& area, std::span<std::uint8_t> pixels) const {
   Checked([&] { mjr_readPixels(pixels.data(), nullptr, RectOf(area), &renderer_->context); });
 }
 
+int Painter::shape_count() const { return renderer_ ? renderer_->scene.ngeom : 0; }
+
 }  // namespace thew::viewer

@@ -48,6 +48,8 @@ class Painter {
   void Paint(const Picture& picture, const Eye& eye, const Look& look, const Area& area);
   /// What was last drawn in `area`, as rows of RGB from the bottom up.
   void Read(const Area& area, std::span<std::uint8_t> pixels) const;
+  /// How many shapes that picture had. MuJoCo draws each by itself, once in each pass.
+  [[nodiscard]] int shape_count() const;
 
  private:
   struct Renderer;

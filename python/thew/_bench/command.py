@@ -9,11 +9,35 @@ from thew._files import check_writable
 from thew._workers import workers_argument
 
 _QUICK = {"builds": BUILDS[:1], "phases": (), "fatigues": (), "directions": 8}
+_PICTURES = [".png", ".svg", ".pdf"]
+
+
+def _costs(arguments: argparse.Namespace) -> int:
+    from thew._bench.cost_chart import draw_costs
+    from thew._bench.costs import SOLVERS, bench_costs, save_costs
+    from thew._bench.workloads import QUICK, WORKLOADS
+
+    usual = [*(QUICK if arguments.sample else WORKLOADS), SOLVERS]
+    only = [choose(name, [*WORKLOADS, SOLVERS], "workload") for name in arguments.only or usual]
+    if arguments.chart:
+        choose(arguments.chart.suffix, _PICTURES, "kind of picture")
+        if set(only) == {SOLVERS}:
+            raise ValueError("--plot needs a workload to draw")
+    for path in filter(None, (arguments.results, arguments.chart)):
+        check_writable(path)
+    results = bench_costs(list(dict.fromkeys(only)), arguments.sample)
+    if arguments.results:
+        save_costs(results, arguments.results)
+    if arguments.chart:
+        draw_costs(results["rows"], arguments.chart)
+    return 0
 
 
 def _push(arguments: argparse.Namespace) -> int:
+    if arguments.sample or arguments.only or arguments.results or arguments.chart:
+        raise ValueError("the options of the push benchmark go after the word push")
     picture: Path = arguments.output
-    choose(picture.suffix, [".png", ".svg", ".pdf"], "kind of picture")
+    choose(picture.suffix, _PICTURES, "kind of picture")
     figures = picture.with_suffix(".json")
     check_writable(picture)
     check_writable(figures)
@@ -34,8 +58,15 @@ def _push(arguments: argparse.Namespace) -> int:
 
 
 def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    bench = commands.add_parser("bench", help="run a standard benchmark")
-    kinds = bench.add_subparsers(required=True, metavar="BENCHMARK")
+    bench = commands.add_parser("bench", help="measure what scenes cost, or resistance to pushes")
+    add = bench.add_argument
+    add("--quick", dest="sample", action="store_true", help="only a sample, in under a minute")
+    add("--only", nargs="+", metavar="WORKLOAD", help='such as walker, "pile of 8" or solvers')
+    add("-o", "--output", dest="results", type=Path, metavar="RESULTS.json")
+    add("--plot", dest="chart", type=Path, metavar="PLOT.png")
+    bench.set_defaults(command=_costs)
+
+    kinds = bench.add_subparsers(metavar="BENCHMARK")
     parser = kinds.add_parser("push", help="plot the largest push survived, by direction")
     add = parser.add_argument
     add("controllers", nargs="*", metavar="PRESET | GAINS.toml | FILE.py[:FUNCTION]")

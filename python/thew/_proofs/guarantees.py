@@ -11,7 +11,7 @@ import numpy as np
 
 from thew import _trials as trials
 from thew._intents import Limp, Look, Move, Reach
-from thew._native import INSTALL_FOLDER, TICKS_PER_SECOND
+from thew._native import ALLOCATION_COUNTER, TICKS_PER_SECOND
 from thew._proofs.report import Figure, below, equal, holds, not_run, noted
 from thew._scene import Scene
 from thew._simulation import Simulation
@@ -19,7 +19,6 @@ from thew._trials import NAME
 from thew._verify import EARTH_GRAVITY, FORCE_LIMIT, TORQUE_LIMIT
 from thew._verify import audit as audit_of
 
-_COUNTER = INSTALL_FOLDER / "liballocation_counter.so"
 _MOST_COST = 1.8
 
 
@@ -114,7 +113,7 @@ def determinism(build: str, quick: bool) -> Iterator[Figure]:
 
 def allocations(build: str) -> tuple[int, int]:
     """Calls of malloc in 600 recorded ticks of a walk with a push, and for one large array."""
-    count = ctypes.CDLL(str(_COUNTER)).thew_allocation_count
+    count = ctypes.CDLL(str(ALLOCATION_COUNTER)).thew_allocation_count
     count.restype = ctypes.c_long
     simulation, character = trials.alone(build)
     character.intend(Move(1.0))
@@ -155,10 +154,10 @@ def cost(build: str, quick: bool) -> Iterator[Figure]:
         yield equal("  difference between the two motions", divergence, 0)
 
     name = "allocations in 600 recorded ticks, with a push"
-    if not _COUNTER.exists():
+    if not ALLOCATION_COUNTER.exists():
         yield not_run(name, "needs glibc")
         return
-    counts = _in_new_process(f"*allocations({build!r})", LD_PRELOAD=str(_COUNTER))
+    counts = _in_new_process(f"*allocations({build!r})", LD_PRELOAD=str(ALLOCATION_COUNTER))
     ticking, control = map(int, counts.split())
     yield equal(name, ticking, 0)
     yield holds("  the counter sees a real allocation", control > 0)

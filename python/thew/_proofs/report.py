@@ -100,7 +100,17 @@ def _processor() -> str:
     return f"{next(names, platform.machine())}, {os.cpu_count()} cores"
 
 
-def _print_case(name: str, columns: dict[str, list[Figure]]) -> None:
+def provenance() -> dict[str, str]:
+    """What made a result. The build is a digest of the core's source, compiler and flags."""
+    return {
+        "thew": VERSION,
+        "mujoco": MUJOCO_VERSION,
+        "build": core.FINGERPRINT,
+        "hardware": _processor(),
+    }
+
+
+def print_case(name: str, columns: dict[str, list[Figure]]) -> None:
     compared = any(figure.people for column in columns.values() for figure in column)
     sampled = any(figure.interval for column in columns.values() for figure in column)
     heading = f"{'target':16}{'people' if compared else '95% interval' * sampled}".rstrip()
@@ -130,8 +140,7 @@ def _save(results: dict[str, dict[str, list[Figure]]], quick: bool, path: Path) 
         for case, columns in results.items()
         for row in zip(*columns.values(), strict=True)
     ]
-    setting = {"thew": VERSION, "mujoco": MUJOCO_VERSION, "build": core.FINGERPRINT}
-    document = {**setting, "hardware": _processor(), "quick": quick, "figures": figures}
+    document = {**provenance(), "quick": quick, "figures": figures}
     with replacing(path) as temporary:
         temporary.write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", "utf-8")
 
@@ -162,7 +171,7 @@ def prove(cases: dict[str, Case], quick: bool, output: Path | None) -> bool:
             else:
                 columns = [future.result() for future in shared[name]]
             results[name] = dict(zip(case.subjects, columns, strict=True))
-            _print_case(name, results[name])
+            print_case(name, results[name])
     if output:
         _save(results, quick, output)
 

@@ -61,12 +61,17 @@ def plan_video(
     return Job(look, number(azimuth, "azimuth"), fps, *reels)
 
 
+def backends() -> list[str]:
+    """The ways to OpenGL, with the user's choice first."""
+    chosen = os.environ.get("MUJOCO_GL", "").strip().lower()
+    return sorted(_BACKENDS, key=lambda name: name != chosen)
+
+
 def _pictures(job: Job) -> Generator[bytes, None, None]:
     """Each frame as rows of RGB, from the first OpenGL backend that works."""
     length = 3 * math.prod(job.look.size)
-    chosen = os.environ.get("MUJOCO_GL", "").strip().lower()
     failures = []
-    for backend in sorted(_BACKENDS, key=lambda name: name != chosen):
+    for backend in backends():
         environment = {**os.environ, "MUJOCO_GL": backend}
         environment.pop("PYOPENGL_PLATFORM", None)
         with tempfile.TemporaryFile() as request, tempfile.TemporaryFile() as log:

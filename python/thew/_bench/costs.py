@@ -1,0 +1,119 @@
+"""Measures the workloads, prints their costs, and holds the ratios to their targets."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from thew._bench.frames import FRAME_RATE, measure
+from thew._bench.solvers import AGREEMENT, compare_solvers
+from thew._bench.workloads import WORKLOADS
+from thew._checks import Json
+from thew._extras import require
+from thew._files import replacing
+from thew._native import TICKS_PER_SECOND
+from thew._proofs.report import Figure, at_least, at_most, below, not_run, print_case, provenance
+
+SOLVERS = "solvers"
+_COLUMNS: dict[str, Callable[[Json], float | None]] = {
+    "median": lambda row: row["frame_ms"]["median"],
+    "p99": lambda row: row["frame_ms"]["p99"],
+    "worst": lambda row: row["frame_ms"]["worst"],
+    "physics": lambda row: row["stage_ms"]["physics"],
+    "contacts": lambda row: row["contacts_per_step"],
+    "rows": lambda row: row["constraints_per_step"],
+    "mallocs": lambda row: row["allocations_per_frame"],
+    "MB": lambda row: row["memory_mb"],
+    "start": lambda row: row["start_ms"]["cold"],
+    "drawing": lambda row: row.get("drawing", {}).get("median_ms"),
+}
+
+
+def _seconds(name: str, quick: bool) -> float:
+    """Simulated. A fight varies the most, and a crowd is its own average."""
+    workload = WORKLOADS[name]
+    if quick or workload.count > 8:
+        return 1.0
+    return 5.0 if workload.motion == "fight" else 3.0
+
+
+def _mean(row: Json) -> float:
+    return float(row["frame_ms"]["mean"])
+
+
+def ratios(rows: dict[str, Json]) -> Iterator[Figure]:
+    """Those for which every workload has been measured."""
+    walker, crowd, duel = rows.get("walker"), rows.get("64 walkers, two threads"), rows.get("duel")
+    if walker:
+        replay = walker["replay"]
+        yield at_most(
+            "a walker over bare mj_step", replay["controlled_ms"] / replay["bare_ms"], 1.3
+        )
+    if crowd:
+        ratio = _mean(crowd) / crowd["replay"]["bare_ms"]
+        yield at_most("64 walkers on two threads over bare mj_step on one", ratio, 0.75)
+    if crowd and (row := rows.get("64 walkers")):
+        yield at_least("64 walkers: two threads over one", _mean(row) / _mean(crowd), 1.7)
+    if walker and (row := rows.get("100 walkers")):
+        yield at_most("each of 100 over one alone: time", _mean(row) / 100 / _mean(walker), 1.2)
+        yield at_most("  memory", row["memory_mb"] / 100 / walker["memory_mb"], 1.2)
+    if walker and (row := rows.get("suit")):
+        yield at_most("a full suit over a bare body", _mean(row) / _mean(walker), 4)
+    if duel:
+        times = duel["frame_ms"]
+        yield at_most("a duel's 99th percentile over its median", times["p99"] / times["median"], 3)
+    if duel and (row := rows.get("duel, 50 dead")):
+        yield at_most("added to a duel by 50 dead, %", 100 * (_mean(row) / _mean(duel) - 1), 25)
+
+
+def _solver_ratios(solvers: Json) -> Iterator[Figure]:
+    times = solvers["median_us"]
+    for name, agreeing in solvers["agreeing"].items():
+        yield below(f"the whole-body solve over {name}", times["Thew"] / times[name], 1)
+        share = 100 * agreeing / solvers["programs"]
+        yield at_least(f"  answers that agree to {AGREEMENT:g}, %", share, 100)
+
+
+def _cell(value: float | None) -> str:
+    return f"{'':9}" if value is None else f"{value:9.{2 if value < 10 else 0}f}"
+
+
+def bench_costs(names: Sequence[str], quick: bool) -> Json:
+    """Measure these workloads, and the solvers if they are named, and print it all."""
+    origin = provenance()
+    print("Thew {thew}, MuJoCo {mujoco}, {hardware}".format(**origin))
+    print(f"\n{f'ms for a {FRAME_RATE} Hz frame':26}{''.join(f'{name:>9}' for name in _COLUMNS)}")
+    rows = {}
+    for name in filter(WORKLOADS.__contains__, names):
+        row = rows[name] = measure(WORKLOADS[name], _seconds(name, quick))
+        cells = "".join(_cell(read(row)) for read in _COLUMNS.values())
+        print(f"  {name:24}{cells}".rstrip(), flush=True)
+
+    figures, solvers = list(ratios(rows)), None
+    if SOLVERS in names:
+        try:
+            require("bench", "Comparing solvers")
+        except ImportError as error:
+            figures.append(not_run("the whole-body solve over other solvers", str(error)))
+        else:
+            solvers = compare_solvers(stride=30 if quick else 3)
+            figures += _solver_ratios(solvers)
+    if figures:
+        print_case("ratios", {"result": figures})
+    return {
+        "version": 1,
+        **origin,
+        "quick": quick,
+        "settings": {"ticks_per_second": TICKS_PER_SECOND, "frames_per_second": FRAME_RATE},
+        "ratios": [
+            {key: asdict(figure)[key] for key in ("name", "value", "target", "passed")}
+            for figure in figures
+        ],
+        "solvers": solvers,
+        "rows": rows,
+    }
+
+
+def save_costs(results: Json, path: Path) -> None:
+    with replacing(path) as temporary:
+        temporary.write_text(json.dumps(results, indent=1, ensure_ascii=False) + "\n", "utf-8")
