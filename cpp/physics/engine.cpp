@@ -58,11 +58,13 @@ Engine::Engine(const Model& model)
   next.first_dof += 3 * route_count;
   IndexProps(model, next);
   IndexTies(model);
+  IndexClusters();
   contacts_.reserve(kUsualContactsPerTree * trees_.size() + kUsualContactsPerProp * props_.size());
 }
 
 void Engine::Load(std::span<const Motion* const> motions, std::int64_t step) {
   model_->opt.timestep = whole_step_;
+  bounded_ = false;
   Run(mj_resetData);
   step_ = step;
   MoveScenery(0.0);
@@ -114,6 +116,7 @@ void Engine::Step(double step, double left) {
     FirmUpImpacts(step);
     SteadyTumbles(step);
   }
+  bounded_ = false;
   model_->opt.timestep = step;
   Run(mj_step2);
   model_->opt.timestep = whole_step_;

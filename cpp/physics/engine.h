@@ -216,6 +216,13 @@ class Engine {
 
     [[nodiscard]] int equality_count() const { return tie.kind == Tie::Kind::kHinge ? 2 : 1; }
   };
+  /// The geoms of one tree or prop, or of the terrain, and a sphere that holds them.
+  struct Cluster {
+    int begin = 0;
+    int end = 0;
+    Vec3 centre = Vec3::Zero();
+    double radius = 0.0;  ///< Zero if it has a plane.
+  };
 
   /// @returns where the next thing begins.
   Span IndexTrees(const Model& model);
@@ -223,6 +230,8 @@ class Engine {
   void LoadSuit(const Suit& suit);
   void IndexProps(const Model& model, Span next);
   void IndexTies(const Model& model);
+  void IndexClusters();
+  void BoundClusters() const;
   [[nodiscard]] int BodyOf(const LinkId& id) const;
   void Read(const Span& span, Motion& motion) const;
 
@@ -263,6 +272,8 @@ class Engine {
   std::vector<int> plate_of_body_;
   std::vector<Contact> contacts_;
   Effort effort_;
+  mutable std::vector<Cluster> clusters_;
+  mutable bool bounded_ = false;  ///< Whether their spheres are for the present poses.
 
   Sweep sweep_;
   std::vector<double> restitutions_;  ///< For each geom.

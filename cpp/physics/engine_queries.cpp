@@ -74,24 +74,53 @@ std::vector<RayHit> Engine::Raycast(const Vec3& origin, const Vec3& direction, d
   return hits;
 }
 
+void Engine::IndexClusters() {
+  const auto root_of = [&](int geom) { return model_->body_rootid[model_->geom_bodyid[geom]]; };
+  for (int geom = 0; geom < model_->ngeom; ++geom) {
+    if (geom == 0 || root_of(geom) != root_of(geom - 1)) clusters_.push_back({.begin = geom});
+    clusters_.back().end = geom + 1;
+  }
+}
+
+void Engine::BoundClusters() const {
+  constexpr double kRounding = 1e-6;  // m.
+  for (Cluster& cluster : clusters_) {
+    cluster.centre = Vec3At(data_->geom_xpos, cluster.begin);
+    cluster.radius = 0.0;
+    const std::span bounds(model_->geom_rbound + cluster.begin, model_->geom_rbound + cluster.end);
+    if (std::ranges::min(bounds) == 0.0) continue;
+    for (int geom = cluster.begin; geom < cluster.end; ++geom) {
+      const double apart = (Vec3At(data_->geom_xpos, geom) - cluster.centre).norm();
+      cluster.radius = std::max(cluster.radius, apart + model_->geom_rbound[geom] + kRounding);
+    }
+  }
+  bounded_ = true;
+}
+
 std::optional<RayHit> Engine::FirstBetween(const Vec3& from, const Vec3& to,
                                            const LinkId& skipped) const {
+  if (!bounded_) BoundClusters();
   const Vec3 direction = (to - from).normalized();
   double reach = (to - from).norm();
-  std::optional<RayHit> first;
-  for (int geom = 0; geom < model_->ngeom && reach > 0.0; ++geom) {
-    const Vec3 way = Vec3At(data_->geom_xpos, geom) - from;
-    const double bound = model_->geom_rbound[geom];  // Zero for a plane.
+  const auto misses = [&](const Vec3& centre, double bound) {  // A plane's bound is zero.
+    const Vec3 way = centre - from;
     const Vec3 aside = way - std::clamp(way.dot(direction), 0.0, reach) * direction;
-    if (bound > 0.0 && aside.squaredNorm() > Square(bound)) continue;
-    const LinkId& id = link_of_body_[model_->geom_bodyid[geom]];
-    if (id == skipped || !IsSolid(*model_, geom)) continue;
-    Vec3 normal;
-    double distance = 0.0;
-    Run([&] { distance = RayDistance(*model_, *data_, geom, from, direction, normal); });
-    if (distance < 0.0 || distance >= reach) continue;
-    reach = distance;
-    first = {id, plate_of_body_[model_->geom_bodyid[geom]], distance, normal};
+    return bound > 0.0 && aside.squaredNorm() > Square(bound);
+  };
+  std::optional<RayHit> first;
+  for (const Cluster& cluster : clusters_) {
+    if (misses(cluster.centre, cluster.radius)) continue;
+    for (int geom = cluster.begin; geom < cluster.end && reach > 0.0; ++geom) {
+      if (misses(Vec3At(data_->geom_xpos, geom), model_->geom_rbound[geom])) continue;
+      const LinkId& id = link_of_body_[model_->geom_bodyid[geom]];
+      if (id == skipped || !IsSolid(*model_, geom)) continue;
+      Vec3 normal;
+      double distance = 0.0;
+      Run([&] { distance = RayDistance(*model_, *data_, geom, from, direction, normal); });
+      if (distance < 0.0 || distance >= reach) continue;
+      reach = distance;
+      first = {id, plate_of_body_[model_->geom_bodyid[geom]], distance, normal};
+    }
   }
   return first;
 }
