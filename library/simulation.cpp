@@ -155,6 +155,13 @@ void Simulation::Push(int id, std::string_view segment, const Vec3& force, doubl
                                      .duration = duration});
 }
 
+void Simulation::SetQuality(Quality quality) {
+  Require(quality <= Quality::kLow, "there is no such quality");
+  core_->simulation.world().SetQuality(static_cast<thew::Quality>(quality));
+}
+
+void Simulation::SetThreads(int threads) { core_->simulation.minds().crew().Resize(threads); }
+
 void Simulation::Step() {
   core_->events.clear();
   core_->simulation.Advance(1);

@@ -93,7 +93,7 @@ std::pair<int, int> Named(const Scene& scene, const LinkId& id) {
 py::list Raycast(Simulation& simulation, const Vec3& origin, const Vec3& direction, double reach) {
   Require(origin.allFinite() && std::abs(direction.norm() - 1.0) < 1e-6, "there is no such ray");
   py::list hits;
-  for (const RayHit& hit : simulation.world().engine().Raycast(origin, direction, reach)) {
+  for (const RayHit& hit : simulation.world().engines().Raycast(origin, direction, reach)) {
     hits.append(py::make_tuple(Named(simulation.world().scene(), hit.link), hit.distance,
                                hit.normal, hit.plate));
   }
@@ -103,7 +103,7 @@ py::list Raycast(Simulation& simulation, const Vec3& origin, const Vec3& directi
 py::list OverlapSphere(Simulation& simulation, const Vec3& centre, double radius) {
   Require(centre.allFinite() && radius > 0.0 && std::isfinite(radius), "there is no such sphere");
   py::list found;
-  for (const LinkId& id : simulation.world().engine().OverlapSphere(centre, radius)) {
+  for (const LinkId& id : simulation.world().engines().OverlapSphere(centre, radius)) {
     found.append(Named(simulation.world().scene(), id));
   }
   return found;

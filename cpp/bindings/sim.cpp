@@ -107,17 +107,41 @@ py::tuple TakeFrames(Simulation& simulation, bool stop) {
 }
 
 py::tuple Export(Simulation& simulation) {
-  const Engine& engine = simulation.world().engine();
+  const std::shared_ptr<const Engine> engine = simulation.world().Whole();
   std::vector<double> torques;
   for (const CharacterState& character : simulation.world().state().characters) {
     torques.insert(torques.end(), character.feeling.torque.begin(), character.feeling.torque.end());
   }
-  return py::make_tuple(py::bytes(engine.SaveModel()), engine.SaveMotion(), torques);
+  return py::make_tuple(py::bytes(engine->SaveModel()), engine->SaveMotion(), torques);
+}
+
+void SetQuality(Simulation& simulation, int tier) {
+  Require(tier >= 0 && tier < std::ssize(kQualityNames), "there is no quality ", tier);
+  simulation.world().SetQuality(static_cast<Quality>(tier));
+}
+
+/// The ids of each group's characters and props, and whether it is asleep.
+std::vector<std::pair<std::vector<int>, bool>> Groups(Simulation& simulation) {
+  const World& world = simulation.world();
+  std::vector<std::pair<std::vector<int>, bool>> groups;
+  for (int i = 0; i < world.engines().count(); ++i) {
+    const Members& members = world.engines()[i].members();
+    auto& [ids, asleep] = groups.emplace_back();
+    for (const int tree : members.trees) ids.push_back(world.scene().characters[tree].id);
+    for (const int prop : members.props) ids.push_back(world.scene().props[prop].id);
+    asleep = IsDivisible(world.scene()) && IsAsleep(world.scene(), world.state(), members);
+  }
+  return groups;
 }
 
 py::tuple TimeTicks(Simulation& simulation, int ticks, int repeats) {
   const Cost cost = MeasureCost(simulation.world(), ticks, repeats);
   return py::make_tuple(cost.controlled, cost.bare, cost.divergence);
+}
+
+py::tuple TimeSketch(Simulation& simulation, int id, int repeats) {
+  const SketchCost cost = MeasureSketch(simulation.world(), simulation.IndexOf(id), repeats);
+  return py::make_tuple(cost.rollouts, cost.whole, cost.scores);
 }
 
 /// Seconds spent in each stage since the last call, which also sets whether they are measured.
@@ -151,6 +175,7 @@ py::list TimeSolves(Simulation& simulation, int id, int ticks, int stride, int r
 }  // namespace
 
 void BindSim(py::module_& module) {
+  module.attr("QUALITIES") = kQualityNames;
   module.attr("FINGERPRINT") = Fingerprint();
   py::class_<Shared> type(module, "Simulation");
   type.def(py::init(&Create))
@@ -167,16 +192,22 @@ void BindSim(py::module_& module) {
       .def("start_recording", Method(+[](Simulation& s, double rate) { s.StartRecording(rate); }))
       .def("take_frames", Method(TakeFrames))
       .def("events", Method(+[](Simulation& s) { return Listed(s.world().events()); }))
-      .def("mjcf", Method(+[](Simulation& s) { return s.world().engine().mjcf(); }))
+      .def("mjcf", Method(+[](Simulation& s) { return s.world().Mjcf(); }))
+      .def("quality",
+           Method(+[](Simulation& s) { return static_cast<int>(s.world().state().quality); }))
+      .def("set_quality", Method(SetQuality))
+      .def("groups", Method(Groups))
       .def("take_profile", Method(TakeProfile))
       .def("take_effort", Method(TakeEffort))
+      .def("measure_sketch", Method(TimeSketch))
       .def("measure_solves", Method(TimeSolves))
-      .def("positions", Method(+[](Simulation& s) { return s.world().engine().SaveMotion()[0]; }))
+      .def("positions", Method(+[](Simulation& s) { return s.world().Whole()->SaveMotion()[0]; }))
       .def("export", Method(Export))
       .def("measure_cost", Method(TimeTicks));
   BindCharacter(module, type);
   BindProps(module, type);
   BindSearch(module, type);
+  module.def("limit_vectors", &LimitVectors);
   module.def("advance_all", &AdvanceShared);
 }
 

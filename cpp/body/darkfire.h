@@ -43,6 +43,9 @@ struct DarkfireState {
     if (suppressed || warded) return 0.0;
     return std::clamp((darkfire.reserve - spent) / kFading, 0.0, darkfire.power);
   }
+  void Recover(const Darkfire& darkfire, double dt) {
+    spent = std::max(spent - dt * darkfire.recovery, 0.0);
+  }
   void Visit(Archive& archive) {
     archive.Field("spent", spent);
     archive.Field("suppressed", suppressed);

@@ -66,6 +66,11 @@ Lag::Lag(const MuscleSpec& muscle, double dt)
     : rise(LagShare(dt, 1.0 / muscle.activation_speed)),
       fall(LagShare(dt, kRelaxationRatio / muscle.activation_speed)) {}
 
+void RestMuscle(const MuscleSpec& muscle, double dt, double& fatigue) {
+  fatigue -= dt * muscle.recovery_rate * muscle.rest_multiplier * fatigue;
+  if (fatigue < kNegligible * kNegligible) fatigue = 0.0;
+}
+
 void AdvanceMuscle(const MuscleSpec& muscle, const Lag& lag, double dt, double excitation,
                    double& activation, double& fatigue) {
   // Demand is the activation, or what is asked of a muscle that is too tired to give it.

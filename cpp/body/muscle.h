@@ -49,6 +49,9 @@ struct Lag {
   double fall;
 };
 
+/// `AdvanceMuscle`, for one with no activation and no excitation.
+void RestMuscle(const MuscleSpec& muscle, double dt, double& fatigue);
+
 /// Advances the active and tired shares of the three-compartment model; the rest is resting.
 /// Fatigue only caps activation: the model's own recruitment lag is left out.
 /// @pre `lag` is for `dt`; `excitation` is from 0 to 1.

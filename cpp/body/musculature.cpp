@@ -45,6 +45,10 @@ void Injure(const Body& body, int link, double severity, MuscleState& state) {
   }
 }
 
+void Rest(const Body& body, double dt, MuscleState& state) {
+  for (int i = 0; i < body.muscle_count(); ++i) RestMuscle(body.muscles[i], dt, state.fatigue[i]);
+}
+
 Musculature::Musculature(const Body& body, double dt)
     : dt_(dt), stiff_share_(LagShare(dt, kTendonLag)) {
   for (const MuscleSpec& muscle : body.muscles) lags_.emplace_back(muscle, dt);

@@ -54,6 +54,9 @@ inline double MuscleTorque(const Body& body, const MuscleState& state, int axis)
   return pull(RaisingMuscle(axis)) - pull(LoweringMuscle(axis));
 }
 
+/// All that time does to muscles that are slack and still: they recover.
+void Rest(const Body& body, double dt, MuscleState& state);
+
 /// Advances a body's muscles by a fixed step.
 class Musculature {
  public:

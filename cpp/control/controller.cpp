@@ -77,6 +77,7 @@ void ControllerMemory::Visit(Archive& archive) {
 
 Controller::Controller(const Body& body, const Dynamics& model, double dt)
     : body_(&body),
+      tick_(dt),
       dt_(dt),
       scale_(body),
       objectives_(body),
@@ -85,6 +86,12 @@ Controller::Controller(const Body& body, const Dynamics& model, double dt)
       limits_(body),
       scratch_(body.skeleton.dof_count()),
       felt_(scratch_.size()) {}
+
+void Controller::SetStride(int ticks) {
+  if (dt_ == ticks * tick_) return;
+  dt_ = ticks * tick_;
+  excitation_ = Excitation(*body_, dt_);
+}
 
 void Controller::Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
                       const Gains& gains, ControllerMemory& memory, Vector& excitations,
@@ -144,7 +151,8 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
 
 void Controller::Plan(const Context& context, bool rises, ControllerMemory& memory) {
   const bool fresh = !memory.outside.primed;
-  FeelOutsideForce(*body_, context.percept, dt_, context.gains.feel_lag, scratch_, memory.outside);
+  FeelOutsideForce(*body_, context.percept, tick_, LagShare(dt_, context.gains.feel_lag), scratch_,
+                   memory.outside);
   const Percept& percept = context.percept;
   felt_ = memory.outside.generalised;
   EachFlow(*body_, percept.model, percept.motion, percept.muscles, percept.air,

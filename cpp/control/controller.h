@@ -44,8 +44,14 @@ class Controller {
   /// `body` must outlive this. @param dt The length of a tick, s.
   Controller(const Body& body, const Dynamics& model, double dt);
 
+  /// For how many ticks its excitations will be held. A change allocates.
+  void SetStride(int ticks);
   void Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
             const Gains& gains, ControllerMemory& memory, Vector& excitations, Profile& profile);
+  /// In the place of `Tick`, on the ticks between.
+  static void Coast(const Motion& motion, ControllerMemory& memory) {
+    memory.outside.last_velocity = motion.velocity;
+  }
 
   /// See `WholeBody::Tap`.
   void Tap(std::vector<PosedQp>* posed) { whole_body_.Tap(posed); }
@@ -63,7 +69,8 @@ class Controller {
   void RestJoints(const Context& context, double footing);
 
   const Body* body_;
-  double dt_;
+  double tick_;
+  double dt_;  ///< From one `Tick` to the next.
   GainScale scale_;
   Objectives objectives_;
   Armament armament_;

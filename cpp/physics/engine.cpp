@@ -33,12 +33,14 @@ bool IsAboutMemory(std::string_view error) {
 
 }  // namespace
 
-Engine::Engine(const Model& model)
-    : contact_memory_(model.contact_memory),
-      whole_step_(model.step),
-      weather_(model.weather),
+Engine::Engine(const Model& whole, Members members)
+    : members_(std::move(members)),
+      contact_memory_(whole.contact_memory),
+      whole_step_(whole.step),
+      weather_(whole.weather),
       model_(nullptr, mj_deleteModel),
       data_(nullptr, mj_deleteData) {
+  const Model model = whole.Part(members_);
   try {
     model_ = Compile(model, mjcf_);
   } catch (const SimulationError& error) {
@@ -59,7 +61,24 @@ Engine::Engine(const Model& model)
   IndexProps(model, next);
   IndexTies(model);
   IndexClusters();
+  Renumber(whole);
   contacts_.reserve(kUsualContactsPerTree * trees_.size() + kUsualContactsPerProp * props_.size());
+}
+
+/// From positions among the members to those in the whole model.
+void Engine::Renumber(const Model& whole) {
+  const auto inverse = [](const std::vector<int>& numbers, std::size_t count) {
+    std::vector<int> at(count, -1);
+    for (int i = 0; i < std::ssize(numbers); ++i) at[numbers[i]] = i;
+    return at;
+  };
+  tree_at_ = inverse(members_.trees, whole.trees.size());
+  prop_at_ = inverse(members_.props, whole.props.size());
+  tie_at_ = inverse(members_.ties, whole.ties.size());
+  for (LinkId& id : link_of_body_) {
+    if (id.tree >= 0) id.tree = members_.trees[id.tree];
+    if (id.prop >= 0) id.prop = members_.props[id.prop];
+  }
 }
 
 void Engine::Load(std::span<const Motion* const> motions, std::int64_t step) {
@@ -93,11 +112,11 @@ void Engine::Read(const Span& span, Motion& motion) const {
 
 int Engine::BodyOf(const LinkId& id) const {
   if (id.is_ground()) return 0;
-  return (id.prop >= 0 ? props_[id.prop] : trees_[id.tree]).bodies[id.link];
+  return (id.prop >= 0 ? props_[prop_at_[id.prop]] : TreeSpan(id.tree)).bodies[id.link];
 }
 
 void Engine::SetTorques(int tree, const Vector& torques) {
-  Vector::Map(data_->ctrl + trees_[tree].first_motor, torques.size()) = torques;
+  Vector::Map(data_->ctrl + TreeSpan(tree).first_motor, torques.size()) = torques;
 }
 
 void Engine::AddForce(LinkId id, const Vec3& point, const Vec3& force) {
@@ -174,15 +193,15 @@ Vec3 Engine::Velocity(LinkId id, const Vec3& point) const {
 Vec3 Engine::Spin(LinkId id) const { return SpinOf(*data_, BodyOf(id)); }
 
 Vec3 Engine::CentreOfMass(int tree) const {
-  return Vec3At(data_->subtree_com, trees_[tree].first_body);
+  return Vec3At(data_->subtree_com, TreeSpan(tree).first_body);
 }
 
 Vec6 Engine::AirWrench(int tree) const {
-  return RootWrench(trees_[tree], Vec6::Map(data_->qfrc_fluid + trees_[tree].first_dof));
+  return RootWrench(TreeSpan(tree), Vec6::Map(data_->qfrc_fluid + TreeSpan(tree).first_dof));
 }
 
 double Engine::AirPower(int tree) const {
-  const Span& span = trees_[tree];
+  const Span& span = TreeSpan(tree);
   return Vector::Map(data_->qfrc_fluid + span.first_dof, span.dof_count)
       .dot(Vector::Map(data_->qvel + span.first_dof, span.dof_count));
 }
@@ -206,7 +225,7 @@ void Engine::Crumble(const Crater& crater) {
 }
 
 void Engine::AddReaction(int tree, double share, Vector& sum) const {
-  const Span& t = trees_[tree];
+  const Span& t = TreeSpan(tree);
   sum += share * Gathered(data_->qfrc_constraint, t.dofs).cwiseProduct(t.signs);
   if (props_.empty()) return;
   sum -= share * Gathered(hold_forces_.data(), t.dofs).cwiseProduct(t.signs);

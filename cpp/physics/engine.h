@@ -1,6 +1,7 @@
 // MuJoCo behind plain types. Trees, links, axes, props and ties are numbered as in the `Model`.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -79,26 +80,54 @@ struct RayHit {
   Vec3 normal = Vec3::UnitZ();
 };
 
-/// A compiled model and its working data. It holds nothing that a `Model`, the motions, the holds
-/// and the broken ties do not determine, and belongs to one thread at a time.
+using Box = Eigen::AlignedBox3d;
+
+/// A line of sight.
+struct Line {
+  Vec3 from = Vec3::Zero();
+  Vec3 direction = Vec3::UnitX();
+  double reach = 0.0;  ///< m.
+  LinkId skipped;
+  std::optional<RayHit> first;
+
+  [[nodiscard]] bool Misses(const Vec3& centre, double radius) const {
+    const Vec3 way = centre - from;
+    const Vec3 aside = way - std::clamp(way.dot(direction), 0.0, reach) * direction;
+    return aside.squaredNorm() > Square(radius);
+  }
+  [[nodiscard]] bool Misses(const Box& box) const {
+    return Misses(box.center(), 0.5 * box.sizes().norm());
+  }
+};
+
+/// Some or all of a model, compiled, with its working data. It holds nothing that the `Model`, the
+/// motions, the holds and the broken ties do not determine, and steps on one thread at a time.
 class Engine {
  public:
   /// @throws SimulationError if MuJoCo refuses the model.
-  explicit Engine(const Model& model);
+  explicit Engine(const Model& model) : Engine(model, model.All()) {}
+  /// Its methods take only these members.
+  Engine(const Model& whole, Members members);
 
-  /// Puts every tree and then every prop in its motion, and forgets all else but the holds and the
-  /// ties, an earlier failure included.
+  [[nodiscard]] const Members& members() const { return members_; }
+
+  /// Puts each of its trees and then each of its props in its motion, and forgets all else but the
+  /// holds and the ties, an earlier failure included.
   /// @param step How many whole steps have passed, which places the terrain that moves.
   void Load(std::span<const Motion* const> motions, std::int64_t step);
-  void ReadMotion(int tree, Motion& motion) const { Read(trees_[tree], motion); }
+  /// The length of a whole step, from the next `Load` on.
+  void SetStep(double step) { whole_step_ = step; }
+  /// How many whole steps have passed.
+  [[nodiscard]] std::int64_t steps() const { return step_; }
+  void ReadMotion(int tree, Motion& motion) const { Read(TreeSpan(tree), motion); }
   /// The motion of a tree's plates, for the next `Load`. @pre It `Fits`.
-  void SetWear(int tree, const Wear& wear) { suits_[tree].wear = wear; }
+  void SetWear(int tree, const Wear& wear) { suits_[tree_at_[tree]].wear = wear; }
   void ReadWear(int tree, Wear& wear) const;
   /// Whether it was compiled with these dents and these plates off.
   [[nodiscard]] bool Fits(int tree, const Wear& wear) const {
-    return wear.HasShapeOf(suits_[tree].wear);
+    return wear.HasShapeOf(suits_[tree_at_[tree]].wear);
   }
-  void ReadPropMotion(int prop, Motion& motion) const { Read(props_[prop], motion); }
+  void ReadPropMotion(int prop, Motion& motion) const { Read(props_[prop_at_[prop]], motion); }
   /// A prop at rest where its description puts it.
   [[nodiscard]] Motion RestMotion(int prop) const;
 
@@ -113,7 +142,8 @@ class Engine {
   void Crumble(const Crater& crater);
 
   // These two take effect at the next `Load` or `Refresh`.
-  void SetHold(int tree, int side, const Hold& hold);
+  /// A hold on a prop that is no member counts as none.
+  void SetHold(int tree, int side, const Hold& given);
   void SetTie(int index, bool intact);
   void Refresh();
 
@@ -134,13 +164,19 @@ class Engine {
 
   /// Between the shapes of two links, or `most` if that is less.
   [[nodiscard]] double Gap(const LinkId& first, const LinkId& second, double most) const;
-  /// Every solid shape on a ray, nearest first. @pre `direction` has unit length.
-  [[nodiscard]] std::vector<RayHit> Raycast(const Vec3& origin, const Vec3& direction,
-                                            double reach) const;
-  /// The first solid thing on the way from one point to another, `skipped` apart.
-  [[nodiscard]] std::optional<RayHit> FirstBetween(const Vec3& from, const Vec3& to,
-                                                   const LinkId& skipped) const;
-  [[nodiscard]] std::vector<LinkId> OverlapSphere(const Vec3& centre, double radius) const;
+  /// Adds every solid shape on a line.
+  void Raycast(const Line& line, bool with_terrain, std::vector<RayHit>& hits) const;
+  /// Cuts a line short at the first solid thing on it. @pre It is `Bound`.
+  void Trace(Line& line, bool with_terrain) const;
+  /// Adds what touches a sphere, and is not yet among those found.
+  void OverlapSphere(const Vec3& centre, double radius, std::vector<LinkId>& found) const;
+
+  /// Finds where its members are, unless it has since they last moved.
+  void Bound() const;
+  /// Holds a tree, with the plates that it has lost, or a prop. @pre It is `Bound`.
+  [[nodiscard]] const Box& BoxOf(const LinkId& id) const {
+    return boxes_[id.prop >= 0 ? trees_.size() + prop_at_[id.prop] : tree_at_[id.tree]];
+  }
 
   /// The air's wrench in the coming step, about the world's origin.
   [[nodiscard]] Vec6 AirWrench(int tree) const;
@@ -158,12 +194,12 @@ class Engine {
   [[nodiscard]] Vec6 HeldWrench(int tree) const;
   /// From a hand on what it holds, about its palm.
   [[nodiscard]] const Vec6& HoldWrench(int tree, int side) const {
-    return hands_[2 * tree + side].wrench;
+    return hands_[2 * tree_at_[tree] + side].wrench;
   }
-  [[nodiscard]] double TieForce(int index) const { return ties_[index].force; }
+  [[nodiscard]] double TieForce(int index) const { return ties_[tie_at_[index]].force; }
   /// Momentum about the world's origin that it made by moving the joints along straight lines. It
   /// follows from the positions and velocities alone, and shrinks with the step squared.
-  [[nodiscard]] const Vec6& IntegrationError(int tree) const { return trees_[tree].error; }
+  [[nodiscard]] const Vec6& IntegrationError(int tree) const { return TreeSpan(tree).error; }
 
   /// Steps with a bare `mj_step` for each row of `torques` (all trees' axes) and nothing else.
   /// This is the baseline of cost ratios. `Load` must follow.
@@ -203,7 +239,7 @@ class Engine {
     int idle_signature = 0;
     /// The hand's body and those of its plates, each with the signature of the pair that it is in.
     std::vector<std::pair<int, int>> exclusions;
-    Hold hold;
+    Hold hold;  ///< Its prop is a position among the members.
     Vec6 wrench = Vec6::Zero();
   };
   struct TieSlot {
@@ -216,12 +252,11 @@ class Engine {
 
     [[nodiscard]] int equality_count() const { return tie.kind == Tie::Kind::kHinge ? 2 : 1; }
   };
-  /// The geoms of one tree or prop, or of the terrain, and a sphere that holds them.
+  /// A run of geoms that are of one member, or of the terrain.
   struct Cluster {
     int begin = 0;
     int end = 0;
-    Vec3 centre = Vec3::Zero();
-    double radius = 0.0;  ///< Zero if it has a plane.
+    int box = -1;  ///< Its member's. The terrain has none.
   };
 
   /// @returns where the next thing begins.
@@ -231,7 +266,8 @@ class Engine {
   void IndexProps(const Model& model, Span next);
   void IndexTies(const Model& model);
   void IndexClusters();
-  void BoundClusters() const;
+  void Renumber(const Model& whole);
+  [[nodiscard]] const Span& TreeSpan(int tree) const { return trees_[tree_at_[tree]]; }
   [[nodiscard]] int BodyOf(const LinkId& id) const;
   void Read(const Span& span, Motion& motion) const;
 
@@ -256,6 +292,12 @@ class Engine {
   [[nodiscard]] Vec6 RootWrench(const Span& tree, const Vec6& rows) const;
   [[nodiscard]] Vec6 Momentum(const Span& tree) const;
 
+  Members members_;
+  // For each of the whole model's, its position among the members, or -1.
+  std::vector<int> tree_at_;
+  std::vector<int> prop_at_;
+  std::vector<int> tie_at_;
+
   std::string mjcf_;
   double contact_memory_;
   double whole_step_;
@@ -272,8 +314,9 @@ class Engine {
   std::vector<int> plate_of_body_;
   std::vector<Contact> contacts_;
   Effort effort_;
-  mutable std::vector<Cluster> clusters_;
-  mutable bool bounded_ = false;  ///< Whether their spheres are for the present poses.
+  std::vector<Cluster> clusters_;
+  mutable std::vector<Box> boxes_;  ///< Of its trees, then of its props.
+  mutable bool bounded_ = false;    ///< Whether they are for the present poses.
 
   Sweep sweep_;
   std::vector<double> restitutions_;  ///< For each geom.

@@ -1,6 +1,5 @@
 // An `Engine`'s props: their bodies, the hands that hold them, their ties and their impacts.
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "physics/compiler.h"
@@ -49,12 +48,6 @@ void AddRow(const mjModel& model, const mjData& data, std::ptrdiff_t row, Vector
   for (int k = 0, at = data.efc_J_rowadr[row]; k < data.efc_J_rownnz[row]; ++k, ++at) {
     sum[data.efc_J_colind[at]] += force * data.efc_J[at];
   }
-}
-
-std::vector<int> Counted(int first, int count) {
-  std::vector<int> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), first);
-  return numbers;
 }
 
 int SignatureOf(int first, int second) {
@@ -124,18 +117,23 @@ void Engine::IndexTies(const Model& model) {
 }
 
 Motion Engine::RestMotion(int prop) const {
-  const Span& span = props_[prop];
+  const Span& span = props_[prop_at_[prop]];
   return {.position = Gathered(model_->qpos0, span.positions),
           .velocity = Vector::Zero(span.signs.size()),
           .warm_start = Vector::Zero(span.signs.size())};
 }
 
-void Engine::SetHold(int tree, int side, const Hold& hold) {
-  HandSlot& slot = hands_[2 * tree + side];
+void Engine::SetHold(int tree, int side, const Hold& given) {
+  HandSlot& slot = hands_[2 * tree_at_[tree] + side];
+  Hold hold;
+  if (given.prop >= 0 && prop_at_[given.prop] >= 0) {
+    hold = given;
+    hold.prop = prop_at_[given.prop];
+  }
   if (slot.weld < 0 || hold == slot.hold) return;
   slot.hold = hold;
   stale_ = true;
-  const int body = trees_[tree].bodies[hold.link];
+  const int body = TreeSpan(tree).bodies[hold.link];
   const int prop = hold.prop >= 0 ? props_[hold.prop].first_body : -1;
 
   const std::span excluded(model_->exclude_signature, model_->nexclude);
@@ -161,7 +159,7 @@ void Engine::SetHold(int tree, int side, const Hold& hold) {
 }
 
 void Engine::SetTie(int index, bool intact) {
-  TieSlot& slot = ties_[index];
+  TieSlot& slot = ties_[tie_at_[index]];
   if (std::exchange(slot.intact, intact) == intact) return;
   stale_ = true;
   if (slot.tie.kind == Tie::Kind::kRope) {
@@ -181,11 +179,11 @@ void Engine::Refresh() {
 }
 
 std::array<Vec3, 2> Engine::TieEnds(int index) const {
-  const TieSlot& slot = ties_[index];
+  const TieSlot& slot = ties_[tie_at_[index]];
   return {Vec3At(data_->site_xpos, slot.sites[0]), Vec3At(data_->site_xpos, slot.sites[1])};
 }
 
-Vec6 Engine::HeldWrench(int tree) const { return trees_[tree].held; }
+Vec6 Engine::HeldWrench(int tree) const { return TreeSpan(tree).held; }
 
 double Engine::SafeStep(double left) {
   double safe = left;

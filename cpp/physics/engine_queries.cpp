@@ -59,74 +59,75 @@ double RayDistance(const mjModel& model, const mjData& data, int geom, const Vec
                      model.geom_size + 3 * index, from, along, type, normal.data());
 }
 
-std::vector<RayHit> Engine::Raycast(const Vec3& origin, const Vec3& direction, double reach) const {
-  std::vector<RayHit> hits;
-  for (int geom = 0; geom < model_->ngeom; ++geom) {
-    if (!IsSolid(*model_, geom)) continue;
-    const int body = model_->geom_bodyid[geom];
-    RayHit hit{.link = link_of_body_[body], .plate = plate_of_body_[body]};
-    Run([&] { hit.distance = RayDistance(*model_, *data_, geom, origin, direction, hit.normal); });
-    if (hit.distance >= 0.0 && hit.distance <= reach) hits.push_back(hit);
+void Engine::Raycast(const Line& line, bool with_terrain, std::vector<RayHit>& hits) const {
+  for (const Cluster& cluster : clusters_) {
+    for (int geom = cluster.begin; geom < cluster.end; ++geom) {
+      if (!IsSolid(*model_, geom) || (cluster.box < 0 && !with_terrain)) continue;
+      const int body = model_->geom_bodyid[geom];
+      RayHit hit{.link = link_of_body_[body], .plate = plate_of_body_[body]};
+      Run([&] {
+        hit.distance = RayDistance(*model_, *data_, geom, line.from, line.direction, hit.normal);
+      });
+      if (hit.distance >= 0.0 && hit.distance <= line.reach) hits.push_back(hit);
+    }
   }
-  std::ranges::sort(hits, {}, [](const RayHit& hit) {
-    return std::tuple(hit.distance, hit.link.tree, hit.link.link, hit.link.prop, hit.plate);
-  });
-  return hits;
 }
 
+// A plate that has come off is ground, but its body follows those of its tree.
 void Engine::IndexClusters() {
-  const auto root_of = [&](int geom) { return model_->body_rootid[model_->geom_bodyid[geom]]; };
+  const int routes = first_route_.first_body;
+  int box = -1;
   for (int geom = 0; geom < model_->ngeom; ++geom) {
-    if (geom == 0 || root_of(geom) != root_of(geom - 1)) clusters_.push_back({.begin = geom});
+    const int body = model_->geom_bodyid[geom];
+    const LinkId& id = link_of_body_[body];
+    if (body == 0 || (body >= routes && body < routes + std::ssize(routes_))) box = -1;
+    if (id.tree >= 0) box = id.tree;
+    if (id.prop >= 0) box = static_cast<int>(trees_.size()) + id.prop;
+    if (geom == 0 || box != clusters_.back().box) clusters_.push_back({.begin = geom, .box = box});
     clusters_.back().end = geom + 1;
   }
+  boxes_.resize(trees_.size() + props_.size());
 }
 
-void Engine::BoundClusters() const {
+void Engine::Bound() const {
   constexpr double kRounding = 1e-6;  // m.
-  for (Cluster& cluster : clusters_) {
-    cluster.centre = Vec3At(data_->geom_xpos, cluster.begin);
-    cluster.radius = 0.0;
-    const std::span bounds(model_->geom_rbound + cluster.begin, model_->geom_rbound + cluster.end);
-    if (std::ranges::min(bounds) == 0.0) continue;
-    for (int geom = cluster.begin; geom < cluster.end; ++geom) {
-      const double apart = (Vec3At(data_->geom_xpos, geom) - cluster.centre).norm();
-      cluster.radius = std::max(cluster.radius, apart + model_->geom_rbound[geom] + kRounding);
+  constexpr double kPlane = 1e9;      // Likewise: it has no bound.
+  if (bounded_) return;
+  for (Box& box : boxes_) box.setEmpty();
+  for (const Cluster& cluster : clusters_) {
+    for (std::ptrdiff_t geom = cluster.begin; geom < cluster.end && cluster.box >= 0; ++geom) {
+      const auto turn = Mat3At(data_->geom_xmat, geom);
+      const Vec3 centre =
+          Vec3At(data_->geom_xpos, geom) + turn * Vec3At(model_->geom_aabb, 2 * geom);
+      const Vec3 half = turn.cwiseAbs() * Vec3At(model_->geom_aabb, 2 * geom + 1) +
+                        Vec3::Constant(model_->geom_rbound[geom] > 0.0 ? kRounding : kPlane);
+      boxes_[cluster.box].extend(Box(centre - half, centre + half));
     }
   }
   bounded_ = true;
 }
 
-std::optional<RayHit> Engine::FirstBetween(const Vec3& from, const Vec3& to,
-                                           const LinkId& skipped) const {
-  if (!bounded_) BoundClusters();
-  const Vec3 direction = (to - from).normalized();
-  double reach = (to - from).norm();
-  const auto misses = [&](const Vec3& centre, double bound) {  // A plane's bound is zero.
-    const Vec3 way = centre - from;
-    const Vec3 aside = way - std::clamp(way.dot(direction), 0.0, reach) * direction;
-    return bound > 0.0 && aside.squaredNorm() > Square(bound);
-  };
-  std::optional<RayHit> first;
+void Engine::Trace(Line& line, bool with_terrain) const {
   for (const Cluster& cluster : clusters_) {
-    if (misses(cluster.centre, cluster.radius)) continue;
-    for (int geom = cluster.begin; geom < cluster.end && reach > 0.0; ++geom) {
-      if (misses(Vec3At(data_->geom_xpos, geom), model_->geom_rbound[geom])) continue;
-      const LinkId& id = link_of_body_[model_->geom_bodyid[geom]];
-      if (id == skipped || !IsSolid(*model_, geom)) continue;
+    if (cluster.box >= 0 ? line.Misses(boxes_[cluster.box]) : !with_terrain) continue;
+    for (int geom = cluster.begin; geom < cluster.end && line.reach > 0.0; ++geom) {
+      const double bound = model_->geom_rbound[geom];  // Zero for a plane.
+      if (bound > 0.0 && line.Misses(Vec3At(data_->geom_xpos, geom), bound)) continue;
+      const int body = model_->geom_bodyid[geom];
+      if (link_of_body_[body] == line.skipped || !IsSolid(*model_, geom)) continue;
       Vec3 normal;
-      double distance = 0.0;
-      Run([&] { distance = RayDistance(*model_, *data_, geom, from, direction, normal); });
-      if (distance < 0.0 || distance >= reach) continue;
-      reach = distance;
-      first = {id, plate_of_body_[model_->geom_bodyid[geom]], distance, normal};
+      double distance = -1.0;  // A ray that MuJoCo cannot follow meets nothing.
+      Guarded([&] {
+        distance = RayDistance(*model_, *data_, geom, line.from, line.direction, normal);
+      });
+      if (distance < 0.0 || distance >= line.reach) continue;
+      line.reach = distance;
+      line.first = {link_of_body_[body], plate_of_body_[body], distance, normal};
     }
   }
-  return first;
 }
 
-std::vector<LinkId> Engine::OverlapSphere(const Vec3& centre, double radius) const {
-  std::vector<LinkId> found;
+void Engine::OverlapSphere(const Vec3& centre, double radius, std::vector<LinkId>& found) const {
   for (int geom = 0; geom < model_->ngeom; ++geom) {
     const LinkId& id = link_of_body_[model_->geom_bodyid[geom]];
     if (!IsSolid(*model_, geom) || std::ranges::find(found, id) != found.end()) continue;
@@ -148,7 +149,6 @@ std::vector<LinkId> Engine::OverlapSphere(const Vec3& centre, double radius) con
     }
     if (gap <= 0.0) found.push_back(id);
   }
-  return found;
 }
 
 double Engine::Gap(const LinkId& first, const LinkId& second, double most) const {

@@ -92,7 +92,7 @@ void Engine::LoadSuit(const Suit& suit) {
 }
 
 void Engine::ReadWear(int tree, Wear& wear) const {
-  const Suit& suit = suits_[tree];
+  const Suit& suit = suits_[tree_at_[tree]];
   for (int i = 0; i < std::ssize(suit.rivets); ++i) {
     const int joint = suit.rivets[i];
     if (joint < 0) continue;

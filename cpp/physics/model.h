@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -104,7 +105,22 @@ struct Motion {
 struct Harness;
 struct Wear;
 
-/// Everything that collides together.
+inline std::vector<int> Counted(int first, int count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
+
+/// Some of a model's trees, props and ties, by their positions in it, in rising order.
+struct Members {
+  std::vector<int> trees;
+  std::vector<int> props;
+  std::vector<int> ties;
+
+  bool operator==(const Members&) const = default;
+};
+
+/// Everything that can collide.
 struct Model {
   struct Tree {
     std::string name;
@@ -126,6 +142,10 @@ struct Model {
   double gravity = kEarthGravity;  ///< m/s², downward.
   double step = 0.002;             ///< s.
   double contact_memory = 8.0;     ///< MiB for contacts and the constraint solver.
+
+  [[nodiscard]] Members All() const;
+  /// A model of these alone, over the same terrain. @pre Their ties end on them, or on the world.
+  [[nodiscard]] Model Part(const Members& members) const;
 };
 
 }  // namespace thew

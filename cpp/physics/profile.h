@@ -5,6 +5,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <utility>
 
@@ -46,6 +47,32 @@ class Profile {
     if (!measuring_) return;
     const Clock::time_point now = Clock::now();
     seconds_[stage] += std::chrono::duration<double>(now - std::exchange(last_, now)).count();
+  }
+
+  /// Books the time since the last call to all stages, in the proportions that `parts` spent in
+  /// them, and takes over their counts. `Of` gives each part's profile.
+  template <class Parts, class Of>
+  void Absorb(Parts& parts, const Of& of) {
+    if (!measuring_) return;
+    std::array<double, kStageCount> shares{};
+    double total = 1e-12;
+    for (auto& part : parts) {
+      Profile& profile = std::invoke(of, part);
+      const std::array<double, kStageCount> seconds = profile.Take(true);
+      for (int i = 0; i < kStageCount; ++i) {
+        shares[i] += seconds[i];
+        total += seconds[i];
+      }
+      effort_.Add(profile.TakeEffort());
+    }
+    const Clock::time_point now = Clock::now();
+    const double elapsed = std::chrono::duration<double>(now - std::exchange(last_, now)).count();
+    for (int i = 0; i < kStageCount; ++i) seconds_[i] += elapsed * shares[i] / total;
+  }
+  /// Starts afresh as a part of another.
+  void Begin(const Profile& whole) {
+    measuring_ = whole.measuring_;
+    Begin();
   }
 
   void Count(const Effort& effort) {

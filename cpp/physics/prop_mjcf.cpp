@@ -224,6 +224,8 @@ std::string WeighingMjcf(const Rigid& rigid) {
   return xml.text();
 }
 
+void CheckLayers(const Model& model) { ClansOf(model); }
+
 void WritePropAssets(Xml& xml, const Model& model) {
   if (model.props.empty()) return;
   xml.Open("asset").Children();

@@ -16,9 +16,11 @@ inline constexpr int kAttachedBit = 1 << 28;
 /// A model of one body, whose mass and inertia MuJoCo works out from its pieces.
 std::string WeighingMjcf(const Rigid& rigid);
 
+/// @throws std::invalid_argument if there are too many kinds of layer.
+void CheckLayers(const Model& model);
+
 void WritePropAssets(Xml& xml, const Model& model);
 /// A body for each prop but the attached models, and the sites of the ties.
-/// @throws std::invalid_argument if there are too many kinds of layer.
 void WriteProps(Xml& xml, const Model& model);
 /// The ties, and an idle weld, pin and exclusion for each hand, which the engine aims as it runs.
 void WriteTies(Xml& xml, const Model& model);

@@ -12,6 +12,7 @@ Terrain::Terrain(std::vector<Surface> surfaces, double slope, std::vector<Ground
       ground_{.rise = {std::tan(slope), 0.0}},
       patches_(std::move(patches)),
       solids_(std::move(solids)) {
+  for (const IndexedSolid& each : solids_) moves_ |= each.solid().route.moves();
   const auto check_count = [](std::size_t count, std::size_t most, const char* what) {
     Require(count <= most, "a scene holds at most ", most, " ", what, ", not ", count);
   };

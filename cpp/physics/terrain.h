@@ -38,6 +38,7 @@ class Terrain {
   [[nodiscard]] double slope() const { return slope_; }
   [[nodiscard]] const std::vector<GroundPatch>& patches() const { return patches_; }
   [[nodiscard]] const std::vector<IndexedSolid>& solids() const { return solids_; }
+  [[nodiscard]] bool moves() const { return moves_; }
 
   /// The ground's surface, whatever stands on it.
   [[nodiscard]] int SurfaceAt(const Vec2& place) const;
@@ -53,6 +54,7 @@ class Terrain {
   Plane ground_;
   std::vector<GroundPatch> patches_;
   std::vector<IndexedSolid> solids_;
+  bool moves_ = false;
 };
 
 }  // namespace thew

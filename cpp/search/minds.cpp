@@ -22,6 +22,8 @@ void Minds::Decide(World& world) {
   for (int index = 0; index < std::ssize(world.state().characters); ++index) {
     const CharacterState& state = world.state().characters[index];
     const Intents& own = state.intents;
+    if (state.belonging.still == Belonging::kSettled && IsLimp(world.BodyOf(index), state))
+      continue;
     if (!own.fight && !own.assist) {
       if (state.delegated) world.Delegate(index, nullptr);
       continue;

@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "search/crew.h"
 #include "search/search.h"
+#include "world/crew.h"
 #include "world/flat_state.h"
 
 namespace thew {

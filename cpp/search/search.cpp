@@ -106,7 +106,7 @@ void Search::Begin(World& world, int index) {
       kLongest);
 
   std::array<Dodge, Choice::kMost> screened;
-  Screen(percept, world.BodyOf(index), gains, state.memory, now, screened);
+  Sketch(percept, world.BodyOf(index), gains, state.memory).Screen(now, screened);
   const bool confirms = choice.count > 1;
   // The reduced model's best is better than the derived dodge, but not than one that is confirmed.
   const Dodge former = evasion.dodge;
@@ -123,7 +123,8 @@ void Search::Begin(World& world, int index) {
   if (choice.count > 2 && evasion.due > kTimeToStep) {
     gains.sketch_speed *= kBolder;
     gains.sketch_push *= kBolder;
-    Screen(percept, world.BodyOf(index), gains, state.memory, now, std::span(screened).first(1));
+    Sketch(percept, world.BodyOf(index), gains, state.memory)
+        .Screen(now, std::span(screened).first(1));
     choice.dodges.row(choice.count - (first ? 2 : 1)) = screened[0].Packed();
   }
   theatre_.Capture(world, index, start_);

@@ -10,38 +10,17 @@
 namespace thew {
 namespace {
 
-constexpr int kLanes = 64;
 constexpr int kRounds = 3;
-constexpr int kSamples = 8;  ///< In time, of each threat's passing.
 constexpr double kWindow = 1.0 / 120.0;
 constexpr double kWithinReach = 0.45;      ///< m by which the body might come nearer to a threat.
 constexpr double kCrouchLean = 0.6;        ///< rad that a full crouch brings with it.
 constexpr double kLeastDifference = 0.45;  ///< Between two dodges that are worth confirming.
 
-using Lanes = Eigen::Array<float, kLanes, 1>;
-using Dodges = Eigen::Array<float, kLanes, Dodge::kSize>;
-
-struct Points {
-  Lanes x;
-  Lanes y;
-  Lanes z;
-};
-
 float Single(double x) { return static_cast<float>(x); }
 
-/// From each point to a segment's axis.
-Lanes Distance(const Points& points, const Segment& segment) {
-  const Eigen::Vector3f from = segment.from.cast<float>();
-  const Eigen::Vector3f way = (segment.to - segment.from).cast<float>();
-  const Points offset{points.x - from.x(), points.y - from.y(), points.z - from.z()};
-  const Lanes along =
-      ((offset.x * way.x() + offset.y * way.y() + offset.z * way.z()) / (way.squaredNorm() + 1e-9F))
-          .max(0.0F)
-          .min(1.0F);
-  return ((offset.x - along * way.x()).square() + (offset.y - along * way.y()).square() +
-          (offset.z - along * way.z()).square())
-      .sqrt();
-}
+Script::Point Single(const Vec3& v) { return {Single(v.x()), Single(v.y()), Single(v.z())}; }
+
+std::array<float, 2> Level(const Vec2& v) { return {Single(v.x()), Single(v.y())}; }
 
 /// The share of a step in its goal that a critically damped motion has made.
 double Risen(double rate, double time) {
@@ -62,147 +41,82 @@ Dodge::Numbers Bounded(const Dodge::Numbers& numbers, double deepest) {
   return dodge.Packed();
 }
 
-class Sketch {
+/// Writes down the body and the threats, once for all candidates.
+class Scribe {
  public:
-  Sketch(const Percept& percept, const Body& body, const Gains& gains,
-         const ControllerMemory& memory)
+  Scribe(const Percept& percept, const Body& body, const Gains& gains,
+         const ControllerMemory& memory, const Sketch::Means& means, Script& script)
       : percept_(percept),
         body_(body),
         gains_(gains),
         memory_(memory),
+        means_(means),
+        script_(script),
         figure_(body, percept.model),
-        threats_(percept, body, gains),
-        ahead_(Rotate(memory.pace.heading, Vec2::UnitX())),
-        hips_(percept.model.origin()) {
-    const Spot floor = percept.terrain.Floor(hips_);
-    floor_ = floor.plane.LevelAt(hips_.head<2>());
-    grip_ = std::min(memory.balance.grip.Friction(percept.terrain, floor.surface) / 0.5, 1.0);
-    vigour_ = std::min(FeelCondition(body, percept).vigour.minCoeff(), 1.0);
-  }
+        hips_(percept.model.origin()),
+        chest_(percept.model.Centre(body.chest) - hips_) {}
 
-  [[nodiscard]] Lanes Score(const Dodges& dodges) const {
-    std::array<Lanes, 2> gaps;
-    gaps.fill(Lanes::Constant(Single(gains_.search_room)));
-    for (const Threat& threat : threats_.all()) {
-      Sweep(dodges, threat, gaps[threat.id == memory_.evasion.threat ? 0 : 1]);
+  void Write() {
+    const Vec3 spine = percept_.model.Rotation(body_.chest).col(2);
+    script_.velocity = Level(percept_.model.com_velocity().head<2>());
+    script_.leaning =
+        Level(spine.head<2>().normalized() * std::acos(std::clamp(spine.z(), -1.0, 1.0)));
+    script_.chest = Level(chest_.head<2>());
+    script_.twist = Single(memory_.carriage.posture.twist);
+    script_.sunk = Single(std::max(0.99 * body_.hip_height - (hips_.z() - means_.floor), 0.0));
+    script_.push = Single(gains_.sketch_push * means_.vigour * means_.grip + 1e-3);
+    script_.drop = Single(gains_.sketch_drop);
+    script_.recoil = Single(gains_.sketch_recoil * body_.arms[kLeft].shoulder.z());
+    script_.stoop = Level(kCrouchLean * means_.ahead);
+    script_.tucked = Level(gains_.tuck_ahead * means_.ahead);
+    for (int i = 0; i < std::ssize(figure_.shapes()); ++i) {
+      const Segment& shape = figure_.shapes()[i];
+      const double beads = (shape.to - shape.from).norm() / (1.5 * shape.radius + 0.03);
+      script_.capsules[i] = {EndAt(figure_.LinkOf(i), shape.from),
+                             EndAt(figure_.LinkOf(i), shape.to), 1 + static_cast<int>(beads),
+                             shape.radius};
     }
-    const auto clear = [&](const Lanes& gap) -> Lanes {
-      return gap.unaryExpr([&](float x) { return Single(ClearanceTerm(x, gains_.search_room)); });
-    };
-    const Lanes speed = (dodges.col(0).square() + dodges.col(1).square()) /
-                        Single(Square(gains_.sketch_speed * vigour_) * grip_ + 1e-3);
-    const Lanes forward =
-        (dodges.col(2) * Single(ahead_.x()) + dodges.col(3) * Single(ahead_.y())).max(0.0F);
-    const Lanes lean = dodges.col(2).square() + dodges.col(3).square();
-    const Lanes crouch = dodges.col(4).square();
-    const Lanes risk = speed.square() + Single(gains_.sketch_lean) * (lean - forward.square()) +
-                       Single(gains_.sketch_stumble) * crouch * speed;
-    const Lanes effort =
-        0.3F * (speed + lean + crouch) + 0.1F * dodges.rightCols<3>().square().rowwise().sum();
-    return Single(gains_.score_clearance) * clear(gaps[0]) +
-           Single(gains_.score_exposure) * clear(gaps[1]) - Single(gains_.score_balance) * risk -
-           Single(gains_.score_energy) * effort -
-           Single(gains_.score_reachability) * (0.3F * speed + 0.5F * crouch);
+    const Threats threats(percept_, body_, gains_);
+    for (const Threat& threat : threats.all()) WriteSamples(threat);
   }
 
  private:
-  /// How each candidate has moved the body by some time.
-  struct Pose {
-    std::array<Lanes, 2> shift;
-    std::array<Lanes, 2> lean;
-    Lanes drop;
-    Lanes twist;
-    std::array<Lanes, 2> tuck;
-  };
-
-  [[nodiscard]] Pose PoseAt(const Dodges& dodges, double time) const {
-    const Dynamics& model = percept_.model;
-    const Posture& now = memory_.carriage.posture;
-    const double slowness = std::sqrt(vigour_);
-    const double driven = std::max(time - gains_.sketch_lag, 0.0);
-    const double risen = Risen(gains_.sketch_rate * slowness, time);
-    const Vec3 spine = model.Rotation(body_.chest).col(2);
-    const Vec2 leaning = spine.head<2>().normalized() * std::acos(std::clamp(spine.z(), -1.0, 1.0));
-    const Vec3 tipping = model.AngularVelocity(body_.chest).cross(Vec3::UnitZ()) * time *
-                         std::exp(-gains_.sketch_rate * time);
-    const Vec3 velocity = model.com_velocity();
-
-    Pose pose;
-    const std::array<Lanes, 2> change{dodges.col(0) - Single(velocity.x()),
-                                      dodges.col(1) - Single(velocity.y())};
-    const Lanes size = (change[0].square() + change[1].square()).sqrt() + 1e-6F;
-    const auto push = Single(gains_.sketch_push * vigour_ * grip_ + 1e-3);
-    const Lanes pushing = (size / push).min(Single(driven));
-    const Lanes gained = push * pushing * (Single(driven) - 0.5F * pushing) / size;
-    for (int k = 0; k < 2; ++k) {
-      pose.shift[k] = Single(velocity[k] * time) + gained * change[k];
-      pose.lean[k] =
-          Single(tipping[k]) +
-          Single(risen) * (dodges.col(2 + k) + Single(kCrouchLean * ahead_[k]) * dodges.col(4) -
-                           Single(leaning[k]));
-      pose.tuck[k] = Single(risen) * dodges.col(6 + k);
-    }
-    const double sunk = std::max(0.99 * body_.hip_height - (hips_.z() - floor_), 0.0);
-    pose.drop = Single(Risen(gains_.sketch_drop_rate, time)) *
-                    (Single(gains_.sketch_drop) * dodges.col(4).square() - Single(sunk)) -
-                Single(velocity.z() * time * std::exp(-gains_.sketch_drop_rate * time));
-    pose.twist = Single(risen) * (dodges.col(5) - Single(now.twist));
-    return pose;
-  }
-
-  /// The side of the free arm that a link is part of below its shoulder, if any.
-  [[nodiscard]] std::optional<int> FreeArmOf(int link) const {
-    for (const int side : {kLeft, kRight}) {
-      const Held& held = percept_.held[side];
-      if (link >= body_.arms[side].upper_arm && link <= body_.arms[side].hand &&
-          held.role == Hand::Role::kOpen && !held.helps)
-        return side;
-    }
-    return std::nullopt;
-  }
-
-  [[nodiscard]] Points Moved(const Pose& pose, int link, const Vec3& point) const {
+  [[nodiscard]] Script::End EndAt(int link, const Vec3& point) const {
     const Vec3 up = point - hips_;
     const bool leg = std::ranges::any_of(
         body_.legs, [&](const Leg& each) { return link >= each.thigh && link <= each.toes; });
-    const auto share = Single(
-        leg ? std::clamp((point.z() - floor_) / (hips_.z() - floor_ + 1e-3), 0.0, 1.0) : 1.0);
-    const auto recoil = Single(gains_.sketch_recoil * body_.arms[kLeft].shoulder.z());
-    Points moved{Single(point.x()) + share * (pose.shift[0] - recoil * pose.lean[0]),
-                 Single(point.y()) + share * (pose.shift[1] - recoil * pose.lean[1]),
-                 Single(point.z()) - share * pose.drop};
-    if (leg || link == Body::kPelvis) return moved;
-
-    const Vec3 chest = percept_.model.Centre(body_.chest) - hips_;
-    Points arm{Lanes::Constant(Single(up.x() - chest.x())),
-               Lanes::Constant(Single(up.y() - chest.y())), Lanes::Zero()};
-    if (const std::optional<int> side = FreeArmOf(link)) {
-      const Vec3 shoulder = percept_.model.Pivot(body_.arms[*side].upper_arm);
-      const Lanes drawn =
-          pose.tuck[*side] * Single(Square((point - shoulder).norm() / body_.arms[*side].length));
-      arm.x += drawn * (Single(gains_.tuck_ahead * ahead_.x()) - arm.x);
-      arm.y += drawn * (Single(gains_.tuck_ahead * ahead_.y()) - arm.y);
-      arm.z = drawn * Single(chest.z() - gains_.tuck_below - up.z());
+    const double height = (point.z() - means_.floor) / (hips_.z() - means_.floor + 1e-3);
+    Script::End end{.place = Single(point),
+                    .share = Single(leg ? std::clamp(height, 0.0, 1.0) : 1.0),
+                    .turns = !leg && link != Body::kPelvis,
+                    .up = Single(up),
+                    .arm = Single(Vec3(up - chest_)),
+                    .twist = Single(std::clamp(up.z() / body_.arms[kLeft].shoulder.z(), 0.3, 1.0)),
+                    .raised = Single(chest_.z() - gains_.tuck_below - up.z())};
+    for (const int side : {kLeft, kRight}) {
+      const Held& held = percept_.held[side];
+      const Arm& arm = body_.arms[side];
+      if (link < arm.upper_arm || link > arm.hand || held.role != Hand::Role::kOpen || held.helps)
+        continue;
+      end.side = side;
+      end.drawn = Single(Square((point - percept_.model.Pivot(arm.upper_arm)).norm() / arm.length));
     }
-    // Rotations are taken to the third order in their angles.
-    const Lanes twist =
-        pose.twist * Single(std::clamp(up.z() / body_.arms[kLeft].shoulder.z(), 0.3, 1.0));
-    const Lanes cosine = 1.0F - 0.5F * twist.square();
-    const Lanes sine = twist * (1.0F - twist.square() / 6.0F);
-    const Lanes x = Single(chest.x()) + cosine * arm.x - sine * arm.y;
-    const Lanes y = Single(chest.y()) + sine * arm.x + cosine * arm.y;
-    const Lanes z = Single(up.z()) + arm.z;
-    const Lanes angle = pose.lean[0].square() + pose.lean[1].square();
-    const Lanes outward = pose.lean[0] * x + pose.lean[1] * y;
-    const Lanes swing = (1.0F - angle / 6.0F) * z - 0.5F * outward;
-    moved.x += x - Single(up.x()) + swing * pose.lean[0];
-    moved.y += y - Single(up.y()) + swing * pose.lean[1];
-    moved.z += arm.z - (1.0F - angle / 6.0F) * outward - 0.5F * (1.0F - angle / 12.0F) * angle * z;
-    return moved;
+    return end;
   }
 
-  /// Lowers each candidate's gap to the least that it has to a threat.
-  void Sweep(const Dodges& dodges, const Threat& threat, Lanes& gaps) const {
+  [[nodiscard]] Script::Sample SampleAt(double time) const {
+    const Vec3 velocity = percept_.model.com_velocity();
+    const Vec3 tipping = percept_.model.AngularVelocity(body_.chest).cross(Vec3::UnitZ()) * time *
+                         std::exp(-gains_.sketch_rate * time);
+    return {.driven = Single(std::max(time - gains_.sketch_lag, 0.0)),
+            .risen = Single(Risen(gains_.sketch_rate * std::sqrt(means_.vigour), time)),
+            .fallen = Single(Risen(gains_.sketch_drop_rate, time)),
+            .drift = Level(velocity.head<2>() * time),
+            .tipping = Level(tipping.head<2>()),
+            .rising = Single(velocity.z() * time * std::exp(-gains_.sketch_drop_rate * time))};
+  }
+
+  void WriteSamples(const Threat& threat) {
     double first = Threats::kHorizon;
     double last = -1.0;
     for (int i = 0; i * kWindow < Threats::kHorizon; ++i) {
@@ -213,25 +127,19 @@ class Sketch {
       first = std::min(first, time);
       last = time + kWindow;
     }
-    const double dt = (last - first) / kSamples;
-    for (int sample = 0; sample < kSamples && dt > 0.0; ++sample) {
-      const double time = first + sample * dt;
+    const double dt = (last - first) / Script::kSamples;
+    for (int k = 0; k < Script::kSamples && dt > 0.0; ++k) {
+      const double time = first + k * dt;
       const Segment blade = threat.During(time, dt);
-      const Pose pose = PoseAt(dodges, time + 0.5 * dt);
+      Script::Sample& sample = script_.samples[script_.sample_count++] = SampleAt(time + 0.5 * dt);
+      sample.from = Single(blade.from);
+      sample.way = Single(Vec3(blade.to - blade.from));
+      sample.length = Eigen::Vector3f(sample.way.data()).squaredNorm() + 1e-9F;
+      sample.radius = blade.radius;
+      sample.gap = threat.id == memory_.evasion.threat ? 0 : 1;
       for (int i = 0; i < std::ssize(figure_.shapes()); ++i) {
-        const Segment& shape = figure_.shapes()[i];
-        if (GapBetween(shape, blade) > kWithinReach) continue;
-        // A capsule is taken as a string of spheres.
-        const Points from = Moved(pose, figure_.LinkOf(i), shape.from);
-        const Points to = Moved(pose, figure_.LinkOf(i), shape.to);
-        const int beads =
-            1 + static_cast<int>((shape.to - shape.from).norm() / (1.5 * shape.radius + 0.03));
-        for (int bead = 0; bead <= beads; ++bead) {
-          const float s = static_cast<float>(bead) / static_cast<float>(beads);
-          const Points centre{from.x + s * (to.x - from.x), from.y + s * (to.y - from.y),
-                              from.z + s * (to.z - from.z)};
-          gaps = gaps.min(Distance(centre, blade) - Single(shape.radius + blade.radius));
-        }
+        if (GapBetween(figure_.shapes()[i], blade) <= kWithinReach)
+          sample.near |= std::uint64_t{1} << i;
       }
     }
   }
@@ -240,13 +148,11 @@ class Sketch {
   const Body& body_;
   const Gains& gains_;
   const ControllerMemory& memory_;
+  const Sketch::Means& means_;
+  Script& script_;
   Figure figure_;
-  Threats threats_;
-  Vec2 ahead_;
   Vec3 hips_;
-  double floor_ = 0.0;
-  double grip_ = 1.0;
-  double vigour_ = 1.0;
+  Vec3 chest_;  ///< From the hips.
 };
 
 struct Screened {
@@ -257,10 +163,51 @@ struct Screened {
 
 }  // namespace
 
+Sketch::Sketch(const Percept& percept, const Body& body, const Gains& gains,
+               const ControllerMemory& memory)
+    : gains_(gains), present_(memory.evasion.dodge) {
+  const Vec3 hips = percept.model.origin();
+  const Spot floor = percept.terrain.Floor(hips);
+  means_ = {
+      .ahead = Rotate(memory.pace.heading, Vec2::UnitX()),
+      .floor = floor.plane.LevelAt(hips.head<2>()),
+      .grip = std::min(memory.balance.grip.Friction(percept.terrain, floor.surface) / 0.5, 1.0),
+      .vigour = std::min(FeelCondition(body, percept).vigour.minCoeff(), 1.0)};
+  Scribe(percept, body, gains, memory, means_, script_).Write();
+}
+
+Lanes Sketch::Score(const Dodges& dodges) const {
+  std::array<Lanes, 2> gaps;
+  for (Lanes& each : gaps) each.fill(Single(gains_.search_room));
+  RollOut(script_, dodges, gaps);
+
+  const auto fastest = Single(Square(gains_.sketch_speed * means_.vigour) * means_.grip + 1e-3);
+  Lanes scores;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const auto squared = [&](int k) { return dodges[k][lane] * dodges[k][lane]; };
+    const auto clear = [&](int k) {
+      return Single(ClearanceTerm(gaps[k][lane], gains_.search_room));
+    };
+    const float speed = (squared(0) + squared(1)) / fastest;
+    const float forward = std::max(
+        dodges[2][lane] * Single(means_.ahead.x()) + dodges[3][lane] * Single(means_.ahead.y()),
+        0.0F);
+    const float lean = squared(2) + squared(3);
+    const float crouch = squared(4);
+    const float risk = speed * speed + Single(gains_.sketch_lean) * (lean - forward * forward) +
+                       Single(gains_.sketch_stumble) * crouch * speed;
+    const float effort =
+        0.3F * (speed + lean + crouch) + 0.1F * (squared(5) + (squared(6) + squared(7)));
+    scores[lane] = Single(gains_.score_clearance) * clear(0) +
+                   Single(gains_.score_exposure) * clear(1) - Single(gains_.score_balance) * risk -
+                   Single(gains_.score_energy) * effort -
+                   Single(gains_.score_reachability) * (0.3F * speed + 0.5F * crouch);
+  }
+  return scores;
+}
+
 // The first round is spread wide, and each later one is drawn more closely round the best so far.
-void Screen(const Percept& percept, const Body& body, const Gains& gains,
-            const ControllerMemory& memory, std::int64_t draw, std::span<Dodge> best) {
-  const Sketch sketch(percept, body, gains, memory);
+void Sketch::Screen(std::int64_t draw, std::span<Dodge> best) const {
   const Noise noise(static_cast<std::uint64_t>(draw));
   std::array<Screened, std::size_t{kLanes} * kRounds> all;
   int drawn = 0;
@@ -272,14 +219,14 @@ void Screen(const Percept& percept, const Body& body, const Gains& gains,
                                         : Dodge{.crouch = 0.4, .tuck = {0.5, 0.5}}.Packed();
       double width = round > 0 ? 0.35 / round : 1.0;
       if (round == 0 && lane < kLanes / 4) {
-        centre = memory.evasion.dodge.Packed();
+        centre = present_.Packed();
         width = lane == 0 ? 0.0 : 0.4;
       }
       for (int k = 0; k < Dodge::kSize; ++k) centre[k] += width * Spread()[k] * noise.At(drawn++);
-      fresh[lane].numbers = Bounded(centre, gains.evade_deepest);
-      dodges.row(lane) = fresh[lane].numbers.cast<float>();
+      fresh[lane].numbers = Bounded(centre, gains_.evade_deepest);
+      for (int k = 0; k < Dodge::kSize; ++k) dodges[k][lane] = Single(fresh[lane].numbers[k]);
     }
-    const Lanes scores = sketch.Score(dodges);
+    const Lanes scores = Score(dodges);
     for (int lane = 0; lane < kLanes; ++lane) {
       fresh[lane].score = std::isfinite(scores[lane]) ? scores[lane] : -1e9;
       fresh[lane].order = kLanes * round + lane;

@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "search/lanes.h"
 #include "world/choice.h"
 #include "world/state.h"
 
@@ -12,9 +13,31 @@ namespace thew {
 
 inline constexpr int kSketchSteps = 4;  ///< What it is charged to the budget.
 
-/// Fills `best` with good dodges that differ from each other, the best first.
-/// @param gains Fitted to the body. @param draw Chooses the random ones.
-void Screen(const Percept& percept, const Body& body, const Gains& gains,
-            const ControllerMemory& memory, std::int64_t draw, std::span<Dodge> best);
+class Sketch {
+ public:
+  /// What the body has to work with.
+  struct Means {
+    Vec2 ahead = Vec2::UnitX();
+    double floor = 0.0;  ///< Its level, m.
+    double grip = 1.0;
+    double vigour = 1.0;
+  };
+
+  /// @param gains Fitted to the body. They must outlive this.
+  Sketch(const Percept& percept, const Body& body, const Gains& gains,
+         const ControllerMemory& memory);
+
+  /// Rolls each dodge out. Higher is better.
+  [[nodiscard]] Lanes Score(const Dodges& dodges) const;
+  /// Fills `best` with good dodges that differ from each other, the best first.
+  /// @param draw Chooses the random ones.
+  void Screen(std::int64_t draw, std::span<Dodge> best) const;
+
+ private:
+  const Gains& gains_;
+  Dodge present_;
+  Means means_;
+  Script script_;
+};
 
 }  // namespace thew

@@ -69,6 +69,7 @@ void Theatre::Open(const World& world, int index, int lanes) {
 
 void Theatre::Capture(const World& world, int index, WorldState& state) const {
   state.tick = world.state().tick;
+  state.quality = world.state().quality;
   CharacterState& own = state.characters[0];
   own = world.state().characters[index];
   own.sight.coming.clear();

@@ -2,7 +2,7 @@
 
 namespace thew {
 
-void FeelOutsideForce(const Body& body, const Percept& percept, double dt, double lag,
+void FeelOutsideForce(const Body& body, const Percept& percept, double dt, double share,
                       Vector& scratch, OutsideForce& outside) {
   const Dynamics& model = percept.model;
   const Feeling& feeling = percept.feeling;
@@ -32,7 +32,7 @@ void FeelOutsideForce(const Body& body, const Percept& percept, double dt, doubl
     outside.last_velocity = (velocity - outside.last_velocity) / dt;
     scratch.noalias() += model.mass_matrix() * outside.last_velocity;
     scratch += model.bias() - feeling.reaction - feeling.support;
-    outside.generalised += LagShare(dt, lag) * (scratch - outside.generalised);
+    outside.generalised += share * (scratch - outside.generalised);
   }
   outside.last_velocity = velocity;
   outside.primed = true;

@@ -26,9 +26,9 @@ struct OutsideForce {
 
 /// Moves the estimate towards the change of generalised momentum, over the last tick of `dt`, that
 /// gravity, the body's own joints and the ground do not explain.
-/// @param lag The estimate's time constant, s.
+/// @param share How much of the way it moves.
 /// @param scratch One for each dof.
-void FeelOutsideForce(const Body& body, const Percept& percept, double dt, double lag,
+void FeelOutsideForce(const Body& body, const Percept& percept, double dt, double share,
                       Vector& scratch, OutsideForce& outside);
 
 }  // namespace thew

@@ -4,8 +4,12 @@
 #include <ctime>
 #include <limits>
 
+#include "physics/noise.h"
+
 namespace thew {
 namespace {
+
+constexpr double kNever = std::numeric_limits<double>::infinity();
 
 template <class Work>
 double Seconds(const Work& work) {
@@ -37,11 +41,11 @@ Matrix RecordTorques(World& world, int ticks) {
 
 Cost MeasureCost(const World& start, int ticks, int repeats) {
   Require(ticks > 0 && repeats > 0, "there is nothing to time");
+  Require(start.state().quality == Quality::kHigh, "the baseline is of the highest quality");
   World world(start.scene(), start.state());
   Engine bare(ModelOf(start.scene(), start.state()));
   const Matrix torques = RecordTorques(world, ticks);
 
-  constexpr double kNever = std::numeric_limits<double>::infinity();
   std::vector<const Motion*> room;
   Cost cost{.controlled = kNever, .bare = kNever};
   for (int repeat = 0; repeat < repeats; ++repeat) {
@@ -58,6 +62,32 @@ Cost MeasureCost(const World& start, int ticks, int repeats) {
     bare.ReadMotion(i, replayed);
     cost.divergence =
         std::max(cost.divergence, (replayed.position - controlled.position).cwiseAbs().maxCoeff());
+  }
+  return cost;
+}
+
+SketchCost MeasureSketch(const World& world, int index, int repeats) {
+  constexpr int kCalls = 20;  // So that the clock's grain is lost.
+  const CharacterState& state = world.state().characters[index];
+  const Body& body = world.BodyOf(index);
+  const Percept percept = world.Perceive(index);
+  const Gains gains = GainScale(body).Apply(state.gains);
+  const Sketch sketch(percept, body, gains, state.memory);
+  Dodges dodges;
+  int drawn = 0;
+  for (Lanes& lanes : dodges) {
+    for (float& number : lanes) number = static_cast<float>(0.5 * Noise(0).At(drawn++));
+  }
+  std::array<Dodge, Choice::kMost> best;
+  SketchCost cost{.rollouts = kNever, .whole = kNever};
+  const auto time = [](double& least, const auto& call) {
+    least = std::min(least, Seconds([&] {
+                              for (int i = 0; i < kCalls; ++i) call();
+                            }) / kCalls);
+  };
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    time(cost.rollouts, [&] { cost.scores = sketch.Score(dodges); });
+    time(cost.whole, [&] { Sketch(percept, body, gains, state.memory).Screen(0, best); });
   }
   return cost;
 }

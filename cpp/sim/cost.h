@@ -1,6 +1,7 @@
 // The cost of control, against MuJoCo alone going through the same motion.
 #pragma once
 
+#include "search/sketch.h"
 #include "world/world.h"
 
 namespace thew {
@@ -14,5 +15,14 @@ struct Cost {
 /// Times the next `ticks` both ways, alternately, and keeps the least of `repeats` for each.
 /// @pre No push is under way or waiting: the replay has only torques.
 Cost MeasureCost(const World& start, int ticks, int repeats);
+
+/// The reduced model's times, s, for what one character faces now. Each is the least of `repeats`.
+struct SketchCost {
+  double rollouts = 0.0;  ///< Of `kLanes` dodges, with their scores.
+  double whole = 0.0;     ///< A search by it, with its setting up, its drawing and its sorting.
+  Lanes scores{};
+};
+
+SketchCost MeasureSketch(const World& world, int index, int repeats);
 
 }  // namespace thew

@@ -43,15 +43,15 @@ int PropFrameSize(const Rigid& rigid) {
 
 void WritePropFrame(const World& world, int index, std::span<double> frame) {
   constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
-  const Engine& engine = world.engine();
+  const Engines& engines = world.engines();
   const Prop& prop = world.scene().props[index];
   const Rigid& rigid = *prop.rigid;
   const PropState& state = world.state().props[index];
   const LinkId id{.prop = index};
-  const Frame own = FrameOfProp(world.scene(), engine, index);
+  const Frame own = FrameOfProp(world.scene(), engines, index);
   const Quat quat(own.rotation);
-  const Vec3 velocity = engine.Velocity(id, engine.Centre(id));
-  const Vec3 spin = own.rotation.transpose() * engine.Spin(id);
+  const Vec3 velocity = engines.Velocity(id, engines.Centre(id));
+  const Vec3 spin = own.rotation.transpose() * engines.Spin(id);
   const Vec3 tip = prop.hilt && !prop.hilt->is_shield() ? own * (prop.hilt->tip * Vec3::UnitX())
                                                         : Vec3::Constant(kNone);
   double energy = rigid.mobility == Rigid::Mobility::kAttached ? kNone : 0.0;
@@ -61,17 +61,17 @@ void WritePropFrame(const World& world, int index, std::span<double> frame) {
 
   auto out = frame.begin();
   const auto put = [&](const auto&... parts) { ((out = std::ranges::copy(parts, out).out), ...); };
-  put(engine.Centre(id), Eigen::Vector4d(quat.w(), quat.x(), quat.y(), quat.z()), velocity,
-      engine.Spin(id), own.origin, tip, engine.Velocity(id, tip), state.force,
+  put(engines.Centre(id), Eigen::Vector4d(quat.w(), quat.x(), quat.y(), quat.z()), velocity,
+      engines.Spin(id), own.origin, tip, engines.Velocity(id, tip), state.force,
       Vec2(energy, HolderOf(world.state(), prop.id) ? 1.0 : 0.0));
   for (int body = 0; body < rigid.body_count(); ++body)
-    put(engine.Centre({.link = body, .prop = index}));
+    put(engines.Centre({.link = body, .prop = index}));
   put(state.motion.position, state.motion.velocity);
 }
 
 void WriteJointFrame(const World& world, int index, std::span<double> frame) {
   const TieState& state = world.state().ties[index];
-  const auto [first, second] = world.engine().TieEnds(index);
+  const auto [first, second] = world.engines().TieEnds(index);
   const double stretch = (second - first).norm() - world.scene().joints[index].tie.length;
   Vector::Map(frame.data(), kJointFrameSize) << state.force, stretch, state.broken ? 1.0 : 0.0,
       first, second;

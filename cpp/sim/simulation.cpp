@@ -26,14 +26,16 @@ void CheckOverlaps(const World& world, const Scene& old) {
   const double in_ground = kDeepestInGround + std::ranges::max(surfaces, {}, &Surface::sink).sink +
                            world.scene().environment.gravity * Square(softest.softness);
   const Contact* deepest = nullptr;
-  for (const Contact& contact : world.engine().contacts()) {
+  const auto consider = [&](const Contact& contact) {
     const bool involved = std::ranges::any_of(contact.sides, is_new);
     const bool grounded = std::ranges::any_of(contact.sides, &LinkId::is_ground);
     const double allowed = grounded ? in_ground : kDeepestOverlap;
     if (involved && contact.depth > std::max(deepest ? deepest->depth : 0.0, allowed)) {
       deepest = &contact;
     }
-  }
+  };
+  for (int group = 0; group < world.engines().count(); ++group)
+    std::ranges::for_each(world.engines()[group].contacts(), consider);
   if (deepest == nullptr) return;
   const auto name = [&](int side) -> std::string {
     const LinkId& id = deepest->sides[side];
@@ -109,6 +111,7 @@ void Simulation::Redress(int id, std::shared_ptr<const Body> body) {
   Scene scene = world_->scene();
   WorldState state = world_->state();
   Armour& armour = state.characters[index].armour = CharacterState(*body).armour;
+  state.characters[index].belonging.still = 0;
   LayPlates(*body, world_->Perceive(index).joints.angles(), armour.wear.rivets);
   std::erase_if(state.meetings, [&](const Meeting& meeting) {
     return meeting.parties[0].id == id || meeting.parties[1].id == id;
@@ -172,7 +175,7 @@ void Simulation::Advance(int ticks) {
   if (recorder_) recorder_->Reserve(*world_, ticks);
   for (int i = 0; i < ticks; ++i) {
     Minds::Decide(*world_);
-    world_->Tick();
+    world_->Tick(&minds_.crew());
     minds_.Ponder(*world_);
     if (recorder_) recorder_->AfterTick(*world_);
   }

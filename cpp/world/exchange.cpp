@@ -26,10 +26,10 @@ struct Reader {
 
   [[nodiscard]] int id() const { return present.scene.characters[index].id; }
   [[nodiscard]] Vec3 Chest() const {
-    return present.engine.Centre({.tree = index, .link = body.chest});
+    return present.engines.Centre({.tree = index, .link = body.chest});
   }
   [[nodiscard]] Frame FrameOf(int prop_id) const {
-    return FrameOfProp(present.scene, present.engine, present.scene.FindProp(prop_id));
+    return FrameOfProp(present.scene, present.engines, present.scene.FindProp(prop_id));
   }
   [[nodiscard]] bool Holds(int prop_id) const {
     return std::ranges::any_of(state.hands, [&](const Hand& hand) {
@@ -81,13 +81,13 @@ struct Reader {
   void NotePass(int prop_id, const Segment& blade) {
     for (int other = 0; other < std::ssize(present.scene.characters); ++other) {
       const Body& theirs = *present.scene.characters[other].body;
-      const Vec3 middle = present.engine.CentreOfMass(other);
+      const Vec3 middle = present.engines.CentreOfMass(other);
       if (other == index || GapBetween(blade, {middle, middle}) > theirs.height) continue;
       for (int link = 0; link < theirs.skeleton.link_count(); ++link) {
         const LinkId id{.tree = other, .link = link};
         for (const Shape& shape : theirs.skeleton.links[link].shapes) {
           const Segment flesh =
-              present.engine.FrameOf(id) * Segment{shape.from, shape.to, shape.radius};
+              present.engines.FrameOf(id) * Segment{shape.from, shape.to, shape.radius};
           const double gap = std::max(GapBetween(blade, flesh), 0.0);
           if (gap >= (exchange.pass ? exchange.pass->gap : kNearMiss)) continue;
           exchange.pass = {
@@ -118,7 +118,7 @@ struct Reader {
     }
     trail.row(0) = Spatial(0.5 * (blade.from + blade.to), blade.to);
 
-    const double speed = present.engine.Velocity({.prop = prop}, blade.to).norm();
+    const double speed = present.engines.Velocity({.prop = prop}, blade.to).norm();
     const Fencing& fencing = state.memory.fencing;
     const bool strikes = fencing.spent || (fencing.stroke && fencing.stroke->loosed);
     exchange.fastest[side] = strikes ? std::max(exchange.fastest[side], speed) : 0.0;
@@ -151,7 +151,7 @@ void ReadExchange(const Present& present, int index) {
   const bool out = !IsConscious(reader.body, state.muscles);
   if (!std::exchange(exchange.knocked_out, out) && out) {
     present.Tell(Event::Kind::kKnockout, index, reader.body.head,
-                 present.engine.CentreOfMass(index));
+                 present.engines.CentreOfMass(index));
   }
   exchange.hit[3] = exchange.hit[3] > 1e-3 ? kHitKept * exchange.hit[3] : 0.0;
   for (const Event& event : present.events) {

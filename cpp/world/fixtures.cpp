@@ -8,13 +8,13 @@ namespace {
 constexpr double kBarelyInside = 1e-6;  ///< m.
 constexpr double kWellOutside = 2e-3;   ///< m, so that what rests on the boundary does not flicker.
 
-void Watch(const Present& present, int trigger, const LinkId& first, int links, double time) {
-  std::vector<Presence>& inside = present.state.presences;
+void Watch(const Present& present, int trigger, const LinkId& first, int links, double time,
+           std::vector<Presence>& inside) {
   const Presence presence{present.scene.props[trigger].id, present.PartyOf(first).id};
   const auto found = std::ranges::find(inside, presence);
   const double limit = found == inside.end() ? kBarelyInside : kWellOutside;
   LinkId link = first;
-  while (link.link < links && present.engine.Gap({.prop = trigger}, link, limit) >= limit)
+  while (link.link < links && present.engines.Gap({.prop = trigger}, link, limit) >= limit)
     ++link.link;
   const bool within = link.link < links;
   if (within == (found != inside.end())) return;
@@ -28,7 +28,7 @@ void Watch(const Present& present, int trigger, const LinkId& first, int links, 
                             .time = time,
                             .character = presence.visitor,
                             .link = link.link,
-                            .vector = present.engine.Centre(link),
+                            .vector = present.engines.Centre(link),
                             .parties = {Party{.id = presence.trigger}}});
 }
 
@@ -42,27 +42,28 @@ void BreakTies(const Present& present) {
     present.events.push_back({.kind = Event::Kind::kBreak,
                               .time = present.state.time(),
                               .character = present.scene.joints[i].id,
-                              .vector = present.engine.TieEnds(i)[0],
+                              .vector = present.engines.TieEnds(i)[0],
                               .figures = {tie.force}});
   }
 }
 
-void WatchTriggers(const Present& present, double time) {
+void WatchTriggers(const Present& present, const Members& members, double time,
+                   std::vector<Presence>& inside) {
   const Scene& scene = present.scene;
-  for (int trigger = 0; trigger < std::ssize(scene.props); ++trigger) {
+  for (const int trigger : members.props) {
     const Rigid& volume = *scene.props[trigger].rigid;
     if (volume.mobility != Rigid::Mobility::kTrigger) continue;
     const auto heeds = [&](std::string_view layer) {
       return std::ranges::find(volume.ignores, layer) == volume.ignores.end();
     };
-    for (int i = 0; i < std::ssize(scene.characters) && heeds("characters"); ++i) {
-      Watch(present, trigger, {.tree = i}, scene.characters[i].body->skeleton.link_count(), time);
+    for (const int i : members.trees) {
+      const int links = scene.characters[i].body->skeleton.link_count();
+      if (heeds("characters")) Watch(present, trigger, {.tree = i}, links, time, inside);
     }
-    for (int i = 0; i < std::ssize(scene.props); ++i) {
+    for (const int i : members.props) {
       const Rigid& rigid = *scene.props[i].rigid;
-      if (rigid.dof_count > 0 && heeds(rigid.layer)) {
-        Watch(present, trigger, {.prop = i}, rigid.body_count(), time);
-      }
+      if (rigid.dof_count > 0 && heeds(rigid.layer))
+        Watch(present, trigger, {.prop = i}, rigid.body_count(), time, inside);
     }
   }
 }

@@ -8,7 +8,9 @@ namespace thew {
 /// After a tick: breaks each tie whose mean force was over its limit.
 void BreakTies(const Present& present);
 
-/// After a physics step that ends at `time`: tells of all that has entered or left a trigger.
-void WatchTriggers(const Present& present, double time);
+/// After a group's physics step, which ends at `time`: tells of all that has entered or left one of
+/// its triggers.
+void WatchTriggers(const Present& present, const Members& members, double time,
+                   std::vector<Presence>& inside);
 
 }  // namespace thew

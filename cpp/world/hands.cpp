@@ -48,11 +48,11 @@ class HandWork {
   [[nodiscard]] int PropOf(int side) const { return present_.scene.FindProp(hands_[side].prop); }
   [[nodiscard]] const Hilt* HiltOf(int prop) const { return present_.scene.props[prop].hilt.get(); }
   [[nodiscard]] Frame FrameOf(int prop) const {
-    return FrameOfProp(present_.scene, present_.engine, prop);
+    return FrameOfProp(present_.scene, present_.engines, prop);
   }
 
   void Tell(Event::Kind kind, int side, int prop_id, const Event::Figures& figures = {}) const {
-    present_.Tell(kind, index_, Fist(side).link, present_.engine.Centre(Fist(side)), figures,
+    present_.Tell(kind, index_, Fist(side).link, present_.engines.Centre(Fist(side)), figures,
                   {Party{.id = prop_id}});
   }
 
@@ -88,7 +88,7 @@ class HandWork {
     const LinkId prop{.prop = PropOf(*side)};
     const int id = hands_[*side].prop;
     if (attack.kind == Attack::Kind::kThrow) {
-      const Vec3 velocity = present_.engine.Velocity(prop, present_.engine.Centre(prop));
+      const Vec3 velocity = present_.engines.Velocity(prop, present_.engines.Centre(prop));
       present_.Tell(Event::Kind::kThrow, index_, Fist(*side).link, velocity, {velocity.norm()},
                     {Party{.id = id}});
       for (Hand& hand : hands_) {
@@ -110,9 +110,9 @@ class HandWork {
     Hand& hand = hands_[side];
     hand.role = role;
     hand.prop = present_.scene.props[prop].id;
-    hand.anchor = frame.Local(present_.engine.Centre(link));
+    hand.anchor = frame.Local(present_.engines.Centre(link));
     hand.turn =
-        Quat(present_.engine.FrameOf(link).rotation.transpose() * frame.rotation).normalized();
+        Quat(present_.engines.FrameOf(link).rotation.transpose() * frame.rotation).normalized();
     hand.slip = 0.0;
     if (role == Role::kLeads) hand.helps = false;
   }
@@ -174,13 +174,13 @@ class HandWork {
     if (shares && hilt != nullptr && !hilt->is_shield()) {
       hand.helps = true;
     } else if (!hand.closed()) {
-      const double to_seat = (GrabbingPlace(present_.scene, present_.engine, prop) -
-                              present_.engine.Centre(Fist(side)))
+      const double to_seat = (GrabbingPlace(present_.scene, present_.engines, prop) -
+                              present_.engines.Centre(Fist(side)))
                                  .norm();
       const bool near =
           hilt == nullptr || to_seat < (hilt->is_shield() ? kNearShieldSeat : kNearSeat);
       if (to_seat < kOnSeat ||
-          (near && present_.engine.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
+          (near && present_.engines.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
         Close(side, prop, Role::kLeads);
         hands_[1 - side].helps = hilt != nullptr && hilt->two_handed() && !other.closed();
       }
@@ -199,10 +199,10 @@ class HandWork {
     const int prop = PropOf(1 - side);
     if (HiltOf(prop) == nullptr) return;
     const Vec3 seat = FrameOf(prop) * (HiltOf(prop)->second_hand * Vec3::UnitX());
-    const double to_seat = (seat - present_.engine.Centre(Fist(side))).norm();
+    const double to_seat = (seat - present_.engines.Centre(Fist(side))).norm();
     if (to_seat < kOnSeat ||
         (to_seat < 0.6 * kNearSeat &&
-         present_.engine.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
+         present_.engines.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
       Close(side, prop, Role::kHelps);
     }
   }
@@ -214,7 +214,7 @@ class HandWork {
     const Hilt* hilt = HiltOf(prop);
     if (!hand.closed()) {
       const LinkId link{.tree = index_, .link = BearingLink(body_, side, hilt)};
-      if (present_.engine.Gap(link, {.prop = prop}, kClear) >= kClear) hand.prop = Hand::kNothing;
+      if (present_.engines.Gap(link, {.prop = prop}, kClear) >= kClear) hand.prop = Hand::kNothing;
     } else if (hilt != nullptr && hand.role == Role::kHelps) {
       SettleGrip(hilt->second_hand * Vec3::UnitX(), hand.turn, kTick, hand);
     } else if (hilt != nullptr) {
@@ -238,9 +238,9 @@ void WorkHands(const Present& present, int index, const std::array<Vec6, 2>& wre
   HandWork(present, index).Run(wrenches);
 }
 
-Vec3 GrabbingPlace(const Scene& scene, const Engine& engine, int prop) {
-  return scene.props[prop].hilt ? FrameOfProp(scene, engine, prop).origin
-                                : engine.Centre({.prop = prop});
+Vec3 GrabbingPlace(const Scene& scene, const Engines& engines, int prop) {
+  return scene.props[prop].hilt ? FrameOfProp(scene, engines, prop).origin
+                                : engines.Centre({.prop = prop});
 }
 
 Holdings HoldingsOf(const Scene& scene, const Body& body, const std::array<Hand, 2>& hands) {

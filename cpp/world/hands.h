@@ -12,7 +12,7 @@ namespace thew {
 void WorkHands(const Present& present, int index, const std::array<Vec6, 2>& wrenches);
 
 /// Where a palm should go to take hold of a prop.
-Vec3 GrabbingPlace(const Scene& scene, const Engine& engine, int prop);
+Vec3 GrabbingPlace(const Scene& scene, const Engines& engines, int prop);
 
 Holdings HoldingsOf(const Scene& scene, const Body& body, const std::array<Hand, 2>& hands);
 

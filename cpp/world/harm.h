@@ -3,7 +3,7 @@
 
 #include "equipment/protection.h"
 #include "sense/percept.h"
-#include "world/event.h"
+#include "world/state.h"
 
 namespace thew {
 
@@ -18,5 +18,9 @@ bool Wound(const Body& body, int link, const Blow& blow, MuscleState& muscles);
 
 /// It follows from the injuries of the head and the trunk, so healing them wakes a body.
 bool IsConscious(const Body& body, const MuscleState& muscles);
+
+inline bool IsLimp(const Body& body, const CharacterState& character) {
+  return character.intents.limp || !IsConscious(body, character.muscles);
+}
 
 }  // namespace thew

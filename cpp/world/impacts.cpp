@@ -23,7 +23,7 @@ int PartOf(const Present& present, const LinkId& id, int shape, const Vec3& poin
   if (id.prop < 0) return id.is_ground() ? Party::kTerrain : Party::kSegment;
   const Rigid& rigid = *present.scene.props[id.prop].rigid;
   if (rigid.pieces.empty() || !rigid.pieces[shape].blade) return shape;
-  const Frame frame = FrameOfProp(present.scene, present.engine, id.prop);
+  const Frame frame = FrameOfProp(present.scene, present.engines, id.prop);
   const Vec3 normal = (frame.rotation.transpose() * outward).cwiseAbs();
   const double to_end = rigid.pieces[shape].Extent(Vec3::UnitX()) - frame.Local(point).x();
   if (to_end < kPointLength && normal.x() > 0.4) return Party::kPoint;
@@ -115,9 +115,9 @@ void TellBind(const Present& present, Meeting& meeting) {
 
 }  // namespace
 
-void NoteMeetings(const Present& present, double time, double step) {
-  std::vector<Meeting>& meetings = present.state.meetings;
-  for (const Contact& contact : present.engine.contacts()) {
+void NoteMeetings(const Present& present, std::span<const Contact> contacts, double time,
+                  double step, std::vector<Meeting>& meetings) {
+  for (const Contact& contact : contacts) {
     if (!contact.is_meeting() || contact.force.isZero(0.0)) continue;
     const Party a = present.PartyOf(contact.sides[0]);
     const Party b = present.PartyOf(contact.sides[1]);
@@ -142,8 +142,8 @@ void NoteMeetings(const Present& present, double time, double step) {
     }
     meeting->last = time + step;
     if (meeting->told) continue;
-    const Vec3 after = present.engine.Velocity(contact.sides[0], contact.point) -
-                       present.engine.Velocity(contact.sides[1], contact.point);
+    const Vec3 after = present.engines.Velocity(contact.sides[0], contact.point) -
+                       present.engines.Velocity(contact.sides[1], contact.point);
     const double lost = 0.5 * step * contact.force.dot(before + after);
     meeting->impulse += (meeting->parties[0].Is(a) ? step : -step) * contact.force;
     meeting->closing = std::max(meeting->closing, closing);

@@ -5,8 +5,9 @@
 
 namespace thew {
 
-/// Adds the contacts of a physics step that began at `time` to the state's meetings.
-void NoteMeetings(const Present& present, double time, double step);
+/// Adds the contacts of a group's physics step, which began at `time`, to that group's meetings.
+void NoteMeetings(const Present& present, std::span<const Contact> contacts, double time,
+                  double step, std::vector<Meeting>& meetings);
 
 /// After a tick: tells of each impact that is over, wounds whom it struck, and names the binds.
 void TellImpacts(const Present& present);

@@ -1,5 +1,6 @@
 // The inputs of a `World`, and what each of them refuses.
 #include <cmath>
+#include <utility>
 
 #include "world/world.h"
 
@@ -12,6 +13,10 @@ constexpr double kLargest = 1e6;     ///< Of any figure in an intent.
 bool Sane(const Vec3& v) { return v.allFinite() && v.cwiseAbs().maxCoeff() <= kLargest; }
 
 }  // namespace
+
+void World::SetQuality(Quality quality) {
+  if (std::exchange(state_.quality, quality) != quality) Load();
+}
 
 void World::SetIntents(int index, const Intents& intents) {
   const Move& move = intents.move;
@@ -100,6 +105,7 @@ void World::SetInjury(int index, int link, double severity) {
   Require(link >= 0 && link < BodyOf(index).skeleton.link_count(), "there is no segment ", link);
   Require(severity >= 0.0 && severity <= 1.0, "severity must be from 0 to 1, not ", severity);
   Injure(BodyOf(index), link, severity, state_.characters[index].muscles);
+  state_.characters[index].belonging.still = 0;
 }
 
 void World::SetExcitation(int index, const Vector* excitation) {
@@ -126,6 +132,7 @@ void World::SetCondition(int index, const Matrix& condition, const Vector& dents
   const Harness& harness = body.attire->harness;
   WorldState state = state_;
   Armour& armour = state.characters[index].armour;
+  state.characters[index].belonging.still = 0;
   armour.condition = condition;
   armour.wear.dents = dents;
   armour.Check(harness);
@@ -168,8 +175,12 @@ void World::Drive(int prop, const Vec3& velocity, const Vec3& spin) {
   Require(velocity.norm() <= kFastestDrive && spin.norm() <= kFastestDrive,
           "velocity and spin must be at most ", kFastestDrive);
   state_.props[prop].motion.velocity =
-      Spatial(velocity, engine_.FrameOf({.prop = prop}).rotation.transpose() * spin);
-  LoadMotions(scene_, state_, engine_, motions_);
+      Spatial(velocity, engines_.FrameOf({.prop = prop}).rotation.transpose() * spin);
+  state_.props[prop].belonging.still = 0;
+  Group& group = groups_[engines_.GroupOf({.prop = prop})];
+  LoadMotions(scene_, state_, *group.engine, group.motions);
+  Bound(group);
+  if (divisible_ && grouper_.Regroup(scene_, engines_, false, state_)) Rearrange();
 }
 
 }  // namespace thew

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "physics/engine.h"
+#include "physics/engines.h"
 #include "world/state.h"
 
 namespace thew {
@@ -27,15 +27,15 @@ inline std::optional<Holder> HolderOf(const WorldState& state, int prop) {
 }
 
 /// A prop's own frame. The engine's has its origin at the centre of mass.
-inline Frame FrameOfProp(const Scene& scene, const Engine& engine, int index) {
-  Frame frame = engine.FrameOf({.prop = index});
+inline Frame FrameOfProp(const Scene& scene, const Engines& engines, int index) {
+  Frame frame = engines.FrameOf({.prop = index});
   frame.origin -= frame.rotation * scene.props[index].rigid->com;
   return frame;
 }
 
 struct Present {
   const Scene& scene;
-  const Engine& engine;
+  const Engines& engines;
   WorldState& state;
   std::vector<Event>& events;
 

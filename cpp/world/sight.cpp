@@ -30,15 +30,15 @@ class Eye {
  public:
   Eye(const Present& present, int index)
       : scene_(present.scene),
-        engine_(present.engine),
+        engines_(present.engines),
         world_(present.state),
         index_(index),
         body_(*scene_.characters[index].body),
         state_(present.state.characters[index]),
         sight_(present.state.characters[index].sight),
         now_(present.state.time()),
-        eye_(engine_.FrameOf({.tree = index, .link = body_.head})) {
-    eye_.origin = engine_.Centre({.tree = index, .link = body_.head}) +
+        eye_(engines_.FrameOf({.tree = index, .link = body_.head})) {
+    eye_.origin = engines_.Centre({.tree = index, .link = body_.head}) +
                   kEyeAhead * body_.height * eye_.rotation.col(0);
   }
 
@@ -104,7 +104,7 @@ class Eye {
   }
 
   void Attend(const LinkId& thing) {
-    const Vec3 centre = engine_.Centre(thing);
+    const Vec3 centre = engines_.Centre(thing);
     const double distance = (centre - eye_.origin).norm();
     // What lies well behind has no part in view, and must not crowd out what has.
     const double size = thing.prop < 0 ? 1.0 : Reach(scene_.props[thing.prop].rigid->outline);
@@ -112,7 +112,8 @@ class Eye {
         eye_.Local(centre).x() + size < distance * std::cos(kWidestView)) {
       return;
     }
-    const double liveliness = (thing.prop < 0 ? 3.0 : 1.0) + engine_.Velocity(thing, centre).norm();
+    const double liveliness =
+        (thing.prop < 0 ? 3.0 : 1.0) + engines_.Velocity(thing, centre).norm();
     const Notice notice{thing, IsTarget(IdOf(thing)) ? 0.0 : distance / liveliness};
     if (count_ < Sight::kMostTracks) {
       noticed_[count_++] = notice;
@@ -134,38 +135,38 @@ class Eye {
       return false;
     }
     const std::optional<RayHit> first =
-        engine_.FirstBetween(eye_.origin, point, {.tree = index_, .link = body_.head});
+        engines_.FirstBetween(eye_.origin, point, {.tree = index_, .link = body_.head});
     return !first || (first->link.tree == thing.tree && first->link.prop == thing.prop);
   }
 
   /// The whole of a thing is seen if any of a few of its points is.
   [[nodiscard]] bool IsVisible(const LinkId& thing) const {
-    if (Sees(thing, engine_.Centre(thing))) return true;
+    if (Sees(thing, engines_.Centre(thing))) return true;
     if (thing.prop >= 0) {
-      const Segment line = engine_.FrameOf(thing) * scene_.props[thing.prop].rigid->outline;
+      const Segment line = engines_.FrameOf(thing) * scene_.props[thing.prop].rigid->outline;
       return Sees(thing, line.to + line.radius * Vec3::UnitZ()) || Sees(thing, line.from);
     }
     const Body& body = *scene_.characters[thing.tree].body;
     return std::ranges::any_of(
         std::array{body.head, Body::kPelvis, body.legs[kLeft].foot, body.legs[kRight].foot},
-        [&](int link) { return Sees(thing, engine_.Centre({.tree = thing.tree, .link = link})); });
+        [&](int link) { return Sees(thing, engines_.Centre({.tree = thing.tree, .link = link})); });
   }
 
   /// Of a character's trunk as a whole, without its bobbing.
   [[nodiscard]] Vec3 Travel(int tree) const {
     const LinkId chest{.tree = tree, .link = scene_.characters[tree].body->chest};
     Vec3 travel = 0.7 * world_.characters[tree].motion.velocity.head<3>() +
-                  0.3 * engine_.Velocity(chest, engine_.Centre(chest));
+                  0.3 * engines_.Velocity(chest, engines_.Centre(chest));
     travel.z() = 0.0;
     return travel;
   }
 
   [[nodiscard]] Track Measure(const LinkId& thing) const {
     Track track{
-        .id = IdOf(thing), .link = thing.link, .time = now_, .centre = engine_.Centre(thing)};
-    track.turn = Quat(engine_.FrameOf(thing).rotation);
-    track.drift = track.velocity = engine_.Velocity(thing, track.centre);
-    track.spin = engine_.Spin(thing);
+        .id = IdOf(thing), .link = thing.link, .time = now_, .centre = engines_.Centre(thing)};
+    track.turn = Quat(engines_.FrameOf(thing).rotation);
+    track.drift = track.velocity = engines_.Velocity(thing, track.centre);
+    track.spin = engines_.Spin(thing);
     if (thing.prop >= 0) {
       MeasureProp(thing.prop, track);
       return track;
@@ -177,7 +178,7 @@ class Eye {
     track.drift = Travel(thing.tree);
     track.parts.resize(body.skeleton.link_count(), 3);
     for (int link = 0; link < track.parts.rows(); ++link) {
-      track.parts.row(link) = engine_.Centre({.tree = thing.tree, .link = link}) - track.centre;
+      track.parts.row(link) = engines_.Centre({.tree = thing.tree, .link = link}) - track.centre;
     }
     if (body.attire && (track.centre - eye_.origin).norm() < kOpeningsSeen)
       track.cover = CoverOf(thing.tree);
@@ -189,8 +190,8 @@ class Eye {
     std::uint64_t cover = 0;
     for (int link = 0; link < std::min(body.skeleton.link_count(), Track::kMostCovered); ++link) {
       const std::optional<RayHit> first =
-          engine_.FirstBetween(eye_.origin, engine_.Centre({.tree = tree, .link = link}),
-                               {.tree = index_, .link = body_.head});
+          engines_.FirstBetween(eye_.origin, engines_.Centre({.tree = tree, .link = link}),
+                                {.tree = index_, .link = body_.head});
       Track::Cover seen = Track::Cover::kClosed;
       if (first && first->link.tree == tree && first->plate < 0)
         seen = body.IsMailed(first->link.link) ? Track::Cover::kMail : Track::Cover::kSkin;
@@ -250,7 +251,7 @@ class Eye {
   }
 
   const Scene& scene_;
-  const Engine& engine_;
+  const Engines& engines_;
   const WorldState& world_;
   int index_;
   const Body& body_;

@@ -44,6 +44,7 @@ void CharacterState::Visit(Archive& archive) {
   archive.Group("gains", gains);
   archive.Group("labels", labels);
   archive.Group("exchange", exchange);
+  archive.Group("belonging", belonging);
   if (!archive.WantsControllerMemory()) return;
   archive.Group("memory", memory);
   archive.Group("choice", choice);
@@ -52,6 +53,7 @@ void CharacterState::Visit(Archive& archive) {
 void WorldState::Visit(Archive& archive, const Scene& scene) {
   constexpr std::int64_t kLastTick = 1'000'000'000'000'000;  // Exact as a double.
   archive.Integer("tick", tick, std::int64_t{0}, kLastTick);
+  archive.Choice("quality", quality, Quality::kLow);
   for (std::size_t i = 0; i < characters.size(); ++i) {
     archive.Group("characters/" + scene.characters[i].name, characters[i]);
   }
@@ -70,7 +72,9 @@ void WorldState::Forget(int id) {
   std::erase_if(meetings, involves);
   std::erase_if(presences,
                 [&](const Presence& each) { return each.trigger == id || each.visitor == id; });
+  for (PropState& prop : props) prop.belonging.still = 0;
   for (CharacterState& character : characters) {
+    character.belonging.still = 0;
     character.sight.Forget(id);
     character.intents.Forget(id);
     if (character.delegated) character.delegated->Forget(id);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "control/controller.h"
@@ -11,7 +12,7 @@
 #include "world/exchange.h"
 #include "world/labels.h"
 #include "world/meeting.h"
-#include "world/scene.h"
+#include "world/quality.h"
 #include "world/sight.h"
 
 namespace thew {
@@ -25,6 +26,20 @@ struct Push {
   double duration = 0.0;      ///< s.
 
   void Visit(Archive& archive);
+};
+
+/// Which things one is stepped with, and whether it need be stepped at all. See `grouping.h`.
+struct Belonging {
+  static constexpr int kApart = -1;  ///< A character alone, or a prop that is near to none.
+  static constexpr int kSettled = 240;
+
+  int group = kApart;  ///< Those with the same number are together.
+  int still = 0;       ///< Ticks for which it has lain at rest, up to `kSettled`.
+
+  void Visit(Archive& archive) {
+    archive.Integer("group", group, kApart, std::numeric_limits<int>::max());
+    archive.Integer("still", still, 0, kSettled);
+  }
 };
 
 struct CharacterState {
@@ -55,6 +70,7 @@ struct CharacterState {
   Labels labels;
   Exchange exchange;
   Choice choice;
+  Belonging belonging;
 
   /// Those that the controller is given.
   [[nodiscard]] Intents AllIntents() const {
@@ -68,9 +84,11 @@ struct CharacterState {
 struct PropState {
   Motion motion;              ///< Of its centre of mass. A prop that stays still has no numbers.
   Vec3 force = Vec3::Zero();  ///< The mean of its contacts over the last tick, N.
+  Belonging belonging;
 
   void Visit(Archive& archive) {
     archive.Group("motion", motion);
+    archive.Group("belonging", belonging);
     archive.Field("force", force);
   }
 };
@@ -87,6 +105,7 @@ struct TieState {
 
 struct WorldState {
   std::int64_t tick = 0;
+  Quality quality = Quality::kHigh;
   std::vector<CharacterState> characters;  ///< In the scene's order, as the next two are.
   std::vector<PropState> props;
   std::vector<TieState> ties;
@@ -95,7 +114,8 @@ struct WorldState {
 
   [[nodiscard]] double time() const { return static_cast<double>(tick) / kTicksPerSecond; }
   void Visit(Archive& archive, const Scene& scene);
-  /// Drops all that refers to a character or a prop that has gone.
+  /// Drops all that refers to a character or a prop that has gone, and wakes what it may have held
+  /// up.
   void Forget(int id);
 };
 

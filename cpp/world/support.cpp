@@ -10,7 +10,7 @@ constexpr double kEmbers = 0.002;  ///< The share of the reserve at which it cou
 }  // namespace
 
 void Kindle(const Present& present, int index, const Dynamics& model, const Controller* controller,
-            Burn& burn) {
+            double dt, Burn& burn) {
   const Body& body = *present.scene.characters[index].body;
   const Darkfire& darkfire = body.darkfire;
   CharacterState& character = present.state.characters[index];
@@ -36,16 +36,16 @@ void Kindle(const Present& present, int index, const Dynamics& model, const Cont
   DarkfireState& state = character.darkfire;
   if (cost == 0.0) {
     const bool rests = controller == nullptr || !controller->draws_on_darkfire();
-    if (rests) state.spent = std::max(state.spent - kSubstep * darkfire.recovery, 0.0);
+    if (rests) state.Recover(darkfire, dt);
     return;
   }
   const double power = std::min(cost, state.Power(darkfire));
   burn.forces *= power / cost;
   burn.torques *= power / cost;
   const double empty = (1.0 - kEmbers) * darkfire.reserve;
-  if (state.spent < empty && state.spent + kSubstep * power >= empty)
+  if (state.spent < empty && state.spent + dt * power >= empty)
     present.Tell(Event::Kind::kBurnout, index, Body::kPelvis, model.com());
-  state.spent += kSubstep * power;
+  state.spent += dt * power;
 }
 
 Support ApplySupport(const Body& body, const Dynamics& model, const Air& air, const Burn& burn,

@@ -16,7 +16,7 @@ struct Burn {
 /// Gives as much of what a controller asks for as the limits allow, and draws on the reserve.
 /// @param controller Null if it did not run.
 void Kindle(const Present& present, int index, const Dynamics& model, const Controller* controller,
-            Burn& burn);
+            double dt, Burn& burn);
 
 /// What those forces did in one physics step.
 struct Support {

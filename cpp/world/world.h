@@ -2,10 +2,14 @@
 #pragma once
 
 #include <array>
+#include <exception>
+#include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
-#include "physics/engine.h"
+#include "world/crew.h"
+#include "world/grouping.h"
 #include "world/plating.h"
 #include "world/support.h"
 
@@ -60,9 +64,11 @@ class World {
   World& operator=(const World&) = delete;
   ~World() = default;
 
-  /// Advances by `kTick`. Allocates nothing unless contacts, pushes or events outgrow their room.
+  /// Advances by `kTick`. Allocates nothing unless contacts, pushes or events outgrow their room,
+  /// or groups meet or part.
+  /// @param crew Shares out the groups. No result depends on it.
   /// @throws SimulationError, and then the state is as it was before the call.
-  void Tick();
+  void Tick(Crew* crew = nullptr);
 
   /// @pre `state` belongs to this scene.
   /// @throws SimulationError, and then the state is as it was before the call.
@@ -70,7 +76,10 @@ class World {
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const WorldState& state() const { return state_; }
-  [[nodiscard]] const Engine& engine() const { return engine_; }
+  [[nodiscard]] const Engines& engines() const { return engines_; }
+  [[nodiscard]] std::string Mjcf() const;
+  /// Everything as one engine, until the world next changes. Several groups are compiled for it.
+  [[nodiscard]] std::shared_ptr<const Engine> Whole() const;
   [[nodiscard]] const Body& BodyOf(int index) const { return *scene_.characters[index].body; }
   [[nodiscard]] Percept Perceive(int index) const;
   [[nodiscard]] const TickReport& Report(int index) const { return actors_[index].report; }
@@ -81,6 +90,7 @@ class World {
   [[nodiscard]] std::span<const Event> events() const { return events_; }
 
   // Inputs. None can write a character's pose or velocity. Each throws std::invalid_argument.
+  void SetQuality(Quality quality);
   void SetIntents(int index, const Intents& intents);
   /// Null ends the delegation.
   void Delegate(int index, const Intents* intents);
@@ -125,6 +135,23 @@ class World {
     Vector velocity;            ///< As this physics step began.
     Vector muscle_torques;      ///< In it.
     Vec6 hidden = Vec6::Zero();
+    bool awake = true;
+  };
+
+  /// Things that are stepped together. It writes to nothing of another group's.
+  struct Group {
+    explicit Group(Engine& given);
+    [[nodiscard]] const Members& members() const { return engine->members(); }
+
+    Engine* engine;
+    bool awake = true;
+    // Its share of the world's, while it works.
+    std::vector<Event> events;
+    std::vector<Meeting> meetings;
+    std::vector<Presence> presences;
+    Profile profile;
+    std::exception_ptr failure;
+    std::vector<const Motion*> motions;  ///< As the engine takes them.
   };
 
   [[nodiscard]] int count() const { return static_cast<int>(actors_.size()); }
@@ -136,41 +163,70 @@ class World {
     double share;  ///< Of the tick.
   };
 
-  [[nodiscard]] Present present() { return {scene_, engine_, state_, events_}; }
+  [[nodiscard]] int steps() const { return StepsPerTick(state_.quality); }
+  [[nodiscard]] int StrideOf(int index) const;
+  [[nodiscard]] Present present() { return {scene_, engines_, state_, events_}; }
+  [[nodiscard]] Present PresentOf(Group& group) { return {scene_, engines_, state_, group.events}; }
+
+  // loading.cpp
   void Load();
-  bool Recompile();
-  void Burden(int index);
+  void Load(Group& group);
+  void Bound(const Group& group) const;
+  [[nodiscard]] bool Fits(const Group& group) const;
+  std::vector<bool> Arrange();
+  void Rearrange();
   void OpenBooks(int index);
+
+  // world.cpp
+  void Remember();
+  void GoBack();
+  template <class Work>
+  void EachAwake(Crew* crew, const Work& work);
+  void Advance(Crew* crew);
+  void Conclude(Crew* crew);
+  void Rouse();
+  Group& GroupWith(int id);
+  void DealOut();
+  void GatherIn();
   void Sense(int index);
   void Weigh(int index);
-  void Look(int index);
   [[nodiscard]] Percept Perceive(int index, const Intents& intents) const;
-  void Advance();
-  void Control(int index);
-  void DriveJoints(int index, int substep);
-  void Integrate(int substep);
-  void ApplyForces(int index, const Slice& slice);
-  void ApplyDrag(int index, const Slice& slice);
-  void ApplyLift(int index, const Slice& slice);
-  void ShareContacts(const Slice& slice);
-  void FinishStep(int index, const Slice& slice);
+  void Control(int index, Profile& profile);
+  void Observe(Group& group, int index);
+
+  // stepping.cpp
+  void Step(Group& group);
+  void DriveJoints(Group& group, int index, int substep);
+  void Integrate(Group& group, int substep);
+  void ApplyForces(Group& group, int index, const Slice& slice);
+  void ApplyDrag(Group& group, int index, const Slice& slice);
+  void ApplyLift(Group& group, int index, const Slice& slice);
+  void ShareContacts(Group& group, const Slice& slice);
+  void FinishStep(Group& group, int index, const Slice& slice);
   void CountWork(int index, int substep);
-  void FinishProps(const Slice& slice);
-  void Observe(int index);
+  void FinishProps(Group& group, const Slice& slice);
 
   Scene scene_;
-  Engine engine_;
+  bool divisible_;
   WorldState state_;
   WorldState before_;  ///< To go back to if a tick fails.
+  Engines engines_;
+  Grouper grouper_;
+  std::vector<Group> groups_;  ///< One for each engine.
+  std::vector<Group*> awake_;
   std::vector<Actor> actors_;
+  Quality paced_ = Quality::kHigh;  ///< What their muscles and controllers are set for.
+  std::vector<Crater> craters_;     ///< Everybody's.
   std::vector<Event> events_;
-  std::vector<const Motion*> motions_;  ///< Those of `state_`, as the engine takes them.
   Profile profile_;
 };
 
 /// The scene as the engine takes it.
 /// @pre `state` belongs to it, if anybody wears armour.
 Model ModelOf(const Scene& scene, const WorldState& state);
+
+/// Gives `engine` the holds and the ties of `state`.
+void SetLinks(const Scene& scene, const WorldState& state, Engine& engine);
 
 /// Puts `engine` in the motion, with the holds and the ties, that `state` gives.
 /// @param room Working space.

@@ -31,7 +31,7 @@ from thew._events import Event, body_name, event_json, part_name
 from thew._hook_state import SHARE_SIMULATIONS, FrozenHooks
 from thew._hooks import Hooks
 from thew._intents import Intent, intent_to_json
-from thew._native import TICKS_PER_SECOND, mujoco
+from thew._native import TICKS_PER_SECOND, core, mujoco
 from thew._parts import SHAPES, direction
 from thew._recording import Recording
 from thew._rollouts import Rollouts, frame_size
@@ -76,7 +76,7 @@ class Simulation:
     #: The length of a tick, s.
     dt = 1 / TICKS_PER_SECOND
 
-    def __init__(self, scene: Scene, *, threads: int = 1) -> None:
+    def __init__(self, scene: Scene, *, threads: int = 1, quality: str = "high") -> None:
         if not isinstance(scene, Scene):
             raise TypeError(f"a Simulation needs a Scene, not {scene!r}")
         self._stage = Stage(scene)
@@ -85,17 +85,29 @@ class Simulation:
         self._recording: Log | None = None
         self._running = False
         self._lock = threading.RLock()
-        self.threads = threads
+        self.threads, self.quality = threads, quality
 
     @property
     def threads(self) -> int:
-        """How many share its rollouts. No result depends on it."""
+        """How many share its rollouts and its groups of characters. No result depends on it."""
         return self._stage.native.threads()
 
     @threads.setter
     def threads(self, count: int) -> None:
         with self._turn():
             self._stage.native.set_threads(whole(count, "threads", 1, _MOST_THREADS))
+
+    @property
+    def quality(self) -> str:
+        """How finely it is stepped and controlled: "high", "medium" or "low".
+
+        A change keeps all the state, and is an input like any other.
+        """
+        return core.QUALITIES[self._stage.native.quality()]
+
+    @quality.setter
+    def quality(self, tier: str) -> None:
+        self._apply({"action": "set_quality", "quality": choose(tier, core.QUALITIES, "quality")})
 
     @property
     def time(self) -> float:

@@ -116,6 +116,8 @@ class Stage:
             self._add([Entrance.from_json(change["entrance"])], [])
         elif action == "remove":
             self._remove(change["character"])
+        elif action == "set_quality":
+            self.native.set_quality(core.QUALITIES.index(change["quality"]))
         elif action == "drive":
             self.native.drive(self.things[change["prop"]].id, change["velocity"], change["spin"])
         else:

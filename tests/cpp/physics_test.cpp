@@ -19,7 +19,7 @@ TEST(Engine, GroundContactsCarryTheWeight) {
   Simulation simulation = Standing();
   simulation.Advance(2 * kTicksPerSecond);
   Vec3 sum = Vec3::Zero();
-  for (const Contact& contact : simulation.world().engine().contacts()) {
+  for (const Contact& contact : simulation.world().engines()[0].contacts()) {
     sum += contact.sides[0].is_ground() ? contact.force : Vec3(-contact.force);
   }
   EXPECT_LT((sum - Vec3(0.0, 0.0, 75.0 * 9.81)).norm(), 0.5);

@@ -113,7 +113,7 @@ class Filmed {
     for (const Channel& channel : Channels()) {
       role.channels.push_back({.name = std::string(channel.name), .size = channel.Size(body)});
     }
-    std::string mjcf = world().engine().mjcf();
+    std::string mjcf = world().Mjcf();
     mjcf.insert(mjcf.find("<body"), scenery);
     cast_ = std::make_shared<Cast>(mjcf, std::vector{role});
   }

@@ -116,8 +116,9 @@ TEST(World, ALineOfSightMeetsWhatARayMeetsFirstAsBodiesMove) {
   std::vector<Entrance> entrances;
   entrances.reserve(3);
   for (int i = 0; i < 3; ++i) {
-    entrances.push_back({.character = {.id = i, .name = Text("c", i), .body = body},
-                         .start = {.position = {0.0, 1.2 * i, 1.0}, .velocity = {4.0, 0.0, 0.0}}});
+    entrances.push_back(
+        {.character = {.id = i, .name = Text("c", i), .body = body},
+         .start = {.position = {0.0, 1.1 * i * i, 1.0}, .velocity = {4.0, 0.0, 0.0}}});
   }
   simulation.Add(entrances);
   const WorldState start = simulation.world().state();
@@ -126,13 +127,14 @@ TEST(World, ALineOfSightMeetsWhatARayMeetsFirstAsBodiesMove) {
   for (int round = 0; round < 4; ++round) {
     if (round < 3) simulation.Advance(60);
     if (round == 3) simulation.world().Restore(start);
-    const Engine& engine = simulation.world().engine();
+    const Engines& engine = simulation.world().engines();
     for (int i = 0; i < 200; ++i) {
       const Vec3 to = engine.Centre({.tree = i % 3, .link = i % 22}) + RandomVector(random, 3, 0.2);
       const Vec3 from = to + RandomVector(random, 3, 3.0);
       const std::vector<RayHit> all =
           engine.Raycast(from, (to - from).normalized(), (to - from).norm());
-      const std::optional<RayHit> first = engine.FirstBetween(from, to, {.tree = 3});
+      const std::optional<RayHit> first =
+          engine.FirstBetween(from, to, {.tree = i % 2, .link = 99});
       ASSERT_EQ(first.has_value(), !all.empty());
       if (!first) continue;
       EXPECT_EQ(first->distance, all.front().distance);

@@ -98,6 +98,9 @@ class Session {
                        const std::optional<Drag>& drag) = 0;
   /// Goes live from a time, and drops whatever was played after it.
   virtual void ContinueFrom(double time) = 0;
+  /// The names of the tiers, the last of which adapts to hold the frame rate, and which is chosen.
+  virtual std::pair<std::vector<std::string>, int> Qualities() = 0;
+  virtual void ChooseQuality(int index) = 0;
   virtual void SetGain(const std::string& character, const std::string& name, double value) = 0;
 
   // These report how they went in the status' message.

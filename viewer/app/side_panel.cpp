@@ -90,6 +90,13 @@ void DrawProfile(Desk& desk, double frame_seconds) {
     ImGui::TextUnformatted(name.c_str());
   }
   ImGui::Text("%.0f µs in all", total);
+  Heading("Quality");
+  const auto [names, chosen] = desk.session.Qualities();
+  for (int i = 0; i < std::ssize(names); ++i) {
+    const std::string label = names[i] + "###quality" + std::to_string(i);
+    if (Named(desk, Format("quality %d", i), ImGui::RadioButton(label.c_str(), i == chosen)))
+      desk.session.ChooseQuality(i);
+  }
 }
 
 /// A path with a button beside it. @returns whether the button or Enter was pressed.

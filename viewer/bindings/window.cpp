@@ -67,6 +67,10 @@ class PythonSession : public Session {
     Call("advance", ticks, character, held, pull);
   }
   void ContinueFrom(double time) override { Call("continue_from", time); }
+  std::pair<std::vector<std::string>, int> Qualities() override {
+    return Call("qualities").cast<std::pair<std::vector<std::string>, int>>();
+  }
+  void ChooseQuality(int index) override { Call("choose_quality", index); }
   void SetGain(const std::string& character, const std::string& name, double value) override {
     Call("set_gain", character, name, value);
   }

@@ -73,6 +73,9 @@ struct Limp {};
 
 enum class Intent : std::uint8_t { kMove, kFly, kPosture, kJump, kFace, kLook, kLimp };
 
+/// How finely a simulation is stepped and controlled. See `docs/performance.md`.
+enum class Quality : std::uint8_t { kHigh, kMedium, kLow };
+
 /// What collides, and so what to draw. Its points are from the segment's centre of mass, in the
 /// segment's axes.
 struct Shape {
@@ -130,6 +133,11 @@ class Simulation {
   void Release(int id, Intent intent);
   /// A force in the world's frame, N, on a segment's centre of mass, from now for `duration`.
   void Push(int id, std::string_view segment, const Vec3& force, double duration);
+
+  /// It can change between any two steps, and is part of the state.
+  void SetQuality(Quality quality);
+  /// How many share the groups of characters, the caller's included. No result depends on it.
+  void SetThreads(int threads);
 
   /// Advances by `kTick`.
   void Step();

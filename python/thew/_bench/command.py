@@ -14,14 +14,16 @@ _PICTURES = [".png", ".svg", ".pdf"]
 
 def _costs(arguments: argparse.Namespace) -> int:
     from thew._bench.cost_chart import draw_costs
-    from thew._bench.costs import SOLVERS, bench_costs, save_costs
+    from thew._bench.costs import PATHS, SOLVERS, bench_costs, save_costs
     from thew._bench.workloads import QUICK, WORKLOADS
 
-    usual = [*(QUICK if arguments.sample else WORKLOADS), SOLVERS]
-    only = [choose(name, [*WORKLOADS, SOLVERS], "workload") for name in arguments.only or usual]
+    usual = [*(QUICK if arguments.sample else WORKLOADS), PATHS, SOLVERS]
+    only = [
+        choose(name, [*WORKLOADS, PATHS, SOLVERS], "workload") for name in arguments.only or usual
+    ]
     if arguments.chart:
         choose(arguments.chart.suffix, _PICTURES, "kind of picture")
-        if set(only) == {SOLVERS}:
+        if set(only) <= {PATHS, SOLVERS}:
             raise ValueError("--plot needs a workload to draw")
     for path in filter(None, (arguments.results, arguments.chart)):
         check_writable(path)
@@ -61,7 +63,12 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     bench = commands.add_parser("bench", help="measure what scenes cost, or resistance to pushes")
     add = bench.add_argument
     add("--quick", dest="sample", action="store_true", help="only a sample, in under a minute")
-    add("--only", nargs="+", metavar="WORKLOAD", help='such as walker, "pile of 8" or solvers')
+    add(
+        "--only",
+        nargs="+",
+        metavar="WORKLOAD",
+        help='such as walker, "pile of 8", paths or solvers',
+    )
     add("-o", "--output", dest="results", type=Path, metavar="RESULTS.json")
     add("--plot", dest="chart", type=Path, metavar="PLOT.png")
     bench.set_defaults(command=_costs)

@@ -6,15 +6,35 @@ from dataclasses import asdict
 from pathlib import Path
 
 from thew._bench.frames import FRAME_RATE, measure
+from thew._bench.paths import compare_paths
 from thew._bench.solvers import AGREEMENT, compare_solvers
 from thew._bench.workloads import WORKLOADS
 from thew._checks import Json
 from thew._extras import require
 from thew._files import replacing
 from thew._native import TICKS_PER_SECOND
-from thew._proofs.report import Figure, at_least, at_most, below, not_run, print_case, provenance
+from thew._proofs.report import (
+    Figure,
+    at_least,
+    at_most,
+    below,
+    holds,
+    not_run,
+    noted,
+    print_case,
+    provenance,
+)
 
-SOLVERS = "solvers"
+SOLVERS, PATHS = "solvers", "paths"
+_PATH_COLUMNS = {
+    "lanes": "width",
+    "rolls, µs": "rollouts_us",
+    "pushes, s": "pushes_s",
+    "duel, s": "duel_s",
+    "push, m/s": "push_resistance",
+    "slip, mm": "foot_slip_mm",
+    "sink, mm": "overlap_mm",
+}
 _COLUMNS: dict[str, Callable[[Json], float | None]] = {
     "median": lambda row: row["frame_ms"]["median"],
     "p99": lambda row: row["frame_ms"]["p99"],
@@ -74,12 +94,32 @@ def _solver_ratios(solvers: Json) -> Iterator[Figure]:
         yield at_least(f"  answers that agree to {AGREEMENT:g}, %", share, 100)
 
 
+def _path_ratios(paths: dict[str, Json]) -> Iterator[Figure]:
+    scalar, default = paths["scalar"], paths["default"]
+    ratio = scalar["rollouts_us"] / default["rollouts_us"]
+    yield at_least("reduced-model rollouts: vectors over scalar", ratio, 3)
+    yield noted(
+        "  with their setting up and sorting", scalar["screening_us"] / default["screening_us"]
+    )
+    qualities = ("push_resistance", "foot_slip_mm", "overlap_mm", "duel_hash")
+    matched = {
+        tuple(row[key] for key in qualities) for row in paths.values() if row["quality"] == "high"
+    }
+    yield holds("vectors and threads change no result", len(matched) == 1)
+
+
+def _print_paths(paths: dict[str, Json]) -> None:
+    print(f"\n{'paths':26}{''.join(f'{name:>11}' for name in _PATH_COLUMNS)}")
+    for name, row in paths.items():
+        print(f"  {name:24}{''.join(f'  {_cell(row[key])}' for key in _PATH_COLUMNS.values())}")
+
+
 def _cell(value: float | None) -> str:
     return f"{'':9}" if value is None else f"{value:9.{2 if value < 10 else 0}f}"
 
 
 def bench_costs(names: Sequence[str], quick: bool) -> Json:
-    """Measure these workloads, and the solvers if they are named, and print it all."""
+    """Measure these workloads, and the solvers and the paths if they are named, and print it all."""
     origin = provenance()
     print("Thew {thew}, MuJoCo {mujoco}, {hardware}".format(**origin))
     print(f"\n{f'ms for a {FRAME_RATE} Hz frame':26}{''.join(f'{name:>9}' for name in _COLUMNS)}")
@@ -89,7 +129,11 @@ def bench_costs(names: Sequence[str], quick: bool) -> Json:
         cells = "".join(_cell(read(row)) for read in _COLUMNS.values())
         print(f"  {name:24}{cells}".rstrip(), flush=True)
 
-    figures, solvers = list(ratios(rows)), None
+    figures, solvers, paths = list(ratios(rows)), None, None
+    if PATHS in names:
+        paths = compare_paths(quick)
+        _print_paths(paths)
+        figures += _path_ratios(paths)
     if SOLVERS in names:
         try:
             require("bench", "Comparing solvers")
@@ -110,6 +154,7 @@ def bench_costs(names: Sequence[str], quick: bool) -> Json:
             for figure in figures
         ],
         "solvers": solvers,
+        "paths": paths,
         "rows": rows,
     }
 

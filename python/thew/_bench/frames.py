@@ -18,7 +18,7 @@ import numpy as np
 
 from thew._bench.workloads import Workload
 from thew._checks import Json
-from thew._native import ALLOCATION_COUNTER, TICKS_PER_SECOND, SimulationError, draw, mujoco
+from thew._native import ALLOCATION_COUNTER, TICKS_PER_SECOND, SimulationError, core, draw, mujoco
 from thew._simulation import DEFAULT_RATE, Simulation
 from thew._viewer.frames import RunFrames
 from thew._viewer.options import WINDOW_OVERLAYS, WINDOW_SIZE, Look
@@ -106,14 +106,17 @@ def _drawing(simulation: Simulation) -> Json:
 
 
 def _measure_here(workload: Workload, seconds: float) -> Json:
-    if workload.one_core:
+    if workload.minimum:
+        core.limit_vectors(1)
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     start: dict[str, float] = {}
     bare_mb = _resident_mb()
     with _timed(start, "fitting"):
         suit = workload.suit()
     with _timed(start, "cold"):
-        simulation = Simulation(workload.scene(), threads=workload.threads)
+        simulation = Simulation(
+            workload.scene(), threads=workload.threads, quality=workload.quality
+        )
     with _timed(start, "first_frame"):
         simulation.run(1 / FRAME_RATE, record=False)
     workload.begin(simulation)
@@ -122,6 +125,8 @@ def _measure_here(workload: Workload, seconds: float) -> Json:
     frames = round(seconds * FRAME_RATE)
     row = _frames(simulation, frames, workload.recorded)
     row["memory_mb"] = _resident_mb() - bare_mb
+    groups = simulation._stage.native.groups()
+    row["groups"], row["groups_asleep"] = len(groups), sum(asleep for _, asleep in groups)
     row["plates"] = len(suit._pieces) if suit else 0
     row["fallen"] = sum(bool(simulation[name].fallen) for name in simulation)
     if under_way:

@@ -13,8 +13,8 @@ from thew._simulation import Simulation
 _WALKING_SPEED = 1.2
 _APART = 4.0
 _ROW = 10
-#: Seconds in which a limp body comes to rest.
-_DYING = 6.0
+#: Seconds in which a limp body comes to rest. Every fight waits as long, so that they compare.
+_DYING = 8.0
 _RING_RADII = {"jostle": 1.6, "fight": 1.65, "pile": 0.95}
 
 
@@ -31,7 +31,11 @@ class Workload:
     #: Further bodies that lie at rest, out of the way.
     dead: int = 0
     threads: int = 1
-    one_core: bool = False
+    quality: str = "high"
+    #: Rollout steps a tick for each fighter's search. None leaves the default.
+    budget: int | None = None
+    #: One core, and no vector code of Thew's own.
+    minimum: bool = False
     recorded: bool = False
     drawn: bool = False
     #: Whether to replay the motion with bare `mj_step` too. It must have no push and no weapon.
@@ -60,13 +64,15 @@ class Workload:
         for i in range(self.dead):
             simulation[f"dead{i}"].intend(Limp())
         if self.motion == "fight":
-            simulation.run(_DYING if self.dead else 0.0, record=False)
+            simulation.run(_DYING, record=False)
         for i in range(self.count):
             character = simulation[f"c{i}"]
             if self.motion == "pile":
                 trials.shove(character, 1.5, float(character.heading))
                 character.intend(Limp())
             elif self.motion == "fight":
+                if self.budget is not None:
+                    character.set_gains(search_budget=self.budget)
                 character.intend(Fight(f"c{(i + 1) % self.count}"))
             else:
                 character.intend(Move(_WALKING_SPEED))
@@ -82,12 +88,15 @@ _SWORD = "longsword"
 #: Each differs from one of the others in one input.
 WORKLOADS = {
     "walker": Workload(replayed=True),
+    "walker, medium quality": Workload(quality="medium"),
+    "walker, low quality": Workload(quality="low"),
     "2 walkers": Workload(count=2),
     "8 walkers": Workload(count=8),
     "24 walkers": Workload(count=24),
     "64 walkers": Workload(count=64),
     "64 walkers, two threads": Workload(count=64, threads=2, replayed=True),
     "100 walkers": Workload(count=100),
+    "100 walkers, low quality": Workload(count=100, quality="low"),
     "angel": Workload(build="angel"),
     "demon": Workload(build="demon"),
     "hybrid": Workload(build="hybrid"),
@@ -105,7 +114,10 @@ WORKLOADS = {
     "pile of 8": Workload("pile", 8),
     "melee of 4": Workload("fight", 4, weapon=_SWORD, threads=2),
     "duel": Workload("fight", 2, weapon=_SWORD, threads=2),
-    "duel, one core": Workload("fight", 2, weapon=_SWORD, one_core=True),
+    "duel, minimum spec": Workload("fight", 2, weapon=_SWORD, minimum=True),
+    "duel, budget 4": Workload("fight", 2, weapon=_SWORD, threads=2, budget=4),
+    "duel, no search": Workload("fight", 2, weapon=_SWORD, threads=2, budget=0),
+    "duel, low quality": Workload("fight", 2, weapon=_SWORD, threads=2, quality="low"),
     "duel in suits": Workload("fight", 2, armour="full_suit", weapon=_SWORD, threads=2),
     "duel, 50 dead": Workload("fight", 2, weapon=_SWORD, threads=2, dead=50),
     "duel, recorded": Workload("fight", 2, weapon=_SWORD, threads=2, recorded=True),
@@ -115,4 +127,4 @@ WORKLOADS = {
     "suit, drawn": Workload(armour="full_suit", drawn=True),
     "8 walkers, drawn": Workload(count=8, drawn=True),
 }
-QUICK = ("walker", "8 walkers", "elbows", "suit", "pile of 8", "duel", "duel, one core")
+QUICK = ("walker", "8 walkers", "elbows", "suit", "pile of 8", "duel", "duel, minimum spec")

@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,12 +13,13 @@ from thew._checks import Array
 from thew._events import Event
 from thew._explain import EVENT_KINDS, sentence_for
 from thew._files import explain
-from thew._native import SimulationError, draw
+from thew._native import SimulationError, core, draw
 from thew._parameters import PARAMETERS
 from thew._run import Run, load
 from thew._simulation import Simulation
 from thew._viewer.bindings import write_bindings
 from thew._viewer.frames import RunFrames
+from thew._viewer.governor import Governor
 from thew._viewer.live import Live
 from thew._viewer.player import Drag, Player, intents_of
 
@@ -65,6 +67,7 @@ class Session:
         self._bindings_path = bindings_path
         self._message = ""
         self._stuck = False
+        self._governor: Governor | None = None
         self._warned_of: tuple[str, Path] | None = None
         self._recorded_series = lru_cache(maxsize=8)(self._series)
         if isinstance(source, Run):
@@ -121,8 +124,11 @@ class Session:
         return self.live.profile() if self.live else []
 
     def advance(self, ticks: int, character: str, held: dict[str, Any], drag: Drag | None) -> None:
+        began = perf_counter()
         try:
             self._player.play(ticks, character, intents_of(held) if character else [], drag)
+            if self._governor:
+                self._set_tier(self._tier() + self._governor.note(began, perf_counter()))
         except SimulationError as error:
             self._stuck, self._message = True, f"Stopped {error}. Rewind, or save the run."
         except Exception as error:  # From a hook. What has been played must outlive it.
@@ -146,6 +152,16 @@ class Session:
             return "Live. The recording goes on as the ghost." if self._ghost is frames else ""
 
         self._report(rewind if self.live else leave_recording)
+
+    def qualities(self) -> tuple[list[str], int]:
+        now = f" ({core.QUALITIES[self._tier()]} now)" if self._governor else ""
+        chosen = len(core.QUALITIES) if self._governor else self._tier()
+        return [*core.QUALITIES, f"hold the frame rate{now}"], chosen
+
+    def choose_quality(self, index: int) -> None:
+        self._governor = Governor() if index == len(core.QUALITIES) else None
+        if not self._governor:
+            self._set_tier(index)
 
     def set_gain(self, character: str, name: str, value: float) -> None:
         self._simulation()[character].set_gains(None, **{name: value})
@@ -184,6 +200,13 @@ class Session:
     def _simulation(self) -> Simulation:
         assert self.live is not None
         return self.live.simulation
+
+    def _tier(self) -> int:
+        return core.QUALITIES.index(self._simulation().quality)
+
+    def _set_tier(self, tier: int) -> None:
+        if 0 <= tier < len(core.QUALITIES) and tier != self._tier():
+            self._simulation().quality = core.QUALITIES[tier]
 
     def _go_live(self, live: Live) -> None:
         self.live, self._player, self._stuck = live, Player(live), False

@@ -1,4 +1,4 @@
-#include "search/crew.h"
+#include "world/crew.h"
 
 #include <unistd.h>
 
