@@ -135,7 +135,7 @@ std::vector<std::pair<std::vector<int>, bool>> Groups(Simulation& simulation) {
 }
 
 py::tuple TimeTicks(Simulation& simulation, int ticks, int repeats) {
-  const Cost cost = MeasureCost(simulation.world(), ticks, repeats);
+  const Cost cost = MeasureCost(simulation.world(), ticks, repeats, simulation.minds().crew());
   return py::make_tuple(cost.controlled, cost.bare, cost.divergence);
 }
 

@@ -1,6 +1,7 @@
 #include "sim/cost.h"
 
 #include <algorithm>
+#include <chrono>
 #include <ctime>
 #include <limits>
 
@@ -16,6 +17,13 @@ double Seconds(const Work& work) {
   const std::clock_t begin = std::clock();
   work();
   return static_cast<double>(std::clock() - begin) / CLOCKS_PER_SEC;
+}
+
+template <class Work>
+double WallSeconds(const Work& work) {
+  const auto begin = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
 }
 
 Matrix RecordTorques(World& world, int ticks) {
@@ -39,7 +47,7 @@ Matrix RecordTorques(World& world, int ticks) {
 
 }  // namespace
 
-Cost MeasureCost(const World& start, int ticks, int repeats) {
+Cost MeasureCost(const World& start, int ticks, int repeats, Crew& crew) {
   Require(ticks > 0 && repeats > 0, "there is nothing to time");
   Require(start.state().quality == Quality::kHigh, "the baseline is of the highest quality");
   World world(start.scene(), start.state());
@@ -50,9 +58,11 @@ Cost MeasureCost(const World& start, int ticks, int repeats) {
   Cost cost{.controlled = kNever, .bare = kNever};
   for (int repeat = 0; repeat < repeats; ++repeat) {
     world.Restore(start.state());
-    cost.controlled = std::min(cost.controlled, Seconds([&] {
-                                 for (int tick = 0; tick < ticks; ++tick) world.Tick();
-                               }));
+    const auto control = [&] {
+      for (int tick = 0; tick < ticks; ++tick) world.Tick(&crew);
+    };
+    const bool shared = crew.threads() > 1 && world.engines().count() > 1;
+    cost.controlled = std::min(cost.controlled, shared ? WallSeconds(control) : Seconds(control));
     LoadMotions(start.scene(), start.state(), bare, room);
     cost.bare = std::min(cost.bare, Seconds([&] { bare.StepBare(torques); }));
   }

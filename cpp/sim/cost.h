@@ -7,14 +7,15 @@
 namespace thew {
 
 struct Cost {
-  double controlled = 0.0;  ///< Seconds of processor time for whole ticks.
+  /// Seconds of processor time for whole ticks, or by the clock if threads share them.
+  double controlled = 0.0;
   double bare = 0.0;        ///< For `mj_step` alone, replaying their joint torques.
   double divergence = 0.0;  ///< Largest difference between the two final poses.
 };
 
 /// Times the next `ticks` both ways, alternately, and keeps the least of `repeats` for each.
 /// @pre No push is under way or waiting: the replay has only torques.
-Cost MeasureCost(const World& start, int ticks, int repeats);
+Cost MeasureCost(const World& start, int ticks, int repeats, Crew& crew);
 
 /// The reduced model's times, s, for what one character faces now. Each is the least of `repeats`.
 struct SketchCost {

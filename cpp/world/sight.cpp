@@ -20,6 +20,12 @@ constexpr double kFurthestSight = 100.0;  ///< m.
 
 constexpr double kOpeningsSeen = 3.0;  ///< m.
 
+// With more than a few things in view, a character that is no target, and is this dull, gets only
+// one glance in several. That of one who stands is a third of its distance in metres.
+constexpr int kFew = 4;
+constexpr double kBystander = 1.0;
+constexpr int kGlancesPerBystander = 8;
+
 constexpr double kNoiseRate = 4.0;    ///< 1/s at which an error changes.
 constexpr double kDepthError = 2.0;   ///< Over that across the line of sight.
 constexpr double kStill = 0.05;       ///< m/s.
@@ -45,7 +51,7 @@ class Eye {
   void Run() {
     Scan();
     for (const Notice& notice : std::span(noticed_).first(count_)) {
-      if (!IsVisible(notice.thing)) continue;
+      if (IsPassedOver(notice) || !IsVisible(notice.thing)) continue;
       Track track = Measure(notice.thing);
       const bool known = !sight_.opened && track.velocity.norm() + track.spin.norm() < kStill;
       Blur(track);
@@ -121,6 +127,12 @@ class Eye {
                notice.dullness < dullest.dullness) {
       dullest = notice;
     }
+  }
+
+  [[nodiscard]] bool IsPassedOver(const Notice& notice) const {
+    const std::int64_t turn = world_.tick / Sight::kTicksPerGlance + IdOf(notice.thing);
+    return sight_.opened && count_ > kFew && notice.thing.prop < 0 &&
+           notice.dullness > kBystander && turn % kGlancesPerBystander != 0;
   }
 
   static double Reach(const Segment& outline) {

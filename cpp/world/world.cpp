@@ -109,6 +109,9 @@ void World::Advance(Crew* crew) {
     if (group.engine->steps() != state_.tick * steps()) Load(group);  // It has been asleep.
     for (const int i : trees) Control(i, group.profile);
     Step(group);
+    for (const int i : trees) Sense(i);
+    Bound(group);
+    group.profile.End(Profile::kSense);
   });
   GatherIn();
 
@@ -124,12 +127,10 @@ void World::Advance(Crew* crew) {
     const std::vector<int>& trees = group.members().trees;
     SetLinks(scene_, state_, *group.engine);
     group.engine->Refresh();
-    for (const int i : trees) Sense(i);
     for (const int i : trees) Observe(group, i);
     for (const int i : trees)
       BearLoads(PresentOf(group), i, actors_[i].model, actors_[i].report.stresses);
     if (divisible_) NoteStillness(scene_, group.members(), state_);
-    Bound(group);
     group.profile.End(Profile::kSense);
   });
   for (int i = 0; i < count(); ++i) {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from thew._bench import costs, solvers
+from thew._bench import costs, paths, solvers
 from thew._bench.frames import measure
 from thew._bench.workloads import QUICK, WORKLOADS, Workload
 from thew._cli import main
@@ -46,12 +46,22 @@ def test_every_workload_is_a_scene_and_none_is_there_twice():
         assert len(workload.scene()._entrances) == workload.count + workload.dead
 
 
-def test_a_ratio_is_of_means_and_needs_both_its_rows():
-    def row(mean):
-        return {"frame_ms": {"mean": mean, "median": 1.0, "p99": 4.0}}
-
-    figures = list(costs.ratios({"duel": row(2.0), "duel, 50 dead": row(2.4), "suit": row(9.0)}))
+def test_a_ratio_needs_its_baseline():
+    duel = {"frame_ms": {"median": 1.0, "p99": 4.0}}
+    rows = {"duel": duel, "duel, 50 dead": {"over_baseline": 1.2}, "suit": {}}
+    figures = list(costs.ratios(rows))
     assert [(f.value, f.passed) for f in figures] == [(4, False), (pytest.approx(20), True)]
+
+
+def test_every_width_of_vector_scores_dodges_to_the_same_bits():
+    for simulation in paths.threatened(6):
+        who, scores = simulation["ada"]._member().id, []
+        for width in (1, 4, 8):
+            with paths.vectors(width):
+                scores.append(simulation._stage.native.measure_sketch(who, 1)[2])
+        assert scores[0] == scores[1] == scores[2]
+        # Some of them are hit, which costs far more than any effort.
+        assert np.ptp(scores[0]) > 1
 
 
 def test_a_program_with_soft_rows_keeps_its_minimum_when_it_is_hardened():

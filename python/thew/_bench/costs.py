@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from thew._bench.frames import FRAME_RATE, measure
+from thew._bench.pairs import PAIRS, time_over_baseline
 from thew._bench.paths import compare_paths
 from thew._bench.solvers import AGREEMENT, compare_solvers
 from thew._bench.workloads import WORKLOADS
@@ -57,33 +58,30 @@ def _seconds(name: str, quick: bool) -> float:
     return 5.0 if workload.motion == "fight" else 3.0
 
 
-def _mean(row: Json) -> float:
-    return float(row["frame_ms"]["mean"])
-
-
 def ratios(rows: dict[str, Json]) -> Iterator[Figure]:
     """Those for which every workload has been measured."""
     walker, crowd, duel = rows.get("walker"), rows.get("64 walkers, two threads"), rows.get("duel")
+    paired = {name: row["over_baseline"] for name, row in rows.items() if "over_baseline" in row}
     if walker:
-        replay = walker["replay"]
-        yield at_most(
-            "a walker over bare mj_step", replay["controlled_ms"] / replay["bare_ms"], 1.3
-        )
+        yield at_most("a walker over bare mj_step", _over_bare(walker), 1.3)
     if crowd:
-        ratio = _mean(crowd) / crowd["replay"]["bare_ms"]
-        yield at_most("64 walkers on two threads over bare mj_step on one", ratio, 0.75)
-    if crowd and (row := rows.get("64 walkers")):
-        yield at_least("64 walkers: two threads over one", _mean(row) / _mean(crowd), 1.7)
-    if walker and (row := rows.get("100 walkers")):
-        yield at_most("each of 100 over one alone: time", _mean(row) / 100 / _mean(walker), 1.2)
-        yield at_most("  memory", row["memory_mb"] / 100 / walker["memory_mb"], 1.2)
-    if walker and (row := rows.get("suit")):
-        yield at_most("a full suit over a bare body", _mean(row) / _mean(walker), 4)
+        yield at_most("64 walkers on two threads over bare mj_step on one", _over_bare(crowd), 0.75)
+    if ratio := paired.get("64 walkers, two threads"):
+        yield at_least("64 walkers: two threads over one", 1 / ratio, 1.7)
+    if walker and (ratio := paired.get("100 walkers")):
+        yield at_most("each of 100 over one alone: time", ratio, 1.2)
+        yield at_most("  memory", rows["100 walkers"]["memory_mb"] / 100 / walker["memory_mb"], 1.2)
+    if ratio := paired.get("suit"):
+        yield at_most("a full suit over a bare body", ratio, 4)
     if duel:
         times = duel["frame_ms"]
         yield at_most("a duel's 99th percentile over its median", times["p99"] / times["median"], 3)
-    if duel and (row := rows.get("duel, 50 dead")):
-        yield at_most("added to a duel by 50 dead, %", 100 * (_mean(row) / _mean(duel) - 1), 25)
+    if ratio := paired.get("duel, 50 dead"):
+        yield at_most("added to a duel by 50 dead, %", 100 * (ratio - 1), 25)
+
+
+def _over_bare(row: Json) -> float:
+    return float(row["replay"]["controlled_ms"] / row["replay"]["bare_ms"])
 
 
 def _solver_ratios(solvers: Json) -> Iterator[Figure]:
@@ -128,6 +126,9 @@ def bench_costs(names: Sequence[str], quick: bool) -> Json:
         row = rows[name] = measure(WORKLOADS[name], _seconds(name, quick))
         cells = "".join(_cell(read(row)) for read in _COLUMNS.values())
         print(f"  {name:24}{cells}".rstrip(), flush=True)
+    for name, baseline in PAIRS.items():
+        if name in rows and baseline in rows:
+            rows[name]["over_baseline"] = time_over_baseline(name, 1.0 if quick else 3.0)
 
     figures, solvers, paths = list(ratios(rows)), None, None
     if PATHS in names:

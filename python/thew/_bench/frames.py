@@ -27,6 +27,8 @@ from thew._viewer.video import backends
 FRAME_RATE = 60
 _TICKS = TICKS_PER_SECOND // FRAME_RATE
 _DRAWN_FRAMES = 12
+#: A crowd is replayed for only so many, so that both sides can take many turns.
+_CROWD_FRAMES = 12
 
 
 @contextmanager
@@ -114,11 +116,10 @@ def _measure_here(workload: Workload, seconds: float) -> Json:
     with _timed(start, "fitting"):
         suit = workload.suit()
     with _timed(start, "cold"):
-        simulation = Simulation(
-            workload.scene(), threads=workload.threads, quality=workload.quality
-        )
+        simulation = workload.simulation()
     with _timed(start, "first_frame"):
         simulation.run(1 / FRAME_RATE, record=False)
+    workload.settle(simulation)
     workload.begin(simulation)
     under_way = simulation.snapshot() if workload.replayed else None
 
@@ -131,17 +132,17 @@ def _measure_here(workload: Workload, seconds: float) -> Json:
     row["fallen"] = sum(bool(simulation[name].fallen) for name in simulation)
     if under_way:
         simulation.restore(under_way)
-        repeats = 15 if workload.count == 1 else 1
-        whole, bare, divergence = simulation._stage.native.measure_cost(frames * _TICKS, repeats)
+        replayed = frames if workload.count == 1 else _CROWD_FRAMES
+        whole, bare, divergence = simulation._stage.native.measure_cost(replayed * _TICKS, 15)
         row["replay"] = {
-            "controlled_ms": 1e3 * whole / frames,
-            "bare_ms": 1e3 * bare / frames,
+            "controlled_ms": 1e3 * whole / replayed,
+            "bare_ms": 1e3 * bare / replayed,
             "divergence": divergence,
         }
     if workload.drawn:
         row["drawing"] = _drawing(simulation)
     with _timed(start, "warm"):
-        Simulation(workload.scene(), threads=workload.threads)
+        workload.simulation()
     return row | {"start_ms": start}
 
 

@@ -12,7 +12,7 @@ from thew import _threats as threats
 from thew import _trials as trials
 from thew._bench.workloads import WORKLOADS
 from thew._checks import Json
-from thew._intents import Evade, Move
+from thew._intents import Move
 from thew._native import core
 from thew._simulation import Simulation
 from thew._strides import Gait
@@ -47,20 +47,18 @@ def vectors(width: int) -> Iterator[int]:
         core.limit_vectors(WIDEST)
 
 
-def _threatened(count: int) -> Iterator[Simulation]:
-    """Each at the moment of its first search."""
+def threatened(count: int) -> Iterator[Simulation]:
+    """Each has seen its threat, which is a fifth of a second away."""
     for seed in range(count):
         simulation = threats.standing()
-        simulation.spawn(threats.THREAT, **threats.random_threat(simulation, seed).prop)
-        simulation[threats.NAME].intend(Evade())
-        simulation.run(1, lambda s: any(e.kind == "search" for e in s.events), record=False)
+        threat = threats.random_threat(simulation, seed)
+        simulation.spawn(threats.THREAT, **threat.prop)
+        simulation.run(threat.warning - 0.2, record=False)
         yield simulation
 
 
-def _sketch_us(threatened: list[Simulation]) -> tuple[float, float]:
-    times = [
-        s._stage.native.measure_sketch(s[threats.NAME]._member().id, 5)[:2] for s in threatened
-    ]
+def _sketch_us(cases: list[Simulation]) -> tuple[float, float]:
+    times = [s._stage.native.measure_sketch(s[threats.NAME]._member().id, 5)[:2] for s in cases]
     rollouts, whole = 1e6 * np.mean(times, axis=0)
     return rollouts, whole
 
@@ -85,7 +83,7 @@ def _walk(path: Path) -> Json:
     simulation, character = trials.alone("human")
     simulation.quality = path.quality
     character.intend(Move(1.2))
-    simulation.run(3, record=False)
+    simulation.run(8, record=False)
     native = simulation._stage.native
     native.take_profile(True)
     gait = Gait(simulation.run(4, rate=1 / simulation.dt))
@@ -105,10 +103,10 @@ def _duel(path: Path) -> Json:
 
 
 def compare_paths(quick: bool) -> dict[str, Json]:
-    threatened, rows = list(_threatened(3 if quick else 30)), {}
+    cases, rows = list(threatened(3 if quick else 30)), {}
     for name, path in PATHS.items():
         with vectors(path.width) as width:
-            rollouts, whole = _sketch_us(threatened)
+            rollouts, whole = _sketch_us(cases)
             rows[name] = {
                 **asdict(path),
                 "width": width,

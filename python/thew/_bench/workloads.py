@@ -13,7 +13,7 @@ from thew._simulation import Simulation
 _WALKING_SPEED = 1.2
 _APART = 4.0
 _ROW = 10
-#: Seconds in which a limp body comes to rest. Every fight waits as long, so that they compare.
+#: Seconds in which a limp body comes to rest.
 _DYING = 8.0
 _RING_RADII = {"jostle": 1.6, "fight": 1.65, "pile": 0.95}
 
@@ -59,12 +59,17 @@ class Workload:
             scene.add_character(f"dead{i}", position=_in_grid(3 * _ROW + i))
         return scene
 
-    def begin(self, simulation: Simulation) -> None:
-        """Give the intents, and run until the motion is under way."""
+    def simulation(self) -> Simulation:
+        return Simulation(self.scene(), threads=self.threads, quality=self.quality)
+
+    def settle(self, simulation: Simulation) -> None:
+        """Let the dead fall, and come to rest."""
         for i in range(self.dead):
             simulation[f"dead{i}"].intend(Limp())
-        if self.motion == "fight":
-            simulation.run(_DYING, record=False)
+        simulation.run(_DYING if self.dead else 0.0, record=False)
+
+    def begin(self, simulation: Simulation) -> None:
+        """Give the intents, and run until the motion is under way."""
         for i in range(self.count):
             character = simulation[f"c{i}"]
             if self.motion == "pile":
