@@ -4,6 +4,7 @@ import difflib
 import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -40,6 +41,7 @@ class about:
             error.args = (f"{self._subject}: " + str(error).removeprefix(f"{self._subject}: "),)
 
 
+@lru_cache(maxsize=2**14)
 def fold(name: str) -> str:
     """The form in which names are compared: letter case and outer spaces do not count."""
     return unicodedata.normalize("NFKC", name).strip().casefold()

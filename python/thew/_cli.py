@@ -47,10 +47,9 @@ def _simulate(path: Path, output: Path) -> Run:
     scenario = Scenario(path)
     began = time.perf_counter()
     try:
-        run = scenario.run()
+        run = scenario.run(path=output)
     except (SimulationError, KeyboardInterrupt) as error:
         if (kept := getattr(error, "run", None)) is not None:
-            kept.save(output)
             print(f"Wrote the first {kept.duration:.3f} s to {output}", file=sys.stderr)
         raise
     elapsed = time.perf_counter() - began
@@ -59,7 +58,6 @@ def _simulate(path: Path, output: Path) -> Run:
         f"{run.duration / elapsed:.1f} times real time."
     )
     _summarise(run)
-    run.save(output)
     print(f"Wrote {output}")
     return run
 
@@ -224,8 +222,8 @@ def _parser() -> argparse.ArgumentParser:
     prove.add_argument(
         "name",
         metavar="NAME",
-        help="balance, locomotion, combat, evasion, duel, flight or scripting; or for armour, "
-        "elbow, shoulder, waist, hip, neck, wing or suit",
+        help="balance, locomotion, combat, evasion, duel, flight, scripting or soak; or for "
+        "armour, elbow, shoulder, waist, hip, neck, wing or suit",
     )
     prove.add_argument(
         "--plot",
@@ -251,5 +249,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(*getattr(error, "__notes__", ()), f"thew: {error}", sep="\n", file=sys.stderr)
         return 1
     except (OSError, ValueError, TypeError, ImportError, CannotDrawError) as error:
-        print(f"thew: {explain(error)}", file=sys.stderr)
+        print(
+            *getattr(error, "__notes__", ()), f"thew: {explain(error)}", sep="\n", file=sys.stderr
+        )
         return 2

@@ -1,8 +1,10 @@
 """Writes a file so that a failure leaves the old one whole."""
 
 import errno
+import math
 import os
 import secrets
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +16,17 @@ def check_writable(path: Path) -> None:
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
     if not path.parent.is_dir():
         raise FileNotFoundError(errno.ENOENT, "No such folder", str(path.parent))
+
+
+def check_readable(path: Path, most_bytes: float = math.inf) -> None:
+    """A pipe or a device might never end."""
+    status = path.stat()
+    if stat.S_ISDIR(status.st_mode):
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
+    if not stat.S_ISREG(status.st_mode):
+        raise ValueError(f"{path}: not an ordinary file")
+    if status.st_size > most_bytes:
+        raise ValueError(f"{path}: such a file can be at most {most_bytes / 2**20:g} MiB")
 
 
 @contextmanager

@@ -23,6 +23,8 @@ _HANDS = {
 
 #: Where a cut comes from, or which way a guard is turned. Angles run from above to the left.
 _SIDES = {"high": 0.0, "left": math.pi / 2, "right": -math.pi / 2, "low": math.pi}
+#: rad/s. Anything faster is surely in degrees.
+_FASTEST_TURN = 4 * math.pi
 
 
 def _side(value: object, field: str) -> str | float:
@@ -108,6 +110,10 @@ class Intent:
                     values[name] = number(values[name], name)
                     if name == "effort" and not 0 <= values[name] <= 1:
                         raise ValueError(f"effort must be from 0 to 1, not {values[name]:g}")
+                    if name == "turn" and abs(values[name]) > _FASTEST_TURN:
+                        raise ValueError(
+                            f"turn is in radians a second and cannot be {values[name]:g}"
+                        )
                 elif not isinstance(values[name], str):
                     values[name] = vector(values[name], name)
         except (TypeError, ValueError):

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from xml.etree import ElementTree
 
+from thew._files import check_readable
+
 _LARGEST = 2**24
 
 
@@ -29,8 +31,7 @@ def read_mjcf(source: object, folder: Path = Path()) -> str:
     if not isinstance(source, str | os.PathLike):
         raise TypeError(f"mjcf must be XML text or the path of a file, not {source!r}")
     path = folder / Path(source).expanduser()
-    if path.stat().st_size > _LARGEST:
-        raise ValueError(f"{path}: a model can be at most {_LARGEST >> 20} MiB")
+    check_readable(path, _LARGEST)
     try:
         return path.read_text("utf-8-sig").strip()
     except UnicodeDecodeError:

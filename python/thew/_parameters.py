@@ -1,10 +1,19 @@
 """The named numbers that the core declares, with their defaults, units and ranges."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from thew._checks import number, table
 from thew._native import core
+
+#: What people type by mistake, the likeliest first.
+_OTHER_UNITS = {
+    "m": {"centimetres": 0.01, "millimetres": 0.001},
+    "kg": {"grams": 0.001},
+    "rad": {"degrees": math.pi / 180},
+    "rad/s": {"degrees a second": math.pi / 180},
+}
 
 
 class Parameter(NamedTuple):
@@ -25,6 +34,13 @@ def defaults(kind: str) -> dict[str, float]:
     return {name: parameter.default for name, parameter in PARAMETERS[kind].items()}
 
 
+def _hint(parameter: Parameter, value: float) -> str:
+    for unit, size in _OTHER_UNITS.get(parameter.unit, {}).items():
+        if abs(value) > 1 and parameter.lowest <= value * size <= parameter.highest:
+            return f"; if that is in {unit}, write {value * size:.4g}"
+    return ""
+
+
 def checked(kind: str, values: Mapping[str, object]) -> dict[str, float]:
     """These values of a kind's parameters, as floats in range."""
     result = {}
@@ -33,6 +49,8 @@ def checked(kind: str, values: Mapping[str, object]) -> dict[str, float]:
         value = number(given, name)
         if not lowest <= value <= highest:
             span = f"from {lowest:g} to {highest:g} {unit}".rstrip()
-            raise ValueError(f"{name} must be {span}, not {value:g}")
+            raise ValueError(
+                f"{name} must be {span}, not {value:g}{_hint(PARAMETERS[kind][name], value)}"
+            )
         result[name] = value
     return result

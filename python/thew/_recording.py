@@ -1,22 +1,30 @@
-"""Gathers the members of a run file while a simulation runs. `docs/files.md` describes them."""
+"""Stores a run while it is simulated, a second at a time. `docs/files.md` describes the parts."""
 
-import math
+import hashlib
+import os
 import platform
+import sys
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from thew._assembly import Assembled
 from thew._checks import Array, Json, fold
 from thew._designs import Design, design_from_json, design_to_json
 from thew._events import event_json, plain_event
+from thew._files import check_writable
+from thew._journal import JournalWriter, journal_of
 from thew._native import MUJOCO_VERSION, TICKS_PER_SECOND, VERSION, core
-from thew._run import Run
+from thew._run import Run, load
 from thew._run_file import FORMAT, FORMAT_VERSION
 from thew._scene import Entrance
 from thew._stage import Stage
 from thew._things import describe_thing
 
 _SECONDS_PER_CHUNK = 10
+#: Bytes of a recording that is kept in memory: half of the machine's.
+_MOST_IN_MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
 
 
 def describe(entrance: Entrance) -> Json:
@@ -42,28 +50,38 @@ def describe(entrance: Entrance) -> Json:
         "channels": {
             name: {"shape": shape, "unit": unit} for name, shape, unit, *_ in core.channels(body)
         },
-        "chunks": [],
     }
 
 
+def _blank_part() -> Json:
+    lists = ("revisions", "inputs", "events", "snapshots", "pieces")
+    return {"characters": {}, "things": {}, **{key: [] for key in lists}}
+
+
 class Recording:
-    def __init__(self, stage: Stage, rate: float) -> None:
-        self._stage = stage
-        stage.native.start_recording(rate)
-        self._rate = rate
-        self._members: dict[str, Any] = {}
-        self._characters: Json = {}
-        self._things: Json = {}
+    """With a `path`, it keeps nothing but counts in memory."""
+
+    def __init__(self, stage: Stage, rate: float, path: Path | None = None) -> None:
+        self._stage, self._path = stage, path
+        self._store: dict[str, Any] | JournalWriter = {}
+        self._part = _blank_part()
         self._known: dict[int, Entrance | Design] = {}
-        self._chunks: list[int] = []
-        self._revisions: list[Json] = []
-        self._layouts: list[Json] = []
-        self._snapshots: list[Json] = []
-        self._inputs: list[Json] = []
-        self._events: list[Json] = []
-        self._add_revision()
-        self._add_snapshot()
+        self._layouts: dict[bytes, int] = {}
+        self._counts: Counter[str] = Counter()
+        #: The tick of the last snapshot, and how many inputs came before it.
+        self._last_snapshot = (-1, 0)
         self.next_snapshot = stage.native.tick() + TICKS_PER_SECOND
+        stage.native.start_recording(rate)
+        try:
+            if path:
+                check_writable(path)
+                self._store = JournalWriter(journal_of(path))
+            self._open(rate)
+        except BaseException:
+            stage.native.take_frames(True)
+            if isinstance(self._store, JournalWriter):
+                self._store.path.unlink()
+            raise
 
     def apply(self, change: Json) -> None:
         """Give the stage an input, and log it if it is taken."""
@@ -72,26 +90,51 @@ class Recording:
             newcomer = change.get("entrance") or change["prop"]
             self._check_same_body(change)
         self._stage.apply(change)
-        self._inputs.append({**change, "tick": tick})
+        self._add("inputs", {**change, "tick": tick})
         if (action := change["action"]) in ("spawn", "remove"):
-            self._add_chunk(stop=False)
+            self._add_piece(stop=False)
+            # A chunk ends whenever the cast changes, so a character is in all its frames or none.
+            self._counts["chunks"] += 1
             self._add_revision()
             name = newcomer["name"] if action == "spawn" else change["character"]
-            self._events.append(plain_event(tick / TICKS_PER_SECOND, action, name, None, {}))
+            self._add("events", plain_event(tick / TICKS_PER_SECOND, action, name, None, {}))
 
     def reached(self, tick: int) -> None:
-        if tick == self.next_snapshot:
-            self.next_snapshot += TICKS_PER_SECOND
-            if len(self._snapshots) % _SECONDS_PER_CHUNK == 0:
-                self._add_chunk(stop=False)
-            self._add_snapshot()
+        if tick != self.next_snapshot:
+            return
+        self.next_snapshot += TICKS_PER_SECOND
+        self._add_piece(stop=False)
+        self._counts["chunks"] += self._counts["snapshots"] % _SECONDS_PER_CHUNK == 0
+        self._add_snapshot()
+        self._commit()
+        if not self._path and self._counts["bytes"] > _MOST_IN_MEMORY:
+            raise MemoryError(
+                f"the recording has filled half of this machine's memory in "
+                f"{self._counts['snapshots'] - 1} s; give a path to stream it to, or a lower rate"
+            )
 
     def finish(self, error: str | None) -> Run:
-        self._add_chunk(stop=True)
-        last = self._snapshots[-1]
-        if (last["tick"], last["inputs"]) != (self._stage.native.tick(), len(self._inputs)):
-            self._add_snapshot()
-        manifest = {
+        if isinstance(self._store, dict):
+            self._close(error)
+            return Run(Assembled(self._store))
+        assert self._path is not None
+        journal = self._store.path
+        try:
+            self._close(error)
+            load(journal).save(self._path)
+        except OSError as failure:
+            with suppress(ValueError):
+                kept = load(journal)
+                failure.add_note(f"The first {kept.duration:g} s are in {journal}.")
+                failure.run = kept  # type: ignore[attr-defined]
+            raise
+        finally:
+            self._store.close()
+        journal.unlink()
+        return load(self._path)
+
+    def _open(self, rate: float) -> None:
+        self._store["opening.json"] = {
             "format": FORMAT,
             "version": FORMAT_VERSION,
             "made_by": {
@@ -101,21 +144,32 @@ class Recording:
                 "platform": " ".join([platform.machine(), *platform.libc_ver()]),
             },
             "ticks_per_second": TICKS_PER_SECOND,
-            "rate": self._rate,
-            "chunks": self._chunks,
-            "characters": self._characters,
-            "things": self._things,
-            "error": error,
+            "rate": rate,
         }
-        documents = {
-            "manifest.json": manifest,
-            "scene.json": self._stage.scene._to_json(),
-            "revisions.json": self._revisions,
-            "inputs.json": self._inputs,
-            "events.json": sorted(self._events, key=lambda event: event["time"]),
-            "snapshots.json": {"layouts": self._layouts, "snapshots": self._snapshots},
-        }
-        return Run({**documents, **self._members})
+        self._store["scene.json"] = self._stage.scene._to_json()
+        self._add_revision()
+        self._add_snapshot()
+
+    def _close(self, error: str | None) -> None:
+        self._add_piece(stop=True)
+        if self._last_snapshot != (self._stage.native.tick(), self._counts["inputs"]):
+            self._add_snapshot()
+        self._part["error"] = error
+        self._commit()
+
+    def _add(self, key: str, item: Json) -> None:
+        self._part[key].append(item)
+        self._counts[key] += 1
+
+    def _add_array(self, name: str, values: Array) -> None:
+        self._store[name] = values
+        self._counts["bytes"] += values.nbytes
+
+    def _commit(self) -> None:
+        """A part is written after all that it tells of."""
+        self._store[f"parts/{self._counts['parts']}.json"] = self._part
+        self._counts["parts"] += 1
+        self._part = _blank_part()
 
     def _check_same_body(self, change: Json) -> None:
         """A run has one track, and one description, for each name."""
@@ -139,60 +193,54 @@ class Recording:
 
     def _add_revision(self) -> None:
         cast, things = self._stage.cast.values(), self._stage.things.values()
+        names = {each.name for each in self._known.values()}
         self._known |= self._stage.known()
-        for _, entrance in cast:
-            self._characters.setdefault(entrance.name, describe(entrance))
-        for _, design in things:
-            self._things.setdefault(design.name, describe_thing(design))
-        self._members[f"models/{len(self._revisions)}.xml"] = self._stage.native.mjcf()
-        self._revisions.append(
-            {
-                "first_frame": sum(self._chunks),
-                "cast": [{"id": who, "entrance": entrance.to_json()} for who, entrance in cast],
-                "things": [{"id": i, "design": design_to_json(design)} for i, design in things],
-            }
-        )
+        self._part["characters"] |= {e.name: describe(e) for _, e in cast if e.name not in names}
+        self._part["things"] |= {
+            d.name: describe_thing(d) for _, d in things if d.name not in names
+        }
+        self._store[f"models/{self._counts['revisions']}.xml"] = self._stage.native.mjcf()
+        revision = {
+            "first_frame": self._counts["frames"],
+            "cast": [{"id": who, "entrance": entrance.to_json()} for who, entrance in cast],
+            "things": [{"id": i, "design": design_to_json(design)} for i, design in things],
+        }
+        self._add("revisions", revision)
 
     def _add_snapshot(self) -> None:
         snapshot = self._stage.snapshot()
-        layout = {"names": snapshot._names, "sizes": snapshot._sizes}
-        if layout not in self._layouts:
-            self._layouts.append(layout)
-        self._members[f"snapshots/{len(self._snapshots)}.npy"] = snapshot._values
-        self._snapshots.append(
-            {
-                "tick": snapshot._tick,
-                "inputs": len(self._inputs),
-                "revision": len(self._revisions) - 1,
-                "next_id": snapshot._next_id,
-                "layout": self._layouts.index(layout),
-                "hash": snapshot._hash,
-            }
-        )
+        # A layout names every field, so it is large, and is stored once for all that share it.
+        digest = hashlib.sha256(f"{snapshot._sizes}{'|'.join(snapshot._names)}".encode()).digest()
+        if digest not in self._layouts:
+            layout = {"names": list(map(sys.intern, snapshot._names)), "sizes": snapshot._sizes}
+            self._store[f"layouts/{len(self._layouts)}.json"] = layout
+            self._layouts[digest] = len(self._layouts)
+        self._add_array(f"snapshots/{self._counts['snapshots']}.npy", snapshot._values)
+        self._last_snapshot = snapshot._tick, self._counts["inputs"]
+        entry = {
+            "tick": snapshot._tick,
+            "inputs": self._counts["inputs"],
+            "revision": self._counts["revisions"] - 1,
+            "next_id": snapshot._next_id,
+            "layout": self._layouts[digest],
+            "hash": snapshot._hash,
+        }
+        self._add("snapshots", entry)
 
-    def _add_chunk(self, stop: bool) -> None:
-        """A chunk ends whenever the cast changes, so a character is in all its frames or none."""
+    def _add_piece(self, stop: bool) -> None:
+        """The frames since the last piece."""
         times, tracks, events = self._stage.native.take_frames(stop)
-        self._events += [event_json(event, self._known, self._stage.scene) for event in events]
+        for event in events:
+            self._add("events", event_json(event, self._known, self._stage.scene))
         if len(times) == 0:
             return
-        self._members[f"time/{len(self._chunks)}.npy"] = times
-        for who, frames in tracks:
-            if len(frames):
-                self._add_track(self._known[who].name, frames)
-        self._chunks.append(len(times))
-
-    def _add_track(self, name: str, frames: Array) -> None:
-        chunk, column = len(self._chunks), 0
-        is_character = name in self._characters
-        folder, entry = (
-            ("frames", self._characters[name]) if is_character else ("things", self._things[name])
+        present = [(self._known[who].name, frames) for who, frames in tracks if len(frames)]
+        folder = f"pieces/{self._counts['pieces']}"
+        self._add_array(f"{folder}/time.npy", times)
+        for i, (_, frames) in enumerate(present):
+            self._add_array(f"{folder}/{i}.npy", frames)
+        names = [name for name, _ in present]
+        self._add(
+            "pieces", {"chunk": self._counts["chunks"], "frames": len(times), "tracks": names}
         )
-        entry["chunks"].append(chunk)
-        for channel, description in entry["channels"].items():
-            size = math.prod(description["shape"])
-            values = np.reshape(
-                frames[:, column : column + size], (len(frames), *description["shape"])
-            )
-            self._members[f"{folder}/{name}/{channel}/{chunk}.npy"] = values
-            column += size
+        self._counts["frames"] += len(times)

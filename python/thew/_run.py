@@ -1,5 +1,7 @@
 """A recording: frames, events, and all that is needed to simulate it again."""
 
+import errno
+import math
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -9,12 +11,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from thew._assembly import Assembled
 from thew._channels import Channels
 from thew._checks import Array, Json, choose, is_among
 from thew._designs import Thing, design_from_json
 from thew._events import Event
+from thew._files import check_readable
+from thew._journal import Journal, is_journal, journal_of
 from thew._notebook import Film, run_html
-from thew._run_file import StoredMembers, damage_named, write_members
+from thew._run_file import StoredMembers, check_format, damage_named, write_members
 from thew._scene import Entrance, Scene
 from thew._snapshot import Member, Snapshot
 from thew._things import Named, PropTrack
@@ -26,6 +31,9 @@ if TYPE_CHECKING:
     from thew._explain import Explanation
     from thew._verify import Verification
     from thew._viewer.process import Viewer
+
+#: In one channel of a whole run: 16 GiB.
+_MOST_NUMBERS = 2**31
 
 
 class Track(Channels):
@@ -238,7 +246,9 @@ class Run:
 
     def _joined(self, prefix: str, shape: list[int], present: Collection[int]) -> Array:
         with damage_named(self._source, prefix):
-            parts = []
+            if prefix != "time" and len(self.time) * math.prod(shape) > _MOST_NUMBERS:
+                raise ValueError(f"it would unpack to over {_MOST_NUMBERS} numbers")
+            parts, present = [], set(present)
             for chunk, frames in enumerate(self._chunks):
                 wanted = (frames, *shape)
                 absent = np.broadcast_to(np.nan, wanted)
@@ -258,7 +268,7 @@ class Run:
         with damage_named(self._source, "its snapshots"):
             stored = self._snapshot_index["snapshots"]
             entry = stored[index]
-            layout = self._snapshot_index["layouts"][entry["layout"]]
+            layout = self._members[f"layouts/{int(entry['layout'])}.json"]
             revision, scene = self._members["revisions.json"][entry["revision"]], self.scene
             cast, things = revision["cast"], revision["things"]
             return Snapshot(
@@ -282,5 +292,15 @@ def checked_ghost(ghost: object) -> Run | None:
 
 
 def load(path: str | os.PathLike[str]) -> Run:
-    """Open a `.thew` file."""
-    return Run(StoredMembers(Path(path)), str(path))
+    """Open a `.thew` file, or the `.thew.part` of a recording that is unfinished."""
+    path = Path(path)
+    if not path.exists() and journal_of(path).is_file():
+        cause = f"No such file, but an unfinished run is in {journal_of(path).name}"
+        raise FileNotFoundError(errno.ENOENT, cause, str(path))
+    check_readable(path)
+    if is_journal(path):
+        journal = Journal(path)
+        check_format(path, journal["opening.json"])
+        with damage_named(path, "its parts"):
+            return Run(Assembled(journal), str(path))
+    return Run(StoredMembers(path), str(path))

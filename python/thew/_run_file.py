@@ -18,7 +18,39 @@ from thew._files import replacing
 FORMAT = "thew-run"
 FORMAT_VERSION = 1
 
-_LARGEST_MEMBER = 2**30
+#: Bytes that a member may unpack to. Text takes many times its size once it is parsed.
+_LARGEST_ARRAY = 2**30
+_LARGEST_TEXT = 2**28
+
+
+def encoded(name: str, content: Any) -> bytes:
+    if name.endswith(".npy"):
+        stream = io.BytesIO()
+        np.lib.format.write_array(stream, np.ascontiguousarray(content))
+        return stream.getvalue()
+    text: str = json.dumps(content, allow_nan=False) if name.endswith(".json") else content
+    return text.encode()
+
+
+def decoded(name: str, data: bytes) -> Any:
+    if name.endswith(".npy"):
+        return _array(data)
+    return json.loads(data) if name.endswith(".json") else data.decode()
+
+
+def check_size(name: str, size: int) -> None:
+    if size > (most := _LARGEST_ARRAY if name.endswith(".npy") else _LARGEST_TEXT):
+        raise ValueError(f"{name} would unpack to {size} bytes, and the limit is {most >> 20} MiB")
+
+
+def check_format(path: Path, manifest: object) -> None:
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise ValueError(f"{path}: not a Thew run file")
+    if manifest.get("version") != FORMAT_VERSION:
+        raise ValueError(
+            f"{path}: run format version {manifest.get('version')} needs a newer Thew; "
+            f"this one reads version {FORMAT_VERSION}"
+        )
 
 
 def write_members(members: Mapping[str, Any], path: Path) -> None:
@@ -27,13 +59,9 @@ def write_members(members: Mapping[str, Any], path: Path) -> None:
         zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         for name, content in members.items():
-            with archive.open(name, "w") as member:
-                if name.endswith(".npy"):
-                    np.lib.format.write_array(member, np.ascontiguousarray(content))
-                elif name.endswith(".json"):
-                    member.write(json.dumps(content, allow_nan=False).encode())
-                else:
-                    member.write(content.encode())
+            data = encoded(name, content)
+            check_size(name, len(data))  # A file that could not be opened is not written.
+            archive.writestr(name, data)
 
 
 @contextmanager
@@ -85,23 +113,18 @@ class StoredMembers(Mapping[str, Any]):
             ) from None
         weakref.finalize(self, self._archive.close)
 
-        manifest = self["manifest.json"] if "manifest.json" in self._archive.namelist() else None
-        if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-            raise ValueError(f"{path}: not a Thew run file")
-        if manifest.get("version") != FORMAT_VERSION:
-            raise ValueError(
-                f"{path}: run format version {manifest.get('version')} needs a newer Thew; "
-                f"this one reads version {FORMAT_VERSION}"
-            )
+        has_manifest = "manifest.json" in self._archive.namelist()
+        check_format(path, self["manifest.json"] if has_manifest else None)
 
     def __getitem__(self, name: str) -> Any:
         with damage_named(self._path, name):
-            if (size := self._archive.getinfo(name).file_size) > _LARGEST_MEMBER:
-                raise ValueError(f"it would unpack to {size} bytes")
-            data = self._archive.read(name)
-            if name.endswith(".npy"):
-                return _array(data)
-            return json.loads(data) if name.endswith(".json") else data.decode()
+            entry = self._archive.getinfo(name)
+            check_size(name, entry.file_size)
+            # Only deflate can be unpacked a little at a time, and stopped at the stated size.
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError("it is packed by a method that Thew does not use")
+            with self._archive.open(entry) as member:
+                return decoded(name, member.read(entry.file_size + 1))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._archive.namelist())

@@ -146,8 +146,9 @@ class Scenario:
     def duration(self) -> float:
         return self._ticks * Simulation.dt
 
-    def run(self) -> Run:
-        return Simulation(self._scene)._record(self._ticks, self._rate, self._timeline)
+    def run(self, *, path: str | os.PathLike[str] | None = None) -> Run:
+        """With a `path`, the recording goes to that file as it is made."""
+        return Simulation(self._scene)._record(self._ticks, self._rate, self._timeline, path=path)
 
     def _rehearse(self) -> None:
         """Take every input at once, so that a bad one is found before the run and not during it."""

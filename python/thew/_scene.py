@@ -1,7 +1,7 @@
 """The description of a world at its start."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias
 
@@ -19,6 +19,8 @@ from thew._weapon import Weapon
 _SCENE = defaults("scene")
 _STRONGEST_WIND = 100
 _HIGHEST = 1e6
+_MOST_CHARACTERS = 1000
+_MOST_THINGS = 5000
 
 
 Armament: TypeAlias = Source | Weapon
@@ -149,11 +151,21 @@ class Entrance:
         return replace(cls.of(**fields), tailored=tailored)
 
 
-def check_name_is_free(name: str, characters: Iterable[str], things: Iterable[str]) -> None:
-    for what, taken in [("character", characters), ("prop or a joint", things)]:
-        for other in taken:
-            if fold(other) == fold(name):
-                raise ValueError(f"there is already a {what} named {other!r}")
+def check_room(
+    newcomers: Iterable[Entrance | Design], characters: Collection[str], things: Collection[str]
+) -> None:
+    """Each needs a name of its own, and must not be one too many."""
+    counts = {"character": len(characters), "prop or a joint": len(things)}
+    taken = {fold(name): ("character", name) for name in characters}
+    taken |= {fold(name): ("prop or a joint", name) for name in things}
+    for newcomer in newcomers:
+        if other := taken.get(fold(newcomer.name)):
+            raise ValueError("there is already a {} named {!r}".format(*other))
+        counts["character" if isinstance(newcomer, Entrance) else "prop or a joint"] += 1
+    if counts["character"] > _MOST_CHARACTERS:
+        raise ValueError(f"a scene holds at most {_MOST_CHARACTERS} characters")
+    if counts["prop or a joint"] > _MOST_THINGS:
+        raise ValueError(f"a scene holds at most {_MOST_THINGS} props and joints")
 
 
 class Scene:
@@ -236,7 +248,7 @@ class Scene:
         )
 
     def _add(self, entrance: Entrance) -> None:
-        check_name_is_free(entrance.name, self._entrances, self._designs)
+        check_room([entrance], self._entrances, self._designs)
         self._entrances[entrance.name] = entrance
 
     def add_prop(self, name: str, shape: str | None = None, **fields: Any) -> None:
@@ -265,7 +277,7 @@ class Scene:
         self._add_design(PropDesign.attached(name, read_mjcf(mjcf), place))
 
     def _add_design(self, design: Design) -> None:
-        check_name_is_free(design.name, self._entrances, self._designs)
+        check_room([design], self._entrances, self._designs)
         self._designs[design.name] = design
 
     def _props(self) -> dict[str, PropDesign]:

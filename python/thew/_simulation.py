@@ -2,12 +2,14 @@
 
 import copy
 import math
+import os
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, overload
 
 import numpy as np
@@ -164,6 +166,8 @@ class Simulation:
         until: Until | None = None,
         rate: float = DEFAULT_RATE,
         record: Literal[True] = True,
+        *,
+        path: str | os.PathLike[str] | None = None,
     ) -> Run: ...
     @overload
     def run(
@@ -173,6 +177,7 @@ class Simulation:
         rate: float = DEFAULT_RATE,
         *,
         record: bool,
+        path: str | os.PathLike[str] | None = None,
     ) -> Run | None: ...
     def run(
         self,
@@ -180,17 +185,22 @@ class Simulation:
         until: Until | None = None,
         rate: float = DEFAULT_RATE,
         record: bool = True,
+        *,
+        path: str | os.PathLike[str] | None = None,
     ) -> Run | None:
         """Advance by `duration` seconds, and return their recording at `rate` frames a second.
 
         `until(sim)` is called after each tick and ends the run by returning true. It may give
         intents and pushes, and they are recorded. Any exception that ends a recording early
-        carries it as its `run`.
+        carries it as its `run`. With a `path`, it goes to that file as it is made, and takes no
+        more memory the longer it runs.
         """
         ticks = ticks_in(duration, "duration")
         check_until(until)
         if record:
-            return self._record(ticks, number(rate, "rate"), until=until)
+            return self._record(ticks, number(rate, "rate"), until=until, path=path)
+        if path is not None:
+            raise ValueError("a path is for a recording, and record is false")
         with self._turn("run"):
             self._advance(ticks, (), until)
         return None
@@ -389,8 +399,8 @@ class Simulation:
             change["by"] = self._hooks.calling
         (self._recording or self._stage).apply(change)
 
-    def _start_recording(self, rate: float) -> Recording:
-        recording = self._recording = Recording(self._stage, rate)
+    def _start_recording(self, rate: float, path: Path | None = None) -> Recording:
+        recording = self._recording = Recording(self._stage, rate, path)
         return recording
 
     def _end_recording(self, recording: Recording, error: BaseException | None) -> Run:
@@ -398,10 +408,15 @@ class Simulation:
         return recording.finish(None if error is None else f"{type(error).__name__}: {error}")
 
     def _record(
-        self, ticks: int, rate: float, timeline: Iterable[Json] = (), until: Until | None = None
+        self,
+        ticks: int,
+        rate: float,
+        timeline: Iterable[Json] = (),
+        until: Until | None = None,
+        path: str | os.PathLike[str] | None = None,
     ) -> Run:
         with self._turn("run"):
-            recording = self._start_recording(rate)
+            recording = self._start_recording(rate, None if path is None else Path(path).absolute())
             try:
                 self._advance(ticks, timeline, until)
             except BaseException as error:

@@ -17,7 +17,7 @@ from thew._designs import Design, JointDesign, PropDesign, Thing, design_from_js
 from thew._intents import Target, angle_of, way_of
 from thew._native import TICKS_PER_SECOND, core
 from thew._objectives import objective_from_json
-from thew._scene import Entrance, Scene, check_name_is_free
+from thew._scene import Entrance, Scene, check_room
 from thew._snapshot import SNAPSHOT_VERSION, Member, Snapshot
 
 #: In the core's order.
@@ -184,8 +184,7 @@ class Stage:
             raise ValueError(f"unknown input {action!r}")
 
     def _add(self, entrances: list[Entrance], designs: list[Design]) -> None:
-        for newcomer in [*entrances, *designs]:
-            check_name_is_free(newcomer.name, self.cast, self.things)
+        check_room([*entrances, *designs], self.cast, self.things)
         ids = itertools.count(self._next_id)
         members = [Member(next(ids), entrance) for entrance in entrances]
         hands = [[Thing(next(ids), d) if d else None for d in e.equipment()] for e in entrances]

@@ -34,7 +34,6 @@ def describe_thing(design: Design) -> Json:
         "mass": design.rigid.mass if isinstance(design, PropDesign) else 0.0,
         "body_names": design.rigid.bodies if isinstance(design, PropDesign) else [],
         "channels": {n: {"shape": shape, "unit": unit} for n, shape, unit, _ in design.columns()},
-        "chunks": [],
     }
 
 

@@ -6,13 +6,16 @@ import tomllib
 from pathlib import Path
 
 from thew._checks import Json, fold, number
+from thew._files import check_readable
 
 #: The version of every TOML format. A file that gives none is version 1.
 TOML_VERSION = 1
+_LARGEST = 2**25
 
 
 def read_toml(path: Path) -> Json:
     """The file's table, less its `version`."""
+    check_readable(path, _LARGEST)
     data = path.read_bytes()
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:

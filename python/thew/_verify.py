@@ -94,8 +94,8 @@ def _first_difference(run: Run, again: Run) -> str | None:
         member = f"snapshots/{index}.npy"
         if not np.array_equal(run._members[member], again._members[member]):
             return f"its snapshot {index} differs"
-    models = [member for member in again._members if member.startswith("models/")]
-    for member in ["revisions.json", *models]:
+    described = [member for member in again._members if member.startswith(("models/", "layouts/"))]
+    for member in ["revisions.json", *described]:
         if json.dumps(run._members[member]) != json.dumps(again._members[member]):
             return f"its {member} differs"
     if run._manifest["characters"] != again._manifest["characters"]:

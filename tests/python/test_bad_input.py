@@ -124,3 +124,19 @@ def test_another_mujoco_is_named_at_import():
     error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     assert "built for MuJoCo 4.1.0, but 3.0.0 is installed" in error
     assert "pip install mujoco==4.1.0" in error
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: thew.Build(height=180), "centimetres, write 1.8$"),
+        (lambda: thew.Build(mass=75_000), "grams, write 75$"),
+        (lambda: thew.Scene(slope=10), "degrees, write 0.1745$"),
+        (lambda: thew.Build(joints={"knee_l": {"max_angle": 90}}), "degrees, write 1.571$"),
+        (lambda: thew.Move(1, turn=90), "turn is in radians a second"),
+        (lambda: thew.Fly(10, turn=-30), "turn is in radians a second"),
+    ],
+)
+def test_a_number_in_another_unit_is_named(make, cause):
+    with pytest.raises(ValueError, match=cause):
+        make()

@@ -163,7 +163,7 @@ def test_a_sleeper_takes_no_steps_and_keeps_its_place(fallen):
     [
         lambda sim, at: sim["c"].push("pelvis", (0, 0, 1500), 0.1),
         lambda sim, at: sim["c"].release(Limp),
-        lambda sim, at: sim.spawn("rock", "sphere", radius=0.2, mass=40, position=at + (0, 0, 1.5)),
+        lambda sim, at: sim.spawn("rock", "sphere", radius=0.2, mass=40, position=(*at[:2], 1.6)),
     ],
 )
 def test_a_sleeper_wakes_and_goes_on_as_a_restored_one_does(fallen, disturb):

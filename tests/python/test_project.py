@@ -57,6 +57,12 @@ def test_the_reference_tables_are_current():
     assert subprocess.run(command).returncode == 0, "run: python tools/write_reference.py"
 
 
+def test_the_public_names_are_those_listed():
+    command = [sys.executable, ROOT / "tools/public_names.py", "--print"]
+    found = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert found == (ROOT / "tests/python/public_names.txt").read_text()
+
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -74,3 +80,15 @@ def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
             Path(text.splitlines()[0].removeprefix("# ")).write_text(text)
         else:
             exec(text, names)
+
+
+def test_every_link_in_the_docs_leads_somewhere():
+    broken = []
+    for page in PAGES:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / file if file else page
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else []
+            anchors = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+            if not target.exists() or (anchor and anchor not in anchors):
+                broken.append(f"{page.name}: {file}#{anchor}")
+    assert not broken

@@ -152,7 +152,7 @@ def test_a_run_from_another_build_opens_and_continues_but_is_not_verified(run, p
             lambda p: edit_json(p, "inputs.json", lambda i: i[0].pop("action")),
             "damaged at its inputs",
         ),
-        (lambda p: edit_json(p, "snapshots.json", lambda s: s.pop("layouts")), "its snapshots"),
+        (lambda p: rewrite(p, "layouts/0.json", lambda _: "{}"), "its snapshots"),
     ],
 )
 def test_a_damaged_file_is_refused_by_name(path, damage, message):

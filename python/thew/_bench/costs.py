@@ -117,7 +117,7 @@ def _cell(value: float | None) -> str:
 
 
 def bench_costs(names: Sequence[str], quick: bool) -> Json:
-    """Measure these workloads, and the solvers and the paths if they are named, and print it all."""
+    """Measure these workloads, and the solvers and the paths if they are named, and print it."""
     origin = provenance()
     print("Thew {thew}, MuJoCo {mujoco}, {hardware}".format(**origin))
     print(f"\n{f'ms for a {FRAME_RATE} Hz frame':26}{''.join(f'{name:>9}' for name in _COLUMNS)}")

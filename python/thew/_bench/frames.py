@@ -38,7 +38,7 @@ def _timed(times: dict[str, float], name: str) -> Iterator[None]:
     times[name] = 1e3 * (time.perf_counter() - began)
 
 
-def _resident_mb() -> float:
+def resident_mb() -> float:
     return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
 
 
@@ -112,7 +112,7 @@ def _measure_here(workload: Workload, seconds: float) -> Json:
         core.limit_vectors(1)
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     start: dict[str, float] = {}
-    bare_mb = _resident_mb()
+    bare_mb = resident_mb()
     with _timed(start, "fitting"):
         suit = workload.suit()
     with _timed(start, "cold"):
@@ -125,7 +125,7 @@ def _measure_here(workload: Workload, seconds: float) -> Json:
 
     frames = round(seconds * FRAME_RATE)
     row = _frames(simulation, frames, workload.recorded)
-    row["memory_mb"] = _resident_mb() - bare_mb
+    row["memory_mb"] = resident_mb() - bare_mb
     groups = simulation._stage.native.groups()
     row["groups"], row["groups_asleep"] = len(groups), sum(asleep for _, asleep in groups)
     row["plates"] = len(suit._pieces) if suit else 0

@@ -16,6 +16,7 @@ from thew._proofs import (
     install,
     reactions,
     scripting,
+    soak,
     strikes,
     tunnelling,
     wings,
@@ -98,6 +99,10 @@ PROOFS = {
             scripting.interruption,
             scripting.tuning,
         )
+    },
+    "soak": {
+        case.__name__: Case(case, alone=True, subjects=("all",))
+        for case in (soak.scenes, soak.melee, soak.growth)
     },
 }
 PROOFS |= {cell: assemblies.cases_of(cell) for cell in CELLS}

@@ -16,7 +16,7 @@ class Governor:
         self._idle_windows = 0
 
     def note(self, began: float, ended: float) -> int:
-        """Takes the times of a call that simulated. Gives 1 for a lower tier and -1 for a higher."""
+        """From the times of a call that simulated: 1 for a lower tier, -1 for a higher, or 0."""
         if began - self._ended > _WINDOW:
             self._began, self._busy = began, 0.0
         self._ended = ended

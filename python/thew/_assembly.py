@@ -1,0 +1,96 @@
+"""A run's members, put together from the parts that a recording writes each second."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from thew._checks import Array, Json
+
+_FOLDERS = {"characters": "frames", "things": "things"}
+_AS_THEY_ARE = ("models/", "layouts/", "snapshots/")
+_CUT_OFF = "the recording was cut off"
+
+
+class Assembled(Mapping[str, Any]):
+    """`store` is a recording's, in memory or in a journal. Frames are cut out as they are read."""
+
+    def __init__(self, store: Mapping[str, Any]) -> None:
+        self._store = store
+        manifest = store["opening.json"] | {"characters": {}, "things": {}, "error": _CUT_OFF}
+        lists: Json = {key: [] for key in ("revisions", "inputs", "events", "snapshots", "pieces")}
+        for name in itertools.takewhile(store.__contains__, _part_names()):
+            part = store[name]
+            for key, items in lists.items():
+                items += part[key]
+            for kind in _FOLDERS:
+                manifest[kind] |= {n: {**entry, "chunks": []} for n, entry in part[kind].items()}
+            manifest["error"] = part.get("error", _CUT_OFF)
+        if not lists["pieces"]:
+            raise ValueError("it ends before its first frames")
+
+        #: For each chunk, the number and the tracks of each of its pieces.
+        self._chunks: list[list[tuple[int, list[str]]]] = []
+        manifest["chunks"] = []
+        for _, pieces in itertools.groupby(enumerate(lists["pieces"]), lambda p: p[1]["chunk"]):
+            numbered = list(pieces)
+            for name in numbered[0][1]["tracks"]:
+                entry = manifest["characters"].get(name) or manifest["things"][name]
+                entry["chunks"].append(len(self._chunks))
+            self._chunks.append([(i, piece["tracks"]) for i, piece in numbered])
+            manifest["chunks"].append(sum(piece["frames"] for _, piece in numbered))
+
+        self._documents = {
+            "manifest.json": manifest,
+            "scene.json": store["scene.json"],
+            "revisions.json": lists["revisions"],
+            "inputs.json": lists["inputs"],
+            "events.json": sorted(lists["events"], key=lambda event: event["time"]),
+            "snapshots.json": {"snapshots": lists["snapshots"]},
+        }
+        self._last: tuple[tuple[str, int], list[Array]] = (("", -1), [])
+
+    def __getitem__(self, name: str) -> Any:
+        if name in self._documents:
+            return self._documents[name]
+        if name.startswith(_AS_THEY_ARE):
+            return self._store[name]
+        folder, _, rest = name.removesuffix(".npy").partition("/")
+        if folder == "time":
+            pieces = self._chunks[int(rest)]
+            return np.concatenate([self._store[f"pieces/{i}/time.npy"] for i, _ in pieces])
+        track, channel, chunk = rest.rsplit("/", 2)
+        kind, first = "characters" if folder == "frames" else "things", 0
+        for each, entry in self._documents["manifest.json"][kind][track]["channels"].items():
+            last = first + math.prod(entry["shape"])
+            if each == channel:
+                rows = np.concatenate([p[:, first:last] for p in self._pieces(track, int(chunk))])
+                return rows.reshape(len(rows), *entry["shape"])
+            first = last
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self._documents
+        yield from (name for name in self._store if name.startswith(_AS_THEY_ARE))
+        yield from (f"time/{chunk}.npy" for chunk in range(len(self._chunks)))
+        for kind, folder in _FOLDERS.items():
+            for name, entry in self._documents["manifest.json"][kind].items():
+                for chunk, channel in itertools.product(entry["chunks"], entry["channels"]):
+                    yield f"{folder}/{name}/{channel}/{chunk}.npy"
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def _pieces(self, track: str, chunk: int) -> list[Array]:
+        """A chunk's channels are mostly read one after another, so the last is kept."""
+        last = self._last
+        if last[0] != (track, chunk):
+            names = (f"pieces/{i}/{tracks.index(track)}.npy" for i, tracks in self._chunks[chunk])
+            last = self._last = (track, chunk), [self._store[name] for name in names]
+        return last[1]
+
+
+def _part_names() -> Iterator[str]:
+    return (f"parts/{number}.json" for number in itertools.count())

@@ -1,0 +1,148 @@
+"""Long runs and random scenes: nothing blows up, leaks or grows faster than the job."""
+
+import math
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from thew import _trials as trials
+from thew._bench.frames import resident_mb
+from thew._bench.workloads import Workload
+from thew._intents import Fight, Move
+from thew._native import SimulationError
+from thew._proofs.random_scenes import random_simulation
+from thew._proofs.report import Figure, above, at_most, equal, holds, noted
+from thew._proofs.samples import spread
+from thew._scene import Scene
+from thew._simulation import Simulation, resume
+from thew._sweep.sweep import sweep
+from thew._verify import audit
+
+_FIGHTERS = {
+    "ada": {"weapon": "longsword"},
+    "bob": {"weapon": "mace", "shield": "buckler"},
+    "cy": {"weapon": "arming_sword", "armour": "helmet"},
+    "di": {"weapon": "spear"},
+}
+#: Seconds after which those who are down or disarmed are replaced.
+_ROUND = 10
+
+
+def outcome(seed: int) -> str:
+    """ "finished", "refused", or what went wrong."""
+    try:
+        simulation = random_simulation(seed)
+    except ValueError:
+        return "refused"
+    try:
+        run = simulation.run(1, rate=20)
+        other = resume(simulation.snapshot())
+        for each in (simulation, other):
+            each.run(0.1, record=False)
+    except SimulationError as error:
+        return f"{seed}: {error}"
+    for name in run:
+        track = run[name]
+        muscles = run.scene._entrances[name].body().muscles
+        # A muscle that is being stretched gives more than it can hold still.
+        most = 1.35 * np.array([muscle["max_torque"] for muscle in muscles])
+        if not (np.isfinite(track.q).all() and audit(track).holds):
+            return f"{seed}: the audit of {name} fails"
+        if (track.torque > most[0::2]).any() or (-track.torque > most[1::2]).any():
+            return f"{seed}: {name} is too strong"
+    return "finished" if simulation.state_hash() == other.state_hash() else f"{seed}: inexact"
+
+
+def scenes(_: str, quick: bool) -> Iterator[Figure]:
+    outcomes = Counter(spread(outcome, [[seed] for seed in range(4 if quick else 1000)]))
+    yield above("random scenes that finish, and keep every invariant", outcomes.pop("finished"), 0)
+    yield noted("  that are refused, with the cause", outcomes.pop("refused", 0))
+    yield equal("  that do neither", len(outcomes), 0)
+    for what in outcomes:
+        print(what)
+
+
+def _enter(simulation: Simulation, name: str, rng: np.random.Generator) -> None:
+    """Beside the others, wherever there is room."""
+    others = [simulation[other].com[:2] for other in simulation]
+    centre = np.mean(others, axis=0) if others else np.zeros(2)
+    while name not in simulation:
+        angle = rng.uniform(-math.pi, math.pi)
+        place = centre - rng.uniform(1.5, 3) * np.array([math.cos(angle), math.sin(angle)])
+        with suppress(ValueError):
+            simulation.spawn(name, position=place, facing=angle, **_FIGHTERS[name])
+    simulation[name].set_gains(search_budget=0)
+    simulation[name].intend(Fight())
+
+
+def melee(_: str, quick: bool) -> Iterator[Figure]:
+    simulation, rng = Simulation(Scene()), np.random.default_rng(0)
+    duration, memory, fatigue = 12 if quick else 3600, [], []
+
+    def next_round(_: object) -> None:
+        if simulation.time % _ROUND:
+            return
+        memory.append(resident_mb())
+        for name in _FIGHTERS:
+            if name in simulation:
+                fatigue.append(simulation[name].fatigue.max())
+                away = simulation.props[f"{name}/weapon"].position - simulation[name].com
+                if simulation[name].fallen or np.linalg.norm(away) > 1.5:
+                    simulation.remove(name)
+            if name not in simulation:
+                _enter(simulation, name, rng)
+
+    next_round(None)
+    with tempfile.TemporaryDirectory() as folder:
+        run = simulation.run(duration, next_round, rate=1, path=Path(folder) / "melee.thew")
+        yield equal("seconds of a melee of four, streamed to a file", run.duration, duration)
+        yield holds("the audit holds on every tick", all(audit(run[name]).holds for name in run))
+        kinds = Counter(event.kind for event in run.events)
+    for kind in ("hit", "injury", "fall", "damage"):
+        yield noted(f"  events: {kind}", kinds[kind])
+    yield noted("  most fatigue", max(fatigue))
+    if not quick:
+        sixth = len(memory) // 6
+        early, late = np.median(memory[sixth : 2 * sixth]), np.median(memory[-sixth:])
+        yield at_most("memory in the last ten minutes over the second ten", late / early, 1.1)
+
+
+def _trial(speed: float) -> dict[str, float]:
+    return {"steps": trials.push_trial("human", speed, 0.0, duration=1.0).steps}
+
+
+def growth(_: str, quick: bool) -> Iterator[Figure]:
+    def walk(seconds: int) -> None:
+        simulation, character = trials.alone("human")
+        character.intend(Move(1.2))
+        with tempfile.TemporaryDirectory() as folder:
+            simulation.run(seconds, path=Path(folder) / "walk.thew")
+
+    def crowd(count: int) -> None:
+        workload = Workload(count=count)
+        simulation = workload.simulation()
+        workload.begin(simulation)
+        simulation.run(1)
+
+    def many(count: int) -> None:
+        sweep(_trial, grid={"speed": np.linspace(0.1, 1, count)}, workers=1, progress=False)
+
+    def seconds(job: Callable[[int], None], size: int) -> float:
+        began = time.process_time()
+        job(size)
+        return time.process_time() - began
+
+    for name, job, usual in [
+        ("duration", walk, 10),
+        ("characters", crowd, 8),
+        ("trials", many, 20),
+    ]:
+        size = 1 if quick else usual
+        job(1)
+        before, large, after = (seconds(job, times * size) for times in (1, 10, 1))
+        yield at_most(f"time for ten times the {name}", 2 * large / (before + after), 13)

@@ -1,0 +1,89 @@
+"""Lists every public Python name with its signature, and every command with its options.
+
+A test holds `tests/python/public_names.txt` to this. Run it to add to that file. A line that a
+release has had must never go, nor change but by gaining an optional argument.
+"""
+
+import argparse
+import dataclasses
+import importlib
+import inspect
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from thew._cli import _parser
+
+LIST = Path(__file__).parents[1] / "tests/python/public_names.txt"
+_MODULES = ("thew", "thew.terrain", "thew.gym", "thew.zoo")
+#: Only Thew makes these, so their constructors are private.
+_HANDED_OUT = {
+    "Character",
+    "Event",
+    "FitReport",
+    "Mobility",
+    "Percept",
+    "Prop",
+    "PropTrack",
+    "PushChart",
+    "RayHit",
+    "Rollouts",
+    "Run",
+    "Snapshot",
+    "Track",
+    "Tuning",
+}
+_PROTOCOLS = ("__getitem__", "__contains__", "__iter__", "__len__", "__enter__", "__bool__")
+
+
+def _signature(function: Any) -> str:
+    """With no annotations, whose spelling depends on the version of Python."""
+    try:
+        given = inspect.signature(function).parameters.values()
+    except ValueError:
+        return ""
+    kept = [p.replace(annotation=p.empty) for p in given if p.name not in ("self", "cls")]
+    return str(inspect.Signature(kept))
+
+
+def _members(name: str, kind: type) -> Iterator[str]:
+    owners = [each for each in kind.__mro__ if each.__module__.startswith("thew")]
+    members = {key: value for owner in reversed(owners) for key, value in vars(owner).items()}
+    if dataclasses.is_dataclass(kind):
+        members |= dict.fromkeys(field.name for field in dataclasses.fields(kind))
+    for key, value in sorted(members.items()):
+        if key.startswith("_") and key not in _PROTOCOLS:
+            continue
+        if isinstance(value, classmethod | staticmethod) or inspect.isfunction(value):
+            yield f"{name}.{key}{_signature(getattr(kind, key))}"
+        else:
+            settable = isinstance(value, property) and value.fset is not None
+            yield f"{name}.{key}{' =' if settable else ''}"
+
+
+def _commands(name: str, parser: argparse.ArgumentParser) -> Iterator[str]:
+    options = [" ".join(action.option_strings) or action.dest for action in parser._actions[1:]]
+    yield f"{name}: {', '.join(o for o in options if o != argparse.SUPPRESS)}"
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for word, inner in action.choices.items():
+                yield from _commands(f"{name} {word}", inner)
+
+
+def public_names() -> Iterator[str]:
+    for module in map(importlib.import_module, _MODULES):
+        for key in module.__all__:
+            name, value = f"{module.__name__}.{key}", getattr(module, key)
+            yield name + (_signature(value) if callable(value) and key not in _HANDED_OUT else "")
+            if isinstance(value, type):
+                yield from _members(name, value)
+    yield from _commands("thew", _parser())
+
+
+if __name__ == "__main__":
+    text = "".join(f"{line}\n" for line in public_names())
+    if "--print" in sys.argv:
+        sys.stdout.write(text)
+    else:
+        LIST.write_text(text)
