@@ -18,6 +18,7 @@ endif()
 option(THEW_TESTS "Build the C++ tests, which need GoogleTest and THEW_PYTHON" OFF)
 option(THEW_REQUIRE_VIEWER "Fail, and not just warn, without Dear ImGui and GLFW" OFF)
 option(THEW_UNITY "Compile each layer of the core, each module, and the tests, as one file" ON)
+set(THEW_SANITIZE "" CACHE STRING "Sanitizers for the C++ tests, such as address,undefined")
 option(THEW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -35,6 +36,11 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-
                     -fno-math-errno)
 if(THEW_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
+endif()
+
+if(THEW_SANITIZE)
+  add_compile_options(-fsanitize=${THEW_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=${THEW_SANITIZE})
 endif()
 
 # The core: plain structs in, no files, no Python.

@@ -12,7 +12,7 @@ CPP_FILES := $(shell find cpp library viewer tests/cpp -name '*.cpp' -o -name '*
 SOURCES := CMakeLists.txt $(shell find cmake cpp library viewer models controllers examples)
 
 .PHONY: demo test build lint tidy format test-cpp test-library test-python prove prove-quick bench clean
-.PHONY: run-packages test-packages
+.PHONY: fuzz sanitize sanitize-threads run-packages test-packages
 .NOTPARALLEL:
 
 demo: build
@@ -44,6 +44,18 @@ test-library: build
 	$(BIN)/cmake --build build/example
 	! ldd build/example/game_loop | grep -e libpython -e site-packages
 	build/example/game_loop
+
+sanitize: SANITIZERS := address,undefined
+sanitize-threads: SANITIZERS := thread
+sanitize-threads: TESTS := --gtest_filter='*Thread*:*Groups*'
+sanitize sanitize-threads: .venv/requirements-installed test-packages
+	$(BIN)/cmake -S . -B build/$@ -G Ninja --log-level=WARNING -DTHEW_TESTS=ON -DTHEW_PYTHON=ON \
+	  -DPython_EXECUTABLE=$(CURDIR)/$(BIN)/python -DTHEW_SANITIZE=$(SANITIZERS)
+	$(BIN)/cmake --build build/$@ --target thew_tests -j $(JOBS)
+	build/$@/tests/cpp/thew_tests --gtest_brief=1 $(TESTS)
+
+fuzz: build
+	$(BIN)/python tools/fuzz.py
 
 test-python: test-packages build .venv/dev-installed
 	$(BIN)/pytest -q -n $(JOBS) --dist worksteal --durations 10
@@ -78,6 +90,7 @@ prove: build .venv/dev-installed
 	$(BIN)/thew prove evasion -o experiments/results/evasion.json
 	$(BIN)/thew prove duel -o experiments/results/duel.json
 	$(BIN)/thew prove flight -o experiments/results/flight.json --plot docs/images/flight.png
+	$(BIN)/thew prove soak -o experiments/results/soak.json
 	for cell in elbow shoulder waist hip neck wing suit; do \
 	  $(BIN)/thew prove $$cell -o experiments/results/$$cell.json --plot docs/images/$$cell.png; done
 

@@ -10,6 +10,8 @@
 namespace thew {
 namespace {
 
+constexpr std::size_t kFloatSize = sizeof(float);
+
 using Four = float __attribute__((vector_size(16)));
 using Eight = float __attribute__((vector_size(32)));
 
@@ -18,7 +20,7 @@ using Eight = float __attribute__((vector_size(32)));
 template <class F>
 class Pack {
  public:
-  static constexpr int kWidth = sizeof(F) / sizeof(float);
+  static constexpr int kWidth = sizeof(F) / kFloatSize;
 
   static void Run(const Script& script, const Dodges& dodges, std::array<Lanes, 2>& gaps) {
     for (int lane = 0; lane < kLanes; lane += kWidth) {

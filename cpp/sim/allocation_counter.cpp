@@ -13,12 +13,16 @@ std::atomic<long> count = 0;
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): glibc's names.
 extern "C" {
 
+long thew_allocation_count() { return count; }
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+// A sanitizer stands in for malloc itself, and calls this.
+void __sanitizer_malloc_hook(const volatile void*, std::size_t) { ++count; }
+#else
 void* __libc_malloc(std::size_t size);
 void* __libc_calloc(std::size_t items, std::size_t size);
 void* __libc_realloc(void* memory, std::size_t size);
 void* __libc_memalign(std::size_t alignment, std::size_t size);
-
-long thew_allocation_count() { return count; }
 
 void* malloc(std::size_t size) {
   ++count;
@@ -44,5 +48,6 @@ int posix_memalign(void** memory, std::size_t alignment, std::size_t size) {
   *memory = aligned_alloc(alignment, size);
   return *memory == nullptr ? ENOMEM : 0;
 }
+#endif
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

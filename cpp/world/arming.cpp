@@ -37,8 +37,10 @@ Frame RestingFrame(const Body& body, const Gains& gains, const Holdings& held, i
 }
 
 /// How far an arm and its weapon are inside the trunk, a wing or the other arm, or nearly so, m.
-Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& held, int side,
-                         double room) {
+Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Holdings& holdings,
+                         int side, double room) {
+  const Held& held = holdings[side];
+  const bool alone = holdings[1 - side].role != Hand::Role::kHelps;
   const std::vector<Link>& links = body.skeleton.links;
   const auto shapes = [&](int link, const auto& visit) {
     const Frame frame{model.Pivot(link), model.Rotation(link)};
@@ -77,8 +79,14 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Held& he
     });
   }
   if (held.wields()) {
-    depths[3] =
-        depth(held.Placed(model) * Segment{{held.hilt->butt, 0.0, 0.0}, Vec3::Zero(), 0.025}, true);
+    const Segment butt =
+        held.Placed(model) * Segment{{held.hilt->butt, 0.0, 0.0}, Vec3::Zero(), 0.025};
+    depths[3] = depth(butt, true);
+    // A pole in one hand hangs down behind it.
+    if (!alone) return depths;
+    shapes(body.legs[side].thigh, [&](const Segment& thigh) {
+      depths[3] += std::max(room - GapBetween(butt, thigh), 0.0);
+    });
   }
   return depths;
 }
@@ -116,9 +124,8 @@ void PoseArms(const Body& body, const Holdings& held, const Start& start, double
     model.Move(MotionAt(body, at));
     constexpr double kMustClear = 4.0;
     Vector error(20 + seed.size());
-    error << Vector::Zero(12), kMustClear * Crowding(body, model, held[kLeft], kLeft, room),
-        kMustClear * Crowding(body, model, held[kRight], kRight, room),
-        kSeedWeight * (seed - at(free));
+    error << Vector::Zero(12), kMustClear * Crowding(body, model, held, kLeft, room),
+        kMustClear * Crowding(body, model, held, kRight, room), kSeedWeight * (seed - at(free));
     for (const int side : {kLeft, kRight}) {
       auto own = error.segment<6>(Eigen::Index{6} * side);
       if (held[side].leads()) {

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from thew._assembly import Assembled
 from thew._channels import Channels
-from thew._checks import Array, Json, choose, is_among
+from thew._checks import Array, Json, choose, is_among, positive
 from thew._designs import Thing, design_from_json
 from thew._events import Event
 from thew._files import check_readable
@@ -44,6 +44,11 @@ class Track(Channels):
         self._name = name
         self._description: Json = run._manifest["characters"][name]
         self._cache: dict[str, Array] = {}
+        for field in ("mass", "height"):
+            positive(self._description[field], field)
+        for field in ("segment_names", "plate_names", "joint_names", "muscle_names"):
+            if not all(isinstance(each, str) for each in self._description[field]):
+                raise TypeError(f"{field} must be names")
 
     @property
     def name(self) -> str:
@@ -174,7 +179,9 @@ class Run:
         """Why attempts fell short, for one character or all: slips, spent muscles and the like."""
         from thew._explain import explain
 
-        return explain(self, self.names if name is None else [self[name].name])
+        names = self.names if name is None else [self[name].name]
+        with damage_named(self._source, "its description of the characters"):
+            return explain(self, names)
 
     def verify(self) -> "Verification":
         """Simulate it again from its inputs, compare every hash and frame, and audit momentum."""

@@ -341,3 +341,10 @@ def test_a_blow_shows_in_its_overlays(overlay, tmp_path):
     run.video(tmp_path / "plain.png", overlays=[], **end)
     run.video(tmp_path / "drawn.png", overlays=[overlay], **end)
     assert (tmp_path / "plain.png").read_bytes() != (tmp_path / "drawn.png").read_bytes()
+
+
+@pytest.mark.parametrize("build", ["human", "demon"])
+def test_a_spear_in_one_hand_starts_clear_of_the_thigh(build):
+    scene = thew.Scene()
+    scene.add_character("ada", build, weapon="spear", shield="heater")
+    assert thew.Simulation(scene).run(1).events == []

@@ -145,6 +145,12 @@ def test_a_run_from_another_build_opens_and_continues_but_is_not_verified(run, p
         (lambda p: edit_json(p, "manifest.json", lambda m: m.update(version=2)), "newer Thew"),
         (lambda p: edit_json(p, "manifest.json", lambda m: m.pop("chunks")), "damaged at manifest"),
         (lambda p: edit_json(p, "manifest.json", lambda m: m.update(chunks=[10**12])), "damaged"),
+        (
+            lambda p: edit_json(
+                p, "manifest.json", lambda m: m["characters"][NAME].update(segment_names=[1])
+            ),
+            "segment_names must be names",
+        ),
         (lambda p: rewrite(p, "time/1.npy", lambda _: None), "damaged at time/1.npy"),
         (lambda p: rewrite(p, "time/0.npy", lambda data: data[:-8]), "damaged at time/0.npy"),
         (lambda p: rewrite(p, "scene.json", lambda _: "{"), "damaged at scene.json"),

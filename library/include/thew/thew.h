@@ -103,7 +103,7 @@ struct Event {
 class Snapshot {
  private:
   friend class Simulation;
-  struct Data;
+  struct __attribute__((visibility("hidden"))) Data;
   explicit Snapshot(std::shared_ptr<const Data> data);
 
   std::shared_ptr<const Data> data_;
@@ -158,7 +158,7 @@ class Simulation {
   [[nodiscard]] std::uint64_t Hash() const;
 
  private:
-  struct Core;
+  struct __attribute__((visibility("hidden"))) Core;
 
   std::unique_ptr<Core> core_;
 };

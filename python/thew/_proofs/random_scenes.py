@@ -26,7 +26,7 @@ class _Dice:
         self.rng = np.random.default_rng([11, seed])
 
     def pick(self, items: Sequence[Item]) -> Item:
-        return items[self.rng.integers(len(items))]
+        return items[int(self.rng.integers(len(items)))]
 
     def maybe(self, chance: float, items: Sequence[Item]) -> Item | None:
         return self.pick(items) if self.rng.random() < chance else None
@@ -60,7 +60,7 @@ def _scene(dice: _Dice, seed: int) -> Scene:
     for i in range(dice.pick([1, 1, 2, 2, 3, 4])):
         scene.add_character(
             f"c{i}",
-            dice.pick([*Build.presets(), trials.random_build(dice.rng)]),
+            dice.pick([*map(Build, Build.presets()), trials.random_build(dice.rng)]),
             dice.pick(Controller.presets()),
             dice.place(2.5),
             dice.within(math.pi),
