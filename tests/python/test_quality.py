@@ -41,7 +41,7 @@ def test_a_body_walks_takes_a_push_and_falls_limp(quality, build):
     assert run["ada"].com_velocity[-240:, 0].mean() == pytest.approx(1.2, rel=0.1)
     sim["ada"].intend(Limp())
     assert sim.run(2.5).verify()
-    assert sim["ada"].fallen
+    assert sim["ada"].com[2] < 0.6
 
 
 @pytest.mark.parametrize("quality", LOWER)

@@ -164,7 +164,7 @@ def test_a_wrong_snapshot_is_refused_and_nothing_changes(sim, pair):
     with pytest.raises(ValueError, match="it ends inside"):
         sim.restore(replace(saved, _values=saved._values[:100]))
     values = saved._values.copy()
-    values[1] = 1e300
+    values[2] = 1e300  # After the tick and the quality comes a position.
     with pytest.raises(thew.SimulationError, match="position"):
         sim.restore(replace(saved, _values=values))
     assert sim.state_hash() == before
