@@ -335,6 +335,21 @@ def test_typing_releases_and_a_slider_changes_a_gain(player):
     assert player.session.live.to_run().verify()
 
 
+def test_the_quality_is_chosen_or_adapts_and_is_recorded(player, monkeypatch):
+    player.click("tab Profile")
+    player.wait(0.25)
+    player.click("quality 1")
+    player.wait(0.25)
+    assert player.sim.quality == "medium"
+    player.click("quality 3")
+    # By this clock, simulating takes all the time.
+    clock = iter(np.repeat(np.arange(100) * 0.3, 2)[1:])
+    monkeypatch.setattr("thew._viewer.session.perf_counter", lambda: next(clock))
+    player.wait(1)
+    assert player.sim.quality == "low"
+    assert player.session.live.to_run().verify()
+
+
 def test_a_rewind_does_not_bring_back_a_released_key(player):
     player.do("keydown", "w")
     player.wait(3)
