@@ -160,12 +160,18 @@ void Engine::Step(double step, double left) {
   Run(mj_step1);
   for (Span& tree : trees_) tree.error += Momentum(tree);
 
-  Vector::Map(data_->xfrc_applied, 6 * model_->nbody).setZero();
+  auto applied = Vector::Map(data_->xfrc_applied, 6 * model_->nbody);
+  if (applied_ != nullptr) applied_->insert(applied_->end(), applied.begin(), applied.end());
+  applied.setZero();
 }
 
-void Engine::StepBare(const Matrix& torques) {
+void Engine::StepBare(const Matrix& torques, std::span<const double> applied) {
   Require(torques.cols() == first_route_.first_motor, "the torques are for another model");
+  const std::size_t size = applied.empty() ? 0 : 6 * model_->nbody;
+  Require(applied.size() == size * torques.rows(), "the forces are for another motion");
   for (const auto& row : torques.rowwise()) {
+    std::ranges::copy(applied.first(size), data_->xfrc_applied);
+    applied = applied.subspan(size);
     Vector::Map(data_->ctrl, row.size()) = row;
     Run(mj_step);
   }

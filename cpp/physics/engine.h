@@ -203,7 +203,10 @@ class Engine {
 
   /// Steps with a bare `mj_step` for each row of `torques` (all trees' axes) and nothing else.
   /// This is the baseline of cost ratios. `Load` must follow.
-  void StepBare(const Matrix& torques);
+  /// @param applied From `Tap`, for as many steps, or empty.
+  void StepBare(const Matrix& torques, std::span<const double> applied);
+  /// Appends each step's added forces to `applied` from now on, or with null stops.
+  void Tap(std::vector<double>* applied) const { applied_ = applied; }
 
   [[nodiscard]] const std::string& mjcf() const { return mjcf_; }
   /// The compiled model in MuJoCo's binary form, which only the same version can read.
@@ -314,6 +317,7 @@ class Engine {
   std::vector<int> plate_of_body_;
   std::vector<Contact> contacts_;
   Effort effort_;
+  mutable std::vector<double>* applied_ = nullptr;
   std::vector<Cluster> clusters_;
   mutable std::vector<Box> boxes_;  ///< Of its trees, then of its props.
   mutable bool bounded_ = false;    ///< Whether they are for the present poses.

@@ -48,11 +48,20 @@ Matrix RecordTorques(World& world, int ticks) {
 }  // namespace
 
 Cost MeasureCost(const World& start, int ticks, int repeats, Crew& crew) {
-  Require(ticks > 0 && repeats > 0, "there is nothing to time");
+  Require(ticks > 0 && repeats > 0 && !start.scene().characters.empty(),
+          "there is nothing to time");
   Require(start.state().quality == Quality::kHigh, "the baseline is of the highest quality");
   World world(start.scene(), start.state());
   Engine bare(ModelOf(start.scene(), start.state()));
+  // Without the air's force on its wings, a body would go through another motion.
+  std::vector<double> applied;
+  const Scene& scene = start.scene();
+  if (scene.characters.size() == 1 && scene.props.empty() && !world.BodyOf(0).wings.empty())
+    world.engines()[0].Tap(&applied);
   const Matrix torques = RecordTorques(world, ticks);
+  world.engines()[0].Tap(nullptr);
+  // A plate that comes off midway brings another engine, which is not tapped.
+  if (!bare.Fits(0, world.state().characters[0].armour.wear)) applied.clear();
 
   std::vector<const Motion*> room;
   Cost cost{.controlled = kNever, .bare = kNever};
@@ -64,7 +73,7 @@ Cost MeasureCost(const World& start, int ticks, int repeats, Crew& crew) {
     const bool shared = crew.threads() > 1 && world.engines().count() > 1;
     cost.controlled = std::min(cost.controlled, shared ? WallSeconds(control) : Seconds(control));
     LoadMotions(start.scene(), start.state(), bare, room);
-    cost.bare = std::min(cost.bare, Seconds([&] { bare.StepBare(torques); }));
+    cost.bare = std::min(cost.bare, Seconds([&] { bare.StepBare(torques, applied); }));
   }
   for (int i = 0; i < std::ssize(world.state().characters); ++i) {
     const Motion& controlled = world.state().characters[i].motion;

@@ -9,7 +9,7 @@ namespace thew {
 struct Cost {
   /// Seconds of processor time for whole ticks, or by the clock if threads share them.
   double controlled = 0.0;
-  double bare = 0.0;        ///< For `mj_step` alone, replaying their joint torques.
+  double bare = 0.0;        ///< For `mj_step` alone, replaying their torques and any lift.
   double divergence = 0.0;  ///< Largest difference between the two final poses.
 };
 

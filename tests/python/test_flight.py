@@ -220,3 +220,12 @@ def test_the_overlays_draw_something(overlay, tmp_path):
 def test_bad_input_is_named(make, cause):
     with pytest.raises(ValueError, match=cause):
         make()
+
+
+def test_the_baseline_of_cost_goes_through_a_winged_walkers_own_motion():
+    scene = thew.Scene()
+    scene.add_character("ada", "angel")
+    sim = thew.Simulation(scene)
+    sim["ada"].intend(thew.Move(1.2))
+    sim.run(1, record=False)
+    assert sim._stage.native.measure_cost(120, 1)[2] == 0
