@@ -12,15 +12,20 @@ CPP_FILES := $(shell find cpp library viewer tests/cpp -name '*.cpp' -o -name '*
 SOURCES := CMakeLists.txt $(shell find cmake cpp library viewer models controllers examples)
 
 .PHONY: demo test build lint tidy format test-cpp test-library test-python prove prove-quick bench clean
-.PHONY: fuzz sanitize sanitize-threads run-packages test-packages
+.PHONY: fuzz sanitize sanitize-threads test-built run-packages test-packages
 .NOTPARALLEL:
 
 demo: build
 	$(BIN)/thew demo
 
-# The Python tests often wait for a window or a worker, so the other checks fill the idle time.
-test: test-cpp test-library .venv/dev-installed
-	nice -n 19 $(MAKE) lint tidy prove-quick & others=$$!; \
+# Linking, single files and tests that wait for a window all leave a core idle, so the other checks
+# run beside them.
+test: .venv/dev-installed test-packages
+	nice -n 19 $(MAKE) lint tidy & linters=$$!; \
+	  $(MAKE) test-built; status=$$?; wait $$linters && exit $$status
+
+test-built: build
+	nice -n 10 $(MAKE) test-cpp test-library prove-quick & others=$$!; \
 	  $(MAKE) test-python; status=$$?; wait $$others && exit $$status
 
 prove-quick: build
