@@ -6,6 +6,7 @@ import pytest
 
 import thew
 from thew._proofs import assemblies, harness
+from thew._proofs.specimens import specimens
 
 
 def failures(criterion, specimen, poor=False):
@@ -13,11 +14,11 @@ def failures(criterion, specimen, poor=False):
 
 
 def elbow():
-    return assemblies.specimens("elbow", "human")[0]
+    return specimens("elbow", "human")[0]
 
 
 def test_the_elbow_passes_fitted_and_poorly_fitted():
-    for poor, specimen in enumerate(assemblies.specimens("elbow", "human")):
+    for poor, specimen in enumerate(specimens("elbow", "human")):
         for criterion in assemblies.CRITERIA[:-1]:
             assert failures(criterion, specimen, bool(poor)) == []
 

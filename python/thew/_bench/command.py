@@ -6,7 +6,7 @@ from pathlib import Path
 from thew._bench.push import BUILDS, FATIGUES, PHASES, bench_push
 from thew._checks import choose
 from thew._files import check_writable
-from thew._workers import workers_argument
+from thew._sweep.options import add_runner_options, resumable
 
 _QUICK = {"builds": BUILDS[:1], "phases": (), "fatigues": (), "directions": 8}
 _PICTURES = [".png", ".svg", ".pdf"]
@@ -14,8 +14,9 @@ _PICTURES = [".png", ".svg", ".pdf"]
 
 def _costs(arguments: argparse.Namespace) -> int:
     from thew._bench.cost_chart import draw_costs
-    from thew._bench.costs import PATHS, SOLVERS, bench_costs, save_costs
+    from thew._bench.costs import PATHS, SOLVERS, bench_costs
     from thew._bench.workloads import QUICK, WORKLOADS
+    from thew._proofs.report import save_results
 
     usual = [*(QUICK if arguments.sample else WORKLOADS), PATHS, SOLVERS]
     only = [
@@ -29,7 +30,7 @@ def _costs(arguments: argparse.Namespace) -> int:
         check_writable(path)
     results = bench_costs(list(dict.fromkeys(only)), arguments.sample)
     if arguments.results:
-        save_costs(results, arguments.results)
+        save_results(results, arguments.results)
     if arguments.chart:
         draw_costs(results["rows"], arguments.chart)
     return 0
@@ -44,14 +45,15 @@ def _push(arguments: argparse.Namespace) -> int:
     check_writable(picture)
     check_writable(figures)
     given = {name: value for name in _QUICK if (value := getattr(arguments, name)) is not None}
-    chart = bench_push(
-        arguments.controllers or "skilled",
-        **{**(_QUICK if arguments.quick else {}), **given},
-        baseline=not arguments.no_baseline,
-        store=arguments.store,
-        workers=arguments.workers,
-        progress=not arguments.quiet,
-    )
+    with resumable(arguments.store):
+        chart = bench_push(
+            arguments.controllers or "skilled",
+            **{**(_QUICK if arguments.quick else {}), **given},
+            baseline=not arguments.no_baseline,
+            store=arguments.store,
+            workers=arguments.workers,
+            progress=not arguments.quiet,
+        )
     print(chart)
     chart.save(figures)
     chart.plot(picture)
@@ -86,7 +88,5 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     add("--quick", action="store_true", help="only the human, standing, from 8 directions")
     add("--no-baseline", action="store_true", help="leave out the pose-holding PD controller")
     add("-o", "--output", type=Path, default=Path("push.png"), metavar="PLOT.png")
-    add("--store", type=Path, metavar="FILE", help="keep each direction, to resume")
-    add("--workers", type=workers_argument, metavar="N | ADDRESS", help="every core by default")
-    add("-q", "--quiet", action="store_true", help="print no progress")
+    add_runner_options(parser, "keep each direction, to resume", "no progress")
     parser.set_defaults(command=_push)

@@ -1,9 +1,7 @@
 """Measures the workloads, prints their costs, and holds the ratios to their targets."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
-from pathlib import Path
 
 from thew._bench.frames import FRAME_RATE, measure
 from thew._bench.pairs import PAIRS, time_over_baseline
@@ -12,7 +10,6 @@ from thew._bench.solvers import AGREEMENT, compare_solvers
 from thew._bench.workloads import WORKLOADS
 from thew._checks import Json
 from thew._extras import require
-from thew._files import replacing
 from thew._native import TICKS_PER_SECOND
 from thew._proofs.report import (
     Figure,
@@ -158,8 +155,3 @@ def bench_costs(names: Sequence[str], quick: bool) -> Json:
         "paths": paths,
         "rows": rows,
     }
-
-
-def save_costs(results: Json, path: Path) -> None:
-    with replacing(path) as temporary:
-        temporary.write_text(json.dumps(results, indent=1, ensure_ascii=False) + "\n", "utf-8")

@@ -42,7 +42,8 @@ def resident_mb() -> float:
     return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
 
 
-def _allocation_count() -> Callable[[], int] | None:
+def allocation_counter() -> Callable[[], int] | None:
+    """What gives the calls of malloc so far. It counts only in a process that preloaded it."""
     if not ALLOCATION_COUNTER.exists():
         return None
     count = ctypes.CDLL(str(ALLOCATION_COUNTER)).thew_allocation_count
@@ -51,7 +52,7 @@ def _allocation_count() -> Callable[[], int] | None:
 
 
 def _frames(simulation: Simulation, frames: int, recorded: bool) -> Json:
-    native, count = simulation._stage.native, _allocation_count()
+    native, count = simulation._stage.native, allocation_counter()
 
     def advance(ticks: int) -> tuple[float, int]:
         before, began = count() if count else 0, time.perf_counter()

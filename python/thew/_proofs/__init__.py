@@ -1,5 +1,8 @@
 """What `thew prove` runs: for each proof, its cases in order."""
 
+from collections.abc import Callable, Iterable
+from typing import Any
+
 from thew._proofs import (
     assemblies,
     bodies,
@@ -22,101 +25,57 @@ from thew._proofs import (
     wings,
 )
 from thew._proofs.envelope import CELLS
-from thew._proofs.report import Case
+from thew._proofs.report import BUILDS, Case, Figure
+
+
+def _cases(
+    *measures: Callable[[str, bool], Iterable[Figure]],
+    subjects: tuple[str, ...] = ("human",),
+    **options: Any,
+) -> dict[str, Case]:
+    """Each is named for its function."""
+    return {measure.__name__: Case(measure, subjects, **options) for measure in measures}
+
 
 PROOFS = {
-    "balance": {
-        "standing": Case(bodies.standing),
-        "pushes": Case(bodies.pushes),
-        "walking": Case(bodies.walking),
-        "limp": Case(bodies.limp),
-        "endurance": Case(bodies.endurance),
-        "audit": Case(guarantees.audit),
-        "determinism": Case(guarantees.determinism),
-        "cost": Case(guarantees.cost, alone=True),
-        "install": Case(install.install, alone=True, subjects=("checkout",)),
-    },
-    "locomotion": {
-        case.__name__: Case(case, subjects=("human",))
-        for case in (
-            *(gaits.speeds, gaits.sprint, gaits.walk, gaits.run, gaits.jumps),
-            *(reactions.pushes, reactions.response, reactions.consistency),
-            *(ground.terrain, ground.ice),
-            *(condition.builds, condition.fatigue, condition.injury, condition.skill),
-        )
-    },
-    "combat": {
-        case.__name__: Case(case, subjects=("human",), alone=case is clashes.cost)
-        for case in (
-            *(
-                strikes.cut,
-                strikes.accuracy,
-                tunnelling.tunnelling,
-                strikes.charge,
-                strikes.commitment,
-            ),
-            *(
-                clashes.guard,
-                clashes.bind,
-                strikes.fatigue,
-                strikes.builds,
-                clashes.shield,
-                clashes.cost,
-            ),
-        )
-    },
-    "evasion": {
-        case.__name__: Case(case, alone=True, subjects=("human",))
-        for case in (
-            dodges.search,
-            dodges.hardships,
-            dodges.weave,
-            dodges.roll,
-            fairness.knowledge,
-            fairness.assistance,
-        )
-    },
-    "duel": {
-        case.__name__: Case(case, alone=True, subjects=("human",))
-        for case in (duels.skill, duels.rising, duels.speed, duels.determinism)
-    },
-    "flight": {
-        **{
-            case.__name__: Case(case, subjects=("angel",))
-            for case in (wings.glide, wings.turns, wings.energy, wings.flapping, wings.failure)
-        },
-        **{
-            case.__name__: Case(case, subjects=darkfire.FLIERS, sampled=True)
-            for case in (darkfire.hover, darkfire.landing, darkfire.sprint, darkfire.care)
-        },
-        "course": Case(darkfire.course, subjects=("bare", "armoured"), sampled=True),
-    },
-    "scripting": {
-        case.__name__: Case(case, alone=True, subjects=("human",))
-        for case in (
-            scripting.throughput,
-            scripting.policy,
-            scripting.interruption,
-            scripting.tuning,
-        )
-    },
-    "soak": {
-        case.__name__: Case(case, alone=True, subjects=("all",))
-        for case in (soak.scenes, soak.melee, soak.growth)
-    },
+    "balance": (
+        _cases(bodies.standing, bodies.pushes, bodies.walking, bodies.limp, subjects=BUILDS)
+        | _cases(bodies.endurance, guarantees.audit, guarantees.determinism, subjects=BUILDS)
+        | _cases(guarantees.cost, subjects=BUILDS, alone=True)
+        | _cases(install.install, subjects=("checkout",), alone=True)
+    ),
+    "locomotion": (
+        _cases(gaits.speeds, gaits.sprint, gaits.walk, gaits.run, gaits.jumps)
+        | _cases(reactions.pushes, reactions.response, reactions.consistency)
+        | _cases(ground.terrain, ground.ice)
+        | _cases(condition.builds, condition.fatigue, condition.injury, condition.skill)
+    ),
+    "combat": (
+        _cases(strikes.cut, strikes.accuracy, tunnelling.tunnelling)
+        | _cases(strikes.charge, strikes.commitment, clashes.guard, clashes.bind)
+        | _cases(strikes.fatigue, strikes.builds, clashes.shield)
+        | _cases(clashes.cost, alone=True)
+    ),
+    "evasion": (
+        _cases(dodges.search, dodges.hardships, dodges.weave, dodges.roll, alone=True)
+        | _cases(fairness.knowledge, fairness.assistance, alone=True)
+    ),
+    "duel": _cases(duels.skill, duels.rising, duels.speed, duels.determinism, alone=True),
+    "flight": (
+        _cases(wings.glide, wings.turns, wings.energy, subjects=("angel",))
+        | _cases(wings.flapping, wings.failure, subjects=("angel",))
+        | _cases(darkfire.hover, darkfire.landing, subjects=darkfire.FLIERS, sampled=True)
+        | _cases(darkfire.sprint, darkfire.care, subjects=darkfire.FLIERS, sampled=True)
+        | _cases(darkfire.course, subjects=("bare", "armoured"), sampled=True)
+    ),
+    "scripting": _cases(
+        scripting.throughput, scripting.policy, scripting.interruption, scripting.tuning, alone=True
+    ),
+    "soak": _cases(soak.scenes, soak.melee, soak.growth, subjects=("all",), alone=True),
+    **{cell: assemblies.cases_of(cell) for cell in CELLS},
 }
-PROOFS |= {cell: assemblies.cases_of(cell) for cell in CELLS}
-PROOFS["elbow"]["straps"] = Case(harness.straps, alone=True, sampled=True)
-PROOFS["suit"] |= {
-    "mobility": Case(harness.mobility, alone=True, sampled=True),
-    **{
-        case.__name__: Case(case, alone=True, subjects=("human",))
-        for case in (
-            harness.bodies,
-            harness.coverage,
-            harness.moving,
-            harness.protection,
-            harness.duel,
-        )
-    },
-}
+PROOFS["elbow"] |= _cases(harness.straps, subjects=BUILDS, alone=True, sampled=True)
+PROOFS["suit"] |= _cases(harness.mobility, subjects=BUILDS, alone=True, sampled=True)
+PROOFS["suit"] |= _cases(
+    harness.bodies, harness.coverage, harness.moving, harness.protection, harness.duel, alone=True
+)

@@ -6,8 +6,8 @@ from pathlib import Path
 from PIL import Image
 
 from thew._files import replacing
-from thew._proofs.assemblies import specimens
 from thew._proofs.envelope import CELLS
+from thew._proofs.specimens import specimens
 
 _FRAMES = 4
 _SIZE = (400, 600)

@@ -4,156 +4,28 @@ import math
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 import thew
 from thew._armour import Armour
 from thew._checks import Array
-from thew._fit_report import path_of
-from thew._fixtures import NAME, Gauge, Servo, afloat, dart, shoot
-from thew._geometry import rotate
+from thew._fixtures import NAME, afloat, dart, shoot
 from thew._intents import Limp, Posture
 from thew._native import TICKS_PER_SECOND, core, mujoco
 from thew._objectives import JointObjective
-from thew._presets import HUMAN, Build
+from thew._presets import Build
 from thew._proofs import envelope
-from thew._proofs.envelope import CELLS, Cell
+from thew._proofs.envelope import CELLS
+from thew._proofs.rays import disagreements, drawn, struck
 from thew._proofs.report import Case, Figure, at_least, at_most, equal, holds, noted
-from thew._run import Run
+from thew._proofs.specimens import APPROACH, Specimen, specimens
 from thew._scene import Scene
 from thew._simulation import Simulation
-from thew._viewer.frames import RunFrames
 
-_APPROACH = 0.5
-_HOLD = 1.5
 _RESTING = 0.3
-_ROLL = math.radians(78)
 _MM = 1000
-#: Free clavicles would give way to a plate that stops the arm.
-_CLAMPS = {
-    name: {"min_angle": -0.002, "max_angle": 0.002}
-    for name in HUMAN.joint_names
-    if name.startswith("clavicle")
-}
-
-
-class Exercise(NamedTuple):
-    run: Run
-    gauge: Gauge
-    #: The angle of the motion in each frame.
-    angles: Array
-    #: When the first hold ends, s.
-    held: float
-
-
-@dataclass(frozen=True)
-class Specimen:
-    """An assembly on a body."""
-
-    cell: Cell
-    build: Build
-    armour: Armour
-    #: Done to each simulation of it, as it starts to move. For showing that a criterion can fail.
-    tamper: Callable[[Simulation], object] = lambda _: None
-
-    @cached_property
-    def stop(self) -> thew.Mobility:
-        return self.armour.report(self.build).motions[self.cell.motion]
-
-    @cached_property
-    def path(self) -> tuple[Array, Array]:
-        poses, angles = path_of(self.armour._on(self.build), self.cell.motion)
-        within = angles <= self.cell.angle + math.radians(1.5)
-        return poses[within], angles[within]
-
-    @property
-    def is_blocked(self) -> bool:
-        return self.stop.angle < self.cell.angle
-
-    def exercise(self, lames: str) -> Exercise:
-        """Slowly out and held; then, if it is not blocked, rolled, and back and out again fast."""
-        poses, angles = self.path
-        if self.is_blocked:
-            poses = poses[angles <= self.stop.angle + math.radians(envelope.POOR_STOP + 5)]
-        simulation = afloat(Build(self.build, joints=_CLAMPS), Armour(self.armour, lames=lames))
-        slow, fast = envelope.MOTION_TIMES
-        eased = np.arccos(np.linspace(1, -1, len(poses))) / math.pi
-        held = _APPROACH + slow + _HOLD
-        times = [np.zeros(1), _APPROACH + slow * eased, np.array([held])]
-        goals = [simulation[NAME].q, poses, poses[-1:]]
-        servo = Servo(np.zeros(0), poses)
-        if self.is_blocked:
-            way = poses[-1] - poses[0]
-            servo.press = _APPROACH + slow, envelope.PRESS * way / np.abs(way).max()
-        else:
-            twists = np.char.startswith(simulation[NAME].joint_names, "forearm_twist")
-            rolls = np.outer([1, 1, -1, -1, 0], twists * _ROLL * (self.cell == CELLS["elbow"]))
-            times += [held + np.array([0.3, 0.6, 1.1, 1.4, 1.7])]
-            times += [held + 1.8 + slow * eased, held + 1.9 + slow + fast * eased]
-            goals += [poses[-1] + rolls, poses[::-1], poses[0] + 0.7 * (poses - poses[0])]
-        servo.times, servo.poses = np.concatenate(times), np.vstack(goals)
-        simulation[NAME].excite(servo, rate=120)
-        gauge = Gauge(simulation)
-        self.tamper(simulation)
-        run = simulation.run(servo.times[-1] + 0.2 * (not self.is_blocked), gauge)
-        return Exercise(run, gauge, self.angles_in(run), held)
-
-    def angles_in(self, run: Run) -> Array:
-        """How far the motion has got in each frame. Of several joints, the hindmost counts."""
-        poses, angles = path_of(self.armour._on(self.build), self.cell.motion)
-        moving = np.ptp(poses, axis=0) > 0
-        apart = np.square(run[NAME].q[:, np.newaxis, moving] - poses[:, moving])
-        if self.cell.motion.startswith("shoulder"):  # Its three angles are one joint.
-            apart = apart.sum(axis=2, keepdims=True)
-        nearest: Array = angles[apart.argmin(axis=1).min(axis=1)]
-        return nearest
-
-    @cached_property
-    def coupled(self) -> Exercise:
-        return self.exercise("coupled")
-
-    @cached_property
-    def free(self) -> Exercise:
-        return self.exercise("free")
-
-    def rays(self, simulation: Simulation, count: int) -> Array:
-        """Towards the cell's joint from its outer side: rows of origin and direction."""
-        random, character = np.random.default_rng(5), simulation[NAME]
-        segment = "upper_arm_l" if self.cell.segment == "shoulder_l" else self.cell.segment
-        joint = simulation.to_mujoco()[1].body(f"{NAME}/{segment}").xpos
-        # The shoulder's plates hang below its joint, and the helmet stands above the head's.
-        rise = {"upper_arm_l": -0.05, "head": 0.06}.get(segment, 0) * self.build.height / 1.8
-        aims = joint + np.array([0, 0, rise]) + random.uniform(-0.025, 0.025, (count, 3))
-        outside = rotate(character.orientation(self.cell.segment), self.cell.outside)
-        ways = -outside + random.uniform(-0.45, 0.45, (count, 3))
-        ways /= np.linalg.norm(ways, axis=1, keepdims=True)
-        return np.hstack([aims - 0.3 * ways, ways])
-
-    def first_plate(self, simulation: Simulation) -> tuple[Array, Array]:
-        """The place at which a ray meets a plate most squarely, and its direction."""
-        rays = self.rays(simulation, 40)
-        hits = [(simulation.raycast(ray[:3], ray[3:]), ray[3:]) for ray in rays]
-        squares = [(hit.normal @ way, hit.point, way) for hit, way in hits if hit and hit.plate]
-        return min(squares, key=lambda each: each[0])[1:]
-
-
-def pattern_of(cell: Cell) -> Armour:
-    return Armour(cell.patterns[0], plates=[], mail=[], motions=[], include=cell.patterns)
-
-
-@cache
-def specimens(cell: str, proportion: str) -> tuple[Specimen, Specimen]:
-    """Made to measure; and made for a lighter body, and cut for less of each motion."""
-    build, pattern = CELLS[cell].bodies[proportion], pattern_of(CELLS[cell])
-    lighter = Build(build, mass=0.85 * build.mass)
-    return (
-        Specimen(CELLS[cell], build, Armour(pattern, fitted_to=build)),
-        Specimen(CELLS[cell], build, Armour(pattern, fitted_to=lighter, ease=0.5)),
-    )
 
 
 def _label(poor: bool, text: str) -> str:
@@ -200,31 +72,6 @@ def articulation(specimen: Specimen, poor: bool) -> Iterator[Figure]:
         yield at_most("  free lames part from coupled ones, mm", _MM * apart, envelope.AGREEMENT)
 
 
-def struck(simulation: Simulation, rays: Array) -> tuple[list[str | None], Array]:
-    """For each ray, the plate or else the segment that it meets, and how far off."""
-    hits = [simulation.raycast(ray[:3], ray[3:]) for ray in rays]
-    names = [hit and (hit.plate or hit.name.removeprefix(f"{NAME}/")) for hit in hits]
-    return names, np.array([hit.distance if hit else -1.0 for hit in hits])
-
-
-def drawn(simulation: Simulation, rays: Array) -> tuple[list[str | None], Array]:
-    """The same in the viewer's picture of a recording."""
-    run = simulation.run(0)
-    hits = RunFrames(run).picture(simulation.time).trace(rays)
-    plates, segments = run[NAME].plate_names, [*run[NAME].segment_names, "terrain"]
-    names = [
-        None if far < 0 else plates[int(plate)] if plate >= 0 else segments[int(segment)]
-        for far, segment, plate in hits
-    ]
-    return names, hits[:, 0]
-
-
-def disagreements(hit: list[str | None], seen: list[str | None], apart: Array) -> int:
-    """How many rays meet something other than what is drawn, or meet it elsewhere."""
-    rays = zip(hit, seen, _MM * np.abs(apart), strict=True)
-    return sum(bool(a != b or gap > envelope.DRAWN) for a, b, gap in rays)
-
-
 def contact(specimen: Specimen, poor: bool) -> Iterator[Figure]:
     depth = max(specimen.coupled.gauge.flesh_overlap, specimen.free.gauge.flesh_overlap)
     yield at_most(
@@ -232,7 +79,7 @@ def contact(specimen: Specimen, poor: bool) -> Iterator[Figure]:
     )
     run, wrong, covered = specimen.coupled.run, 0, []
     simulation = Simulation(run.scene)
-    for time in (0.1, _APPROACH + 0.5 * envelope.MOTION_TIMES[0]):
+    for time in (0.1, APPROACH + 0.5 * envelope.MOTION_TIMES[0]):
         simulation.restore(run.snapshot(min(time, run.time[-1])))
         rays = specimen.rays(simulation, 250)
         (hit, far), (seen, seen_far) = struck(simulation, rays), drawn(simulation, rays)

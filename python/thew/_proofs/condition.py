@@ -91,9 +91,8 @@ def _unevenness(simulation: Simulation) -> tuple[float, float]:
     if run[NAME].fallen.any():
         return 0.0, 0.0
     gait = Gait(run)
-    return float(np.ptp(run[NAME].com[:, 0])) / 15, 100 * (
-        1 - gait.duty("left") / gait.duty("right")
-    )
+    speed = float(np.ptp(run[NAME].com[:, 0])) / 15
+    return speed, 100 * (1 - gait.duty("left") / gait.duty("right"))
 
 
 def injury(build: str, quick: bool) -> Iterator[Figure]:

@@ -13,6 +13,7 @@ from thew._checks import Array
 from thew._intents import Fly, Move
 from thew._native import INSTALL_FOLDER, TICKS_PER_SECOND
 from thew._presets import Build, Surface
+from thew._proofs.gaits import lands_on_its_feet
 from thew._proofs.report import Figure, above, at_least, at_most, below, equal, holds, noted
 from thew._proofs.wings import thrown
 from thew._run import Run
@@ -54,10 +55,8 @@ def hover(build: str, quick: bool) -> Iterator[Figure]:
 def on_its_feet(run: Run) -> bool:
     """Whether it ends at rest, unhurt, with only its feet ever on the ground."""
     track = run[NAME]
-    others = [not name.startswith(("foot", "toes")) for name in track.segment_names]
     stands = track.contact_forces[-1].any() and np.linalg.norm(track.com_velocity[-1]) < 0.3
-    mishap = track.fallen.any() or track.contact_forces[:, others].any() or track.injury.any()
-    return bool(stands and not mishap)
+    return bool(stands and lands_on_its_feet(run) and not track.injury.any())
 
 
 def approach(build: str, seed: int) -> Run:

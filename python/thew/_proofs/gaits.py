@@ -30,11 +30,11 @@ _LEAD_IN = 8.0
 _WAITS = (0.0, 0.06, 0.12, 0.18, 0.24, 0.3)
 
 
-def steady(build: str, speed: float, duration: float = 6.0) -> Gait:
+def steady(build: str, speed: float) -> Gait:
     simulation, character = trials.alone(build)
     character.intend(Move(speed))
     simulation.run(_LEAD_IN, record=False)
-    return Gait(simulation.run(duration, rate=240))
+    return Gait(simulation.run(6.0, rate=240))
 
 
 def speeds(build: str, quick: bool) -> Iterator[Figure]:

@@ -1,6 +1,5 @@
 """The cases that ask what the simulation guarantees: the audit, determinism and cost."""
 
-import ctypes
 import os
 import pickle
 import subprocess
@@ -10,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from thew import _trials as trials
+from thew._bench.frames import allocation_counter
 from thew._intents import Limp, Look, Move, Reach
 from thew._native import ALLOCATION_COUNTER, TICKS_PER_SECOND
 from thew._proofs.report import Figure, below, equal, holds, not_run, noted
@@ -113,8 +113,8 @@ def determinism(build: str, quick: bool) -> Iterator[Figure]:
 
 def allocations(build: str) -> tuple[int, int]:
     """Calls of malloc in 600 recorded ticks of a walk with a push, and for one large array."""
-    count = ctypes.CDLL(str(ALLOCATION_COUNTER)).thew_allocation_count
-    count.restype = ctypes.c_long
+    count = allocation_counter()
+    assert count is not None
     simulation, character = trials.alone(build)
     character.intend(Move(1.0))
     trials.shove(character, 0.5, 1.0, at=3.0)

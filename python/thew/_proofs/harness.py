@@ -15,7 +15,7 @@ from thew._checks import Array
 from thew._fixtures import DART, NAME, afloat, dart, shoot
 from thew._intents import Fight, Guard, Limp, Move, Posture, Swing
 from thew._presets import Build
-from thew._proofs.assemblies import disagreements, drawn, struck
+from thew._proofs.rays import disagreements, drawn, struck
 from thew._proofs.report import (
     Figure,
     above,

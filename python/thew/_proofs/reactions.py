@@ -24,6 +24,8 @@ from thew._trials import NAME
 PHASES = (0.0, 0.125, 0.25, 0.375)
 _WATCHED = 3.5
 
+_Motion = Callable[[Track], Array]
+
 
 def at_phase(build: str, phase: float | None) -> Simulation:
     """Standing, or walking at that phase."""
@@ -52,16 +54,15 @@ def pushes(build: str, quick: bool) -> Iterator[Figure]:
         yield equal("  forward at 1.6 m/s", _falls(simulation, 1.6, [0.0]), 0)
 
 
-def _along(direction: tuple[float, ...], *segments: str) -> Callable[[Track], Array]:
+def _along(direction: tuple[float, ...], *segments: str) -> _Motion:
     """For each frame and each of these segments, how far it is along a direction."""
     return lambda track: np.stack([track.position(s) @ direction for s in segments], axis=1)
 
 
-def _lower_body(direction: tuple[float, ...]) -> Callable[[Track], Array]:
+def _lower_body(direction: tuple[float, ...]) -> _Motion:
     return _along(direction, "shin_l", "shin_r", "thigh_l", "thigh_r", "pelvis", "spine_upper")
 
 
-_Motion = Callable[[Track], Array]
 _SINKS = _along((0, 0, -1), "pelvis")
 
 #: Each intent, and the motion with which its act begins.

@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from thew._checks import Json
 from thew._files import check_writable, replacing
 from thew._native import MUJOCO_VERSION, VERSION, core
 
@@ -140,7 +141,10 @@ def _save(results: dict[str, dict[str, list[Figure]]], quick: bool, path: Path) 
         for case, columns in results.items()
         for row in zip(*columns.values(), strict=True)
     ]
-    document = {**provenance(), "quick": quick, "figures": figures}
+    save_results({**provenance(), "quick": quick, "figures": figures}, path)
+
+
+def save_results(document: Json, path: Path) -> None:
     with replacing(path) as temporary:
         temporary.write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", "utf-8")
 

@@ -21,6 +21,7 @@ from thew._events import Event
 from thew._intents import Guard, Move, Swing, Thrust
 from thew._presets import Build
 from thew._proofs.report import Figure, at_least, below, between, equal, holds, noted
+from thew._proofs.samples import percent
 from thew._simulation import Simulation
 from thew._weapon import Weapon
 
@@ -48,10 +49,6 @@ def random_blows(weapon_name: str, thrust: bool, count: int) -> list[Blow]:
     return blows
 
 
-def _share(truths: list[bool]) -> float:
-    return 100 * float(np.mean(truths))
-
-
 def cut(build: str, quick: bool) -> Iterator[Figure]:
     falls = 0
     for name, side in list(_SIDES.items())[:: 2 if quick else 1]:
@@ -69,17 +66,17 @@ def accuracy(_: str, quick: bool) -> Iterator[Figure]:
     for weapon in ("longsword", "arming_sword"):
         cuts, thrusts = random_blows(weapon, False, count), random_blows(weapon, True, count)
         name = weapon.replace("_", " ")
-        good = _share([blow.miss < 0.08 and blow.skew < 20 for blow in cuts])
+        good = percent([blow.miss < 0.08 and blow.skew < 20 for blow in cuts])
         yield at_least(f"{name}: cuts within 8 cm and 20°, % of {count}", good, 95)
         yield noted("  median miss, cm", 100 * np.median([blow.miss for blow in cuts]))
         speeds = np.percentile([blow.tip_speed for blow in cuts], [5, 50])
         yield noted("  tip, m/s: 5th percentile", speeds[0])
         yield noted("  median", speeds[1])
         yield at_least(
-            "  thrusts within 8 cm, %", _share([blow.miss < 0.08 for blow in thrusts]), 95
+            "  thrusts within 8 cm, %", percent([blow.miss < 0.08 for blow in thrusts]), 95
         )
         yield noted(
-            "  thrusts within 20° of their length, %", _share([b.skew < 20 for b in thrusts])
+            "  thrusts within 20° of their length, %", percent([b.skew < 20 for b in thrusts])
         )
         yield noted("  their median speed, m/s", float(np.median([b.tip_speed for b in thrusts])))
         yield equal("  falls", sum(blow.fell for blow in cuts + thrusts), 0)
@@ -89,10 +86,10 @@ def accuracy(_: str, quick: bool) -> Iterator[Figure]:
             return "terrain" in parts or parts.get(WEAPON) in ("edge", "flat", "point")
 
         hits = [hits_on(blow, NAME) + hits_on(blow, "terrain") for blow in cuts]
-        clear = _share([not any(map(touches, each)) for each in hits])
+        clear = percent([not any(map(touches, each)) for each in hits])
         yield at_least("  cuts whose blade meets neither wielder nor floor, %", clear, 95)
         yield noted(
-            "  whose hilt does not brush the wielder either, %", _share([not h for h in hits])
+            "  whose hilt does not brush the wielder either, %", percent([not h for h in hits])
         )
 
     simulation = settled(armed_scene())

@@ -109,9 +109,8 @@ def lift_against_speed() -> tuple[Array, Array]:
     track = glide_run(CRUISE)[NAME]
     angles = zip(track.joint_names, track.q[-1], strict=True)
     pose = {name: angle for name, angle in angles if name.startswith("wing")}
-    way = np.array([0.4, 0, 1]) / math.hypot(
-        0.4, 1
-    )  # The body is upright, and leads with its head.
+    # The body is upright, and leads with its head.
+    way = np.array([0.4, 0, 1]) / math.hypot(0.4, 1)
     speeds, lifts = np.arange(5.0, 35.0, 5.0), []
     for speed in speeds:
         scene = Scene()
@@ -143,7 +142,6 @@ def _speeds(run: Run) -> Array:
     return speeds
 
 
-@cache
 def turn_run(speed: float, turn: float) -> Run:
     simulation, character = settled(wings_only(), Fly(speed))
     character.intend(Fly(speed, 0, turn))
@@ -183,7 +181,6 @@ def climb_run(darkfire: bool) -> Run:
     return simulation.run(10, rate=TICKS_PER_SECOND)
 
 
-@cache
 def burnout_run() -> Run:
     simulation, character = thrown(Build("demon", darkfire_reserve=400), (0, 0, 0))
     character.intend(Fly(climb=3))

@@ -3,7 +3,6 @@
 import argparse
 import json
 import re
-import sys
 import tomllib
 import traceback
 from collections.abc import Callable, Iterator
@@ -17,10 +16,10 @@ from thew._checks import Json, about
 from thew._files import check_writable, replacing
 from thew._run import Run
 from thew._sweep.figures import decode, encode
+from thew._sweep.options import add_runner_options, resumable
 from thew._sweep.origin import run_point
 from thew._sweep.sweep import plan, sweep
 from thew._user_code import load_function
-from thew._workers import workers_argument
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -150,7 +149,7 @@ def _sweep(arguments: argparse.Namespace) -> int:
     store: Path = arguments.store or output.with_suffix(".sweep")
     if store.resolve() == output.resolve():
         raise ValueError(f"{output} cannot be both the table and the store")
-    try:
+    with resumable(store):
         table = sweep(
             arguments.trial,
             **design,
@@ -160,9 +159,6 @@ def _sweep(arguments: argparse.Namespace) -> int:
             workers=arguments.workers,
             progress=not arguments.quiet,
         )
-    except KeyboardInterrupt:
-        print(f"Finished trials are in {store}. Repeat the command to go on.", file=sys.stderr)
-        raise
     if not arguments.quiet:
         print(
             table.to_string(max_rows=20, max_colwidth=40, na_rep="", float_format="{:.4g}".format)
@@ -187,11 +183,9 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     add("--sample-seed", type=int, default=0, metavar="N", help="for other draws")
     add("--seeds", type=int, metavar="N", help="run each point with seeds 0 to N - 1")
     add("--measure", metavar="FILE.py:FUNCTION", help="from a run to its figures")
-    add("--workers", type=workers_argument, metavar="N | ADDRESS", help="every core by default")
     add("-o", "--output", type=Path, metavar="TABLE.csv")
-    add("--store", type=Path, metavar="FILE", help="TABLE.sweep by default")
+    add_runner_options(parser, "TABLE.sweep by default", "no progress and no table")
     add("--retry-failed", action="store_true", help="run the stored failures again")
-    add("-q", "--quiet", action="store_true", help="print no progress and no table")
     add("--row", type=int, metavar="N", help="run only this row again")
     add("--save", type=Path, metavar="RUN.thew", help="save that row's run")
     add("--view", action="store_true", help="open that row's run in the viewer")

@@ -2,10 +2,11 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
+from thew._checks import Json
 from thew._sweep.definition import definition_of, digest, side_effects_ignored
 from thew._sweep.points import Point
 from thew._sweep.store import Record, Store
@@ -18,6 +19,20 @@ class TrialError(RuntimeError):
 
 def parameters_key(parameters: Mapping[str, object]) -> str:
     return digest(sorted(parameters.items()))[:32]
+
+
+def jobs_of(
+    points: Iterable[Point], resolve: Callable[[Json], Json] = dict
+) -> tuple[list[str], dict[str, Point]]:
+    """Each point's key, and the work under each key. Equal points share one."""
+    keys, jobs, last = [], {}, None
+    for parameters, seed in points:
+        if parameters is not last:
+            last, resolved = parameters, resolve(parameters)
+            prefix = parameters_key(resolved)
+        keys.append(f"{prefix}/{seed}")
+        jobs[keys[-1]] = Point(resolved, seed)
+    return keys, jobs
 
 
 def _record(outcome: str | Failure) -> Record:

@@ -12,7 +12,7 @@ from thew._scenario import Scenario
 from thew._sweep.figures import Measure, encode
 from thew._sweep.origin import origin_of
 from thew._sweep.points import Point, combinations, points_of, seeds_of
-from thew._sweep.runner import open_runner, parameters_key, store_path
+from thew._sweep.runner import jobs_of, open_runner, store_path
 from thew._sweep.store import Record
 from thew._sweep.trials import Trial, trial_of
 from thew._workers import progress_bar
@@ -39,18 +39,6 @@ def plan(
 
 def _figures(trial: Trial, measure: Measure | None, point: Point) -> str:
     return encode(trial(point), measure)
-
-
-def _jobs(trial: Trial, points: list[Point]) -> tuple[list[str], dict[str, Point]]:
-    """Each row's key, and the work under each key. Equal rows share one."""
-    keys, jobs, last = [], {}, None
-    for parameters, seed in points:
-        if parameters is not last:
-            last, resolved = parameters, trial.resolve(parameters)
-            prefix = parameters_key(resolved)
-        keys.append(f"{prefix}/{seed}")
-        jobs[keys[-1]] = Point(resolved, seed)
-    return keys, jobs
 
 
 def sweep(
@@ -88,7 +76,7 @@ def sweep(
         raise TypeError(f"measure must be a function of a Run, not {measure!r}")
     path = store_path(store)
     planned, points = plan(trial, grid, sample, samples, sample_seed, seeds)
-    keys, jobs = _jobs(planned, points)
+    keys, jobs = jobs_of(points, planned.resolve)
     defined = planned.definition, measure
     attrs = origin_of(planned, points)
     records: dict[str, Record] = {}

@@ -1,13 +1,12 @@
 """`thew tune`."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from thew._files import check_writable
+from thew._sweep.options import add_runner_options, resumable
 from thew._tune.scores import SCORES
 from thew._tune.tune import tune
-from thew._workers import workers_argument
 
 _COUNTS = {
     "generations": "30 by default",
@@ -38,7 +37,7 @@ def _tune(arguments: argparse.Namespace) -> int:
     store: Path = arguments.store or output.with_suffix(".sweep")
     options = ("start", "score", "spread", "workers", *_COUNTS)
     given = {name: value for name in options if (value := getattr(arguments, name)) is not None}
-    try:
+    with resumable(store):
         tuning = tune(
             _ranges(arguments.gains) or None,
             **given,
@@ -46,9 +45,6 @@ def _tune(arguments: argparse.Namespace) -> int:
             store=store,
             progress=not arguments.quiet,
         )
-    except KeyboardInterrupt:
-        print(f"Finished trials are in {store}. Repeat the command to go on.", file=sys.stderr)
-        raise
     print(tuning)
     print(f"Wrote {output}")
     return 0
@@ -68,7 +64,5 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         "--spread", type=float, metavar="SHARE", help="the first step; 0.1 of each range by default"
     )
     add("-o", "--output", type=Path, default=Path("tuned.toml"), metavar="GAINS.toml")
-    add("--store", type=Path, metavar="FILE", help="GAINS.sweep by default")
-    add("--workers", type=workers_argument, metavar="N | ADDRESS", help="every core by default")
-    add("-q", "--quiet", action="store_true", help="print no progress")
+    add_runner_options(parser, "GAINS.sweep by default", "no progress")
     parser.set_defaults(command=_tune)

@@ -19,7 +19,7 @@ from thew._files import check_writable
 from thew._native import SimulationError
 from thew._presets import Controller, Source
 from thew._sweep.points import Point
-from thew._sweep.runner import Runner, open_runner, parameters_key, store_path
+from thew._sweep.runner import Runner, jobs_of, open_runner, store_path
 from thew._sweep.trials import global_streams_seeded
 from thew._tune.scores import FREE_GAINS, SCORES, Mixture, Score
 from thew._tune.search import Search, ranges_of
@@ -90,13 +90,8 @@ def _means(
     figure: str,
     bar: Any,
 ) -> list[float]:
-    keys, jobs = [], {}
-    for controller in controllers:
-        parameters = {"figure": figure, "gains": controller._numbers()}
-        prefix = parameters_key(parameters)
-        for seed in seeds:
-            keys.append(f"{prefix}/{seed}")
-            jobs[keys[-1]] = Point(parameters, seed)
+    settings = [{"figure": figure, "gains": controller._numbers()} for controller in controllers]
+    keys, jobs = jobs_of(Point(parameters, seed) for parameters in settings for seed in seeds)
     records = runner.finished(jobs, retry_failed=True)
     bar.update(len(records) + len(keys) - len(jobs))
     runner.run(partial(_measure, score), jobs, records, bar.update, "the score")
