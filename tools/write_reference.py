@@ -1,5 +1,6 @@
 """Writes docs/reference.md from what the core declares. With --check, only compares."""
 
+import argparse
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -115,6 +116,8 @@ def page() -> str:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--check"]:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true")
+    if parser.parse_args().check:
         sys.exit(PAGE.read_text("utf-8") != page())
     PAGE.write_text(page(), "utf-8")

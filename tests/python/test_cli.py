@@ -70,6 +70,11 @@ def test_films_have_every_frame_across_a_removal(pair):
         assert gif.n_frames > 1
 
 
+def test_a_gif_that_would_not_play_at_its_rate_is_refused(sim):
+    with pytest.raises(ValueError, match="at most 50 frames a second, not 60"):
+        sim.run(0.1).video("a.gif", fps=60)
+
+
 def test_a_missing_ffmpeg_or_opengl_says_what_to_install(sim, monkeypatch):
     run = sim.run(0.1)
     monkeypatch.setenv("PATH", "")

@@ -23,6 +23,7 @@ from pandas.testing import assert_frame_equal
 import thew
 from thew._cli import main
 from thew._sweep.definition import digest
+from thew._sweep.figures import encode
 from thew._workers import Failure, open_workers
 
 serial = partial(thew.sweep, workers=1, progress=False)
@@ -361,6 +362,13 @@ def test_figures_keep_their_types_through_the_store():
     assert list(table[table["ok"]].index) == [1] and table["in.t"][1] == (1, np.inf)
     assert_frame_equal(serial(trial, {"x": [0, 1]}, store="s.sweep"), table)
     assert "'value' is a Scene" in serial(lambda: thew.Scene())["error"][0]
+
+
+def test_no_figure_hides_another_but_a_trials_own_replaces_a_measured_one(sim):
+    assert "both named 'a.b'" in serial(lambda: {"a.b": 1, "a": {"b": 2}})["error"][0]
+    run = sim.run(0)
+    for result in ({"run": run, "steps": 7}, {"steps": 7, "run": run}):
+        assert json.loads(encode(result, None))["steps"] == 7
 
 
 def test_failures_are_stored_until_they_are_retried(capsys):

@@ -141,3 +141,15 @@ def test_each_save_over_a_file_is_confirmed(sim, tmp_path):
         save(path)
         assert "Save again" in session.status().message
     assert thew.load(path).verify()
+
+
+def test_a_hook_that_spawns_stops_a_live_session_by_name(sim, tmp_path):
+    def thrower(percept):
+        if percept.time > 0:
+            sim.spawn("ball", "sphere", radius=0.1, position=(2, 0, 1))
+
+    sim["ada"].policy(thrower, rate=10)
+    session = session_of(Live(sim.snapshot()), tmp_path)
+    play(session, 0.2)
+    assert "a live view cannot spawn" in session.status().message
+    assert session.picture(1).time == session.live.to_run().duration == 0.1

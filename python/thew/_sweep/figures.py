@@ -68,6 +68,8 @@ def _flatten(value: object, path: tuple[str, ...], figures: Json) -> None:
             _flatten(item, (*path, str(key)), figures)
     elif path or value is not None:
         name = ".".join(path) or "value"
+        if name in figures:
+            raise ValueError(f"two figures are both named {name!r}")
         figures[name] = _encoded(value, name)
 
 
@@ -81,13 +83,15 @@ def encode(result: object, measure: Measure | None) -> str:
     if not runs:
         _flatten(result, (), figures)
         return json.dumps(figures)
+    own: Json = {}
     for key, item in fields.items():
-        if not isinstance(item, Run):
-            _flatten(item, (str(key),), figures)
-            continue
-        measured: Json = {}
-        _flatten((measure or summary)(item), (str(key),) if len(runs) > 1 else (), measured)
-        figures.update({name: value for name, value in measured.items() if name not in figures})
+        if isinstance(item, Run):
+            measured: Json = {}
+            _flatten((measure or summary)(item), (str(key),) if len(runs) > 1 else (), measured)
+            figures |= measured
+        else:
+            _flatten(item, (str(key),), own)
+        figures |= own  # The trial's own figure takes the place of a measured one.
     return json.dumps(figures)
 
 

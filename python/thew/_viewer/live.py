@@ -73,6 +73,8 @@ class Live:
         return self.simulation.time
 
     def apply(self, change: Json) -> None:
+        if (action := change["action"]) in ("spawn", "remove"):
+            raise ValueError(f"a live view cannot {action} anything; record a run, and view that")
         self._stage.apply(change)
         self.inputs.append({**change, "tick": self.tick})
 

@@ -27,6 +27,8 @@ _FFMPEG_CODECS = {".mp4": "libx264", ".mov": "libx264", ".mkv": "libx264", ".web
 _BACKENDS = ["egl", "osmesa", "glfw"]
 _STRIP_WIDTH = 2400
 _MOST_STRIP_FRAMES = 240
+#: Players stretch a frame of under 0.02 s to 0.1 s.
+_MOST_GIF_FPS = 50
 
 
 def _reel(run: Run | None, times: list[float], always: bool) -> Reel:
@@ -145,6 +147,8 @@ def write_video(job: Job, path: Path) -> None:
             f"a strip holds at most {_MOST_STRIP_FRAMES} frames, not {len(job.reel.frames)}; "
             "lower fps, or give start and end"
         )
+    if suffix == ".gif" and job.fps > _MOST_GIF_FPS:
+        raise ValueError(f"a GIF plays at most {_MOST_GIF_FPS} frames a second, not {job.fps:g}")
     with closing(_pictures(job)) as pictures, replacing(path) as temporary:
         images = (Image.frombytes("RGB", job.look.size, picture) for picture in pictures)
         if suffix == ".png":
