@@ -77,8 +77,7 @@ class Armour(Preset):
         elif wearer is None and values["fit"] and any(merged[k] != values[k] for k in _MAKING):
             wearer = Build._from_json(values["fit"]["build"])
         if wearer is not None:
-            plain = isinstance(wearer, str | dict)
-            build = Build._from_toml(wearer, folder) if plain else Build(wearer)
+            build = Build._given(wearer, folder)
             pattern = {**merged, "fit": {}, "condition": {}, "lames": "coupled"}
             merged.update(fit=json.loads(_fitted(json.dumps(pattern), build)), condition={})
         if "condition" in given:
@@ -94,10 +93,7 @@ class Armour(Preset):
             names = listed(given.get("include", []), "include")
             if len(names) > _MOST_INCLUDED:
                 raise ValueError(f"at most {_MOST_INCLUDED} patterns can be included")
-            try:
-                others = [cls._from_toml(name, folder)._values for name in names]
-            except RecursionError:
-                raise ValueError("the files include each other in a circle") from None
+            others = [cls._from_toml(name, folder)._values for name in names]
         whole = {k: [*(x for other in others for x in other[k]), *lists[k]] for k in _PATTERN}
         if not whole["plates"] and not whole["mail"]:
             raise ValueError("it has no [[plates]] and no mail")
@@ -119,9 +115,6 @@ class Armour(Preset):
             lines += ["", "[condition]"]
             lines += [f"{toml_value(k)} = {toml_value(v)}" for k, v in values["condition"].items()]
         return lines
-
-    def __getstate__(self) -> Json:
-        return {"_label": self._label, "_values": self._values}
 
     def __repr__(self) -> str:
         made = f" for {self.fitted_to!r}" if self._values["fit"] else ""

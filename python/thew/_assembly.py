@@ -1,17 +1,23 @@
 """A run's members, put together from the parts that a recording writes each second."""
 
 import itertools
-import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from thew._checks import Array, Json
+from thew._columns import columns_of, cut_out
+from thew._run_file import FOLDERS
 
-_FOLDERS = {"characters": "frames", "things": "things"}
+_LISTS = ("revisions", "inputs", "events", "snapshots", "pieces")
 _AS_THEY_ARE = ("models/", "layouts/", "snapshots/")
 _CUT_OFF = "the recording was cut off"
+
+
+def blank_part() -> Json:
+    """What a part adds to: the tables of tracks in the manifest, and the lists."""
+    return {kind: {} for kind in FOLDERS} | {key: [] for key in _LISTS}
 
 
 class Assembled(Mapping[str, Any]):
@@ -19,13 +25,13 @@ class Assembled(Mapping[str, Any]):
 
     def __init__(self, store: Mapping[str, Any]) -> None:
         self._store = store
-        manifest = store["opening.json"] | {"characters": {}, "things": {}, "error": _CUT_OFF}
-        lists: Json = {key: [] for key in ("revisions", "inputs", "events", "snapshots", "pieces")}
+        manifest = store["opening.json"] | {kind: {} for kind in FOLDERS}
+        lists: Json = {key: [] for key in _LISTS}
         for name in itertools.takewhile(store.__contains__, _part_names()):
             part = store[name]
             for key, items in lists.items():
                 items += part[key]
-            for kind in _FOLDERS:
+            for kind in FOLDERS:
                 manifest[kind] |= {n: {**entry, "chunks": []} for n, entry in part[kind].items()}
             manifest["error"] = part.get("error", _CUT_OFF)
         if not lists["pieces"]:
@@ -62,20 +68,16 @@ class Assembled(Mapping[str, Any]):
             pieces = self._chunks[int(rest)]
             return np.concatenate([self._store[f"pieces/{i}/time.npy"] for i, _ in pieces])
         track, channel, chunk = rest.rsplit("/", 2)
-        kind, first = "characters" if folder == "frames" else "things", 0
-        for each, entry in self._documents["manifest.json"][kind][track]["channels"].items():
-            last = first + math.prod(entry["shape"])
-            if each == channel:
-                rows = np.concatenate([p[:, first:last] for p in self._pieces(track, int(chunk))])
-                return rows.reshape(len(rows), *entry["shape"])
-            first = last
-        raise KeyError(name)
+        kind = "characters" if folder == FOLDERS["characters"] else "things"
+        channels = self._documents["manifest.json"][kind][track]["channels"]
+        column = columns_of((each, entry["shape"]) for each, entry in channels.items())[channel]
+        return np.concatenate([cut_out(piece, column) for piece in self._pieces(track, int(chunk))])
 
     def __iter__(self) -> Iterator[str]:
         yield from self._documents
         yield from (name for name in self._store if name.startswith(_AS_THEY_ARE))
         yield from (f"time/{chunk}.npy" for chunk in range(len(self._chunks)))
-        for kind, folder in _FOLDERS.items():
+        for kind, folder in FOLDERS.items():
             for name, entry in self._documents["manifest.json"][kind].items():
                 for chunk, channel in itertools.product(entry["chunks"], entry["channels"]):
                     yield f"{folder}/{name}/{channel}/{chunk}.npy"

@@ -14,14 +14,13 @@ from thew._course import WORK_PER_CALL, Course, Until, check_until
 from thew._native import SimulationError, core
 from thew._recording import Recording
 from thew._scene import Scene
-from thew._simulation import DEFAULT_RATE, Simulation, resume, ticks_in
+from thew._simulation import DEFAULT_RATE, MOST_THREADS, Simulation, resume, ticks_in
 from thew._snapshot import Snapshot
 from thew._stacks import Characters, Runs
 
 Seed: TypeAlias = Scene | Snapshot | Simulation
 
 _MOST_SIMULATIONS = 100_000
-_MOST_THREADS = 1024
 
 
 def _simulation(seed: object) -> Simulation:
@@ -47,7 +46,7 @@ class Batch:
         self, source: Seed | Iterable[Seed], count: int | None = None, *, threads: int | None = None
     ) -> None:
         usable = len(os.sched_getaffinity(0)) if threads is None else threads
-        self._threads = whole(usable, "threads", 1, _MOST_THREADS)
+        self._threads = whole(usable, "threads", 1, MOST_THREADS)
         if isinstance(source, Seed):
             count = whole(1 if count is None else count, "count", 1, _MOST_SIMULATIONS)
             start = _simulation(source).snapshot()

@@ -11,8 +11,8 @@ import numpy as np
 from thew._checks import Array, Json
 from thew._native import core
 from thew._pattern import unsided
+from thew._presets import HUMAN_HEIGHT
 
-_HUMAN_HEIGHT = 1.8
 _SPHERES_IN_LINE = 24
 _SAMPLES_IN_ROW = 9
 #: For a shell along each axis: where its arc starts, where that turns to, and the axis itself.
@@ -162,7 +162,7 @@ def blank(frame: Frame, link: int, anchor: int, plate: Json, suit: Json, height:
     clear = suit["padding"] + plate["thickness"]
     if plate["shape"] == "globe":
         return _globe(frame, link, anchor, plate, clear, plate["thickness"] + suit["gap"])
-    return _shell(frame, link, plate, clear, height / _HUMAN_HEIGHT)
+    return _shell(frame, link, plate, clear, height / HUMAN_HEIGHT)
 
 
 def rivet(frame: Frame, link: int, plate: Json, lines: Array) -> tuple[Array, Array] | None:

@@ -11,7 +11,7 @@ from thew._events import Event
 from thew._geometry import rotate
 from thew._intents import Swing, Thrust
 from thew._native import TICKS_PER_SECOND
-from thew._presets import Build
+from thew._presets import HUMAN_HEIGHT, Build
 from thew._run import Run
 from thew._scene import Scene
 from thew._simulation import Simulation
@@ -23,7 +23,6 @@ SETTLING = 0.6
 
 #: The middle of the human's chest, m above the floor.
 _CHEST = 1.35
-_HUMAN_HEIGHT = 1.8
 #: Frames after an attack's event in which it may still be arriving.
 _ARRIVING = 24
 
@@ -53,7 +52,7 @@ def reachable_target(
     """From the hips to the crown, 23° to either side, and as far as a bent to a straight arm puts
     the weapon's striking place.
     """
-    scale = build.height / _HUMAN_HEIGHT
+    scale = build.height / HUMAN_HEIGHT
     arm = random.uniform(0.42, 0.62) if thrust else random.uniform(0.25, 0.52)
     distance = weapon.reach * (1 if thrust else weapon.sweet_spot) + scale * arm
     height, bearing = scale * random.uniform(0.85, 1.75), random.uniform(-0.4, 0.4)

@@ -8,7 +8,7 @@ import numpy as np
 
 from thew._checks import Array, choose
 
-_EQUIPMENT = ("weapon", "second_weapon", "shield")
+EQUIPMENT = ("weapon", "second_weapon", "shield")
 
 
 class Channels(ABC):
@@ -109,13 +109,13 @@ class Channels(ABC):
 
     def position(self, segment: str) -> Array:
         """The centre of mass of a segment, or of its "weapon", "second_weapon" or "shield", m."""
-        if segment in _EQUIPMENT:
+        if segment in EQUIPMENT:
             return self._equipment(segment, "position")
         return self.positions[..., self._segment(segment), :]
 
     def orientation(self, segment: str) -> Array:
         """Likewise the quaternion: w, x, y, z."""
-        if segment in _EQUIPMENT:
+        if segment in EQUIPMENT:
             return self._equipment(segment, "orientation")
         return self.orientations[..., self._segment(segment), :]
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
 from thew._armour import Armour
-from thew._checks import Array, Numbers, about, choose, flag, number, vector
+from thew._checks import Array, Numbers, about, choose, flag, number, positive, vector, within
 from thew._hooks import Function, Level, excite_input, objectives_input
 from thew._intents import KINDS, Intent, intent_to_json, slots_of
 from thew._native import TICKS_PER_SECOND, core
@@ -27,13 +27,11 @@ def push_input(
 ) -> dict[str, Any]:
     """The checked fields of a push."""
     with about("push"):
-        if (seconds := number(duration, "duration")) <= 0:
-            raise ValueError(f"duration must be above zero, not {seconds:g}")
         return {
             "action": "push",
             "segment": choose(segment, segments, "segment"),
             "force": vector(force, "force"),
-            "duration": seconds,
+            "duration": positive(duration, "duration"),
             "at": number(at, "at"),
             "point": vector(point, "point"),
         }
@@ -42,12 +40,10 @@ def push_input(
 def injury_input(segments: list[str], segment: object, severity: object) -> dict[str, Any]:
     """The checked fields of an injury."""
     with about("injure"):
-        if not 0 <= (share := number(severity, "severity")) <= 1:
-            raise ValueError(f"severity must be from 0 to 1, not {share:g}")
         return {
             "action": "injure",
             "segment": choose(segment, segments, "segment"),
-            "severity": share,
+            "severity": within(severity, "severity", 0, 1),
         }
 
 

@@ -1,10 +1,10 @@
 """Turns what users pass or type into plain values, or into an error that names the field."""
 
+import dataclasses
 import difflib
 import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -41,7 +41,6 @@ class about:
             error.args = (f"{self._subject}: " + str(error).removeprefix(f"{self._subject}: "),)
 
 
-@lru_cache(maxsize=2**14)
 def fold(name: str) -> str:
     """The form in which names are compared: letter case and outer spaces do not count."""
     return unicodedata.normalize("NFKC", name).strip().casefold()
@@ -151,6 +150,31 @@ def positive(value: object, field: str) -> float:
     return size
 
 
+def within(value: object, field: str, lowest: float, highest: float, unit: str = "") -> float:
+    if not lowest <= (checked := number(value, field)) <= highest:
+        span = f"from {lowest:g} to {highest:g} {unit}".rstrip()
+        raise ValueError(f"{field} must be {span}, not {checked:g}")
+    return checked
+
+
+def radians(value: object, field: str, most: float = math.tau + 1e-3) -> float:
+    """An angle. One that is larger is surely in degrees."""
+    if abs(angle := number(value, field)) > most:
+        raise ValueError(f"{field} is in radians and cannot be {angle:g}")
+    return angle
+
+
+def arguments_of(kind: Any, given: Json, other_keys: Sequence[str] = ()) -> Json:
+    """The keywords for a dataclass. `other_keys` are offered too for a misspelt one."""
+    declared = dataclasses.fields(kind)
+    names = [*(field.name for field in declared), *other_keys]
+    arguments = table(given, names, f"{kind.__name__} field")
+    for field in declared:
+        if field.default is dataclasses.MISSING and field.name not in arguments:
+            raise ValueError(f"{kind.__name__} needs a {field.name}")
+    return arguments
+
+
 def rows(value: ArrayLike, field: str, columns: int | None, kinds: str = "fiu") -> Rows:
     """A table of finite numbers, which cannot be changed afterwards."""
     what = "whole numbers" if "f" not in kinds else "numbers"
@@ -175,3 +199,12 @@ def checked_name(name: object, what: str) -> str:
     if any(c in "/\\\ufffe\uffff" or unicodedata.category(c) in ("Cc", "Cs") for c in name):
         raise ValueError(f"a {what}'s name cannot hold slashes or control codes: {name!r}")
     return name
+
+
+def check_version(what: str, found: object, known: int) -> None:
+    if found != known:
+        newer = isinstance(found, int) and found > known
+        raise ValueError(
+            f"{what} version {found!r} {'needs a newer Thew' if newer else 'is unknown'}; "
+            f"this one reads version {known}"
+        )

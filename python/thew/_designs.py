@@ -17,10 +17,11 @@ from thew._checks import (
     choose,
     flag,
     fold,
-    number,
     positive,
+    radians,
     table,
     vector,
+    within,
 )
 from thew._geometry import rotate
 from thew._mjcf import check_self_contained
@@ -64,12 +65,6 @@ def _name(name: object, what: str) -> str:
     return checked
 
 
-def _within(value: object, field: str, lowest: float, highest: float) -> float:
-    if not lowest <= (checked := number(value, field)) <= highest:
-        raise ValueError(f"{field} must be from {lowest:g} to {highest:g}, not {checked:g}")
-    return checked
-
-
 def _bounded(value: object, field: str, most: float, sizes: tuple[int, ...] = (3,)) -> list[float]:
     if math.hypot(*(values := vector(value, field, sizes))) > most:
         raise ValueError(f"{field} must be at most {most:g} in size")
@@ -79,8 +74,7 @@ def _bounded(value: object, field: str, most: float, sizes: tuple[int, ...] = (3
 def _orientation(given: Json) -> list[float]:
     if "facing" in given and "orientation" in given:
         raise ValueError("give facing or orientation, not both")
-    if abs(facing := number(given.get("facing", 0), "facing")) > 2 * math.pi + 1e-3:
-        raise ValueError(f"facing is in radians and cannot be {facing:g}")
+    facing = radians(given.get("facing", 0), "facing")
     return quaternion(given.get("orientation", (math.cos(facing / 2), 0, 0, math.sin(facing / 2))))
 
 
@@ -97,8 +91,7 @@ def _form(given: Json, folder: Path) -> Json:
     elif "parts" in given:
         parts = checked_parts(given["parts"], material, folder)
     else:
-        plain = isinstance(weapon := given["weapon"], str | Mapping)
-        return {"weapon": (Weapon._from_toml(weapon, folder) if plain else Weapon(weapon))._values}
+        return {"weapon": Weapon._given(given["weapon"], folder)._values}
     return {"parts": parts} | ({"mass": positive(given["mass"], "mass")} if "mass" in given else {})
 
 
@@ -114,8 +107,8 @@ def _behaviour(given: Json, motion: str) -> Json:
         fields["suppresses"] = flag(fields["suppresses"], "suppresses")
     if motion == "dynamic":
         for key in ("damping", "spin_damping"):
-            fields[key] = _within(fields[key], key, 0, 1000)
-        fields["gravity_scale"] = _within(fields["gravity_scale"], "gravity_scale", -10, 10)
+            fields[key] = within(fields[key], key, 0, 1000)
+        fields["gravity_scale"] = within(fields["gravity_scale"], "gravity_scale", -10, 10)
         locked = fields["lock_rotation"]
         axes = "xyz" * locked if isinstance(locked, bool) else locked
         if not isinstance(axes, str) or set(fold(axes)) - set("xyz"):
@@ -220,6 +213,18 @@ class PropDesign:
         return {"name": self.name, "fields": self.fields}
 
 
+def _end(name: object, designs: Mapping[str, "Design"]) -> PropDesign:
+    """The prop that a joint names. The others are looked through only if it is spelt otherwise."""
+    exact = {name: designs[name]} if isinstance(name, str) and name in designs else {}
+    solid = _solid(exact) or _solid(designs)
+    return solid[choose(name, solid, "prop")]
+
+
+def _solid(designs: Mapping[str, "Design"]) -> dict[str, PropDesign]:
+    props = {name: each for name, each in designs.items() if isinstance(each, PropDesign)}
+    return {name: prop for name, prop in props.items() if prop.fields["motion"] != "attached"}
+
+
 def _check_spring(fields: Json, ends: list[PropDesign]) -> None:
     """Its force is explicit in each step, so too stiff a one would blow up."""
     moving = (end.rigid for end in ends if end.fields["motion"] == "dynamic")
@@ -235,16 +240,15 @@ class JointDesign:
     fields: Json
 
     @classmethod
-    def of(cls, name: object, given: object, props: Mapping[str, PropDesign]) -> Self:
+    def of(cls, name: object, given: object, designs: Mapping[str, "Design"]) -> Self:
         name = _name(name, "joint")
         with about(f"joint {name!r}"):
             given = {k: v for k, v in table(given, JOINT_KEYS, "key").items() if v is not None}
             for key in {"kind", "first"} - given.keys():
                 raise ValueError(f"{key} is missing")
             kind = choose(given["kind"], JOINT_KINDS, "kind of joint")
-            solid = {n: prop for n, prop in props.items() if prop.fields["motion"] != "attached"}
             sides = [side for side in ("first", "second") if side in given]
-            ends = [solid[choose(given[side], solid, "prop")] for side in sides]
+            ends = [_end(given[side], designs) for side in sides]
             if ends[0] is ends[-1] and len(ends) == 2:
                 raise ValueError("first and second must be different props")
             if all(end.fields["motion"] != "dynamic" for end in ends):
@@ -274,7 +278,7 @@ class JointDesign:
         if kind in ("rod", "rope", "spring"):
             fields["second_anchor"] = anchor("second_anchor", 1)
             apart = math.dist(fields["anchor"], fields["second_anchor"])
-            fields["length"] = _within(given.get("length", apart), "length", 1e-3, _FURTHEST)
+            fields["length"] = within(given.get("length", apart), "length", 1e-3, _FURTHEST)
             excess = apart - fields["length"]
             if {"rod": abs(excess), "rope": excess, "spring": 0}[kind] > 0.01:
                 raise ValueError(
@@ -282,7 +286,7 @@ class JointDesign:
                 )
         if kind == "spring":
             fields["stiffness"] = positive(given.get("stiffness", 100), "stiffness")
-            fields["damping"] = _within(given.get("damping", 0), "damping", 0, 1e9)
+            fields["damping"] = within(given.get("damping", 0), "damping", 0, 1e9)
             _check_spring(fields, ends)
         return fields
 
@@ -327,7 +331,7 @@ def design_from_json(stored: Json, scene: "Scene") -> Design:
     name: Any = stored["name"]
     fields = dict(stored["fields"])
     if stored["is"] == "joint":
-        return JointDesign.of(name, fields, scene._props())
+        return JointDesign.of(name, fields, scene._designs)
     if "/" in name:
         return PropDesign.equipment(name, Weapon._from_toml(fields["weapon"], Path()))
     if fields["motion"] == "attached":

@@ -8,7 +8,8 @@ import numpy as np
 
 from thew._checks import Json
 from thew._designs import Design, PropDesign
-from thew._scene import Entrance, Scene
+from thew._entrance import Entrance
+from thew._scene import Scene
 from thew._terrain import surfaces_of
 
 #: For each kind, the names of its vector and its figures, and then those of its parties.

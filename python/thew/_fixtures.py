@@ -9,6 +9,7 @@ import numpy as np
 
 from thew._armour import Armour
 from thew._checks import Array, Json
+from thew._geometry import orientation_of
 from thew._native import mujoco
 from thew._percept import Percept
 from thew._presets import Build
@@ -166,8 +167,6 @@ def dart(point: Array, way: Array, speed: float, mass: float, edge_on: bool = Fa
     across = np.cross(way, (0, 0, 1) if abs(way[2]) < 0.9 else (1, 0, 0))
     across /= np.linalg.norm(across)
     x, z = (across, way) if edge_on else (way, across)
-    orientation = np.zeros(4)
-    mujoco.mju_mat2Quat(orientation, np.column_stack([x, np.cross(z, x), z]).ravel())
     blade = {"shape": "blade", "length": _DART_LENGTH, "width": 0.012, "thickness": 0.006}
     back = 0.5 * _DART_LENGTH * x + 0.012 * way if edge_on else (_DART_LENGTH + 0.004) * way
     return {
@@ -175,7 +174,7 @@ def dart(point: Array, way: Array, speed: float, mass: float, edge_on: bool = Fa
         "mass": mass,
         "gravity_scale": 0,
         "position": point - back,
-        "orientation": orientation,
+        "orientation": orientation_of(x, z),
         "velocity": speed * way,
     }
 

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thew._checks import Array
+from thew._native import mujoco
 
 
 def rotate(quaternion: ArrayLike, vector: ArrayLike, inverse: bool = False) -> Array:
@@ -19,3 +20,10 @@ def in_heading(world: Array, heading: float | Array) -> Array:
     cos, sin = np.cos(heading), np.sin(heading)
     x, y, z = np.moveaxis(world, -1, 0)
     return np.stack([cos * x + sin * y, cos * y - sin * x, z], axis=-1)
+
+
+def orientation_of(x: Array, z: Array) -> Array:
+    """The quaternion that turns a body's x and z axes to these, unit vectors at a right angle."""
+    quaternion = np.zeros(4)
+    mujoco.mju_mat2Quat(quaternion, np.column_stack([x, np.cross(z, x), z]).ravel())
+    return quaternion

@@ -1,13 +1,27 @@
 """What a character can be asked to do. Intents of different kinds hold together."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import MISSING, dataclass, fields
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from functools import partial
 from typing import ClassVar, TypeAlias
 
 import numpy as np
 
-from thew._checks import Array, Json, Numbers, about, choose, flag, fold, number, table, vector
+from thew._checks import (
+    Array,
+    Json,
+    Numbers,
+    about,
+    arguments_of,
+    choose,
+    flag,
+    fold,
+    number,
+    radians,
+    vector,
+    within,
+)
 
 #: A world point, or a segment such as "bob/head" or a prop, which is followed as it moves.
 Target: TypeAlias = str | Numbers
@@ -30,9 +44,7 @@ _FASTEST_TURN = 4 * math.pi
 def _side(value: object, field: str) -> str | float:
     if isinstance(value, str):
         return choose(value, _SIDES, field)
-    if abs(angle := number(value, field)) > 2 * math.pi + 1e-3:
-        raise ValueError(f"{field} is in radians and cannot be {angle:g}")
-    return angle
+    return radians(value, field)
 
 
 #: Forward, left and up.
@@ -79,6 +91,39 @@ def hand_of(name: object) -> str:
     return choose(name, ["left", "right"], "hand")
 
 
+def _target(value: object, field: str) -> Target:
+    return value if isinstance(value, str) else vector(value, field)
+
+
+def _opponent(value: object, field: str) -> str | None:
+    if not isinstance(value, str | None):
+        raise TypeError(f"{field} must be a character's name, not {value!r}")
+    return value
+
+
+def _turn(value: object, field: str) -> float:
+    if abs(rate := number(value, field)) > _FASTEST_TURN:
+        raise ValueError(f"{field} is in radians a second and cannot be {rate:g}")
+    return rate
+
+
+#: The fields of `Assist`, in the core's order.
+ASSISTS = ("facing", "range", "guard", "posture", "aim", "evasion")
+#: A field's name means the same in every kind of intent.
+_CHECKS: dict[str, Callable[[object, str], object]] = {
+    "hand": lambda value, _: hand_of(value),
+    "direction": lambda value, _: _way(value),
+    "target": _target,
+    "opponent": _opponent,
+    "turn": _turn,
+    **dict.fromkeys(["forward", "left", "climb"], number),
+    **dict.fromkeys(["side", "line"], _side),
+    **dict.fromkeys(["effort", "crouch"], lambda value, field: within(value, field, 0, 1)),
+    **dict.fromkeys(["lean_forward", "lean_left", "twist"], partial(radians, most=3.15)),
+    **dict.fromkeys(ASSISTS, flag),
+}
+
+
 @dataclass(frozen=True)
 class Intent:
     #: The name of its kind, which a user's subclass keeps.
@@ -91,31 +136,7 @@ class Intent:
         values = self.__dict__
         try:
             for name in _FIELDS[self._kind]:
-                if name == "hand":
-                    values[name] = hand_of(values[name])
-                elif name in ("side", "line"):
-                    values[name] = _side(values[name], name)
-                elif name == "direction":
-                    values[name] = _way(values[name])
-                    if self._kind == "Roll" and way_of(values[name])[2] != 0:
-                        raise ValueError(f"direction must be level, not {values[name]!r}")
-                elif name == "opponent":
-                    if not isinstance(values[name], str | None):
-                        raise TypeError(
-                            f"opponent must be a character's name, not {values[name]!r}"
-                        )
-                elif self._kind == "Assist":
-                    values[name] = flag(values[name], name)
-                elif name != "target":
-                    values[name] = number(values[name], name)
-                    if name == "effort" and not 0 <= values[name] <= 1:
-                        raise ValueError(f"effort must be from 0 to 1, not {values[name]:g}")
-                    if name == "turn" and abs(values[name]) > _FASTEST_TURN:
-                        raise ValueError(
-                            f"turn is in radians a second and cannot be {values[name]:g}"
-                        )
-                elif not isinstance(values[name], str):
-                    values[name] = vector(values[name], name)
+                values[name] = _CHECKS[name](values[name], name)
         except (TypeError, ValueError):
             with about(self._kind):
                 raise
@@ -164,14 +185,6 @@ class Posture(Intent):
     lean_forward: float = 0.0
     lean_left: float = 0.0
     twist: float = 0.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if not 0 <= self.crouch <= 1:
-            raise ValueError(f"Posture: crouch must be from 0 to 1, not {self.crouch:g}")
-        for name in ("lean_forward", "lean_left", "twist"):
-            if abs(angle := getattr(self, name)) > 3.15:
-                raise ValueError(f"Posture: {name} is in radians and cannot be {angle:g}")
 
 
 @dataclass(frozen=True)
@@ -270,6 +283,11 @@ class Roll(Intent):
 
     direction: str | float | Numbers | None = None
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if way_of(self.direction)[2] != 0:
+            raise ValueError(f"Roll: direction must be level, not {self.direction!r}")
+
 
 @dataclass(frozen=True)
 class Fight(Intent):
@@ -352,9 +370,4 @@ def intent_from_json(stored: Json, other_keys: Sequence[str] = ()) -> Intent:
     """`other_keys` are not in `stored`, but are offered for a misspelt one."""
     arguments = dict(stored)
     kind = KINDS[choose(arguments.pop("kind"), KINDS, "intent")]
-    names = _FIELDS[kind.__name__]
-    arguments = table(arguments, [*names, *other_keys], f"{kind.__name__} field")
-    for field in fields(kind):
-        if field.default is MISSING and field.name not in arguments:
-            raise ValueError(f"{kind.__name__} needs a {field.name}")
-    return kind(**arguments)
+    return kind(**arguments_of(kind, arguments, other_keys))

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, fields
 from numbers import Real
 from typing import Any, ClassVar
 
-from thew._checks import Json, Numbers, about, choose, number, vector
+from thew._checks import Json, Numbers, about, choose, number, radians, vector
 from thew._native import core
 from thew._presets import Build
 
@@ -119,11 +119,8 @@ class JointObjective(Objective):
     acceleration: float = 0.0
 
     def _checked(self) -> Json:
-        names = ("angle", "weight", "velocity", "acceleration")
-        checked = {name: number(getattr(self, name), name) for name in names}
-        if abs(checked["angle"]) > 2 * math.pi:
-            raise ValueError(f"angle is in radians and cannot be {self.angle:g}")
-        return checked
+        checked = {n: number(getattr(self, n), n) for n in ("weight", "velocity", "acceleration")}
+        return {"angle": radians(self.angle, "angle"), **checked}
 
     def _vectors(self) -> list[Any]:
         figures = (0.0, self.angle, self.velocity, self.acceleration, self.weight)

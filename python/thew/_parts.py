@@ -1,7 +1,7 @@
 """The convex shapes that props and weapons are made of, as tables of plain values."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -86,8 +86,7 @@ _READERS: dict[str, Any] = {
 def material_of(value: object, folder: Path) -> Json:
     """All the numbers of a material, from its name, its file, a table or itself."""
     with about("material"):
-        plain = isinstance(value, str | Mapping)
-        return (Material._from_toml(value, folder) if plain else Material(value))._numbers()  # type: ignore[arg-type]
+        return Material._given(value, folder)._numbers()
 
 
 def checked_part(entry: object, material: object, folder: Path) -> Json:

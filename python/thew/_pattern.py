@@ -5,7 +5,19 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from thew._checks import Json, about, checked_name, choose, fold, number, table, vector, whole
+from thew._channels import EQUIPMENT
+from thew._checks import (
+    Json,
+    about,
+    checked_name,
+    choose,
+    flag,
+    fold,
+    table,
+    vector,
+    whole,
+    within,
+)
 from thew._parts import material_of
 from thew._presets import HUMAN, WINGED
 
@@ -14,7 +26,7 @@ ARM_ANGLES = ("arm_plane", "arm_raise", "arm_turn")
 
 _MOST_ROWS = 12
 _MOST_STAVES = 32
-_TAKEN = [*WINGED.segment_names, "weapon", "second_weapon", "shield"]
+_TAKEN = [*WINGED.segment_names, *EQUIPMENT]
 
 
 def unsided(name: str) -> str:
@@ -52,12 +64,6 @@ def sides_of(segment: str) -> list[str]:
     return ["_l", "_r"]
 
 
-def _within(value: object, field: str, lowest: float, highest: float, unit: str = "") -> float:
-    if not lowest <= (size := number(value, field)) <= highest:
-        raise ValueError(f"{field} must be from {lowest:g} to {highest:g}{unit}, not {size:g}")
-    return size
-
-
 def listed(value: object, field: str) -> list[Any]:
     if not isinstance(value, list | tuple):
         raise TypeError(f"{field} must be a list, not {value!r}")
@@ -65,22 +71,22 @@ def listed(value: object, field: str) -> list[Any]:
 
 
 def _check_shell(plate: Json) -> None:
-    rows = [_within(row, "rows", -1, 2) for row in listed(plate.get("rows"), "rows")]
+    rows = [within(row, "rows", -1, 2) for row in listed(plate.get("rows"), "rows")]
     if not 2 <= len(rows) <= _MOST_ROWS or rows != sorted(set(rows)):
         raise ValueError(f"rows must be 2 to {_MOST_ROWS} rising numbers")
     plate["rows"] = rows
     for key in ("flare", "swell"):
         sizes = vector(plate[key] or [0] * len(rows), key, [len(rows)])
-        plate[key] = [_within(size, key, 0, 0.3, " m") for size in sizes]
+        plate[key] = [within(size, key, 0, 0.3, "m") for size in sizes]
     plate["around"] = [choose(n, SEGMENTS, "segment") for n in listed(plate["around"], "around")]
     plate["along"] = choose(plate["along"], ["x", "y", "z"], "along")
 
 
 def _check_globe(plate: Json) -> None:
-    plate["size"] = _within(plate["size"], "size", 1, 4)
+    plate["size"] = within(plate["size"], "size", 1, 4)
     plate["layer"] = whole(plate["layer"], "layer", 0, 12)
     plate["band"] = [
-        _within(a, "band", -1.5, 1.5, " rad") for a in vector(plate["band"], "band", [2])
+        within(a, "band", -1.5, 1.5, "rad") for a in vector(plate["band"], "band", [2])
     ]
     if plate["band"][1] <= plate["band"][0]:
         raise ValueError("band must rise, from the inner side to the outer")
@@ -107,20 +113,19 @@ def _checked_plate(entry: object, earlier: list[Json], folder: Path) -> Json:
     plate["anchor"] = plate["anchor"] and choose(plate["anchor"], SEGMENTS, "anchor")
     plate["follows"] = plate["follows"] and choose(plate["follows"], JOINTS, "joint")
     plate["cut"] = choose(plate["cut"], ["both", "start", "end", "none"], "cut")
-    plate["thickness"] = _within(plate["thickness"], "thickness", 0.0003, 0.01, " m")
+    plate["thickness"] = within(plate["thickness"], "thickness", 0.0003, 0.01, "m")
     plate["material"] = material_of(plate["material"], folder)
     plate["straps"] = whole(plate["straps"], "straps", 1, 16)
     plate["staves"] = whole(plate["staves"], "staves", 1, _MOST_STAVES)
-    plate["ratio"] = _within(plate["ratio"], "ratio", -2, 2)
-    plate["arc"] = [_within(a, "arc", -7, 7, " rad") for a in vector(plate["arc"], "arc", [2])]
+    plate["ratio"] = within(plate["ratio"], "ratio", -2, 2)
+    plate["arc"] = [within(a, "arc", -7, 7, "rad") for a in vector(plate["arc"], "arc", [2])]
     sweep = plate["arc"][1] - plate["arc"][0]
     if not 0 < sweep < math.tau or sweep / plate["staves"] > math.pi / 2:
         raise ValueError(
             "arc must rise by less than a turn, and by at most 1.57 rad for each stave"
         )
     for key in plate.keys() & {"hangs", "mail", "domed", "cap"}:
-        if not isinstance(plate[key], bool):
-            raise TypeError(f"{key} must be true or false, not {plate[key]!r}")
+        plate[key] = flag(plate[key], key)
     (_check_shell if shape == "shell" else _check_globe)(plate)
     return plate
 
@@ -129,7 +134,7 @@ def _checked_motion(entry: object, earlier: list[Json], folder: Path) -> Json:
     spans = table(entry, [*_MOVING_JOINTS, *ARM_ANGLES], "joint")
     for joint, span in spans.items():
         ends = span if isinstance(span, list | tuple) else [span, span]
-        spans[joint] = [_within(end, joint, -3.2, 3.2, " rad") for end in vector(ends, joint, [2])]
+        spans[joint] = [within(end, joint, -3.2, 3.2, "rad") for end in vector(ends, joint, [2])]
     if sum(first != last for first, last in spans.values()) > 3:
         raise ValueError("at most three joints can move in one motion")
     return spans

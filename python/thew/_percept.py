@@ -1,11 +1,11 @@
 """What a character knows at one instant."""
 
-import math
 from collections.abc import Collection
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from thew._checks import Array, choose, is_among
+from thew._columns import Column, columns_of, row_size
 from thew._designs import PropDesign
 from thew._native import TICKS_PER_SECOND, core
 from thew._presets import HUMAN, Build
@@ -22,7 +22,7 @@ class Outlook(NamedTuple):
     props: tuple[tuple[int, PropDesign], ...]
     interval: float
     #: Where each part lies in the array that the core perceives.
-    channels: dict[str, tuple[slice, list[int] | None]]
+    channels: dict[str, Column]
     model: slice
 
     @classmethod
@@ -33,13 +33,10 @@ class Outlook(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _layout(body: core.Body) -> tuple[dict[str, tuple[slice, list[int] | None]], slice]:
-    channels, end = {}, 0
-    for name, shape, _, _, source in core.channels(body):
-        if source == "percept":
-            part = slice(end, end := end + math.prod(shape))
-            channels[name] = part, None if len(shape) == 1 else shape
-    return channels, slice(end, end + core.SelfModel.packed_size(body))
+def _layout(body: core.Body) -> tuple[dict[str, Column], slice]:
+    columns = columns_of(channel for channel in core.channels(body) if channel[-1] == "percept")
+    end = row_size(columns)
+    return columns, slice(end, end + core.SelfModel.packed_size(body))
 
 
 class Percept(SelfModel):
@@ -156,7 +153,7 @@ class Percept(SelfModel):
 
     def _read(self, channel: str) -> Array:
         part, shape = self._outlook.channels[channel]
-        return self._values[part] if shape is None else self._values[part].reshape(shape)
+        return self._values[part] if len(shape) == 1 else self._values[part].reshape(shape)
 
 
 def _property(channel: str) -> property:

@@ -2,12 +2,14 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias
 
-from thew._checks import Json, about, choose, fold, table
+from thew._checks import Json, about, choose, fold, is_among, table
 from thew._files import replacing
 from thew._native import INSTALL_FOLDER, core
 from thew._notebook import preset_html, slider
@@ -17,6 +19,22 @@ from thew._toml import TOML_VERSION, read_toml
 Source: TypeAlias = str | os.PathLike[str]
 
 _LONGEST_CHAIN = 16
+#: The files that are being read, each of which names the next.
+_chain: ContextVar[tuple[Path, ...]] = ContextVar("chain", default=())
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    chain = _chain.get()
+    if (real := path.resolve()) in chain:
+        raise ValueError("the files name each other in a circle")
+    if len(chain) == _LONGEST_CHAIN:
+        raise ValueError(f"at most {_LONGEST_CHAIN} files can name each other in a row")
+    token = _chain.set((*chain, real))
+    try:
+        yield
+    finally:
+        _chain.reset(token)
 
 
 @cache
@@ -38,7 +56,7 @@ class Preset:
         if isinstance(preset, type(self)):
             label, values = preset._label, preset._values
         elif isinstance(preset, str | os.PathLike):
-            label, values = self._read(preset, Path(), _LONGEST_CHAIN)
+            label, values = self._read(preset, Path())
         else:
             raise TypeError(
                 f"{self._kind} must be a preset's name, a TOML file or a "
@@ -77,17 +95,17 @@ class Preset:
         return lines
 
     @classmethod
-    def _read(cls, source: Source, folder: Path, chain: int) -> tuple[str, Json]:
+    def _read(cls, source: Source, folder: Path) -> tuple[str, Json]:
         if isinstance(source, str) and not (fold(source).endswith(".toml") or os.sep in source):
             path = _preset_files(cls._folder)[choose(source, cls.presets(), cls._kind)]
         else:
             path = folder / Path(source).expanduser()
         content = read_toml(path)
-        with about(path):
-            return path.stem, cls._resolved(content, path.parent, chain)[1]
+        with about(path), _reading(path):
+            return path.stem, cls._resolved(content, path.parent)[1]
 
     @classmethod
-    def _resolved(cls, content: object, folder: Path, chain: int) -> tuple[str, Json]:
+    def _resolved(cls, content: object, folder: Path) -> tuple[str, Json]:
         """A TOML table: the `preset` that it starts from, if any, then its own fields."""
         fields = table(content, ["preset", *PARAMETERS[cls._kind], *cls._tables], "key")
         label, values = "custom", {**defaults(cls._kind), **{name: {} for name in cls._tables}}
@@ -95,9 +113,7 @@ class Preset:
             base = fields.pop("preset")
             if not isinstance(base, str):
                 raise TypeError(f"preset must be a name or a file, not {base!r}")
-            if chain == 0:
-                raise ValueError("the files name each other as their preset in a circle")
-            label, values = cls._read(base, folder, chain - 1)
+            label, values = cls._read(base, folder)
         return label, cls._merged(values, fields, folder)
 
     @classmethod
@@ -108,7 +124,14 @@ class Preset:
     def _from_toml(cls, value: object, folder: Path) -> Self:
         """From a scenario's name, path or table. Paths are relative to `folder`."""
         content = {"preset": value} if isinstance(value, str) else value
-        return cls._made(*cls._resolved(content, folder, _LONGEST_CHAIN))
+        return cls._made(*cls._resolved(content, folder))
+
+    @classmethod
+    def _given(cls, value: Any, folder: Path) -> Self:
+        """From whatever may stand for one inside a table, in a file or in Python."""
+        if isinstance(value, str | Mapping):
+            return cls._from_toml(value, folder)
+        return cls(value)  # type: ignore[call-arg]
 
     @classmethod
     def _made(cls, label: str, values: Json) -> Self:
@@ -121,7 +144,11 @@ class Preset:
 
     @classmethod
     def _from_json(cls, stored: Json) -> Self:
-        return cls._made(str(stored["label"]), cls._resolved(stored["values"], Path(), 0)[1])
+        """A field that it lacks has its default. The present presets play no part."""
+        values = stored["values"]
+        if is_among("preset", values) or is_among("include", values):
+            raise ValueError(f"a stored {cls._kind} cannot name another file")
+        return cls._made(str(stored["label"]), cls._resolved(values, Path())[1])
 
     def _numbers(self) -> dict[str, float]:
         return {name: self._values[name] for name in PARAMETERS[self._kind]}
@@ -138,6 +165,14 @@ class Preset:
         kind = type(self).__name__
         raise AttributeError(f"a {kind} cannot be changed; make another: {kind}(old, {name}=...)")
 
+    def __getstate__(self) -> Json:
+        """Without the native objects that it has cached."""
+        return {"_label": self._label, "_values": self._values}
+
+    def __setstate__(self, state: Json) -> None:
+        """A pickle may be older than some fields."""
+        vars(self).update(state, _values=defaults(self._kind) | state["_values"])
+
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *PARAMETERS[self._kind]]
 
@@ -152,7 +187,7 @@ class Preset:
 
     def __repr__(self) -> str:
         known = self._label in self.presets()
-        base = self._read(self._label, Path(), _LONGEST_CHAIN)[1] if known else defaults(self._kind)
+        base = self._read(self._label, Path())[1] if known else defaults(self._kind)
         changed = [f"{k}={v!r}" for k, v in self._values.items() if v != base.get(k, {})]
         return f"{type(self).__name__}({', '.join([repr(self._label)] * known + changed)})"
 
@@ -197,6 +232,8 @@ def _body(encoded: str) -> core.Body:
 #: Every build has these names, and one with wings has those of the second.
 HUMAN = core.Body({}, {}, {})
 WINGED = core.Body({"wingspan": 6.4}, {}, {})
+#: That for which the sizes in patterns and trials are given, m.
+HUMAN_HEIGHT = 1.8
 
 
 class Build(Preset):
@@ -233,9 +270,6 @@ class Build(Preset):
 
     def _body(self) -> core.Body:
         return self._native_body
-
-    def __getstate__(self) -> Json:
-        return {"_label": self._label, "_values": self._values}
 
     @property
     def joints(self) -> dict[str, dict[str, float]]:

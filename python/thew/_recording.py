@@ -9,16 +9,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from thew._assembly import Assembled
+from thew._assembly import Assembled, blank_part
 from thew._checks import Array, Json, fold
 from thew._designs import Design, design_from_json, design_to_json
+from thew._entrance import Entrance
 from thew._events import event_json, plain_event
 from thew._files import check_writable
 from thew._journal import JournalWriter, journal_of
 from thew._native import MUJOCO_VERSION, TICKS_PER_SECOND, VERSION, core
 from thew._run import Run, load
 from thew._run_file import FORMAT, FORMAT_VERSION
-from thew._scene import Entrance
 from thew._stage import Stage
 from thew._things import describe_thing
 
@@ -53,18 +53,13 @@ def describe(entrance: Entrance) -> Json:
     }
 
 
-def _blank_part() -> Json:
-    lists = ("revisions", "inputs", "events", "snapshots", "pieces")
-    return {"characters": {}, "things": {}, **{key: [] for key in lists}}
-
-
 class Recording:
     """With a `path`, it keeps nothing but counts in memory."""
 
     def __init__(self, stage: Stage, rate: float, path: Path | None = None) -> None:
         self._stage, self._path = stage, path
         self._store: dict[str, Any] | JournalWriter = {}
-        self._part = _blank_part()
+        self._part = blank_part()
         self._known: dict[int, Entrance | Design] = {}
         self._layouts: dict[bytes, int] = {}
         self._counts: Counter[str] = Counter()
@@ -169,7 +164,7 @@ class Recording:
         """A part is written after all that it tells of."""
         self._store[f"parts/{self._counts['parts']}.json"] = self._part
         self._counts["parts"] += 1
-        self._part = _blank_part()
+        self._part = blank_part()
 
     def _check_same_body(self, change: Json) -> None:
         """A run has one track, and one description, for each name."""

@@ -1,6 +1,5 @@
 """Possible futures of one character, simulated in its private world."""
 
-import math
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any
@@ -10,21 +9,19 @@ from numpy.typing import NDArray
 
 from thew._channels import Channels
 from thew._checks import Array
+from thew._columns import Column, columns_of, cut_out, row_size
 from thew._native import TICKS_PER_SECOND, core
 from thew._snapshot import Member
 from thew._stage import Stage
 
 
 @lru_cache(maxsize=256)
-def _layout(body: core.Body) -> dict[str, tuple[slice, list[int]]]:
-    channels, end = {}, 0
-    for name, shape, *_ in core.channels(body):
-        channels[name] = slice(end, end := end + math.prod(shape)), shape
-    return channels
+def _layout(body: core.Body) -> dict[str, Column]:
+    return columns_of(core.channels(body))
 
 
 def frame_size(member: Member) -> int:
-    return max(int(part.stop) for part, _ in _layout(member.entrance.body()).values())
+    return row_size(_layout(member.entrance.body()))
 
 
 class Rollouts(Channels):
@@ -94,5 +91,4 @@ class Rollouts(Channels):
         return _layout(self._body)
 
     def _read(self, channel: str) -> Array:
-        part, shape = _layout(self._body)[channel]
-        return self._frames[..., part].reshape(*self._frames.shape[:2], *shape)
+        return cut_out(self._frames, _layout(self._body)[channel])

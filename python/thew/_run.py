@@ -15,12 +15,13 @@ from thew._assembly import Assembled
 from thew._channels import Channels
 from thew._checks import Array, Json, choose, is_among, positive
 from thew._designs import Thing, design_from_json
+from thew._entrance import Entrance
 from thew._events import Event
 from thew._files import check_readable
 from thew._journal import Journal, is_journal, journal_of
 from thew._notebook import Film, run_html
-from thew._run_file import StoredMembers, check_format, damage_named, write_members
-from thew._scene import Entrance, Scene
+from thew._run_file import FOLDERS, StoredMembers, check_format, damage_named, write_members
+from thew._scene import Scene
 from thew._snapshot import Member, Snapshot
 from thew._things import Named, PropTrack
 from thew._viewer.options import VIDEO_OVERLAYS, WINDOW_OVERLAYS, WINDOW_SIZE, Look
@@ -89,12 +90,7 @@ class Track(Channels):
 
     def _read(self, channel: str) -> Array:
         if channel not in self._cache:
-            with damage_named(self._run._source, f"{self._name}'s {channel}"):
-                shape = self._description["channels"][channel]["shape"]
-                present = self._description["chunks"]
-            self._cache[channel] = self._run._joined(
-                f"frames/{self._name}/{channel}", shape, present
-            )
+            self._cache[channel] = self._run._channel("characters", self._name, channel)
         return self._cache[channel]
 
 
@@ -250,6 +246,12 @@ class Run:
 
     def _repr_html_(self) -> str:
         return run_html(self)
+
+    def _channel(self, kind: str, name: str, channel: str) -> Array:
+        with damage_named(self._source, f"{name}'s {channel}"):
+            entry = self._manifest[kind][name]
+            shape, present = entry["channels"][channel]["shape"], entry["chunks"]
+        return self._joined(f"{FOLDERS[kind]}/{name}/{channel}", shape, present)
 
     def _joined(self, prefix: str, shape: list[int], present: Collection[int]) -> Array:
         with damage_named(self._source, prefix):

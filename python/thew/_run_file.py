@@ -13,10 +13,13 @@ from typing import Any
 
 import numpy as np
 
+from thew._checks import check_version
 from thew._files import replacing
 
 FORMAT = "thew-run"
 FORMAT_VERSION = 1
+#: For each table of tracks in the manifest, the folder of their frames.
+FOLDERS = {"characters": "frames", "things": "things"}
 
 #: Bytes that a member may unpack to. Text takes many times its size once it is parsed.
 _LARGEST_ARRAY = 2**30
@@ -46,11 +49,7 @@ def check_size(name: str, size: int) -> None:
 def check_format(path: Path, manifest: object) -> None:
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise ValueError(f"{path}: not a Thew run file")
-    if manifest.get("version") != FORMAT_VERSION:
-        raise ValueError(
-            f"{path}: run format version {manifest.get('version')} needs a newer Thew; "
-            f"this one reads version {FORMAT_VERSION}"
-        )
+    check_version(f"{path}: run format", manifest.get("version"), FORMAT_VERSION)
 
 
 def write_members(members: Mapping[str, Any], path: Path) -> None:

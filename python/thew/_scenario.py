@@ -6,68 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
-from thew._armour import Armour
 from thew._character import injury_input, push_input
-from thew._checks import Json, about, choose, fold, number, table
-from thew._designs import JointDesign, PropDesign
+from thew._checks import Json, about, choose, number, table
 from thew._intents import intent_from_json, intent_to_json, slots_of
-from thew._mjcf import read_mjcf
-from thew._parameters import PARAMETERS
-from thew._presets import Build, Controller, Preset, Surface
 from thew._run import Run
-from thew._scene import Entrance, Scene
+from thew._scene import Scene
+from thew._scene_file import entries, read_scene, required, scene_tables, split
 from thew._simulation import DEFAULT_RATE, Simulation, ticks_in
-from thew._terrain import Piece, fields_of, piece_from
 from thew._toml import read_toml
-from thew._weapon import Weapon
 
-_CHARACTER_KEYS = [
-    "name",
-    "build",
-    "controller",
-    "position",
-    "facing",
-    "pose",
-    "velocity",
-    "fatigue",
-    "weapon",
-    "shield",
-    "hand",
-    "armour",
-]
-_CHARACTER_PRESETS: dict[str, type[Preset]] = {
-    "build": Build,
-    "controller": Controller,
-    "weapon": Weapon,
-    "shield": Weapon,
-    "armour": Armour,
-}
 _PUSH_KEYS = ["character", "at", "segment", "force", "duration", "point"]
 _INJURY_KEYS = ["character", "at", "segment", "severity"]
-_PIECE_KEYS = ["kind", "surface"]
 _INTENT_KEYS = ["character", "at", "until", "kind"]
-
-
-def _entries(content: Json, key: str) -> Iterator[tuple[str, object]]:
-    """The tables of an array, each with a label for errors."""
-    entries = content.get(key, [])
-    if not isinstance(entries, list):
-        raise TypeError(f"write each of the {key} as [[{key}]], with double brackets")
-    return ((f"[[{key}]] number {i}", entry) for i, entry in enumerate(entries, 1))
-
-
-def _split(entry: object, common: list[str]) -> tuple[Json, Json]:
-    """A table's keys that any of its kinds may have, then those of its own kind."""
-    if not isinstance(entry, dict):
-        raise TypeError(f"expected a table, not {entry!r}")
-    own = {key: value for key, value in entry.items() if fold(key) not in common}
-    return table({key: entry[key] for key in entry if key not in own}, common, "key"), own
-
-
-def _required(fields: Json, key: str) -> object:
-    if key not in fields:
-        raise ValueError(f"{key} is missing")
-    return fields[key]
 
 
 class Scenario:
@@ -100,31 +50,14 @@ class Scenario:
             "injuries",
         ]
         content = table(content, keys, "key")
-        self._ticks = ticks_in(_required(content, "duration"), "duration")
+        self._ticks = ticks_in(required(content, "duration"), "duration")
         self._rate = number(content.get("rate", DEFAULT_RATE), "rate")
-        self._scene = _read_scene(content, folder)
+        self._scene = read_scene(content, folder)
         #: The file's tables with standard keys and every preset read, for a sweep to vary.
         self._content: Json = {
             "duration": self.duration,
             "rate": self._rate,
-            "scene": {
-                "ground": self._scene.ground,
-                "seed": self._scene.seed,
-                "wind": self._scene.wind,
-                **self._scene._settings,
-            },
-            "terrain": [fields_of(piece) for piece in self._scene.terrain],
-            "characters": [
-                {key: getattr(entrance, key) for key in _CHARACTER_KEYS}
-                | ({"weapon": entrance.weapon[0]} if len(entrance.weapon) == 1 else {})
-                | (
-                    {"armour": Armour(entrance.armour, fitted_to=None)}
-                    if entrance.armour and entrance.tailored
-                    else {}
-                )
-                for entrance in self._scene._entrances.values()
-            ],
-            **_design_tables(self._scene),
+            **scene_tables(self._scene),
             "intents": [],
             "pushes": [],
             "injuries": [],
@@ -162,14 +95,14 @@ class Scenario:
         tick = ticks_in(fields.get("at", 0), "at")
         if tick > self._ticks:
             raise ValueError(f"at is {fields['at']:g} s, after the duration of {self.duration:g} s")
-        return choose(_required(fields, "character"), names, "character"), tick
+        return choose(required(fields, "character"), names, "character"), tick
 
     def _read_intents(self, content: Json) -> list[Json]:
         held: list[tuple[Json, list[str], int | None]] = []
-        for label, entry in _entries(content, "intents"):
+        for label, entry in entries(content, "intents"):
             with about(label):
-                fields, own = _split(entry, _INTENT_KEYS)
-                intent = intent_from_json({**own, "kind": _required(fields, "kind")}, _INTENT_KEYS)
+                fields, own = split(entry, _INTENT_KEYS)
+                intent = intent_from_json({**own, "kind": required(fields, "kind")}, _INTENT_KEYS)
                 name, tick = self._who_and_when(fields)
                 end = ticks_in(fields["until"], "until") if "until" in fields else None
                 if end is not None and end <= tick:
@@ -194,15 +127,15 @@ class Scenario:
         return inputs
 
     def _read_pushes(self, content: Json) -> Iterator[Json]:
-        for label, entry in _entries(content, "pushes"):
+        for label, entry in entries(content, "pushes"):
             with about(label):
                 fields = table(entry, _PUSH_KEYS, "key")
                 name, _ = self._who_and_when(fields)
                 push = push_input(
                     self._scene._entrances[name].build._body().segment_names,
-                    _required(fields, "segment"),
-                    _required(fields, "force"),
-                    _required(fields, "duration"),
+                    required(fields, "segment"),
+                    required(fields, "force"),
+                    required(fields, "duration"),
                     fields.get("at", 0),
                     fields.get("point", (0, 0, 0)),
                 )
@@ -211,89 +144,13 @@ class Scenario:
             yield {**push, "character": name, "tick": max(ticks_in(push["at"], "at") - 1, 0)}
 
     def _read_injuries(self, content: Json) -> Iterator[Json]:
-        for label, entry in _entries(content, "injuries"):
+        for label, entry in entries(content, "injuries"):
             with about(label):
                 fields = table(entry, _INJURY_KEYS, "key")
                 name, tick = self._who_and_when(fields)
                 segments = self._scene._entrances[name].build._body().segment_names
                 injury = injury_input(
-                    segments, _required(fields, "segment"), _required(fields, "severity")
+                    segments, required(fields, "segment"), required(fields, "severity")
                 )
             self._content["injuries"].append(fields)
             yield {**injury, "character": name, "tick": tick}
-
-
-def _read_piece(entry: object, folder: Path) -> Piece:
-    common, own = _split(entry, _PIECE_KEYS)
-    _required(common, "kind")
-    if "surface" in common:
-        with about("surface"):
-            common["surface"] = read_preset(Surface, common["surface"], folder)
-    return piece_from(own | common)
-
-
-def read_preset(kind: type[Preset], value: object, folder: Path) -> Preset:
-    return value if isinstance(value, kind) else kind._from_toml(value, folder)
-
-
-def _read_scene(content: Json, folder: Path) -> Scene:
-    with about("[scene]"):
-        settings = table(
-            content.get("scene", {}), ["ground", "seed", "wind", *PARAMETERS["scene"]], "key"
-        )
-        if "ground" in settings:
-            with about("ground"):
-                settings["ground"] = read_preset(Surface, settings["ground"], folder)
-    scene = Scene(**settings)
-    pieces = []
-    for label, entry in _entries(content, "terrain"):
-        with about(label):
-            pieces.append(_read_piece(entry, folder))
-    scene.add_terrain(*pieces)
-    for label, entry in _entries(content, "characters"):
-        with about(label):
-            fields = table(entry, _CHARACTER_KEYS, "key")
-            _required(fields, "name")
-            for key, kind in _CHARACTER_PRESETS.items():
-                with about(key):
-                    if key == "weapon" and isinstance(fields.get(key), list | tuple):
-                        fields[key] = [read_preset(kind, each, folder) for each in fields[key]]
-                    elif fields.get(key) is not None:
-                        fields[key] = read_preset(kind, fields[key], folder)
-            scene._add(Entrance.of(**fields))
-    _read_designs(content, scene, folder)
-    if not scene.names and not scene._designs:
-        raise ValueError("there are no [[characters]]")
-    return scene
-
-
-def _read_designs(content: Json, scene: Scene, folder: Path) -> None:
-    for key in ("props", "models", "joints"):
-        for label, entry in _entries(content, key):
-            with about(label):
-                common, own = _split(entry, ["name", "mjcf"] if key == "models" else ["name"])
-                name = _required(common, "name")
-                if key == "props":
-                    scene._add_design(PropDesign.of(name, own, scene, folder))
-                elif key == "models":
-                    mjcf = read_mjcf(_required(common, "mjcf"), folder)
-                    scene._add_design(PropDesign.attached(name, mjcf, own))
-                else:
-                    scene._add_design(JointDesign.of(name, own, scene._props()))
-
-
-def _design_tables(scene: Scene) -> dict[str, list[Json]]:
-    tables: dict[str, list[Json]] = {"props": [], "models": [], "joints": []}
-    for name, design in scene._designs.items():
-        fields = {"name": name, **design.fields}
-        if "mjcf" in fields:
-            del fields["motion"]
-        key = (
-            "joints"
-            if isinstance(design, JointDesign)
-            else "models"
-            if "mjcf" in fields
-            else "props"
-        )
-        tables[key].append(fields)
-    return tables

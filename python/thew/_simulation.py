@@ -26,9 +26,11 @@ from thew._checks import (
     positive,
     vector,
     whole,
+    within,
 )
 from thew._course import WORK_PER_CALL, Course, Until, check_until
 from thew._designs import JointDesign, PropDesign, design_to_json
+from thew._entrance import Entrance
 from thew._events import Event, body_name, event_json, part_name
 from thew._hook_state import SHARE_SIMULATIONS, FrozenHooks
 from thew._hooks import Hooks
@@ -38,7 +40,7 @@ from thew._parts import SHAPES, direction
 from thew._recording import Recording
 from thew._rollouts import Rollouts, frame_size
 from thew._run import Run, checked_ghost
-from thew._scene import Entrance, Scene
+from thew._scene import Scene
 from thew._snapshot import Snapshot
 from thew._stage import Stage
 from thew._things import Named, Prop, RayHit
@@ -49,7 +51,7 @@ if TYPE_CHECKING:
 
 DEFAULT_RATE = 120.0
 _LONGEST_RUN = 1e7
-_MOST_THREADS = 1024
+MOST_THREADS = 1024
 #: Numbers in the frames of one call of `rollouts`: 4 GB.
 _MOST_ROLLED_OUT = 500_000_000
 
@@ -66,10 +68,7 @@ class Log(Protocol):
 
 def ticks_in(seconds: object, field: str) -> int:
     """A time to the nearest tick."""
-    value = number(seconds, field)
-    if not 0 <= value <= _LONGEST_RUN:
-        raise ValueError(f"{field} must be from 0 to {_LONGEST_RUN:g} s, not {value:g}")
-    return round(value * TICKS_PER_SECOND)
+    return round(within(seconds, field, 0, _LONGEST_RUN, "s") * TICKS_PER_SECOND)
 
 
 class Simulation:
@@ -97,7 +96,7 @@ class Simulation:
     @threads.setter
     def threads(self, count: int) -> None:
         with self._turn():
-            self._stage.native.set_threads(whole(count, "threads", 1, _MOST_THREADS))
+            self._stage.native.set_threads(whole(count, "threads", 1, MOST_THREADS))
 
     @property
     def quality(self) -> str:

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from thew._checks import Array
 from thew._designs import Thing
+from thew._entrance import Entrance
 from thew._native import TICKS_PER_SECOND, core
-from thew._scene import Entrance, Scene
+from thew._scene import Scene
 
 if TYPE_CHECKING:
     from thew._hook_state import SavedHooks

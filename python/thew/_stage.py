@@ -6,7 +6,7 @@ a log of them replays a run.
 
 import copy
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,15 +14,15 @@ import numpy as np
 from thew._armour import Armour
 from thew._checks import Json, choose, is_among
 from thew._designs import Design, JointDesign, PropDesign, Thing, design_from_json
-from thew._intents import Target, angle_of, way_of
+from thew._entrance import Entrance
+from thew._intents import Target
 from thew._native import TICKS_PER_SECOND, core
+from thew._native_intents import RELEASES, hold
 from thew._objectives import objective_from_json
-from thew._scene import Entrance, Scene, check_room
+from thew._register import Register
+from thew._scene import Scene
 from thew._snapshot import SNAPSHOT_VERSION, Member, Snapshot
 
-#: In the core's order.
-_ATTACKS = ["Swing", "Thrust", "Throw"]
-_ASSISTS = ["facing", "range", "guard", "posture", "aim", "evasion"]
 _STILL = (0, 0, 0)
 
 
@@ -42,7 +42,7 @@ class Stage:
     def __init__(self, scene: Scene) -> None:
         self.scene = copy.copy(scene)
         self.native = core.Simulation(
-            scene._settings, scene.wind, scene._native_terrain(), scene.seed
+            scene._settings, scene.wind, scene._native_terrain, scene.seed
         )
         self.cast: dict[str, Member] = {}
         #: Props are in the core's order, and so are joints.
@@ -138,9 +138,7 @@ class Stage:
     def intents_with(self, member: Member, given: list[Json]) -> core.Intents:
         """Those that a character would hold if it were given these."""
         intents = self.native.intents(member.id)
-        # A guard calls back an attack, unless the two are given together.
-        for intent in sorted(given, key=lambda each: each["kind"] in _ATTACKS):
-            self._hold(intents, intent)
+        hold(intents, given, self)
         return intents
 
     def _instruct(self, member: Member, change: Json) -> None:
@@ -150,7 +148,7 @@ class Stage:
         elif action == "release":
             intents = self.native.intents(who)
             for slot in change["slots"]:
-                _RELEASES[slot](intents)
+                RELEASES[slot](intents)
             self.native.set_intents(who, intents)
         elif action == "set_objectives":
             objectives = map(objective_from_json, change["objectives"])
@@ -184,7 +182,7 @@ class Stage:
             raise ValueError(f"unknown input {action!r}")
 
     def _add(self, entrances: list[Entrance], designs: list[Design]) -> None:
-        check_room([*entrances, *designs], self.cast, self.things)
+        Register([*self.known().values(), *entrances, *designs])
         ids = itertools.count(self._next_id)
         members = [Member(next(ids), entrance) for entrance in entrances]
         hands = [[Thing(next(ids), d) if d else None for d in e.equipment()] for e in entrances]
@@ -228,7 +226,7 @@ class Stage:
         for member in members:
             del self.cast[member.entrance.name]
 
-    def _target(self, target: Target) -> core.Target:
+    def target(self, target: Target) -> core.Target:
         if not isinstance(target, str):
             return core.Target(target)
         props = {prop.name: prop for prop in self.props}
@@ -244,75 +242,3 @@ class Stage:
         segments = entrance.build._body().segment_names
         segment = choose(part, segments, "segment") if slash else "spine_upper"
         return core.Target(who, segments.index(segment))
-
-    def _hold(self, intents: core.Intents, intent: Json) -> None:
-        match intent["kind"]:
-            case "Move":
-                intents.set_move(intent["forward"], intent["left"], intent["turn"])
-            case "Fly":
-                intents.set_fly([intent["forward"], intent["climb"], intent["turn"]])
-            case "Posture":
-                leans = intent["lean_forward"], intent["lean_left"]
-                intents.set_posture(intent["crouch"], *leans, intent["twist"])
-            case "Face":
-                intents.set_face(self._target(intent["target"]))
-            case "Look":
-                intents.set_look(self._target(intent["target"]))
-            case "Reach":
-                setters = {"left": intents.set_reach_left, "right": intents.set_reach_right}
-                setters[intent["hand"]](self._target(intent["target"]))
-            case "Jump":
-                intents.set_jump(intent["effort"])
-            case "Swing" | "Thrust" | "Throw" as kind:
-                target, side = self._target(intent["target"]), angle_of(intent.get("side", 0.0))
-                intents.set_attack(_ATTACKS.index(kind), target, side, intent["effort"])
-            case "Guard" | "Press" as kind:
-                if kind == "Guard":
-                    intents.set_guard(angle_of(intent["line"]))
-                else:
-                    intents.set_press(intent["effort"])
-                for attack in range(len(_ATTACKS)):
-                    intents.release_attack(attack)
-            case "Grab":
-                intents.set_grab(intent["hand"] == "right", self._target(intent["target"]))
-            case "Drop":
-                intents.set_drop(intent["hand"] == "right", True)
-            case "Evade":
-                intents.set_evade(way_of(intent["direction"]))
-            case "Roll":
-                intents.set_roll(way_of(intent["direction"])[:2])
-            case "Fight":
-                opponent = intent["opponent"]
-                intents.set_fight(-1 if opponent is None else self.member(opponent).id)
-            case "Assist":
-                intents.set_assist([intent[setting] for setting in _ASSISTS])
-            case "Limp":
-                intents.set_limp(True)
-            case kind:
-                raise ValueError(f"unknown intent {kind!r}")
-
-
-_RELEASES: dict[str, Callable[[core.Intents], None]] = {
-    "Move": lambda intents: intents.set_move(0, 0, 0),
-    "Fly": lambda intents: intents.set_fly(None),
-    "Posture": lambda intents: intents.set_posture(0, 0, 0, 0),
-    "Face": lambda intents: intents.set_face(None),
-    "Look": lambda intents: intents.set_look(None),
-    "Reach/left": lambda intents: intents.set_reach_left(None),
-    "Reach/right": lambda intents: intents.set_reach_right(None),
-    "Jump": lambda intents: intents.set_jump(None),
-    "Swing": lambda intents: intents.release_attack(0),
-    "Thrust": lambda intents: intents.release_attack(1),
-    "Throw": lambda intents: intents.release_attack(2),
-    "Guard": lambda intents: intents.set_guard(None),
-    "Press": lambda intents: intents.set_press(None),
-    "Grab/left": lambda intents: intents.set_grab(False, None),
-    "Grab/right": lambda intents: intents.set_grab(True, None),
-    "Drop/left": lambda intents: intents.set_drop(False, False),
-    "Drop/right": lambda intents: intents.set_drop(True, False),
-    "Evade": lambda intents: intents.set_evade(None),
-    "Roll": lambda intents: intents.set_roll(None),
-    "Fight": lambda intents: intents.set_fight(None),
-    "Assist": lambda intents: intents.set_assist(None),
-    "Limp": lambda intents: intents.set_limp(False),
-}

@@ -16,6 +16,7 @@ from thew._checks import (
     table,
     vector,
     whole,
+    within,
 )
 from thew._native import core
 from thew._parts import material_of
@@ -94,13 +95,11 @@ def checked_condition(value: object, made: Json) -> Json:
             given = {**sound, **table(entry, sound, "key")}
             checked: Json = {
                 "straps": whole(given["straps"], "straps", 0, sound["straps"]),
-                "crack": number(given["crack"], "crack"),
+                "crack": within(given["crack"], "crack", 0, 1),
                 "holes": whole(given["holes"], "holes", 0, 10**9),
                 "buckled": bool(given["buckled"]),
                 "dents": list(vector(given["dents"], "dents", [len(sound["dents"])])),
             }
-            if not 0 <= checked["crack"] <= 1:
-                raise ValueError(f"crack must be from 0 to 1, not {checked['crack']:g}")
             if not all(0 <= dent <= core.DEEPEST_DENT for dent in checked["dents"]):
                 raise ValueError(f"dents must be from 0 to {core.DEEPEST_DENT} m deep")
         if checked != sound:

@@ -13,11 +13,13 @@ from thew._checks import (
     Json,
     Numbers,
     about,
+    arguments_of,
     choose,
+    flag,
     number,
     positive,
+    radians,
     rows,
-    table,
     vector,
     vector_3d,
     whole,
@@ -83,15 +85,11 @@ class Solid(Piece):
     seen: bool = True
 
     def _checked(self) -> Json:
-        if not isinstance(self.seen, bool | np.bool_):
-            raise TypeError(f"seen must be true or false, not {self.seen!r}")
-        if abs(facing := number(self.facing, "facing")) > 2 * math.pi + 1e-3:
-            raise ValueError(f"facing is in radians and cannot be {facing:g}")
         return {
             "position": vector_3d(self.position, "position"),
-            "facing": facing,
+            "facing": radians(self.facing, "facing"),
             "surface": None if self.surface is None else Surface(self.surface),
-            "seen": bool(self.seen),
+            "seen": flag(self.seen, "seen"),
         }
 
     def _box(
@@ -246,12 +244,7 @@ def piece_from(fields: Json) -> Piece:
     """The reverse of `fields_of`, with names as a user may type them."""
     arguments = dict(fields)
     kind = KINDS[choose(arguments.pop("kind"), KINDS, "kind of terrain")]
-    declared = dataclasses.fields(kind)
-    arguments = table(arguments, [field.name for field in declared], f"{kind.__name__} field")
-    for field in declared:
-        if field.default is dataclasses.MISSING and field.name not in arguments:
-            raise ValueError(f"{kind.__name__} needs a {field.name}")
-    return kind(**arguments)
+    return kind(**arguments_of(kind, arguments))
 
 
 def piece_to_json(piece: Piece) -> Json:

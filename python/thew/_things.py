@@ -1,12 +1,11 @@
 """Props and joints, live and recorded."""
 
-import math
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from thew._checks import Array, Json, Numbers, about, choose, vector
+from thew._columns import columns_of, cut_out
 from thew._designs import Design, PropDesign, Thing
-from thew._run_file import damage_named
 
 if TYPE_CHECKING:
     from thew._run import Run
@@ -28,22 +27,18 @@ class RayHit(NamedTuple):
 
 def describe_thing(design: Design) -> Json:
     """Its entry in a run's manifest."""
-    prop = isinstance(design, PropDesign)
+    rigid = design.rigid if isinstance(design, PropDesign) else None
     return {
-        "is": "prop" if prop else "joint",
-        "mass": design.rigid.mass if isinstance(design, PropDesign) else 0.0,
-        "body_names": design.rigid.bodies if isinstance(design, PropDesign) else [],
+        "is": "prop" if rigid else "joint",
+        "mass": rigid.mass if rigid else 0.0,
+        "body_names": rigid.bodies if rigid else [],
         "channels": {n: {"shape": shape, "unit": unit} for n, shape, unit, _ in design.columns()},
     }
 
 
 def split_row(design: Design, rows: Array) -> dict[str, Array]:
     """Each channel of one frame, or of rows of them."""
-    channels, end = {}, 0
-    for name, shape, *_ in design.columns():
-        part = rows[..., end : (end := end + math.prod(shape))]
-        channels[name] = part.reshape([*rows.shape[:-1], *shape])
-    return channels
+    return {name: cut_out(rows, column) for name, column in columns_of(design.columns()).items()}
 
 
 class _Readable(ABC):
@@ -138,14 +133,7 @@ class PropTrack(_Readable):
 
     def _read(self, channel: str) -> Array:
         if channel not in self._cache:
-            with damage_named(self._run._source, f"{self._name}'s {channel}"):
-                shape, present = (
-                    self._described()["channels"][channel]["shape"],
-                    self._described()["chunks"],
-                )
-            self._cache[channel] = self._run._joined(
-                f"things/{self._name}/{channel}", shape, present
-            )
+            self._cache[channel] = self._run._channel("things", self._name, channel)
         return self._cache[channel]
 
 

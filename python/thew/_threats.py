@@ -8,8 +8,8 @@ import numpy as np
 
 from thew._checks import Array, Json
 from thew._events import Event
+from thew._geometry import orientation_of
 from thew._intents import Evade
-from thew._native import mujoco
 from thew._presets import Material
 from thew._scene import Scene
 from thew._simulation import Simulation
@@ -32,12 +32,6 @@ class Threat:
     prop: Json
 
 
-def _quaternion(x: Array, z: Array) -> Array:
-    quaternion = np.zeros(4)
-    mujoco.mju_mat2Quat(quaternion, np.column_stack([x, np.cross(z, x), z]).ravel())
-    return quaternion
-
-
 def _cut(mark: Array, back: Array, warning: float, side: float, depth: float) -> Json:
     """A blade that turns steadily about a shoulder-high hub, from 2.9 rad before its mark."""
     hub = np.array([mark[0], mark[1], 1.4]) + back * math.sqrt(depth**2 - (mark[2] - 1.4) ** 2)
@@ -54,7 +48,7 @@ def _cut(mark: Array, back: Array, warning: float, side: float, depth: float) ->
         ],
         "motion": "kinematic",
         "position": hub,
-        "orientation": _quaternion(math.cos(angle) * toward + math.sin(angle) * wound, axis),
+        "orientation": orientation_of(math.cos(angle) * toward + math.sin(angle) * wound, axis),
         "spin": axis * angle / warning,
     }
 
@@ -68,7 +62,7 @@ def _thrust(mark: Array, back: Array, warning: float, speed: float) -> Json:
         "axis": "x",
         "motion": "kinematic",
         "position": mark + back * (0.5 + speed * warning),
-        "orientation": _quaternion(-back, np.array([0, 0, 1.0])),
+        "orientation": orientation_of(-back, np.array([0, 0, 1.0])),
         "velocity": -speed * back,
     }
 

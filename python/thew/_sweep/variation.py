@@ -13,7 +13,8 @@ from thew._checks import Json, about, choose, fold
 from thew._intents import KINDS
 from thew._parameters import PARAMETERS
 from thew._presets import WINGED, Build, Controller, Preset, Surface
-from thew._scenario import Scenario, read_preset
+from thew._scenario import Scenario
+from thew._scene_file import read_preset
 from thew._weapon import Weapon
 
 Route: TypeAlias = tuple[str | int, ...]
