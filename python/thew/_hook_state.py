@@ -15,13 +15,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from types import BuiltinMethodType, CellType, FunctionType, MethodType, ModuleType
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import cloudpickle
 import numpy as np
 
 from thew._hooks import Hook
 from thew._user_code import is_global_stream, is_user_module
+
+if TYPE_CHECKING:
+    from thew._simulation import Simulation
 
 #: A key in `copy.deepcopy`'s memo, on which a simulation gives itself and not a copy.
 SHARE_SIMULATIONS = -1
@@ -159,6 +162,9 @@ def _put_back(holder: Any, kept: Any, memo: _Memo) -> None:
     if hasattr(holder, "__dict__"):
         # What its own `__getstate__` leaves out stays as it is.
         if type(holder).__getstate__.__qualname__ == "object.__getstate__":
+            if state is None and vars(kept):  # Its own `__reduce__` makes it from arguments.
+                others = {key: value for key, value in memo.items() if key != id(kept)}
+                attributes = vars(copy.deepcopy(kept, others))
             vars(holder).clear()
         vars(holder).update(attributes or {})
     for name, value in slots.items():
@@ -182,8 +188,10 @@ def _with_functions(hooks: list[Hook], functions: Iterable[Any]) -> list[Hook]:
 
 
 class SavedHooks(Protocol):
-    def thaw(self, simulation: object) -> list[Hook]:
+    def thaw(self, simulation: "Simulation") -> list[Hook]:
         """The hooks, in their saved state, for this simulation to use."""
+
+    def pickled(self) -> bytes: ...
 
 
 class FrozenHooks:
@@ -199,7 +207,7 @@ class FrozenHooks:
         self._pairs = [(h, memo[id(h)]) for h in holders if memo.get(id(h), h) is not h]
         self._shared = _shared(holders)
 
-    def thaw(self, simulation: object) -> list[Hook]:
+    def thaw(self, simulation: "Simulation") -> list[Hook]:
         if simulation is not self._simulation:
             return _with_functions(
                 self._hooks, _copied(self._kept, {id(self._simulation): simulation})
@@ -210,15 +218,13 @@ class FrozenHooks:
             _put_back(holder, kept, memo)
         return [replace(hook) for hook in self._hooks]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        if not self._hooks:
-            return PickledHooks, (pickle.dumps([]),)
+    def pickled(self) -> bytes:
         stream = io.BytesIO()
         pickler = _Pickler(stream)
         pickler.simulation = self._simulation
         with _blame(self._hooks, "pickle"):
-            pickler.dump(_with_functions(self._hooks, self._kept))
-        return PickledHooks, (stream.getvalue(),)
+            pickler.dump([hook.to_row() for hook in _with_functions(self._hooks, self._kept)])
+        return stream.getvalue()
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -241,8 +247,10 @@ class PickledHooks:
     def __init__(self, data: bytes) -> None:
         self._data = data
 
-    def thaw(self, simulation: object) -> list[Hook]:
+    def thaw(self, simulation: "Simulation") -> list[Hook]:
         unpickler = _Unpickler(io.BytesIO(self._data))
         unpickler.simulation = simulation
-        hooks: list[Hook] = unpickler.load()
-        return hooks
+        return [Hook.from_row(row, simulation._stage) for row in unpickler.load()]
+
+    def pickled(self) -> bytes:
+        return self._data

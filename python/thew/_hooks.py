@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 
@@ -36,6 +36,18 @@ class Hook:
     #: The places that a policy's last intents hold.
     slots: list[str]
     outlook: Outlook
+
+    def to_row(self) -> tuple[Any, ...]:
+        """What a pickle keeps: nothing that depends on Thew's classes or on its channels."""
+        timing = self.rate, self.start, self.due
+        return self.member.entrance.name, self.level, self.function, *timing, self.slots
+
+    @classmethod
+    def from_row(cls, row: tuple[Any, ...], stage: Stage) -> Self:
+        name, level, function, rate, start, due, slots = row
+        member = stage.cast[name]
+        outlook = Outlook.of(member, stage, 1 / rate)
+        return cls(member, level, function, rate, start, due, slots, outlook)
 
     def first_call_after(self, tick: int) -> int:
         calls = math.floor((tick - self.start) * self.rate / TICKS_PER_SECOND) + 1
@@ -109,10 +121,11 @@ class Hooks:
         self._hooks = {(hook.member.id, hook.level): hook for hook in hooks}
 
     def follow_cast(self) -> None:
-        """Those of characters that have gone are dropped."""
-        cast = list(self._stage.cast.values())
-        self.replace(hook for hook in self if hook.member in cast)
+        """Those of characters that have gone are dropped, and the rest are brought up to date."""
+        cast = {(who, entrance.name) for who, entrance in self._stage.cast.values()}
+        self.replace(hook for hook in self if (hook.member.id, hook.member.entrance.name) in cast)
         for hook in self:
+            hook.member = self._stage.cast[hook.member.entrance.name]
             hook.outlook = Outlook.of(hook.member, self._stage, 1 / hook.rate)
 
     def follow_time(self) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from thew._assembly import Assembled, blank_part
 from thew._checks import Array, Json, fold
-from thew._designs import Design, design_from_json, design_to_json
+from thew._designs import Design, design_from_json
 from thew._entrance import Entrance
 from thew._events import event_json, plain_event
 from thew._files import check_writable
@@ -19,6 +19,7 @@ from thew._journal import JournalWriter, journal_of
 from thew._native import MUJOCO_VERSION, TICKS_PER_SECOND, VERSION, core
 from thew._run import Run, load
 from thew._run_file import FORMAT, FORMAT_VERSION
+from thew._snapshot import cast_to_json
 from thew._stage import Stage
 from thew._things import describe_thing
 
@@ -195,12 +196,9 @@ class Recording:
             d.name: describe_thing(d) for _, d in things if d.name not in names
         }
         self._store[f"models/{self._counts['revisions']}.xml"] = self._stage.native.mjcf()
-        revision = {
-            "first_frame": self._counts["frames"],
-            "cast": [{"id": who, "entrance": entrance.to_json()} for who, entrance in cast],
-            "things": [{"id": i, "design": design_to_json(design)} for i, design in things],
-        }
-        self._add("revisions", revision)
+        self._add(
+            "revisions", {"first_frame": self._counts["frames"], **cast_to_json(cast, things)}
+        )
 
     def _add_snapshot(self) -> None:
         snapshot = self._stage.snapshot()

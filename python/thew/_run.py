@@ -14,15 +14,14 @@ from numpy.typing import NDArray
 from thew._assembly import Assembled
 from thew._channels import Channels
 from thew._checks import Array, Json, choose, is_among, positive
-from thew._designs import Thing, design_from_json
-from thew._entrance import Entrance
 from thew._events import Event
 from thew._files import check_readable
 from thew._journal import Journal, is_journal, journal_of
+from thew._native import VERSION
 from thew._notebook import Film, run_html
 from thew._run_file import FOLDERS, StoredMembers, check_format, damage_named, write_members
 from thew._scene import Scene
-from thew._snapshot import Member, Snapshot
+from thew._snapshot import Snapshot
 from thew._things import Named, PropTrack
 from thew._viewer.options import VIDEO_OVERLAYS, WINDOW_OVERLAYS, WINDOW_SIZE, Look
 
@@ -98,14 +97,20 @@ class Run:
     """Made by `Simulation.run`, `Scenario.run` and `thew.load`. Its arrays are read-only."""
 
     def __init__(self, members: Mapping[str, Any], source: str = "run") -> None:
+        if not isinstance(members, Mapping):
+            raise TypeError("a Run is made by Simulation.run, or opened by thew.load(path)")
         self._members = members
-        self._source = source
+        self._source = self._origin = source
         self._manifest: Json = members["manifest.json"]
+        check_format(source, self._manifest)
         with damage_named(source, "manifest.json"):
             self._chunks = [int(frames) for frames in self._manifest["chunks"]]
             self._tracks = {name: Track(self, name) for name in self._manifest["characters"]}
             self._things = {name: PropTrack(self, name) for name in self._manifest["things"]}
             self._fingerprint = str(self._manifest["made_by"]["fingerprint"])
+            # What another release has added looks like damage to this one.
+            if (release := self._manifest["made_by"].get("thew")) != VERSION:
+                self._source = f"{source} (made by Thew {release}; this is {VERSION})"
 
     @cached_property
     def time(self) -> Array:
@@ -239,7 +244,7 @@ class Run:
         return Viewer(self, look, checked_ghost(ghost))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Run, (dict(self._members), self._source)
+        return Run, (dict(self._members), self._origin)
 
     def __repr__(self) -> str:
         return f"<Run of {self.duration:.3f} s with {', '.join(self.names) or 'nobody'}>"
@@ -278,20 +283,10 @@ class Run:
             stored = self._snapshot_index["snapshots"]
             entry = stored[index]
             layout = self._members[f"layouts/{int(entry['layout'])}.json"]
-            revision, scene = self._members["revisions.json"][entry["revision"]], self.scene
-            cast, things = revision["cast"], revision["things"]
-            return Snapshot(
-                scene,
-                tuple(Member(int(m["id"]), Entrance.from_json(m["entrance"])) for m in cast),
-                tuple(Thing(int(t["id"]), design_from_json(t["design"], scene)) for t in things),
-                int(entry["next_id"]),
-                int(entry["tick"]),
-                [str(name) for name in layout["names"]],
-                [int(size) for size in layout["sizes"]],
-                self._members[f"snapshots/{index % len(stored)}.npy"],
-                str(entry["hash"]),
-                self._fingerprint,
-            )
+            revision = self._members["revisions.json"][entry["revision"]]
+            whole = {"scene": self._members["scene.json"], "fingerprint": self._fingerprint}
+            values = self._members[f"snapshots/{index % len(stored)}.npy"]
+            return Snapshot._from_json(entry | layout | revision | whole, values)
 
 
 def checked_ghost(ghost: object) -> Run | None:

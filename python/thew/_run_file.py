@@ -46,7 +46,7 @@ def check_size(name: str, size: int) -> None:
         raise ValueError(f"{name} would unpack to {size} bytes, and the limit is {most >> 20} MiB")
 
 
-def check_format(path: Path, manifest: object) -> None:
+def check_format(path: object, manifest: object) -> None:
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise ValueError(f"{path}: not a Thew run file")
     check_version(f"{path}: run format", manifest.get("version"), FORMAT_VERSION)

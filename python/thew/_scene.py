@@ -101,12 +101,8 @@ class Scene:
         `weapon` starts in `hand`, and `shield`, or the second of a pair of weapons, in the other.
         `armour` is a pattern, which is made to measure, or a suit.
         """
-        equipment = (weapon, shield, armour)
-        self._add(
-            Entrance.of(
-                name, build, controller, position, facing, *equipment, pose, velocity, fatigue, hand
-            )
-        )
+        who = name, build, controller, position, facing, weapon, shield, armour
+        self._add(Entrance.of(*who, pose=pose, velocity=velocity, fatigue=fatigue, hand=hand))
 
     def _add(self, entrance: Entrance) -> None:
         self._register.enter(entrance)
@@ -230,7 +226,7 @@ class Scene:
         return scene
 
 
-def _unpickled(version: int, document: str) -> Scene:
-    """Users' pickles name this function, so it must keep its name, its module and its arguments."""
+def _unpickled(version: int, *contents: str) -> Scene:
+    """Users' pickles name this function, so it must keep its name and its module."""
     check_version("scene", version, _VERSION)
-    return Scene._from_json(json.loads(document))
+    return Scene._from_json(json.loads(contents[0]))

@@ -1,10 +1,15 @@
 """The whole state of a simulation at one tick."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+import copy
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from thew._checks import Array
-from thew._designs import Thing
+import numpy as np
+
+from thew._checks import Array, Json, check_version
+from thew._designs import Thing, design_from_json, design_to_json
 from thew._entrance import Entrance
 from thew._native import TICKS_PER_SECOND, core
 from thew._scene import Scene
@@ -12,7 +17,10 @@ from thew._scene import Scene
 if TYPE_CHECKING:
     from thew._hook_state import SavedHooks
 
-SNAPSHOT_VERSION = 1
+#: Of a pickle.
+_VERSION = 1
+
+_PLAIN_FIELDS = ("next_id", "tick", "names", "sizes", "hash", "fingerprint")
 
 
 class Member(NamedTuple):
@@ -23,6 +31,13 @@ class Member(NamedTuple):
 
     def native(self) -> core.Character:
         return core.Character(self.id, self.entrance.name, self.entrance.body())
+
+
+def cast_to_json(cast: Iterable[Member], things: Iterable[Thing]) -> Json:
+    return {
+        "cast": [{"id": who, "entrance": entrance.to_json()} for who, entrance in cast],
+        "things": [{"id": who, "design": design_to_json(design)} for who, design in things],
+    }
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,7 +54,6 @@ class Snapshot:
     _values: Array
     _hash: str
     _fingerprint: str = core.FINGERPRINT
-    _version: int = SNAPSHOT_VERSION
     #: None in a snapshot of a run, which does not know of hooks.
     _hooks: "SavedHooks | None" = None
 
@@ -47,8 +61,66 @@ class Snapshot:
     def time(self) -> float:
         return self._tick / TICKS_PER_SECOND
 
+    @property
+    def scene(self) -> Scene:
+        """The scene that its simulation started from, with the values that its presets had then."""
+        return copy.copy(self._scene)
+
+    def __copy__(self) -> "Snapshot":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        document = {
+            "scene": self._scene._to_json(),
+            **cast_to_json(self._cast, self._things),
+            **{key: getattr(self, f"_{key}") for key in _PLAIN_FIELDS},
+        }
+        hooks = None if self._hooks is None else self._hooks.pickled()
+        values = self._values.astype("<f8").tobytes()
+        return _unpickled, (_VERSION, json.dumps(document), values, hooks)
+
+    @classmethod
+    def _from_json(cls, stored: Json, values: Array) -> Self:
+        scene = Scene._from_json(stored["scene"])
+        return cls(
+            scene,
+            tuple(Member(int(m["id"]), Entrance.from_json(m["entrance"])) for m in stored["cast"]),
+            tuple(
+                Thing(int(t["id"]), design_from_json(t["design"], scene)) for t in stored["things"]
+            ),
+            int(stored["next_id"]),
+            int(stored["tick"]),
+            [str(name) for name in stored["names"]],
+            [int(size) for size in stored["sizes"]],
+            values,
+            str(stored["hash"]),
+            str(stored["fingerprint"]),
+        )
+
+    def _completed(self, fresh: Iterable["Snapshot"]) -> Self:
+        """With each field that it lacks, and that one of `fresh` has, as that has it."""
+        fields = self._fields()
+        for each in fresh:
+            fields = each._fields() | fields
+        sizes, values = list(map(len, fields.values())), np.concatenate(list(fields.values()))
+        return replace(self, _names=list(fields), _sizes=sizes, _values=values)
+
+    def _fields(self) -> dict[str, Array]:
+        parts = np.split(self._values, np.cumsum(self._sizes)[:-1])
+        return dict(zip(self._names, parts, strict=True))
+
     def __deepcopy__(self, memo: object) -> "Snapshot":
         return self
 
     def __repr__(self) -> str:
         return f"<Snapshot at {self.time:.3f} s, {self._hash}>"
+
+
+def _unpickled(version: int, *contents: Any) -> Snapshot:
+    """Users' pickles name this function, so it must keep its name and its module."""
+    from thew._hook_state import PickledHooks
+
+    check_version("snapshot", version, _VERSION)
+    document, values, hooks = contents
+    snapshot = Snapshot._from_json(json.loads(document), np.frombuffer(values, "<f8").copy())
+    return snapshot if hooks is None else replace(snapshot, _hooks=PickledHooks(hooks))

@@ -6,7 +6,8 @@ a log of them replays a run.
 
 import copy
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +22,7 @@ from thew._native_intents import RELEASES, hold
 from thew._objectives import objective_from_json
 from thew._register import Register
 from thew._scene import Scene
-from thew._snapshot import SNAPSHOT_VERSION, Member, Snapshot
+from thew._snapshot import Member, Snapshot
 
 _STILL = (0, 0, 0)
 
@@ -87,15 +88,16 @@ class Stage:
         )
 
     def restore(self, snapshot: Snapshot) -> None:
-        if snapshot._version != SNAPSHOT_VERSION:
-            raise ValueError(f"snapshot version {snapshot._version} needs a newer Thew")
         if snapshot._scene != self.scene:
             raise ValueError(
                 f"the snapshot is of another scene: {snapshot._scene!r}, which differs from "
-                f"this simulation's {self.scene!r} in its settings, terrain, characters or props"
+                f"this simulation's {self.scene!r} in its settings, terrain, characters or props. "
+                "Use Simulation(snapshot.scene)"
             )
         cast = [member.native() for member in snapshot._cast]
         with_memory = snapshot._fingerprint == core.FINGERPRINT
+        if not with_memory:
+            snapshot = snapshot._completed(_fresh_states(snapshot))
         self.native.restore(
             cast,
             *_natives(snapshot._things),
@@ -242,3 +244,23 @@ class Stage:
         segments = entrance.build._body().segment_names
         segment = choose(part, segments, "segment") if slash else "spine_upper"
         return core.Target(who, segments.index(segment))
+
+
+def _fresh_states(snapshot: Snapshot) -> Iterator[Snapshot]:
+    """How all that is in a snapshot would start, for the fields that an older build did not have.
+
+    Each is added by itself, with only what it is joined to, since they may have come and gone
+    through the same place.
+    """
+    designs = {design.name: design for _, design in snapshot._things if "/" not in design.name}
+    additions: list[tuple[list[Entrance], list[Design]]] = [([], [])]
+    additions += [([entrance], []) for _, entrance in snapshot._cast]
+    for design in designs.values():
+        ends = design.ends if isinstance(design, JointDesign) else []
+        additions.append(([], [*(designs[end] for end in ends if end in designs), design]))
+    for addition in additions:
+        stage = Stage(Scene())
+        # One that starts below the level floor is left out, and a field that it lacks is refused.
+        with suppress(ValueError):
+            stage._add(*addition)
+            yield stage.snapshot()
