@@ -6,6 +6,7 @@ release has had must never go, nor change but by gaining an optional argument.
 
 import argparse
 import dataclasses
+import dis
 import importlib
 import inspect
 import sys
@@ -13,7 +14,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from thew._bench.chart import Curve
+from thew._channels import Channels
 from thew._cli import _parser
+from thew._explain import Finding
+from thew._parameters import Parameter
+from thew._stacks import Characters, Runs, Tracks
+from thew._verify import Audit, Verification
+from thew._viewer.process import Viewer
 
 LIST = Path(__file__).parents[1] / "tests/python/public_names.txt"
 _MODULES = ("thew", "thew.terrain", "thew.gym", "thew.zoo")
@@ -34,6 +42,8 @@ _HANDED_OUT = {
     "Track",
     "Tuning",
 }
+#: Users get these from public calls, so their members are public, though their names are not.
+_RETURNED = (Audit, Characters, Curve, Finding, Parameter, Runs, Tracks, Verification, Viewer)
 _PROTOCOLS = ("__getitem__", "__contains__", "__iter__", "__len__", "__enter__", "__bool__")
 
 
@@ -52,6 +62,10 @@ def _members(name: str, kind: type) -> Iterator[str]:
     members = {key: value for owner in reversed(owners) for key, value in vars(owner).items()}
     if dataclasses.is_dataclass(kind):
         members |= dict.fromkeys(field.name for field in dataclasses.fields(kind))
+    for owner in owners:
+        if constructor := vars(owner).get("__init__"):
+            steps = dis.get_instructions(constructor)
+            members = {s.argval: None for s in steps if s.opname == "STORE_ATTR"} | members
     for key, value in sorted(members.items()):
         if key.startswith("_") and key not in _PROTOCOLS:
             continue
@@ -63,8 +77,10 @@ def _members(name: str, kind: type) -> Iterator[str]:
 
 
 def _commands(name: str, parser: argparse.ArgumentParser) -> Iterator[str]:
-    options = [" ".join(action.option_strings) or action.dest for action in parser._actions[1:]]
-    yield f"{name}: {', '.join(o for o in options if o != argparse.SUPPRESS)}"
+    actions = parser._actions[1:]
+    places = [a.dest for a in actions if not a.option_strings and a.dest != argparse.SUPPRESS]
+    options = sorted(" ".join(a.option_strings) for a in actions if a.option_strings)
+    yield f"{name}: {', '.join([*places, *options])}"
     for action in parser._actions:
         if isinstance(action, argparse._SubParsersAction):
             for word, inner in action.choices.items():
@@ -78,6 +94,9 @@ def public_names() -> Iterator[str]:
             yield name + (_signature(value) if callable(value) and key not in _HANDED_OUT else "")
             if isinstance(value, type):
                 yield from _members(name, value)
+    for kind in _RETURNED:
+        yield from _members(f"<{kind.__name__}>", kind)
+    yield from (f"<channel> {name}" for name in sorted(Channels.__annotations__))
     yield from _commands("thew", _parser())
 
 

@@ -196,7 +196,11 @@ class Armour(Preset):
         return FitReport(motions, tight, loose, body.mass - wearer.mass)
 
     def clearances(
-        self, pose: Mapping[str, float], build: "Source | Build | None" = None, within: float = 0.01
+        self,
+        pose: Mapping[str, float],
+        build: "Source | Build | None" = None,
+        *,
+        within: float = 0.01,
     ) -> dict[tuple[str, str], float]:
         """In a prescribed pose, the gap of each pair that is this close, m. Nothing is simulated.
 

@@ -40,6 +40,8 @@ class Batch:
     itself, and not copied. `batch[i]` is a simulation, and `batch["ada"]` that character in all.
     """
 
+    __slots__ = ("__weakref__", "_errors", "_simulations", "_threads")
+
     dt = Simulation.dt
 
     def __init__(
@@ -99,6 +101,7 @@ class Batch:
         duration: float,
         until: Until | None = None,
         rate: float = DEFAULT_RATE,
+        *,
         record: Literal[True] = True,
     ) -> Runs: ...
     @overload
@@ -115,6 +118,7 @@ class Batch:
         duration: float,
         until: Until | None = None,
         rate: float = DEFAULT_RATE,
+        *,
         record: bool = True,
     ) -> Runs | None:
         """As `Simulation.run`, for each. One that fails stops there, and the others finish.

@@ -142,6 +142,7 @@ class Character(SelfModel):
         with self._simulation._turn(), about("wear"):
             suit = None if armour is None else Armour(armour)._for(self.build)
             self._simulation._stage.redress(self._member(), suit)
+            self._simulation._hooks.follow_cast()
 
     def refit(self) -> None:
         """Have its armour made anew for its own body, from the same pattern."""

@@ -196,9 +196,23 @@ def checked_name(name: object, what: str) -> str:
     name = unicodedata.normalize("NFC", name).strip()
     if not 0 < len(name) <= _LONGEST_NAME or not name.strip("."):
         raise ValueError(f"a {what}'s name needs 1 to {_LONGEST_NAME} letters, not {name!r}")
-    if any(c in "/\\\ufffe\uffff" or unicodedata.category(c) in ("Cc", "Cs") for c in name):
-        raise ValueError(f"a {what}'s name cannot hold slashes or control codes: {name!r}")
-    return name
+    if "/" in name or "\\" in name:
+        raise ValueError(f"a {what}'s name cannot hold slashes: {name!r}")
+    return checked_text(name, f"a {what}'s name")
+
+
+def unreserved_name(name: object, what: str) -> str:
+    """For something in a scene, whose name events and queries give beside those of the ground."""
+    if fold(checked := checked_name(name, what)) in ("world", "terrain"):
+        raise ValueError(f"a {what} cannot be named {checked!r}")
+    return checked
+
+
+def checked_text(text: str, field: str) -> str:
+    """It must be able to stand in any of the files."""
+    if any(c in "\ufffe\uffff" or unicodedata.category(c) in ("Cc", "Cs") for c in text):
+        raise ValueError(f"{field} cannot hold control codes or broken Unicode: {text!r}")
+    return text
 
 
 def check_version(what: str, found: object, known: int) -> None:

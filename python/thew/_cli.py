@@ -29,7 +29,7 @@ _DEMO_AZIMUTH = 1.75
 
 def _summarise(run: Run) -> None:
     counts = Counter((event.character, event.kind) for event in run.events)
-    width = max(map(len, run))
+    width = max(map(len, run), default=0)
     for name in run:
         x, y, _ = run[name].com[-1]
         state = "down" if run[name].fallen[-1] else "on its feet"

@@ -13,13 +13,14 @@ import numpy as np
 from thew._checks import (
     Json,
     about,
-    checked_name,
+    checked_text,
     choose,
     flag,
     fold,
     positive,
     radians,
     table,
+    unreserved_name,
     vector,
     within,
 )
@@ -53,16 +54,9 @@ PROP_KEYS += _TRIGGER
 JOINT_KEYS = ["kind", "first", "second", "anchor", "second_anchor", "axis", "length"]
 JOINT_KEYS += ["stiffness", "damping", "max_force"]
 
-_RESERVED = ("world", "terrain")
 _FURTHEST = 1e4
 _FASTEST = 1000.0
 _STEP = 1 / (2 * TICKS_PER_SECOND)
-
-
-def _name(name: object, what: str) -> str:
-    if fold(checked := checked_name(name, what)) in _RESERVED:
-        raise ValueError(f"a {what} cannot be named {checked!r}")
-    return checked
 
 
 def _bounded(value: object, field: str, most: float, sizes: tuple[int, ...] = (3,)) -> list[float]:
@@ -125,6 +119,8 @@ def _layers(given: Json) -> Json:
         isinstance(name, str) for name in [layer, *listed]
     ):
         raise TypeError("layer must be a name, and ignores a list of names")
+    for name in [layer, *listed]:
+        checked_text(name, "a layer's name")
     if fold(layer) in ("terrain", "characters"):
         raise ValueError(f"a prop cannot be in the layer {layer!r}")
     return {"layer": fold(layer), "ignores": sorted(set(map(fold, listed)))}
@@ -157,7 +153,7 @@ class PropDesign:
     @classmethod
     def of(cls, name: object, given: object, scene: "Scene", folder: Path = Path()) -> Self:
         """`scene` gives the floor for a position that has no height."""
-        name = _name(name, "prop")
+        name = unreserved_name(name, "prop")
         with about(f"prop {name!r}"):
             given = {k: v for k, v in table(given, PROP_KEYS, "key").items() if v is not None}
             motion = choose(given.get("motion", "dynamic"), MOTIONS[:-1], "motion")
@@ -178,7 +174,7 @@ class PropDesign:
 
     @classmethod
     def attached(cls, name: object, mjcf: str, given: object) -> Self:
-        name = _name(name, "model")
+        name = unreserved_name(name, "model")
         with about(f"model {name!r}"):
             check_self_contained(mjcf)
             given = {k: v for k, v in table(given, _PLACE_KEYS, "key").items() if v is not None}
@@ -241,7 +237,7 @@ class JointDesign:
 
     @classmethod
     def of(cls, name: object, given: object, designs: Mapping[str, "Design"]) -> Self:
-        name = _name(name, "joint")
+        name = unreserved_name(name, "joint")
         with about(f"joint {name!r}"):
             given = {k: v for k, v in table(given, JOINT_KEYS, "key").items() if v is not None}
             for key in {"kind", "first"} - given.keys():

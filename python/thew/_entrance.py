@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias
 
 from thew._armour import Armour
-from thew._checks import Json, Numbers, about, checked_name, number, table, vector_3d
+from thew._checks import (
+    Json,
+    Numbers,
+    about,
+    number,
+    table,
+    unreserved_name,
+    vector_3d,
+)
 from thew._designs import PropDesign
 from thew._intents import hand_of
 from thew._native import core
@@ -61,12 +69,13 @@ class Entrance:
         weapon: Armament | tuple[Armament, ...] | None = None,
         shield: Armament | None = None,
         armour: Source | Armour | None = None,
+        *,
         pose: Mapping[str, float] | None = None,
         velocity: Numbers = (0, 0, 0),
         fatigue: float = 0.0,
         hand: str = "right",
     ) -> Self:
-        name = checked_name(name, "character")
+        name = unreserved_name(name, "character")
         with about(f"character {name!r}"):
             weapons, shield = _armed(weapon, shield)
             build = Build(build)

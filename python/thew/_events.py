@@ -96,6 +96,11 @@ def body_name(known: Known, who: int, link: int) -> str:
     return known[who].name + (f"/{bodies[link]}" if bodies else "")
 
 
+def body_names(known: Known) -> list[str]:
+    """Those of all the segments, and of the bodies of attached models."""
+    return [f"{owner.name}/{body}" for owner in known.values() for body in _bodies(owner)]
+
+
 def part_name(known: Known, who: int, part: int) -> str:
     owner = known.get(who)
     if part >= 0 and isinstance(owner, Entrance):

@@ -296,7 +296,7 @@ class Fight(Intent):
     opponent: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Assist(Intent):
     """Hand over some choices. An intent of one's own overrides the one that is chosen for it."""
 

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from thew._checks import number, table
+from thew._checks import number, table, within
 from thew._native import core
 
 #: What people type by mistake, the likeliest first.
@@ -16,7 +16,8 @@ _OTHER_UNITS = {
 }
 
 
-class Parameter(NamedTuple):
+@dataclass(frozen=True)
+class Parameter:
     name: str
     default: float
     unit: str
@@ -45,12 +46,9 @@ def checked(kind: str, values: Mapping[str, object]) -> dict[str, float]:
     """These values of a kind's parameters, as floats in range."""
     result = {}
     for name, given in table(values, PARAMETERS[kind], f"{kind} field").items():
-        _, _, unit, lowest, highest, _ = PARAMETERS[kind][name]
-        value = number(given, name)
-        if not lowest <= value <= highest:
-            span = f"from {lowest:g} to {highest:g} {unit}".rstrip()
-            raise ValueError(
-                f"{name} must be {span}, not {value:g}{_hint(PARAMETERS[kind][name], value)}"
-            )
-        result[name] = value
+        parameter, value = PARAMETERS[kind][name], number(given, name)
+        try:
+            result[name] = within(value, name, parameter.lowest, parameter.highest, parameter.unit)
+        except ValueError as error:
+            raise ValueError(f"{error}{_hint(parameter, value)}") from None
     return result

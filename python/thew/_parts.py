@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from thew._checks import Json, about, choose, number, positive, rows, table, vector
+from thew._checks import Json, about, checked_text, choose, number, positive, rows, table, vector
 from thew._native import core
 from thew._presets import Material
 
@@ -104,7 +104,7 @@ def checked_part(entry: object, material: object, folder: Path) -> Json:
     if not isinstance(name := given.get("name", shape), str):
         raise TypeError(f"a part's name must be text, not {name!r}")
     part = {
-        "name": name.strip(),
+        "name": checked_text(name.strip(), "a part's name"),
         "shape": shape,
         "material": material_of(given.get("material", material), folder),
         "position": list(vector(given.get("position", (0, 0, 0)), "position")),

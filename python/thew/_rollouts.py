@@ -41,7 +41,7 @@ class Rollouts(Channels):
         tried: Any,
     ) -> None:
         gains = stage.native.gains(member.id)
-        self._body = member.entrance.body()
+        self._entrance = member.entrance
         self._time = (tick + stride * np.arange(frames.shape[1])) / TICKS_PER_SECOND
         self._frames = frames
         self._terms = dict(zip(core.TERMS, terms.T, strict=True))
@@ -76,7 +76,7 @@ class Rollouts(Channels):
 
     @property
     def segment_names(self) -> list[str]:
-        return self._body.segment_names
+        return self._entrance.body().segment_names
 
     def __len__(self) -> int:
         return len(self._frames)
@@ -88,7 +88,7 @@ class Rollouts(Channels):
         raise ValueError(f"a rollout has no track of the {name}; its `sweep` has the blade")
 
     def _channel_names(self) -> Collection[str]:
-        return _layout(self._body)
+        return _layout(self._entrance.body())
 
     def _read(self, channel: str) -> Array:
-        return cut_out(self._frames, _layout(self._body)[channel])
+        return cut_out(self._frames, _layout(self._entrance.body())[channel])

@@ -24,14 +24,15 @@ from thew._checks import (
     is_among,
     number,
     positive,
+    table,
     vector,
     whole,
     within,
 )
 from thew._course import WORK_PER_CALL, Course, Until, check_until
 from thew._designs import JointDesign, PropDesign, design_to_json
-from thew._entrance import Entrance
-from thew._events import Event, body_name, event_json, part_name
+from thew._entrance import CHARACTER_KEYS, Entrance
+from thew._events import Event, body_name, body_names, event_json, part_name
 from thew._hook_state import SHARE_SIMULATIONS, FrozenHooks
 from thew._hooks import Hooks
 from thew._intents import Intent, intent_to_json
@@ -73,6 +74,8 @@ def ticks_in(seconds: object, field: str) -> int:
 
 class Simulation:
     """A scene in motion. It has its own copy of the scene, and serves one thread at a time."""
+
+    __slots__ = ("__weakref__", "_hooks", "_lock", "_recording", "_running", "_stage")
 
     #: The length of a tick, s.
     dt = 1 / TICKS_PER_SECOND
@@ -164,8 +167,8 @@ class Simulation:
         duration: float,
         until: Until | None = None,
         rate: float = DEFAULT_RATE,
-        record: Literal[True] = True,
         *,
+        record: Literal[True] = True,
         path: str | os.PathLike[str] | None = None,
     ) -> Run: ...
     @overload
@@ -183,8 +186,8 @@ class Simulation:
         duration: float,
         until: Until | None = None,
         rate: float = DEFAULT_RATE,
-        record: bool = True,
         *,
+        record: bool = True,
         path: str | os.PathLike[str] | None = None,
     ) -> Run | None:
         """Advance by `duration` seconds, and return their recording at `rate` frames a second.
@@ -220,6 +223,8 @@ class Simulation:
             design = PropDesign.of(name, keywords, self._stage.scene)
             self._apply({"action": "spawn", "prop": design_to_json(design)})
             return Prop(self, design.name)
+        with about("spawn"):
+            keywords = table(keywords, CHARACTER_KEYS[1:], "keyword for a character")
         entrance = Entrance.of(name, *arguments, **keywords)
         self._apply({"action": "spawn", "entrance": entrance.to_json()})
         return self[entrance.name]
@@ -240,6 +245,7 @@ class Simulation:
         name: str,
         candidates: Iterable[Intent | Iterable[Intent]],
         duration: float = 0.5,
+        *,
         rate: float = 60,
     ) -> Rollouts:
         """What would follow if a character were given each of these intents, or lists of them.
@@ -251,7 +257,9 @@ class Simulation:
             stage, ticks = self._stage, ticks_in(duration, "duration")
             member = stage.member(name)
             stride = max(round(TICKS_PER_SECOND / max(positive(rate, "rate"), 1e-6)), 1)
-            tried = [[each] if isinstance(each, Intent) else list(each) for each in candidates]
+            if not isinstance(candidates, Iterable):
+                raise TypeError(f"candidates must be a list of intents, not {candidates!r}")
+            tried = [list(each) if isinstance(each, Iterable) else [each] for each in candidates]
             if len(tried) * (ticks // stride + 1) * frame_size(member) > _MOST_ROLLED_OUT:
                 raise ValueError(
                     "their frames would take over 4 GB; lower the rate, or try fewer at once"
@@ -271,6 +279,7 @@ class Simulation:
         origin: Numbers,
         towards: Numbers,
         distance: float = math.inf,
+        *,
         ignore: Iterable[str] = (),
     ) -> RayHit | None:
         """The first solid thing on a ray in the direction `towards`, or None.
@@ -288,7 +297,7 @@ class Simulation:
         return None
 
     def overlap_sphere(
-        self, centre: Numbers, radius: float, ignore: Iterable[str] = ()
+        self, centre: Numbers, radius: float, *, ignore: Iterable[str] = ()
     ) -> list[str]:
         """The names of the segments and props that touch a sphere, and "terrain" if that does."""
         with about("overlap_sphere"):
@@ -298,10 +307,14 @@ class Simulation:
         return [name for name in names if not skipped(name)]
 
     def _ignored(self, given: Iterable[str]) -> Callable[[str], bool]:
-        names = [given] if isinstance(given, str) else list(given)
+        names = (
+            list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        )
+        stage = self._stage
+        valid = ["terrain", *stage.cast, *stage.things]
         for name in names:
-            owner = name.partition("/")[0] if isinstance(name, str) else name
-            choose(owner, ["terrain", *self._stage.cast, *self._stage.things], "name to ignore")
+            if not is_among(name, valid):
+                choose(name, [*valid, *body_names(stage.known())], "name to ignore")
         folded = set(map(fold, names))
         return lambda name: bool(folded & {fold(name), fold(name.partition("/")[0])})
 
@@ -432,7 +445,10 @@ class Simulation:
 
 
 def resume(snapshot: Snapshot) -> Simulation:
-    """A new simulation that continues from a snapshot."""
+    """A new simulation that continues from a snapshot.
+
+    Users' pickles name this function, so it must keep its name and its module.
+    """
     simulation = Simulation(snapshot._scene)
     simulation.restore(snapshot)
     return simulation

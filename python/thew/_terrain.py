@@ -116,7 +116,7 @@ class Box(Solid):
         return [self._box(0, self.size)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Platform(Box):
     """A box that drifts at `velocity`, and goes smoothly out by `travel` and back each `period`."""
 
@@ -139,6 +139,7 @@ class Stairs(Solid):
     steps: int
     rise: float = 0.17
     tread: float = 0.29
+    _: KW_ONLY
     width: float = 2.0
     landing: float = 1.5
 
@@ -160,6 +161,7 @@ class Ramp(Solid):
 
     length: float
     slope: float
+    _: KW_ONLY
     width: float = 2.0
 
     def _checked(self) -> Json:

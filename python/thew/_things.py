@@ -1,9 +1,10 @@
 """Props and joints, live and recorded."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-from thew._checks import Array, Json, Numbers, about, choose, vector
+from thew._checks import Array, Json, Numbers, about, choose, is_among, vector
 from thew._columns import columns_of, cut_out
 from thew._designs import Design, PropDesign, Thing
 
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
 _FLAGS = ("held", "broken")
 
 
-class RayHit(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class RayHit:
     """`name` is "terrain", a prop's, or a segment's such as "bob/head"."""
 
     name: str
@@ -101,6 +103,8 @@ class Prop(_Readable):
     def drive(self, velocity: Numbers = (0, 0, 0), spin: Numbers = (0, 0, 0)) -> None:
         """Give a kinematic prop a velocity, and a spin about its centre of mass. It keeps both."""
         with about("drive"):
+            if not isinstance(self._thing().design, PropDesign):
+                raise ValueError(f"{self._name!r} is a joint, and not a kinematic prop")
             motion = {"velocity": vector(velocity, "velocity"), "spin": vector(spin, "spin")}
             self._simulation._apply(
                 {"action": "drive", "prop": self._thing().design.name, **motion}
@@ -146,3 +150,9 @@ class Named(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         return self[choose(name, self, self._what)]
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or is_among(name, self)
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401

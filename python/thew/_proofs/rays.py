@@ -12,7 +12,7 @@ from thew._viewer.frames import RunFrames
 def struck(simulation: Simulation, rays: Array) -> tuple[list[str | None], Array]:
     """For each ray, the plate or else the segment that it meets, and how far off."""
     hits = [simulation.raycast(ray[:3], ray[3:]) for ray in rays]
-    names = [hit and (hit.plate or hit.name.removeprefix(f"{NAME}/")) for hit in hits]
+    names = [(hit.plate or hit.name.removeprefix(f"{NAME}/")) if hit else None for hit in hits]
     return names, np.array([hit.distance if hit else -1.0 for hit in hits])
 
 
