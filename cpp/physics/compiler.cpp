@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "physics/errors.h"
@@ -72,6 +75,41 @@ std::string TextOf(const mjSpec& spec, std::size_t guess) {
   ThrowRefusal(error.data());
 }
 
+/// The compiled models that are in use, by a hash of their text.
+class Shelf {
+ public:
+  std::shared_ptr<const Compiled> Find(const std::string& mjcf) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = models_.find(std::hash<std::string>{}(mjcf));
+    std::shared_ptr<const Compiled> compiled =
+        found != models_.end() ? found->second.lock() : nullptr;
+    return compiled && compiled->mjcf == mjcf ? compiled : nullptr;
+  }
+
+  void Add(const std::shared_ptr<const Compiled>& compiled) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(models_, [](const auto& entry) { return entry.second.expired(); });
+    models_[std::hash<std::string>{}(compiled->mjcf)] = compiled;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<std::size_t, std::weak_ptr<const Compiled>> models_;
+};
+
+bool IsAttached(const Model::Prop& prop) {
+  return prop.rigid->mobility == Rigid::Mobility::kAttached;
+}
+
+std::shared_ptr<const Compiled> CompileAttached(const Model& model, const std::string& mjcf) {
+  const SpecPointer spec = Parse(mjcf);
+  for (const Model::Prop& prop : model.props) {
+    if (IsAttached(prop)) Attach(prop, HasPlates(model), *spec);
+  }
+  ModelPointer compiled = Compile(*spec);
+  return std::make_shared<Compiled>(Compiled{TextOf(*spec, 2 * mjcf.size()), std::move(compiled)});
+}
+
 }  // namespace
 
 SpecPointer Parse(const std::string& mjcf) {
@@ -88,17 +126,15 @@ ModelPointer Compile(mjSpec& spec) {
   return model;
 }
 
-ModelPointer Compile(const Model& model, std::string& mjcf) {
-  mjcf = WriteMjcf(model);
-  const SpecPointer spec = Parse(mjcf);
-  bool attached = false;
-  for (const Model::Prop& prop : model.props) {
-    if (prop.rigid->mobility != Rigid::Mobility::kAttached) continue;
-    Attach(prop, HasPlates(model), *spec);
-    attached = true;
-  }
-  ModelPointer compiled = Compile(*spec);
-  if (attached) mjcf = TextOf(*spec, 2 * mjcf.size());
+std::shared_ptr<const Compiled> Compile(const Model& model) {
+  // It is never destroyed, since a thread may still be compiling as the process exits.
+  static Shelf& shelf = *new Shelf;
+  std::string mjcf = WriteMjcf(model);
+  if (std::ranges::any_of(model.props, IsAttached)) return CompileAttached(model, mjcf);
+  if (std::shared_ptr<const Compiled> found = shelf.Find(mjcf)) return found;
+  ModelPointer fresh = Compile(*Parse(mjcf));
+  const auto compiled = std::make_shared<Compiled>(Compiled{std::move(mjcf), std::move(fresh)});
+  shelf.Add(compiled);
   return compiled;
 }
 

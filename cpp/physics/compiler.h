@@ -3,6 +3,7 @@
 
 #include <mujoco/mujoco.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -17,9 +18,19 @@ using ModelPointer = std::unique_ptr<mjModel, void (*)(mjModel*)>;
 // Each throws SimulationError with MuJoCo's reason.
 SpecPointer Parse(const std::string& mjcf);
 ModelPointer Compile(mjSpec& spec);
-/// Compiles a model with its attached ones.
-/// @param mjcf Takes the text of the whole, which is exact unless something is attached.
-ModelPointer Compile(const Model& model, std::string& mjcf);
+
+struct Compiled {
+  std::string mjcf;  ///< Of the whole. It is exact unless something is attached.
+  ModelPointer model;
+};
+/// Compiles a model with its attached ones. While a result lives, another request for the same
+/// model shares it, so a world that gains a character need not compile the others again.
+std::shared_ptr<const Compiled> Compile(const Model& model);
+
+/// How MuJoCo lists a pair of bodies that do not collide.
+inline int SignatureOf(int first, int second) {
+  return (std::min(first, second) << 16) + std::max(first, second);
+}
 
 using RowMat3 = Eigen::Matrix<double, 3, 3, Eigen::RowMajor>;
 
@@ -29,6 +40,11 @@ inline Eigen::Map<const Vec3> Vec3At(const double* array, std::ptrdiff_t index) 
 
 inline Eigen::Map<const RowMat3> Mat3At(const double* array, std::ptrdiff_t index) {
   return Eigen::Map<const RowMat3>(array + 9 * index);
+}
+
+inline Mat3 RotationAt(const double* quaternions, std::ptrdiff_t index) {
+  const double* wxyz = quaternions + 4 * index;
+  return Quat(wxyz[0], wxyz[1], wxyz[2], wxyz[3]).toRotationMatrix();
 }
 
 /// A view of these elements of an array.

@@ -42,12 +42,16 @@ Engine::Engine(const Model& whole, Members members)
       data_(nullptr, mj_deleteData) {
   const Model model = whole.Part(members_);
   try {
-    model_ = Compile(model, mjcf_);
+    compiled_ = Compile(model);
   } catch (const SimulationError& error) {
     if (IsAboutMemory(error.what())) ThrowOutOfMemory();
     throw;
   }
-  data_.reset(mj_makeData(model_.get()));
+  const char* error = Guarded([&] {
+    model_.reset(mj_copyModel(nullptr, compiled_->model.get()));
+    data_.reset(mj_makeData(model_.get()));
+  });
+  if (error != nullptr) throw SimulationError(Text("MuJoCo failed: ", error));
 
   Span next = IndexTrees(model);
   for (const IndexedSolid& each : model.terrain->solids()) {
@@ -236,6 +240,8 @@ void Engine::AddReaction(int tree, double share, Vector& sum) const {
   if (props_.empty()) return;
   sum -= share * Gathered(hold_forces_.data(), t.dofs).cwiseProduct(t.signs);
 }
+
+const std::string& Engine::mjcf() const { return compiled_->mjcf; }
 
 std::string Engine::SaveModel() const {
   std::string bytes(mj_sizeModel(model_.get()), '\0');

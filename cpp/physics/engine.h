@@ -18,6 +18,8 @@
 
 namespace thew {
 
+struct Compiled;
+
 /// A link of a tree with its plates, a body of a prop, or with neither the ground. A plate that has
 /// come off counts as ground.
 struct LinkId {
@@ -208,7 +210,7 @@ class Engine {
   /// Appends each step's added forces to `applied` from now on, or with null stops.
   void Tap(std::vector<double>* applied) const { applied_ = applied; }
 
-  [[nodiscard]] const std::string& mjcf() const { return mjcf_; }
+  [[nodiscard]] const std::string& mjcf() const;
   /// The compiled model in MuJoCo's binary form, which only the same version can read.
   [[nodiscard]] std::string SaveModel() const;
   /// MuJoCo's `qpos`, `qvel` and `qacc_warmstart`.
@@ -301,7 +303,7 @@ class Engine {
   std::vector<int> prop_at_;
   std::vector<int> tie_at_;
 
-  std::string mjcf_;
+  std::shared_ptr<const Compiled> compiled_;  ///< `model_` is a copy, which holds and ties change.
   double contact_memory_;
   double whole_step_;
   Weather weather_;

@@ -50,10 +50,6 @@ void AddRow(const mjModel& model, const mjData& data, std::ptrdiff_t row, Vector
   }
 }
 
-int SignatureOf(int first, int second) {
-  return (std::min(first, second) << 16) + std::max(first, second);
-}
-
 }  // namespace
 
 // Props come after the trees and the terrain that moves, and attached models after all the others.

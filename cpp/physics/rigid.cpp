@@ -22,8 +22,7 @@ void WeighPieces(double total_mass, Rigid& rigid) {
               (rigid.mass >= kLightest && rigid.mass <= kHeaviest),
           "its mass must be from ", kLightest, " to ", kHeaviest, " kg, not ", rigid.mass);
   rigid.com = Vec3At(model->body_ipos, 1);
-  const double* quat = model->body_iquat + 4;
-  const Mat3 axes = Quat(quat[0], quat[1], quat[2], quat[3]).toRotationMatrix();
+  const Mat3 axes = RotationAt(model->body_iquat, 1);
   rigid.inertia =
       rigid.mass / own_mass * axes * Vec3At(model->body_inertia, 1).asDiagonal() * axes.transpose();
   const bool moves =

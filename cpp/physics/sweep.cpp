@@ -46,9 +46,8 @@ bool MayCollide(const mjModel& model, int first, int second) {
   const auto above = [&](int weld) { return model.body_weldid[model.body_parentid[weld]]; };
   const bool filters = (model.opt.disableflags & mjDSBL_FILTERPARENT) == 0;
   if (a == b || (filters && a != 0 && b != 0 && (above(a) == b || above(b) == a))) return false;
-  const int signature = (std::min(first, second) << 16) + std::max(first, second);
   return !std::binary_search(model.exclude_signature, model.exclude_signature + model.nexclude,
-                             signature);
+                             SignatureOf(first, second));
 }
 
 }  // namespace
@@ -65,8 +64,7 @@ Sweep::Sweep(const mjModel& model, std::span<const Role> roles)
       geoms_[i].capsule = {-core, core, half.x()};
       geoms_[i].lever = core.z();
     }
-    const double* quat = model.geom_quat + 4 * i;
-    const Mat3 turn = Quat(quat[0], quat[1], quat[2], quat[3]).toRotationMatrix();
+    const Mat3 turn = RotationAt(model.geom_quat, i);
     const Vec3 middle = Vec3At(model.geom_pos, i) + turn * centre;
     const Vec3 reach = turn.cwiseAbs() * half;
     boxes[model.geom_bodyid[i]].extend(middle - reach).extend(middle + reach);

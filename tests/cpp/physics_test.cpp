@@ -4,6 +4,7 @@
 #include <string>
 
 #include "helpers.h"
+#include "physics/compiler.h"
 #include "physics/guard.h"
 
 namespace thew {
@@ -13,6 +14,18 @@ TEST(Guard, AFatalErrorComesBackAsText) {
   const char* error = Guarded([] { mju_error("out of %s", "luck"); });
   EXPECT_STREQ(error, "out of luck");
   EXPECT_EQ(Guarded([] {}), nullptr);
+}
+
+TEST(Compiler, SharesAModelForAsLongAsItIsInUse) {
+  const Terrain terrain({Surface{}}, 0.0);
+  const Model earth{.terrain = &terrain, .gravity = 9.81, .step = 0.002, .contact_memory = 1.0};
+  Model moon = earth;
+  moon.gravity = 1.62;
+  std::shared_ptr<const Compiled> first = Compile(earth);
+  EXPECT_EQ(Compile(earth), first);
+  EXPECT_EQ(Compile(moon)->model->opt.gravity[2], -1.62);
+  const std::weak_ptr<const Compiled> watched = std::exchange(first, nullptr);
+  EXPECT_TRUE(watched.expired());
 }
 
 TEST(Engine, GroundContactsCarryTheWeight) {
