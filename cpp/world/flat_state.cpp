@@ -44,6 +44,8 @@ class FlatReader : public Archive {
   void Numbers(std::string_view name, std::span<double> values) override {
     const std::string full_name = FullName(name);
     const auto field = fields_.find(full_name);
+    // The build that wrote it did not have this field, which therefore keeps its default.
+    if (field == fields_.end() && !with_memory_) return;
     Require(field != fields_.end(), "snapshot: ", full_name, " is missing");
     const std::span<const double> stored = field->second;
     Require(stored.size() == values.size(), "snapshot: ", full_name, " has ", stored.size(),

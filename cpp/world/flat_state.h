@@ -30,7 +30,8 @@ void CheckState(const Scene& scene, const WorldState& state);
 FlatState Flatten(const Scene& scene, WorldState state);
 
 /// @param with_memory Whether to read the controllers' working memory, which only the build that
-///   wrote it understands, or to leave it fresh.
+///   wrote it understands, or to leave it fresh. Without it, any field that is missing has its
+///   default.
 /// @throws std::invalid_argument that names a field that is missing or impossible.
 WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory);
 

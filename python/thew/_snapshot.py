@@ -97,18 +97,6 @@ class Snapshot:
             str(stored["fingerprint"]),
         )
 
-    def _completed(self, fresh: Iterable["Snapshot"]) -> Self:
-        """With each field that it lacks, and that one of `fresh` has, as that has it."""
-        fields = self._fields()
-        for each in fresh:
-            fields = each._fields() | fields
-        sizes, values = list(map(len, fields.values())), np.concatenate(list(fields.values()))
-        return replace(self, _names=list(fields), _sizes=sizes, _values=values)
-
-    def _fields(self) -> dict[str, Array]:
-        parts = np.split(self._values, np.cumsum(self._sizes)[:-1])
-        return dict(zip(self._names, parts, strict=True))
-
     def __deepcopy__(self, memo: object) -> "Snapshot":
         return self
 

@@ -6,8 +6,7 @@ a log of them replays a run.
 
 import copy
 import itertools
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -95,16 +94,13 @@ class Stage:
                 "Use Simulation(snapshot.scene)"
             )
         cast = [member.native() for member in snapshot._cast]
-        with_memory = snapshot._fingerprint == core.FINGERPRINT
-        if not with_memory:
-            snapshot = snapshot._completed(_fresh_states(snapshot))
         self.native.restore(
             cast,
             *_natives(snapshot._things),
             snapshot._names,
             snapshot._sizes,
             snapshot._values,
-            with_memory,
+            snapshot._fingerprint == core.FINGERPRINT,
         )
         self.cast = {member.entrance.name: member for member in snapshot._cast}
         self.things = {thing.design.name: thing for thing in snapshot._things}
@@ -244,23 +240,3 @@ class Stage:
         segments = entrance.build._body().segment_names
         segment = choose(part, segments, "segment") if slash else "spine_upper"
         return core.Target(who, segments.index(segment))
-
-
-def _fresh_states(snapshot: Snapshot) -> Iterator[Snapshot]:
-    """How all that is in a snapshot would start, for the fields that an older build did not have.
-
-    Each is added by itself, with only what it is joined to, since they may have come and gone
-    through the same place.
-    """
-    designs = {design.name: design for _, design in snapshot._things if "/" not in design.name}
-    additions: list[tuple[list[Entrance], list[Design]]] = [([], [])]
-    additions += [([entrance], []) for _, entrance in snapshot._cast]
-    for design in designs.values():
-        ends = design.ends if isinstance(design, JointDesign) else []
-        additions.append(([], [*(designs[end] for end in ends if end in designs), design]))
-    for addition in additions:
-        stage = Stage(Scene())
-        # One that starts below the level floor is left out, and a field that it lacks is refused.
-        with suppress(ValueError):
-            stage._add(*addition)
-            yield stage.snapshot()

@@ -230,7 +230,8 @@ def test_a_run_that_is_older_than_some_fields_and_channels(members, tmp_path):
 
 def test_a_snapshot_that_is_older_than_some_of_the_state():
     snapshot = thew.load(FIXTURES / "run.thew").snapshot()
-    fields = snapshot._fields()
+    parts = np.split(snapshot._values, np.cumsum(snapshot._sizes)[:-1])
+    fields = dict(zip(snapshot._names, parts, strict=True))
     later = [
         "quality",
         f"characters/{ZOE}/gains/ankle_response",
