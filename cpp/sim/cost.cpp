@@ -68,7 +68,7 @@ Cost MeasureCost(const World& start, int ticks, int repeats, Crew& crew) {
   for (int repeat = 0; repeat < repeats; ++repeat) {
     world.Restore(start.state());
     const auto control = [&] {
-      for (int tick = 0; tick < ticks; ++tick) world.Tick(&crew);
+      for (int tick = 0; tick < ticks; ++tick) world.Tick(crew);
     };
     const bool shared = crew.threads() > 1 && world.engines().count() > 1;
     cost.controlled = std::min(cost.controlled, shared ? WallSeconds(control) : Seconds(control));

@@ -98,10 +98,7 @@ void Simulation::Add(std::span<const Entrance> entrances, std::span<const Arriva
       motion.velocity = Spatial(velocity, prop.rigid->rotation.conjugate() * spin);
   }
   state.ties.resize(scene.joints.size());
-  auto world = std::make_unique<World>(std::move(scene), std::move(state));
-  CheckOverlaps(*world, world_->scene());
-  world_ = std::move(world);
-  minds_.Follow(*world_);
+  Replace(std::move(scene), std::move(state));
 }
 
 void Simulation::Redress(int id, std::shared_ptr<const Body> body) {
@@ -117,6 +114,11 @@ void Simulation::Redress(int id, std::shared_ptr<const Body> body) {
     return meeting.parties[0].id == id || meeting.parties[1].id == id;
   });
   scene.characters[index].body = std::move(body);
+  Replace(std::move(scene), std::move(state));
+}
+
+/// If anything that is new in `scene` starts inside something else, nothing changes.
+void Simulation::Replace(Scene scene, WorldState state) {
   auto world = std::make_unique<World>(std::move(scene), std::move(state));
   CheckOverlaps(*world, world_->scene());
   world_ = std::move(world);
@@ -175,7 +177,7 @@ void Simulation::Advance(int ticks) {
   if (recorder_) recorder_->Reserve(*world_, ticks);
   for (int i = 0; i < ticks; ++i) {
     Minds::Decide(*world_);
-    world_->Tick(&minds_.crew());
+    world_->Tick(minds_.crew());
     minds_.Ponder(*world_);
     if (recorder_) recorder_->AfterTick(*world_);
   }

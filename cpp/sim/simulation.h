@@ -60,6 +60,8 @@ class Simulation {
   [[nodiscard]] int IndexOf(int id) const;
 
  private:
+  void Replace(Scene scene, WorldState state);
+
   std::unique_ptr<World> world_;
   Minds minds_;
   std::optional<Recorder> recorder_;

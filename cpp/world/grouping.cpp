@@ -58,7 +58,7 @@ auto& BelongingOf(State& state, int thing) {
   return thing < trees ? state.characters[thing].belonging : state.props[thing - trees].belonging;
 }
 
-bool IsAtRest(const Eigen::Ref<const Vector>& velocity) {
+bool IsStill(const Eigen::Ref<const Vector>& velocity) {
   return velocity.size() == 0 ||
          (velocity.head<3>().norm() < kRestingSpeed &&
           velocity.tail(velocity.size() - 3).lpNorm<Eigen::Infinity>() < kRestingSpin);
@@ -175,13 +175,15 @@ bool Grouper::Regroup(const Scene& scene, const Engines& engines, bool parts, Wo
   return changed;
 }
 
+bool IsAtRest(const Body& body, const CharacterState& character) {
+  return character.belonging.still == Belonging::kSettled && MayRest(body, character);
+}
+
 bool IsAsleep(const Scene& scene, const WorldState& state, const Members& members) {
-  return std::ranges::all_of(members.trees,
-                             [&](int i) {
-                               const CharacterState& character = state.characters[i];
-                               return character.belonging.still == Belonging::kSettled &&
-                                      MayRest(*scene.characters[i].body, character);
-                             }) &&
+  const auto rests = [&](int i) {
+    return IsAtRest(*scene.characters[i].body, state.characters[i]);
+  };
+  return std::ranges::all_of(members.trees, rests) &&
          std::ranges::all_of(members.props, [&](int i) {
            return state.props[i].belonging.still == Belonging::kSettled;
          });
@@ -196,16 +198,16 @@ void NoteStillness(const Scene& scene, const Members& members, WorldState& state
   for (const int i : members.trees) {
     CharacterState& character = state.characters[i];
     const auto& loose = character.armour.wear.loose;
-    note(character.belonging,
-         MayRest(*scene.characters[i].body, character) && IsAtRest(character.motion.velocity) &&
-             std::ranges::all_of(loose, [](const LoosePlate& plate) {
-               return IsAtRest(plate.motion.segment<kRootDofs>(kRootPositions));
-             }));
+    note(character.belonging, MayRest(*scene.characters[i].body, character) &&
+                                  IsStill(character.motion.velocity) &&
+                                  std::ranges::all_of(loose, [](const LoosePlate& plate) {
+                                    return IsStill(plate.motion.segment<kRootDofs>(kRootPositions));
+                                  }));
   }
   for (const int i : members.props) {
     const Vector& velocity = state.props[i].motion.velocity;
     const bool driven = scene.props[i].rigid->mobility == Rigid::Mobility::kKinematic;
-    note(state.props[i].belonging, driven ? velocity.isZero(kDriftless) : IsAtRest(velocity));
+    note(state.props[i].belonging, driven ? velocity.isZero(kDriftless) : IsStill(velocity));
   }
 }
 

@@ -37,7 +37,10 @@ class Grouper {
   std::vector<int> leaders_;
 };
 
-/// Whether all of a group are limp or lifeless, unpushed, and have lain still for a second.
+/// Whether it is limp and unpushed, and has lain still for a second.
+bool IsAtRest(const Body& body, const CharacterState& character);
+
+/// Whether all of a group's characters and props are at rest.
 bool IsAsleep(const Scene& scene, const WorldState& state, const Members& members);
 
 /// Counts a tick towards that, or starts again.

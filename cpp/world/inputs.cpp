@@ -180,7 +180,7 @@ void World::Drive(int prop, const Vec3& velocity, const Vec3& spin) {
   Group& group = groups_[engines_.GroupOf({.prop = prop})];
   LoadMotions(scene_, state_, *group.engine, group.motions);
   Bound(group);
-  if (divisible_ && grouper_.Regroup(scene_, engines_, false, state_)) Rearrange();
+  JoinThoseThatTouch();
 }
 
 }  // namespace thew

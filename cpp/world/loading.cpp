@@ -115,7 +115,7 @@ World::World(Scene scene, WorldState state)
       character.craters.reserve(CharacterState::kMostCraters);
     }
   }
-  Load();
+  LoadGroups();
   for (int i = 0; i < count(); ++i) {
     if (!state_.characters[i].sight.opened) Glance(present(), i);
   }
@@ -135,6 +135,11 @@ void World::Restore(const WorldState& state) {
 
 void World::Load() {
   if (divisible_ || !Fits(groups_[0])) Arrange();
+  LoadGroups();
+}
+
+/// @pre The engines are those of the state's groups.
+void World::LoadGroups() {
   const bool paced = std::exchange(paced_, state_.quality) == state_.quality;
   for (int i = 0; i < count(); ++i) {
     Actor& actor = actors_[i];
@@ -145,6 +150,10 @@ void World::Load() {
   }
   events_.clear();
   for (Group& group : groups_) Load(group);
+  JoinThoseThatTouch();
+}
+
+void World::JoinThoseThatTouch() {
   if (divisible_ && grouper_.Regroup(scene_, engines_, false, state_)) Rearrange();
 }
 

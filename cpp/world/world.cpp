@@ -28,11 +28,27 @@ void CopyButSight(CharacterState& from, CharacterState& to) {
   from.sight = std::move(own);
 }
 
+/// All of the state that is no character's own, and the groups that the characters are in.
+void CopyShared(const WorldState& from, WorldState& to) {
+  to.tick = from.tick;
+  to.props = from.props;
+  to.ties = from.ties;
+  to.meetings = from.meetings;
+  to.presences = from.presences;
+  for (std::size_t i = 0; i < from.characters.size(); ++i)
+    to.characters[i].belonging = from.characters[i].belonging;
+}
+
 }  // namespace
 
-void World::Tick(Crew* crew) {
+void World::Tick() {
+  Crew alone;
+  Tick(alone);
+}
+
+void World::Tick(Crew& crew) {
   profile_.Begin();
-  Remember();
+  CopyShared(state_, before_);  // Each group keeps its own characters.
   try {
     Advance(crew);
   } catch (const SimulationError& error) {
@@ -42,38 +58,18 @@ void World::Tick(Crew* crew) {
   Conclude(crew);
 }
 
-/// Keeps what a failed tick would have changed. Each group keeps its own characters.
-void World::Remember() {
-  before_.tick = state_.tick;
-  before_.props = state_.props;
-  before_.ties = state_.ties;
-  before_.meetings = state_.meetings;
-  before_.presences = state_.presences;
-  craters_.clear();
-  for (int i = 0; i < count(); ++i) {
-    const CharacterState& character = state_.characters[i];
-    before_.characters[i].belonging = character.belonging;
-    craters_.insert(craters_.end(), character.craters.begin(), character.craters.end());
-  }
-}
-
 void World::GoBack() {
-  state_.tick = before_.tick;
-  state_.props = before_.props;
-  state_.ties = before_.ties;
-  state_.meetings = before_.meetings;
-  state_.presences = before_.presences;
   for (int i = 0; i < count(); ++i) {
     if (actors_[i].awake) CopyButSight(before_.characters[i], state_.characters[i]);
-    state_.characters[i].belonging = before_.characters[i].belonging;
   }
+  CopyShared(before_, state_);
   Load();
 }
 
 /// All of them are worked on, and the failure that is thrown is the first group's, so that neither
 /// depends on the threads.
 template <class Work>
-void World::EachAwake(Crew* crew, const Work& work) {
+void World::EachAwake(Crew& crew, const Work& work) {
   const auto job = [&](int i) {
     Group& group = *awake_[i];
     group.profile.Begin(profile_);
@@ -84,9 +80,7 @@ void World::EachAwake(Crew* crew, const Work& work) {
     }
   };
   profile_.End(Profile::kSense);
-  const auto jobs = static_cast<int>(awake_.size());
-  if (crew != nullptr) crew->Run(jobs, job);
-  for (int i = 0; crew == nullptr && i < jobs; ++i) job(i);
+  crew.Run(static_cast<int>(awake_.size()), job);
   profile_.Absorb(awake_, &Group::profile);
 
   std::exception_ptr failure;
@@ -99,8 +93,11 @@ void World::EachAwake(Crew* crew, const Work& work) {
   if (failure) std::rethrow_exception(failure);
 }
 
-void World::Advance(Crew* crew) {
+void World::Advance(Crew& crew) {
   events_.clear();
+  craters_.clear();
+  for (const CharacterState& character : state_.characters)
+    craters_.insert(craters_.end(), character.craters.begin(), character.craters.end());
   Rouse();
   DealOut();
   EachAwake(crew, [&](Group& group) {
@@ -145,7 +142,7 @@ void World::Advance(Crew* crew) {
 }
 
 /// What is left of a tick once it can no longer fail.
-void World::Conclude(Crew* crew) {
+void World::Conclude(Crew& crew) {
   for (int i = 0; i < count(); ++i) {
     if (actors_[i].awake) continue;
     CharacterState& character = state_.characters[i];
@@ -153,12 +150,10 @@ void World::Conclude(Crew* crew) {
     character.darkfire.Recover(BodyOf(i).darkfire, kTick);
   }
   if (state_.tick % Sight::kTicksPerGlance == 0) {
-    const auto look = [&](int i) {
+    Crew alone;  // One or two pairs of eyes are not worth waking a thread for.
+    (divisible_ ? crew : alone).Run(count(), [&](int i) {
       if (actors_[i].awake) Glance(present(), i);
-    };
-    const bool shared = crew != nullptr && divisible_;
-    if (shared) crew->Run(count(), look);
-    for (int i = 0; !shared && i < count(); ++i) look(i);
+    });
   }
   profile_.End(Profile::kSense);
 }

@@ -68,7 +68,9 @@ class World {
   /// or groups meet or part.
   /// @param crew Shares out the groups. No result depends on it.
   /// @throws SimulationError, and then the state is as it was before the call.
-  void Tick(Crew* crew = nullptr);
+  void Tick(Crew& crew);
+  /// The same on the caller's thread alone.
+  void Tick();
 
   /// @pre `state` belongs to this scene.
   /// @throws SimulationError, and then the state is as it was before the call.
@@ -170,20 +172,21 @@ class World {
 
   // loading.cpp
   void Load();
+  void LoadGroups();
   void Load(Group& group);
   void Bound(const Group& group) const;
   [[nodiscard]] bool Fits(const Group& group) const;
   std::vector<bool> Arrange();
   void Rearrange();
+  void JoinThoseThatTouch();
   void OpenBooks(int index);
 
   // world.cpp
-  void Remember();
   void GoBack();
   template <class Work>
-  void EachAwake(Crew* crew, const Work& work);
-  void Advance(Crew* crew);
-  void Conclude(Crew* crew);
+  void EachAwake(Crew& crew, const Work& work);
+  void Advance(Crew& crew);
+  void Conclude(Crew& crew);
   void Rouse();
   Group& GroupWith(int id);
   void DealOut();
