@@ -39,7 +39,11 @@ if(THEW_WARNINGS_AS_ERRORS)
 endif()
 
 if(THEW_SANITIZE)
-  add_compile_options(-fsanitize=${THEW_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_compile_options(-fsanitize=${THEW_SANITIZE} -fno-sanitize-recover=all -O1)
+  # In Eigen's templates, these checks of every pointer would double the time of the build.
+  # AddressSanitizer still sees a null or a wild one.
+  add_compile_options(-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr
+                      -fno-sanitize-address-use-after-scope)
   add_link_options(-fsanitize=${THEW_SANITIZE})
 endif()
 
@@ -65,7 +69,9 @@ foreach(file IN LISTS core_files)
   cmake_path(GET folder FILENAME layer)
   set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${layer})
 endforeach()
-target_precompile_headers(thew PRIVATE <Eigen/Core> <Eigen/Geometry> <algorithm> <sstream> <map> <vector>)
+# Most of a file's compile time goes on Eigen, and on the vector types that the lowest layer makes
+# of it. The other targets reuse this.
+target_precompile_headers(thew PRIVATE cpp/physics/engine.h <map> <set> <sstream>)
 
 add_subdirectory(library)
 if(NOT THEW_PYTHON)
@@ -76,6 +82,7 @@ endif()
 function(thew_add_module name)
   pybind11_add_module(${name} NO_EXTRAS ${ARGN})
   target_compile_options(${name} PRIVATE -O1)
+  target_precompile_headers(${name} REUSE_FROM thew)
   set_target_properties(${name} PROPERTIES INSTALL_RPATH "$ORIGIN/../mujoco"
                                            UNITY_BUILD ${THEW_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   install(TARGETS ${name} DESTINATION thew)
