@@ -71,9 +71,9 @@ class Assembler {
   Link& LinkAt(int index) { return body_.skeleton.links[index]; }
 
   void AddTrunk() {
-    const int waist = Add("spine_lower", kMiddle, Region::kSpine, Body::kPelvis,
-                          Up(sizes_.lower_trunk), masses_.spine_lower, shapes_.spine_lower);
-    body_.chest = Add("spine_upper", kMiddle, Region::kSpine, waist, Up(sizes_.middle_trunk),
+    body_.waist = Add("spine_lower", kMiddle, Region::kSpine, Body::kPelvis, Up(sizes_.lower_trunk),
+                      masses_.spine_lower, shapes_.spine_lower);
+    body_.chest = Add("spine_upper", kMiddle, Region::kSpine, body_.waist, Up(sizes_.middle_trunk),
                       masses_.spine_upper, shapes_.spine_upper);
     const int neck = Add("neck", kMiddle, Region::kNeck, body_.chest, Up(sizes_.upper_trunk),
                          masses_.neck, shapes_.neck);
@@ -92,19 +92,20 @@ class Assembler {
     arm.hanging = Turn(SideSign(side) * kShoulderPlane, Vec3::UnitZ());
     Link& upper_arm = LinkAt(arm.upper_arm);
     upper_arm.rotation = arm.hanging * Turn(-kPi / 2.0, Vec3::UnitY());
+    arm.shoulder_axis = upper_arm.first_axis;
     upper_arm.ball = true;
     upper_arm.ball_limit = kShoulderBallLimit;
-    body_.centres[upper_arm.first_axis + 1] = kPi / 2.0;  // So that a hanging arm reads zero.
+    body_.centres[arm.shoulder_axis + 1] = kPi / 2.0;  // So that a hanging arm reads zero.
     ++body_.skeleton.position_count;
 
-    const int lower_arm = Add("lower_arm", side, Region::kArm, arm.upper_arm, Up(-sizes_.upper_arm),
-                              masses_.lower_arm, shapes_.lower_arm);
-    LinkAt(lower_arm).rotation = arm.hanging.conjugate();
-    arm.hand = Add("hand", side, Region::kArm, lower_arm, Up(-sizes_.lower_arm), masses_.hand,
+    arm.forearm = Add("lower_arm", side, Region::kArm, arm.upper_arm, Up(-sizes_.upper_arm),
+                      masses_.lower_arm, shapes_.lower_arm);
+    LinkAt(arm.forearm).rotation = arm.hanging.conjugate();
+    arm.hand = Add("hand", side, Region::kArm, arm.forearm, Up(-sizes_.lower_arm), masses_.hand,
                    shapes_.hand);
 
     arm.axis_count = body_.skeleton.axis_count() - arm.first_axis;
-    arm.elbow = LinkAt(lower_arm).first_axis;
+    arm.elbow = LinkAt(arm.forearm).first_axis;
     arm.length = sizes_.upper_arm + sizes_.lower_arm - masses_.hand.com.z();
     arm.shoulder = Mirrored(
         Up(sizes_.lower_trunk + sizes_.middle_trunk) + sizes_.clavicle_root + sizes_.clavicle,
@@ -113,8 +114,7 @@ class Assembler {
 
   /// They hang from the middle of the trunk, so that their lift acts near the centre of mass.
   void AddWings(const WingDesign& design) {
-    const int waist = LinkAt(body_.chest).parent;
-    Link& keel = LinkAt(waist);
+    Link& keel = LinkAt(body_.waist);
     keel.inertia *= 1.0 + design.muscle_mass / keel.mass;
     keel.mass += design.muscle_mass;
     body_.muscles[LoweringMuscle(keel.first_axis)].max_torque *= kWingedBack;
@@ -126,7 +126,7 @@ class Assembler {
                     1.3 * sizes_.middle_trunk);
     for (const int side : {kLeft, kRight}) {
       Wing& wing = body_.wings.emplace_back();
-      int parent = waist;
+      int parent = body_.waist;
       for (int i = 0; i < Wing::kPanels; ++i) {
         const WingDesign::Part& part = design.parts[i];
         parent = Add(part.segment, side, Region::kWing, parent, i == 0 ? root : part.offset,
@@ -165,12 +165,15 @@ class Assembler {
         Add("hip", side, Region::kLeg, Body::kPelvis, Vec3::Zero(), masses_.hip, shapes_.hip);
     leg.thigh = Add("thigh", side, Region::kLeg, hip, {0.0, sizes_.half_hip_width, 0.0},
                     masses_.thigh, shapes_.thigh);
-    const int shin =
+    leg.shin =
         Add("shin", side, Region::kLeg, leg.thigh, Up(-sizes_.thigh), masses_.shin, shapes_.shin);
-    leg.foot = Add("foot", side, Region::kLeg, shin, Up(-sizes_.shin), masses_.foot, shapes_.foot);
+    leg.foot =
+        Add("foot", side, Region::kLeg, leg.shin, Up(-sizes_.shin), masses_.foot, shapes_.foot);
 
     leg.hip_flex = LinkAt(leg.thigh).first_axis;
-    leg.knee = LinkAt(shin).first_axis;
+    leg.hip_abduct = leg.hip_flex + 1;
+    leg.hip_twist = leg.hip_flex + 2;
+    leg.knee = LinkAt(leg.shin).first_axis;
     leg.ankle = LinkAt(leg.foot).first_axis;
     leg.ankle_roll = leg.ankle + 1;
     leg.thigh_length = sizes_.thigh;

@@ -27,9 +27,12 @@ constexpr int LoweringMuscle(int axis) { return 2 * axis + 1; }
 /// The links and axes of one leg, and the sizes that planning needs.
 struct Leg {
   int thigh = 0;
+  int shin = 0;
   int foot = 0;
   int toes = 0;
   int hip_flex = 0;
+  int hip_abduct = 0;
+  int hip_twist = 0;
   int knee = 0;
   int ankle = 0;
   int ankle_roll = 0;
@@ -55,9 +58,11 @@ struct Leg {
 
 struct Arm {
   int upper_arm = 0;
+  int forearm = 0;
   int hand = 0;
   int first_axis = 0;  ///< The arm's axes run from its clavicle to its wrist.
   int axis_count = 0;
+  int shoulder_axis = 0;  ///< The first of its ball's three: across, raise and twist.
   int elbow = 0;
   double length = 0.0;              ///< From the shoulder to the hand's centre of mass, m.
   Vec3 shoulder = Vec3::Zero();     ///< From the middle of the hips when upright, m.
@@ -95,6 +100,7 @@ struct Body {
   std::vector<std::string> muscle_names;
 
   static constexpr int kPelvis = 0;
+  int waist = 0;
   int chest = 0;
   int head = 0;
   std::array<Leg, 2> legs;

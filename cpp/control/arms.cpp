@@ -75,7 +75,7 @@ void PlanArmSwing(const Context& context, const Footsteps& plan, const Carriage&
   const Vec3 angles = SwungShoulder(body, side, swing + lean);
   const Vec3 change = angles - SwungShoulder(body, side, 0.0);
   const Vec3 rates = (SwungShoulder(body, side, swing + lean + kNudge) - angles) * (rate / kNudge);
-  const int first = body.skeleton.links[body.arms[side].upper_arm].first_axis;
+  const int first = body.arms[side].shoulder_axis;
   for (int k = 0; k < 3; ++k) {
     objectives.joints[first + k].angle += change[k];
     objectives.joints[first + k].rate = rates[k];
@@ -125,7 +125,7 @@ void PlanReach(const Context& context, int side, const Vec3& target, double shar
        .weights = Vec3::Constant(context.gains.reach_weight * share)});
 
   // The shoulder and elbow are left to follow, with just enough pull to keep the elbow low.
-  const int first = context.body.skeleton.links[arm.upper_arm].first_axis;
+  const int first = arm.shoulder_axis;
   for (const int axis : {first, first + 1, first + 2, arm.elbow}) {
     JointObjective& joint = objectives.joints[axis];
     joint.weight *= 1.0 - share * (1.0 - kSlack);

@@ -61,10 +61,9 @@ void KeepOff(const Context& context, int link, const Segment& own, int other,
 
 Segment Forearm(const Context& context, int side) {
   const Dynamics& model = context.percept.model;
-  const int hand = context.body.arms[side].hand;
-  const int forearm = context.body.skeleton.links[hand].parent;
-  return {model.Pivot(forearm), model.Pivot(hand),
-          context.body.skeleton.links[forearm].shapes[0].radius};
+  const Arm& arm = context.body.arms[side];
+  return {model.Pivot(arm.forearm), model.Pivot(arm.hand),
+          context.body.skeleton.links[arm.forearm].shapes[0].radius};
 }
 
 }  // namespace
@@ -80,13 +79,13 @@ void PlanWeaponClearance(const Context& context, int side, bool strikes, Objecti
   const int link = held.load.link;
   const Braking braking{gains.clear_rate, gains.clear_margin,
                         gains.clear_weight * (strikes ? gains.clear_strike_share : 1.0)};
-  const int waist = body.skeleton.links[body.chest].parent;
-  for (const int other : {body.head, body.chest, waist, body.arms[1 - side].upper_arm}) {
+
+  for (const int other : {body.head, body.chest, body.waist, body.arms[1 - side].upper_arm}) {
     KeepOff(context, link, weapon, other, braking, objectives);
   }
   for (const Leg& leg : body.legs) {
     KeepOff(context, link, weapon, leg.thigh, braking, objectives);
-    KeepOff(context, link, weapon, body.skeleton.links[leg.foot].parent, braking, objectives);
+    KeepOff(context, link, weapon, leg.shin, braking, objectives);
   }
   const Held& other = context.percept.held[1 - side];
   if (other.shields()) {
@@ -111,11 +110,10 @@ void PlanWeaponClearance(const Context& context, int side, bool strikes, Objecti
 void PlanArmClearance(const Context& context, int side, Objectives& objectives) {
   const Body& body = context.body;
   const Gains& gains = context.gains;
-  const int hand = body.arms[side].hand;
-  const int link = body.skeleton.links[hand].parent;
+  const int link = body.arms[side].forearm;
   const Segment forearm = Forearm(context, side);
   const Braking braking{gains.elbow_rate, gains.elbow_margin, gains.elbow_weight};
-  for (const int other : {body.head, body.chest, body.skeleton.links[body.chest].parent}) {
+  for (const int other : {body.head, body.chest, body.waist}) {
     KeepOff(context, link, forearm, other, braking, objectives);
   }
   if (body.BulkOf(body.chest) > 0.0) {
@@ -126,8 +124,8 @@ void PlanArmClearance(const Context& context, int side, Objectives& objectives) 
     KeepOff(context, upper, lower_half, body.chest, braking, objectives);
   }
   if (context.percept.held[side].role == Hand::Role::kHelps) {
-    KeepApart(context, link, forearm, body.skeleton.links[body.arms[1 - side].hand].parent,
-              Forearm(context, 1 - side), braking, objectives);
+    KeepApart(context, link, forearm, body.arms[1 - side].forearm, Forearm(context, 1 - side),
+              braking, objectives);
   }
 }
 

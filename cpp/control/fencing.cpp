@@ -58,7 +58,7 @@ double Agility(const Context& context, int side) {
   const Body& body = context.body;
   const Arm& arm = body.arms[side];
   const MuscleState& state = context.percept.muscles;
-  const int first = RaisingMuscle(body.skeleton.links[arm.upper_arm].first_axis);
+  const int first = RaisingMuscle(arm.shoulder_axis);
   double torque = 0.0;
   double tired = 0.0;
   for (int muscle = first; muscle < first + 4; ++muscle) {

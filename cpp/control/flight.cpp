@@ -56,8 +56,7 @@ class Pilot {
     const Vec3 force = model_.mass() * Steer() + weight_ * Vec3::UnitZ() - push_;
     const Vec3 by_wings = ShareForce(force);
     const Mat3 attitude = Attitude(force, drive.share);
-    orders_.error = RotationError(
-        attitude, model_.Rotation(context_.body.skeleton.links[context_.body.chest].parent));
+    orders_.error = RotationError(attitude, model_.Rotation(context_.body.waist));
     orders_.spin = flight_.turn * Vec3::UnitZ();
     orders_.cruising = std::max(cruising_, unaided_);
 

@@ -52,8 +52,7 @@ void PressHands(const Context& context, const Limbs& limbs, Objectives& objectiv
   for (const int side : {kLeft, kRight}) {
     const Arm& arm = context.body.arms[side];
     const Vec6 wrench = ForceAt(model.Pivot(arm.hand) - model.origin(), limbs.presses[side]);
-    for (int axis = context.body.skeleton.links[arm.upper_arm].first_axis; axis <= arm.elbow;
-         ++axis) {
+    for (int axis = arm.shoulder_axis; axis <= arm.elbow; ++axis) {
       const int dof = kRootDofs + axis;
       double& torque = objectives.joints[axis].torque;
       const double slack = kPressingPull * torque - kPressingDamping *

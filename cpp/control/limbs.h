@@ -41,7 +41,7 @@ class Limbs {
     Add(leg.toe, share, std::array{wish.toes});
   }
   void Wish(int side, double share, const ArmWish& wish) {
-    Add(body_->skeleton.links[body_->arms[side].upper_arm].first_axis, share,
+    Add(body_->arms[side].shoulder_axis, share,
         std::array{wish.across, wish.raise, wish.twist, wish.elbow, wish.wrist, -wish.wrist});
   }
   /// @param bend About the body's x, y and z, as shares of each joint's range.

@@ -127,8 +127,7 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
          .weight = clear * gains.stride_lift_weight * balance.footing + 1e-6});
   }
   objectives.joints[leg.toe].angle = std::clamp(gains.stride_toes * foot.pitch, 0.2, 1.1);
-  const int twist = leg.hip_flex + 2;
-  for (const int axis : {twist, leg.ankle, leg.ankle_roll}) {
+  for (const int axis : {leg.hip_twist, leg.ankle, leg.ankle_roll}) {
     objectives.joints[axis].weight = gains.stride_joint_weight;
     objectives.joints[axis].frequency = gains.stride_rate;
   }

@@ -265,7 +265,7 @@ void SlackenArm(const Context& context, int side, double strayed, Objectives& ob
       BallAngles(body, arm.upper_arm,
                  Turn(-gains.slack_raise, Vec3::UnitY()) *
                      Turn(SideSign(side) * gains.slack_spread, Vec3::UnitX()) * arm.hanging);
-  const int first = body.skeleton.links[arm.upper_arm].first_axis;
+  const int first = arm.shoulder_axis;
   const bool helps = !context.percept.held[side].leads();
   const double weight = gains.slack_weight * (1.0 + gains.untangling * Square(strayed));
   for (int axis = arm.first_axis; axis < arm.first_axis + arm.axis_count; ++axis) {

@@ -168,12 +168,12 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
   const Body& body = context.body;
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
-  const int keel = body.skeleton.links[body.chest].parent;
-  const Mat3& trunk = model.Rotation(keel);
+
+  const Mat3& trunk = model.Rotation(body.waist);
   const Vec3 left = trunk.col(1);
   const Vec3 along = (orders.velocity - left * left.dot(orders.velocity)).normalized();
   const Vec3 up = along.cross(left);
-  const Vec3 unwanted = model.AngularVelocity(keel) - orders.spin;
+  const Vec3 unwanted = model.AngularVelocity(body.waist) - orders.spin;
 
   const double learning = context.dt * kTrimRate * orders.cruising *
                           SmoothStep(flight.spread, 0.95, 1.0) *

@@ -15,7 +15,7 @@ constexpr double kLookedAhead = 0.01;  ///< m: a gap beyond this is not worth me
 
 void SpreadArm(const Body& body, int side, double spread, Vector& angles) {
   const Arm& arm = body.arms[side];
-  angles.segment<3>(body.skeleton.links[arm.upper_arm].first_axis) =
+  angles.segment<3>(arm.shoulder_axis) =
       BallAngles(body, arm.upper_arm, Turn(SideSign(side) * spread, Vec3::UnitX()) * arm.hanging);
 }
 
@@ -23,7 +23,7 @@ Vector NeutralAngles(const Body& body) {
   Vector angles = RestAngles(body);
   for (const int side : {kLeft, kRight}) {
     SpreadArm(body, side, kNeutralArm, angles);
-    angles[body.legs[side].hip_flex + 1] = kNeutralLeg;
+    angles[body.legs[side].hip_abduct] = kNeutralLeg;
   }
   return angles;
 }

@@ -64,9 +64,8 @@ Quat Hilt::InHand(int side) const {
 }
 
 int BearingLink(const Body& body, int side, const Hilt* hilt) {
-  const int hand = body.arms[side].hand;
   const bool strapped = hilt != nullptr && hilt->kind == Hilt::Kind::kStraps;
-  return strapped ? body.skeleton.links[hand].parent : hand;
+  return strapped ? body.arms[side].forearm : body.arms[side].hand;
 }
 
 }  // namespace thew

@@ -81,7 +81,7 @@ void ClearLegs(Dummy& dummy, Body& body) {
     dummy.Pose(RestAngles(body));
     if (std::ranges::none_of(dummy.pairs(), rubs)) return;
     for (const Leg& leg : body.legs) {
-      for (const int axis : {leg.hip_flex + 1, leg.ankle_roll}) {
+      for (const int axis : {leg.hip_abduct, leg.ankle_roll}) {
         JointSpec& joint = body.joints[axis];
         joint.rest_angle = std::min(joint.rest_angle + kSpread, joint.max_angle);
       }
