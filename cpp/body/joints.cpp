@@ -97,6 +97,13 @@ Vec3 BallAngles(const Body& body, int link, const Quat& in_parent) {
          Signs(body, ball).cwiseProduct(SwingAndTwist(ball.rotation.conjugate() * in_parent));
 }
 
+Vec3 ShoulderAngles(const Body& body, int side, double outward, double forward) {
+  const Arm& arm = body.arms[side];
+  return BallAngles(
+      body, arm.upper_arm,
+      Turn(-forward, Vec3::UnitY()) * Turn(SideSign(side) * outward, Vec3::UnitX()) * arm.hanging);
+}
+
 Motion MotionAt(const Body& body, const Vector& angles) {
   const Skeleton& skeleton = body.skeleton;
   Motion motion{.position = Vector::Zero(skeleton.position_count),

@@ -33,6 +33,9 @@ class JointAngles {
 /// The angles of a ball at which its link has the frame `in_parent`.
 Vec3 BallAngles(const Body& body, int link, const Quat& in_parent);
 
+/// Those of a shoulder whose arm is swung out to the side, and then forward, from hanging, rad.
+Vec3 ShoulderAngles(const Body& body, int side, double outward, double forward);
+
 /// A motionless body at the origin with these joint angles.
 Motion MotionAt(const Body& body, const Vector& angles);
 

@@ -47,7 +47,7 @@ double FibreSpeed(const MuscleSpec& muscle, double drive, double tension, double
   const double give = dt / std::max(muscle.tendon_stretch, 1e-3);
   const double slack = tension - give * joint_speed;
   if (slack + give * muscle.max_speed <= 0.0 || drive == 0.0) return -slack / give;
-  const double curvature = 1.0 / muscle.half_speed - 2.0 / muscle.max_speed;
+  const double curvature = muscle.curvature();
   const auto root = [](double a, double b, double c) {
     const double spread = std::sqrt(std::max(Square(b) + 4.0 * a * c, 0.0));
     return b > 0.0 ? 2.0 * c / (b + spread) : (spread - b) / (2.0 * a);

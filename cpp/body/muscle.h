@@ -15,6 +15,9 @@ struct MuscleSpec {
   double fatigue_rate = 0.0097;
   double recovery_rate = 0.00091;
   double rest_multiplier = 15.0;
+
+  /// Of Hill's hyperbola, s/rad.
+  [[nodiscard]] double curvature() const { return 1.0 / half_speed - 2.0 / max_speed; }
 };
 
 template <>
@@ -26,7 +29,7 @@ inline constexpr double kEccentricPlateau = 1.35;  ///< Most torque when stretch
 /// Torque at a shortening speed in rad/s, as a share of the isometric torque. Hill's hyperbola
 /// when shortening; when lengthening, a rise to the plateau with no kink at zero.
 inline double SpeedFactor(const MuscleSpec& muscle, double speed) {
-  const double curvature = 1.0 / muscle.half_speed - 2.0 / muscle.max_speed;
+  const double curvature = muscle.curvature();
   if (speed >= muscle.max_speed) return 0.0;
   if (speed >= 0.0) return (1.0 - speed / muscle.max_speed) / (1.0 + curvature * speed);
   const double stretch = -speed * (curvature + 1.0 / muscle.max_speed);

@@ -13,11 +13,11 @@ void Armament::Plan(const Context& context, double footing, double heading,
   busy_ = {};
   double strayed = 0.0;
   for (const int side : {kLeft, kRight}) {
-    const bool attacks = fencing.stroke && fencing.stroke->hand == side;
-    const bool strikes = attacks && fencing.stroke && fencing.stroke->loosed;
+    const bool attacks = fencing.Attacks(side);
+    const bool strikes = fencing.Strikes(side);
     const bool free =
         held[side].leads() && footing > 0.0 && (attacks || !context.percept.sightings.reach[side]);
-    const bool throws = attacks && fencing.stroke && fencing.stroke->kind == Attack::Kind::kThrow;
+    const bool throws = attacks && fencing.stroke->kind == Attack::Kind::kThrow;
     busy_[side] = free && (throws || held[side].hilt != nullptr);
     if (busy_[side]) {
       const Chest chest = ChestFor(context, heading, carriage, side);

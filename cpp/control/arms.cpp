@@ -19,19 +19,11 @@ constexpr double kFallingSpeed = 0.6;  ///< m/s downward, of the chest.
 constexpr double kMostPress = 0.6;     ///< Body weights on each hand.
 constexpr double kChestRoom = 0.55;    ///< Of the arm's length: how far ahead a hand crosses.
 
-/// The shoulder's angles for an arm swung forward by `swing`.
-Vec3 SwungShoulder(const Body& body, int side, double swing) {
-  const Arm& arm = body.arms[side];
-  return BallAngles(body, arm.upper_arm,
-                    Turn(-swing, Vec3::UnitY()) *
-                        Turn(SideSign(side) * kHangingSpread, Vec3::UnitX()) * arm.hanging);
-}
-
 /// The angle by which the mass of the left leg is ahead of the right's, and its rate. That rate is
 /// the legs' momentum about the vertical, which the arms take up so that the trunk need not.
 Vec2 Scissor(const Context& context) {
   const Dynamics& model = context.percept.model;
-  const Vec3 ahead = YawPitchRoll(Yaw(model.Rotation(Body::kPelvis)), 0.0, 0.0).col(0);
+  const Vec3 ahead = YawPitchRoll(context.percept.facing(), 0.0, 0.0).col(0);
   Vec2 moment = Vec2::Zero();
   double mass = 0.0;
   for (const int side : {kLeft, kRight}) {
@@ -72,9 +64,10 @@ void PlanArmSwing(const Context& context, const Footsteps& plan, const Carriage&
   const double lean = std::lerp(hang, kTrailing, carriage.trailing);
 
   constexpr double kNudge = 1e-3;
-  const Vec3 angles = SwungShoulder(body, side, swing + lean);
-  const Vec3 change = angles - SwungShoulder(body, side, 0.0);
-  const Vec3 rates = (SwungShoulder(body, side, swing + lean + kNudge) - angles) * (rate / kNudge);
+  const Vec3 angles = ShoulderAngles(body, side, kHangingSpread, swing + lean);
+  const Vec3 change = angles - ShoulderAngles(body, side, kHangingSpread, 0.0);
+  const Vec3 rates = (ShoulderAngles(body, side, kHangingSpread, swing + lean + kNudge) - angles) *
+                     (rate / kNudge);
   const int first = body.arms[side].shoulder_axis;
   for (int k = 0; k < 3; ++k) {
     objectives.joints[first + k].angle += change[k];
@@ -131,8 +124,7 @@ void PlanReach(const Context& context, int side, const Vec3& target, double shar
     joint.weight *= 1.0 - share * (1.0 - kSlack);
     joint.rate *= 1.0 - share;
   }
-  JointObjective& elbow = objectives.joints[arm.elbow];
-  elbow.lower = std::max(elbow.lower, std::min(0.1, elbow.upper));
+  objectives.joints[arm.elbow].KeepAbove(kStraightestElbow);
   // The shoulder girdle rises with the arm, and comes forward as the arm goes across.
   const double raised = std::max(context.Angle(first + 1) - 1.2, 0.0);
   objectives.joints[arm.first_axis].angle += 0.25 * share * raised;

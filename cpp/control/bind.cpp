@@ -73,7 +73,7 @@ std::optional<Footwork> FeelBind(const Context& context, double heading, double 
                                  Fencing& fencing) {
   const Gains& gains = context.gains;
   const std::optional<int> side = PressingHand(context, fencing);
-  if (!side || !context.intents.press) {
+  if (!side) {
     fencing.bind.reset();
     return std::nullopt;
   }

@@ -113,7 +113,7 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
   };
   Percept seen = percept;
   Intents implied = intents;
-  if (!memory.outside.primed) memory.pace.heading = Yaw(percept.model.Rotation(Body::kPelvis));
+  if (!memory.outside.primed) memory.pace.heading = percept.facing();
   if (IsEngaged(percept, intents, memory.fencing)) {
     const int surface = percept.terrain.Floor(percept.model.origin()).surface;
     Engage(context_of(percept, intents), memory.pace, memory.carriage,

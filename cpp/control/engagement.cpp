@@ -33,7 +33,7 @@ void Approach(const Context& context, const Vec3& target, double gap, double sla
   if (!sightings.face && intents.move.turn == 0.0) sightings.face = target;
   if (intents.move.travels() || std::abs(gap) <= slack) return;
   const Dynamics& model = context.percept.model;
-  const Vec2 way = Rotate(-Yaw(model.Rotation(Body::kPelvis)), (target - model.com()).head<2>());
+  const Vec2 way = Rotate(-context.percept.facing(), (target - model.com()).head<2>());
   const double top = kApproachSpeed * context.time;
   const double ahead = std::max(way.normalized().x(), 0.0);
   intents.move.forward = ahead * std::clamp(kApproachRate / context.time * gap, -0.5 * top, top);
@@ -151,7 +151,7 @@ void SendHands(const Context& context, double heading, Intents& intents, Sightin
   const Dynamics& model = context.percept.model;
   const Holdings& held = context.percept.held;
   for (const int side : {kLeft, kRight}) {
-    if (held[side].role != Hand::Role::kOpen || held[side].helps || sightings.reach[side]) continue;
+    if (!held[side].idle() || sightings.reach[side]) continue;
     if (const std::optional<Vec3>& grab = sightings.grab[side]) {
       // It walks up before it stoops, and once it is near enough its feet stay.
       const Vec2 way = Rotate(-heading, (*grab - model.com()).head<2>()) / context.length;

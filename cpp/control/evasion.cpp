@@ -90,7 +90,7 @@ void DrawHandsIn(const Context& context, const Dodge& dodge, Sightings& sighting
   const int chest = context.body.chest;
   for (const int side : {kLeft, kRight}) {
     const Held& held = context.percept.held[side];
-    if (dodge.tuck[side] < 0.3 || held.role != Hand::Role::kOpen || held.helps) continue;
+    if (dodge.tuck[side] < 0.3 || !held.idle()) continue;
     const Vec3 place(context.gains.tuck_ahead,
                      SideSign(side) * std::lerp(0.2 * context.length, -context.gains.tuck_across,
                                                 dodge.tuck[side]),

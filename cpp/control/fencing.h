@@ -94,6 +94,11 @@ struct Fencing {
   std::optional<Bind> bind;
   bool spent = false;  ///< Whether this tick has ended the attack.
 
+  /// Whether the stroke is this hand's.
+  [[nodiscard]] bool Attacks(int side) const { return stroke && stroke->hand == side; }
+  /// Whether it has also left its wind-up.
+  [[nodiscard]] bool Strikes(int side) const { return Attacks(side) && stroke->loosed; }
+
   void Visit(Archive& archive) {
     archive.Group("stroke", stroke);
     archive.Group("wielding_l", wieldings[kLeft]);

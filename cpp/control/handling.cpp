@@ -99,15 +99,16 @@ void PlanShield(const Context& context, const Chest& chest, double footing, int 
   const Held& held = context.percept.held[side];
   const bool attacks = fencing.stroke || fencing.wieldings[1 - side].following > 0.0;
 
+  const bool presses = PressingHand(context, fencing) == side;
   Frame local = RestingShield(gains, *held.hilt);
   if (attacks) {
     local = ShieldAt(gains, *held.hilt, {gains.shield_away, -gains.shield_sink}, 0.95);
-  } else if (intents.guard && PressingHand(context, fencing) != side) {
+  } else if (presses) {
+    local = ShieldAt(gains, *held.hilt, Vec2::Zero(), 1.0);
+  } else if (intents.guard) {
     const double line = -chest.mirror * intents.guard->line;
     local = ShieldAt(gains, *held.hilt,
                      gains.shield_spread * Vec2(0.7 * std::sin(line), std::cos(line) + 0.25), 1.0);
-  } else if (PressingHand(context, fencing) == side) {
-    local = ShieldAt(gains, *held.hilt, Vec2::Zero(), 1.0);
   }
   const auto [place, goal] = chest.InWorld(local);
 
@@ -120,7 +121,7 @@ void PlanShield(const Context& context, const Chest& chest, double footing, int 
        .goal = place,
        .acceleration = PullTo(context, link, actual.origin, place, chest.velocity, rate),
        .weights = Vec3::Constant(footing * gains.shield_weight)});
-  if (fencing.bind && PressingHand(context, fencing) == side) {
+  if (fencing.bind && presses) {
     PushAlong(context, chest, link, actual.origin, place - actual.origin, *fencing.bind,
               objectives.points.back().acceleration, objectives);
   }

@@ -228,7 +228,7 @@ void PlanReadyFoot(const Context& context, const Balance& balance, int side,
   const Dynamics& model = context.percept.model;
   const Foot& foot = balance.feet[side];
   const Leg& leg = context.body.legs[side];
-  const double yaw = Yaw(model.Rotation(Body::kPelvis));
+  const double yaw = context.percept.facing();
   const double falling = SmoothStep(foot.clearance, 0.0, 0.05 * context.length);
   const Mat3 goal = foot.ground().Frame(yaw) * Turn(falling * gains.ready_pitch, Vec3::UnitY());
   const Vec3 error = RotationError(goal, foot.rotation);
@@ -265,7 +265,7 @@ void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, 
   for (const Leg& leg : context.body.legs) {
     JointObjective& knee = objectives.joints[leg.knee];
     knee.angle = Crouched(knee.angle, crouch);
-    knee.lower = std::max(knee.lower, std::min(context.gains.straightest_knee, knee.upper));
+    knee.KeepAbove(context.gains.straightest_knee);
     if (plan.launch) knee.brake_rate = context.gains.jump_limit_rate;
     objectives.joints[leg.toe].frequency = context.gains.toe_rate;
   }

@@ -71,7 +71,7 @@ Sightings LocateAll(const Percept& percept, const Body& body, const Intents& int
   const double searched = percept.vision.searched() - patience;
   if (!seen.lost || searched < 0.0) return seen;
   const auto aside = [&](double angle) -> Vec3 {
-    const double yaw = Yaw(percept.model.Rotation(Body::kPelvis)) + angle;
+    const double yaw = percept.facing() + angle;
     return percept.model.Centre(body.head) + 3.0 * Vec3(std::cos(yaw), std::sin(yaw), -0.2);
   };
   if (turns && !seen.face) seen.face = aside(0.5 * kLookingRound);

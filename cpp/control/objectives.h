@@ -91,12 +91,18 @@ struct JointObjective {
   double brake_rate = 0.0;  ///< 1/s. Higher brakes later.
   double torque = 0.0;      ///< N·m. It counts as far as `Objectives::grounded` says.
 
+  /// Keeps it at `least` or above, as far as its range allows.
+  void KeepAbove(double least) { lower = std::max(lower, std::min(least, upper)); }
+
   /// The acceleration that it asks of an axis at this angle and rate.
   [[nodiscard]] double Pull(double angle_now, double rate_now) const {
     return acceleration +
            Spring(frequency, std::clamp(angle, lower, upper) - angle_now, rate - rate_now);
   }
 };
+
+/// The least bend of an elbow whose hand has an objective, rad. A straight one is singular.
+inline constexpr double kStraightestElbow = 0.1;
 
 struct Objectives {
   static constexpr int kMostLinkLimits = 20;

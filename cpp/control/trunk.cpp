@@ -11,8 +11,6 @@ constexpr std::array kPostureFields{&Posture::crouch, &Posture::lean_forward, &P
                                     &Posture::twist};
 
 constexpr double kUprightPitch = 0.02;  ///< rad forward.
-constexpr double kCrouchPitch = 0.6;  ///< rad that keeps the weight over the feet in a full crouch.
-
 // What the trunk attempts at most. A step needs the hips and the ankles to have some range left.
 constexpr Posture kMostStanding{.crouch = 1.0, .lean_forward = 1.3, .lean_left = 0.5, .twist = 0.9};
 constexpr Posture kMostStepping{

@@ -7,6 +7,9 @@
 
 namespace thew {
 
+/// The lean that keeps the weight over the feet in a full crouch, rad.
+inline constexpr double kCrouchPitch = 0.6;
+
 /// How the trunk is carried now. It follows what is asked for with a short lag.
 struct Carriage {
   Posture posture;

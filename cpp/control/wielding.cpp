@@ -22,10 +22,6 @@ constexpr double kBlockingForce = 0.04;  ///< Body weights.
 constexpr double kWeakestEffort = 0.35;  ///< The share of its speed that a stroke has at no effort.
 constexpr double kInstant = 1e-3;        ///< s, or of a path: the step of finite differences.
 
-bool Strikes(const Fencing& fencing, int side) {
-  return fencing.stroke && fencing.stroke->hand == side && fencing.stroke->loosed;
-}
-
 /// The change from one form's pose to another's: a rotation vector, then how the point moves.
 Vec6 Between(const Frame& from, const Form& form, const Vec3& point) {
   const Frame to = PoseOf(form);
@@ -94,7 +90,7 @@ Form GoalOf(const Context& context, const Chest& chest, int side, const Fencing&
   const Intents& intents = context.intents;
   const Held& other = context.percept.held[1 - side];
   if (wielding.following > 0.0) return wielding.stop;
-  if (fencing.stroke && fencing.stroke->hand == side) {
+  if (fencing.Attacks(side)) {
     return PathOf(context, chest, *fencing.stroke).At(0.0);
   }
   const bool first = !other.wields() || side == kRight;
@@ -162,12 +158,11 @@ Course PlanWielding(const Context& context, const Chest& chest, double footing, 
     wielding.form = ReadyForm(gains, context.percept.held[1 - side].leads());
 
   PathObjective& objective = objectives.paths[side].emplace();
-  const bool strikes = Strikes(fencing, side);
+  const bool strikes = fencing.Strikes(side);
   const Course course =
-      strikes && fencing.stroke
-          ? Strike(context, chest, *fencing.stroke, wielding, objective)
-          : MoveTo(context, chest.Pace(gains), GoalOf(context, chest, side, fencing), fencing,
-                   wielding, objective);
+      strikes ? Strike(context, chest, *fencing.stroke, wielding, objective)
+              : MoveTo(context, chest.Pace(gains), GoalOf(context, chest, side, fencing), fencing,
+                       wielding, objective);
   DriveTrunk(chest, wielding, course, trunk);
 
   const Intents& intents = context.intents;
@@ -233,7 +228,7 @@ void AdvanceWielding(const Context& context, const Course& course, double push, 
                      Fencing& fencing) {
   const double dt = context.dt;
   Wielding& wielding = fencing.wieldings[side];
-  Stroke* stroke = Strikes(fencing, side) && fencing.stroke ? &*fencing.stroke : nullptr;
+  Stroke* stroke = fencing.Strikes(side) ? &*fencing.stroke : nullptr;
   wielding.push =
       stroke != nullptr ? std::max(push, -stroke->speed / dt) : std::clamp(push, 0.2, 1.5);
   const Form acceleration = course.drift + wielding.push * course.lead;
@@ -261,10 +256,7 @@ void SlackenArm(const Context& context, int side, double strayed, Objectives& ob
   const Body& body = context.body;
   const Gains& gains = context.gains;
   const Arm& arm = body.arms[side];
-  const Vec3 shoulder =
-      BallAngles(body, arm.upper_arm,
-                 Turn(-gains.slack_raise, Vec3::UnitY()) *
-                     Turn(SideSign(side) * gains.slack_spread, Vec3::UnitX()) * arm.hanging);
+  const Vec3 shoulder = ShoulderAngles(body, side, gains.slack_spread, gains.slack_raise);
   const int first = arm.shoulder_axis;
   const bool helps = !context.percept.held[side].leads();
   const double weight = gains.slack_weight * (1.0 + gains.untangling * Square(strayed));
@@ -279,7 +271,7 @@ void SlackenArm(const Context& context, int side, double strayed, Objectives& ob
       joint.angle = shoulder[axis - first];
     } else if (axis == arm.elbow) {
       joint.angle = gains.slack_elbow;
-      joint.lower = std::max(joint.lower, std::min(0.1, joint.upper));
+      joint.KeepAbove(kStraightestElbow);
     } else {
       joint.weight *= helps ? gains.slack_helper_share : gains.slack_wrist_share;
     }

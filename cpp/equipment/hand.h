@@ -55,6 +55,8 @@ struct Held {
   Load load;                   ///< It has no mass unless the hand leads.
   bool helps = false;          ///< Whether it is on the other hand's hilt, or is to go there.
 
+  /// Whether the hand holds nothing, and is not wanted on a hilt.
+  [[nodiscard]] bool idle() const { return role == Hand::Role::kOpen && !helps; }
   [[nodiscard]] bool leads() const { return role == Hand::Role::kLeads; }
   [[nodiscard]] bool wields() const { return leads() && hilt != nullptr && !hilt->is_shield(); }
   [[nodiscard]] bool shields() const { return leads() && hilt != nullptr && hilt->is_shield(); }

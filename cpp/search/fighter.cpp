@@ -89,8 +89,7 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
   const double reach = range + (thrusts ? kThrustReach * brief.length : 0.0);
   const double expected =
       opponent->way.norm() - gains.fight_lead * std::max(opponent->closing, 0.0);
-  const Vec2 bearing =
-      Rotate(-Yaw(percept.model.Rotation(Body::kPelvis)), opponent->way.normalized());
+  const Vec2 bearing = Rotate(-percept.facing(), opponent->way.normalized());
   const std::optional<double> line = ThreatenedLine(percept, brief.body, gains);
   const bool loosed = brief.fencing.stroke && brief.fencing.stroke->loosed;
   if (advice.attack) {

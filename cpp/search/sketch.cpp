@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "control/trunk.h"
 #include "physics/noise.h"
 #include "search/rollout.h"
 
@@ -13,7 +14,6 @@ namespace {
 constexpr int kRounds = 3;
 constexpr double kWindow = 1.0 / 120.0;
 constexpr double kWithinReach = 0.45;      ///< m by which the body might come nearer to a threat.
-constexpr double kCrouchLean = 0.6;        ///< rad that a full crouch brings with it.
 constexpr double kLeastDifference = 0.45;  ///< Between two dodges that are worth confirming.
 
 float Single(double x) { return static_cast<float>(x); }
@@ -67,7 +67,7 @@ class Scribe {
     script_.push = Single(gains_.sketch_push * means_.vigour * means_.grip + 1e-3);
     script_.drop = Single(gains_.sketch_drop);
     script_.recoil = Single(gains_.sketch_recoil * body_.arms[kLeft].shoulder.z());
-    script_.stoop = Level(kCrouchLean * means_.ahead);
+    script_.stoop = Level(kCrouchPitch * means_.ahead);
     script_.tucked = Level(gains_.tuck_ahead * means_.ahead);
     for (int i = 0; i < std::ssize(figure_.shapes()); ++i) {
       const Segment& shape = figure_.shapes()[i];
@@ -96,8 +96,7 @@ class Scribe {
     for (const int side : {kLeft, kRight}) {
       const Held& held = percept_.held[side];
       const Arm& arm = body_.arms[side];
-      if (link < arm.upper_arm || link > arm.hand || held.role != Hand::Role::kOpen || held.helps)
-        continue;
+      if (link < arm.upper_arm || link > arm.hand || !held.idle()) continue;
       end.side = side;
       end.drawn = Single(Square((point - percept_.model.Pivot(arm.upper_arm)).norm() / arm.length));
     }

@@ -60,8 +60,7 @@ std::optional<double> ThreatenedLine(const Percept& percept, const Body& body, c
     if (soonest == nullptr || threat.due < soonest->due) soonest = &threat;
   }
   if (soonest == nullptr) return std::nullopt;
-  const Vec3 from =
-      Turn(-Yaw(percept.model.Rotation(Body::kPelvis)), Vec3::UnitZ()) * soonest->arm.to;
+  const Vec3 from = Turn(-percept.facing(), Vec3::UnitZ()) * soonest->arm.to;
   return std::atan2(from.y(), std::max(from.z(), 0.0));
 }
 
@@ -100,7 +99,7 @@ Move KeepDistance(const Percept& percept, const Gains& gains, const Opponent& op
   const double gap = opponent.way.norm() - distance;
   if (std::abs(gap) < kCloseEnough) return {};
   const double speed = std::clamp(kRangeRate * gap, -0.7 * gains.fight_pace, gains.fight_pace);
-  const Vec2 way = Rotate(-Yaw(percept.model.Rotation(Body::kPelvis)), opponent.way.normalized());
+  const Vec2 way = Rotate(-percept.facing(), opponent.way.normalized());
   return {.forward = speed * std::max(way.x(), 0.0)};
 }
 

@@ -106,6 +106,8 @@ struct Percept {
   Air air;
   double darkfire = 0.0;  ///< The power that it can have of it now, W.
 
+  /// The heading of the pelvis, rad.
+  [[nodiscard]] double facing() const { return Yaw(model.Rotation(Body::kPelvis)); }
   /// Gravity as a divisor, or for a pendulum's frequency: never zero.
   [[nodiscard]] double SomeGravity() const { return std::max(gravity, 0.5); }
 };
