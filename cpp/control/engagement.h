@@ -16,13 +16,4 @@ bool IsEngaged(const Percept& percept, const Intents& intents, const Fencing& fe
 void Engage(const Context& context, const Pace& pace, const Carriage& carriage, double friction,
             Fencing& fencing, Intents& intents, Sightings& sightings);
 
-/// The stroke's path to where its target will be when it arrives. @pre It is not a throw.
-StrokePath PathOf(const Context& context, const Chest& chest, const Stroke& stroke);
-
-/// From the hand to the place on its weapon that meets the target of such an attack, m.
-double StrikingLength(const Held& held, Attack::Kind kind);
-
-/// Ends the stroke. If it has been loosed, the weapon follows through.
-void EndStroke(const Context& context, Fencing& fencing);
-
 }  // namespace thew

@@ -6,7 +6,7 @@
 
 #include "body/joint_table.h"
 #include "control/bind.h"
-#include "control/engagement.h"
+#include "control/stroke.h"
 
 namespace thew {
 namespace {
