@@ -58,6 +58,10 @@ struct Balance {
   [[nodiscard]] double yaw() const {
     return feet[kLeft].yaw + 0.5 * WrapAngle(feet[kRight].yaw - feet[kLeft].yaw);
   }
+  /// That of the lower foot, m.
+  [[nodiscard]] double clearance() const {
+    return std::min(feet[kLeft].clearance, feet[kRight].clearance);
+  }
   /// Gravity as the pendulum takes it, which is never zero.
   [[nodiscard]] double gravity() const { return Square(omega) * height; }
 };

@@ -5,6 +5,7 @@
 #include "body/aerofoil.h"
 #include "control/engagement.h"
 #include "control/legs.h"
+#include "control/pilot.h"
 #include "control/stride.h"
 #include "control/surge.h"
 #include "control/swing.h"

@@ -1,4 +1,4 @@
-// The course of a body that wings or darkfire carry, from taking off to touching down.
+// Shares a body between the ground and the air, from taking off to touching down.
 #pragma once
 
 #include "control/trunk.h"
@@ -30,6 +30,9 @@ struct Flight {
   void Visit(Archive& archive);
 };
 
+/// The share of `FireForce` that flight may plan on. The rest is for holding the trunk.
+inline constexpr double kFireMargin = 0.8;
+
 /// The force that darkfire can be counted on for, N.
 double FireForce(const Body& body, const Percept& percept);
 
@@ -39,11 +42,5 @@ void ImplyRunUp(const Intents& intents, const Flight& flight, Intents& implied);
 /// Judges how far the body is carried, and takes that much from the planners of the ground.
 void ShareWithAir(const Context& context, Balance& balance, BalanceMemory& memory, Pace& pace,
                   Footsteps& plan, Flight& flight);
-
-/// Objectives for the trunk, the legs, the wings and darkfire.
-/// @param outside The generalised outside force.
-void PlanFlying(const Context& context, const Balance& balance, const Vector& outside,
-                const Carriage& carriage, const TrunkDrive& drive, Flight& flight,
-                Objectives& objectives);
 
 }  // namespace thew

@@ -166,6 +166,8 @@ struct Intents {
   std::optional<Fight> fight;
   std::optional<Assist> assist;
 
+  /// Whether a body in the air is to come down.
+  [[nodiscard]] bool lands() const { return !fly || fly->climb < 0.0; }
   /// Whether any of them has this character or prop as its target.
   [[nodiscard]] bool Names(int id) const;
   /// Releases the standing ones that have it as their target. An act ends with an event instead.
