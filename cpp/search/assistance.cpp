@@ -1,6 +1,7 @@
 // Assistance: each setting hands one choice over, and none reaches past the intents.
+#include <utility>
+
 #include "search/delegates.h"
-#include "search/rollout.h"
 #include "search/tactics.h"
 
 namespace thew {
@@ -38,10 +39,8 @@ Advice AdvisePlayer(const Brief& brief, const Assist& assist) {
   if (!opponent) return advice;
   if (assist.facing) standing.face = opponent->Part(opponent->track->link);
   if (assist.range && !own.attack) {
-    const double weapon =
-        opponent->weapon != nullptr ? opponent->weapon->size + 0.3 * brief.length : 0.0;
-    standing.move =
-        KeepDistance(percept, brief.gains, *opponent, brief.gains.fight_caution + weapon);
+    standing.move = KeepDistance(percept, brief.gains, *opponent,
+                                 SafeDistance(brief.gains, *opponent, brief.length));
   }
   if (assist.aim && advice.attack && !std::exchange(advice.attack->aimed, true))
     Aim(percept, *opponent, *advice.attack);

@@ -4,7 +4,6 @@
 
 #include "control/threat.h"
 #include "search/delegates.h"
-#include "search/rollout.h"
 #include "search/tactics.h"
 
 namespace thew {
@@ -75,9 +74,6 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
           : 1.0 - SmoothStep((opponent->weapon->turn * Vec3::UnitX()).z(), -0.3, 0.1);
   const double boldness = gains.fight_riposte * opening + brief.noise.Branch(0).Wander(beat) +
                           gains.fight_boldness - 1.5 * Square(tired);
-  const double safe =
-      gains.fight_caution +
-      (opponent->weapon != nullptr ? opponent->weapon->size + 0.3 * brief.length : 0.0);
   const bool presses = range > 0.0 && boldness > 0.0;
 
   const auto throw_of_dice = [&](int stream) {
@@ -112,7 +108,9 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
     return advice;
   }
   if (line) standing.guard = Guard{*line};
-  standing.move = KeepDistance(percept, gains, *opponent, presses ? 0.7 * range : safe);
+  standing.move =
+      KeepDistance(percept, gains, *opponent,
+                   presses ? 0.7 * range : SafeDistance(gains, *opponent, brief.length));
   standing.move.left = presses ? 0.0 : 0.3 * gains.fight_pace * Circling(brief, *opponent);
   if (threatened) standing.move = {.forward = -gains.fight_retreat};
   return advice;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "control/engagement.h"
+#include "search/tactics.h"
 #include "sense/foot.h"
 
 namespace thew {
@@ -22,16 +22,6 @@ constexpr double kHurry = 2.0;        ///< m/s.
 constexpr double kSunk = 0.45;        ///< Of the hip height.
 
 }  // namespace
-
-double StrikingRange(const Percept& percept, const Gains& gains, double length) {
-  double range = 0.0;
-  for (const Held& held : percept.held) {
-    if (!held.wields()) continue;
-    range =
-        std::max(range, StrikingLength(held, Attack::Kind::kSwing) + gains.fight_range * length);
-  }
-  return range;
-}
 
 void Rollout::Begin(World& world, const WorldState& start, const Trial& trial,
                     const Observer& observer) {

@@ -64,7 +64,4 @@ inline double ClearanceTerm(double gap, double room) {
   return gap > 0.0 ? std::min(gap / room, 1.0) - 1.0 : 0.5 * gap / room - 1.5;
 }
 
-/// The distance from its chest at which it would best strike another's. Zero if it has no weapon.
-double StrikingRange(const Percept& percept, const Gains& gains, double length);
-
 }  // namespace thew

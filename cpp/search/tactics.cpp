@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/stroke.h"
 #include "control/threat.h"
 
 namespace thew {
@@ -11,6 +12,7 @@ namespace {
 constexpr double kDownBelow = 0.45;    ///< Of its stature: the height of a character's head.
 constexpr double kOpenAngle = 0.9;     ///< rad from above.
 constexpr double kRangeRate = 2.0;     ///< 1/s.
+constexpr double kHandAhead = 0.3;     ///< m from an opponent's chest.
 constexpr double kCloseEnough = 0.12;  ///< m.
 
 }  // namespace
@@ -92,6 +94,21 @@ int Opening(const Opponent& opponent, int wanted) {
     best = link;
   }
   return best;
+}
+
+double StrikingRange(const Percept& percept, const Gains& gains, double length) {
+  double range = 0.0;
+  for (const Held& held : percept.held) {
+    if (!held.wields()) continue;
+    range =
+        std::max(range, StrikingLength(held, Attack::Kind::kSwing) + gains.fight_range * length);
+  }
+  return range;
+}
+
+double SafeDistance(const Gains& gains, const Opponent& opponent, double length) {
+  const Track* weapon = opponent.weapon;
+  return gains.fight_caution + (weapon != nullptr ? weapon->size + kHandAhead * length : 0.0);
 }
 
 Move KeepDistance(const Percept& percept, const Gains& gains, const Opponent& opponent,

@@ -33,6 +33,12 @@ double OpenSide(const Percept& percept, const Opponent& opponent);
 /// The link to aim at in place of `wanted`, if armour covers that and another is seen to be open.
 int Opening(const Opponent& opponent, int wanted);
 
+/// The distance from its chest at which it would best strike another's. Zero if it has no weapon.
+double StrikingRange(const Percept& percept, const Gains& gains, double length);
+
+/// The distance to keep from an opponent that it does not mean to strike, m.
+double SafeDistance(const Gains& gains, const Opponent& opponent, double length);
+
 /// The velocity, in its own frame, that takes it to a distance from the opponent.
 Move KeepDistance(const Percept& percept, const Gains& gains, const Opponent& opponent,
                   double distance);
