@@ -26,8 +26,8 @@ constexpr double kThinnest = 4.0;
 constexpr double kStoutest = 45.0;
 
 constexpr double kShortestWingspan = 1.5;  ///< Of the height.
-constexpr double kWingedBack =
-    2.0;  ///< How much stronger a back is that holds the legs out in flight.
+/// How much stronger a back is that holds the legs out in flight.
+constexpr double kWingedBack = 2.0;
 
 std::string Sided(std::string_view name, int side) {
   if (side == kMiddle) return std::string(name);
@@ -207,7 +207,8 @@ class Assembler {
               .shapes = std::move(shapes),
               .first_axis = skeleton.axis_count(),
               .first_position = skeleton.position_count};
-    for (const AxisRow& row : wings_&& region == Region::kWing ? wings_->axes : HumanAxes()) {
+    const std::span<const AxisRow> rows = region == Region::kWing ? wings_->axes : HumanAxes();
+    for (const AxisRow& row : rows) {
       if (row.segment == segment) AddAxis(row, side, region);
     }
     link.axis_count = skeleton.axis_count() - link.first_axis;

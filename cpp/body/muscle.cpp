@@ -8,6 +8,8 @@
 namespace thew {
 namespace {
 
+constexpr double kRelaxationRatio = 1.5;  ///< Relaxing takes this much longer than rising.
+
 // The published model rests only at zero demand. A body on its feet never gets there, so the rest
 // multiplier fades out over this range instead.
 constexpr double kRestBelow = 0.10;

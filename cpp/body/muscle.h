@@ -23,7 +23,6 @@ struct MuscleSpec {
 template <>
 std::span<const Parameter<MuscleSpec>> Parameters<MuscleSpec>();
 
-inline constexpr double kRelaxationRatio = 1.5;    ///< Relaxing takes this much longer than rising.
 inline constexpr double kEccentricPlateau = 1.35;  ///< Most torque when stretched, over isometric.
 
 /// Torque at a shortening speed in rad/s, as a share of the isometric torque. Hill's hyperbola

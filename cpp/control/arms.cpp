@@ -41,7 +41,7 @@ Vec2 Scissor(const Context& context) {
 }
 
 /// How far forward both arms are thrown by a jump: back as the body sinks, and up as it drives.
-double Throw(const Context& context, const Footsteps& plan) {
+double JumpSwing(const Context& context, const Footsteps& plan) {
   const Gains& gains = context.gains;
   if (!context.intents.jump) return 0.0;
   if (!plan.launch) return kWindUp;
@@ -55,7 +55,7 @@ void PlanArmSwing(const Context& context, const Footsteps& plan, const Carriage&
   const Gains& gains = context.gains;
   const double running = carriage.running;
   const double gain = -SideSign(side) * std::lerp(gains.arm_swing, gains.run_arm_swing, running);
-  const double swing = gain * scissor[0] + Throw(context, plan) - running * kElbowsBack;
+  const double swing = gain * scissor[0] + JumpSwing(context, plan) - running * kElbowsBack;
   const double rate = gain * scissor[1];
   // The arms hang with gravity when the chest leans forward. In flight they trail, under the stroke
   // of any wings.

@@ -41,7 +41,7 @@ double Footing(const Context& context, const Balance& balance, const Vec2& trave
 }
 
 /// The plane that meets the ground under both feet, and is as near to theirs as that allows.
-Plane Between(const Context& context, const Foot& first, const Foot& second) {
+Plane GroundBetween(const Context& context, const Foot& first, const Foot& second) {
   const Vec3 from = first.ground().PointAt(first.place());
   const Vec3 to = second.ground().PointAt(second.place());
   Plane plane{.point = 0.5 * (from + to),
@@ -66,7 +66,7 @@ void FindGround(const Context& context, const Stance& stance, BalanceMemory& mem
   const Foot& left = balance.feet[kLeft];
   const Foot& right = balance.feet[kRight];
   if (stance.planted[kLeft] == stance.planted[kRight]) {
-    balance.ground = Between(context, left, right);
+    balance.ground = GroundBetween(context, left, right);
     balance.carried = 0.5 * (left.spot.velocity + right.spot.velocity);
   } else {
     const Foot& planted = stance.planted[kLeft] ? left : right;

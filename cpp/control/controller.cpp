@@ -44,6 +44,14 @@ Blends BlendsFor(const Holdings& held, const Intents& intents, const ControllerM
           .surge = memory.flight.surge};
 }
 
+/// A leg that lifts the body onto a step also pushes it back, unless the weight is well forward.
+void LeadOntoLedge(const Context& context, const Vec2& along, const Step& step, Balance& balance) {
+  const Plane& ground = balance.feet[step.stance()].ground();
+  const double lift =
+      kClimbed * context.body.hip_height - ground.HeightOf(context.percept.model.origin());
+  balance.capture_point -= along * context.gains.ledge_lead * std::max(lift, 0.0);
+}
+
 }  // namespace
 
 void ControllerMemory::Forget() {
@@ -186,14 +194,8 @@ void Controller::Plan(const Context& context, bool rises, ControllerMemory& memo
   const Vec2 way = Vec2(move.forward, move.left).normalized() * std::max(pace.velocity.norm(), 0.1);
   Prospect prospect = LookAhead(context, balance, Rotate(pace.heading, way));
   LookFarAhead(context, pace, flight, balance, prospect);
-  // A leg that lifts the body onto a step also pushes it back, unless the weight is well forward.
-  if (prospect.ledge > 0.0 && plan.step) {
-    const Plane& ground = balance.feet[plan.step->stance()].ground();
-    const double lift =
-        kClimbed * body_->hip_height - ground.HeightOf(context.percept.model.origin());
-    balance.capture_point -=
-        Rotate(pace.heading, way.normalized()) * context.gains.ledge_lead * std::max(lift, 0.0);
-  }
+  if (prospect.ledge > 0.0 && plan.step)
+    LeadOntoLedge(context, Rotate(pace.heading, way.normalized()), *plan.step, balance);
   balance.capture_point -= DartOf(context.gains, memory.evasion) / balance.omega;
   const Posture posture = WantedPosture(context, balance, prospect, pace, plan);
   PlanPace(context, balance, prospect, posture.crouch, pace);
@@ -203,14 +205,7 @@ void Controller::Plan(const Context& context, bool rises, ControllerMemory& memo
   PlanCarriage(context, balance, prospect, posture, pace, plan, memory.carriage);
   memory.carriage.trailing = flight.prone * flight.aloft;
 
-  objectives_.purchases.clear();
-  objectives_.paths = {};
-  objectives_.clasp.reset();
-  objectives_.points.clear();
-  objectives_.turns.clear();
-  objectives_.link_limits.clear();
-  objectives_.uplift.reset();
-  objectives_.boost = objectives_.shear_weight = 0.0;
+  objectives_.Clear();
   // The head and the arms need only that something holds the body up.
   Balance poised = balance;
   poised.footing = std::min(balance.footing + flight.aloft, 1.0);

@@ -42,7 +42,7 @@ Dodge Derive(const Context& context, double heading, const Threat& threat, const
   const std::array<Vec3, 4> ways{aside, -aside, away, -Vec3::UnitZ()};
   const std::array<double, 4> eases{1.0, 1.0, gains.evade_back_ease, gains.evade_duck_ease};
 
-  int best = 2;
+  int best = 2;  // If no way clears it, it backs away.
   double least = kShiftsTried * kShiftStep * context.length;
   for (int way = 0; way < std::ssize(ways); ++way) {
     for (int step = 1; step <= kShiftsTried; ++step) {

@@ -14,8 +14,8 @@ constexpr double kRollLean = 0.3;      ///< rad towards a roll sideways.
 constexpr double kRollingSpeed = 6.0;  ///< rad/s of a joint's goal.
 constexpr double kGoalLag = 0.06;      ///< s.
 constexpr double kBeyondRange = 0.1;   ///< rad by which a goal may press a joint on its stop.
-constexpr double kDampingRate =
-    40.0;  ///< 1/s: the most that a lagging muscle can damp a free limb.
+/// The most that a lagging muscle can damp a free limb, 1/s.
+constexpr double kDampingRate = 40.0;
 
 // An arm that presses keeps only this share of the pull to its angles, and this damping.
 constexpr double kPressingPull = 0.11;

@@ -11,8 +11,8 @@
 namespace thew {
 namespace {
 
-constexpr double kLandingLoad = 0.05;  ///< Body weights that make a touch a landing.
 constexpr double kLeastFooting = 0.3;  ///< Below this the body is too low to step.
+constexpr double kLandingLoad = 0.05;  ///< Body weights that make a touch a landing.
 constexpr double kFirmLoad = 0.35;     ///< The same for a foot that finds the ground early.
 constexpr double kStubbing = 0.08;     ///< Body weights against a swinging foot.
 constexpr double kNearlyThere = 0.12;  ///< m from its footstep, where such a foot just lands.
@@ -29,10 +29,10 @@ constexpr double kLeaning = 0.02;      ///< m of set-back, beyond which any stan
 /// Steps end once the capture point would be in the support even this much further from home.
 constexpr double kStoppingReserve = 1.3;
 
-class Planner {
+class FootstepPlanner {
  public:
-  Planner(const Context& context, const Balance& balance, const Pace& pace, const Gait& gait,
-          Footsteps& plan)
+  FootstepPlanner(const Context& context, const Balance& balance, const Pace& pace,
+                  const Gait& gait, Footsteps& plan)
       : context_(context),
         gains_(context.gains),
         balance_(balance),
@@ -292,7 +292,7 @@ class Planner {
 
 void PlanFootsteps(const Context& context, const Balance& balance, const Pace& pace,
                    const Gait& gait, Footsteps& plan) {
-  Planner(context, balance, pace, gait, plan).Run();
+  FootstepPlanner(context, balance, pace, gait, plan).Run();
 }
 
 }  // namespace thew

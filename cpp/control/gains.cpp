@@ -13,6 +13,8 @@ namespace {
 
 constexpr double kHumanHipHeight = 0.943;  ///< m.
 
+constexpr double kSurgingSpeed = 12.0;  ///< m/s at which the gains for darkfire hold.
+
 constexpr auto kGains = std::to_array<Parameter<Gains>>({
 #define THEW_GAIN(name, value, unit, lowest, highest, help) \
   {#name, &Gains::name, unit, lowest, highest, help},

@@ -20,7 +20,6 @@ std::span<const Parameter<Gains>> Parameters<Gains>();
 
 inline constexpr double kRunningSpeed = 3.5;  ///< m/s at which the running gains hold.
 inline constexpr double kSprintingSpeed = 4.5;
-inline constexpr double kSurgingSpeed = 12.0;
 
 /// What moves gains towards their variants.
 struct Blends {

@@ -162,7 +162,7 @@ struct Intents {
   std::optional<Press> press;
   std::optional<Evade> evade;
   std::optional<Roll> roll;  ///< The world releases it once it is done, or cannot be.
-  // No planner reads these two. They ask for other intents to be chosen.
+  // These two ask for other intents to be chosen. A body that is to fight also gets up unasked.
   std::optional<Fight> fight;
   std::optional<Assist> assist;
 

@@ -9,6 +9,20 @@ constexpr double kStrongOfBlade = 0.2;  ///< Of the way from the hand to the poi
 constexpr double kLookingRound = 1.7;   ///< rad to the side.
 constexpr double kLookingRate = 2.0;    ///< rad/s of its phase, from one side to the other.
 
+/// Empty if the character does not know of it.
+std::optional<Vec3> Locate(const Percept& percept, const Body& body, const Target& target) {
+  if (target.character == Target::kPoint) return target.point;
+  if (target.character == percept.id) {
+    if (target.link >= body.skeleton.link_count()) return std::nullopt;
+    return percept.model.Centre(target.link);
+  }
+  const Track* track = percept.vision.Find(target.character, target.link);
+  if (track == nullptr) return std::nullopt;
+  Vec3 place = percept.vision.Place(*track, percept.terrain);
+  if (track->kind == Track::Kind::kCharacter) place += track->parts.row(target.link);
+  return place;
+}
+
 std::optional<Vec3> LocateGrip(const Percept& percept, const Target& target) {
   const Track* track = percept.vision.Find(target.character);
   if (track == nullptr) return std::nullopt;
@@ -30,19 +44,6 @@ std::optional<Foe> NearestFoe(const Percept& percept, const Body& body) {
 }
 
 }  // namespace
-
-std::optional<Vec3> Locate(const Percept& percept, const Body& body, const Target& target) {
-  if (target.character == Target::kPoint) return target.point;
-  if (target.character == percept.id) {
-    if (target.link >= body.skeleton.link_count()) return std::nullopt;
-    return percept.model.Centre(target.link);
-  }
-  const Track* track = percept.vision.Find(target.character, target.link);
-  if (track == nullptr) return std::nullopt;
-  Vec3 place = percept.vision.Place(*track, percept.terrain);
-  if (track->kind == Track::Kind::kCharacter) place += track->parts.row(target.link);
-  return place;
-}
 
 Sightings LocateAll(const Percept& percept, const Body& body, const Intents& intents,
                     double patience) {

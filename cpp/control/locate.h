@@ -6,9 +6,6 @@
 
 namespace thew {
 
-/// Empty if the character does not know of it.
-std::optional<Vec3> Locate(const Percept& percept, const Body& body, const Target& target);
-
 /// In place of a target that it does not know, it is given somewhere to look for it.
 /// @param patience s for which it waits before that, as what it has seen may still be on its way.
 Sightings LocateAll(const Percept& percept, const Body& body, const Intents& intents,

@@ -115,6 +115,18 @@ struct Objectives {
     purchases.reserve(body.arms.size());
   }
 
+  /// Drops those that planners add, or set on only some ticks. The rest are set on every tick.
+  void Clear() {
+    purchases.clear();
+    paths = {};
+    clasp.reset();
+    points.clear();
+    turns.clear();
+    link_limits.clear();
+    uplift.reset();
+    boost = shear_weight = 0.0;
+  }
+
   std::vector<PointObjective> points;
   std::vector<TurnObjective> turns;
   std::vector<LinkLimit> link_limits;

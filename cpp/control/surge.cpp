@@ -12,6 +12,10 @@ constexpr double kBrakingRate = 2.5;    ///< 1/s.
 constexpr double kFurthestLook = 90.0;  ///< m.
 constexpr double kLookSpacing = 0.15;
 
+// What darkfire has to have for the whole of `fire_speed`.
+constexpr double kFullPower = 300.0;  ///< W/kg.
+constexpr double kFullTorque = 3.0;   ///< Over a muscle's own.
+
 // A footfall's peak in body weights: that of a sprint, and what each m/s beyond that adds.
 constexpr double kSprintPeak = 2.7;
 constexpr double kPeakGrowth = 0.25;
@@ -50,8 +54,8 @@ void KindleSurge(const Body& body, const Percept& percept, const Intents& intent
       std::clamp(flight.surge + (beyond && flight.aloft == 0.0 ? dt / kKindling : -dt / kDyingDown),
                  0.0, spare > 0.0 ? 1.0 : 0.0);
   // It slows down while it still has the reserve to do so.
-  const double power = std::min(percept.darkfire / (300.0 * body.mass), 1.0) *
-                       std::min(body.darkfire.torque / 3.0, 1.0);
+  const double power = std::min(percept.darkfire / (kFullPower * body.mass), 1.0) *
+                       std::min(body.darkfire.torque / kFullTorque, 1.0);
   gains.top_speed = std::lerp(gains.top_speed, std::max(gains.fire_speed, gains.top_speed),
                               flight.surge * spare * std::sqrt(power));
 }

@@ -56,7 +56,7 @@ Way FindWay(const Context& context, const Foot& foot, const Step& step) {
 }
 
 /// Adds as much acceleration along a direction as makes up `least`.
-void PushAlong(const Vec2& direction, double least, double dt, Step& step) {
+void AccelerateAlong(const Vec2& direction, double least, double dt, Step& step) {
   const double extra = least - Vec2(step.x.acceleration, step.y.acceleration).dot(direction);
   if (extra <= 0.0) return;
   const auto add = [&](Path& path, double acceleration) {
@@ -82,7 +82,7 @@ void AdvanceAlongGround(const Context& context, const Foot& foot, const Way& way
   advance(step.x, 0);
   advance(step.y, 1);
   if (way.free == Prospect::kFar) return;
-  PushAlong(
+  AccelerateAlong(
       -way.along,
       -Spring(gains.ledge_rate, std::max(way.free, 0.0), -step.swing_velocity().dot(way.along)),
       context.dt, step);
@@ -98,7 +98,7 @@ void SteerRound(const Context& context, const Foot& stance, double narrowest, St
   const Vec2 outward = Rotate(stance.yaw, {0.0, SideSign(step.side)});
   const double least = Spring(context.gains.avoid_rate, narrowest - from.dot(outward),
                               -step.swing_velocity().dot(outward));
-  PushAlong(outward, least, context.dt, step);
+  AccelerateAlong(outward, least, context.dt, step);
 }
 
 /// Up to the apex, down to the ground, and on down if the ground is late.

@@ -23,7 +23,7 @@ constexpr double kWeakestEffort = 0.35;  ///< The share of its speed that a stro
 constexpr double kInstant = 1e-3;        ///< s, or of a path: the step of finite differences.
 
 /// The change from one form's pose to another's: a rotation vector, then how the point moves.
-Vec6 Between(const Frame& from, const Form& form, const Vec3& point) {
+Vec6 PoseChange(const Frame& from, const Form& form, const Vec3& point) {
   const Frame to = PoseOf(form);
   const Mat3 turn = to.rotation * from.rotation.transpose();
   const Vec3 small(turn(2, 1) - turn(1, 2), turn(0, 2) - turn(2, 0), turn(1, 0) - turn(0, 1));
@@ -37,7 +37,7 @@ double StoppableSpeed(const Context& context, const Chest& chest, const StrokePa
   const Vec3 tip(held.hilt->tip - held.anchor.x(), 0.0, 0.0);
   const Frame last = PoseOf(path.At(1.0));
   const Vec3 out = last * tip;
-  const Vec3 travel = Between(last, path.At(1.0 + kInstant), tip).tail<3>() / kInstant;
+  const Vec3 travel = PoseChange(last, path.At(1.0 + kInstant), tip).tail<3>() / kInstant;
   // The tip goes round a circle, on which its height is `swing` times a cosine.
   const Vec2 heights(out.z(), -out.norm() * travel.normalized().z());
   const double swing = heights.norm();
@@ -174,8 +174,8 @@ Course PlanWielding(const Context& context, const Chest& chest, double footing, 
                    0.0);
   const Frame pose = PoseOf(wielding.form);
   const Form bend = wielding.form + 0.5 * Square(kInstant) * course.drift;
-  const Vec6 next = Between(pose, bend + kInstant * wielding.rate, along);
-  const Vec6 last = Between(pose, bend - kInstant * wielding.rate, along);
+  const Vec6 next = PoseChange(pose, bend + kInstant * wielding.rate, along);
+  const Vec6 last = PoseChange(pose, bend - kInstant * wielding.rate, along);
 
   // A mirror turns the sense of every rotation.
   const Mat3 axes = chest.axes();
@@ -213,7 +213,7 @@ Course PlanWielding(const Context& context, const Chest& chest, double footing, 
               objective.acceleration.tail<3>(), objectives);
   }
   constexpr double kNudge = 1e-6;
-  objective.lead = in_world(Between(pose, wielding.form + kNudge * course.lead, along)) / kNudge;
+  objective.lead = in_world(PoseChange(pose, wielding.form + kNudge * course.lead, along)) / kNudge;
   objective.angular_axes = actual.rotation;
   objective.linear_axes = goal;
   objective.weights *=

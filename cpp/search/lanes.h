@@ -76,6 +76,8 @@ struct Script {
   int sample_count = 0;
 };
 
+static_assert(Figure::kMostShapes <= 64, "each needs a bit of `near`");
+
 /// Lowers each candidate's gaps to the least that it has to a threat: first to the one that is
 /// being answered, then to the others.
 void RollOut(const Script& script, const Dodges& dodges, std::array<Lanes, 2>& gaps);

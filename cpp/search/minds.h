@@ -13,8 +13,6 @@ namespace thew {
 
 class Minds {
  public:
-  using Searches = std::map<int, Search>;  ///< By the character's id.
-
   /// Before a tick. Given the same state twice, it does the same.
   static void Decide(World& world);
   /// After a tick.
@@ -39,6 +37,8 @@ class Minds {
   void Read(const World& world, const FlatState* flat);
 
  private:
+  using Searches = std::map<int, Search>;  ///< By the character's id.
+
   void Visit(const World& world, Archive& archive);
 
   Crew crew_;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kTooLate = 0.03;  ///< s before a threat, after which no change of mind can tell.
 constexpr double kTimeToStep = 0.22;  ///< s.
-constexpr double kBolder = 2.4;
+constexpr double kBolder = 2.4;       ///< Scales the reduced model's darts, for one candidate.
 
 int TicksIn(double seconds) { return static_cast<int>(std::ceil(seconds / kTick)); }
 
@@ -89,7 +89,7 @@ void Search::Begin(World& world, int index) {
   const CharacterState& state = world.state().characters[index];
   const Evasion& evasion = state.memory.evasion;
   const Percept percept = world.Perceive(index);
-  Gains gains = scale_ ? scale_->Apply(state.gains) : state.gains;
+  Gains gains = scale_->Apply(state.gains);
   BlendGains(BlendsOfHands(percept.held), gains);
   const std::int64_t now = world.state().tick;
   const double budget = std::floor(gains.search_budget);

@@ -17,8 +17,8 @@ void FeelOutsideForce(const Body& body, const Percept& percept, double dt, doubl
     scratch.tail(axes) *= kTouchResistedByJoints;
     // What touches a held thing is no part of the reaction, and so is in the estimate already.
     for (const int side : {kLeft, kRight}) {
-      const Vec6 touch = Shifted(feeling.held.row(side), model.origin());
       if (!percept.held[side].leads() || feeling.held.row(side).isZero(0.0)) continue;
+      const Vec6 touch = Shifted(feeling.held.row(side), model.origin());
       const Vec6 root = scratch.head<kRootDofs>();
       model.AddWrench(percept.held[side].load.link, (kTouchResistedByJoints - 1.0) * touch,
                       scratch);
