@@ -112,7 +112,7 @@ struct Objectives {
     points.reserve(body.skeleton.links.size() + kMostGoals);
     turns.reserve(body.skeleton.links.size() + kMostGoals);
     link_limits.reserve(kMostLinkLimits);
-    purchases.reserve(body.arms.size());
+    purchases.reserve(body.arms.size() + 1);  // A fall may begin in a bind.
   }
 
   /// Drops those that planners add, or set on only some ticks. The rest are set on every tick.

@@ -43,7 +43,7 @@ double StoppableSpeed(const Context& context, const Chest& chest, const StrokePa
   const double swing = heights.norm();
   const double depth = context.percept.terrain.Floor(chest.origin).plane.HeightOf(chest.origin);
   const double to_floor =
-      std::acos(-std::min(depth / swing, 1.0)) - std::atan2(heights.y(), heights.x());
+      std::acos(-std::clamp(depth / swing, -1.0, 1.0)) - std::atan2(heights.y(), heights.x());
   const double room = std::clamp(to_floor, 0.3, context.gains.cut_room);
   return context.gains.cut_restraint * out.norm() * std::sqrt(2.0 * Agility(context, side) * room) /
          travel.norm();

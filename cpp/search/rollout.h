@@ -14,6 +14,8 @@ struct Observer {
   int size = 0;    ///< Of a frame.
   int stride = 1;  ///< Ticks from one to the next.
 
+  bool operator==(const Observer&) const = default;
+
   [[nodiscard]] int FrameCount(int ticks) const { return ticks / stride + 1; }
 };
 

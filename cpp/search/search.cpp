@@ -53,7 +53,7 @@ std::size_t Search::FrameRoom() const {
 }
 
 void Search::Observe(const Observer& observer) {
-  if (observer.write == observer_.write) return;
+  if (observer == observer_) return;
   observer_ = observer;
   frames_.assign(FrameRoom() * Choice::kMost, 0.0);
   std::ranges::fill(lanes_, Lane{});
