@@ -32,8 +32,7 @@ Vec3 TargetOf(const Picture& picture, int role, const std::optional<Hit>& hit, c
       in_front + 0.4 * picture[role].role().height * picture.cast->Rotation({.role = role}).col(0);
   double nearest = kInRange;
   for (int other = 0; other < picture.count(); ++other) {
-    const Figure figure = picture[other];
-    const Vec3 chest = figure.Row<3>("positions", figure.Segment("spine_upper"));
+    const Vec3 chest = picture[other].Centre("spine_upper");
     if (other == role || (chest - in_front).norm() >= nearest) continue;
     nearest = (chest - in_front).norm();
     target = chest;
@@ -83,8 +82,8 @@ Drive ReadDrive(const Desk& desk, const Eye& eye, const Ray& ray) {
   const Part chest{.role = role, .segment = figure.Segment("spine_upper")};
   const Vec3 in_front = figure.Row<3>("positions", chest.segment) +
                         0.25 * figure.role().height * desk.picture.cast->Rotation(chest).col(0);
-  if (held(Action::kReachLeft) > 0.0) drive.reach_left = OnPlaneFacing(eye, in_front, ray);
-  if (held(Action::kReachRight) > 0.0) drive.reach_right = OnPlaneFacing(eye, in_front, ray);
+  if (held(Action::kReachLeft) > 0.0) drive.reach_left = eye.OnPlaneFacing(in_front, ray);
+  if (held(Action::kReachRight) > 0.0) drive.reach_right = eye.OnPlaneFacing(in_front, ray);
 
   const Vec3 target = TargetOf(desk.picture, role, hit, pointed, in_front);
   if (held(Action::kSwing) > 0.5) drive.swing = target;
@@ -95,7 +94,7 @@ Drive ReadDrive(const Desk& desk, const Eye& eye, const Ray& ray) {
   Vec2 line(held(Action::kLineHigh) - held(Action::kLineLow),
             held(Action::kLineLeft) - held(Action::kLineRight));
   if (line.isZero(0.0)) {
-    const Vec3 off = OnPlaneFacing(eye, in_front, ray) - in_front;
+    const Vec3 off = eye.OnPlaneFacing(in_front, ray) - in_front;
     line = {off.z(), off.dot(desk.picture.cast->Rotation({.role = role}).col(1))};
   }
   drive.line = kLineStep * std::round(std::atan2(line.y(), line.x()) / kLineStep);

@@ -54,7 +54,7 @@ void Pointer::Update(Desk& desk, const Eye& eye, const Viewport& viewport, bool 
   if (!grip_->moved) return;
   if (grip_->pushes) {
     drag_ = grip_->segment;
-    drag_->goal = OnPlaneFacing(eye, grip_->segment->goal, ray_);
+    drag_->goal = eye.OnPlaneFacing(grip_->segment->goal, ray_);
   } else {
     desk.camera.Orbit(kRadiansPerPixel * io.MouseDelta.x, -kRadiansPerPixel * io.MouseDelta.y);
   }

@@ -49,9 +49,4 @@ class Pointer {
   bool panning_ = false;
 };
 
-/// Where a ray meets the plane through `point` that faces the eye.
-inline Vec3 OnPlaneFacing(const Eye& eye, const Vec3& point, const Ray& ray) {
-  return ray.At((point - ray.origin).dot(eye.forward) / ray.direction.dot(eye.forward));
-}
-
 }  // namespace thew::viewer

@@ -3,9 +3,6 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <algorithm>
-#include <tuple>
-
 #include "draw/painter.h"
 #include "physics/errors.h"
 

@@ -40,7 +40,7 @@ double Room(const Cast& cast, const Ray& ray, double wanted) {
 
 /// Its height, or more while its wings are spread.
 double SizeOf(const Figure& figure) {
-  const auto panels = static_cast<int>(figure.Values("panel_attack").size());
+  const int panels = figure.panel_count();
   if (panels == 0) return figure.role().height;
   const Vec3 across =
       figure.Row<3>("panel_points", panels / 2 - 1) - figure.Row<3>("panel_points", panels - 1);
@@ -80,6 +80,10 @@ Vec2 Eye::Project(const Vec3& point, double aspect) const {
   const Vec3 to = point - position;
   return Vec2(to.dot(forward.cross(up)) / aspect, to.dot(up)) /
          (to.dot(forward) * std::tan(0.5 * field_of_view));
+}
+
+Vec3 Eye::OnPlaneFacing(const Vec3& point, const Ray& ray) const {
+  return ray.At((point - ray.origin).dot(forward) / ray.direction.dot(forward));
 }
 
 // The exact solution, so that it is the same at any frame rate.
@@ -181,7 +185,7 @@ Eye Camera::ChaseEye(const Picture& picture, int subject, double dt, double pace
 Eye Camera::DropEye(const Picture& picture, int subject, double dt, double pace) {
   const Figure figure = picture[subject];
   const double height = figure.role().height;
-  const Vec3 head = figure.Row<3>("positions", figure.Segment("head"));
+  const Vec3 head = figure.Centre("head");
   const Vec3 com = figure.Row<3>("com");
   const Vec3 focus = focus_.Follow(com, Travel(figure, pace), 7.0, dt);
 

@@ -22,6 +22,8 @@ struct Eye {
   [[nodiscard]] Ray Through(const Vec2& place, double aspect) const;
   /// The inverse.
   [[nodiscard]] Vec2 Project(const Vec3& point, double aspect) const;
+  /// Where a ray meets the plane through `point` that faces the eye.
+  [[nodiscard]] Vec3 OnPlaneFacing(const Vec3& point, const Ray& ray) const;
 };
 
 class Camera {

@@ -1,7 +1,9 @@
 // What an overlay is given to draw one character.
 #pragma once
 
+#include <algorithm>
 #include <span>
+#include <vector>
 
 #include "draw/sketch.h"
 
@@ -27,6 +29,17 @@ struct Canvas {
       const Part part = cast.PartOfGeom(shape.objid);
       if (part.role == role) visit(shape, part.segment);
     }
+  }
+
+  /// For each segment, the highest `value(joint)` among the joints that move it, and at least zero.
+  template <class Value>
+  [[nodiscard]] std::vector<double> HighestBySegment(const Value& value) const {
+    std::vector<double> highest(segment_count());
+    for (int joint = 0; joint < joint_count(); ++joint) {
+      double& own = highest[cast.SegmentOf(role, joint)];
+      own = std::max(own, value(joint));
+    }
+    return highest;
   }
 
   /// The point just above the ground at these horizontal coordinates.

@@ -136,6 +136,14 @@ class Figure {
     return values;
   }
 
+  /// Its weight on Earth, N.
+  [[nodiscard]] double weight() const { return role_.mass * kEarthGravity; }
+  /// Of both wings.
+  [[nodiscard]] int panel_count() const { return static_cast<int>(Values("panel_attack").size()); }
+  /// The centre of mass of a named segment.
+  [[nodiscard]] Vec3 Centre(std::string_view segment) const {
+    return Row<3>("positions", Segment(segment));
+  }
   /// The position of a name among its segments; the root if there is none.
   [[nodiscard]] int Segment(std::string_view name) const;
 

@@ -42,7 +42,7 @@ void DrawHits(const Canvas& canvas) {
 
 void DrawForcePath(const Canvas& canvas) {
   const Figure& figure = canvas.figure;
-  const double weight = figure.role().mass * kEarthGravity;
+  const double weight = figure.weight();
   Sketch sketch = canvas.sketch.OnTop();
   const auto pivot = [&](const std::string& name) {
     return canvas.cast.Pivot({.role = canvas.role, .segment = figure.Segment(name)});
@@ -94,7 +94,7 @@ void DrawCandidates(const Canvas& canvas) {
                                                                {1.0F, 0.9F, 0.2F},
                                                                {0.6F, 0.6F, 0.6F}}};
   const Figure& figure = canvas.figure;
-  const Vec3 head = figure.Row<3>("positions", figure.Segment("head"));
+  const Vec3 head = figure.Centre("head");
   Sketch sketch = canvas.sketch.OnTop();
   for (int row = 0; row < static_cast<int>(figure.Values("candidates").size()) / kColumns; ++row) {
     const Eigen::Matrix<double, kColumns, 1> candidate = figure.Row<kColumns>("candidates", row);

@@ -10,12 +10,6 @@ constexpr double kPanelArrow = 4.0;      ///< m for each body weight.
 constexpr double kFlameLength = 1.6;     ///< Likewise.
 constexpr double kStalledAttack = 0.31;  ///< rad.
 
-int PanelCount(const Canvas& canvas) {
-  return static_cast<int>(canvas.figure.Values("panel_attack").size());
-}
-
-double WeightOf(const Canvas& canvas) { return canvas.figure.role().mass * kEarthGravity; }
-
 }  // namespace
 
 void DrawAirflow(const Canvas& canvas) {
@@ -25,7 +19,7 @@ void DrawAirflow(const Canvas& canvas) {
   const auto flow = [&](const Vec3& point, const Vec3& velocity, const Colour& colour) {
     if (velocity.norm() > 2.0) sketch.Arrow(point - kFlowShown * velocity, point, 0.012, colour);
   };
-  for (int panel = 0; panel < PanelCount(canvas); ++panel) {
+  for (int panel = 0; panel < canvas.figure.panel_count(); ++panel) {
     flow(
         canvas.figure.Row<3>("panel_points", panel), canvas.figure.Row<3>("panel_airflow", panel),
         std::abs(canvas.figure.Value("panel_attack", panel)) > kStalledAttack ? stalled : attached);
@@ -35,9 +29,10 @@ void DrawAirflow(const Canvas& canvas) {
 }
 
 void DrawLift(const Canvas& canvas) {
-  for (int panel = 0; panel < PanelCount(canvas); ++panel) {
+  for (int panel = 0; panel < canvas.figure.panel_count(); ++panel) {
     const Vec3 point = canvas.figure.Row<3>("panel_points", panel);
-    const Vec3 arrow = kPanelArrow / WeightOf(canvas) * canvas.figure.Row<3>("panel_forces", panel);
+    const Vec3 arrow =
+        kPanelArrow / canvas.figure.weight() * canvas.figure.Row<3>("panel_forces", panel);
     if (arrow.norm() > 0.05)
       canvas.sketch.OnTop().Arrow(point, point + ClampLength(arrow, 3.0), 0.018,
                                   {1.0F, 0.6F, 0.1F, 1.0F});
@@ -48,19 +43,16 @@ void DrawLift(const Canvas& canvas) {
 void DrawDarkfire(const Canvas& canvas) {
   for (int vent = 0; canvas.figure.Row<6>("darkfire_vents", vent).allFinite(); ++vent) {
     const Vec6 row = canvas.figure.Row<6>("darkfire_vents", vent);
-    const Vec3 flame = -kFlameLength / WeightOf(canvas) * row.tail<3>();
+    const Vec3 flame = -kFlameLength / canvas.figure.weight() * row.tail<3>();
     canvas.sketch.OnTop().Arrow(row.head<3>(), row.head<3>() + flame, 0.02,
                                 {0.55F, 0.1F, 0.9F, 0.85F});
   }
-  std::vector<double> most(canvas.segment_count());
-  for (int joint = 0; joint < canvas.joint_count(); ++joint) {
-    double& torque = most[canvas.cast.SegmentOf(canvas.role, joint)];
-    torque = std::max(torque, std::abs(canvas.figure.Value("darkfire_torque", joint)));
-  }
+  const std::vector<double> most = canvas.HighestBySegment(
+      [&](int joint) { return std::abs(canvas.figure.Value("darkfire_torque", joint)); });
   canvas.EachShape([&](mjvGeom& shape, int segment) {
     if (most[segment] > 0.0)
       Tint(shape, {0.55F, 0.1F, 0.9F, shape.rgba[3]},
-           std::min(most[segment] / WeightOf(canvas), 0.8));
+           std::min(most[segment] / canvas.figure.weight(), 0.8));
   });
 }
 

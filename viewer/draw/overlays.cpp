@@ -27,9 +27,7 @@ constexpr double kLine = 0.005;           ///< Radius, m.
 constexpr double kMetresPerWeight = 0.6;  ///< Length of a force's arrow.
 constexpr double kNearLimit = 0.03;       ///< rad.
 
-double InWeights(const Canvas& canvas, double force) {
-  return force / (canvas.figure.role().mass * kEarthGravity);
-}
+double InWeights(const Canvas& canvas, double force) { return force / canvas.figure.weight(); }
 
 void DrawCentreOfMass(const Canvas& canvas) {
   const Vec3 com = canvas.figure.Row<3>("com");
@@ -141,11 +139,8 @@ Colour Heat(double share) {
 
 /// Colours each segment by the highest value among the muscles that move it.
 void ColourByMuscles(const Canvas& canvas, std::string_view channel, double hottest) {
-  std::vector<double> highest(canvas.segment_count());
-  for (int joint = 0; joint < canvas.joint_count(); ++joint) {
-    double& value = highest[canvas.cast.SegmentOf(canvas.role, joint)];
-    value = std::max(value, canvas.figure.Row<2>(channel, joint).maxCoeff());
-  }
+  const std::vector<double> highest = canvas.HighestBySegment(
+      [&](int joint) { return canvas.figure.Row<2>(channel, joint).maxCoeff(); });
   canvas.EachShape([&](mjvGeom& shape, int segment) {
     Colour::Map(shape.rgba) = Heat(highest[segment] / hottest);
   });
@@ -206,6 +201,7 @@ constexpr auto kOverlays = std::to_array<Overlay>({
     {"lift", "The air's force on the wings", DrawLift},
     {"darkfire", "Darkfire", DrawDarkfire},
 });
+static_assert(kOverlays.size() <= OverlaySet().size());
 
 }  // namespace
 
