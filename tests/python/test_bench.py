@@ -33,6 +33,7 @@ def test_the_command_writes_counts_and_stages_that_add_up(tmp_path, capsys):
         assert min(row["stage_ms"].values()) > 0
 
 
+@pytest.mark.usefixtures("unpainted")
 def test_a_drawn_workload_counts_its_shapes_and_a_recorder_is_seen_to_allocate():
     row = measure(Workload(armour="elbow", recorded=True, drawn=True), 0.2)
     assert row["drawing"]["shapes"] > 22 + row["plates"] > 22

@@ -86,6 +86,7 @@ def test_a_missing_ffmpeg_or_opengl_says_what_to_install(sim, monkeypatch):
     assert [path.name for path in Path().iterdir()] == ["s.toml"]
 
 
+@pytest.mark.usefixtures("unpainted")
 def test_the_demo(monkeypatch):
     film = thew.Run.video
     monkeypatch.setattr(

@@ -329,18 +329,13 @@ def test_a_scenario_has_weapons_props_and_attacks_and_a_sweep_varies_them(tmp_pa
     assert (table[WEAPON][0], table["bag"][0]) == pytest.approx((2, 5))
 
 
-@pytest.mark.parametrize("overlay", ["sweeps", "hits", "force_path"])
-def test_a_blow_shows_in_its_overlays(overlay, tmp_path):
+def test_a_blow_shows_in_its_overlays(unseen_overlays):
     scene = armed_scene()
     hang_bag(scene, (1.35, 0, 1.4))
     sim = settled(scene)
     sim[NAME].intend(thew.Swing("bag", "right"))
     sim.run(2, until=lambda _: hits_on(sim, "bag"), record=False)
-    run = sim.run(0.02)
-    end = {"fps": 1, "size": (240, 240)}
-    run.video(tmp_path / "plain.png", overlays=[], **end)
-    run.video(tmp_path / "drawn.png", overlays=[overlay], **end)
-    assert (tmp_path / "plain.png").read_bytes() != (tmp_path / "drawn.png").read_bytes()
+    assert unseen_overlays(sim.run(0.02), ["sweeps", "hits", "force_path"]) == []
 
 
 @pytest.mark.parametrize("build", ["human", "demon"])

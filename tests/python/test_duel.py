@@ -65,7 +65,12 @@ def test_choices_do_not_depend_on_threads():
 
 
 def test_assistance_only_delegates():
-    assert [f.name for f in fairness.assistance("human", True) if not f.passed] == []
+    everything = thew.Assist(**dict.fromkeys(fairness._SETTINGS, True))
+    unhelped = fairness._exchange(None, None)[0]
+    for name in fairness._SETTINGS:
+        assert fairness._exchange(thew.Assist(**{name: True}), None)[0] != unhelped, name
+    excitations = fairness._exchange(everything, None)[1]
+    assert len({fairness._exchange(each, excitations)[0] for each in (None, everything)}) == 1
 
 
 def test_an_intent_of_ones_own_overrides_assistance():

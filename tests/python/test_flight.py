@@ -183,9 +183,10 @@ def test_gusts_follow_the_seed_and_keep_their_bound():
         sim, _ = trials.alone("human", scene=thew.Scene(wind=(2, 0), gusts=3, seed=seed))
         return sim.run(2, rate=10)["ada"].wind - (2, 0, 0)
 
-    assert 0.3 < np.abs(wind(1)).max() <= 3
-    assert np.array_equal(wind(1), wind(1))
-    assert not np.array_equal(wind(1), wind(2))
+    first, same, other = map(wind, (1, 1, 2))
+    assert 0.3 < np.abs(first).max() <= 3
+    assert np.array_equal(first, same)
+    assert not np.array_equal(first, other)
 
 
 def test_a_suit_leaves_the_wings_free_to_spread():
@@ -195,15 +196,11 @@ def test_a_suit_leaves_the_wings_free_to_spread():
     assert "wing spreading" not in thew.Armour("elbow").report("human").motions
 
 
-@pytest.mark.parametrize("overlay", ["airflow", "lift", "darkfire"])
-def test_the_overlays_draw_something(overlay, tmp_path):
+def test_the_overlays_draw_something(unseen_overlays):
     sim, ada = thrown("angel", (12, 0, 0))
     ada.intend(thew.Fly(12))
     sim.run(2, record=False)
-    run = sim.run(0.1)
-    for name, overlays in (("plain", []), ("shown", [overlay])):
-        run.video(tmp_path / f"{name}.png", size=(200, 200), fps=10, overlays=overlays)
-    assert (tmp_path / "plain.png").read_bytes() != (tmp_path / "shown.png").read_bytes()
+    assert unseen_overlays(sim.run(0.1), ["airflow", "lift", "darkfire"]) == []
 
 
 @pytest.mark.parametrize(

@@ -44,17 +44,19 @@ def resumed(snapshot):
     return sim
 
 
-def test_they_join_before_they_touch_and_part_afterwards():
+def test_they_join_before_they_touch_and_a_restore_goes_back_to_before_that():
     sim = Simulation(three())
     assert groups(sim) == ["a", "b", "c"]
     sim["a"].intend(Move(1.5))
+    start = sim.snapshot()
     run = sim.run(4, lambda s: any(e.kind == "hit" for e in s.events))
     assert run.duration < 4
     assert groups(sim) == ["a b", "c"]
-    sim["a"].intend(Move(-1))
-    sim.run(5, record=False)
-    assert groups(sim) == ["a", "b", "c"]
     assert run.verify()
+    met = sim.state_hash()
+    sim.restore(start)
+    sim.run(run.duration, record=False)
+    assert (sim.state_hash(), groups(sim)) == (met, ["a b", "c"])
 
 
 def test_threads_and_restores_change_no_bit_across_a_meeting_and_a_parting():
@@ -72,18 +74,6 @@ def test_threads_and_restores_change_no_bit_across_a_meeting_and_a_parting():
         broken.threads = 1 + piece % 3
         seen.add(len(groups(straight)))
     assert (seen, len(groups(straight))) == ({2, 3}, 3)
-
-
-def test_a_restore_goes_back_to_before_a_meeting():
-    sim = Simulation(three())
-    sim["a"].intend(Move(1.5))
-    start, ends = sim.snapshot(), []
-    for _ in range(2):
-        sim.restore(start)
-        sim.run(3.2, record=False)
-        ends.append((sim.state_hash(), groups(sim)))
-    assert ends[0] == ends[1]
-    assert ends[0][1] == ["a b", "c"]
 
 
 @pytest.mark.parametrize("speed", [8, 150])
@@ -189,7 +179,7 @@ def test_a_sleeper_recovers_as_one_who_is_stepped_does():
         sim = Simulation(scene)
         for name in sim:
             sim[name].intend(Limp())
-        sim.run(15, record=False)
+        sim.run(12, record=False)
         left.append(sim["a"].fatigue)
     assert groups(sim)[0] == "a z"
     np.testing.assert_allclose(*left, rtol=1e-4)

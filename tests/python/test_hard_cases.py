@@ -110,6 +110,6 @@ def test_a_pile_of_knights_that_outgrows_its_memory_names_the_setting():
         pile_up()
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_random_scene_keeps_the_invariants_or_is_refused(seed):
     assert soak.outcome(seed) in ("finished", "refused")

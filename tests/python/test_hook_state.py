@@ -100,7 +100,7 @@ KINDS += [HoldingFunctions, with_defaults]
 
 
 def onward(sim):
-    sim.run(0.6, record=False)
+    sim.run(0.2, record=False)
     return sim.state_hash()
 
 
@@ -230,7 +230,7 @@ def test_everything_continues_in_another_process_after_threads_have_run(method):
     run = sim.run(0.3)
     things = sim.scene, sim, sim.snapshot(), run
     expected = continue_all(*copy.deepcopy(things))
-    with multiprocessing.get_context(method).Pool(2) as pool:
+    with multiprocessing.get_context(method).Pool(1) as pool:
         assert pool.starmap_async(continue_all, [things] * 2).get(120) == [expected] * 2
     assert expected[0][0] == expected[0][1] == onward(sim)
     assert expected[1]

@@ -12,6 +12,7 @@ from thew._parameters import PARAMETERS
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 
 
+@pytest.mark.usefixtures("unpainted")
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_runs_and_shows_a_plot_and_a_video(path, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)
@@ -34,7 +35,7 @@ def test_a_users_text_stays_text_in_a_cell():
     scene.add_character("<b>&", position=(0, 0, 0.1))
     sim = thew.Simulation(scene)
     sim["<b>&"].intend(thew.Limp())
-    html = sim.run(2.0)._repr_html_()
+    html = sim.run(1.5, rate=10)._repr_html_()
     assert "<b>" not in html
     assert "&lt;b&gt;&amp;" in html
     assert ">down<" in html

@@ -28,9 +28,10 @@ def test_only_the_viewers_renderer_sees_mujoco():
     assert users == {"draw"}
 
 
-def test_the_core_imports_without_the_window():
-    code = "import sys, thew._cli; sys.exit('thew._window' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+def test_the_core_imports_without_the_window_or_any_heavy_library():
+    heavy = {"thew._window", "pandas", "distributed", "loky", "tqdm"}
+    code = f"import sys, thew._cli; print({heavy} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
 def test_the_two_mujoco_pins_agree():
@@ -66,6 +67,7 @@ def test_the_public_names_are_those_listed():
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+@pytest.mark.usefixtures("short_ladder", "unpainted")
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if "```python" in page.read_text()], ids=lambda page: page.name
 )

@@ -259,6 +259,7 @@ def test_rays_and_spheres_find_what_is_there():
     assert sim.state_hash() == before
 
 
+@pytest.mark.usefixtures("unpainted")
 def test_props_that_come_and_go_are_recorded_saved_and_drawn(tmp_path):
     scene = thew.Scene()
     scene.add_character("ada", weapon="mace")

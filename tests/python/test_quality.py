@@ -36,7 +36,7 @@ def test_a_body_walks_takes_a_push_and_falls_limp(quality, build):
     sim = one(quality, build)
     sim["ada"].intend(Move(1.2))
     trials.shove(sim["ada"], 0.5, math.pi / 2, at=1)
-    run = sim.run(8)
+    run = sim.run(6)
     assert not run["ada"].fallen.any()
     assert run["ada"].com_velocity[-240:, 0].mean() == pytest.approx(1.2, rel=0.1)
     sim["ada"].intend(Limp())

@@ -1,6 +1,7 @@
 import io
 import json
 import pickle
+import shutil
 import zipfile
 
 import mujoco
@@ -33,10 +34,15 @@ def run():
     return sim.run(11, until=lambda sim: script.get(sim.time, lambda: None)(), rate=30)
 
 
+@pytest.fixture(scope="module")
+def saved(run, tmp_path_factory):
+    run.save(path := tmp_path_factory.mktemp("saved") / "é.thew")
+    return path
+
+
 @pytest.fixture
-def path(run, tmp_path):
-    run.save(tmp_path / "é.thew")
-    return tmp_path / "é.thew"
+def path(saved, tmp_path):
+    return shutil.copy(saved, tmp_path / saved.name)
 
 
 def rewrite(path, name, change):

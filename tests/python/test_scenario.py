@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 
 import thew
@@ -44,6 +46,7 @@ def write(tmp_path):
     return write
 
 
+@cache
 def scripted_hash():
     scene = thew.Scene(thew.Surface("wood", friction=0.8), slope=0.02)
     build = thew.Build("angel", height=1.6, mass=50, joints={"knee_l": {"max_angle": 2}})

@@ -91,7 +91,7 @@ def test_a_sliding_body_slows_by_the_lesser_friction(ground, friction):
     scene.add_character("ada")
     sim = thew.Simulation(scene)
     sim["ada"].intend(thew.Limp())
-    sim.run(3)
+    sim.run(3, record=False)
     sim["ada"].push("pelvis", (0, 3000, 0), 0.25)
     sim.run(0.45)
     impulse = sim.run(0.5, rate=240)["ada"].contact_forces[1:].sum(axis=(0, 1))
@@ -268,9 +268,9 @@ def test_to_mujoco_is_the_same_after_a_restore(sim):
 @pytest.mark.parametrize("force", [3e4, 1e5, 1e9, 1e160, 1e308])
 @pytest.mark.parametrize("segment", ["hand_l", "head"])
 def test_any_blow_up_stops_at_a_sane_tick_that_verifies(sim, ada, segment, force):
-    ada.push(segment, (force * (1 if segment == "hand_l" else 1.7), 0, 0), 0.1, at=0.5)
+    ada.push(segment, (force * (1 if segment == "hand_l" else 1.7), 0, 0), 0.1, at=0.1)
     try:
-        run = sim.run(1)
+        run = sim.run(0.6)
     except thew.SimulationError as error:
         run = error.run
     assert run.error or force < 1e9

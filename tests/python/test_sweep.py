@@ -516,8 +516,3 @@ def test_the_csv_holds_every_number_of_an_array_and_text_as_it_is():
     assert list(table["row"]) == texts
     assert json.loads(table["long"][0]) == list(np.arange(1200) / 3)
     assert json.loads(table["pair"][0]) == [[[1, 0], [0, 1]], 1]
-
-
-def test_importing_thew_loads_no_heavy_library():
-    heavy = "{'pandas', 'distributed', 'loky', 'tqdm'}"
-    assert output_of("-c", f"import sys, thew._cli; print({heavy} & set(sys.modules))") == "set()"

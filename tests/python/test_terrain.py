@@ -70,6 +70,7 @@ def test_a_body_that_would_start_in_a_wall_is_refused():
         thew.Simulation(scene_with(Box((1, 1, 2), position=(0.52, 0))))
 
 
+@pytest.mark.usefixtures("unpainted")
 def test_a_scene_with_terrain_is_stored_whole_and_its_run_verifies(tmp_path):
     scene = thew.Scene(wind=(3, 4))
     scene.add_terrain(*PIECES, Patch("mud", (1, 0), (1.5, 2)))

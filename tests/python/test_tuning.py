@@ -9,7 +9,8 @@ import pytest
 import thew
 from thew._bench import resistance
 from thew._cli import main
-from thew._tune.scores import SCORES
+from thew._tune.scores import FREE_GAINS, SCORES
+from thew._tune.search import ranges_of
 from thew._tune.tune import HELD_OUT
 
 ROOT = Path(__file__).parents[2]
@@ -70,7 +71,7 @@ def test_a_longer_search_goes_on_from_the_store_to_the_same_end():
 
 @pytest.mark.usefixtures("no_pushes")
 def test_one_gain_can_be_tuned():
-    result = thew.tune("hip_response", score=bowl, generations=12, **BOWL)
+    result = thew.tune("hip_response", score=bowl, generations=12, **{**BOWL, "cases": 1})
     assert result.controller.hip_response == pytest.approx(5, rel=0.05)
 
 
@@ -105,17 +106,26 @@ def test_a_failing_score_stops_the_search_with_its_traceback():
 
 @pytest.mark.usefixtures("no_pushes")
 def test_a_score_may_be_whether_it_fell():
-    result = thew.tune(score=lambda controller, seed: np.bool_(seed % 2), generations=1, **BOWL)
+    result = thew.tune("miss_cost", score=lambda _, seed: np.bool_(seed % 2), generations=1, **BOWL)
     assert result.held_out_score == (0.5, 0.5)
+
+
+def test_the_gains_that_are_tuned_by_default_start_within_their_ranges():
+    for preset in thew.Controller.presets():
+        assert "miss_cost" in ranges_of(FREE_GAINS, thew.Controller(preset))
 
 
 def test_the_standard_score_prefers_the_default_to_timid_steps():
     timid = thew.Controller(reach_forward=0.3, reach_backward=0.3, reach_sideways=0.3)
     score = SCORES["balance"]
-    seeds = range(len(score.kinds))
-    assert sum(score(thew.Controller(), s) for s in seeds) < sum(score(timid, s) for s in seeds)
+    seeds = {kind: score.kinds.index(kind) for kind in score.kinds}
+    usual = {kind: score(thew.Controller(), seed) for kind, seed in seeds.items()}
+    assert all(0 <= value < math.inf for value in usual.values())
+    pushes = [kind for kind in seeds if "push" in kind]
+    assert sum(usual[kind] for kind in pushes) < sum(score(timid, seeds[kind]) for kind in pushes)
 
 
+@pytest.mark.usefixtures("short_ladder")
 def test_the_tune_command_writes_a_controller_file(capsys):
     Path("mine.py").write_text("def score(c, seed):\n    return abs(c.step_width - 0.25)\n")
     options = "--score mine.py:score --generations 8 --cases 1 --held-out 1 --workers 1 -q"
@@ -138,6 +148,7 @@ def test_a_phase_counts_from_the_left_foots_landing(phase, swinging):
     assert ada.contact_force(swinging)[2] == 0
 
 
+@pytest.mark.usefixtures("short_ladder")
 def test_a_users_controller_is_measured_beside_the_baseline(capsys):
     own = ROOT / "controllers/ankle_strategy.py"
     options = "--builds human --phases 0 --fatigues --directions 1 --workers 1 -q --store b.sweep"
@@ -173,6 +184,7 @@ def test_a_controller_that_draws_from_the_global_generator_gets_the_same_draws()
     assert draws == [random.Random(0).random()] * 2
 
 
+@pytest.mark.usefixtures("short_ladder")
 def test_a_changed_controller_is_not_read_from_the_store():
     settings = {**SMALL, "directions": 1, "baseline": False, "store": "b.sweep"}
     limp = thew.bench_push({"mine": lambda c: c.intend(thew.Limp())}, **settings)

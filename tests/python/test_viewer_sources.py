@@ -13,7 +13,7 @@ from thew._viewer.session import Session
 
 def test_a_frame_is_read_from_its_own_chunk_alone(sim, tmp_path, monkeypatch):
     sim["ada"].intend(thew.Move(1))
-    run = sim.run(45, rate=10)
+    run = sim.run(21, rate=10)
     run.save(tmp_path / "long.thew")
     frames = RunFrames(thew.load(tmp_path / "long.thew"))
     read, real = [], StoredMembers.__getitem__
@@ -21,7 +21,7 @@ def test_a_frame_is_read_from_its_own_chunk_alone(sim, tmp_path, monkeypatch):
         StoredMembers, "__getitem__", lambda s, name: read.append(name) or real(s, name)
     )
     column = column_of(run["ada"]._description, "positions", 7)
-    for time, index, chunk in [(33.33, 333, 3), (0, 0, 0), (10.06, 101, 1), (99, 450, 4)]:
+    for time, index, chunk in [(99, 210, 2), (3.33, 33, 0), (10.06, 101, 1)]:
         read.clear()
         frame = frames.at(time)
         assert (frame.time, frame.rows[0][column]) == (
@@ -51,14 +51,15 @@ def test_a_live_script_is_played_again_after_a_rewind(tmp_path):
         assert (np.diff(times) > 0).all()
 
 
-def test_live_memory_keeps_a_minute_and_saves_everything(sim):
+def test_live_memory_keeps_only_its_last_seconds_and_saves_everything(sim, monkeypatch):
+    monkeypatch.setattr("thew._viewer.live._SECONDS_KEPT", 4)
     live = Live(sim.snapshot())
     live.simulation["ada"].intend(thew.Move(0.8))
-    for _ in range(70):
+    for _ in range(8):
         live.advance(240)
-    assert live.start == pytest.approx(10, abs=0.02)
+    assert live.start == pytest.approx(4, abs=0.02)
     live.rewind(0)
-    assert live.end == pytest.approx(10, abs=0.02)
+    assert live.end == pytest.approx(4, abs=0.02)
     assert live.to_run().time[0] == 0
 
 

@@ -1,6 +1,7 @@
 """Drives the real window under Xvfb with real key and mouse events."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 import thew
+from thew import _trials as trials
 from thew._cli import main
 from thew._native import draw
 from thew._viewer.live import Live
@@ -47,11 +49,16 @@ def display():
 
 
 @pytest.fixture(autouse=True)
-def desktop(display, tmp_path, monkeypatch):
+def desktop(display, unpainted, tmp_path, monkeypatch):
     monkeypatch.setenv("DISPLAY", display)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def painted(desktop, monkeypatch):
+    monkeypatch.delenv("LP_NO_RAST")
 
 
 def xdotool(*arguments):
@@ -114,6 +121,7 @@ class User:
 
     def pixels(self):
         """The picture alone, without the panels."""
+        assert "LP_NO_RAST" not in os.environ, "use the fixture `painted`"
         width, height, data = self.window.screenshot()
         image = np.frombuffer(data, np.uint8).reshape(height, width, 3)[::-1]
         return image[: height - 100, 292:].astype(int)
@@ -140,17 +148,24 @@ def player(at, sim):
     return at(Live(sim.snapshot()))
 
 
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    sim, ada = trials.alone("human")
+    ada.push("spine_upper", (300, 0, 0), 0.2, at=1.0)
+    sim.run(4).save(path := tmp_path_factory.mktemp("saved") / "run.thew")
+    return path
+
+
 @pytest.fixture
-def run(sim, tmp_path):
-    sim["ada"].push("spine_upper", (300, 0, 0), 0.2, at=1.0)
-    sim.run(4).save(tmp_path / "run.thew")
-    return thew.load(tmp_path / "run.thew")
+def run(saved, tmp_path):
+    return thew.load(shutil.copy(saved, tmp_path))
 
 
 def changed(a, b):
     return (np.abs(a - b).max(axis=2) > 25).sum()
 
 
+@pytest.mark.usefixtures("painted")
 def test_a_run_plays_pauses_steps_and_scrubs(at, run):
     user = at(run)
     user.wait(0.5)
@@ -179,6 +194,7 @@ def test_a_run_plays_pauses_steps_and_scrubs(at, run):
     assert 1.4 < user["time"] < 2.6
 
 
+@pytest.mark.usefixtures("painted")
 def test_a_click_selects_a_segment_and_its_channels_plot(at, run):
     user = at(run)
     plain = user.pixels()
@@ -203,6 +219,7 @@ def test_a_click_selects_a_segment_and_its_channels_plot(at, run):
     assert changed(plain, user.pixels()) == 0
 
 
+@pytest.mark.usefixtures("painted")
 def test_every_overlay_and_the_ghost_show_and_hide(at, run):
     scene = thew.Scene()
     scene.add_character("ada", fatigue=0.2, pose={"elbow_r": 0})
@@ -211,26 +228,41 @@ def test_every_overlay_and_the_ghost_show_and_hide(at, run):
     busy = sim.run(3, until=lambda sim: sim["ada"].impact.max() > 0.6 and sim.time > 0.2)
     user = at(busy)
     user.key("space")
-    shown = set()
-    for share in (0.001, 0.999):
-        user.click("timeline", share)
-        plain = user.pixels()
-        for name in sorted(set(draw.OVERLAYS) - shown):
-            user.click(f"overlay {name}")
-            user.point_at("timeline", share)  # A tooltip would count as a change.
-            if changed(plain, user.pixels()) > 20:
-                shown.add(name)
-            user.click(f"overlay {name}")
-        user.point_at("timeline", share)
-        assert changed(plain, user.pixels()) == 0
     for_fighters = {"sweeps", "hits", "force_path", "candidates"}
     for_armour = {"coverage", "clearances", "straps", "damage"}
     for_fliers = {"airflow", "lift", "darkfire"}
-    assert shown == set(draw.OVERLAYS) - for_fighters - for_armour - for_fliers
+    idle = for_fighters | for_armour | for_fliers
+
+    def toggle(*names):
+        for name in names:
+            user.point_at(f"overlay {name}")
+            user.do("mousedown", 1)
+            user.do("mouseup", 1)
+
+    def picture():
+        xdotool("mousemove", 1200, 780)  # A tooltip would count as a change.
+        user.window.frame(0)
+        return user.pixels()
+
+    unseen = set(draw.OVERLAYS) - idle
+    for share in (0.999, 0.001):
+        user.click("timeline", share)
+        plain = picture()
+        if share > 0.5:
+            toggle(*idle)
+            assert changed(plain, picture()) == 0
+        for name in sorted(unseen):
+            toggle(name)
+            if changed(plain, picture()) > 20:
+                unseen.remove(name)
+            toggle(name)
+        assert changed(plain, picture()) == 0
+    assert unseen == set()
 
     user.click("tab Files")
     user.click("open ghost path")
-    user.type("run.thew")
+    Path("run.thew").rename("r")
+    user.type("r")
     user.click("open ghost")
     assert changed(plain, user.pixels()) > 1000
 
@@ -460,15 +492,20 @@ def one_line(*arguments, **environment):
     return line
 
 
-def test_no_display_no_opengl_and_bad_files_get_one_line(run, monkeypatch):
+def test_bad_files_and_names_get_one_line(run, capfd):
     Path("cut.thew").write_bytes(Path("run.thew").read_bytes()[:9000])
-    assert "cut.thew: not a Thew run file, or one that was cut short" in one_line("cut.thew")
     Path("keys.toml").write_text('forward = ["Spce"]')
-    assert "forward: unknown input 'Spce'; did you mean 'Space'" in one_line(
-        "--bindings", "keys.toml"
-    )
-    assert "did you mean 'contacts'" in one_line("--overlays", "contact")
+    for arguments, message in [
+        (["cut.thew"], "cut.thew: not a Thew run file, or one that was cut short"),
+        (["--bindings", "keys.toml"], "forward: unknown input 'Spce'; did you mean 'Space'"),
+        (["--overlays", "contact"], "did you mean 'contacts'"),
+    ]:
+        assert main(["view", *arguments]) == 2
+        (line,) = capfd.readouterr().err.splitlines()
+        assert message in line
 
+
+def test_no_display_and_no_opengl_get_one_line(run, monkeypatch):
     server, without_opengl = start_xvfb("-extension", "GLX")
     try:
         assert "apt-get install libgl1" in one_line("run.thew", DISPLAY=without_opengl)
