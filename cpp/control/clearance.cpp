@@ -79,7 +79,6 @@ void PlanWeaponClearance(const Context& context, int side, bool strikes, Objecti
   const int link = held.load.link;
   const Braking braking{gains.clear_rate, gains.clear_margin,
                         gains.clear_weight * (strikes ? gains.clear_strike_share : 1.0)};
-
   for (const int other : {body.head, body.chest, body.waist, body.arms[1 - side].upper_arm}) {
     KeepOff(context, link, weapon, other, braking, objectives);
   }

@@ -4,6 +4,7 @@
 
 #include "body/aerofoil.h"
 #include "control/engagement.h"
+#include "control/footsteps.h"
 #include "control/legs.h"
 #include "control/pilot.h"
 #include "control/stride.h"

@@ -6,7 +6,6 @@
 #include "control/evasion.h"
 #include "control/flight.h"
 #include "control/floorwork.h"
-#include "control/footsteps.h"
 #include "control/goals.h"
 #include "control/trunk.h"
 #include "control/whole_body.h"

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "control/threat.h"
+
 namespace thew {
 namespace {
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "control/context.h"
-#include "control/threat.h"
 
 namespace thew {
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "control/bind.h"
-#include "control/wielding.h"
 
 namespace thew {
 namespace {

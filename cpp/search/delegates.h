@@ -4,7 +4,6 @@
 
 #include <optional>
 
-#include "control/context.h"
 #include "control/fencing.h"
 #include "physics/noise.h"
 

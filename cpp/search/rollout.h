@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "control/threat.h"
 #include "world/world.h"
 
 namespace thew {

@@ -6,7 +6,6 @@
 #include <span>
 
 #include "search/lanes.h"
-#include "world/choice.h"
 #include "world/state.h"
 
 namespace thew {
