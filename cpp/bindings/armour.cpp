@@ -99,7 +99,7 @@ py::list DescribeLinks(const Body& body) {
 
 /// For the left arm, raised from hanging in a plane that is 0 to the side and positive forward,
 /// and turned inward about its length.
-Vec3 ShoulderAngles(const Body& body, double plane, double raise, double turn) {
+Vec3 RaisedArmAngles(const Body& body, double plane, double raise, double turn) {
   const Arm& arm = body.arms[kLeft];
   return BallAngles(body, arm.upper_arm,
                     Turn(raise, Vec3(std::cos(plane), -std::sin(plane), 0.0)) *
@@ -146,7 +146,7 @@ void BindArmour(py::module_& module) {
       .def("attire", &DescribeAttire)
       .def("links", &DescribeLinks)
       .def("neutral_angles", &NeutralAngles)
-      .def("shoulder_angles", &ShoulderAngles)
+      .def("shoulder_angles", &RaisedArmAngles)
       .def("first_block", &FirstBlock)
       .def("gaps", &Gaps);
 }
