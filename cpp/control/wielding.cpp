@@ -114,13 +114,13 @@ Form GoalOf(const Context& context, const Chest& chest, int side, const Fencing&
 }
 
 /// Otherwise a push of 1 is a critically damped move, and spent muscles lower it.
-Course MoveTo(const Context& context, double pace, const Form& goal, const Fencing& fencing,
-              const Wielding& wielding, PathObjective& objective) {
+Course MoveTo(const Context& context, int side, double pace, const Form& goal,
+              const Fencing& fencing, const Wielding& wielding, PathObjective& objective) {
   const Gains& gains = context.gains;
   const bool follows = wielding.following > 0.0;
   // An arm's pace is set by how fast its muscles answer, and not by the swing of the legs.
   const double response =
-      context.body.muscles[RaisingMuscle(context.body.arms[kRight].elbow)].activation_speed;
+      context.body.muscles[RaisingMuscle(context.body.arms[side].elbow)].activation_speed;
   const double quickness = context.time * std::sqrt(response / HumanActivationSpeed(Region::kArm));
   const double rate =
       follows ? (wielding.recalled ? gains.recall_rate : gains.follow_rate)
@@ -161,8 +161,8 @@ Course PlanWielding(const Context& context, const Chest& chest, double footing, 
   const bool strikes = fencing.Strikes(side);
   const Course course =
       strikes ? Strike(context, chest, *fencing.stroke, wielding, objective)
-              : MoveTo(context, chest.Pace(gains), GoalOf(context, chest, side, fencing), fencing,
-                       wielding, objective);
+              : MoveTo(context, side, chest.Pace(gains), GoalOf(context, chest, side, fencing),
+                       fencing, wielding, objective);
   DriveTrunk(chest, wielding, course, trunk);
 
   const Intents& intents = context.intents;

@@ -38,10 +38,10 @@ void Hand::Visit(Archive& archive) {
   archive.Field("slip", slip);
 }
 
-void StrainGrip(const Body& body, const Vec6& wrench, double vigour, double squeeze, double dt,
-                Hand& hand) {
+void StrainGrip(const Body& body, int side, const Vec6& wrench, double vigour, double squeeze,
+                double dt, Hand& hand) {
   if (!hand.closed() && hand.activation == 0.0 && hand.fatigue == 0.0) return;
-  const Arm& arm = body.arms[kRight];
+  const Arm& arm = body.arms[side];
   const MuscleSpec& flexor = body.muscles[RaisingMuscle(body.skeleton.links[arm.hand].first_axis)];
   const double scale = std::max(flexor.max_torque / kHumanWrist, 1e-6);
   const Vec3 torque = wrench.head<3>();

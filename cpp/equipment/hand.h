@@ -37,8 +37,8 @@ struct Hand {
 /// @param wrench The mean that the hand put on its prop, about the palm.
 /// @param vigour The share of its built strength that the hand has, but for fatigue.
 /// @param squeeze The excitation that is asked for ahead of any load.
-void StrainGrip(const Body& body, const Vec6& wrench, double vigour, double squeeze, double dt,
-                Hand& hand);
+void StrainGrip(const Body& body, int side, const Vec6& wrench, double vigour, double squeeze,
+                double dt, Hand& hand);
 
 /// The fingers work a hilt towards its seat, unless they need all their strength to hold it.
 void SettleGrip(const Vec3& seat, const Quat& turn, double dt, Hand& hand);

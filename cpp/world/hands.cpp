@@ -65,7 +65,7 @@ class HandWork {
       // Straps bear a shield's leverage, and a good part of its load.
       if (HiltOf(prop) != nullptr && HiltOf(prop)->kind == Hilt::Kind::kStraps) own *= 0.2;
     }
-    StrainGrip(body_, own, awake_ ? state_.muscles.Power(flexor) : 0.0,
+    StrainGrip(body_, side, own, awake_ ? state_.muscles.Power(flexor) : 0.0,
                kReadySqueeze * state_.memory.fencing.engaged, kTick, hands_[side]);
   }
 

@@ -346,3 +346,16 @@ def test_a_spear_in_one_hand_starts_clear_of_the_thigh(build):
     scene = thew.Scene()
     scene.add_character("ada", build, weapon="spear", shield="heater")
     assert thew.Simulation(scene).run(1).events == []
+
+
+def test_each_grip_has_the_strength_of_its_own_wrist():
+    def load(hand):
+        weak = {
+            name: {"max_torque": 4} for name in thew.Build().muscles if name.startswith("wrist")
+        }
+        build = thew.Build(muscles={name: weak[name] for name in weak if name.endswith("_l")})
+        scene = thew.Scene()
+        scene.add_character("ada", build, weapon="arming_sword", hand=hand)
+        return thew.Simulation(scene).run(0.2)["ada"].hand_load[-1].max()
+
+    assert load("left") > 2 * load("right")
