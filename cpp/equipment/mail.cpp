@@ -71,7 +71,8 @@ void PutOnMail(const std::map<int, double>& areas, Body& body, Attire& attire) {
   for (const auto& [link, made] : areas) {
     const Link& own = links[link];
     if (own.parent < 0 || slacks[own.parent] == 0.0) continue;
-    const double radius = own.shapes[0].radius;
+    const double radius =
+        std::ranges::find(own.shapes, Shape::Kind::kCapsule, &Shape::kind)->radius;
     const double length = own.com.norm() + (own.offset - links[own.parent].com).norm() + radius;
     const double most = std::min(slacks[link], slacks[own.parent]) * length / radius;
     for (int index = own.first_axis; index < own.first_axis + own.axis_count; ++index) {
