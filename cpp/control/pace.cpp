@@ -9,6 +9,7 @@ namespace {
 constexpr double kFastestCrouch = 0.55;  ///< m/s in a full crouch.
 constexpr double kFreeCrouch = 0.15;     ///< A crouch that takes no speed away.
 constexpr double kWalkableGrade = 0.06;  ///< Beyond this a slope takes speed away.
+constexpr double kNearlyFresh = 0.85;    ///< Of the top speed. Above it, weakness is not to blame.
 constexpr double kStandOff = 0.45;       ///< m from the hips to a wall at which the body stops.
 
 constexpr double kHeadingLead = 0.85;  ///< rad by which the heading may run ahead of the feet.
@@ -50,6 +51,7 @@ Vec2 Reachable(const Context& context, const Balance& balance, const Prospect& p
   const double spare = (vigour - gains.running_vigour) / (1.0 - gains.running_vigour);
   curb(Curb::kVigour,
        spare > 0.0 ? std::lerp(std::min(legs, 1.2 * gains.run_speed), legs, spare) : walk);
+  if (pace.curb == Curb::kVigour && speed > kNearlyFresh * legs) pace.curb = Curb::kLegs;
   if (crouch > kFreeCrouch)
     curb(Curb::kCrouch, CrouchedSpeed(context, crouch) * std::min(legs / gains.run_speed, 1.0));
 

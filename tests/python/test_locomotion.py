@@ -103,6 +103,13 @@ def test_an_easy_walk_has_nothing_to_explain(sim, ada):
     assert str(sim.run(4).explain()) == "Nothing fell short."
 
 
+def test_a_fresh_body_at_its_top_speed_is_not_called_tired(sim, ada):
+    ada.intend(thew.Move(6))
+    text = str(sim.run(2.5).explain())
+    assert "its legs go no faster" in text
+    assert "too tired" not in text
+
+
 def test_a_slip_is_explained_by_the_friction():
     sim, ada = trials.alone("human", scene=thew.Scene("ice"))
     ada.intend(thew.Move(0, 2))
