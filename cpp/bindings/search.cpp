@@ -12,6 +12,7 @@ constexpr int kScorerStride = 4;
 Observer ObserverOf(const Body& body, int stride) {
   return {.write = [](const World& world,
                       std::span<double> frame) { WriteFrame(View(world, 0), frame); },
+          .size_for = FrameSize,
           .size = FrameSize(body),
           .stride = stride};
 }

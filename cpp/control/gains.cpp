@@ -120,9 +120,8 @@ void BlendGains(const Blends& blends, Gains& gains) {
   Blend(astern, blends.astern, gains);
 }
 
-double GainScale::LengthOf(const Body& body) { return body.hip_height / kHumanHipHeight; }
-
-GainScale::GainScale(const Body& body) : length_(LengthOf(body)), time_(std::sqrt(length_)) {
+GainScale::GainScale(const Body& body)
+    : length_(body.hip_height / kHumanHipHeight), time_(std::sqrt(length_)) {
   for (const Parameter<Gains>& gain : kGains) {
     const Dimension& dimension = *DimensionOf(gain.unit);
     factors_.*gain.field = std::pow(length_, dimension.length) * std::pow(time_, dimension.time);

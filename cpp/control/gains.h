@@ -45,9 +45,6 @@ class GainScale {
  public:
   explicit GainScale(const Body& body);
 
-  /// What scales a length that is written for the human.
-  static double LengthOf(const Body& body);
-
   [[nodiscard]] Gains Apply(const Gains& gains) const;
   [[nodiscard]] double length() const { return length_; }
   [[nodiscard]] double time() const { return time_; }

@@ -61,7 +61,7 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
   if (IsDown(percept, foe)) return {.standing = standing};
 
   const double beat = gains.fight_tempo * percept.vision.now();
-  const double range = StrikingRange(percept, gains, brief.length);
+  const double range = StrikingRange(percept, gains);
   const double tired = Tiredness(brief) / gains.fight_rest;
   const double respite = Respite(percept, brief.body, gains);
   const bool threatened = respite < Threats::kHorizon;

@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "search/delegates.h"
-#include "world/harm.h"
 
 namespace thew {
 namespace {
@@ -22,8 +21,7 @@ void Minds::Decide(World& world) {
   for (int index = 0; index < std::ssize(world.state().characters); ++index) {
     const CharacterState& state = world.state().characters[index];
     const Intents& own = state.intents;
-    if (state.belonging.still == Belonging::kSettled && IsLimp(world.BodyOf(index), state))
-      continue;
+    if (IsAtRest(world.BodyOf(index), state)) continue;
     if (!own.fight && !own.assist) {
       if (state.delegated) world.Delegate(index, nullptr);
       continue;
@@ -65,7 +63,8 @@ void Minds::Ponder(World& world) {
   jobs_.reserve(searches_.size() * Choice::kMost);
   for_each_search([&](Search& search, int index, int id) {
     const auto observer = observers_.find(id);
-    search.Observe(observer == observers_.end() ? Observer{} : observer->second);
+    search.Observe(observer == observers_.end() ? Observer{}
+                                                : observer->second.FittedTo(world.BodyOf(index)));
     search.Review(world, index, crew_.threads());
     for (int lane = 0; lane < search.lanes(); ++lane) jobs_.emplace_back(&search, lane);
   });
@@ -105,7 +104,10 @@ void Minds::RollOut(const World& world, int index, std::span<const Intents> cand
   });
 }
 
-void Minds::Observe(int id, const Observer& observer) { observers_[id] = observer; }
+void Minds::Observe(int id, const Observer& observer) {
+  observers_.erase(id);
+  if (observer.write != nullptr) observers_[id] = observer;
+}
 
 const Search* Minds::SearchOf(int id) const {
   const auto found = searches_.find(id);

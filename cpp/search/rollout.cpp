@@ -39,8 +39,9 @@ void Rollout::Begin(World& world, const WorldState& start, const Trial& trial,
   const CharacterState& own = start.characters[0];
   const Body& body = world.BodyOf(0);
   const Percept percept = world.Perceive(0);
-  threats_ = Threats(percept, body, own.gains);
-  gaps_.setConstant(own.gains.search_room);
+  gains_ = GainScale(body).Apply(own.gains);
+  threats_ = Threats(percept, body, gains_);
+  gaps_.setConstant(gains_.search_room);
 
   const Evasion& evasion = own.memory.evasion;
   double due = evasion.due;
@@ -49,7 +50,7 @@ void Rollout::Begin(World& world, const WorldState& start, const Trial& trial,
     due = trial.ticks * kTick;
     const Figure figure(body, percept.model);
     for (const Threat& threat : threats_.all()) {
-      const std::optional<Passing> passing = FirstPassing(threat, figure, own.gains.search_room);
+      const std::optional<Passing> passing = FirstPassing(threat, figure, gains_.search_room);
       if (!passing || passing->time >= due) continue;
       due = passing->time;
       answered_ = threat.id;
@@ -122,7 +123,6 @@ void Rollout::Watch() {
 
 void Rollout::Judge() {
   const Body& body = world_->BodyOf(0);
-  const CharacterState& state = world_->state().characters[0];
   const Percept percept = world_->Perceive(0);
   const Dynamics& model = percept.model;
   const double samples = std::max(trial_.ticks / kSlowTicks, 1);
@@ -134,8 +134,8 @@ void Rollout::Judge() {
   const double hips =
       percept.terrain.Floor(model.origin()).plane.HeightOf(model.origin()) / body.hip_height;
   const auto held = std::ranges::count_if(percept.held, &Held::leads);
-  terms_ = {.clearance = ClearanceTerm(gaps_[0], state.gains.search_room),
-            .exposure = ClearanceTerm(gaps_[1], state.gains.search_room),
+  terms_ = {.clearance = ClearanceTerm(gaps_[0], gains_.search_room),
+            .exposure = ClearanceTerm(gaps_[1], gains_.search_room),
             .balance = 2.0 * (footing_ - 1.0) -
                        Square((capture - feet).norm() / (kLostCapture * body.hip_height)),
             .support = sums_.support / samples,
@@ -145,7 +145,7 @@ void Rollout::Judge() {
             .reachability =
                 -(velocity / kHurry).squaredNorm() - Square(std::max(1.0 - hips, 0.0) / kSunk)};
 
-  const double range = StrikingRange(percept, state.gains, GainScale::LengthOf(body));
+  const double range = StrikingRange(percept, gains_);
   const Track* foe = percept.vision.NearestCharacter(model.com());
   if (foe == nullptr || range == 0.0) return;
   const Vec2 way =

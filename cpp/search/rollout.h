@@ -12,11 +12,16 @@ namespace thew {
 /// Writes a frame of a world's first character.
 struct Observer {
   void (*write)(const World& world, std::span<double> frame) = nullptr;
+  int (*size_for)(const Body& body) = nullptr;
   int size = 0;    ///< Of a frame.
   int stride = 1;  ///< Ticks from one to the next.
 
   bool operator==(const Observer&) const = default;
 
+  /// With the size of this body's frames, which changes with its armour.
+  [[nodiscard]] Observer FittedTo(const Body& body) const {
+    return {write, size_for, size_for(body), stride};
+  }
   [[nodiscard]] int FrameCount(int ticks) const { return ticks / stride + 1; }
 };
 
@@ -52,6 +57,7 @@ class Rollout {
   Trial trial_;
   Observer observer_;
   int tick_ = 0;
+  Gains gains_;  ///< Scaled to its body.
   Threats threats_;
   int answered_ = 0;  ///< The id of the threat that `clearance` is about.
   int due_ = 0;

@@ -96,12 +96,11 @@ int Opening(const Opponent& opponent, int wanted) {
   return best;
 }
 
-double StrikingRange(const Percept& percept, const Gains& gains, double length) {
+double StrikingRange(const Percept& percept, const Gains& gains) {
   double range = 0.0;
   for (const Held& held : percept.held) {
     if (!held.wields()) continue;
-    range =
-        std::max(range, StrikingLength(held, Attack::Kind::kSwing) + gains.fight_range * length);
+    range = std::max(range, StrikingLength(held, Attack::Kind::kSwing) + gains.fight_range);
   }
   return range;
 }

@@ -34,7 +34,7 @@ double OpenSide(const Percept& percept, const Opponent& opponent);
 int Opening(const Opponent& opponent, int wanted);
 
 /// The distance from its chest at which it would best strike another's. Zero if it has no weapon.
-double StrikingRange(const Percept& percept, const Gains& gains, double length);
+double StrikingRange(const Percept& percept, const Gains& gains);
 
 /// The distance to keep from an opponent that it does not mean to strike, m.
 double SafeDistance(const Gains& gains, const Opponent& opponent, double length);

@@ -113,6 +113,15 @@ def test_a_scorer_decides_and_its_run_verifies_without_it():
     assert run.verify()
 
 
+def test_a_scorer_sees_the_armour_that_was_put_on_after_it():
+    sim, shown = threatened(), []
+    sim[NAME].scorer(lambda rollouts: shown.append(rollouts) or rollouts.scores)
+    sim[NAME].wear("helmet")
+    sim.run(1, until=lambda _: bool(shown), record=False)
+    assert shown[0].plate_poses.shape[2] == len(sim[NAME].plate_names) > 0
+    assert shown[0].com[:, 0, 2] == pytest.approx(sim[NAME].com[2], abs=0.1)
+
+
 def test_a_scorer_must_give_a_number_for_each_candidate():
     sim = threatened()
     sim[NAME].scorer(lambda rollouts: [1.0] * (len(rollouts) + 1))
