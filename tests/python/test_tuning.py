@@ -104,6 +104,12 @@ def test_a_failing_score_stops_the_search_with_its_traceback():
         thew.tune(["miss_cost"], score=lambda controller, seed: math.nan, **BOWL)
 
 
+def test_the_judging_can_be_skipped():
+    result = thew.tune("miss_cost", score=lambda *_: 1, generations=1, **BOWL | {"held_out": 0})
+    assert np.isnan([*result.held_out_score, *result.held_out_push]).all()
+    assert "held-out" not in str(result)
+
+
 @pytest.mark.usefixtures("no_pushes")
 def test_a_score_may_be_whether_it_fell():
     result = thew.tune("miss_cost", score=lambda _, seed: np.bool_(seed % 2), generations=1, **BOWL)

@@ -45,15 +45,17 @@ class Tuning:
     controller: Controller
     #: Each candidate's mean score, with a row for each generation.
     scores: Array
-    #: On the held-out cases: the mean score, and the mean of the largest push survived, m/s.
+    #: The mean score on the held-out cases, of the `start` and of the `tuned` gains.
     held_out_score: Comparison
+    #: Likewise the mean of the largest push survived, m/s.
     held_out_push: Comparison
 
     def __str__(self) -> str:
         old, new = self.start._numbers(), self.controller._numbers()
         rows = [(name, old[name], new[name]) for name in old if old[name] != new[name]]
-        rows.append(("held-out score; less is better", *self.held_out_score))
-        rows.append(("held-out largest push, m/s", *self.held_out_push))
+        if not math.isnan(self.held_out_score.start):
+            rows.append(("held-out score; less is better", *self.held_out_score))
+            rows.append(("held-out largest push, m/s", *self.held_out_push))
         lines = [f"{'':32}{'start':>10}{'tuned':>10}"]
         lines += [f"{name:32}{before:10.4g}{after:10.4g}" for name, before, after in rows]
         if self.held_out_score.tuned >= self.held_out_score.start:
@@ -141,7 +143,7 @@ def tune(
     `gains` are names, or a dict of each one's `(low, high)`. `score` is "balance", "push" or a
     function of a controller and a case's seed, which returns a number to be made small. Each
     generation tries `population` candidates on the same new `cases`. `spread` is the first step, as
-    a share of each range.
+    a share of each range. With `held_out=0` nothing is judged, and those figures are NaN.
 
     The controller file `output` is written after each generation. `store` and `workers` are a
     sweep's: with a store, the same call resumes, and more generations go on from the last.
@@ -154,7 +156,7 @@ def tune(
     usual = max(4 + int(3 * math.log(len(ranges))), 8)
     population = whole(usual if population is None else population, "population", 4, 10_000)
     generations = whole(generations, "generations", 1, 100_000)
-    unseen = range(HELD_OUT, HELD_OUT + whole(held_out, "held_out", 1, 100_000))
+    unseen = range(HELD_OUT, HELD_OUT + whole(held_out, "held_out", 0, 100_000))
     seed = whole(seed, "seed", 0, 2**32 - 1)
     if not 0 < (spread := number(spread, "spread")) <= 1:
         raise ValueError(f"spread must be above 0 and at most 1, not {spread:g}")
@@ -178,6 +180,8 @@ def tune(
                 best.save(output)
         verdicts = [
             Comparison(*_means(runner, judge, [first, best], unseen, figure, bar))
+            if unseen
+            else Comparison(math.nan, math.nan)
             for figure in ("score", "push")
         ]
     return Tuning(first, best, np.array(history), *verdicts)
