@@ -42,8 +42,8 @@ def _sprint(simulation: Simulation) -> float:
     simulation[NAME].intend(Move(FLAT_OUT))
     run = simulation.run(12, rate=20)
     simulation[NAME].release()
-    simulation.run(5, record=False)
-    return 0.0 if simulation[NAME].fallen else trials.top_speed(run)
+    stop = simulation.run(5, rate=20)
+    return 0.0 if run[NAME].fallen.any() or stop[NAME].fallen.any() else trials.top_speed(run)
 
 
 def _jump(simulation: Simulation) -> float:

@@ -68,6 +68,14 @@ def throughput(build: str, quick: bool) -> Iterator[Figure]:
     yield noted("  simulated seconds each second, on two", 16 / two)
     if quick:
         return
+    walker, candidates = _walker(build), [Move(1.0, turn=turn) for turn in np.linspace(-1, 1, 64)]
+
+    def roll_out(threads: int) -> None:
+        walker.threads = threads
+        walker.rollouts(trials.NAME, candidates, 1.0)
+
+    one, two = _least_times([partial(roll_out, threads) for threads in (1, 2)], 5)
+    yield at_least("64 rollouts of a second: two threads over one", one / two, 1.6)
     count = 200
     run = partial(sweep, _shoved, {"build": [build]}, seeds=count, progress=False)
     one, two = _least_times([partial(run, workers=workers) for workers in (1, 2)], 2)

@@ -31,6 +31,8 @@ _FIGHTERS = {
 }
 #: Seconds after which those who are down or disarmed are replaced.
 _ROUND = 10
+#: What the allocator may keep back, in a job whose memory should not grow.
+_SLACK_MB = 20
 
 
 def outcome(seed: int) -> str:
@@ -116,33 +118,53 @@ def _trial(speed: float) -> dict[str, float]:
     return {"steps": trials.push_trial("human", speed, 0.0, duration=1.0).steps}
 
 
-def growth(_: str, quick: bool) -> Iterator[Figure]:
-    def walk(seconds: int) -> None:
-        simulation, character = trials.alone("human")
-        character.intend(Move(1.2))
-        with tempfile.TemporaryDirectory() as folder:
-            simulation.run(seconds, path=Path(folder) / "walk.thew")
+def _walk(seconds: int) -> None:
+    simulation, character = trials.alone("human")
+    character.intend(Move(1.2))
+    with tempfile.TemporaryDirectory() as folder:
+        simulation.run(seconds, path=Path(folder) / "walk.thew")
 
-    def crowd(count: int) -> None:
-        workload = Workload(count=count)
-        simulation = workload.simulation()
-        workload.begin(simulation)
-        simulation.run(1)
 
-    def many(count: int) -> None:
-        sweep(_trial, grid={"speed": np.linspace(0.1, 1, count)}, workers=1, progress=False)
+def _crowd(count: int) -> None:
+    workload = Workload(count=count)
+    simulation = workload.simulation()
+    workload.begin(simulation)
+    simulation.run(1)
 
-    def seconds(job: Callable[[int], None], size: int) -> float:
+
+def _many(count: int) -> None:
+    sweep(_trial, grid={"speed": np.linspace(0.1, 1, count)}, workers=1, progress=False)
+
+
+def _cost_of_tenfold(job: Callable[[int], None], size: int) -> tuple[float, float, float]:
+    """Its time over the usual job's, and the most MB that each added. It needs a new process."""
+
+    def seconds(times: int) -> float:
         began = time.process_time()
-        job(size)
+        job(times * size)
         return time.process_time() - began
 
+    def added_mb() -> float:
+        # `getrusage` would give the peak of the parent, if that is higher.
+        status = Path("/proc/self/status").read_text()
+        return 1024 * int(status.partition("VmHWM:")[2].split()[0]) / 1e6 - at_start
+
+    job(1)
+    at_start = resident_mb()
+    # The large job runs between usual ones, so that a drift in the machine's speed cancels.
+    before, usual_mb = sum(seconds(1) for _ in range(2)), added_mb()
+    large, large_mb = seconds(10), added_mb()
+    return 4 * large / (before + sum(seconds(1) for _ in range(2))), usual_mb, large_mb
+
+
+def growth(_: str, quick: bool) -> Iterator[Figure]:
     for name, job, usual in [
-        ("duration", walk, 10),
-        ("characters", crowd, 8),
-        ("trials", many, 20),
+        ("duration", _walk, 10),
+        ("characters", _crowd, 8),
+        ("trials", _many, 20),
     ]:
-        size = 1 if quick else usual
-        job(1)
-        before, large, after = (seconds(job, times * size) for times in (1, 10, 1))
-        yield at_most(f"time for ten times the {name}", 2 * large / (before + after), 13)
+        [(ratio, usual_mb, large_mb)] = spread(_cost_of_tenfold, [(job, 3 if quick else usual)])
+        yield at_most(f"time for ten times the {name}", ratio, 13)
+        yield noted("  most memory added by the usual job, MB", usual_mb)
+        most = 13 * usual_mb if job is _crowd else usual_mb + _SLACK_MB
+        yield at_most("  and by the large one", large_mb, round(most))

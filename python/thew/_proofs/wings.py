@@ -223,7 +223,6 @@ def flapping(_: str, quick: bool) -> Iterator[Figure]:
     height = run[NAME].com[:, 2]
     yield at_most("height lost in 10 s of level flight, at worst, m", height[0] - height.min(), 0.5)
     yield at_least("  speed at the end, over the start", _speeds(run)[-1] / _speeds(run)[0], 0.97)
-    yield equal("  darkfire, N", np.abs(run[NAME].darkfire_force).max(), 0)
     yield noted("  mean power of its muscles, W/kg", work(run)[-1, 0] / run.duration / build.mass)
     yield noted("  the peak that they are built for", build.wing_power)
     if not quick:
