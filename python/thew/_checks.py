@@ -18,6 +18,8 @@ Rows: TypeAlias = tuple[tuple[Any, ...], ...]
 
 _MOST_NAMES_LISTED = 24
 _LONGEST_NAME = 64
+#: Everyday words for what has another name here.
+_MEANT = {"chest": "spine_upper", "torso": "spine_upper", "trunk": "spine_upper", "hips": "pelvis"}
 
 
 class UnknownNameError(KeyError, ValueError):
@@ -64,7 +66,8 @@ def choose(name: object, valid: Iterable[str], what: str) -> str:
 
     # The words may be in another order, as in "left_knee", or only some of them may be there.
     words = [word for word in wanted.replace(" ", "_").split("_") if len(word) > 2]
-    nearest = difflib.get_close_matches(wanted, folded, n=3, cutoff=0.6)
+    nearest = [_MEANT[wanted]] if _MEANT.get(wanted) in folded else []
+    nearest = nearest or difflib.get_close_matches(wanted, folded, n=3, cutoff=0.6)
     nearest += [c for c in folded if c not in nearest and any(word in c for word in words)]
     message = f"unknown {what} {name!r}"
     if nearest:
@@ -73,18 +76,22 @@ def choose(name: object, valid: Iterable[str], what: str) -> str:
         message += "; there are none"
     else:
         more = ", ..." if len(names) > _MOST_NAMES_LISTED else ""
-        message += f"; choose from {', '.join(names[:_MOST_NAMES_LISTED])}{more}"
+        message += f"; choose from {', '.join(map(_quoted, names[:_MOST_NAMES_LISTED]))}{more}"
     raise UnknownNameError(message)
+
+
+def _quoted(name: str) -> str:
+    return repr(name) if "," in name else name
 
 
 def table(value: object, valid: Iterable[str], what: str) -> Json:
     """A mapping whose keys are all among `valid`, spelt as they are there."""
     if not isinstance(value, Mapping):
         raise TypeError(f"expected a table with a value for each {what}, not {value!r}")
-    names = list(valid)
+    names = dict.fromkeys(valid)
     result: Json = {}
     for key, item in value.items():
-        name = choose(key, names, what)
+        name = key if key in names else choose(key, names, what)
         if name in result:
             raise ValueError(f"{what} {name!r} is given twice")
         result[name] = item

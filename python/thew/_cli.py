@@ -79,6 +79,8 @@ def _demo(arguments: argparse.Namespace) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     scenario: Path = arguments.scenario
+    if scenario.suffix.lower() == ".thew":
+        raise ValueError(f"{scenario} is a run, not a scenario; try `thew view` or `thew verify`")
     run = _simulate(scenario, arguments.output or Path(scenario.stem + ".thew"))
     if arguments.plot:
         run.plot(arguments.plot)

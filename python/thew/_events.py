@@ -63,7 +63,9 @@ class Event:
     time: float
     kind: str
     character: str
+    #: That character's, or None.
     segment: str | None
+    #: They depend on its `kind`. [scripting.md](scripting.md) lists both.
     figures: dict[str, Any]
 
     @classmethod

@@ -1,9 +1,11 @@
 """Optional dependencies, which `pyproject.toml` groups as extras."""
 
 import re
+from functools import cache
 from importlib import metadata
 
 
+@cache
 def _requirements(extra: str) -> dict[str, str]:
     """For each package that an extra needs, its requirement."""
     found = {}

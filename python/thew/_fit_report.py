@@ -77,6 +77,9 @@ class Mobility:
 
 @dataclass(frozen=True, repr=False)
 class FitReport:
+    """How a suit fits a body. Made by `Armour.report`. It prints as a table."""
+
+    #: How far each motion goes, by its name.
     motions: Mapping[str, Mobility]
     #: The plates that are too small, and how far each rides out from its place, m.
     tight: Mapping[str, float]

@@ -357,6 +357,8 @@ def slots_of(intent: object) -> list[str]:
 
 
 def intent_to_json(intent: Intent) -> Json:
+    if isinstance(intent, list | tuple):
+        raise TypeError("expected an intent, not a list; give several as in intend(*intents)")
     kind = kind_of(intent)
     if isinstance(intent, type):
         raise TypeError(f"expected an intent, such as {kind}(...), not its class")

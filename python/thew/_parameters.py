@@ -18,6 +18,8 @@ _OTHER_UNITS = {
 
 @dataclass(frozen=True)
 class Parameter:
+    """One field of a preset. A value from `lowest` to `highest` is accepted."""
+
     name: str
     default: float
     unit: str

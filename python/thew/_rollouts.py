@@ -25,7 +25,9 @@ def frame_size(member: Member) -> int:
 
 
 class Rollouts(Channels):
-    """It has a character's channels, by candidate and then by frame.
+    """Trial futures of one character, from `Simulation.rollouts` or for a scorer.
+
+    It has that character's channels, by candidate and then by frame.
 
     A rollout whose physics failed reads NaN from there on, and has -10 for every term.
     """

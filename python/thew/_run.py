@@ -119,6 +119,7 @@ class Run:
 
     @property
     def duration(self) -> float:
+        """From its first frame to its last, s."""
         return float(self.time[-1] - self.time[0])
 
     @property

@@ -65,6 +65,7 @@ class SelfModel(Channels):
 
     @property
     def mass_matrix(self) -> Array:
+        """From the rate of `velocity` to generalised force, with what the hands hold."""
         return self._model().mass_matrix()
 
     @property

@@ -115,6 +115,7 @@ class Simulation:
 
     @property
     def time(self) -> float:
+        """Since its scene began, s."""
         return self._stage.native.tick() / TICKS_PER_SECOND
 
     @property

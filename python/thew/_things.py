@@ -124,7 +124,7 @@ class Prop(_Readable):
 
 
 class PropTrack(_Readable):
-    """The same in a run: `run.props["post"]`. It reads NaN in frames that it is not in."""
+    """A prop's or a joint's part of a run: `run.props["post"]`. It is NaN while that is absent."""
 
     def __init__(self, run: "Run", name: str) -> None:
         self._run = run

@@ -86,7 +86,7 @@ class Weapon(Preset):
 
     @property
     def length(self) -> float:
-        """From end to end, m."""
+        """From end to end, m. A shield's is its depth."""
         rigid = self._native()[0]
         return rigid.extent((1, 0, 0)) + rigid.extent((-1, 0, 0))
 

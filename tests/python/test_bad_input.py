@@ -22,6 +22,7 @@ def add(**keywords):
     [
         (lambda: thew.Build("humen"), "unknown build 'humen'; did you mean 'human'"),
         (lambda: thew.Build(heigth=1.7), "did you mean 'height'"),
+        (lambda: thew.Armour("arm", mail=["chest"]).mass, "did you mean 'spine_upper'"),
         (lambda: thew.Build(mass=-70), "mass must be from 10 to 1000 kg, not -70"),
         (lambda: thew.Build(mass=NAN), "mass must be finite"),
         (lambda: thew.Build(mass="70"), "mass must be a number"),

@@ -118,6 +118,7 @@ def test_a_blow_up_exits_with_one_and_saves_what_there_is(capsys):
         (["run", "none.toml"], "none.toml: No such file"),
         (["run", "s.toml", "-o", "no/where.thew"], "no: No such folder"),
         (["run", "s.toml", "-o", "s.toml"], "is the scenario itself"),
+        (["run", "s.thew"], "is a run, not a scenario"),
         (["verify", "s.toml"], "not a Thew run file"),
         (["prove", "balanse"], "did you mean 'balance'"),
         (["prove", "balance", "--only", "push"], "did you mean 'pushes'"),

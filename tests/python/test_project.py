@@ -53,9 +53,10 @@ def test_the_stub_lists_what_the_core_has():
     assert {name for owner in owners for name in vars(owner) if name[0] != "_"} <= declared
 
 
-def test_the_reference_tables_are_current():
-    command = [sys.executable, ROOT / "tools/write_reference.py", "--check"]
-    assert subprocess.run(command).returncode == 0, "run: python tools/write_reference.py"
+@pytest.mark.parametrize("tool", ["tools/write_reference.py", "tools/write_api.py"])
+def test_the_generated_pages_are_current(tool):
+    command = [sys.executable, ROOT / tool, "--check"]
+    assert subprocess.run(command).returncode == 0, f"run: python {tool}"
 
 
 def test_the_public_names_are_those_listed():

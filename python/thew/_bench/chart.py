@@ -25,6 +25,8 @@ _STYLES = ["-", "--", ":", "-."]
 
 @dataclass(frozen=True)
 class Curve:
+    """The largest pushes that one controller survives in one setting."""
+
     controller: str
     build: str
     #: The share of a stride since the left foot landed. None is standing.
