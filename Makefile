@@ -19,13 +19,13 @@ demo: build
 	$(BIN)/thew demo
 
 # Linking, single files and tests that wait for a window all leave a core idle, so the other checks
-# run beside them.
+# run beside them. The C++ tests run under the sanitizers; `test-cpp` is quicker to repeat.
 test: .venv/dev-installed test-packages
-	nice -n 19 $(MAKE) lint tidy & linters=$$!; \
+	nice -n 19 $(MAKE) lint tidy sanitize & linters=$$!; \
 	  $(MAKE) test-built; status=$$?; wait $$linters && exit $$status
 
 test-built: build
-	nice -n 10 $(MAKE) test-cpp test-library prove-quick & others=$$!; \
+	nice -n 10 $(MAKE) test-library prove-quick & others=$$!; \
 	  $(MAKE) test-python; status=$$?; wait $$others && exit $$status
 
 prove-quick: build
