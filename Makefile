@@ -123,11 +123,13 @@ test-packages:
 	@touch $@
 
 # An editable install: Python edits need no rebuild, and C++ edits compile only what changed.
+# Debian 12's pip has no `-C` for `--config-settings`.
 .venv/thew-installed: .venv/requirements-installed $(SOURCES) $(BUILD)/.made
 	@echo "Building Thew. The first time takes a few minutes."
 	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(BIN)/pip install -q --no-build-isolation --no-deps -e . \
-	  -Cbuild-dir=$(BUILD) -Ccmake.define.THEW_WARNINGS_AS_ERRORS=$(if $(CI),ON,OFF) \
-	  -Ccmake.define.THEW_REQUIRE_VIEWER=$(if $(CI),ON,OFF)
+	  --config-settings build-dir=$(BUILD) \
+	  --config-settings cmake.define.THEW_WARNINGS_AS_ERRORS=$(if $(CI),ON,OFF) \
+	  --config-settings cmake.define.THEW_REQUIRE_VIEWER=$(if $(CI),ON,OFF)
 	@touch $@
 
 $(BUILD)/.made:
