@@ -3,7 +3,6 @@
 import argparse
 import sys
 import time
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from thew._scene import Scene
 from thew._simulation import Simulation
 from thew._sweep import command as sweep_command
 from thew._sweep.runner import TrialError
+from thew._tally import COUNTED, tallies
 from thew._tune import command as tune_command
 from thew._viewer.live import Live
 from thew._viewer.options import WINDOW_OVERLAYS, WINDOW_SIZE, CannotDrawError, Look
@@ -28,16 +28,14 @@ _DEMO_AZIMUTH = 1.75
 
 
 def _summarise(run: Run) -> None:
-    counts = Counter((event.character, event.kind) for event in run.events)
     width = max(map(len, run), default=0)
-    for name in run:
-        x, y, _ = run[name].com[-1]
-        state = "down" if run[name].fallen[-1] else "on its feet"
-        tally = ", ".join(
-            f"{counts[name, kind]} {kind if counts[name, kind] == 1 else plural}"
-            for kind, plural in [("push", "pushes"), ("step", "steps"), ("fall", "falls")]
+    for tally in tallies(run):
+        events = ", ".join(
+            f"{count} {kind if count == 1 else COUNTED[kind]}"
+            for kind, count in tally.counts.items()
+            if count or kind == "fall"
         )
-        print(f"  {name:{width}}  {tally}; ends {state} at ({x:.2f}, {y:.2f})")
+        print(f"  {tally.name:{width}}  {events}; ends {tally.ending}")
 
 
 def _simulate(path: Path, output: Path) -> Run:

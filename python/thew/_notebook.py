@@ -2,15 +2,13 @@
 
 import base64
 import math
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from thew._extras import require
 from thew._parameters import Parameter
+from thew._tally import COUNTED, tallies
 
 if TYPE_CHECKING:
     from thew._run import Run
@@ -47,19 +45,8 @@ def preset_html(preset: object, values: Mapping[str, float], fields: Iterable[Pa
 
 
 def run_html(run: "Run") -> str:
-    counts = Counter((event.character, event.kind) for event in run.events)
-    rows = []
-    for name in run:
-        present = np.flatnonzero(np.isfinite(run[name].com[:, 0]))
-        path = run[name].com[present, :2]
-        travel = float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum())
-        state = "gone" if len(run.time) - 1 not in present else "on its feet"
-        state = "down" if run[name].fallen[-1] else state
-        rows.append((name, travel, *(counts[name, k] for k in ("step", "push", "fall")), state))
-    parts = [
-        _title(run),
-        _table(["character", "travel, m", "steps", "pushes", "falls", "ends"], rows),
-    ]
+    rows = [(each.name, each.travel, *each.counts.values(), each.ending) for each in tallies(run)]
+    parts = [_title(run), _table(["character", "travel, m", *COUNTED.values(), "ends"], rows)]
     if run.error:
         parts.append(f"<p>Ended early: {escape(run.error)}</p>")
     if run.events:

@@ -39,6 +39,13 @@ def test_a_run_is_verified_by_another_process():
     assert Path("s.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_run_is_summed_up_by_what_happened(capsys):
+    main(["run", "s.toml"])
+    summary = capsys.readouterr().out
+    assert "1 fall; ends down at (" in summary
+    assert "push" not in summary
+
+
 def test_a_strip_shows_the_body_going_down():
     main(["run", "s.toml"])
     assert main(["video", "s.thew", "-o", "s.png", "--fps", "2", "--size", "200", "200"]) == 0

@@ -38,7 +38,13 @@ def test_a_users_text_stays_text_in_a_cell():
     html = sim.run(1.5, rate=10)._repr_html_()
     assert "<b>" not in html
     assert "&lt;b&gt;&amp;" in html
-    assert ">down<" in html
+    assert ">down at (" in html
+
+
+def test_a_cell_says_who_has_gone(sim):
+    run = sim.run(0.2, lambda sim: sim.time == 0.1 and sim.remove("ada"))
+    assert ">gone<" in run._repr_html_()
+    assert "nan" not in run._repr_html_()
 
 
 @pytest.mark.parametrize("kind", [thew.Controller, thew.Build, thew.Surface])
