@@ -18,11 +18,12 @@ def test_a_notebook_runs_and_shows_a_plot_and_a_video(path, tmp_path, monkeypatc
     monkeypatch.delenv("MPLBACKEND", raising=False)
     notebook = nbformat.read(path, as_version=4)
     assert not any(cell.get("outputs") for cell in notebook.cells), "clear its outputs"
-    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    client = NotebookClient(notebook, resources={"metadata": {"path": tmp_path}})
+    # To mimic a widget the client writes to the socket that it waits on, and can miss the reply.
+    client.comm_open_handlers["jupyter.widget"] = lambda _: None
+    client.execute()
+    # A widget catches what its function raises, and then shows it here.
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    # A widget catches what its function raises.
-    for state in notebook.metadata.get("widgets", {}).values():
-        outputs += [o for w in state["state"].values() for o in w["state"].get("outputs", [])]
     assert not [output for output in outputs if output["output_type"] == "error"]
     shown = [output.get("data", {}) for output in outputs]
     assert any("image/png" in data for data in shown)
