@@ -1,6 +1,7 @@
 """The case that installs Thew from its checkout, as a user would."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -8,7 +9,7 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from thew._proofs.report import Figure, holds, not_run
+from thew._proofs.report import Figure, holds, not_run, noted
 
 _NAMES = ["a wheel built here runs the demo", "pip install git+file://… runs the demo"]
 
@@ -33,11 +34,22 @@ def _succeeds(commands: list[list[str | Path]], folder: Path) -> bool:
     return True
 
 
-def _demo_runs(install: list[str | Path], folder: Path) -> bool:
+def _other_python() -> tuple[str, int]:
+    """One of another version than this, if there is any, and the minor number of that version."""
+    for minor in range(11, 20):
+        python = shutil.which(f"python3.{minor}")
+        if python is None or minor == sys.version_info.minor:
+            continue
+        if subprocess.run([python, "-c", "import ensurepip"], capture_output=True).returncode == 0:
+            return python, minor
+    return sys.executable, sys.version_info.minor
+
+
+def _demo_runs(python: str, install: list[str | Path], folder: Path) -> bool:
     """In a new environment, outside the checkout."""
     programs = folder / "environment" / "bin"
     commands: list[list[str | Path]] = [
-        [sys.executable, "-m", "venv", programs.parent],
+        [python, "-m", "venv", programs.parent],
         [programs / "pip", "install", *install],
         [programs / "thew", "demo"],
         [programs / "thew", "verify", "thew-demo/demo.thew"],
@@ -54,6 +66,9 @@ def install(_: str, quick: bool) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         built = _succeeds([[sys.executable, "-m", "pip", "wheel", "--no-deps", checkout]], folder)
-        yield holds(_NAMES[0], built and _demo_runs([*folder.glob("thew-*.whl")], folder))
+        wheels: list[str | Path] = [*folder.glob("thew-*.whl")]
+        yield holds(_NAMES[0], built and _demo_runs(sys.executable, wheels, folder))
+    python, minor = _other_python()
     with tempfile.TemporaryDirectory() as name:
-        yield holds(_NAMES[1], _demo_runs([f"git+{checkout.as_uri()}"], Path(name)))
+        yield holds(_NAMES[1], _demo_runs(python, [f"git+{checkout.as_uri()}"], Path(name)))
+    yield noted("  on Python 3 point", minor)
