@@ -18,6 +18,7 @@ endif()
 option(THEW_TESTS "Build the C++ tests, which need GoogleTest and THEW_PYTHON" OFF)
 option(THEW_REQUIRE_VIEWER "Fail, and not just warn, without Dear ImGui and GLFW" OFF)
 option(THEW_UNITY "Compile each layer of the core, each module, and the tests, as one file" ON)
+option(THEW_TIDY "Configure for clang-tidy, and not for a build" OFF)
 set(THEW_SANITIZE "" CACHE STRING "Sanitizers for the C++ tests, such as address,undefined")
 option(THEW_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
@@ -40,8 +41,9 @@ endif()
 
 if(THEW_SANITIZE)
   add_compile_options(-fsanitize=${THEW_SANITIZE} -fno-sanitize-recover=all -O1)
-  # In Eigen's templates, these checks of every pointer would double the time of the build.
-  # AddressSanitizer still sees a null or a wild one.
+  # In Eigen's templates, these checks of every pointer would double the time of the build, and its
+  # vector code and unrolling would add a third. AddressSanitizer still sees a null or a wild pointer.
+  add_compile_definitions(EIGEN_DONT_VECTORIZE EIGEN_UNROLLING_LIMIT=0)
   add_compile_options(-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr
                       -fno-sanitize-address-use-after-scope)
   add_link_options(-fsanitize=${THEW_SANITIZE})
@@ -67,11 +69,23 @@ set_target_properties(thew PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD $
 foreach(file IN LISTS core_files)
   cmake_path(GET file PARENT_PATH folder)
   cmake_path(GET folder FILENAME layer)
+  if(THEW_TIDY)
+    # Most of its time goes on Eigen's templates, which one file instantiates only once.
+    set(layer core)
+  endif()
   set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${layer})
 endforeach()
 # Most of a file's compile time goes on Eigen, and on the vector types that the lowest layer makes
-# of it. The other targets reuse this.
-target_precompile_headers(thew PRIVATE cpp/physics/engine.h <map> <set> <sstream>)
+# of it. clang-tidy cannot read GCC's precompiled headers.
+if(NOT THEW_TIDY)
+  target_precompile_headers(thew PRIVATE cpp/physics/engine.h <map> <set> <sstream>)
+endif()
+
+function(thew_reuse_headers target)
+  if(NOT THEW_TIDY)
+    target_precompile_headers(${target} REUSE_FROM thew)
+  endif()
+endfunction()
 
 add_subdirectory(library)
 if(NOT THEW_PYTHON)
@@ -82,7 +96,7 @@ endif()
 function(thew_add_module name)
   pybind11_add_module(${name} NO_EXTRAS ${ARGN})
   target_compile_options(${name} PRIVATE -O1)
-  target_precompile_headers(${name} REUSE_FROM thew)
+  thew_reuse_headers(${name})
   set_target_properties(${name} PROPERTIES INSTALL_RPATH "$ORIGIN/../mujoco"
                                            UNITY_BUILD ${THEW_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   install(TARGETS ${name} DESTINATION thew)

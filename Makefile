@@ -21,8 +21,9 @@ demo: build
 # Linking, single files and tests that wait for a window all leave a core idle, so the other checks
 # run beside them. The C++ tests run under the sanitizers; `test-cpp` is quicker to repeat.
 test: .venv/dev-installed test-packages
-	nice -n 19 $(MAKE) lint tidy sanitize & linters=$$!; \
-	  $(MAKE) test-built; status=$$?; wait $$linters && exit $$status
+	nice -n 19 $(MAKE) lint tidy & linters=$$!; nice -n 10 $(MAKE) sanitize & sanitizers=$$!; \
+	  $(MAKE) test-built; status=$$?; \
+	  wait $$linters || status=1; wait $$sanitizers || status=1; exit $$status
 
 test-built: build
 	nice -n 10 $(MAKE) test-library prove-quick & others=$$!; \
@@ -71,12 +72,10 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	@$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
 
-# clang-tidy cannot read GCC's precompiled headers, so it gets a configuration without them.
-# It reads the sources as they are compiled, many to a file, and so parses Eigen only a few times.
+# It reads the whole core as one file, so no two names there may be the same, even private ones.
 tidy: .venv/dev-installed test-packages
 	$(BIN)/cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DTHEW_TESTS=ON -DTHEW_PYTHON=ON \
-	  -DPython_EXECUTABLE=$(CURDIR)/$(BIN)/python -DCMAKE_BUILD_TYPE=Release \
-	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DTHEW_UNITY=ON
+	  -DPython_EXECUTABLE=$(CURDIR)/$(BIN)/python -DTHEW_TIDY=ON
 	@{ find build/tidy -name 'unity_*.cxx'; echo cpp/sim/allocation_counter.cpp; } \
 	  | xargs -P $(JOBS) -n 1 $(BIN)/clang-tidy -p build/tidy --quiet
 	@$(BIN)/clang-tidy --quiet library/example/game_loop.cpp -- -std=c++20 -Ilibrary/include
@@ -111,15 +110,16 @@ run-packages:
 test-packages:
 	@PYTHON=$(PYTHON) sh tools/system_packages.sh test
 
+# Python compiles a module when it is first imported, and most never are.
 .venv/requirements-installed: pyproject.toml | run-packages
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python tools/requirements.py > .venv/requirements.txt
-	$(BIN)/pip install -q -r .venv/requirements.txt cmake ninja
+	$(BIN)/pip install -q --no-compile -r .venv/requirements.txt cmake ninja
 	@touch $@
 
 .venv/dev-installed: .venv/requirements-installed
 	$(BIN)/python tools/requirements.py extras > .venv/requirements-dev.txt
-	$(BIN)/pip install -q -r .venv/requirements-dev.txt
+	$(BIN)/pip install -q --no-compile -r .venv/requirements-dev.txt
 	@touch $@
 
 # An editable install: Python edits need no rebuild, and C++ edits compile only what changed.

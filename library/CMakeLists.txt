@@ -11,7 +11,7 @@ endif()
 add_library(thew_interface OBJECT EXCLUDE_FROM_ALL simulation.cpp)
 target_include_directories(thew_interface PUBLIC include)
 target_link_libraries(thew_interface PRIVATE thew)
-target_precompile_headers(thew_interface REUSE_FROM thew)
+thew_reuse_headers(thew_interface)
 set_target_properties(thew_interface PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD ${THEW_UNITY})
 
 add_library(thew_library SHARED ${only_by_name} $<TARGET_OBJECTS:thew_interface>)

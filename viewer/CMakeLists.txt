@@ -4,7 +4,7 @@ add_library(thew_draw STATIC ${draw_files})
 target_include_directories(thew_draw PUBLIC .)
 target_link_libraries(thew_draw PUBLIC thew PRIVATE mujoco)
 target_compile_options(thew_draw PRIVATE -O1)
-target_precompile_headers(thew_draw REUSE_FROM thew)
+thew_reuse_headers(thew_draw)
 set_target_properties(thew_draw PROPERTIES UNITY_BUILD ${THEW_UNITY} CXX_VISIBILITY_PRESET hidden)
 
 thew_add_module(_draw bindings/draw.cpp)

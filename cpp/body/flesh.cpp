@@ -14,7 +14,7 @@ Shape Sphere(const Vec3& centre, double radius, const Vec3& colour) {
 }
 
 /// An upright capsule whose surface runs from `bottom` to `top`, as far as its radius allows.
-Shape Column(const Vec2& place, double bottom, double top, double radius, const Vec3& colour) {
+Shape Pillar(const Vec2& place, double bottom, double top, double radius, const Vec3& colour) {
   const double middle = 0.5 * (bottom + top);
   return Capsule({place.x(), place.y(), std::min(bottom + radius, middle)},
                  {place.x(), place.y(), std::max(top - radius, middle)}, radius, colour);
@@ -34,11 +34,11 @@ SegmentShapes::SegmentShapes(const Build& build, const Proportions& sizes) {
   const double wide = sizes.trunk_girth;
   const double tall = sizes.trunk;
 
-  hip = {Column({-0.006 * wide, 0.062 * wide}, -0.095 * tall, 0.17 * tall, 0.095 * wide, hose)};
+  hip = {Pillar({-0.006 * wide, 0.062 * wide}, -0.095 * tall, 0.17 * tall, 0.095 * wide, hose)};
   for (const double side : {1.0, -1.0}) {
     spine_lower.push_back(
-        Column({0.0, side * 0.036 * wide}, -0.07 * tall, 0.3 * tall, 0.095 * wide, shirt));
-    spine_upper.push_back(Column({0.004 * wide, side * 0.038 * wide}, -0.1 * tall, 0.225 * tall,
+        Pillar({0.0, side * 0.036 * wide}, -0.07 * tall, 0.3 * tall, 0.095 * wide, shirt));
+    spine_upper.push_back(Pillar({0.004 * wide, side * 0.038 * wide}, -0.1 * tall, 0.225 * tall,
                                  0.098 * wide, shirt));
   }
 
@@ -60,18 +60,18 @@ SegmentShapes::SegmentShapes(const Build& build, const Proportions& sizes) {
   shoulder = {Capsule({0.0, beside_neck, 0.008 * size},
                       sizes.clavicle - Vec3(0.0, 0.02 * size, -0.006 * size), trapezius, shirt)};
   upper_arm = {Capsule(Vec3::Zero(), {0.0, 0.0, -0.92 * sizes.upper_arm}, 0.043 * limb, shirt)};
-  lower_arm = {Column(axis, -0.62 * sizes.lower_arm, 0.02 * size, 0.037 * limb, skin),
-               Column(axis, -1.04 * sizes.lower_arm, -0.4 * sizes.lower_arm, 0.028 * limb, skin)};
+  lower_arm = {Pillar(axis, -0.62 * sizes.lower_arm, 0.02 * size, 0.037 * limb, skin),
+               Pillar(axis, -1.04 * sizes.lower_arm, -0.4 * sizes.lower_arm, 0.028 * limb, skin)};
   // A mitten, with the thumb forward.
-  hand = {Column({0.012 * size, 0.0}, -0.88 * sizes.hand, 0.01 * size, 0.022 * size, skin),
-          Column({-0.014 * size, 0.0}, -0.8 * sizes.hand, 0.0, 0.02 * size, skin),
+  hand = {Pillar({0.012 * size, 0.0}, -0.88 * sizes.hand, 0.01 * size, 0.022 * size, skin),
+          Pillar({-0.014 * size, 0.0}, -0.8 * sizes.hand, 0.0, 0.02 * size, skin),
           Capsule(size * Vec3(0.018, -0.004, -0.035), size * Vec3(0.052, -0.012, -0.09),
                   0.012 * size, skin)};
 
-  thigh = {Column(axis, -0.7 * sizes.thigh, 0.01 * size, 0.071 * limb, hose),
-           Column(axis, -1.09 * sizes.thigh, -0.4 * sizes.thigh, 0.056 * limb, hose)};
-  shin = {Column({-0.005 * limb, 0.0}, -0.6 * sizes.shin, 0.02 * size, 0.05 * limb, hose),
-          Column(axis, -1.02 * sizes.shin, -0.4 * sizes.shin, 0.037 * std::min(limb, 1.25 * size),
+  thigh = {Pillar(axis, -0.7 * sizes.thigh, 0.01 * size, 0.071 * limb, hose),
+           Pillar(axis, -1.09 * sizes.thigh, -0.4 * sizes.thigh, 0.056 * limb, hose)};
+  shin = {Pillar({-0.005 * limb, 0.0}, -0.6 * sizes.shin, 0.02 * size, 0.05 * limb, hose),
+          Pillar(axis, -1.02 * sizes.shin, -0.4 * sizes.shin, 0.037 * std::min(limb, 1.25 * size),
                  leather)};
   const double sole = -sizes.ankle_height;
   const double instep = 0.031 * size;

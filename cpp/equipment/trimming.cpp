@@ -8,7 +8,7 @@ namespace thew {
 namespace {
 
 constexpr double kPared = 0.003;      ///< m at a time.
-constexpr double kSteepest = 2.5;     ///< The slope of a cut edge, across the lines.
+constexpr double kSteepestCut = 2.5;  ///< The slope of a cut edge, across the lines.
 constexpr double kNarrowest = 0.003;  ///< m. A facet that is narrower is scrap.
 
 /// What is left of a blank. A place on a line is the number of its point, and a share of the next.
@@ -56,7 +56,7 @@ class Cutting {
     const auto is_spent = [&](int line) { return End(line, row, 0) == End(line, row, 1); };
     const double lead = inward * (ends_[near][end] - ends_[far][end]) * length(near);
     const double width = (At(near, row + 0.5) - At(far, row + 0.5)).norm();
-    const int line = is_spent(near) || (lead > kSteepest * width && !is_spent(far)) ? far : near;
+    const int line = is_spent(near) || (lead > kSteepestCut * width && !is_spent(far)) ? far : near;
     if (is_spent(line)) return false;
     const double next = ends_[line][end] + inward * kPared / std::max(length(line), kPared);
     ends_[line][end] = std::clamp(next, ends_[line][0], ends_[line][1]);

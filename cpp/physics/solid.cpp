@@ -8,16 +8,18 @@
 namespace thew {
 namespace {
 
-constexpr double kLargest = 1e4;         ///< m.
+constexpr double kFurthestSolid = 1e4;   ///< m.
 constexpr double kFastestSolid = 100.0;  ///< m/s.
 constexpr double kSteepest = 0.05;       ///< Least vertical part of a normal that is not a wall's.
 constexpr double kSmallest = 1e-3;       ///< m.
 
 void Check(const Solid& solid) {
-  const auto sane = [](const auto& values) { return (values.array().abs() <= kLargest).all(); };
+  const auto sane = [](const auto& values) {
+    return (values.array().abs() <= kFurthestSolid).all();
+  };
   Require(sane(solid.origin) && sane(solid.half_size) && sane(solid.heights) &&
               std::ranges::all_of(solid.vertices, sane) && std::isfinite(solid.yaw),
-          "it must lie within ", kLargest, " m of the origin");
+          "it must lie within ", kFurthestSolid, " m of the origin");
   const Route& route = solid.route;
   Require(route.period > 0.0 &&
               route.velocity.norm() + kPi * route.travel.norm() / route.period <= kFastestSolid,

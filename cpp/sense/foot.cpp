@@ -5,11 +5,11 @@
 namespace thew {
 namespace {
 
-constexpr double kFeltLoad = 0.01;     ///< Body weights.
-constexpr double kFeltFor = 0.08;      ///< s that a touch is remembered.
-constexpr double kSteepest = 0.7;      ///< Least vertical part of a normal that can be stood on.
-constexpr double kSameTilt = 0.05;     ///< rad within which the eye is taken to be right.
-constexpr double kBroadContact = 1.4;  ///< Widths of the sole that more than one edge spans.
+constexpr double kFeltLoad = 0.01;        ///< Body weights.
+constexpr double kFeltFor = 0.08;         ///< s that a touch is remembered.
+constexpr double kSteepestFooting = 0.7;  ///< Least vertical part of a normal that can be stood on.
+constexpr double kSameTilt = 0.05;        ///< rad within which the eye is taken to be right.
+constexpr double kBroadContact = 1.4;     ///< Widths of the sole that more than one edge spans.
 
 /// The lowest point of the sole or the toes, along a normal.
 Vec3 LowestCorner(const Leg& leg, const Dynamics& model, const Foot& foot, const Vec3& normal) {
@@ -68,13 +68,13 @@ Foot FeelFoot(const Body& body, const Percept& percept, int side, double dt, Tre
     const double same =
         kSameTilt + 2.0 * percept.terrain.Sink(foot.spot.surface) / leg.half_sole.x();
     const Vec3 normal = (felt - seen).norm() < same ? seen : felt;
-    if (normal.z() > kSteepest) {
+    if (normal.z() > kSteepestFooting) {
       tread.plane = Plane::Through(LowestCorner(leg, model, foot, normal), normal);
       tread.fresh_for = kFeltFor;
     }
   }
   if (tread.fresh_for > 0.0) foot.spot.plane = tread.plane;
-  if (foot.ground().normal().z() < kSteepest) foot.spot.plane.rise.setZero();
+  if (foot.ground().normal().z() < kSteepestFooting) foot.spot.plane.rise.setZero();
 
   foot.normal = foot.ground().normal();
   const Vec3 ahead = foot.rotation.col(1).cross(foot.normal);

@@ -6,7 +6,7 @@ namespace thew {
 namespace {
 
 constexpr double kTellingLoad = 0.15;   ///< Body weights.
-constexpr double kSliding = 0.06;       ///< m/s.
+constexpr double kSkidding = 0.06;      ///< m/s.
 constexpr double kTwistLever = 0.08;    ///< m.
 constexpr double kTellingSlide = 0.03;  ///< s.
 constexpr double kMostFriction = 1.0;  ///< More shear than this is from an edge, and not from grip.
@@ -15,7 +15,7 @@ constexpr double kMostFriction = 1.0;  ///< More shear than this is from an edge
 
 void Grip::Learn(const Survey& terrain, const Foot& foot, double dt, double lag, Tread& tread) {
   // A foot that twists, or is only settling, slides under less shear than the ground can give.
-  const bool slides = foot.slip > kSliding + kTwistLever * foot.spin.norm();
+  const bool slides = foot.slip > kSkidding + kTwistLever * foot.spin.norm();
   tread.sliding = slides && foot.load > kTellingLoad ? tread.sliding + dt : 0.0;
   if (foot.load < kTellingLoad) return;
   const double error =

@@ -10,7 +10,7 @@ namespace {
 constexpr double kStrainLag = 0.02;  ///< s. A load has to last about this long to count in full.
 
 // The body weights that a link bears unhurt. Twice as many leave it all but useless.
-constexpr double kTolerance = 6.0;
+constexpr double kLinkTolerance = 6.0;
 constexpr double kHeadTolerance = 4.0;
 constexpr double kWorstBlow = 0.9;
 
@@ -51,7 +51,7 @@ void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState&
     double& lagged = strain(link, 0);
     double& peak = strain(link, 1);
     lagged = std::max(lagged + share * (load - lagged) - 1e-9, 0.0);
-    const double tolerance = link == body.head ? kHeadTolerance : kTolerance;
+    const double tolerance = link == body.head ? kHeadTolerance : kLinkTolerance;
     if (lagged > tolerance) {
       peak = std::max(peak, lagged);
     } else if (peak > 0.0) {

@@ -7,10 +7,10 @@
 namespace thew {
 namespace {
 
-constexpr double kStrongest = 10.0;  ///< Times the strength as built.
-constexpr double kLargest = 1e6;     ///< Of any figure in an intent.
+constexpr double kStrongest = 10.0;    ///< Times the strength as built.
+constexpr double kLargestInput = 1e6;  ///< Of any figure in an intent.
 
-bool Sane(const Vec3& v) { return v.allFinite() && v.cwiseAbs().maxCoeff() <= kLargest; }
+bool Sane(const Vec3& v) { return v.allFinite() && v.cwiseAbs().maxCoeff() <= kLargestInput; }
 
 }  // namespace
 
@@ -22,13 +22,13 @@ void World::SetIntents(int index, const Intents& intents) {
   const Move& move = intents.move;
   const Posture& posture = intents.posture;
   Require(Sane({move.forward, move.left, move.turn}),
-          "Move: forward, left and turn must be numbers of at most ", kLargest);
+          "Move: forward, left and turn must be numbers of at most ", kLargestInput);
   Require(!intents.fly || Sane({intents.fly->forward, intents.fly->climb, intents.fly->turn}),
-          "Fly: forward, climb and turn must be numbers of at most ", kLargest);
+          "Fly: forward, climb and turn must be numbers of at most ", kLargestInput);
   Require(posture.crouch >= 0.0 && posture.crouch <= 1.0,
           "Posture: crouch must be from 0 to 1, not ", posture.crouch);
   Require(Sane({posture.lean_forward, posture.lean_left, posture.twist}),
-          "Posture: lean_forward, lean_left and twist must be numbers of at most ", kLargest);
+          "Posture: lean_forward, lean_left and twist must be numbers of at most ", kLargestInput);
   Require(!intents.jump || (intents.jump->effort >= 0.0 && intents.jump->effort <= 1.0),
           "Jump: effort must be from 0 to 1");
   const auto is_share = [](double x) { return x >= 0.0 && x <= 1.0; };
@@ -48,7 +48,7 @@ void World::SetIntents(int index, const Intents& intents) {
   }
   const auto check = [](const Target& target) {
     Require(Sane(target.point) && target.link >= 0 && target.character >= Target::kPoint,
-            "a target must be a segment, or a point within ", kLargest, " m of the origin");
+            "a target must be a segment, or a point within ", kLargestInput, " m of the origin");
   };
   if (attack) check(attack->target);
   for (const auto* target :
@@ -156,7 +156,7 @@ void World::AddPush(int index, const Push& push) {
   Require(push.link >= 0 && push.link < BodyOf(index).skeleton.link_count(),
           "push: there is no segment ", push.link);
   Require(push.force.allFinite(), "push: force must be finite");
-  Require(Sane(push.point), "push: point must be within ", kLargest, " m of the segment");
+  Require(Sane(push.point), "push: point must be within ", kLargestInput, " m of the segment");
   Require(push.duration > 0.0 && std::isfinite(push.duration),
           "push: duration must be above zero, not ", push.duration);
   Require(push.start >= state_.time() && std::isfinite(push.start),

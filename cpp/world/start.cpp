@@ -10,8 +10,8 @@
 namespace thew {
 namespace {
 
-constexpr double kFurthest = 1e4;   ///< m from the origin.
-constexpr double kFastest = 200.0;  ///< m/s.
+constexpr double kFurthestStart = 1e4;   ///< m from the origin.
+constexpr double kFastestStart = 200.0;  ///< m/s.
 constexpr int kBracingTicks = 40;
 constexpr double kSinkShare = 0.3;      ///< Of gravity times softness squared, for two flat soles.
 constexpr double kYieldShare = 0.75;    ///< Of the depth to which soft ground yields.
@@ -20,7 +20,7 @@ constexpr double kLeastHeadroom = 0.6;  ///< m. Under anything lower, a body sta
 /// The lowest floor at a place that has room over it.
 Spot StartingSpot(const Terrain& terrain, const Vec2& place, double time) {
   constexpr double kHair = 1e-4;
-  Vec3 point(place.x(), place.y(), -2.0 * kFurthest);
+  Vec3 point(place.x(), place.y(), -2.0 * kFurthestStart);
   Spot spot;
   for (std::size_t tries = 0; tries <= 2 * terrain.solids().size() + 1; ++tries) {
     spot = terrain.Floor(point, time, true);
@@ -76,13 +76,14 @@ double Clearance(const Body& body, const Dynamics& model, const Plane& ground) {
 }  // namespace
 
 void CheckStart(const Body& body, const Start& start) {
-  Require(start.position.norm() <= kFurthest, "position must be within ", kFurthest,
+  Require(start.position.norm() <= kFurthestStart, "position must be within ", kFurthestStart,
           " m of the origin");
   Require(start.position.z() >= 0.0, "position: z is the height above the ground and cannot be ",
           start.position.z());
   Require(std::abs(start.facing) <= 2.0 * kPi + 1e-3,
           "facing is in radians and must be within one turn of zero, not ", start.facing);
-  Require(start.velocity.norm() <= kFastest, "velocity must be at most ", kFastest, " m/s");
+  Require(start.velocity.norm() <= kFastestStart, "velocity must be at most ", kFastestStart,
+          " m/s");
   Require(start.fatigue >= 0.0 && start.fatigue <= 1.0, "fatigue must be from 0 to 1, not ",
           start.fatigue);
   for (const auto& [axis, angle] : start.pose) {
