@@ -71,4 +71,4 @@ def install(_: str, quick: bool) -> Iterator[Figure]:
     python, minor = _other_python()
     with tempfile.TemporaryDirectory() as name:
         yield holds(_NAMES[1], _demo_runs(python, [f"git+{checkout.as_uri()}"], Path(name)))
-    yield noted("  on Python 3 point", minor)
+    yield noted("  the minor version of its Python", minor)
