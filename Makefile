@@ -6,6 +6,8 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BIN := .venv/bin
 BUILD := build/dev
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# The tests start hundreds of processes, and each would compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
 
 CPP_FILES := $(shell find cpp library viewer tests/cpp -name '*.cpp' -o -name '*.h')
 # Folders are listed too, so that adding or removing a file counts as a change.
@@ -110,13 +112,13 @@ run-packages:
 test-packages:
 	@PYTHON=$(PYTHON) sh tools/system_packages.sh test
 
-# Python compiles a module when it is first imported, and most never are.
 .venv/requirements-installed: pyproject.toml | run-packages
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python tools/requirements.py > .venv/requirements.txt
-	$(BIN)/pip install -q --no-compile -r .venv/requirements.txt cmake ninja
+	$(BIN)/pip install -q -r .venv/requirements.txt cmake ninja
 	@touch $@
 
+# Python compiles a module when it is first imported, and most of these never are.
 .venv/dev-installed: .venv/requirements-installed
 	$(BIN)/python tools/requirements.py extras > .venv/requirements-dev.txt
 	$(BIN)/pip install -q --no-compile -r .venv/requirements-dev.txt
