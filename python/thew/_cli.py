@@ -1,6 +1,7 @@
 """The `thew` command. It exits with 1 if a check fails, and with 2 on bad input."""
 
 import argparse
+import io
 import sys
 import time
 from collections.abc import Sequence
@@ -240,6 +241,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name, or a unit's sign, may be one that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parser().parse_args(argv)
     try:
         return int(arguments.command(arguments))

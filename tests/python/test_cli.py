@@ -46,6 +46,13 @@ def test_a_run_is_summed_up_by_what_happened(capsys):
     assert "push" not in summary
 
 
+def test_a_name_that_the_terminal_cannot_show_is_escaped(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    Path("s.toml").write_text('duration = 0.1\n[[characters]]\nname = "Zoé"', "utf-8")
+    command = [sys.executable, "-m", "thew", "run", "s.toml"]
+    assert rb"Zo\xe9" in subprocess.run(command, capture_output=True, check=True).stdout
+
+
 def test_a_strip_shows_the_body_going_down():
     main(["run", "s.toml"])
     assert main(["video", "s.thew", "-o", "s.png", "--fps", "2", "--size", "200", "200"]) == 0
