@@ -14,7 +14,7 @@ CPP_FILES := $(shell find cpp library viewer tests/cpp -name '*.cpp' -o -name '*
 SOURCES := CMakeLists.txt $(shell find cmake cpp library viewer models controllers examples)
 
 .PHONY: demo test build lint tidy format test-cpp test-library test-python prove prove-quick bench clean
-.PHONY: fuzz sanitize sanitize-threads test-built run-packages test-packages
+.PHONY: fuzz sanitize sanitize-threads test-all test-built run-packages test-packages
 .NOTPARALLEL:
 
 demo: build
@@ -28,8 +28,11 @@ test: .venv/dev-installed test-packages
 	  wait $$linters || status=1; wait $$sanitizers || status=1; exit $$status
 
 test-built: build
-	nice -n 10 $(MAKE) test-library prove-quick & others=$$!; \
-	  $(MAKE) test-python; status=$$?; wait $$others && exit $$status
+	nice -n 10 $(MAKE) test-library & library=$$!; \
+	  $(MAKE) test-python MARKS='not slow'; status=$$?; wait $$library && exit $$status
+
+test-all: test
+	$(MAKE) test-python prove-quick MARKS=slow
 
 prove-quick: build
 	$(BIN)/thew prove balance --quick --skip cost install walking endurance
@@ -66,7 +69,7 @@ fuzz: build
 	$(BIN)/python tools/fuzz.py
 
 test-python: test-packages build .venv/dev-installed
-	$(BIN)/pytest -q -n $(JOBS) --dist worksteal --durations 10
+	$(BIN)/pytest -q -n $(JOBS) --dist worksteal --durations 10 -m '$(MARKS)'
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check

@@ -17,6 +17,7 @@ def elbow():
     return specimens("elbow", "human")[0]
 
 
+@pytest.mark.slow
 def test_the_elbow_passes_fitted_and_poorly_fitted():
     for poor, specimen in enumerate(specimens("elbow", "human")):
         for criterion in assemblies.CRITERIA[:-1]:
@@ -60,6 +61,7 @@ def cut_the_straps(sim):
     ],
     ids=["shape", "articulation", "contact", "load", "control", "persistence"],
 )
+@pytest.mark.slow
 def test_a_broken_assembly_fails(criterion, broken, failure):
     assert failure in " ".join(failures(criterion, broken()))
 
@@ -69,5 +71,6 @@ def test_a_broken_assembly_fails(criterion, broken, failure):
     [harness.mobility, harness.protection, harness.straps],
     ids=lambda case: case.__name__,
 )
+@pytest.mark.slow
 def test_a_sample_of_the_suits_proof_passes(case):
     assert [figure.name for figure in case("human", True) if not figure.passed] == []

@@ -11,6 +11,7 @@ from thew._cli import main
 from thew._native import core
 
 
+@pytest.mark.slow
 def test_the_command_writes_counts_and_stages_that_add_up(tmp_path, capsys):
     results, plot = tmp_path / "costs.json", tmp_path / "costs.png"
     options = ["--quick", "--only", "Walker", "2 walkers", "-o", str(results), "--plot", str(plot)]

@@ -64,6 +64,7 @@ def test_a_strip_shows_the_body_going_down():
     assert last.mean() > first.mean() + 40
 
 
+@pytest.mark.slow
 def test_films_have_every_frame_across_a_removal(pair):
     run = pair.run(0.5, until=lambda sim: sim.time == 0.25 and sim.remove("bob"))
     run.video("a.mp4", fps=10, size=(64, 64), follow="bob")

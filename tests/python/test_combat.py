@@ -332,6 +332,7 @@ def test_a_scenario_has_weapons_props_and_attacks_and_a_sweep_varies_them(tmp_pa
     assert (table[WEAPON][0], table["bag"][0]) == pytest.approx((2, 5))
 
 
+@pytest.mark.slow
 def test_a_blow_shows_in_its_overlays(unseen_overlays):
     scene = armed_scene()
     hang_bag(scene, (1.35, 0, 1.4))

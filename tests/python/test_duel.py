@@ -64,6 +64,7 @@ def test_choices_do_not_depend_on_threads():
     assert duels.choices(0, 2, 3) == first
 
 
+@pytest.mark.slow
 def test_assistance_only_delegates():
     everything = thew.Assist(**dict.fromkeys(fairness._SETTINGS, True))
     unhelped = fairness._exchange(None, None)[0]

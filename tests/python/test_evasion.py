@@ -21,6 +21,7 @@ def threatened(threads=1, **gains):
     return sim
 
 
+@pytest.mark.slow
 def test_search_gets_clear_of_most_of_what_hits_a_still_body():
     sim = standing()
     start, hits = sim.snapshot(), {None: 0, thew.Evade(): 0}
@@ -38,6 +39,7 @@ def test_nothing_protects_a_body_that_is_warned_too_late():
 
 
 @pytest.mark.parametrize("case", [dodges.weave, dodges.roll])
+@pytest.mark.slow
 def test_only_geometry_decides(case):
     assert [figure.name for figure in case("human", True) if not figure.passed] == []
 

@@ -37,6 +37,7 @@ def test_the_example_flies_its_course():
     assert failures(darkfire.course, "bare") == []
 
 
+@pytest.mark.slow
 def test_darkfire_drives_a_sprint():
     assert failures(darkfire.sprint, "demon") == []
 
@@ -196,6 +197,7 @@ def test_a_suit_leaves_the_wings_free_to_spread():
     assert "wing spreading" not in thew.Armour("elbow").report("human").motions
 
 
+@pytest.mark.slow
 def test_the_overlays_draw_something(unseen_overlays):
     sim, ada = thrown("angel", (12, 0, 0))
     ada.intend(thew.Fly(12))

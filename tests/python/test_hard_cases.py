@@ -17,6 +17,7 @@ def alone(scene=None, quality="high", **character):
     return Simulation(scene, quality=quality)
 
 
+@pytest.mark.slow
 def test_neither_feet_nor_grip_creep_in_a_minute_on_a_slope():
     sim = alone(Scene(slope=math.radians(10)), weapon="longsword")
     sim.run(3, record=False)

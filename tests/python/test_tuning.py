@@ -121,6 +121,7 @@ def test_the_gains_that_are_tuned_by_default_start_within_their_ranges():
         assert "miss_cost" in ranges_of(FREE_GAINS, thew.Controller(preset))
 
 
+@pytest.mark.slow
 def test_the_standard_score_prefers_the_default_to_timid_steps():
     timid = thew.Controller(reach_forward=0.3, reach_backward=0.3, reach_sideways=0.3)
     score = SCORES["balance"]
@@ -155,6 +156,7 @@ def test_a_phase_counts_from_the_left_foots_landing(phase, swinging):
 
 
 @pytest.mark.usefixtures("short_ladder")
+@pytest.mark.slow
 def test_a_users_controller_is_measured_beside_the_baseline(capsys):
     own = ROOT / "controllers/ankle_strategy.py"
     options = "--builds human --phases 0 --fatigues --directions 1 --workers 1 -q --store b.sweep"
