@@ -29,7 +29,6 @@ Dynamics::Dynamics(const Skeleton& skeleton)
     : skeleton_(&skeleton),
       links_(skeleton.links.size()),
       twists_(skeleton.dof_count(), Vec6::Zero()),
-      mass_matrix_(Matrix::Zero(skeleton.dof_count(), skeleton.dof_count())),
       bias_(Vector::Zero(skeleton.dof_count())) {
   for (int i = 0; i < skeleton.link_count(); ++i) {
     const Link& link = skeleton.links[i];
@@ -157,15 +156,36 @@ void Dynamics::Weigh(double gravity) {
     parent.subtree_inertia += link.subtree_inertia;
     parent.subtree_bias += link.subtree_bias;
   }
+  for (int i = 0; i < skeleton_->dof_count(); ++i)
+    bias_[i] = twists_[i].dot(links_[dof_links_[i]].subtree_bias);
+}
+
+template <class Take>
+void Dynamics::EachMassEntry(const Take& take) const {
   for (int i = 0; i < skeleton_->dof_count(); ++i) {
-    const LinkState& link = links_[dof_links_[i]];
-    bias_[i] = twists_[i].dot(link.subtree_bias);
-    const Vec6 momentum = link.subtree_inertia.Times(twists_[i]);
-    for (int j = i; j >= 0; j = dof_parents_[j]) {
-      mass_matrix_(i, j) = mass_matrix_(j, i) = twists_[j].dot(momentum);
-    }
-    if (i >= kRootDofs) mass_matrix_(i, i) += skeleton_->axes[i - kRootDofs].armature;
+    const Vec6 momentum = links_[dof_links_[i]].subtree_inertia.Times(twists_[i]);
+    const double armature = i >= kRootDofs ? skeleton_->axes[i - kRootDofs].armature : 0.0;
+    take(i, i, twists_[i].dot(momentum) + armature);
+    for (int j = dof_parents_[i]; j >= 0; j = dof_parents_[j]) take(i, j, twists_[j].dot(momentum));
   }
+}
+
+void Dynamics::FillMassMatrix(Matrix& matrix) const {
+  EachMassEntry([&](int i, int j, double value) { matrix(i, j) = matrix(j, i) = value; });
+}
+
+Matrix Dynamics::MassMatrix() const {
+  Matrix matrix = Matrix::Zero(skeleton_->dof_count(), skeleton_->dof_count());
+  FillMassMatrix(matrix);
+  return matrix;
+}
+
+double Dynamics::KineticEnergy(const Vector& velocity) const {
+  double energy = 0.0;
+  EachMassEntry([&](int i, int j, double value) {
+    energy += (i == j ? 0.5 : 1.0) * value * velocity[i] * velocity[j];
+  });
+  return energy;
 }
 
 Vec3 Dynamics::Velocity(int link, const Vec3& point) const {

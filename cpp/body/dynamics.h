@@ -29,7 +29,7 @@ class Dynamics {
   void Move(const Motion& motion);
   /// Counts a load as part of the body, until the next `Move`.
   void Carry(const Load& load);
-  /// The mass matrix and the bias. @pre `Move` came first.
+  /// The bias, and the inertias that make up the mass matrix. @pre `Move` came first.
   void Weigh(double gravity);
 
   [[nodiscard]] const Vec3& origin() const { return origin_; }
@@ -57,8 +57,12 @@ class Dynamics {
   /// About the centre of mass.
   [[nodiscard]] const Vec6& momentum() const { return momentum_; }
 
-  [[nodiscard]] const Matrix& mass_matrix() const { return mass_matrix_; }
+  // These four are as of the last `Weigh`.
   [[nodiscard]] const Vector& bias() const { return bias_; }
+  /// Allocates nothing, and leaves alone the entries that are zero in every pose.
+  void FillMassMatrix(Matrix& matrix) const;
+  [[nodiscard]] Matrix MassMatrix() const;
+  [[nodiscard]] double KineticEnergy(const Vector& velocity) const;
 
   /// The twist that a unit speed of `dof` gives to the links beyond it.
   [[nodiscard]] const Vec6& Twist(int dof) const { return twists_[dof]; }
@@ -100,6 +104,9 @@ class Dynamics {
   };
 
   [[nodiscard]] Inertia InertiaOf(int link, const Mass& mass) const;
+  /// Calls `take(row, column, value)` for each entry of the mass matrix's lower triangle.
+  template <class Take>
+  void EachMassEntry(const Take& take) const;
   void MoveRoot(const Motion& motion);
   void MoveLink(int index, const Motion& motion);
 
@@ -115,7 +122,6 @@ class Dynamics {
   Vec3 origin_ = Vec3::Zero();
   Vec3 com_ = Vec3::Zero();
   Vec6 momentum_ = Vec6::Zero();
-  Matrix mass_matrix_;
   Vector bias_;
 };
 

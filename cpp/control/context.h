@@ -11,6 +11,7 @@ struct Context {
   const Body& body;
   const Gains& gains;  ///< Already fitted to the body.
   const Percept& percept;
+  const Matrix& mass_matrix;  ///< Of the percept's model.
   const Intents& intents;
   double dt;
   double length;      ///< Scales a length that is written for the human.

@@ -85,14 +85,14 @@ void ControllerMemory::Visit(Archive& archive) {
   archive.Field("active_limits", active_limits);
 }
 
-Controller::Controller(const Body& body, const Dynamics& model, double dt)
+Controller::Controller(const Body& body, double dt)
     : body_(&body),
       tick_(dt),
       dt_(dt),
       scale_(body),
       objectives_(body),
       excitation_(body, dt),
-      whole_body_(body, model),
+      torques_(body.skeleton.axis_count()),
       limits_(body),
       scratch_(body.skeleton.dof_count()),
       felt_(scratch_.size()) {}
@@ -104,17 +104,19 @@ void Controller::SetStride(int ticks) {
 }
 
 void Controller::Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
-                      const Gains& gains, ControllerMemory& memory, Vector& excitations,
-                      Profile& profile) {
+                      const Gains& gains, WholeBody& solver, ControllerMemory& memory,
+                      Vector& excitations, Profile& profile) {
   Gains scaled = scale_.Apply(gains);
   BlendGains(BlendsFor(percept.held, intents, memory, scale_.time()), scaled);
   draws_ = memory.flight.carried > 0.0 || intents.move.forward > scaled.top_speed;
   if (body_->darkfire.lit())
     KindleSurge(*body_, percept, intents, memory.pace, dt_, memory.flight, scaled);
+  const Matrix& mass_matrix = solver.MassMatrixOf(percept.model);
   const auto context_of = [&](const Percept& perceived, const Intents& intended) {
     return Context{.body = *body_,
                    .gains = scaled,
                    .percept = perceived,
+                   .mass_matrix = mass_matrix,
                    .intents = intended,
                    .dt = dt_,
                    .length = scale_.length(),
@@ -150,19 +152,19 @@ void Controller::Tick(const Percept& percept, const Intents& intents, std::span<
                                        .lookahead = lookahead,
                                        .arm_lookahead = armed ? scaled.wield_lookahead : lookahead,
                                        .horizon = gains.tendon_horizon});
-  const Vector& torques =
-      whole_body_.Solve(context, objectives_, felt_, excitation_, memory.active_limits);
-  armament_.Advance(context, objectives_, whole_body_, memory.fencing);
-  whole_body_.ReadLimits(objectives_, memory.active_limits, limits_);
-  excitation_.Excite(percept.muscles, scaled.co_contraction, torques, excitations);
+  torques_ = solver.Solve(context, objectives_, felt_, excitation_, memory.active_limits);
+  flame_ = solver.flame();
+  armament_.Advance(context, objectives_, solver, memory.fencing);
+  solver.ReadLimits(objectives_, memory.active_limits, limits_);
+  excitation_.Excite(percept.muscles, scaled.co_contraction, torques_, excitations);
   profile.End(Profile::kSolve);
-  profile.Count({.solves = 1, .pivots = whole_body_.iterations()});
+  profile.Count({.solves = 1, .pivots = solver.iterations()});
 }
 
 void Controller::Plan(const Context& context, bool rises, ControllerMemory& memory) {
   const bool fresh = !memory.outside.primed;
-  FeelOutsideForce(*body_, context.percept, tick_, LagShare(dt_, context.gains.feel_lag), scratch_,
-                   memory.outside);
+  FeelOutsideForce(*body_, context.percept, context.mass_matrix, tick_,
+                   LagShare(dt_, context.gains.feel_lag), scratch_, memory.outside);
   const Percept& percept = context.percept;
   felt_ = memory.outside.generalised;
   EachFlow(*body_, percept.model, percept.motion, percept.muscles, percept.air,

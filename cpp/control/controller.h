@@ -41,24 +41,23 @@ struct ControllerMemory {
 class Controller {
  public:
   /// `body` must outlive this. @param dt The length of a tick, s.
-  Controller(const Body& body, const Dynamics& model, double dt);
+  Controller(const Body& body, double dt);
 
   /// For how many ticks its excitations will be held. A change allocates.
   void SetStride(int ticks);
+  /// @param solver One that `Serves` its body. It is free for another as soon as this returns.
   void Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
-            const Gains& gains, ControllerMemory& memory, Vector& excitations, Profile& profile);
+            const Gains& gains, WholeBody& solver, ControllerMemory& memory, Vector& excitations,
+            Profile& profile);
   /// In the place of `Tick`, on the ticks between.
   static void Coast(const Motion& motion, ControllerMemory& memory) {
     memory.outside.last_velocity = motion.velocity;
   }
 
-  /// See `WholeBody::Tap`.
-  void Tap(std::vector<PosedQp>* posed) { whole_body_.Tap(posed); }
-
   // What the last tick asked for.
   [[nodiscard]] const Objectives& objectives() const { return objectives_; }
-  [[nodiscard]] const Vector& torques() const { return whole_body_.torques(); }
-  [[nodiscard]] const Flame& flame() const { return whole_body_.flame(); }
+  [[nodiscard]] const Vector& torques() const { return torques_; }
+  [[nodiscard]] const Flame& flame() const { return flame_; }
   /// Whether it would use darkfire if it had any.
   [[nodiscard]] bool draws_on_darkfire() const { return draws_; }
   [[nodiscard]] const Limits& limits() const { return limits_; }
@@ -74,7 +73,8 @@ class Controller {
   Objectives objectives_;
   Armament armament_;
   Excitation excitation_;
-  WholeBody whole_body_;
+  Vector torques_;
+  Flame flame_;
   Limits limits_;
   Vector scratch_;
   Vector felt_;  ///< The generalised outside force, with the air's on the wings.

@@ -35,7 +35,7 @@ void PullJoints(const Context& context, const Vector& goals, Objectives& objecti
     for (int k = 0; k < link.axis_count; ++k) {
       const int axis = first + k;
       const int dof = kRootDofs + axis;
-      const double inertia = percept.model.mass_matrix()(dof, dof);
+      const double inertia = context.mass_matrix(dof, dof);
       const double strength = 0.5 * (body.muscles[RaisingMuscle(axis)].max_torque +
                                      body.muscles[LoweringMuscle(axis)].max_torque);
       const double stiffness =
@@ -56,7 +56,7 @@ void PressHands(const Context& context, const Limbs& limbs, Objectives& objectiv
       const int dof = kRootDofs + axis;
       double& torque = objectives.joints[axis].torque;
       const double slack = kPressingPull * torque - kPressingDamping *
-                                                        model.mass_matrix()(dof, dof) *
+                                                        context.mass_matrix(dof, dof) *
                                                         context.percept.motion.velocity[dof];
       torque = std::lerp(torque, slack, limbs.pressing) + wrench.dot(model.Twist(dof));
     }

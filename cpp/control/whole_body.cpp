@@ -70,15 +70,22 @@ void AddAlong(const Dynamics& model, int link, const Vec6& wrench, Eigen::Map<Ve
 
 WholeBody::WholeBody(const Body& body, const Dynamics& model)
     : dofs_(body.skeleton.dof_count()),
-      qp_(Parents(body, model), RowCount(body)),
+      parents_(Parents(body, model)),
+      qp_(parents_, RowCount(body)),
       link_hessians_(body.skeleton.links.size()),
       link_gradients_(body.skeleton.links.size()),
       axis_authority_(body.skeleton.axis_count()),
       link_authority_(body.skeleton.link_count()),
+      mass_matrix_(Matrix::Zero(dofs_, dofs_)),
       patch_columns_(dofs_, ForceCount(body)),
       passive_(body.skeleton.axis_count()),
       coasting_(dofs_),
       torques_(body.skeleton.axis_count()) {}
+
+bool WholeBody::Serves(const Body& body, const Dynamics& model) const {
+  return dofs_ == body.skeleton.dof_count() && parents_ == Parents(body, model) &&
+         link_authority_.size() == body.skeleton.link_count();
+}
 
 int WholeBody::RowCount(const Body& body) {
   return FirstOtherRow(body.skeleton.dof_count()) +
@@ -171,8 +178,7 @@ void WholeBody::WeighAuthority(const Context& context) {
     const Link& link = body.skeleton.links[i];
     link_authority_[i] = link.parent < 0 ? 1.0 : link_authority_[link.parent];
     for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
-      const double inertia =
-          context.percept.model.mass_matrix()(kRootDofs + axis, kRootDofs + axis);
+      const double inertia = context.mass_matrix(kRootDofs + axis, kRootDofs + axis);
       const double ability = std::min(torque(RaisingMuscle(axis)), torque(LoweringMuscle(axis))) *
                              Square(context.time) / (inertia * kAbleAcceleration);
       axis_authority_[axis] = std::clamp(Square(ability), kLeastAuthority, 1.0);
@@ -524,7 +530,7 @@ void WholeBody::AddDynamics(const Context& context, const Objectives& objectives
                                 .lower = scale * (range[0] - coasting_[dof]),
                                 .upper = scale * (range[1] - coasting_[dof]),
                                 .compliance = kHard});
-    row.head(dofs_) = scale * percept.model.mass_matrix().row(dof);
+    row.head(dofs_) = scale * context.mass_matrix.row(dof);
     row.tail(size_ - dofs_) = -patch_columns_.row(dof).head(size_ - dofs_);
   }
 }

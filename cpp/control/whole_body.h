@@ -26,13 +26,22 @@ struct Limits {
 
 /// The unknowns are every dof's acceleration, then a wrench for each support patch: force and
 /// moment in the patch's frame, in body weights; then the force in a clasp, and that at each of
-/// darkfire's vents. `docs/controller.md` gives the equations.
+/// darkfire's vents. `docs/controller.md` gives the equations. It is working space only.
 class WholeBody {
  public:
   WholeBody(const Body& body, const Dynamics& model);
 
+  /// Whether it is the same as one that was made for this body.
+  [[nodiscard]] bool Serves(const Body& body, const Dynamics& model) const;
+
   /// The length of the `sides` that `Solve` takes.
   static int RowCount(const Body& body);
+
+  /// It lasts until the next call.
+  const Matrix& MassMatrixOf(const Dynamics& model) {
+    model.FillMassMatrix(mass_matrix_);
+    return mass_matrix_;
+  }
 
   /// @param outside The generalised outside force.
   /// @param sides The limits that were active on the last tick; updated.
@@ -50,7 +59,6 @@ class WholeBody {
   void Tap(std::vector<PosedQp>* posed) { posed_ = posed; }
 
   [[nodiscard]] int iterations() const { return qp_.iterations(); }
-  [[nodiscard]] const Vector& torques() const { return torques_; }
   [[nodiscard]] const Flame& flame() const { return flame_; }
 
  private:
@@ -80,7 +88,8 @@ class WholeBody {
   void PressToes(const Context& context, const Patch& patch, int slot);
 
   int dofs_;
-  int patches_end_ = 0;  ///< Where the patches' unknowns end on this tick.
+  std::vector<int> parents_;  ///< Of the unknowns.
+  int patches_end_ = 0;       ///< Where the patches' unknowns end on this tick.
   int vents_begin_ = 0;
   int size_ = 0;  ///< Unknowns in use on this tick.
   std::array<PushRule, 2> push_rules_;
@@ -90,7 +99,8 @@ class WholeBody {
   std::vector<Vec6> link_gradients_;
   Vector axis_authority_;  ///< From near 0, for an axis whose muscles cannot move it, to 1.
   Vector link_authority_;  ///< The least along a link's arm or neck.
-  Matrix patch_columns_;   ///< Generalised force of each unknown after the accelerations.
+  Matrix mass_matrix_;
+  Matrix patch_columns_;  ///< Generalised force of each unknown after the accelerations.
   Vector passive_;
   Vector coasting_;  ///< The force on each dof that would hold it at constant speed, in the air.
   Vector torques_;

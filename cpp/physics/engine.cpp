@@ -66,6 +66,7 @@ Engine::Engine(const Model& whole, Members members)
   IndexTies(model);
   IndexClusters();
   Renumber(whole);
+  constants_ = ShareConstants(*model_);
   contacts_.reserve(kUsualContactsPerTree * trees_.size() + kUsualContactsPerProp * props_.size());
 }
 

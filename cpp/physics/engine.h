@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "physics/constants.h"
 #include "physics/guard.h"
 #include "physics/harness.h"
 #include "physics/profile.h"
@@ -307,6 +308,7 @@ class Engine {
   double contact_memory_;
   double whole_step_;
   Weather weather_;
+  Constants constants_;  ///< Most of the arrays of `model_`, which must not be written to.
   std::unique_ptr<mjModel_, void (*)(mjModel_*)> model_;
   std::unique_ptr<mjData_, void (*)(mjData_*)> data_;
   std::vector<Span> trees_;

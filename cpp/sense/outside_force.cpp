@@ -2,8 +2,8 @@
 
 namespace thew {
 
-void FeelOutsideForce(const Body& body, const Percept& percept, double dt, double share,
-                      Vector& scratch, OutsideForce& outside) {
+void FeelOutsideForce(const Body& body, const Percept& percept, const Matrix& mass_matrix,
+                      double dt, double share, Vector& scratch, OutsideForce& outside) {
   const Dynamics& model = percept.model;
   const Feeling& feeling = percept.feeling;
   const Vector& velocity = percept.motion.velocity;
@@ -30,7 +30,7 @@ void FeelOutsideForce(const Body& body, const Percept& percept, double dt, doubl
       scratch[dof] += body.joints[axis].damping * speed - feeling.torque[axis];
     }
     outside.last_velocity = (velocity - outside.last_velocity) / dt;
-    scratch.noalias() += model.mass_matrix() * outside.last_velocity;
+    scratch.noalias() += mass_matrix * outside.last_velocity;
     scratch += model.bias() - feeling.reaction - feeling.support;
     outside.generalised += share * (scratch - outside.generalised);
   }

@@ -28,7 +28,7 @@ struct OutsideForce {
 /// gravity, the body's own joints and the ground do not explain.
 /// @param share How much of the way it moves.
 /// @param scratch One for each dof.
-void FeelOutsideForce(const Body& body, const Percept& percept, double dt, double share,
-                      Vector& scratch, OutsideForce& outside);
+void FeelOutsideForce(const Body& body, const Percept& percept, const Matrix& mass_matrix,
+                      double dt, double share, Vector& scratch, OutsideForce& outside);
 
 }  // namespace thew

@@ -218,8 +218,7 @@ void WriteVents(const View& view, Output& out) {
 
 void WriteEnergy(const View& view, Output& out) {
   const Dynamics& model = view.percept.model;
-  const Vector& velocity = view.state.motion.velocity;
-  out(0) = 0.5 * velocity.dot(model.mass_matrix().lazyProduct(velocity)) +
+  out(0) = model.KineticEnergy(view.state.motion.velocity) +
            model.mass() * view.percept.gravity * model.com().z();
 }
 

@@ -76,7 +76,7 @@ Matrix SelfModel::InCoordinates(Matrix matrix) const {
 }
 
 Matrix SelfModel::MassMatrix() const {
-  return InCoordinates(InCoordinates(model_.mass_matrix()).transpose());
+  return InCoordinates(InCoordinates(model_.MassMatrix()).transpose());
 }
 
 Vector SelfModel::Bias() const {
@@ -86,7 +86,7 @@ Vector SelfModel::Bias() const {
   for (int i = 0; i < std::ssize(links); ++i) {
     if (links[i].ball) drift.segment<3>(kRootDofs + links[i].first_axis) = joints_.Drift(*body_, i);
   }
-  return InCoordinates((model_.bias() + model_.mass_matrix() * drift).transpose()).transpose();
+  return InCoordinates((model_.bias() + model_.MassMatrix() * drift).transpose()).transpose();
 }
 
 Matrix SelfModel::Actuation() const {

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -16,14 +17,41 @@
 namespace thew {
 
 struct Crew::Hands {
+  /// The jobs that are left of a seat's own.
+  struct Share {
+    int begin = 0;
+    int end = 0;
+
+    [[nodiscard]] int size() const { return end - begin; }
+  };
+
+  /// A seat gets the same jobs each time, and so finds their data in its own cache.
+  void Deal() {
+    const int seats = std::min(static_cast<int>(shares.size()), count);
+    std::ranges::fill(shares, Share{});
+    for (int job = 0, seat = 0; seat < seats; ++seat) {
+      shares[seat] = {job, job + (count - job) / (seats - seat)};
+      job = shares[seat].end;
+    }
+  }
+
+  [[nodiscard]] bool HasJobFor(int seat) const { return taken < count && seat < count; }
+
+  /// One that has none left of its own takes from the far end of the largest share.
+  int Take(int seat) {
+    ++taken;
+    if (shares[seat].size() > 0) return shares[seat].begin++;
+    return --std::ranges::max_element(shares, {}, &Share::size)->end;
+  }
+
   /// Takes jobs until none is left. @pre `lock` is held.
-  void Work(std::unique_lock<std::mutex>& lock) {
-    while (next < count) {
-      const int job = next++;
+  void Work(int seat, std::unique_lock<std::mutex>& lock) {
+    while (HasJobFor(seat)) {
+      const int job = Take(seat);
       lock.unlock();
       std::exception_ptr thrown;
       try {
-        call(context, job);
+        call(context, job, seat);
       } catch (...) {
         thrown = std::current_exception();
       }
@@ -33,11 +61,11 @@ struct Crew::Hands {
     }
   }
 
-  void Serve() {
+  void Serve(int seat) {
     std::unique_lock lock(mutex);
     while (!dismissed) {
-      Work(lock);
-      posted.wait(lock, [&] { return dismissed || next < count; });
+      Work(seat, lock);
+      posted.wait(lock, [&] { return dismissed || HasJobFor(seat); });
     }
   }
 
@@ -45,10 +73,11 @@ struct Crew::Hands {
   std::mutex mutex;
   std::condition_variable posted;
   std::condition_variable done;
-  void (*call)(const void*, int) = nullptr;
+  void (*call)(const void*, int, int) = nullptr;
   const void* context = nullptr;
   int count = 0;
-  int next = 0;
+  std::vector<Share> shares;
+  int taken = 0;
   int finished = 0;
   bool dismissed = false;
   std::exception_ptr failure;
@@ -83,17 +112,18 @@ void Crew::Dismiss() {
   hands_.reset();
 }
 
-void Crew::Run(int count, void (*call)(const void*, int), const void* context) {
+void Crew::Run(int count, void (*call)(const void*, int, int), const void* context) {
   if (threads_ == 1 || count < 2) {
-    for (int job = 0; job < count; ++job) call(context, job);
+    for (int job = 0; job < count; ++job) call(context, job, 0);
     return;
   }
   if (hands_ && hands_->process != getpid()) Dismiss();
   if (!hands_) {
     hands_ = std::make_unique<Hands>();
+    hands_->shares.resize(threads_);
     for (int i = 1; i < threads_; ++i) {
       try {
-        hands_->threads.emplace_back(&Hands::Serve, hands_.get());
+        hands_->threads.emplace_back(&Hands::Serve, hands_.get(), i);
       } catch (const std::system_error&) {
         break;  // The threads that did start do it all.
       }
@@ -104,9 +134,10 @@ void Crew::Run(int count, void (*call)(const void*, int), const void* context) {
   hands.call = call;
   hands.context = context;
   hands.count = count;
-  hands.next = hands.finished = 0;
+  hands.taken = hands.finished = 0;
+  hands.Deal();
   hands.posted.notify_all();
-  hands.Work(lock);
+  hands.Work(0, lock);
   hands.done.wait(lock, [&] { return hands.finished == count; });
   if (hands.failure) std::rethrow_exception(std::exchange(hands.failure, nullptr));
 }

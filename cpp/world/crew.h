@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <type_traits>
 
 namespace thew {
 
@@ -19,14 +20,23 @@ class Crew {
   void Resize(int threads);
 
   /// Calls `work(i)` once for each i below `count`, and then throws what the first failure threw.
+  /// It may take a second number, the seat of its thread: each has its own, below both counts.
   template <class Work>
   void Run(int count, const Work& work) {
-    Run(count, [](const void* context, int i) { (*static_cast<const Work*>(context))(i); }, &work);
+    const auto call = [](const void* context, int i, [[maybe_unused]] int seat) {
+      const Work& given = *static_cast<const Work*>(context);
+      if constexpr (std::is_invocable_v<Work, int, int>) {
+        given(i, seat);
+      } else {
+        given(i);
+      }
+    };
+    Run(count, call, &work);
   }
 
  private:
   struct Hands;
-  void Run(int count, void (*call)(const void*, int), const void* context);
+  void Run(int count, void (*call)(const void*, int, int), const void* context);
   void Dismiss();
 
   int threads_;

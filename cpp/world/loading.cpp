@@ -67,7 +67,7 @@ World::Actor::Actor(const Body& body)
     : model(body.skeleton),
       joints(body),
       musculature(body, kSubstep),
-      controller(body, model, kTick),
+      controller(body, kTick),
       report(body),
       drag(body.skeleton.link_count(), 3),
       burn(body),
@@ -92,7 +92,8 @@ World::World(Scene scene, WorldState state)
       grouper_(scene_) {
   scene_.Check();
   actors_.reserve(scene_.characters.size());
-  for (const Character& character : scene_.characters) actors_.emplace_back(*character.body);
+  for (const Character& character : scene_.characters)
+    solvers_.Add(*character.body, actors_.emplace_back(*character.body).model);
   Arrange();
   for (int i = 0; i < std::ssize(state_.props); ++i) {
     Motion& motion = state_.props[i].motion;

@@ -151,12 +151,13 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   state.motion.velocity.head<3>() = spot.velocity;
   model.Move(state.motion);
   CarryAll(held, model);
-  Controller controller(body, model, kTick);
+  Controller controller(body, kTick);
+  WholeBody solver(body, model);
   const Musculature musculature(body, kTick);
   Profile profile;
   for (int tick = 0; tick < kBracingTicks; ++tick) {
-    controller.Tick(percept, state.intents, {}, state.gains, state.memory, state.muscles.excitation,
-                    profile);
+    controller.Tick(percept, state.intents, {}, state.gains, solver, state.memory,
+                    state.muscles.excitation, profile);
     state.memory.Forget();
     musculature.Advance(body, state.motion, state.muscles);
     state.muscles.fatigue.setConstant(start.fatigue);

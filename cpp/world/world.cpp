@@ -70,8 +70,9 @@ void World::GoBack() {
 /// depends on the threads.
 template <class Work>
 void World::EachAwake(Crew& crew, const Work& work) {
-  const auto job = [&](int i) {
+  const auto job = [&](int i, int seat) {
     Group& group = *awake_[i];
+    group.seat = seat;
     group.profile.Begin(profile_);
     try {
       work(group);
@@ -99,12 +100,13 @@ void World::Advance(Crew& crew) {
   for (const CharacterState& character : state_.characters)
     craters_.insert(craters_.end(), character.craters.begin(), character.craters.end());
   Rouse();
+  if (divisible_) solvers_.Seat(std::min(crew.threads(), count() + 1));  // The most groups.
   DealOut();
   EachAwake(crew, [&](Group& group) {
     const std::vector<int>& trees = group.members().trees;
     for (const int i : trees) CopyButSight(state_.characters[i], before_.characters[i]);
     if (group.engine->steps() != state_.tick * steps()) Load(group);  // It has been asleep.
-    for (const int i : trees) Control(i, group.profile);
+    for (const int i : trees) Control(group, i);
     Step(group);
     for (const int i : trees) Sense(i);
     Bound(group);
@@ -250,7 +252,7 @@ Percept World::Perceive(int index, const Intents& intents) const {
 }
 
 /// Perceives, plans and solves for the excitations of this tick.
-void World::Control(int index, Profile& profile) {
+void World::Control(Group& group, int index) {
   CharacterState& character = state_.characters[index];
   Actor& actor = actors_[index];
   Vector& excitation = character.muscles.excitation;
@@ -268,8 +270,10 @@ void World::Control(int index, Profile& profile) {
   } else {
     const Intents intents = character.AllIntents();
     const Percept percept = Perceive(index, intents);
-    actor.controller.Tick(percept, intents, character.goals, character.gains, character.memory,
-                          excitation, profile);
+    WholeBody& solver = solvers_.For(group.seat, index);
+    solver.Tap(actor.posed);
+    actor.controller.Tick(percept, intents, character.goals, character.gains, solver,
+                          character.memory, excitation, group.profile);
     character.sight.searched =
         percept.sightings.lost ? character.sight.searched + StrideOf(index) * kTick : 0.0;
     if (character.memory.evasion.spent) character.intents.evade.reset();

@@ -11,6 +11,7 @@
 #include "world/crew.h"
 #include "world/grouping.h"
 #include "world/plating.h"
+#include "world/solvers.h"
 #include "world/support.h"
 
 namespace thew {
@@ -86,8 +87,8 @@ class World {
   [[nodiscard]] Percept Perceive(int index) const;
   [[nodiscard]] const TickReport& Report(int index) const { return actors_[index].report; }
   Profile& profile() { return profile_; }
-  /// See `WholeBody::Tap`.
-  void TapSolves(int index, std::vector<PosedQp>* posed) { actors_[index].controller.Tap(posed); }
+  /// Appends each of a character's programs to `posed` from now on, or with null stops.
+  void TapSolves(int index, std::vector<PosedQp>* posed) { actors_[index].posed = posed; }
   /// Those of the last tick.
   [[nodiscard]] std::span<const Event> events() const { return events_; }
 
@@ -137,6 +138,7 @@ class World {
     Vector velocity;            ///< As this physics step began.
     Vector muscle_torques;      ///< In it.
     Vec6 hidden = Vec6::Zero();
+    std::vector<PosedQp>* posed = nullptr;
     bool awake = true;
   };
 
@@ -147,6 +149,7 @@ class World {
 
     Engine* engine;
     bool awake = true;
+    int seat = 0;  ///< That of the thread which is working on it.
     // Its share of the world's, while it works.
     std::vector<Event> events;
     std::vector<Meeting> meetings;
@@ -194,7 +197,7 @@ class World {
   void Sense(int index);
   void Weigh(int index);
   [[nodiscard]] Percept Perceive(int index, const Intents& intents) const;
-  void Control(int index, Profile& profile);
+  void Control(Group& group, int index);
   void Observe(Group& group, int index);
 
   // stepping.cpp
@@ -218,6 +221,7 @@ class World {
   std::vector<Group> groups_;  ///< One for each engine.
   std::vector<Group*> awake_;
   std::vector<Actor> actors_;
+  Solvers solvers_;
   Quality paced_ = Quality::kHigh;  ///< What their muscles and controllers are set for.
   std::vector<Crater> craters_;     ///< Everybody's.
   std::vector<Event> events_;

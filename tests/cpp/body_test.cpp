@@ -91,8 +91,7 @@ TEST(Dynamics, PredictsTheEnginesAcceleration) {
     Dynamics model(body.skeleton);
     model.Move(motion);
     model.Weigh(kEarthGravity);
-    Vector force =
-        model.mass_matrix() * (next.velocity - motion.velocity) / kSubstep + model.bias();
+    Vector force = model.MassMatrix() * (next.velocity - motion.velocity) / kSubstep + model.bias();
     for (int axis = 0; axis < torques.size(); ++axis) {
       const int dof = kRootDofs + axis;
       force[dof] += body.joints[axis].damping * next.velocity[dof] - torques[axis];

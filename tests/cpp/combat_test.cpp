@@ -77,6 +77,19 @@ TEST(Combat, AnyTickContinuesBitForBitFromItsFlatState) {
   }
 }
 
+TEST(Combat, WritesToNoArrayThatAnotherEngineShares) {
+  const Engine twin = [] {
+    Simulation gone = Duel();
+    return Engine(ModelOf(gone.world().scene(), gone.world().state()));
+  }();
+  const std::string before = twin.SaveModel();
+  Simulation simulation = Duel();
+  simulation.Advance(20);
+  simulation.world().SetIntents(0, {.drop = {true, true}});
+  simulation.Advance(20);
+  EXPECT_TRUE(twin.SaveModel() == before);
+}
+
 TEST(Search, TicksAllocateNothingThroughADuelOnTwoThreads) {
   Simulation simulation = Duel();
   simulation.minds().crew().Resize(2);

@@ -1,5 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <chrono>
+#include <thread>
+
 #include "helpers.h"
 
 namespace thew {
@@ -33,6 +36,48 @@ TEST(Groups, GiveTheSameBitsOnAnyThreadCount) {
     three.Advance(2 * kTicksPerSecond);
     EXPECT_EQ(one.world().engines().count(), 3);
     EXPECT_EQ(Hash(one.Save()), Hash(three.Save()));
+  }
+}
+
+TEST(Groups, LeaveNothingInASolverForTheNextWhoUsesIt) {
+  const auto builds = std::to_array<Build>({{.mass = 110.0},
+                                            {.mass = 80.0, .wingspan = 6.4},
+                                            {.darkfire = 3.0},
+                                            {.height = 1.6, .mass = 55.0},
+                                            {.height = 2.0, .darkfire = 2.0}});
+  const auto walk = [&](int first) {
+    Simulation simulation({});
+    std::vector<Entrance> entrances;
+    for (int i = first; i < std::ssize(builds); ++i) {
+      entrances.push_back(
+          {.character = {i, Text("c", i), std::make_shared<Body>(MakeBody(builds[i]))},
+           .start = {.position = {0.0, 9.0 * i, 0.0}}});
+    }
+    simulation.Add(entrances);
+    for (int i = 0; i < std::ssize(entrances); ++i)
+      simulation.world().SetIntents(i, {.move = {.forward = 0.3 * (first + i)}});
+    simulation.Advance(kTicksPerSecond / 2);
+    return simulation.world().state().characters;
+  };
+  const std::vector<CharacterState> all = walk(0);
+  const std::vector<CharacterState> last = walk(2);
+  for (std::size_t i = 0; i < last.size(); ++i)
+    EXPECT_EQ(last[i].motion.position, all[2 + i].motion.position);
+}
+
+TEST(Crew, DoesEachJobOnceAndGivesEachThreadASeatOfItsOwn) {
+  Crew crew(4);
+  for (const int count : {0, 1, 2, 3, 5, 64}) {
+    std::vector<int> done(count);
+    std::vector<std::thread::id> sitters(std::min(count, crew.threads()));
+    crew.Run(count, [&](int job, int seat) {
+      ++done.at(job);
+      std::thread::id& sitter = sitters.at(seat);
+      if (sitter == std::thread::id()) sitter = std::this_thread::get_id();
+      EXPECT_EQ(sitter, std::this_thread::get_id());
+      std::this_thread::sleep_for(std::chrono::microseconds(seat == 0 ? 1000 : 100));
+    });
+    EXPECT_EQ(done, std::vector(count, 1));
   }
 }
 

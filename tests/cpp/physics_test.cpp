@@ -28,6 +28,30 @@ TEST(Compiler, SharesAModelForAsLongAsItIsInUse) {
   EXPECT_TRUE(watched.expired());
 }
 
+TEST(Constants, AreSharedByModelsThatAgreeInThemAndOutliveTheFirst) {
+  const auto compile = [](const Body& body, const char* name) {
+    const Terrain terrain({Surface{}}, 0.0);
+    const Model model{.trees = {{.name = name, .skeleton = &body.skeleton}},
+                      .terrain = &terrain,
+                      .step = kSubstep,
+                      .contact_memory = 1.0};
+    return Compile(*Parse(Compile(model)->mjcf));
+  };
+  const Body body = MakeBody({});
+  ModelPointer first = compile(body, "a");
+  const ModelPointer same = compile(body, "b");
+  const ModelPointer taller = compile(MakeBody({.height = 2.0}), "c");
+  const Vec3 offset = Vec3At(same->body_pos, 2);
+  std::array held{ShareConstants(*first), ShareConstants(*same), ShareConstants(*taller)};
+  EXPECT_EQ(first->body_pos, same->body_pos);
+  EXPECT_NE(first->body_pos, taller->body_pos);
+  EXPECT_EQ(first->actuator_gainprm, taller->actuator_gainprm);
+  EXPECT_NE(first->geom_size, same->geom_size);
+  first.reset();
+  held[0].clear();
+  EXPECT_EQ(Vec3(Vec3At(same->body_pos, 2)), offset);
+}
+
 TEST(Engine, GroundContactsCarryTheWeight) {
   Simulation simulation = Standing();
   simulation.Advance(2 * kTicksPerSecond);

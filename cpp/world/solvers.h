@@ -1,0 +1,26 @@
+// The whole-body solvers of a world. Characters of one shape take turns with one on each thread,
+// so that its matrices stay in the cache.
+#pragma once
+
+#include <vector>
+
+#include "control/whole_body.h"
+
+namespace thew {
+
+class Solvers {
+ public:
+  /// For the next character. @pre No seat has been added.
+  void Add(const Body& body, const Dynamics& model);
+  /// Makes sure of this many seats of a `Crew`. There is always one.
+  void Seat(int seats);
+  [[nodiscard]] WholeBody& For(int seat, int character) {
+    return seats_[seat][shape_of_[character]];
+  }
+
+ private:
+  std::vector<int> shape_of_;
+  std::vector<std::vector<WholeBody>> seats_{1};  ///< Each has one for each shape.
+};
+
+}  // namespace thew
