@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from thew import _trials as trials
+from thew._armour import Armour
 from thew._bench.frames import resident_mb
 from thew._bench.workloads import Workload
 from thew._intents import Fight, Move
@@ -23,11 +25,13 @@ from thew._simulation import Simulation, resume
 from thew._sweep.sweep import sweep
 from thew._verify import audit
 
-_FIGHTERS = {
+#: Thin iron, so that plates dent, buckle and come off.
+_HELMET, _CUIRASS = (Armour(name, gauge=0.35, quality=0.3) for name in ("helmet", "cuirass"))
+_FIGHTERS: dict[str, dict[str, Any]] = {
     "ada": {"weapon": "longsword"},
-    "bob": {"weapon": "mace", "shield": "buckler"},
-    "cy": {"weapon": "arming_sword", "armour": "helmet"},
-    "di": {"weapon": "spear"},
+    "bob": {"weapon": "mace", "shield": "buckler", "armour": _HELMET},
+    "cy": {"weapon": "arming_sword", "armour": _CUIRASS},
+    "di": {"weapon": "spear", "armour": _HELMET},
 }
 #: Seconds after which those who are down or disarmed are replaced.
 _ROUND = 10
@@ -106,7 +110,8 @@ def melee(_: str, quick: bool) -> Iterator[Figure]:
         yield holds("the audit holds on every tick", all(audit(run[name]).holds for name in run))
         kinds = Counter(event.kind for event in run.events)
     for kind in ("hit", "injury", "fall", "damage"):
-        yield noted(f"  events: {kind}", kinds[kind])
+        label = f"  events: {kind}"
+        yield noted(label, kinds[kind]) if quick else above(label, kinds[kind], 0)
     yield noted("  most fatigue", max(fatigue))
     if not quick:
         sixth = len(memory) // 6
