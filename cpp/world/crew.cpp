@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -44,6 +46,25 @@ struct Crew::Hands {
     return --std::ranges::max_element(shares, {}, &Share::size)->end;
   }
 
+  void Tell(std::condition_variable& signal) {
+    ++news;
+    signal.notify_all();
+  }
+
+  /// Stays awake for a moment first: waking a core can take longer than a gap within a tick.
+  template <class Ready>
+  void Await(std::condition_variable& signal, std::unique_lock<std::mutex>& lock, Ready ready) {
+    using Clock = std::chrono::steady_clock;
+    const auto until = Clock::now() + std::chrono::microseconds(500);
+    while (!ready() && Clock::now() < until) {
+      const unsigned heard = news;
+      lock.unlock();
+      while (news == heard && Clock::now() < until) std::this_thread::yield();
+      lock.lock();
+    }
+    signal.wait(lock, ready);
+  }
+
   /// Takes jobs until none is left. @pre `lock` is held.
   void Work(int seat, std::unique_lock<std::mutex>& lock) {
     while (HasJobFor(seat)) {
@@ -57,7 +78,7 @@ struct Crew::Hands {
       }
       lock.lock();
       if (!failure) failure = thrown;
-      if (++finished == count) done.notify_one();
+      if (++finished == count) Tell(done);
     }
   }
 
@@ -65,7 +86,7 @@ struct Crew::Hands {
     std::unique_lock lock(mutex);
     while (!dismissed) {
       Work(seat, lock);
-      posted.wait(lock, [&] { return dismissed || HasJobFor(seat); });
+      Await(posted, lock, [&] { return dismissed || HasJobFor(seat); });
     }
   }
 
@@ -73,6 +94,7 @@ struct Crew::Hands {
   std::mutex mutex;
   std::condition_variable posted;
   std::condition_variable done;
+  std::atomic<unsigned> news = 0;  ///< How often either was signalled.
   void (*call)(const void*, int, int) = nullptr;
   const void* context = nullptr;
   int count = 0;
@@ -108,7 +130,7 @@ void Crew::Dismiss() {
     const std::scoped_lock lock(hands_->mutex);
     hands_->dismissed = true;
   }
-  hands_->posted.notify_all();
+  hands_->Tell(hands_->posted);
   hands_.reset();
 }
 
@@ -136,9 +158,9 @@ void Crew::Run(int count, void (*call)(const void*, int, int), const void* conte
   hands.count = count;
   hands.taken = hands.finished = 0;
   hands.Deal();
-  hands.posted.notify_all();
+  hands.Tell(hands.posted);
   hands.Work(0, lock);
-  hands.done.wait(lock, [&] { return hands.finished == count; });
+  hands.Await(hands.done, lock, [&] { return hands.finished == count; });
   if (hands.failure) std::rethrow_exception(std::exchange(hands.failure, nullptr));
 }
 
