@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from thew._checks import Array, Json
 from thew._columns import columns_of, cut_out
-from thew._run_file import FOLDERS
+from thew._run_file import FOLDERS, LOGS, Log
 
 _LISTS = ("revisions", "inputs", "events", "snapshots", "pieces")
 _AS_THEY_ARE = ("models/", "layouts/", "snapshots/")
@@ -26,8 +27,9 @@ class Assembled(Mapping[str, Any]):
     def __init__(self, store: Mapping[str, Any]) -> None:
         self._store = store
         manifest = store["opening.json"] | {kind: {} for kind in FOLDERS}
-        lists: Json = {key: [] for key in _LISTS}
-        for name in itertools.takewhile(store.__contains__, _part_names()):
+        lists: Json = {"snapshots": [], "pieces": []}
+        self._parts = list(itertools.takewhile(store.__contains__, _part_names()))
+        for name in self._parts:
             part = store[name]
             for key, items in lists.items():
                 items += part[key]
@@ -51,9 +53,6 @@ class Assembled(Mapping[str, Any]):
         self._documents = {
             "manifest.json": manifest,
             "scene.json": store["scene.json"],
-            "revisions.json": lists["revisions"],
-            "inputs.json": lists["inputs"],
-            "events.json": sorted(lists["events"], key=lambda event: event["time"]),
             "snapshots.json": {"snapshots": lists["snapshots"]},
         }
         self._last: tuple[tuple[str, int], list[Array]] = (("", -1), [])
@@ -61,6 +60,8 @@ class Assembled(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         if name in self._documents:
             return self._documents[name]
+        if name in LOGS:
+            return Log(partial(self._log, name.removesuffix(".json")))
         if name.startswith(_AS_THEY_ARE):
             return self._store[name]
         folder, _, rest = name.removesuffix(".npy").partition("/")
@@ -75,6 +76,7 @@ class Assembled(Mapping[str, Any]):
 
     def __iter__(self) -> Iterator[str]:
         yield from self._documents
+        yield from LOGS
         yield from (name for name in self._store if name.startswith(_AS_THEY_ARE))
         yield from (f"time/{chunk}.npy" for chunk in range(len(self._chunks)))
         for kind, folder in FOLDERS.items():
@@ -84,6 +86,14 @@ class Assembled(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+    def close(self) -> None:
+        if close := getattr(self._store, "close", None):
+            close()
+
+    def _log(self, key: str) -> Iterator[Json]:
+        for name in self._parts:
+            yield from self._store[name][key]
 
     def _pieces(self, track: str, chunk: int) -> list[Array]:
         """A chunk's channels are mostly read one after another, so the last is kept."""

@@ -9,6 +9,8 @@ import numpy as np
 from thew._checks import Array, choose
 
 EQUIPMENT = ("weapon", "second_weapon", "shield")
+#: The channels that are read as true or false, and so have no NaN.
+FLAGS = ("fallen", "conscious")
 
 
 class Channels(ABC):

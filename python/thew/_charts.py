@@ -21,8 +21,8 @@ def new_figure(size: tuple[float, float], to_show: bool) -> "Figure":
 
 
 def save_figure(figure: "Figure", path: Path, dpi: int) -> None:
-    with replacing(path) as temporary:
-        figure.savefig(temporary, dpi=dpi, format=path.suffix[1:] or "png")
+    with replacing(path) as file:
+        figure.savefig(file, dpi=dpi, format=path.suffix[1:] or "png")
 
 
 def plain(text: str) -> str:

@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import math
+import reprlib
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
@@ -18,6 +19,7 @@ Rows: TypeAlias = tuple[tuple[Any, ...], ...]
 
 _MOST_NAMES_LISTED = 24
 _LONGEST_NAME = 64
+_MOST_IN_ROWS = 2**20
 #: Everyday words for what has another name here.
 _MEANT = {"chest": "spine_upper", "torso": "spine_upper", "trunk": "spine_upper", "hips": "pelvis"}
 
@@ -106,7 +108,7 @@ def number(value: object, field: str) -> float:
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, bool) or not isinstance(value, Real):
-        raise TypeError(f"{field} must be a number, not {value!r}")
+        raise TypeError(f"{field} must be a number, not {reprlib.repr(value)}")
     try:
         result = float(value)
     except OverflowError:
@@ -130,15 +132,21 @@ def whole(value: object, field: str, lowest: int, highest: int) -> int:
     return int(value)
 
 
+def is_listed(value: object) -> bool:
+    """Whether it is a list, a tuple or any kind of array, such as a pandas Series."""
+    if hasattr(value, "__array__"):
+        return np.ndim(value) > 0
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
+
+
 def vector(value: Any, field: str, sizes: Sequence[int] = (3,)) -> tuple[float, ...]:
     """A tuple of finite floats, of one of these sizes."""
-    if isinstance(value, np.ndarray):
-        fits = value.dtype.kind == "f" and value.ndim == 1 and len(value) in sizes
-        if fits and np.isfinite(value).all():
-            return tuple(value.astype(float, copy=False).tolist())
-        value = (value.astype(float) if value.dtype == bool else value).tolist()
-    listed = isinstance(value, tuple | list | Sequence) and not isinstance(value, str | bytes)
+    listed = type(value) in (tuple, list) or is_listed(value)
     if listed and len(value) in sizes:
+        if hasattr(value, "__array__") and (value := np.asarray(value)).ndim == 1:
+            if value.dtype.kind in "fb" and np.isfinite(value).all():
+                return tuple(value.astype(float, copy=False).tolist())
+            value = value.tolist()
         return tuple([number(item, field) for item in value])
     wanted = f"{field} must be {' or '.join(map(str, sizes))} numbers"
     if listed:
@@ -182,10 +190,25 @@ def arguments_of(kind: Any, given: Json, other_keys: Sequence[str] = ()) -> Json
     return arguments
 
 
+def _check_row_sizes(value: Any, field: str, wanted: str) -> None:
+    """Before any copy: a broadcast array, or a list of one row again and again, costs nothing."""
+    if hasattr(value, "shape"):
+        count = math.prod(value.shape)
+    elif is_listed(value) and len(value) and is_listed(value[0]) and len(value[0]):
+        if is_listed(next(iter(value[0]))):
+            raise ValueError(wanted)
+        count = len(value) * len(value[0])
+    else:
+        count = len(value) if is_listed(value) else 0
+    if count > _MOST_IN_ROWS:
+        raise ValueError(f"{field} can hold at most {_MOST_IN_ROWS} numbers, not {count}")
+
+
 def rows(value: ArrayLike, field: str, columns: int | None, kinds: str = "fiu") -> Rows:
     """A table of finite numbers, which cannot be changed afterwards."""
     what = "whole numbers" if "f" not in kinds else "numbers"
     wanted = f"{field} must be rows of {columns or 'equally many'} {what}"
+    _check_row_sizes(value, field, wanted)
     try:
         array = np.asarray(value)
     except ValueError:

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from thew._bench import command as bench_command
 from thew._checks import choose
-from thew._files import check_writable, explain
+from thew._files import explain, output_path, user_path
 from thew._native import VERSION, SimulationError, draw
 from thew._run import Run, load
+from thew._run_file import run_path
 from thew._scenario import Scenario
 from thew._scene import Scene
 from thew._simulation import Simulation
@@ -40,17 +41,12 @@ def _summarise(run: Run) -> None:
 
 
 def _simulate(path: Path, output: Path) -> Run:
-    check_writable(output)
+    run_path(output)
     if output.exists() and output.samefile(path):
         raise ValueError(f"{output} is the scenario itself; give another name for the run")
     scenario = Scenario(path)
     began = time.perf_counter()
-    try:
-        run = scenario.run(path=output)
-    except (SimulationError, KeyboardInterrupt) as error:
-        if (kept := getattr(error, "run", None)) is not None:
-            print(f"Wrote the first {kept.duration:.3f} s to {output}", file=sys.stderr)
-        raise
+    run = scenario.run(path=output)
     elapsed = time.perf_counter() - began
     print(
         f"Simulated {run.duration:g} s in {elapsed:.2f} s, "
@@ -145,7 +141,7 @@ def _prove(arguments: argparse.Namespace) -> int:
     charted = name in ("locomotion", "combat", "flight", *CELLS) and (arguments.plot or whole)
     plot = arguments.plot or Path(f"{name}.png")
     if charted:
-        check_writable(plot)
+        output_path(plot)
     elif arguments.plot:
         raise ValueError("--plot is for the locomotion, combat, flight and armour proofs")
     passed = prove(chosen, arguments.quick, arguments.output)
@@ -172,7 +168,9 @@ def _add_look_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--camera", default="orbit", help=", ".join(draw.CAMERAS))
     parser.add_argument("--follow", metavar="NAME", help="the character to keep in view")
     parser.add_argument("--overlays", nargs="*", metavar="NAME", help=", ".join(draw.OVERLAYS))
-    parser.add_argument("--ghost", type=Path, metavar="RUN.thew", help="another run to compare")
+    parser.add_argument(
+        "--ghost", type=user_path, metavar="RUN.thew", help="another run to compare"
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -183,21 +181,23 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     demo = commands.add_parser("demo", help="fight a duel; write a run, a plot and a video")
-    demo.add_argument("-o", "--output", type=Path, default=Path("thew-demo"), metavar="FOLDER")
+    demo.add_argument("-o", "--output", type=user_path, default=Path("thew-demo"), metavar="FOLDER")
     demo.set_defaults(command=_demo)
 
     run = commands.add_parser("run", help="simulate a scenario file and save the run")
-    run.add_argument("scenario", type=Path, metavar="SCENARIO.toml")
-    run.add_argument("-o", "--output", type=Path, metavar="RUN.thew")
-    run.add_argument("--plot", type=Path, metavar="PLOT.png", help="also chart the run")
+    run.add_argument("scenario", type=user_path, metavar="SCENARIO.toml")
+    run.add_argument("-o", "--output", type=user_path, metavar="RUN.thew")
+    run.add_argument("--plot", type=user_path, metavar="PLOT.png", help="also chart the run")
     run.set_defaults(command=_run)
 
     video = commands.add_parser("video", help="draw a run as a film or a strip of frames")
-    video.add_argument("run", type=Path, metavar="RUN.thew")
+    video.add_argument("run", type=user_path, metavar="RUN.thew")
     outputs = video.add_mutually_exclusive_group()
-    outputs.add_argument("film", type=Path, nargs="?", metavar="FILE", help="the same as --output")
     outputs.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help=".mp4, .webm, .gif or .png"
+        "film", type=user_path, nargs="?", metavar="FILE", help="the same as --output"
+    )
+    outputs.add_argument(
+        "-o", "--output", type=user_path, metavar="FILE", help=".mp4, .webm, .gif or .png"
     )
     video.add_argument("--fps", type=float)
     _add_look_options(video)
@@ -207,16 +207,18 @@ def _parser() -> argparse.ArgumentParser:
     video.set_defaults(command=_video)
 
     view = commands.add_parser("view", help="replay a run, or play a scenario live, in a window")
-    view.add_argument("file", type=Path, nargs="?", metavar="RUN.thew | SCENARIO.toml")
+    view.add_argument("file", type=user_path, nargs="?", metavar="RUN.thew | SCENARIO.toml")
     _add_look_options(view)
-    view.add_argument("--bindings", type=Path, metavar="FILE", help="in place of your usual ones")
+    view.add_argument(
+        "--bindings", type=user_path, metavar="FILE", help="in place of your usual ones"
+    )
     view.set_defaults(command=_view)
 
     for module in (sweep_command, tune_command, bench_command):
         module.add_parser(commands)
 
     verify = commands.add_parser("verify", help="simulate a run again, and audit its momentum")
-    verify.add_argument("run", type=Path, metavar="RUN.thew")
+    verify.add_argument("run", type=user_path, metavar="RUN.thew")
     verify.set_defaults(command=_verify)
 
     prove = commands.add_parser("prove", help="print a proof's figures beside their targets")
@@ -228,14 +230,14 @@ def _parser() -> argparse.ArgumentParser:
     )
     prove.add_argument(
         "--plot",
-        type=Path,
+        type=user_path,
         metavar="PLOT.png",
         help="where the chart goes, for locomotion, combat, flight and armour",
     )
     prove.add_argument("--quick", action="store_true", help="run only a sample")
     prove.add_argument("--only", nargs="+", metavar="CASE")
     prove.add_argument("--skip", nargs="+", metavar="CASE", default=[])
-    prove.add_argument("-o", "--output", type=Path, metavar="RESULTS.json")
+    prove.add_argument("-o", "--output", type=user_path, metavar="RESULTS.json")
     prove.set_defaults(command=_prove)
     return parser
 
@@ -247,7 +249,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     try:
         return int(arguments.command(arguments))
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as error:
+        print(*getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
         return 130
     except (SimulationError, TrialError) as error:
         print(*getattr(error, "__notes__", ()), f"thew: {error}", sep="\n", file=sys.stderr)

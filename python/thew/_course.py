@@ -1,6 +1,5 @@
 """One stretch of a simulation, cut into strides at every tick at which Python has work to do."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
@@ -21,27 +20,29 @@ class Course:
     ) -> None:
         """`timeline` holds inputs in the order of their `tick`."""
         self.simulation = simulation
-        self._waiting = deque(timeline)
+        self._timeline = iter(timeline)
+        self._waiting = next(self._timeline, None)
         self._until = until
         self._now = self._start = simulation._stage.native.tick()
         self._end = self._now + ticks
 
     def next_stride(self, longest: int) -> int:
         """Do what is due, and return the ticks that the caller must advance by. 0 at the end."""
-        simulation, now, waiting = self.simulation, self._now, self._waiting
+        simulation, now = self.simulation, self._now
         log = simulation._recording
         if now > self._start:
             if log:
                 log.reached(now)
             if self._until and self._until(simulation):
                 return 0
-        while waiting and waiting[0]["tick"] <= now:
-            simulation._apply(waiting.popleft())
+        while self._waiting and self._waiting["tick"] <= now:
+            simulation._apply(self._waiting)
+            self._waiting = next(self._timeline, None)
         if now == self._end:
             return 0
         stop = min(simulation._hooks.call(now), self._end, now + (1 if self._until else longest))
-        if waiting:
-            stop = min(stop, waiting[0]["tick"])
+        if self._waiting:
+            stop = min(stop, self._waiting["tick"])
         if log:
             stop = min(stop, log.next_snapshot)
         self._now = stop

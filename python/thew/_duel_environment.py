@@ -10,13 +10,14 @@ from pettingzoo import ParallelEnv
 
 from thew._bouts import NAMES, Referee, arena
 from thew._checks import Json, choose, table, vector
-from thew._environments import LARGEST_OBSERVATION, Floats, own_body, step_length
+from thew._environments import LARGEST_OBSERVATION, RENDER_MODES, Floats, own_body, step_length
 from thew._geometry import in_heading
 from thew._intents import Assist, Evade, Fight, Guard, Intent, Move, Posture, Swing, Thrust
 from thew._native import TICKS_PER_SECOND, SimulationError
 from thew._percept import Percept
 from thew._presets import Build, Controller, Source
 from thew._simulation import Simulation, ticks_in
+from thew._viewer.monitor import Monitor
 from thew._weapon import Weapon
 
 _MOVE_SCALES = np.array([1.4, 0.8, 1.5])
@@ -53,8 +54,7 @@ class DuelEnv(ParallelEnv):  # type: ignore[misc]
     `ai` names one of them who is no agent, and fights by `Fight` under `ai_controller`.
     """
 
-    metadata: ClassVar[Json] = {"name": "thew_duel_v0", "render_modes": []}
-    render_mode = None
+    metadata: ClassVar[Json] = {"name": "thew_duel_v0", "render_modes": RENDER_MODES}
 
     def __init__(
         self,
@@ -67,7 +67,9 @@ class DuelEnv(ParallelEnv):  # type: ignore[misc]
         assist: Assist = _FACING,
         rate: float = 20,
         duration: float = 30.0,
+        render_mode: str | None = None,
     ) -> None:
+        self.render_mode = render_mode and choose(render_mode, RENDER_MODES, "render_mode")
         if not isinstance(assist, Assist):
             raise TypeError(f"assist must be an Assist, not {assist!r}")
         self._ai = ai if ai is None else choose(ai, NAMES, "ai")
@@ -83,7 +85,9 @@ class DuelEnv(ParallelEnv):  # type: ignore[misc]
         #: The length of a step, s.
         self.dt = step_length(rate)
         self._duration = ticks_in(duration, "duration") / TICKS_PER_SECOND
-        self._random = np.random.default_rng()
+        self._monitor = Monitor(rate)
+        self._random: np.random.Generator | None = None
+        self._seeded = False
         self._referee = Referee()
         self._simulation = Simulation(arena(0, *self._fighters))
         self.possible_agents = [name for name in NAMES if name != self._ai]
@@ -108,7 +112,8 @@ class DuelEnv(ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: Json | None = None
     ) -> tuple[dict[str, Floats], dict[str, Json]]:
         """There are no options."""
-        if seed is not None:
+        self._seeded |= seed is not None
+        if seed is not None or self._random is None:
             self._random = np.random.default_rng(seed)
         self._simulation = Simulation(arena(int(self._random.integers(2**31)), *self._fighters))
         self._referee = Referee()
@@ -147,6 +152,17 @@ class DuelEnv(ParallelEnv):  # type: ignore[misc]
             dict.fromkeys(agents, late),
             {name: dict(info) for name in agents},
         )
+
+    def render(self) -> Any:
+        """With the `render_mode` "rgb_array", a picture of the present."""
+        return self._monitor.picture(self._simulation) if self.render_mode else None
+
+    def close(self) -> None:
+        self._monitor.close()
+
+    def __getstate__(self) -> Json:
+        """Unless it was given a seed, a copy draws other episodes."""
+        return {**vars(self), "_random": self._random if self._seeded else None}
 
     def _intents(self, name: str, action: Floats) -> list[Intent]:
         values = np.clip(vector(action, f"the action of {name}", [_ACTION_SIZE]), -1, 1)

@@ -1,10 +1,11 @@
 """One character as a Gymnasium environment. `docs/gymnasium.md` gives the spaces and rewards."""
 
 import math
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, SupportsFloat, TypeAlias
 
 import gymnasium
 import numpy as np
+from gymnasium.utils import RecordConstructorArgs
 from numpy.typing import NDArray
 
 from thew import _trials as trials
@@ -20,12 +21,14 @@ from thew._run import Run
 from thew._scene import Scene
 from thew._simulation import DEFAULT_RATE, Simulation, ticks_in
 from thew._verify import EARTH_GRAVITY
+from thew._viewer.monitor import Monitor
 
 Floats: TypeAlias = NDArray[np.float32]
 
 #: What an action of 1 asks for: the fields of `Move`, then those of `Posture`.
 _INTENT_SCALES = np.array([2.0, 1.0, 1.5, 1.0, 0.8, 0.5, 0.8])
 LARGEST_OBSERVATION = 1000.0
+RENDER_MODES = ["rgb_array"]
 _TOLERANCE = 0.5
 _EFFORT_COST = 2.0
 _PUSH_GAPS = (1.0, 4.0)
@@ -62,7 +65,7 @@ def own_body(percept: Percept) -> list[Any]:
 class BalanceEnv(gymnasium.Env[Floats, Floats]):
     """Stand still, through random pushes at the chest of `push` m/s."""
 
-    metadata: ClassVar[Json] = {"render_modes": []}  # type: ignore[misc]
+    metadata: ClassVar[Json] = {"render_modes": RENDER_MODES, "render_fps": 40}  # type: ignore[misc]
 
     def __init__(
         self,
@@ -75,22 +78,23 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
         rate: float = 40,
         duration: float = 10.0,
         record: bool = False,
-        render_mode: None = None,
+        render_mode: str | None = None,
     ) -> None:
-        if render_mode is not None:
-            raise ValueError('render_mode must be None; with record=True, draw info["run"]')
+        self.render_mode = render_mode and choose(render_mode, RENDER_MODES, "render_mode")
         self._by_intents = choose(actions, ["intents", "excitations"], "actions") == "intents"
         self._scene = Scene(ground)
         self._scene.add_character(trials.NAME, build, controller)
         self._push = _span(push, "push")
         #: The length of a step, s.
         self.dt = step_length(rate)
+        self.metadata = {**self.metadata, "render_fps": rate}  # type: ignore[misc]
+        self._monitor = Monitor(rate)
         self._duration = ticks_in(duration, "duration") / TICKS_PER_SECOND
         self._record = bool(record)
         self._speeds = (0.0, 0.0)
         self._speed = self._next_push = 0.0
         self._recording: Recording | None = None
-        self._started = False
+        self._started = self._seeded = False
 
         self._simulation = Simulation(self._scene)
         self._start = self._simulation.snapshot()
@@ -113,11 +117,15 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
         return self._simulation[trials.NAME]
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Floats, Json]:
-        """`options` may give this episode's `speed`."""
+        """`options` may give this episode's `speed`.
+
+        If a recorded episode was cut short from outside, its run is in this `info["run"]`.
+        """
         chosen = table(options or {}, ["speed"], "option")
         speeds = _span(chosen.get("speed", self._speeds), "speed")
         super().reset(seed=seed)
-        self._end_recording()
+        self._seeded |= seed is not None
+        cut_short = self._end_recording()
         self._simulation.restore(self._start)
         if self._record:
             self._recording = self._simulation._start_recording(DEFAULT_RATE)
@@ -125,7 +133,8 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
         self._speed = self.np_random.uniform(*speeds)
         self._next_push = self.np_random.uniform(*_PUSH_GAPS)
         self._started = True
-        return self._observe(self._character.percept), {}
+        info = {"run": cut_short} if cut_short and cut_short.duration else {}
+        return self._observe(self._character.percept), info
 
     def step(self, action: Floats) -> tuple[Floats, float, bool, bool, Json]:
         if not self._started:
@@ -154,9 +163,20 @@ class BalanceEnv(gymnasium.Env[Floats, Floats]):
             info["run"] = run
         return self._observe(percept), 0.0 if ended else self._reward(percept), ended, late, info
 
+    def render(self) -> Any:
+        """With the `render_mode` "rgb_array", a picture of the present."""
+        return self._monitor.picture(self._simulation) if self.render_mode else None
+
+    def close(self) -> None:
+        self._monitor.close()
+
     def __getstate__(self) -> Json:
-        """A copy goes on from the same state, and records from its next reset."""
-        return {**vars(self), "_recording": None}
+        """A copy goes on from the same state, and records from its next reset.
+
+        Unless it was given a seed, it draws other pushes and speeds.
+        """
+        random = {} if self._seeded else {"_np_random": None, "_np_random_seed": None}
+        return {**vars(self), "_recording": None, **random}
 
     def _guard(self, is_on: bool) -> None:
         """A recorded episode is one run, which anyone else who moved its time would spoil."""
@@ -206,3 +226,18 @@ class WalkEnv(BalanceEnv):
     ) -> None:
         super().__init__(actions, push=push, **settings)
         self._speeds = _span(speed, "speed")
+
+
+class KeepRun(gymnasium.Wrapper[Floats, Floats, Floats, Floats], RecordConstructorArgs):
+    """It lies outside `gymnasium.make`'s time limit, to end the recording when that does."""
+
+    def __init__(self, env: gymnasium.Env[Floats, Floats]) -> None:
+        RecordConstructorArgs.__init__(self)
+        super().__init__(env)
+
+    def step(self, action: Floats) -> tuple[Floats, SupportsFloat, bool, bool, Json]:
+        observation, reward, ended, late, info = self.env.step(action)
+        assert isinstance(self.unwrapped, BalanceEnv)
+        if late and (run := self.unwrapped._end_recording()):
+            info["run"] = run
+        return observation, reward, ended, late, info

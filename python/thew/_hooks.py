@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeAlias, get_args
 
@@ -22,6 +23,10 @@ Function: TypeAlias = Callable[[Any], Any]
 LEVELS = get_args(Level)
 
 _NEVER = 2**62
+
+#: The hooks that this thread is inside. One may look ahead on a copy of its simulation, and there
+#: its own copy is not called, or it would look ahead in turn without end.
+_inside: ContextVar[tuple[object, ...]] = ContextVar("inside", default=())
 
 
 @dataclass(slots=True)
@@ -48,6 +53,13 @@ class Hook:
         member = stage.cast[name]
         outlook = Outlook.of(member, stage, 1 / rate)
         return cls(member, level, function, rate, start, due, slots, outlook)
+
+    @property
+    def identity(self) -> object:
+        """The same for its copies."""
+        function = getattr(self.function, "func", self.function)
+        code = getattr(function, "__code__", None) or type(function).__qualname__
+        return self.member.entrance.name, self.level, code
 
     def first_call_after(self, tick: int) -> int:
         calls = math.floor((tick - self.start) * self.rate / TICKS_PER_SECOND) + 1
@@ -166,7 +178,10 @@ class Hooks:
         return int(np.argmax(np.where(np.isnan(scores), -np.inf, scores)))
 
     def _call(self, hook: Hook, tick: int) -> None:
-        self.calling = hook.level
+        if (identity := hook.identity) in (outer := _inside.get()):
+            hook.due = hook.first_call_after(tick)
+            return
+        self.calling, token = hook.level, _inside.set((*outer, identity))
         try:
             if hook.level == "scorer":
                 output = self._score(hook)
@@ -182,6 +197,7 @@ class Hooks:
             raise
         finally:
             self.calling = None
+            _inside.reset(token)
         # One that hands over to another has had this tick's turn.
         if successor:
             successor.due = successor.first_call_after(tick)

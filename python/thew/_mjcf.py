@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from xml.etree import ElementTree
 
-from thew._files import check_readable
+from thew._files import read_text
 
 _LARGEST = 2**24
 
@@ -30,9 +30,4 @@ def read_mjcf(source: object, folder: Path = Path()) -> str:
         return source.strip()
     if not isinstance(source, str | os.PathLike):
         raise TypeError(f"mjcf must be XML text or the path of a file, not {source!r}")
-    path = folder / Path(source).expanduser()
-    check_readable(path, _LARGEST)
-    try:
-        return path.read_text("utf-8-sig").strip()
-    except UnicodeDecodeError:
-        raise ValueError(f"{path}: not UTF-8; save the file as UTF-8") from None
+    return read_text(folder / Path(source).expanduser(), _LARGEST).strip()

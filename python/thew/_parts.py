@@ -7,7 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from thew._checks import Json, about, checked_text, choose, number, positive, rows, table, vector
+from thew._checks import (
+    Json,
+    about,
+    checked_text,
+    choose,
+    is_listed,
+    number,
+    positive,
+    rows,
+    table,
+    vector,
+)
 from thew._native import core
 from thew._presets import Material
 
@@ -39,7 +50,7 @@ def _size(value: object, field: str) -> float:
 
 def _tapered(value: Any, field: str) -> list[float]:
     """At the base, then near the point."""
-    pair = vector(value, field, [2]) if isinstance(value, Sequence | np.ndarray) else [value] * 2
+    pair = vector(value, field, [2]) if is_listed(value) else [value] * 2
     return [_size(each, field) for each in pair]
 
 

@@ -13,6 +13,7 @@ from thew._checks import (
     choose,
     flag,
     fold,
+    is_listed,
     table,
     vector,
     whole,
@@ -133,7 +134,7 @@ def _checked_plate(entry: object, earlier: list[Json], folder: Path) -> Json:
 def _checked_motion(entry: object, earlier: list[Json], folder: Path) -> Json:
     spans = table(entry, [*_MOVING_JOINTS, *ARM_ANGLES], "joint")
     for joint, span in spans.items():
-        ends = span if isinstance(span, list | tuple) else [span, span]
+        ends = span if is_listed(span) else [span, span]
         spans[joint] = [within(end, joint, -3.2, 3.2, "rad") for end in vector(ends, joint, [2])]
     if sum(first != last for first, last in spans.values()) > 3:
         raise ValueError("at most three joints can move in one motion")

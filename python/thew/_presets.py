@@ -1,5 +1,6 @@
 """Builds, controllers, surfaces and materials: a preset's name or a TOML file, then overrides."""
 
+import itertools
 import json
 import os
 from collections.abc import Iterator, Mapping
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias
 
 from thew._checks import Json, about, choose, fold, is_among, table
-from thew._files import replacing
+from thew._files import output_path, write_text
 from thew._native import INSTALL_FOLDER, core
 from thew._notebook import preset_html, slider
 from thew._parameters import PARAMETERS, Parameter, checked, defaults
@@ -19,18 +20,23 @@ from thew._toml import TOML_VERSION, read_toml
 Source: TypeAlias = str | os.PathLike[str]
 
 _LONGEST_CHAIN = 16
-#: The files that are being read, each of which names the next.
-_chain: ContextVar[tuple[Path, ...]] = ContextVar("chain", default=())
+_MOST_FILES = 1024
+#: The files that are being read, each of which names the next, and a count of all they have named.
+_chain: ContextVar[tuple[tuple[Path, ...], Iterator[int]] | None] = ContextVar(
+    "chain", default=None
+)
 
 
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
-    chain = _chain.get()
+    chain, count = _chain.get() or ((), itertools.count())
     if (real := path.resolve()) in chain:
         raise ValueError("the files name each other in a circle")
     if len(chain) == _LONGEST_CHAIN:
         raise ValueError(f"at most {_LONGEST_CHAIN} files can name each other in a row")
-    token = _chain.set((*chain, real))
+    if next(count) > _MOST_FILES:
+        raise ValueError(f"a file can name others at most {_MOST_FILES} times in all")
+    token = _chain.set(((*chain, real), count))
     try:
         yield
     finally:
@@ -84,8 +90,9 @@ class Preset:
     def save(self, path: Source) -> None:
         """Write a TOML file with every value, so that it does not depend on the defaults."""
         lines = [f"version = {TOML_VERSION}", *(f"{k} = {v!r}" for k, v in self._numbers().items())]
-        with replacing(Path(path)) as temporary:
-            temporary.write_text("\n".join([*lines, *self._table_lines(), ""]), "utf-8")
+        write_text(
+            output_path(path, ".toml", ".txt"), "\n".join([*lines, *self._table_lines(), ""])
+        )
 
     def _table_lines(self) -> list[str]:
         lines = []
@@ -111,9 +118,12 @@ class Preset:
         label, values = "custom", {**defaults(cls._kind), **{name: {} for name in cls._tables}}
         if "preset" in fields:
             base = fields.pop("preset")
-            if not isinstance(base, str):
+            if isinstance(base, cls):
+                label, values = base._label, base._values
+            elif isinstance(base, str):
+                label, values = cls._read(base, folder)
+            else:
                 raise TypeError(f"preset must be a name or a file, not {base!r}")
-            label, values = cls._read(base, folder)
         return label, cls._merged(values, fields, folder)
 
     @classmethod
@@ -193,13 +203,22 @@ class Preset:
 
 
 class Surface(Preset):
-    """What the ground is made of: `Surface("stone", friction=0.4)`."""
+    """What the ground is made of: `Surface("stone", friction=0.4)`.
+
+    One that is given a `friction` and no `apparent_friction` looks as slippery as it is.
+    """
 
     _kind = "surface"
     _folder = "surfaces"
 
     def __init__(self, preset: "Source | Surface" = "stone", **overrides: float) -> None:
         super().__init__(preset, overrides)
+
+    @classmethod
+    def _merged(cls, values: Json, overrides: Mapping[str, object], folder: Path = Path()) -> Json:
+        given = checked(cls._kind, overrides)
+        look = {"apparent_friction": given["friction"]} if "friction" in given else {}
+        return values | look | given
 
 
 class Material(Preset):

@@ -1,31 +1,30 @@
 """Stores a run while it is simulated, a second at a time. `docs/files.md` describes the parts."""
 
 import hashlib
-import os
+import itertools
+import pickle
 import platform
 import sys
+import weakref
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from thew._assembly import Assembled, blank_part
 from thew._checks import Array, Json, fold
 from thew._designs import Design, design_from_json
 from thew._entrance import Entrance
 from thew._events import event_json, plain_event
-from thew._files import check_writable
-from thew._journal import JournalWriter, journal_of
+from thew._journal import JournalWriter
+from thew._memory import usable_memory
 from thew._native import MUJOCO_VERSION, TICKS_PER_SECOND, VERSION, core
 from thew._run import Run, load
-from thew._run_file import FORMAT, FORMAT_VERSION
+from thew._run_file import FORMAT, FORMAT_VERSION, SECONDS_PER_CHUNK, run_path, write_members
 from thew._snapshot import cast_to_json
 from thew._stage import Stage
 from thew._things import describe_thing
-
-_SECONDS_PER_CHUNK = 10
-#: Bytes of a recording that is kept in memory: half of the machine's.
-_MOST_IN_MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
 
 
 def describe(entrance: Entrance) -> Json:
@@ -54,12 +53,57 @@ def describe(entrance: Entrance) -> Json:
     }
 
 
+class _InMemory(Mapping[str, Any]):
+    """Its documents are pickled, which makes them several times smaller."""
+
+    #: Those of the recordings that are under way, which share one allowance.
+    growing: ClassVar["weakref.WeakValueDictionary[int, _InMemory]"] = weakref.WeakValueDictionary()
+
+    def __init__(self) -> None:
+        self._members: dict[str, Array | bytes] = {}
+        self._size = 0
+        self.growing[id(self)] = self
+
+    def __setitem__(self, name: str, content: Any) -> None:
+        kept = self._members[name] = content if name.endswith(".npy") else pickle.dumps(content)
+        self._size += len(kept) if isinstance(kept, bytes) else kept.nbytes
+
+    def __getitem__(self, name: str) -> Any:
+        kept = self._members[name]
+        return pickle.loads(kept) if isinstance(kept, bytes) else kept
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._members
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._members)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def is_full(self) -> bool:
+        allowance = usable_memory() // 2
+        # If all are at most their share, the sum need not be taken.
+        return self._size * len(self.growing) > allowance and (
+            sum(each._size for each in list(self.growing.values())) > allowance
+        )
+
+
+def _free_name(path: Path) -> Path:
+    """For a run that ended early, which replaces no file."""
+    tags = itertools.chain([".unfinished"], (f".unfinished-{i}" for i in itertools.count(2)))
+    names = (path.with_name(f"{path.stem}{tag}{path.suffix}") for tag in tags)
+    return next(name for name in itertools.chain([path], names) if not name.exists())
+
+
 class Recording:
     """With a `path`, it keeps nothing but counts in memory."""
 
     def __init__(self, stage: Stage, rate: float, path: Path | None = None) -> None:
         self._stage, self._path = stage, path
-        self._store: dict[str, Any] | JournalWriter = {}
+        if path and run_path(path).exists() and not path.is_file():
+            raise ValueError(f"{path}: a run is streamed only to an ordinary file")
+        self._store: _InMemory | JournalWriter = _InMemory()
         self._part = blank_part()
         self._known: dict[int, Entrance | Design] = {}
         self._layouts: dict[bytes, int] = {}
@@ -70,8 +114,7 @@ class Recording:
         stage.native.start_recording(rate)
         try:
             if path:
-                check_writable(path)
-                self._store = JournalWriter(journal_of(path))
+                self._store = JournalWriter(path)
             self._open(rate)
         except BaseException:
             stage.native.take_frames(True)
@@ -100,34 +143,45 @@ class Recording:
             return
         self.next_snapshot += TICKS_PER_SECOND
         self._add_piece(stop=False)
-        self._counts["chunks"] += self._counts["snapshots"] % _SECONDS_PER_CHUNK == 0
+        self._counts["chunks"] += self._counts["snapshots"] % SECONDS_PER_CHUNK == 0
         self._add_snapshot()
         self._commit()
-        if not self._path and self._counts["bytes"] > _MOST_IN_MEMORY:
+        if isinstance(self._store, JournalWriter):
+            self._store.sync()
+        elif self._store.is_full():
             raise MemoryError(
-                f"the recording has filled half of this machine's memory in "
-                f"{self._counts['snapshots'] - 1} s; give a path to stream it to, or a lower rate"
+                f"recordings have filled half of the memory that this process may use, after "
+                f"{self._counts['snapshots'] - 1} s; give a path to stream to, or a lower rate"
             )
 
-    def finish(self, error: str | None) -> Run:
-        if isinstance(self._store, dict):
-            self._close(error)
+    def finish(self, error: BaseException | None) -> Run:
+        """`error` is what ended it early. It gets a note of where the recording is."""
+        cause = None if error is None else f"{type(error).__name__}: {error}"
+        if isinstance(self._store, _InMemory):
+            del self._store.growing[id(self._store)]
+            self._close(cause)
             return Run(Assembled(self._store))
         assert self._path is not None
-        journal = self._store.path
+        journal, path = self._store.path, _free_name(self._path) if error else self._path
         try:
-            self._close(error)
-            load(journal).save(self._path)
-        except OSError as failure:
+            self._close(cause)
+            recorded = load(journal)
+            if error and recorded.duration == 0:
+                journal.unlink()
+                return recorded
+            write_members(recorded._members, path, like=journal)
+        except (OSError, KeyboardInterrupt) as failure:
             with suppress(ValueError):
                 kept = load(journal)
                 failure.add_note(f"The first {kept.duration:g} s are in {journal}.")
-                failure.run = kept  # type: ignore[attr-defined]
+                failure.run = kept  # type: ignore[union-attr]
             raise
         finally:
             self._store.close()
         journal.unlink()
-        return load(self._path)
+        if error:
+            error.add_note(f"The first {recorded.duration:g} s are in {path}.")
+        return load(path)
 
     def _open(self, rate: float) -> None:
         self._store["opening.json"] = {
@@ -157,12 +211,9 @@ class Recording:
         self._part[key].append(item)
         self._counts[key] += 1
 
-    def _add_array(self, name: str, values: Array) -> None:
-        self._store[name] = values
-        self._counts["bytes"] += values.nbytes
-
     def _commit(self) -> None:
         """A part is written after all that it tells of."""
+        self._part["events"].sort(key=lambda event: event["time"])
         self._store[f"parts/{self._counts['parts']}.json"] = self._part
         self._counts["parts"] += 1
         self._part = blank_part()
@@ -208,7 +259,7 @@ class Recording:
             layout = {"names": list(map(sys.intern, snapshot._names)), "sizes": snapshot._sizes}
             self._store[f"layouts/{len(self._layouts)}.json"] = layout
             self._layouts[digest] = len(self._layouts)
-        self._add_array(f"snapshots/{self._counts['snapshots']}.npy", snapshot._values)
+        self._store[f"snapshots/{self._counts['snapshots']}.npy"] = snapshot._values
         self._last_snapshot = snapshot._tick, self._counts["inputs"]
         entry = {
             "tick": snapshot._tick,
@@ -229,9 +280,9 @@ class Recording:
             return
         present = [(self._known[who].name, frames) for who, frames in tracks if len(frames)]
         folder = f"pieces/{self._counts['pieces']}"
-        self._add_array(f"{folder}/time.npy", times)
+        self._store[f"{folder}/time.npy"] = times
         for i, (_, frames) in enumerate(present):
-            self._add_array(f"{folder}/{i}.npy", frames)
+            self._store[f"{folder}/{i}.npy"] = frames
         names = [name for name, _ in present]
         self._add(
             "pieces", {"chunk": self._counts["chunks"], "frames": len(times), "tracks": names}

@@ -1,6 +1,7 @@
 """Simulates a run again from its snapshots and its log of inputs."""
 
 from bisect import bisect_right
+from pathlib import Path
 
 from thew._run import Run
 from thew._run_file import damage_named
@@ -19,14 +20,14 @@ def snapshot_at(run: Run, time: float) -> Snapshot:
     index = bisect_right(ticks, tick) - 1
     simulation = resume(run._stored_snapshot(index))
     with damage_named(run._source, "its inputs"):
-        inputs = run._members["inputs.json"][entries[index]["inputs"] :]
+        inputs = run._inputs(*(entry["inputs"] for entry in entries[index : index + 2]))
         simulation._advance(tick - ticks[index], inputs, None)
     return simulation._stage.snapshot()
 
 
-def replay(run: Run) -> Run:
+def replay(run: Run, path: Path | None = None) -> Run:
     """A new recording of the same inputs from the same start."""
     first, last = run._stored_snapshot(0), run._stored_snapshot(-1)
     with damage_named(run._source, "its inputs"):
         ticks = ticks_in(last.time - first.time, "duration")
-        return resume(first)._record(ticks, run._manifest["rate"], run._members["inputs.json"])
+        return resume(first)._record(ticks, run._manifest["rate"], run._inputs(), path=path)

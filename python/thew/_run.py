@@ -1,12 +1,13 @@
 """A recording: frames, events, and all that is needed to simulate it again."""
 
 import errno
+import itertools
 import math
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +16,19 @@ from thew._assembly import Assembled
 from thew._channels import Channels
 from thew._checks import Array, Json, choose, is_among, positive
 from thew._events import Event
-from thew._files import check_readable
+from thew._files import open_ordinary, output_path, user_path
 from thew._journal import Journal, is_journal, journal_of
 from thew._native import VERSION
 from thew._notebook import Film, run_html
-from thew._run_file import FOLDERS, StoredMembers, check_format, damage_named, write_members
+from thew._run_file import (
+    FOLDERS,
+    StoredMembers,
+    check_format,
+    chunk_shape,
+    damage_named,
+    run_path,
+    write_members,
+)
 from thew._scene import Scene
 from thew._snapshot import Snapshot
 from thew._things import Named, PropTrack
@@ -43,12 +52,6 @@ class Track(Channels):
         self._run = run
         self._name = name
         self._description: Json = run._manifest["characters"][name]
-        self._cache: dict[str, Array] = {}
-        for field in ("mass", "height"):
-            positive(self._description[field], field)
-        for field in ("segment_names", "plate_names", "joint_names", "muscle_names"):
-            if not all(isinstance(each, str) for each in self._description[field]):
-                raise TypeError(f"{field} must be names")
 
     @property
     def name(self) -> str:
@@ -88,9 +91,15 @@ class Track(Channels):
         return list(self._description["channels"])
 
     def _read(self, channel: str) -> Array:
-        if channel not in self._cache:
-            self._cache[channel] = self._run._channel("characters", self._name, channel)
-        return self._cache[channel]
+        return self._run._channel("characters", self._name, channel)
+
+
+def _check_character(description: Json) -> None:
+    for field in ("mass", "height"):
+        positive(description[field], field)
+    for field in ("segment_names", "plate_names", "joint_names", "muscle_names"):
+        if not all(isinstance(each, str) for each in description[field]):
+            raise TypeError(f"{field} must be names")
 
 
 class Run:
@@ -103,10 +112,13 @@ class Run:
         self._source = self._origin = source
         self._manifest: Json = members["manifest.json"]
         check_format(source, self._manifest)
+        # Tracks are made on demand. With no cycle, its file is closed as soon as it is dropped.
+        self._channels: dict[tuple[str, str, str], Array] = {}
         with damage_named(source, "manifest.json"):
             self._chunks = [int(frames) for frames in self._manifest["chunks"]]
-            self._tracks = {name: Track(self, name) for name in self._manifest["characters"]}
-            self._things = {name: PropTrack(self, name) for name in self._manifest["things"]}
+            for description in self._manifest["characters"].values():
+                _check_character(description)
+            self._thing_names = list(self._manifest["things"])
             self._fingerprint = str(self._manifest["made_by"]["fingerprint"])
             # What another release has added looks like damage to this one.
             if (release := self._manifest["made_by"].get("thew")) != VERSION:
@@ -125,7 +137,7 @@ class Run:
     @property
     def names(self) -> list[str]:
         """The names of all the characters that appear in it."""
-        return list(self._tracks)
+        return list(self._manifest["characters"])
 
     @property
     def error(self) -> str | None:
@@ -137,7 +149,8 @@ class Run:
     def events(self) -> list[Event]:
         """Steps, slips, falls and all else that happened, in the order of time."""
         with damage_named(self._source, "events.json"):
-            return list(map(Event._from_json, self._members["events.json"]))
+            events = map(Event._from_json, self._members["events.json"])
+            return sorted(events, key=lambda event: event.time)
 
     @property
     def props(self) -> dict[str, PropTrack]:
@@ -148,6 +161,10 @@ class Run:
     def joints(self) -> dict[str, PropTrack]:
         """Likewise the joints between props."""
         return self._things_that_are("joint")
+
+    @property
+    def _things(self) -> dict[str, PropTrack]:
+        return {name: PropTrack(self, name) for name in self._thing_names}
 
     def _things_that_are(self, kind: str) -> Named:
         with damage_named(self._source, "manifest.json"):
@@ -163,13 +180,13 @@ class Run:
             return Scene._from_json(self._members["scene.json"])
 
     def __getitem__(self, name: str) -> Track:
-        return self._tracks[choose(name, self._tracks, "character")]
+        return Track(self, choose(name, self._manifest["characters"], "character"))
 
     def __contains__(self, name: object) -> bool:
         return is_among(name, self.names)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._tracks)
+        return iter(self.names)
 
     def snapshot(self, time: float | None = None) -> Snapshot:
         """The state at a time, or at the end, to restore into `Simulation(run.scene)`."""
@@ -193,13 +210,24 @@ class Run:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a `.thew` file. If that fails, a file that was there stays whole."""
-        write_members(self._members, Path(path))
+        write_members(self._members, run_path(path))
+
+    def close(self) -> None:
+        """Let go of the file that it was loaded from. What has been read stays readable."""
+        if close := getattr(self._members, "close", None):
+            close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
         """Chart each character's path, speed, load, effort and audit; to a file, if given."""
         from thew._plot import plot
 
-        return plot(self, None if path is None else Path(path))
+        return plot(self, None if path is None else output_path(path))
 
     def video(
         self,
@@ -227,8 +255,8 @@ class Run:
         job = plan_video(self, look, checked_ghost(ghost), fps, azimuth, start, end)
         if path is None:
             return film(job)
-        write_video(job, Path(path))
-        return Path(path)
+        write_video(job, target := output_path(path))
+        return target
 
     def view(
         self,
@@ -254,6 +282,11 @@ class Run:
         return run_html(self)
 
     def _channel(self, kind: str, name: str, channel: str) -> Array:
+        if (key := (kind, name, channel)) not in self._channels:
+            self._channels[key] = self._joined_channel(*key)
+        return self._channels[key]
+
+    def _joined_channel(self, kind: str, name: str, channel: str) -> Array:
         with damage_named(self._source, f"{name}'s {channel}"):
             entry = self._manifest[kind][name]
             shape, present = entry["channels"][channel]["shape"], entry["chunks"]
@@ -265,14 +298,21 @@ class Run:
                 raise ValueError(f"it would unpack to over {_MOST_NUMBERS} numbers")
             parts, present = [], set(present)
             for chunk, frames in enumerate(self._chunks):
-                wanted = (frames, *shape)
+                wanted = chunk_shape(frames, shape)
                 absent = np.broadcast_to(np.nan, wanted)
                 parts.append(self._members[f"{prefix}/{chunk}.npy"] if chunk in present else absent)
                 if parts[-1].shape != wanted:
                     raise ValueError(f"chunk {chunk} has shape {parts[-1].shape}, not {wanted}")
+                if prefix == "time" and not (np.diff(np.concatenate(parts[-2:])) > 0).all():
+                    raise ValueError("its times are impossible")
             joined: Array = np.concatenate(parts)
         joined.flags.writeable = False
         return joined
+
+    def _inputs(self, start: int = 0, stop: int | None = None) -> Iterator[Json]:
+        return iter(
+            () if start == stop else itertools.islice(self._members["inputs.json"], start, stop)
+        )
 
     @cached_property
     def _snapshot_index(self) -> Json:
@@ -284,7 +324,8 @@ class Run:
             stored = self._snapshot_index["snapshots"]
             entry = stored[index]
             layout = self._members[f"layouts/{int(entry['layout'])}.json"]
-            revision = self._members["revisions.json"][entry["revision"]]
+            place = entry["revision"]
+            [revision] = itertools.islice(self._members["revisions.json"], place, place + 1)
             whole = {"scene": self._members["scene.json"], "fingerprint": self._fingerprint}
             values = self._members[f"snapshots/{index % len(stored)}.npy"]
             return Snapshot._from_json(entry | layout | revision | whole, values)
@@ -298,14 +339,14 @@ def checked_ghost(ghost: object) -> Run | None:
 
 def load(path: str | os.PathLike[str]) -> Run:
     """Open a `.thew` file, or the `.thew.part` of a recording that is unfinished."""
-    path = Path(path)
+    path = user_path(path)
     if not path.exists() and journal_of(path).is_file():
         cause = f"No such file, but an unfinished run is in {journal_of(path).name}"
         raise FileNotFoundError(errno.ENOENT, cause, str(path))
-    check_readable(path)
-    if is_journal(path):
-        journal = Journal(path)
-        check_format(path, journal["opening.json"])
-        with damage_named(path, "its parts"):
-            return Run(Assembled(journal), str(path))
-    return Run(StoredMembers(path), str(path))
+    file = open_ordinary(path)
+    if not is_journal(file):
+        return Run(StoredMembers(path, file), str(path))
+    journal = Journal(path, file)
+    check_format(path, journal["opening.json"])
+    with damage_named(path, "its parts"):
+        return Run(Assembled(journal), str(path))

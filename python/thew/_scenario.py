@@ -8,6 +8,7 @@ from typing import Self
 
 from thew._character import injury_input, push_input
 from thew._checks import Json, about, choose, number, table
+from thew._files import user_path
 from thew._intents import intent_from_json, intent_to_json, slots_of
 from thew._run import Run
 from thew._scene import Scene
@@ -24,7 +25,7 @@ class Scenario:
     """`Scenario("shove.toml").run()` simulates the file and returns the recording."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        path = Path(path)
+        path = user_path(path)
         content = read_toml(path)
         with about(path):
             self._read(content, path.parent)
@@ -57,7 +58,7 @@ class Scenario:
         self._content: Json = {
             "duration": self.duration,
             "rate": self._rate,
-            **scene_tables(self._scene),
+            **scene_tables(content, self._scene, folder),
             "intents": [],
             "pushes": [],
             "injuries": [],

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from thew._armour import Armour
 from thew._checks import Json, about, fold, table
-from thew._designs import JointDesign, PropDesign
+from thew._designs import JOINT_KEYS, PROP_KEYS, JointDesign, PropDesign
 from thew._entrance import CHARACTER_KEYS, Entrance
 from thew._mjcf import read_mjcf
 from thew._parameters import PARAMETERS
+from thew._parts import material_of
 from thew._presets import Build, Controller, Preset, Surface
 from thew._scene import Scene
 from thew._terrain import Piece, fields_of, piece_from
@@ -21,6 +22,7 @@ _CHARACTER_PRESETS: dict[str, type[Preset]] = {
     "shield": Weapon,
     "armour": Armour,
 }
+_SCENE_KEYS = ["ground", "seed", "wind", *PARAMETERS["scene"]]
 _PIECE_KEYS = ["kind", "surface"]
 _DESIGN_KEYS = ("props", "models", "joints")
 
@@ -62,9 +64,7 @@ def read_preset(kind: type[Preset], value: object, folder: Path) -> Preset:
 
 def read_scene(content: Json, folder: Path) -> Scene:
     with about("[scene]"):
-        settings = table(
-            content.get("scene", {}), ["ground", "seed", "wind", *PARAMETERS["scene"]], "key"
-        )
+        settings = table(content.get("scene", {}), _SCENE_KEYS, "key")
         if "ground" in settings:
             with about("ground"):
                 settings["ground"] = read_preset(Surface, settings["ground"], folder)
@@ -106,22 +106,27 @@ def _read_designs(content: Json, scene: Scene, folder: Path) -> None:
                     scene._add_design(JointDesign.of(name, own, scene._designs))
 
 
-def scene_tables(scene: Scene) -> Json:
-    """The reverse of `read_scene`, with standard keys and with presets as objects."""
-    settings = {"ground": scene.ground, "seed": scene.seed, "wind": scene.wind, **scene._settings}
+def scene_tables(content: Json, scene: Scene, folder: Path) -> Json:
+    """What a file said of the scene that it gave, with standard keys and with presets as objects.
+
+    A default that follows from other values is left out, as it was there.
+    """
+    said = table(content.get("scene", {}), _SCENE_KEYS, "key").get("ground")
+    own = split(said, ["apparent_friction"])[0] if isinstance(said, dict) else {}
+    ground = {"preset": scene.ground, **own}
     tables: Json = {
-        "scene": settings,
+        "scene": {"ground": ground, "seed": scene.seed, "wind": scene.wind, **scene._settings},
         "terrain": [fields_of(piece) for piece in scene.terrain],
         "characters": [_character_table(entrance) for entrance in scene._entrances.values()],
         **{key: [] for key in _DESIGN_KEYS},
     }
-    for name, design in scene._designs.items():
-        fields = {"name": name, **design.fields}
-        if "mjcf" in fields:
-            del fields["motion"]
-            tables["models"].append(fields)
-        else:
-            tables["joints" if isinstance(design, JointDesign) else "props"].append(fields)
+    listed = ((key, entry) for key in _DESIGN_KEYS for _, entry in entries(content, key))
+    for (key, entry), design in zip(listed, scene._designs.values(), strict=True):
+        given = table(entry, ["name", "mjcf", *PROP_KEYS, *JOINT_KEYS], "key")
+        read = {name: design.fields[name] for name in given.keys() & {"mjcf", "parts", "weapon"}}
+        if given.get("material") is not None:
+            read["material"] = material_of(given["material"], folder)
+        tables[key].append(given | read | {"name": design.name})
     return tables
 
 

@@ -33,6 +33,7 @@ from thew._course import WORK_PER_CALL, Course, Until, check_until
 from thew._designs import JointDesign, PropDesign, design_to_json
 from thew._entrance import CHARACTER_KEYS, Entrance
 from thew._events import Event, body_name, body_names, event_json, part_name
+from thew._files import user_path
 from thew._hook_state import SHARE_SIMULATIONS, FrozenHooks
 from thew._hooks import Hooks
 from thew._intents import Intent, intent_to_json
@@ -418,7 +419,7 @@ class Simulation:
 
     def _end_recording(self, recording: Recording, error: BaseException | None) -> Run:
         self._recording = None
-        return recording.finish(None if error is None else f"{type(error).__name__}: {error}")
+        return recording.finish(error)
 
     def _record(
         self,
@@ -429,7 +430,8 @@ class Simulation:
         path: str | os.PathLike[str] | None = None,
     ) -> Run:
         with self._turn("run"):
-            recording = self._start_recording(rate, None if path is None else Path(path).absolute())
+            target = None if path is None else user_path(path).absolute()
+            recording = self._start_recording(rate, target)
             try:
                 self._advance(ticks, timeline, until)
             except BaseException as error:

@@ -7,9 +7,9 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from thew._channels import Channels
+from thew._channels import FLAGS, Channels
 from thew._character import Character, push_input
-from thew._checks import Array, Numbers, about
+from thew._checks import Array, Numbers, about, is_listed
 from thew._hooks import excite_input
 from thew._intents import Intent
 from thew._run import Run, Track
@@ -22,9 +22,12 @@ def _stacked(arrays: Sequence[Array], what: str) -> Array:
 
 
 def _padded(arrays: Sequence[Array], what: str) -> Array:
-    """Stacked, with NaN after the last frame of each."""
+    """Stacked, with NaN after the last frame of each. A flag keeps its last value."""
     frames = max(map(len, arrays))
-    fills = (np.full((frames - len(array), *array.shape[1:]), np.nan) for array in arrays)
+    fills = (
+        np.full((frames - len(array), *array.shape[1:]), array[-1] if what in FLAGS else np.nan)
+        for array in arrays
+    )
     stacked = _stacked(list(map(np.concatenate, zip(arrays, fills, strict=True))), what)
     stacked.flags.writeable = False
     return stacked
@@ -111,8 +114,7 @@ class Characters(_Stack):
     def _rows(self, values: Any, field: str) -> list[Any]:
         if hasattr(values, "__array__"):
             values = np.asarray(values)
-        is_listed = isinstance(values, Sequence) or np.ndim(values) > 0
-        if not (is_listed and len(values) and np.ndim(values[0])):
+        if not (is_listed(values) and len(values) and is_listed(values[0])):
             return [values] * len(self._items)
         if len(values) != len(self._items):
             raise ValueError(
@@ -128,7 +130,10 @@ class Characters(_Stack):
 
 
 class Tracks(_Stack):
-    """`runs["ada"]`: its arrays are by run, then by frame, and NaN after a run has ended."""
+    """`runs["ada"]`: its arrays are by run, then by frame, and NaN after a run has ended.
+
+    `fallen` and `conscious` stay as they were then.
+    """
 
     _items: list[Track]
 

@@ -129,16 +129,13 @@ class PropTrack(_Readable):
     def __init__(self, run: "Run", name: str) -> None:
         self._run = run
         self._name = name
-        self._cache: dict[str, Array] = {}
 
     def _described(self) -> Json:
         described: Json = self._run._manifest["things"][self._name]
         return described
 
     def _read(self, channel: str) -> Array:
-        if channel not in self._cache:
-            self._cache[channel] = self._run._channel("things", self._name, channel)
-        return self._cache[channel]
+        return self._run._channel("things", self._name, channel)
 
 
 class Named(dict[str, Any]):

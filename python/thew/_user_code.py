@@ -1,39 +1,34 @@
-"""Finds the user's own Python, and packs it for processes that do not have its files."""
+"""Finds the user's own Python."""
 
 import functools
-import io
 import random
 import sys
 import sysconfig
-import threading
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
 from thew._checks import about, choose
 
 _LIBRARIES = [Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parent]
-_registry_lock = threading.Lock()
 
-#: The type of a function under `functools.cache`.
-CACHED: Any = type(functools.cache(len))
+
+@functools.lru_cache(maxsize=4096)
+def is_library_file(file: str) -> bool:
+    """Whether it belongs to Thew or to an installed library."""
+    path = Path(file).resolve()
+    return bool({"site-packages", "dist-packages"}.intersection(path.parts)) or any(
+        path.is_relative_to(folder) for folder in _LIBRARIES
+    )
 
 
 @functools.cache
 def is_user_file(file: str) -> bool:
-    """Whether this is Python source that belongs to neither Thew nor an installed library."""
-    path = Path(file).resolve()
-    return (
-        path.suffix == ".py"
-        and not {"site-packages", "dist-packages"}.intersection(path.parts)
-        and not any(path.is_relative_to(folder) for folder in _LIBRARIES)
-    )
+    return file.endswith(".py") and not is_library_file(file)
 
 
 def is_user_module(name: object) -> bool:
@@ -89,61 +84,11 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
-def _cached(function: Callable[..., Any], options: dict[str, Any]) -> object:
-    return functools.lru_cache(**options)(function)
-
-
-def _global_stream(index: int) -> object:
+def global_stream(index: int) -> object:
     functions: list[Any] = [random.random, np.random.random]
     return functions[index].__self__
 
 
 def is_global_stream(value: object) -> bool:
     """Whether it is the generator behind `random.random` or `numpy.random.random`."""
-    return value is _global_stream(0) or value is _global_stream(1)
-
-
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def reducer_override(self, value: Any) -> Any:
-        # A cached function is otherwise pickled by a name that only this process knows.
-        if isinstance(value, CACHED) and is_user_module(value.__module__):
-            return _cached, (value.__wrapped__, value.cache_parameters())
-        if is_global_stream(value):
-            return _global_stream, (int(value is _global_stream(1)),)
-        return super().reducer_override(value)
-
-
-@contextmanager
-def _user_modules_by_value() -> Iterator[None]:
-    with _registry_lock:
-        registered = cloudpickle.list_registry_pickle_by_value()
-        modules = [
-            module
-            for name, module in list(sys.modules.items())
-            if type(module) is ModuleType and module.__name__ == name
-            if name not in registered and is_user_module(name)
-        ]
-        for module in modules:
-            cloudpickle.register_pickle_by_value(module)
-        try:
-            yield
-        finally:
-            for module in modules:
-                cloudpickle.unregister_pickle_by_value(module)
-
-
-def pack_data(value: object) -> bytes:
-    """A pickle, in which code that can be imported is only named."""
-    with io.BytesIO() as file:
-        _Pickler(file).dump(value)
-        return file.getvalue()
-
-
-def pack(value: object) -> bytes:
-    """A pickle that holds the user's code as it is in memory, and only names libraries.
-
-    If one of the user's modules cannot be pickled, they are all named, and must be importable.
-    """
-    with suppress(Exception), _user_modules_by_value():
-        return pack_data(value)
-    return pack_data(value)
+    return value is global_stream(0) or value is global_stream(1)

@@ -1,7 +1,9 @@
 """Checks that a run is what its inputs give, and that nothing hidden moved its bodies."""
 
 import json
+import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -17,6 +19,8 @@ EARTH_GRAVITY = 9.81
 FORCE_LIMIT = 0.005
 TORQUE_LIMIT = 0.005
 SHIFT_LIMIT = 0.001
+
+_MOST_FRAMES_IN_MEMORY = 50_000
 
 
 @dataclass(frozen=True)
@@ -95,14 +99,18 @@ def _first_difference(run: Run, again: Run) -> str | None:
         if not np.array_equal(run._members[member], again._members[member]):
             return f"its snapshot {index} differs"
     described = [member for member in again._members if member.startswith(("models/", "layouts/"))]
-    for member in ["revisions.json", *described]:
+    if json.dumps([*run._members["revisions.json"]]) != json.dumps(
+        [*again._members["revisions.json"]]
+    ):
+        return "its revisions.json differs"
+    for member in described:
         if json.dumps(run._members[member]) != json.dumps(again._members[member]):
             return f"its {member} differs"
     if run._manifest["characters"] != again._manifest["characters"]:
         return "its description of the characters differs"
     for name in run:
         for channel, *_, source in core.channels(HUMAN):
-            ours, theirs = again[name]._read(channel), run[name]._read(channel)
+            ours, theirs = (r._joined_channel("characters", name, channel) for r in (again, run))
             # The tick before the first frame is no part of the run, and a failed tick wipes
             # out what the one before it reported.
             kept = slice(1, -1 if run.error else None) if source == "report" else slice(None)
@@ -110,9 +118,10 @@ def _first_difference(run: Run, again: Run) -> str | None:
                 return f"the recorded {channel} of {name!r} differs"
     if run._manifest["things"] != again._manifest["things"]:
         return "its description of the props differs"
+    things = again._things
     for name, track in run._things.items():
         for channel in track._described()["channels"]:
-            ours, theirs = again._things[name]._read(channel), track._read(channel)
+            ours, theirs = things[name]._read(channel), track._read(channel)
             if not np.array_equal(ours, theirs, equal_nan=True):
                 return f"the recorded {channel} of {name!r} differs"
     return None if run.events == again.events else "its events differ"
@@ -129,7 +138,15 @@ def verify(run: Run) -> Verification:
         )
         return Verification(None, finding, recorded)
 
-    again = replay(run)
+    # One that may not fit in memory is simulated into a file.
+    with tempfile.TemporaryDirectory() as folder:
+        is_long = len(run.time) * len(run.names) > _MOST_FRAMES_IN_MEMORY
+        return _compared(
+            run, replay(run, Path(folder, "again.thew") if is_long else None), recorded
+        )
+
+
+def _compared(run: Run, again: Run, recorded: dict[str, Audit]) -> Verification:
     if difference := _first_difference(run, again):
         finding = f"Does not reproduce: {difference}. The audit below is as recorded."
         ours, theirs = (r._manifest["made_by"].get("platform") for r in (again, run))

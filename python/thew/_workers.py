@@ -1,205 +1,170 @@
-"""Runs one function over many jobs: in this process, in others beside it, or on a Dask cluster."""
+"""Runs one function over many jobs: in this process, in others beside it, or on a Dask cluster.
 
-import ctypes
+Wherever a job runs, it is alone in its process, on a fresh copy of the function and its globals.
+"""
+
 import os
 import pickle
 import queue
 import secrets
 import signal
+import subprocess
 import sys
+import threading
 import time
 import traceback
 from abc import ABC, abstractmethod
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import islice
 from multiprocessing.connection import Connection, Pipe, wait
 from numbers import Integral
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias, TypeVar
 
 from thew._extras import require
-from thew._user_code import describe, pack, pack_data
+from thew._opened import Files, file_digests, noting_files
+from thew._packing import Packed, pack, pack_to_send, unpacked
+from thew._sweep.definition import thew_digest
+from thew._user_code import describe
 
 if TYPE_CHECKING:
     from tqdm import tqdm
 
 Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 #: Signals that come from outside a job: from a user, a batch system or a shortage of memory.
 _OUTSIDE = (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP)
 _MOST_KILLS = 3
 _POLL = 0.2
 _CONNECT_TIMEOUT = 10
-_PR_SET_PDEATHSIG = 1
+#: Jobs that a Dask scheduler holds beyond those that run. An adaptive cluster grows by their count.
+_QUEUED = 1000
 _DIED = "Crash: the process died while it ran this"
 
 
-@dataclass(frozen=True)
-class Failure:
-    """A job that raised or ended its process. `error` is the same wherever it ran."""
-
-    error: str
+class Outcome(NamedTuple):
+    #: What the job returned, unless it failed.
+    text: str = "{}"
+    #: The same wherever it ran.
+    error: str | None = None
     #: The traceback, or how the process ended.
-    detail: str
+    detail: str | None = None
+    files: Files | None = None
 
 
-@dataclass(frozen=True)
-class _Abort:
-    """Stops the whole call, for a cause that is not the job's fault."""
-
-    error: BaseException
+Outcomes: TypeAlias = Generator[tuple[int, Outcome], None, None]
+_Numbered: TypeAlias = tuple[int, bytes]
 
 
-Outcomes: TypeAlias = Generator[tuple[int, Result | Failure], None, None]
-_Packed: TypeAlias = tuple[int, bytes]
+def _storable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
 
 
-def _attempt(function: Callable[[Job], Result], job: Job) -> Result | Failure:
-    try:
-        return function(job)
-    except (Exception, SystemExit) as error:
-        return Failure(describe(error), traceback.format_exc())
-
-
-def _attempt_packed(function: bytes, job: bytes) -> bytes:
-    """Each job unpacks the function afresh, so that none sees what another left in its globals."""
-    try:
-        unpacked = pickle.loads(function), pickle.loads(job)
-    except Exception as error:
-        return pack_data(_Abort(ImportError(f"a worker cannot load its work: {describe(error)}")))
-    try:
-        packed = _attempt(lambda job: pack_data(unpacked[0](job)), unpacked[1])
-    except KeyboardInterrupt:
-        return pack_data(_Abort(KeyboardInterrupt()))
-    return packed if isinstance(packed, bytes) else pack_data(packed)
-
-
-def _sendable(value: object) -> bytes:
-    try:
-        return pack(value)
-    except Exception as error:
-        raise TypeError(
-            f"the work cannot be sent to another process ({describe(error)}); "
-            "make that object inside the function, or use one worker"
-        ) from error
-
-
-def _packed_jobs(jobs: Iterable[object]) -> Iterator[_Packed]:
-    for index, job in enumerate(jobs):
-        yield index, _sendable(job)
-
-
-def _unpacked(reply: bytes) -> Any:
-    outcome = _attempt(pickle.loads, reply)
-    if isinstance(outcome, _Abort):
-        raise outcome.error
-    return outcome
+def _attempt(function: Packed, job: Packed) -> Outcome:
+    with ExitStack() as stack:
+        files = stack.enter_context(noting_files())
+        try:
+            work, argument = stack.enter_context(unpacked(function, job))
+        except Exception as error:
+            raise ImportError(f"a worker cannot load its work: {describe(error)}") from error
+        try:
+            return Outcome(work(argument), files=files)
+        except (Exception, SystemExit) as error:
+            failure = error
+    detail = "".join(traceback.format_exception(failure))
+    return Outcome(error=_storable(describe(failure)), detail=_storable(detail), files=files)
 
 
 class Workers(ABC):
     """Made by `open_workers`. It serves any number of calls, one at a time."""
 
-    @property
     @abstractmethod
-    def count(self) -> int:
-        """How many jobs can run at once."""
+    def map_unordered(self, function: Callable[[Job], str], jobs: Iterable[Job]) -> Outcomes:
+        """Yield each job's index, with its outcome, as it finishes.
 
-    @abstractmethod
-    def map_unordered(
-        self, function: Callable[[Job], Result], jobs: Iterable[Job]
-    ) -> Outcomes[Result]:
-        """Yield each job's index, with `function(job)` or a `Failure`, as it finishes.
-
-        A job is taken from `jobs` only when a worker is free for it. Closing the generator drops
-        the jobs that are running.
+        Closing the generator drops the jobs that are running.
         """
+
+    def file_digests(self, paths: list[str]) -> Files:
+        """As a job would find them."""
+        return file_digests(paths)
 
 
 class _Serial(Workers):
-    @property
-    def count(self) -> int:
-        return 1
-
-    def map_unordered(
-        self, function: Callable[[Job], Result], jobs: Iterable[Job]
-    ) -> Outcomes[Result]:
+    def map_unordered(self, function: Callable[[Job], str], jobs: Iterable[Job]) -> Outcomes:
+        packed = pack(function)
         for index, job in enumerate(jobs):
-            yield index, _attempt(function, job)
+            yield index, _attempt(packed, pack(job))
 
 
-def _serve(connection: Connection, parent: int) -> None:
-    """A local worker. The kernel kills it when its parent ends, however that happens."""
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-    if os.getppid() != parent:
-        return
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the parent to act on.
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+def _end_with_parent(lifeline: int) -> None:
+    os.read(lifeline, 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+def serve(descriptor: int, lifeline: int) -> None:
+    """A worker's process. It ends, with all that it has started, however its parent does."""
+    threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
     function = b""
-    with connection, suppress(EOFError, ConnectionError):
-        connection.send_bytes(b"")
+    with Connection(descriptor) as connection, suppress(EOFError, ConnectionError):
+        connection.send(thew_digest())
         while True:
             function = connection.recv_bytes() or function
-            reply = _attempt_packed(function, connection.recv_bytes())
+            job = connection.recv_bytes()
+            try:
+                reply: object = _attempt(Packed(function), Packed(job))
+            except (ImportError, KeyboardInterrupt) as error:
+                reply = type(error)(*error.args)
             sys.stdout.flush()
-            connection.send_bytes(reply)
-
-
-def _kill_with_children(pid: int) -> None:
-    """A job may have started programs, and importing MuJoCo starts one to ask GLFW's version."""
-    with suppress(ProcessLookupError, PermissionError):
-        os.kill(pid, signal.SIGSTOP)  # So that it starts no more.
-        try:
-            for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-                with suppress(FileNotFoundError):
-                    for child in listing.read_text().split():
-                        _kill_with_children(int(child))
-        finally:
-            os.kill(pid, signal.SIGKILL)
+            connection.send(reply)
 
 
 class _Process:
     """One local worker. Each has a pipe of its own, so a death is laid to the right job."""
 
-    def __init__(self) -> None:
-        from multiprocessing import resource_tracker
-
-        from loky.backend import get_context
-        from loky.backend import resource_tracker as loky_tracker
-
-        # The worker inherits a blocked Ctrl-C for its start. Starting a tracker would unblock it.
-        resource_tracker.ensure_running()
-        loky_tracker.ensure_running()
+    def __init__(self, thew: str) -> None:
         self.connection, theirs = Pipe()
-        self.process = get_context("loky").Process(target=_serve, args=(theirs, os.getpid()))
+        watched, self._lifeline = Pipe(duplex=False)
+        ends = theirs.fileno(), watched.fileno()
+        start = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import serve; serve{ends}"
+        flags = ["-S"] * sys.flags.no_site + ["-B"] * sys.dont_write_bytecode
+        with theirs, watched:
+            # In a group of its own it gets no Ctrl-C, and can be ended with all that it starts.
+            self.process = subprocess.Popen(
+                [sys.executable, *flags, "-c", start],
+                stdin=subprocess.DEVNULL,
+                pass_fds=ends,
+                process_group=0,
+            )
         self.has_started = False
+        self._thew = thew
         self._function = b""
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            with theirs:
-                self.process.start()
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def send(self, function: bytes, job: bytes) -> None:
         with suppress(ConnectionError):  # `receive` reports the death.
-            self.connection.send_bytes(b"" if function is self._function else function)
+            self.connection.send_bytes(b"" if function == self._function else function)
             self.connection.send_bytes(job)
         self._function = function
 
-    def receive(self) -> bytes | None:
+    def receive(self) -> Outcome | None:
         """The reply, if it has come. Raises `EOFError` if none ever will."""
-        alive = self.process.is_alive()
-        try:
-            while self.connection.poll():
-                if reply := self.connection.recv_bytes():
-                    return reply
-                self.has_started = True
-        except OSError as error:
-            raise EOFError from error
+        alive = self.process.poll() is None
+        while self.connection.poll():
+            try:
+                reply = self.connection.recv()
+            except (OSError, pickle.UnpicklingError) as error:
+                raise EOFError from error
+            if isinstance(reply, Outcome):
+                return reply
+            if isinstance(reply, BaseException):
+                raise reply
+            if reply != self._thew:
+                raise ImportError(
+                    "a worker has another Thew or Python than this process. Install the same on "
+                    "both, or if Thew has been changed since it was imported, start Python again"
+                )
+            self.has_started = True
         if not alive:
             raise EOFError
         return None
@@ -207,31 +172,28 @@ class _Process:
     def end(self, patience: float = 0) -> int:
         """Its exit code."""
         self.connection.close()
-        if patience > 0:
-            self.process.join(patience)
-        if self.process.is_alive():
-            _kill_with_children(self.process.pid)
-        self.process.join()
-        return int(self.process.exitcode)
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(max(patience, 0))
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self._lifeline.close()
+        return self.process.wait()
 
 
 class _Local(Workers):
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, thew: str) -> None:
         self._count = count
+        self._thew = thew
         self._idle: list[_Process] = []
-        self._busy: dict[_Process, _Packed] = {}
+        self._busy: dict[_Process, _Numbered] = {}
 
-    @property
-    def count(self) -> int:
-        return self._count
+    def map_unordered(self, function: Callable[[Job], str], jobs: Iterable[Job]) -> Outcomes:
+        return self.map_packed(pack_to_send(function), enumerate(map(pack_to_send, jobs)))
 
-    def map_unordered(
-        self, function: Callable[[Job], Result], jobs: Iterable[Job]
-    ) -> Outcomes[Result]:
+    def map_packed(self, function: bytes, waiting: Iterator[_Numbered]) -> Outcomes:
         self._drop_busy()
         busy = self._busy = {}
-        packed, waiting = _sendable(function), _packed_jobs(jobs)
-        again: deque[_Packed] = deque()
+        again: deque[_Numbered] = deque()
         kills: Counter[int] = Counter()
         try:
             while True:
@@ -242,7 +204,7 @@ class _Local(Workers):
                     given.append(self._free_process())
                     busy[given[-1]] = job
                 for process in given:
-                    process.send(packed, busy[process][1])
+                    process.send(function, busy[process][1])
                 if not busy:
                     return
                 wait([process.connection for process in busy], _POLL)
@@ -256,7 +218,7 @@ class _Local(Workers):
                         if code in _OUTSIDE and kills[job[0]] < _MOST_KILLS:
                             again.append(job)
                         elif process.has_started:
-                            yield job[0], Failure(_DIED, _ending(code))
+                            yield job[0], Outcome(error=_DIED, detail=_ending(code))
                         else:
                             message = f"a worker could not start: {_ending(code)}"
                             raise ChildProcessError(message) from None
@@ -264,17 +226,17 @@ class _Local(Workers):
                     if reply:
                         self._idle.append(process)
                         del busy[process]
-                        yield job[0], _unpacked(reply)
+                        yield job[0], reply
         finally:
             if busy is self._busy:
                 self._drop_busy()
 
     def _free_process(self) -> _Process:
         while self._idle:
-            if (process := self._idle.pop()).process.is_alive():
+            if (process := self._idle.pop()).process.poll() is None:
                 return process
             process.end()
-        return _Process()
+        return _Process(self._thew)
 
     def _drop_busy(self) -> None:
         while self._busy:
@@ -293,73 +255,93 @@ def _ending(code: int) -> str:
     return f"exit code {code}" if code >= 0 else f"signal {-code}, {signal.strsignal(-code)}"
 
 
+#: On a Dask worker: for each client's call of `open_workers`, the processes that are free.
+_spare: dict[str, list[_Local]] = {}
+
+
+def _attempt_apart(client: str, thew: str, function: bytes, job: bytes) -> Outcome:
+    """A Dask worker's threads would share its generators and modules, so a process runs the job."""
+    spare = _spare.setdefault(client, [])
+    try:
+        local = spare.pop()
+    except IndexError:
+        local = _Local(1, thew)
+    [(_, outcome)] = local.map_packed(function, iter([(0, job)]))
+    spare.append(local)
+    if client not in _spare:
+        local.close()
+    return outcome
+
+
+def _end_spare(client: str) -> None:
+    for local in _spare.pop(client, []):
+        local.close()
+
+
 class _Cluster(Workers):
     def __init__(self, client: Any) -> None:
         self._client = client
+        self._name = secrets.token_hex(16)
+        self._thew = thew_digest()
 
-    @property
-    def count(self) -> int:
-        return max(1, sum(self._client.nthreads().values()))
+    def file_digests(self, paths: list[str]) -> Files:
+        return dict(self._submit("files", file_digests, paths).result()) if paths else {}
 
-    def map_unordered(
-        self, function: Callable[[Job], Result], jobs: Iterable[Job]
-    ) -> Outcomes[Result]:
-        # As a task, unlike scattered data, the function outlives the workers that hold it.
-        packed = self._submit(bytes, _sendable(function))
-        suspects: list[_Packed] = []
-        with closing(self._replies(packed, _packed_jobs(jobs))) as replies:
-            for job, reply in replies:
-                if reply is None:
-                    suspects.append(job)
-                else:
-                    yield job[0], _unpacked(reply)
-        # Dask blames every task that a dead worker held, so each gets another chance alone.
-        for job in suspects:
-            [(_, reply)] = self._replies(packed, iter([job]))
-            crash = Failure(_DIED, "Every Dask worker that ran it died.")
-            yield job[0], crash if reply is None else _unpacked(reply)
-
-    def _submit(self, function: Callable[..., bytes], *arguments: object) -> Any:
-        return self._client.submit(function, *arguments, key=f"thew-{secrets.token_hex(16)}")
-
-    def _replies(
-        self, function: Any, waiting: Iterator[_Packed]
-    ) -> Generator[tuple[_Packed, bytes | None], None, None]:
-        """The reply is None for a job that Dask gave up on, because its workers died."""
+    def map_unordered(self, function: Callable[[Job], str], jobs: Iterable[Job]) -> Outcomes:
         from concurrent.futures import CancelledError
 
         from distributed import KilledWorker
 
-        running: dict[Any, _Packed] = {}
+        # As a task, unlike scattered data, the function outlives the workers that hold it.
+        packed = self._submit("work", bytes, pack_to_send(function))
+        waiting = enumerate(map(pack_to_send, jobs))
+        running: dict[Any, _Numbered] = {}
         done: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        kills: Counter[int] = Counter()
+
+        def start(job: _Numbered) -> None:
+            future = self._submit("trial", _attempt_apart, self._name, self._thew, packed, job[1])
+            running[future] = job
+            future.add_done_callback(done.put)
+
         room, counted = 0, -_POLL
         try:
             while True:
                 if time.monotonic() > counted + _POLL:
-                    room, counted = self.count, time.monotonic()
-                for job in islice(waiting, max(room - len(running), 0)):
-                    future = self._submit(_attempt_packed, function, job[1])
-                    running[future] = job
-                    future.add_done_callback(done.put)
+                    room, counted = sum(self._client.nthreads().values()), time.monotonic()
+                for job in islice(waiting, max(room + _QUEUED - len(running), 0)):
+                    start(job)
                 if not running:
                     return
                 try:
                     future = done.get(timeout=_POLL)
-                    reply = future.result(timeout=_POLL * 25)
+                    outcome = future.result(timeout=_POLL * 25)
                 except queue.Empty:
                     continue
                 except TimeoutError:  # Its worker died with the reply, and Dask runs it again.
                     future.add_done_callback(done.put)
                     continue
-                except KilledWorker:
-                    reply = None
+                except KilledWorker:  # Dask blames every task that a dead worker held.
+                    kills[running[future][0]] += 1
+                    if kills[running[future][0]] < _MOST_KILLS:
+                        start(running.pop(future))
+                        continue
+                    outcome = Outcome(error=_DIED, detail="Every Dask worker that ran it died.")
                 except CancelledError as error:
                     raise ConnectionError(f"the Dask scheduler dropped the work: {error}") from None
-                yield running.pop(future), reply
+                yield running.pop(future)[0], outcome
                 future.release()
         finally:
             for future in running:
                 future.release()
+
+    def close(self) -> None:
+        with suppress(Exception):  # They end with their workers in any case.
+            self._client.run(_end_spare, self._name, on_error="ignore")
+
+    def _submit(self, kind: str, function: Callable[..., object], *arguments: object) -> Any:
+        key = f"thew_{kind}-{secrets.token_hex(16)}"
+        return self._client.submit(function, *arguments, key=key)
 
 
 @contextmanager
@@ -378,7 +360,7 @@ def open_workers(workers: object = None) -> Iterator[Workers]:
         count = cpu_count() if workers is None else int(workers)
         if count < 1:
             raise ValueError(f"workers must be at least 1, not {count}; leave it out for all cores")
-        with closing(_Local(count)) as local:
+        with closing(_Local(count, thew_digest())) as local:
             yield local
     elif isinstance(workers, str) and ":" in workers:
         require("dask", "A scheduler's address")
@@ -390,12 +372,13 @@ def open_workers(workers: object = None) -> Iterator[Workers]:
             raise ConnectionError(f"no Dask scheduler answers at {workers}") from error
         except ValueError as error:
             raise ValueError(f"workers: {workers!r} is not an address: {error}") from None
-        with closing(client):
-            yield _Cluster(client)
+        with closing(client), closing(_Cluster(client)) as cluster:
+            yield cluster
     elif isinstance(workers, getattr(sys.modules.get("distributed"), "Client", ())):
         if (status := getattr(workers, "status", None)) != "running":
             raise ValueError(f"workers: the Dask client is {status}")
-        yield _Cluster(workers)
+        with closing(_Cluster(workers)) as cluster:
+            yield cluster
     else:
         raise TypeError(
             "workers must be a whole number, a Dask client or a scheduler's address "

@@ -148,3 +148,11 @@ def test_ctrl_c_leaves_a_batch_in_step_with_its_recordings(sim):
     assert len(set(batch.time)) == 1
     assert caught.value.run.time[:, -1].tolist() == batch.time.tolist()
     batch.step()
+
+
+def test_a_run_that_has_ended_keeps_its_last_flags(sim):
+    batch = thew.Batch(sim, 2)
+    batch["ada"].push("spine_upper", [(0, 0, 0), (0, 3000, 0)], 0.2)
+    tracks = batch.run(1.5, until=lambda sim: sim["ada"].fallen)["ada"]
+    assert np.isnan(tracks.com[1, -1]).all()
+    assert (list(tracks.fallen[:, -1]), list(tracks.conscious[:, -1])) == ([0, 1], [1, 1])

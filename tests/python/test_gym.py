@@ -1,9 +1,13 @@
 import copy
+import pickle
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+
+from thew.gym import WalkEnv
+from thew.zoo import DuelEnv
 
 BALANCE, WALK = "thew.gym:Thew/Balance-v0", "thew.gym:Thew/Walk-v0"
 
@@ -102,3 +106,40 @@ def test_a_bad_action_changes_nothing():
         with pytest.raises(ValueError, match=message):
             env.step(action)
     assert env.simulation.state_hash() == before
+
+
+def test_a_time_limit_loses_no_recorded_episode():
+    made = gymnasium.make("thew.gym:Thew/Walk-v0", record=True, max_episode_steps=3)
+    wrapped = gymnasium.wrappers.TimeLimit(WalkEnv(record=True), 3)
+    infos = []
+    for env in (made, wrapped):
+        env.reset(seed=0)
+        infos.append([env.step([0] * 7)[-1] for _ in range(3)])
+    assert ["run" in info for info in infos[0]] == [False, False, True]
+    assert infos[0][-1]["run"].duration == wrapped.reset()[1]["run"].duration == 3 / 40
+
+
+def test_it_renders_what_is_happening():
+    with gymnasium.make(
+        "thew.gym:Thew/Walk-v0", actions="excitations", render_mode="rgb_array"
+    ) as env:
+        env.reset(seed=0)
+        standing = env.render()
+        for _ in range(20):
+            env.step(np.zeros(84))
+        assert standing.shape == (480, 640, 3)
+        assert (env.render() != standing).any(axis=2).mean() > 0.02
+
+
+@pytest.mark.parametrize("make", [WalkEnv, DuelEnv])
+def test_copies_draw_the_same_episodes_only_if_a_seed_was_given(make):
+    def starts(original):
+        copies = [pickle.loads(pickle.dumps(original)) for _ in range(2)]
+        return {repr(copy.reset()[0]) + copy.simulation.state_hash() for copy in copies}
+
+    original = make()
+    assert len(starts(original)) == 2
+    original.reset()
+    assert len(starts(original)) == 2
+    original.reset(seed=1)
+    assert len(starts(original)) == 1

@@ -1,3 +1,4 @@
+import copy
 import runpy
 import traceback
 from pathlib import Path
@@ -65,7 +66,7 @@ def test_a_run_replays_without_its_hooks(pair, example, tmp_path):
     pair.run(1.2).save(tmp_path / "run.thew")
     run = thew.load(tmp_path / "run.thew")
     assert run.verify()
-    assert len(run._members["inputs.json"]) >= 60
+    assert len(list(run._inputs())) >= 60
 
 
 def test_the_patrol_example_goes_round_its_posts(sim, ada):
@@ -296,3 +297,29 @@ def test_a_live_session_rewinds_its_hooks_and_saves_what_they_did(sim, ada):
     sim.run(3.0)
     assert live.simulation.state_hash() == sim.state_hash()
     assert live.to_run().verify()
+
+
+def test_a_hook_may_look_ahead_on_a_copy_of_its_simulation(sim):
+    foreseen = []
+
+    def look_ahead(percept):
+        twin = copy.deepcopy(sim)
+        twin.run(0.3, record=False)  # Longer than the time to its own next call.
+        foreseen.append(twin.state_hash())
+
+    sim["ada"].intend(thew.Move(1))
+    sim["ada"].policy(look_ahead, rate=10)
+    sim.run(0.3, record=False)
+    assert (len(foreseen), foreseen[0]) == (3, sim.state_hash())
+
+
+def test_any_array_serves_as_a_vector(sim):
+    import pandas as pd
+
+    row = pd.Series({"x": 0.0, "y": 250.0, "z": 0, "build": "human"})
+    sim["ada"].push("head", row[["x", "y", "z"]])
+    sim["ada"].intend(thew.Look(pd.Series([3.0, 0, 1], index=[7, 8, 9])))
+    sim["ada"].excite(pd.Series(0.25, sim["ada"].muscle_names))
+    sim.step()
+    assert list(sim["ada"].push_force) == pytest.approx([0, 250, 0])
+    assert set(sim["ada"].excitation) == {0.25}

@@ -1,8 +1,10 @@
 """Each limit of `docs/limits.md` is refused by name."""
 
 import os
+import tracemalloc
 import zipfile
 
+import numpy as np
 import pytest
 
 import thew
@@ -64,3 +66,71 @@ def test_a_run_that_unpacks_to_an_absurd_size(tmp_path, method, blocks, cause):
             member.write(b" " * 2**20)
     with pytest.raises(ValueError, match=f"bomb.thew: .*{cause}"):
         thew.load(tmp_path / "bomb.thew")
+
+
+@pytest.fixture
+def frugal():
+    """What the test asks is refused before it has taken much memory."""
+    tracemalloc.start()
+    yield
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100e6
+
+
+@pytest.mark.parametrize(
+    ("member", "start", "unit"),
+    [
+        ("events.json", b"[", b"[],"),
+        ("inputs.json", b'[{"tick": [', b"[],"),
+        ("scene.json", b'{"terrain": [', b"{},"),
+        ("frames/ada/com/0.npy", b"", b"\0"),
+    ],
+)
+def test_a_member_that_inflates(sim, tmp_path, member, start, unit, frugal):
+    sim.run(0.1).save(tmp_path / "good.thew")
+    with (
+        zipfile.ZipFile(tmp_path / "good.thew") as good,
+        zipfile.ZipFile(tmp_path / "bomb.thew", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb,
+    ):
+        for name in good.namelist():
+            bomb.writestr(name, start + unit * 10**7 if name == member else good.read(name))
+    with pytest.raises(ValueError, match=f"damaged at {member}"):
+        thew.load(tmp_path / "bomb.thew").verify()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a." * 20_000 + "a = 1", "[" + '"a" . ' * 20_000 + "a]", "a.b.c.d.e.f.g.h = 1\n" * 10**4],
+)
+def test_dotted_keys(tmp_path, text, frugal):
+    (tmp_path / "build.toml").write_text(text)
+    with pytest.raises(ValueError, match="too many dotted keys"):
+        thew.Build(tmp_path / "build.toml")
+
+
+def test_files_that_each_include_the_next_many_times(tmp_path):
+    (tmp_path / "0.toml").write_text('mail = ["spine_upper"]')
+    for i in range(1, 12):
+        (tmp_path / f"{i}.toml").write_text(f"include = {[f'{i - 1}.toml'] * 8}")
+    with pytest.raises(ValueError, match="at most 1024 times"):
+        thew.Armour(tmp_path / "11.toml")
+
+
+@pytest.mark.parametrize(
+    "huge",
+    [np.broadcast_to(0.0, (50_000, 50_000)), [[0.0] * 50_000] * 50_000],
+    ids=["array", "list"],
+)
+def test_an_array_that_takes_no_memory_until_it_is_copied(sim, huge, frugal):
+    for attempt in [
+        lambda: thew.terrain.HeightField(huge, (1, 1)),
+        lambda: thew.terrain.Mesh(huge, [(0, 1, 2)]),
+        lambda: thew.Scene().add_prop("hull", "convex", vertices=huge),
+        lambda: sim["ada"].push("head", huge),
+        lambda: sim["ada"].push("head", huge[:3]),
+        lambda: sim["ada"].excite(huge),
+        lambda: thew.sweep(lambda x: x, {"x": range(10**12)}),
+    ]:
+        with pytest.raises((ValueError, TypeError), match=r"at most|must be"):
+            attempt()

@@ -168,8 +168,12 @@ def test_a_sweeps_store(tmp_path):
     execute("UPDATE trials SET definition = 'old', figures = replace(figures, '755.0', '756.0')")
     assert list(run_sweep(path)["weight"]) == [600, 600, 755, 755]
     [(new,)] = execute("SELECT DISTINCT definition FROM trials WHERE definition != 'old'")
+    keys = execute("SELECT parameters, seed, trial FROM trials WHERE definition != 'old'")
     execute("DELETE FROM trials WHERE definition != 'old'")
     execute(f"UPDATE trials SET definition = '{new}'")
+    for parameters, seed, key in keys:
+        which = f"(parameters, seed) = ('{parameters}', '{seed}')"
+        execute(f"UPDATE trials SET trial = '{key}' WHERE {which}")
     table = run_sweep(path)
     assert list(table["weight"]) == [600, 600, 756, 756]
     assert (list(table["odd"]), set(table["note"])) == ([False, True] * 2, {"=Zoë"})
@@ -196,7 +200,7 @@ def test_a_newer_run_is_refused_in_a_pickle_and_in_a_journal(members, tmp_path):
     members["manifest.json"]["version"] = 2
     with pytest.raises(ValueError, match="run format version 2 needs a newer Thew"):
         thew.Run(members)
-    journal = JournalWriter(tmp_path / "new.thew.part")
+    journal = JournalWriter(tmp_path / "new.thew")
     journal["opening.json"] = members["manifest.json"]
     journal.close()
     with pytest.raises(ValueError, match=r"new\.thew\.part: run format version 2 needs a newer"):

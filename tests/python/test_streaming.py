@@ -1,6 +1,8 @@
 """A recording that goes to its file as it is made."""
 
 import gc
+import json
+import os
 import resource
 import signal
 import subprocess
@@ -12,7 +14,7 @@ import numpy as np
 import pytest
 
 import thew
-from thew import _recording
+from thew import _journal, _memory, _recording, _run_file
 
 
 def eventful(sim, **keywords):
@@ -95,7 +97,7 @@ def test_a_journal_opens_or_is_refused_by_name_wherever_it_is_cut_or_spoilt(sim,
         path=tmp_path / "run.thew",
     )
     whole, rng, durations, refusals = kept[0], np.random.default_rng(1), set(), []
-    for place in [0, 13, 20, len(whole) - 1, *rng.integers(len(whole), size=40)]:
+    for place in [0, 13, 20, len(whole) - 1, len(whole), *rng.integers(len(whole), size=40)]:
         for data in (whole[:place], whole[:place] + b"\xfe" + whole[place + 1 :]):
             copy.write_bytes(data)
             try:
@@ -124,11 +126,72 @@ def test_a_full_disk_keeps_what_was_written_and_the_old_file(sim, tmp_path):
     assert sim.run(0.1).verify()
 
 
-def test_a_recording_in_memory_stops_before_it_fills_the_machine(sim, monkeypatch):
-    monkeypatch.setattr(_recording, "_MOST_IN_MEMORY", 2_500_000)
-    with pytest.raises(MemoryError, match="give a path") as raised:
+def test_recordings_in_memory_stop_before_they_fill_it_together(sim, monkeypatch):
+    monkeypatch.setattr(_recording, "usable_memory", lambda: 10_000_000)
+    with pytest.raises(MemoryError, match="give a path") as alone:
         sim.run(100)
-    assert raised.value.run.duration == 2
+    with pytest.raises(MemoryError, match="give a path") as together:
+        thew.Batch(sim, 4).run(100)
+    assert (alone.value.run.duration, together.value.run[0].duration) == (4, 2)
+
+
+def test_a_containers_limit_on_memory_counts(tmp_path, monkeypatch):
+    (tmp_path / "job" / "step").mkdir(parents=True)
+    (tmp_path / "own").write_text("0::/job/step\n")
+    (tmp_path / "job" / "memory.max").write_text("1000000\n")
+    (tmp_path / "job" / "step" / "memory.max").write_text("max\n")
+    monkeypatch.setattr(_memory, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(_memory, "_OWN_CGROUPS", tmp_path / "own")
+    assert _memory.usable_memory.__wrapped__() == 1_000_000
+
+
+@pytest.mark.parametrize("failure", [ZeroDivisionError, KeyboardInterrupt])
+def test_a_run_that_ends_early_replaces_no_file(sim, tmp_path, failure):
+    def fail_after(seconds, path):
+        def hook(percept):
+            if percept.time >= end:
+                raise failure
+
+        end = sim.time + seconds
+        sim["ada"].policy(hook, rate=4)
+        with pytest.raises(failure) as raised:
+            sim.run(2, path=path)
+        assert raised.value.run.duration == seconds
+
+    sim.run(1, path=tmp_path / "night.thew")
+    (tmp_path / "night.thew").chmod(0o600)
+    for seconds, name in [(0, "night"), (0.5, "night"), (0.25, "night"), (0.75, "day")]:
+        fail_after(seconds, tmp_path / f"{name}.thew")
+    kept = {path.stem: thew.load(path).duration for path in tmp_path.iterdir()}
+    assert kept == {"night": 1, "night.unfinished": 0.5, "night.unfinished-2": 0.25, "day": 0.75}
+    assert {path.stat().st_mode & 0o777 for path in tmp_path.glob("night*")} == {0o600}
+
+
+def test_a_journal_opens_up_to_bytes_that_never_reached_the_disk(sim, tmp_path, monkeypatch):
+    journal, sizes, synced = tmp_path / "run.thew.part", {}, []
+    monkeypatch.setattr(_journal, "_SYNC_PERIOD", 0)
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append(os.fstat(file).st_size))
+
+    def watch(sim):
+        if sim.time % 1 == 0:
+            sizes[sim.time] = journal.read_bytes()
+
+    sim.run(3.1, watch, 5, path=tmp_path / "run.thew")
+    assert {len(data) for data in sizes.values()} <= set(synced)
+    for start, duration in [(len(sizes[3]) - 100, 2), (len(sizes[1]) + 500, 1)]:
+        journal.write_bytes(sizes[3][:start] + bytes(100) + sizes[3][start + 100 :])
+        assert thew.load(journal).duration == duration
+        assert thew.load(journal).verify()
+
+
+def test_a_log_may_be_larger_than_any_one_member(sim, tmp_path, monkeypatch):
+    monkeypatch.setattr(_run_file, "_FREE_BYTES", 300_000)
+    monkeypatch.setattr(_run_file, "_BYTES_PER_PACKED_BYTE", 1)
+    sim["ada"].excite(lambda percept: np.full(84, 1 / 3))
+    run = sim.run(2, rate=1, path=tmp_path / "run.thew")
+    assert len(json.loads(log := contents(tmp_path / "run.thew")["inputs.json"])) == 480
+    assert len(log) > 600_000
+    assert run.verify()
 
 
 def test_a_bad_path_is_refused_before_any_step(sim, tmp_path):

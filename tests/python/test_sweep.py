@@ -3,6 +3,7 @@ import importlib
 import json
 import os
 import pickle
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -22,9 +23,10 @@ from pandas.testing import assert_frame_equal
 
 import thew
 from thew._cli import main
+from thew._sweep import definition
 from thew._sweep.definition import digest
 from thew._sweep.figures import encode
-from thew._workers import Failure, open_workers
+from thew._workers import open_workers
 
 serial = partial(thew.sweep, workers=1, progress=False)
 
@@ -171,11 +173,13 @@ def test_a_job_that_ends_its_process_fails_alone_and_workers_are_reused():
 
     with open_workers(2) as workers:
         results = dict(workers.map_unordered(job, [0, 1, -signal.SIGSEGV, 2, -signal.SIGKILL, 3]))
-        assert [results[i] for i in (1, 3, 5)] == [1, 2, 3]
-        assert all(isinstance(results[i], Failure) for i in (0, 2, 4))
+        assert [results[i].text for i in (1, 3, 5)] == [1, 2, 3]
+        assert all(results[i].error.startswith("Crash") for i in (0, 2, 4))
         assert results[0].detail == "exit code 3" and "Segmentation" in results[2].detail
         pids = {
-            pid for _ in range(3) for _, pid in workers.map_unordered(lambda _: os.getpid(), "abc")
+            pid.text
+            for _ in range(3)
+            for _, pid in workers.map_unordered(lambda _: os.getpid(), "abc")
         }
         assert len(pids) <= 2
     assert not any(map(is_running, pids))
@@ -189,7 +193,7 @@ def test_a_dropped_job_leaves_none_of_its_programs_running():
             time.sleep(0.01)
 
     with open_workers(2) as workers, closing(workers.map_unordered(job, [True, False])) as results:
-        assert next(results) == (1, None)
+        assert next(results)[0] == 1
     wait_for(lambda: not any(map(is_running, logged()[0])), patience=10)
 
 
@@ -219,28 +223,175 @@ def test_ctrl_c_returns_at_once_with_what_finished(workers):
     assert not any(is_running(pid) for _, pid in logged())
 
 
-def test_only_new_trials_run_though_the_trial_counts_its_calls():
-    calls = []
-
+def test_only_new_trials_run():
     def trial(x, w, seed):
-        calls.append((x, w, seed))
+        with Path("log").open("a") as log:
+            print(x, round(1e6 * w), seed, file=log)
         return x * w + seed
 
     run = partial(serial, trial, sample={"w": (0.01, 100, "log")}, store="s.sweep")
     small = run({"x": [1]}, samples=2)
-    thew.rerun(small, 0)
-    calls.pop()
     large = run({"x": np.array([2, 1])}, samples=3, seeds=2)
-    assert len(calls) == len(set(calls)) == len(large) == 12
+    assert len(logged()) == len(set(logged())) == len(large) == 12
     assert_frame_equal(large.loc[[6, 8]].reset_index(drop=True), small)
 
 
-def test_what_one_trial_does_to_a_variable_changes_anothers_definition():
+def test_a_variable_counts_as_it_is_now_and_no_trial_changes_it():
     settings = {"mass": 70}
     weigh = partial(serial, lambda: settings["mass"], store="s.sweep")
+    serial(lambda mass: settings.update(mass=mass), {"mass": [80]})
     assert weigh()["value"][0] == 70
-    serial(lambda mass: settings.update(mass=mass), {"mass": [90]})
+    settings["mass"] = 90
     assert weigh()["value"][0] == 90
+
+
+STATEFUL = """
+import itertools, numpy as np
+rng, GAIN = np.random.default_rng(0), 1
+def law(): return GAIN
+class Counter:
+    calls = 0
+    def next(self):
+        Counter.calls += 1
+        return Counter.calls, rng.random()
+"""
+
+
+@pytest.fixture
+def mine(tmp_path):
+    for name in ("mine", "lazy"):
+        Path(f"{name}.py").write_text(STATEFUL)
+    sys.path.insert(0, str(tmp_path))
+    yield importlib.import_module("mine")
+    del sys.modules["mine"]
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_every_trial_starts_from_the_same_state(mine, workers):
+    def trial(x):
+        import mine as again
+
+        mine.GAIN += x
+        lazy = importlib.import_module("lazy")
+        return mine.law(), again.law(), *mine.Counter().next(), *lazy.Counter().next()
+
+    mine.GAIN, draw = 10, np.random.default_rng(0).random()
+    table = thew.sweep(trial, {"x": range(5)}, workers=workers, progress=False)
+    assert list(table["value"]) == [(10 + x, 10 + x, 1, draw, 1, draw) for x in range(5)]
+    assert thew.rerun(table, 3) == table["value"][3]
+    assert (mine.GAIN, mine.Counter().next(), mine.rng.random() != draw) == (10, (1, draw), True)
+    assert sys.modules["mine"] is mine and "lazy" not in sys.modules
+
+
+def test_a_row_that_runs_again_gives_the_users_own_classes(mine):
+    table = serial(lambda: {"object": mine.Counter()})
+    assert isinstance(thew.rerun(table, 0)["object"], mine.Counter)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_an_edit_to_code_that_is_reached_by_name_or_imported_late_counts(mine, workers):
+    def trial(name):
+        return getattr(mine, name)(), getattr(importlib.import_module("lazy"), name)()
+
+    run = partial(thew.sweep, trial, {"name": ["law"]}, store="s.sweep", workers=workers)
+    assert run()["value"][0] == (1, 1)
+    mine.GAIN = 2
+    assert run()["value"][0] == (2, 1)
+    Path("lazy.py").write_text("def law(): return 333")
+    assert run()["value"][0] == (2, 333)
+
+
+def test_an_edit_to_any_file_that_a_trial_read_counts_and_the_old_row_is_kept():
+    def trial(name):
+        with Path("log").open("a") as log:
+            print(1, file=log)
+        Path("scratch").write_text(str(time.time()))
+        Path("scratch").read_text()
+        return thew.Build(name + ".toml").mass + float(np.loadtxt("extra.txt"))
+
+    run, values = partial(serial, trial, {"name": ["heavy"]}, store="s.sweep"), []
+    for mass, extra in [(90, 1), (90, 1), (80, 1), (80, 2), (90, 1)]:
+        Path("heavy.toml").write_text(f"mass = {mass}")
+        Path("extra.txt").write_text(str(extra))
+        values.append(run()["value"][0])
+    assert (values, len(logged())) == ([91, 91, 81, 82, 91], 3)
+
+
+def test_what_has_no_pickle_is_never_trusted(capsys):
+    with closing(sqlite3.connect(":memory:")) as database:
+        run = partial(serial, lambda: database.total_changes, store="s.sweep", progress=True)
+        assert run()["value"][0] == 0
+        database.executescript("CREATE TABLE t (x); INSERT INTO t VALUES (1)")
+        assert run()["value"][0] == 1
+    assert "has no pickle" in capsys.readouterr().err
+
+
+def test_thews_own_presets_count_and_a_worker_must_have_the_same(tmp_path, monkeypatch):
+    run = partial(thew.sweep, lambda: time.time_ns(), store="s.sweep", progress=False)
+    shutil.copytree(definition.INSTALL_FOLDER / "_presets", "_presets")
+    monkeypatch.setattr(definition, "INSTALL_FOLDER", tmp_path)
+    first = run(workers=2)["value"][0]
+    assert run(workers=1)["value"][0] == first
+    Path("_presets/materials/steel.toml").write_text("density = 1234")
+    with pytest.raises(ImportError, match="another Thew"):
+        run(workers=2)
+    assert run(workers=1)["value"][0] != first
+
+
+def test_an_edit_to_an_installed_library_counts():
+    Path("site-packages").mkdir()
+    code = """import thew, lib
+print(thew.sweep(lambda: lib.f(), store="s.sweep", workers=1, progress=False)["value"][0])"""
+    for value in (1, 22):
+        Path("site-packages/lib.py").write_text(f"def f(): return {value}")
+        assert output_of("-c", code, env=os.environ | {"PYTHONPATH": "site-packages"}) == str(value)
+
+
+def test_threads_of_a_dask_worker_keep_their_seeds_and_an_adaptive_cluster_grows():
+    from distributed import Client, LocalCluster
+
+    def trial():
+        time.sleep(0.2)
+        return random()  # noqa: NPY002
+
+    local = {"processes": False, "n_workers": 0, "dashboard_address": None}
+    with LocalCluster(threads_per_worker=2, **local) as cluster, Client(cluster) as client:
+        adaptive = cluster.adapt(minimum=1, maximum=2, interval="100ms", target_duration="500ms")
+        table = thew.sweep(trial, seeds=16, workers=client, progress=False)
+        assert max(advice.get("n", 1) for _, advice in adaptive.log) == 2
+    assert list(table["value"]) == [np.random.RandomState(seed).rand() for seed in range(16)]
+
+
+PROPS = """duration = 0
+scene = {{ slope = {slope}, ground = {{ friction = {friction} {look} }} }}
+props = [
+  {{ name = "post", shape = "box", size = [1, 1, {tall}], position = [5, 0], motion = "static" }},
+  {{ name = "bag", shape = "sphere", radius = 0.2, position = [0, 0, {z}] }},
+  {{ name = "ball", shape = "sphere", radius = 0.2, material = "cork.toml" {place} }},
+]
+joints = [
+  {{ name = "rope", kind = "rope", first = "bag", second_anchor = [0, 0, 3] }},
+  {{ name = "pin", kind = "ball", first = "bag" {anchor} }},
+]
+"""
+
+
+@pytest.mark.parametrize("look", ["", ", apparent_friction = 0.9"])
+def test_what_follows_from_a_swept_value_follows_as_it_would_in_the_file(look):
+    Path("cork.toml").write_text("density = 200")
+    first = {"slope": 0, "friction": 0.9, "tall": 0.4, "z": 1.4, "place": "", "anchor": ""}
+    Path("p.toml").write_text(PROPS.format(look=look, **first))
+    grid = {"scene.slope": [0.2], "scene.ground.friction": [0.3], "props.post.size.z": [1.0]}
+    grid |= {
+        "props.bag.position.z": [0.5],
+        "props.ball.position.x": [2],
+        "joints.pin.anchor.y": [1],
+    }
+    table = serial("p.toml", grid)
+    edits = {"slope": 0.2, "friction": 0.3, "tall": 1.0, "z": 0.5}
+    edits |= {"place": ", position = [2, 0]", "anchor": ", anchor = [0, 1, 0.5]"}
+    Path("p.toml").write_text(PROPS.format(look=look, **edits))
+    assert thew.rerun(table, 0).scene == thew.Scenario("p.toml").scene
 
 
 def test_each_trial_gets_its_own_copy_of_an_object_in_the_grid():
@@ -291,7 +442,7 @@ def test_a_changed_definition_runs_afresh_and_the_old_one_is_kept(change):
     first = run(function_from(SOURCE))
     assert not run(function_from(SOURCE.replace(*change)))["value"].equals(first["value"])
     same = "\n# Moved.\n" + SOURCE.replace("UNUSED = 0", "UNUSED = 1")
-    same = same.replace("def trial(x):", "def trial(x):\n    'Now documented.'\n")
+    same = same.replace("def trial(x):", "def trial(x):\n    # Now with a comment.\n")
     assert_frame_equal(run(function_from(same, "other cell")), first)
     assert len(logged()) == 4
 
@@ -299,7 +450,7 @@ def test_a_changed_definition_runs_afresh_and_the_old_one_is_kept(change):
 def test_a_digest_is_the_same_in_any_process():
     code = f"{SOURCE}\nfrom thew._sweep.definition import digest; print(digest(trial))"
     found = {output_of("-c", code, env={**os.environ, "PYTHONHASHSEED": s}) for s in "12"}
-    assert len(found) == 1 and len(found.pop()) == 64
+    assert len(found) == 1 and len(found.pop()) == 32
 
 
 def test_workers_run_a_module_as_it_is_in_memory(tmp_path, monkeypatch):
@@ -373,10 +524,10 @@ def test_no_figure_hides_another_but_a_trials_own_replaces_a_measured_one(sim):
         assert json.loads(encode(result, None))["steps"] == 7
 
 
-def test_failures_are_stored_until_they_are_retried(capsys):
-    run = partial(serial, lambda: Path("data").read_text(), store="s.sweep")
-    assert run()["error"][0].startswith("FileNotFoundError")
-    Path("data").write_text("here")
+def test_failures_are_stored_until_they_are_retried(capsys, monkeypatch):
+    run = partial(serial, lambda: os.environ["DATA"], store="s.sweep")
+    assert run()["error"][0].startswith("KeyError")
+    monkeypatch.setenv("DATA", "here")
     assert run(progress=True)["error"][0]
     assert "retry_failed=True" in capsys.readouterr().err
     assert run(retry_failed=True)["value"][0] == run()["value"][0] == "here"
@@ -405,13 +556,13 @@ def test_any_row_runs_again_from_a_rearranged_table():
 
 def test_a_file_that_is_not_a_store_is_refused_and_left_whole():
     serial(lambda: 1, store="newer")
-    for name, statement in [("newer", "PRAGMA user_version = 2"), ("db", "CREATE TABLE t (x)")]:
+    for name, statement in [("newer", "PRAGMA user_version = 3"), ("db", "CREATE TABLE t (x)")]:
         with closing(sqlite3.connect(name)) as database:
             database.execute(statement)
     Path("byte").write_text("x")
     for name in ("newer", "db", "s.toml", "byte"):
         before = Path(name).read_bytes()
-        with pytest.raises(ValueError, match=f"{name} is (not a sweep's|a store of version 2)"):
+        with pytest.raises(ValueError, match=f"{name} is (not a sweep's|a store of version 3)"):
             serial(lambda: 1, store=name)
         assert Path(name).read_bytes() == before
 
@@ -505,16 +656,19 @@ def test_the_command_takes_a_function_and_names_bad_input(capsys):
         assert message in capsys.readouterr().err
 
 
-def test_the_csv_holds_every_number_of_an_array_and_text_as_it_is():
+def test_the_csv_holds_every_number_of_an_array_and_no_formula():
     Path("trials.py").write_text(
         "import numpy as np\n"
         "def f(row):\n"
-        "    return {'long': np.arange(1200) / 3, 'pair': (np.eye(2), 1), 'odd': chr(0xDC80)}"
+        "    return {'long': np.arange(1200) / 3, 'pair': (np.eye(2), 1), '=odd': chr(0xDC80)}"
     )
-    texts = ["=1+1", "Zoë", "-x", "a,b"]
-    grid = 'row==1+1,Zoë,-x,"a,b"'
+    texts = ["'=1+1", "Zoë", "'-x", "a,b", "-1", "'@A1"]
+    grid = 'row==1+1,Zoë,-x,"a,b",-1,@A1'
     assert main(["sweep", "trials.py:f", "--grid", grid, "--workers", "1", "-q"]) == 0
     table = pd.read_csv("trials-f.csv", index_col=0)
     assert list(table["row"]) == texts
     assert json.loads(table["long"][0]) == list(np.arange(1200) / 3)
     assert json.loads(table["pair"][0]) == [[[1, 0], [0, 1]], 1]
+    assert "'=odd" in table
+    with closing(sqlite3.connect("trials-f.sweep")) as database:
+        assert database.execute("SELECT parameters FROM trials").fetchone() == ('{"row": "=1+1"}',)

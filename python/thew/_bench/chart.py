@@ -5,13 +5,12 @@ import math
 import os
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from thew._charts import new_figure, plain, save_figure
-from thew._files import replacing
+from thew._files import output_path, write_text
 from thew._native import MUJOCO_VERSION, VERSION, core
 
 if TYPE_CHECKING:
@@ -70,8 +69,7 @@ class PushChart:
         versions = {"thew": VERSION, "mujoco": MUJOCO_VERSION, "build": core.FINGERPRINT}
         heading = json.dumps({"version": 1, "protocol": PROTOCOL, **versions})[:-1]
         curves = ",\n".join(json.dumps(asdict(c), ensure_ascii=False) for c in self.curves)
-        with replacing(Path(path)) as temporary:
-            temporary.write_text(f'{heading}, "curves": [\n{curves}\n]}}\n', "utf-8")
+        write_text(output_path(path, ".json", ".txt"), f'{heading}, "curves": [\n{curves}\n]}}\n')
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
         """A polar plot for each of gait phase, build and fatigue; to a file, if given."""
@@ -86,7 +84,7 @@ class PushChart:
             "The largest push survived, m/s, by the direction in which it throws the body"
         )
         if path is not None:
-            save_figure(figure, Path(path), dpi=100)
+            save_figure(figure, output_path(path), dpi=100)
         return figure
 
     def _panels(self) -> list[tuple[str, list[Curve], Callable[[Curve], str]]]:

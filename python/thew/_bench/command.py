@@ -5,7 +5,7 @@ from pathlib import Path
 
 from thew._bench.push import BUILDS, FATIGUES, PHASES, bench_push
 from thew._checks import choose
-from thew._files import check_writable
+from thew._files import output_path, user_path
 from thew._sweep.options import add_runner_options, resumable
 
 _QUICK = {"builds": BUILDS[:1], "phases": (), "fatigues": (), "directions": 8}
@@ -26,8 +26,9 @@ def _costs(arguments: argparse.Namespace) -> int:
         choose(arguments.chart.suffix, _PICTURES, "kind of picture")
         if set(only) <= {PATHS, SOLVERS}:
             raise ValueError("--plot needs a workload to draw")
-    for path in filter(None, (arguments.results, arguments.chart)):
-        check_writable(path)
+        output_path(arguments.chart)
+    if arguments.results:
+        output_path(arguments.results, ".json", ".txt")
     results = bench_costs(list(dict.fromkeys(only)), arguments.sample)
     if arguments.results:
         save_results(results, arguments.results)
@@ -42,8 +43,8 @@ def _push(arguments: argparse.Namespace) -> int:
     picture: Path = arguments.output
     choose(picture.suffix, _PICTURES, "kind of picture")
     figures = picture.with_suffix(".json")
-    check_writable(picture)
-    check_writable(figures)
+    output_path(picture)
+    output_path(figures)
     given = {name: value for name in _QUICK if (value := getattr(arguments, name)) is not None}
     with resumable(arguments.store):
         chart = bench_push(
@@ -71,8 +72,8 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         metavar="WORKLOAD",
         help='such as walker, "pile of 8", paths or solvers',
     )
-    add("-o", "--output", dest="results", type=Path, metavar="RESULTS.json")
-    add("--plot", dest="chart", type=Path, metavar="PLOT.png")
+    add("-o", "--output", dest="results", type=user_path, metavar="RESULTS.json")
+    add("--plot", dest="chart", type=user_path, metavar="PLOT.png")
     bench.set_defaults(command=_costs)
 
     kinds = bench.add_subparsers(metavar="BENCHMARK")
@@ -87,6 +88,6 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     add("--directions", type=int, metavar="N", help="16 by default")
     add("--quick", action="store_true", help="only the human, standing, from 8 directions")
     add("--no-baseline", action="store_true", help="leave out the pose-holding PD controller")
-    add("-o", "--output", type=Path, default=Path("push.png"), metavar="PLOT.png")
+    add("-o", "--output", type=user_path, default=Path("push.png"), metavar="PLOT.png")
     add_runner_options(parser, "keep each direction, to resume", "no progress")
     parser.set_defaults(command=_push)

@@ -22,7 +22,7 @@ from thew._native import ALLOCATION_COUNTER, TICKS_PER_SECOND, SimulationError, 
 from thew._simulation import DEFAULT_RATE, Simulation
 from thew._viewer.frames import RunFrames
 from thew._viewer.options import WINDOW_OVERLAYS, WINDOW_SIZE, Look
-from thew._viewer.video import backends
+from thew._viewer.render import backends
 
 FRAME_RATE = 60
 _TICKS = TICKS_PER_SECOND // FRAME_RATE

@@ -14,10 +14,9 @@ from thew._bench.resistance import Contender, largest_push, ready
 from thew._character import Character
 from thew._checks import about, number, whole
 from thew._presets import Build, Controller, Source
-from thew._sweep.definition import definition_of
 from thew._sweep.points import Point
 from thew._sweep.runner import open_runner, parameters_key, store_path
-from thew._sweep.trials import global_streams_seeded
+from thew._sweep.trials import seed_global_streams
 from thew._user_code import load_function
 from thew._workers import progress_bar
 
@@ -66,9 +65,9 @@ def _shares(values: object, field: str) -> list[float]:
 
 def _measure(contenders: dict[str, Contender], point: Point) -> str:
     case = point.parameters
-    with global_streams_seeded(point.seed):
-        body = ready(contenders[case["controller"]], case["build"], case["fatigue"], case["phase"])
-        return json.dumps(None if body is None else largest_push(body, case["direction"]))
+    seed_global_streams(point.seed)
+    body = ready(contenders[case["controller"]], case["build"], case["fatigue"], case["phase"])
+    return json.dumps(None if body is None else largest_push(body, case["direction"]))
 
 
 def bench_push(
@@ -107,13 +106,12 @@ def bench_push(
     jobs: dict[str, Point] = {}
     curves: dict[tuple[str, str, float | None, float], list[str]] = {}
     for label, contender in contenders.items():
-        identity = definition_of(contender)
         for build, phase, fatigue in conditions:
             keys = curves[label, build, phase, fatigue] = []
             for k in range(count):
                 case = {"build": bodies[build], "phase": phase, "fatigue": fatigue}
                 case["direction"] = 2 * math.pi * k / count
-                keys.append(parameters_key({**case, "controller": identity}))
+                keys.append(parameters_key({**case, "controller": contender}))
                 jobs[keys[-1]] = Point({**case, "controller": label}, 0)
 
     with open_runner(("bench push",), store_path(store), workers, progress) as runner:
@@ -122,7 +120,7 @@ def bench_push(
             runner.run(partial(_measure, contenders), jobs, records, bar.update, "a controller")
     return PushChart(
         [
-            Curve(*condition, tuple(json.loads(records[key].figures) for key in keys))
+            Curve(*condition, tuple(json.loads(records[key].text) for key in keys))
             for condition, keys in curves.items()
         ]
     )

@@ -23,5 +23,5 @@ def draw_assembly(cell: str, path: Path) -> None:
             )
             with Image.open(strip) as frames:
                 sheet.paste(frames, (0, row * _SIZE[1]))
-    with replacing(path) as temporary:
-        sheet.save(temporary, "png")
+    with replacing(path) as file:
+        sheet.save(file, "png")

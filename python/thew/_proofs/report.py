@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from thew._checks import Json
-from thew._files import check_writable, replacing
+from thew._files import output_path, write_text
 from thew._native import MUJOCO_VERSION, VERSION, core
 
 BUILDS = ("human", "angel", "demon", "hybrid")
@@ -145,14 +145,13 @@ def _save(results: dict[str, dict[str, list[Figure]]], quick: bool, path: Path) 
 
 
 def save_results(document: Json, path: Path) -> None:
-    with replacing(path) as temporary:
-        temporary.write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", "utf-8")
+    write_text(path, json.dumps(document, indent=1, ensure_ascii=False) + "\n")
 
 
 def prove(cases: dict[str, Case], quick: bool, output: Path | None) -> bool:
     """Whether every figure that could be measured meets its target."""
     if output:
-        check_writable(output)
+        output_path(output, ".json", ".txt")
     print(f"Thew {VERSION}, MuJoCo {MUJOCO_VERSION}, {_processor()}", flush=True)
     results = {}
     if quick:

@@ -3,26 +3,31 @@
 import argparse
 import json
 import re
-import tomllib
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from numbers import Number
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from thew._checks import Json, about
-from thew._files import check_writable, replacing
+from thew._files import output_path, replacing, user_path
 from thew._run import Run
+from thew._run_file import run_path
 from thew._sweep.figures import decode, encode
 from thew._sweep.options import add_runner_options, resumable
 from thew._sweep.origin import run_point
 from thew._sweep.sweep import plan, sweep
+from thew._toml import parse_toml
 from thew._user_code import load_function
 
 if TYPE_CHECKING:
     import pandas as pd
+
+#: Apostrophes that are already there count too, so that taking off the first gives the value back.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-+=@\uff0d\uff0b\uff1d\uff20])")
 
 
 def _split(text: str) -> Iterator[str]:
@@ -47,8 +52,8 @@ def _value(text: str) -> object:
     if text and text[0] not in "[{(\"'":
         return text
     try:
-        value = tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
+        value = parse_toml(f"value = {text}")["value"]
+    except ValueError:
         raise ValueError(f"{text!r} is not a number, a word or a list such as [0,1,0]") from None
     return tuple(value) if isinstance(value, list) else value
 
@@ -81,9 +86,14 @@ def _settings(texts: list[str], option: str, parse: Callable[[str], object]) -> 
 
 
 def _cell(value: object) -> object:
-    """An array as JSON, because its own text is rounded and leaves out its middle."""
+    """An array as JSON, because its own text is rounded and leaves out its middle.
+
+    Text that a spreadsheet would take for a formula gets an apostrophe before it.
+    """
     if isinstance(value, np.ndarray | tuple):
         return json.dumps(value, default=_listed, ensure_ascii=False)
+    if not isinstance(value, Number) and _FORMULA.match(str(value)):
+        return f"'{value}"
     return value
 
 
@@ -92,10 +102,10 @@ def _listed(value: object) -> object:
 
 
 def _write(table: "pd.DataFrame", output: Path) -> None:
-    cells = {name: table[name].map(_cell) for name in table.columns if table[name].dtype == object}
-    label = "" if "row" in table else "row"
-    with replacing(output) as temporary:
-        table.assign(**cells).to_csv(temporary, index_label=label, errors="backslashreplace")
+    texts = (name for name in table.columns if table[name].dtype.kind == "O")
+    safe = table.assign(**{name: table[name].map(_cell) for name in texts}).rename(columns=_cell)
+    with replacing(output) as file:
+        safe.to_csv(file, index_label="" if "row" in table else "row", errors="backslashreplace")
     print(f"Wrote {len(table)} {'row' if len(table) == 1 else 'rows'} to {output}")
 
 
@@ -104,7 +114,7 @@ def _one_row(arguments: argparse.Namespace, design: Json, measure: Any) -> int:
     if not 0 <= arguments.row < len(points):
         raise ValueError(f"--row must be from 0 to {len(points) - 1}, not {arguments.row}")
     if arguments.save:
-        check_writable(arguments.save)
+        run_path(arguments.save)
     point = points[arguments.row]
     for name, value in {**point.parameters, "seed": point.seed}.items():
         print(f"{name} = {value!r}", flush=True)
@@ -143,7 +153,7 @@ def _sweep(arguments: argparse.Namespace) -> int:
         raise ValueError("--save and --view need --row")
     stem = re.sub(r"\.py:", "-", Path(arguments.trial).name).removesuffix(".toml")
     output: Path = arguments.output or Path(f"{stem}.csv")
-    check_writable(output)
+    output_path(output)
     if output.suffix.lower() != ".csv":
         raise ValueError(f"{output}: the table is CSV, so its name must end in .csv")
     store: Path = arguments.store or output.with_suffix(".sweep")
@@ -183,10 +193,10 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     add("--sample-seed", type=int, default=0, metavar="N", help="for other draws")
     add("--seeds", type=int, metavar="N", help="run each point with seeds 0 to N - 1")
     add("--measure", metavar="FILE.py:FUNCTION", help="from a run to its figures")
-    add("-o", "--output", type=Path, metavar="TABLE.csv")
+    add("-o", "--output", type=user_path, metavar="TABLE.csv")
     add_runner_options(parser, "TABLE.sweep by default", "no progress and no table")
     add("--retry-failed", action="store_true", help="run the stored failures again")
     add("--row", type=int, metavar="N", help="run only this row again")
-    add("--save", type=Path, metavar="RUN.thew", help="save that row's run")
+    add("--save", type=user_path, metavar="RUN.thew", help="save that row's run")
     add("--view", action="store_true", help="open that row's run in the viewer")
     parser.set_defaults(command=_sweep)

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from thew._files import user_path
 from thew._workers import workers_argument
 
 
 def add_runner_options(parser: argparse.ArgumentParser, store: str, unprinted: str) -> None:
     """`store` is the help for --store, and `unprinted` is what --quiet leaves out."""
     add = parser.add_argument
-    add("--store", type=Path, metavar="FILE", help=store)
+    add("--store", type=user_path, metavar="FILE", help=store)
     add("--workers", type=workers_argument, metavar="N | ADDRESS", help="every core by default")
     add("-q", "--quiet", action="store_true", help=f"print {unprinted}")
 

@@ -1,16 +1,15 @@
 """What a table remembers of its sweep, so that a row can be run again."""
 
-import pickle
 import warnings
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from thew._checks import UnknownNameError
-from thew._sweep.definition import definition_of, side_effects_ignored
+from thew._packing import Packed, pack, pack_to_send, unpacked
+from thew._sweep.definition import definition_of
 from thew._sweep.points import Point, plain
 from thew._sweep.trials import Trial
-from thew._user_code import pack
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,7 +37,7 @@ class _Origin(str):
         packed = self.packed
         if self.recipe is not None:
             with suppress(Exception):  # The figures matter more.
-                packed = pack(self.recipe)
+                packed = pack_to_send(self.recipe)
         return _Origin, (str(self),), {"packed": packed}
 
 
@@ -54,8 +53,10 @@ def origin_of(trial: Trial, points: Sequence[Point]) -> dict[Hashable, Any]:
 
 
 def run_point(trial: Trial, point: Point) -> Any:
-    with side_effects_ignored(trial.definition):
-        return trial(Point(trial.resolve(point.parameters), point.seed))
+    """On a fresh copy, as a sweep does."""
+    job = Point(trial.resolve(point.parameters), point.seed)
+    with unpacked(pack(trial), pack(job)) as (copy, given):
+        return copy(given)
 
 
 def rerun(table: "pd.DataFrame", index: Hashable) -> Any:
@@ -71,7 +72,19 @@ def rerun(table: "pd.DataFrame", index: Hashable) -> Any:
             "this table does not know its trial: it was read from a file, or joins different "
             "sweeps; call thew.sweep again, with its store, for one that does"
         )
-    trial, wholes = origin.recipe or pickle.loads(origin.packed or b"")
+    if origin.recipe:
+        return _rerun(table, index, *origin.recipe, origin)
+    with unpacked(Packed(origin.packed or b"")) as [(trial, wholes)]:
+        return _rerun(table, index, trial, wholes, None)
+
+
+def _rerun(
+    table: "pd.DataFrame",
+    index: Hashable,
+    trial: Trial,
+    wholes: dict[str, set[int]],
+    was: str | None,
+) -> Any:
     for name in [*wholes, "seed"]:
         if name not in table.columns:
             raise ValueError(f"the table needs its column {name!r} to run a row again")
@@ -85,8 +98,8 @@ def rerun(table: "pd.DataFrame", index: Hashable) -> Any:
     for name, known in wholes.items():
         value = plain(table[name].iloc[rows[0]])
         parameters[name] = int(value) if type(value) is float and value in known else value
-    if origin.recipe and definition_of(trial.definition, sorted(wholes)) != origin:
-        warnings.warn("the trial has changed since this table was made", stacklevel=2)
+    if was and definition_of(trial.definition, sorted(wholes)) != was:
+        warnings.warn("the trial has changed since this table was made", stacklevel=3)
     return run_point(trial, Point(parameters, int(table["seed"].iloc[rows[0]])))
 
 

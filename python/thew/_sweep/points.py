@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import math
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set, Sized
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,6 +43,8 @@ def _listed(values: object) -> list[Any]:
         raise TypeError("a set has no order; give a list")
     if isinstance(values, str | bytes | Mapping) or not isinstance(plain(values), Iterable):
         raise TypeError(f"expected a list of values, such as [{values!r}]")
+    if isinstance(values, Sized):
+        _check_size(len(values))
     listed = [plain(value) for value in itertools.islice(plain(values), _MOST_TRIALS + 1)]
     if not listed:
         raise ValueError("there are no values")
@@ -94,6 +96,7 @@ def combinations(grid: object, sample: object, samples: object, sample_seed: obj
         raise ValueError("sample and samples go together: what to draw, and how many times")
     count = whole(samples, "samples", 1, _LARGEST) if spaces else 1
     seed = whole(sample_seed, "sample_seed", 0, _LARGEST)
+    _check_size(count * math.prod(len(v) for v in axes.values() if isinstance(plain(v), Sized)))
     for name in axes:
         with about(f"grid: {name}"):
             axes[name] = _listed(axes[name])

@@ -1,16 +1,21 @@
 """Runs the jobs that a store does not have, and stores each as it finishes."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from thew._checks import Json
-from thew._sweep.definition import definition_of, digest, side_effects_ignored
+from thew._checks import Json, about
+from thew._files import user_path
+from thew._sweep.definition import UNSURE, definition_of, digest
 from thew._sweep.points import Point
-from thew._sweep.store import Record, Store
-from thew._workers import Failure, Workers, open_workers
+from thew._sweep.store import Store
+from thew._workers import Outcome, Workers, open_workers
+
+_UNSURE = (
+    "The trial refers to an object that has no pickle, and so may have changed. "
+    "Nothing in {} is used; make that object inside the trial."
+)
 
 
 class TrialError(RuntimeError):
@@ -18,7 +23,7 @@ class TrialError(RuntimeError):
 
 
 def parameters_key(parameters: Mapping[str, object]) -> str:
-    return digest(sorted(parameters.items()))[:32]
+    return digest(sorted(parameters.items()))
 
 
 def jobs_of(
@@ -35,25 +40,20 @@ def jobs_of(
     return keys, jobs
 
 
-def _record(outcome: str | Failure) -> Record:
-    if isinstance(outcome, str):
-        return Record(outcome)
-    error, detail = (
-        text.encode(errors="backslashreplace").decode() for text in (outcome.error, outcome.detail)
-    )
-    return Record(error=error, traceback=detail)
-
-
 class Runner:
     """Made by `open_runner`, for one definition."""
 
-    def __init__(self, pool: Workers, store: Store, defined: tuple[object, ...]) -> None:
+    def __init__(self, pool: Workers, store: Store, stored: list[tuple[str, Outcome]]) -> None:
         self._pool = pool
         self._store = store
-        self._defined = defined
-        self._stored = store.read()
+        now = pool.file_digests(sorted({path for _, each in stored for path in each.files or ()}))
+        self._stored = {
+            key: outcome
+            for key, outcome in stored
+            if (outcome.files or {}).items() <= now.items() and not key.startswith(UNSURE)
+        }
 
-    def finished(self, jobs: Mapping[str, Point], retry_failed: bool) -> dict[str, Record]:
+    def finished(self, jobs: Mapping[str, Point], retry_failed: bool) -> dict[str, Outcome]:
         """Those of the jobs that need not be run."""
         found = ((key, self._stored[key]) for key in jobs.keys() & self._stored.keys())
         return {key: record for key, record in found if not (retry_failed and record.error)}
@@ -62,7 +62,7 @@ class Runner:
         self,
         work: Callable[[Point], str],
         jobs: Mapping[str, Point],
-        records: dict[str, Record],
+        records: dict[str, Outcome],
         on_each: Callable[[], object],
         vital: str | None = None,
     ) -> None:
@@ -72,34 +72,33 @@ class Runner:
         """
         if not (waiting := [key for key in jobs if key not in records]):
             return
-        with (
-            side_effects_ignored(*self._defined) if self._pool.count == 1 else nullcontext(),
-            closing(self._pool.map_unordered(work, [jobs[key] for key in waiting])) as outcomes,
-        ):
-            for index, outcome in outcomes:
-                key, record = waiting[index], _record(outcome)
+        with closing(self._pool.map_unordered(work, [jobs[key] for key in waiting])) as outcomes:
+            for index, record in outcomes:
+                key = waiting[index]
                 self._store.write(key, jobs[key], record)
                 records[key] = record
                 if vital and record.error:
                     error = TrialError(f"{vital} failed: {record.error}")
-                    error.add_note(record.traceback or "")
+                    error.add_note(record.detail or "")
                     raise error
                 on_each()
 
 
 def store_path(store: object) -> Path | None:
-    if store is not None and not isinstance(store, str | os.PathLike):
-        raise TypeError(f"store must be a file's path, not {store!r}")
-    return None if store is None else Path(store).expanduser()
+    with about("store"):
+        return None if store is None else user_path(store)
 
 
 @contextmanager
 def open_runner(
     defined: tuple[object, ...], path: Path | None, workers: object, talk: bool
 ) -> Iterator[Runner]:
-    with open_workers(workers) as pool, closing(Store(path, definition_of(*defined))) as store:
-        runner = Runner(pool, store, defined)
-        if talk and not runner._stored and (others := store.count_others()):
+    definition = definition_of(*defined) if path else ""
+    with open_workers(workers) as pool, closing(Store(path, definition)) as store:
+        stored = [] if definition.startswith(UNSURE) else store.read()
+        if talk and definition.startswith(UNSURE):
+            print(_UNSURE.format(path), file=sys.stderr)
+        elif talk and not stored and (others := store.count_others()):
             message = f"{path} has {others} trials of another definition; they are kept, not used."
             print(message, file=sys.stderr)
-        yield runner
+        yield Runner(pool, store, stored)

@@ -5,12 +5,12 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
-from thew._files import check_writable
+from thew._files import output_path
 from thew._sweep.points import Point
+from thew._workers import Outcome
 
-STORE_VERSION = 1
+STORE_VERSION = 2
 _APPLICATION = int.from_bytes(b"Thew")
 _PATIENCE = 60.0
 _SCHEMA = """CREATE TABLE trials (
@@ -21,14 +21,15 @@ _SCHEMA = """CREATE TABLE trials (
     figures TEXT NOT NULL,
     error TEXT,
     traceback TEXT,
-    PRIMARY KEY (definition, trial)
+    files TEXT NOT NULL,
+    PRIMARY KEY (definition, trial, files)
 )"""
-
-
-class Record(NamedTuple):
-    figures: str = "{}"
-    error: str | None = None
-    traceback: str | None = None
+_FROM_VERSION_1 = [
+    "ALTER TABLE trials RENAME TO old",
+    _SCHEMA,
+    "INSERT INTO trials SELECT *, '{}' FROM old",
+    "DROP TABLE old",
+]
 
 
 def _shown(point: Point) -> str:
@@ -45,7 +46,7 @@ class Store:
         self._path = path
         self._definition = definition
         if path is not None:
-            check_writable(path)
+            output_path(path)
         with self._errors_named():
             file = ":memory:" if path is None else path.absolute()
             self._database = sqlite3.connect(file, timeout=_PATIENCE, isolation_level=None)
@@ -67,6 +68,9 @@ class Store:
             run(_SCHEMA)
         elif application != _APPLICATION:
             raise ValueError(f"{self._path} is not a sweep's store")
+        elif version == 1:
+            for statement in [*_FROM_VERSION_1, f"PRAGMA user_version = {STORE_VERSION}"]:
+                run(statement)
         elif version != STORE_VERSION:
             raise ValueError(
                 f"{self._path} is a store of version {version}; "
@@ -86,11 +90,15 @@ class Store:
                 raise ValueError(f"{self._path} is damaged: {error}") from None
             raise OSError(f"{self._path}: {error}") from None
 
-    def read(self) -> dict[str, Record]:
-        query = "SELECT trial, figures, error, traceback FROM trials WHERE definition = ?"
+    def read(self) -> list[tuple[str, Outcome]]:
+        """Oldest first. A trial is there once for each content of its files."""
+        query = "SELECT trial, figures, error, traceback, files FROM trials WHERE definition = ?"
         with self._errors_named():
-            rows = self._database.execute(query, [self._definition]).fetchall()
-        return {trial: Record(*fields) for trial, *fields in rows}
+            rows = self._database.execute(f"{query} ORDER BY rowid", [self._definition]).fetchall()
+        return [
+            (trial, Outcome(figures, error, traceback, json.loads(files)))
+            for trial, figures, error, traceback, files in rows
+        ]
 
     def count_others(self) -> int:
         """The trials of other definitions."""
@@ -98,12 +106,13 @@ class Store:
         with self._errors_named():
             return int(self._database.execute(query, [self._definition]).fetchone()[0])
 
-    def write(self, trial: str, point: Point, record: Record) -> None:
+    def write(self, trial: str, point: Point, outcome: Outcome) -> None:
         """It is on the disk when this returns."""
         if self._path is not None:
-            row = self._definition, trial, _shown(point), str(point.seed), *record
+            files = json.dumps(outcome.files or {}, sort_keys=True)
+            row = self._definition, trial, _shown(point), str(point.seed), *outcome[:3], files
             with self._errors_named():
-                self._database.execute("REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+                self._database.execute("REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     def close(self) -> None:
         self._database.close()

@@ -13,9 +13,8 @@ from thew._sweep.figures import Measure, encode
 from thew._sweep.origin import origin_of
 from thew._sweep.points import Point, combinations, points_of, seeds_of
 from thew._sweep.runner import jobs_of, open_runner, store_path
-from thew._sweep.store import Record
 from thew._sweep.trials import Trial, trial_of
-from thew._workers import progress_bar
+from thew._workers import Outcome, progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -79,7 +78,7 @@ def sweep(
     keys, jobs = jobs_of(points, planned.resolve)
     defined = planned.definition, measure
     attrs = origin_of(planned, points)
-    records: dict[str, Record] = {}
+    records: dict[str, Outcome] = {}
 
     def table() -> "pd.DataFrame":
         made = tabulate(points, {i: records[key] for i, key in enumerate(keys) if key in records})

@@ -8,7 +8,7 @@ import pandas as pd
 
 from thew._sweep.figures import decode
 from thew._sweep.points import Point
-from thew._sweep.store import Record
+from thew._workers import Outcome
 
 
 def _column(values: list[Any], index: list[int], gaps: bool) -> "pd.Series[Any]":
@@ -34,13 +34,13 @@ def _same(one: object, other: object) -> bool:
         return False
 
 
-def tabulate(points: Sequence[Point], records: Mapping[int, Record]) -> pd.DataFrame:
+def tabulate(points: Sequence[Point], records: Mapping[int, Outcome]) -> pd.DataFrame:
     """A row for each point that has a record, under the point's number."""
     index = sorted(records)
     given = {name: [points[i].parameters[name] for i in index] for name in points[0].parameters}
     given["seed"] = [points[i].seed for i in index]
     columns = {name: _column(values, index, gaps=False) for name, values in given.items()}
-    rows = [decode(records[i].figures) for i in index]
+    rows = [decode(records[i].text) for i in index]
     for name in dict.fromkeys(name for row in rows for name in row):
         values = [row.get(name) for row in rows]
         if name in given and all(

@@ -1,12 +1,10 @@
 """The two kinds of trial: a function, and a scenario."""
 
-import copy
 import inspect
 import os
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
@@ -36,16 +34,9 @@ class Trial(ABC):
         """All that decides its result, besides the point."""
 
 
-@contextmanager
-def global_streams_seeded(seed: int) -> Iterator[None]:
-    python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
+def seed_global_streams(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed if seed < 2**32 else divmod(seed, 2**32))  # noqa: NPY002
-    try:
-        yield
-    finally:
-        random.setstate(python)
-        np.random.set_state(numpy)  # noqa: NPY002
 
 
 class _Function(Trial):
@@ -71,15 +62,11 @@ class _Function(Trial):
             signature.bind(**dict.fromkeys([*names, *["seed"] * self._takes_seed]))
 
     def __call__(self, point: Point) -> object:
-        # A trial that changes a parameter, such as a hook, must not change it for the next.
         arguments = dict(point.parameters)
-        for name, value in arguments.items():
-            with suppress(Exception):  # What has no copy, such as a lock, is shared.
-                arguments[name] = copy.deepcopy(value)
         if self._takes_seed:
             arguments["seed"] = point.seed
-        with global_streams_seeded(point.seed):
-            return self._function(**arguments)
+        seed_global_streams(point.seed)
+        return self._function(**arguments)
 
     @property
     def definition(self) -> object:
@@ -96,6 +83,7 @@ class _Scenario(Trial):
         return self_contained(self._content, parameters)
 
     def __call__(self, point: Point) -> Run:
+        seed_global_streams(point.seed)  # For its measure.
         return varied(self._content, point.parameters, point.seed).run()
 
     @property

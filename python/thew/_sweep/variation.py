@@ -14,7 +14,7 @@ from thew._intents import KINDS
 from thew._parameters import PARAMETERS
 from thew._presets import WINGED, Build, Controller, Preset, Surface
 from thew._scenario import Scenario
-from thew._scene_file import read_preset
+from thew._scene_file import read_preset, read_scene, required
 from thew._weapon import Weapon
 
 Route: TypeAlias = tuple[str | int, ...]
@@ -29,6 +29,14 @@ _PRESETS: dict[object, type[Preset]] = {
 }
 _ARRAYS = ("characters", "terrain", "props", "joints", "intents", "pushes", "injuries")
 _VECTOR = dict.fromkeys(range(3))
+_PROP = dict.fromkeys(["mass", "radius", "length", "facing", "damping", "spin_damping"]) | {
+    "gravity_scale": None,
+    **dict.fromkeys(["position", "size", "velocity", "spin"], _VECTOR),
+}
+_ANCHORS = ("anchor", "second_anchor")
+_JOINT = dict.fromkeys(["length", "stiffness", "damping", "max_force"]) | dict.fromkeys(
+    _ANCHORS, _VECTOR
+)
 
 
 def _fields(kind: str) -> Json:
@@ -50,15 +58,6 @@ def _piece(entry: Json) -> Json:
         for key, value in entry.items()
         if key not in ("kind", "surface", "heights", "vertices", "triangles")
     }
-
-
-def _design(entry: Json) -> Json:
-    """Its numbers and vectors, and those that may be added."""
-    numbers = [key for key, value in entry.items() if isinstance(value, float)]
-    vectors = entry.keys() & {"position", "velocity", "spin", "anchor", "second_anchor"}
-    return dict.fromkeys([*numbers, "max_force" if "kind" in entry else "mass"]) | dict.fromkeys(
-        vectors, _VECTOR
-    )
 
 
 def _shape(content: Json) -> Json:
@@ -86,7 +85,8 @@ def _shape(content: Json) -> Json:
         "rate": None,
         "scene": {"ground": _fields("surface"), **_fields("scene"), "wind": _VECTOR},
         "terrain": dict(enumerate(map(_piece, content["terrain"]))),
-        **{key: dict(enumerate(map(_design, content[key]))) for key in ("props", "joints")},
+        "props": dict.fromkeys(range(len(content["props"])), _PROP),
+        "joints": dict.fromkeys(range(len(content["joints"])), _JOINT),
         "injuries": dict.fromkeys(range(len(content["injuries"])), injury),
         "characters": dict.fromkeys(range(len(content["characters"])), character),
         "intents": dict(enumerate(map(_intent, content["intents"]))),
@@ -149,27 +149,30 @@ def varied(content: Json, parameters: Json, seed: int) -> Scenario:
     changes = {_route(content, path): value for path, value in parameters.items()}
     content = copy.deepcopy(content)
     content["scene"]["seed"] = seed
-    overrides: dict[Route, Json] = {}
-    for route in sorted(changes, key=len):
-        inside = next((i + 1 for i, key in enumerate(route[:-1]) if key in _PRESETS), 0)
-        owner = overrides.setdefault(route[:inside], {}) if inside else content
-        _set(owner, route[inside:], copy.deepcopy(changes[route]))
-    # Together, because a preset's fields are checked against each other.
-    for route, fields in overrides.items():
-        holder: Any = content
-        for key in route[:-1]:
-            holder = holder[key]
-        preset = holder[route[-1]]
-        if not isinstance(preset, Preset):
-            raise ValueError(f"the character needs exactly one {route[-1]} for it to be varied")
-        holder[route[-1]] = type(preset)(preset, **fields)
+    for route in sorted(changes, key=lambda route: (route[0] == "joints", len(route))):
+        if route[0] == "joints" and len(route) == 4:
+            _spell_out_anchor(content, *route[1:3])
+        _set(content, route, copy.deepcopy(changes[route]))
     return Scenario._from_content(content)
+
+
+def _spell_out_anchor(content: Json, index: Any, key: Any) -> None:
+    """One that the file leaves out is at its prop's origin, wherever that now is."""
+    if key not in (joint := content["joints"][index]):
+        props = read_scene({**content, "joints": []}, Path())._designs
+        end = required(joint, "first" if key == _ANCHORS[0] else "second")
+        joint[key] = props[choose(end, props, "prop")].fields["position"]
 
 
 def _set(owner: Any, route: Route, value: object) -> None:
     for key, following in itertools.pairwise(route):
-        if isinstance(following, int) and key not in _ARRAYS:
-            owner[key] = [*owner.get(key, ())]
-            owner[key] += [0.0] * (max(following + 1, len(owner[key]) or 3) - len(owner[key]))
+        if key in _PRESETS and not isinstance(owner[key], dict):
+            if not isinstance(owner[key], Preset):
+                raise ValueError(f"the character needs exactly one {key} for it to be varied")
+            owner[key] = {"preset": owner[key]}
+        elif isinstance(following, int) and key not in _ARRAYS:
+            # A prop's position with no height stands it on the floor.
+            owner[key] = [*owner.get(key, [0.0] * (2 if key == "position" else 3))]
+            owner[key] += [0.0] * (following + 1 - len(owner[key]))
         owner = owner[key] if isinstance(key, int) else owner.setdefault(key, {})
     owner[route[-1]] = value

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from thew._files import check_writable
+from thew._files import output_path, user_path
 from thew._sweep.options import add_runner_options, resumable
 from thew._tune.scores import SCORES
 from thew._tune.tune import tune
@@ -33,7 +33,7 @@ def _ranges(texts: list[str]) -> dict[str, tuple[float, float] | None]:
 
 def _tune(arguments: argparse.Namespace) -> int:
     output: Path = arguments.output
-    check_writable(output)
+    output_path(output)
     store: Path = arguments.store or output.with_suffix(".sweep")
     options = ("start", "score", "spread", "workers", *_COUNTS)
     given = {name: value for name in options if (value := getattr(arguments, name)) is not None}
@@ -63,6 +63,6 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     add(
         "--spread", type=float, metavar="SHARE", help="the first step; 0.1 of each range by default"
     )
-    add("-o", "--output", type=Path, default=Path("tuned.toml"), metavar="GAINS.toml")
+    add("-o", "--output", type=user_path, default=Path("tuned.toml"), metavar="GAINS.toml")
     add_runner_options(parser, "GAINS.sweep by default", "no progress")
     parser.set_defaults(command=_tune)

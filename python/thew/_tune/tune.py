@@ -15,12 +15,12 @@ from thew import _trials as trials
 from thew._bench.resistance import largest_push, ready
 from thew._checks import Array, choose, number, whole
 from thew._extras import require
-from thew._files import check_writable
+from thew._files import output_path
 from thew._native import SimulationError
 from thew._presets import Controller, Source
 from thew._sweep.points import Point
 from thew._sweep.runner import Runner, jobs_of, open_runner, store_path
-from thew._sweep.trials import global_streams_seeded
+from thew._sweep.trials import seed_global_streams
 from thew._tune.scores import FREE_GAINS, SCORES, Mixture, Score
 from thew._tune.search import Search, ranges_of
 from thew._user_code import load_function
@@ -75,8 +75,8 @@ def push_resistance(controller: Controller, seed: int) -> float:
 def _measure(score: Score, point: Point) -> str:
     function = push_resistance if point.parameters["figure"] == "push" else score
     try:
-        with global_streams_seeded(point.seed):
-            value = function(Controller(**point.parameters["gains"]), point.seed)
+        seed_global_streams(point.seed)
+        value = function(Controller(**point.parameters["gains"]), point.seed)
     except SimulationError:
         value = math.inf if function is score else 0.0
     if isinstance(value, bool | np.bool_) or (isinstance(value, Real) and value == math.inf):
@@ -97,7 +97,7 @@ def _means(
     records = runner.finished(jobs, retry_failed=True)
     bar.update(len(records) + len(keys) - len(jobs))
     runner.run(partial(_measure, score), jobs, records, bar.update, "the score")
-    values = np.reshape([json.loads(records[key].figures) for key in keys], (len(controllers), -1))
+    values = np.reshape([json.loads(records[key].text) for key in keys], (len(controllers), -1))
     return [float(mean) for mean in values.mean(axis=1)]
 
 
@@ -112,7 +112,7 @@ def _score_of(score: str | Score) -> Score:
 
 
 def _checked_output(output: Source, start: Source | Controller, store: Path | None) -> Path:
-    check_writable(output := Path(output).expanduser())
+    output = output_path(output)
     if store and store.resolve() == output.resolve():
         raise ValueError(f"{output} cannot be both the controller file and the store")
     if output.suffix.lower() != ".toml":

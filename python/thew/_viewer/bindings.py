@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from thew._checks import about, choose, table
-from thew._files import replacing
+from thew._files import write_text
 from thew._toml import TOML_VERSION, read_toml
 
 
@@ -38,5 +38,4 @@ def read_bindings(
 def write_bindings(bindings: dict[str, list[str]], path: Path) -> None:
     lines = [f"{action} = {json.dumps(names)}" for action, names in bindings.items()]
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as temporary:
-        temporary.write_text("\n".join([f"version = {TOML_VERSION}", *lines, ""]), "utf-8")
+    write_text(path, "\n".join([f"version = {TOML_VERSION}", *lines, ""]))

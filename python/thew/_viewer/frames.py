@@ -10,10 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from thew._checks import Array, Json
+from thew._designs import PropDesign
 from thew._mjcf import check_self_contained
 from thew._native import draw
+from thew._recording import describe
 from thew._run import Run
 from thew._run_file import damage_named
+from thew._stage import Stage
+from thew._things import PropTrack, split_row
 
 _CHUNKS_KEPT = 3
 
@@ -46,6 +50,23 @@ def props_row(things: Iterable[tuple[bool, Mapping[str, Array]]]) -> Array:
     return np.concatenate([[], *(row for _, row in sorted(rows, key=lambda pair: pair[0]))])
 
 
+def rows_of(stage: Stage, frames: Mapping[int, Array] | None = None) -> list[Array]:
+    """A frame's rows, from those of each character and thing by its id, or from the present."""
+    if frames is None:
+        frames = {who: stage.native.read_frame(who) for who, _ in stage.cast.values()}
+        frames |= {which: stage.native.read_thing(which) for which, _ in stage.things.values()}
+    things = props_row(
+        (isinstance(design, PropDesign) and bool(design.rigid.bodies), split_row(design, frames[i]))
+        for i, design in stage.things.values()
+    )
+    return [*(frames[member.id] for member in stage.cast.values()), things]
+
+
+def revision_of(stage: Stage) -> Revision:
+    characters = {name: describe(member.entrance) for name, member in stage.cast.items()}
+    return Revision(stage.native.mjcf(), characters)
+
+
 def column_of(description: Json, channel: str, index: int) -> int | None:
     """Where one number of a channel stands in a character's row."""
     column = 0
@@ -62,7 +83,7 @@ class RunFrames:
         self.run = run
         self._starts = [0, *accumulate(run._chunks)]
         with damage_named(run._source, "revisions.json"):
-            stored = run._members["revisions.json"]
+            stored = list(run._members["revisions.json"])
             self._first_frames = [int(revision["first_frame"]) for revision in stored]
             self._casts = [[m["entrance"]["name"] for m in r["cast"]] for r in stored]
             self._things = [[t["design"]["name"] for t in r["things"]] for r in stored]
@@ -98,7 +119,7 @@ class RunFrames:
         return Frame(revision, float(times[index]), rows)
 
     def _drawn(self, name: str, index: int) -> tuple[bool, dict[str, Array]]:
-        track = self.run._things[name]
+        track = PropTrack(self.run, name)
         wanted = track._described()["channels"].keys() & {"qpos", "ends", "broken"}
         return bool(track.body_names), {channel: track._read(channel)[index] for channel in wanted}
 

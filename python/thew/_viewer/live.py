@@ -13,16 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from thew._checks import Array, Json
-from thew._designs import PropDesign
 from thew._events import Event, event_json
 from thew._hooks import LEVELS
 from thew._native import TICKS_PER_SECOND, draw
-from thew._recording import describe
 from thew._run import Run
 from thew._simulation import DEFAULT_RATE, resume
 from thew._snapshot import Snapshot
-from thew._things import split_row
-from thew._viewer.frames import Revision, column_of, props_row
+from thew._viewer.frames import column_of, revision_of, rows_of
 
 RATE = 60
 _SECONDS_KEPT = 60
@@ -49,8 +46,8 @@ class Live:
         self._first = self._stage.snapshot()  # With no hooks: the log has what they returned.
         self._script = list(script)
         self._waiting = deque(self._script)
-        self._characters = {name: describe(m.entrance) for name, m in self._stage.cast.items()}
-        self._cast = Revision(self._stage.native.mjcf(), self._characters).compile()
+        revision = revision_of(self._stage)
+        self._characters, self._cast = revision.characters, revision.compile()
 
         self.inputs: list[Json] = []
         self.events: deque[Event] = deque()
@@ -149,20 +146,7 @@ class Live:
         return run
 
     def _now(self) -> _Moment:
-        stage = self._stage
-        rows = {member.id: stage.native.read_frame(member.id) for member in stage.cast.values()}
-        rows |= {thing.id: stage.native.read_thing(thing.id) for thing in stage.things.values()}
-        return self._moment(self.end, rows)
-
-    def _moment(self, time: float, rows: dict[int, Array]) -> _Moment:
-        things = props_row(
-            (
-                isinstance(design, PropDesign) and bool(design.rigid.bodies),
-                split_row(design, rows[i]),
-            )
-            for i, design in self._stage.things.values()
-        )
-        return _Moment(time, [*(rows[member.id] for member in self._stage.cast.values()), things])
+        return _Moment(self.end, rows_of(self._stage))
 
     def _listen(self) -> None:
         self.next_snapshot = self._snapshots[-1]._tick + TICKS_PER_SECOND
@@ -173,7 +157,8 @@ class Live:
     def _collect(self, ticks: int) -> None:
         times, tracks, events = self._stage.native.take_frames(False)
         for i, time in enumerate(times):
-            self._moments.append(self._moment(float(time), {who: rows[i] for who, rows in tracks}))
+            frames = {who: rows[i] for who, rows in tracks}
+            self._moments.append(_Moment(float(time), rows_of(self._stage, frames)))
         known = self._stage.known()
         fresh = [Event._from_json(event_json(e, known, self._stage.scene)) for e in events]
         self.events.extend(sorted(fresh, key=lambda event: event.time))

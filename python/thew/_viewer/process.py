@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -13,6 +14,7 @@ from typing import Any, Self
 
 from thew._files import explain
 from thew._run import Run
+from thew._run_file import LOGS
 from thew._snapshot import Snapshot
 from thew._viewer.live import Live
 from thew._viewer.options import CannotDrawError, Look
@@ -30,8 +32,10 @@ class _Request:
 
     #: What the run and the ghost are called. None for one that there is not.
     sources: list[str | None]
-    snapshot: Snapshot | None
+    #: A pickle, to open once `path` is set: its hooks may be from modules beside the script.
+    snapshot: bytes | None
     look: Look
+    path: list[str]
 
 
 class _Borrowed(Mapping[str, Any]):
@@ -60,6 +64,7 @@ def _lend(connection: Connection, runs: list[Any]) -> None:
             members = runs[index]._members
             try:
                 answer = list(members) if name is None else members[name]
+                answer = list(answer) if name in LOGS else answer
             except (LookupError, ValueError, OSError) as error:
                 answer = error
             connection.send(answer)
@@ -70,7 +75,7 @@ class Viewer:
 
     def __init__(self, source: Run | Snapshot, look: Look, ghost: Run | None) -> None:
         runs = [source if isinstance(source, Run) else None, ghost]
-        snapshot = source if isinstance(source, Snapshot) else None
+        snapshot = pickle.dumps(source) if isinstance(source, Snapshot) else None
         ours, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
@@ -89,7 +94,8 @@ class Viewer:
         assert self._process.stdout is not None
         try:
             with suppress(OSError):
-                ours.send(_Request([run._source if run else None for run in runs], snapshot, look))
+                sources = [run._source if run else None for run in runs]
+                ours.send(_Request(sources, snapshot, look, sys.path))
             threading.Thread(target=_lend, args=(ours, runs), daemon=True).start()
             with self._process.stdout as reply:
                 answer = reply.readline().decode(errors="replace").strip()
@@ -140,6 +146,7 @@ def main(descriptor: int) -> None:
     """The other process. It ends when its standard input does, even if its parent was killed."""
     connection = Connection(descriptor)
     request: _Request = connection.recv()
+    sys.path[:] = request.path
     reply = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="utf-8")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     with reply:
@@ -148,11 +155,11 @@ def main(descriptor: int) -> None:
                 None if source is None else Run(_Borrowed(connection, index), source)
                 for index, source in enumerate(request.sources)
             )
-            shown = Live(request.snapshot) if request.snapshot else run
+            shown = Live(pickle.loads(request.snapshot)) if request.snapshot else run
             assert shown is not None
             window, _ = open_window(shown, request.sources[0] or "live", request.look, ghost, None)
             window.frame(0)
-        except (OSError, ValueError, RuntimeError) as error:
+        except (OSError, ValueError, RuntimeError, ImportError) as error:
             print(explain(error), file=reply)
             return
         print(_READY, file=reply)

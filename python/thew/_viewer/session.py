@@ -1,5 +1,6 @@
 """What the window shows and steers. `viewer/app/session.h` says what each method is for."""
 
+import itertools
 import traceback
 from collections.abc import Callable, Iterable
 from functools import lru_cache
@@ -146,7 +147,7 @@ class Session:
         def leave_recording() -> str:
             frames = self._replay()
             start = frames.run.snapshot(time)
-            history = [c for c in frames.run._members["inputs.json"] if c["tick"] <= start._tick]
+            history = itertools.takewhile(lambda c: c["tick"] <= start._tick, frames.run._inputs())
             self._go_live(Live(start, history=history))
             self._ghost = self._ghost or frames
             return "Live. The recording goes on as the ghost." if self._ghost is frames else ""

@@ -1,45 +1,66 @@
 """Films a run. Another process draws, so that a bad graphics driver can do no harm."""
 
 import math
-import os
-import pickle
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from PIL import Image
 
 from thew._checks import choose, number
-from thew._files import check_writable, replacing
+from thew._files import output_path, replacing
 from thew._notebook import Film
 from thew._run import Run
 from thew._viewer.frames import RunFrames
 from thew._viewer.options import CannotDrawError, Look
-from thew._viewer.render import Job, Reel
+from thew._viewer.render import Renderer, Shot
 
-_FFMPEG_CODECS = {".mp4": "libx264", ".mov": "libx264", ".mkv": "libx264", ".webm": "libvpx-vp9"}
-_BACKENDS = ["egl", "osmesa", "glfw"]
+#: For each suffix, ffmpeg's container and codec.
+_FFMPEG_CODECS = {
+    ".mp4": ("mp4", "libx264"),
+    ".mov": ("mov", "libx264"),
+    ".mkv": ("matroska", "libx264"),
+    ".webm": ("webm", "libvpx-vp9"),
+}
+#: Players guess the colours of a film that has no tags from its size.
+_COLOURS = [
+    *("-vf", "scale=out_color_matrix=bt709:out_range=tv", "-pix_fmt", "yuv420p"),
+    *("-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"),
+    *("-color_range", "tv"),
+]
 _STRIP_WIDTH = 2400
 _MOST_STRIP_FRAMES = 240
 #: Players stretch a frame of under 0.02 s to 0.1 s.
 _MOST_GIF_FPS = 50
 
 
-def _reel(run: Run | None, times: list[float], always: bool) -> Reel:
+@dataclass(frozen=True)
+class Job:
+    look: Look
+    azimuth: float
+    fps: float
+    #: The frames of the run and of its ghost, with None where that has none.
+    reel: list[Shot | None]
+    ghost: list[Shot | None]
+
+
+def _reel(run: Run | None, times: list[float], always: bool) -> list[Shot | None]:
     if run is None:
-        return Reel({}, [None] * len(times))
+        return [None] * len(times)
     source = RunFrames(run)
     frames = [source.at(t) if always or source.start <= t <= source.end else None for t in times]
-    revisions = {frame.revision for frame in frames if frame}
-    for index in revisions:
+    indices = {frame.revision for frame in frames if frame}
+    for index in indices:
         source.cast(index)  # A damaged model is named here, and not in the other process.
-    return Reel({index: source.revision(index) for index in revisions}, frames)
+    revisions = {index: source.revision(index) for index in indices}
+    return [frame and Shot(revisions[frame.revision], frame.time, frame.rows) for frame in frames]
 
 
 def plan_video(
@@ -63,56 +84,23 @@ def plan_video(
     return Job(look, number(azimuth, "azimuth"), fps, *reels)
 
 
-def backends() -> list[str]:
-    """The ways to OpenGL, with the user's choice first."""
-    chosen = os.environ.get("MUJOCO_GL", "").strip().lower()
-    return sorted(_BACKENDS, key=lambda name: name != chosen)
-
-
 def _pictures(job: Job) -> Generator[bytes, None, None]:
-    """Each frame as rows of RGB, from the first OpenGL backend that works."""
-    length = 3 * math.prod(job.look.size)
-    failures = []
-    for backend in backends():
-        environment = {**os.environ, "MUJOCO_GL": backend}
-        environment.pop("PYOPENGL_PLATFORM", None)
-        with tempfile.TemporaryFile() as request, tempfile.TemporaryFile() as log:
-            pickle.dump(job, request)
-            request.seek(0)
-            command = [sys.executable, "-P", "-c", "from thew._viewer.render import main; main()"]
-            drawn = 0
-            with subprocess.Popen(
-                command, stdin=request, stdout=subprocess.PIPE, stderr=log, env=environment
-            ) as worker:
-                assert worker.stdout is not None
-                try:
-                    while len(picture := worker.stdout.read(length)) == length:
-                        drawn += 1
-                        yield picture
-                finally:
-                    worker.kill()
-            if drawn == len(job.reel.frames):
-                return
-            log.seek(0)
-            cause = ["it crashed", *log.read().decode(errors="replace").strip().splitlines()][-1]
-        if drawn:
-            raise CannotDrawError(f"drawing stopped at frame {drawn}: {cause}")
-        failures.append(f"{backend}: {cause}")
-    raise CannotDrawError(
-        "no OpenGL to draw with. On Debian or Ubuntu, run: apt-get install libosmesa6 "
-        f"({'; '.join(failures)})"
-    )
+    with closing(Renderer(job.look, job.azimuth, job.fps)) as renderer:
+        for shots in zip(job.reel, job.ghost, strict=True):
+            yield renderer.draw(*shots)
 
 
-def _encode(pictures: Iterator[bytes], job: Job, path: Path) -> None:
-    first = next(pictures)
+def _encode(pictures: Iterator[bytes], job: Job, suffix: str, file: BinaryIO) -> None:
+    first, (container, codec) = next(pictures), _FFMPEG_CODECS[suffix]
     command = ["ffmpeg", "-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgb24"]
     command += ["-s", "{}x{}".format(*job.look.size), "-r", str(job.fps), "-i", "-"]
-    command += ["-c:v", _FFMPEG_CODECS[path.suffix.lower()], "-pix_fmt", "yuv420p", f"file:{path}"]
+    command += ["-c:v", codec, *_COLOURS, "-f", container, "-y", f"/dev/fd/{file.fileno()}"]
     with tempfile.TemporaryFile() as log:
         with (
             suppress(BrokenPipeError),
-            subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log) as encoder,
+            subprocess.Popen(
+                command, stdin=subprocess.PIPE, stderr=log, pass_fds=[file.fileno()]
+            ) as encoder,
         ):
             assert encoder.stdin is not None
             encoder.stdin.writelines(chain([first], pictures))
@@ -121,13 +109,13 @@ def _encode(pictures: Iterator[bytes], job: Job, path: Path) -> None:
             raise CannotDrawError(f"ffmpeg failed: {log.read().decode(errors='replace').strip()}")
 
 
-def _write_strip(images: list[Image.Image], path: Path) -> None:
+def _write_strip(images: list[Image.Image], file: BinaryIO) -> None:
     width, height = images[0].size
     columns = min(len(images), max(_STRIP_WIDTH // width, 1))
     sheet = Image.new("RGB", (columns * width, math.ceil(len(images) / columns) * height), "white")
     for i, image in enumerate(images):
         sheet.paste(image, (i % columns * width, i // columns * height))
-    sheet.save(path)
+    sheet.save(file, "png")
 
 
 def has_ffmpeg() -> bool:
@@ -136,32 +124,32 @@ def has_ffmpeg() -> bool:
 
 def write_video(job: Job, path: Path) -> None:
     suffix = choose(path.suffix, [*_FFMPEG_CODECS, ".gif", ".png"], "kind of video")
-    check_writable(path)
+    output_path(path)
     if suffix in _FFMPEG_CODECS and not has_ffmpeg():
         raise CannotDrawError(
             f"{suffix} needs ffmpeg. On Debian or Ubuntu, run: apt-get install ffmpeg. "
             "A .gif or .png needs nothing more."
         )
-    if suffix == ".png" and len(job.reel.frames) > _MOST_STRIP_FRAMES:
+    if suffix == ".png" and len(job.reel) > _MOST_STRIP_FRAMES:
         raise ValueError(
-            f"a strip holds at most {_MOST_STRIP_FRAMES} frames, not {len(job.reel.frames)}; "
+            f"a strip holds at most {_MOST_STRIP_FRAMES} frames, not {len(job.reel)}; "
             "lower fps, or give start and end"
         )
     if suffix == ".gif" and job.fps > _MOST_GIF_FPS:
         raise ValueError(f"a GIF plays at most {_MOST_GIF_FPS} frames a second, not {job.fps:g}")
-    with closing(_pictures(job)) as pictures, replacing(path) as temporary:
+    with closing(_pictures(job)) as pictures, replacing(path) as file:
         images = (Image.frombytes("RGB", job.look.size, picture) for picture in pictures)
         if suffix == ".png":
-            _write_strip(list(images), temporary)
+            _write_strip(list(images), file)
         elif suffix == ".gif":
             # A GIF counts in hundredths of a second. Rounding each frame's end keeps real time.
-            ends = [10 * round(100 * i / job.fps) for i in range(len(job.reel.frames) + 1)]
+            ends = [10 * round(100 * i / job.fps) for i in range(len(job.reel) + 1)]
             durations = np.diff(ends).tolist()
             next(images).save(
-                temporary, save_all=True, append_images=images, duration=durations, loop=0
+                file, "gif", save_all=True, append_images=images, duration=durations, loop=0
             )
         else:
-            _encode(pictures, job, temporary)
+            _encode(pictures, job, suffix, file)
 
 
 def film(job: Job) -> Film:
