@@ -76,7 +76,7 @@ void AddPush(World& world, int index, int link, const Vec3& force, const Vec3& p
 }
 
 py::list DescribeChannels(const Body& body) {
-  static constexpr auto kSources = std::to_array({"percept", "report", "audit", "label"});
+  static constexpr auto kSources = std::to_array({"percept", "report", "label"});
   py::list rows;
   for (const Channel& channel : Channels()) {
     rows.append(py::make_tuple(channel.name, channel.Shape(body), channel.unit, channel.help,
@@ -133,7 +133,12 @@ void BindCharacter(py::module_& module, py::class_<Shared>& simulation) {
            }))
       .def("push", CharacterMethod(AddPush))
       .def("inject_hidden_wrench",
-           CharacterMethod(+[](World& w, int i, const Vec6& x) { w.InjectHiddenWrench(i, x); }));
+           CharacterMethod(+[](World& w, int i, const Vec6& x) { w.InjectHiddenWrench(i, x); }))
+      .def(
+          "inject_hidden_spring", CharacterMethod(+[](World& w, int i, int axis, double stiffness) {
+            Require(axis >= 0 && axis < w.BodyOf(i).skeleton.axis_count(), "there is no such axis");
+            w.InjectHiddenSpring(i, axis, stiffness);
+          }));
 }
 
 }  // namespace thew

@@ -5,6 +5,7 @@
 
 #include "bindings/bindings.h"
 #include "physics/errors.h"
+#include "physics/rigid.h"
 #include "physics/terrain.h"
 
 namespace thew {
@@ -23,9 +24,7 @@ std::shared_ptr<Terrain> MakeTerrain(const std::vector<Fields>& surface_fields, 
   std::vector<IndexedSolid> solids;
   solids.reserve(placed.size());
   for (const auto& [indexed, surface] : placed) {
-    Solid solid = indexed.solid();
-    solid.surface = surface;
-    solids.emplace_back(std::move(solid));
+    solids.emplace_back(indexed).SetSurface(surface);
   }
   return std::make_shared<Terrain>(std::move(surfaces), slope, std::move(patches),
                                    std::move(solids));
@@ -71,6 +70,14 @@ void BindPhysics(py::module_& module) {
   BindSolid(module);
   py::class_<Terrain, std::shared_ptr<Terrain>>(module, "Terrain")
       .def(py::init(&MakeTerrain))
+      .def("with_models",
+           [](const Terrain& terrain, const std::vector<std::shared_ptr<Rigid>>& models) {
+             Sceneries sceneries;
+             for (const std::shared_ptr<Rigid>& model : models) {
+               if (model->attachment) sceneries.push_back(model->attachment->scenery);
+             }
+             return std::make_shared<Terrain>(terrain.With(std::move(sceneries)));
+           })
       .def("level", [](const Terrain& terrain, const Vec3& point, double time) {
         Require(point.allFinite() && std::isfinite(time), "the place and the time must be finite");
         return terrain.Floor(point, time, true).plane.point.z();

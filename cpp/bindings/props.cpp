@@ -103,7 +103,7 @@ py::list Raycast(Simulation& simulation, const Vec3& origin, const Vec3& directi
 py::list OverlapSphere(Simulation& simulation, const Vec3& centre, double radius) {
   Require(centre.allFinite() && radius > 0.0 && std::isfinite(radius), "there is no such sphere");
   py::list found;
-  for (const LinkId& id : simulation.world().engines().OverlapSphere(centre, radius)) {
+  for (const LinkId& id : simulation.world().OverlapSphere(centre, radius)) {
     found.append(Named(simulation.world().scene(), id));
   }
   return found;
@@ -120,7 +120,12 @@ void BindProps(py::module_& module, py::class_<Shared>& simulation) {
       .def_readonly("mass", &Rigid::mass)
       .def_readonly("com", &Rigid::com)
       .def_readonly("inertia", &Rigid::inertia)
-      .def_readonly("bodies", &Rigid::bodies)
+      .def_property_readonly("bodies",
+                             [](const Rigid& rigid) {
+                               return rigid.attachment ? rigid.attachment->bodies
+                                                       : std::vector<std::string>{};
+                             })
+      .def("resting_level", &Rigid::RestingLevel)
       .def("extent", &Rigid::Extent)
       .def("columns", [](const Rigid& rigid) { return Described(PropColumns(rigid)); });
   py::class_<Hilt, std::shared_ptr<Hilt>>(module, "Hilt").def(py::init(&MakeHilt));

@@ -9,12 +9,25 @@ namespace {
 
 constexpr int kScorerStride = 4;
 
+/// Until its last tick, `frame` holds the sums.
+void Observe(const World& world, int ticks, bool ends, std::span<double> frame) {
+  thread_local std::shared_ptr<const Body> body;
+  thread_local Sampling sampling;
+  thread_local std::vector<double> tick;
+  if (body != world.scene().characters[0].body) {
+    body = world.scene().characters[0].body;
+    sampling = SamplingOf(*body);
+    tick.resize(sampling.size());
+  }
+  WriteFrame(View(world, 0), tick, ends);
+  if (ticks > 0) sampling.Fold(tick, 1.0, ticks - 1, frame);
+  if (!ends) return;
+  if (ticks > 0) sampling.Finish(frame, ticks, tick);
+  std::ranges::copy(tick, frame.begin());
+}
+
 Observer ObserverOf(const Body& body, int stride) {
-  return {.write = [](const World& world,
-                      std::span<double> frame) { WriteFrame(View(world, 0), frame); },
-          .size_for = FrameSize,
-          .size = FrameSize(body),
-          .stride = stride};
+  return {.write = Observe, .size_for = FrameSize, .size = FrameSize(body), .stride = stride};
 }
 
 /// The frames by candidate, and the terms.
@@ -28,7 +41,7 @@ py::tuple RollOut(Simulation& simulation, int id, const std::vector<Intents>& ca
   const std::span<double> room = SpanOf(frames);
   std::vector<Terms> terms(count);
   {
-    const py::gil_scoped_release release;
+    const GilRelease release;
     simulation.minds().RollOut(simulation.world(), index, candidates, ticks, observer, room, terms);
   }
   Matrix table(count, Terms::kCount);

@@ -44,7 +44,7 @@ void Add(Simulation& simulation, const std::vector<Newcomer>& newcomers,
 }
 
 void Advance(Simulation& simulation, int ticks) {
-  const py::gil_scoped_release release;
+  const GilRelease release;
   simulation.Advance(ticks);
 }
 
@@ -59,7 +59,7 @@ std::vector<std::optional<std::string>> AdvanceShared(
     leases.emplace_back(shared);
     errands.push_back({.simulation = &shared.simulation, .ticks = ticks});
   }
-  const py::gil_scoped_release release;
+  const GilRelease release;
   AdvanceAll(errands, threads);
   std::vector<std::optional<std::string>> failures;
   failures.reserve(errands.size());

@@ -15,55 +15,8 @@
 namespace thew {
 namespace {
 
-[[noreturn]] void ThrowRefusal(const char* cause) {
-  throw SimulationError(Text("MuJoCo refused the model: ", cause));
-}
-
-/// Does by name what MuJoCo's filter of parents would have done.
-void ExcludeParents(mjSpec& spec) {
-  const ModelPointer model = Compile(spec);
-  std::vector<std::string> names(model->nbody);
-  for (mjsElement* each = mjs_firstElement(&spec, mjOBJ_BODY); each != nullptr;
-       each = mjs_nextElement(&spec, each)) {
-    const int id = mjs_getId(each);
-    const char* name = mj_id2name(model.get(), mjOBJ_BODY, id);
-    names[id] = name != nullptr ? name : InnerName("body", id);
-    if (name == nullptr) mjs_setName(each, names[id].c_str());
-  }
-  for (int child = 1; child < model->nbody; ++child) {
-    const int above = model->body_weldid[model->body_parentid[model->body_weldid[child]]];
-    for (int other = 1; above != 0 && other < model->nbody; ++other) {
-      if (model->body_weldid[other] != above) continue;
-      const mjsExclude* exclude = mjs_addExclude(&spec);
-      mjs_setString(exclude->bodyname1, names[other].c_str());
-      mjs_setString(exclude->bodyname2, names[child].c_str());
-    }
-  }
-}
-
-void Attach(const Model::Prop& prop, bool among_plates, mjSpec& whole) {
-  const SpecPointer part = Parse(prop.rigid->mjcf);
-  if (among_plates) ExcludeParents(*part);
-  // Its bodies are in the layer "props", and its world's geoms are terrain.
-  const mjsBody* ground = mjs_findBody(part.get(), "world");
-  for (mjsElement* each = mjs_firstElement(part.get(), mjOBJ_GEOM); each != nullptr;
-       each = mjs_nextElement(part.get(), each)) {
-    mjsGeom* geom = mjs_asGeom(each);
-    if ((geom->contype | geom->conaffinity) == 0) continue;
-    geom->contype |= mjs_getParent(each) == ground ? kTerrainBit : kAttachedBit;
-  }
-  while (mjsElement* key = mjs_firstElement(part.get(), mjOBJ_KEY)) mjs_delete(part.get(), key);
-  mjsFrame* frame = mjs_addFrame(mjs_findBody(&whole, "world"), nullptr);
-  Vec3::Map(frame->pos) = prop.rigid->origin;
-  frame->quat[0] = prop.rigid->rotation.w();
-  Vec3::Map(frame->quat + 1) = prop.rigid->rotation.vec();
-  mjs_setDeepCopy(&whole, 1);
-  if (mjs_attach(frame->element, part->element, (prop.name + "/").c_str(), "") == nullptr) {
-    ThrowRefusal(mjs_getError(&whole));
-  }
-}
-
 std::string TextOf(const mjSpec& spec, std::size_t guess) {
+  const Hush hush;
   std::array<char, 1024> error{};
   std::string text(guess, '\0');
   for (int attempt = 0; attempt < 2; ++attempt) {
@@ -104,7 +57,18 @@ bool IsAttached(const Model::Prop& prop) {
 std::shared_ptr<const Compiled> CompileAttached(const Model& model, const std::string& mjcf) {
   const SpecPointer spec = Parse(mjcf);
   for (const Model::Prop& prop : model.props) {
-    if (IsAttached(prop)) Attach(prop, HasPlates(model), *spec);
+    if (!IsAttached(prop)) continue;
+    Attach(prop.name, prop.rigid->mjcf, prop.rigid->place(), HasPlates(model), *spec);
+    // A floor of its own that lies in the ground takes the ground's place.
+    const Plane& ground = model.terrain->ground();
+    for (const Plane& floor : prop.rigid->attachment->floors) {
+      mjsGeom* plane = mjs_asGeom(mjs_findElement(spec.get(), mjOBJ_GEOM, "ground"));
+      if (plane != nullptr &&
+          std::abs(ground.HeightOf(floor.point)) + (floor.rise - ground.rise).norm() < 1e-9) {
+        plane->contype = 0;
+        plane->group = mjNGROUP - 1;
+      }
+    }
   }
   ModelPointer compiled = Compile(*spec);
   return std::make_shared<Compiled>(Compiled{TextOf(*spec, 2 * mjcf.size()), std::move(compiled)});
@@ -112,7 +76,12 @@ std::shared_ptr<const Compiled> CompileAttached(const Model& model, const std::s
 
 }  // namespace
 
+void ThrowRefusal(const char* cause) {
+  throw SimulationError(Text("MuJoCo refused the model: ", cause));
+}
+
 SpecPointer Parse(const std::string& mjcf) {
+  const Hush hush;
   std::array<char, 1024> error{};
   SpecPointer spec(mj_parseXMLString(mjcf.c_str(), nullptr, error.data(), error.size()),
                    mj_deleteSpec);
@@ -121,6 +90,7 @@ SpecPointer Parse(const std::string& mjcf) {
 }
 
 ModelPointer Compile(mjSpec& spec) {
+  const Hush hush;
   ModelPointer model(mj_compile(&spec, nullptr), mj_deleteModel);
   if (!model) ThrowRefusal(mjs_getError(&spec));
   return model;

@@ -8,12 +8,15 @@
 #include <memory>
 #include <string>
 
+#include "physics/guard.h"
 #include "physics/model.h"
 
 namespace thew {
 
 using SpecPointer = std::unique_ptr<mjSpec, void (*)(mjSpec*)>;
 using ModelPointer = std::unique_ptr<mjModel, void (*)(mjModel*)>;
+
+[[noreturn]] void ThrowRefusal(const char* cause);
 
 // Each throws SimulationError with MuJoCo's reason.
 SpecPointer Parse(const std::string& mjcf);

@@ -16,9 +16,10 @@ constexpr std::size_t kUsualContactsPerTree = 256;
 constexpr std::size_t kUsualContactsPerProp = 32;
 
 // Beyond these a motion is a blow-up. MuJoCo's own checks come many steps later.
-constexpr double kFastest = 1e3;      ///< m/s or rad/s.
-constexpr double kFurthest = 1e7;     ///< m.
-constexpr double kFastestProp = 1e5;  ///< A small one can be given a great spin.
+constexpr double kFastest = 1e3;        ///< m/s or rad/s.
+constexpr double kFurthest = 1e7;       ///< m.
+constexpr double kFastestStruck = 1e4;  ///< A shot can set a light link spinning.
+constexpr double kFastestProp = 1e5;    ///< And a small prop even faster.
 
 [[noreturn]] void ThrowBlowUp(std::string_view quantity, std::string_view name) {
   throw SimulationError(
@@ -26,9 +27,10 @@ constexpr double kFastestProp = 1e5;  ///< A small one can be given a great spin
 }
 
 bool IsAboutMemory(std::string_view error) {
-  return error.find("memory") != std::string_view::npos ||
-         error.find("arena") != std::string_view::npos ||
-         error.find("stack") != std::string_view::npos;
+  constexpr auto kMessages =
+      std::to_array<std::string_view>({"mj_stackAlloc: out of memory", "Insufficient arena memory",
+                                       "The arena memory is full", "arena overflow in "});
+  return std::ranges::any_of(kMessages, [&](auto each) { return error.find(each) != error.npos; });
 }
 
 }  // namespace
@@ -65,6 +67,7 @@ Engine::Engine(const Model& whole, Members members)
   IndexProps(model, next);
   IndexTies(model);
   IndexClusters();
+  IndexContacts(model);
   Renumber(whole);
   constants_ = ShareConstants(*model_);
   contacts_.reserve(kUsualContactsPerTree * trees_.size() + kUsualContactsPerProp * props_.size());
@@ -87,7 +90,7 @@ void Engine::Renumber(const Model& whole) {
 }
 
 void Engine::Load(std::span<const Motion* const> motions, std::int64_t step) {
-  model_->opt.timestep = whole_step_;
+  model_->opt.timestep = attachments_.StepWithin(whole_step_);
   bounded_ = false;
   Run(mj_resetData);
   step_ = step;
@@ -101,10 +104,11 @@ void Engine::Load(std::span<const Motion* const> motions, std::int64_t step) {
       data_->qvel[span.dofs[k]] = motion.velocity[k] * span.signs[k];
       data_->qacc_warmstart[span.dofs[k]] = motion.warm_start[k];
     }
+    if (motion.inner.size() > 0) attachments_.Write(span.attachment, motion.inner, *data_);
   }
   for (const Suit& suit : suits_) LoadSuit(suit);
   CheckMotion();
-  Run(mj_step1);
+  Prepare();
   stale_ = false;
   CollectContacts(false);
 }
@@ -113,6 +117,8 @@ void Engine::Read(const Span& span, Motion& motion) const {
   motion.position = Gathered(data_->qpos, span.positions);
   motion.velocity = Gathered(data_->qvel, span.dofs).cwiseProduct(span.signs);
   motion.warm_start = Gathered(data_->qacc_warmstart, span.dofs);
+  if (span.attachment != Attachments::kNone)
+    attachments_.Read(span.attachment, *data_, motion.inner);
 }
 
 int Engine::BodyOf(const LinkId& id) const {
@@ -136,6 +142,7 @@ void Engine::AddWrench(LinkId id, const Vec6& wrench) {
 
 // Between steps the data has been through `mj_step1`, so poses describe the present state.
 void Engine::Step(double step, double left) {
+  LimitRecovery();
   if (!props_.empty()) {
     FirmUpImpacts(step);
     SteadyTumbles(step);
@@ -143,7 +150,7 @@ void Engine::Step(double step, double left) {
   bounded_ = false;
   model_->opt.timestep = step;
   Run(mj_step2);
-  model_->opt.timestep = whole_step_;
+  model_->opt.timestep = attachments_.StepWithin(whole_step_);
   CheckMotion();
   CollectContacts(true);
   CountEffort();
@@ -158,11 +165,12 @@ void Engine::Step(double step, double left) {
     const Vec3 weight = model_->body_subtreemass[tree.first_body] * Vec3(model_->opt.gravity);
     const Vec6 rate = RootWrench(tree, Vec6::Map(data_->qfrc_bias + tree.first_dof)) +
                       ForceAt(Vec3At(data_->subtree_com, tree.first_body), weight);
+    CollectTorques(tree);
     tree.error = -Momentum(tree) - step * rate;
   }
   if (step == left) ++step_;
   MoveScenery(step == left ? 0.0 : whole_step_ - left + step);
-  Run(mj_step1);
+  Prepare();
   for (Span& tree : trees_) tree.error += Momentum(tree);
 
   auto applied = Vector::Map(data_->xfrc_applied, 6 * model_->nbody);
@@ -250,9 +258,10 @@ std::string Engine::SaveModel() const {
   return bytes;
 }
 
-std::array<Vector, 3> Engine::SaveMotion() const {
+std::array<Vector, 5> Engine::SaveMotion() const {
   return {Vector::Map(data_->qpos, model_->nq), Vector::Map(data_->qvel, model_->nv),
-          Vector::Map(data_->qacc_warmstart, model_->nv)};
+          Vector::Map(data_->qacc_warmstart, model_->nv), Vector::Map(data_->act, model_->na),
+          Vector::Map(data_->plastic, model_->nplastic)};
 }
 
 void Engine::Run(void (*call)(const mjModel*, mjData*)) const {
@@ -294,7 +303,11 @@ void Engine::CheckMotion() const {
     if (!(velocity.array().abs() < fastest).all()) ThrowBlowUp("velocity", span.name);
     if (!(position.array().abs() < kFurthest).all()) ThrowBlowUp("position", span.name);
   };
-  for (const Span& tree : trees_) check(tree, kFastest);
+  for (const Span& tree : trees_) {
+    check(tree, props_.empty() ? kFastest : kFastestStruck);
+    if (Vec3(data_->qvel + tree.first_dof).cwiseAbs().maxCoeff() >= kFastest)
+      ThrowBlowUp("velocity", tree.name);
+  }
   for (const Span& prop : props_) check(prop, kFastestProp);
   if (!(Vector::Map(data_->qpos, model_->nq).array().abs() < kFurthest).all())
     ThrowBlowUp("position", "a plate");
@@ -347,7 +360,8 @@ void Engine::CollectContacts(bool with_forces) {
                          .force = Mat3At(source.frame, 0).transpose() * local.head<3>(),
                          .couple = Mat3At(source.frame, 0).transpose() * local.tail<3>(),
                          .normal = Vec3(source.frame),
-                         .depth = -source.dist});
+                         .depth = -source.dist,
+                         .within_model = IsWithinModel(source.geom)});
     Contact& contact = contacts_.back();
     for (const int side : {0, 1}) {
       contact.shapes[side] = source.geom[side] - model_->body_geomadr[bodies[side]];

@@ -17,6 +17,8 @@
 #include "physics/profile.h"
 #include "physics/sweep.h"
 
+struct mjContact_;
+
 namespace thew {
 
 struct Compiled;
@@ -42,6 +44,7 @@ struct Contact {
   Vec3 couple = Vec3::Zero();   ///< Likewise, from resistance to rolling and spinning, N·m.
   Vec3 normal = Vec3::UnitZ();  ///< Out of the first side.
   double depth = 0.0;           ///< Overlap, m.
+  bool within_model = false;    ///< Whether both shapes are of one attached model.
   /// Of each side's point before the step. Zero unless `is_meeting`.
   std::array<Vec3, 2> velocities{Vec3::Zero(), Vec3::Zero()};
 
@@ -200,6 +203,8 @@ class Engine {
     return hands_[2 * tree_at_[tree] + side].wrench;
   }
   [[nodiscard]] double TieForce(int index) const { return ties_[tie_at_[index]].force; }
+  /// The torque across each axis from all but gravity, the air, outside forces, plates and stops.
+  [[nodiscard]] const Vector& JointTorques(int tree) const { return TreeSpan(tree).torques; }
   /// Momentum about the world's origin that it made by moving the joints along straight lines. It
   /// follows from the positions and velocities alone, and shrinks with the step squared.
   [[nodiscard]] const Vec6& IntegrationError(int tree) const { return TreeSpan(tree).error; }
@@ -214,10 +219,16 @@ class Engine {
   [[nodiscard]] const std::string& mjcf() const;
   /// The compiled model in MuJoCo's binary form, which only the same version can read.
   [[nodiscard]] std::string SaveModel() const;
-  /// MuJoCo's `qpos`, `qvel` and `qacc_warmstart`.
-  [[nodiscard]] std::array<Vector, 3> SaveMotion() const;
+  /// MuJoCo's `qpos`, `qvel`, `qacc_warmstart`, `act` and `plastic`.
+  [[nodiscard]] std::array<Vector, 5> SaveMotion() const;
 
  private:
+  /// Where a strap between plates is fixed to a joint's axis.
+  struct LeatherEnd {
+    int tendon = 0;
+    int axis = 0;
+    double share = 0.0;
+  };
   /// Where a tree or a prop lies in MuJoCo's arrays.
   struct Span {
     std::string name;
@@ -231,6 +242,9 @@ class Engine {
     std::vector<int> positions;
     std::vector<int> dofs;
     Vector signs;  ///< For each dof, -1 where our axis opposes MuJoCo's.
+    int attachment = Attachments::kNone;
+    Vector torques;
+    std::vector<LeatherEnd> leathers;
     Vec6 error = Vec6::Zero();
     Vec6 held = Vec6::Zero();
     Mat3 inertia = Mat3::Zero();  ///< Of a prop that is free to tumble.
@@ -272,6 +286,7 @@ class Engine {
   void IndexProps(const Model& model, Span next);
   void IndexTies(const Model& model);
   void IndexClusters();
+  void IndexContacts(const Model& model);
   void Renumber(const Model& whole);
   [[nodiscard]] const Span& TreeSpan(int tree) const { return trees_[tree_at_[tree]]; }
   [[nodiscard]] int BodyOf(const LinkId& id) const;
@@ -286,9 +301,20 @@ class Engine {
   }
   void Check(const char* error) const;
   [[noreturn]] void ThrowOutOfMemory() const;
+  void Prepare();
+  bool MendContacts();
+  bool GiveWay(mjContact_& contact) const;
+  bool MendFriction(mjContact_& contact) const;
+  [[nodiscard]] bool IsWithinModel(const int* geoms) const;
+  [[nodiscard]] bool IsOfModelAndTerrain(const mjContact_& contact) const;
+  [[nodiscard]] bool IsSwitchedOff(const mjContact_& contact) const;
+  void IndexLeathers(Span& tree) const;
+  void CollectTorques(Span& tree) const;
   void MoveScenery(double into_step);
   void CheckMotion() const;
   void CheckWarnings() const;
+  void LimitRecovery();
+  [[nodiscard]] double SteadyStep(double step) const;
   void FirmUpImpacts(double step);
   void SteadyTumbles(double step);
   void CollectContacts(bool with_forces);
@@ -326,6 +352,11 @@ class Engine {
   mutable std::vector<Box> boxes_;  ///< Of its trees, then of its props.
   mutable bool bounded_ = false;    ///< Whether they are for the present poses.
 
+  Attachments attachments_;
+  /// For each body that nothing can hold back, the depth at which flesh gives way to it. Else
+  /// infinite.
+  std::vector<double> crushing_depths_;
+  bool mends_contacts_ = false;  ///< Whether any may differ from MuJoCo's own.
   Sweep sweep_;
   std::vector<double> restitutions_;  ///< For each geom.
   std::vector<HandSlot> hands_;       ///< Two for each tree.

@@ -21,6 +21,12 @@ constexpr double kHardestBraking = 50.0;  ///< m/s² of a slide, outside an impa
 constexpr double kSlightTurn = 1e-3;  ///< rad in a step.
 constexpr int kTumblePasses = 4;
 
+// A joint that is faster than this, rad/s, or has more energy, J, has been struck. It may turn only
+// so far in a step, rad.
+constexpr double kFastestFreeJoint = 150.0;
+constexpr double kMostFreeEnergy = 1500.0;
+constexpr double kStruckTurn = 0.02;
+
 int Named(const mjModel& model, mjtObj kind, const std::string& name) {
   return mj_name2id(&model, kind, name.c_str());
 }
@@ -67,6 +73,10 @@ void Engine::IndexProps(const Model& model, Span next) {
       next.dofs = Counted(next.first_dof, rigid.dof_count);
       next.signs.setOnes(rigid.dof_count);
       props_[i] = next;
+      if (attached) {
+        props_[i].attachment =
+            attachments_.Add(*model_, next.name, rigid.attachment, next.first_dof);
+      }
       if (rigid.mobility == Rigid::Mobility::kDynamic && rigid.locked == std::array<bool, 3>{})
         props_[i].inertia = rigid.inertia;
       for (int k = 0; k < rigid.body_count(); ++k) {
@@ -116,7 +126,8 @@ Motion Engine::RestMotion(int prop) const {
   const Span& span = props_[prop_at_[prop]];
   return {.position = Gathered(model_->qpos0, span.positions),
           .velocity = Vector::Zero(span.signs.size()),
-          .warm_start = Vector::Zero(span.signs.size())};
+          .warm_start = Vector::Zero(span.signs.size()),
+          .inner = span.attachment >= 0 ? attachments_[span.attachment].inner : Vector()};
 }
 
 void Engine::SetHold(int tree, int side, const Hold& given) {
@@ -171,7 +182,7 @@ void Engine::SetTie(int index, bool intact) {
 }
 
 void Engine::Refresh() {
-  if (std::exchange(stale_, false)) Run(mj_step1);
+  if (std::exchange(stale_, false)) Prepare();
 }
 
 std::array<Vec3, 2> Engine::TieEnds(int index) const {
@@ -181,9 +192,23 @@ std::array<Vec3, 2> Engine::TieEnds(int index) const {
 
 Vec6 Engine::HeldWrench(int tree) const { return TreeSpan(tree).held; }
 
+/// A joint that turns far in one step gains energy.
+double Engine::SteadyStep(double step) const {
+  for (const Span& tree : trees_) {
+    for (const int dof : std::span(tree.dofs).subspan(3)) {
+      const double speed = std::abs(data_->qvel[dof]);
+      if (speed > kFastestFreeJoint || 0.5 * model_->dof_M0[dof] * Square(speed) > kMostFreeEnergy)
+        step = std::min(step, kStruckTurn / speed);
+    }
+  }
+  return step;
+}
+
 double Engine::SafeStep(double left) {
-  double safe = left;
-  if (!props_.empty()) Run([&] { safe = sweep_.SafeStep(*model_, *data_, left); });
+  if (props_.empty()) return left;
+  const double longest = SteadyStep(attachments_.StepWithin(left));
+  double safe = longest;
+  Run([&] { safe = sweep_.SafeStep(*model_, *data_, longest); });
   return safe < left ? std::min(safe, 0.5 * left) : left;  // So that no sliver is left.
 }
 
@@ -197,7 +222,7 @@ void Engine::FirmUpImpacts(double step) {
     const auto is_prop = [&](int side) {
       return link_of_body_[model_->geom_bodyid[contact.geom[side]]].prop >= 0;
     };
-    if (row < 0 || !(is_prop(0) || is_prop(1))) continue;
+    if (row < 0 || !(is_prop(0) || is_prop(1)) || IsOfModelAndTerrain(contact)) continue;
     double change = std::max(-data_->efc_vel[row], 0.0);
     const double bounce = std::max(restitutions_[contact.geom[0]], restitutions_[contact.geom[1]]);
     if (change > kSlowestBounce && bounce > 0.0) {
@@ -221,6 +246,7 @@ void Engine::FirmUpImpacts(double step) {
 // The integrator takes a body's gyroscopic torque from the start of the step, which feeds a fast
 // tumble until it blows up. This makes up the difference to the midpoint rule, which keeps energy.
 void Engine::SteadyTumbles(double step) {
+  if (model_->opt.integrator != mjINT_EULER) return;  // The others see to it themselves.
   for (int i = 0; i < std::ssize(props_); ++i) {
     const Span& prop = props_[i];
     if (prop.inertia.isZero(0.0)) continue;

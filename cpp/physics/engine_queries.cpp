@@ -4,6 +4,7 @@
 
 #include "physics/compiler.h"
 #include "physics/engine.h"
+#include "physics/height_field.h"
 #include "physics/rays.h"
 
 namespace thew {
@@ -134,15 +135,7 @@ void Engine::OverlapSphere(const Vec3& centre, double radius, std::vector<LinkId
     double gap = DistanceToBounds(*model_, *data_, geom, centre) - radius;
     const int type = model_->geom_type[geom];
     if (gap <= 0.0 && type == mjGEOM_HFIELD) {
-      // To the plane that the field has under the centre.
-      const double rise = 2.0 * model_->geom_rbound[geom] + radius;
-      Vec3 normal;
-      double down = 0.0;
-      Run([&] {
-        down = RayDistance(*model_, *data_, geom, centre + rise * Vec3::UnitZ(), -Vec3::UnitZ(),
-                           normal);
-      });
-      gap = down < 0.0 ? radius : (down - rise) * normal.z() - radius;
+      gap = FieldTouchesSphere(*model_, *data_, geom, centre, radius) ? 0.0 : radius;
     } else if (gap <= 0.0 && type != mjGEOM_PLANE && type != mjGEOM_BOX) {
       const Probe probe(*model_, *data_, centre, radius);  // The first geom is a plane or a box.
       Run([&] { gap = mj_geomDistance(model_.get(), data_.get(), 0, geom, radius, nullptr); });

@@ -37,7 +37,9 @@ Engine::Span Engine::IndexTrees(const Model& model) {
     next.first_position += skeleton.position_count;
     next.first_dof += skeleton.dof_count();
     next.first_motor += skeleton.axis_count();
+    tree.torques.setZero(skeleton.axis_count());
     IndexPlates(source, next);
+    IndexLeathers(tree);
   }
   return next;
 }
@@ -69,6 +71,36 @@ void Engine::IndexPlates(const Model::Tree& source, Span& next) {
     suit.loose.push_back(model_->body_jntadr[body_of(loose.plate)]);
     next.first_position += kRootPositions;
     next.first_dof += kRootDofs;
+  }
+}
+
+void Engine::IndexLeathers(Span& tree) const {
+  const auto is_rivet = [&](int wrap) {
+    return model_->wrap_type[wrap] == mjWRAP_JOINT &&
+           plate_of_body_[model_->jnt_bodyid[model_->wrap_objid[wrap]]] >= 0;
+  };
+  for (int tendon = 0; tendon < model_->ntendon; ++tendon) {
+    const int first = model_->tendon_adr[tendon];
+    const int last = first + model_->tendon_num[tendon] - 1;
+    if (!is_rivet(first)) continue;
+    const auto dof = std::ranges::find(tree.dofs, model_->jnt_dofadr[model_->wrap_objid[last]]);
+    if (dof == tree.dofs.end()) continue;
+    const auto axis = static_cast<int>(dof - tree.dofs.begin()) - kRootDofs;
+    tree.leathers.push_back({tendon, axis, model_->wrap_prm[last]});
+  }
+}
+
+/// @pre The step has been taken, and nothing has been worked out for the next.
+void Engine::CollectTorques(Span& tree) const {
+  for (int axis = 0; axis < tree.torques.size(); ++axis) {
+    const int dof = tree.dofs[kRootDofs + axis];
+    tree.torques[axis] =
+        tree.signs[kRootDofs + axis] * (data_->qfrc_actuator[dof] + data_->qfrc_applied[dof] +
+                                        data_->qfrc_passive[dof] - data_->qfrc_fluid[dof]);
+  }
+  for (const auto& [tendon, axis, share] : tree.leathers) {
+    tree.torques[axis] += share * (model_->tendon_stiffness[tendon] * data_->ten_length[tendon] +
+                                   model_->tendon_damping[tendon] * data_->ten_velocity[tendon]);
   }
 }
 

@@ -3,7 +3,17 @@
 
 namespace thew {
 
-/// Runs `call` with MuJoCo's warnings silenced; they are still counted in their mjData.
+/// While one lives, what its thread asks of MuJoCo gives no warning, which would be printed and put
+/// in a file, and calls none of the process-wide callbacks that other code has set.
+class Hush {
+ public:
+  Hush();
+  Hush(const Hush&) = delete;
+  Hush& operator=(const Hush&) = delete;
+  ~Hush();
+};
+
+/// Runs `call` under a `Hush`. Warnings are still counted in their mjData.
 /// @returns null, or the text of a fatal error, after which that data must be reset.
 /// @pre `call` holds no object with a destructor: an error leaves it by `longjmp`.
 const char* Guarded(void (*call)(const void*), const void* argument);

@@ -56,6 +56,11 @@ inline Vec2 Rotate(double angle, const Vec2& v) { return Eigen::Rotation2Dd(angl
 
 inline Quat Turn(double angle, const Vec3& axis) { return Quat(Eigen::AngleAxisd(angle, axis)); }
 
+/// Of the two quaternions of a rotation, the one that is nearer to `like`.
+inline Quat Nearer(const Quat& quat, const Quat& like) {
+  return quat.dot(like) < 0.0 ? Quat(-quat.coeffs()) : quat;
+}
+
 /// Yaw about z, then pitch about the new y (nose down), then roll about the new x.
 inline Mat3 YawPitchRoll(double yaw, double pitch, double roll) {
   return (Turn(yaw, Vec3::UnitZ()) * Turn(pitch, Vec3::UnitY()) * Turn(roll, Vec3::UnitX()))

@@ -87,6 +87,7 @@ struct Motion {
   /// The root's velocity in the world and angular velocity in its own frame, then each axis' speed.
   Vector velocity;
   Vector warm_start;  ///< The constraint solver's last accelerations.
+  Vector inner;       ///< See `Attachment::inner`. Nothing else has any.
 
   [[nodiscard]] Quat QuatAt(int index) const {
     return {position[index], position[index + 1], position[index + 2], position[index + 3]};
@@ -99,6 +100,7 @@ struct Motion {
     archive.Field("position", position);
     archive.Field("velocity", velocity);
     archive.Field("warm_start", warm_start);
+    if (inner.size() > 0) archive.Field("inner", inner);
   }
 };
 

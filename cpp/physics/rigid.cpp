@@ -3,6 +3,8 @@
 #include <mujoco/mujoco.h>
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 #include "physics/compiler.h"
 #include "physics/prop_mjcf.h"
@@ -32,18 +34,10 @@ void WeighPieces(double total_mass, Rigid& rigid) {
 }
 
 void InspectAttached(Rigid& rigid) {
-  const ModelPointer model = Compile(*Parse(rigid.mjcf));
-  Require(model->nflex == 0, "a flex cannot be attached");
-  Require(model->na == 0, "an actuator that has a state of its own cannot be attached");
-  rigid.bodies.clear();
-  for (int body = 1; body < model->nbody; ++body) {
-    const char* name = mj_id2name(model.get(), mjOBJ_BODY, body);
-    rigid.bodies.push_back(name != nullptr ? name : Text("body_", body));
-  }
-  Require(!rigid.bodies.empty(), "it needs at least one <body>");
-  rigid.mass = model->body_subtreemass[0];
-  rigid.position_count = static_cast<int>(model->nq);
-  rigid.dof_count = static_cast<int>(model->nv);
+  rigid.attachment = std::make_shared<Attachment>(rigid.mjcf, rigid.place());
+  rigid.mass = rigid.attachment->mass;
+  rigid.position_count = rigid.attachment->position_count;
+  rigid.dof_count = rigid.attachment->dof_count;
 }
 
 /// Along its longest axis, and as thick as the mean of the other two.
@@ -81,6 +75,18 @@ std::span<const Parameter<Material>> Parameters<Material>() {
   return kTable;
 }
 
+Vec3 Piece::Support(const Vec3& direction) const {
+  const Vec3 own = rotation.conjugate() * direction;
+  const Vec3 end(0.0, 0.0, std::copysign(size[1], own.z()));
+  Vec3 point = size[0] * own;
+  if (kind == Kind::kBox) point = (own.array() < 0.0).select(-size, size);
+  if (kind == Kind::kCapsule) point += end;
+  if (kind == Kind::kCylinder) point = end + size[0] * Vec3(own.x(), own.y(), 0.0).normalized();
+  if (kind == Kind::kConvex)
+    point = std::ranges::max(vertices, {}, [&](const Vec3& vertex) { return vertex.dot(own); });
+  return position + rotation * point;
+}
+
 double Piece::Extent(const Vec3& direction) const {
   const Vec3 own = rotation.conjugate() * direction;
   double reach = -std::numeric_limits<double>::infinity();
@@ -107,6 +113,53 @@ double Rigid::Extent(const Vec3& direction) const {
   double reach = -std::numeric_limits<double>::infinity();
   for (const Piece& piece : pieces) reach = std::max(reach, piece.Extent(direction));
   return reach;
+}
+
+// One that is not dynamic passes through the terrain, and stands on the level under its origin.
+double Rigid::RestingLevel(const Terrain& terrain) const {
+  constexpr double kAbove = 1e6;  // m.
+  constexpr int kPasses = 50;
+  constexpr int kSamples = 8;  // Round a piece, and along each line across its underside.
+  const auto floor_under = [&](const Vec3& offset) {
+    return terrain.Floor({origin.x() + offset.x(), origin.y() + offset.y(), kAbove}, 0.0, true)
+        .plane;
+  };
+  const Plane middle = floor_under(Vec3::Zero());
+  double level = middle.point.z() + Extent(rotation.conjugate() * -Vec3::UnitZ());
+  if (mobility != Mobility::kDynamic) return level;
+  double needed = -kAbove;
+  for (const Piece& piece : pieces) {
+    const auto lowest = [&](const Vec3& way) -> Vec3 {
+      return rotation * piece.Support(rotation.conjugate() * way.normalized());
+    };
+    std::vector<Vec3> points{lowest(-middle.normal()), lowest(-Vec3::UnitZ())};
+    for (int k = 0; k < 2 * kSamples; ++k) {
+      const Vec2 out = Rotate(kPi * (k + 0.5) / kSamples, Vec2::UnitX());
+      points.push_back(lowest({out.x(), out.y(), k % 2 == 0 ? -0.3 : -1.5}));
+    }
+    const auto lift_for = [&](const Vec3& point) {
+      return floor_under(point).point.z() - point.z();
+    };
+    Vec3 worst = points[0];
+    double most = lift_for(worst);
+    const auto consider = [&](const Vec3& point) {
+      if (const double lift = lift_for(point); lift > most)
+        std::tie(worst, most) = std::pair(point, lift);
+    };
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      for (std::size_t k = 0; k <= i; ++k) {
+        for (int step = 0; step <= (points[i] == points[k] ? 0 : kSamples); ++step)
+          consider(points[i] + (points[k] - points[i]) * step / kSamples);
+      }
+    }
+    // From there it climbs to any peak that lies between the samples.
+    for (int pass = 0; pass < kPasses; ++pass) {
+      for (const Vec3& point : points)
+        consider(worst + 0.3 * std::pow(0.9, pass) * (point - worst));
+    }
+    needed = std::max(needed, most);
+  }
+  return std::abs(needed - level) < 1e-9 ? level : needed;
 }
 
 void Rigid::Finish(double total_mass) {

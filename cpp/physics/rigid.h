@@ -4,9 +4,11 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "physics/attachment.h"
 #include "physics/math.h"
 #include "physics/parameter.h"
 #include "physics/segment.h"
@@ -39,7 +41,9 @@ struct Piece {
   Material material;
   bool blade = false;  ///< Whether it has a point towards the prop's +x, and edges towards ±z.
 
-  /// How far it reaches along a unit vector.
+  /// Its furthest point along a unit vector.
+  [[nodiscard]] Vec3 Support(const Vec3& direction) const;
+  /// How far it reaches along one.
   [[nodiscard]] double Extent(const Vec3& direction) const;
 };
 
@@ -73,7 +77,7 @@ struct Rigid {
   Vec3 com = Vec3::Zero();          ///< In its frame, m.
   Mat3 inertia = Mat3::Identity();  ///< About that, along its axes, kg·m².
   Segment outline;                  ///< A capsule that is about its shape, from that centre.
-  std::vector<std::string> bodies;  ///< Of an attached model, in order.
+  std::shared_ptr<const Attachment> attachment;
   int position_count = 0;
   int dof_count = 0;
 
@@ -83,8 +87,11 @@ struct Rigid {
   void Finish(double total_mass);
 
   [[nodiscard]] double Extent(const Vec3& direction) const;
+  /// The level of its origin at which it just rests on the top of the terrain.
+  [[nodiscard]] double RestingLevel(const Terrain& terrain) const;
+  [[nodiscard]] Frame place() const { return {origin, rotation.toRotationMatrix()}; }
   [[nodiscard]] int body_count() const {
-    return mobility == Mobility::kAttached ? static_cast<int>(bodies.size()) : 1;
+    return attachment ? static_cast<int>(attachment->bodies.size()) : 1;
   }
 };
 

@@ -1,25 +1,22 @@
 #include "physics/scenery.h"
 
 #include <algorithm>
-#include <numeric>
-#include <set>
+#include <array>
 #include <string>
+
+#include "physics/errors.h"
+#include "physics/ground.h"
 
 namespace thew {
 namespace {
 
-constexpr double kTiledReach = 3000.0;  ///< m to the rim of a ground that has patches.
 // Resistance to spinning and rolling, m, for soft ground, whose settings outrank those of flesh.
 constexpr double kFleshTwist = 0.015;
 constexpr double kFleshRoll = 0.012;
 
-constexpr double kTileDepth = 2.0;
-constexpr double kFieldBase = 0.2;        ///< m of solid under a field's lowest point.
-constexpr double kShellThickness = 0.1;   ///< m behind each triangle of a mesh that is not convex.
-constexpr double kSmallestArea = 1e-7;    ///< m².
 constexpr double kPlatformInertia = 1e8;  ///< kg, so that nothing it carries can move it.
 
-std::string Name(const char* kind, std::size_t index) { return kind + std::to_string(index); }
+std::string Name(const char* kind, std::size_t index) { return Text(kind, index); }
 
 void WriteMaterial(Xml& xml, const std::string& name, const Surface& surface) {
   const Vec3 colour(surface.red, surface.green, surface.blue);
@@ -40,49 +37,21 @@ void WriteMaterial(Xml& xml, const std::string& name, const Surface& surface) {
   xml.Numbers("specular", surface.gloss).Numbers("reflectance", surface.gloss).End();
 }
 
-Vec3 AreaOf(const Solid& mesh, const Triangle& triangle) {
-  const Vec3& first = mesh.vertices[triangle[0]];
-  return 0.5 * (mesh.vertices[triangle[1]] - first).cross(mesh.vertices[triangle[2]] - first);
+void WriteHull(Xml& xml, const std::string& name, const std::vector<Vec3>& vertices) {
+  std::vector<double> numbers;
+  for (const Vec3& vertex : vertices) numbers.insert(numbers.end(), vertex.begin(), vertex.end());
+  xml.Open("mesh").Set("name", name).Numbers("vertex", numbers).End();
 }
 
-/// MuJoCo collides only convex shapes. A mesh that is not one becomes a prism for each triangle.
-std::vector<std::vector<double>> ConvexParts(const Solid& mesh) {
-  const auto faces_out = [&](const Triangle& triangle) {
-    const Vec3 normal = AreaOf(mesh, triangle).normalized();
-    const auto [least, most] = std::ranges::minmax(
-        mesh.vertices, {}, [&](const Vec3& vertex) { return normal.dot(vertex); });
-    return normal.dot(most - mesh.vertices[triangle[0]]) < 1e-6 && normal.dot(most - least) > 1e-4;
-  };
-  std::vector<std::vector<double>> parts;
-  const auto add = [&](const Vec3& vertex) {
-    parts.back().insert(parts.back().end(), vertex.begin(), vertex.end());
-  };
-  const bool closed = mesh.triangles.size() + 4 == 2 * mesh.vertices.size();
-  if (closed && std::ranges::all_of(mesh.triangles, faces_out)) {
-    parts.emplace_back();
-    std::ranges::for_each(mesh.vertices, add);
-    return parts;
-  }
-  for (const Triangle& triangle : mesh.triangles) {
-    const Vec3 area = AreaOf(mesh, triangle);
-    if (area.norm() < kSmallestArea) continue;
-    parts.emplace_back();
-    for (const int corner : triangle) {
-      add(mesh.vertices[corner]);
-      add(mesh.vertices[corner] - kShellThickness * area.normalized());
-    }
-  }
-  return parts;
-}
-
-void WriteField(Xml& xml, const std::string& name, const Solid& field) {
+void WriteField(Xml& xml, const std::string& name, const IndexedSolid& indexed) {
+  const Solid& field = indexed.solid();
   // MuJoCo reads rows along x, from the greatest y down, and scales them to run from 0 to 1.
   const Matrix rows = field.heights.transpose().colwise().reverse();
   const double range = std::max(rows.maxCoeff() - rows.minCoeff(), 1e-6);
   xml.Open("hfield").Set("name", name).Set("nrow", std::to_string(rows.rows()));
   xml.Set("ncol", std::to_string(rows.cols()));
   xml.Numbers("size", field.half_size.x(), field.half_size.y(), range,
-              std::max(rows.minCoeff(), 0.0) + kFieldBase);
+              rows.minCoeff() - indexed.field_base());
   xml.Numbers("elevation", std::vector(rows.data(), rows.data() + rows.size())).End();
 }
 
@@ -102,35 +71,25 @@ Xml& OpenGeom(Xml& xml, const Terrain& terrain, int index, const char* type) {
   return xml;
 }
 
-/// Boxes that meet edge to edge, so that a patch lies flush and has nothing firmer under it.
-void WriteTiles(Xml& xml, const Terrain& terrain) {
-  const auto edges = [&](int axis, const auto& counts) {
-    std::set<double> found{-kTiledReach, kTiledReach};
-    for (const GroundPatch& patch : terrain.patches()) {
-      if (!counts(patch)) continue;
-      for (const double edge : {patch.outline.min()[axis], patch.outline.max()[axis]}) {
-        found.insert(std::clamp(edge, -kTiledReach, kTiledReach));
-      }
-    }
-    return std::vector(found.begin(), found.end());
-  };
-  const Quat tilt = Turn(-terrain.slope(), Vec3::UnitY());
-  const double stretch = 1.0 / std::cos(terrain.slope());
-  const std::vector<double> xs = edges(0, [](const GroundPatch&) { return true; });
-  for (std::size_t i = 1; i < xs.size(); ++i) {
-    const double x = std::midpoint(xs[i - 1], xs[i]);
-    const std::vector<double> ys = edges(1, [&](const GroundPatch& patch) {
-      return patch.outline.min().x() < x && x < patch.outline.max().x();
-    });
-    for (std::size_t k = 1; k < ys.size(); ++k) {
-      const double y = std::midpoint(ys[k - 1], ys[k]);
-      const Vec3 size(stretch * (xs[i] - xs[i - 1]), ys[k] - ys[k - 1], kTileDepth);
-      if (size.minCoeff() < 1e-6) continue;
-      OpenGeom(xml, terrain, terrain.SurfaceAt({x, y}), "box").Numbers("quat", tilt);
-      xml.Numbers("pos", Vec3(tilt * Vec3(stretch * x, y, -0.5 * kTileDepth)));
-      xml.Numbers("size", Vec3(0.5 * size)).End();
+void WriteTiles(Xml& xml, const Terrain& terrain, const std::vector<Tile>& tiles) {
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    const Tile& tile = tiles[i];
+    OpenGeom(xml, terrain, tile.surface, tile.vertices.empty() ? "box" : "mesh");
+    xml.Numbers("quat", tile.rotation).Numbers("pos", tile.centre);
+    if (tile.vertices.empty()) {
+      xml.Numbers("size", tile.half_size).End();
+    } else {
+      xml.Set("mesh", Name("tile", i)).End();
     }
   }
+}
+
+void WritePrimitive(Xml& xml, const Terrain& terrain, const Solid& solid) {
+  static constexpr auto kTypes =
+      std::to_array({"plane", "hfield", "sphere", "capsule", "ellipsoid", "cylinder", "box"});
+  OpenGeom(xml, terrain, solid.surface, kTypes.at(solid.primitive));
+  xml.Numbers("quat", Quat(solid.tilt)).Numbers("pos", solid.origin);
+  xml.Numbers("size", solid.half_size).End();
 }
 
 void WriteSolid(Xml& xml, const Terrain& terrain, std::size_t index) {
@@ -140,12 +99,14 @@ void WriteSolid(Xml& xml, const Terrain& terrain, std::size_t index) {
     OpenGeom(xml, terrain, solid.surface, type).Numbers("quat", Turn(solid.yaw, Vec3::UnitZ()));
     return xml.Numbers("pos", Vec3(solid.origin + lift * Vec3::UnitZ()));
   };
-  if (solid.kind == Solid::Kind::kBox) {
+  if (solid.kind == Solid::Kind::kPrimitive) {
+    WritePrimitive(xml, terrain, solid);
+  } else if (solid.kind == Solid::Kind::kBox) {
     open("box", 0.0).Numbers("size", solid.half_size).End();
   } else if (solid.kind == Solid::Kind::kField) {
     open("hfield", solid.heights.minCoeff()).Set("hfield", name).End();
   } else {
-    const std::size_t count = ConvexParts(solid).size();
+    const std::size_t count = std::max<std::size_t>(terrain.solids()[index].mesh().shell.size(), 1);
     for (std::size_t k = 0; k < count; ++k)
       open("mesh", 0.0).Set("mesh", name + Name("/", k)).End();
   }
@@ -161,13 +122,19 @@ void WriteAssets(Xml& xml, const Terrain& terrain) {
     WriteMaterial(xml, Name("surface", i), terrain.surfaces()[i]);
   }
   for (std::size_t i = 0; i < terrain.solids().size(); ++i) {
-    const Solid& solid = terrain.solids()[i].solid();
-    if (solid.kind == Solid::Kind::kField) WriteField(xml, Name("solid", i), solid);
-    if (solid.kind != Solid::Kind::kMesh) continue;
-    std::size_t k = 0;
-    for (const std::vector<double>& part : ConvexParts(solid)) {
-      xml.Open("mesh").Set("name", Name("solid", i) + Name("/", k++)).Numbers("vertex", part).End();
-    }
+    const IndexedSolid& each = terrain.solids()[i];
+    const std::string name = Name("solid", i);
+    if (each.solid().lent) continue;
+    if (each.solid().kind == Solid::Kind::kField) WriteField(xml, name, each);
+    if (each.solid().kind != Solid::Kind::kMesh) continue;
+    const std::vector<Polytope>& shell = each.mesh().shell;
+    if (shell.empty()) WriteHull(xml, name + Name("/", 0), each.mesh().vertices);
+    for (std::size_t k = 0; k < shell.size(); ++k)
+      WriteHull(xml, name + Name("/", k), shell[k].vertices);
+  }
+  const std::vector<Tile> tiles = TilesOf(terrain);
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    if (!tiles[i].vertices.empty()) WriteHull(xml, Name("tile", i), tiles[i].vertices);
   }
   xml.Close("asset");
 }
@@ -176,14 +143,16 @@ void WriteFixedScenery(Xml& xml, const Terrain& terrain) {
   xml.Literal(R"(<light name="sun" type="directional" pos="0 0 6" dir="-0.35 0.3 -1"
  diffuse="0.55 0.54 0.5" specular="0.1 0.1 0.1"/>
 )");
-  if (terrain.patches().empty()) {
+  const std::vector<Tile> tiles = TilesOf(terrain);
+  if (tiles.empty()) {
     OpenGeom(xml, terrain, 0, "plane").Set("name", "ground").Set("size", "0 0 1");
     xml.Numbers("quat", Turn(-terrain.slope(), Vec3::UnitY())).End();
   } else {
-    WriteTiles(xml, terrain);
+    WriteTiles(xml, terrain, tiles);
   }
   for (std::size_t i = 0; i < terrain.solids().size(); ++i) {
-    if (!terrain.solids()[i].solid().route.moves()) WriteSolid(xml, terrain, i);
+    const Solid& solid = terrain.solids()[i].solid();
+    if (!solid.route.moves() && !solid.lent) WriteSolid(xml, terrain, i);
   }
 }
 

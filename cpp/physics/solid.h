@@ -6,7 +6,8 @@
 #include <limits>
 #include <vector>
 
-#include "physics/math.h"
+#include "physics/mesh.h"
+#include "physics/plane.h"
 
 namespace thew {
 
@@ -39,16 +40,35 @@ struct Crossing {
   double ceiling = kNever;  ///< The underside that is above it.
 };
 
-using Triangle = std::array<int, 3>;
+/// The triangle of a height field that is over a place. As in MuJoCo, each cell is split from its
+/// corner of least x and y to the opposite one.
+template <class Height>
+Plane FieldPlane(const Eigen::AlignedBox2d& outline, const Eigen::Vector2i& cells,
+                 const Vec2& place, const Height& height) {
+  const Vec2 spacing = outline.sizes().cwiseQuotient(cells.cast<double>());
+  const Vec2 in_cells = (place - outline.min()).cwiseQuotient(spacing);
+  const Vec2 cell = in_cells.array().floor().max(0.0).min(cells.array().cast<double>() - 1.0);
+  const int x = static_cast<int>(cell.x());
+  const int y = static_cast<int>(cell.y());
+  const double low = height(x, y);
+  const double high = height(x + 1, y + 1);
+  const Vec2 within = in_cells - cell;
+  const Vec2 change = within.x() >= within.y()
+                          ? Vec2(height(x + 1, y) - low, high - height(x + 1, y))
+                          : Vec2(high - height(x, y + 1), height(x, y + 1) - low);
+  return {{place.x(), place.y(), low + change.dot(within)}, change.cwiseQuotient(spacing)};
+}
 
 struct Solid {
-  enum class Kind : std::uint8_t { kBox, kField, kMesh };
+  enum class Kind : std::uint8_t { kBox, kField, kMesh, kPrimitive };
   static constexpr int kMostTriangles = 4000;
   static constexpr int kMostHeights = 1 << 20;
+  static constexpr double kLeastHeadroom = 0.6;  ///< m. Nobody starts under anything lower.
 
   Kind kind = Kind::kBox;
   int surface = 0;
-  bool seen = true;  ///< Whether characters notice it before they touch it.
+  bool seen = true;   ///< Whether characters notice it before they touch it.
+  bool lent = false;  ///< Whether it is a geom of an attached model, which brings it along.
   Route route;
 
   Vec3 origin = Vec3::Zero();  ///< A box's centre, or the zero of a field's or mesh's own frame.
@@ -56,7 +76,9 @@ struct Solid {
   Vec3 half_size = Vec3::Zero();  ///< Of a box; and in x and y, of a field.
   Matrix heights;                 ///< A field's, with a row for each x and a column for each y.
   std::vector<Vec3> vertices;
-  std::vector<Triangle> triangles;  ///< Anticlockwise from outside.
+  std::vector<Triangle> triangles;
+  int primitive = 0;             ///< MuJoCo's type of geom, whose size is `half_size`.
+  Mat3 tilt = Mat3::Identity();  ///< Its axes.
 };
 
 /// A solid, prepared for many questions.
@@ -66,19 +88,42 @@ class IndexedSolid {
   explicit IndexedSolid(Solid solid);
 
   [[nodiscard]] const Solid& solid() const { return solid_; }
+  [[nodiscard]] const TriangleMesh& mesh() const { return mesh_; }
+  void SetSurface(int surface) { solid_.surface = surface; }
+  /// As a piece of a terrain that has no attached model.
+  void Adopt() { solid_.lent = false; }
+
   [[nodiscard]] Crossing Cross(const Vec3& point, double time) const;
+
+  /// Whether it is a height field, or an open mesh that faces up: a skin that stands for ground.
+  [[nodiscard]] bool is_sheet() const {
+    return solid_.kind == Solid::Kind::kField ||
+           (solid_.kind == Solid::Kind::kMesh && mesh_.form == TriangleMesh::Form::kSheet);
+  }
+  // These are of a sheet, and in the world's frame.
+  [[nodiscard]] std::vector<Vec3> Vertices() const;
+  [[nodiscard]] std::vector<std::array<Vec2, 2>> Rim() const;
+  [[nodiscard]] bool Covers(const Vec2& place) const;
+  /// The level of a field's underside, in its own frame.
+  [[nodiscard]] double field_base() const { return field_base_; }
 
  private:
   static constexpr int kCells = 24;  ///< Along each side of a mesh's grid of triangles.
 
   void IndexTriangles();
   [[nodiscard]] Eigen::Vector2i CellOf(const Vec2& place) const;
+  [[nodiscard]] const std::vector<int>& TrianglesNear(const Vec2& place) const;
+  [[nodiscard]] bool IsOver(const Triangle& triangle, const Vec2& place) const;
   [[nodiscard]] Crossing CrossField(const Vec3& point) const;
   [[nodiscard]] Crossing CrossMesh(const Vec3& point) const;
+  [[nodiscard]] Crossing CrossShell(const Vec3& point) const;
+  [[nodiscard]] Crossing CrossPrimitive(const Vec3& point) const;
 
   Solid solid_;
   Mat3 rotation_;
   Eigen::AlignedBox2d outline_;  ///< In its own frame.
+  double field_base_ = 0.0;
+  TriangleMesh mesh_;
   std::vector<std::vector<int>> cells_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "search/tactics.h"
 #include "sense/foot.h"
@@ -78,15 +79,25 @@ int Rollout::Advance(int steps) {
   return taken;
 }
 
+/// From the one that the last tick belongs to.
+std::span<double> Rollout::FramesLeft() const {
+  if (trial_.frames.empty()) return {};
+  const int frame = (tick_ + observer_.stride - 1) / observer_.stride;
+  if (frame >= observer_.FrameCount(trial_.ticks)) return {};
+  return trial_.frames.subspan(static_cast<std::size_t>(frame) * observer_.size);
+}
+
 void Rollout::Fail() {
+  tick_ += tick_ > 0 ? 1 : 0;
+  std::ranges::fill(FramesLeft(), std::numeric_limits<double>::quiet_NaN());
   tick_ = trial_.ticks;
   terms_ = {kFailed, kFailed, kFailed, kFailed, kFailed, kFailed, kFailed, kFailed};
 }
 
 void Rollout::Watch() {
-  if (!trial_.frames.empty() && tick_ % observer_.stride == 0) {
-    const auto size = static_cast<std::size_t>(observer_.size);
-    observer_.write(*world_, trial_.frames.subspan(tick_ / observer_.stride * size, size));
+  if (const std::span<double> frames = FramesLeft(); !frames.empty()) {
+    const int ticks = tick_ == 0 ? 0 : (tick_ - 1) % observer_.stride + 1;
+    observer_.write(*world_, ticks, tick_ % observer_.stride == 0, frames.first(observer_.size));
   }
   const Body& body = world_->BodyOf(0);
   const CharacterState& state = world_->state().characters[0];

@@ -9,9 +9,10 @@
 
 namespace thew {
 
-/// Writes a frame of a world's first character.
+/// Writes the frames of a world's first character.
 struct Observer {
-  void (*write)(const World& world, std::span<double> frame) = nullptr;
+  /// Called after each of a frame's `ticks`, which is the last if `ends`. The first frame has none.
+  void (*write)(const World& world, int ticks, bool ends, std::span<double> frame) = nullptr;
   int (*size_for)(const Body& body) = nullptr;
   int size = 0;    ///< Of a frame.
   int stride = 1;  ///< Ticks from one to the next.
@@ -31,7 +32,7 @@ struct Trial {
   const Intents* intents = nullptr;  ///< If there are any, they replace those that it starts with.
   std::optional<Dodge> dodge;
   int delay = 0;  ///< Ticks before the dodge is taken up.
-  /// Room for its frames, or none. Those after a failure of the physics are left as they are.
+  /// Room for its frames, or none. Those after a failure of the physics are NaN.
   std::span<double> frames;
 };
 
@@ -51,6 +52,7 @@ class Rollout {
  private:
   void Watch();
   void Judge();
+  [[nodiscard]] std::span<double> FramesLeft() const;
   void Fail();
 
   World* world_ = nullptr;

@@ -20,7 +20,7 @@ bool Theatre::Fit(const World& world, int index) {
   const Scene& real = world.scene();
   const Terrain& terrain = *real.environment.terrain;
   const CharacterState& state = world.state().characters[index];
-  Premises premises{.body = &world.BodyOf(index)};
+  Premises premises{.body = &world.BodyOf(index), .terrain = real.environment.terrain};
   for (const int side : {kLeft, kRight}) {
     const Hand& hand = state.hands[side];
     if (hand.role != Hand::Role::kLeads) continue;
@@ -45,6 +45,7 @@ bool Theatre::Fit(const World& world, int index) {
   std::vector<IndexedSolid> solids;
   std::ranges::copy_if(terrain.solids(), std::back_inserter(solids),
                        [](const IndexedSolid& each) { return each.solid().seen; });
+  std::ranges::for_each(solids, &IndexedSolid::Adopt);
   Scene scene{
       .environment = real.environment, .characters = {real.characters[index]}, .fused = true};
   scene.environment.terrain = std::make_shared<Terrain>(std::move(surfaces), terrain.slope(),
@@ -77,7 +78,6 @@ void Theatre::Capture(const World& world, int index, WorldState& state) const {
   own.armour.wear.dents.setZero();
   own.exchange.block.reset();
   own.exchange.pass.reset();
-  own.direct = false;
   for (Hand& hand : own.hands) {
     if (scene_.FindProp(hand.prop) < 0) hand.prop = Hand::kNothing;
   }

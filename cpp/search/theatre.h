@@ -31,6 +31,7 @@ class Theatre {
  private:
   struct Premises {
     const Body* body = nullptr;
+    std::shared_ptr<const Terrain> terrain;
     std::array<const Rigid*, 2> rigids{};
     std::array<int, 2> ids{};
     /// For each surface, the steps by which its believed friction is above its apparent one.

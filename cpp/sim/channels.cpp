@@ -29,14 +29,27 @@ void WritePositions(const View& view, Output& out) {
   for (int link = 0; link < out.rows(); ++link) out.row(link) = view.percept.model.Centre(link);
 }
 
-Eigen::Vector4d Wxyz(const Mat3& rotation) {
-  const Quat quat(rotation);
-  return {quat.w(), quat.x(), quat.y(), quat.z()};
+Eigen::Vector4d Wxyz(const Quat& quat) { return {quat.w(), quat.x(), quat.y(), quat.z()}; }
+
+/// Each has the sign that is nearer to its parent's, and the root's is continuous in the state. So
+/// none changes its sign as the body turns.
+Quat TurnOf(const View& view, int link, const Quat& parent) {
+  const Quat like =
+      link == 0 ? view.state.motion.QuatAt(3) : parent * view.body.skeleton.links[link].rotation;
+  return Nearer(Quat(view.percept.model.Rotation(link)), like);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): it ends at the root.
+Quat TurnOf(const View& view, int link) {
+  return TurnOf(view, link,
+                link == 0 ? Quat::Identity() : TurnOf(view, view.body.skeleton.links[link].parent));
 }
 
 void WriteOrientations(const View& view, Output& out) {
-  for (int link = 0; link < out.rows(); ++link)
-    out.row(link) = Wxyz(view.percept.model.Rotation(link));
+  for (int link = 0; link < out.rows(); ++link) {
+    const auto parent = out.row(std::max(view.body.skeleton.links[link].parent, 0));
+    out.row(link) = Wxyz(TurnOf(view, link, {parent[0], parent[1], parent[2], parent[3]}));
+  }
 }
 
 void WriteCapturePoint(const View& view, Output& out) {
@@ -106,7 +119,7 @@ void WriteGoalOrientations(const View& view, Output& out) {
   const Controller* controller = Blanked(view, out);
   if (controller == nullptr) return;
   for (const TurnObjective& o : controller->objectives().turns) {
-    if (!o.weights.isZero(0.0)) out.row(o.link) = Wxyz(o.goal);
+    if (!o.weights.isZero(0.0)) out.row(o.link) = Wxyz(Nearer(Quat(o.goal), TurnOf(view, o.link)));
   }
 }
 
@@ -183,7 +196,9 @@ void WriteCandidates(const View& view, Output& out) {
 void WritePlatePoses(const View& view, Output& out) {
   for (int plate = 0; plate < out.rows(); ++plate) {
     const Frame frame = FrameOfPlate(view.body, view.percept.model, view.state.armour, plate);
-    out.row(plate) << frame.origin.transpose(), Wxyz(frame.rotation).transpose();
+    const Quat like = TurnOf(view, view.body.attire->harness.plates[plate].link);
+    out.row(plate) << frame.origin.transpose(),
+        Wxyz(Nearer(Quat(frame.rotation), like)).transpose();
   }
 }
 
@@ -253,44 +268,50 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"fatigue", Rows::kMuscles, 1, "", "Each muscle's tired share.",
      [](const View& v, Output& out) { out = v.state.muscles.fatigue; }},
     {"injury", Rows::kLinks, 1, "", "Each segment's injury, 0 to 1.",
-     [](const View& v, Output& out) { out = v.state.muscles.injury; }},
+     [](const View& v, Output& out) { out = v.state.muscles.injury; }, Source::kPercept,
+     Sample::kLatest},
     {"positions", Rows::kLinks, 3, "m", "Each segment's centre of mass.", WritePositions},
     {"orientations", Rows::kLinks, 4, "", "Each segment's quaternion: w, x, y, z.",
-     WriteOrientations},
+     WriteOrientations, Source::kPercept, Sample::kTurn},
     {"contact_forces", Rows::kLinks, 3, "N",
-     "On each segment, from the ground, props and other characters, over the last tick.",
+     "On each segment, from the ground, props and other characters.",
      [](const View& v, Output& out) {
        out = v.state.feeling.ground_force + v.state.feeling.touch.rightCols<3>();
-     }},
+     },
+     Source::kPercept, Sample::kMean},
     {"contact_points", Rows::kLinks, 3, "m", "Where those forces act; NaN with none.",
-     WriteContactPoints},
+     WriteContactPoints, Source::kPercept, Sample::kPoint, "contact_forces"},
     {"impact", Rows::kLinks, 1, "body weights",
      "Each segment's sharpest rise of contact force in a tick, fading over 0.2 s.",
      [](const View& v, Output& out) { out = v.state.labels.impact; }},
-    {"push_force", Rows::kOne, 3, "N", "Sum of the pushes over the last tick.",
-     [](const View& v, Output& out) { out.row(0) = v.report.push_force; }, Source::kReport},
+    {"push_force", Rows::kOne, 3, "N", "Sum of the pushes.",
+     [](const View& v, Output& out) { out.row(0) = v.report.push_force; }, Source::kReport,
+     Sample::kMean},
     {"push_point", Rows::kOne, 3, "m", "Where the newest of them acted; NaN with none.",
      [](const View& v, Output& out) {
        out.row(0) = v.report.push_force.isZero(0.0) ? Vec3::Constant(kAbsent) : v.report.push_point;
      },
-     Source::kReport},
-    {"drag_force", Rows::kOne, 3, "N",
-     "From soft ground, and from the air on all but wings, over the last tick.",
-     [](const View& v, Output& out) { out.row(0) = v.report.drag_force; }, Source::kReport},
+     Source::kReport, Sample::kPoint, "push_force"},
+    {"drag_force", Rows::kOne, 3, "N", "From soft ground, and from the air on all but wings.",
+     [](const View& v, Output& out) { out.row(0) = v.report.drag_force; }, Source::kReport,
+     Sample::kMean},
     {"felt_force", Rows::kOne, 3, "N",
      "The controller's estimate of the force from pushes and others; zero while it is bypassed.",
      [](const View& v, Output& out) { out.row(0) = v.state.memory.outside.generalised.head<3>(); }},
     {"capture_point", Rows::kOne, 2, "m", "Where a pendulum in this motion would come to rest.",
      WriteCapturePoint},
     {"support", Rows::kSupportCorners, 2, "m",
-     "Corners of the soles' support polygon, anticlockwise, then NaN.", WriteSupport},
+     "Corners of the soles' support polygon, anticlockwise, then NaN.", WriteSupport,
+     Source::kPercept, Sample::kLatest},
     {"grip", Rows::kOne, 2, "",
-     "The friction that it believes to be under its left and right foot.", WriteGrip},
+     "The friction that it believes to be under its left and right foot.", WriteGrip,
+     Source::kPercept, Sample::kLatest},
     {"move", Rows::kOne, 3, "m/s, rad/s", "The `Move` that it holds: forward, left and turn.",
      [](const View& v, Output& out) {
        const Move move = v.state.AllIntents().move;
        out << move.forward, move.left, move.turn;
-     }},
+     },
+     Source::kPercept, Sample::kLatest},
     {"pace", Rows::kOne, 3, "m/s, rad/s", "The same, as its steps are planned for it.",
      [](const View& v, Output& out) {
        const Pace& pace = v.state.memory.pace;
@@ -299,88 +320,95 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"curb", Rows::kOne, 1, "",
      "What holds the pace down: 0 nothing, 1 the legs, 2 weakness, 3 a crouch, 4 traction, 5 a "
      "turn, 6 the terrain, 7 what the ground bears, 8 something in the way.",
-     [](const View& v, Output& out) { out(0) = static_cast<double>(v.state.memory.pace.curb); }},
+     [](const View& v, Output& out) { out(0) = static_cast<double>(v.state.memory.pace.curb); },
+     Source::kPercept, Sample::kLatest},
     {"planned_pressure", Rows::kOne, 2, "m", "The centre of pressure that the controller wants.",
      WritePressure},
     {"footstep", Rows::kOne, 5, "",
      "The swinging foot's goal: x, y, yaw, seconds left, and 1 for left or -1 for right.",
-     WriteFootstep},
+     WriteFootstep, Source::kPercept, Sample::kLatest},
     {"goal_positions", Rows::kLinks, 3, "m",
      "Where the controller wants each segment; NaN for one that it does not place.",
      WriteGoalPositions, Source::kReport},
     {"goal_orientations", Rows::kLinks, 4, "", "Likewise their quaternions.", WriteGoalOrientations,
-     Source::kReport},
+     Source::kReport, Sample::kTurn},
     {"goal_q", Rows::kAxes, 1, "rad", "The angle that it prefers for each joint.", WriteGoalAngles,
      Source::kReport},
     {"goal_torque", Rows::kAxes, 1, "N·m", "The torque that it asks of the muscles.",
      WriteGoalTorque, Source::kReport},
     {"torque_limited", Rows::kAxes, 1, "",
      "1 or -1 where the solve used all the torque that the muscles could give that way; else 0.",
-     WriteLimits<&Limits::torque>, Source::kReport},
+     WriteLimits<&Limits::torque>, Source::kReport, Sample::kFlag},
     {"range_limited", Rows::kAxes, 1, "",
      "Likewise where it braked for an end of the joint's range.", WriteLimits<&Limits::range>,
-     Source::kReport},
+     Source::kReport, Sample::kFlag},
     {"friction_limited", Rows::kLinks, 1, "",
      "1 where it used all the friction that it believed in.", WriteLimits<&Limits::friction>,
-     Source::kReport},
+     Source::kReport, Sample::kFlag},
     {"holding", Rows::kHands, 1, "",
-     "For the left and the right hand: 0 open, 1 holding, 2 the second on a hilt.", WriteHolding},
+     "For the left and the right hand: 0 open, 1 holding, 2 the second on a hilt.", WriteHolding,
+     Source::kPercept, Sample::kLatest},
     {"hand_load", Rows::kHands, 1, "",
      "The load on each hand's grip, over what it can bear when fresh.", WriteHands<&Hand::load>},
     {"hand_activation", Rows::kHands, 1, "", "The active share of each grip.",
      WriteHands<&Hand::activation>},
     {"hand_fatigue", Rows::kHands, 1, "", "Its tired share.", WriteHands<&Hand::fatigue>},
-    {"held_forces", Rows::kHands, 3, "N",
-     "From all that touches what each hand holds, over the last tick.",
-     [](const View& v, Output& out) { out = v.state.feeling.held.rightCols<3>(); }},
+    {"held_forces", Rows::kHands, 3, "N", "From all that touches what each hand holds.",
+     [](const View& v, Output& out) { out = v.state.feeling.held.rightCols<3>(); },
+     Source::kPercept, Sample::kMean},
     {"held_point", Rows::kOne, 3, "m", "Where those forces act; NaN with none.",
      [](const View& v, Output& out) {
        const Eigen::Vector4d& sums = v.state.feeling.held_place;
        out.row(0) = sums[3] > 0.0 ? Vec3(sums.head<3>() / sums[3]) : Vec3::Constant(kAbsent);
-     }},
+     },
+     Source::kPercept, Sample::kPoint, "held_forces"},
     {"goal_tips", Rows::kHands, 3, "m",
      "Where the controller wants the point of each hand's weapon.", WriteGoalTips, Source::kReport},
     {"dodge", Rows::kOne, Dodge::kSize, "",
      "What an evasion asks for: a velocity and a lean in x and y, a crouch, a twist, and the tuck "
      "of the left and the right hand. NaN with none.",
-     WriteDodge},
+     WriteDodge, Source::kPercept, Sample::kLatest},
     {"candidates", Rows::kCandidates, 4 + Terms::kCount, "",
      "The last search's, for 0.5 s: where each has the head, 1 for the chosen one, then its "
      "weighted terms.",
-     WriteCandidates, Source::kLabel},
+     WriteCandidates, Source::kLabel, Sample::kLatest},
     {"sweep", Rows::kTrail, 6, "m",
      "The middle and the point of the left hand's weapon, now and about every 12 ms before; then "
      "the right's.",
-     WriteSweep, Source::kLabel},
+     WriteSweep, Source::kLabel, Sample::kLatest},
     {"last_hit", Rows::kOne, 4, "m, J",
      "Where it last struck or was struck, and the energy, fading over 0.2 s.",
-     [](const View& v, Output& out) { out.row(0) = v.state.exchange.hit; }, Source::kLabel},
+     [](const View& v, Output& out) { out.row(0) = v.state.exchange.hit; }, Source::kLabel,
+     Sample::kLatest},
     {"plate_poses", Rows::kPlates, 7, "m",
      "The place and quaternion of each plate's frame, which is its segment's until it moves.",
-     WritePlatePoses, Source::kLabel},
+     WritePlatePoses, Source::kLabel, Sample::kTurn},
     {"plate_condition", Rows::kPlates, 4, "",
      "The straps that it has left, its crack from 0 to 1, its holes, and 1 if it has buckled.",
      [](const View& v, Output& out) { out.reshaped() = v.state.armour.condition.reshaped(); },
-     Source::kLabel},
+     Source::kLabel, Sample::kLatest},
     {"plate_loads", Rows::kPlates, 2, "N", "On its face and on its straps, with a lag of 40 ms.",
      [](const View& v, Output& out) { out.reshaped() = v.state.armour.loads.reshaped(); },
      Source::kLabel},
     {"dents", Rows::kFacets, 1, "m", "How far each facet of each plate is driven in.",
-     [](const View& v, Output& out) { out = v.state.armour.wear.dents; }, Source::kLabel},
+     [](const View& v, Output& out) { out = v.state.armour.wear.dents; }, Source::kLabel,
+     Sample::kLatest},
     {"chafe", Rows::kOne, 6, "N, m",
      "The hardest contact of a plate with its own wearer: the two parts, by their place among the "
      "segments and then the plates, the force, and where it is. NaN with none.",
-     WriteChafe, Source::kReport},
+     WriteChafe, Source::kReport, Sample::kLatest},
     {"fly", Rows::kOne, 3, "m/s, rad/s",
      "The `Fly` that it holds: forward, climb and turn. NaN with none.",
      [](const View& v, Output& out) {
        const Fly fly = v.state.intents.fly.value_or(Fly{kAbsent, kAbsent, kAbsent});
        out << fly.forward, fly.climb, fly.turn;
-     }},
+     },
+     Source::kPercept, Sample::kLatest},
     {"wind", Rows::kOne, 3, "m/s", "The air's velocity, with its gusts.",
      [](const View& v, Output& out) { out.row(0) = v.percept.air.wind; }},
-    {"wing_force", Rows::kOne, 3, "N", "Lift and drag of both wings, over the last tick.",
-     [](const View& v, Output& out) { out.row(0) = v.report.wing_force; }, Source::kReport},
+    {"wing_force", Rows::kOne, 3, "N", "Lift and drag of both wings.",
+     [](const View& v, Output& out) { out.row(0) = v.report.wing_force; }, Source::kReport,
+     Sample::kMean},
     {"panel_points", Rows::kPanels, 3, "m",
      "Where the air acts on each panel: the left wing's from its root, then the right's.",
      WritePanels<&PanelFlow::point>},
@@ -389,42 +417,50 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"panel_attack", Rows::kPanels, 1, "rad", "Each one's angle of attack.", WriteAttacks},
     {"panel_forces", Rows::kPanels, 3, "N", "The air's force on each.",
      WritePanels<&PanelFlow::force>},
-    {"darkfire_force", Rows::kOne, 3, "N", "Its sum over the last tick.",
+    {"darkfire_force", Rows::kOne, 3, "N", "The sum of its forces.",
      [](const View& v, Output& out) { out.row(0) = v.report.burn.forces.colwise().sum(); },
-     Source::kReport},
+     Source::kReport, Sample::kMean},
     {"darkfire_vents", Rows::kVents, 6, "m, N", "Each point at which it acts, and its force there.",
      WriteVents, Source::kReport},
     {"darkfire_torque", Rows::kAxes, 1, "N·m", "What it added to each joint's muscles.",
-     [](const View& v, Output& out) { out = v.report.burn.torques; }, Source::kReport},
+     [](const View& v, Output& out) { out = v.report.burn.torques; }, Source::kReport,
+     Sample::kMean},
     {"darkfire_reserve", Rows::kOne, 1, "J", "What is left to burn.",
      [](const View& v, Output& out) { out(0) = v.body.darkfire.reserve - v.state.darkfire.spent; }},
     {"darkfire_power", Rows::kOne, 1, "W", "The most that it can burn now; 0 if it is suppressed.",
-     [](const View& v, Output& out) { out(0) = v.percept.darkfire; }},
+     [](const View& v, Output& out) { out(0) = v.percept.darkfire; }, Source::kPercept,
+     Sample::kLatest},
     {"energy", Rows::kOne, 1, "J", "Kinetic, and that of its height above z = 0.", WriteEnergy,
      Source::kLabel},
     {"power", Rows::kOne, 6, "W",
-     "The work of its muscles, darkfire, the air, its passive joints, contacts and pushes, over "
-     "the last tick.",
+     "The work of its muscles, darkfire, the air, its passive joints, contacts and pushes.",
      [](const View& v, Output& out) {
        const Powers& p = v.report.powers;
        out << p.muscles, p.darkfire, p.air, p.joints, p.contacts, p.pushes;
      },
-     Source::kReport},
+     Source::kReport, Sample::kMean},
     {"craters", Rows::kCraters, 3, "m",
      "The last places at which the ground gave way under it, then NaN.", WriteCraters,
-     Source::kLabel},
+     Source::kLabel, Sample::kLatest},
     {"conscious", Rows::kOne, 1, "",
      "False once the head or the trunk is hurt so badly that it goes limp.",
-     [](const View& v, Output& out) { out(0) = IsConscious(v.body, v.state.muscles) ? 1.0 : 0.0; }},
+     [](const View& v, Output& out) { out(0) = IsConscious(v.body, v.state.muscles) ? 1.0 : 0.0; },
+     Source::kPercept, Sample::kLatest},
     {"fallen", Rows::kOne, 1, "", "Whether the hips or the head are down.",
-     [](const View& v, Output& out) { out(0) = v.state.labels.fallen ? 1.0 : 0.0; }},
+     [](const View& v, Output& out) { out(0) = v.state.labels.fallen ? 1.0 : 0.0; },
+     Source::kPercept, Sample::kLatest},
     {"audit", Rows::kOne, 4, "N, N·m, m, N",
-     "Unexplained force, torque and shift, then the integration error. A frame holds the worst "
-     "tick since the frame before.",
+     "Unexplained force, torque and shift, then the integration error.",
      [](const View& v, Output& out) {
-       out << v.audit.force, v.audit.torque, v.audit.shift, v.audit.integration;
+       out << v.report.audit.force, v.report.audit.torque, v.report.audit.shift,
+           v.report.audit.integration;
      },
-     Source::kAudit},
+     Source::kReport, Sample::kWorst},
+    {"joint_audit", Rows::kOne, 1, "N·m",
+     "The most torque that the engine had at any joint beyond that of its muscles, its passive "
+     "tissue, darkfire and armour.",
+     [](const View& v, Output& out) { out(0) = v.report.audit.joint; }, Source::kReport,
+     Sample::kWorst},
     {"qpos", Rows::kPositions, 1, "", "The character's part of MuJoCo's qpos, for drawing it.",
      [](const View& v, Output& out) { out = v.state.motion.position; }},
 });
@@ -435,8 +471,7 @@ View::View(const World& world, int index)
     : body(world.BodyOf(index)),
       state(world.state().characters[index]),
       report(world.Report(index)),
-      percept(world.Perceive(index)),
-      audit(report.audit) {}
+      percept(world.Perceive(index)) {}
 
 int Channel::RowCount(const Body& body) const {
   switch (rows) {
@@ -492,10 +527,20 @@ int FrameSize(const Body& body) {
   return size;
 }
 
-void WriteFrame(const View& view, std::span<double> frame) {
+Sampling SamplingOf(const Body& body) {
+  Sampling sampling;
+  for (const Channel& channel : kChannels) {
+    const auto* force = std::ranges::find(kChannels, channel.force, &Channel::name);
+    sampling.Add({channel.sample, channel.RowCount(body), channel.columns,
+                  static_cast<int>(force - kChannels.begin())});
+  }
+  return sampling;
+}
+
+void WriteFrame(const View& view, std::span<double> frame, bool whole) {
   for (const Channel& channel : kChannels) {
     const int size = channel.Size(view.body);
-    channel.Read(view, frame.first(size));
+    if (whole || IsOfInterval(channel.sample)) channel.Read(view, frame.first(size));
     frame = frame.subspan(size);
   }
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/sampling.h"
 #include "world/world.h"
 
 namespace thew {
@@ -17,7 +18,6 @@ struct View {
   const CharacterState& state;
   const TickReport& report;
   Percept percept;
-  AuditResult audit;  ///< The last tick's. A recorder puts the worst since its last frame here.
 };
 
 struct Channel {
@@ -40,8 +40,7 @@ struct Channel {
   enum class Source : std::uint8_t {
     kPercept,  ///< It follows from the state, and the character knows it.
     kReport,   ///< It tells of the last tick, and so is blank after a restore.
-    kAudit,
-    kLabel,  ///< It follows from the state, but is only for those who look on.
+    kLabel,    ///< It follows from the state, but is only for those who look on.
   };
   /// Sized to the channel's shape. A row of `kOne`, or a column if `columns` is 1.
   using Output = Eigen::Map<Matrix>;
@@ -53,6 +52,8 @@ struct Channel {
   std::string_view help;
   void (*write)(const View& view, Output& out);
   Source source = Source::kPercept;
+  Sample sample = Sample::kSmooth;
+  std::string_view force;  ///< For a point, the channel of the force that acts there.
 
   [[nodiscard]] int RowCount(const Body& body) const;
   [[nodiscard]] int Size(const Body& body) const { return RowCount(body) * columns; }
@@ -67,7 +68,10 @@ std::span<const Channel> Channels();
 /// How many numbers all channels have together.
 int FrameSize(const Body& body);
 
-/// Every channel in turn. @pre `frame` has `FrameSize` elements.
-void WriteFrame(const View& view, std::span<double> frame);
+Sampling SamplingOf(const Body& body);
+
+/// Every channel in turn, or unless `whole` only those that are of an interval.
+/// @pre `frame` has `FrameSize` elements.
+void WriteFrame(const View& view, std::span<double> frame, bool whole = true);
 
 }  // namespace thew

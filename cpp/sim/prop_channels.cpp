@@ -1,7 +1,9 @@
 #include "sim/prop_channels.h"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
+#include <numeric>
 
 #include "world/present.h"
 
@@ -15,15 +17,15 @@ constexpr int kFixedPropColumns = 27;
 std::vector<Column> PropColumns(const Rigid& rigid) {
   return {
       {"position", {3}, "m", "Centre of mass; of an attached model, its first body's."},
-      {"orientation", {4}, "", "Quaternion: w, x, y, z."},
+      {"orientation", {4}, "", "Quaternion: w, x, y, z.", Sample::kTurn},
       {"velocity", {3}, "m/s", "Of the centre of mass."},
       {"spin", {3}, "rad/s", "Angular velocity."},
       {"origin", {3}, "m", "Of its own frame. A weapon's is where its first hand goes."},
       {"tip", {3}, "m", "A weapon's point; NaN for anything else."},
       {"tip_velocity", {3}, "m/s", "Its velocity."},
-      {"contact_force", {3}, "N", "From all that touches it but the hands, over the last tick."},
+      {"contact_force", {3}, "N", "From all that touches it but the hands.", Sample::kMean},
       {"kinetic_energy", {}, "J", "NaN for an attached model, and 0 for what is not dynamic."},
-      {"held", {}, "", "Whether a hand holds it."},
+      {"held", {}, "", "Whether a hand holds it.", Sample::kLatest},
       {"positions", {rigid.body_count(), 3}, "m", "The centre of mass of each of its bodies."},
       {"qpos", {rigid.position_count}, "", "Its part of MuJoCo's qpos."},
       {"qvel", {rigid.dof_count}, "", "Likewise of qvel."},
@@ -31,10 +33,20 @@ std::vector<Column> PropColumns(const Rigid& rigid) {
 }
 
 std::vector<Column> JointColumns() {
-  return {{"force", {}, "N", "The size of the force that it bore over the last tick."},
+  return {{"force", {}, "N", "The size of the force that it bears.", Sample::kMean},
           {"stretch", {}, "m", "How much further apart its ends are than at rest."},
-          {"broken", {}, "", "Whether it has broken."},
+          {"broken", {}, "", "Whether it has broken.", Sample::kLatest},
           {"ends", {2, 3}, "m", "Where its two ends are."}};
+}
+
+Sampling SamplingOf(const std::vector<Column>& columns) {
+  Sampling sampling;
+  for (const Column& column : columns) {
+    sampling.Add(
+        {.sample = column.sample,
+         .columns = std::reduce(column.shape.begin(), column.shape.end(), 1, std::multiplies())});
+  }
+  return sampling;
 }
 
 int PropFrameSize(const Rigid& rigid) {
@@ -49,7 +61,8 @@ void WritePropFrame(const World& world, int index, std::span<double> frame) {
   const PropState& state = world.state().props[index];
   const LinkId id{.prop = index};
   const Frame own = FrameOfProp(world.scene(), engines, index);
-  const Quat quat(own.rotation);
+  const bool is_free = !rigid.attachment && rigid.dof_count > 0;
+  const Quat quat = Nearer(Quat(own.rotation), is_free ? state.motion.QuatAt(3) : rigid.rotation);
   const Vec3 velocity = engines.Velocity(id, engines.Centre(id));
   const Vec3 spin = own.rotation.transpose() * engines.Spin(id);
   const Vec3 tip = prop.hilt && !prop.hilt->is_shield() ? own * (prop.hilt->tip * Vec3::UnitX())

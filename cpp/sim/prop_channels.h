@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/sampling.h"
 #include "world/world.h"
 
 namespace thew {
@@ -14,11 +15,13 @@ struct Column {
   std::vector<int> shape;
   std::string_view unit;
   std::string_view help;
+  Sample sample = Sample::kSmooth;
 };
 
 /// In the order of a frame.
 std::vector<Column> PropColumns(const Rigid& rigid);
 std::vector<Column> JointColumns();
+Sampling SamplingOf(const std::vector<Column>& columns);
 
 int PropFrameSize(const Rigid& rigid);
 inline constexpr int kJointFrameSize = 9;

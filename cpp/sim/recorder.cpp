@@ -11,6 +11,7 @@ namespace thew {
 namespace {
 
 constexpr std::size_t kEventsPerCharacterSecond = 32;
+constexpr double kRounding = 1e-7;  ///< Of a tick.
 
 /// Grows by doubling, so that many small reservations cost no more than one large.
 template <class T>
@@ -27,74 +28,100 @@ Recorder::Recorder(const World& world, double rate) : rate_(rate), first_tick_(w
   Mark(world);
 }
 
-Frames::Track& Recorder::TrackOf(const World& world, int index) {
-  const auto [entry, added] = frames_.tracks.try_emplace(world.scene().characters[index].id);
-  if (added) entry->second.frame_size = FrameSize(world.BodyOf(index));
-  return entry->second;
-}
+Recorder::Sampler::Sampler(Sampling given)
+    : sampling(std::move(given)), sums(sampling.size()), tick(sums), before(sums), last(sums) {}
 
 template <class Visit>
-void Recorder::EachPropTrack(const World& world, const Visit& visit) {
-  const auto track = [&](int id, int size) -> Frames::Track& {
-    return frames_.tracks.try_emplace(id, Frames::Track{.frame_size = size}).first->second;
+void Recorder::EachTrack(const World& world, const Visit& visit) {
+  const auto call = [&](int id, const auto& sampling_of, const auto& write) {
+    auto sampler = samplers_.find(id);
+    if (sampler == samplers_.end()) sampler = samplers_.emplace(id, sampling_of()).first;
+    Frames::Track& track = frames_.tracks[id];
+    track.frame_size = sampler->second.sampling.size();
+    visit(sampler->second, track, write);
   };
   const Scene& scene = world.scene();
+  for (int i = 0; i < std::ssize(scene.characters); ++i) {
+    call(
+        scene.characters[i].id, [&] { return SamplingOf(world.BodyOf(i)); },
+        [&](std::span<double> frame, bool whole) { WriteFrame(View(world, i), frame, whole); });
+  }
   for (int i = 0; i < std::ssize(scene.props); ++i) {
-    visit(track(scene.props[i].id, PropFrameSize(*scene.props[i].rigid)),
-          [&](std::span<double> frame) { WritePropFrame(world, i, frame); });
+    call(
+        scene.props[i].id, [&] { return SamplingOf(PropColumns(*scene.props[i].rigid)); },
+        [&](std::span<double> frame, bool) { WritePropFrame(world, i, frame); });
   }
   for (int i = 0; i < std::ssize(scene.joints); ++i) {
-    visit(track(scene.joints[i].id, kJointFrameSize),
-          [&](std::span<double> frame) { WriteJointFrame(world, i, frame); });
+    call(
+        scene.joints[i].id, [] { return SamplingOf(JointColumns()); },
+        [&](std::span<double> frame, bool) { WriteJointFrame(world, i, frame); });
   }
 }
 
 void Recorder::Reserve(const World& world, int ticks) {
+  const Scene& scene = world.scene();
   const auto frames = static_cast<std::size_t>(ticks * rate_ * kTick) + 2;
-  const std::vector<Character>& characters = world.scene().characters;
   MakeRoom(frames_.times, frames);
   MakeRoom(frames_.events, kEventsPerCharacterSecond *
-                               (characters.size() + world.scene().props.size()) *
+                               (scene.characters.size() + scene.props.size()) *
                                (ticks / kTicksPerSecond + 1));
-  for (int i = 0; i < std::ssize(characters); ++i) {
-    Frames::Track& track = TrackOf(world, i);
-    MakeRoom(track.values, frames * track.frame_size);
-    worst_.try_emplace(characters[i].id);
-  }
-  EachPropTrack(world, [&](Frames::Track& track, const auto&) {
+  EachTrack(world, [&](Sampler&, Frames::Track& track, const auto&) {
     MakeRoom(track.values, frames * track.frame_size);
   });
+  if (samplers_.size() == scene.characters.size() + scene.props.size() + scene.joints.size())
+    return;
+  std::erase_if(samplers_, [&](const auto& entry) {
+    return std::max({scene.Find(entry.first), scene.FindProp(entry.first),
+                     scene.FindJoint(entry.first)}) < 0;
+  });
+}
+
+/// In ticks since the first frame.
+double Recorder::DueAt(std::int64_t frame) const {
+  const double due = static_cast<double>(frame) * kTicksPerSecond / rate_;
+  return std::abs(due - std::round(due)) < kRounding ? std::round(due) : due;
 }
 
 void Recorder::AfterTick(const World& world) {
   frames_.events.insert(frames_.events.end(), world.events().begin(), world.events().end());
-  for (int i = 0; i < std::ssize(world.scene().characters); ++i) {
-    AuditResult& worst = worst_[world.scene().characters[i].id];
-    for (const auto field : {&AuditResult::force, &AuditResult::torque, &AuditResult::shift,
-                             &AuditResult::integration}) {
-      worst.*field = std::max(worst.*field, world.Report(i).audit.*field);
-    }
-  }
-  const auto frames_due = [&](std::int64_t tick) {
-    return std::floor(static_cast<double>(tick - first_tick_) * rate_ / kTicksPerSecond);
-  };
-  const std::int64_t tick = world.state().tick;
-  if (frames_due(tick) > frames_due(tick - 1)) Mark(world);
+  const auto now = static_cast<double>(world.state().tick - first_tick_);
+  const double due = DueAt(next_frame_);
+  const bool takes = due <= now;
+  const double share = takes ? due - (now - 1.0) : 1.0;
+  next_frame_ += takes ? 1 : 0;
+  const bool precedes = DueAt(next_frame_) < now + 1.0;  // A frame that falls inside the next tick.
+  EachTrack(world, [&](Sampler& own, Frames::Track& track, const auto& write) {
+    write(own.tick, takes || precedes);
+    own.Fold(share);
+    if (takes) own.Append(share, track);
+    if (share < 1.0) own.Fold(1.0 - share);
+    own.has_before = precedes;
+    if (precedes) own.before = own.tick;
+  });
+  if (!takes) return;
+  frames_.times.push_back((static_cast<double>(first_tick_) + due) / kTicksPerSecond);
+  last_marked_ = share == 1.0 ? world.state().tick : -1;
+}
+
+void Recorder::Sampler::Fold(double share) {
+  sampling.Fold(tick, share, ticks, sums);
+  ticks += share;
+}
+
+void Recorder::Sampler::Append(double share, Frames::Track& track) {
+  track.values.insert(track.values.end(), tick.begin(), tick.end());
+  const std::span frame = std::span(track.values).last(tick.size());
+  if (share < 1.0 && has_before) sampling.Interpolate(before, share, frame);
+  if (ticks > 0.0) sampling.Finish(sums, std::exchange(ticks, 0.0), frame);
+  sampling.Align(last, frame);
+  std::ranges::copy(frame, last.begin());
 }
 
 void Recorder::Mark(const World& world) {
-  if (last_marked_ == world.state().tick) return;
-  last_marked_ = world.state().tick;
-  for (int i = 0; i < std::ssize(world.scene().characters); ++i) {
-    View view(world, i);
-    view.audit = std::exchange(worst_[world.scene().characters[i].id], {});
-    Frames::Track& track = TrackOf(world, i);
-    track.values.resize(track.values.size() + track.frame_size);
-    WriteFrame(view, std::span(track.values).last(track.frame_size));
-  }
-  EachPropTrack(world, [](Frames::Track& track, const auto& write) {
-    track.values.resize(track.values.size() + track.frame_size);
-    write(std::span(track.values).last(track.frame_size));
+  if (std::exchange(last_marked_, world.state().tick) == world.state().tick) return;
+  EachTrack(world, [](Sampler& own, Frames::Track& track, const auto& write) {
+    write(own.tick, true);
+    own.Append(1.0, track);
   });
   frames_.times.push_back(world.state().time());
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "sim/sampling.h"
 #include "world/world.h"
 
 namespace thew {
@@ -23,7 +24,8 @@ struct Frames {
 
 class Recorder {
  public:
-  /// Takes its first frame now. @param rate Frames a second, at most one for each tick.
+  /// Takes its first frame now, and others at even times, which may fall inside ticks.
+  /// @param rate Frames a second, at most one for each tick.
   Recorder(const World& world, double rate);
 
   /// Makes room, so that the next `ticks` allocate nothing.
@@ -35,15 +37,33 @@ class Recorder {
   Frames Take();
 
  private:
-  Frames::Track& TrackOf(const World& world, int index);
-  /// Calls `visit(track, write)` for each prop and joint. `write(frame)` fills in a frame of it.
+  /// What is kept of one track from tick to tick.
+  struct Sampler {
+    explicit Sampler(Sampling given);
+    void Fold(double share);
+    /// Adds a frame that falls at `share` of the last tick.
+    void Append(double share, Frames::Track& track);
+
+    Sampling sampling;
+    std::vector<double> sums;    ///< Since the last frame.
+    std::vector<double> tick;    ///< The last one.
+    std::vector<double> before;  ///< The one before that, if `has_before`.
+    std::vector<double> last;    ///< The last frame.
+    double ticks = 0.0;          ///< In `sums`.
+    bool has_before = false;
+  };
+
+  /// Calls `visit(sampler, track, write)` for each character, prop and joint. `write(frame, whole)`
+  /// fills in a frame of it, or at least the channels that are of an interval.
   template <class Visit>
-  void EachPropTrack(const World& world, const Visit& visit);
+  void EachTrack(const World& world, const Visit& visit);
+  [[nodiscard]] double DueAt(std::int64_t frame) const;
 
   double rate_;
   std::int64_t first_tick_;
+  std::int64_t next_frame_ = 1;
   std::int64_t last_marked_ = -1;
-  std::map<int, AuditResult> worst_;  ///< Since the last frame, by character id.
+  std::map<int, Sampler> samplers_;  ///< By id.
   Frames frames_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -27,7 +28,7 @@ void CheckOverlaps(const World& world, const Scene& old) {
                            world.scene().environment.gravity * Square(softest.softness);
   const Contact* deepest = nullptr;
   const auto consider = [&](const Contact& contact) {
-    const bool involved = std::ranges::any_of(contact.sides, is_new);
+    const bool involved = std::ranges::any_of(contact.sides, is_new) && !contact.within_model;
     const bool grounded = std::ranges::any_of(contact.sides, &LinkId::is_ground);
     const double allowed = grounded ? in_ground : kDeepestOverlap;
     if (involved && contact.depth > std::max(deepest ? deepest->depth : 0.0, allowed)) {
@@ -40,7 +41,11 @@ void CheckOverlaps(const World& world, const Scene& old) {
   const auto name = [&](int side) -> std::string {
     const LinkId& id = deepest->sides[side];
     if (id.is_ground()) return "the terrain";
-    if (id.prop >= 0) return world.scene().props[id.prop].name;
+    if (id.prop >= 0) {
+      const Prop& prop = world.scene().props[id.prop];
+      return prop.rigid->attachment ? prop.name + "/" + prop.rigid->attachment->bodies[id.link]
+                                    : prop.name;
+    }
     const Body& body = world.BodyOf(id.tree);
     const int plate = deepest->plates[side];
     return world.scene().characters[id.tree].name + "/" +
@@ -53,6 +58,27 @@ void CheckOverlaps(const World& world, const Scene& old) {
       Text(first.tree == second.tree && first.tree >= 0 ? "pose or build" : "position", ": ",
            name(inner), " is ", std::fixed, std::setprecision(3), deepest->depth, " m inside ",
            name(1 - inner)));
+}
+
+/// The characters that hold something, and are inside it or inside themselves.
+std::set<int> Entangled(const World& world) {
+  const auto owner_of = [&](const LinkId& id) {
+    if (id.prop < 0) return id.tree;
+    const std::optional<Holder> holder = HolderOf(world.state(), world.scene().props[id.prop].id);
+    return holder ? holder->character : LinkId::kNone;
+  };
+  const auto is_open = [](const Hand& hand) { return hand.role == Hand::Role::kOpen; };
+  std::set<int> found;
+  for (int group = 0; group < world.engines().count(); ++group) {
+    for (const Contact& contact : world.engines()[group].contacts()) {
+      const int owner = owner_of(contact.sides[0]);
+      if (contact.depth > kDeepestOverlap && owner >= 0 && owner == owner_of(contact.sides[1]) &&
+          !std::ranges::all_of(world.state().characters[owner].hands, is_open)) {
+        found.insert(owner);
+      }
+    }
+  }
+  return found;
 }
 
 /// Appends the states of a character and of its equipment.
@@ -80,7 +106,6 @@ Simulation::Simulation(const Environment& environment)
 void Simulation::Add(std::span<const Entrance> entrances, std::span<const Arrival> arrivals,
                      std::span<const Joint> joints) {
   Scene scene = world_->scene();
-  WorldState state = world_->state();
   for (const Entrance& entrance : entrances) {
     scene.characters.push_back(entrance.character);
     for (const std::optional<Prop>& prop : entrance.equipment) {
@@ -91,14 +116,31 @@ void Simulation::Add(std::span<const Entrance> entrances, std::span<const Arriva
   for (const Arrival& arrival : arrivals) scene.props.push_back(arrival.prop);
   scene.joints.insert(scene.joints.end(), joints.begin(), joints.end());
   scene.Check();
-  for (const Entrance& entrance : entrances) Enter(entrance, scene.environment, state);
-  for (const auto& [prop, velocity, spin] : arrivals) {
-    Motion& motion = state.props.emplace_back().motion;
-    if (!prop.rigid->pieces.empty())
-      motion.velocity = Spatial(velocity, prop.rigid->rotation.conjugate() * spin);
+  scene.LendScenery();
+  std::vector<Entrance> tried(entrances.begin(), entrances.end());
+  const auto enter_all = [&] {
+    WorldState state = world_->state();
+    for (const Entrance& entrance : tried) Enter(entrance, scene.environment, state);
+    for (const auto& [prop, velocity, spin] : arrivals) {
+      Motion& motion = state.props.emplace_back().motion;
+      if (!prop.rigid->pieces.empty())
+        motion.velocity = Spatial(velocity, prop.rigid->rotation.conjugate() * spin);
+    }
+    state.ties.resize(scene.joints.size());
+    return std::make_unique<World>(scene, std::move(state));
+  };
+  // A weapon that would start inside its wielder is carried another way, and at last the first.
+  const auto known = static_cast<int>(world_->scene().characters.size());
+  std::unique_ptr<World> world = enter_all();
+  for (int round = 0; round < Start::kDetours; ++round) {
+    const std::set<int> entangled = Entangled(*world);
+    if (entangled.lower_bound(known) == entangled.end()) break;
+    for (const int index : entangled) {
+      if (index >= known) tried[index - known].start.detour = (round + 1) % Start::kDetours;
+    }
+    world = enter_all();
   }
-  state.ties.resize(scene.joints.size());
-  Replace(std::move(scene), std::move(state));
+  Replace(std::move(world));
 }
 
 void Simulation::Redress(int id, std::shared_ptr<const Body> body) {
@@ -114,12 +156,11 @@ void Simulation::Redress(int id, std::shared_ptr<const Body> body) {
     return meeting.parties[0].id == id || meeting.parties[1].id == id;
   });
   scene.characters[index].body = std::move(body);
-  Replace(std::move(scene), std::move(state));
+  Replace(std::make_unique<World>(std::move(scene), std::move(state)));
 }
 
-/// If anything that is new in `scene` starts inside something else, nothing changes.
-void Simulation::Replace(Scene scene, WorldState state) {
-  auto world = std::make_unique<World>(std::move(scene), std::move(state));
+/// If anything that is new in `world` starts inside something else, nothing changes.
+void Simulation::Replace(std::unique_ptr<World> world) {
   CheckOverlaps(*world, world_->scene());
   world_ = std::move(world);
   minds_.Follow(*world_);
@@ -141,6 +182,7 @@ void Simulation::Remove(std::span<const int> ids) {
             "this is no longer in the simulation");
     state.Forget(id);
   }
+  scene.LendScenery();
   world_ = std::make_unique<World>(std::move(scene), std::move(state));
   minds_.Follow(*world_);
 }
@@ -151,6 +193,7 @@ void Simulation::Restore(std::vector<Character> characters, const FlatState& fla
   const Scene& old = world_->scene();
   Scene scene{old.environment, std::move(characters), std::move(props), std::move(joints)};
   scene.Check();
+  scene.LendScenery();
   WorldState state = Unflatten(scene, flat, with_memory);
   const bool same =
       scene.characters == old.characters && scene.props == old.props && scene.joints == old.joints;

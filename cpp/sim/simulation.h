@@ -60,7 +60,7 @@ class Simulation {
   [[nodiscard]] int IndexOf(int id) const;
 
  private:
-  void Replace(Scene scene, WorldState state);
+  void Replace(std::unique_ptr<World> world);
 
   std::unique_ptr<World> world_;
   Minds minds_;

@@ -26,12 +26,17 @@ constexpr int kRoomsTried = 11;
 
 /// Where the controller holds one hand's weapon or shield at rest, for a body at the origin.
 Frame RestingFrame(const Body& body, const Gains& gains, const Holdings& held, int side,
-                   const Vec3& com) {
+                   const Vec3& com, int detour) {
   const Chest chest{.origin = {com.x() + gains.chest_ahead, SideSign(side) * gains.chest_aside,
                                body.arms[side].shoulder.z() - gains.chest_drop},
                     .mirror = -SideSign(side)};
   if (held[side].shields()) return chest.InWorld(RestingShield(gains, *held[side].hilt));
-  Frame frame = chest.InWorld(PoseOf(ReadyForm(gains, held[1 - side].leads())));
+  constexpr auto kTurns = std::to_array({0.0, 0.4, -0.4, -0.8});
+  static_assert(kTurns.size() * kTurns.size() == Start::kDetours);
+  Form form = ReadyForm(gains, held[1 - side].leads());
+  form[kPlaneYaw] += kTurns[detour % kTurns.size()];
+  form[kBladeLag] += kTurns[detour / kTurns.size()];
+  Frame frame = chest.InWorld(PoseOf(form));
   frame.origin -= frame.rotation * held[side].anchor;
   return frame;
 }
@@ -129,7 +134,7 @@ void PoseArms(const Body& body, const Holdings& held, const Start& start, double
     for (const int side : {kLeft, kRight}) {
       auto own = error.segment<6>(Eigen::Index{6} * side);
       if (held[side].leads()) {
-        const Frame goal = RestingFrame(body, gains, held, side, model.com());
+        const Frame goal = RestingFrame(body, gains, held, side, model.com(), start.detour);
         const Frame actual = held[side].Placed(model);
         own = Spatial(kAngleWeight * RotationError(goal.rotation, actual.rotation),
                       goal.origin - actual.origin);

@@ -1,4 +1,4 @@
-// The momentum audit: proof that nothing but gravity, contacts and declared forces moves a body.
+// The audit: proof that nothing but muscles, gravity, contacts and declared forces moves a body.
 #pragma once
 
 #include "body/dynamics.h"
@@ -12,6 +12,7 @@ struct AuditResult {
   double shift = 0.0;   ///< m that the centre of mass moved beyond what its velocity explains.
   /// N. The engine's integration error, which is known and so is left out of `force`.
   double integration = 0.0;
+  double joint = 0.0;  ///< N·m, at the worst joint in the worst step.
 };
 
 /// A body as a whole.
@@ -33,10 +34,13 @@ class Ledger {
     expected_ = Shifted(body.momentum, -body.com);
     expected_com_ = body.com;
     error_.setZero();
+    joint_ = 0.0;
     mass_ = body.mass;
   }
 
   void AddImpulse(const Vec6& impulse) { expected_ += impulse; }
+
+  void AddJointError(double torque) { joint_ = std::max(joint_, torque); }
 
   /// Ends a physics step of `dt` whose impulses have been added.
   void EndStep(double dt, const Vec6& integration_error) {
@@ -52,7 +56,8 @@ class Ledger {
     const AuditResult result{.force = missing.tail<3>().norm() / dt,
                              .torque = missing.head<3>().norm() / dt,
                              .shift = (body.com - expected_com_).norm(),
-                             .integration = error_.norm() / dt};
+                             .integration = error_.norm() / dt,
+                             .joint = joint_};
     Open(body);
     return result;
   }
@@ -61,6 +66,7 @@ class Ledger {
   Vec6 expected_ = Vec6::Zero();
   Vec3 expected_com_ = Vec3::Zero();
   Vec3 error_ = Vec3::Zero();
+  double joint_ = 0.0;
   double mass_ = 1.0;
 };
 

@@ -120,6 +120,7 @@ WorldState BlankState(const Scene& scene) {
   for (const Prop& prop : scene.props) {
     const Vector dofs = Vector::Zero(prop.rigid->dof_count);
     state.props.push_back({.motion = {Vector::Zero(prop.rigid->position_count), dofs, dofs}});
+    if (prop.rigid->attachment) state.props.back().motion.inner = prop.rigid->attachment->inner;
   }
   state.ties.resize(scene.joints.size());
   return state;

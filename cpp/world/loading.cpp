@@ -72,7 +72,8 @@ World::Actor::Actor(const Body& body)
       drag(body.skeleton.link_count(), 3),
       burn(body),
       velocity(body.skeleton.dof_count()),
-      muscle_torques(body.skeleton.axis_count()) {
+      muscle_torques(body.skeleton.axis_count()),
+      passive_torques(muscle_torques.size()) {
   report.torques.fill(Vector::Zero(body.skeleton.axis_count()));
   report.stresses.plates.setZero(body.plate_count(), 6);
 }
@@ -208,6 +209,16 @@ void World::OpenBooks(int index) {
 
 std::string World::Mjcf() const {
   return divisible_ ? WriteMjcf(ModelOf(scene_, state_)) : engines_[0].mjcf();
+}
+
+std::vector<LinkId> World::OverlapSphere(const Vec3& centre, double radius) const {
+  std::vector<LinkId> found = engines_.OverlapSphere(centre, radius);
+  // The engine has a closed mesh as a hollow shell, and tiles of ground that are not endlessly
+  // deep.
+  const Spot floor = scene_.environment.terrain->Floor(centre, state_.time(), true);
+  if (floor.plane.HeightOf(centre) < 0.0 && (found.empty() || !found[0].is_ground()))
+    found.insert(found.begin(), LinkId{});
+  return found;
 }
 
 std::shared_ptr<const Engine> World::Whole() const {

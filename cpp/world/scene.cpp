@@ -36,6 +36,18 @@ int Scene::Find(int id) const { return PositionOf(characters, id); }
 int Scene::FindProp(int id) const { return PositionOf(props, id); }
 int Scene::FindJoint(int id) const { return PositionOf(joints, id); }
 
+void Scene::LendScenery() {
+  Sceneries sceneries;
+  for (const Prop& prop : props) {
+    const auto& attachment = prop.rigid->attachment;
+    if (attachment && !attachment->scenery->solids.empty())
+      sceneries.push_back(attachment->scenery);
+  }
+  if (sceneries != environment.terrain->sceneries())
+    environment.terrain =
+        std::make_shared<Terrain>(environment.terrain->With(std::move(sceneries)));
+}
+
 void Scene::Check() const {
   CheckParameters(environment, "scene");
   Require(environment.wind.norm() <= kStrongestWind, "scene: wind must be at most ", kStrongestWind,

@@ -70,6 +70,8 @@ struct Scene {
   [[nodiscard]] int Find(int id) const;
   [[nodiscard]] int FindProp(int id) const;
   [[nodiscard]] int FindJoint(int id) const;
+  /// Makes the worlds of its attached models, and of no others, part of its terrain.
+  void LendScenery();
   /// @throws std::invalid_argument that names the field at fault.
   void Check() const;
 };

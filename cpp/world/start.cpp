@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 
 #include "equipment/dressing.h"
@@ -13,28 +14,9 @@ namespace {
 constexpr double kFurthestStart = 1e4;   ///< m from the origin.
 constexpr double kFastestStart = 200.0;  ///< m/s.
 constexpr int kBracingTicks = 40;
-constexpr double kSinkShare = 0.3;      ///< Of gravity times softness squared, for two flat soles.
-constexpr double kYieldShare = 0.75;    ///< Of the depth to which soft ground yields.
-constexpr double kLeastHeadroom = 0.6;  ///< m. Under anything lower, a body starts on top of it.
-
-/// The lowest floor at a place that has room over it.
-Spot StartingSpot(const Terrain& terrain, const Vec2& place, double time) {
-  constexpr double kHair = 1e-4;
-  Vec3 point(place.x(), place.y(), -2.0 * kFurthestStart);
-  Spot spot;
-  for (std::size_t tries = 0; tries <= 2 * terrain.solids().size() + 1; ++tries) {
-    spot = terrain.Floor(point, time, true);
-    const double ceiling = terrain.Ceiling(point, time, true);
-    if (spot.plane.point.z() > point.z()) {
-      point.z() = spot.plane.point.z() + kHair;
-    } else if (ceiling - point.z() < kLeastHeadroom) {
-      point.z() = ceiling + kHair;
-    } else {
-      break;
-    }
-  }
-  return spot;
-}
+constexpr double kSinkShare = 0.3;     ///< Of gravity times softness squared, for two flat soles.
+constexpr double kYieldShare = 0.75;   ///< Of the depth to which soft ground yields.
+constexpr double kHighestLift = 0.25;  ///< m. Anything higher under a foot is in its way.
 
 /// The rest pose, with the uphill knee bent and both soles turned to lie on the slope.
 Vector StandingAngles(const Body& body, const Plane& ground, double facing) {
@@ -73,6 +55,30 @@ double Clearance(const Body& body, const Dynamics& model, const Plane& ground) {
   return least;
 }
 
+/// How far the terrain is above the lowest corners and edges of the soles, beyond what `ground` is.
+double Unevenness(const Body& body, const Dynamics& model, const Terrain& terrain,
+                  const Plane& ground, double time) {
+  constexpr int kSamples = 4;
+  double most = 0.0;
+  for (const Leg& leg : body.legs) {
+    for (const int link : {leg.foot, leg.toes}) {
+      for (const Shape& shape : body.skeleton.links[link].shapes) {
+        for (int k = 0; shape.kind == Shape::Kind::kBox && k < Square(kSamples + 1); ++k) {
+          const std::div_t grid = std::div(k, kSamples + 1);
+          const Vec3 share = Vec3(grid.quot, grid.rem, 0.0) / kSamples;
+          const Vec3 point = ground.PointAt(
+              model.PointOn(link, shape.from + share.cwiseProduct(shape.to - shape.from))
+                  .head<2>());
+          const double rise = -terrain.Floor(point + kHighestLift * Vec3::UnitZ(), time, true)
+                                   .plane.HeightOf(point);
+          if (rise > 1e-6 && rise <= kHighestLift) most = std::max(most, rise);
+        }
+      }
+    }
+  }
+  return most;
+}
+
 }  // namespace
 
 void CheckStart(const Body& body, const Start& start) {
@@ -98,7 +104,7 @@ void CheckStart(const Body& body, const Start& start) {
 
 CharacterState StartingState(const Body& body, const Environment& environment, const Start& start,
                              double time, const Equipment& equipment) {
-  const Spot spot = StartingSpot(*environment.terrain, start.position.head<2>(), time);
+  const Spot spot = environment.terrain->LowestFloor(start.position.head<2>(), time);
   const Plane& ground = spot.plane;
   const Surface& surface = environment.terrain->surfaces()[spot.surface];
   Vector angles = StandingAngles(body, ground, start.facing);
@@ -132,7 +138,8 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   const double sink =
       kSinkShare * environment.gravity * Square(surface.softness) + kYieldShare * surface.sink;
   const double height = start.position.z() > 0.0 ? start.position.z() : -sink;
-  state.motion.position.z() = height - Clearance(body, model, ground);
+  state.motion.position.z() = height - Clearance(body, model, ground) +
+                              Unevenness(body, model, *environment.terrain, ground, time);
 
   // Let the controller take up the weight of the motionless pose, or the body would sag at first.
   model.Move(state.motion);

@@ -16,6 +16,9 @@ struct Start {
   Vec3 velocity = Vec3::Zero();
   double fatigue = 0.0;  ///< Of every muscle.
   Gains gains;
+  static constexpr int kDetours = 16;
+  /// Which way its weapons are turned from their usual carry, for when that leaves no room.
+  int detour = 0;
 };
 
 /// A weapon or a shield for each hand, or null.

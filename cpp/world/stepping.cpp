@@ -68,10 +68,11 @@ void World::DriveJoints(Group& group, int index, int substep) {
   actor.musculature.Advance(body, character.motion, character.muscles);
 
   Vector& torques = actor.report.torques[substep];
-  PassiveTorques(body, actor.joints, IsLimp(body, character) ? 0.0 : 1.0, torques);
+  PassiveTorques(body, actor.joints, IsLimp(body, character) ? 0.0 : 1.0, actor.passive_torques);
   for (int axis = 0; axis < torques.size(); ++axis) {
-    torques[axis] += actor.muscle_torques[axis] = MuscleTorque(body, character.muscles, axis);
+    actor.muscle_torques[axis] = MuscleTorque(body, character.muscles, axis);
   }
+  torques = actor.passive_torques + actor.muscle_torques;
   if (body.darkfire.lit()) {
     Kindle(PresentOf(group), index, actor.model, actor.report.controller, kTick / steps(),
            actor.burn);
@@ -79,6 +80,8 @@ void World::DriveJoints(Group& group, int index, int substep) {
     actor.report.burn.forces += share * actor.burn.forces;
     actor.report.burn.torques += share * actor.burn.torques;
   }
+  if (const auto [axis, stiffness] = actor.hidden_spring; stiffness != 0.0)
+    torques[axis] -= stiffness * actor.joints.angles()[axis];
   actor.velocity = character.motion.velocity;
   group.engine->SetTorques(index, torques);
   character.feeling.torque += share * torques;
@@ -188,8 +191,24 @@ void World::ShareContacts(Group& group, const Slice& slice) {
                group.meetings);
 }
 
+/// Compares what the engine had across each joint with what the body can account for.
+/// @pre The character's motion is that with which the step began.
+void World::AuditJoints(const Group& group, int index) {
+  const Body& body = BodyOf(index);
+  const CharacterState& character = state_.characters[index];
+  Actor& actor = actors_[index];
+  const Vector& given = group.engine->JointTorques(index);
+  for (int axis = 0; axis < given.size(); ++axis) {
+    const double damping = body.joints[axis].damping * character.motion.velocity[kRootDofs + axis];
+    const double declared = MuscleTorque(body, character.muscles, axis) +
+                            actor.passive_torques[axis] + actor.burn.torques[axis] - damping;
+    actor.ledger.AddJointError(std::abs(given[axis] - declared));
+  }
+}
+
 void World::FinishStep(Group& group, int index, const Slice& slice) {
   CharacterState& character = state_.characters[index];
+  AuditJoints(group, index);
   group.engine->ReadMotion(index, character.motion);
   group.engine->ReadWear(index, character.armour.wear);
   group.engine->AddReaction(index, slice.share, character.feeling.reaction);

@@ -83,6 +83,8 @@ class World {
   [[nodiscard]] std::string Mjcf() const;
   /// Everything as one engine, until the world next changes. Several groups are compiled for it.
   [[nodiscard]] std::shared_ptr<const Engine> Whole() const;
+  /// What touches a sphere: the ground first, then the links, then the props.
+  [[nodiscard]] std::vector<LinkId> OverlapSphere(const Vec3& centre, double radius) const;
   [[nodiscard]] const Body& BodyOf(int index) const { return *scene_.characters[index].body; }
   [[nodiscard]] Percept Perceive(int index) const;
   [[nodiscard]] const TickReport& Report(int index) const { return actors_[index].report; }
@@ -119,6 +121,10 @@ class World {
   /// Breaks the first law on purpose, to show that the audit notices: a force and a couple on the
   /// pelvis that are not declared and are no part of the state.
   void InjectHiddenWrench(int index, const Vec6& wrench) { actors_[index].hidden = wrench; }
+  /// Likewise a spring across a joint, in N·m/rad, which leaves the body's momentum alone.
+  void InjectHiddenSpring(int index, int axis, double stiffness) {
+    actors_[index].hidden_spring = {axis, stiffness};
+  }
 
  private:
   /// A character's working data, all of it derived from its description and state.
@@ -137,7 +143,9 @@ class World {
     std::array<Vec6, 2> grips;  ///< The mean wrench of each hand on its prop, over this tick.
     Vector velocity;            ///< As this physics step began.
     Vector muscle_torques;      ///< In it.
+    Vector passive_torques;     ///< Likewise.
     Vec6 hidden = Vec6::Zero();
+    std::pair<int, double> hidden_spring;
     std::vector<PosedQp>* posed = nullptr;
     bool awake = true;
   };
@@ -208,6 +216,7 @@ class World {
   void ApplyDrag(Group& group, int index, const Slice& slice);
   void ApplyLift(Group& group, int index, const Slice& slice);
   void ShareContacts(Group& group, const Slice& slice);
+  void AuditJoints(const Group& group, int index);
   void FinishStep(Group& group, int index, const Slice& slice);
   void CountWork(int index, int substep);
   void FinishProps(Group& group, const Slice& slice);

@@ -83,6 +83,7 @@ class Channels(ABC):
     power: Array
     craters: Array
     audit: Array
+    joint_audit: Array
     qpos: Array
 
     @abstractmethod

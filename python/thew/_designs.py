@@ -24,8 +24,7 @@ from thew._checks import (
     vector,
     within,
 )
-from thew._geometry import rotate
-from thew._mjcf import check_self_contained
+from thew._mjcf import check_attachable
 from thew._native import TICKS_PER_SECOND, core
 from thew._parts import (
     NO_TURN,
@@ -168,15 +167,14 @@ class PropDesign:
             }
             rigid = _rigid(json.dumps(fields))
             if len(place) == 2:
-                down = rotate(fields["orientation"], (0, 0, -1), inverse=True)
-                fields["position"] = [*place, scene.level(*place) + rigid.extent(down)]
+                fields["position"] = [*place, rigid.resting_level(scene._native_terrain)]
         return cls(name, fields)
 
     @classmethod
     def attached(cls, name: object, mjcf: str, given: object) -> Self:
         name = unreserved_name(name, "model")
         with about(f"model {name!r}"):
-            check_self_contained(mjcf)
+            check_attachable(mjcf)
             given = {k: v for k, v in table(given, _PLACE_KEYS, "key").items() if v is not None}
             place = _bounded(given.get("position", (0, 0)), "position", _FURTHEST, (2, 3))
             fields = {"motion": "attached", "mjcf": mjcf, "position": [*place, 0.0][:3]}

@@ -122,8 +122,8 @@ def event_json(native: tuple[Any, ...], known: Known, scene: Scene) -> Json:
         for role, (party, _, part) in zip(["part", "other_part"], parties, strict=True):
             figures[role] = part_name(known, party, part)
     elif kind in ("slip", "give_way"):
-        surface = surfaces_of(scene.ground, scene.terrain)[int(figures["surface"])]
-        figures["surface"] = surface._label
+        labels = dict(enumerate(each._label for each in surfaces_of(scene.ground, scene.terrain)))
+        figures["surface"] = labels.get(int(figures["surface"]), "an attached model")
     elif kind == "evade":
         figures["movement"] = _MOVEMENTS[int(figures["movement"])]
     elif kind == "damage":

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from thew._armour import Armour
@@ -18,6 +18,7 @@ from thew._checks import (
 from thew._designs import Design, JointDesign, PropDesign, design_from_json, design_to_json
 from thew._entrance import Armament, Entrance
 from thew._mjcf import read_mjcf
+from thew._native import core
 from thew._parameters import checked, defaults
 from thew._presets import Build, Controller, Source, Surface
 from thew._register import Register
@@ -70,7 +71,8 @@ class Scene:
         with about("terrain"):
             for piece in pieces:
                 fields_of(piece)
-            self._native_terrain = native_terrain(self._ground, self.slope, self._terrain + pieces)
+            own = native_terrain(self._ground, self.slope, self._terrain + pieces)
+            self._native_terrain = own.with_models(_models(self._designs.values()))
         self._terrain += pieces
 
     def level(self, x: float, y: float, *, below: float = _HIGHEST, time: float = 0.0) -> float:
@@ -134,7 +136,11 @@ class Scene:
         self._add_design(PropDesign.attached(name, read_mjcf(mjcf), place))
 
     def _add_design(self, design: Design) -> None:
+        terrain = self._native_terrain
+        if _models([design]):
+            terrain = terrain.with_models(_models([*self._designs.values(), design]))
         self._register.enter(design)
+        self._native_terrain = terrain
         self._designs[design.name] = design
 
     @property
@@ -224,6 +230,12 @@ class Scene:
         for design in stored["things"]:
             scene._add_design(design_from_json(design, scene))
         return scene
+
+
+def _models(designs: Iterable[Design]) -> list[core.Rigid]:
+    return [
+        each.rigid for each in designs if isinstance(each, PropDesign) and "mjcf" in each.fields
+    ]
 
 
 def _unpickled(version: int, *contents: str) -> Scene:

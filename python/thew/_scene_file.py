@@ -1,5 +1,6 @@
 """The tables of a scenario file that describe its scene."""
 
+import copy
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -91,19 +92,27 @@ def read_scene(content: Json, folder: Path) -> Scene:
     return scene
 
 
+def _read_model(entry: object, folder: Path) -> PropDesign:
+    common, own = split(entry, ["name", "mjcf"])
+    name, mjcf = required(common, "name"), read_mjcf(required(common, "mjcf"), folder)
+    return PropDesign.attached(name, mjcf, own)
+
+
 def _read_designs(content: Json, scene: Scene, folder: Path) -> None:
-    for key in _DESIGN_KEYS:
-        for label, entry in entries(content, key):
-            with about(label):
-                common, own = split(entry, ["name", "mjcf"] if key == "models" else ["name"])
-                name = required(common, "name")
-                if key == "props":
-                    scene._add_design(PropDesign.of(name, own, scene, folder))
-                elif key == "models":
-                    mjcf = read_mjcf(required(common, "mjcf"), folder)
-                    scene._add_design(PropDesign.attached(name, mjcf, own))
-                else:
-                    scene._add_design(JointDesign.of(name, own, scene._designs))
+    stage = copy.copy(scene)  # A prop may stand on a model's world.
+    for label, entry in entries(content, "models"):
+        with about(label):
+            stage._add_design(_read_model(entry, folder))
+    for label, entry in entries(content, "props"):
+        with about(label):
+            common, own = split(entry, ["name"])
+            scene._add_design(PropDesign.of(required(common, "name"), own, stage, folder))
+    for design in stage._designs.values():
+        scene._add_design(design)
+    for label, entry in entries(content, "joints"):
+        with about(label):
+            common, own = split(entry, ["name"])
+            scene._add_design(JointDesign.of(required(common, "name"), own, scene._designs))
 
 
 def scene_tables(content: Json, scene: Scene, folder: Path) -> Json:

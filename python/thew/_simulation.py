@@ -359,8 +359,8 @@ class Simulation:
         binary, motion, torques = self._stage.native.export()
         model = mujoco.MjModel.from_binary_path("thew.mjb", {"thew.mjb": binary})
         data = mujoco.MjData(model)
-        data.qpos, data.qvel, data.qacc_warmstart = motion
-        data.ctrl, data.time = torques, self.time
+        data.qpos, data.qvel, data.qacc_warmstart, data.act, data.plastic = motion
+        data.ctrl[: len(torques)], data.time = torques, self.time
         mujoco.mj_forward(model, data)
         return model, data
 

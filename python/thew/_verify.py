@@ -19,6 +19,8 @@ EARTH_GRAVITY = 9.81
 FORCE_LIMIT = 0.005
 TORQUE_LIMIT = 0.005
 SHIFT_LIMIT = 0.001
+#: Likewise the torque at any one joint, as a share of body weight times height.
+JOINT_LIMIT = 1e-6
 
 _MOST_FRAMES_IN_MEMORY = 50_000
 
@@ -33,10 +35,12 @@ class Audit:
     #: The physics step's own error: known, and so no part of `force`. The worst, and the median.
     integration: float
     typical_integration: float
+    joint: float = 0.0
 
     @property
     def holds(self) -> bool:
-        return self.force < FORCE_LIMIT and self.torque < TORQUE_LIMIT and self.shift < SHIFT_LIMIT
+        limits = FORCE_LIMIT, TORQUE_LIMIT, SHIFT_LIMIT, JOINT_LIMIT
+        return all(np.less((self.force, self.torque, self.shift, self.joint), limits))
 
 
 def audit(track: Track) -> Audit:
@@ -45,7 +49,8 @@ def audit(track: Track) -> Audit:
     if len(frames) == 0:
         return Audit(0.0, 0.0, 0.0, 0.0, 0.0)
     force, torque, shift, integration = map(float, frames.max(axis=0))
-    return Audit(force, torque, shift, integration, float(np.median(frames[:, 3])))
+    joint = np.nanmax(getattr(track, "joint_audit", 0.0)) / (weight * height)
+    return Audit(force, torque, shift, integration, float(np.median(frames[:, 3])), float(joint))
 
 
 @dataclass(frozen=True)
@@ -65,19 +70,19 @@ class Verification:
         lines = [
             self.finding,
             "",
-            "Momentum that gravity, contacts and pushes do not explain, in the worst tick:",
+            "What muscles, gravity, contacts and declared forces leave unexplained, at worst:",
             f"{'character':{width}}  force, % weight  torque, % weight·height  shift, % height"
-            "         integrator, % weight: median, worst",
+            "  at a joint, % weight·height         integrator, % weight: median, worst",
         ]
         for name, a in self.audits.items():
             lines.append(
                 f"{name:{width}}  {100 * a.force:15.1e}  {100 * a.torque:23.1e}  "
-                f"{100 * a.shift:15.1e}  {'ok  ' if a.holds else 'FAIL'}   "
+                f"{100 * a.shift:15.1e}  {100 * a.joint:27.1e}  {'ok  ' if a.holds else 'FAIL'}   "
                 f"{100 * a.typical_integration:.3f}, {100 * a.integration:.2f}"
             )
         lines.append(
             f"{'limit':{width}}  {100 * FORCE_LIMIT:15g}  {100 * TORQUE_LIMIT:23g}  "
-            f"{100 * SHIFT_LIMIT:15g}"
+            f"{100 * SHIFT_LIMIT:15g}  {100 * JOINT_LIMIT:27g}"
         )
         return "\n".join(lines)
 

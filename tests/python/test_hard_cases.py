@@ -114,3 +114,46 @@ def test_a_pile_of_knights_that_outgrows_its_memory_names_the_setting():
 @pytest.mark.parametrize("seed", range(4))
 def test_a_random_scene_keeps_the_invariants_or_is_refused(seed):
     assert soak.outcome(seed) in ("finished", "refused")
+
+
+@pytest.mark.parametrize("gap", [0.15, 0.08, 0])
+def test_a_crushed_body_neither_blows_up_nor_leaps_when_it_is_freed(gap):
+    scene = thew.Scene()
+    scene.add_character("ada")
+    place = {"position": (0, 0, 2.15 + gap), "velocity": (0, 0, -1)}
+    scene.add_prop("slab", "box", size=(4, 4, 0.3), motion="kinematic", **place)
+    sim = thew.Simulation(scene)
+    sim["ada"].intend(thew.Limp())
+    sim.run(2, record=False)
+    sim.props["slab"].drive()
+    sim.run(0.2, record=False)
+    sim.remove("slab")
+    assert sim.run(1, rate=30)["ada"].com[:, 2].max() < 0.45
+
+
+@pytest.mark.parametrize("height", [0.4, 1.4, 1.68])
+def test_a_cannonball_is_no_blow_up(height):
+    scene = thew.Scene(air_density=0, gravity=0)
+    scene.add_character("ada", position=(0, 0, 5))
+    place = {"position": (1, 0.08 * (height < 1), 5 + height), "velocity": (-200, 0, 0)}
+    scene.add_prop("ball", "sphere", radius=0.06, mass=7, **place)
+    run = thew.Simulation(scene).run(0.1)
+    ada, ball = run["ada"], run.props["ball"]
+    assert ada.injury[-1].max() > 0.9
+    assert ada.mass * ada.com_velocity[-1, 0] + 7 * ball.velocity[-1, 0] == pytest.approx(-1400, 0.05)
+
+
+@pytest.mark.parametrize(
+    ("build", "weapon", "shield", "armour"),
+    [
+        ("angel", "spear", "heater", None),
+        ("angel", "spear", "buckler", "cuirass"),
+        ("demon", ("spear", "spear"), None, None),
+    ],
+)
+def test_a_long_weapon_starts_clear_of_its_wielder(build, weapon, shield, armour):
+    scene = thew.Scene()
+    scene.add_character("ada", build, weapon=weapon, shield=shield, armour=armour)
+    track = thew.Simulation(scene).run(2, rate=10)["ada"]
+    assert not (track.fallen.any() or track.injury.any())
+    assert (track.holding[-1] == 1).all()

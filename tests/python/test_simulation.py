@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import copy
 import gc
 import pickle
@@ -291,3 +293,14 @@ def test_a_name_in_a_recording_keeps_its_build(pair):
     with pytest.raises(ValueError, match="already has a 'bob' of another build"):
         pair.run(1, until=director("angel"))
     assert ("ADA" in pair, "bob" in pair, 3 in pair) == (True, False, False)
+
+
+def test_python_exits_normally_while_a_daemon_thread_is_stepping():
+    code = """import itertools, threading, time, thew
+scene = thew.Scene()
+scene.add_character("ada")
+sim, batch, other = thew.Simulation(scene), thew.Batch(scene, 2), thew.Simulation(scene)
+for work in (sim.step, batch.step, lambda: other.rollouts("ada", [[]], 0.01)):
+    threading.Thread(target=lambda w=work: [w() for _ in itertools.count()], daemon=True).start()
+time.sleep(0.2)"""
+    assert [subprocess.run([sys.executable, "-c", code]).returncode for _ in range(3)] == [0] * 3

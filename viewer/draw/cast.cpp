@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "physics/errors.h"
+#include "physics/guard.h"
 #include "physics/rays.h"
 #include "physics/solid.h"
 
@@ -24,6 +25,7 @@ const double* RouteOf(const mjModel& model, int body) {
 }
 
 mjModel* Compile(const std::string& mjcf) {
+  const Hush hush;
   std::array<char, 1024> error{};
   const std::unique_ptr<mjSpec, void (*)(mjSpec*)> spec(
       mj_parseXMLString(mjcf.c_str(), nullptr, error.data(), error.size()), mj_deleteSpec);
@@ -182,8 +184,8 @@ double Cast::Friction(const Part& part, const Hit& scenery) const {
   const std::ptrdiff_t geom = model_->body_geomadr[BodyOf(part)];
   if (geom < 0) return 0.0;
   const double ground = model_->geom_friction[std::ptrdiff_t{3} * scenery.geom];
-  const bool yields = model_->geom_priority[geom] < model_->geom_priority[scenery.geom];
-  return yields ? ground : std::min(ground, model_->geom_friction[3 * geom]);
+  const bool is_sole = model_->geom_priority[geom] == 0;
+  return is_sole ? ground : std::min(ground, model_->geom_friction[3 * geom]);
 }
 
 std::span<const double> Figure::Values(std::string_view channel) const {

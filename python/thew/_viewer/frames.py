@@ -11,7 +11,7 @@ import numpy as np
 
 from thew._checks import Array, Json
 from thew._designs import PropDesign
-from thew._mjcf import check_self_contained
+from thew._mjcf import check_stored
 from thew._native import draw
 from thew._recording import describe
 from thew._run import Run
@@ -35,7 +35,7 @@ class Revision(NamedTuple):
     characters: dict[str, Json]
 
     def compile(self) -> draw.Cast:
-        check_self_contained(self.mjcf)
+        check_stored(self.mjcf)
         return draw.Cast(self.mjcf, self.characters)
 
 
