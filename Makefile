@@ -13,8 +13,8 @@ CPP_FILES := $(shell find cpp library viewer tests/cpp -name '*.cpp' -o -name '*
 # Folders are listed too, so that adding or removing a file counts as a change.
 SOURCES := CMakeLists.txt $(shell find cmake cpp library viewer models controllers examples)
 
-.PHONY: demo test build lint tidy format test-cpp test-library test-python prove prove-quick bench clean
-.PHONY: fuzz sanitize sanitize-threads test-all test-built run-packages test-packages
+.PHONY: demo test build lint tidy format test-cpp test-library test-python prove bench clean
+.PHONY: fuzz sanitize sanitize-threads test-built run-packages test-packages
 .NOTPARALLEL:
 
 demo: build
@@ -29,14 +29,7 @@ test: .venv/dev-installed test-packages
 
 test-built: build
 	nice -n 10 $(MAKE) test-library & library=$$!; \
-	  $(MAKE) test-python MARKS='not slow'; status=$$?; wait $$library && exit $$status
-
-test-all: test
-	$(MAKE) test-python prove-quick MARKS=slow
-
-prove-quick: build
-	$(BIN)/thew prove balance --quick --skip cost install walking endurance
-	$(BIN)/thew prove locomotion --quick --only walk injury
+	  $(MAKE) test-python; status=$$?; wait $$library && exit $$status
 
 build: .venv/thew-installed
 
@@ -69,7 +62,7 @@ fuzz: build
 	$(BIN)/python tools/fuzz.py
 
 test-python: test-packages build .venv/dev-installed
-	$(BIN)/pytest -q -n $(JOBS) --dist worksteal --durations 10 -m '$(MARKS)'
+	$(BIN)/pytest -q -n $(JOBS) --dist worksteal --durations 10
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check
@@ -90,21 +83,12 @@ format: .venv/dev-installed
 	$(BIN)/ruff format
 	@$(BIN)/clang-format -i $(CPP_FILES)
 
-# Every figure, the timed ones and the installs included.
+# Every figure, the timed ones, the installs and the benchmark included. It takes some hours.
 prove: build .venv/dev-installed
-	$(BIN)/thew prove balance -o experiments/results/balance.json
-	$(BIN)/thew prove scripting -o experiments/results/scripting.json
-	$(BIN)/thew prove locomotion -o experiments/results/locomotion.json --plot docs/images/locomotion.png
-	$(BIN)/thew prove combat -o experiments/results/combat.json --plot docs/images/combat.png
-	$(BIN)/thew prove evasion -o experiments/results/evasion.json
-	$(BIN)/thew prove duel -o experiments/results/duel.json
-	$(BIN)/thew prove flight -o experiments/results/flight.json --plot docs/images/flight.png
-	$(BIN)/thew prove soak -o experiments/results/soak.json
-	for cell in elbow shoulder waist hip neck wing suit; do \
-	  $(BIN)/thew prove $$cell -o experiments/results/$$cell.json --plot docs/images/$$cell.png; done
+	$(BIN)/python experiments/prove.py; status=$$?; $(BIN)/python tools/write_results.py; exit $$status
 
 bench: build .venv/dev-installed
-	$(BIN)/thew bench -o experiments/results/bench.json --plot docs/images/bench.png
+	$(BIN)/python experiments/prove.py bench
 
 clean:
 	rm -rf .venv build

@@ -48,7 +48,8 @@ Array Perceive(World& world, int index) {
       channel.Read(view, take(channel.Size(view.body)));
     }
   }
-  SelfModel::Pack(view.percept, take(SelfModel::PackedSize(view.body)));
+  SelfModel::Pack(view.body, view.percept, view.state.armour.wear,
+                  take(SelfModel::PackedSize(view.body)));
   for (const Track& track : vision.tracks()) {
     const Vec3 place = vision.Place(track, view.percept.terrain);
     const bool whole = track.parts.rows() == 0;
@@ -91,6 +92,7 @@ void BindSelfModel(py::module_& module) {
         return SelfModel(std::move(body), {packed.data(), static_cast<std::size_t>(packed.size())});
       }))
       .def_static("packed_size", &SelfModel::PackedSize)
+      .def("mass", &SelfModel::mass)
       .def("mass_matrix", &SelfModel::MassMatrix)
       .def("bias", &SelfModel::Bias)
       .def("actuation", &SelfModel::Actuation)

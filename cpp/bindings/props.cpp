@@ -84,9 +84,9 @@ void Drive(Simulation& simulation, int id, const Vec3& velocity, const Vec3& spi
   simulation.world().Drive(prop, velocity, spin);
 }
 
-/// The id of a character or a prop, or -1 for the terrain, and a link.
+/// The id of a character or a prop, and a link. As in a `Party`, -1 is nobody.
 std::pair<int, int> Named(const Scene& scene, const LinkId& id) {
-  if (id.is_ground()) return {-1, 0};
+  if (id.is_ground()) return {-1, id.shed_by >= 0 ? 1 : 0};
   return {id.prop >= 0 ? scene.props[id.prop].id : scene.characters[id.tree].id, id.link};
 }
 

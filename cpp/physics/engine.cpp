@@ -84,6 +84,7 @@ void Engine::Renumber(const Model& whole) {
   prop_at_ = inverse(members_.props, whole.props.size());
   tie_at_ = inverse(members_.ties, whole.ties.size());
   for (LinkId& id : link_of_body_) {
+    if (id.shed_by >= 0) id.shed_by = members_.trees[id.shed_by];
     if (id.tree >= 0) id.tree = members_.trees[id.tree];
     if (id.prop >= 0) id.prop = members_.props[id.prop];
   }
@@ -122,6 +123,10 @@ void Engine::Read(const Span& span, Motion& motion) const {
 }
 
 int Engine::BodyOf(const LinkId& id) const {
+  if (id.shed_by >= 0) {
+    const Suit& suit = suits_[tree_at_[id.shed_by]];
+    return model_->jnt_bodyid[suit.loose[suit.wear.FindLoose(id.link) - suit.wear.loose.data()]];
+  }
   if (id.is_ground()) return 0;
   return (id.prop >= 0 ? props_[prop_at_[id.prop]] : TreeSpan(id.tree)).bodies[id.link];
 }

@@ -24,12 +24,13 @@ namespace thew {
 struct Compiled;
 
 /// A link of a tree with its plates, a body of a prop, or with neither the ground. A plate that has
-/// come off counts as ground.
+/// come off is ground to stand on, and is told apart by `shed_by`, with its number as `link`.
 struct LinkId {
   static constexpr int kNone = -1;
   int tree = kNone;
   int link = 0;
   int prop = kNone;
+  int shed_by = kNone;  ///< A tree.
 
   [[nodiscard]] bool is_ground() const { return tree == kNone && prop == kNone; }
   bool operator==(const LinkId&) const = default;

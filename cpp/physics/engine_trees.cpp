@@ -68,6 +68,7 @@ void Engine::IndexPlates(const Model::Tree& source, Span& next) {
     ++next.first_dof;
   }
   for (const LoosePlate& loose : suit.wear.loose) {
+    link_of_body_[body_of(loose.plate)] = {.link = loose.plate, .shed_by = index};
     suit.loose.push_back(model_->body_jntadr[body_of(loose.plate)]);
     next.first_position += kRootPositions;
     next.first_dof += kRootDofs;

@@ -75,8 +75,9 @@ std::vector<LinkId> Engines::OverlapSphere(const Vec3& centre, double radius) co
   std::vector<LinkId> found;
   for (const std::unique_ptr<Engine>& engine : engines_)
     engine->OverlapSphere(centre, radius, found);
-  std::ranges::sort(found, {},
-                    [](const LinkId& id) { return std::tuple(id.prop, id.tree, id.link); });
+  std::ranges::sort(found, {}, [](const LinkId& id) {
+    return std::tuple(id.prop, id.tree, id.shed_by, id.link);
+  });
   return found;
 }
 

@@ -22,7 +22,7 @@ class Engines {
   [[nodiscard]] const Engine& operator[](int group) const { return *engines_[group]; }
   /// The ground counts as the first's.
   [[nodiscard]] int GroupOf(const LinkId& id) const {
-    if (id.is_ground()) return 0;
+    if (id.is_ground()) return id.shed_by >= 0 ? of_tree_[id.shed_by] : 0;
     return id.prop >= 0 ? of_prop_[id.prop] : of_tree_[id.tree];
   }
   [[nodiscard]] const Engine& Of(const LinkId& id) const { return *engines_[GroupOf(id)]; }

@@ -12,7 +12,8 @@ namespace {
 /// A load's link, mass, centre and inertia.
 using PackedLoad = Eigen::Matrix<double, 14, 1>;
 
-/// The packed vectors, in their order. Then come each hand's load, and gravity.
+/// The packed vectors, in their order. Then come a 1 for each plate that has come off, each
+/// hand's load, and gravity.
 template <class MotionType, class MusclesType>
 auto Parts(MotionType& motion, MusclesType& muscles) {
   return std::array{&motion.position,     &motion.velocity,    &muscles.activation,
@@ -25,14 +26,16 @@ auto Parts(MotionType& motion, MusclesType& muscles) {
 int SelfModel::PackedSize(const Body& body) {
   const Skeleton& skeleton = body.skeleton;
   return skeleton.position_count + skeleton.dof_count() + 5 * body.muscle_count() +
-         skeleton.axis_count() + 2 * PackedLoad::RowsAtCompileTime + 1;
+         skeleton.axis_count() + body.plate_count() + 2 * PackedLoad::RowsAtCompileTime + 1;
 }
 
-void SelfModel::Pack(const Percept& percept, std::span<double> packed) {
+void SelfModel::Pack(const Body& body, const Percept& percept, const Wear& wear,
+                     std::span<double> packed) {
   auto out = packed.begin();
   for (const Vector* part : Parts(percept.motion, percept.muscles)) {
     out = std::copy_n(part->data(), part->size(), out);
   }
+  for (int i = 0; i < body.plate_count(); ++i) *out++ = wear.FindLoose(i) != nullptr ? 1.0 : 0.0;
   for (const Held& held : percept.held) {
     PackedLoad load;
     load << held.load.link, held.load.mass, held.load.com, held.load.inertia.reshaped();
@@ -53,6 +56,12 @@ SelfModel::SelfModel(std::shared_ptr<const Body> body, std::span<const double> p
     std::copy_n(packed.begin(), part->size(), part->data());
     packed = packed.subspan(part->size());
   }
+  Wear wear;
+  for (int i = 0; i < body_->plate_count(); ++i) {
+    if (packed[i] != 0.0) wear.loose.push_back({.plate = i});
+  }
+  packed = packed.subspan(body_->plate_count());
+  if (!wear.loose.empty()) model_.SetBurdens(body_->attire->harness.Burdens(wear, true));
   joints_.Read(*body_, motion_);
   model_.Move(motion_);
   for (; packed.size() > 1; packed = packed.subspan(PackedLoad::RowsAtCompileTime)) {

@@ -16,11 +16,14 @@ class SelfModel {
  public:
   /// How many numbers `Pack` writes.
   static int PackedSize(const Body& body);
-  static void Pack(const Percept& percept, std::span<double> packed);
+  static void Pack(const Body& body, const Percept& percept, const Wear& wear,
+                   std::span<double> packed);
 
   /// @throws std::invalid_argument if `packed` has another size.
   SelfModel(std::shared_ptr<const Body> body, std::span<const double> packed);
 
+  /// With the plates that are still on it, and without what it holds.
+  [[nodiscard]] double mass() const { return model_.unladen_mass(); }
   [[nodiscard]] Matrix MassMatrix() const;
   /// From gravity and velocity.
   [[nodiscard]] Vector Bias() const;

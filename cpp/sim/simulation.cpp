@@ -40,7 +40,7 @@ void CheckOverlaps(const World& world, const Scene& old) {
   if (deepest == nullptr) return;
   const auto name = [&](int side) -> std::string {
     const LinkId& id = deepest->sides[side];
-    if (id.is_ground()) return "the terrain";
+    if (id.is_ground()) return id.shed_by >= 0 ? "a fallen plate" : "the terrain";
     if (id.prop >= 0) {
       const Prop& prop = world.scene().props[id.prop];
       return prop.rigid->attachment ? prop.name + "/" + prop.rigid->attachment->bodies[id.link]

@@ -20,9 +20,10 @@ struct Party {
   static constexpr int kPoint = -3;
   static constexpr int kFlat = -4;
   static constexpr int kTerrain = -5;
+  static constexpr int kFallenPlate = -6;
 
   int id = kNobody;  ///< Of a character or a prop.
-  int link = 0;
+  int link = 0;      ///< Of nobody, 0 is the terrain and any other a plate that has come off.
   int part = kSegment;
 
   /// Whether it is the same rigid body.
@@ -31,7 +32,7 @@ struct Party {
     constexpr int kLargest = std::numeric_limits<int>::max();
     archive.Integer("id", id, kNobody, kLargest);
     archive.Integer("link", link, 0, kLargest);
-    archive.Integer("part", part, kTerrain, kLargest);
+    archive.Integer("part", part, kFallenPlate, kLargest);
   }
 };
 

@@ -20,7 +20,7 @@ constexpr double kPointLength = 0.03;  ///< m.
 /// The part of a prop that touches. @param outward The contact's normal, out of the prop.
 int PartOf(const Present& present, const LinkId& id, int shape, const Vec3& point,
            const Vec3& outward) {
-  if (id.prop < 0) return id.is_ground() ? Party::kTerrain : Party::kSegment;
+  if (id.prop < 0) return present.PartyOf(id).part;
   const Rigid& rigid = *present.scene.props[id.prop].rigid;
   if (rigid.pieces.empty() || !rigid.pieces[shape].blade) return shape;
   const Frame frame = FrameOfProp(present.scene, present.engines, id.prop);

@@ -216,7 +216,7 @@ std::vector<LinkId> World::OverlapSphere(const Vec3& centre, double radius) cons
   // The engine has a closed mesh as a hollow shell, and tiles of ground that are not endlessly
   // deep.
   const Spot floor = scene_.environment.terrain->Floor(centre, state_.time(), true);
-  if (floor.plane.HeightOf(centre) < 0.0 && (found.empty() || !found[0].is_ground()))
+  if (floor.plane.HeightOf(centre) < 0.0 && (found.empty() || found[0] != LinkId{}))
     found.insert(found.begin(), LinkId{});
   return found;
 }

@@ -40,6 +40,7 @@ struct Present {
   std::vector<Event>& events;
 
   [[nodiscard]] Party PartyOf(const LinkId& id) const {
+    if (id.shed_by >= 0) return {.link = 1 + id.link, .part = Party::kFallenPlate};
     if (id.is_ground()) return {.part = Party::kTerrain};
     return {.id = id.prop >= 0 ? scene.props[id.prop].id : scene.characters[id.tree].id,
             .link = id.link};

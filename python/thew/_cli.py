@@ -126,25 +126,25 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 
 def _prove(arguments: argparse.Namespace) -> int:
-    from thew._proofs import PROOFS
+    from thew._proofs import CHARTED, PROOFS
     from thew._proofs.envelope import CELLS
     from thew._proofs.report import prove
 
-    cases = PROOFS[choose(arguments.name, PROOFS, "proof")]
+    name = choose(arguments.name, PROOFS, "proof")
+    cases = PROOFS[name]
     only = [choose(name, cases, "case") for name in arguments.only or cases]
     skip = [choose(name, cases, "case") for name in arguments.skip]
     chosen = {name: case for name, case in cases.items() if name in only and name not in skip}
     if not chosen:
         raise ValueError("--only and --skip leave no case to run")
-    name = choose(arguments.name, PROOFS, "proof")
     whole = not arguments.quick and len(chosen) == len(cases)
-    charted = name in ("locomotion", "combat", "flight", *CELLS) and (arguments.plot or whole)
+    charted = name in CHARTED and (arguments.plot or whole)
     plot = arguments.plot or Path(f"{name}.png")
     if charted:
         output_path(plot)
     elif arguments.plot:
         raise ValueError("--plot is for the locomotion, combat, flight and armour proofs")
-    passed = prove(chosen, arguments.quick, arguments.output)
+    passed = prove(name, chosen, arguments.quick, arguments.output)
     if charted:
         from thew._proofs.armour_chart import draw_assembly
         from thew._proofs.combat_chart import draw_combat
@@ -221,12 +221,12 @@ def _parser() -> argparse.ArgumentParser:
     verify.add_argument("run", type=user_path, metavar="RUN.thew")
     verify.set_defaults(command=_verify)
 
-    prove = commands.add_parser("prove", help="print a proof's figures beside their targets")
+    prove = commands.add_parser("prove", help="hold a proof's figures to their records")
     prove.add_argument(
         "name",
         metavar="NAME",
-        help="balance, locomotion, combat, evasion, duel, flight, scripting or soak; or for "
-        "armour, elbow, shoulder, waist, hip, neck, wing or suit",
+        help="balance, locomotion, play, combat, evasion, duel, fight, flight, scripting or soak; "
+        "or for armour, elbow, shoulder, waist, hip, neck, wing or suit",
     )
     prove.add_argument(
         "--plot",

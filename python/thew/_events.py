@@ -45,7 +45,7 @@ _KINDS = {
     "burnout": ("position", ""),
     "give_way": ("position force bearing surface", ""),
 }
-_PARTS = {-1: "segment", -2: "edge", -3: "point", -4: "flat", -5: "terrain"}
+_PARTS = {-1: "segment", -2: "edge", -3: "point", -4: "flat", -5: "terrain", -6: "plate"}
 _MOVEMENTS = ["flinch", "slip", "weave", "duck", "sidestep", "retreat"]
 _DAMAGES = ["dent", "crack", "puncture", "buckle", "strap", "shed"]
 _LAPSES = ["its hands held nothing for it", "its target had gone"]
@@ -91,9 +91,9 @@ def _bodies(owner: Entrance | Design) -> list[str]:
 
 
 def body_name(known: Known, who: int, link: int) -> str:
-    """Such as "bob/head", "ada/weapon", "post" or "terrain"."""
+    """Such as "bob/head", "ada/weapon", "post", "terrain" or "fallen plate"."""
     if who < 0:
-        return "terrain"
+        return "fallen plate" if link else "terrain"
     bodies = _bodies(known[who])
     return known[who].name + (f"/{bodies[link]}" if bodies else "")
 

@@ -32,8 +32,9 @@ class SelfModel(Channels):
 
     @property
     def mass(self) -> float:
-        """With its armour, kg."""
-        return self._dressed().mass
+        """With the armour that is still on it, kg."""
+        body = self._dressed()
+        return body.mass if body is self.build._body() else self._model().mass()
 
     @property
     def segment_names(self) -> list[str]:

@@ -306,14 +306,14 @@ class Simulation:
             sphere = vector(centre, "centre"), positive(radius, "radius")
             skipped, known = self._ignored(ignore), self._stage.known()
         names = (body_name(known, *body) for body in self._stage.native.overlap_sphere(*sphere))
-        return [name for name in names if not skipped(name)]
+        return [name for name in dict.fromkeys(names) if not skipped(name)]
 
     def _ignored(self, given: Iterable[str]) -> Callable[[str], bool]:
         names = (
             list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
         )
         stage = self._stage
-        valid = ["terrain", *stage.cast, *stage.things]
+        valid = ["terrain", "fallen plate", *stage.cast, *stage.things]
         for name in names:
             if not is_among(name, valid):
                 choose(name, [*valid, *body_names(stage.known())], "name to ignore")

@@ -17,7 +17,7 @@ _FLAGS = ("held", "broken")
 
 @dataclass(frozen=True, eq=False)
 class RayHit:
-    """`name` is "terrain", a prop's, or a segment's such as "bob/head"."""
+    """`name` is "terrain", "fallen plate", a prop's, or a segment's such as "bob/head"."""
 
     name: str
     point: Array

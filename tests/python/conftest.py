@@ -52,24 +52,6 @@ def unseen_overlays(tmp_path):
 
 
 @pytest.fixture
-def retries():
-    """Four starts of a simulation from its present state, which differ as if by rounding.
-
-    They are for a chaotic act, which fails from some of them.
-    """
-
-    def starts(sim):
-        start = sim.snapshot()
-        yield
-        for count in range(1, 4):
-            sim.restore(start)
-            sim["ada"].push("pelvis", (count * 1e-6, 1e-6, 0))
-            yield
-
-    return starts
-
-
-@pytest.fixture
 def sim():
     scene = thew.Scene()
     scene.add_character("ada")

@@ -154,6 +154,28 @@ def test_a_heavy_blunt_blow_buckles_a_thin_plate():
     assert min(sim["ada"].armour.condition["breastplate"]["dents"]) > 0
 
 
+@pytest.mark.parametrize("others", [0, 2])
+def test_a_fallen_plate_is_told_from_the_ground_and_a_blow_on_it_loses_what_it_should(others):
+    suit = thew.Armour("elbow", fitted_to="human", condition={"vambrace_l": {"straps": 0}})
+    scene = thew.Scene(gravity=0, air_density=0)
+    for i in range(others):
+        scene.add_character(f"far{i}", position=(9 + 9 * i, 0))
+    scene.add_character("ada", armour=suit, position=(0, 0, 1))
+    sim = thew.Simulation(scene)
+    sim["ada"].intend(thew.Limp())
+    sim.run(0.05, record=False)
+    centre = sim.to_mujoco()[1].body("ada/vambrace_l").xipos
+    aim = sim.raycast(centre + np.array([0, 0.5, 0]), (0, -1, 0))
+    assert aim.name == "fallen plate"
+    assert "fallen plate" in sim.overlap_sphere(aim.point, 0.002)
+
+    motion = {"position": aim.point + np.array([0, 0.03, 0]), "velocity": (0, -10, 0)}
+    sim.spawn("ball", shape="sphere", radius=0.01, mass=0.5, **motion)
+    hit = next(event for event in sim.run(0.05).events if event.kind == "hit")
+    assert (hit.other, hit.other_part) == ("fallen plate", "plate")
+    assert 1 < hit.energy < 25
+
+
 def test_a_plate_with_no_straps_falls_and_all_of_it_replays(tmp_path):
     suit = thew.Armour("elbow", fitted_to="human", condition={"rerebrace_l": {"straps": 0}})
     scene = thew.Scene()
@@ -168,7 +190,10 @@ def test_a_plate_with_no_straps_falls_and_all_of_it_replays(tmp_path):
     }
     data = sim.to_mujoco()[1]
     assert all(-0.01 < data.body(f"ada/{name}").xipos[2] < 0.2 for name in gone)
-    assert ada.mass_matrix.shape == (48, 48)
+    left = sum(data.model.body(i).mass[0] for i in range(data.model.nbody))
+    left -= sim.props["ball"].mass + sum(data.model.body(f"ada/{name}").mass[0] for name in gone)
+    assert (ada.mass, ada.percept.mass_matrix[0, 0]) == pytest.approx((left, left))
+    assert left < run["ada"].mass - 0.3
     assert run["ada"].audit[:, 0].max() < 1e-6
     run.save(tmp_path / "shed.thew")
     assert thew.load(tmp_path / "shed.thew").verify()

@@ -1,27 +1,20 @@
-"""The elbow passes each criterion, and fails it when it is broken on purpose."""
+"""The elbow fails each criterion when it is broken on purpose."""
 
 from dataclasses import replace
 
 import pytest
 
 import thew
-from thew._proofs import assemblies, harness
+from thew._proofs import assemblies
 from thew._proofs.specimens import specimens
 
 
 def failures(criterion, specimen, poor=False):
-    return [figure.name.strip() for figure in criterion(specimen, poor) if not figure.passed]
+    return [figure.name for figure in criterion(specimen, poor) if not figure.is_met]
 
 
 def elbow():
     return specimens("elbow", "human")[0]
-
-
-@pytest.mark.slow
-def test_the_elbow_passes_fitted_and_poorly_fitted():
-    for poor, specimen in enumerate(specimens("elbow", "human")):
-        for criterion in assemblies.CRITERIA[:-1]:
-            assert failures(criterion, specimen, bool(poor)) == []
 
 
 def set_condition(sim, **condition):
@@ -61,16 +54,6 @@ def cut_the_straps(sim):
     ],
     ids=["shape", "articulation", "contact", "load", "control", "persistence"],
 )
-@pytest.mark.slow
 def test_a_broken_assembly_fails(criterion, broken, failure):
+    assert failure not in " ".join(failures(criterion, elbow()))
     assert failure in " ".join(failures(criterion, broken()))
-
-
-@pytest.mark.parametrize(
-    "case",
-    [harness.mobility, harness.protection, harness.straps],
-    ids=lambda case: case.__name__,
-)
-@pytest.mark.slow
-def test_a_sample_of_the_suits_proof_passes(case):
-    assert [figure.name for figure in case("human", True) if not figure.passed] == []

@@ -9,9 +9,9 @@ from thew._bench.frames import measure
 from thew._bench.workloads import QUICK, WORKLOADS, Workload
 from thew._cli import main
 from thew._native import core
+from thew._proofs.results import provenance
 
 
-@pytest.mark.slow
 def test_the_command_writes_counts_and_stages_that_add_up(tmp_path, capsys):
     results, plot = tmp_path / "costs.json", tmp_path / "costs.png"
     options = ["--quick", "--only", "Walker", "2 walkers", "-o", str(results), "--plot", str(plot)]
@@ -21,7 +21,7 @@ def test_the_command_writes_counts_and_stages_that_add_up(tmp_path, capsys):
         assert picture.width > 1000
 
     stored = json.loads(results.read_text())
-    assert stored["build"] == core.FINGERPRINT
+    assert stored["build"] == provenance()["build"]
     one, two = stored["rows"].values()
     assert one["replay"]["divergence"] == 0
     assert two["contacts_per_step"] == pytest.approx(2 * one["contacts_per_step"], rel=0.1)
@@ -52,7 +52,7 @@ def test_a_ratio_needs_its_baseline():
     duel = {"frame_ms": {"median": 1.0, "p99": 4.0}}
     rows = {"duel": duel, "duel, 50 dead": {"over_baseline": 1.2}, "suit": {}}
     figures = list(costs.ratios(rows))
-    assert [(f.value, f.passed) for f in figures] == [(4, False), (pytest.approx(20), True)]
+    assert [(f.value, f.is_met) for f in figures] == [(4, False), (pytest.approx(20), True)]
 
 
 def test_every_width_of_vector_scores_dodges_to_the_same_bits():

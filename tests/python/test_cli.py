@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -9,8 +8,6 @@ from PIL import Image
 
 import thew
 from thew._cli import main
-from thew._proofs import PROOFS
-from thew._proofs.report import Case, below
 
 SCENARIO = """\
 duration = 1.5
@@ -64,7 +61,6 @@ def test_a_strip_shows_the_body_going_down():
     assert last.mean() > first.mean() + 40
 
 
-@pytest.mark.slow
 def test_films_have_every_frame_across_a_removal(pair):
     run = pair.run(0.5, until=lambda sim: sim.time == 0.25 and sim.remove("bob"))
     run.video("a.mp4", fps=10, size=(64, 64), follow="bob")
@@ -95,7 +91,7 @@ def test_a_missing_ffmpeg_or_opengl_says_what_to_install(sim, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(RuntimeError, match="apt-get install ffmpeg"):
         run.video("a.mp4")
-    monkeypatch.setattr("thew._viewer.video._BACKENDS", ["glfw"])
+    monkeypatch.setattr("thew._viewer.render._BACKENDS", ["glfw"])
     with pytest.raises(RuntimeError, match="apt-get install libosmesa6"):
         run.video("a.gif")
     assert [path.name for path in Path().iterdir()] == ["s.toml"]
@@ -132,7 +128,7 @@ def test_a_blow_up_exits_with_one_and_saves_what_there_is(capsys):
     [
         (["run", "none.toml"], "none.toml: No such file"),
         (["run", "s.toml", "-o", "no/where.thew"], "no: No such folder"),
-        (["run", "s.toml", "-o", "s.toml"], "is the scenario itself"),
+        (["run", "s.toml", "-o", "s.toml"], "would not be a .toml file"),
         (["run", "s.thew"], "is a run, not a scenario"),
         (["verify", "s.toml"], "not a Thew run file"),
         (["prove", "balanse"], "did you mean 'balance'"),
@@ -144,12 +140,3 @@ def test_bad_input_is_one_line_and_exit_code_two(arguments, message, capsys):
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert Path("s.toml").read_text() == SCENARIO
-
-
-def test_a_proof_fails_if_one_figure_falls_short(monkeypatch, capsys):
-    case = Case(lambda build, _: [below("mass", thew.Build(build).mass, 100)], alone=True)
-    monkeypatch.setitem(PROOFS, "light", {"weighing": case})
-    assert main(["prove", "light", "-o", "results.json"]) == 1
-    assert "128 !" in capsys.readouterr().out
-    (figure,) = json.loads(Path("results.json").read_text())["figures"]
-    assert (figure["passed"], figure["demon"], figure["target"]) == (False, 128, "< 100")

@@ -37,7 +37,7 @@ def test_the_solver_agrees_with_daqp():
         np.testing.assert_allclose(ours, expected, atol=1e-6)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 def test_bodies_that_were_never_tuned_on_take_a_push_and_walk(seed):
     rng = np.random.default_rng([seed, 2026])
     build = trials.random_build(rng)
@@ -50,7 +50,7 @@ def test_bodies_that_were_never_tuned_on_take_a_push_and_walk(seed):
     assert walked.forward == pytest.approx(1.0, rel=0.1)
 
 
-@pytest.mark.parametrize("facing", [1, math.pi / 2, math.pi])
+@pytest.mark.parametrize("facing", [0, 1, math.pi / 2, math.pi])
 def test_standing_on_a_slope(facing):
     scene = thew.Scene(slope=math.radians(10))
     scene.add_character("ada", position=(3, 1), facing=facing)
@@ -249,7 +249,7 @@ INTENTS = st.one_of(
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=30)
 @given(
     seed=st.integers(0, 1000),
     intents=st.lists(INTENTS, max_size=4),

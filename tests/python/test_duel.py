@@ -6,7 +6,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import thew
 from thew._bouts import fight_out, lists
-from thew._proofs import duels, fairness
+from thew._proofs import duels
 from thew.zoo import DuelEnv
 
 
@@ -62,16 +62,6 @@ def test_choices_do_not_depend_on_threads():
     first = duels.choices(0, 1, 3)
     assert first[2]
     assert duels.choices(0, 2, 3) == first
-
-
-@pytest.mark.slow
-def test_assistance_only_delegates():
-    everything = thew.Assist(**dict.fromkeys(fairness._SETTINGS, True))
-    unhelped = fairness._exchange(None, None)[0]
-    for name in fairness._SETTINGS:
-        assert fairness._exchange(thew.Assist(**{name: True}), None)[0] != unhelped, name
-    excitations = fairness._exchange(everything, None)[1]
-    assert len({fairness._exchange(each, excitations)[0] for each in (None, everything)}) == 1
 
 
 def test_an_intent_of_ones_own_overrides_assistance():

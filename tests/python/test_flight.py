@@ -5,12 +5,8 @@ import pytest
 
 import thew
 from thew import _trials as trials
-from thew._proofs import darkfire, wings
+from thew._proofs import wings
 from thew._proofs.wings import thrown, wings_only
-
-
-def failures(case, subject="angel"):
-    return [figure.name for figure in case(subject, True) if not figure.passed]
 
 
 def kinds(run):
@@ -22,24 +18,6 @@ def hovering(build, scene=None):
     ada.intend(thew.Fly())
     sim.run(1.5, record=False)
     return sim, ada
-
-
-@pytest.mark.parametrize(
-    "case",
-    [wings.glide, wings.turns, wings.flapping, darkfire.hover, darkfire.landing],
-    ids=lambda case: case.__name__,
-)
-def test_the_angel_meets_the_proof(case):
-    assert failures(case) == []
-
-
-def test_the_example_flies_its_course():
-    assert failures(darkfire.course, "bare") == []
-
-
-@pytest.mark.slow
-def test_darkfire_drives_a_sprint():
-    assert failures(darkfire.sprint, "demon") == []
 
 
 def test_wings_and_their_muscles_are_part_of_the_mass():
@@ -197,7 +175,6 @@ def test_a_suit_leaves_the_wings_free_to_spread():
     assert "wing spreading" not in thew.Armour("elbow").report("human").motions
 
 
-@pytest.mark.slow
 def test_the_overlays_draw_something(unseen_overlays):
     sim, ada = thrown("angel", (12, 0, 0))
     ada.intend(thew.Fly(12))

@@ -8,7 +8,6 @@ import pytest
 import thew
 from thew import Limp, Scene, Simulation
 from thew._geometry import rotate
-from thew._proofs import soak
 
 
 def alone(scene=None, quality="high", **character):
@@ -17,7 +16,6 @@ def alone(scene=None, quality="high", **character):
     return Simulation(scene, quality=quality)
 
 
-@pytest.mark.slow
 def test_neither_feet_nor_grip_creep_in_a_minute_on_a_slope():
     sim = alone(Scene(slope=math.radians(10)), weapon="longsword")
     sim.run(3, record=False)
@@ -111,11 +109,6 @@ def test_a_pile_of_knights_that_outgrows_its_memory_names_the_setting():
         pile_up()
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_random_scene_keeps_the_invariants_or_is_refused(seed):
-    assert soak.outcome(seed) in ("finished", "refused")
-
-
 @pytest.mark.parametrize("gap", [0.15, 0.08, 0])
 def test_a_crushed_body_neither_blows_up_nor_leaps_when_it_is_freed(gap):
     scene = thew.Scene()
@@ -140,7 +133,9 @@ def test_a_cannonball_is_no_blow_up(height):
     run = thew.Simulation(scene).run(0.1)
     ada, ball = run["ada"], run.props["ball"]
     assert ada.injury[-1].max() > 0.9
-    assert ada.mass * ada.com_velocity[-1, 0] + 7 * ball.velocity[-1, 0] == pytest.approx(-1400, 0.05)
+    assert ada.mass * ada.com_velocity[-1, 0] + 7 * ball.velocity[-1, 0] == pytest.approx(
+        -1400, 0.05
+    )
 
 
 @pytest.mark.parametrize(

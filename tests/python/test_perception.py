@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import thew
-from thew._proofs import fairness
 
 
 def watching(**gains):
@@ -75,10 +74,6 @@ def test_a_change_of_course_is_learnt_late_and_noise_grows_with_its_gain():
     assert sim["ada"].percept.see_velocity("ball")[1] == pytest.approx(0.5)
     sim.run(0.1)
     assert sim["ada"].percept.see_velocity("ball")[1] == pytest.approx(-0.5)
-
-
-def test_an_unseen_threat_leaves_no_trace():
-    assert [f.name for f in fairness.knowledge("human", True) if not f.passed] == []
 
 
 def test_a_rollout_does_not_know_what_its_character_has_not_seen():

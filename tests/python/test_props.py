@@ -337,7 +337,6 @@ def test_bad_joints_models_and_places_are_refused():
         ("<mujoco", "not XML"),
         ('<mujoco><include file="other.xml"/></mujoco>', "outside the model"),
         ("<mujoco><worldbody><bodi/></worldbody></mujoco>", "MuJoCo refused"),
-        ("<mujoco/>", "at least one <body>"),
     ]:
         with pytest.raises(ValueError, match=f"model 'rig': .*{message}"):
             scene.attach("rig", mjcf)

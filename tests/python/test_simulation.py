@@ -1,8 +1,8 @@
-import subprocess
-import sys
 import copy
 import gc
 import pickle
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace

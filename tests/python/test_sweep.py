@@ -138,7 +138,6 @@ def test_two_cores_give_the_serial_table_even_if_a_worker_is_killed(tmp_path):
     assert not Path("victim").exists()
 
 
-@pytest.mark.slow
 def test_dask_gives_the_serial_table_even_if_a_worker_is_killed(tmp_path):
     from distributed import Client, LocalCluster
 
@@ -164,7 +163,6 @@ def test_dask_gives_the_serial_table_even_if_a_worker_is_killed(tmp_path):
         assert table["error"][0].startswith("Crash") and list(table["value"][1:]) == [1, 2]
 
 
-@pytest.mark.slow
 def test_a_job_that_ends_its_process_fails_alone_and_workers_are_reused():
     def job(x):
         if x < 0:

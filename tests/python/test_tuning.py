@@ -121,7 +121,6 @@ def test_the_gains_that_are_tuned_by_default_start_within_their_ranges():
         assert "miss_cost" in ranges_of(FREE_GAINS, thew.Controller(preset))
 
 
-@pytest.mark.slow
 def test_the_standard_score_prefers_the_default_to_timid_steps():
     timid = thew.Controller(reach_forward=0.3, reach_backward=0.3, reach_sideways=0.3)
     score = SCORES["balance"]
@@ -156,7 +155,6 @@ def test_a_phase_counts_from_the_left_foots_landing(phase, swinging):
 
 
 @pytest.mark.usefixtures("short_ladder")
-@pytest.mark.slow
 def test_a_users_controller_is_measured_beside_the_baseline(capsys):
     own = ROOT / "controllers/ankle_strategy.py"
     options = "--builds human --phases 0 --fatigues --directions 1 --workers 1 -q --store b.sweep"
@@ -181,15 +179,14 @@ def test_a_bare_hook_is_not_measured_as_the_default_controller(hook):
         thew.bench_push(hook, directions=1, baseline=False, **SMALL)
 
 
-def test_a_controller_that_draws_from_the_global_generator_gets_the_same_draws():
-    draws = []
-
+def test_a_controller_that_draws_from_the_global_generator_gets_the_same_draws(tmp_path):
     def install(character):
-        draws.append(random.random())
+        with (tmp_path / "draws").open("a") as draws:
+            print(random.random(), file=draws)
         character.intend(thew.Limp())
 
     thew.bench_push(install, directions=2, baseline=False, **SMALL)
-    assert draws == [random.Random(0).random()] * 2
+    assert (tmp_path / "draws").read_text().split() == [str(random.Random(0).random())] * 2
 
 
 @pytest.mark.usefixtures("short_ladder")

@@ -220,7 +220,6 @@ def test_a_click_selects_a_segment_and_its_channels_plot(at, run):
 
 
 @pytest.mark.usefixtures("painted")
-@pytest.mark.slow
 def test_every_overlay_and_the_ghost_show_and_hide(at, run):
     scene = thew.Scene()
     scene.add_character("ada", fatigue=0.2, pose={"elbow_r": 0})
@@ -506,7 +505,6 @@ def test_bad_files_and_names_get_one_line(run, capfd):
         assert message in line
 
 
-@pytest.mark.slow
 def test_no_display_and_no_opengl_get_one_line(run, monkeypatch):
     server, without_opengl = start_xvfb("-extension", "GLX")
     try:

@@ -16,7 +16,7 @@ def _costs(arguments: argparse.Namespace) -> int:
     from thew._bench.cost_chart import draw_costs
     from thew._bench.costs import PATHS, SOLVERS, bench_costs
     from thew._bench.workloads import QUICK, WORKLOADS
-    from thew._proofs.report import save_results
+    from thew._proofs.results import save_results
 
     usual = [*(QUICK if arguments.sample else WORKLOADS), PATHS, SOLVERS]
     only = [
@@ -29,11 +29,11 @@ def _costs(arguments: argparse.Namespace) -> int:
         output_path(arguments.chart)
     if arguments.results:
         output_path(arguments.results, ".json", ".txt")
-    results = bench_costs(list(dict.fromkeys(only)), arguments.sample)
+    ratios, measurements = bench_costs(list(dict.fromkeys(only)), arguments.sample)
     if arguments.results:
-        save_results(results, arguments.results)
+        save_results(ratios, arguments.results, **measurements)
     if arguments.chart:
-        draw_costs(results["rows"], arguments.chart)
+        draw_costs(measurements["rows"], arguments.chart)
     return 0
 
 

@@ -1,7 +1,6 @@
 """Measures the workloads, prints their costs, and holds the ratios to their targets."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
 
 from thew._bench.frames import FRAME_RATE, measure
 from thew._bench.pairs import PAIRS, time_over_baseline
@@ -11,17 +10,10 @@ from thew._bench.workloads import WORKLOADS
 from thew._checks import Json
 from thew._extras import require
 from thew._native import TICKS_PER_SECOND
-from thew._proofs.report import (
-    Figure,
-    at_least,
-    at_most,
-    below,
-    holds,
-    not_run,
-    noted,
-    print_case,
-    provenance,
-)
+from thew._proofs.figures import Figure, at_least, at_most, below, holds, not_run
+from thew._proofs.records import Results
+from thew._proofs.report import keyed, print_case
+from thew._proofs.results import provenance
 
 SOLVERS, PATHS = "solvers", "paths"
 _PATH_COLUMNS = {
@@ -60,42 +52,48 @@ def ratios(rows: dict[str, Json]) -> Iterator[Figure]:
     walker, crowd, duel = rows.get("walker"), rows.get("64 walkers, two threads"), rows.get("duel")
     paired = {name: row["over_baseline"] for name, row in rows.items() if "over_baseline" in row}
     if walker:
-        yield at_most("a walker over bare mj_step", _over_bare(walker), 1.3)
+        yield _over_bare("a walker over bare mj_step", walker, 1.3)
     if crowd:
-        yield at_most("64 walkers on two threads over bare mj_step on one", _over_bare(crowd), 0.75)
+        yield _over_bare("64 walkers on two threads over bare mj_step on one", crowd, 0.75)
     if ratio := paired.get("64 walkers, two threads"):
-        yield at_least("64 walkers: two threads over one", 1 / ratio, 1.7)
+        yield at_least("64 walkers: two threads over one", 1 / ratio, 1.7).timed()
     if walker and (ratio := paired.get("100 walkers")):
-        yield at_most("each of 100 over one alone: time", ratio, 1.2)
-        yield at_most("  memory", rows["100 walkers"]["memory_mb"] / 100 / walker["memory_mb"], 1.2)
+        yield at_most("each of 100 over one alone: time", ratio, 1.2).timed()
+        each = rows["100 walkers"]["memory_mb"] / 100
+        memory = at_most("each of 100 over one alone: memory", each / walker["memory_mb"], 1.2)
+        yield memory.timed().noting(f"{each:.2g} MB each")
     if ratio := paired.get("suit"):
-        yield at_most("a full suit over a bare body", ratio, 4)
+        yield at_most("a full suit over a bare body", ratio, 4).timed()
     if duel:
-        times = duel["frame_ms"]
-        yield at_most("a duel's 99th percentile over its median", times["p99"] / times["median"], 3)
+        slow, usual = duel["frame_ms"]["p99"], duel["frame_ms"]["median"]
+        spike = at_most("a duel's 99th-percentile frame over its median", slow / usual, 3)
+        yield spike.timed().noting(f"{slow:.3g} over {usual:.3g} ms")
     if ratio := paired.get("duel, 50 dead"):
-        yield at_most("added to a duel by 50 dead, %", 100 * (ratio - 1), 25)
+        yield at_most("added to a duel by 50 dead, %", 100 * (ratio - 1), 25).timed(15)
 
 
-def _over_bare(row: Json) -> float:
-    return float(row["replay"]["controlled_ms"] / row["replay"]["bare_ms"])
+def _over_bare(name: str, row: Json, limit: float) -> Figure:
+    controlled, bare = row["replay"]["controlled_ms"], row["replay"]["bare_ms"]
+    figure = at_most(name, controlled / bare, limit).timed()
+    return figure.noting(f"{controlled:.3g} over {bare:.3g} ms a frame")
 
 
 def _solver_ratios(solvers: Json) -> Iterator[Figure]:
     times = solvers["median_us"]
     for name, agreeing in solvers["agreeing"].items():
-        yield below(f"the whole-body solve over {name}", times["Thew"] / times[name], 1)
+        ratio = below(f"the whole-body solve over {name}", times["Thew"] / times[name], 1)
+        yield ratio.timed().noting(f"{times['Thew']:.0f} over {times[name]:.0f} µs")
         share = 100 * agreeing / solvers["programs"]
-        yield at_least(f"  answers that agree to {AGREEMENT:g}, %", share, 100)
+        figure = at_least(f"answers within {AGREEMENT:g} of {name}'s, %", share, 100)
+        yield figure.noting(f"of {solvers['programs']}")
 
 
 def _path_ratios(paths: dict[str, Json]) -> Iterator[Figure]:
     scalar, default = paths["scalar"], paths["default"]
     ratio = scalar["rollouts_us"] / default["rollouts_us"]
-    yield at_least("reduced-model rollouts: vectors over scalar", ratio, 3)
-    yield noted(
-        "  with their setting up and sorting", scalar["screening_us"] / default["screening_us"]
-    )
+    whole = scalar["screening_us"] / default["screening_us"]
+    figure = at_least("reduced-model rollouts: vectors over scalar", ratio, 3).timed()
+    yield figure.noting(f"{whole:.2g} with their setting up and sorting")
     qualities = ("push_resistance", "foot_slip_mm", "overlap_mm", "duel_hash")
     matched = {
         tuple(row[key] for key in qualities) for row in paths.values() if row["quality"] == "high"
@@ -113,10 +111,9 @@ def _cell(value: float | None) -> str:
     return f"{'':9}" if value is None else f"{value:9.{2 if value < 10 else 0}f}"
 
 
-def bench_costs(names: Sequence[str], quick: bool) -> Json:
+def bench_costs(names: Sequence[str], quick: bool) -> tuple[Results, Json]:
     """Measure these workloads, and the solvers and the paths if they are named, and print it."""
-    origin = provenance()
-    print("Thew {thew}, MuJoCo {mujoco}, {hardware}".format(**origin))
+    print("Thew {thew}, MuJoCo {mujoco}, {hardware}".format(**provenance()))
     print(f"\n{f'ms for a {FRAME_RATE} Hz frame':26}{''.join(f'{name:>9}' for name in _COLUMNS)}")
     rows = {}
     for name in filter(WORKLOADS.__contains__, names):
@@ -140,17 +137,12 @@ def bench_costs(names: Sequence[str], quick: bool) -> Json:
         else:
             solvers = compare_solvers(stride=30 if quick else 3)
             figures += _solver_ratios(solvers)
-    if figures:
-        print_case("ratios", {"result": figures})
-    return {
-        "version": 1,
-        **origin,
+    results = keyed("ratios", {"result": figures})
+    if results:
+        print_case(results)
+    return results, {
         "quick": quick,
         "settings": {"ticks_per_second": TICKS_PER_SECOND, "frames_per_second": FRAME_RATE},
-        "ratios": [
-            {key: asdict(figure)[key] for key in ("name", "value", "target", "passed")}
-            for figure in figures
-        ],
         "solvers": solvers,
         "paths": paths,
         "rows": rows,

@@ -12,11 +12,13 @@ from thew._proofs import (
     dodges,
     duels,
     fairness,
+    fencing,
     gaits,
     ground,
     guarantees,
     harness,
     install,
+    play,
     reactions,
     scripting,
     soak,
@@ -25,7 +27,11 @@ from thew._proofs import (
     wings,
 )
 from thew._proofs.envelope import CELLS
-from thew._proofs.report import BUILDS, Case, Figure
+from thew._proofs.figures import Figure
+from thew._proofs.noise import nudge_scenes
+from thew._proofs.report import BUILDS, Case
+
+nudge_scenes()
 
 
 def _cases(
@@ -53,19 +59,23 @@ PROOFS = {
     "combat": (
         _cases(strikes.cut, strikes.accuracy, tunnelling.tunnelling)
         | _cases(strikes.charge, strikes.commitment, clashes.guard, clashes.bind)
-        | _cases(strikes.fatigue, strikes.builds, clashes.shield)
+        | _cases(strikes.fatigue, strikes.builds, clashes.shield, clashes.recovery)
         | _cases(clashes.cost, alone=True)
     ),
     "evasion": (
-        _cases(dodges.search, dodges.hardships, dodges.weave, dodges.roll, alone=True)
+        _cases(dodges.search, dodges.hardships, dodges.weave, dodges.shielding, alone=True)
+        | _cases(dodges.rolls, alone=True)
         | _cases(fairness.knowledge, fairness.assistance, alone=True)
     ),
     "duel": _cases(duels.skill, duels.rising, duels.speed, duels.determinism, alone=True),
+    "play": _cases(play.falls, subjects=BUILDS, sampled=True),
+    "fight": _cases(fencing.stance, fencing.attacks, fencing.mishaps, alone=True),
     "flight": (
         _cases(wings.glide, wings.turns, wings.energy, subjects=("angel",))
         | _cases(wings.flapping, wings.failure, subjects=("angel",))
         | _cases(darkfire.hover, darkfire.landing, subjects=darkfire.FLIERS, sampled=True)
-        | _cases(darkfire.sprint, darkfire.care, subjects=darkfire.FLIERS, sampled=True)
+        | _cases(darkfire.sprint, subjects=darkfire.FLIERS)
+        | _cases(darkfire.care, subjects=darkfire.FLIERS, sampled=True)
         | _cases(darkfire.course, subjects=("bare", "armoured"), sampled=True)
     ),
     "scripting": _cases(
@@ -79,3 +89,4 @@ PROOFS["suit"] |= _cases(harness.mobility, subjects=BUILDS, alone=True, sampled=
 PROOFS["suit"] |= _cases(
     harness.bodies, harness.coverage, harness.moving, harness.protection, harness.duel, alone=True
 )
+CHARTED = ("locomotion", "combat", "flight", *CELLS)

@@ -7,7 +7,14 @@ import numpy as np
 
 from thew import _trials as trials
 from thew._intents import Limp, Move
-from thew._proofs.report import Figure, below, between, equal, holds
+from thew._proofs.figures import (
+    Figure,
+    below,
+    between,
+    count,
+    equal,
+    holds,
+)
 from thew._scene import Scene
 from thew._trials import NAME
 
@@ -43,7 +50,7 @@ def standing(build: str, quick: bool) -> Iterator[Figure]:
     )
     # Any travel beyond the net displacement was undone again.
     to_and_fro = np.abs(np.diff(com, axis=0)).sum(axis=0) - np.abs(com[-1] - com[0])
-    yield below("its travel to and fro, mm", 1e3 * np.linalg.norm(to_and_fro), 0.1)
+    yield below("centre of mass' travel to and fro, mm", 1e3 * np.linalg.norm(to_and_fro), 0.1)
     yield below("foot creep, mm", 1e3 * trials.foot_travel(track), 1)
     rest = [joint["rest_angle"] for joint in character.build.joints.values()]
     yield below("largest angle from rest, degrees", np.degrees(np.abs(track.q - rest).max()), 5)
@@ -52,21 +59,29 @@ def standing(build: str, quick: bool) -> Iterator[Figure]:
     yield below("highest activation, %", 100 * track.activation.max(), 15)
 
 
+def _straying(results: list[trials.PushResult]) -> float:
+    """The mean over the trials of the furthest that the centre of mass gets."""
+    paths = (result.run[NAME].com for result in results)
+    return float(np.mean([np.linalg.norm(path - path[0], axis=1).max() for path in paths]))
+
+
 def pushes(build: str, quick: bool) -> Iterator[Figure]:
     eighths = [0, 2, 5] if quick else range(8)
     nudges, shoves, blows = (
         [trials.push_trial(build, speed, k * math.pi / 4, duration=duration) for k in eighths]
         for speed, duration in [(0.2, 3.0), (0.8, 5.0), (5.0, 3.0)]
     )
-    count = len(eighths)
-    yield equal(f"0.2 m/s, {count} directions: steps", sum(r.steps for r in nudges), 0)
+    yield equal(f"0.2 m/s, from {len(eighths)} directions: steps", sum(r.steps for r in nudges), 0)
     yield below("0.2 m/s: foot travel, mm", 1e3 * max(r.foot_travel for r in nudges), 10)
+    yield below("0.2 m/s: the centre of mass strays, mm", 1e3 * _straying(nudges), 60).beside("60")
+    yield below("0.2 m/s: until it is still again, s", max(r.recovery for r in nudges), 3)
     yield equal("0.8 m/s: falls", sum(r.fell for r in nudges + shoves), 0)
+    yield below("0.8 m/s: the centre of mass strays, m", _straying(shoves), 1)
     yield below("0.8 m/s: chest tilt, degrees", math.degrees(max(r.tilt for r in shoves)), 45)
     yield below(
         "0.8 m/s: from the push's start to still and upright, s", max(r.recovery for r in shoves), 3
     )
-    yield equal("5 m/s: knocked down", sum(r.fell and r.run[NAME].fallen[-1] for r in blows), count)
+    yield count("5 m/s: knocked down", [r.run[NAME].fallen[-1] for r in blows], len(blows))
 
 
 def walking(build: str, quick: bool) -> Iterator[Figure]:
@@ -122,7 +137,7 @@ def endurance(build: str, quick: bool) -> Iterator[Figure]:
         ratios = np.where(failing.any(axis=0), elapsed[failing.argmax(axis=0)], np.inf) / published
         label = f"{100 * effort:g}% effort, over the published time"
         yield between(f"{label}: least of 7", ratios.min(), 1 / 1.5, 1.5)
-        yield between(f"{label}: most", ratios.max(), 1 / 1.5, 1.5)
+        yield between(f"{label}: most of 7", ratios.max(), 1 / 1.5, 1.5)
         rested = max(rested, np.delete(track.fatigue - before, held, axis=1).max())
         # The resting share is what the other two leave, so the three sum to one if it is a share.
         shares = np.stack([track.activation, track.fatigue, 1 - track.fatigue - track.activation])

@@ -7,13 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from thew._blows import NAME, armed_scene, hits_on, settled
+from thew._blows import NAME, WEAPON, armed_scene, hits_on, settled
 from thew._checks import Array
 from thew._geometry import rotate
-from thew._intents import Guard, Press, Swing
+from thew._intents import Drop, Grab, Guard, Press, Swing
 from thew._native import TICKS_PER_SECOND
 from thew._presets import Build
-from thew._proofs.report import Figure, at_least, below, equal, holds, noted
+from thew._proofs.figures import (
+    Figure,
+    at_least,
+    below,
+    count,
+    enough,
+    equal,
+    holds,
+    share,
+)
+from thew._proofs.samples import FIRST_SEED, nudge
 from thew._run import Run
 from thew._scene import Scene
 from thew._simulation import Simulation
@@ -21,7 +31,7 @@ from thew._terrain import Patch
 from thew._weapon import Weapon
 
 FOE = "bob"
-TIRED = 0.8
+TIRED = 0.7
 _BIND_TIME = 10.0
 _BIND_START = 5.0
 _BALL = 0.004
@@ -44,24 +54,23 @@ def _verdicts(run: Run) -> list[str]:
 
 
 def guard(_: str, quick: bool) -> Iterator[Figure]:
-    sides = [0.0] if quick else [-math.pi / 2, -0.8, 0.0, 0.8, math.pi / 2]
+    sides = [-math.pi / 2, -0.8, 0.0, 0.8, math.pi / 2]
     fresh = [guarded_cut(side, {}, {}) for side in sides]
-    stopped = [_verdicts(run) == ["parry"] and not run[FOE].injury.any() for run in fresh]
-    yield equal(
-        f"a fresh guard stops an equal's cut, of {len(sides)} lines", sum(stopped), len(sides)
-    )
-    for name, attacker, defender in [
-        (f"one that is {TIRED:.0%} tired collapses", {}, {"fatigue": TIRED}),
+    stopped = [_verdicts(run) == ["parry"] and not hits_on(run, FOE) for run in fresh]
+    yield count("lines on which a fresh guard stops an equal's cut", stopped, len(sides))
+    pairs: list[tuple[str, dict[str, Any], dict[str, Any]]] = [
+        (f"a guard that is {TIRED:.0%} tired collapses", {}, {"fatigue": TIRED}),
+        ("a demon's mace makes it collapse", {"build": "demon", "weapon": "mace"}, {}),
         (
-            "a fresh one collapses under a demon's mace in two hands",
+            "a demon's mace in two hands does",
             {"build": "demon", "weapon": Weapon("mace", hands=2)},
             {},
         ),
-    ]:
+    ]
+    for name, attacker, defender in pairs:
         runs = [guarded_cut(side, attacker, defender) for side in sides]
-        yield equal(name, sum("guard_collapse" in _verdicts(run) for run in runs), len(sides))
-    runs = [guarded_cut(side, {"build": "demon", "weapon": "mace"}, {}) for side in sides]
-    yield noted("  and in one hand", sum("guard_collapse" in _verdicts(run) for run in runs))
+        collapses = ["guard_collapse" in _verdicts(run) for run in runs]
+        yield count(f"lines on which {name}", collapses, len(sides))
 
 
 @cache
@@ -90,15 +99,15 @@ def bind(_: str, quick: bool) -> Iterator[Figure]:
     run = bind_run()
     held = run.time >= _BIND_START
     blade = -bind_forces(run, NAME)[0][held]
-    yield holds("it is called a bind", any(event.kind == "bind" for event in run.events))
-    yield noted("mean force at the blades, N", blade.mean())
-    yield equal("frames of the 10 s in which they part", (blade <= 0).sum(), 0)
+    called = holds("it is called a bind", any(event.kind == "bind" for event in run.events))
+    yield called.noting(f"the blades press with {blade.mean():.0f} N")
+    yield equal("ticks of the 10 s in which the blades part", (blade <= 0).sum(), 0)
     window = TICKS_PER_SECOND // 10 + 1
     smooth = np.convolve(blade, np.ones(window) / window, "valid")
     ripple = np.std(blade[window // 2 : -(window // 2)] - smooth) / blade.mean()
     yield below("jitter: the force about its mean over 0.1 s, % RMS", 100 * ripple, 2)
     speeds = np.linalg.norm(run.props["ada/weapon"].velocity[held], axis=1)
-    yield below("  the sword's speed, mm/s RMS", 1000 * np.sqrt(np.mean(speeds**2)), 20)
+    yield below("jitter: the sword's speed, mm/s RMS", 1000 * np.sqrt(np.mean(speeds**2)), 20)
     for name in run:
         seconds = [
             part[held][1:].reshape(-1, TICKS_PER_SECOND).mean(axis=1)
@@ -109,16 +118,14 @@ def bind(_: str, quick: bool) -> Iterator[Figure]:
             f"{name}'s shear differs from the blade's force, worst second, %", 100 * worst, 10
         )
     yield equal("falls", sum(bool(run[name].fallen.any()) for name in run), 0)
-    if quick:
-        return
     for name, other in [
         ("at 0.6 of the strength", bind_run(0.6)),
         ("on ice", bind_run(on_ice=True)),
     ]:
         ground = other[FOE].com[-1, 0] - other[FOE].com[:, 0].min()
-        yield at_least(f"one {name} gives ground, m", ground, 0.3)
-        yield noted("  the other falls", int(other[NAME].fallen.any()))
-        yield noted("  it falls itself", int(other[FOE].fallen.any()))
+        yielded = enough(at_least(f"one {name} gives ground, m", ground, 0.3))
+        yield yielded.noting("and falls" * bool(other[FOE].fallen.any()))
+        yield holds(f"the opponent of one {name} stays up", not other[NAME].fallen.any())
 
 
 def _rim(shield: Weapon, count: int) -> list[tuple[Array, Array]]:
@@ -134,7 +141,7 @@ def _rim(shield: Weapon, count: int) -> list[tuple[Array, Array]]:
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         outward = np.cross(end - start, (1, 0, 0)) / np.linalg.norm(end - start)
         shares = np.linspace(0.2, 0.8, max(count // len(corners), 1))
-        places += [(start + share * (end - start), outward) for share in shares]
+        places += [(start + part * (end - start), outward) for part in shares]
     return places
 
 
@@ -169,7 +176,27 @@ def shield(_: str, quick: bool) -> Iterator[Figure]:
             stopped,
             2 * len(rim),
         )
-        yield equal(f"  touches those that pass 1 cm outside it, of {len(rim)}", touched, 0)
+        yield equal(
+            f"{name}: touches balls that pass 1 cm outside its rim, of {len(rim)}", touched, 0
+        )
+
+
+def _picks_it_up(seed: int) -> bool:
+    simulation = settled(armed_scene("arming_sword"))
+    character = simulation[NAME]
+    for intent, seconds in [(Grab("left", WEAPON), 3.0), (Drop("left"), 1.5)]:
+        character.intend(intent)
+        simulation.run(seconds, record=False)
+    nudge(character, seed)
+    character.intend(Grab("right", WEAPON))
+    simulation.run(8, lambda _: character.holding.any(), record=False)
+    simulation.run(2.5, record=False)
+    return bool(character.holding[1] and character.position("weapon")[2] > 1)
+
+
+def recovery(_: str, quick: bool) -> Iterator[Figure]:
+    kept = [_picks_it_up(FIRST_SEED + i) for i in range(8 if quick else 100)]
+    yield share("dropped swords that are picked up and kept", kept, least=95)
 
 
 def _pair(weapon: str | None, shield_name: str | None = None) -> Simulation:
@@ -192,6 +219,7 @@ def cost(_: str, quick: bool) -> Iterator[Figure]:
             seconds[name] = min(
                 seconds[name], simulation._stage.native.measure_cost(TICKS_PER_SECOND, 2)[0]
             )
-    yield noted("two unarmed, standing: ms for each simulated second", 1000 * seconds["unarmed"])
-    for name in list(pairs)[1:]:
-        yield below(f"  with {name}, over that", seconds[name] / seconds["unarmed"], 1.2)
+    unarmed = seconds.pop("unarmed")
+    for name, armed in seconds.items():
+        ratio = below(f"two who stand with {name}, over two unarmed", armed / unarmed, 1.2)
+        yield ratio.timed().noting(f"{1e3 * armed:.0f} over {1e3 * unarmed:.0f} ms a second")

@@ -8,8 +8,17 @@ import numpy as np
 from thew import _trials as trials
 from thew._intents import Jump, Move, Posture
 from thew._presets import Build
+from thew._proofs.figures import (
+    Figure,
+    at_least,
+    below,
+    between,
+    count,
+    enough,
+    holds,
+    share,
+)
 from thew._proofs.gaits import FLAT_OUT, WALK, jump_height
-from thew._proofs.report import Figure, at_least, below, between, equal, holds, noted
 from thew._simulation import Simulation
 from thew._strides import Gait
 from thew._trials import NAME
@@ -24,17 +33,16 @@ def _keeps(build: Build, speed: float) -> bool:
 
 
 def builds(build: str, quick: bool) -> Iterator[Figure]:
-    count = 6 if quick else 100
     rng = np.random.default_rng(2011)
     results = []
-    for _ in range(count):
+    for _ in range(6 if quick else 100):
         body, direction = trials.random_build(rng), rng.uniform(0, 2 * math.pi)
         pushed = trials.push_trial(body, 0.8, direction)
         results.append([_keeps(body, WALK), _keeps(body, 3.0), not pushed.fell])
     acts = ["walk at 1.2 m/s", "run at 3 m/s", "take a 0.8 m/s push"]
-    for act, passes in zip(acts, np.sum(results, axis=0), strict=True):
-        yield noted(f"of {count} random bodies, those that {act}", passes)
-    yield at_least("those that do all three", np.all(results, axis=1).sum(), int(0.97 * count))
+    for act, passes in zip(acts, zip(*results, strict=True), strict=True):
+        yield share(f"random bodies that {act}", passes, least=97)
+    yield share("random bodies that do all three", [*map(all, results)], least=97)
 
 
 def _sprint(simulation: Simulation) -> float:
@@ -53,15 +61,17 @@ def _jump(simulation: Simulation) -> float:
 
 def fatigue(build: str, quick: bool) -> Iterator[Figure]:
     rest = _REST // 5 if quick else _REST
-    for name, unit, act, count in [("sprint", "m/s", _sprint, 6), ("jump", "m", _jump, 40)]:
+    for name, unit, act, times in [("sprint", "m/s", _sprint, 6), ("jump", "m", _jump, 40)]:
         simulation, _ = trials.alone(build)
-        first, *_, last = results = [act(simulation) for _ in range(count)]
+        first, *_, last = results = [act(simulation) for _ in range(times)]
         simulation.run(rest, record=False)
-        yield noted(f"the first of {count} {name}s, {unit}", first)
-        yield between("  the last, over the first", last / max(first, 1e-9), 0.3, 0.97)
-        yield equal("  falls", results.count(0), 0)
+        ratio = between(
+            f"the last of {times} {name}s over the first", last / max(first, 1e-9), 0.3, 0.97
+        )
+        yield ratio.noting(f"{last:.3g} over {first:.3g} {unit}")
+        yield count(f"falls in those {name}s", [result == 0 for result in results], 0)
         regained = (act(simulation) - last) / max(first - last, 1e-9)
-        yield at_least(f"  share of the loss regained in {rest} s of standing", regained, 0.3)
+        yield enough(at_least(f"share of a {name}'s loss regained in {rest} s", regained, 0.3))
 
     simulation, character = trials.alone(build)
     minutes = 1 if quick else 10
@@ -70,17 +80,17 @@ def fatigue(build: str, quick: bool) -> Iterator[Figure]:
         f"{minutes} min of standing: worst muscle's loss, %", 100 * character.fatigue.max(), 5
     )
 
-    for tired in (0.3, 0.6):
-        simulation, character = trials.alone(build, fatigue=tired)
+    runs = {}
+    for tired in (0, 30, 60):
+        simulation, character = trials.alone(build, fatigue=tired / 100)
         character.intend(Move(5))
-        run = simulation.run(20)
-        yield between(
-            f"{100 * tired:g}% tired and asked for 5 m/s: top speed",
-            trials.top_speed(run),
-            0.5,
-            4.8,
-        )
-        yield holds("  it stays up", not run[NAME].fallen.any())
+        runs[tired] = simulation.run(20)
+    fresh = trials.top_speed(runs.pop(0))
+    for tired, run in runs.items():
+        name, top = f"{tired}% tired and asked for 5 m/s", trials.top_speed(run)
+        ratio = between(f"{name}: top speed over a fresh body's", top / fresh, 0.1, 0.9)
+        yield ratio.noting(f"{top:.3g} over {fresh:.3g} m/s")
+        yield holds(f"{name}: it stays up", not run[NAME].fallen.any())
 
 
 def _unevenness(simulation: Simulation) -> tuple[float, float]:
@@ -107,7 +117,7 @@ def injury(build: str, quick: bool) -> Iterator[Figure]:
     ]:
         speed, unevenness = _unevenness(simulation)
         yield at_least(f"{name}: speed, m/s", speed, 0.6)
-        yield at_least("  less time on the left foot, %", unevenness, 5)
+        yield enough(at_least(f"{name}: less time on that foot, %", unevenness, 5))
 
 
 def _manner(build: str, controller: str) -> tuple[float, float, float]:
@@ -125,6 +135,9 @@ def _manner(build: str, controller: str) -> tuple[float, float, float]:
 
 def skill(build: str, quick: bool) -> Iterator[Figure]:
     skilled, novice = _manner(build, "skilled"), _manner(build, "novice")
-    yield at_least("novice over skilled: co-contraction in a walk", novice[0] / skilled[0], 2)
-    yield at_least("fatigue after 30 s of it", novice[1] / skilled[1], 1.5)
-    yield at_least("extra overshoot of a lean, degrees", math.degrees(novice[2] - skilled[2]), 0.5)
+    for name, value, least in [
+        ("co-contraction in a walk, over a skilled body's", novice[0] / skilled[0], 2),
+        ("fatigue after a walk of 30 s, over a skilled body's", novice[1] / skilled[1], 1.5),
+        ("extra overshoot of a lean, degrees", math.degrees(novice[2] - skilled[2]), 0.5),
+    ]:
+        yield enough(at_least(f"a novice's {name}", value, least))

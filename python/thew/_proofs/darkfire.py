@@ -1,6 +1,5 @@
 """The cases that ask what darkfire does: hover, land, sprint and fly a whole course."""
 
-import math
 import runpy
 from collections.abc import Iterator
 from functools import cache
@@ -13,8 +12,18 @@ from thew._checks import Array
 from thew._intents import Fly, Move
 from thew._native import INSTALL_FOLDER, TICKS_PER_SECOND
 from thew._presets import Build, Surface
+from thew._proofs.figures import (
+    Figure,
+    above,
+    at_least,
+    at_most,
+    below,
+    enough,
+    equal,
+    holds,
+    share,
+)
 from thew._proofs.gaits import lands_on_its_feet
-from thew._proofs.report import Figure, above, at_least, at_most, below, equal, holds, noted
 from thew._proofs.wings import thrown
 from thew._run import Run
 from thew._scene import Scene
@@ -47,9 +56,9 @@ def hover(build: str, quick: bool) -> Iterator[Figure]:
     runs = [hover_run(build, seed) for seed in range(1 if quick else 3)]
     worst = max(straying(run).max() for run in runs)
     yield below(f"in gusts and after a push of {_PUSH:g} N·s it strays, cm", 100 * worst, 15)
-    yield holds("  it touches nothing", not any(run[NAME].contact_forces.any() for run in runs))
     reserve = runs[0][NAME].darkfire_reserve
-    yield noted("  a full reserve lasts, s", 20 * reserve[0] / (reserve[0] - reserve[-1]))
+    clear = holds("it touches nothing", not any(run[NAME].contact_forces.any() for run in runs))
+    yield clear.noting(f"a full reserve lasts {20 * reserve[0] / (reserve[0] - reserve[-1]):.0f} s")
 
 
 def on_its_feet(run: Run) -> bool:
@@ -72,14 +81,13 @@ def approach(build: str, seed: int) -> Run:
 
 
 def landing(build: str, quick: bool) -> Iterator[Figure]:
-    count = 4 if quick else 100
-    landed = sum(on_its_feet(approach(build, seed)) for seed in range(count))
-    yield at_least(f"on its feet, of {count} approaches", landed, math.ceil(0.95 * count))
+    landed = [on_its_feet(approach(build, seed)) for seed in range(4 if quick else 100)]
+    yield share("approaches that end on the feet", landed, least=95)
     simulation, character = thrown(build, (0, 0, -15), height=0.3)
     run = simulation.run(2, rate=TICKS_PER_SECOND)
     peak = run[NAME].contact_forces[:, :, 2].sum(axis=1).max() / (9.81 * character.mass)
-    yield above("at 15 m/s down: the impact, in body weights", peak, 10)
-    yield above("  its worst injury", character.injury.max(), 0.2)
+    yield enough(above("at 15 m/s down: the impact, in body weights", peak, 10))
+    yield enough(above("at 15 m/s down: the worst injury", character.injury.max(), 0.2))
 
 
 @cache
@@ -101,17 +109,18 @@ def sprint(build: str, quick: bool) -> Iterator[Figure]:
     run = sprint_run(build)
     track = run[NAME]
     yield at_least("on stone, over a second, m/s", trials.top_speed(run), 12)
-    yield holds("  it stays up", not track.fallen.any())
+    yield holds("on stone it stays up", not track.fallen.any())
     carried = track.darkfire_force[-300:].mean(axis=0) / (track.mass * run.scene.gravity)
-    yield below("  the vents' mean force then, % of its weight: forward", 100 * carried[0], 2)
-    yield noted("    upward, as they catch it from trips", 100 * carried[2])
-    yield noted("  footfalls that slip, %", 100 * _count(run, "slip") / trials.count_steps(run))
+    vents = 100 * np.linalg.norm(carried)
+    yield below("the vents' mean force in the last 5 s, % of its weight", vents, 5)
+    yield below("footfalls that slip, %", 100 * _count(run, "slip") / trials.count_steps(run), 5)
     ice = sprint_run(build, ice_ahead=True)
     slipped = [e for e in ice.events if e.kind == "slip" and e.surface == "ice"]
     yield holds("where it runs onto ice it loses grip", slipped)
     simulation, character = trials.alone(build, scene=Scene("ice"))
     character.intend(Move(FLAT_OUT))
-    yield below("  from a stand on ice it reaches, m/s", trials.top_speed(simulation.run(10)), 3)
+    on_ice = trials.top_speed(simulation.run(10))
+    yield enough(below("from a stand on ice it reaches, m/s", on_ice, 3))
 
 
 def _charge(build: str, scene: Scene, **gains: float) -> Run:
@@ -124,17 +133,17 @@ def _charge(build: str, scene: Scene, **gains: float) -> Run:
 def care(build: str, quick: bool) -> Iterator[Figure]:
     tiles = Surface("stone", bearing=4 * 9.81 * Build(build).mass)
     run = _charge(build, Scene(tiles))
-    yield equal("on tiles that bear 4 body weights: those that break", _count(run, "give_way"), 0)
-    yield noted("  it keeps to, m/s", trials.top_speed(run))
+    broken = equal("tiles that break, if each bears 4 body weights", _count(run, "give_way"), 0)
+    yield broken.noting(f"it keeps to {trials.top_speed(run):.2g} m/s")
     heedless = _charge(build, Scene(tiles), bearing_share=5)
-    yield at_least("  with no care for them", _count(heedless, "give_way"), 1)
+    yield enough(at_least("tiles that break, with no care", _count(heedless, "give_way"), 1))
     scene = Scene()
     scene.add_character("bob", position=(70, 0))
     run = _charge(build, scene)
     gap = np.linalg.norm(run[NAME].com - run["bob"].com, axis=1)
-    yield above("someone 70 m ahead: it stops short by, m", gap.min(), 0.7)
-    yield holds("  it stays up", not run[NAME].fallen.any())
-    yield noted("  its top speed on the way, m/s", trials.top_speed(run))
+    short = enough(above("someone 70 m ahead: it stops short by, m", gap.min(), 0.7))
+    yield short.noting(f"from {trials.top_speed(run):.2g} m/s")
+    yield holds("someone 70 m ahead: it stays up", not run[NAME].fallen.any())
 
 
 @cache
@@ -153,9 +162,10 @@ def course(subject: str, quick: bool) -> Iterator[Figure]:
     track = run[NAME]
     misses = np.linalg.norm(track.com[:, np.newaxis] - example()["WAYPOINTS"], axis=2).min(axis=0)
     yield at_most("it passes five waypoints within, m", misses.max(), example()["NEAR"])
-    yield holds("  it takes off, and lands on its feet", on_its_feet(run))
-    yield equal("  damage to its armour, events", _count(run, "damage"), 0)
-    yield noted("  time, s", run.duration)
-    yield noted("  darkfire burnt, kJ", np.ptp(track.darkfire_reserve) / 1000)
+    burnt = np.ptp(track.darkfire_reserve) / 1000
+    landed = holds("it takes off, and lands on its feet", on_its_feet(run))
+    yield landed.noting(f"{run.duration:.0f} s and {burnt:.0f} kJ")
+    if track.plate_names:
+        yield equal("damage to its armour, events", _count(run, "damage"), 0)
     unexplained = track.audit[:, 0].max() / (track.mass * run.scene.gravity)
-    yield below("  unexplained force, % of weight", 100 * unexplained, 0.5)
+    yield below("unexplained force, % of weight", 100 * unexplained, 0.5)

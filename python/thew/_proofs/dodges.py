@@ -11,8 +11,16 @@ import numpy as np
 from thew._checks import Array
 from thew._intents import Evade, Roll
 from thew._presets import Controller
-from thew._proofs.report import Figure, above, at_least, at_most, below, equal, holds, noted
-from thew._proofs.samples import FIRST_SEED, percent, resampled, spread, wilson
+from thew._proofs.figures import (
+    Figure,
+    above,
+    at_most,
+    enough,
+    equal,
+    holds,
+    share,
+)
+from thew._proofs.samples import FIRST_SEED, nudge, percent, resampled, spread
 from thew._scene import Scene
 from thew._simulation import Simulation
 from thew._snapshot import Snapshot
@@ -56,34 +64,29 @@ def _trial(seed: int, budget: float | None, hardship: str = "", after: float = 1
 
 
 def search(_: str, quick: bool) -> Iterator[Figure]:
-    count = 12 if quick else 500
-    seeds = range(FIRST_SEED, FIRST_SEED + count + count // 10)
+    wanted = 24 if quick else 500
+    seeds = range(FIRST_SEED, FIRST_SEED + wanted + wanted // 10)
     still = dict(zip(seeds, spread(_trial, [(seed, None) for seed in seeds]), strict=True))
-    sure = [seed for seed in seeds if still[seed].hit][:count]
-    yield equal("threats that hit a body that does not respond", len(sure), count)
+    sure = [seed for seed in seeds if still[seed].hit][:wanted]
     unmoved = [still[seed] for seed in sure]
-    yield noted("  it falls, %", percent([trial.fell for trial in unmoved]))
+    found = equal("threats that hit a body that does not respond", len(sure), wanted)
+    yield found.noting(f"{percent([trial.fell for trial in unmoved]):.3g}% fell it")
     hits = {}
-    for budget in (0, *_BUDGETS):
+    for budget in (0, _DEFAULT) if quick else (0, *_BUDGETS):
         trials = spread(_trial, [(seed, budget) for seed in sure])
-        hits[budget], falls = [trial.hit for trial in trials], [trial.fell for trial in trials]
+        hits[budget] = [trial.hit for trial in trials]
         name = f"search with {budget:g} steps a tick" if budget else "the derived dodge"
-        yield noted(f"{name}: hit, %", percent(hits[budget])).within(wilson(hits[budget]))
-        fell = (
-            below("  falls, %", percent(falls), 3)
-            if budget == _DEFAULT
-            else noted("  falls, %", percent(falls))
-        )
-        yield fell.within(wilson(falls))
-        unstruck = [trial.fell and not trial.hit for trial in trials]
-        yield noted("    with no hit to cause it, %", percent(unstruck)).within(wilson(unstruck))
+        name = f"{name}, the default" if budget == _DEFAULT else name
         cost = sum(trial.seconds for trial in trials) / sum(trial.seconds for trial in unmoved)
-        yield noted("  processor time, over that of no response", cost)
-    avoided = [not hit for hit in hits[_DEFAULT]]
-    yield at_least("the default search avoids, %", percent(avoided), 85).within(wilson(avoided))
+        avoided = [not hit for hit in hits[budget]]
+        figure = share(f"{name}: avoided", avoided, least=85 if budget >= _DEFAULT else 50)
+        yield figure.noting(f"{cost:.1f} times the processor time of no response")
+        yield share(f"{name}: falls", [trial.fell for trial in trials], under=3)
+        unstruck = [trial.fell and not trial.hit for trial in trials]
+        yield share(f"{name}: falls with no hit", unstruck, under=1)
     ratio = sum(hits[_DEFAULT]) / max(sum(hits[0]), 1)
-    interval = resampled(lambda a, b: a / np.maximum(b, 1 / count), hits[_DEFAULT], hits[0])
-    yield at_most("  its hits over the derived dodge's", ratio, 0.5).within(interval)
+    interval = resampled(lambda a, b: a / np.maximum(b, 1 / wanted), hits[_DEFAULT], hits[0])
+    yield at_most("the default search's hits over the derived dodge's", ratio, 0.5).within(interval)
 
 
 def hardships(_: str, quick: bool) -> Iterator[Figure]:
@@ -93,11 +96,10 @@ def hardships(_: str, quick: bool) -> Iterator[Figure]:
         return [t.hit for t in spread(_trial, [(seed, _DEFAULT, hardship, 0) for seed in seeds])]
 
     usual = hits("")
-    yield noted("hit, %", percent(usual)).within(wilson(usual))
     for hardship in _HARDSHIPS:
         hard = hits(hardship)
-        rise = above(f"  points more with {hardship}", percent(hard) - percent(usual), 0)
-        yield rise.within(resampled(lambda a, b: 100 * (a - b), hard, usual))
+        rise = above(f"more hits with {hardship}, points", percent(hard) - percent(usual), 0)
+        yield enough(rise).within(resampled(lambda a, b: 100 * (a - b), hard, usual))
 
 
 def weave(_: str, quick: bool) -> Iterator[Figure]:
@@ -109,9 +111,9 @@ def weave(_: str, quick: bool) -> Iterator[Figure]:
         cut = falling_cut(simulation, warning)
         struck.append(suffer(simulation, cut, Evade((0, 1, -0.7)), after=0).struck)
     shoulder = {"shoulder_r", "upper_arm_r"}
-    yield holds("begun too late, it leaves the head hit", "head" in struck[0])
+    yield holds("a weave that is begun too late leaves the head hit", "head" in struck[0])
     yield holds(
-        "sooner, it clears the head and leaves the shoulder hit",
+        "a sooner one clears the head and leaves the shoulder hit",
         any(each and set(each) <= shoulder for each in struck),
     )
 
@@ -127,7 +129,7 @@ def _first_on_ray(simulation: Simulation, start: Array, way: Array) -> bool | No
     return verdicts.pop() if len(verdicts) == 1 else None
 
 
-def roll(_: str, quick: bool) -> Iterator[Figure]:
+def shielding(_: str, quick: bool) -> Iterator[Figure]:
     """Balls are shot at the chest from all round, at each moment of a roll with a shield."""
     simulation = standing(shield="heater")
     simulation[NAME].intend(Roll("right"))
@@ -150,7 +152,23 @@ def roll(_: str, quick: bool) -> Iterator[Figure]:
                     bool(first and f"{NAME}/shield" in (first.body, first.other))
                 )
                 simulation.restore(now)
-    yield above("balls whose line the shield is on", len(stopped[True]), 0)
-    yield equal("  of those, it stops", sum(stopped[True]), len(stopped[True]))
-    yield above("balls whose line it is not on", len(stopped[False]), 0)
-    yield equal("  of those, it stops", sum(stopped[False]), 0)
+    for covered, name in [(True, "are on a line with the shield"), (False, "are not")]:
+        figure = equal(
+            f"it stops of the balls that {name}, %", percent(stopped[covered]), 100 * covered
+        )
+        yield figure.noting(f"of {len(stopped[covered])}")
+
+
+def _rolls_to_its_feet(angle: float, seed: int) -> bool:
+    simulation = standing()
+    nudge(simulation[NAME], seed)
+    simulation[NAME].intend(Roll(angle))
+    simulation.run(7, record=False)
+    return bool(simulation[NAME].position("head")[2] > 1.5)
+
+
+def rolls(_: str, quick: bool) -> Iterator[Figure]:
+    seeds = range(FIRST_SEED, FIRST_SEED + (8 if quick else 100))
+    for turns, way in enumerate(["forward", "to the left", "backward", "to the right"]):
+        ends = spread(_rolls_to_its_feet, [(turns * math.pi / 2, seed) for seed in seeds])
+        yield share(f"rolls {way} that end on the feet within 7 s", ends, least=95)

@@ -7,16 +7,27 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 
 import numpy as np
 
 from thew._bouts import NAMES, Bout, fight_out, lists
 from thew._falls import PATIENCE, fallen, time_to_rise
 from thew._intents import Evade
-from thew._native import TICKS_PER_SECOND, mujoco
+from thew._native import mujoco
 from thew._presets import Controller
-from thew._proofs.report import Figure, at_least, below, equal, holds, not_run, noted
-from thew._proofs.samples import FIRST_SEED, percent, resampled, spread, wilson
+from thew._proofs.figures import (
+    MACHINE_NOISE,
+    Figure,
+    at_least,
+    at_most,
+    enough,
+    equal,
+    holds,
+    not_run,
+    share,
+)
+from thew._proofs.samples import FIRST_SEED, spread
 from thew._threats import NAME, standing
 
 _ROLLED_OUT = 0.5
@@ -27,9 +38,10 @@ def _bout(seed: int, first: Controller, second: Controller) -> Bout:
     return fight_out(lists(seed, first, second))
 
 
-def _falls(name: str, bouts: list[Bout]) -> Figure:
-    falls = [bout.unforced_fall for bout in bouts]
-    return below(f"{name} with an unforced fall, %", percent(falls), 5).within(wilson(falls))
+def _endings(name: str, bouts: list[Bout]) -> Iterator[Figure]:
+    undecided = share(f"{name}: undecided after 30 s", [b.winner is None for b in bouts], under=10)
+    yield undecided.noting(f"the median bout lasts {np.median([b.time for b in bouts]):.2g} s")
+    yield share(f"{name}: an unforced fall", [bout.unforced_fall for bout in bouts], under=5)
 
 
 def _match(seeds: range, weaker: Controller) -> tuple[list[Bout], list[bool]]:
@@ -42,21 +54,18 @@ def _match(seeds: range, weaker: Controller) -> tuple[list[Bout], list[bool]]:
 def skill(_: str, quick: bool) -> Iterator[Figure]:
     seeds, novice = range(FIRST_SEED, FIRST_SEED + (6 if quick else 100)), Controller("novice")
     bouts, wins = _match(seeds, novice)
-    yield at_least("skilled beats novice, %", percent(wins), 80).within(wilson(wins))
-    yield noted("  undecided after 30 s, %", percent([bout.winner is None for bout in bouts]))
-    yield _falls("  bouts", bouts)
+    yield share("skilled beats novice", wins, least=80)
+    yield from _endings("skilled against novice", bouts)
     wins = _match(seeds, Controller(**{name: getattr(novice, name) for name in _WITS}))[1]
-    name = "one with only a novice's sight and search, %"
-    yield noted(name, percent(wins)).within(wilson(wins))
+    yield share("skilled beats one with only a novice's sight and search", wins, least=75)
 
     bouts = spread(_bout, [(seed, Controller(), Controller()) for seed in seeds])
     firsts = [bout.winner == NAMES[0] for bout in bouts if bout.winner]
-    low, high = wilson(firsts)
-    name = "skilled against skilled: the first wins, % of decided"
-    yield Figure(name, percent(firsts), "50 in interval", low <= 50 <= high).within((low, high))
-    yield noted("  undecided after 30 s, %", percent([bout.winner is None for bout in bouts]))
-    yield _falls("  bouts", bouts)
-    yield noted("  median length, s", float(np.median([bout.time for bout in bouts])))
+    # Between equals, this is over 1.96 by chance in one run of twenty.
+    lead = abs(2 * sum(firsts) - len(firsts)) / math.sqrt(len(firsts)) if firsts else math.nan
+    even = enough(at_most("between equals: one side's lead, in standard errors", lead, 1.96))
+    yield replace(even, noise=1.0).noting(f"the first wins {sum(firsts)} of {len(firsts)}")
+    yield from _endings("between equals", bouts)
 
 
 def _rise(seed: int, build: str, weapon: str | None) -> float:
@@ -64,18 +73,17 @@ def _rise(seed: int, build: str, weapon: str | None) -> float:
 
 
 def rising(_: str, quick: bool) -> Iterator[Figure]:
-    def times(count: int, build: str, weapon: str | None = None) -> list[float]:
-        return spread(_rise, [(FIRST_SEED + i, build, weapon) for i in range(count)])
-
-    taken = times(6 if quick else 100, "human")
-    stood = [each <= PATIENCE for each in taken]
-    yield at_least("random falls: stands within 8 s, %", percent(stood), 90).within(wilson(stood))
-    yield noted("  median time, s", float(np.median(taken)))
-    for build, weapon in (
-        () if quick else (("angel", None), ("demon", None), ("human", "longsword"))
-    ):
-        stood = [each <= PATIENCE for each in times(20, build, weapon)]
-        yield noted(f"  {weapon or build}, %", percent(stood)).within(wilson(stood))
+    for name, build, weapon in [
+        ("human", "human", None),
+        ("angel", "angel", None),
+        ("demon", "demon", None),
+        ("human with a longsword", "human", "longsword"),
+    ]:
+        seeds = range(FIRST_SEED, FIRST_SEED + (6 if quick else 100))
+        taken = spread(_rise, [(seed, build, weapon) for seed in seeds])
+        stood = share(f"{name}: stands within 8 s of a fall", [t <= PATIENCE for t in taken], 90)
+        times = [each for each in taken if each <= PATIENCE]
+        yield stood.noting(f"in {np.median(times):.2g} s at the median" if times else "")
 
 
 def _rollout_times() -> tuple[float, float]:
@@ -115,17 +123,11 @@ def speed(_: str, quick: bool) -> Iterator[Figure]:
         began = time.perf_counter()
         simulated.append(fight_out(simulation).time)
         real.append(time.perf_counter() - began)
-    figure = at_least(name, sum(simulated) / sum(real), 1)
-    yield figure.within(resampled(np.divide, simulated, real))
-    yield noted("  in the slowest bout", min(np.divide(simulated, real)))
+    pace, slowest = sum(simulated) / sum(real), min(np.divide(simulated, real))
+    yield at_least(name, pace, 1).timed(MACHINE_NOISE * pace).noting(f"{slowest:.3g} at the least")
     controlled, bare = _rollout_times()
-    yield at_least("rollouts with the controller, over mujoco.rollout", bare / controlled, 0.6)
-    yield noted("  ms for 32 of 0.5 s, with the controller", 1000 * controlled)
-    yield noted("  and limp", 1000 * bare)
-    simulation = standing()
-    simulation[NAME].intend(Evade("left"))
-    controlled, bare, _divergence = simulation._stage.native.measure_cost(TICKS_PER_SECOND // 2, 21)
-    yield noted("  one dodge, over mj_step replaying its torques", bare / controlled)
+    ratio = at_least("rollouts with the controller, over mujoco.rollout", bare / controlled, 0.6)
+    yield ratio.timed().noting(f"{1e3 * controlled:.0f} and {1e3 * bare:.0f} ms for 32 of 0.5 s")
 
 
 def choices(seed: int, threads: int, duration: float) -> tuple[str, bytes, bool]:
@@ -151,4 +153,6 @@ def determinism(_: str, quick: bool) -> Iterator[Figure]:
                 subprocess.Popen([sys.executable, "-c", "while True: pass"])
             )
             stack.callback(spinner.kill)
-        yield equal("  on three threads of a busy machine", differing(3), 0)
+        yield equal(
+            "duels whose choices differ on three threads of a busy machine", differing(3), 0
+        )

@@ -10,7 +10,6 @@ from thew._presets import Build
 
 # Tolerances, in mm and degrees. A pair is for a fitted assembly, and for one that is blocked.
 SHAPE = 0.001
-RANGE = 2.0
 POOR_STOP = 10.0
 PLATE_OVERLAP = (0.1, 1.0)
 FLESH_OVERLAP = (1.5, 5.0)

@@ -7,11 +7,15 @@ from dataclasses import fields
 
 from thew._checks import Array
 from thew._intents import Assist, Evade, Posture, Swing
-from thew._proofs.report import Figure, equal, holds
+from thew._proofs.figures import (
+    Figure,
+    count,
+    equal,
+)
 from thew._scene import Scene
 from thew._simulation import Simulation
 from thew._terrain import Box
-from thew._threats import NAME, THREAT, random_threat, standing
+from thew._threats import KINDS, NAME, THREAT, random_threat, standing
 
 _WATCHED = 96
 _SETTINGS = [field.name for field in fields(Assist)]
@@ -36,20 +40,16 @@ def _experience(bearing: float | None, seed: int, screened: bool) -> tuple[bytes
 
 
 def knowledge(_: str, quick: bool) -> Iterator[Figure]:
-    thrusts_and_missiles = [seed for seed in range(3 if quick else 15) if seed % 3]
+    seeds = range(len(KINDS) * (1 if quick else 5))
     for name, bearing, screened in (("from behind", math.pi, False), ("behind a wall", 0, True)):
         alone = _experience(None, 0, screened)
-        others = [_experience(bearing, seed, screened) for seed in thrusts_and_missiles]
-        yield equal(
-            f"threats {name} that change a percept", sum(o[0] != alone[0] for o in others), 0
-        )
-        yield equal("  or an excitation", sum(other[1] != alone[1] for other in others), 0)
+        others = [_experience(bearing, seed, screened) for seed in seeds]
+        for i, what in enumerate(["a percept", "an excitation"]):
+            yield count(f"threats {name} that change {what}", [o[i] != alone[i] for o in others], 0)
     alone = _experience(None, 0, False)
-    seen = [_experience(0, seed, False) for seed in thrusts_and_missiles]
-    yield holds(
-        "each of them changes both if it is in view",
-        all(o[0] != alone[0] and o[1] != alone[1] for o in seen),
-    )
+    seen = [_experience(0, seed, False) for seed in seeds]
+    changed = [each[0] != alone[0] and each[1] != alone[1] for each in seen]
+    yield count("threats in view that change both", changed, len(seeds))
 
 
 def _exchange(assist: Assist | None, replayed: list[Array] | None) -> tuple[str, list[Array]]:

@@ -1,7 +1,8 @@
 """The cases that compare walking, running and jumping with people's.
 
 The people's figures are Bovi and others' (2011) for walking, Moosabhoy and Gard's (2006) for toe
-clearance, Fukuchi and others' (2017) for running and Weyand and others' (2000) for sprinting.
+clearance, Fukuchi and others' (2017) for running, Weyand and others' (2000) for sprinting
+and Harper and others' (2020) for stopping.
 """
 
 import math
@@ -11,7 +12,17 @@ import numpy as np
 
 from thew import _trials as trials
 from thew._intents import Jump, Move
-from thew._proofs.report import Figure, at_least, below, between, equal, holds, noted
+from thew._proofs.figures import (
+    Figure,
+    above,
+    at_least,
+    below,
+    between,
+    count,
+    enough,
+    equal,
+    holds,
+)
 from thew._run import Run
 from thew._scene import Scene
 from thew._simulation import Simulation
@@ -23,6 +34,8 @@ WALK = 1.2
 RUN = 3.5
 FLAT_OUT = 12.0
 GAP = 2.0
+#: A stop from 4 m/s in 2.5 m, m/s².
+_BRAKING = 3.2
 
 #: Seconds from a stand in which any speed below a sprint is reached.
 _LEAD_IN = 8.0
@@ -66,7 +79,8 @@ def sprint(build: str, quick: bool) -> Iterator[Figure]:
     start, stop = simulation[NAME].com[0], simulation.run(6)
     yield holds("stays up, and stops", not (run[NAME].fallen.any() or stop[NAME].fallen.any()))
     distance = stop[NAME].com[:, 0].max() - start
-    yield noted("stopping distance, m", distance)
+    braking = at_least("mean braking, m/s²", top**2 / (2 * distance), _BRAKING)
+    yield braking.noting(f"it stops in {distance:.3g} m").beside("4.2 to 5.0")
 
 
 def _skating(gait: Gait) -> Figure:
@@ -81,17 +95,19 @@ def walk(build: str, quick: bool) -> Iterator[Figure]:
     knee = math.degrees(gait.straightest_knee())
     yield between("steps a minute at 1.2 m/s", gait.cadence(), 100, 122).beside("110 ± 9")
     yield between("duty factor, %", 100 * gait.duty(), 57, 67).beside("62.6 ± 2")
-    yield below("straightest knee in stance, degrees", knee, 12).beside("6")
-    yield noted("vertical force: first hump, body weights", first).beside("1.08 ± 0.08")
-    yield below("its dip", dip, round(min(first, second) - 0.1, 2)).beside("0.79 ± 0.09")
-    yield noted("its second hump", second).beside("1.15 ± 0.08")
-    yield below("its highest in any tick", gait.peak_load(), 1.35)
+    yield enough(below("straightest knee in stance, degrees", knee, 12)).beside("6")
+    yield between("first hump of the vertical force", first, 0.92, 1.24).beside("1.08 ± 0.08")
+    yield between("second hump of the vertical force", second, 0.99, 1.31).beside("1.15 ± 0.08")
+    depth = enough(above("depth of the dip between the humps", min(first, second) - dip, 0.1))
+    yield depth.beside("0.29")
+    yield enough(below("highest vertical force in any tick", gait.peak_load(), 1.35))
     yield between("toe clearance: least, mm", clearance.min(), 10, 45).beside("19 ± 5")
-    yield between("most", clearance.max(), 10, 45)
-    yield at_least("toes up at landing, degrees", math.degrees(gait.strike_pitch()), 3)
-    yield noted("most bend of the knee", math.degrees(gait.joint_curve("knee").max())).beside("64")
+    yield between("toe clearance: most, mm", clearance.max(), 10, 45)
+    yield enough(at_least("toes up at landing, degrees", math.degrees(gait.strike_pitch()), 3))
+    bend = math.degrees(gait.joint_curve("knee").max())
+    yield between("most bend of the knee, degrees", bend, 52, 76).beside("64 ± 6")
     yield below("correlation of each hand with its foot", correlation, -0.7)
-    yield at_least("travel of each hand, m", swing, 0.1)
+    yield enough(at_least("travel of each hand, m", swing, 0.1))
     yield _skating(gait)
 
 
@@ -100,9 +116,9 @@ def run(build: str, quick: bool) -> Iterator[Figure]:
     knee = np.degrees(gait.joint_curve("knee"))
     yield between("steps a minute at 3.5 m/s", gait.cadence(), 155, 190).beside("171")
     yield between("duty factor, %", 100 * gait.duty(), 30, 43).beside("35 ± 2")
-    yield below("highest vertical force in any tick, body weights", gait.peak_load(), 3.2)
-    yield noted("most bend of the knee in stance, degrees", knee[:30].max()).beside("44")
-    yield noted("the same in swing", knee[40:].max()).beside("109")
+    yield below("highest vertical force in any tick", gait.peak_load(), 3.2)
+    yield between("most bend of the knee in stance, degrees", knee[:30].max(), 32, 56).beside("44")
+    yield between("most bend of the knee in swing, degrees", knee[40:].max(), 94, 124).beside("109")
     yield below("correlation of each hand with its foot", gait.arm_swing()[0], -0.7)
     yield _skating(gait)
 
@@ -169,20 +185,19 @@ def lands_on_its_feet(run: Run) -> bool:
 def jumps(build: str, quick: bool) -> Iterator[Figure]:
     full, half = (jump_height(standing_jump(build, effort)) for effort in (1.0, 0.5))
     yield at_least("from a stand, by take-off speed, m", full, 0.3).beside("0.30 to 0.40")
-    yield between("at half the effort, over that", half / max(full, 1e-9), 0.3, 0.7)
+    yield between("at half the effort, over the full height", half / max(full, 1e-9), 0.3, 0.7)
+    waits = _WAITS[:: 2 if quick else 1]
     for name, speed in [(f"{RUN:g} m/s", RUN), ("top speed", FLAT_OUT)]:
-        runs = [running_jump(build, speed=speed, wait=wait) for wait in _WAITS]
+        runs = [running_jump(build, speed=speed, wait=wait) for wait in waits]
         lengths = [heel - toes for toes, heel in map(_leap, runs)]
-        falls = sum(not lands_on_its_feet(run) for run in runs)
-        yield noted(
-            f"from {name}, at the best of {len(runs)} moments: toes to heel, m", max(lengths)
-        )
-        yield equal("  falls", falls, 0)
-    crossing = _over_a_gap(build, _WAITS[np.argmax(lengths)])
-    stays_up = lands_on_its_feet(crossing) and crossing[NAME].com[:, 2].min() > 2.5
-    yield holds("it clears a 2 m gap, and runs on", stays_up)
+        figure = at_least(f"from {name}: toes to heel, median, m", np.median(lengths), GAP)
+        yield figure.noting(f"{max(lengths):.3g} at best")
+        yield count(f"from {name}: falls", [not lands_on_its_feet(run) for run in runs], 0)
+    crossings = [_over_a_gap(build, wait) for wait in waits]
+    cleared = [lands_on_its_feet(run) and run[NAME].com[:, 2].min() > 2.5 for run in crossings]
+    yield count("it clears a 2 m gap and runs on", cleared, len(waits))
     low, high = _drop(build, 1), _drop(build, 5)
     yield holds("a 1 m drop lands on the feet", lands_on_its_feet(low))
-    yield equal("its worst injury", low[NAME].injury.max(), 0)
+    yield equal("worst injury from a 1 m drop", low[NAME].injury.max(), 0)
     yield holds("a 5 m drop ends in a fall", high[NAME].fallen[-1])
-    yield at_least("its worst injury", high[NAME].injury.max(), 0.3)
+    yield enough(at_least("worst injury from a 5 m drop", high[NAME].injury.max(), 0.3))

@@ -7,8 +7,16 @@ import numpy as np
 
 from thew import _trials as trials
 from thew._intents import Move
+from thew._proofs.figures import (
+    Figure,
+    at_least,
+    between,
+    count,
+    enough,
+    equal,
+    holds,
+)
 from thew._proofs.gaits import lands_on_its_feet
-from thew._proofs.report import Figure, at_least, equal, holds, noted
 from thew._run import Run
 from thew._scene import Scene
 from thew._terrain import Box, HeightField, Patch, Piece, Platform, Ramp, Stairs
@@ -37,10 +45,13 @@ def courses(seed: int) -> dict[str, tuple[Scene, float]]:
     ridge = Ramp(3, _SLOPE, position=(start + 6, 0), facing=math.pi)
     return {
         "up a 15° slope": (Scene(slope=_SLOPE), 8),
-        "down it": (Scene(slope=-_SLOPE), 8),
-        "over a ridge of two such ramps": (_with(ramp, ridge), 9),
+        "down a 15° slope": (Scene(slope=-_SLOPE), 8),
+        "over a ridge of two 15° ramps": (_with(ramp, ridge), 9),
         "up 17 cm stairs": (_with(Stairs(_STAIRS, position=(start, 0), landing=20)), 5.5),
-        "down them": (_with(Stairs(_STAIRS, position=(foot, 0), facing=math.pi, landing=4)), 5.5),
+        "down 17 cm stairs": (
+            _with(Stairs(_STAIRS, position=(foot, 0), facing=math.pi, landing=4)),
+            5.5,
+        ),
         "over unseen 5 cm bumps": (_with(*bumps), 8.5),
         "under a 1.4 m ceiling": (_with(Box((2.5, 4, 0.2), position=(start + 1.5, 0, 1.4))), 6),
         "over a height field": (_with(HeightField(hills, (6, 4), position=(start + 3, 0))), 9),
@@ -68,8 +79,8 @@ def cross(build: str, scene: Scene, end: float) -> bool:
 def terrain(build: str, quick: bool) -> Iterator[Figure]:
     seeds = range(1 if quick else 6)
     for name in courses(0):
-        crossed = sum(cross(build, *courses(seed)[name]) for seed in seeds)
-        yield equal(f"{name}: crossings of {len(seeds)}", crossed, len(seeds))
+        crossed = [cross(build, *courses(seed)[name]) for seed in seeds]
+        yield count(f"crossings {name}", crossed, len(seeds))
 
 
 def _slips(run: Run) -> int:
@@ -93,12 +104,13 @@ def _sidestep(build: str, surface: str) -> Run:
 def ice(build: str, quick: bool) -> Iterator[Figure]:
     careful = trials.walk_trial(build, Move(0.2), 20, scene=Scene("ice"))
     yield holds("a careful walk at friction 0.08 stays up", not careful.fell)
-    yield at_least("its speed when asked for 0.2 m/s", careful.forward, 0.15)
-    yield noted("the friction that it has come to believe in", careful.run[NAME].grip[-1].min())
-    yield at_least("a hard sidestep: slips on ice", _slips(_sidestep(build, "ice")), 1)
-    yield equal("  on stone", _slips(_sidestep(build, "stone")), 0)
+    yield at_least("a careful walk, asked for 0.2 m/s", careful.forward, 0.15)
+    believed = careful.run[NAME].grip[-1].min()
+    yield between("the friction that it comes to believe in", believed, 0.04, 0.16)
+    yield enough(at_least("a hard sidestep: slips on ice", _slips(_sidestep(build, "ice")), 1))
+    yield equal("a hard sidestep: slips on stone", _slips(_sidestep(build, "stone")), 0)
     on_ice, on_stone = (_sprint_stop(build, surface) for surface in ("ice", "stone"))
     distances = [float(np.ptp(run[NAME].com[:, 0])) for run in (on_ice, on_stone)]
-    yield at_least("a stop from a run: slips on ice", _slips(on_ice), 1)
-    yield noted("  its distance on stone, m", distances[1])
-    yield at_least("  on ice, over that", distances[0] / distances[1], 1.5)
+    yield enough(at_least("a stop from a run: slips on ice", _slips(on_ice), 1))
+    ratio = at_least("a stop on ice over one on stone", distances[0] / distances[1], 1.5)
+    yield enough(ratio).noting("{:.3g} over {:.3g} m".format(*distances))

@@ -12,11 +12,18 @@ from thew import _trials as trials
 from thew._bench.frames import allocation_counter
 from thew._intents import Limp, Look, Move, Reach
 from thew._native import ALLOCATION_COUNTER, TICKS_PER_SECOND
-from thew._proofs.report import Figure, below, equal, holds, not_run, noted
+from thew._proofs.figures import (
+    Figure,
+    below,
+    between,
+    equal,
+    holds,
+    not_run,
+)
 from thew._scene import Scene
 from thew._simulation import Simulation
 from thew._trials import NAME
-from thew._verify import EARTH_GRAVITY, FORCE_LIMIT, TORQUE_LIMIT
+from thew._verify import EARTH_GRAVITY, FORCE_LIMIT, JOINT_LIMIT, TORQUE_LIMIT
 from thew._verify import audit as audit_of
 
 _MOST_COST = 1.8
@@ -67,30 +74,29 @@ def audit(build: str, quick: bool) -> Iterator[Figure]:
     character.intend(Limp())
     runs.append(simulation.run(2))
     audits = [audit_of(run[name]) for run in runs for name in run]
-    story = "collision, walk and fall"
+    for name, worst, limit in [
+        ("force, % weight", max(a.force for a in audits), FORCE_LIMIT),
+        ("torque, % weight·height", max(a.torque for a in audits), TORQUE_LIMIT),
+        ("torque at a joint, % weight·height", max(a.joint for a in audits), JOINT_LIMIT),
+    ]:
+        yield below(f"collision, walk and fall: unexplained {name}", 100 * worst, 100 * limit)
+    typical = audit_of(runs[1][NAME]).typical_integration
     yield below(
-        f"{story}: unexplained force, % weight",
-        100 * max(a.force for a in audits),
-        100 * FORCE_LIMIT,
-    )
-    yield below(
-        "unexplained torque, % weight·height",
-        100 * max(a.torque for a in audits),
-        100 * TORQUE_LIMIT,
-    )
-    walk = audit_of(runs[1][NAME])
-    yield noted("integrator's own error, walking: median, % weight", 100 * walk.typical_integration)
-    yield noted(
-        "integrator's own error, any tick: worst, % weight",
-        100 * max(a.integration for a in audits),
-    )
+        "integrator's own error in a walk, median, % weight", 100 * typical, 100 * FORCE_LIMIT
+    ).noting(f"{100 * max(a.integration for a in audits):.0f}% in the worst tick of any impact")
 
     simulation, character = trials.alone(build)
     lift = 0.01 * character.mass * EARTH_GRAVITY
     simulation._stage.native.inject_hidden_wrench(character._member().id, [0, 0, 0, 0, 0, lift])
     found = audit_of(simulation.run(0.5)[NAME])
     yield holds("a hidden lift of 1% of its weight is caught", not found.holds)
-    yield noted("and is measured as, % weight", 100 * found.force)
+    yield between("that lift is measured as, % weight", 100 * found.force, 0.99, 1.01)
+
+    simulation, character = trials.alone(build)
+    knee = character.joint_names.index("knee_l")
+    simulation._stage.native.inject_hidden_spring(character._member().id, knee, 1.0)
+    found = audit_of(simulation.run(0.5)[NAME])
+    yield holds("a hidden spring of 1 N·m/rad across a knee is caught", not found.holds)
 
 
 def determinism(build: str, quick: bool) -> Iterator[Figure]:
@@ -103,7 +109,10 @@ def determinism(build: str, quick: bool) -> Iterator[Figure]:
     yield holds(
         "the snapshot is taken with a foot in the air", np.isfinite(original[NAME].footstep[0])
     )
-    for remove, name in [(False, "restored into a new simulation"), (True, "and across a removal")]:
+    for remove, name in [
+        (False, "restored into a new simulation"),
+        (True, "restored, and then a removal"),
+    ]:
         simulation = Simulation(original.scene)
         simulation.restore(snapshot)
         yield holds(name, _continued(simulation, remove) == expected[remove])
@@ -145,13 +154,10 @@ def cost(build: str, quick: bool) -> Iterator[Figure]:
         character.intend(Move(speed))
         simulation.run(4.0, record=False)
         controlled, bare, divergence = simulation._stage.native.measure_cost(ticks, repeats)
-        yield below(f"{name}: controlled over bare mj_step", controlled / bare, _MOST_COST)
-        yield noted(
-            "  controlled, ms for each simulated second",
-            1e3 * controlled / ticks * TICKS_PER_SECOND,
-        )
-        yield noted("  bare, ms", 1e3 * bare / ticks * TICKS_PER_SECOND)
-        yield equal("  difference between the two motions", divergence, 0)
+        times = (1e3 * each / ticks * TICKS_PER_SECOND for each in (controlled, bare))
+        ratio = below(f"{name}: controlled over bare mj_step", controlled / bare, _MOST_COST)
+        yield ratio.timed().noting("{:.0f} over {:.0f} ms a simulated second".format(*times))
+        yield equal(f"{name}: difference between those two motions", divergence, 0)
 
     name = "allocations in 600 recorded ticks, with a push"
     if not ALLOCATION_COUNTER.exists():
@@ -160,4 +166,4 @@ def cost(build: str, quick: bool) -> Iterator[Figure]:
     counts = _in_new_process(f"*allocations({build!r})", LD_PRELOAD=str(ALLOCATION_COUNTER))
     ticking, control = map(int, counts.split())
     yield equal(name, ticking, 0)
-    yield holds("  the counter sees a real allocation", control > 0)
+    yield holds("the counter sees a real allocation", control > 0)

@@ -15,18 +15,20 @@ from thew._checks import Array
 from thew._fixtures import DART, NAME, afloat, dart, shoot
 from thew._intents import Fight, Guard, Limp, Move, Posture, Swing
 from thew._presets import Build
-from thew._proofs.rays import disagreements, drawn, struck
-from thew._proofs.report import (
+from thew._proofs.figures import (
+    MACHINE_NOISE,
     Figure,
     above,
     at_least,
     at_most,
     between,
+    count,
+    enough,
     equal,
     holds,
     not_run,
-    noted,
 )
+from thew._proofs.rays import disagreements, drawn, struck
 from thew._proofs.samples import FIRST_SEED, spread
 from thew._run import Run
 from thew._scene import Scene
@@ -68,13 +70,11 @@ def _shares(build: Build) -> list[float]:
 
 def mobility(build: str, quick: bool) -> Iterator[Figure]:
     suit = Armour(SUIT, fitted_to=build)
-    yield at_least("plates", len(suit.plate_names), 50)
+    yield enough(at_least("plates", len(suit.plate_names), 50))
     yield between("mass, kg", suit.mass, 20, 32)
-    for (names, (armoured, bare)), share in zip(
-        _JAQUET.items(), _shares(Build(build)), strict=True
-    ):
+    for (names, (armoured, bare)), kept in zip(_JAQUET.items(), _shares(Build(build)), strict=True):
         name = f"kept of {' and '.join(names)}, %"
-        yield at_least(name, 100 * share, round(100 * armoured / bare, 1))
+        yield at_least(name, 100 * kept, round(100 * armoured / bare, 1))
 
 
 def _fits(seed: int) -> bool:
@@ -92,25 +92,24 @@ def _is_unharmed(run: Run) -> bool:
 
 
 def bodies(_: str, quick: bool) -> Iterator[Figure]:
-    count = 2 if quick else 30
-    fitting = spread(_fits, [(FIRST_SEED + i,) for i in range(count)])
-    yield equal("random bodies that it fits", sum(fitting), count)
+    fitting = spread(_fits, [(FIRST_SEED + i,) for i in range(2 if quick else 30)])
+    yield count("random bodies that it fits", fitting, len(fitting))
 
 
-def _rays_at(simulation: Simulation, random: np.random.Generator, count: int) -> Array:
+def _rays_at(simulation: Simulation, random: np.random.Generator, number: int) -> Array:
     places = simulation[NAME].positions
-    aims = places[random.integers(len(places), size=count)] + random.normal(0, 0.03, (count, 3))
-    ways = random.normal(size=(count, 3))
+    aims = places[random.integers(len(places), size=number)] + random.normal(0, 0.03, (number, 3))
+    ways = random.normal(size=(number, 3))
     ways /= np.linalg.norm(ways, axis=1, keepdims=True)
     return np.hstack([aims - 1.2 * ways, ways])
 
 
-def _thrusts(seed: int, count: int) -> list[tuple[str | None, str | None]]:
+def _thrusts(seed: int, number: int) -> list[tuple[str | None, str | None]]:
     """For each, what is drawn where it is aimed and what it hits. Aims at an edge are not taken."""
     simulation = afloat(Build(), Armour(SUIT), pose={"elbow_l": 1.2, "knee_r": 0.9})
     simulation[NAME].intend(Limp())
     start, random = simulation.snapshot(), np.random.default_rng(seed)
-    rays = _rays_at(simulation, random, 6 * count)
+    rays = _rays_at(simulation, random, 6 * number)
     seen, distances = drawn(simulation, rays)
     results: list[tuple[str | None, str | None]] = []
     for ray, name, distance in zip(rays, seen, distances, strict=True):
@@ -125,7 +124,7 @@ def _thrusts(seed: int, count: int) -> list[tuple[str | None, str | None]]:
         met = hit.other_part if hit else None
         results.append((name, hit.other.partition("/")[2] if hit and met == "segment" else met))
         simulation.restore(start)
-        if len(results) == count:
+        if len(results) == number:
             break
     return results
 
@@ -133,10 +132,10 @@ def _thrusts(seed: int, count: int) -> list[tuple[str | None, str | None]]:
 def coverage(_: str, quick: bool) -> Iterator[Figure]:
     simulation, random = _suited(weapon="longsword"), np.random.default_rng(FIRST_SEED)
     simulation[NAME].intend(Posture(crouch=0.4), Guard("left"))
-    count, wrong, plated = 100 if quick else 1000, 0, []
+    number, wrong, plated = 100 if quick else 1000, 0, []
     for _pose in range(10):
         simulation.run(0.1, record=False)
-        rays = _rays_at(simulation, random, count)
+        rays = _rays_at(simulation, random, number)
         (hit, far), (seen, seen_far) = struck(simulation, rays), drawn(simulation, rays)
         seen = [
             "weapon" if a == "weapon" and b == "terrain" else b
@@ -145,14 +144,18 @@ def coverage(_: str, quick: bool) -> Iterator[Figure]:
         wrong += disagreements(hit, seen, far - seen_far)
         own = (name for name in hit if name not in (None, "terrain", "weapon"))
         plated += [name in simulation[NAME].plate_names for name in own]
-    yield equal(f"of {10 * count} rays, hit is not what is drawn", wrong, 0)
-    yield noted("  those that meet the body meet a plate, %", 100 * np.mean(plated))
+    yield equal(f"of {10 * number} rays, hit is not what is drawn", wrong, 0)
+    yield at_least("rays at the body that meet a plate, %", 100 * np.mean(plated), 50)
     batches = spread(_thrusts, [(FIRST_SEED + i, 5 if quick else 250) for i in range(2)])
     thrusts = [thrust for batch in batches for thrust in batch]
     yield equal("thrusts", len(thrusts), 10 if quick else 500)
-    yield equal("  hit is not what is drawn", sum(seen != hit for seen, hit in thrusts), 0)
+    yield equal(
+        "of the thrusts, hit is not what is drawn", sum(seen != hit for seen, hit in thrusts), 0
+    )
     segments = simulation[NAME].segment_names
-    yield above("  they reach an opening", sum(hit in segments for _, hit in thrusts), 0)
+    yield enough(
+        above("thrusts that reach an opening", sum(hit in segments for _, hit in thrusts), 0)
+    )
 
 
 def _pushed(direction: float) -> bool:
@@ -194,28 +197,28 @@ def moving(_: str, quick: bool) -> Iterator[Figure]:
     sunk = run[NAME].position("head")[0, 2] - run[NAME].position("head")[-1, 2]
     yield at_least("a crouch lowers the head, m", sunk * _is_unharmed(run), 0.3)
     directions = np.linspace(0, math.tau, 2 if quick else 16, endpoint=False)
-    taken = sum(spread(_pushed, [(direction,) for direction in directions]))
-    yield equal("directions from which it takes 0.8 m/s", taken, len(directions))
+    taken = spread(_pushed, [(direction,) for direction in directions])
+    yield count("directions from which it takes 0.8 m/s", taken, len(directions))
 
     simulation = _suited(weapon="longsword")
     simulation[NAME].intend(Guard("high"))
     run = simulation.run(1.5)
     blade = np.mean([run.props["ada/weapon"].position[-1, 2], run.props["ada/weapon"].tip[-1, 2]])
-    yield above(
-        "a high guard has its blade above the head, m", blade - run[NAME].position("head")[-1, 2], 0
-    )
+    clear = blade - run[NAME].position("head")[-1, 2]
+    yield enough(above("a high guard has its blade above the head, m", clear, 0))
     for side in ("high", "right"):
         blow = strike(settled(armed_scene(armour=SUIT)), Swing((1.15, 0, 1.4), side), Weapon())
         yield at_least(f"a cut from {side!r}: tip, m/s", blow.speeds.max() * (not blow.fell), 18)
-        yield at_most("  it misses by, m", blow.miss, 0.08)
+        yield at_most(f"a cut from {side!r}: miss, m", blow.miss, 0.08)
 
     weighted, duration = _on_the_trunk(Armour(SUIT).mass), 10 if quick else 60
     bare, trunk, suited = spread(
         _tiredness, [(Build(), a, duration) for a in (None, weighted, SUIT)]
     )
-    yield above(f"fatigue after walking {duration} s, over a bare body's", suited / bare, 1)
-    yield above("  over one with that mass on its trunk", suited / trunk, 1)
-    yield noted("  that mass, over the suit's", weighted.mass / Armour(SUIT).mass)
+    name = f"fatigue after walking {duration} s"
+    yield enough(above(f"{name}, over a bare body's", suited / bare, 1))
+    yield enough(above(f"{name}, over one with that mass on its trunk", suited / trunk, 1))
+    yield between("that mass, over the suit's", weighted.mass / Armour(SUIT).mass, 0.95, 1.05)
 
 
 def duel(_: str, quick: bool) -> Iterator[Figure]:
@@ -229,16 +232,15 @@ def duel(_: str, quick: bool) -> Iterator[Figure]:
             simulation[name].intend(Fight())
         runs.append(simulation.run(5 if quick else 12, rate=1))
     simulated = sum(float(run.time[-1]) for run in runs)
-    yield at_least(
-        "two in suits: simulated over real time", simulated / (time.perf_counter() - began), 1
-    )
+    pace = simulated / (time.perf_counter() - began)
+    yield at_least("two in suits: simulated over real time", pace, 1).timed(MACHINE_NOISE * pace)
     events = [event for run in runs for event in run.events]
-    yield above("  strokes", sum(event.kind in ("swing", "thrust") for event in events), 0)
     blows = [e for e in events if e.kind == "hit" and e.part in ("point", "edge") and e.energy > 2]
     on_body = [e for e in blows if not e.other.endswith("weapon") and e.other != "terrain"]
-    yield noted("  blows that land", len(on_body))
-    yield noted("  of those, in an opening", sum(e.other_part == "segment" for e in on_body))
-    yield noted("  falls", sum(event.kind == "fall" for event in events))
+    strokes = sum(event.kind in ("swing", "thrust") for event in events)
+    openings = sum(event.other_part == "segment" for event in on_body)
+    note = f"{len(on_body)} blows land, {openings} of them in an opening"
+    yield enough(above("their strokes", strokes, 0)).noting(note)
 
 
 def _target(thickness: float | None) -> Armour:
@@ -281,8 +283,8 @@ def _piercing(armour: Armour, passes: int) -> float:
 def protection(_: str, quick: bool) -> Iterator[Figure]:
     for name, thickness in (("2 mm plate", 0.002), ("mail", None)):
         run, lost = _blow(_target(thickness), 120, edge_on=True)
-        yield at_least(f"a cut loses to {name}, J", lost, 100)
-        yield holds("  and does not open it", not _is_opened(run))
+        yield enough(at_least(f"a cut loses to {name}, J", lost, 100))
+        yield holds(f"that cut does not open {name}", not _is_opened(run))
     for name, thickness, published in [
         ("1 mm plate", 0.001, 55),
         ("1.5 mm plate", 0.0015, 110),
@@ -302,7 +304,7 @@ def protection(_: str, quick: bool) -> Iterator[Figure]:
         e for e in run.events if e.kind == "hit" and e.other.startswith("bob/") and e.energy > 8
     ]
     yield holds("a mace hits only plate", hits and all(e.other_part != "segment" for e in hits))
-    yield above("  and injures through it", run["bob"].injury[-1].max(), 0)
+    yield enough(above("its injury through the plate", run["bob"].injury[-1].max(), 0))
 
 
 def straps(build: str, quick: bool) -> Iterator[Figure]:
@@ -316,7 +318,8 @@ def straps(build: str, quick: bool) -> Iterator[Figure]:
         data = simulation.to_mujoco()[1]
         shift = np.linalg.norm(track.plate_poses[-1, index, :3] - data.body("ada/upper_arm_l").xpos)
         text = f"a {name} plate shifts on its straps, mm"
-        yield above(text, 1000 * shift, 1) if name == "loose" else at_most(text, 1000 * shift, 0.01)
+        shift *= 1000
+        yield enough(above(text, shift, 1) if name == "loose" else at_most(text, shift, 0.01))
 
     # An elbow that is cut for half its range, with poor straps, is bent with all its strength.
     simulation = afloat(body, Armour("elbow", ease=0.5, strap_strength=100))
@@ -328,7 +331,7 @@ def straps(build: str, quick: bool) -> Iterator[Figure]:
         "an overloaded one breaks its straps, and comes off", {"strap", "shed"} <= set(damage)
     )
     yield at_least(
-        "  the elbow then bends to, degrees",
+        "the elbow then bends to, degrees",
         math.degrees(run[NAME].q[:, character.joint_names.index("elbow_l")].max()),
         135,
     )

@@ -9,7 +9,11 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from thew._proofs.report import Figure, holds, not_run, noted
+from thew._proofs.figures import (
+    Figure,
+    holds,
+    not_run,
+)
 
 _NAMES = ["a wheel built here runs the demo", "pip install git+file://… runs the demo"]
 
@@ -70,5 +74,5 @@ def install(_: str, quick: bool) -> Iterator[Figure]:
         yield holds(_NAMES[0], built and _demo_runs(sys.executable, wheels, folder))
     python, minor = _other_python()
     with tempfile.TemporaryDirectory() as name:
-        yield holds(_NAMES[1], _demo_runs(python, [f"git+{checkout.as_uri()}"], Path(name)))
-    yield noted("  the minor version of its Python", minor)
+        runs = _demo_runs(python, [f"git+{checkout.as_uri()}"], Path(name))
+    yield holds(_NAMES[1], runs).noting(f"on Python 3.{minor}")

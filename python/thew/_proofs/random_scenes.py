@@ -38,7 +38,7 @@ class _Dice:
         return self.within(most), self.within(most)
 
 
-def _scene(dice: _Dice, seed: int) -> Scene:
+def _scene(dice: _Dice, seed: int, room: float) -> Scene:
     scene = Scene(
         dice.pick(Surface.presets()),
         slope=dice.pick([0, 0, dice.within(0.3)]),
@@ -62,7 +62,7 @@ def _scene(dice: _Dice, seed: int) -> Scene:
             f"c{i}",
             dice.pick([*map(Build, Build.presets()), trials.random_build(dice.rng)]),
             dice.pick(Controller.presets()),
-            dice.place(2.5),
+            dice.place(2.5 * room),
             dice.within(math.pi),
             dice.maybe(0.5, weapons),
             dice.maybe(0.15, _SHIELDS),
@@ -75,16 +75,16 @@ def _scene(dice: _Dice, seed: int) -> Scene:
             "box",
             size=dice.rng.uniform(0.03, 0.4, 3),
             material=dice.pick(Material.presets()),
-            position=(*dice.place(3), 2.5),
+            position=(*dice.place(3 * room), 2.5),
             velocity=(*dice.place(10), 0),
         )
     return scene
 
 
-def random_simulation(seed: int) -> Simulation:
-    """With its intents given and its pushes waiting. Raises ValueError if it cannot be built."""
+def random_simulation(seed: int, room: float = 1.0) -> Simulation:
+    """With its intents given and its pushes waiting. `room` spreads out what is in it."""
     dice = _Dice(seed)
-    simulation = Simulation(_scene(dice, seed), quality=dice.pick(["high", *core.QUALITIES]))
+    simulation = Simulation(_scene(dice, seed, room), quality=dice.pick(["high", *core.QUALITIES]))
     for name in simulation:
         mark = (*dice.place(3), 1.3)
         choices = [

@@ -13,8 +13,12 @@ from thew._geometry import in_heading
 from thew._intents import Face, Intent, Jump, Limp, Look, Move, Posture, Reach
 from thew._native import SimulationError
 from thew._presets import Build, Controller
+from thew._proofs.figures import (
+    Figure,
+    below,
+    count,
+)
 from thew._proofs.gaits import WALK
-from thew._proofs.report import Figure, below, equal, noted
 from thew._run import Track
 from thew._scene import Scene
 from thew._simulation import Simulation
@@ -35,23 +39,22 @@ def at_phase(build: str, phase: float | None) -> Simulation:
     return simulation
 
 
-def _falls(simulation: Simulation, speed: float, directions: list[float]) -> int:
-    start, falls = simulation.snapshot(), 0
+def _falls(simulation: Simulation, speed: float, directions: list[float]) -> list[bool]:
+    start, falls = simulation.snapshot(), []
     for direction in directions:
         trials.shove(simulation[NAME], speed, direction)
-        falls += bool(simulation.run(_WATCHED, rate=10)[NAME].fallen.any())
+        falls.append(bool(simulation.run(_WATCHED, rate=10)[NAME].fallen.any()))
         simulation.restore(start)
     return falls
 
 
 def pushes(build: str, quick: bool) -> Iterator[Figure]:
     directions = [k * math.pi / 8 for k in range(0, 16, 4 if quick else 1)]
-    for phase in (None, *PHASES):
-        simulation = at_phase(build, phase)
-        when = "standing" if phase is None else f"at {100 * phase:g}% of a stride"
-        name = f"{when}: falls at 1.1 m/s, of {len(directions)} directions"
-        yield equal(name, _falls(simulation, 1.1, directions), 0)
-        yield equal("  forward at 1.6 m/s", _falls(simulation, 1.6, [0.0]), 0)
+    for when, phases in [("standing", [None]), (f"at {len(PHASES)} phases of a walk", PHASES)]:
+        simulations = [at_phase(build, phase) for phase in phases]
+        for name, speed, ways in [("all round", 1.1, directions), ("forward", 1.6, [0.0])]:
+            falls = [fell for each in simulations for fell in _falls(each, speed, ways)]
+            yield count(f"{when}: falls at {speed:g} m/s {name}", falls, 0)
 
 
 def _along(direction: tuple[float, ...], *segments: str) -> _Motion:
@@ -64,48 +67,34 @@ def _lower_body(direction: tuple[float, ...]) -> _Motion:
 
 
 _SINKS = _along((0, 0, -1), "pelvis")
+_COMES_ROUND = _along((1, 0, 0), "upper_arm_r")
 
-#: Each intent, and the motion with which its act begins.
+#: Each intent, and the motion that it asks for.
 _ACTS: dict[str, tuple[Intent, _Motion]] = {
     "Move forward: the legs or trunk go forward": (Move(1.2), _lower_body((1, 0, 0))),
-    "Move into a run: the same": (Move(4), _lower_body((1, 0, 0))),
-    "Move left: the left knee bends": (Move(0, 0.6), _along((1, 0, 0), "thigh_l", "shin_l")),
-    "Move, turning left: the right arm comes round": (
-        Move(turn=1.5),
-        _along((1, 0, 0), "upper_arm_r"),
-    ),
-    "Face: the same": (Face((0, 3, 1.5)), _along((1, 0, 0), "upper_arm_r")),
+    "Move into a run: the legs or trunk go forward": (Move(4), _lower_body((1, 0, 0))),
+    "Move left: the legs or trunk go left": (Move(0, 0.6), _lower_body((0, 1, 0))),
+    "Move, turning left: the right arm comes round": (Move(turn=1.5), _COMES_ROUND),
+    "Face left: the right arm comes round": (Face((0, 3, 1.5)), _COMES_ROUND),
     "Look down: the head comes forward": (Look((0.5, 0, 0)), _along((1, 0, 0), "head")),
-    "Posture, a crouch: the trunk folds forward": (Posture(1), _along((1, 0, 0), "neck")),
+    "Posture, a crouch: the hips sink": (Posture(1), _SINKS),
     "Reach: the hand comes forward": (Reach("left", (0.6, 0.2, 1.4)), _along((1, 0, 0), "hand_l")),
-    "Jump: the arms swing back": (Jump(), _along((-1, 0, 0), "hand_l", "hand_r")),
+    "Jump: the hips sink": (Jump(), _SINKS),
     "Limp: a hand or the hips sink": (Limp(), _along((0, 0, -1), "pelvis", "hand_l", "head")),
-}
-#: Where the body as a whole follows only later.
-_SEQUELS: dict[str, tuple[Intent, _Motion]] = {
-    "after Move left, until the body goes left": (Move(0, 0.6), _lower_body((0, 1, 0))),
-    "after a crouch, until the hips sink": (Posture(1), _SINKS),
-    "after Jump, the same": (Jump(), _SINKS),
 }
 
 
 def response(build: str, quick: bool) -> Iterator[Figure]:
     simulation = at_phase(build, None)
     start = simulation.snapshot()
-    twin = simulation.run(0.2, rate=240)
-
-    def delay(intent: Intent, motion: _Motion) -> float:
+    twin = simulation.run(1, rate=240)
+    for name, (intent, motion) in _ACTS.items():
         simulation.restore(start)
         simulation[NAME].intend(intent)
-        moved = (motion(simulation.run(0.2, rate=240)[NAME]) - motion(twin[NAME])).max(axis=1)
-        if moved.max() <= 1e-3:
-            return math.inf
-        return float(1e3 * (twin.time[np.argmax(moved > 1e-3)] - twin.time[0]))
-
-    for name, act in _ACTS.items():
-        yield below(f"{name}, ms", delay(*act), 33.4)
-    for name, act in _SEQUELS.items():
-        yield noted(f"{name}, ms", delay(*act))
+        moved = (motion(simulation.run(1, rate=240)[NAME]) - motion(twin[NAME])).max(axis=1)
+        for label, distance, limit in [("1 mm", 0.001, 33.4), ("1 cm", 0.01, 100)]:
+            delay = np.min(twin.time[moved > distance], initial=math.inf) - twin.time[0]
+            yield below(f"{name} {label} in, ms", 1e3 * delay, limit)
 
 
 def _attempts(side: int) -> dict[str, Callable[[Character, float], None]]:

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from thew._character import Character
+
 Result = TypeVar("Result")
 
 #: Where the proofs' seeds start. No tuning has used any from here on.
@@ -25,8 +27,13 @@ def spread(trial: Callable[..., Result], arguments: Iterable[Sequence[Any]]) -> 
         pool.shutdown(cancel_futures=True)
 
 
+def nudge(character: Character, seed: int) -> None:
+    """A push of a millinewton, which only a chaotic act can feel."""
+    character.push("pelvis", np.random.default_rng(seed).normal(0, 1e-3, 3))
+
+
 def percent(truths: Sequence[object]) -> float:
-    return 100 * sum(map(bool, truths)) / len(truths)
+    return 100 * sum(map(bool, truths)) / len(truths) if truths else math.nan
 
 
 def wilson(truths: Sequence[object]) -> tuple[float, float]:
@@ -36,6 +43,15 @@ def wilson(truths: Sequence[object]) -> tuple[float, float]:
     half = _Z * math.sqrt(share * (1 - share) / count + (_Z / (2 * count)) ** 2)
     scale = 100 / (1 + _Z**2 / count)
     return max(round(scale * (middle - half), 9), 0), min(round(scale * (middle + half), 9), 100)
+
+
+def poisson(events: int) -> tuple[float, float]:
+    """The interval of a count of rare events, by Byar's approximation."""
+
+    def end(count: int, sign: int) -> float:
+        return count * (1 - 1 / (9 * count) + sign * _Z / (3 * math.sqrt(count))) ** 3
+
+    return end(events, -1) if events else 0.0, end(events + 1, 1)
 
 
 def resampled(statistic: Callable[..., Any], *columns: Sequence[float]) -> tuple[float, float]:

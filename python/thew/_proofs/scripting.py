@@ -6,7 +6,9 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +18,13 @@ from thew._extras import require
 from thew._intents import Move
 from thew._percept import Percept
 from thew._presets import Controller
-from thew._proofs.report import Figure, at_least, below, not_run, noted
+from thew._proofs.figures import (
+    Figure,
+    at_least,
+    below,
+    enough,
+    not_run,
+)
 from thew._scene import Scene
 from thew._simulation import Simulation
 from thew._sweep.sweep import sweep
@@ -64,8 +72,8 @@ def throughput(build: str, quick: bool) -> Iterator[Figure]:
         return
     batches = [Batch(_walker(build), 16, threads=threads) for threads in (1, 2)]
     one, two = _least_times([partial(b.run, 1.0, record=False) for b in batches], 3 if quick else 9)
-    yield at_least("Batch of 16: two threads over one", one / two, 1.7)
-    yield noted("  simulated seconds each second, on two", 16 / two)
+    gain = at_least("Batch of 16: two threads over one", one / two, 1.7)
+    yield gain.timed().noting(f"{16 / two:.0f} simulated seconds a second")
     if quick:
         return
     walker, candidates = _walker(build), [Move(1.0, turn=turn) for turn in np.linspace(-1, 1, 64)]
@@ -75,12 +83,12 @@ def throughput(build: str, quick: bool) -> Iterator[Figure]:
         walker.rollouts(trials.NAME, candidates, 1.0)
 
     one, two = _least_times([partial(roll_out, threads) for threads in (1, 2)], 5)
-    yield at_least("64 rollouts of a second: two threads over one", one / two, 1.6)
+    yield at_least("64 rollouts of a second: two threads over one", one / two, 1.6).timed()
     count = 200
     run = partial(sweep, _shoved, {"build": [build]}, seeds=count, progress=False)
     one, two = _least_times([partial(run, workers=workers) for workers in (1, 2)], 2)
-    yield at_least(f"sweep of {count} pushes: two cores over one, start included", one / two, 1.7)
-    yield noted("  trials each second, on two", count / two)
+    gain = at_least(f"sweep of {count} pushes: two cores over one, start included", one / two, 1.7)
+    yield gain.timed().noting(f"{count / two:.2g} trials a second")
 
 
 def _cruise(percept: Percept) -> Move:
@@ -100,7 +108,8 @@ def policy(build: str, quick: bool) -> Iterator[Figure]:
     for name, record in [("a recorded run", True), ("an unrecorded run", False)]:
         jobs: list[Callable[[], object]] = [partial(run, i, record) for i in (0, 1)]
         bare, hooked = _least_times(jobs, 9 if quick else 41, time.process_time)
-        yield below(f"added to {name} by a policy at 50 Hz, %", 100 * (hooked / bare - 1), 15)
+        added = 100 * (hooked / bare - 1)
+        yield below(f"added to {name} by a policy at 50 Hz, %", added, 15).timed(10)
 
 
 def _delay(call: Callable[[], object], after: float) -> float:
@@ -141,7 +150,8 @@ def interruption(build: str, quick: bool) -> Iterator[Figure]:
     }
     for name, call in calls.items():
         waits = [0.3] if quick or name == "verify" else [0.3, 1.1, 2.3]
-        yield below(f"from Ctrl-C to the end of {name}, s", max(_delay(call, t) for t in waits), 1)
+        delay = max(_delay(call, wait) for wait in waits)
+        yield enough(below(f"from Ctrl-C to the end of {name}, s", delay, 1)).timed(0)
 
 
 def _resistance(controller: Controller, seed: int) -> float:
@@ -149,15 +159,16 @@ def _resistance(controller: Controller, seed: int) -> float:
 
 
 def tuning(build: str, quick: bool) -> Iterator[Figure]:
-    if quick:
-        yield not_run("push resistance recovered", "takes minutes")
-        return
-    start, count = Controller("skilled", **DETUNED), 48
-    result = tune(
-        list(DETUNED), start=start, score="push", generations=24, spread=0.2, held_out=count
+    start, cases = Controller("skilled", **DETUNED), 4 if quick else 48
+    size: dict[str, Any] = (
+        {"generations": 3, "population": 6, "cases": 1} if quick else {"generations": 24}
     )
-    table = sweep(_resistance, {"controller": [Controller()]}, seeds=count)
-    default = table["value"].mean()
-    yield noted(f"the default's largest push, mean of {count} unseen cases, m/s", default)
-    yield below("detuned, % of that", 100 * result.held_out_push.start / default, 70)
-    yield at_least("tuned again, %", 100 * result.held_out_push.tuned / default, 90)
+    result = tune(
+        list(DETUNED), start=start, score="push", spread=0.2, held_out=cases, progress=False, **size
+    )
+    table = sweep(_resistance, {"controller": [Controller()]}, seeds=cases, progress=False)
+    default, (detuned, tuned) = table["value"].mean(), result.held_out_push
+    yield at_least(f"the default's largest push, mean of {cases} unseen cases, m/s", default, 1.1)
+    yield enough(below("with eight gains detuned, % of the default's", 100 * detuned / default, 70))
+    name = f"after {size['generations']} generations of tuning, % of the default's"
+    yield replace(at_least(name, 100 * tuned / default, 90), noise=10)

@@ -1,11 +1,11 @@
 """Long runs and random scenes: nothing blows up, leaks or grows faster than the job."""
 
 import math
+import re
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,16 @@ from thew._bench.frames import resident_mb
 from thew._bench.workloads import Workload
 from thew._intents import Fight, Move
 from thew._native import SimulationError
+from thew._proofs.figures import (
+    Figure,
+    above,
+    at_most,
+    count,
+    enough,
+    equal,
+    holds,
+)
 from thew._proofs.random_scenes import random_simulation
-from thew._proofs.report import Figure, above, at_most, equal, holds, noted
 from thew._proofs.samples import spread
 from thew._scene import Scene
 from thew._simulation import Simulation, resume
@@ -37,14 +45,32 @@ _FIGHTERS: dict[str, dict[str, Any]] = {
 _ROUND = 10
 #: What the allocator may keep back, in a job whose memory should not grow.
 _SLACK_MB = 20
+_ROOMS = (1, 1.5, 2.25, 3.4, 5, 8, 12)
 
 
-def outcome(seed: int) -> str:
-    """ "finished", "refused", or what went wrong."""
+def _is_overlap(error: ValueError) -> bool:
+    """Between two things, and not within one."""
+    found = re.search(r"(\w+)\S* is [\d.]+ m inside (\w+)", str(error))
+    return found is not None and found[1] != found[2]
+
+
+def _started(seed: int) -> Simulation:
+    """Things that are drawn inside each other are moved apart. Nothing else may be refused."""
+    for room in _ROOMS[:-1]:
+        try:
+            return random_simulation(seed, room)
+        except ValueError as error:
+            if not _is_overlap(error):
+                raise
+    return random_simulation(seed, _ROOMS[-1])
+
+
+def fault(seed: int) -> str:
+    """What goes wrong in a random scene, if anything."""
     try:
-        simulation = random_simulation(seed)
-    except ValueError:
-        return "refused"
+        simulation = _started(seed)
+    except ValueError as error:
+        return f"{seed}: {error}"
     try:
         run = simulation.run(1, rate=20)
         other = resume(simulation.snapshot())
@@ -61,16 +87,13 @@ def outcome(seed: int) -> str:
             return f"{seed}: the audit of {name} fails"
         if (track.torque > most[0::2]).any() or (-track.torque > most[1::2]).any():
             return f"{seed}: {name} is too strong"
-    return "finished" if simulation.state_hash() == other.state_hash() else f"{seed}: inexact"
+    return "" if simulation.state_hash() == other.state_hash() else f"{seed}: inexact"
 
 
 def scenes(_: str, quick: bool) -> Iterator[Figure]:
-    outcomes = Counter(spread(outcome, [[seed] for seed in range(4 if quick else 1000)]))
-    yield above("random scenes that finish, and keep every invariant", outcomes.pop("finished"), 0)
-    yield noted("  that are refused, with the cause", outcomes.pop("refused", 0))
-    yield equal("  that do neither", len(outcomes), 0)
-    for what in outcomes:
-        print(what)
+    faults = spread(fault, [[seed] for seed in range(24 if quick else 1000)])
+    figure = count("random scenes that are refused, fail or break an invariant", faults, 0)
+    yield figure.noting("; ".join([*filter(None, faults)][:3]))
 
 
 def _enter(simulation: Simulation, name: str, rng: np.random.Generator) -> None:
@@ -80,8 +103,11 @@ def _enter(simulation: Simulation, name: str, rng: np.random.Generator) -> None:
     while name not in simulation:
         angle = rng.uniform(-math.pi, math.pi)
         place = centre - rng.uniform(1.5, 3) * np.array([math.cos(angle), math.sin(angle)])
-        with suppress(ValueError):
+        try:
             simulation.spawn(name, position=place, facing=angle, **_FIGHTERS[name])
+        except ValueError as error:
+            if not _is_overlap(error):
+                raise
     simulation[name].set_gains(search_budget=0)
     simulation[name].intend(Fight())
 
@@ -109,14 +135,14 @@ def melee(_: str, quick: bool) -> Iterator[Figure]:
         yield equal("seconds of a melee of four, streamed to a file", run.duration, duration)
         yield holds("the audit holds on every tick", all(audit(run[name]).holds for name in run))
         kinds = Counter(event.kind for event in run.events)
-    for kind in ("hit", "injury", "fall", "damage"):
-        label = f"  events: {kind}"
-        yield noted(label, kinds[kind]) if quick else above(label, kinds[kind], 0)
-    yield noted("  most fatigue", max(fatigue))
+    for kind in ("hit", "injury") if quick else ("hit", "injury", "fall", "damage"):
+        yield enough(above(f"its events of the kind {kind}", kinds[kind], 0))
+    yield enough(above("its most fatigue, %", 100 * max(fatigue), 0 if quick else 30))
     if not quick:
         sixth = len(memory) // 6
         early, late = np.median(memory[sixth : 2 * sixth]), np.median(memory[-sixth:])
-        yield at_most("memory in the last ten minutes over the second ten", late / early, 1.1)
+        ratio = at_most("its memory in the last ten minutes over the second ten", late / early, 1.1)
+        yield enough(ratio).timed(0)
 
 
 def _trial(speed: float) -> dict[str, float]:
@@ -169,7 +195,9 @@ def growth(_: str, quick: bool) -> Iterator[Figure]:
         ("trials", _many, 20),
     ]:
         [(ratio, usual_mb, large_mb)] = spread(_cost_of_tenfold, [(job, 3 if quick else usual)])
-        yield at_most(f"time for ten times the {name}", ratio, 13)
-        yield noted("  most memory added by the usual job, MB", usual_mb)
-        most = 13 * usual_mb if job is _crowd else usual_mb + _SLACK_MB
-        yield at_most("  and by the large one", large_mb, round(most))
+        yield enough(at_most(f"time for ten times the {name}", ratio, 13)).timed(2)
+        if job is _crowd:
+            memory = at_most(f"memory for ten times the {name}", large_mb / usual_mb, 13)
+        else:
+            memory = at_most(f"MB more for ten times the {name}", large_mb - usual_mb, _SLACK_MB)
+        yield enough(memory).timed(0).noting(f"{large_mb:.0f} against {usual_mb:.0f} MB")

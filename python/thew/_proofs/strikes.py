@@ -20,8 +20,18 @@ from thew._blows import (
 from thew._events import Event
 from thew._intents import Guard, Move, Swing, Thrust
 from thew._presets import Build
-from thew._proofs.report import Figure, at_least, below, between, equal, holds, noted
-from thew._proofs.samples import percent
+from thew._proofs.figures import (
+    Figure,
+    above,
+    at_least,
+    below,
+    between,
+    count,
+    enough,
+    equal,
+    holds,
+    share,
+)
 from thew._simulation import Simulation
 from thew._weapon import Weapon
 
@@ -58,46 +68,46 @@ def cut(build: str, quick: bool) -> Iterator[Figure]:
         scene.add_prop("post", "sphere", radius=0.12, position=CHEST_HIGH, motion="static")
         stopped = strike(settled(scene), Swing(CHEST_HIGH, side), Weapon(), 2.5)
         falls += blow.fell + (stopped.fell or not hits_on(stopped, "post"))
-    yield equal("falls, in those and in the same cuts into a post", falls, 0)
+    yield equal("falls, in cuts at the air and into a post", falls, 0)
+
+
+def _meets_blade_or_floor(hit: Event) -> bool:
+    parts = {hit.body: hit.part, hit.other: hit.other_part}
+    return "terrain" in parts or parts.get(WEAPON) in ("edge", "flat", "point")
+
+
+def _meets_wielder(sideways: float) -> bool:
+    simulation = settled(armed_scene())
+    simulation[NAME].push("hand_r", (-1500, sideways, 1200), 0.15)
+    simulation[NAME].excite(np.zeros(len(simulation[NAME].muscle_names)))
+    return any(map(_meets_blade_or_floor, hits_on(simulation.run(1.5), NAME)))
 
 
 def accuracy(_: str, quick: bool) -> Iterator[Figure]:
-    count = 5 if quick else 100
-    for weapon in ("longsword", "arming_sword"):
-        cuts, thrusts = random_blows(weapon, False, count), random_blows(weapon, True, count)
+    for weapon, least_speed in [("longsword", 18), ("arming_sword", 15)]:
+        cuts, thrusts = (random_blows(weapon, each, 8 if quick else 100) for each in (False, True))
         name = weapon.replace("_", " ")
-        good = percent([blow.miss < 0.08 and blow.skew < 20 for blow in cuts])
-        yield at_least(f"{name}: cuts within 8 cm and 20°, % of {count}", good, 95)
-        yield noted("  median miss, cm", 100 * np.median([blow.miss for blow in cuts]))
-        speeds = np.percentile([blow.tip_speed for blow in cuts], [5, 50])
-        yield noted("  tip, m/s: 5th percentile", speeds[0])
-        yield noted("  median", speeds[1])
-        yield at_least(
-            "  thrusts within 8 cm, %", percent([blow.miss < 0.08 for blow in thrusts]), 95
-        )
-        yield noted(
-            "  thrusts within 20° of their length, %", percent([b.skew < 20 for b in thrusts])
-        )
-        yield noted("  their median speed, m/s", float(np.median([b.tip_speed for b in thrusts])))
-        yield equal("  falls", sum(blow.fell for blow in cuts + thrusts), 0)
-
-        def touches(hit: Event) -> bool:
-            parts = {hit.body: hit.part, hit.other: hit.other_part}
-            return "terrain" in parts or parts.get(WEAPON) in ("edge", "flat", "point")
-
         hits = [hits_on(blow, NAME) + hits_on(blow, "terrain") for blow in cuts]
-        clear = percent([not any(map(touches, each)) for each in hits])
-        yield at_least("  cuts whose blade meets neither wielder nor floor, %", clear, 95)
-        yield noted(
-            "  whose hilt does not brush the wielder either, %", percent([not h for h in hits])
-        )
+        for what, truths in {
+            "cuts within 8 cm and 20°": [blow.miss < 0.08 and blow.skew < 20 for blow in cuts],
+            "cuts with the tip over 14 m/s": [blow.tip_speed > 14 for blow in cuts],
+            "thrusts within 8 cm": [blow.miss < 0.08 for blow in thrusts],
+            "thrusts within 20° of their length": [blow.skew < 20 for blow in thrusts],
+            "cuts whose blade meets neither wielder nor floor": [
+                not any(map(_meets_blade_or_floor, each)) for each in hits
+            ],
+            "cuts in which not even the hilt does": [not each for each in hits],
+        }.items():
+            yield share(f"{name}: {what}", truths, least=95)
+        for kind, blows, least in [("cut", cuts, least_speed), ("thrust", thrusts, 5)]:
+            median = np.median([blow.tip_speed for blow in blows])
+            yield at_least(f"{name}: median speed of the tip in a {kind}, m/s", median, least)
+        yield count(f"{name}: falls", [blow.fell for blow in cuts + thrusts], 0)
 
-    simulation = settled(armed_scene())
-    simulation[NAME].push("hand_r", (-1500, 0, 1200), 0.15)
-    simulation[NAME].excite(np.zeros(len(simulation[NAME].muscle_names)))
-    run = simulation.run(1.5)
-    struck = [e for e in hits_on(run, NAME) if {e.part, e.other_part} & {"edge", "flat", "point"}]
-    yield holds("a blade that is knocked into its wielder hits", struck)
+    struck = sum(_meets_wielder(sideways) for sideways in np.linspace(-300, 300, 13))
+    yield enough(
+        above("of 13 blades knocked from a limp hand, those that hit the wielder", struck, 0)
+    )
 
 
 def _thrust_into_bag(speed: float, distance: float) -> tuple[float, float, float]:
@@ -121,16 +131,13 @@ def charge(_: str, quick: bool) -> Iterator[Figure]:
     energy, closing, pace = np.median([_thrust_into_bag(0, 1.5 + 0.15 * s) for s in shares], axis=0)
     # Over the length of a stride, so that the thrust falls in every phase of it.
     run = np.median([_thrust_into_bag(3.5, 12 + 2 * s) for s in shares], axis=0)
-    yield noted(
-        f"thrust from a stand into a hanging bag, median of {len(shares)}: energy, J", energy
-    )
-    yield noted("  closing speed, m/s", closing)
-    yield at_least("from a run: energy over that", run[0] / energy, 1.5)
+    gain = at_least("energy of a thrust from a run over one from a stand", run[0] / energy, 1.5)
+    yield enough(gain).noting(f"{run[0]:.3g} over {energy:.3g} J")
     added = (run[1] - closing) / (run[2] - pace)
-    yield between("  added closing speed, over the body's added speed", added, 0.7, 1.3)
+    yield between("added closing speed, over the body's added speed", added, 0.7, 1.3)
     expected = ((closing + run[2] - pace) / closing) ** 2
     yield between(
-        "  the energy's gain, over the square of the speed's", run[0] / energy / expected, 0.5, 2
+        "the energy's gain, over the square of the speed's", run[0] / energy / expected, 0.5, 2
     )
 
 
@@ -173,14 +180,13 @@ def reversals() -> dict[str, list[tuple[float, float]]]:
 def commitment(_: str, quick: bool) -> Iterator[Figure]:
     for cause, trials in reversals().items():
         momenta, times = np.transpose(trials)
-        for i, (momentum, time) in enumerate(trials):
-            detail = f"× {(0.5, 1, 2)[i]:g}" if cause == "strength" else f"{momentum:.1f} kg·m²/s"
-            yield noted(f"time to reverse, by {cause}: {detail}, ms", 1000 * time)
         if cause == "strength":
-            yield holds("  it falls with shoulder and trunk strength", (np.diff(times) < 0).all())
+            name, holding = "falls with shoulder and trunk strength", np.diff(times) < 0
         else:
-            rises = (np.diff(times) > 0).all() and (np.diff(momenta) > 0).all()
-            yield holds("  it rises with the angular momentum", rises)
+            name = f"rises with the momentum that comes of {cause}"
+            holding = (np.diff(times) > 0) & (np.diff(momenta) > 0)
+        figure = holds(f"the time to reverse a cut {name}", holding.all())
+        yield figure.noting("{:.0f}, {:.0f} and {:.0f} ms".format(*1000 * times))
 
     def reaches_post(speed: float) -> bool:
         scene = armed_scene()
@@ -197,7 +203,7 @@ def commitment(_: str, quick: bool) -> Iterator[Figure]:
         return bool(hits_on(simulation.run(1), "post"))
 
     yield holds("a cut that is called back at 5 m/s stops short", not reaches_post(5))
-    yield holds("  and one at 16 m/s cannot", reaches_post(16))
+    yield holds("a cut that is called back at 16 m/s cannot", reaches_post(16))
 
 
 def _cut_for(simulation: Simulation, seconds: float) -> list[tuple[float, float]]:
@@ -224,10 +230,9 @@ def fatigue(_: str, quick: bool) -> Iterator[Figure]:
     fresh, tired, again = (
         float(np.mean([s for _, s in part])) for part in (cuts[:4], cuts[-4:], rested[:4])
     )
-    yield noted("cuts in 60 s", len(cuts))
-    yield noted("tip in the first four, m/s", fresh)
-    yield at_least("  slower in the last four, %", 100 * (1 - tired / fresh), 15)
-    yield below("  slower after five minutes' rest, %", 100 * (1 - again / fresh), 5)
+    slower = enough(at_least("slower after 60 s of cuts, %", 100 * (1 - tired / fresh), 15))
+    yield slower.noting(f"{len(cuts)} cuts, from {fresh:.3g} m/s")
+    yield enough(below("slower after five minutes' rest, %", 100 * (1 - again / fresh), 5))
 
 
 def _build_figures(name: str) -> dict[str, float]:
@@ -260,15 +265,16 @@ def _build_figures(name: str) -> dict[str, float]:
 
 def builds(_: str, quick: bool) -> Iterator[Figure]:
     human, angel, demon = map(_build_figures, ("human", "angel", "demon"))
-    yield noted("the human's point reaches, m", human["reach"])
-    yield at_least(
-        "  the angel's reaches further by, cm", 100 * (angel["reach"] - human["reach"]), 1
-    )
-    yield noted("the human's thrusts at three targets arrive after, ms", 1000 * human["thrust"])
-    yield at_least("  the angel's are sooner by, ms", 1000 * (human["thrust"] - angel["thrust"]), 1)
-    yield noted("the human's cuts from five sides arrive after, ms", 1000 * human["cut"])
-    yield noted("  the angel's are sooner by, ms", 1000 * (human["cut"] - angel["cut"]))
-    yield noted("the human's cut gives a bag, J", human["energy"])
-    yield at_least("  the demon's, over that", demon["energy"] / human["energy"], 1.1)
-    yield noted("a 10 kg sack at 6 m/s moves the human, m", human["moved"])
-    yield below("  the demon, over that", demon["moved"] / human["moved"], 0.9)
+    gain = {name: angel[name] - human[name] for name in human}
+    for figure in [
+        at_least("the angel reaches further than the human by, cm", 100 * gain["reach"], 1),
+        at_least("the angel's thrusts arrive sooner by, ms", -1000 * gain["thrust"], 1),
+        at_least("the angel's cuts arrive sooner by, ms", -1000 * gain["cut"], 1),
+        at_least(
+            "energy of the demon's cut over the human's", demon["energy"] / human["energy"], 1.1
+        ),
+        below(
+            "how far a sack moves the demon, over the human", demon["moved"] / human["moved"], 0.9
+        ),
+    ]:
+        yield enough(figure)

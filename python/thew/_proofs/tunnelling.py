@@ -14,7 +14,12 @@ import numpy as np
 from thew._checks import Array
 from thew._geometry import rotate
 from thew._native import mujoco
-from thew._proofs.report import Figure, below, equal, noted
+from thew._proofs.figures import (
+    Figure,
+    below,
+    count,
+    enough,
+)
 from thew._scene import Scene
 from thew._simulation import Simulation
 from thew._weapon import Weapon
@@ -133,11 +138,11 @@ class Range:
 
 
 def tunnelling(_: str, quick: bool) -> Iterator[Figure]:
-    count, random = (40 if quick else 5000), np.random.default_rng(6)
-    for name, on_plate in [("blade", False), ("plate", True)]:
+    strikes, random = (40 if quick else 5000), np.random.default_rng(6)
+    for name, on_plate in [("blade on blade", False), ("blade on plate", True)]:
         real, ghost = Range(on_plate), Range(on_plate, collides=False)
-        through, energies = np.transpose([real.strike(random) for _ in range(count)])
-        yield equal(f"blade on {name} at 8 to 40 m/s: through, of {count}", through.sum(), 0)
-        yield below("  the most energy after an impact, over that before", energies.max(), 1)
-        seen = [ghost.strike(random)[0] for _ in range(count // 10)]
-        yield noted("  with their contact off, the same test sees through, %", 100 * np.mean(seen))
+        through, energies = zip(*(real.strike(random) for _ in range(strikes)), strict=True)
+        yield count(f"{name} at 8 to 40 m/s: strikes that go through", through, 0)
+        yield enough(below(f"{name}: most energy after an impact, over before", max(energies), 1))
+        seen = [ghost.strike(random)[0] for _ in range(strikes // 10)]
+        yield count(f"{name} with contact off: strikes seen to go through", seen, len(seen))

@@ -12,16 +12,16 @@ from thew._geometry import rotate
 from thew._intents import Fly, Limp
 from thew._native import TICKS_PER_SECOND
 from thew._presets import Build
-from thew._proofs.report import (
+from thew._proofs.figures import (
     Figure,
     above,
     at_least,
     at_most,
     below,
     between,
+    enough,
     equal,
     holds,
-    noted,
 )
 from thew._run import Run
 from thew._scene import Scene
@@ -123,12 +123,11 @@ def lift_against_speed() -> tuple[Array, Array]:
 
 def glide(_: str, quick: bool) -> Iterator[Figure]:
     run = glide_run(CRUISE)
-    yield at_least(f"glide ratio at {CRUISE:g} m/s", glide_ratio(run), 6)
-    yield below("  it is steady: its speed varies by, m/s", np.ptp(_speeds(run)), 1)
-    yield noted("  sink, m/s", -climb_rate(run))
-    if not quick:
-        weak = glide_run(CRUISE, HUMAN_POWER)
-        yield noted(f"  with a human's {HUMAN_POWER:g} W/kg", glide_ratio(weak))
+    ratio = at_least(f"glide ratio at {CRUISE:g} m/s", glide_ratio(run), 6)
+    yield ratio.noting(f"it sinks at {-climb_rate(run):.2g} m/s")
+    yield below("the glide's speed varies by, m/s", np.ptp(_speeds(run)), 1)
+    weak = glide_run(CRUISE, HUMAN_POWER)
+    yield at_least(f"glide ratio with a human's {HUMAN_POWER:g} W/kg", glide_ratio(weak), 6)
     speeds, lifts = lift_against_speed()
     power = np.polyfit(np.log(speeds), np.log(lifts), 1)[0]
     yield between("lift goes with speed to the power of", power, 1.99, 2.01)
@@ -163,8 +162,8 @@ TURNS = ((20.0, 0.25), (20.0, -0.15), (23.0, 0.15), (23.0, -0.3))
 def turns(_: str, quick: bool) -> Iterator[Figure]:
     for speed, turn in TURNS[: 1 if quick else None]:
         flown, banked = radii(turn_run(speed, turn))
-        yield noted(f"{turn:g} rad/s at {speed:g} m/s: radius, m", abs(flown))
-        yield between("  over v²/(g tan bank)", flown / banked, 0.85, 1.15)
+        name = f"{turn:g} rad/s at {speed:g} m/s: radius over v²/(g tan bank)"
+        yield between(name, flown / banked, 0.85, 1.15).noting(f"{abs(flown):.0f} m")
 
 
 def unaccounted(run: Run) -> float:
@@ -198,17 +197,18 @@ def energy(_: str, quick: bool) -> Iterator[Figure]:
     for darkfire, name in ((False, "on wings"), (True, "on darkfire")):
         run = climb_run(darkfire)
         yield at_most(f"a climb {name}: work unaccounted for, %", unaccounted(run), 5)
-        yield above("  its rate, m/s", climb_rate(run), 0)
-        yield noted("  mean power, W/kg", work(run)[-1, :2].sum() / run.duration / run[NAME].mass)
+        power = work(run)[-1, :2].sum() / run.duration / run[NAME].mass
+        rate = above(f"a climb {name}: rate, m/s", climb_rate(run), 0.5)
+        yield rate.noting(f"{power:.0f} W/kg")
     run = burnout_run()
     out = next((event.time for event in run.events if event.kind == "burnout"), math.inf)
     rising = run[NAME].com_velocity[:, 2] > 0
     ends = rising[(run.time > 1) & (run.time < out - 2)].all() and not rising[run.time > out].any()
     yield holds("an empty reserve ends a climb", ends and 3 < out < run.duration)
-    yield below("wings that are 45% tired climb at, m/s", _climb_when_tired(0.45), 0)
+    yield enough(below("wings that are 45% tired climb at, m/s", _climb_when_tired(0.45), 0))
     if not quick:
-        name = f"fresh ones with a human's {HUMAN_POWER:g} W/kg"
-        yield below(name, _climb_when_tired(0, wing_power=HUMAN_POWER), 0)
+        name = f"fresh wings with a human's {HUMAN_POWER:g} W/kg climb at, m/s"
+        yield enough(below(name, _climb_when_tired(0, wing_power=HUMAN_POWER), 0))
 
 
 @cache
@@ -221,13 +221,12 @@ def flapping(_: str, quick: bool) -> Iterator[Figure]:
     build = Build("angel")
     run = level_run(build.mass, 0)
     height = run[NAME].com[:, 2]
-    yield at_most("height lost in 10 s of level flight, at worst, m", height[0] - height.min(), 0.5)
-    yield at_least("  speed at the end, over the start", _speeds(run)[-1] / _speeds(run)[0], 0.97)
-    yield noted("  mean power of its muscles, W/kg", work(run)[-1, 0] / run.duration / build.mass)
-    yield noted("  the peak that they are built for", build.wing_power)
+    lost = at_most("height lost in 10 s of level flight, m", height[0] - height.min(), 0.5)
+    yield lost.noting(f"{work(run)[-1, 0] / run.duration / build.mass:.0f} W/kg")
+    yield at_least("speed at its end, over the start", _speeds(run)[-1] / _speeds(run)[0], 0.97)
     if not quick:
         height = level_run(build.mass, 2)[NAME].com[:, 2]
-        yield noted("in gusts of 2 m/s: height lost, m", height[0] - height.min())
+        yield at_most("height lost in gusts of 2 m/s, m", height[0] - height.min(), 0.5)
 
 
 @cache
@@ -252,8 +251,8 @@ def failure(_: str, quick: bool) -> Iterator[Figure]:
     yield holds("at 4 m/s the wings stall", stalls and stalls[0] < 2)
     late = run.time > run.duration - 3
     flies = abs(track.com_velocity[late, 2].mean()) < 1 and np.abs(bank(run)[late]).max() < 0.3
-    yield holds("  it recovers to level flight", flies)
-    yield noted("  height that this takes, m", np.ptp(track.com[:, 2]))
+    recovers = holds("it recovers from the stall to level flight", flies)
+    yield recovers.noting(f"{np.ptp(track.com[:, 2]):.0f} m lower")
 
     simulation, character = settled(wings_only(), Fly(CRUISE))
     start = simulation.snapshot()
@@ -262,7 +261,8 @@ def failure(_: str, quick: bool) -> Iterator[Figure]:
         simulation.restore(start)
         character.injure(f"wing_outer_{side}", 0.7)
         roll = bank(simulation.run(1))
-        yield above(f"  a torn {name} tip, to that side", (sign * (roll - roll[0])).max(), 0.2)
+        rolled = (sign * (roll - roll[0])).max()
+        yield enough(above(f"a torn {name} tip rolls it to that side by, rad", rolled, 0.2))
 
     for build in ("angel", "demon"):
         for cause in ("limp", "suppressed"):
@@ -273,4 +273,5 @@ def failure(_: str, quick: bool) -> Iterator[Figure]:
             run = simulation.run(2, rate=TICKS_PER_SECOND)
             name = f"{cause} {build}: off a fall through the air in 2 s, m"
             yield below(name, _off_ballistic(run), 0.1)
-            yield above("  it falls, m", run[NAME].com[0, 2] - run[NAME].com[-1, 2], 5)
+            dropped = run[NAME].com[0, 2] - run[NAME].com[-1, 2]
+            yield enough(above(f"{cause} {build}: height lost in 2 s, m", dropped, 5))
