@@ -84,8 +84,9 @@ format: .venv/dev-installed
 	@$(BIN)/clang-format -i $(CPP_FILES)
 
 # Every figure, the timed ones, the installs and the benchmark included. It takes some hours.
-prove: build .venv/dev-installed
-	$(BIN)/python experiments/prove.py; status=$$?; $(BIN)/python tools/write_results.py; exit $$status
+prove: build .venv/dev-installed test-packages
+	xvfb-run -a $(BIN)/python experiments/prove.py; status=$$?; \
+	  $(BIN)/python tools/write_results.py; exit $$status
 
 bench: build .venv/dev-installed
 	$(BIN)/python experiments/prove.py bench

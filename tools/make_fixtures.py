@@ -188,6 +188,7 @@ _MAKERS: dict[str, Callable[[Path], object]] = {
     "snapshot.pickle.gz": _snapshot,
     "scene.pickle.gz": lambda path: _pickle(_started().scene, path),
     "sweep.sqlite": run_sweep,
+    "sweep-2.sqlite": run_sweep,
 }
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-struct mjModel_;  // NOLINT(readability-identifier-naming): MuJoCo's name.
+struct mjModel_;
 
 namespace thew {
 

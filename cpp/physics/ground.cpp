@@ -10,9 +10,9 @@ namespace {
 
 /// m to the rim of each ring of tiles. Contacts with a very large box are less exact.
 constexpr auto kReaches = std::to_array({3e3, 1e5, 1e7});
-constexpr double kTileDepth = 2.0;   ///< m.
-constexpr double kNarrowest = 1e-6;  ///< m.
-constexpr double kSliver = 1e-4;     ///< m. MuJoCo cannot make a hull of anything thinner.
+constexpr double kTileDepth = 2.0;       ///< m.
+constexpr double kNarrowestTile = 1e-6;  ///< m.
+constexpr double kSliver = 1e-4;         ///< m. MuJoCo cannot make a hull of anything thinner.
 
 using Rectangle = Eigen::AlignedBox2d;
 using Outline = std::vector<Vec2>;  ///< Convex, and anticlockwise.
@@ -37,7 +37,7 @@ bool PassesThrough(const Outline& outline, const Vec2& from, const Vec2& to) {
   double leaves = 1.0;
   for (std::size_t i = 0; i < outline.size(); ++i) {
     const Vec2 side = outline[(i + 1) % outline.size()] - outline[i];
-    if (side.norm() < kNarrowest) continue;
+    if (side.norm() < kNarrowestTile) continue;
     const double first = Cross(side.normalized(), from - outline[i]) - kSliver;
     const double last = Cross(side.normalized(), to - outline[i]) - kSliver;
     if (first < 0.0 && last < 0.0) return false;
@@ -53,7 +53,7 @@ std::vector<Outline> SplitAtRims(const Rectangle& area, const std::vector<Pit>& 
                                area.corner(Rectangle::TopLeft)}};
   for (const Pit& pit : pits) {
     for (const auto& [from, to] : pit.rim) {
-      if ((to - from).norm() < kNarrowest) continue;
+      if ((to - from).norm() < kNarrowestTile) continue;
       for (std::size_t i = 0, count = pieces.size(); i < count; ++i) {
         if (!PassesThrough(pieces[i], from, to)) continue;
         pieces.push_back(LeftOf(pieces[i], to, from));
@@ -150,7 +150,7 @@ class Tiler {
     const Vec2 middle(std::midpoint(area.min().x(), area.max().x()),
                       std::midpoint(area.min().y(), area.max().y()));
     const Vec3 size(stretch * area.sizes().x(), area.sizes().y(), depth_);
-    if (size.minCoeff() < kNarrowest) return;
+    if (size.minCoeff() < kNarrowestTile) return;
     tiles_.push_back({.surface = terrain_.SurfaceAt(middle),
                       .centre = tilt * Vec3(stretch * middle.x(), middle.y(), -0.5 * depth_),
                       .rotation = tilt,

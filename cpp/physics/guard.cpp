@@ -41,7 +41,7 @@ void Screen(Result (*callback)(Arguments...)) {
   };
   if (callback == nullptr || callback == kScreen) return;
   theirs = callback;
-  kSlot = kScreen;
+  kSlot = kScreen;  // NOLINT(readability-redundant-parentheses): it sees some that are not there.
 }
 
 constexpr auto kNothing = [](auto...) {};

@@ -45,7 +45,7 @@ class Field {
   }
   /// Calls `visit(x, y)` for each vertex of the cells under an area, until it returns true.
   template <class Visit>
-  bool AnyVertex(const Eigen::AlignedBox2d& area, const Visit& visit) const {
+  [[nodiscard]] bool AnyVertex(const Eigen::AlignedBox2d& area, const Visit& visit) const {
     const auto within = [&](const Eigen::Array2d& place) -> Eigen::Array2i {
       return place.max(0.0).min(cells_.array().cast<double>()).cast<int>();
     };
@@ -156,7 +156,8 @@ void AddEdge(const Field& field, const Vec3& from, const Vec3& to, Manifold& man
     const double b = across.dot(end);
     if (std::abs(b - a) < 1e-6 || std::abs(b - a) > 1e5) continue;
     const Vec2 crease = field.spacing().cwiseProduct(Vec2(-across.y(), across.x()));
-    for (auto line = std::llround(std::ceil(std::min(a, b))); line <= std::max(a, b); ++line) {
+    const auto last = std::llround(std::floor(std::max(a, b)));
+    for (auto line = std::llround(std::ceil(std::min(a, b))); line <= last; ++line) {
       const double share = (static_cast<double>(line) - a) / (b - a);
       AddCrossing(field, from + share * (to - from), along, crease, manifold);
     }
@@ -194,7 +195,7 @@ void AddBox(const Field& field, const Frame& box, const Vec3& half, const Eigen:
       if ((k & bit) == 0) AddEdge(field, point, corner(k | bit), manifold);
     }
   }
-  field.AnyVertex(area, [&](int x, int y) {
+  std::ignore = field.AnyVertex(area, [&](int x, int y) {
     AddPeak(field, field.Vertex(x, y), box, half, manifold);
     return false;
   });

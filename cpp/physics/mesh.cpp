@@ -94,7 +94,7 @@ TriangleMesh::Form TurnOutward(const Component& component, double roof_height, T
     for (const int corner : triangle) lowest = std::min(lowest, mesh.vertices[corner].z());
   }
   // An open one that faces neither up nor down, as a wall does, keeps most of its winding.
-  bool flips = 2 * component.flipped > std::ssize(component.triangles);
+  bool flips = std::ptrdiff_t{2} * component.flipped > std::ssize(component.triangles);
   Form form = Form::kRoof;
   if (component.closed) {
     flips = volume < 0.0;

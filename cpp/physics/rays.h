@@ -3,8 +3,8 @@
 
 #include "physics/math.h"
 
-struct mjModel_;  // NOLINT(readability-identifier-naming): MuJoCo's name.
-struct mjData_;   // NOLINT(readability-identifier-naming)
+struct mjModel_;
+struct mjData_;
 
 namespace thew {
 

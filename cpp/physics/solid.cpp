@@ -228,10 +228,10 @@ std::vector<Vec3> IndexedSolid::Vertices() const {
 
 std::vector<std::array<Vec2, 2>> IndexedSolid::Rim() const {
   std::vector<std::array<Vec2, 2>> rim;
+  rim.reserve(mesh_.rim.size());
   for (const auto& [from, to] : mesh_.rim)
     rim.push_back({mesh_.vertices[from].head<2>(), mesh_.vertices[to].head<2>()});
-  using Rectangle = Eigen::AlignedBox2d;
-  for (const auto corner : {Rectangle::BottomRight, Rectangle::TopLeft}) {
+  for (const auto corner : {Eigen::AlignedBox2d::BottomRight, Eigen::AlignedBox2d::TopLeft}) {
     if (solid_.kind != Solid::Kind::kField) break;
     rim.push_back({outline_.min(), outline_.corner(corner)});
     rim.push_back({outline_.max(), outline_.corner(corner)});

@@ -7,8 +7,8 @@
 
 #include "physics/segment.h"
 
-struct mjModel_;  // NOLINT(readability-identifier-naming): MuJoCo's name.
-struct mjData_;   // NOLINT(readability-identifier-naming)
+struct mjModel_;
+struct mjData_;
 
 namespace thew {
 

@@ -53,7 +53,7 @@ void Terrain::DigPits() {
           std::min({pit.bottom, vertex.z() - kSpare, ground_.LevelAt(vertex.head<2>()) - kSpare});
     }
   }
-  std::ranges::stable_sort(pits_, {}, &Pit::bottom);
+  std::ranges::sort(pits_, {}, &Pit::bottom);
 }
 
 Terrain Terrain::With(Sceneries sceneries) const {

@@ -56,7 +56,7 @@ bool Theatre::Fit(const World& world, int index) {
   }
   lanes_.clear();
   scene_ = std::move(scene);
-  premises_ = premises;
+  premises_ = std::move(premises);
   return true;
 }
 

@@ -61,6 +61,13 @@ def test_a_strip_shows_the_body_going_down():
     assert last.mean() > first.mean() + 40
 
 
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_a_film_says_how_its_colours_are_coded(sim, name):
+    sim.run(0.1).video(name, size=(64, 64))
+    command = f"ffprobe -v error -show_entries stream=color_space -of csv=p=0 {name}"
+    assert subprocess.check_output(command.split(), text=True).strip() == "bt709"
+
+
 def test_films_have_every_frame_across_a_removal(pair):
     run = pair.run(0.5, until=lambda sim: sim.time == 0.25 and sim.remove("bob"))
     run.video("a.mp4", fps=10, size=(64, 64), follow="bob")

@@ -53,7 +53,9 @@ def test_the_stub_lists_what_the_core_has():
     assert {name for owner in owners for name in vars(owner) if name[0] != "_"} <= declared
 
 
-@pytest.mark.parametrize("tool", ["tools/write_reference.py", "tools/write_api.py"])
+@pytest.mark.parametrize(
+    "tool", ["tools/write_reference.py", "tools/write_api.py", "tools/write_results.py"]
+)
 def test_the_generated_pages_are_current(tool):
     command = [sys.executable, ROOT / tool, "--check"]
     assert subprocess.run(command).returncode == 0, f"run: python {tool}"

@@ -156,10 +156,11 @@ def test_a_pickled_snapshot_goes_on_with_its_hook():
     assert [e.segment for e in sim.run(0.1).events if e.kind == "push"] == ["head"]
 
 
-def test_a_sweeps_store(tmp_path):
+@pytest.mark.parametrize("name", ["sweep.sqlite", "sweep-2.sqlite"])
+def test_a_sweeps_store(name, tmp_path):
     """Trials of another build are kept and run afresh. Those of this build would be read."""
     run_sweep = runpy.run_path(FIXTURES.parents[2] / "tools/make_fixtures.py")["run_sweep"]
-    path = shutil.copy(FIXTURES / "sweep.sqlite", tmp_path)
+    path = shutil.copy(FIXTURES / name, tmp_path)
 
     def execute(statement):
         with closing(sqlite3.connect(path, isolation_level=None)) as database:

@@ -482,6 +482,20 @@ print(run.view()._process.pid)
     assert not Path(f"/proc/{int(done.stdout)}").exists()
 
 
+def test_a_hook_may_come_from_a_module_beside_the_script(run):
+    Path("beside").mkdir()
+    Path("beside/mine.py").write_text("import thew\ndef walk(percept): return thew.Move(1)\n")
+    Path("beside/main.py").write_text("""
+import thew, mine
+sim = thew.Simulation(thew.load("run.thew").scene)
+sim["ada"].policy(mine.walk)
+with sim.view() as viewer:
+    assert viewer.is_open
+""")
+    done = subprocess.run([sys.executable, "beside/main.py"], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 def one_line(*arguments, **environment):
     command = [sys.executable, "-m", "thew", "view", *arguments]
     done = subprocess.run(

@@ -19,11 +19,13 @@ from thew._proofs import (
     harness,
     install,
     play,
+    random_bodies,
     reactions,
     scripting,
     soak,
     strikes,
     tunnelling,
+    viewing,
     wings,
 )
 from thew._proofs.envelope import CELLS
@@ -47,6 +49,7 @@ PROOFS = {
     "balance": (
         _cases(bodies.standing, bodies.pushes, bodies.walking, bodies.limp, subjects=BUILDS)
         | _cases(bodies.endurance, guarantees.audit, guarantees.determinism, subjects=BUILDS)
+        | _cases(random_bodies.random_bodies, alone=True)
         | _cases(guarantees.cost, subjects=BUILDS, alone=True)
         | _cases(install.install, subjects=("checkout",), alone=True)
     ),
@@ -80,7 +83,8 @@ PROOFS = {
     ),
     "scripting": _cases(
         scripting.throughput, scripting.policy, scripting.interruption, scripting.tuning, alone=True
-    ),
+    )
+    | _cases(viewing.viewing, alone=True),
     "soak": _cases(soak.scenes, soak.melee, soak.growth, subjects=("all",), alone=True),
     **{cell: assemblies.cases_of(cell) for cell in CELLS},
 }

@@ -1,17 +1,14 @@
-"""Pass rates of the default gains on random bodies and on cases that no proof names.
-
-python experiments/random_bodies.py > experiments/results/random_bodies.txt
-"""
+"""The case that tries the default gains on random bodies, and on ground that no other names."""
 
 import math
-from multiprocessing import Pool
+from collections.abc import Iterator
 
 import numpy as np
 
 import thew
 from thew import _trials as trials
-
-BODIES = 100
+from thew._proofs.figures import Figure, share
+from thew._proofs.samples import spread
 
 
 def stands_again(
@@ -65,19 +62,17 @@ def outcomes(seed: int) -> dict[str, bool]:
         "0.2 m/s push needs no step": needs_no_step(build, rng),
         "0.8 m/s push, stands again": stands_again(build, rng, 0.8),
         "1.1 m/s push, stands again": stands_again(build, rng, 1.1),
-        "0.8 m/s push on a 10 degree slope": stands_again(build, rng, 0.8, slope=slope),
+        "0.8 m/s push on a 10° slope": stands_again(build, rng, 0.8, slope=slope),
         "0.5 m/s push at friction 0.3": stands_again(build, rng, 0.5, friction=0.3),
         "0.5 m/s push while walking": keeps_walking(build, rng, 0.5),
         "0.8 m/s push while walking": keeps_walking(build, rng, 0.8),
         "walks at 1.4 m/s, within 10%": walks(build, 1.4),
-        "walks at 0.9 m/s up or down 10 degrees": walks(build, 0.9, rng.choice([-slope, slope])),
+        "walks at 0.9 m/s up or down 10°": walks(build, 0.9, rng.choice([-slope, slope])),
         "stays up through six random intents": follows_anything(build, rng),
     }
 
 
-if __name__ == "__main__":
-    with Pool() as pool:
-        results = pool.map(outcomes, range(BODIES))
-    print(f"{BODIES} bodies of 1.5-2.2 m and 45-150 kg; pushes from random directions")
-    for case in results[0]:
-        print(f"{sum(result[case] for result in results):4}  {case}")
+def random_bodies(_: str, quick: bool) -> Iterator[Figure]:
+    results = spread(outcomes, [[seed] for seed in range(4 if quick else 100)])
+    for name in results[0]:
+        yield share(name, [result[name] for result in results], least=97)
