@@ -62,7 +62,8 @@ class FlatReader : public Archive {
 
 void CheckParties(const Scene& scene, const std::array<Party, 2>& parties) {
   for (const Party& party : parties) {
-    int links = party.id == Party::kNobody ? 1 : 0;
+    if (party.id == Party::kNobody) continue;
+    int links = 0;
     if (const int i = scene.Find(party.id); i >= 0)
       links = scene.characters[i].body->skeleton.link_count();
     if (const int i = scene.FindProp(party.id); i >= 0) links = scene.props[i].rigid->body_count();

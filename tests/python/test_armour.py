@@ -174,6 +174,7 @@ def test_a_fallen_plate_is_told_from_the_ground_and_a_blow_on_it_loses_what_it_s
     hit = next(event for event in sim.run(0.05).events if event.kind == "hit")
     assert (hit.other, hit.other_part) == ("fallen plate", "plate")
     assert 1 < hit.energy < 25
+    sim.restore(sim.snapshot())
 
 
 def test_a_plate_with_no_straps_falls_and_all_of_it_replays(tmp_path):
