@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -66,22 +67,30 @@ class _Notes:
                 self.read[name] = file_digest(str(path))
 
 
+#: A trial may use threads, so each hears of what any thread opens.
 _taking: list[_Notes] = []
+_is_unnoted = ContextVar("is_unnoted", default=False)
+
+
+@contextmanager
+def unnoted() -> Iterator[None]:
+    """What this thread opens in here is no input of any trial."""
+    token = _is_unnoted.set(True)
+    try:
+        yield
+    finally:
+        _is_unnoted.reset(token)
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if not _taking or event not in ("open", "sqlite3.connect", "os.rename"):
+    if not _taking or event not in ("open", "sqlite3.connect", "os.rename") or _is_unnoted.get():
         return
-    takers, _taking[:] = _taking[:], []  # Taking a note opens the file too.
-    try:
-        for notes in takers:
-            with suppress(TypeError, ValueError, OSError):
-                if event == "os.rename":
-                    notes.note(os.fsdecode(arguments[1]), os.O_TRUNC)
-                else:
-                    notes.note(os.fsdecode(arguments[0]), arguments[2] if event == "open" else 0)
-    finally:
-        _taking[:0] = takers
+    for notes in _taking[:]:
+        with unnoted(), suppress(TypeError, ValueError, OSError):  # A note opens the file too.
+            if event == "os.rename":
+                notes.note(os.fsdecode(arguments[1]), os.O_TRUNC)
+            else:
+                notes.note(os.fsdecode(arguments[0]), arguments[2] if event == "open" else 0)
 
 
 @cache

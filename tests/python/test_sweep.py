@@ -579,6 +579,16 @@ os._exit(0)"""
     assert len(logged()) == 2
 
 
+def test_a_store_that_is_opened_during_a_trial_is_none_of_its_inputs():
+    def trial(x):
+        return serial(lambda y: -y, {"y": [x]}, store="inner.sweep")["value"][0]
+
+    serial(trial, {"x": [1, 2]}, store="s.sweep")
+    with closing(sqlite3.connect("s.sweep")) as database:
+        noted = database.execute("SELECT files FROM trials").fetchall()
+    assert ["inner.sweep" in files for (files,) in noted] == [False, False]
+
+
 def test_two_sweeps_share_a_store():
     tables = []
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from thew._files import output_path
+from thew._opened import unnoted
 from thew._sweep.points import Point
 from thew._workers import Outcome
 
@@ -49,7 +50,8 @@ class Store:
             output_path(path)
         with self._errors_named():
             file = ":memory:" if path is None else path.absolute()
-            self._database = sqlite3.connect(file, timeout=_PATIENCE, isolation_level=None)
+            with unnoted():
+                self._database = sqlite3.connect(file, timeout=_PATIENCE, isolation_level=None)
             try:
                 self._check_format()
             except BaseException:
