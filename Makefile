@@ -8,6 +8,11 @@ BUILD := build/dev
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 # The tests start hundreds of processes, and each would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
+# The tuner draws its candidates along eigenvectors, which differ between OpenBLAS's kernels. The
+# records were made with the one for AVX2, and a seed means the same draws only with that one.
+ifneq ($(shell grep -c avx512f /proc/cpuinfo),0)
+export OPENBLAS_CORETYPE := Haswell
+endif
 
 CPP_FILES := $(shell find cpp library viewer tests/cpp -name '*.cpp' -o -name '*.h')
 # Folders are listed too, so that adding or removing a file counts as a change.
