@@ -68,12 +68,12 @@ set_target_properties(thew PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD $
                                       UNITY_BUILD_MODE GROUP)
 foreach(file IN LISTS core_files)
   cmake_path(GET file PARENT_PATH folder)
-  cmake_path(GET folder FILENAME layer)
-  if(THEW_TIDY)
-    # Most of its time goes on Eigen's templates, which one file instantiates only once.
-    set(layer core)
+  cmake_path(GET folder FILENAME group)
+  # Most of a file's time goes on Eigen's templates, which a folder then instantiates only once. An
+  # ability is compiled alone, so that a change to one is quick to try.
+  if(THEW_TIDY OR THEW_SANITIZE OR NOT group STREQUAL abilities)
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
   endif()
-  set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${layer})
 endforeach()
 # Most of a file's compile time goes on Eigen, and on the vector types that the lowest layer makes
 # of it. clang-tidy cannot read GCC's precompiled headers.

@@ -6,10 +6,10 @@
 
 #include "bindings/bindings.h"
 #include "body/joints.h"
-#include "equipment/dressing.h"
-#include "equipment/dummy.h"
-#include "equipment/protection.h"
-#include "equipment/trimming.h"
+#include "equipment/armour/dressing.h"
+#include "equipment/armour/dummy.h"
+#include "equipment/armour/protection.h"
+#include "equipment/armour/trimming.h"
 
 namespace thew {
 namespace {

@@ -8,7 +8,8 @@
 #include <map>
 #include <string>
 
-#include "physics/parameter.h"
+#include "base/parameter.h"
+#include "control/gains.h"
 
 namespace thew {
 
@@ -16,6 +17,7 @@ namespace py = pybind11;
 
 using Fields = std::map<std::string, double>;
 
+void SetGainFields(const Fields& fields, GainSet& gains);
 void BindPhysics(py::module_& module);
 void BindBody(py::module_& module);
 void BindArmour(py::module_& module);

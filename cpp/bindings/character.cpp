@@ -65,8 +65,8 @@ Array Perceive(World& world, int index) {
 }
 
 void SetGains(World& world, int index, const Fields& fields) {
-  Gains gains = world.state().characters[index].gains;
-  SetParameters(fields, "controller", gains);
+  GainSet gains = world.state().characters[index].gains;
+  SetGainFields(fields, gains);
   world.SetGains(index, gains);
 }
 
@@ -116,8 +116,12 @@ void BindCharacter(py::module_& module, py::class_<Shared>& simulation) {
            CharacterMethod(+[](World& w, int i, const Intents& x) { w.SetIntents(i, x); }))
       .def("set_goals",
            CharacterMethod(+[](World& w, int i, const std::vector<Goal>& x) { w.SetGoals(i, x); }))
-      .def("gains", CharacterMethod(
-                        +[](World& w, int i) { return FieldsOf(w.state().characters[i].gains); }))
+      .def("gains", CharacterMethod(+[](World& w, int i) {
+             Fields f;
+             for (int k = 0; k < std::ssize(GainSet::Table()); ++k)
+               f[GainSet::Table()[k].name] = w.state().characters[i].gains[k];
+             return f;
+           }))
       .def("set_gains", CharacterMethod(SetGains))
       .def("set_strength", CharacterMethod(+[](World& w, int i, int muscle, double strength) {
              w.SetStrength(i, muscle, strength);

@@ -4,9 +4,9 @@
 
 #include "bindings/bindings.h"
 #include "control/gains.h"
-#include "control/goals.h"
 #include "control/intents.h"
-#include "control/tree_qp.h"
+#include "control/objectives.h"
+#include "control/solve/tree_qp.h"
 
 namespace thew {
 namespace {
@@ -43,7 +43,8 @@ Goal MakeGoal(int kind, int part, const std::array<std::array<double, 3>, 5>& ve
   Require(kind >= 0 && kind <= static_cast<int>(Goal::Kind::kJoint), "there is no such objective");
   const auto vector = [&](int i) { return Vec3(vectors[i].data()); };
   return {.kind = static_cast<Goal::Kind>(kind),
-          .part = part,
+          .subject = static_cast<Goal::Subject>(std::max(-part, 0)),
+          .part = std::max(part, 0),
           .point = vector(0),
           .target = vector(1),
           .velocity = vector(2),
@@ -54,8 +55,19 @@ Goal MakeGoal(int kind, int part, const std::array<std::array<double, 3>, 5>& ve
 
 }  // namespace
 
+void SetGainFields(const Fields& fields, GainSet& gains) {
+  for (const auto& [name, value] : fields) {
+    Require(GainSet::IndexOf(name) >= 0, name);
+    gains[GainSet::IndexOf(name)] = value;
+  }
+  gains.Check("controller");
+}
+
 void BindControl(py::module_& module) {
-  BindParameters<Gains>(module, "controller");
+  py::list rows;
+  for (const GainInfo& g : GainSet::Table())
+    rows.append(py::make_tuple(g.name, g.value, g.unit, g.lowest, g.highest, g.help));
+  module.attr("PARAMETERS")["controller"] = rows;
   module.def("solve_qp", &SolveQp);
 
   py::class_<Goal>(module, "Goal").def(py::init(&MakeGoal));
@@ -63,71 +75,53 @@ void BindControl(py::module_& module) {
       .def(py::init([](const Vec3& point) { return Target{.point = point}; }))
       .def(py::init(
           [](int character, int link) { return Target{.character = character, .link = link}; }));
-  const auto reach = [](int side) {
-    return [side](Intents& intents, const std::optional<Target>& target) {
-      intents.reach[side] = target;
-    };
+  const auto kind_of = [](const std::string& name) {
+    return *std::ranges::find(IntentKinds(), name, &IntentKind::name);
   };
   py::class_<Intents>(module, "Intents")
-      .def("set_move", [](Intents& intents, double forward, double left,
-                          double turn) { intents.move = {forward, left, turn}; })
-      .def("set_posture", [](Intents& intents, double crouch, double forward, double left,
-                             double twist) { intents.posture = {crouch, forward, left, twist}; })
-      .def("set_face", [](Intents& intents, const std::optional<Target>& t) { intents.face = t; })
-      .def("set_look", [](Intents& intents, const std::optional<Target>& t) { intents.look = t; })
-      .def("set_reach_left", reach(kLeft))
-      .def("set_reach_right", reach(kRight))
-      .def("set_jump",
-           [](Intents& intents, std::optional<double> effort) {
-             intents.jump = effort ? std::optional(Jump{*effort}) : std::nullopt;
-           })
-      .def("set_attack",
-           [](Intents& intents, int kind, const Target& target, double side, double effort) {
-             Require(kind >= 0 && kind <= static_cast<int>(Attack::Kind::kThrow),
-                     "there is no such attack");
-             intents.attack = {static_cast<Attack::Kind>(kind), target, side, effort};
-           })
-      .def("release_attack",
-           [](Intents& intents, int kind) {
-             if (intents.attack && static_cast<int>(intents.attack->kind) == kind)
-               intents.attack.reset();
-           })
-      .def("set_guard",
-           [](Intents& intents, std::optional<double> line) {
-             intents.guard = line ? std::optional(Guard{*line}) : std::nullopt;
-           })
-      .def("set_press",
-           [](Intents& intents, std::optional<double> effort) {
-             intents.press = effort ? std::optional(Press{*effort}) : std::nullopt;
-           })
-      .def("set_grab",
-           [](Intents& intents, bool right, const std::optional<Target>& t) {
-             intents.grab[right ? kRight : kLeft] = t;
-           })
-      .def("set_drop", [](Intents& intents, bool right,
-                          bool drop) { intents.drop[right ? kRight : kLeft] = drop; })
-      .def("set_evade",
-           [](Intents& intents, const std::optional<Vec3>& direction) {
-             intents.evade = direction ? std::optional(Evade{*direction}) : std::nullopt;
-           })
-      .def("set_roll",
-           [](Intents& intents, const std::optional<Vec2>& direction) {
-             intents.roll = direction ? std::optional(Roll{*direction}) : std::nullopt;
-           })
-      .def("set_fight",
-           [](Intents& intents, std::optional<int> opponent) {
-             if (intents.fight && !opponent) intents.attack.reset();
-             intents.fight = opponent ? std::optional(Fight{*opponent}) : std::nullopt;
-           })
-      .def("set_assist",
-           [](Intents& intents, const std::optional<std::array<bool, 6>>& x) {
-             intents.assist = x ? std::optional(std::make_from_tuple<Assist>(*x)) : std::nullopt;
-           })
-      .def("set_fly",
-           [](Intents& intents, const std::optional<std::array<double, 3>>& x) {
-             intents.fly = x ? std::optional(std::make_from_tuple<Fly>(*x)) : std::nullopt;
-           })
-      .def("set_limp", [](Intents& intents, bool limp) { intents.limp = limp; });
+      .def("release", [=](Intents& all, const std::string& name,
+                          int hand) { all.Release(*kind_of(name), hand); })
+      .def("hold", [=](Intents& all, const py::list& given) {
+        std::vector<Intent> intents;
+        for (const auto each : given) {
+          const auto table = each.cast<py::dict>();
+          Intent& x = intents.emplace_back(kind_of(table["kind"].cast<std::string>())->blank);
+          for (const IntentField& f : x.kind().fields) {
+            if (f.is_hidden) continue;
+            const py::object v = table[py::str(f.name)];
+            using T = IntentField::Type;
+            switch (f.type) {
+              case T::kNumber:
+              case T::kSide:
+                x.At<double>(f.offset) = v.cast<double>();
+                break;
+              case T::kMaybeNumber:
+                x.At<std::optional<double>>(f.offset) = v.cast<std::optional<double>>();
+                break;
+              case T::kFlag:
+                x.At<bool>(f.offset) = v.cast<bool>();
+                break;
+              case T::kHand:
+              case T::kFoot:
+              case T::kCharacter:
+                x.At<int>(f.offset) = v.cast<int>();
+                break;
+              case T::kDirection:
+              case T::kLevelDirection:
+                x.At<Vec3>(f.offset) = v.cast<Vec3>();
+                break;
+              case T::kPlace:
+                x.At<Vec2>(f.offset) = v.cast<Vec2>();
+                break;
+              case T::kTarget:
+              case T::kProp:
+                x.At<Target>(f.offset) = v.cast<Target>();
+                break;
+            }
+          }
+        }
+        all.Hold(intents);
+      });
 }
 
 }  // namespace thew

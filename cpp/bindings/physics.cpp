@@ -3,10 +3,10 @@
 #include <utility>
 #include <vector>
 
+#include "base/errors.h"
 #include "bindings/bindings.h"
-#include "physics/errors.h"
 #include "physics/rigid.h"
-#include "physics/terrain.h"
+#include "physics/terrain/terrain.h"
 
 namespace thew {
 namespace {

@@ -23,7 +23,11 @@ void BindWorld(py::module_& module) {
                     .pose = std::move(pose),
                     .velocity = velocity,
                     .fatigue = fatigue,
-                    .gains = FromFields<Gains>(gains, "controller")};
+                    .gains = [&] {
+                      GainSet all;
+                      SetGainFields(gains, all);
+                      return all;
+                    }()};
         CheckStart(body, start);
         return start;
       }));

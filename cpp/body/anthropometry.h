@@ -1,8 +1,8 @@
 // Lengths, masses and inertias of a build's segments, after de Leva (1996), male.
 #pragma once
 
+#include "base/math.h"
 #include "body/build.h"
-#include "physics/math.h"
 
 namespace thew {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "body/attire.h"
 #include "body/build.h"
 #include "body/darkfire.h"
+#include "body/fitted_armour.h"
 #include "body/muscle.h"
 #include "physics/model.h"
 
@@ -91,6 +91,7 @@ struct Wing {
 enum class Region : std::uint8_t { kSpine, kNeck, kArm, kLeg, kWing };
 
 struct Body {
+  static constexpr int kMostAxes = 64;
   Skeleton skeleton;
   std::vector<JointSpec> joints;  ///< One for each axis.
   std::vector<Region> regions;    ///< Likewise.

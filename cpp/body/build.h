@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "physics/parameter.h"
+#include "base/parameter.h"
 
 namespace thew {
 

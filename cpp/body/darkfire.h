@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "physics/archive.h"
+#include "base/archive.h"
 
 namespace thew {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "physics/math.h"
+#include "base/math.h"
 
 namespace thew {
 namespace {

@@ -1,7 +1,7 @@
 // One muscle: lag, the torque-velocity curve and fatigue.
 #pragma once
 
-#include "physics/parameter.h"
+#include "base/parameter.h"
 
 namespace thew {
 

@@ -1,26 +1,22 @@
 #include "control/gains.h"
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cmath>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
+
+#include "control/ability.h"
 
 namespace thew {
 namespace {
 
 constexpr double kHumanHipHeight = 0.943;  ///< m.
+constexpr double kLargestRatio = 1000.0;
 
-constexpr double kSurgingSpeed = 12.0;  ///< m/s at which the gains for darkfire hold.
-
-constexpr auto kGains = std::to_array<Parameter<Gains>>({
-#define THEW_GAIN(name, value, unit, lowest, highest, help) \
-  {#name, &Gains::name, unit, lowest, highest, help},
-#include "control/gain_table.inc"
-#undef THEW_GAIN
-});
+constexpr std::array<std::string_view, kRegimeCount> kRegimeNames{
+    "sprint",     "boost", "urgent", "sideways", "takeoff",    "landing",
+    "one_handed", "pole",  "armed",  "dodge",    "roll_aside", "roll_back"};
 
 struct Dimension {
   std::string_view unit;
@@ -46,91 +42,144 @@ constexpr auto kDimensions = std::to_array<Dimension>({
     {"m²/s²", 2, -2},
 });
 
-constexpr auto DimensionOf(std::string_view unit) {
-  return std::ranges::find(kDimensions, unit, &Dimension::unit);
+const Dimension& DimensionOf(const GainInfo& gain) {
+  const auto* found = std::ranges::find(kDimensions, gain.unit, &Dimension::unit);
+  Require(found != kDimensions.end(), gain.name, " has a unit that cannot be scaled: ", gain.unit);
+  return *found;
 }
 
-static_assert(std::ranges::none_of(kGains, [](const Parameter<Gains>& gain) {
-  return DimensionOf(gain.unit) == kDimensions.end();
-}));
+/// A variant, by the places of its gain and of its own value.
+struct Pairing {
+  Regime regime;
+  Variant::Kind kind;
+  int gain;
+  int variant;
+};
 
-/// A gain, and the variant that it is blended with.
-using Pairing = std::pair<double Gains::*, double Gains::*>;
-
-/// A variant is named by a prefix before its gain's name, or in place of `replaced` if there is a
-/// gain that begins so.
-auto Pairings(const std::string& prefix, const std::string& replaced) {
-  std::vector<Pairing> pairings;
-  for (const Parameter<Gains>& variant : kGains) {
-    if (!variant.name.starts_with(prefix)) continue;
-    const std::string stem(variant.name.substr(prefix.size()));
-    const auto* gain = std::ranges::find(kGains, replaced + stem, &Parameter<Gains>::name);
-    if (gain == kGains.end()) gain = std::ranges::find(kGains, stem, &Parameter<Gains>::name);
-    Require(gain != kGains.end(), variant.name, " is a variant of no gain");
-    pairings.emplace_back(gain->field, variant.field);
+class Catalogue {
+ public:
+  Catalogue() {
+    Add<SenseGains, WalkGains, RunGains, PostureGains, WieldGains, FlightGains, FloorGains,
+        ThreatGains, SolveGains>();
+    Require(gains.size() * sizeof(double) == sizeof(Gains), "a planner's gains are not listed");
+    for (const Ability& ability : Abilities()) {
+      if (ability.first_gain != nullptr) *ability.first_gain = static_cast<int>(gains.size());
+      Add(ability.topic, ability.gains, ability.variants);
+    }
+    for (int regime = 0; regime < kRegimeCount; ++regime) {
+      for (const Variant& variant : variants_) {
+        if (variant.regime == regime) Pair(variant);
+      }
+    }
+    Require(gains.size() <= GainSet::kMost, "there are too many gains");
+    for (int i = 0; i < std::ssize(gains); ++i) {
+      Require(IndexOf(gains[i].name) == i, "two gains are named ", gains[i].name);
+      defaults[i] = gains[i].value;
+    }
   }
-  return pairings;
-}
 
-void Blend(std::span<const Pairing> pairings, double share, Gains& gains) {
-  if (share <= 0.0) return;
-  for (const auto& [gain, variant] : pairings) {
-    gains.*gain = std::lerp(gains.*gain, gains.*variant, std::min(share, 1.0));
+  [[nodiscard]] int IndexOf(std::string_view name) const {
+    const auto found = std::ranges::find(gains, name, &GainInfo::name);
+    return found == gains.end() ? -1 : static_cast<int>(found - gains.begin());
   }
+
+  std::vector<GainInfo> gains;
+  std::vector<Pairing> pairings;  ///< In the order of their regimes.
+  std::array<double, GainSet::kMost> defaults{};
+
+ private:
+  template <class... Parts>
+  void Add() {
+    (Add(Parts::kTopic, GainsOf<Parts>(), VariantsOf<Parts>()), ...);
+  }
+
+  void Add(std::string_view topic, const std::vector<GainInfo>& more,
+           std::span<const Variant> variants) {
+    for (const GainInfo& gain : more) {
+      gains.push_back(gain);
+      gains.back().topic = topic;
+    }
+    variants_.insert(variants_.end(), variants.begin(), variants.end());
+  }
+
+  void Pair(const Variant& variant) {
+    const int index = IndexOf(variant.gain);
+    Require(index >= 0, "there is a variant of ", variant.gain, ", which is no gain");
+    const GainInfo& gain = gains[index];
+    const bool scales = variant.kind == Variant::kTimes;
+    const double most =
+        scales ? kLargestRatio : gain.highest - gain.lowest + std::abs(variant.value);
+    pairings.push_back({variant.regime, variant.kind, index, static_cast<int>(gains.size())});
+    gains.push_back(
+        {.name = Text(kRegimeNames[variant.regime], "_", gain.name, scales ? "_ratio" : "_offset"),
+         .value = variant.value,
+         .unit = scales ? "" : gain.unit,
+         .lowest = scales ? 0.0 : -most,
+         .highest = most,
+         .help = "A variant of a gain.",
+         .topic = gain.topic});
+  }
+
+  std::vector<Variant> variants_;
+};
+
+const Catalogue& AllGains() {
+  static const Catalogue catalogue;
+  return catalogue;
 }
 
 }  // namespace
 
-template <>
-std::span<const Parameter<Gains>> Parameters<Gains>() {
-  return kGains;
+GainSet::GainSet() : bytes_(std::bit_cast<decltype(bytes_)>(AllGains().defaults)) {}
+
+std::span<const GainInfo> GainSet::Table() { return AllGains().gains; }
+
+int GainSet::IndexOf(std::string_view name) { return AllGains().IndexOf(name); }
+
+void GainSet::Check(std::string_view owner) const {
+  for (int i = 0; i < std::ssize(Table()); ++i) {
+    const GainInfo& gain = Table()[i];
+    const double value = (*this)[i];
+    Require(value >= gain.lowest && value <= gain.highest, owner, ": ", gain.name, " must be from ",
+            gain.lowest, " to ", gain.highest, gain.unit.empty() ? "" : " ", gain.unit, ", not ",
+            value);
+  }
 }
 
-void Gains::Visit(Archive& archive) {
-  for (const Parameter<Gains>& gain : kGains) archive.Field(gain.name, this->*gain.field);
+void GainSet::Visit(Archive& archive) {
+  for (int i = 0; i < std::ssize(Table()); ++i) archive.Field(Table()[i].name, (*this)[i]);
 }
 
-void BlendGains(const Blends& blends, Gains& gains) {
-  static const auto sprinting = Pairings("sprint_", "run_");
-  static const auto surging = Pairings("surge_", "run_");
-  static const auto urgent = Pairings("urgent_", "");
-  static const auto sideways = Pairings("sideways_", "");
-  static const auto takeoff = Pairings("takeoff_", "run_");
-  static const auto alight = Pairings("alight_", "run_");
-  static const auto single = Pairings("single_", "");
-  static const auto pole = Pairings("pole_", "");
-  static const auto armed = Pairings("armed_", "");
-  static const auto aside = Pairings("aside_", "");
-  static const auto astern = Pairings("astern_", "");
-  static const auto dart = Pairings("dart_", "");
-  constexpr double kFrom = 3.7;  // So that a steady run is clear of it all through its stride.
-  Blend(sprinting, (blends.speed - kFrom) / (kSprintingSpeed - kFrom), gains);
-  Blend(surging,
-        blends.surge * (blends.speed - kSprintingSpeed) / (kSurgingSpeed - kSprintingSpeed), gains);
-  Blend(urgent, blends.urgency, gains);
-  constexpr double kShuffle = 0.4;
-  Blend(sideways, blends.sideways / kShuffle - 1.0, gains);
-  Blend(takeoff, blends.takeoff, gains);
-  Blend(alight, blends.alight, gains);
-  Blend(single, blends.single, gains);
-  Blend(pole, blends.pole, gains);
-  Blend(armed, blends.armed, gains);
-  Blend(dart, blends.dart, gains);
-  Blend(aside, blends.aside, gains);
-  Blend(astern, blends.astern, gains);
+void Blend(const Regimes& regimes, GainSet& gains) {
+  if (std::ranges::max(regimes) <= 0.0) return;
+  const GainSet plain = gains;
+  for (const auto& [regime, kind, gain, variant] : AllGains().pairings) {
+    if (regimes[regime] <= 0.0) continue;
+    const double varied =
+        kind == Variant::kTimes ? plain[gain] * plain[variant] : plain[gain] + plain[variant];
+    gains[gain] = std::lerp(gains[gain], varied, std::min(regimes[regime], 1.0));
+  }
 }
 
 GainScale::GainScale(const Body& body)
     : length_(body.hip_height / kHumanHipHeight), time_(std::sqrt(length_)) {
-  for (const Parameter<Gains>& gain : kGains) {
-    const Dimension& dimension = *DimensionOf(gain.unit);
-    factors_.*gain.field = std::pow(length_, dimension.length) * std::pow(time_, dimension.time);
-  }
+  static const std::vector<const Dimension*> dimensions = [] {
+    std::vector<const Dimension*> all;
+    for (const GainInfo& gain : GainSet::Table()) all.push_back(&DimensionOf(gain));
+    return all;
+  }();
+  std::array<double, kDimensions.size()> factors{};
+  std::ranges::transform(kDimensions, factors.begin(), [&](const Dimension& dimension) {
+    return std::pow(length_, dimension.length) * std::pow(time_, dimension.time);
+  });
+  for (int i = 0; i < std::ssize(dimensions); ++i)
+    factors_[i] = factors[dimensions[i] - kDimensions.data()];
 }
 
-Gains GainScale::Apply(const Gains& gains) const {
-  Gains scaled = gains;
-  for (const Parameter<Gains>& gain : kGains) scaled.*gain.field *= factors_.*gain.field;
+GainSet GainScale::Apply(const GainSet& gains) const {
+  GainSet scaled = gains;
+  const auto count = static_cast<int>(GainSet::Table().size());
+  for (int i = 0; i < count; ++i) scaled[i] *= factors_[i];
   return scaled;
 }
 

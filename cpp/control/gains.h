@@ -1,43 +1,72 @@
 // The controller's tuning. One set serves every body.
 #pragma once
 
+#include <array>
+#include <span>
+
+#include "base/archive.h"
 #include "body/body.h"
-#include "physics/archive.h"
-#include "physics/parameter.h"
+#include "control/flight/flight_gains.h"
+#include "control/locomotion/floor_gains.h"
+#include "control/locomotion/run_gains.h"
+#include "control/locomotion/walk_gains.h"
+#include "control/posture/posture_gains.h"
+#include "control/posture/wield_gains.h"
+#include "control/solve/solve_gains.h"
+#include "control/threat_gains.h"
+#include "sense/sense_gains.h"
 
 namespace thew {
 
-struct Gains {
-#define THEW_GAIN(name, value, unit, lowest, highest, help) double name = value;
-#include "control/gain_table.inc"
-#undef THEW_GAIN
+/// Those of the planners that all abilities share.
+struct Gains : SenseGains,
+               WalkGains,
+               RunGains,
+               PostureGains,
+               WieldGains,
+               FlightGains,
+               FloorGains,
+               ThreatGains,
+               SolveGains {};
 
+/// Where a struct of gains begins among all of them.
+template <class Part>
+inline int first_gain_of = 0;
+
+/// Every gain: the planners', then each ability's, then the variants.
+class GainSet {
+ public:
+  static constexpr int kMost = 1024;
+
+  /// The defaults.
+  GainSet();
+
+  static std::span<const GainInfo> Table();
+  /// @returns -1 if there is no such gain.
+  static int IndexOf(std::string_view name);
+
+  template <class Part>
+  [[nodiscard]] const Part& Of() const {
+    return *reinterpret_cast<const Part*>(&bytes_[first_gain_of<Part> * sizeof(double)]);
+  }
+  [[nodiscard]] const Gains& shared() const { return Of<Gains>(); }
+  Gains& shared() { return *reinterpret_cast<Gains*>(bytes_.data()); }
+  double& operator[](int index) { return reinterpret_cast<double*>(bytes_.data())[index]; }
+  double operator[](int index) const {
+    return reinterpret_cast<const double*>(bytes_.data())[index];
+  }
+
+  /// @throws std::invalid_argument that names `owner` and the gain, if one is out of its range.
+  void Check(std::string_view owner) const;
   void Visit(Archive& archive);
+
+ private:
+  /// The structs of gains lie here end to end. Each holds only doubles.
+  alignas(double) std::array<std::byte, kMost * sizeof(double)> bytes_;
 };
 
-template <>
-std::span<const Parameter<Gains>> Parameters<Gains>();
-
-inline constexpr double kRunningSpeed = 3.5;  ///< m/s at which the running gains hold.
-inline constexpr double kSprintingSpeed = 4.5;
-
-/// What moves gains towards their variants.
-struct Blends {
-  double speed = 0.0;     ///< m/s, for the human: towards `sprint_`.
-  double urgency = 0.0;   ///< From 0 to 1: towards `urgent_`.
-  double sideways = 0.0;  ///< m/s, for the human: towards `sideways_`.
-  double takeoff = 0.0;   ///< From 0 to 1: towards `takeoff_`.
-  double alight = 0.0;    ///< Likewise towards `alight_`.
-  double single = 0.0;    ///< Likewise towards `single_`.
-  double pole = 0.0;      ///< Likewise towards `pole_`.
-  double armed = 0.0;     ///< Likewise towards `armed_`.
-  double dart = 0.0;      ///< Likewise towards `dart_`.
-  double aside = 0.0;     ///< Likewise towards `aside_`.
-  double astern = 0.0;    ///< Likewise towards `astern_`.
-  double surge = 0.0;     ///< Likewise towards `surge_`, as far as the speed calls for it.
-};
-
-void BlendGains(const Blends& blends, Gains& gains);
+/// Moves each gain towards its variant for each regime, by that regime's share.
+void Blend(const Regimes& regimes, GainSet& gains);
 
 /// Fits gains to one body by dynamic similarity: lengths go with its leg length, and times with
 /// the period of a pendulum that long.
@@ -45,14 +74,14 @@ class GainScale {
  public:
   explicit GainScale(const Body& body);
 
-  [[nodiscard]] Gains Apply(const Gains& gains) const;
+  [[nodiscard]] GainSet Apply(const GainSet& gains) const;
   [[nodiscard]] double length() const { return length_; }
   [[nodiscard]] double time() const { return time_; }
 
  private:
   double length_;
   double time_;
-  Gains factors_;
+  GainSet factors_;
 };
 
 }  // namespace thew

@@ -2,54 +2,171 @@
 
 #include <algorithm>
 
+#include "control/locomotion/footsteps.h"
+#include "control/locomotion/legs.h"
+#include "control/locomotion/stride.h"
+#include "control/locomotion/swing.h"
+
 namespace thew {
 namespace {
 
-constexpr double kLoadAtHandover = 1.5;  ///< Body weights.
-constexpr double kLevel = 0.15;          ///< rad.
+constexpr double kClimbed = 0.97;  ///< Of their standing height: hips that need no more lifting.
+constexpr double kLimitMargin = 0.02;  ///< rad before the end of a range at which braking ends.
+
+// A body that is down has nothing to balance, and only holds itself together.
+constexpr double kDownFrequency = 0.25;
+constexpr double kDownExcitation = 0.06;
+
+// Speeds for the human, m/s.
+constexpr double kBeyondRun = 3.7;  ///< A steady run is below this all through its stride.
+constexpr double kBoostedSpeed = 12.0;
+constexpr double kShuffle = 0.4;
+
+/// A leg that lifts the body onto a step also pushes it back, unless the weight is well forward.
+Vec2 LeadOntoLedge(const Context& context, const Vec2& along, const Footstep& step) {
+  const Plane& ground = context.balance.feet[step.stance()].ground();
+  const double lift =
+      kClimbed * context.body.hip_height - ground.HeightOf(context.percept.model.origin());
+  return along * context.gains.ledge_lead * std::max(lift, 0.0);
+}
+
+void TakeHandover(const Context& context, const Handover& handover, Plan& plan) {
+  const Vec2 velocity(handover.speed, 0.0);
+  plan.pace = {.velocity = velocity,
+               .expected = velocity,
+               .speed = handover.speed,
+               .heading = handover.heading};
+  if (handover.posture) {
+    plan.carriage = {.posture = *handover.posture};
+  } else {
+    plan.footsteps = {.pressure = context.balance.com};
+  }
+}
+
+/// The posture task that the planners then refine: every joint at its rest angle.
+void RestJoints(const Context& context, Objectives& objectives) {
+  const Body& body = context.body;
+  const Gains& gains = context.gains;
+  for (std::size_t axis = 0; axis < body.joints.size(); ++axis) {
+    const JointSpec& joint = body.joints[axis];
+    const Region region = body.regions[axis];
+    double weight = gains.arm_weight;
+    if (region == Region::kSpine) weight = gains.spine_weight;
+    if (region == Region::kLeg) weight = gains.leg_weight;
+    const double margin = std::min(kLimitMargin, 0.25 * (joint.max_angle - joint.min_angle));
+    objectives.joints[axis] = {
+        .angle = joint.rest_angle,
+        .frequency = gains.joint_rate * std::lerp(kDownFrequency, 1.0, context.poise()),
+        .weight = weight,
+        .lower = joint.min_angle + margin,
+        .upper = joint.max_angle - margin,
+        .brake_rate = gains.limit_rate};
+  }
+}
+
+void PlanLegTasks(const Context& context, const Gait& gait, Plan& plan, Objectives& objectives) {
+  const Balance& balance = context.balance;
+  Footsteps& steps = plan.footsteps;
+  PlanLegs(context, balance, gait, plan.carriage.posture.crouch, steps, objectives);
+  if (steps.step && steps.bounce) {
+    PlanStride(context, balance, plan.pace, *steps.step, objectives);
+  } else if (steps.step && steps.step->is_free()) {
+    PlanFreeLeg(context, steps.step->side, objectives);
+  } else if (steps.step && steps.step->lifted()) {
+    PlanSwing(context, balance, plan.pace, gait, steps.wariness, *steps.step, objectives);
+  }
+  if (steps.next) PlanStride(context, balance, plan.pace, *steps.next, objectives);
+}
 
 }  // namespace
 
-Supports PlannedSupports(const Context& context, const Balance& balance, const Footsteps& plan) {
-  Supports supports;
-  if (plan.since_jump < kLeavingTime) return supports;
-  for (const int side : {kLeft, kRight}) {
-    const Foot& foot = balance.feet[side];
-    if (balance.footing == 0.0 || !plan.Planted(side) || !Touches(context.body, foot)) continue;
-    Patch patch = SolePatch(context.body, foot, side, plan.on_toe[side], context.gains.sole_margin);
-    patch.friction = context.gains.friction_share * balance.friction[side];
-    if (plan.step && plan.step->side == side) {
-      patch.most_load = kLoadAtHandover * std::max(1.0 - plan.step->transfer, 0.02);
-    }
-    patch.most_load =
-        std::min(patch.most_load, context.gains.bearing_share *
-                                      context.percept.terrain.Bearing(foot.spot.surface) /
-                                      context.body.weight());
-    supports.Add(patch);
+void Plan::Visit(Archive& archive) {
+  archive.Group("requests", requests);
+  archive.Field("support", target.support);
+  archive.Group("pace", pace);
+  archive.Group("footsteps", footsteps);
+  archive.Group("trunk", carriage);
+  archive.Group("reaching", reaching);
+  archive.Group("weapons", fencing);
+}
+
+void BeginPlan(const Context& context, Plan& plan) {
+  plan.pace.heading = context.balance.yaw();
+  plan.footsteps.pressure = context.balance.com;
+  plan.carriage.posture.crouch =
+      std::abs(StanceFor(context.percept.held)) * context.gains.fencing_crouch;
+}
+
+Stance StanceOf(const Plan& plan) {
+  const Pace& pace = plan.pace;
+  const bool carried = plan.requests.air().carried == 1.0;
+  const double press = plan.requests.press ? std::max(plan.requests.press->steady, 0.0) : 0.0;
+  return {.planted = {plan.footsteps.Planted(kLeft), plan.footsteps.Planted(kRight)},
+          .travel = Rotate(pace.heading,
+                           pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity),
+          .press = Rotate(pace.heading, {press, 0.0}),
+          .footing = carried ? 1.0 : plan.target.support,
+          .leans = !carried};
+}
+
+Regimes RegimesOf(const Plan& plan, const Holdings& held, double time) {
+  const Footsteps& steps = plan.footsteps;
+  const TrunkPose& posture = plan.carriage.posture;
+  const double speed = plan.pace.speed / time;
+  Regimes regimes = WithHands(plan.requests.regimes, held);
+  regimes[kSprint] = (speed - kBeyondRun) / (kSprintingSpeed - kBeyondRun);
+  regimes[kBoost] *= (speed - kSprintingSpeed) / (kBoostedSpeed - kSprintingSpeed);
+  // A stoop leaves as little room for a loose walk as a push does.
+  regimes[kUrgent] =
+      std::max(steps.urgency, SmoothStep(std::max(posture.crouch, posture.lean_forward), 0.1, 0.4));
+  regimes[kSideways] = std::abs(plan.pace.velocity.y()) / time / kShuffle - 1.0;
+  const bool leaps = steps.bounce && steps.bounce->leap;
+  regimes[kTakeoff] = (steps.next ? steps.bounce && plan.requests.jump : leaps) ? 1.0 : 0.0;
+  regimes[kLanding] = steps.next && leaps ? 1.0 : 0.0;
+  return regimes;
+}
+
+void PlanMotion(const Context& context, Plan& plan, Objectives& objectives) {
+  const Balance& balance = context.balance;
+  const Requests& requests = plan.requests;
+  Pace& pace = plan.pace;
+  Footsteps& steps = plan.footsteps;
+  if (requests.handover) TakeHandover(context, *requests.handover, plan);
+
+  const Vec2 way = Travel(context).normalized() * std::max(pace.velocity.norm(), 0.1);
+  const Prospect prospect = LookAhead(context, balance, Rotate(pace.heading, way));
+  plan.target = {.support = requests.support.value_or(balance.footing),
+                 .capture_offset = requests.drift / balance.omega};
+  if (prospect.ledge > 0.0 && steps.step) {
+    plan.target.capture_offset +=
+        LeadOntoLedge(context, Rotate(pace.heading, way.normalized()), *steps.step);
   }
-  return supports;
-}
+  const TrunkPose posture = WantedPosture(context, balance, prospect, pace, steps);
+  PlanPace(context, balance, prospect, posture.crouch, pace);
+  if (requests.handover && requests.air().carried == 1.0) pace.heading = requests.handover->heading;
+  const Gait gait(context, balance, prospect, pace);
+  PlanFootsteps(context, balance, pace, gait, steps);
+  PlanCarriage(context, balance, prospect, posture, pace, steps, plan.carriage);
 
-Vec3 LowEnd(const Leg& leg, const Foot& foot) {
-  return foot.Along(leg.half_sole.x() * std::tanh(foot.pitch / kLevel));
-}
+  objectives.Clear();
+  objectives.grounded = requests.grounded;
+  objectives.most_excitation =
+      requests.grounded > 0.0 ? 1.0 : std::lerp(kDownExcitation, 1.0, context.poise());
+  RestJoints(context, objectives);
+  PlanLegTasks(context, gait, plan, objectives);
+  const double holding = plan.reaching.bracing > 0.0 ? 0.0 : context.poise();
+  PlanWeapons(context, holding, pace.heading, plan.carriage, plan.fencing, objectives);
+  PlanTrunk(context, balance, pace, plan.carriage, plan.fencing.drive, objectives);
+  PlanGaze(context, plan.carriage, plan.fencing.drive.angles.y(), objectives);
+  PlanArms(context, balance, steps, plan.carriage, plan.fencing.busy, plan.reaching, objectives);
 
-void Lift(const Context& context, const Balance& balance, double duration, Step& step) {
-  const Foot& foot = balance.feet[step.side];
-  step.transfer = 1.0;
-  step.duration = duration;
-  step.place = foot.place();
-  step.yaw = foot.yaw;
-  step.ground = foot.ground();
-  step.x = {.value = foot.sole.x(), .rate = foot.sole_velocity.x()};
-  step.y = {.value = foot.sole.y(), .rate = foot.sole_velocity.y()};
-  const Vec3 low = LowEnd(context.body.legs[step.side], foot);
-  const Vec3 velocity = foot.sole_velocity + foot.spin.cross(low - foot.sole);
-  step.height = {.value = step.ground.HeightOf(low),
-                 .rate = std::max(velocity.z() - step.ground.rise.dot(velocity.head<2>()), 0.0) +
-                         context.gains.lift_speed};
-  step.heading = {.value = foot.yaw};
-  step.apex = std::max(context.gains.clearance, 0.7 * step.height.value);
+  const Airborne air = requests.air();
+  for (std::size_t axis = 0; axis < objectives.joints.size(); ++axis) {
+    const Region region = context.body.regions[axis];
+    double& yielded = objectives.joints[axis].yielded;
+    if (region == Region::kLeg || region == Region::kSpine) yielded = air.aloft;
+    if (region == Region::kWing && air.has_wings_out) yielded = 1.0;
+  }
 }
 
 }  // namespace thew

@@ -1,101 +1,35 @@
-// The footstep plan: which feet step, where to, and how the ground is pressed meanwhile.
-// Standing is the plan with no step, and a stagger is the plan that the capture point forces.
+// The planners that all abilities share. They turn the arbitrated requests into tasks.
 #pragma once
 
-#include <array>
-#include <optional>
-
-#include "control/balance.h"
-#include "control/step.h"
+#include "control/posture/arms.h"
+#include "control/posture/weapons.h"
 
 namespace thew {
 
-inline constexpr double kLeavingTime = 0.08;  ///< s for the feet to leave the ground in a jump.
+/// The planners' memory. Abilities may read it, and only the planners write to it.
+struct Plan {
+  Requests requests;
+  BalanceTarget target;
+  Pace pace;
+  Footsteps footsteps;
+  Carriage carriage;
+  Reaching reaching;
+  Fencing fencing;
 
-/// A stance on one foot that is to end in a take-off, and the flight after it.
-struct Bounce {
-  double elapsed = 0.0;   ///< s since the foot landed.
-  double duration = 0.0;  ///< s from then to take-off.
-  double flight = 0.0;    ///< s from then to the next landing.
-  double lift = 0.0;      ///< m by which the hips take off higher than they land.
-  double reach = 0.0;     ///< m further ahead than usual that the next foot is expected to land.
-  double flatness = 0.0;  ///< Of its vertical force, from 0 to 1.
-  Vec2 force = Vec2::Zero();  ///< The mean of its vertical force, and its skew, in body weights.
-  double speed = 0.0;         ///< Forward, that it is meant to take off with.
-  /// How much more forward and upward speed than planned the last bounces have given.
-  Vec2 excess = Vec2::Zero();
-  bool leap = false;  ///< Whether it answers a `Jump`.
-
-  [[nodiscard]] double phase() const { return elapsed / duration; }
-  void Visit(Archive& archive) {
-    archive.Field("elapsed", elapsed);
-    archive.Field("duration", duration);
-    archive.Field("flight", flight);
-    archive.Field("lift", lift);
-    archive.Field("reach", reach);
-    archive.Field("flatness", flatness);
-    archive.Field("force", force);
-    archive.Field("speed", speed);
-    archive.Field("excess", excess);
-    archive.Field("leap", leap);
-  }
+  void Visit(Archive& archive);
 };
 
-/// A jump from both feet: the body sinks, and then drives up.
-struct Launch {
-  double elapsed = 0.0;
-  double driven = 0.0;  ///< s since it began to drive.
+/// Starts a fresh plan from the body as it stands.
+void BeginPlan(const Context& context, Plan& plan);
 
-  void Visit(Archive& archive) {
-    archive.Field("elapsed", elapsed);
-    archive.Field("driven", driven);
-  }
-};
+/// What the last tick's plan means for the measures of balance.
+Stance StanceOf(const Plan& plan);
 
-struct Footsteps {
-  std::optional<Step> step;  ///< That of the foot that lands first.
-  std::optional<Step> next;  ///< That of the other, if it is already in the air.
-  std::optional<Bounce> bounce;
-  std::optional<Launch> launch;
-  std::array<bool, 2> on_toe{};  ///< Whether each planted foot lets its heel rise.
-  bool rooted = false;           ///< Whether the body is too low to step.
-  Vec2 pressure = Vec2::Zero();  ///< The planned centre of pressure.
-  Vec2 unmet = Vec2::Zero();     ///< How much further out a standing body would have liked it.
-  double thrust = 0.0;           ///< The vertical force of a bounce or a launch, in body weights.
-  double wariness = 0.0;         ///< 1 as a swinging foot strikes something, and then fading.
-  double urgency = 0.0;          ///< Likewise as a push or a step upsets the gait.
-  double since_jump = kLongAgo;  ///< s since the take-off that answered a `Jump`.
+/// How far each regime of the gains holds. @param time Scales a time that is written for the human.
+Regimes RegimesOf(const Plan& plan, const Holdings& held, double time);
 
-  static constexpr double kLongAgo = 10.0;
-
-  [[nodiscard]] bool Planted(int side) const {
-    if (next) return false;
-    return !step || !step->lifted() || step->side != side;
-  }
-  void Visit(Archive& archive) {
-    archive.Group("step", step);
-    archive.Group("next", next);
-    archive.Group("bounce", bounce);
-    archive.Group("launch", launch);
-    archive.Field("on_toe_l", on_toe[kLeft]);
-    archive.Field("on_toe_r", on_toe[kRight]);
-    archive.Field("rooted", rooted);
-    archive.Field("pressure", pressure);
-    archive.Field("unmet", unmet);
-    archive.Field("thrust", thrust);
-    archive.Field("wariness", wariness);
-    archive.Field("urgency", urgency);
-    archive.Field("since_jump", since_jump);
-  }
-};
-
-/// The planted feet that touch the ground. One that is about to lift may bear less and less.
-Supports PlannedSupports(const Context& context, const Balance& balance, const Footsteps& plan);
-
-/// The point of a sole that is nearest to the ground: an end, or the middle if it is level.
-Vec3 LowEnd(const Leg& leg, const Foot& foot);
-
-/// Lifts a step's foot: its paths start from where the foot is.
-void Lift(const Context& context, const Balance& balance, double duration, Step& step);
+/// Plans the legs, the trunk, the head, the arms and the weapons, and sets their tasks.
+/// @pre `context` refers to the requests and the target of `plan`.
+void PlanMotion(const Context& context, Plan& plan, Objectives& objectives);
 
 }  // namespace thew

@@ -1,7 +1,7 @@
 // The air, which is the same everywhere.
 #pragma once
 
-#include "physics/noise.h"
+#include "base/noise.h"
 
 namespace thew {
 

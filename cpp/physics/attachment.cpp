@@ -6,8 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "physics/compiler.h"
-#include "physics/prop_mjcf.h"
+#include "physics/mjcf/compiler.h"
+#include "physics/mjcf/prop_mjcf.h"
 
 namespace thew {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "physics/segment.h"
-#include "physics/terrain.h"
+#include "base/capsule.h"
+#include "physics/terrain/terrain.h"
 
 struct mjData_;
 struct mjModel_;

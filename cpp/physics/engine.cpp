@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <string_view>
 
-#include "physics/compiler.h"
-#include "physics/errors.h"
+#include "base/errors.h"
+#include "physics/mjcf/compiler.h"
 
 namespace thew {
 namespace {

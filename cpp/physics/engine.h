@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
+#include "base/profile.h"
 #include "physics/constants.h"
 #include "physics/guard.h"
-#include "physics/harness.h"
-#include "physics/profile.h"
+#include "physics/plate_model.h"
 #include "physics/sweep.h"
 
 struct mjContact_;

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "physics/compiler.h"
 #include "physics/engine.h"
-#include "physics/height_field.h"
+#include "physics/mjcf/compiler.h"
+#include "physics/terrain/height_field.h"
 
 namespace thew {
 namespace {

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "physics/compiler.h"
 #include "physics/engine.h"
-#include "physics/prop_mjcf.h"
+#include "physics/mjcf/compiler.h"
+#include "physics/mjcf/prop_mjcf.h"
 
 namespace thew {
 namespace {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "physics/compiler.h"
 #include "physics/engine.h"
-#include "physics/height_field.h"
+#include "physics/mjcf/compiler.h"
 #include "physics/rays.h"
+#include "physics/terrain/height_field.h"
 
 namespace thew {
 namespace {

@@ -1,8 +1,8 @@
 // Where an `Engine`'s trees and their plates lie in MuJoCo's arrays.
-#include "physics/compiler.h"
 #include "physics/engine.h"
-#include "physics/harness_mjcf.h"
-#include "physics/prop_mjcf.h"
+#include "physics/mjcf/compiler.h"
+#include "physics/mjcf/plate_mjcf.h"
+#include "physics/mjcf/prop_mjcf.h"
 
 namespace thew {
 

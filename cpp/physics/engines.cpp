@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "physics/prop_mjcf.h"
+#include "physics/mjcf/prop_mjcf.h"
 
 namespace thew {
 

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "base/archive.h"
+#include "base/mass.h"
 #include "physics/air.h"
-#include "physics/archive.h"
-#include "physics/mass.h"
 #include "physics/rigid.h"
-#include "physics/terrain.h"
+#include "physics/terrain/terrain.h"
 
 namespace thew {
 

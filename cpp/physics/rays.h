@@ -1,7 +1,7 @@
 // Where a ray meets one shape.
 #pragma once
 
-#include "physics/math.h"
+#include "base/math.h"
 
 struct mjModel_;
 struct mjData_;

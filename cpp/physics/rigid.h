@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "base/capsule.h"
+#include "base/math.h"
+#include "base/parameter.h"
 #include "physics/attachment.h"
-#include "physics/math.h"
-#include "physics/parameter.h"
-#include "physics/segment.h"
 
 namespace thew {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "physics/compiler.h"
+#include "physics/mjcf/compiler.h"
 
 namespace thew {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "physics/segment.h"
+#include "base/capsule.h"
 
 struct mjModel_;
 struct mjData_;

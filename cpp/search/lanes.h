@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "control/evasion.h"
+#include "control/abilities/evade.h"
 #include "control/threat.h"
 
 namespace thew {

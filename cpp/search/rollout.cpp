@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "search/tactics.h"
+#include "search/ai/tactics.h"
 #include "sense/foot.h"
 
 namespace thew {
@@ -40,11 +40,11 @@ void Rollout::Begin(World& world, const WorldState& start, const Trial& trial,
   const CharacterState& own = start.characters[0];
   const Body& body = world.BodyOf(0);
   const Percept percept = world.Perceive(0);
-  gains_ = GainScale(body).Apply(own.gains);
+  gains_ = SearchGains(GainScale(body).Apply(own.gains));
   threats_ = Threats(percept, body, gains_);
   gaps_.setConstant(gains_.search_room);
 
-  const Evasion& evasion = own.memory.evasion;
+  const Evasion evasion = own.evasion();
   double due = evasion.due;
   answered_ = evasion.threat;
   if (evasion.left == 0.0 || answered_ == Evasion::kNone) {
@@ -116,7 +116,7 @@ void Rollout::Watch() {
   }
 
   if (tick_ == 0 || tick_ % kSlowTicks != 0) return;
-  footing_ = std::min(footing_, state.memory.balance.footing);
+  footing_ = std::min(footing_, state.memory.plan.target.support);
   double hold = 0.0;
   for (const int side : {kLeft, kRight}) {
     const Foot foot = MeasureFoot(body, percept, side);

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "control/threat.h"
+#include "search/search_gains.h"
 #include "world/world.h"
 
 namespace thew {
@@ -59,7 +60,7 @@ class Rollout {
   Trial trial_;
   Observer observer_;
   int tick_ = 0;
-  Gains gains_;  ///< Scaled to its body.
+  SearchGains gains_;  ///< Scaled to its body.
   Threats threats_;
   int answered_ = 0;  ///< The id of the threat that `clearance` is about.
   int due_ = 0;

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "search/sketch.h"
+#include "search/reduced_model.h"
 #include "world/flat_state.h"
 
 namespace thew {
@@ -70,27 +70,28 @@ std::span<const double> Search::Frames(int candidate) const {
 void Search::Review(World& world, int index, int threads) {
   Refit(world, index);
   const CharacterState& state = world.state().characters[index];
-  const Evasion& evasion = state.memory.evasion;
+  const Evasion evasion = state.evasion();
+  const bool refined = state.advice.IsFor(evasion);
   const bool answers = evasion.left > 0.0 && evasion.threat != Evasion::kNone;
-  if (pending_ && (!answers || !evasion.refined || evasion.threat != pending_->threat))
-    pending_.reset();
-  if (state.gains.search_budget < 1.0 && !pending_) return;
+  if (pending_ && (!answers || !refined || evasion.threat != pending_->threat)) pending_.reset();
+  if (state.gains.Of<EvadeGains>().search_budget < 1.0 && !pending_) return;
 
   // The worlds are built ahead of the first threat.
   const int count = std::min(threads, Choice::kMost);
   theatre_.Open(world, index, count);
   if (std::ssize(lanes_) != count) lanes_.assign(count, Lane{});
-  if (answers && !pending_ && evasion.due > kTooLate &&
-      (!evasion.refined || world.state().tick >= rested_))
+  if (answers && !pending_ && evasion.due > kTooLate && (!refined || world.state().tick >= rested_))
     Begin(world, index);
 }
 
 void Search::Begin(World& world, int index) {
   const CharacterState& state = world.state().characters[index];
-  const Evasion& evasion = state.memory.evasion;
+  const Evasion evasion = state.evasion();
+  const bool refined = state.advice.IsFor(evasion);
   const Percept percept = world.Perceive(index);
-  Gains gains = scale_->Apply(state.gains);
-  BlendGains(BlendsOfHands(percept.held), gains);
+  GainSet fitted = scale_->Apply(state.gains);
+  Blend(WithHands({}, percept.held), fitted);
+  SearchGains gains(fitted);
   const std::int64_t now = world.state().tick;
   const double budget = std::floor(gains.search_budget);
   Pending pending{.threat = evasion.threat,
@@ -106,16 +107,16 @@ void Search::Begin(World& world, int index) {
       kLongest);
 
   std::array<Dodge, Choice::kMost> screened;
-  Sketch(percept, world.BodyOf(index), gains, state.memory).Screen(now, screened);
+  Sketch(percept, world.BodyOf(index), gains, state).Screen(now, screened);
   const bool confirms = choice.count > 1;
   // The reduced model's best is better than the derived dodge, but not than one that is confirmed.
   const Dodge former = evasion.dodge;
-  const bool first = !evasion.refined;
+  const bool first = !refined;
   if (first) world.SetDodge(index, screened[0]);
   rested_ = now + (confirms ? pending.delay : patience);
   if (!confirms) return;
 
-  choice.dodges.row(0) = evasion.dodge.Packed();
+  choice.dodges.row(0) = state.evasion().dodge.Packed();
   for (int i = 1; i < choice.count; ++i)
     choice.dodges.row(i) = screened[first ? i : i - 1].Packed();
   if (first) choice.dodges.row(choice.count - 1) = former.Packed();
@@ -123,8 +124,7 @@ void Search::Begin(World& world, int index) {
   if (choice.count > 2 && evasion.due > kTimeToStep) {
     gains.sketch_speed *= kBolder;
     gains.sketch_push *= kBolder;
-    Sketch(percept, world.BodyOf(index), gains, state.memory)
-        .Screen(now, std::span(screened).first(1));
+    Sketch(percept, world.BodyOf(index), gains, state).Screen(now, std::span(screened).first(1));
     choice.dodges.row(choice.count - (first ? 2 : 1)) = screened[0].Packed();
   }
   theatre_.Capture(world, index, start_);
@@ -164,7 +164,7 @@ void Search::Work(int lane, std::int64_t tick) {
 
 void Search::Conclude(World& world, int index) {
   if (!pending_ || world.state().tick < start_.tick + pending_->delay) return;
-  const Gains& gains = world.state().characters[index].gains;
+  const auto& gains = world.state().characters[index].gains.Of<EvadeGains>();
   Choice choice = pending_->choice;
   choice.tick = world.state().tick;
   choice.terms.topRows(choice.count) = results_.terms.topRows(choice.count);

@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
+#include "search/prediction_model.h"
 #include "search/rollout.h"
-#include "search/theatre.h"
 
 namespace thew {
 

@@ -7,7 +7,7 @@
 #include "body/dynamics.h"
 #include "body/joints.h"
 #include "body/musculature.h"
-#include "equipment/hand.h"
+#include "equipment/weapons/hand.h"
 #include "sense/track.h"
 
 namespace thew {
@@ -72,23 +72,6 @@ struct Feeling {
   }
 };
 
-/// The nearest other character.
-struct Foe {
-  Vec3 chest = Vec3::Zero();
-  Vec3 strong = Vec3::Zero();  ///< The part of its weapon near the hand; with none, its chest.
-};
-
-/// Where the targets of its intents are believed to be. Empty for one that is not asked for.
-struct Sightings {
-  std::optional<Vec3> face;
-  std::optional<Vec3> look;
-  std::array<std::optional<Vec3>, 2> reach;
-  std::array<std::optional<Vec3>, 2> grab;  ///< Where each palm should go.
-  std::optional<Vec3> attack;
-  std::optional<Foe> foe;  ///< It is looked for only in a `Press`.
-  bool lost = false;       ///< Whether any target is unknown.
-};
-
 struct Percept {
   // The sense of its own body is exact.
   const Motion& motion;
@@ -99,7 +82,6 @@ struct Percept {
   double gravity;
 
   Survey terrain;
-  Sightings sightings;
   const Holdings& held = kEmptyHands;  ///< `model` counts what the hands lead as part of the body.
   Vision vision;
   int id = Track::kNobody;  ///< Its own.

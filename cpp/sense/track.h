@@ -5,9 +5,9 @@
 #include <limits>
 #include <span>
 
-#include "physics/archive.h"
-#include "physics/segment.h"
-#include "sense/survey.h"
+#include "base/archive.h"
+#include "base/capsule.h"
+#include "sense/terrain_query.h"
 
 namespace thew {
 

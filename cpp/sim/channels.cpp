@@ -6,8 +6,10 @@
 #include <limits>
 
 #include "body/aerofoil.h"
-#include "control/balance.h"
-#include "world/harm.h"
+#include "control/abilities/fly.h"
+#include "control/abilities/move.h"
+#include "sense/balance.h"
+#include "world/effects/harm.h"
 
 namespace thew {
 namespace {
@@ -78,11 +80,11 @@ void WriteSupport(const View& view, Output& out) {
 
 void WritePressure(const View& view, Output& out) {
   const ControllerMemory& memory = view.state.memory;
-  out.row(0) = memory.outside.primed ? memory.footsteps.pressure : Vec2::Constant(kAbsent);
+  out.row(0) = memory.outside.primed ? memory.plan.footsteps.pressure : Vec2::Constant(kAbsent);
 }
 
 void WriteFootstep(const View& view, Output& out) {
-  const std::optional<Step>& step = view.state.memory.footsteps.step;
+  const std::optional<Footstep>& step = view.state.memory.plan.footsteps.step;
   if (step && step->lifted()) {
     out << step->place.x(), step->place.y(), WrapAngle(step->yaw), step->time_left(),
         SideSign(step->side);
@@ -128,7 +130,7 @@ void WriteGoalAngles(const View& view, Output& out) {
   if (controller == nullptr) return;
   for (int axis = 0; axis < out.rows(); ++axis) {
     const JointObjective& o = controller->objectives().joints[axis];
-    out(axis) = std::clamp(o.angle, o.lower, o.upper);
+    out(axis) = std::clamp(o.added.weight > 0.0 ? o.added.angle : o.angle, o.lower, o.upper);
   }
 }
 
@@ -177,7 +179,7 @@ void WriteGoalTips(const View& view, Output& out) {
 }
 
 void WriteDodge(const View& view, Output& out) {
-  const Evasion& evasion = view.state.memory.evasion;
+  const Evasion evasion = view.state.evasion();
   out.row(0) = evasion.left > 0.0 ? evasion.dodge.Packed() : Dodge::Numbers::Constant(kAbsent);
 }
 
@@ -186,7 +188,7 @@ void WriteCandidates(const View& view, Output& out) {
   const Choice& choice = view.state.choice;
   out.setConstant(kAbsent);
   if (view.percept.vision.now() > static_cast<double>(choice.tick) * kTick + kShownFor) return;
-  const Terms::Numbers weights = Terms::WeightsOf(view.state.gains).Packed();
+  const Terms::Numbers weights = Terms::WeightsOf(view.state.gains.Of<EvadeGains>()).Packed();
   for (int i = 0; i < choice.count; ++i) {
     out.row(i) << choice.heads.row(i), i == choice.chosen ? 1.0 : 0.0,
         choice.terms.row(i).cwiseProduct(weights.transpose());
@@ -308,19 +310,21 @@ constexpr auto kChannels = std::to_array<Channel>({
      Source::kPercept, Sample::kLatest},
     {"move", Rows::kOne, 3, "m/s, rad/s", "The `Move` that it holds: forward, left and turn.",
      [](const View& v, Output& out) {
-       const Move move = v.state.AllIntents().move;
+       const Move move = v.state.AllIntents().Get<Move>();
        out << move.forward, move.left, move.turn;
      },
      Source::kPercept, Sample::kLatest},
     {"pace", Rows::kOne, 3, "m/s, rad/s", "The same, as its steps are planned for it.",
      [](const View& v, Output& out) {
-       const Pace& pace = v.state.memory.pace;
+       const Pace& pace = v.state.memory.plan.pace;
        out << pace.velocity.x(), pace.velocity.y(), pace.turn;
      }},
     {"curb", Rows::kOne, 1, "",
      "What holds the pace down: 0 nothing, 1 the legs, 2 weakness, 3 a crouch, 4 traction, 5 a "
      "turn, 6 the terrain, 7 what the ground bears, 8 something in the way.",
-     [](const View& v, Output& out) { out(0) = static_cast<double>(v.state.memory.pace.curb); },
+     [](const View& v, Output& out) {
+       out(0) = static_cast<double>(v.state.memory.plan.pace.curb);
+     },
      Source::kPercept, Sample::kLatest},
     {"planned_pressure", Rows::kOne, 2, "m", "The centre of pressure that the controller wants.",
      WritePressure},
@@ -400,7 +404,8 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"fly", Rows::kOne, 3, "m/s, rad/s",
      "The `Fly` that it holds: forward, climb and turn. NaN with none.",
      [](const View& v, Output& out) {
-       const Fly fly = v.state.intents.fly.value_or(Fly{kAbsent, kAbsent, kAbsent});
+       const Fly fly =
+           v.state.intents.Has<Fly>() ? v.state.intents.Get<Fly>() : Fly{kAbsent, kAbsent, kAbsent};
        out << fly.forward, fly.climb, fly.turn;
      },
      Source::kPercept, Sample::kLatest},

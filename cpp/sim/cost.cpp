@@ -5,7 +5,7 @@
 #include <ctime>
 #include <limits>
 
-#include "physics/noise.h"
+#include "base/noise.h"
 
 namespace thew {
 namespace {
@@ -90,8 +90,8 @@ SketchCost MeasureSketch(const World& world, int index, int repeats) {
   const CharacterState& state = world.state().characters[index];
   const Body& body = world.BodyOf(index);
   const Percept percept = world.Perceive(index);
-  const Gains gains = GainScale(body).Apply(state.gains);
-  const Sketch sketch(percept, body, gains, state.memory);
+  const SearchGains gains(GainScale(body).Apply(state.gains));
+  const Sketch sketch(percept, body, gains, state);
   Dodges dodges;
   int drawn = 0;
   for (Lanes& lanes : dodges) {
@@ -106,7 +106,7 @@ SketchCost MeasureSketch(const World& world, int index, int repeats) {
   };
   for (int repeat = 0; repeat < repeats; ++repeat) {
     time(cost.rollouts, [&] { cost.scores = sketch.Score(dodges); });
-    time(cost.whole, [&] { Sketch(percept, body, gains, state.memory).Screen(0, best); });
+    time(cost.whole, [&] { Sketch(percept, body, gains, state).Screen(0, best); });
   }
   return cost;
 }

@@ -1,7 +1,7 @@
 // The cost of control, against MuJoCo alone going through the same motion.
 #pragma once
 
-#include "search/sketch.h"
+#include "search/reduced_model.h"
 #include "world/world.h"
 
 namespace thew {

@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "world/present.h"
+#include "world/tick_context.h"
 
 namespace thew {
 namespace {

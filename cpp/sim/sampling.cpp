@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "physics/math.h"
+#include "base/math.h"
 
 namespace thew {
 namespace {

@@ -136,7 +136,7 @@ Vector SelfModel::Capacity() const {
 Vector SelfModel::ExcitationFor(const Vector& torques, double dt) const {
   Require(torques.size() == body_->skeleton.axis_count(), "torque needs one value for each joint");
   Excitation excitation(*body_, dt);
-  excitation.Assess(muscles_, {.horizon = std::max(dt, Gains().tendon_horizon)});
+  excitation.Assess(muscles_, {.horizon = std::max(dt, SolveGains().tendon_horizon)});
   Vector excitations(body_->muscle_count());
   excitation.Excite(muscles_, 0.0, torques, excitations);
   return excitations;

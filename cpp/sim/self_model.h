@@ -6,7 +6,7 @@
 #include <span>
 
 #include "body/dynamics.h"
-#include "control/excitation.h"
+#include "control/solve/excitation.h"
 
 namespace thew {
 

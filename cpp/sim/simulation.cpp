@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "equipment/dressing.h"
+#include "equipment/armour/dressing.h"
 #include "world/arming.h"
 
 namespace thew {

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "search/minds.h"
+#include "search/agents.h"
 #include "sim/recorder.h"
 #include "world/flat_state.h"
 #include "world/start.h"

@@ -5,9 +5,9 @@
 #include <limits>
 #include <vector>
 
-#include "control/handling.h"
-#include "control/legs.h"
-#include "equipment/dummy.h"
+#include "control/locomotion/legs.h"
+#include "control/posture/handling.h"
+#include "equipment/armour/dummy.h"
 
 namespace thew {
 namespace {
@@ -99,8 +99,9 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Holdings
 // Damped least squares, from a guess with bent elbows.
 void PoseArms(const Body& body, const Holdings& held, const Start& start, double room,
               Vector& angles) {
-  Gains gains = GainScale(body).Apply(start.gains);
-  BlendGains(BlendsOfHands(held), gains);
+  GainSet fitted = GainScale(body).Apply(start.gains);
+  Blend(WithHands({}, held), fitted);
+  const Gains& gains = fitted.shared();
   std::vector<int> free;
   for (const int side : {kLeft, kRight}) {
     if (held[side].role == Hand::Role::kOpen) continue;
@@ -201,11 +202,11 @@ Holdings HoldingsOf(const Body& body, const Equipment& equipment,
   return held;
 }
 
-void TakeStance(const Body& body, const Holdings& held, const Gains& gains, double rise_ahead,
+void TakeStance(const Body& body, const Holdings& held, const GainSet& gains, double rise_ahead,
                 Vector& angles) {
   const double stance = StanceFor(held);
   if (stance == 0.0) return;
-  const Gains fitted = GainScale(body).Apply(gains);
+  const Gains fitted = GainScale(body).Apply(gains).shared();
   for (const int side : {kLeft, kRight}) {
     const Leg& leg = body.legs[side];
     const double ahead =

@@ -12,7 +12,7 @@ std::array<Hand, 2> ArmedHands(const Body& body, const Equipment& equipment);
 Holdings HoldingsOf(const Body& body, const Equipment& equipment, const std::array<Hand, 2>& hands);
 
 /// Puts the feet as a fighter has them, if a hand wields. @pre `angles` are those of a plain stand.
-void TakeStance(const Body& body, const Holdings& held, const Gains& gains, double rise_ahead,
+void TakeStance(const Body& body, const Holdings& held, const GainSet& gains, double rise_ahead,
                 Vector& angles);
 
 /// Turns the arms and the spine until what they hold is at rest, but for the angles in

@@ -4,7 +4,8 @@
 #include <array>
 #include <string_view>
 
-#include "control/evasion.h"
+#include "control/abilities/evade.h"
+#include "control/dodge.h"
 
 namespace thew {
 
@@ -30,7 +31,7 @@ struct Terms {
             energy, reachability)
         .finished();
   }
-  static Terms WeightsOf(const Gains& gains) {
+  static Terms WeightsOf(const EvadeGains& gains) {
     return {gains.score_clearance, gains.score_exposure,       gains.score_balance,
             gains.score_support,   gains.score_weapon_control, gains.score_counterattack,
             gains.score_energy,    gains.score_reachability};

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "physics/archive.h"
+#include "base/archive.h"
 
 namespace thew {
 

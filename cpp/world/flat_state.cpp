@@ -129,7 +129,10 @@ WorldState BlankState(const Scene& scene) {
 
 void CheckState(const Scene& scene, const WorldState& state) {
   for (std::size_t i = 0; i < state.characters.size(); ++i) {
-    CheckParameters(state.characters[i].gains, "snapshot");
+    state.characters[i].gains.Check("snapshot");
+    for (const Intent& intent : state.characters[i].intents.slots()) {
+      if (intent) intent.Check();
+    }
     for (const Goal& goal : state.characters[i].goals) goal.Check(*scene.characters[i].body);
     for (const Push& push : state.characters[i].pushes) {
       Require(push.link < scene.characters[i].body->skeleton.link_count(),

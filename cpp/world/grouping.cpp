@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include "world/harm.h"
+#include "world/effects/harm.h"
 
 namespace thew {
 namespace {

@@ -2,13 +2,15 @@
 #include <cmath>
 #include <utility>
 
+#include "control/abilities/fight.h"
+#include "control/abilities/grab.h"
 #include "world/world.h"
 
 namespace thew {
 namespace {
 
 constexpr double kStrongest = 10.0;    ///< Times the strength as built.
-constexpr double kLargestInput = 1e6;  ///< Of any figure in an intent.
+constexpr double kLargestInput = 1e6;  ///< m, of a push's point.
 
 bool Sane(const Vec3& v) { return v.allFinite() && v.cwiseAbs().maxCoeff() <= kLargestInput; }
 
@@ -19,50 +21,20 @@ void World::SetQuality(Quality quality) {
 }
 
 void World::SetIntents(int index, const Intents& intents) {
-  const Move& move = intents.move;
-  const Posture& posture = intents.posture;
-  Require(Sane({move.forward, move.left, move.turn}),
-          "Move: forward, left and turn must be numbers of at most ", kLargestInput);
-  Require(!intents.fly || Sane({intents.fly->forward, intents.fly->climb, intents.fly->turn}),
-          "Fly: forward, climb and turn must be numbers of at most ", kLargestInput);
-  Require(posture.crouch >= 0.0 && posture.crouch <= 1.0,
-          "Posture: crouch must be from 0 to 1, not ", posture.crouch);
-  Require(Sane({posture.lean_forward, posture.lean_left, posture.twist}),
-          "Posture: lean_forward, lean_left and twist must be numbers of at most ", kLargestInput);
-  Require(!intents.jump || (intents.jump->effort >= 0.0 && intents.jump->effort <= 1.0),
-          "Jump: effort must be from 0 to 1");
-  const auto is_share = [](double x) { return x >= 0.0 && x <= 1.0; };
-  const std::optional<Attack>& attack = intents.attack;
-  Require(
-      (!attack || is_share(attack->effort)) && (!intents.press || is_share(intents.press->effort)),
-      "effort must be from 0 to 1");
-  Require(Sane({attack ? attack->side : 0.0, intents.guard ? intents.guard->line : 0.0, 0.0}),
-          "a side or a line must be an angle");
+  for (const Intent& intent : intents.slots()) {
+    if (intent) intent.Check();
+  }
   for (const int side : {kLeft, kRight}) {
-    const std::optional<Target>& grab = intents.grab[side];
-    const int prop = grab ? scene_.FindProp(grab->character) : -1;
-    const bool gone = grab && prop < 0 && grab->character >= 0 && scene_.Find(grab->character) < 0;
-    Require(!grab || gone ||
-                (prop >= 0 && scene_.props[prop].rigid->mobility == Rigid::Mobility::kDynamic),
+    const Grab* grab = intents.Find<Grab>(side);
+    if (grab == nullptr) continue;
+    const int id = grab->target.character;
+    const int prop = scene_.FindProp(id);
+    const bool gone = prop < 0 && id >= 0 && scene_.Find(id) < 0;
+    Require(gone || (prop >= 0 && scene_.props[prop].rigid->mobility == Rigid::Mobility::kDynamic),
             "Grab: the target must be a dynamic prop, a weapon or a shield");
   }
-  const auto check = [](const Target& target) {
-    Require(Sane(target.point) && target.link >= 0 && target.character >= Target::kPoint,
-            "a target must be a segment, or a point within ", kLargestInput, " m of the origin");
-  };
-  if (attack) check(attack->target);
-  for (const auto* target :
-       {&intents.face, &intents.look, &intents.reach[kLeft], &intents.reach[kRight]}) {
-    if (target->has_value()) check(target->value());
-  }
-  Require(!intents.evade || !intents.evade->directed() ||
-              std::abs(intents.evade->direction.norm() - 1.0) < 1e-6,
-          "Evade: direction must have unit length");
-  Require(!intents.roll || intents.roll->direction.isZero(0.0) ||
-              std::abs(intents.roll->direction.norm() - 1.0) < 1e-6,
-          "Roll: direction must have unit length");
-  Require(!intents.fight || (intents.fight->opponent != scene_.characters[index].id &&
-                             scene_.FindProp(intents.fight->opponent) < 0),
+  const int opponent = intents.Get<Fight>().opponent;
+  Require(opponent != scene_.characters[index].id && scene_.FindProp(opponent) < 0,
           "Fight: the opponent must be another character");
   state_.characters[index].intents = intents;
 }
@@ -76,9 +48,8 @@ void World::SetDodge(int index, const Dodge& dodge) {
   Require((dodge.Packed().array().abs() <= kLargestDodge).all() && dodge.crouch >= 0.0 &&
               dodge.crouch <= 1.0,
           "a dodge's figures must be at most ", kLargestDodge, ", and its crouch from 0 to 1");
-  Evasion& evasion = state_.characters[index].memory.evasion;
-  evasion.dodge = dodge;
-  evasion.refined = true;
+  CharacterState& character = state_.characters[index];
+  character.advice = {dodge, character.evasion().began};
 }
 
 void World::SetGoals(int index, std::span<const Goal> goals) {
@@ -89,8 +60,8 @@ void World::SetGoals(int index, std::span<const Goal> goals) {
   before_.characters[index].goals.reserve(goals.size());  // So that the tick need not.
 }
 
-void World::SetGains(int index, const Gains& gains) {
-  CheckParameters(gains, "controller");
+void World::SetGains(int index, const GainSet& gains) {
+  gains.Check("controller");
   state_.characters[index].gains = gains;
 }
 
@@ -124,6 +95,21 @@ void World::SetExcitation(int index, const Vector* excitation) {
     character.direct_excitation = *excitation;
   }
   character.direct = excitation != nullptr;
+}
+
+void World::SetCorrection(int index, const Vector* correction) {
+  const Body& body = BodyOf(index);
+  CharacterState& character = state_.characters[index];
+  if (correction != nullptr) {
+    Require(correction->size() == body.muscle_count(), "a correction needs ", body.muscle_count(),
+            " values, one for each muscle, not ", correction->size());
+    for (int muscle = 0; muscle < body.muscle_count(); ++muscle) {
+      Require(std::abs((*correction)[muscle]) <= 1.0, "the correction of ",
+              body.muscle_names[muscle], " must be from -1 to 1, not ", (*correction)[muscle]);
+    }
+    character.correction = *correction;
+  }
+  character.corrected = correction != nullptr;
 }
 
 void World::SetCondition(int index, const Matrix& condition, const Vector& dents) {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "body/aerofoil.h"
-#include "control/flight.h"
+#include "control/flight/flight.h"
 #include "sense/foot.h"
 #include "world/scene.h"
 

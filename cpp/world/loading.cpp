@@ -1,8 +1,8 @@
 // From a world's description and state to its working data.
 #include <utility>
 
-#include "physics/mjcf.h"
-#include "world/hands.h"
+#include "physics/mjcf/model_mjcf.h"
+#include "world/effects/hands.h"
 #include "world/world.h"
 
 namespace thew {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "body/body.h"
-#include "equipment/hilt.h"
-#include "physics/terrain.h"
+#include "equipment/weapons/hilt.h"
+#include "physics/terrain/terrain.h"
 
 namespace thew {
 

@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "physics/noise.h"
-#include "world/harm.h"
-#include "world/present.h"
+#include "base/noise.h"
+#include "world/effects/harm.h"
+#include "world/tick_context.h"
 
 namespace thew {
 namespace {
@@ -64,8 +64,9 @@ class Eye {
     sight_.opened = true;
 
     std::vector<Track>& coming = sight_.coming;
-    const auto late = std::ranges::find_if(
-        coming, [&](const Track& track) { return now_ - track.time < state_.gains.sight_delay; });
+    const auto late = std::ranges::find_if(coming, [&](const Track& track) {
+      return now_ - track.time < state_.gains.shared().sight_delay;
+    });
     std::for_each(coming.begin(), late, [&](const Track& track) { Learn(track); });
     coming.erase(coming.begin(), late);
     std::erase_if(sight_.tracks, [&](const Track& track) {
@@ -238,10 +239,10 @@ class Eye {
                             .Branch(track.holder == Track::kNobody ? track.id : track.holder);
     const Vec3 way = track.centre - eye_.origin;
     const Vec3 along = way.normalized();
-    Vec3 error =
-        state_.gains.sight_noise * way.norm() * noise.Branch(0).WanderInSpace(kNoiseRate * now_);
+    Vec3 error = state_.gains.shared().sight_noise * way.norm() *
+                 noise.Branch(0).WanderInSpace(kNoiseRate * now_);
     track.centre += error + (kDepthError - 1.0) * along.dot(error) * along;
-    error = state_.gains.motion_noise * noise.Branch(1).WanderInSpace(kNoiseRate * now_);
+    error = state_.gains.shared().motion_noise * noise.Branch(1).WanderInSpace(kNoiseRate * now_);
     // Speed is judged far worse than direction.
     for (Vec3* motion : {&track.velocity, &track.drift, &track.spin}) {
       *motion += error.x() * *motion + 0.25 * error.cross(*motion);

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "control/whole_body.h"
+#include "control/solve/whole_body.h"
 
 namespace thew {
 

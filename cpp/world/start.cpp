@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "equipment/dressing.h"
+#include "equipment/armour/dressing.h"
 #include "world/arming.h"
 
 namespace thew {
@@ -99,7 +99,7 @@ void CheckStart(const Body& body, const Start& start) {
             "pose: ", body.skeleton.axes[axis].name, " must be from ", joint.min_angle, " to ",
             joint.max_angle, " rad, not ", angle);
   }
-  CheckParameters(start.gains, "controller");
+  start.gains.Check("controller");
 }
 
 CharacterState StartingState(const Body& body, const Environment& environment, const Start& start,
@@ -163,7 +163,7 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   const Musculature musculature(body, kTick);
   Profile profile;
   for (int tick = 0; tick < kBracingTicks; ++tick) {
-    controller.Tick(percept, state.intents, {}, state.gains, solver, state.memory,
+    controller.Tick(percept, {state.intents, {}, state.gains}, solver, state.memory,
                     state.muscles.excitation, profile);
     state.memory.Forget();
     musculature.Advance(body, state.motion, state.muscles);

@@ -15,7 +15,7 @@ struct Start {
   std::map<int, double> pose;  ///< Angles by axis. The others are at rest.
   Vec3 velocity = Vec3::Zero();
   double fatigue = 0.0;  ///< Of every muscle.
-  Gains gains;
+  GainSet gains;
   static constexpr int kDetours = 16;
   /// Which way its weapons are turned from their usual carry, for when that leaves no room.
   int detour = 0;

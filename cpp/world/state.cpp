@@ -21,6 +21,7 @@ CharacterState::CharacterState(const Body& body)
       strain(Matrix::Zero(body.skeleton.link_count(), 2)),
       armour(body.attire ? Armour(body.attire->harness) : Armour()),
       direct_excitation(Vector::Zero(body.muscle_count())),
+      correction(direct_excitation),
       memory(body),
       labels(body) {}
 
@@ -41,6 +42,8 @@ void CharacterState::Visit(Archive& archive) {
   archive.List("pushes", pushes, kMostPushes);
   archive.Field("direct", direct);
   archive.Field("direct_excitation", direct_excitation);
+  archive.Field("corrected", corrected);
+  if (corrected) archive.Field("correction", correction);
   archive.Group("gains", gains);
   archive.Group("labels", labels);
   archive.Group("exchange", exchange);
@@ -48,6 +51,7 @@ void CharacterState::Visit(Archive& archive) {
   if (!archive.WantsControllerMemory()) return;
   archive.Group("memory", memory);
   archive.Group("choice", choice);
+  archive.Group("advice", advice);
 }
 
 void WorldState::Visit(Archive& archive, const Scene& scene) {

@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "control/controller.h"
-#include "equipment/protection.h"
+#include "equipment/armour/protection.h"
 #include "physics/engine.h"
 #include "world/choice.h"
-#include "world/exchange.h"
+#include "world/delegation.h"
+#include "world/effects/contact_pair.h"
+#include "world/effects/exchange.h"
 #include "world/labels.h"
-#include "world/meeting.h"
 #include "world/quality.h"
 #include "world/sight.h"
 
@@ -65,18 +66,25 @@ struct CharacterState {
   std::vector<Push> pushes;  ///< Those that have not ended.
   bool direct = false;       ///< Whether `direct_excitation` replaces the controller.
   Vector direct_excitation;
-  Gains gains;
+  bool corrected = false;  ///< Whether `correction` is added to the excitations.
+  Vector correction;
+  GainSet gains;
   ControllerMemory memory;
   Labels labels;
   Exchange exchange;
   Choice choice;
+  DodgeAdvice advice;
   Belonging belonging;
 
   /// Those that the controller is given.
   [[nodiscard]] Intents AllIntents() const {
-    Intents all = intents;
-    if (delegated) all.FillFrom(*delegated);
-    return all;
+    return delegated ? WithDelegated(intents, *delegated) : intents;
+  }
+  /// The dodge that the controller holds, or is about to be advised of.
+  [[nodiscard]] Evasion evasion() const {
+    Evasion present = memory.plan.requests.evasion.value_or(Evasion{});
+    if (advice.IsFor(present)) present.dodge = advice.dodge;
+    return present;
   }
   void Visit(Archive& archive);
 };

@@ -1,9 +1,9 @@
 // A group's physics steps: from excitations to motion, with every force entered in the books.
 #include <algorithm>
 
-#include "world/fixtures.h"
-#include "world/harm.h"
-#include "world/impacts.h"
+#include "world/effects/fixtures.h"
+#include "world/effects/harm.h"
+#include "world/effects/impacts.h"
 #include "world/world.h"
 
 namespace thew {

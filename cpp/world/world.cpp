@@ -4,18 +4,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "control/locate.h"
-#include "world/craters.h"
-#include "world/drag.h"
-#include "world/fixtures.h"
-#include "world/hands.h"
-#include "world/harm.h"
-#include "world/impacts.h"
+#include "control/abilities/jump.h"
+#include "world/effects/craters.h"
+#include "world/effects/drag.h"
+#include "world/effects/fixtures.h"
+#include "world/effects/hands.h"
+#include "world/effects/harm.h"
+#include "world/effects/impacts.h"
 
 namespace thew {
 namespace {
-
-constexpr double kSecondLook = 0.1;  ///< s that it waits beyond its delay, before it looks round.
 
 /// Leaves out what it has seen, which is large, and changes only once a tick can no longer fail.
 void CopyButSight(CharacterState& from, CharacterState& to) {
@@ -120,7 +118,9 @@ void World::Advance(Crew& crew) {
   for (int i = 0; i < count(); ++i) {
     if (!actors_[i].awake) continue;
     ReadExchange(present(), i);
-    WorkHands(present(), i, actors_[i].grips);
+    const Controller* controller = actors_[i].report.controller;
+    WorkHands(present(), i, actors_[i].grips,
+              controller != nullptr ? &controller->finished() : nullptr);
   }
   EachAwake(crew, [&](Group& group) {
     const std::vector<int>& trees = group.members().trees;
@@ -227,28 +227,21 @@ void World::Weigh(int index) {
 }
 
 Percept World::Perceive(int index) const {
-  return Perceive(index, state_.characters[index].AllIntents());
-}
-
-Percept World::Perceive(int index, const Intents& intents) const {
   const CharacterState& character = state_.characters[index];
   const Sight& sight = character.sight;
-  Percept percept{.motion = character.motion,
-                  .joints = actors_[index].joints,
-                  .model = actors_[index].model,
-                  .muscles = character.muscles,
-                  .feeling = character.feeling,
-                  .gravity = scene_.environment.gravity,
-                  .terrain = Survey(*scene_.environment.terrain, state_.time()),
-                  .held = actors_[index].held,
-                  .vision = Vision(sight.tracks, state_.time(), sight.searched,
-                                   state_.tick % Sight::kTicksPerGlance < StrideOf(index)),
-                  .id = scene_.characters[index].id,
-                  .air = scene_.environment.weather().At(state_.time()),
-                  .darkfire = character.darkfire.Power(BodyOf(index).darkfire)};
-  percept.sightings =
-      LocateAll(percept, BodyOf(index), intents, character.gains.sight_delay + kSecondLook);
-  return percept;
+  return {.motion = character.motion,
+          .joints = actors_[index].joints,
+          .model = actors_[index].model,
+          .muscles = character.muscles,
+          .feeling = character.feeling,
+          .gravity = scene_.environment.gravity,
+          .terrain = Survey(*scene_.environment.terrain, state_.time()),
+          .held = actors_[index].held,
+          .vision = Vision(sight.tracks, state_.time(), sight.searched,
+                           state_.tick % Sight::kTicksPerGlance < StrideOf(index)),
+          .id = scene_.characters[index].id,
+          .air = scene_.environment.weather().At(state_.time()),
+          .darkfire = character.darkfire.Power(BodyOf(index).darkfire)};
 }
 
 /// Perceives, plans and solves for the excitations of this tick.
@@ -269,20 +262,18 @@ void World::Control(Group& group, int index) {
     Controller::Coast(character.motion, character.memory);
   } else {
     const Intents intents = character.AllIntents();
-    const Percept percept = Perceive(index, intents);
     WholeBody& solver = solvers_.For(group.seat, index);
     solver.Tap(actor.posed);
-    actor.controller.Tick(percept, intents, character.goals, character.gains, solver,
+    actor.controller.Tick(Perceive(index),
+                          {intents, character.goals, character.gains, character.advice}, solver,
                           character.memory, excitation, group.profile);
-    character.sight.searched =
-        percept.sightings.lost ? character.sight.searched + StrideOf(index) * kTick : 0.0;
-    if (character.memory.evasion.spent) character.intents.evade.reset();
-    if (character.memory.floorwork.spent) character.intents.roll.reset();
     actor.report.controller = &actor.controller;
-    if (character.memory.footsteps.since_jump == 0.0) {
-      character.intents.jump.reset();
-      character.labels.jumping = kTick;
-    }
+    if (character.corrected)
+      excitation = (excitation + character.correction).cwiseMax(0.0).cwiseMin(1.0);
+    const bool seeks = character.memory.plan.requests.seeks();
+    character.sight.searched = seeks ? character.sight.searched + StrideOf(index) * kTick : 0.0;
+    character.intents.Release(actor.controller.finished());
+    if (actor.controller.finished().Has<Jump>()) character.labels.jumping = kTick;
     if (!excitation.allFinite()) {
       throw SimulationError(Text("numerical blow-up: the controller of \"",
                                  scene_.characters[index].name, "\" gave NaN"));
@@ -300,7 +291,7 @@ void World::Observe(Group& group, int index) {
   actor.report.audit =
       actor.ledger.Close(TotalsOf(BodyOf(index), actor.model, character.armour), kTick);
   Weigh(index);
-  Percept witness = Perceive(index, {});
+  Percept witness = Perceive(index);
   witness.terrain = Survey(*scene_.environment.terrain, time, true);
   Chronicle chronicle(scene_.characters[index].id, time, group.events);
   Harm(BodyOf(index), witness, character.strain, character.muscles, chronicle);
@@ -310,8 +301,8 @@ void World::Observe(Group& group, int index) {
               .percept = witness,
               .terrain = *scene_.environment.terrain,
               .push = actor.report.push_force,
-              .travels = character.memory.pace.wanted,
-              .evades = character.memory.evasion.left > 0.0,
+              .travels = character.memory.plan.pace.wanted,
+              .evades = character.evasion().left > 0.0,
               .shear = controller != nullptr ? &controller->limits().shear : nullptr},
              character.labels, chronicle);
   std::erase_if(character.pushes,

@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "world/crew.h"
+#include "base/thread_pool.h"
+#include "world/effects/darkfire_and_lift.h"
+#include "world/effects/plating.h"
 #include "world/grouping.h"
-#include "world/plating.h"
 #include "world/solvers.h"
-#include "world/support.h"
 
 namespace thew {
 
@@ -103,7 +103,7 @@ class World {
   void SetDodge(int index, const Dodge& dodge);
   void SetChoice(int index, const Choice& choice) { state_.characters[index].choice = choice; }
   void SetGoals(int index, std::span<const Goal> goals);
-  void SetGains(int index, const Gains& gains);
+  void SetGains(int index, const GainSet& gains);
   void SetStrength(int index, int muscle, double strength);
   /// Sets a link's injury, from 0 for none to 1.
   void SetInjury(int index, int link, double severity);
@@ -112,6 +112,8 @@ class World {
   }
   /// Holds these excitations in place of the controller's. Null hands back to the controller.
   void SetExcitation(int index, const Vector* excitation);
+  /// Adds these to the excitations that the controller gives. Null ends that.
+  void SetCorrection(int index, const Vector* correction);
   /// Gives a suit this condition. A plate that has straps again goes back on.
   void SetCondition(int index, const Matrix& condition, const Vector& dents);
   void AddPush(int index, const Push& push);
@@ -204,7 +206,6 @@ class World {
   void GatherIn();
   void Sense(int index);
   void Weigh(int index);
-  [[nodiscard]] Percept Perceive(int index, const Intents& intents) const;
   void Control(Group& group, int index);
   void Observe(Group& group, int index);
 

@@ -114,13 +114,14 @@ _CHECKS: dict[str, Callable[[object, str], object]] = {
     "hand": lambda value, _: hand_of(value),
     "direction": lambda value, _: _way(value),
     "target": _target,
+    **dict.fromkeys(["foot", "place", "duration"], lambda v, _: v),
     "opponent": _opponent,
     "turn": _turn,
     **dict.fromkeys(["forward", "left", "climb"], number),
     **dict.fromkeys(["side", "line"], _side),
     **dict.fromkeys(["effort", "crouch"], lambda value, field: within(value, field, 0, 1)),
     **dict.fromkeys(["lean_forward", "lean_left", "twist"], partial(radians, most=3.15)),
-    **dict.fromkeys(ASSISTS, flag),
+    **dict.fromkeys(ASSISTS, lambda v, _: v),
 }
 
 
@@ -313,6 +314,14 @@ class Limp(Intent):
     """No excitation and no joint stiffness. It overrides everything else."""
 
 
+@dataclass(frozen=True)
+class Step(Intent):
+    foot: str
+    place: object
+    facing: object = None
+    duration: object = None
+
+
 KINDS: dict[str, type[Intent]] = {
     kind.__name__: kind
     for kind in (
@@ -335,6 +344,7 @@ KINDS: dict[str, type[Intent]] = {
         Fight,
         Assist,
         Limp,
+        Step,
     )
 }
 _FIELDS = {name: [field.name for field in fields(kind)] for name, kind in KINDS.items()}

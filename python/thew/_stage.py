@@ -17,7 +17,7 @@ from thew._designs import Design, JointDesign, PropDesign, Thing, design_from_js
 from thew._entrance import Entrance
 from thew._intents import Target
 from thew._native import TICKS_PER_SECOND, core
-from thew._native_intents import RELEASES, hold
+from thew._native_intents import hold
 from thew._objectives import objective_from_json
 from thew._register import Register
 from thew._scene import Scene
@@ -146,7 +146,7 @@ class Stage:
         elif action == "release":
             intents = self.native.intents(who)
             for slot in change["slots"]:
-                RELEASES[slot](intents)
+                intents.release(slot.split("/")[0], int(slot.endswith("right")))
             self.native.set_intents(who, intents)
         elif action == "set_objectives":
             objectives = map(objective_from_json, change["objectives"])

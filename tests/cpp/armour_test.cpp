@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "equipment/dressing.h"
-#include "equipment/hull.h"
+#include "equipment/armour/dressing.h"
+#include "equipment/armour/hull.h"
 #include "helpers.h"
 
 namespace thew {

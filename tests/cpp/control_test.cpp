@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "control/polygon.h"
-#include "control/tree_qp.h"
+#include "control/solve/polygon.h"
+#include "control/solve/tree_qp.h"
 #include "helpers.h"
 
 namespace thew {

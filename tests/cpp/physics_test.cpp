@@ -4,8 +4,8 @@
 #include <string>
 
 #include "helpers.h"
-#include "physics/compiler.h"
 #include "physics/guard.h"
+#include "physics/mjcf/compiler.h"
 
 namespace thew {
 namespace {

@@ -10,8 +10,8 @@
 #include <map>
 #include <string_view>
 
+#include "base/errors.h"
 #include "draw/painter.h"
-#include "physics/errors.h"
 
 namespace thew::viewer {
 namespace {

@@ -3,8 +3,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "base/errors.h"
 #include "draw/painter.h"
-#include "physics/errors.h"
 
 namespace thew::viewer {
 namespace {

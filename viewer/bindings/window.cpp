@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "app/app.h"
-#include "physics/errors.h"
+#include "base/errors.h"
 
 namespace thew::viewer {
 namespace {

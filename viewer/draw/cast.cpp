@@ -6,10 +6,10 @@
 #include <limits>
 #include <utility>
 
-#include "physics/errors.h"
+#include "base/errors.h"
 #include "physics/guard.h"
 #include "physics/rays.h"
-#include "physics/solid.h"
+#include "physics/terrain/solid.h"
 
 namespace thew::viewer {
 namespace {

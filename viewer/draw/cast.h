@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "physics/math.h"
+#include "base/math.h"
 
 struct mjModel_;  // NOLINT(readability-identifier-naming): MuJoCo's name.
 struct mjData_;   // NOLINT(readability-identifier-naming)

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <vector>
 
+#include "base/errors.h"
 #include "draw/armour_overlays.h"
 #include "draw/canvas.h"
 #include "draw/combat_overlays.h"
 #include "draw/flight_overlays.h"
-#include "physics/errors.h"
 
 namespace thew::viewer {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
+#include "base/errors.h"
 #include "draw/flight_overlays.h"
-#include "physics/errors.h"
 #include "physics/guard.h"
 
 namespace thew::viewer {

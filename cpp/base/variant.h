@@ -1,0 +1,40 @@
+// A variant changes a gain in one regime of movement. It is a ratio or an offset, so the value that
+// a user gives the gain counts in every regime.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace thew {
+
+/// Where two hold at once, the later has the last word.
+enum Regime : std::uint8_t {
+  kSprint,
+  kBoost,     ///< A run that darkfire drives.
+  kUrgent,    ///< A push or a misstep has upset the gait.
+  kSideways,  ///< A walk to the side.
+  kTakeoff,   ///< The stance from which a running jump leaves.
+  kLanding,   ///< The flight of that jump.
+  kOneHanded,
+  kPole,
+  kArmed,
+  kDodge,
+  kRollAside,
+  kRollBack,
+  kRegimeCount
+};
+
+/// How far each holds, from 0 to 1.
+using Regimes = std::array<double, kRegimeCount>;
+
+struct Variant {
+  enum Kind : std::uint8_t { kTimes, kPlus };
+
+  Regime regime;
+  std::string_view gain;
+  Kind kind;
+  double value;
+};
+
+}  // namespace thew

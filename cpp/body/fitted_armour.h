@@ -1,0 +1,44 @@
+// What a body wears, and what it has found that to allow.
+#pragma once
+
+#include <vector>
+
+#include "base/parameter.h"
+#include "physics/plate_model.h"
+
+namespace thew {
+
+/// The numbers of a suit as a whole.
+struct Workmanship {
+  double padding = 0.005;
+  double gap = 0.0015;
+  double gauge = 1.0;
+  double ease = 1.0;
+  double quality = 1.0;
+  double strap_strength = 1500.0;
+  double mail_density = 7.0;
+  double mail_stretch = 0.6;
+};
+
+template <>
+std::span<const Parameter<Workmanship>> Parameters<Workmanship>();
+
+/// An end of a joint's range that armour has brought in.
+struct Hindrance {
+  int axis = 0;
+  bool upper = true;
+  double angle = 0.0;
+  PartPair pair{};  ///< That touch there. Two links stand for the mail between them.
+};
+
+struct Attire {
+  Workmanship workmanship;
+  Harness harness;
+  std::vector<Hindrance> hindrances;
+  std::vector<double> lifts;  ///< How far each plate rides out from where it was made to lie, m.
+  std::vector<double> gaps;   ///< From each to its own limb, m.
+  std::vector<double> mail_areas;  ///< For each link, as it was made, m².
+  std::vector<double> bulks;       ///< How far each link's plates stand off from it, m.
+};
+
+}  // namespace thew

@@ -1,0 +1,16 @@
+#include "control/abilities/drop.h"
+
+#include "control/ability.h"
+
+namespace thew {
+namespace {
+
+struct DropAbility {
+  using Intents = std::tuple<Drop>;
+};
+
+}  // namespace
+
+Ability DescribeDrop() { return AbilityOf<DropAbility>(); }
+
+}  // namespace thew

@@ -1,0 +1,19 @@
+#include "control/abilities/fight.h"
+
+#include "control/ability.h"
+
+namespace thew {
+namespace {
+
+struct FightAbility {
+  using Intents = std::tuple<Fight>;
+  using Gains = FightGains;
+
+  static void Request(const Fight&, Requests& requests) { requests.rises = true; }
+};
+
+}  // namespace
+
+Ability DescribeFight() { return AbilityOf<FightAbility>(); }
+
+}  // namespace thew

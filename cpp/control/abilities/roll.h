@@ -1,0 +1,19 @@
+// Rolling, and getting up from a roll or a fall.
+#pragma once
+
+#include "control/intents.h"
+
+namespace thew {
+
+struct Roll {
+  static constexpr std::string_view kName = "Roll";
+  static constexpr std::string_view kHelp =
+      "Go down, turn over once along the ground, and get up. It is a single act.\n\nThe direction "
+      "is as in `Evade`, but level. With none, it leaves the line of a threat.";
+
+  Vec3 direction = Vec3::Zero();
+
+  void Declare(IntentFields& fields) { fields.LevelDirection(direction); }
+};
+
+}  // namespace thew

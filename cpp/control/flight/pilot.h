@@ -1,0 +1,13 @@
+// Steers a body that is in the air, and shares the force for that between its wings and darkfire.
+#pragma once
+
+#include "control/flight/flight.h"
+
+namespace thew {
+
+/// Objectives for the trunk, the legs, the wings and darkfire.
+/// @param outside The generalised outside force.
+void PlanFlying(const Context& context, const Balance& balance, const Vector& outside,
+                const Carriage& carriage, const TrunkDrive& drive, Flight& flight, TaskList& tasks);
+
+}  // namespace thew

@@ -1,0 +1,246 @@
+// The gains of running and jumping.
+#pragma once
+
+#include "base/gain.h"
+#include "base/variant.h"
+
+namespace thew {
+
+inline constexpr double kRunningSpeed = 3.5;  ///< m/s at which the gains of running hold.
+inline constexpr double kSprintingSpeed = 4.5;
+
+struct RunGains {
+  static constexpr std::string_view kTopic = "Running and jumping";
+
+  // clang-format off
+  double jump_height = Gain("jump_height", 0.36, "m", 0.1, 1.0, "The height of a standing jump, over its effort. Full effort gives all that the legs have.");
+  double jump_depth = Gain("jump_depth", 0.403, "m", 0.1, 0.5, "How far the hips sink before a standing jump at full effort.");
+
+  // Running. These hold at 3.5 m/s.
+  double run_entry = PrivateGain("run_entry", 0.37, "", 0.1, 1.1, "Speed, over that, which a walk must reach before it becomes a run.");
+  double run_shortening = PrivateGain("run_shortening", 0.628, "", 0.0, 1.0, "How far the last step of that walk is shortened to a running one.");
+  double run_forcing = PrivateGain("run_forcing", 2.48, "", 1.0, 3.0, "Speed, over that, at which a walk breaks into a run unasked.");
+  double trip_lift = PrivateGain("trip_lift", 0.067, "m", 0.0, 0.2, "How much higher the first step of such a run takes off than a run lands.");
+  double run_stopping = PrivateGain("run_stopping", 1.11, "", 0.6, 1.6, "Speed, over that, below which a run can become a walk.");
+  double run_jolt = PrivateGain("run_jolt", 0.58, "m/s", 0.3, 2.0, "Downward speed above which a landing is too hard for that.");
+  double run_period = PrivateGain("run_period", 0.348, "s", 0.22, 0.5, "Time from one landing to the next.");
+  double run_quickening = PrivateGain("run_quickening", 0.237, "", 0.0, 0.7, "Power of the speed with which that shortens.");
+  double run_contact = PrivateGain("run_contact", 0.246, "s", 0.1, 0.32, "Time on the ground.");
+  double contact_shortening = PrivateGain("contact_shortening", 0.443, "", 0.2, 1.1, "Power of the speed with which that shortens.");
+  double run_sparing = PrivateGain("run_sparing", 0.101, "", 0.0, 1.0, "Power of the legs' weakness with which it grows.");
+  double run_grounding = PrivateGain("run_grounding", 0.546, "", 0.0, 1.0, "Share of the flight that is spent on the ground instead, in the first and last steps of a run.");
+  double run_lift = PrivateGain("run_lift", 0.00576, "m", -0.05, 0.1, "How much higher the hips take off than they land.");
+  double run_climb = PrivateGain("run_climb", -0.0517, "m/s", -0.3, 0.8, "Upward speed that a take-off aims for beyond what its flight needs: a push ends weaker than planned.");
+  double run_drop = PrivateGain("run_drop", -0.00965, "m", -0.05, 0.08, "How much higher the hips are at landing than over a flat foot.");
+  double run_reach = PrivateGain("run_reach", 0.541, "m", 0.3, 0.9, "How far past the middle of the sole the body can go before it has to take off.");
+  double run_catch_up = PrivateGain("run_catch_up", 0.973, "", 0.0, 1.5, "Share of a stance that is cut short which is added to its flight.");
+  double run_easing = PrivateGain("run_easing", 0.102, "", 0.0, 1.0, "Share of the time that a foot well ahead allows which is added to its stance.");
+  double run_trail = PrivateGain("run_trail", 0.474, "m", 0.2, 1.0, "How far behind the body the other foot may be left as it lands.");
+  double run_waiting = PrivateGain("run_waiting", 0.115, "s/m", 0.0, 0.8, "Flight that is added for each metre more.");
+  double run_yielding = PrivateGain("run_yielding", 0.0759, "s", 0.0, 0.2, "How much lower the hips take off, for each m/s by which a landing is harder than `run_jolt`.");
+  double run_stooping = PrivateGain("run_stooping", 0.854, "", 0.0, 2.0, "How far a take-off allows for the lower landing of a step that brakes.");
+  double run_learning = PrivateGain("run_learning", 0.0446, "", 0.0, 0.7, "Share of a bounce's error in speed that the next ones allow for.");
+  double flight_learning = PrivateGain("flight_learning", 0.117, "", 0.0, 0.8, "The same for its error in climb.");
+  double run_flatness = PrivateGain("run_flatness", 0.203, "", 0.0, 1.0, "How much squarer than a parabola the push is.");
+  double run_height_share = PrivateGain("run_height_share", 5.0, "", 0.0, 6.0, "How much the height of a take-off counts against its climb.");
+  double run_stubbornness = PrivateGain("run_stubbornness", 1.48, "", 0.001, 10.0, "Cost of changing the push in the course of a stance.");
+  double thrust_lead = PrivateGain("thrust_lead", 0.0255, "s", 0.0, 0.04, "How early the push is asked for.");
+  double run_pressure = PrivateGain("run_pressure", 0.0745, "m", -0.05, 0.1, "Mean place of the pressure, ahead of the middle of the sole.");
+  double run_roll = PrivateGain("run_roll", 0.067, "m", 0.0, 0.3, "Its travel in the course of a stance.");
+  double run_steering = PrivateGain("run_steering", 0.0824, "s", 0.0, 0.5, "How far it moves for each m/s by which the take-off would miss.");
+  double run_heel_lead = PrivateGain("run_heel_lead", -0.14, "m", -0.35, 0.25, "How far past the ball of the foot the body is when the heel may rise.");
+  double run_heel_pitch = PrivateGain("run_heel_pitch", 0.762, "rad", 0.4, 1.6, "The most that it has risen at take-off.");
+  double run_heel_phase = PrivateGain("run_heel_phase", 0.365, "", 0.0, 0.7, "Share of the stance until which it is kept from rising.");
+  double run_overlap = PrivateGain("run_overlap", 0.0743, "", -0.1, 0.25, "How much nearer the body a foot lands than a pendulum needs, over the travel in a stance.");
+  double run_turning = PrivateGain("run_turning", 0.897, "", 0.0, 2.0, "How far ahead a take-off is aimed on a bend, over the time until the middle of its flight.");
+  double run_response = PrivateGain("run_response", 0.617, "", 0.1, 1.2, "Share of an error in speed that one step removes.");
+  double run_gaining = PrivateGain("run_gaining", 1.0, "m/s²", 0.3, 6.0, "Most that the steps speed the body up.");
+  double run_braking = PrivateGain("run_braking", 1.6, "m/s²", 0.5, 7.0, "Most that they slow it.");
+  double run_width = PrivateGain("run_width", 1.04, "", 0.0, 2.0, "Distance between the tracks of the feet, over that between the hips.");
+  double run_stretch = PrivateGain("run_stretch", 0.15, "m", 0.0, 0.5, "How far a step is moved to find a foothold.");
+  double run_landing_knee = PrivateGain("run_landing_knee", 0.524, "rad", 0.1, 0.8, "Bend of the knee at landing.");
+  double run_knee_yield = PrivateGain("run_knee_yield", 1.56, "1/s", 0.0, 8.0, "Rate at which it is already bending, in radians.");
+  double run_leaving_knee = PrivateGain("run_leaving_knee", 0.171, "rad", 0.1, 0.9, "Its bend at take-off.");
+  double run_strike = PrivateGain("run_strike", 0.277, "rad", -0.4, 0.5, "Pitch of the foot at landing, positive with the heel up.");
+  double fold_knee = PrivateGain("fold_knee", 1.57, "rad", 0.9, 2.1, "Greatest bend of the swinging knee.");
+  double fold_share = PrivateGain("fold_share", 0.556, "", 0.25, 0.65, "Share of the swing at which it has that bend.");
+  double knee_lead = PrivateGain("knee_lead", 0.0479, "s", 0.0, 0.08, "How long before landing it is ready.");
+  double drive_angle = PrivateGain("drive_angle", 0.31, "rad", 0.0, 0.7, "How far the thigh swings past its angle at landing.");
+  double drive_share = PrivateGain("drive_share", 0.748, "", 0.5, 0.9, "Share of the swing at which it is furthest forward.");
+  double retraction = PrivateGain("retraction", 0.589, "", 0.0, 1.4, "Backward speed of the leg at landing, over the travel speed.");
+  double stride_horizon = PrivateGain("stride_horizon", 0.145, "s", 0.025, 0.2, "Shortest time for which a running leg plans.");
+  double stride_clearance = PrivateGain("stride_clearance", 0.0339, "m", 0.0, 0.15, "Least height of its foot.");
+  double stride_descent = PrivateGain("stride_descent", 0.145, "s", 0.05, 0.3, "How long before landing that begins to shrink.");
+  double stride_ankle = PrivateGain("stride_ankle", 0.232, "rad", -0.3, 0.45, "Angle of its ankle, positive with the toes up.");
+  double stride_trail = PrivateGain("stride_trail", 0.7, "rad", 0.0, 1.0, "How far behind the vertical its thigh may swing.");
+  double stride_toes = PrivateGain("stride_toes", 1.08, "", 0.0, 1.3, "How far its toes stay raised, over its pitch.");
+  double stride_matching = PrivateGain("stride_matching", 0.0813, "s", 0.03, 0.2, "How long before landing it begins to come to rest over its footstep.");
+  double stride_spread = PrivateGain("stride_spread", -0.00159, "m", -0.05, 0.1, "How far outside its hip a foot swings.");
+  double stride_gap = PrivateGain("stride_gap", 0.138, "m", 0.05, 0.3, "Least distance to the side at which it passes the other.");
+  double stride_passing = PrivateGain("stride_passing", -0.0166, "m", -0.3, 0.3, "How far behind that foot it begins to head for its footstep.");
+
+  // Jumping and landing.
+  double jump_unloading = PrivateGain("jump_unloading", 0.255, "", 0.1, 0.9, "Share of the weight that is let fall meanwhile.");
+  double jump_braking = PrivateGain("jump_braking", 5.28, "m/s²", 2.0, 30.0, "Acceleration that the legs are counted on for, to end the fall.");
+  double jump_ahead = PrivateGain("jump_ahead", 0.0341, "m", -0.05, 0.1, "How far ahead of the middle of the soles the weight goes.");
+  double jump_response = PrivateGain("jump_response", 2.81, "", 0.0, 5.0, "How far past the capture point the pressure goes, for each metre of its error.");
+  double jump_travel = PrivateGain("jump_travel", 1.0, "m/s", 0.0, 2.5, "Most of a `Move` that a jump from both feet takes up.");
+  double jump_heel_knee = PrivateGain("jump_heel_knee", 1.53, "rad", 0.4, 2.0, "Bend of the knees at which the heels rise.");
+  double jump_pitch = PrivateGain("jump_pitch", 0.552, "rad", 0.1, 1.4, "How far they would have risen with straight knees.");
+  double leap_climb = PrivateGain("leap_climb", 1.54, "m/s", 0.5, 4.0, "Upward speed that a full jump from one foot aims for.");
+  double leap_lift = PrivateGain("leap_lift", 0.0125, "m", 0.0, 0.2, "How much higher the hips take off for it than they land.");
+  double leap_contact = PrivateGain("leap_contact", 0.884, "", 0.7, 1.6, "Its time on the ground, over that of the run.");
+  double leap_braking = PrivateGain("leap_braking", 0.176, "", 0.0, 0.4, "Share of the speed that it gives up.");
+
+  // Natural frequencies of the objectives.
+  double stride_rate = PrivateGain("stride_rate", 28.9, "1/s", 8.0, 70.0, "Ankle and foot of a leg that swings in a run.");
+  double stride_side_rate = PrivateGain("stride_side_rate", 18.1, "1/s", 5.0, 50.0, "That foot, sideways.");
+  double stride_lift_rate = PrivateGain("stride_lift_rate", 28.1, "1/s", 10.0, 100.0, "Its braking above the ground.");
+  double run_damping = PrivateGain("run_damping", 76.6, "1/s", 2.0, 160.0, "The same in a run.");
+  double jump_heel_rate = PrivateGain("jump_heel_rate", 19.1, "1/s", 5.0, 80.0, "Rise of the heels in a jump.");
+  double jump_limit_rate = PrivateGain("jump_limit_rate", 198.0, "1/s", 20.0, 240.0, "The same for the knees in a jump.");
+
+  // Weights in the whole-body solve.
+  double thrust_weight = PrivateGain("thrust_weight", 50.7, "", 0.5, 1000.0, "The vertical force of a running stance.");
+  double jump_weight = PrivateGain("jump_weight", 72.4, "", 0.1, 1000.0, "The same of a jump from both feet.");
+  double jump_heel_weight = PrivateGain("jump_heel_weight", 0.179, "", 0.001, 5.0, "Rise of the heels in that jump.");
+  double run_balance_weight = PrivateGain("run_balance_weight", 754.0, "", 1.0, 5000.0, "The force of a running stance acts where it is planned.");
+  double run_leaving_weight = PrivateGain("run_leaving_weight", 0.0407, "", 0.002, 5.0, "The knee as such a stance ends.");
+  double run_heel_weight = PrivateGain("run_heel_weight", 0.154, "", 0.001, 5.0, "Its heel does not rise too soon.");
+  double stride_thigh_weight = PrivateGain("stride_thigh_weight", 2.71, "", 0.02, 50.0, "A thigh that swings in a run.");
+  double stride_knee_weight = PrivateGain("stride_knee_weight", 0.522, "", 0.005, 20.0, "Its knee.");
+  double stride_side_weight = PrivateGain("stride_side_weight", 80.5, "", 0.1, 500.0, "Its foot, sideways.");
+  double stride_lift_weight = PrivateGain("stride_lift_weight", 291.0, "", 0.1, 500.0, "Its foot, clear of the ground.");
+  double stride_foot_weight = PrivateGain("stride_foot_weight", 0.0555, "", 0.002, 5.0, "The angle of its foot.");
+  double stride_match_weight = PrivateGain("stride_match_weight", 0.386, "", 0.01, 100.0, "Its foot, coming to rest.");
+  double stride_joint_weight = PrivateGain("stride_joint_weight", 0.0296, "", 0.001, 2.0, "Its ankle and its twist.");
+  double run_stance_weight = PrivateGain("run_stance_weight", 15.2, "", 1.0, 5000.0, "A planted foot stays put, in a run.");
+
+  static constexpr auto kVariants = std::to_array<Variant>({
+      {kSprint, "run_period", Variant::kTimes, 0.8764367816091955},
+      {kSprint, "run_contact", Variant::kTimes, 0.8130081300813009},
+      {kSprint, "run_reach", Variant::kTimes, 0.9168207024029574},
+      {kSprint, "run_drop", Variant::kPlus, 0.007890000000000001},
+      {kSprint, "run_braking", Variant::kTimes, 0.6375},
+      {kSprint, "run_lift", Variant::kPlus, -0.00937},
+      {kSprint, "run_climb", Variant::kPlus, 0.19369999999999998},
+      {kSprint, "run_pressure", Variant::kPlus, -0.015599999999999996},
+      {kSprint, "run_roll", Variant::kTimes, 2.9402985074626864},
+      {kSprint, "run_heel_lead", Variant::kPlus, -0.00899999999999998},
+      {kSprint, "run_heel_pitch", Variant::kTimes, 1.1509186351706036},
+      {kSprint, "run_heel_phase", Variant::kTimes, 0.7041095890410959},
+      {kSprint, "run_overlap", Variant::kPlus, -0.05170000000000001},
+      {kSprint, "run_gaining", Variant::kTimes, 0.6},
+      {kSprint, "run_landing_knee", Variant::kTimes, 1.0858778625954197},
+      {kSprint, "run_knee_yield", Variant::kTimes, 0.44038461538461543},
+      {kSprint, "run_leaving_knee", Variant::kTimes, 3.3684210526315783},
+      {kSprint, "run_strike", Variant::kPlus, 0.08699999999999997},
+      {kSprint, "fold_knee", Variant::kTimes, 1.1401273885350318},
+      {kSprint, "fold_share", Variant::kTimes, 1.0161870503597121},
+      {kSprint, "knee_lead", Variant::kTimes, 0.6910229645093946},
+      {kSprint, "drive_angle", Variant::kTimes, 0.7451612903225807},
+      {kSprint, "drive_share", Variant::kTimes, 0.9064171122994653},
+      {kSprint, "retraction", Variant::kTimes, 2.1052631578947367},
+      {kSprint, "stride_horizon", Variant::kTimes, 0.9724137931034482},
+      {kSprint, "run_width", Variant::kTimes, 0.7009615384615384},
+      {kSprint, "thrust_lead", Variant::kTimes, 0.29764705882352943},
+      {kSprint, "run_flatness", Variant::kTimes, 1.6206896551724137},
+      {kSprint, "run_height_share", Variant::kTimes, 0.364},
+      {kSprint, "run_stubbornness", Variant::kTimes, 0.16891891891891891},
+      {kSprint, "run_learning", Variant::kTimes, 0.5179372197309416},
+      {kSprint, "stride_descent", Variant::kTimes, 0.6337931034482759},
+      {kSprint, "stride_ankle", Variant::kPlus, 0.158},
+      {kSprint, "stride_trail", Variant::kTimes, 1.2342857142857144},
+      {kSprint, "stride_matching", Variant::kTimes, 1.2004920049200494},
+      {kSprint, "run_heel_weight", Variant::kTimes, 0.17467532467532468},
+      {kSprint, "stride_toes", Variant::kTimes, 1.0925925925925926},
+      {kSprint, "stride_clearance", Variant::kTimes, 0.7817109144542773},
+      {kSprint, "thrust_weight", Variant::kTimes, 0.2761341222879684},
+      {kSprint, "run_balance_weight", Variant::kTimes, 0.10875331564986737},
+      {kSprint, "run_leaving_weight", Variant::kTimes, 0.7518427518427518},
+      {kSprint, "stride_thigh_weight", Variant::kTimes, 0.27232472324723245},
+      {kSprint, "stride_knee_weight", Variant::kTimes, 0.8946360153256705},
+      {kSprint, "run_stance_weight", Variant::kTimes, 0.10855263157894737},
+      {kSprint, "stride_match_weight", Variant::kTimes, 0.15},
+      {kSprint, "run_quickening", Variant::kTimes, 1.9113924050632913},
+      {kSprint, "contact_shortening", Variant::kTimes, 2.415349887133183},
+      {kBoost, "run_period", Variant::kTimes, 0.9166666666666667},
+      {kBoost, "run_contact", Variant::kTimes, 0.8821138211382114},
+      {kBoost, "run_reach", Variant::kTimes, 1.066543438077634},
+      {kBoost, "run_drop", Variant::kPlus, -0.0026499999999999996},
+      {kBoost, "run_lift", Variant::kPlus, -0.04876},
+      {kBoost, "run_climb", Variant::kPlus, 0.2757},
+      {kBoost, "run_pressure", Variant::kPlus, 0.024500000000000008},
+      {kBoost, "run_roll", Variant::kTimes, 0.0},
+      {kBoost, "run_heel_lead", Variant::kPlus, -0.328},
+      {kBoost, "run_heel_pitch", Variant::kTimes, 1.6404199475065617},
+      {kBoost, "run_heel_phase", Variant::kTimes, 0.0},
+      {kBoost, "run_overlap", Variant::kPlus, 0.1117},
+      {kBoost, "run_braking", Variant::kTimes, 3.4625},
+      {kBoost, "run_landing_knee", Variant::kTimes, 1.1793893129770991},
+      {kBoost, "run_knee_yield", Variant::kTimes, 0.48333333333333334},
+      {kBoost, "run_leaving_knee", Variant::kTimes, 3.116959064327485},
+      {kBoost, "run_strike", Variant::kPlus, 0.14799999999999996},
+      {kBoost, "stride_horizon", Variant::kTimes, 0.5310344827586208},
+      {kBoost, "run_flatness", Variant::kTimes, 1.541871921182266},
+      {kBoost, "run_height_share", Variant::kTimes, 0.0},
+      {kBoost, "run_stubbornness", Variant::kTimes, 0.04168918918918919},
+      {kBoost, "run_learning", Variant::kTimes, 8.946188340807176},
+      {kBoost, "stride_descent", Variant::kTimes, 0.6317241379310345},
+      {kBoost, "stride_ankle", Variant::kPlus, -0.338},
+      {kBoost, "stride_trail", Variant::kTimes, 0.7114285714285715},
+      {kBoost, "stride_matching", Variant::kTimes, 1.0922509225092252},
+      {kBoost, "stride_clearance", Variant::kTimes, 0.0},
+      {kBoost, "stride_rate", Variant::kTimes, 0.9930795847750865},
+      {kBoost, "stride_side_rate", Variant::kTimes, 2.060773480662983},
+      {kBoost, "stride_lift_rate", Variant::kTimes, 2.3594306049822062},
+      {kBoost, "fold_knee", Variant::kTimes, 1.3312101910828025},
+      {kBoost, "fold_share", Variant::kTimes, 0.868705035971223},
+      {kBoost, "drive_share", Variant::kTimes, 0.7754010695187166},
+      {kBoost, "drive_angle", Variant::kTimes, 1.2419354838709677},
+      {kBoost, "retraction", Variant::kTimes, 2.1052631578947367},
+      {kBoost, "knee_lead", Variant::kTimes, 0.6555323590814196},
+      {kBoost, "thrust_lead", Variant::kTimes, 0.22000000000000003},
+      {kBoost, "stride_thigh_weight", Variant::kTimes, 0.1686346863468635},
+      {kBoost, "stride_knee_weight", Variant::kTimes, 0.09693486590038314},
+      {kBoost, "run_stance_weight", Variant::kTimes, 0.06578947368421052},
+      {kBoost, "stride_match_weight", Variant::kTimes, 0.30310880829015546},
+      {kBoost, "thrust_weight", Variant::kTimes, 3.4516765285996054},
+      {kBoost, "run_balance_weight", Variant::kTimes, 1.0941644562334218},
+      {kBoost, "run_waiting", Variant::kTimes, 0.5843478260869565},
+      {kBoost, "run_catch_up", Variant::kTimes, 0.7081192189105858},
+      {kBoost, "run_leaving_weight", Variant::kTimes, 1.0884520884520885},
+      {kBoost, "run_heel_weight", Variant::kTimes, 0.12922077922077924},
+      {kBoost, "run_damping", Variant::kTimes, 0.7088772845953003},
+      {kBoost, "flight_learning", Variant::kTimes, 0.494017094017094},
+      {kTakeoff, "run_pressure", Variant::kPlus, -0.0435},
+      {kTakeoff, "run_roll", Variant::kTimes, 0.10462686567164178},
+      {kTakeoff, "run_heel_lead", Variant::kPlus, -0.05499999999999999},
+      {kTakeoff, "run_heel_phase", Variant::kTimes, 0.33424657534246577},
+      {kTakeoff, "run_overlap", Variant::kPlus, 0.1347},
+      {kTakeoff, "run_reach", Variant::kTimes, 1.3678373382624769},
+      {kTakeoff, "run_drop", Variant::kPlus, -0.008349999999999998},
+      {kTakeoff, "run_landing_knee", Variant::kTimes, 0.883587786259542},
+      {kTakeoff, "run_knee_yield", Variant::kTimes, 1.4615384615384615},
+      {kTakeoff, "run_leaving_knee", Variant::kTimes, 2.853801169590643},
+      {kTakeoff, "run_strike", Variant::kPlus, -0.42900000000000005},
+      {kTakeoff, "run_flatness", Variant::kTimes, 0.9704433497536945},
+      {kTakeoff, "run_height_share", Variant::kTimes, 0.1696},
+      {kTakeoff, "thrust_lead", Variant::kTimes, 0.8901960784313727},
+      {kTakeoff, "thrust_weight", Variant::kTimes, 0.621301775147929},
+      {kTakeoff, "run_leaving_weight", Variant::kTimes, 0.13022113022113022},
+      {kTakeoff, "retraction", Variant::kTimes, 1.0560271646859083},
+      {kTakeoff, "drive_angle", Variant::kTimes, 1.8516129032258064},
+      {kTakeoff, "stride_horizon", Variant::kTimes, 0.8551724137931035},
+      {kLanding, "run_landing_knee", Variant::kTimes, 0.4809160305343511},
+      {kLanding, "run_knee_yield", Variant::kTimes, 2.3974358974358974},
+      {kLanding, "run_drop", Variant::kPlus, 0.01465},
+      {kLanding, "run_overlap", Variant::kPlus, -0.1407},
+      {kLanding, "run_strike", Variant::kPlus, 0.237},
+      {kLanding, "retraction", Variant::kTimes, 1.3056027164685908},
+      {kLanding, "stride_trail", Variant::kTimes, 0.7242857142857143},
+  });
+  // clang-format on
+};
+
+}  // namespace thew

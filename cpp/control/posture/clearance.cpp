@@ -1,0 +1,131 @@
+#include "control/posture/clearance.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+namespace thew {
+namespace {
+
+constexpr double kWeaponRadius = 0.015;  ///< m.
+constexpr double kFarFromLimit = 60.0;   ///< m/s² of approach that is not worth a row.
+
+struct Braking {
+  double rate;
+  double margin;
+  double weight;
+};
+
+Segment Placed(const Dynamics& model, int link, const Shape& shape) {
+  return {model.PointOn(link, shape.from), model.PointOn(link, shape.to), shape.radius};
+}
+
+void Add(const LinkLimit& limit, Objectives& objectives) {
+  if (limit.least > -kFarFromLimit && limit.weight > 0.0 &&
+      std::ssize(objectives.link_limits) < Objectives::kMostLinkLimits) {
+    objectives.link_limits.push_back(limit);
+  }
+}
+
+void KeepApart(const Context& context, int link, const Segment& own, int other,
+               const Segment& theirs, const Braking& braking, Objectives& objectives) {
+  const Dynamics& model = context.percept.model;
+  const auto [here, there] = NearestPoints(own, theirs);
+  const double distance = (here - there).norm();
+  if (distance < 1e-6) return;
+  const Vec3 away = (here - there) / distance;
+  const double parting = away.dot(model.Velocity(link, here) - model.Velocity(other, there));
+  const double bulk = context.body.BulkOf(link) + context.body.BulkOf(other);
+  const double room = distance - own.radius - theirs.radius - braking.margin - bulk;
+  Add({.link = link,
+       .axis = away,
+       .point = here,
+       .least = -Spring(braking.rate, room, parting),
+       .weight = braking.weight,
+       .against = other,
+       .against_point = there},
+      objectives);
+}
+
+/// From the nearer of a link's first two shapes, which are its bulk.
+void KeepOff(const Context& context, int link, const Segment& own, int other,
+             const Braking& braking, Objectives& objectives) {
+  const std::vector<Shape>& shapes = context.body.skeleton.links[other].shapes;
+  Segment nearest = Placed(context.percept.model, other, shapes[0]);
+  if (shapes.size() > 1) {
+    const Segment second = Placed(context.percept.model, other, shapes[1]);
+    if (GapBetween(own, second) < GapBetween(own, nearest)) nearest = second;
+  }
+  KeepApart(context, link, own, other, nearest, braking, objectives);
+}
+
+Segment Forearm(const Context& context, int side) {
+  const Dynamics& model = context.percept.model;
+  const Arm& arm = context.body.arms[side];
+  return {model.Pivot(arm.forearm), model.Pivot(arm.hand),
+          context.body.skeleton.links[arm.forearm].shapes[0].radius};
+}
+
+}  // namespace
+
+void PlanWeaponClearance(const Context& context, int side, bool strikes, Objectives& objectives) {
+  const Body& body = context.body;
+  const Gains& gains = context.gains;
+  const Dynamics& model = context.percept.model;
+  const Held& held = context.percept.held[side];
+  const Frame frame = held.Placed(model);
+  const Segment weapon =
+      frame * Segment{{held.hilt->butt, 0.0, 0.0}, {held.hilt->tip, 0.0, 0.0}, kWeaponRadius};
+  const int link = held.load.link;
+  const Braking braking{gains.clear_rate, gains.clear_margin,
+                        gains.clear_weight * (strikes ? gains.clear_strike_share : 1.0)};
+  for (const int other : {body.head, body.chest, body.waist, body.arms[1 - side].upper_arm}) {
+    KeepOff(context, link, weapon, other, braking, objectives);
+  }
+  for (const Leg& leg : body.legs) {
+    KeepOff(context, link, weapon, leg.thigh, braking, objectives);
+    KeepOff(context, link, weapon, leg.shin, braking, objectives);
+  }
+  const Held& other = context.percept.held[1 - side];
+  if (other.shields()) {
+    const Vec3 middle = model.PointOn(other.load.link, other.load.com);
+    KeepApart(context, link, weapon, other.load.link,
+              {middle, middle, 0.8 * other.hilt->half_width}, braking, objectives);
+  } else if (!other.helps) {
+    KeepApart(context, link, weapon, body.arms[1 - side].hand, Forearm(context, 1 - side), braking,
+              objectives);
+  }
+  if (strikes) return;
+  const Plane floor = context.percept.terrain.Floor(weapon.to).plane;
+  const double climb = model.Velocity(link, weapon.to).dot(floor.normal());
+  Add({.link = link,
+       .axis = floor.normal(),
+       .point = weapon.to,
+       .least = -Spring(gains.floor_rate, floor.HeightOf(weapon.to) - gains.floor_margin, climb),
+       .weight = gains.floor_weight},
+      objectives);
+}
+
+void PlanArmClearance(const Context& context, int side, Objectives& objectives) {
+  const Body& body = context.body;
+  const Gains& gains = context.gains;
+  const int link = body.arms[side].forearm;
+  const Segment forearm = Forearm(context, side);
+  const Braking braking{gains.elbow_rate, gains.elbow_margin, gains.elbow_weight};
+  for (const int other : {body.head, body.chest, body.waist}) {
+    KeepOff(context, link, forearm, other, braking, objectives);
+  }
+  if (body.BulkOf(body.chest) > 0.0) {
+    // A breastplate stands in the way of the upper arm, as bare flesh does not.
+    const int upper = body.arms[side].upper_arm;
+    const Segment lower_half{0.5 * (context.percept.model.Pivot(upper) + forearm.from),
+                             forearm.from, forearm.radius};
+    KeepOff(context, upper, lower_half, body.chest, braking, objectives);
+  }
+  if (context.percept.held[side].role == Hand::Role::kHelps) {
+    KeepApart(context, link, forearm, body.arms[1 - side].forearm, Forearm(context, 1 - side),
+              braking, objectives);
+  }
+}
+
+}  // namespace thew

@@ -1,0 +1,59 @@
+// Objectives for the pelvis, the chest and the head.
+#pragma once
+
+#include "control/locomotion/footstep_plan.h"
+#include "control/locomotion/pace.h"
+#include "control/solve/tasks.h"
+
+namespace thew {
+
+/// The lean that keeps the weight over the feet in a full crouch, rad.
+inline constexpr double kCrouchPitch = 0.6;
+
+/// How the trunk is carried now. It follows what is asked for with a short lag.
+struct Carriage {
+  TrunkPose posture;
+  Vec3 spin = Vec3::Zero();  ///< How fast that turns the chest, in the frame of the heading.
+  Vec2 tilt = Vec2::Zero();  ///< The hips' response: rad towards a fall, in the world's frame.
+  double pitch = 0.0;        ///< rad forward that speed, a jump or a landing adds.
+  double duck = 0.0;         ///< From 0 to 1, following how far a ceiling makes it stoop.
+  double running = 0.0;      ///< From 0 to 1, following whether there is a bounce.
+  double springing = 0.0;    ///< 1 in a jump or a fast descent, and then fading.
+
+  void Visit(Archive& archive) {
+    archive.Group("posture", posture);
+    archive.Field("spin", spin);
+    archive.Field("tilt", tilt);
+    archive.Field("pitch", pitch);
+    archive.Field("springing", springing);
+    archive.Field("duck", duck);
+    archive.Field("running", running);
+  }
+};
+
+/// What a weapon's path asks of the chest: a lean forward, then a twist to the left.
+struct TrunkDrive {
+  double share = 0.0;  ///< From 0 to 1: how far the gains for wielding hold.
+  Vec2 angles = Vec2::Zero();
+  Vec2 rates = Vec2::Zero();
+  Vec2 accelerations = Vec2::Zero();
+};
+
+/// The requested posture, with what the facing, the gaze and the hands need from the trunk and what
+/// a ceiling leaves, as far as stepping allows.
+TrunkPose WantedPosture(const Context& context, const Balance& balance, const Prospect& prospect,
+                        const Pace& pace, const Footsteps& plan);
+
+/// Follows that as far as the pace allows, and adds the hips' response.
+void PlanCarriage(const Context& context, const Balance& balance, const Prospect& prospect,
+                  TrunkPose wanted, const Pace& pace, const Footsteps& plan, Carriage& carriage);
+
+void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
+               const Carriage& carriage, const TrunkDrive& drive, Objectives& objectives);
+
+/// The head points at the requested gaze, or stays level unless the body ducks.
+/// @param twist That of the chest which the head does not follow, rad.
+void PlanGaze(const Context& context, const Carriage& carriage, double twist,
+              Objectives& objectives);
+
+}  // namespace thew

@@ -1,0 +1,173 @@
+#include "equipment/armour/mobility.h"
+
+#include <map>
+#include <set>
+
+#include "body/joints.h"
+#include "equipment/armour/dummy.h"
+
+namespace thew {
+namespace {
+
+constexpr double kSweepStep = 0.025;     ///< rad.
+constexpr double kNarrowestRange = 0.1;  ///< rad.
+constexpr double kOvertravel = 0.06;     ///< rad by which a joint may pass its stop.
+constexpr double kProvedGap = 4e-4;      ///< m.
+constexpr double kClosePair = 0.02;      ///< m. MuJoCo passes over any further pair quickly.
+
+void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, Body& body, Attire& attire) {
+  JointSpec& joint = body.joints[axis];
+  double& limit = upper ? joint.max_angle : joint.min_angle;
+  start[axis] = std::clamp(start[axis], joint.min_angle, joint.max_angle);
+  const int count = static_cast<int>(std::abs(limit - start[axis]) / kSweepStep) + 2;
+  Matrix poses = start.transpose().replicate(count, 1);
+  poses.col(axis) = Vector::LinSpaced(count, start[axis], limit);
+  const std::optional<Dummy::Block> block = dummy.FirstBlock(poses, true);
+  // Where flesh would meet flesh, the limit depends on the other joints, and is left to contact.
+  if (!block || block->pose == 0 || dummy.FirstBlock(poses, false)) return;
+  const double angle = poses(block->pose - 1, axis);
+  if (std::abs(angle - (upper ? joint.min_angle : joint.max_angle)) < kNarrowestRange) return;
+  limit = angle;
+  joint.rest_angle = std::clamp(joint.rest_angle, joint.min_angle, joint.max_angle);
+  std::erase_if(attire.hindrances,
+                [&](const Hindrance& old) { return old.axis == axis && old.upper == upper; });
+  attire.hindrances.push_back({axis, upper, angle, block->pair});
+}
+
+void ClearArms(Dummy& dummy, Body& body) {
+  constexpr double kRoom = 0.004;       // m.
+  constexpr double kBareSpread = 0.12;  // rad.
+  constexpr double kSway = 0.06;
+  constexpr int kTries = 24;
+  for (const int side : {kLeft, kRight}) {
+    const Arm& arm = body.arms[side];
+    const auto is_on_arm = [&](int part) {
+      return dummy.LinkOf(part) >= arm.upper_arm && dummy.LinkOf(part) <= arm.hand;
+    };
+    const auto rubs = [&](const PartPair& pair) {
+      const bool beside = std::ranges::any_of(pair, [&](int part) {
+        return dummy.LinkOf(part) == arm.upper_arm || dummy.LinkOf(part) == arm.upper_arm - 1;
+      });
+      return pair[1] >= dummy.link_count() && is_on_arm(pair[0]) != is_on_arm(pair[1]) &&
+             dummy.Nearest(pair, beside ? 0.0 : kRoom);
+    };
+    Vector angles = RestAngles(body);
+    for (int i = 0; i < kTries; ++i) {
+      const double spread = kBareSpread - kSway + 0.02 * i;
+      Vector tried = RestAngles(body);
+      SpreadArm(body, side, spread, tried);
+      dummy.Pose(tried);
+      if (std::ranges::any_of(dummy.pairs(), rubs)) continue;
+      if (i > 0) SpreadArm(body, side, spread + kSway, angles);
+      break;
+    }
+    for (int axis = arm.first_axis; axis < arm.elbow; ++axis) {
+      JointSpec& joint = body.joints[axis];
+      joint.rest_angle = std::clamp(angles[axis], joint.min_angle, joint.max_angle);
+    }
+  }
+}
+
+void ClearLegs(Dummy& dummy, Body& body) {
+  constexpr double kSpread = 0.005;  // rad at a time.
+  constexpr int kTries = 20;
+  const auto rubs = [&](const PartPair& pair) {
+    const auto [first, second] = std::minmax({dummy.LinkOf(pair[0]), dummy.LinkOf(pair[1])});
+    return pair[1] >= dummy.link_count() && first >= body.legs[kLeft].thigh &&
+           first <= body.legs[kLeft].toes && second >= body.legs[kRight].thigh &&
+           dummy.Nearest(pair, 0.002);
+  };
+  for (int i = 0; i < kTries; ++i) {
+    dummy.Pose(RestAngles(body));
+    if (std::ranges::none_of(dummy.pairs(), rubs)) return;
+    for (const Leg& leg : body.legs) {
+      for (const int axis : {leg.hip_abduct, leg.ankle_roll}) {
+        JointSpec& joint = body.joints[axis];
+        joint.rest_angle = std::min(joint.rest_angle + kSpread, joint.max_angle);
+      }
+    }
+  }
+}
+
+/// The axes that move one part on the other. It has -1 if a rivet does so on its own.
+std::set<int> AxesBetween(const Body& body, const Harness& harness, const Dummy& dummy,
+                          const PartPair& pair) {
+  std::set<int> axes;
+  for (int a = dummy.LinkOf(pair[0]), b = dummy.LinkOf(pair[1]); a != b;) {
+    int& lower = a > b ? a : b;
+    const Link& link = body.skeleton.links[lower];
+    for (int k = 0; k < link.axis_count; ++k) axes.insert(link.first_axis + k);
+    lower = link.parent;
+  }
+  for (const int part : pair) {
+    for (int i = part - dummy.link_count(); i >= 0; i = harness.plates[i].parent) {
+      for (const Rivet& rivet : harness.plates[i].rivets) axes.insert(rivet.follows);
+    }
+  }
+  return axes;
+}
+
+}  // namespace
+
+void FindHindrances(Body& body, Attire& attire) {
+  if (attire.harness.plates.empty()) return;
+  Dummy dummy(body, attire.harness);
+  const Vector neutral = NeutralAngles(body);
+  for (const Link& link : body.skeleton.links) {
+    Vector start = neutral;
+    if (link.ball) start.segment<3>(link.first_axis) = Vec3(&body.centres[link.first_axis]);
+    for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
+      for (const bool upper : {false, true}) SweepAxis(dummy, start, axis, upper, body, attire);
+    }
+  }
+  ClearLegs(dummy, body);
+  ClearArms(dummy, body);
+}
+
+// Between two samples a pair moves by no more than their gaps together, so none is missed.
+std::vector<PartPair> ProveClear(const Body& body, const Harness& harness) {
+  constexpr double kFineStep = 0.005;  // rad.
+  if (!harness.coupled) return {};
+  Dummy dummy(body, harness);
+  struct Trial {
+    PartPair pair;
+    Frame frame;
+    double room = 0.0;  ///< That it may still move, m.
+    bool close = false;
+    bool touches = false;
+  };
+  std::map<int, std::vector<Trial>> by_axis;
+  for (const PartPair& pair : dummy.pairs()) {
+    const std::set<int> axes = AxesBetween(body, harness, dummy, pair);
+    if (pair[1] >= dummy.link_count() && axes.size() == 1 && *axes.begin() >= 0)
+      by_axis[*axes.begin()].push_back({.pair = pair});
+  }
+  std::vector<PartPair> clear;
+  for (auto& [axis, trials] : by_axis) {
+    const Axis& range = body.skeleton.axes[axis];
+    Vector angles = NeutralAngles(body);
+    const auto count =
+        static_cast<int>((range.upper - range.lower + 2.0 * kOvertravel) / kFineStep) + 1;
+    for (int i = -1; i <= count; ++i) {
+      angles[axis] = range.lower - kOvertravel + i * kFineStep;
+      dummy.Pose(angles);
+      for (Trial& trial : trials) {
+        const double step = dummy.Travel(trial.pair, trial.frame);
+        trial.frame = dummy.Relative(trial.pair);
+        if (i < 0 || trial.touches) continue;
+        trial.room -= step;
+        if (trial.room > kProvedGap) continue;
+        const std::optional<Dummy::Touch> touch = dummy.Nearest(trial.pair, kClosePair);
+        trial.room = touch ? touch->gap : kClosePair;
+        trial.close |= touch.has_value();
+        trial.touches = trial.room < kProvedGap + step;
+      }
+    }
+    for (const Trial& trial : trials) {
+      if (trial.close && !trial.touches) clear.push_back(trial.pair);
+    }
+  }
+  return clear;
+}
+
+}  // namespace thew

@@ -1,0 +1,104 @@
+#include "equipment/armour/protection.h"
+
+#include <array>
+#include <cmath>
+#include <set>
+
+namespace thew {
+namespace {
+
+// A point pierces a millimetre of mild steel with this many joules, which go with this power of
+// the thickness. It is a fit to Williams's figures.
+constexpr double kPiercing = 55.0;
+constexpr double kPiercingPower = 1.67;
+constexpr double kEdgeOverPoint = 2.5;
+constexpr std::array kMailBears{100.0, 170.0};  ///< J from a point and from an edge, over padding.
+
+constexpr double kYieldStress = 300e6;  ///< Pa, of mild steel.
+constexpr double kSpringBack = 5.0;   ///< J that leave no mark, for each mm² of thickness squared.
+constexpr double kToughness = 100.0;  ///< Likewise the J of denting that crack it through.
+constexpr double kBucklingDent = 0.02;  ///< m.
+
+// By the kind of blow: the share of its energy that works the plate, and that reaches the flesh as
+// a blunt one. A blade bends, and spreads its blow along its edge.
+constexpr std::array kWorksPlate{0.6, 0.3, 0.6};
+constexpr std::array kPassesPlate{0.3, 0.15, 0.6};
+constexpr std::array kPassesMail{0.5, 0.35, 0.9};
+
+/// The force under which a shallow shell yields about a point.
+double CollapseLoad(const Attire& attire, int plate) {
+  return 1.5 * kPi * kYieldStress * attire.workmanship.quality *
+         Square(attire.harness.plates[plate].thickness);
+}
+
+}  // namespace
+
+Armour::Armour(const Harness& harness)
+    : wear(harness),
+      condition(Matrix::Zero(harness.plate_count(), kBuckled + 1)),
+      loads(Matrix::Zero(harness.plate_count(), kPull + 1)) {
+  for (int i = 0; i < harness.plate_count(); ++i) condition(i, kStraps) = harness.plates[i].straps;
+}
+
+void Armour::Visit(Archive& archive) {
+  archive.Group("rivets", wear.rivets);
+  archive.Field("dents", wear.dents);
+  archive.List("loose", wear.loose, static_cast<int>(condition.rows()));
+  archive.Field("condition", condition);
+  archive.Field("loads", loads);
+}
+
+void Armour::Check(const Harness& harness) const {
+  Require(wear.dents.size() == harness.facet_count && condition.rows() == harness.plate_count() &&
+              condition.cols() == kBuckled + 1,
+          "the armour's condition is of another suit");
+  Require((wear.dents.array() >= 0.0 && wear.dents.array() <= kDeepestDent).all(),
+          "a dent must be from 0 to ", kDeepestDent, " m deep");
+  Require((condition.array() >= 0.0).all() && (condition.col(kCrack).array() <= 1.0).all(),
+          "the armour's condition is impossible");
+  std::set<int> off;
+  for (const LoosePlate& loose : wear.loose) {
+    Require(loose.plate < harness.plate_count() && off.insert(loose.plate).second,
+            "a plate that has come off is not of this suit");
+  }
+  for (int i = 0; i < harness.plate_count(); ++i) {
+    Require(off.contains(i) || !off.contains(harness.plates[i].parent), "plate \"",
+            harness.plates[i].name, "\" is on one that has come off");
+  }
+}
+
+Marks StrikePlate(const Attire& attire, const Armour& armour, int plate, const Blow& blow) {
+  const auto kind = static_cast<std::size_t>(blow.kind);
+  const double quality = attire.workmanship.quality;
+  const double millimetres = 1000.0 * attire.harness.plates[plate].thickness;
+  const auto condition = armour.condition.row(plate);
+  const double soundness = (1.0 - 0.6 * condition[Armour::kCrack]) *
+                           std::pow(0.9, condition[Armour::kHoles]) *
+                           (condition[Armour::kBuckled] > 0.0 ? 0.7 : 1.0);
+  const double bears = kPiercing * std::pow(millimetres, kPiercingPower) * quality * soundness *
+                       (blow.kind == Blow::Kind::kEdge ? kEdgeOverPoint : 1.0);
+
+  Marks marks{.pierced = blow.kind != Blow::Kind::kBlunt && blow.energy > bears};
+  const double borne = marks.pierced ? bears : blow.energy;
+  const double work =
+      std::max(kWorksPlate[kind] * borne - kSpringBack * quality * Square(millimetres), 0.0);
+  marks.dent = work / CollapseLoad(attire, plate);
+  marks.crack = work * Square(quality / millimetres) / kToughness;
+  marks.buckles = marks.dent > kBucklingDent && blow.kind == Blow::Kind::kBlunt;
+  marks.through = marks.pierced ? Blow{blow.kind, blow.energy - bears}
+                                : Blow{Blow::Kind::kBlunt, kPassesPlate[kind] * blow.energy};
+  return marks;
+}
+
+Blow ThroughMail(const Workmanship& workmanship, const Blow& blow) {
+  const auto kind = static_cast<std::size_t>(blow.kind);
+  if (blow.kind != Blow::Kind::kBlunt) {
+    const double bears = kMailBears[kind] * workmanship.mail_density / Workmanship().mail_density;
+    if (blow.energy > bears) return {blow.kind, blow.energy - bears};
+  }
+  return {Blow::Kind::kBlunt, kPassesMail[kind] * blow.energy};
+}
+
+double BucklingLoad(const Attire& attire, int plate) { return 2.0 * CollapseLoad(attire, plate); }
+
+}  // namespace thew

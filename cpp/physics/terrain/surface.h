@@ -1,0 +1,29 @@
+// What the ground is made of.
+#pragma once
+
+#include "base/parameter.h"
+
+namespace thew {
+
+/// The defaults are dry stone under a shoe.
+struct Surface {
+  double friction = 0.9;
+  double apparent_friction = 0.9;
+  double softness = 0.012;
+  double sink = 0.0;
+  double drag = 0.0;
+  double bearing = 1e6;
+  double apparent_bearing = 1e6;
+  double red = 0.52;
+  double green = 0.53;
+  double blue = 0.55;
+  double tile_length = 0.8;
+  double tile_width = 0.8;
+  double speckle = 0.0;
+  double gloss = 0.0;
+};
+
+template <>
+std::span<const Parameter<Surface>> Parameters<Surface>();
+
+}  // namespace thew

@@ -1,0 +1,51 @@
+// All that is done for characters between ticks: choosing their intents, and searching.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+
+#include "base/thread_pool.h"
+#include "search/search.h"
+#include "world/flat_state.h"
+
+namespace thew {
+
+class Minds {
+ public:
+  /// Before a tick. Given the same state twice, it does the same.
+  static void Decide(World& world);
+  /// After a tick.
+  void Ponder(World& world);
+  /// After a change of the cast.
+  void Follow(const World& world);
+
+  /// Rolls a character's private world out once for each set of intents, at once.
+  /// @param frames Room for each one's, in turn. @param terms A row for each.
+  void RollOut(const World& world, int index, std::span<const Intents> candidates, int ticks,
+               const Observer& observer, std::span<double> frames, std::span<Terms> terms);
+
+  /// Whose searches keep their frames. Empty ends that.
+  void Observe(int id, const Observer& observer);
+  /// Null if that character has never searched.
+  [[nodiscard]] const Search* SearchOf(int id) const;
+  Crew& crew() { return crew_; }
+
+  /// Appends the searches that are under way.
+  void Write(const World& world, FlatState& flat);
+  /// Takes them up again. With null, there are none. @throws std::invalid_argument.
+  void Read(const World& world, const FlatState* flat);
+
+ private:
+  using Searches = std::map<int, Search>;  ///< By the character's id.
+
+  void Visit(const World& world, Archive& archive);
+
+  Crew crew_;
+  Searches searches_;
+  std::map<int, Observer> observers_;
+  std::vector<std::pair<Search*, int>> jobs_;
+  Theatre theatre_;  ///< For `RollOut`, which must not disturb a search.
+};
+
+}  // namespace thew

@@ -1,0 +1,51 @@
+// Assistance: each setting hands one choice over, and none reaches past the intents.
+#include <utility>
+
+#include "control/abilities/jump.h"
+#include "search/ai/delegates.h"
+#include "search/ai/tactics.h"
+
+namespace thew {
+namespace {
+
+constexpr double kMeantFor = 0.6;  ///< m from an opponent's chest, within which a point means it.
+
+/// A cut at a character in general, or near one, becomes one at its head on the open side.
+void Aim(const Percept& percept, const Opponent& opponent, Attack& attack) {
+  const Track& foe = *opponent.track;
+  const Target& target = attack.target;
+  const bool near = target.character == Target::kPoint &&
+                    (target.point - percept.vision.Place(foe, percept.terrain)).norm() < kMeantFor;
+  if (!near && (target.character != foe.id || target.link != foe.link)) return;
+  const bool cuts = attack.kind == Stroke::Kind::kSwing;
+  attack.target = opponent.Part(Opening(opponent, cuts ? foe.head : foe.link));
+  if (cuts) attack.side = OpenSide(percept, opponent);
+}
+
+}  // namespace
+
+Advice AdvisePlayer(const Brief& brief, const Assist& assist) {
+  const Percept& percept = brief.percept;
+  const Intents& own = brief.intents;
+  Advice advice{.attack = AttackOf(own)};
+  Intents& standing = advice.standing;
+  if (assist.evasion) standing.Set(Evade{});
+  if (assist.posture && !own.Has<Jump>())
+    standing.Set((own.Get<Posture>() == Posture{} ? brief.last : own).Get<Posture>());
+  if (assist.guard) {
+    if (const std::optional<double> line = ThreatenedLine(percept, brief.body, brief.gains))
+      standing.Set(Guard{*line});
+  }
+  const std::optional<Opponent> opponent = FindOpponent(percept, brief.body, kNoCharacter);
+  if (!opponent) return advice;
+  if (assist.facing) standing.Set(Face{opponent->Part(opponent->track->link)});
+  if (assist.range && !advice.attack) {
+    standing.Set(KeepDistance(percept, brief.gains, *opponent,
+                              SafeDistance(brief.gains, *opponent, brief.length)));
+  }
+  if (assist.aim && advice.attack && !std::exchange(advice.attack->aimed, true))
+    Aim(percept, *opponent, *advice.attack);
+  return advice;
+}
+
+}  // namespace thew

@@ -1,0 +1,12 @@
+// Ground that gives way.
+#pragma once
+
+#include "world/tick_context.h"
+
+namespace thew {
+
+/// Makes a crater wherever a character has pressed the terrain harder than its surface bears.
+/// @pre The character's `strain` is up to date.
+void BreakGround(const Present& present, int index);
+
+}  // namespace thew

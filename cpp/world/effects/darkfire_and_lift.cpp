@@ -1,0 +1,90 @@
+#include "world/effects/darkfire_and_lift.h"
+
+#include "body/aerofoil.h"
+
+namespace thew {
+namespace {
+
+constexpr double kEmbers = 0.002;  ///< The share of the reserve at which it counts as empty.
+
+}  // namespace
+
+void Kindle(const Present& present, int index, const Dynamics& model, const Controller* controller,
+            double dt, Burn& burn) {
+  const Body& body = *present.scene.characters[index].body;
+  const Darkfire& darkfire = body.darkfire;
+  CharacterState& character = present.state.characters[index];
+  const Flame flame = controller != nullptr ? controller->flame() : Flame{};
+  double cost = 0.0;
+  for (int i = 0; i < Darkfire::kVents; ++i) {
+    const auto& [link, point] = darkfire.vents[i];
+    const Vec3 force = ClampLength(Vec3(flame.forces.row(i)), darkfire.force / Darkfire::kVents);
+    burn.forces.row(i) = force;
+    cost += Darkfire::kHoldingSpeed * force.norm() +
+            std::max(force.dot(model.Velocity(link, model.PointOn(link, point))), 0.0);
+  }
+  burn.torques.setZero();
+  for (int axis = 0; controller != nullptr && flame.boost > 0.0 && axis < burn.torques.size();
+       ++axis) {
+    const Vec2 range = flame.boost * BoostRange(body, axis);
+    const double lack = controller->torques()[axis] - MuscleTorque(body, character.muscles, axis);
+    const double torque = burn.torques[axis] = std::clamp(lack, range[0], range[1]);
+    cost += Darkfire::kHoldingRate * std::abs(torque) +
+            std::max(torque * character.motion.velocity[kRootDofs + axis], 0.0);
+  }
+
+  DarkfireState& state = character.darkfire;
+  if (cost == 0.0) {
+    const bool rests = controller == nullptr || !controller->draws_on_darkfire();
+    if (rests) state.Recover(darkfire, dt);
+    return;
+  }
+  const double power = std::min(cost, state.Power(darkfire));
+  burn.forces *= power / cost;
+  burn.torques *= power / cost;
+  const double empty = (1.0 - kEmbers) * darkfire.reserve;
+  if (state.spent < empty && state.spent + dt * power >= empty)
+    present.Tell(Event::Kind::kBurnout, index, Body::kPelvis, model.com());
+  state.spent += dt * power;
+}
+
+Support ApplySupport(const Body& body, const Dynamics& model, const Air& air, const Burn& burn,
+                     double share, int index, CharacterState& character, Engine& engine) {
+  Support support;
+  const auto apply = [&](int link, const Vec3& point, const Vec3& force) {
+    const LinkId id{.tree = index, .link = link};
+    engine.AddForce(id, point, force);
+    support.wrench += ForceAt(point, force);
+    // The model is as the tick began, and at speed the body has moved on since.
+    const Vec3 lever = point - engine.FrameOf({.tree = index}).origin;
+    model.AddWrench(link, share * ForceAt(lever, force), character.feeling.support);
+    return force.dot(engine.Velocity(id, point));
+  };
+  for (const Wing& wing : body.wings) {
+    const double openness = Openness(body, wing, character.motion);
+    for (const Panel& panel : wing.panels) {
+      const LinkId id{.tree = index, .link = panel.link};
+      const Frame frame = engine.FrameOf(id);
+      const PanelFlow flow = FlowOn(body, panel, frame, engine.Velocity(id, frame * panel.centre),
+                                    air, openness, character.muscles.injury[panel.link]);
+      support.air_power += apply(panel.link, flow.point, flow.force);
+      support.lift += flow.force;
+    }
+  }
+  for (int i = 0; !burn.forces.isZero(0.0) && i < Darkfire::kVents; ++i) {
+    const auto& [link, point] = body.darkfire.vents[i];
+    support.darkfire_power +=
+        apply(link, engine.PointOn({.tree = index, .link = link}, point), burn.forces.row(i));
+  }
+  return support;
+}
+
+bool IsWarded(const Scene& scene, const WorldState& state, int index) {
+  return std::ranges::any_of(state.presences, [&](const Presence& presence) {
+    const int trigger = scene.FindProp(presence.trigger);
+    return presence.visitor == scene.characters[index].id && trigger >= 0 &&
+           scene.props[trigger].rigid->suppresses;
+  });
+}
+
+}  // namespace thew

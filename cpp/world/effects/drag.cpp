@@ -1,0 +1,27 @@
+#include "world/effects/drag.h"
+
+#include <algorithm>
+
+namespace thew {
+
+void FindGroundDrag(const Body& body, const Dynamics& model, const Feeling& feeling,
+                    const Terrain& terrain, double time, Matrix& forces) {
+  forces.setZero();
+  if (std::ranges::none_of(terrain.surfaces(), [](const Surface& s) { return s.drag > 0.0; }))
+    return;
+  for (int link = 0; link < forces.rows(); ++link) {
+    if (feeling.ground_force.row(link).isZero(0.0)) continue;
+    const auto outline = feeling.ground_outline.row(link);
+    Vec3 point = 0.5 * (outline.head<3>() + outline.tail<3>());
+    point.z() = outline[2];
+    const Spot spot = terrain.Floor(point, time, true);
+    const Surface& surface = terrain.surfaces()[spot.surface];
+    if (surface.sink == 0.0) continue;
+    // A contact's point lies half way down the overlap.
+    const double sunk = std::clamp(-2.0 * spot.plane.HeightOf(point) / surface.sink, 0.0, 1.0);
+    forces.row(link) = -sunk * surface.drag * body.skeleton.links[link].mass *
+                       (model.Velocity(link, model.Centre(link)) - spot.velocity);
+  }
+}
+
+}  // namespace thew

@@ -1,0 +1,16 @@
+// Ties that break, and triggers that are entered.
+#pragma once
+
+#include "world/tick_context.h"
+
+namespace thew {
+
+/// After a tick: breaks each tie whose mean force was over its limit.
+void BreakTies(const Present& present);
+
+/// After a group's physics step, which ends at `time`: tells of all that has entered or left one of
+/// its triggers.
+void WatchTriggers(const Present& present, const Members& members, double time,
+                   std::vector<Presence>& inside);
+
+}  // namespace thew

@@ -1,0 +1,280 @@
+#include "world/effects/hands.h"
+
+#include <algorithm>
+
+#include "control/abilities/drop.h"
+#include "control/abilities/grab.h"
+#include "control/abilities/limp.h"
+#include "control/abilities/reach.h"
+#include "control/abilities/strike.h"
+#include "world/effects/harm.h"
+
+namespace thew {
+namespace {
+
+using Role = Hand::Role;
+
+// A hand closes when it is this near, m: to its seat; or to the prop, and fairly near to its seat.
+constexpr double kOnSeat = 0.04;
+constexpr double kTouching = 0.012;
+constexpr double kNearSeat = 0.16;
+constexpr double kNearShieldSeat = 0.4;
+constexpr double kClear = 0.002;  ///< m between an open hand and what it has let go of.
+
+constexpr double kSlackGrip = 0.02;     ///< The activation at which a limp hand opens.
+constexpr double kReadySqueeze = 0.45;  ///< In an attack, a guard or a bind.
+
+class HandWork {
+ public:
+  HandWork(const Present& present, int index)
+      : present_(present),
+        index_(index),
+        body_(*present.scene.characters[index].body),
+        state_(present.state.characters[index]),
+        intents_(state_.intents),
+        hands_(state_.hands),
+        awake_(!intents_.Has<Limp>() && IsConscious(body_, state_.muscles)) {}
+
+  void Run(const std::array<Vec6, 2>& wrenches, const Intents* finished) {
+    for (const int side : {kLeft, kRight}) Strain(side, wrenches[side]);
+    EndAttack(finished != nullptr ? AttackOf(*finished) : std::nullopt);
+    for (const int side : {kLeft, kRight}) LetGo(side);
+    for (const int side : {kLeft, kRight}) {
+      if (awake_) TakeHold(side);
+      if (awake_) Help(side);
+      Settle(side);
+    }
+  }
+
+ private:
+  [[nodiscard]] LinkId Fist(int side) const {
+    return {.tree = index_, .link = body_.arms[side].hand};
+  }
+  [[nodiscard]] int PropOf(int side) const { return present_.scene.FindProp(hands_[side].prop); }
+  [[nodiscard]] const Hilt* HiltOf(int prop) const { return present_.scene.props[prop].hilt.get(); }
+  [[nodiscard]] Frame FrameOf(int prop) const {
+    return FrameOfProp(present_.scene, present_.engines, prop);
+  }
+
+  void Tell(Event::Kind kind, int side, int prop_id, const Event::Figures& figures = {}) const {
+    present_.Tell(kind, index_, Fist(side).link, present_.engines.Centre(Fist(side)), figures,
+                  {Party{.id = prop_id}});
+  }
+
+  void Strain(int side, const Vec6& wrench) {
+    const int flexor = RaisingMuscle(body_.skeleton.links[Fist(side).link].first_axis);
+    Vec6 own = wrench;
+    if (hands_[side].closed()) {
+      const int prop = PropOf(side);
+      own.head<3>() = FrameOf(prop).rotation.transpose() * wrench.head<3>();
+      // Straps bear a shield's leverage, and a good part of its load.
+      if (HiltOf(prop) != nullptr && HiltOf(prop)->kind == Hilt::Kind::kStraps) own *= 0.2;
+    }
+    StrainGrip(body_, side, own, awake_ ? state_.muscles.Power(flexor) : 0.0,
+               kReadySqueeze * state_.memory.plan.fencing.engaged, kTick, hands_[side]);
+  }
+
+  /// Tells of an attack that is `done`, or ends one that cannot be.
+  void EndAttack(const std::optional<Attack>& done) {
+    const std::optional<Attack> held = done ? done : AttackOf(intents_);
+    if (!held || !awake_ || state_.direct) return;
+    const Attack& attack = *held;
+    const std::optional<int> side =
+        AttackingHand(HoldingsOf(present_.scene, body_, hands_), attack.kind, attack.side);
+    const int target = attack.target.character;
+    const bool gone =
+        target != Target::kPoint && present_.scene.Find(target) < 0 &&
+        present_.scene.FindProp(target) < 0 &&
+        std::ranges::find(state_.sight.tracks, target, &Track::id) == state_.sight.tracks.end();
+    if (side && !gone && !done) return;
+    SetAttack(std::nullopt, intents_);
+    if (!side || gone) {
+      Tell(Event::Kind::kLapse, kRight, Party::kNobody, {side ? 1.0 : 0.0});
+      return;
+    }
+    const LinkId prop{.prop = PropOf(*side)};
+    const int id = hands_[*side].prop;
+    if (attack.kind == Stroke::Kind::kThrow) {
+      const Vec3 velocity = present_.engines.Velocity(prop, present_.engines.Centre(prop));
+      present_.Tell(Event::Kind::kThrow, index_, Fist(*side).link, velocity, {velocity.norm()},
+                    {Party{.id = id}});
+      for (Hand& hand : hands_) {
+        if (hand.prop == id) hand.role = Role::kOpen;
+        hand.helps = false;
+      }
+      return;
+    }
+    const Vec3 tip = FrameOf(prop.prop) * (HiltOf(prop.prop)->tip * Vec3::UnitX());
+    present_.Tell(attack.kind == Stroke::Kind::kSwing ? Event::Kind::kSwing : Event::Kind::kThrust,
+                  index_, Fist(*side).link, tip, {state_.exchange.fastest[*side]},
+                  {Party{.id = id}});
+  }
+
+  /// Closes a hand on a prop, in the way in which the two lie now.
+  void Close(int side, int prop, Role role) {
+    const LinkId link{.tree = index_, .link = BearingLink(body_, side, HiltOf(prop))};
+    const Frame frame = FrameOf(prop);
+    Hand& hand = hands_[side];
+    hand.role = role;
+    hand.prop = present_.scene.props[prop].id;
+    hand.anchor = frame.Local(present_.engines.Centre(link));
+    hand.turn =
+        Quat(present_.engines.FrameOf(link).rotation.transpose() * frame.rotation).normalized();
+    hand.slip = 0.0;
+    if (role == Role::kLeads) hand.helps = false;
+  }
+
+  /// A second hand takes over from a first that opens. @returns whether the prop is now loose.
+  bool Open(int side) {
+    const bool led = std::exchange(hands_[side].role, Role::kOpen) == Role::kLeads;
+    if (!led) return false;
+    Hand& other = hands_[1 - side];
+    if (other.role == Role::kHelps) {
+      Close(1 - side, PropOf(side), Role::kLeads);
+      return false;
+    }
+    other.helps = false;
+    return true;
+  }
+
+  void LetGo(int side) {
+    Hand& hand = hands_[side];
+    const Grab* grab = intents_.Find<Grab>(side);
+    const bool drops =
+        intents_.Has<Drop>(side) ||
+        (awake_ ? grab != nullptr && grab->target.character != hand.prop && hand.closed()
+                : hand.activation < kSlackGrip);
+    intents_.Clear<Drop>(side);
+    hand.called_away = intents_.Has<Reach>(kLeft) || intents_.Has<Reach>(kRight) ||
+                       intents_.Has<Throw>() ||
+                       (grab != nullptr && grab->target.character != hands_[1 - side].prop);
+    if (drops) hand.helps = false;
+    if (!hand.closed()) return;
+    if (drops || (!awake_ && hand.slip >= 1.0)) {
+      Open(side);
+      Tell(Event::Kind::kDrop, side, hand.prop);
+    } else if (hand.slip >= 1.0) {
+      const bool led = hand.role == Role::kLeads;
+      if (Open(side)) {
+        Tell(Event::Kind::kDisarm, side, hand.prop, {hand.load});
+      } else if (led) {
+        hand.helps = true;
+        hands_[1 - side].slip = 0.5;
+      }
+    } else if (hand.role == Role::kHelps && hand.called_away) {
+      Open(side);
+    }
+  }
+
+  void TakeHold(int side) {
+    const Grab* grab = intents_.Find<Grab>(side);
+    if (grab == nullptr) return;
+    const int id = grab->target.character;
+    const int prop = present_.scene.FindProp(id);
+    Hand& hand = hands_[side];
+    const Hand& other = hands_[1 - side];
+    if (prop < 0) {
+      intents_.Clear<Grab>(side);
+      Tell(Event::Kind::kLapse, side, Party::kNobody, {1.0});
+      return;
+    }
+    const Hilt* hilt = HiltOf(prop);
+    const bool shares = other.role == Role::kLeads && other.prop == id;
+    if (shares && hilt != nullptr && !hilt->is_shield()) {
+      hand.helps = true;
+    } else if (!hand.closed()) {
+      const double to_seat = (GrabbingPlace(present_.scene, present_.engines, prop) -
+                              present_.engines.Centre(Fist(side)))
+                                 .norm();
+      const bool near =
+          hilt == nullptr || to_seat < (hilt->is_shield() ? kNearShieldSeat : kNearSeat);
+      if (to_seat < kOnSeat ||
+          (near && present_.engines.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
+        Close(side, prop, Role::kLeads);
+        hands_[1 - side].helps = hilt != nullptr && hilt->two_handed() && !other.closed();
+      }
+    }
+    if (!hand.closed()) return;
+    // What takes one hand passes from the other to this.
+    if (shares && (hilt == nullptr || !hilt->two_handed())) Open(1 - side);
+    intents_.Clear<Grab>(side);
+    Tell(Event::Kind::kGrab, side, id);
+  }
+
+  void Help(int side) {
+    const Hand& hand = hands_[side];
+    if (!hand.helps || hand.called_away || hand.closed() || hands_[1 - side].role != Role::kLeads)
+      return;
+    const int prop = PropOf(1 - side);
+    if (HiltOf(prop) == nullptr) return;
+    const Vec3 seat = FrameOf(prop) * (HiltOf(prop)->second_hand * Vec3::UnitX());
+    const double to_seat = (seat - present_.engines.Centre(Fist(side))).norm();
+    if (to_seat < kOnSeat ||
+        (to_seat < 0.6 * kNearSeat &&
+         present_.engines.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
+      Close(side, prop, Role::kHelps);
+    }
+  }
+
+  void Settle(int side) {
+    Hand& hand = hands_[side];
+    if (hand.prop == Hand::kNothing) return;
+    const int prop = PropOf(side);
+    const Hilt* hilt = HiltOf(prop);
+    if (!hand.closed()) {
+      const LinkId link{.tree = index_, .link = BearingLink(body_, side, hilt)};
+      if (present_.engines.Gap(link, {.prop = prop}, kClear) >= kClear) hand.prop = Hand::kNothing;
+    } else if (hilt != nullptr && hand.role == Role::kHelps) {
+      SettleGrip(hilt->second_hand * Vec3::UnitX(), hand.turn, kTick, hand);
+    } else if (hilt != nullptr) {
+      SettleGrip(hilt->Seat(body_, side, hands_[1 - side].helps),
+                 NearestSeating(*hilt, side, hand.turn), kTick, hand);
+    }
+  }
+
+  const Present& present_;
+  int index_;
+  const Body& body_;
+  CharacterState& state_;
+  Intents& intents_;
+  std::array<Hand, 2>& hands_;
+  bool awake_;
+};
+
+}  // namespace
+
+void WorkHands(const Present& present, int index, const std::array<Vec6, 2>& wrenches,
+               const Intents* finished) {
+  HandWork(present, index).Run(wrenches, finished);
+}
+
+Vec3 GrabbingPlace(const Scene& scene, const Engines& engines, int prop) {
+  return scene.props[prop].hilt ? FrameOfProp(scene, engines, prop).origin
+                                : engines.Centre({.prop = prop});
+}
+
+Holdings HoldingsOf(const Scene& scene, const Body& body, const std::array<Hand, 2>& hands) {
+  Holdings held;
+  for (const int side : {kLeft, kRight}) {
+    const Prop* prop =
+        hands[side].closed() ? &scene.props[scene.FindProp(hands[side].prop)] : nullptr;
+    held[side] = HeldBy(body, side, hands[side], prop != nullptr ? prop->rigid.get() : nullptr,
+                        prop != nullptr ? prop->hilt.get() : nullptr);
+  }
+  return held;
+}
+
+Hold HoldOf(const Scene& scene, const Body& body, int side, const Hand& hand) {
+  if (hand.prop == Hand::kNothing) return {};
+  Hold hold{.prop = scene.FindProp(hand.prop)};
+  const Prop& prop = scene.props[hold.prop];
+  hold.link = BearingLink(body, side, prop.hilt.get());
+  if (!hand.closed()) return hold;
+  hold.kind = hand.role == Role::kLeads ? Hold::Kind::kFirm : Hold::Kind::kPinned;
+  hold.palm = body.skeleton.links[hold.link].com;
+  hold.anchor = hand.anchor - prop.rigid->com;
+  hold.turn = hand.turn.normalized();
+  return hold;
+}
+
+}  // namespace thew

@@ -1,0 +1,40 @@
+// Armour in the course of a tick: its loads, its damage and its part in the audit.
+#pragma once
+
+#include "world/audit.h"
+#include "world/tick_context.h"
+
+namespace thew {
+
+/// What has acted on one suit in this tick.
+struct Stresses {
+  Matrix plates;  ///< For each: the force on its face, then that on its straps.
+  // The hardest contact between two of its own parts, of which one is a plate.
+  PartPair chafing{};
+  double chafe = 0.0;  ///< N.
+  Vec3 chafe_point = Vec3::Zero();
+
+  void Clear() {
+    plates.setZero();
+    chafe = 0.0;
+  }
+  /// @param side That of the contact which is one of its plates. @param share Of the tick.
+  void Add(const Body& body, const Armour& armour, const Engine& engine, const Contact& contact,
+           int side, double share);
+};
+
+/// Where a plate is in the world.
+Frame FrameOfPlate(const Body& body, const Dynamics& model, const Armour& armour, int plate);
+
+/// The body's own model has each plate as it lies at zero. This has them where they are.
+Totals TotalsOf(const Body& body, const Dynamics& model, const Armour& armour);
+
+/// Marks a plate, and tells of it. @returns what gets through to the limb.
+Blow TakeBlow(const Present& present, int index, int plate, int facet, const Vec3& point,
+              const Blow& blow);
+
+/// Buckles plates and breaks straps that bear too much. A plate with no straps comes off, with all
+/// that are fastened to it.
+void BearLoads(const Present& present, int index, const Dynamics& model, const Stresses& stresses);
+
+}  // namespace thew
