@@ -49,21 +49,30 @@ if(THEW_SANITIZE)
   add_link_options(-fsanitize=${THEW_SANITIZE})
 endif()
 
-# The core: plain structs in, no files, no Python.
+# The core, which has no Python in it. Its presets are built in.
 file(GLOB_RECURSE core_files CONFIGURE_DEPENDS cpp/*.cpp cpp/*.h cpp/*.inc)
-list(FILTER core_files EXCLUDE REGEX "/cpp/bindings/|/allocation_counter.cpp$")
+list(FILTER core_files EXCLUDE REGEX "/cpp/(api|bindings)/|/allocation_counter.cpp$")
+file(GLOB preset_files CONFIGURE_DEPENDS models/*/*.toml controllers/*.toml)
+set(presets_source ${CMAKE_BINARY_DIR}/presets.cpp)
+add_custom_command(
+  OUTPUT ${presets_source}
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${preset_files}" -DOUTPUT=${presets_source} -P
+          ${PROJECT_SOURCE_DIR}/cmake/Presets.cmake
+  DEPENDS ${preset_files} cmake/Presets.cmake
+  VERBATIM)
 set(fingerprint_source ${CMAKE_BINARY_DIR}/fingerprint.cpp)
 add_custom_command(
   OUTPUT ${fingerprint_source}
   COMMAND
-    ${CMAKE_COMMAND} "-DFILES=${core_files};${CMAKE_CURRENT_LIST_FILE}"
+    ${CMAKE_COMMAND} "-DFILES=${core_files};${preset_files};${CMAKE_CURRENT_LIST_FILE}"
     "-DTOOLS=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_CXX_FLAGS} $<CONFIG> ${MUJOCO_VERSION} ${Eigen3_VERSION}"
     -DOUTPUT=${fingerprint_source} -P ${PROJECT_SOURCE_DIR}/cmake/Fingerprint.cmake
-  DEPENDS ${core_files} cmake/Fingerprint.cmake
+  DEPENDS ${core_files} ${preset_files} cmake/Fingerprint.cmake
   VERBATIM)
-add_library(thew STATIC ${core_files} ${fingerprint_source})
+add_library(thew STATIC ${core_files} ${presets_source} ${fingerprint_source})
+set_source_files_properties(${presets_source} ${fingerprint_source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(thew PUBLIC cpp)
-target_link_libraries(thew PUBLIC Eigen3::Eigen PRIVATE mujoco Threads::Threads)
+target_link_libraries(thew PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json PRIVATE mujoco Threads::Threads)
 set_target_properties(thew PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD ${THEW_UNITY}
                                       UNITY_BUILD_MODE GROUP)
 foreach(file IN LISTS core_files)
@@ -115,9 +124,7 @@ if(THEW_HAS_GLIBC)
   install(TARGETS allocation_counter DESTINATION thew)
 endif()
 
-install(DIRECTORY models/ DESTINATION thew/_presets FILES_MATCHING PATTERN "*.toml")
 install(DIRECTORY examples/ DESTINATION thew/_examples FILES_MATCHING PATTERN "*.py")
-install(DIRECTORY controllers DESTINATION thew/_presets FILES_MATCHING PATTERN "*.toml")
 
 if(THEW_TESTS)
   add_subdirectory(tests/cpp)

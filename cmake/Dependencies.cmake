@@ -1,5 +1,5 @@
-# MuJoCo, Eigen and pybind11 come from Python packages, so ask the build's Python where they are.
-# The C++ library needs no Python if THEW_MUJOCO is given and Eigen is installed.
+# MuJoCo, Eigen, nlohmann's JSON and pybind11 come from Python packages, so ask the build's Python
+# where they are. The C++ library needs no Python if THEW_MUJOCO is given and the rest are installed.
 
 set(THEW_MUJOCO "" CACHE PATH "An unpacked release of MuJoCo ${MUJOCO_VERSION}, for the C++ library")
 
@@ -28,7 +28,11 @@ if(THEW_PYTHON OR NOT THEW_MUJOCO)
   thew_python_value(mujoco_folder "distribution('mujoco-core').locate_file('mujoco')")
   thew_python_value(Eigen3_DIR
                     "distribution('cmeel-eigen').locate_file('cmeel.prefix/share/eigen3/cmake')")
+  thew_python_value(json_headers "distribution('nlohmann-json').locate_file('nlohmann_json/include')")
+  add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED)
+  target_include_directories(nlohmann_json::nlohmann_json INTERFACE ${json_headers})
 else()
+  find_package(nlohmann_json 3.11 CONFIG REQUIRED)
   set(mujoco_folder ${THEW_MUJOCO})
 endif()
 

@@ -6,7 +6,7 @@ python experiments/tune_baseline.py > experiments/results/tune_baseline.txt
 from functools import partial
 
 import thew
-from thew._bench.baseline import hold_pose
+from thew._trials.baseline import hold_pose
 
 
 def mean_push(saturation: float, damping_time: float) -> float:

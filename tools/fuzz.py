@@ -22,8 +22,8 @@ from typing import Any
 import numpy as np
 
 import thew
-from thew._run_file import write_members
-from thew._toml import toml_value
+from thew._base.toml import toml_value
+from thew._record.run_file import write_members
 
 _ROOT = Path(__file__).parents[1]
 _REFUSALS = (ValueError, TypeError, OSError, thew.SimulationError)

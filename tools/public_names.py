@@ -14,13 +14,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from thew._bench.chart import Curve
-from thew._channels import Channels
-from thew._cli import _parser
-from thew._explain import Finding
-from thew._parameters import Parameter
-from thew._stacks import Characters, Runs, Tracks
-from thew._verify import Audit, Verification
+from thew._analysis.explain import Finding
+from thew._analysis.verify import Audit, Verification
+from thew._cli.main import _parser
+from thew._model.channels import Channels
+from thew._model.parameters import Parameter
+from thew._sim.stacks import Characters, Runs, Tracks
+from thew._tune.push_chart import Curve
 from thew._viewer.process import Viewer
 
 LIST = Path(__file__).parents[1] / "tests/python/public_names.txt"

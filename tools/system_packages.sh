@@ -35,6 +35,7 @@ survey() {
   if [ "$1" = test ]; then
     has Xvfb || needed="$needed xvfb"
     has xdotool || needed="$needed xdotool"
+    has_header toml++/toml.h || needed="$needed libtomlplusplus-dev"
     has_header gtest/gtest.h || needed="$needed libgtest-dev"
     needed="$needed$optional"
     optional=

@@ -12,7 +12,7 @@ from pathlib import Path
 from public_names import _RETURNED, public_names
 
 import thew
-from thew._channels import Channels
+from thew._model.channels import Channels
 
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import thew
-from thew._native import core
-from thew._parameters import PARAMETERS
-from thew._presets import HUMAN, Preset
+from thew._base.native import core
+from thew._model.parameters import PARAMETERS
+from thew._model.presets import HUMAN, Preset
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 
@@ -74,7 +74,7 @@ def page() -> str:
             "Name, Unit, Meaning",
             (
                 [f"`{n}`", unit, text]
-                for n, _, unit, text in thew.Weapon()._native()[0].columns() + core.joint_columns()
+                for n, _, unit, text in thew.Weapon()._rigid.columns() + core.joint_columns()
             ),
         ),
         table("Presets", "", "Kind, Name, Sets", (row for k in kinds for row in presets(k))),

@@ -11,11 +11,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from thew._base.checks import Json
 from thew._bench.frames import FRAME_RATE
-from thew._checks import Json
 from thew._proofs import PROOFS
-from thew._proofs.figures import Figure
-from thew._proofs.results import results_in
+from thew._proofs.harness.figures import Figure
+from thew._proofs.harness.results import results_in
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "docs/validation.md", ROOT / "docs/performance.md"]

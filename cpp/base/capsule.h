@@ -7,14 +7,14 @@
 
 namespace thew {
 
-struct Segment {
+struct Capsule {
   Vec3 from = Vec3::Zero();
   Vec3 to = Vec3::Zero();
   double radius = 0.0;
 };
 
 /// The point on each one's axis that is nearest to the other's.
-inline std::array<Vec3, 2> NearestPoints(const Segment& a, const Segment& b) {
+inline std::array<Vec3, 2> NearestPoints(const Capsule& a, const Capsule& b) {
   constexpr double kTiny = 1e-12;
   const Vec3 u = a.to - a.from;
   const Vec3 v = b.to - b.from;
@@ -31,7 +31,7 @@ inline std::array<Vec3, 2> NearestPoints(const Segment& a, const Segment& b) {
 }
 
 /// Between the surfaces of two capsules. Negative if they overlap.
-inline double GapBetween(const Segment& a, const Segment& b) {
+inline double GapBetween(const Capsule& a, const Capsule& b) {
   const auto [first, second] = NearestPoints(a, b);
   return (second - first).norm() - a.radius - b.radius;
 }
@@ -42,7 +42,7 @@ struct Frame {
   Mat3 rotation = Mat3::Identity();
 
   [[nodiscard]] Vec3 operator*(const Vec3& local) const { return origin + rotation * local; }
-  [[nodiscard]] Segment operator*(const Segment& local) const {
+  [[nodiscard]] Capsule operator*(const Capsule& local) const {
     return {*this * local.from, *this * local.to, local.radius};
   }
   [[nodiscard]] Frame operator*(const Frame& local) const {

@@ -20,6 +20,8 @@ using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowM
 using Vec6 = Eigen::Matrix<double, 6, 1>;
 
 inline constexpr double kPi = std::numbers::pi;
+/// With some slack. A larger angle is surely in degrees.
+inline constexpr double kWholeTurn = 2.0 * kPi + 1e-3;
 inline constexpr double kEarthGravity = 9.81;  ///< m/s². Defines a "body weight" in any scene.
 
 inline double Square(double x) { return x * x; }
@@ -74,6 +76,12 @@ inline double Yaw(const Mat3& frame) { return std::atan2(-frame(0, 1), frame(1, 
 inline Vec3 RotationError(const Mat3& goal, const Mat3& actual) {
   const Eigen::AngleAxisd error(Mat3(goal * actual.transpose()));
   return error.angle() * error.axis();
+}
+
+/// Of a quaternion as w, x, y, z, which need not have unit length.
+inline Vec3 RotationVector(const Eigen::Vector4d& turn) {
+  const double sine = turn.tail<3>().norm();
+  return sine > 0.0 ? Vec3(2.0 * std::atan2(sine, turn[0]) / sine * turn.tail<3>()) : Vec3::Zero();
 }
 
 inline Vec6 Spatial(const Vec3& angular, const Vec3& linear) {

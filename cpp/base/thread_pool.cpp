@@ -18,8 +18,8 @@
 
 namespace thew {
 
-struct Crew::Hands {
-  /// The jobs that are left of a seat's own.
+struct ThreadPool::Workers {
+  /// The jobs that are left of a worker's own.
   struct Share {
     int begin = 0;
     int end = 0;
@@ -27,22 +27,22 @@ struct Crew::Hands {
     [[nodiscard]] int size() const { return end - begin; }
   };
 
-  /// A seat gets the same jobs each time, and so finds their data in its own cache.
+  /// A worker gets the same jobs each time, and so finds their data in its own cache.
   void Deal() {
-    const int seats = std::min(static_cast<int>(shares.size()), count);
+    const int workers = std::min(static_cast<int>(shares.size()), count);
     std::ranges::fill(shares, Share{});
-    for (int job = 0, seat = 0; seat < seats; ++seat) {
-      shares[seat] = {job, job + (count - job) / (seats - seat)};
-      job = shares[seat].end;
+    for (int job = 0, worker = 0; worker < workers; ++worker) {
+      shares[worker] = {job, job + (count - job) / (workers - worker)};
+      job = shares[worker].end;
     }
   }
 
-  [[nodiscard]] bool HasJobFor(int seat) const { return taken < count && seat < count; }
+  [[nodiscard]] bool HasJobFor(int worker) const { return taken < count && worker < count; }
 
   /// One that has none left of its own takes from the far end of the largest share.
-  int Take(int seat) {
+  int Take(int worker) {
     ++taken;
-    if (shares[seat].size() > 0) return shares[seat].begin++;
+    if (shares[worker].size() > 0) return shares[worker].begin++;
     return --std::ranges::max_element(shares, {}, &Share::size)->end;
   }
 
@@ -66,13 +66,13 @@ struct Crew::Hands {
   }
 
   /// Takes jobs until none is left. @pre `lock` is held.
-  void Work(int seat, std::unique_lock<std::mutex>& lock) {
-    while (HasJobFor(seat)) {
-      const int job = Take(seat);
+  void Work(int worker, std::unique_lock<std::mutex>& lock) {
+    while (HasJobFor(worker)) {
+      const int job = Take(worker);
       lock.unlock();
       std::exception_ptr thrown;
       try {
-        call(context, job, seat);
+        call(context, job, worker);
       } catch (...) {
         thrown = std::current_exception();
       }
@@ -82,11 +82,11 @@ struct Crew::Hands {
     }
   }
 
-  void Serve(int seat) {
+  void Serve(int worker) {
     std::unique_lock lock(mutex);
     while (!dismissed) {
-      Work(seat, lock);
-      Await(posted, lock, [&] { return dismissed || HasJobFor(seat); });
+      Work(worker, lock);
+      Await(posted, lock, [&] { return dismissed || HasJobFor(worker); });
     }
   }
 
@@ -106,62 +106,89 @@ struct Crew::Hands {
   std::vector<std::jthread> threads;
 };
 
-Crew::Crew(int threads) : threads_(threads) {}
+ThreadPool::ThreadPool(int threads) : threads_(threads) {}
 
-Crew::Crew(Crew&& other) noexcept = default;
+ThreadPool::ThreadPool(ThreadPool&& other) noexcept = default;
 
-Crew::~Crew() { Dismiss(); }
+ThreadPool::~ThreadPool() { Dismiss(); }
 
-void Crew::Resize(int threads) {
+void ThreadPool::Resize(int threads) {
   constexpr int kMostThreads = 1024;
   Require(threads >= 1 && threads <= kMostThreads, "threads must be from 1 to ", kMostThreads);
   Dismiss();
   threads_ = threads;
+  lent_ = nullptr;
 }
 
-void Crew::Dismiss() {
-  if (!hands_) return;
+void ThreadPool::Borrow(int threads, ParallelFor parallel_for) {
+  Require(parallel_for != nullptr, "a task system needs a function");
+  Resize(threads);
+  lent_ = std::move(parallel_for);
+}
+
+void ThreadPool::RunLent(int count, void (*call)(const void*, int, int),
+                         const void* context) const {
+  std::atomic<int> next = 0;
+  std::atomic_flag failed;
+  std::exception_ptr failure;
+  const auto serve = [&](int worker) {
+    for (int job = next++; job < count; job = next++) {
+      try {
+        call(context, job, worker);
+      } catch (...) {
+        if (!failed.test_and_set()) failure = std::current_exception();
+      }
+    }
+  };
+  lent_(std::min(threads_, count), std::cref(serve));
+  serve(0);  // Whatever the task system has left undone.
+  if (failure) std::rethrow_exception(failure);
+}
+
+void ThreadPool::Dismiss() {
+  if (!workers_) return;
   // A forked process has none of its parent's threads, and would wait for them for ever.
-  if (hands_->process != getpid()) {
-    std::ignore = hands_.release();
+  if (workers_->process != getpid()) {
+    std::ignore = workers_.release();
     return;
   }
   {
-    const std::scoped_lock lock(hands_->mutex);
-    hands_->dismissed = true;
+    const std::scoped_lock lock(workers_->mutex);
+    workers_->dismissed = true;
   }
-  hands_->Tell(hands_->posted);
-  hands_.reset();
+  workers_->Tell(workers_->posted);
+  workers_.reset();
 }
 
-void Crew::Run(int count, void (*call)(const void*, int, int), const void* context) {
+void ThreadPool::Run(int count, void (*call)(const void*, int, int), const void* context) {
   if (threads_ == 1 || count < 2) {
     for (int job = 0; job < count; ++job) call(context, job, 0);
     return;
   }
-  if (hands_ && hands_->process != getpid()) Dismiss();
-  if (!hands_) {
-    hands_ = std::make_unique<Hands>();
-    hands_->shares.resize(threads_);
+  if (lent_) return RunLent(count, call, context);
+  if (workers_ && workers_->process != getpid()) Dismiss();
+  if (!workers_) {
+    workers_ = std::make_unique<Workers>();
+    workers_->shares.resize(threads_);
     for (int i = 1; i < threads_; ++i) {
       try {
-        hands_->threads.emplace_back(&Hands::Serve, hands_.get(), i);
+        workers_->threads.emplace_back(&Workers::Serve, workers_.get(), i);
       } catch (const std::system_error&) {
         break;  // The threads that did start do it all.
       }
     }
   }
-  Hands& hands = *hands_;
-  std::unique_lock lock(hands.mutex);
-  hands.call = call;
-  hands.context = context;
-  hands.count = count;
-  hands.taken = hands.finished = 0;
-  hands.Deal();
-  hands.Tell(hands.posted);
-  hands.Work(0, lock);
-  hands.Await(hands.done, lock, [&] { return hands.finished == count; });
-  if (hands.failure) std::rethrow_exception(std::exchange(hands.failure, nullptr));
+  Workers& shared = *workers_;
+  std::unique_lock lock(shared.mutex);
+  shared.call = call;
+  shared.context = context;
+  shared.count = count;
+  shared.taken = shared.finished = 0;
+  shared.Deal();
+  shared.Tell(shared.posted);
+  shared.Work(0, lock);
+  shared.Await(shared.done, lock, [&] { return shared.finished == count; });
+  if (shared.failure) std::rethrow_exception(std::exchange(shared.failure, nullptr));
 }
 
 }  // namespace thew

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "bindings/bindings.h"
+#include "io/parameters.h"
 
-namespace thew {
+namespace thew::python {
 namespace {
 
 template <class Part, class Function>
@@ -15,13 +16,6 @@ auto Each(const std::vector<Part>& parts, Function function) {
   results.reserve(parts.size());
   for (const Part& part : parts) results.push_back(std::invoke(function, part));
   return results;
-}
-
-std::shared_ptr<Body> BodyFrom(const Fields& fields, Overrides joints, Overrides muscles) {
-  auto build = FromFields<Build>(fields, "build");
-  build.joints = std::move(joints);
-  build.muscles = std::move(muscles);
-  return std::make_shared<Body>(MakeBody(build));
 }
 
 /// The two ends of the sole, from the centres of mass of the foot and of the toes.
@@ -36,24 +30,25 @@ std::pair<Vec3, Vec3> HeelAndTip(const Body& body) {
 }  // namespace
 
 void BindBody(py::module_& module) {
-  BindParameters<Build>(module, "build");
-  BindParameters<JointSpec>(module, "joint");
-  BindParameters<MuscleSpec>(module, "muscle");
-  py::class_<Body, std::shared_ptr<Body>>(module, "Body")
-      .def(py::init(&BodyFrom))
+  py::classh<Body>(module, "Body")
       .def_property_readonly("segment_names",
                              [](const Body& b) { return Each(b.skeleton.links, &Link::name); })
 
       .def_property_readonly("joint_names",
                              [](const Body& b) { return Each(b.skeleton.axes, &Axis::name); })
+      .def_property_readonly("plate_names",
+                             [](const Body& b) {
+                               return b.armour ? Each(b.armour->plating.plates, &Plate::name)
+                                               : std::vector<std::string>();
+                             })
       .def_property_readonly("muscle_count", &Body::muscle_count)
       .def_readonly("mass", &Body::mass)
       .def_readonly("muscle_names", &Body::muscle_names)
       .def_property_readonly("heel_and_tip", &HeelAndTip)
       .def_property_readonly("joints",
-                             [](const Body& b) { return Each(b.joints, FieldsOf<JointSpec>); })
-      .def_property_readonly("muscles",
-                             [](const Body& b) { return Each(b.muscles, FieldsOf<MuscleSpec>); });
+                             [](const Body& b) { return Each(b.joints, io::ValuesOf<JointSpec>); })
+      .def_property_readonly(
+          "muscles", [](const Body& b) { return Each(b.muscles, io::ValuesOf<MuscleSpec>); });
 }
 
-}  // namespace thew
+}  // namespace thew::python

@@ -3,10 +3,11 @@
 #include <vector>
 
 #include "bindings/shared.h"
+#include "io/suit.h"
 #include "sim/channels.h"
 #include "sim/self_model.h"
 
-namespace thew {
+namespace thew::python {
 namespace {
 
 Array Read(World& world, int index, std::size_t channel_index) {
@@ -48,7 +49,7 @@ Array Perceive(World& world, int index) {
       channel.Read(view, take(channel.Size(view.body)));
     }
   }
-  SelfModel::Pack(view.body, view.percept, view.state.armour.wear,
+  SelfModel::Pack(view.body, view.percept, view.state.armour.plate_state,
                   take(SelfModel::PackedSize(view.body)));
   for (const Track& track : vision.tracks()) {
     const Vec3 place = vision.Place(track, view.percept.terrain);
@@ -64,16 +65,23 @@ Array Perceive(World& world, int index) {
   return values;
 }
 
-void SetGains(World& world, int index, const Fields& fields) {
-  GainSet gains = world.state().characters[index].gains;
-  SetGainFields(fields, gains);
-  world.SetGains(index, gains);
+Value GainValues(World& world, int index) {
+  Value::object_t gains;
+  gains.reserve(GainSet::Table().size());
+  for (int i = 0; i < std::ssize(GainSet::Table()); ++i)
+    gains.emplace_back(GainSet::Table()[i].name, world.state().characters[index].gains[i]);
+  return gains;
 }
 
-void AddPush(World& world, int index, int link, const Vec3& force, const Vec3& point, double start,
-             double duration) {
-  world.AddPush(
-      index, {.link = link, .force = force, .point = point, .start = start, .duration = duration});
+Value ConditionTable(World& world, int index) {
+  const ArmourState& armour = world.state().characters[index].armour;
+  return io::ConditionOf({armour.condition, armour.plate_state.dents}, world.BodyOf(index));
+}
+
+/// The fields of the command that would repair these plates.
+Value Repaired(World& world, int index, const std::vector<std::string>& plates) {
+  const SuitCondition condition = command::Repair(world, index, plates).condition;
+  return {{"plates", io::ToValue(condition.plates)}, {"dents", io::ToValue(condition.dents)}};
 }
 
 py::list DescribeChannels(const Body& body) {
@@ -88,7 +96,7 @@ py::list DescribeChannels(const Body& body) {
 
 void BindSelfModel(py::module_& module) {
   py::class_<SelfModel>(module, "SelfModel")
-      .def(py::init([](std::shared_ptr<Body> body, const Array& packed) {
+      .def(py::init([](std::shared_ptr<const Body> body, const Array& packed) {
         return SelfModel(std::move(body), {packed.data(), static_cast<std::size_t>(packed.size())});
       }))
       .def_static("packed_size", &SelfModel::PackedSize)
@@ -110,34 +118,9 @@ void BindCharacter(py::module_& module, py::class_<Shared>& simulation) {
   simulation.def("read", CharacterMethod(Read))
       .def("read_frame", CharacterMethod(ReadFrame))
       .def("perceive", CharacterMethod(Perceive))
-      .def("intents",
-           CharacterMethod(+[](World& w, int i) { return w.state().characters[i].intents; }))
-      .def("set_intents",
-           CharacterMethod(+[](World& w, int i, const Intents& x) { w.SetIntents(i, x); }))
-      .def("set_goals",
-           CharacterMethod(+[](World& w, int i, const std::vector<Goal>& x) { w.SetGoals(i, x); }))
-      .def("gains", CharacterMethod(+[](World& w, int i) {
-             Fields f;
-             for (int k = 0; k < std::ssize(GainSet::Table()); ++k)
-               f[GainSet::Table()[k].name] = w.state().characters[i].gains[k];
-             return f;
-           }))
-      .def("set_gains", CharacterMethod(SetGains))
-      .def("set_strength", CharacterMethod(+[](World& w, int i, int muscle, double strength) {
-             w.SetStrength(i, muscle, strength);
-           }))
-      .def("set_injury", CharacterMethod(+[](World& w, int i, int link, double severity) {
-             w.SetInjury(i, link, severity);
-           }))
-      .def("suppress", CharacterMethod(+[](World& w, int i, bool on) { w.Suppress(i, on); }))
-      .def("set_excitation", CharacterMethod(+[](World& w, int i, const std::optional<Vector>& x) {
-             w.SetExcitation(i, x ? &*x : nullptr);
-           }))
-      .def("set_condition",
-           CharacterMethod(+[](World& w, int i, const Matrix& condition, const Vector& dents) {
-             w.SetCondition(i, condition, dents);
-           }))
-      .def("push", CharacterMethod(AddPush))
+      .def("gains", CharacterMethod(GainValues))
+      .def("condition", CharacterMethod(ConditionTable))
+      .def("repaired", CharacterMethod(Repaired))
       .def("inject_hidden_wrench",
            CharacterMethod(+[](World& w, int i, const Vec6& x) { w.InjectHiddenWrench(i, x); }))
       .def(
@@ -147,4 +130,4 @@ void BindCharacter(py::module_& module, py::class_<Shared>& simulation) {
           }));
 }
 
-}  // namespace thew
+}  // namespace thew::python

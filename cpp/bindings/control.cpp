@@ -1,14 +1,11 @@
 #include <array>
-#include <optional>
 #include <vector>
 
 #include "bindings/bindings.h"
-#include "control/gains.h"
-#include "control/intents.h"
-#include "control/objectives.h"
 #include "control/solve/tree_qp.h"
+#include "io/commands.h"
 
-namespace thew {
+namespace thew::python {
 namespace {
 
 /// Solves one problem from cold, so that the solver can be checked against others.
@@ -37,91 +34,35 @@ Vector SolveQp(const std::vector<int>& parents, const Matrix& hessian, const Vec
   return qp.solution();
 }
 
-/// @param vectors Its point, target, velocity, acceleration and weights.
-Goal MakeGoal(int kind, int part, const std::array<std::array<double, 3>, 5>& vectors,
-              double frequency) {
-  Require(kind >= 0 && kind <= static_cast<int>(Goal::Kind::kJoint), "there is no such objective");
-  const auto vector = [&](int i) { return Vec3(vectors[i].data()); };
-  return {.kind = static_cast<Goal::Kind>(kind),
-          .subject = static_cast<Goal::Subject>(std::max(-part, 0)),
-          .part = std::max(part, 0),
-          .point = vector(0),
-          .target = vector(1),
-          .velocity = vector(2),
-          .acceleration = vector(3),
-          .weights = vector(4),
-          .frequency = frequency};
+/// For each kind its help, and for each field its name, type, unit, whether it is required, and its
+/// default.
+Value DescribeIntents() {
+  static constexpr auto kTypes =
+      std::to_array({"number", "maybe_number", "flag", "hand", "foot", "side", "direction",
+                     "direction", "place", "target", "prop", "character"});
+  Value kinds;
+  for (const IntentKind* kind : IntentKinds()) {
+    Value fields = Value::array();
+    for (const IntentField& field : GivenFields(*kind)) {
+      fields.push_back({field.name, kTypes.at(static_cast<int>(field.type)), field.unit,
+                        field.is_required, io::ValueOf(DefaultOf(*kind, field))});
+    }
+    kinds[kind->name] = Value::array({kind->help, fields});
+  }
+  return kinds;
+}
+
+py::object CheckedIntent(Value intent) {
+  io::ReadIntent(intent, nullptr);
+  return ToPython(intent, true);
 }
 
 }  // namespace
 
-void SetGainFields(const Fields& fields, GainSet& gains) {
-  for (const auto& [name, value] : fields) {
-    Require(GainSet::IndexOf(name) >= 0, name);
-    gains[GainSet::IndexOf(name)] = value;
-  }
-  gains.Check("controller");
-}
-
 void BindControl(py::module_& module) {
-  py::list rows;
-  for (const GainInfo& g : GainSet::Table())
-    rows.append(py::make_tuple(g.name, g.value, g.unit, g.lowest, g.highest, g.help));
-  module.attr("PARAMETERS")["controller"] = rows;
-  module.def("solve_qp", &SolveQp);
-
-  py::class_<Goal>(module, "Goal").def(py::init(&MakeGoal));
-  py::class_<Target>(module, "Target")
-      .def(py::init([](const Vec3& point) { return Target{.point = point}; }))
-      .def(py::init(
-          [](int character, int link) { return Target{.character = character, .link = link}; }));
-  const auto kind_of = [](const std::string& name) {
-    return *std::ranges::find(IntentKinds(), name, &IntentKind::name);
-  };
-  py::class_<Intents>(module, "Intents")
-      .def("release", [=](Intents& all, const std::string& name,
-                          int hand) { all.Release(*kind_of(name), hand); })
-      .def("hold", [=](Intents& all, const py::list& given) {
-        std::vector<Intent> intents;
-        for (const auto each : given) {
-          const auto table = each.cast<py::dict>();
-          Intent& x = intents.emplace_back(kind_of(table["kind"].cast<std::string>())->blank);
-          for (const IntentField& f : x.kind().fields) {
-            if (f.is_hidden) continue;
-            const py::object v = table[py::str(f.name)];
-            using T = IntentField::Type;
-            switch (f.type) {
-              case T::kNumber:
-              case T::kSide:
-                x.At<double>(f.offset) = v.cast<double>();
-                break;
-              case T::kMaybeNumber:
-                x.At<std::optional<double>>(f.offset) = v.cast<std::optional<double>>();
-                break;
-              case T::kFlag:
-                x.At<bool>(f.offset) = v.cast<bool>();
-                break;
-              case T::kHand:
-              case T::kFoot:
-              case T::kCharacter:
-                x.At<int>(f.offset) = v.cast<int>();
-                break;
-              case T::kDirection:
-              case T::kLevelDirection:
-                x.At<Vec3>(f.offset) = v.cast<Vec3>();
-                break;
-              case T::kPlace:
-                x.At<Vec2>(f.offset) = v.cast<Vec2>();
-                break;
-              case T::kTarget:
-              case T::kProp:
-                x.At<Target>(f.offset) = v.cast<Target>();
-                break;
-            }
-          }
-        }
-        all.Hold(intents);
-      });
+  module.def("solve_qp", &SolveQp)
+      .def("intent_kinds", &DescribeIntents)
+      .def("checked_intent", &CheckedIntent);
 }
 
-}  // namespace thew
+}  // namespace thew::python

@@ -1,11 +1,10 @@
 #include "bindings/bindings.h"
 
 PYBIND11_MODULE(_core, module) {
-  module.attr("PARAMETERS") = pybind11::dict();
-  thew::BindPhysics(module);
-  thew::BindBody(module);
-  thew::BindArmour(module);
-  thew::BindControl(module);
-  thew::BindWorld(module);
-  thew::BindSim(module);
+  thew::python::BindHost(module);
+  thew::python::BindBody(module);
+  thew::python::BindArmour(module);
+  thew::python::BindControl(module);
+  thew::python::BindDefinitions(module);
+  thew::python::BindSim(module);
 }

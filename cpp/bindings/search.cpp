@@ -2,9 +2,10 @@
 #include <vector>
 
 #include "bindings/shared.h"
+#include "io/commands.h"
 #include "sim/channels.h"
 
-namespace thew {
+namespace thew::python {
 namespace {
 
 constexpr int kScorerStride = 4;
@@ -31,10 +32,17 @@ Observer ObserverOf(const Body& body, int stride) {
 }
 
 /// The frames by candidate, and the terms.
-py::tuple RollOut(Simulation& simulation, int id, const std::vector<Intents>& candidates, int ticks,
+py::tuple RollOut(Simulation& simulation, int id, const std::vector<Value>& given, int ticks,
                   int stride) {
   Require(ticks >= 0 && stride >= 1, "time cannot run backwards");
   const int index = simulation.IndexOf(id);
+  std::vector<Intents> candidates;
+  for (const Value& tables : given) {
+    std::vector<Intent> intents;
+    for (Value table : tables)
+      intents.push_back(io::ReadIntent(table, &simulation.world().scene()));
+    candidates.emplace_back(simulation.world().state().characters[index].intents).Hold(intents);
+  }
   const Observer observer = ObserverOf(simulation.world().BodyOf(index), stride);
   const py::ssize_t count = std::ssize(candidates);
   Array frames({count, py::ssize_t{observer.FrameCount(ticks)}, py::ssize_t{observer.size}});
@@ -42,7 +50,8 @@ py::tuple RollOut(Simulation& simulation, int id, const std::vector<Intents>& ca
   std::vector<Terms> terms(count);
   {
     const GilRelease release;
-    simulation.minds().RollOut(simulation.world(), index, candidates, ticks, observer, room, terms);
+    simulation.agents().RollOut(simulation.world(), index, candidates, ticks, observer, room,
+                                terms);
   }
   Matrix table(count, Terms::kCount);
   for (int i = 0; i < count; ++i) table.row(i) = terms[i].Packed();
@@ -54,7 +63,7 @@ py::tuple RollOut(Simulation& simulation, int id, const std::vector<Intents>& ca
 py::object Concluded(Simulation& simulation, int id) {
   const int index = simulation.IndexOf(id);
   const Choice& choice = simulation.world().state().characters[index].choice;
-  const Search* search = simulation.minds().SearchOf(id);
+  const Search* search = simulation.agents().SearchOf(id);
   if (search == nullptr || choice.count == 0 || choice.tick != simulation.world().state().tick ||
       search->Frames(0).empty()) {
     return py::none();
@@ -69,17 +78,9 @@ py::object Concluded(Simulation& simulation, int id) {
                         Matrix(choice.dodges.topRows(choice.count)));
 }
 
-void Choose(World& world, int index, int candidate) {
-  Choice choice = world.state().characters[index].choice;
-  Require(candidate >= 0 && candidate < choice.count, "there is no candidate ", candidate);
-  choice.chosen = candidate;
-  world.SetDodge(index, Dodge::From(choice.dodges.row(candidate)));
-  world.SetChoice(index, choice);
-}
-
 void KeepRollouts(Simulation& simulation, int id, bool keep) {
   const Body& body = simulation.world().BodyOf(simulation.IndexOf(id));
-  simulation.minds().Observe(id, keep ? ObserverOf(body, kScorerStride) : Observer{});
+  simulation.agents().Observe(id, keep ? ObserverOf(body, kScorerStride) : Observer{});
 }
 
 }  // namespace
@@ -88,11 +89,10 @@ void BindSearch(py::module_& module, py::class_<Shared>& simulation) {
   module.attr("TERMS") = Terms::kNames;
   simulation.def("roll_out", Method(RollOut))
       .def("concluded", Method(Concluded))
-      .def("choose", CharacterMethod(Choose))
       .def("keep_rollouts", Method(KeepRollouts))
-      .def("threads", Method(+[](Simulation& s) { return s.minds().crew().threads(); }))
+      .def("threads", Method(+[](Simulation& s) { return s.agents().pool().threads(); }))
       .def("set_threads",
-           Method(+[](Simulation& s, int threads) { s.minds().crew().Resize(threads); }));
+           Method(+[](Simulation& s, int threads) { s.agents().pool().Resize(threads); }));
 }
 
-}  // namespace thew
+}  // namespace thew::python

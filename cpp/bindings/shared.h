@@ -13,7 +13,7 @@
 #include "bindings/bindings.h"
 #include "sim/simulation.h"
 
-namespace thew {
+namespace thew::python {
 
 using Array = py::array_t<double, py::array::c_style | py::array::forcecast>;
 
@@ -42,7 +42,7 @@ class GilRelease {
 
 /// Ticks run with the GIL released, so another thread could otherwise come in halfway.
 struct Shared {
-  explicit Shared(const Environment& environment) : simulation(environment) {}
+  explicit Shared(const SceneDef& scene) : simulation(scene) {}
 
   Simulation simulation;
   std::atomic_flag busy;
@@ -83,11 +83,11 @@ auto CharacterMethod(Result (*function)(World&, int, Arguments...)) {
   };
 }
 
-/// What can be read off a character, and what it can be told.
+/// What can be read off a character.
 void BindCharacter(py::module_& module, py::class_<Shared>& simulation);
-/// Props, weapons, joints and queries.
-void BindProps(py::module_& module, py::class_<Shared>& simulation);
+/// What the benchmarks and the proofs measure.
+void BindMeasures(py::module_& module, py::class_<Shared>& simulation);
 /// Rollouts, and the searches of characters.
 void BindSearch(py::module_& module, py::class_<Shared>& simulation);
 
-}  // namespace thew
+}  // namespace thew::python

@@ -5,12 +5,15 @@
 #include <vector>
 
 #include "bindings/shared.h"
+#include "io/commands.h"
+#include "io/migration.h"
+#include "io/parts.h"
 #include "sim/batch.h"
-#include "sim/cost.h"
 #include "sim/fingerprint.h"
-#include "sim/solves.h"
+#include "sim/prop_channels.h"
+#include "sim/queries.h"
 
-namespace thew {
+namespace thew::python {
 namespace {
 
 /// An array that takes over `values`.
@@ -20,27 +23,31 @@ Array ToArray(std::vector<double> values, const std::vector<py::ssize_t>& shape)
   return Array(shape, owner->data(), base);
 }
 
-std::unique_ptr<Shared> Create(const Fields& scene, const Vec3& wind,
-                               std::shared_ptr<Terrain> terrain, std::uint64_t seed) {
-  auto environment = FromFields<Environment>(scene, "scene");
-  environment.wind = wind;
-  environment.seed = seed;
-  environment.terrain = std::move(terrain);
-  return std::make_unique<Shared>(environment);
+void Apply(Simulation& simulation, const Value& command, const Reader& reader) {
+  simulation.Apply(io::ReadCommand(command, simulation.world(), reader));
 }
 
-using Newcomer = std::tuple<Character, Start, std::array<std::optional<Prop>, 2>>;
+void Spawn(Simulation& simulation, const std::variant<CharacterDef, PropDef>& newcomer) {
+  command::Spawn spawn{.first_id = simulation.next_id()};
+  if (const auto* prop = std::get_if<PropDef>(&newcomer)) {
+    spawn.things = {*prop};
+  } else {
+    spawn.characters = {std::make_shared<const CharacterDef>(std::get<CharacterDef>(newcomer))};
+  }
+  simulation.Apply(spawn);
+}
 
-void Add(Simulation& simulation, const std::vector<Newcomer>& newcomers,
-         const std::vector<std::tuple<Prop, Vec3, Vec3>>& props, const std::vector<Joint>& joints) {
-  std::vector<Entrance> entrances;
-  entrances.reserve(newcomers.size());
-  for (const auto& [character, start, equipment] : newcomers)
-    entrances.push_back({character, start, equipment});
-  std::vector<Arrival> arrivals;
-  arrivals.reserve(props.size());
-  for (const auto& [prop, velocity, spin] : props) arrivals.push_back({prop, velocity, spin});
-  simulation.Add(entrances, arrivals, joints);
+void Wear(Simulation& simulation, int id, const CharacterDef& dressed) {
+  simulation.Apply(command::Wear{id, dressed.body, dressed.condition});
+}
+
+std::map<std::string, int> Ids(Simulation& simulation) {
+  const Scene& scene = simulation.world().scene();
+  std::map<std::string, int> ids;
+  for (const Character& each : scene.characters) ids[each.name] = each.id;
+  for (const Prop& each : scene.props) ids[each.name] = each.id;
+  for (const Joint& each : scene.joints) ids[each.name] = each.id;
+  return ids;
 }
 
 void Advance(Simulation& simulation, int ticks) {
@@ -52,49 +59,104 @@ void Advance(Simulation& simulation, int ticks) {
 std::vector<std::optional<std::string>> AdvanceShared(
     const std::vector<std::pair<py::object, int>>& simulations_and_ticks, int threads) {
   std::deque<Lease> leases;
-  std::vector<Errand> errands;
-  errands.reserve(simulations_and_ticks.size());
+  std::vector<Job> jobs;
+  jobs.reserve(simulations_and_ticks.size());
   for (const auto& [object, ticks] : simulations_and_ticks) {
     auto& shared = object.cast<Shared&>();
     leases.emplace_back(shared);
-    errands.push_back({.simulation = &shared.simulation, .ticks = ticks});
+    jobs.push_back({.simulation = &shared.simulation, .ticks = ticks});
   }
   const GilRelease release;
-  AdvanceAll(errands, threads);
+  AdvanceAll(jobs, threads);
   std::vector<std::optional<std::string>> failures;
-  failures.reserve(errands.size());
-  for (Errand& errand : errands) failures.push_back(std::move(errand.failure));
+  failures.reserve(jobs.size());
+  for (Job& job : jobs) failures.push_back(std::move(job.failure));
   return failures;
 }
 
-py::tuple Save(Simulation& simulation) {
-  FlatState flat = simulation.Save();
+/// The names, sizes and values of its state, their hash, and the next id.
+auto Save(Simulation& simulation) {
+  FlatState flat = simulation.Save().state;
   const std::uint64_t hash = Hash(flat);
   const py::ssize_t count = std::ssize(flat.values);
-  return py::make_tuple(flat.names, flat.sizes, ToArray(std::move(flat.values), {count}), hash);
+  return std::tuple(flat.names, flat.sizes, ToArray(std::move(flat.values), {count}), hash,
+                    simulation.next_id());
 }
 
-void Restore(Simulation& simulation, std::vector<Character> characters, std::vector<Prop> props,
-             std::vector<Joint> joints, std::vector<std::string> names, std::vector<int> sizes,
-             const Array& values, bool with_memory) {
-  const FlatState flat{.names = std::move(names),
-                       .sizes = std::move(sizes),
-                       .values = {values.data(), values.data() + values.size()}};
-  simulation.Restore(std::move(characters), flat, with_memory, std::move(props), std::move(joints));
+void Restore(Simulation& simulation, const std::vector<std::pair<int, CharacterDef>>& characters,
+             const std::vector<std::pair<int, ThingDef>>& things, int next_id,
+             std::vector<std::string> names, std::vector<int> sizes, const Array& values,
+             bool has_memory, const Reader& reader) {
+  Snapshot snapshot{
+      .state = {std::move(names), std::move(sizes), {values.data(), values.data() + values.size()}},
+      .next_id = next_id,
+      .has_memory = has_memory};
+  if (!has_memory) snapshot.state = io::MigrateState(snapshot.state, reader);
+  for (const auto& [id, character] : characters) Enlist(id, character, snapshot.cast);
+  for (const auto& [id, thing] : things) Enlist(id, thing, snapshot.cast);
+  simulation.Restore(snapshot);
 }
 
-py::list Listed(std::span<const Event> events) {
-  const auto party = [](const Party& p) { return py::make_tuple(p.id, p.link, p.part); };
-  py::list listed;
+/// As a run holds them.
+Value Listed(Simulation& simulation, std::span<const Event> events) {
+  Value listed = Value::array();
   for (const Event& event : events) {
-    const Vec3& v = event.vector;
-    listed.append(py::make_tuple(event.name(), event.time, event.character, event.link,
-                                 py::make_tuple(v.x(), v.y(), v.z()), event.figures,
-                                 py::make_tuple(party(event.parties[0]), party(event.parties[1]))));
+    Value figures;
+    const EventFigures own = simulation.FiguresOf(event);
+    for (const auto& [name, value] : own.all()) {
+      if (const auto* number = std::get_if<double>(&value)) figures[name] = *number;
+      if (const auto* vector = std::get_if<Vec3>(&value)) figures[name] = io::ToValue(*vector);
+      if (const auto* words = std::get_if<BodyName>(&value)) figures[name] = words->text();
+    }
+    const auto [owner, part] = NameOf(simulation.world().scene(), event.character, event.link);
+    listed.push_back({{"time", event.time},
+                      {"kind", event.name()},
+                      {"character", owner},
+                      {"segment", part.empty() ? Value() : Value(part)},
+                      {"figures", figures}});
   }
   return listed;
 }
 
+std::map<std::string_view, Names> EventKinds() {
+  std::map<std::string_view, Names> kinds;
+  for (std::size_t i = 0; i < Event::kKindCount; ++i) {
+    const Event event{static_cast<Event::Kind>(i)};
+    kinds[event.name()] = FigureNames(event.kind);
+  }
+  return kinds;
+}
+
+Array ThingFrame(Simulation& simulation, int id) {
+  std::vector<double> frame;
+  ReadThing(simulation.world(), id, frame);
+  const py::ssize_t count = std::ssize(frame);
+  return ToArray(std::move(frame), {count});
+}
+
+std::vector<std::string> NamesToIgnore(const Value& given) {
+  std::vector<std::string> names;
+  for (const Value& name : given) names.push_back(io::Name(name, "name to ignore"));
+  return names;
+}
+
+/// Its name, point, normal, distance and plate.
+auto Raycast(Simulation& simulation, const Value& origin, const Value& towards, double distance,
+             const Value& ignore) {
+  const auto hit = CastRay(simulation.world(), io::Triple(origin, "origin"),
+                           io::Direction(towards, "towards"), distance, NamesToIgnore(ignore));
+  return hit ? std::optional(
+                   std::tuple(hit->name, hit->point, hit->normal, hit->distance, hit->plate))
+             : std::nullopt;
+}
+
+std::vector<std::string> OverlapSphere(Simulation& simulation, const Value& centre,
+                                       const Value& radius, const Value& ignore) {
+  return NamesInSphere(simulation.world(), io::Triple(centre, "centre"),
+                       io::Positive(radius, "radius"), NamesToIgnore(ignore));
+}
+
+/// @pre The cast has not changed since the last call.
 py::tuple TakeFrames(Simulation& simulation, bool stop) {
   Frames frames = simulation.TakeFrames(stop);
   py::list tracks;
@@ -103,73 +165,17 @@ py::tuple TakeFrames(Simulation& simulation, bool stop) {
     tracks.append(py::make_tuple(id, ToArray(std::move(track.values), {rows, track.frame_size})));
   }
   const py::ssize_t count = std::ssize(frames.times);
-  return py::make_tuple(ToArray(std::move(frames.times), {count}), tracks, Listed(frames.events));
+  return py::make_tuple(ToArray(std::move(frames.times), {count}), tracks,
+                        Listed(simulation, frames.events));
 }
 
 py::tuple Export(Simulation& simulation) {
   const std::shared_ptr<const Engine> engine = simulation.world().Whole();
   std::vector<double> torques;
   for (const CharacterState& character : simulation.world().state().characters) {
-    torques.insert(torques.end(), character.feeling.torque.begin(), character.feeling.torque.end());
+    torques.insert(torques.end(), character.sensors.torque.begin(), character.sensors.torque.end());
   }
   return py::make_tuple(py::bytes(engine->SaveModel()), engine->SaveMotion(), torques);
-}
-
-void SetQuality(Simulation& simulation, int tier) {
-  Require(tier >= 0 && tier < std::ssize(kQualityNames), "there is no quality ", tier);
-  simulation.world().SetQuality(static_cast<Quality>(tier));
-}
-
-/// The ids of each group's characters and props, and whether it is asleep.
-std::vector<std::pair<std::vector<int>, bool>> Groups(Simulation& simulation) {
-  const World& world = simulation.world();
-  std::vector<std::pair<std::vector<int>, bool>> groups;
-  for (int i = 0; i < world.engines().count(); ++i) {
-    const Members& members = world.engines()[i].members();
-    auto& [ids, asleep] = groups.emplace_back();
-    for (const int tree : members.trees) ids.push_back(world.scene().characters[tree].id);
-    for (const int prop : members.props) ids.push_back(world.scene().props[prop].id);
-    asleep = IsDivisible(world.scene()) && IsAsleep(world.scene(), world.state(), members);
-  }
-  return groups;
-}
-
-py::tuple TimeTicks(Simulation& simulation, int ticks, int repeats) {
-  const Cost cost = MeasureCost(simulation.world(), ticks, repeats, simulation.minds().crew());
-  return py::make_tuple(cost.controlled, cost.bare, cost.divergence);
-}
-
-py::tuple TimeSketch(Simulation& simulation, int id, int repeats) {
-  const SketchCost cost = MeasureSketch(simulation.world(), simulation.IndexOf(id), repeats);
-  return py::make_tuple(cost.rollouts, cost.whole, cost.scores);
-}
-
-/// Seconds spent in each stage since the last call, which also sets whether they are measured.
-std::vector<std::pair<std::string_view, double>> TakeProfile(Simulation& simulation, bool measure) {
-  const auto seconds = simulation.world().profile().Take(measure);
-  std::vector<std::pair<std::string_view, double>> stages;
-  stages.reserve(seconds.size());
-  for (std::size_t i = 0; i < seconds.size(); ++i)
-    stages.emplace_back(Profile::kNames[i], seconds[i]);
-  return stages;
-}
-
-py::dict TakeEffort(Simulation& simulation) {
-  using py::literals::operator""_a;
-  const Effort e = simulation.world().profile().TakeEffort();
-  return py::dict("steps"_a = e.steps, "contacts"_a = e.contacts, "constraints"_a = e.constraints,
-                  "iterations"_a = e.iterations, "solves"_a = e.solves, "pivots"_a = e.pivots,
-                  "deepest"_a = e.deepest);
-}
-
-py::list TimeSolves(Simulation& simulation, int id, int ticks, int stride, int repeats) {
-  py::list listed;
-  for (const SolvedQp& s :
-       MeasureSolves(simulation.world(), simulation.IndexOf(id), ticks, stride, repeats)) {
-    listed.append(py::make_tuple(s.hessian, s.gradient, s.rows, s.bounds, s.guess, s.sides,
-                                 s.solution, s.warm, s.cold));
-  }
-  return listed;
 }
 
 }  // namespace
@@ -178,37 +184,32 @@ void BindSim(py::module_& module) {
   module.attr("QUALITIES") = kQualityNames;
   module.attr("FINGERPRINT") = Fingerprint();
   py::class_<Shared> type(module, "Simulation");
-  type.def(py::init(&Create))
-      .def("add", Method(Add))
-      .def("remove", Method(+[](Simulation& s, const std::vector<int>& ids) { s.Remove(ids); }))
-      .def("redress", Method(+[](Simulation& s, int id, std::shared_ptr<Body> body) {
-             s.Redress(id, std::move(body));
-           }))
+  type.def(py::init<const SceneDef&>())
+      .def("apply", Method(Apply))
+      .def("spawn", Method(Spawn))
+      .def("wear", Method(Wear))
+      .def("ids", Method(Ids))
       .def("advance", Method(Advance))
       .def("tick", Method(+[](Simulation& s) { return s.world().state().tick; }))
       .def("save", Method(Save))
       .def("restore", Method(Restore))
-      .def("hash", Method(+[](Simulation& s) { return Hash(s.Save()); }))
+      .def("hash", Method(+[](Simulation& s) { return Hash(s.Save().state); }))
       .def("start_recording", Method(+[](Simulation& s, double rate) { s.StartRecording(rate); }))
       .def("take_frames", Method(TakeFrames))
-      .def("events", Method(+[](Simulation& s) { return Listed(s.world().events()); }))
+      .def("events", Method(+[](Simulation& s) { return Listed(s, s.world().events()); }))
+      .def("read_thing", Method(ThingFrame))
+      .def("raycast", Method(Raycast))
+      .def("overlap_sphere", Method(OverlapSphere))
       .def("mjcf", Method(+[](Simulation& s) { return s.world().Mjcf(); }))
-      .def("quality",
-           Method(+[](Simulation& s) { return static_cast<int>(s.world().state().quality); }))
-      .def("set_quality", Method(SetQuality))
-      .def("groups", Method(Groups))
-      .def("take_profile", Method(TakeProfile))
-      .def("take_effort", Method(TakeEffort))
-      .def("measure_sketch", Method(TimeSketch))
-      .def("measure_solves", Method(TimeSolves))
+      .def("quality", Method(+[](Simulation& s) {
+             return kQualityNames[static_cast<int>(s.world().state().quality)];
+           }))
       .def("positions", Method(+[](Simulation& s) { return s.world().Whole()->SaveMotion()[0]; }))
-      .def("export", Method(Export))
-      .def("measure_cost", Method(TimeTicks));
+      .def("export", Method(Export));
   BindCharacter(module, type);
-  BindProps(module, type);
   BindSearch(module, type);
-  module.def("limit_vectors", &LimitVectors);
-  module.def("advance_all", &AdvanceShared);
+  BindMeasures(module, type);
+  module.def("event_kinds", &EventKinds).def("advance_all", &AdvanceShared);
 }
 
-}  // namespace thew
+}  // namespace thew::python

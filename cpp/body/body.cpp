@@ -62,7 +62,7 @@ class Assembler {
     for (const int side : {kLeft, kRight}) AddArm(side);
     if (wings_) AddWings(*wings_);
     for (const int side : {kLeft, kRight}) AddLeg(side);
-    if (build_.darkfire > 0.0) Kindle();
+    if (build_.darkfire > 0.0) AddVents();
     return std::move(body_);
   }
 
@@ -145,7 +145,7 @@ class Assembler {
   }
 
   /// Darkfire acts beside the hips and the shoulders.
-  void Kindle() {
+  void AddVents() {
     body_.darkfire = {.force = build_.darkfire * body_.weight(),
                       .torque = build_.darkfire_torque,
                       .power = build_.darkfire_power * build_.mass,
@@ -318,6 +318,7 @@ Body MakeBody(const Build& build) {
   Body body = Assembler(build, frame, wings).Assemble();
   OverrideJoints(build.joints, body);
   OverrideMuscles(build.muscles, body);
+  body.build = build;
   return body;
 }
 

@@ -92,6 +92,7 @@ enum class Region : std::uint8_t { kSpine, kNeck, kArm, kLeg, kWing };
 
 struct Body {
   static constexpr int kMostAxes = 64;
+  Build build;
   Skeleton skeleton;
   std::vector<JointSpec> joints;  ///< One for each axis.
   std::vector<Region> regions;    ///< Likewise.
@@ -112,7 +113,7 @@ struct Body {
   double wing_arm = 0.0;    ///< The mean radius of that area, m.
   Darkfire darkfire;
 
-  std::shared_ptr<const Attire> attire;  ///< Null if it wears no armour.
+  std::shared_ptr<const FittedArmour> armour;  ///< Null if it wears no armour.
 
   double mass = 0.0;  ///< With its armour, kg.
   double bare_mass = 0.0;
@@ -121,12 +122,12 @@ struct Body {
   double hip_width = 0.0;   ///< Between the hip joints, m.
 
   [[nodiscard]] int muscle_count() const { return static_cast<int>(muscles.size()); }
-  [[nodiscard]] int plate_count() const { return attire ? attire->harness.plate_count() : 0; }
+  [[nodiscard]] int plate_count() const { return armour ? armour->plating.plate_count() : 0; }
   [[nodiscard]] bool flies() const { return !wings.empty() || darkfire.lit(); }
   [[nodiscard]] bool IsWing(int link) const { return skeleton.links[link].aerofoil; }
   /// How far a link's plates stand off from it, m.
-  [[nodiscard]] double BulkOf(int link) const { return attire ? attire->bulks[link] : 0.0; }
-  [[nodiscard]] bool IsMailed(int link) const { return attire && attire->mail_areas[link] > 0.0; }
+  [[nodiscard]] double BulkOf(int link) const { return armour ? armour->bulks[link] : 0.0; }
+  [[nodiscard]] bool IsMailed(int link) const { return armour && armour->mail_areas[link] > 0.0; }
   /// Its weight on Earth, N: the unit of force in the solve and the audit.
   [[nodiscard]] double weight() const { return mass * kEarthGravity; }
 };

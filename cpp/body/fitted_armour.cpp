@@ -5,8 +5,8 @@
 namespace thew {
 
 template <>
-std::span<const Parameter<Workmanship>> Parameters<Workmanship>() {
-  using W = Workmanship;
+std::span<const Parameter<SuitSpec>> Parameters<SuitSpec>() {
+  using W = SuitSpec;
   static constexpr auto kTable = std::to_array<Parameter<W>>({
       {"padding", &W::padding, "m", 0.001, 0.03, "Left between a plate and its limb."},
       {"gap", &W::gap, "m", 0.0005, 0.01,

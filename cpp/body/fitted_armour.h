@@ -9,7 +9,7 @@
 namespace thew {
 
 /// The numbers of a suit as a whole.
-struct Workmanship {
+struct SuitSpec {
   double padding = 0.005;
   double gap = 0.0015;
   double gauge = 1.0;
@@ -21,20 +21,20 @@ struct Workmanship {
 };
 
 template <>
-std::span<const Parameter<Workmanship>> Parameters<Workmanship>();
+std::span<const Parameter<SuitSpec>> Parameters<SuitSpec>();
 
 /// An end of a joint's range that armour has brought in.
-struct Hindrance {
+struct RangeLimit {
   int axis = 0;
   bool upper = true;
   double angle = 0.0;
   PartPair pair{};  ///< That touch there. Two links stand for the mail between them.
 };
 
-struct Attire {
-  Workmanship workmanship;
-  Harness harness;
-  std::vector<Hindrance> hindrances;
+struct FittedArmour {
+  SuitSpec spec;
+  PlateModel plating;
+  std::vector<RangeLimit> range_limits;
   std::vector<double> lifts;  ///< How far each plate rides out from where it was made to lie, m.
   std::vector<double> gaps;   ///< From each to its own limb, m.
   std::vector<double> mail_areas;  ///< For each link, as it was made, m².

@@ -43,7 +43,7 @@ Controller::Controller(const Body& body, double dt)
       tick_(dt),
       dt_(dt),
       scale_(body),
-      objectives_(body),
+      tasks_(body),
       excitation_(body, dt),
       torques_(body.skeleton.axis_count()),
       limits_(body),
@@ -74,15 +74,15 @@ void Controller::Tick(const Percept& percept, const Orders& orders, WholeBody& s
 
   finished_ = {};
   AbilityCall call{context, plan, fitted, orders.intents, orders.advice, memory.outside, finished_};
-  plan.requests = Request(call, orders.goals, memory);
+  plan.requests = Request(call, orders.objectives, memory);
   draws_ = plan.requests.air().carried > 0.0 || plan.requests.travel().x() > gains.top_speed;
   gains.top_speed = std::max(gains.top_speed, plan.requests.top_speed);
 
-  PlanMotion(context, plan, objectives_);
-  TaskList tasks(percept.joints, objectives_);
+  PlanMotion(context, plan, tasks_);
+  TaskList tasks(percept.joints, tasks_);
   call.tasks = &tasks;
   RunStage(&Ability::add_tasks, call, memory.abilities);
-  PlanGoals(context, orders.goals, tasks);
+  PlanObjectives(context, orders.objectives, tasks);
   profile.End(Profile::kPlan);
 
   Solve(context, orders.gains.shared().tendon_horizon, solver, memory);
@@ -106,7 +106,7 @@ Balance Controller::Measure(const Percept& percept, const Matrix& mass_matrix, c
                         StanceOf(memory.plan), memory.balance);
 }
 
-Requests Controller::Request(AbilityCall call, std::span<const Goal> goals,
+Requests Controller::Request(AbilityCall call, std::span<const Objective> objectives,
                              ControllerMemory& memory) {
   // Only those that are used are made, since most abilities are idle.
   alignas(Requests) std::array<std::byte, kMostAbilities * sizeof(Requests)> room;
@@ -119,7 +119,7 @@ Requests Controller::Request(AbilityCall call, std::span<const Goal> goals,
     if (abilities[i].request != nullptr && abilities[i].request(call))
       call.requests = new (all + ++count) Requests();
   }
-  RequestForGoals(call.context, goals, *call.requests);
+  RequestForObjectives(call.context, objectives, *call.requests);
   Requests granted = Arbitrate({all, count + 1});
   LookRound(call.context, granted);
   return granted;
@@ -131,18 +131,18 @@ void Controller::Solve(const Context& context, double tendon_horizon, WholeBody&
   const Percept& percept = context.percept;
   Plan& plan = memory.plan;
   const bool springs =
-      plan.footsteps.bounce || plan.requests.air().aloft > 0.5 || plan.carriage.springing > 0.5;
+      plan.footsteps.running || plan.requests.air().aloft > 0.5 || plan.trunk.springing > 0.5;
   const double lookahead = springs ? gains.run_lookahead : gains.torque_lookahead;
   const bool armed = percept.held[kLeft].leads() || percept.held[kRight].leads();
-  excitation_.Assess(percept.muscles, {.most = objectives_.most_excitation,
-                                       .most_in_arms = objectives_.most_arm_excitation,
+  excitation_.Assess(percept.muscles, {.most = tasks_.most_excitation,
+                                       .most_in_arms = tasks_.most_arm_excitation,
                                        .lookahead = lookahead,
                                        .arm_lookahead = armed ? gains.wield_lookahead : lookahead,
                                        .horizon = tendon_horizon});
-  torques_ = solver.Solve(context, objectives_, felt_, excitation_, memory.active_limits);
+  torques_ = solver.Solve(context, tasks_, felt_, excitation_, memory.active_limits);
   flame_ = solver.flame();
-  solver.ReadLimits(objectives_, memory.active_limits, limits_);
-  AdvanceWeapons(context, objectives_, solver, plan.fencing);
+  solver.ReadLimits(tasks_, memory.active_limits, limits_);
+  AdvanceWeapons(context, tasks_, solver, plan.weapons);
 }
 
 }  // namespace thew

@@ -28,7 +28,7 @@ struct ControllerMemory {
 /// All that the controller is told.
 struct Orders {
   const Intents& intents;
-  std::span<const Goal> goals;
+  std::span<const Objective> objectives;
   const GainSet& gains;
   DodgeAdvice advice;
 };
@@ -50,7 +50,7 @@ class Controller {
   }
 
   // What the last tick asked for.
-  [[nodiscard]] const Objectives& objectives() const { return objectives_; }
+  [[nodiscard]] const Tasks& tasks() const { return tasks_; }
   [[nodiscard]] const Vector& torques() const { return torques_; }
   [[nodiscard]] const Flame& flame() const { return flame_; }
   /// Whether it would use darkfire if it had any.
@@ -62,7 +62,8 @@ class Controller {
  private:
   Balance Measure(const Percept& percept, const Matrix& mass_matrix, const Gains& gains,
                   ControllerMemory& memory);
-  Requests Request(AbilityCall call, std::span<const Goal> goals, ControllerMemory& memory);
+  Requests Request(AbilityCall call, std::span<const Objective> objectives,
+                   ControllerMemory& memory);
   void Solve(const Context& context, double tendon_horizon, WholeBody& solver,
              ControllerMemory& memory);
 
@@ -70,7 +71,7 @@ class Controller {
   double tick_;
   double dt_;  ///< From one `Tick` to the next.
   GainScale scale_;
-  Objectives objectives_;
+  Tasks tasks_;
   Excitation excitation_;
   Vector torques_;
   Flame flame_;

@@ -12,14 +12,14 @@ struct Dodge {
   static constexpr int kSize = 8;
   using Numbers = Eigen::Matrix<double, kSize, 1>;
 
-  Vec2 dart = Vec2::Zero();  ///< The velocity at which the centre of mass leaves the line, m/s.
-  Vec2 lean = Vec2::Zero();  ///< Of the chest, rad.
-  double crouch = 0.0;       ///< 0 to 1.
-  double twist = 0.0;        ///< rad, positive to the left.
-  Vec2 tuck = Vec2::Zero();  ///< From 0 to 1: how far each free hand is drawn in.
+  Vec2 velocity = Vec2::Zero();  ///< The velocity at which the centre of mass leaves the line, m/s.
+  Vec2 lean = Vec2::Zero();      ///< Of the chest, rad.
+  double crouch = 0.0;           ///< 0 to 1.
+  double twist = 0.0;            ///< rad, positive to the left.
+  Vec2 tuck = Vec2::Zero();      ///< From 0 to 1: how far each free hand is drawn in.
 
   [[nodiscard]] Numbers Packed() const {
-    return (Numbers() << dart, lean, crouch, twist, tuck).finished();
+    return (Numbers() << velocity, lean, crouch, twist, tuck).finished();
   }
   static Dodge From(const Numbers& x) {
     return {x.head<2>(), x.segment<2>(2), x[4], x[5], x.tail<2>()};

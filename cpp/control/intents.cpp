@@ -66,6 +66,10 @@ void Intent::Check() const {
       Require(holds, kind_->name, ": ", field.name, " must ", what...);
     };
     const auto in_range = [&](double value) {
+      require(std::isfinite(value), "be finite, not ", value);
+      Require(!field.unit.starts_with("rad") || std::abs(value) <= field.highest, kind_->name, ": ",
+              field.name, " is in radians", field.unit == "rad" ? "" : " a second",
+              " and cannot be ", value);
       require(value >= field.lowest && value <= field.highest, "be from ", field.lowest, " to ",
               field.highest, field.unit.empty() ? "" : " ", field.unit, ", not ", value);
     };

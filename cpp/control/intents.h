@@ -101,7 +101,7 @@ class IntentFields {
   }
   void Foot(int& side) { Required("foot", Type::kFoot, &side); }
   void Side(std::string_view name, double& angle) {
-    Add({name, Type::kSide, OffsetOf(&angle), "rad", -2.0 * kPi, 2.0 * kPi});
+    Add({name, Type::kSide, OffsetOf(&angle), "rad", -kWholeTurn, kWholeTurn});
   }
   void Direction(Vec3& way) { Add({"direction", Type::kDirection, OffsetOf(&way)}); }
   void LevelDirection(Vec3& way) { Add({"direction", Type::kLevelDirection, OffsetOf(&way)}); }

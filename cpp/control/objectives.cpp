@@ -13,69 +13,63 @@ constexpr double kLargestAngle = 0.5;     ///< rad.
 constexpr double kLargestFigure = 1e6;
 constexpr double kHighestFrequency = 200.0;
 
-/// The hand that leads what an objective is on.
-std::optional<int> HolderOf(const Context& context, const Goal& goal) {
-  for (const int side : {kRight, kLeft}) {
-    const Held& held = context.percept.held[side];
-    if (goal.subject == Goal::Subject::kShield ? held.shields() : held.leads() && !held.shields())
-      return side;
-  }
-  return std::nullopt;
-}
-
 struct Mount {
   int link;
   Frame frame;  ///< In the world.
 };
 
-std::optional<Mount> MountOf(const Context& context, const Goal& goal) {
+std::optional<Mount> MountOf(const Context& context, const Objective& objective) {
   const Dynamics& model = context.percept.model;
-  if (goal.subject == Goal::Subject::kBody)
-    return Mount{goal.part, {model.Centre(goal.part), model.Rotation(goal.part)}};
-  const std::optional<int> side = HolderOf(context, goal);
+  if (objective.subject == Objective::Subject::kBody)
+    return Mount{objective.part, {model.Centre(objective.part), model.Rotation(objective.part)}};
+  const std::optional<int> side = HandWith(context.percept.held, objective.subject);
   if (!side) return std::nullopt;
   const Held& held = context.percept.held[*side];
-  return Mount{held.load.link, held.Placed(model)};
+  return Mount{held.load.link,
+               {model.PointOn(held.load.link, held.load.com), held.Placed(model).rotation}};
 }
 
-PointObjective PointTaskOf(const Context& context, const Goal& goal, const Mount& mount) {
-  const Vec3 point = mount.frame * goal.point;
+PointTask PointTaskOf(const Context& context, const Objective& objective, const Mount& mount) {
+  const Vec3 point = mount.frame * objective.point;
   // An axis with no weight is free, so its error must not dilute the others'.
-  const Vec3 error = (goal.weights.array() > 0.0).select(goal.target - point, 0.0);
-  const Vec3 lag = goal.velocity - context.percept.model.Velocity(mount.link, point);
+  const Vec3 error = (objective.weights.array() > 0.0).select(objective.target - point, 0.0);
+  const Vec3 lag = objective.velocity - context.percept.model.Velocity(mount.link, point);
   return {.link = mount.link,
           .point = point,
           .goal = point + error,
-          .acceleration = goal.acceleration +
-                          Spring<Vec3>(goal.frequency,
+          .acceleration = objective.acceleration +
+                          Spring<Vec3>(objective.frequency,
                                        ClampLength(error, kLargestDistance * context.length), lag),
-          .weights = goal.weights};
+          .weights = objective.weights};
 }
 
-TurnObjective TurnTaskOf(const Context& context, const Goal& goal, const Mount& mount) {
-  const Mat3 frame = Turn(goal.target.norm(), goal.target.normalized()).toRotationMatrix();
+OrientationTask OrientationTaskOf(const Context& context, const Objective& objective,
+                                  const Mount& mount) {
+  const Mat3 frame =
+      Turn(objective.target.norm(), objective.target.normalized()).toRotationMatrix();
   const Vec3 error = ClampLength(RotationError(frame, mount.frame.rotation), kLargestAngle);
-  const Vec3 lag = goal.velocity - context.percept.model.AngularVelocity(mount.link);
+  const Vec3 lag = objective.velocity - context.percept.model.AngularVelocity(mount.link);
   return {.link = mount.link,
           .goal = frame,
-          .acceleration = goal.acceleration + Spring<Vec3>(goal.frequency, error, lag),
-          .weights = goal.weights};
+          .acceleration = objective.acceleration + Spring<Vec3>(objective.frequency, error, lag),
+          .weights = objective.weights};
 }
 
-JointObjective JointTaskOf(const Context& context, const Goal& goal,
-                           const JointObjective& posture) {
-  const double target = std::clamp(goal.target.x(), posture.lower, posture.upper);
-  const double error = std::clamp(target - context.Angle(goal.part), -kLargestAngle, kLargestAngle);
-  return {
-      .angle = target,
-      .acceleration = goal.acceleration.x() +
-                      Spring(goal.frequency, error, goal.velocity.x() - context.Rate(goal.part)),
-      .weight = goal.weights.x()};
+JointTask JointTaskOf(const Context& context, const Objective& objective,
+                      const JointTask& posture) {
+  const double target = std::clamp(objective.target.x(), posture.lower, posture.upper);
+  const double error =
+      std::clamp(target - context.Angle(objective.part), -kLargestAngle, kLargestAngle);
+  return {.angle = target,
+          .acceleration = objective.acceleration.x() +
+                          Spring(objective.frequency, error,
+                                 objective.velocity.x() - context.Rate(objective.part)),
+          .weight = objective.weights.x()};
 }
 
 }  // namespace
 
-void Goal::Check(const Body& body) const {
+void Objective::Check(const Body& body) const {
   const int parts = kind == Kind::kJoint ? body.skeleton.axis_count() : body.skeleton.link_count();
   Require(part >= 0 && part < parts, "an objective is on a part that does not exist");
   Require(kind != Kind::kJoint || subject == Subject::kBody, "what is held has no joints");
@@ -89,7 +83,7 @@ void Goal::Check(const Body& body) const {
           frequency);
 }
 
-void Goal::Visit(Archive& archive) {
+void Objective::Visit(Archive& archive) {
   archive.Choice("kind", kind, Kind::kJoint);
   archive.Choice("subject", subject, Subject::kShield);
   archive.Integer("part", part, 0, std::numeric_limits<int>::max());
@@ -101,31 +95,42 @@ void Goal::Visit(Archive& archive) {
   archive.Field("frequency", frequency);
 }
 
-void RequestForGoals(const Context& context, std::span<const Goal> goals, Requests& requests) {
-  for (const Goal& goal : goals) {
-    if (goal.weights.isZero(0.0)) continue;
-    if (goal.subject != Goal::Subject::kBody) {
-      if (const std::optional<int> side = HolderOf(context, goal))
+std::optional<int> HandWith(const Holdings& held, Objective::Subject subject) {
+  for (const int side : {kRight, kLeft}) {
+    const bool shields = held[side].shields();
+    if (subject == Objective::Subject::kShield ? shields : held[side].leads() && !shields)
+      return side;
+  }
+  return std::nullopt;
+}
+
+void RequestForObjectives(const Context& context, std::span<const Objective> objectives,
+                          Requests& requests) {
+  for (const Objective& objective : objectives) {
+    if (objective.weights.isZero(0.0)) continue;
+    if (objective.subject != Objective::Subject::kBody) {
+      if (const std::optional<int> side = HandWith(context.percept.held, objective.subject))
         requests.free_weapons[*side] = true;
-    } else if (goal.kind == Goal::Kind::kPoint) {
+    } else if (objective.kind == Objective::Kind::kPoint) {
       for (const int side : {kLeft, kRight}) {
         const Leg& leg = context.body.legs[side];
-        requests.free_legs[side] |= goal.part == leg.foot || goal.part == leg.toes;
+        requests.free_legs[side] |= objective.part == leg.foot || objective.part == leg.toes;
       }
     }
   }
 }
 
-void PlanGoals(const Context& context, std::span<const Goal> goals, TaskList& tasks) {
-  for (const Goal& goal : goals) {
-    if (goal.kind == Goal::Kind::kJoint) {
-      tasks.Add(goal.part, JointTaskOf(context, goal, tasks.PostureOf(goal.part)));
-    } else if (const std::optional<Mount> mount = MountOf(context, goal); !mount) {
+void PlanObjectives(const Context& context, std::span<const Objective> objectives,
+                    TaskList& tasks) {
+  for (const Objective& objective : objectives) {
+    if (objective.kind == Objective::Kind::kJoint) {
+      tasks.Add(objective.part, JointTaskOf(context, objective, tasks.PostureOf(objective.part)));
+    } else if (const std::optional<Mount> mount = MountOf(context, objective); !mount) {
       continue;
-    } else if (goal.kind == Goal::Kind::kPoint) {
-      tasks.Add(PointTaskOf(context, goal, *mount));
+    } else if (objective.kind == Objective::Kind::kPoint) {
+      tasks.Add(PointTaskOf(context, objective, *mount));
     } else {
-      tasks.Add(TurnTaskOf(context, goal, *mount));
+      tasks.Add(OrientationTaskOf(context, objective, *mount));
     }
   }
 }

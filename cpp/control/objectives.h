@@ -10,7 +10,7 @@
 namespace thew {
 
 /// A critically damped pull towards a target, on top of an acceleration. World frame.
-struct Goal {
+struct Objective {
   enum class Kind : std::uint8_t { kPoint, kTurn, kJoint };
   /// What a point or a turn is of.
   enum class Subject : std::uint8_t { kBody, kWeapon, kShield };
@@ -18,7 +18,7 @@ struct Goal {
   Kind kind = Kind::kPoint;
   Subject subject = Subject::kBody;  ///< One on what the hands do not hold does nothing.
   int part = 0;                      ///< Of the body: a link, or for a joint an axis.
-  /// From the link's centre of mass, or from the origin of what is held, in its frame, m.
+  /// From the centre of mass of the link or of what is held, in its frame, m.
   Vec3 point = Vec3::Zero();
   // A turn's target is a rotation vector. A joint uses only the first element of each.
   Vec3 target = Vec3::Zero();
@@ -32,10 +32,14 @@ struct Goal {
   void Visit(Archive& archive);
 };
 
-/// Frees a leg whose foot has a point to go to, and a weapon that has any objective.
-void RequestForGoals(const Context& context, std::span<const Goal> goals, Requests& requests);
+/// The hand that leads a weapon or a shield.
+std::optional<int> HandWith(const Holdings& held, Objective::Subject subject);
 
-/// @pre There are at most `Objectives::kMostGoals`.
-void PlanGoals(const Context& context, std::span<const Goal> goals, TaskList& tasks);
+/// Frees a leg whose foot has a point to go to, and a weapon that has any objective.
+void RequestForObjectives(const Context& context, std::span<const Objective> objectives,
+                          Requests& requests);
+
+/// @pre There are at most `Tasks::kMostObjectives`.
+void PlanObjectives(const Context& context, std::span<const Objective> objectives, TaskList& tasks);
 
 }  // namespace thew

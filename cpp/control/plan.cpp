@@ -37,14 +37,14 @@ void TakeHandover(const Context& context, const Handover& handover, Plan& plan) 
                .speed = handover.speed,
                .heading = handover.heading};
   if (handover.posture) {
-    plan.carriage = {.posture = *handover.posture};
+    plan.trunk = {.posture = *handover.posture};
   } else {
     plan.footsteps = {.pressure = context.balance.com};
   }
 }
 
 /// The posture task that the planners then refine: every joint at its rest angle.
-void RestJoints(const Context& context, Objectives& objectives) {
+void RestJoints(const Context& context, Tasks& tasks) {
   const Body& body = context.body;
   const Gains& gains = context.gains;
   for (std::size_t axis = 0; axis < body.joints.size(); ++axis) {
@@ -54,7 +54,7 @@ void RestJoints(const Context& context, Objectives& objectives) {
     if (region == Region::kSpine) weight = gains.spine_weight;
     if (region == Region::kLeg) weight = gains.leg_weight;
     const double margin = std::min(kLimitMargin, 0.25 * (joint.max_angle - joint.min_angle));
-    objectives.joints[axis] = {
+    tasks.joints[axis] = {
         .angle = joint.rest_angle,
         .frequency = gains.joint_rate * std::lerp(kDownFrequency, 1.0, context.poise()),
         .weight = weight,
@@ -64,18 +64,18 @@ void RestJoints(const Context& context, Objectives& objectives) {
   }
 }
 
-void PlanLegTasks(const Context& context, const Gait& gait, Plan& plan, Objectives& objectives) {
+void PlanLegTasks(const Context& context, const Gait& gait, Plan& plan, Tasks& tasks) {
   const Balance& balance = context.balance;
   Footsteps& steps = plan.footsteps;
-  PlanLegs(context, balance, gait, plan.carriage.posture.crouch, steps, objectives);
-  if (steps.step && steps.bounce) {
-    PlanStride(context, balance, plan.pace, *steps.step, objectives);
+  PlanLegs(context, balance, gait, plan.trunk.posture.crouch, steps, tasks);
+  if (steps.step && steps.running) {
+    PlanStride(context, balance, plan.pace, *steps.step, tasks);
   } else if (steps.step && steps.step->is_free()) {
-    PlanFreeLeg(context, steps.step->side, objectives);
+    PlanFreeLeg(context, steps.step->side, tasks);
   } else if (steps.step && steps.step->lifted()) {
-    PlanSwing(context, balance, plan.pace, gait, steps.wariness, *steps.step, objectives);
+    PlanSwing(context, balance, plan.pace, gait, steps.wariness, *steps.step, tasks);
   }
-  if (steps.next) PlanStride(context, balance, plan.pace, *steps.next, objectives);
+  if (steps.next) PlanStride(context, balance, plan.pace, *steps.next, tasks);
 }
 
 }  // namespace
@@ -85,15 +85,15 @@ void Plan::Visit(Archive& archive) {
   archive.Field("support", target.support);
   archive.Group("pace", pace);
   archive.Group("footsteps", footsteps);
-  archive.Group("trunk", carriage);
+  archive.Group("trunk", trunk);
   archive.Group("reaching", reaching);
-  archive.Group("weapons", fencing);
+  archive.Group("weapons", weapons);
 }
 
 void BeginPlan(const Context& context, Plan& plan) {
   plan.pace.heading = context.balance.yaw();
   plan.footsteps.pressure = context.balance.com;
-  plan.carriage.posture.crouch =
+  plan.trunk.posture.crouch =
       std::abs(StanceFor(context.percept.held)) * context.gains.fencing_crouch;
 }
 
@@ -105,13 +105,13 @@ Stance StanceOf(const Plan& plan) {
           .travel = Rotate(pace.heading,
                            pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity),
           .press = Rotate(pace.heading, {press, 0.0}),
-          .footing = carried ? 1.0 : plan.target.support,
+          .balance_weight = carried ? 1.0 : plan.target.support,
           .leans = !carried};
 }
 
 Regimes RegimesOf(const Plan& plan, const Holdings& held, double time) {
   const Footsteps& steps = plan.footsteps;
-  const TrunkPose& posture = plan.carriage.posture;
+  const TrunkPose& posture = plan.trunk.posture;
   const double speed = plan.pace.speed / time;
   Regimes regimes = WithHands(plan.requests.regimes, held);
   regimes[kSprint] = (speed - kBeyondRun) / (kSprintingSpeed - kBeyondRun);
@@ -120,13 +120,13 @@ Regimes RegimesOf(const Plan& plan, const Holdings& held, double time) {
   regimes[kUrgent] =
       std::max(steps.urgency, SmoothStep(std::max(posture.crouch, posture.lean_forward), 0.1, 0.4));
   regimes[kSideways] = std::abs(plan.pace.velocity.y()) / time / kShuffle - 1.0;
-  const bool leaps = steps.bounce && steps.bounce->leap;
-  regimes[kTakeoff] = (steps.next ? steps.bounce && plan.requests.jump : leaps) ? 1.0 : 0.0;
+  const bool leaps = steps.running && steps.running->leap;
+  regimes[kTakeoff] = (steps.next ? steps.running && plan.requests.jump : leaps) ? 1.0 : 0.0;
   regimes[kLanding] = steps.next && leaps ? 1.0 : 0.0;
   return regimes;
 }
 
-void PlanMotion(const Context& context, Plan& plan, Objectives& objectives) {
+void PlanMotion(const Context& context, Plan& plan, Tasks& tasks) {
   const Balance& balance = context.balance;
   const Requests& requests = plan.requests;
   Pace& pace = plan.pace;
@@ -134,36 +134,36 @@ void PlanMotion(const Context& context, Plan& plan, Objectives& objectives) {
   if (requests.handover) TakeHandover(context, *requests.handover, plan);
 
   const Vec2 way = Travel(context).normalized() * std::max(pace.velocity.norm(), 0.1);
-  const Prospect prospect = LookAhead(context, balance, Rotate(pace.heading, way));
-  plan.target = {.support = requests.support.value_or(balance.footing),
+  const TerrainPreview preview = LookAhead(context, balance, Rotate(pace.heading, way));
+  plan.target = {.support = requests.support.value_or(balance.balance_weight),
                  .capture_offset = requests.drift / balance.omega};
-  if (prospect.ledge > 0.0 && steps.step) {
+  if (preview.ledge > 0.0 && steps.step) {
     plan.target.capture_offset +=
         LeadOntoLedge(context, Rotate(pace.heading, way.normalized()), *steps.step);
   }
-  const TrunkPose posture = WantedPosture(context, balance, prospect, pace, steps);
-  PlanPace(context, balance, prospect, posture.crouch, pace);
+  const TrunkPose posture = WantedPosture(context, balance, preview, pace, steps);
+  PlanPace(context, balance, preview, posture.crouch, pace);
   if (requests.handover && requests.air().carried == 1.0) pace.heading = requests.handover->heading;
-  const Gait gait(context, balance, prospect, pace);
+  const Gait gait(context, balance, preview, pace);
   PlanFootsteps(context, balance, pace, gait, steps);
-  PlanCarriage(context, balance, prospect, posture, pace, steps, plan.carriage);
+  PlanTrunkPose(context, balance, preview, posture, pace, steps, plan.trunk);
 
-  objectives.Clear();
-  objectives.grounded = requests.grounded;
-  objectives.most_excitation =
+  tasks.Clear();
+  tasks.grounded = requests.grounded;
+  tasks.most_excitation =
       requests.grounded > 0.0 ? 1.0 : std::lerp(kDownExcitation, 1.0, context.poise());
-  RestJoints(context, objectives);
-  PlanLegTasks(context, gait, plan, objectives);
+  RestJoints(context, tasks);
+  PlanLegTasks(context, gait, plan, tasks);
   const double holding = plan.reaching.bracing > 0.0 ? 0.0 : context.poise();
-  PlanWeapons(context, holding, pace.heading, plan.carriage, plan.fencing, objectives);
-  PlanTrunk(context, balance, pace, plan.carriage, plan.fencing.drive, objectives);
-  PlanGaze(context, plan.carriage, plan.fencing.drive.angles.y(), objectives);
-  PlanArms(context, balance, steps, plan.carriage, plan.fencing.busy, plan.reaching, objectives);
+  PlanWeapons(context, holding, pace.heading, plan.trunk, plan.weapons, tasks);
+  PlanTrunk(context, balance, pace, plan.trunk, plan.weapons.drive, tasks);
+  PlanGaze(context, plan.trunk, plan.weapons.drive.angles.y(), tasks);
+  PlanArms(context, balance, steps, plan.trunk, plan.weapons.busy, plan.reaching, tasks);
 
   const Airborne air = requests.air();
-  for (std::size_t axis = 0; axis < objectives.joints.size(); ++axis) {
+  for (std::size_t axis = 0; axis < tasks.joints.size(); ++axis) {
     const Region region = context.body.regions[axis];
-    double& yielded = objectives.joints[axis].yielded;
+    double& yielded = tasks.joints[axis].yielded;
     if (region == Region::kLeg || region == Region::kSpine) yielded = air.aloft;
     if (region == Region::kWing && air.has_wings_out) yielded = 1.0;
   }

@@ -12,9 +12,9 @@ struct Plan {
   BalanceTarget target;
   Pace pace;
   Footsteps footsteps;
-  Carriage carriage;
+  TrunkPlan trunk;
   Reaching reaching;
-  Fencing fencing;
+  WeaponPlan weapons;
 
   void Visit(Archive& archive);
 };
@@ -30,6 +30,6 @@ Regimes RegimesOf(const Plan& plan, const Holdings& held, double time);
 
 /// Plans the legs, the trunk, the head, the arms and the weapons, and sets their tasks.
 /// @pre `context` refers to the requests and the target of `plan`.
-void PlanMotion(const Context& context, Plan& plan, Objectives& objectives);
+void PlanMotion(const Context& context, Plan& plan, Tasks& tasks);
 
 }  // namespace thew

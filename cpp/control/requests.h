@@ -48,7 +48,7 @@ struct Handover {
 };
 
 /// What holds the pace below the one that is asked for.
-enum class Curb : std::uint8_t {
+enum class SpeedLimit : std::uint8_t {
   kNone,
   kLegs,
   kVigour,
@@ -62,7 +62,7 @@ enum class Curb : std::uint8_t {
 
 struct SpeedCap {
   double speed = std::numeric_limits<double>::infinity();  ///< m/s.
-  Curb cause = Curb::kNone;
+  SpeedLimit cause = SpeedLimit::kNone;
 };
 
 /// Shares from 0 to 1, of a body that can fly.
@@ -142,7 +142,7 @@ struct Requests {
   // Of each of these, the most holds.
   Regimes regimes{};
   double freedom = 0.0;    ///< From 0 to 1: how far the usual bounds on a posture are lifted.
-  double grounded = 0.0;   ///< See `Objectives::grounded`.
+  double grounded = 0.0;   ///< See `Tasks::grounded`.
   double vigour = 0.0;     ///< From 0 to 1: how far weak legs count as fresh.
   double top_speed = 0.0;  ///< m/s, if it is more than the gain's.
   SpeedCap speed_cap;      ///< The lowest holds.

@@ -21,7 +21,7 @@ constexpr double kBladeRadius = 0.02;  ///< m.
 
 }  // namespace
 
-Segment Threat::At(double time) const {
+Capsule Threat::At(double time) const {
   const double since = time + age;
   double phase = since;
   if (length > 0.0)
@@ -32,11 +32,11 @@ Segment Threat::At(double time) const {
   return frame * arm;
 }
 
-Segment Threat::During(double time, double dt) const {
+Capsule Threat::During(double time, double dt) const {
   const double size = (arm.to - arm.from).norm();
   if (size > 4.0 * arm.radius + dt * velocity.norm()) return At(time + 0.5 * dt);
-  const Segment first = At(time);
-  const Segment last = At(time + dt);
+  const Capsule first = At(time);
+  const Capsule last = At(time + dt);
   return {0.5 * (first.from + first.to), 0.5 * (last.from + last.to), arm.radius + 0.5 * size};
 }
 
@@ -54,7 +54,7 @@ Threats::Threats(const Percept& percept, const Body& body, const Gains& gains) {
       if (track.kind == Track::Kind::kWeapon) ExpectStroke(percept, body, gains, track);
       continue;
     }
-    const Segment arm = Frame{.rotation = track.turn.toRotationMatrix()} * track.outline;
+    const Capsule arm = Frame{.rotation = track.turn.toRotationMatrix()} * track.outline;
     const double swirl =
         std::max(track.spin.cross(arm.from).norm(), track.spin.cross(arm.to).norm());
     if (track.velocity.norm() + swirl + track.fall * age < kHarmless) continue;
@@ -71,7 +71,7 @@ Threats::Threats(const Percept& percept, const Body& body, const Gains& gains) {
 
 // Of too many, it keeps those whose paths come nearest.
 void Threats::Add(const Threat& threat, const Vec3& body) {
-  const Segment path{threat.pivot, threat.pivot + (threat.age + kHorizon) * threat.velocity,
+  const Capsule path{threat.pivot, threat.pivot + (threat.age + kHorizon) * threat.velocity,
                      std::max(threat.arm.from.norm(), threat.arm.to.norm())};
   const double distance = GapBetween(path, {body, body});
   auto slot = count_;
@@ -129,15 +129,16 @@ void Threats::ExpectStroke(const Percept& percept, const Body& body, const Gains
   }
 }
 
-Figure::Figure(const Body& body, const Dynamics& model) : bound_{model.com(), model.com()} {
+CollisionProxy::CollisionProxy(const Body& body, const Dynamics& model)
+    : bound_{model.com(), model.com()} {
   for (int link = 0; link < body.skeleton.link_count(); ++link) {
     if (body.IsWing(link)) continue;
     for (const Shape& shape : body.skeleton.links[link].shapes) {
       if (count_ == kMostShapes) break;
       links_[count_] = link;
-      const Segment& placed = shapes_[count_++] =
+      const Capsule& placed = shapes_[count_++] =
           Frame{model.Pivot(link), model.Rotation(link)} *
-          Segment{shape.from, shape.to,
+          Capsule{shape.from, shape.to,
                   shape.kind == Shape::Kind::kBox ? kSoleRadius : shape.radius};
       for (const Vec3& end : {placed.from, placed.to}) {
         bound_.from.z() = std::min(bound_.from.z(), end.z());
@@ -149,7 +150,7 @@ Figure::Figure(const Body& body, const Dynamics& model) : bound_{model.com(), mo
   }
 }
 
-Figure::Nearest Figure::NearestTo(const Segment& other, double within) const {
+CollisionProxy::Nearest CollisionProxy::NearestTo(const Capsule& other, double within) const {
   Nearest nearest{.gap = within};
   if (GapBetween(bound_, other) >= within) return nearest;
   for (int shape = 0; shape < count_; ++shape) {
@@ -159,24 +160,24 @@ Figure::Nearest Figure::NearestTo(const Segment& other, double within) const {
   return nearest;
 }
 
-Figure Figure::Sunk(double drop) const {
-  Figure sunk = *this;
+CollisionProxy CollisionProxy::Sunk(double drop) const {
+  CollisionProxy sunk = *this;
   const double height = std::max(bound_.to.z() - bound_.from.z(), drop);
-  for (Segment& shape : std::span(sunk.shapes_).first(count_)) {
+  for (Capsule& shape : std::span(sunk.shapes_).first(count_)) {
     for (Vec3* end : {&shape.from, &shape.to})
       end->z() -= drop * (end->z() - bound_.from.z()) / height;
   }
   return sunk;
 }
 
-std::optional<Passing> FirstPassing(const Threat& threat, const Figure& figure, double margin,
-                                    const Vec3& shift) {
+std::optional<Passing> FirstPassing(const Threat& threat, const CollisionProxy& proxy,
+                                    double margin, const Vec3& shift) {
   for (int sample = 0; sample * kSampling < Threats::kHorizon; ++sample) {
     const double time = sample * kSampling;
     if (!threat.IsLive(time)) continue;
-    const Segment blade = Frame{.origin = -shift} * threat.During(time, kSampling);
-    const int shape = figure.NearestTo(blade, margin).shape;
-    if (shape >= 0) return Passing{time, NearestPoints(figure.shapes()[shape], blade)[0] + shift};
+    const Capsule blade = Frame{.origin = -shift} * threat.During(time, kSampling);
+    const int shape = proxy.NearestTo(blade, margin).shape;
+    if (shape >= 0) return Passing{time, NearestPoints(proxy.shapes()[shape], blade)[0] + shift};
   }
   return std::nullopt;
 }

@@ -17,7 +17,7 @@ struct Threat {
   Vec3 pivot = Vec3::Zero();
   Vec3 velocity = Vec3::Zero();
   double fall = 0.0;
-  Segment arm;  ///< From the pivot.
+  Capsule arm;  ///< From the pivot.
   /// A unit of phase turns the arm by this rotation vector, and slides it by the next.
   Vec3 turn = Vec3::Zero();
   Vec3 slide = Vec3::Zero();
@@ -25,9 +25,9 @@ struct Threat {
   double length = 0.0;
   double due = 0.0;
 
-  [[nodiscard]] Segment At(double time) const;
+  [[nodiscard]] Capsule At(double time) const;
   /// A capsule that stands for it from one time to a little later.
-  [[nodiscard]] Segment During(double time, double dt) const;
+  [[nodiscard]] Capsule During(double time, double dt) const;
   /// Whether it can do harm at that time.
   [[nodiscard]] bool IsLive(double time) const;
 };
@@ -55,30 +55,30 @@ class Threats {
 };
 
 /// A body's shapes as capsules, in the world.
-class Figure {
+class CollisionProxy {
  public:
   static constexpr int kMostShapes = 48;
 
-  Figure(const Body& body, const Dynamics& model);
+  CollisionProxy(const Body& body, const Dynamics& model);
 
-  [[nodiscard]] std::span<const Segment> shapes() const { return std::span(shapes_).first(count_); }
+  [[nodiscard]] std::span<const Capsule> shapes() const { return std::span(shapes_).first(count_); }
   [[nodiscard]] int LinkOf(int shape) const { return links_[shape]; }
   /// An upright capsule round them all.
-  [[nodiscard]] const Segment& bound() const { return bound_; }
+  [[nodiscard]] const Capsule& bound() const { return bound_; }
 
   struct Nearest {
     double gap = 0.0;
     int shape = -1;  ///< None, if the bound is further than was asked about.
   };
-  [[nodiscard]] Nearest NearestTo(const Segment& other, double within) const;
+  [[nodiscard]] Nearest NearestTo(const Capsule& other, double within) const;
 
   /// The same body with the feet where they are, and the rest lower by up to `drop`.
-  [[nodiscard]] Figure Sunk(double drop) const;
+  [[nodiscard]] CollisionProxy Sunk(double drop) const;
 
  private:
-  std::array<Segment, kMostShapes> shapes_;
+  std::array<Capsule, kMostShapes> shapes_;
   std::array<int, kMostShapes> links_{};
-  Segment bound_;
+  Capsule bound_;
   int count_ = 0;
 };
 
@@ -89,7 +89,7 @@ struct Passing {
 };
 
 /// @param shift Of the whole figure.
-std::optional<Passing> FirstPassing(const Threat& threat, const Figure& figure, double margin,
-                                    const Vec3& shift = Vec3::Zero());
+std::optional<Passing> FirstPassing(const Threat& threat, const CollisionProxy& proxy,
+                                    double margin, const Vec3& shift = Vec3::Zero());
 
 }  // namespace thew

@@ -214,7 +214,7 @@ Attachment::Attachment(const std::string& mjcf, const Frame& place) {
 
 void Attach(const std::string& name, const std::string& mjcf, const Frame& place, bool among_plates,
             mjSpec& whole) {
-  const Hush hush;
+  const QuietMujoco hush;
   const SpecPointer part = ParsePart(mjcf);
   const ModelPointer alone = Compile(*ParsePart(mjcf));
   ShowHulls(*alone, *part);

@@ -125,7 +125,8 @@ void Engine::Read(const Span& span, Motion& motion) const {
 int Engine::BodyOf(const LinkId& id) const {
   if (id.shed_by >= 0) {
     const Suit& suit = suits_[tree_at_[id.shed_by]];
-    return model_->jnt_bodyid[suit.loose[suit.wear.FindLoose(id.link) - suit.wear.loose.data()]];
+    return model_->jnt_bodyid[suit.loose[suit.plate_state.FindLoose(id.link) -
+                                         suit.plate_state.loose.data()]];
   }
   if (id.is_ground()) return 0;
   return (id.prop >= 0 ? props_[prop_at_[id.prop]] : TreeSpan(id.tree)).bodies[id.link];
@@ -370,7 +371,7 @@ void Engine::CollectContacts(bool with_forces) {
     Contact& contact = contacts_.back();
     for (const int side : {0, 1}) {
       contact.shapes[side] = source.geom[side] - model_->body_geomadr[bodies[side]];
-      if (!contact.is_meeting()) continue;
+      if (!contact.is_pair()) continue;
       contact.velocities[side] = VelocityOf(*model_, *data_, bodies[side], contact.point);
     }
   }

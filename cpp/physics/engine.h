@@ -46,11 +46,11 @@ struct Contact {
   Vec3 normal = Vec3::UnitZ();  ///< Out of the first side.
   double depth = 0.0;           ///< Overlap, m.
   bool within_model = false;    ///< Whether both shapes are of one attached model.
-  /// Of each side's point before the step. Zero unless `is_meeting`.
+  /// Of each side's point before the step. Zero unless `is_pair`.
   std::array<Vec3, 2> velocities{Vec3::Zero(), Vec3::Zero()};
 
   /// Whether it involves a prop, or two different trees.
-  [[nodiscard]] bool is_meeting() const {
+  [[nodiscard]] bool is_pair() const {
     const auto& [a, b] = sides;
     return a.prop >= 0 || b.prop >= 0 || (a.tree != b.tree && a.tree >= 0 && b.tree >= 0);
   }
@@ -128,11 +128,13 @@ class Engine {
   [[nodiscard]] std::int64_t steps() const { return step_; }
   void ReadMotion(int tree, Motion& motion) const { Read(TreeSpan(tree), motion); }
   /// The motion of a tree's plates, for the next `Load`. @pre It `Fits`.
-  void SetWear(int tree, const Wear& wear) { suits_[tree_at_[tree]].wear = wear; }
-  void ReadWear(int tree, Wear& wear) const;
+  void SetPlates(int tree, const PlateState& plate_state) {
+    suits_[tree_at_[tree]].plate_state = plate_state;
+  }
+  void ReadPlates(int tree, PlateState& plate_state) const;
   /// Whether it was compiled with these dents and these plates off.
-  [[nodiscard]] bool Fits(int tree, const Wear& wear) const {
-    return wear.HasShapeOf(suits_[tree_at_[tree]].wear);
+  [[nodiscard]] bool Fits(int tree, const PlateState& plate_state) const {
+    return plate_state.HasShapeOf(suits_[tree_at_[tree]].plate_state);
   }
   void ReadPropMotion(int prop, Motion& motion) const { Read(props_[prop_at_[prop]], motion); }
   /// A prop at rest where its description puts it.
@@ -251,7 +253,7 @@ class Engine {
     Mat3 inertia = Mat3::Zero();  ///< Of a prop that is free to tumble.
   };
   struct Suit {
-    Wear wear;
+    PlateState plate_state;
     std::vector<int> rivets;  ///< MuJoCo's joint for each, or -1.
     std::vector<int> loose;   ///< Likewise.
   };

@@ -15,7 +15,7 @@ constexpr double kImmovable = 1e9;
 constexpr double kLockedTurn = 1e6;  ///< Times a prop's own inertia.
 
 constexpr double kGentlestImpact = 0.25;  ///< m/s.
-constexpr double kSlowestBounce = 0.3;    ///< m/s.
+constexpr double kSlowestRun = 0.3;       ///< m/s.
 constexpr double kHardestBraking = 50.0;  ///< m/s² of a slide, outside an impact.
 
 constexpr double kSlightTurn = 1e-3;  ///< rad in a step.
@@ -224,11 +224,11 @@ void Engine::FirmUpImpacts(double step) {
     };
     if (row < 0 || !(is_prop(0) || is_prop(1)) || IsOfModelAndTerrain(contact)) continue;
     double change = std::max(-data_->efc_vel[row], 0.0);
-    const double bounce = std::max(restitutions_[contact.geom[0]], restitutions_[contact.geom[1]]);
-    if (change > kSlowestBounce && bounce > 0.0) {
+    const double running = std::max(restitutions_[contact.geom[0]], restitutions_[contact.geom[1]]);
+    if (change > kSlowestRun && running > 0.0) {
       // A contact gives only its impedance's share of what it is asked for.
       const double impedance = std::max(data_->efc_KBIP[std::ptrdiff_t{4} * row + 2], 0.9);
-      change *= std::min((1.0 + bounce) / impedance, 2.0);
+      change *= std::min((1.0 + running) / impedance, 2.0);
     }
     // A gentle touch is left soft. Stopped at once it would ring, and chatter under a steady load.
     if (change > kGentlestImpact)
@@ -238,8 +238,7 @@ void Engine::FirmUpImpacts(double step) {
     const double most = std::max(contact.friction[0] * change / step, kHardestBraking);
     auto braking = Vec2::Map(data_->efc_aref + row + 1);
     braking = ClampLength(
-        change > kSlowestBounce ? Vec2(-Vec2(data_->efc_vel + row + 1) / step) : Vec2(braking),
-        most);
+        change > kSlowestRun ? Vec2(-Vec2(data_->efc_vel + row + 1) / step) : Vec2(braking), most);
   }
 }
 

@@ -47,19 +47,19 @@ Engine::Span Engine::IndexTrees(const Model& model) {
 void Engine::IndexPlates(const Model::Tree& source, Span& next) {
   const auto index = static_cast<int>(suits_.size());
   Suit& suit = suits_.emplace_back();
-  if (source.wear != nullptr) suit.wear = *source.wear;
+  if (source.plate_state != nullptr) suit.plate_state = *source.plate_state;
   if (!HasPlates(source)) return;
   const auto body_of = [&](int plate) {
-    const std::string name = source.name + "/" + source.harness->plates[plate].name;
+    const std::string name = source.name + "/" + source.plating->plates[plate].name;
     return mj_name2id(model_.get(), mjOBJ_BODY, name.c_str());
   };
-  next.first_body += source.harness->plate_count();
-  for (int i = 0; i < source.harness->plate_count(); ++i) {
-    if (suit.wear.FindLoose(i) != nullptr) continue;
-    link_of_body_[body_of(i)] = {.tree = index, .link = source.harness->plates[i].link};
+  next.first_body += source.plating->plate_count();
+  for (int i = 0; i < source.plating->plate_count(); ++i) {
+    if (suit.plate_state.FindLoose(i) != nullptr) continue;
+    link_of_body_[body_of(i)] = {.tree = index, .link = source.plating->plates[i].link};
     plate_of_body_[body_of(i)] = i;
   }
-  for (int i = 0; i < source.harness->rivet_count; ++i) {
+  for (int i = 0; i < source.plating->rivet_count; ++i) {
     const int joint = mj_name2id(model_.get(), mjOBJ_JOINT, InnerName("rivet", index, i).c_str());
     suit.rivets.push_back(joint);
     if (joint < 0) continue;
@@ -67,7 +67,7 @@ void Engine::IndexPlates(const Model::Tree& source, Span& next) {
     ++next.first_position;
     ++next.first_dof;
   }
-  for (const LoosePlate& loose : suit.wear.loose) {
+  for (const LoosePlate& loose : suit.plate_state.loose) {
     link_of_body_[body_of(loose.plate)] = {.link = loose.plate, .shed_by = index};
     suit.loose.push_back(model_->body_jntadr[body_of(loose.plate)]);
     next.first_position += kRootPositions;
@@ -106,7 +106,7 @@ void Engine::CollectTorques(Span& tree) const {
 }
 
 void Engine::LoadSuit(const Suit& suit) {
-  const Motion& rivets = suit.wear.rivets;
+  const Motion& rivets = suit.plate_state.rivets;
   for (int i = 0; i < std::ssize(suit.rivets); ++i) {
     const int joint = suit.rivets[i];
     if (joint < 0) continue;
@@ -115,7 +115,7 @@ void Engine::LoadSuit(const Suit& suit) {
     data_->qacc_warmstart[model_->jnt_dofadr[joint]] = rivets.warm_start[i];
   }
   for (std::size_t i = 0; i < suit.loose.size(); ++i) {
-    const auto& motion = suit.wear.loose[i].motion;
+    const auto& motion = suit.plate_state.loose[i].motion;
     const int dof = model_->jnt_dofadr[suit.loose[i]];
     Vector::Map(data_->qpos + model_->jnt_qposadr[suit.loose[i]], kRootPositions) =
         motion.head<kRootPositions>();
@@ -124,19 +124,19 @@ void Engine::LoadSuit(const Suit& suit) {
   }
 }
 
-void Engine::ReadWear(int tree, Wear& wear) const {
+void Engine::ReadPlates(int tree, PlateState& plate_state) const {
   const Suit& suit = suits_[tree_at_[tree]];
   for (int i = 0; i < std::ssize(suit.rivets); ++i) {
     const int joint = suit.rivets[i];
     if (joint < 0) continue;
-    wear.rivets.position[i] = data_->qpos[model_->jnt_qposadr[joint]];
-    wear.rivets.velocity[i] = data_->qvel[model_->jnt_dofadr[joint]];
-    wear.rivets.warm_start[i] = data_->qacc_warmstart[model_->jnt_dofadr[joint]];
+    plate_state.rivets.position[i] = data_->qpos[model_->jnt_qposadr[joint]];
+    plate_state.rivets.velocity[i] = data_->qvel[model_->jnt_dofadr[joint]];
+    plate_state.rivets.warm_start[i] = data_->qacc_warmstart[model_->jnt_dofadr[joint]];
   }
   for (std::size_t i = 0; i < suit.loose.size(); ++i) {
     const int dof = model_->jnt_dofadr[suit.loose[i]];
-    wear.loose[i].motion << Vector::Map(data_->qpos + model_->jnt_qposadr[suit.loose[i]],
-                                        kRootPositions),
+    plate_state.loose[i].motion << Vector::Map(data_->qpos + model_->jnt_qposadr[suit.loose[i]],
+                                               kRootPositions),
         Vec6::Map(data_->qvel + dof), Vec6::Map(data_->qacc_warmstart + dof);
   }
 }

@@ -11,7 +11,8 @@ std::vector<bool> Engines::Arrange(const Model& model, std::span<const Members> 
   CheckLayers(model);
   const auto serves = [&](const Engine& engine, const Members& members) {
     return engine.members() == members && std::ranges::all_of(members.trees, [&](int tree) {
-             return model.trees[tree].wear == nullptr || engine.Fits(tree, *model.trees[tree].wear);
+             return model.trees[tree].plate_state == nullptr ||
+                    engine.Fits(tree, *model.trees[tree].plate_state);
            });
   };
   std::vector<std::unique_ptr<Engine>> next(groups.size());

@@ -31,8 +31,8 @@ void HandleMessage(const mjLogMessage* message) {
   if (handler != nullptr && (fatal || trap.hushes == 0)) handler(message);
 }
 
-/// Puts a function before the callback in `kSlot`, which under a `Hush` calls `kUsual` in its
-/// place.
+/// Puts a function before the callback in `kSlot`, which under a `QuietMujoco` calls `kUsual` in
+/// its place.
 template <auto& kSlot, auto kUsual, class Result, class... Arguments>
 void Screen(Result (*callback)(Arguments...)) {
   static std::atomic<Result (*)(Arguments...)> theirs = nullptr;
@@ -54,7 +54,7 @@ constexpr auto kByMasks = [](const mjModel* model, mjData*, int first, int secon
 
 }  // namespace
 
-Hush::Hush() {
+QuietMujoco::QuietMujoco() {
   [[maybe_unused]] static const bool installed = [] {
     previous_handler = mju_setLogHandler(HandleMessage);
     return true;
@@ -69,10 +69,10 @@ Hush::Hush() {
   ++trap.hushes;
 }
 
-Hush::~Hush() { --trap.hushes; }
+QuietMujoco::~QuietMujoco() { --trap.hushes; }
 
 const char* Guarded(void (*call)(const void*), const void* argument) {
-  const Hush hush;
+  const QuietMujoco hush;
   if (setjmp(trap.jump) != 0) {  // NOLINT(modernize-avoid-setjmp-longjmp)
     trap.set = false;
     return trap.message.data();

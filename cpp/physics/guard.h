@@ -5,15 +5,15 @@ namespace thew {
 
 /// While one lives, what its thread asks of MuJoCo gives no warning, which would be printed and put
 /// in a file, and calls none of the process-wide callbacks that other code has set.
-class Hush {
+class QuietMujoco {
  public:
-  Hush();
-  Hush(const Hush&) = delete;
-  Hush& operator=(const Hush&) = delete;
-  ~Hush();
+  QuietMujoco();
+  QuietMujoco(const QuietMujoco&) = delete;
+  QuietMujoco& operator=(const QuietMujoco&) = delete;
+  ~QuietMujoco();
 };
 
-/// Runs `call` under a `Hush`. Warnings are still counted in their mjData.
+/// Runs `call` under a `QuietMujoco`. Warnings are still counted in their mjData.
 /// @returns null, or the text of a fatal error, after which that data must be reset.
 /// @pre `call` holds no object with a destructor: an error leaves it by `longjmp`.
 const char* Guarded(void (*call)(const void*), const void* argument);

@@ -104,8 +104,8 @@ struct Motion {
   }
 };
 
-struct Harness;
-struct Wear;
+struct PlateModel;
+struct PlateState;
 
 inline std::vector<int> Counted(int first, int count) {
   std::vector<int> numbers(count);
@@ -128,9 +128,9 @@ struct Model {
     std::string name;
     const Skeleton* skeleton = nullptr;
     std::array<int, 2> hands{};  ///< Links.
-    const Harness* harness = nullptr;
-    const Wear* wear = nullptr;  ///< Of that harness.
-    bool fused = false;          ///< Whether its plates are only mass.
+    const PlateModel* plating = nullptr;
+    const PlateState* plate_state = nullptr;  ///< Of that harness.
+    bool fused = false;                       ///< Whether its plates are only mass.
   };
   struct Prop {
     std::string name;

@@ -23,7 +23,7 @@ Mass Weigh(const Plate& plate) {
 
 }  // namespace
 
-void Harness::Index() {
+void PlateModel::Index() {
   facet_count = rivet_count = 0;
   for (Plate& plate : plates) {
     plate.first_facet = facet_count;
@@ -36,7 +36,7 @@ void Harness::Index() {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a plate's parent comes before it.
-Harness::Placing Harness::Place(int plate, const Motion& rivets) const {
+PlateModel::Placing PlateModel::Place(int plate, const Motion& rivets) const {
   const Plate& own = plates[plate];
   if (!own.moves) return {};
   Placing placing = own.parent >= 0 ? Place(own.parent, rivets) : Placing{};
@@ -59,7 +59,7 @@ Harness::Placing Harness::Place(int plate, const Motion& rivets) const {
   return placing;
 }
 
-void Harness::Follow(const Vector& angles, Motion& rivets) const {
+void PlateModel::Follow(const Vector& angles, Motion& rivets) const {
   Eigen::Index index = 0;
   for (const Plate& plate : plates) {
     for (const Rivet& rivet : plate.rivets)
@@ -67,20 +67,20 @@ void Harness::Follow(const Vector& angles, Motion& rivets) const {
   }
 }
 
-std::vector<Mass> Harness::Burdens(const Wear& wear, bool all) const {
+std::vector<Mass> PlateModel::Burdens(const PlateState& plate_state, bool all) const {
   std::vector<Mass> burdens = mail;
   for (int i = 0; i < plate_count(); ++i) {
-    if ((all || !plates[i].moves) && wear.FindLoose(i) == nullptr)
+    if ((all || !plates[i].moves) && plate_state.FindLoose(i) == nullptr)
       burdens[plates[i].link] += plates[i].mass;
   }
   return burdens;
 }
 
-Wear::Wear(const Harness& harness) : dents(Vector::Zero(harness.facet_count)) {
-  rivets.position = rivets.velocity = rivets.warm_start = Vector::Zero(harness.rivet_count);
+PlateState::PlateState(const PlateModel& plating) : dents(Vector::Zero(plating.facet_count)) {
+  rivets.position = rivets.velocity = rivets.warm_start = Vector::Zero(plating.rivet_count);
 }
 
-bool Wear::HasShapeOf(const Wear& other) const {
+bool PlateState::HasShapeOf(const PlateState& other) const {
   return dents == other.dents &&
          std::ranges::equal(loose, other.loose, {}, &LoosePlate::plate, &LoosePlate::plate);
 }

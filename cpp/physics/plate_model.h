@@ -49,7 +49,7 @@ struct Plate {
   int straps = 1;
   bool drapes = false;  ///< A hanging panel of mail, which gives way to the limbs.
 
-  // `Harness::Index` sets these.
+  // `PlateModel::Index` sets these.
   int first_facet = 0;
   int first_rivet = 0;
   bool moves = false;  ///< On its link.
@@ -69,7 +69,7 @@ struct Leather {
 /// Two parts of a dressed body. The flesh of its links is numbered first, and then its plates.
 using PartPair = std::array<int, 2>;
 
-struct Harness {
+struct PlateModel {
   std::vector<Plate> plates;
   bool coupled = true;  ///< Whether rivets follow their joints exactly, or through `leathers`.
   std::vector<Leather> leathers;
@@ -90,7 +90,7 @@ struct Harness {
   /// Puts the rivets where they follow these joint angles.
   void Follow(const Vector& angles, Motion& rivets) const;
   /// What each link carries. @param all Whether plates that move on it count.
-  [[nodiscard]] std::vector<Mass> Burdens(const Wear& wear, bool all) const;
+  [[nodiscard]] std::vector<Mass> Burdens(const PlateState& plate_state, bool all) const;
 };
 
 /// A plate that has come off.
@@ -105,9 +105,9 @@ struct LoosePlate {
   }
 };
 
-struct Wear {
-  Wear() = default;
-  explicit Wear(const Harness& harness);
+struct PlateState {
+  PlateState() = default;
+  explicit PlateState(const PlateModel& plating);
 
   Motion rivets;
   Vector dents;  ///< How far each facet is driven in, m.
@@ -121,7 +121,7 @@ struct Wear {
     return !dents.segment(plate.first_facet, std::ssize(plate.facets)).isZero(0.0);
   }
   /// Whether one compiled model serves both.
-  [[nodiscard]] bool HasShapeOf(const Wear& other) const;
+  [[nodiscard]] bool HasShapeOf(const PlateState& other) const;
 };
 
 }  // namespace thew

@@ -41,7 +41,7 @@ void InspectAttached(Rigid& rigid) {
 }
 
 /// Along its longest axis, and as thick as the mean of the other two.
-Segment OutlineOf(const Rigid& rigid) {
+Capsule OutlineOf(const Rigid& rigid) {
   Vec3 low;
   Vec3 high;
   for (int axis = 0; axis < 3; ++axis) {

@@ -40,6 +40,7 @@ struct Piece {
   Quat rotation = Quat::Identity();
   Material material;
   bool blade = false;  ///< Whether it has a point towards the prop's +x, and edges towards ±z.
+  std::string name;
 
   /// Its furthest point along a unit vector.
   [[nodiscard]] Vec3 Support(const Vec3& direction) const;
@@ -76,7 +77,7 @@ struct Rigid {
   double mass = 0.0;                ///< kg.
   Vec3 com = Vec3::Zero();          ///< In its frame, m.
   Mat3 inertia = Mat3::Identity();  ///< About that, along its axes, kg·m².
-  Segment outline;                  ///< A capsule that is about its shape, from that centre.
+  Capsule outline;                  ///< A capsule that is about its shape, from that centre.
   std::shared_ptr<const Attachment> attachment;
   int position_count = 0;
   int dof_count = 0;

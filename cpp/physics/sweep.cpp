@@ -24,7 +24,7 @@ constexpr double kShortestStep = 2e-6;
 constexpr double kSinkingShare = 0.5;
 constexpr double kCoastingStep = 5e-4;
 
-Segment CapsuleRound(const Vec3& centre, const Vec3& half) {
+Capsule CapsuleRound(const Vec3& centre, const Vec3& half) {
   int longest = 0;
   const double length = half.maxCoeff(&longest);
   const Vec3 along = length * Vec3::Unit(longest);

@@ -27,13 +27,13 @@ class Sweep {
 
  private:
   struct Geom {
-    Segment capsule;         ///< That holds it, in its own frame.
+    Capsule capsule;         ///< That holds it, in its own frame.
     double lever = 0.0;      ///< How far from its origin a turn can move its surface, m.
     double thickness = 0.0;  ///< Half of its least, m.
   };
   struct Body {
     Role role = Role::kOther;
-    Segment capsule;      ///< In its own frame.
+    Capsule capsule;      ///< In its own frame.
     double radius = 0.0;  ///< About its origin.
     double speed = 0.0;   ///< The most that any of its points has now.
   };

@@ -17,7 +17,7 @@ bool MaySearch(const CharacterState& state) {
 
 }  // namespace
 
-void Minds::Decide(World& world) {
+void Agents::Decide(World& world) {
   for (int index = 0; index < std::ssize(world.state().characters); ++index) {
     const CharacterState& state = world.state().characters[index];
     const Intents& own = state.intents;
@@ -35,16 +35,17 @@ void Minds::Decide(World& world) {
     const GainScale scale(body);
     const SearchGains gains(scale.Apply(state.gains));
     const Intents last = state.delegated.value_or(Intents{});
-    const Brief brief{.percept = percept,
-                      .body = body,
-                      .gains = gains,
-                      .intents = own,
-                      .last = last,
-                      .stroke = state.memory.plan.requests.stroke,
-                      .length = scale.length(),
-                      .noise = Noise(world.scene().environment.seed).Branch(-1).Branch(percept.id)};
-    const Advice advice = own.Has<Fight>() ? AdviseFighter(brief, own.Get<Fight>())
-                                           : AdvisePlayer(brief, own.Get<Assist>());
+    const AgentView view{
+        .percept = percept,
+        .body = body,
+        .gains = gains,
+        .intents = own,
+        .last = last,
+        .stroke = state.memory.plan.requests.stroke,
+        .length = scale.length(),
+        .noise = Noise(world.scene().environment.seed).Branch(-1).Branch(percept.id)};
+    const Advice advice = own.Has<Fight>() ? AdviseFighter(view, own.Get<Fight>())
+                                           : AdvisePlayer(view, own.Get<Assist>());
     Intents intents = own;
     SetAttack(advice.attack, intents);
     world.SetIntents(index, intents);
@@ -52,7 +53,7 @@ void Minds::Decide(World& world) {
   }
 }
 
-void Minds::Ponder(World& world) {
+void Agents::StepSearches(World& world) {
   const auto for_each_search = [&](const auto& work) {
     for (auto& [id, search] : searches_) work(search, world.scene().Find(id), id);
   };
@@ -66,37 +67,37 @@ void Minds::Ponder(World& world) {
     const auto observer = observers_.find(id);
     search.Observe(observer == observers_.end() ? Observer{}
                                                 : observer->second.FittedTo(world.BodyOf(index)));
-    search.Review(world, index, crew_.threads());
+    search.Review(world, index, pool_.threads());
     for (int lane = 0; lane < search.lanes(); ++lane) jobs_.emplace_back(&search, lane);
   });
-  crew_.Run(static_cast<int>(jobs_.size()),
+  pool_.Run(static_cast<int>(jobs_.size()),
             [&](int job) { jobs_[job].first->Work(jobs_[job].second, world.state().tick); });
   for_each_search([&](Search& search, int index, int) { search.Conclude(world, index); });
 }
 
-void Minds::Follow(const World& world) {
+void Agents::Follow(const World& world) {
   const auto gone = [&](const auto& entry) { return world.scene().Find(entry.first) < 0; };
   std::erase_if(searches_, gone);
   std::erase_if(observers_, gone);
   for (auto& [id, search] : searches_) search.Refit(world, world.scene().Find(id));
 }
 
-void Minds::RollOut(const World& world, int index, std::span<const Intents> candidates, int ticks,
-                    const Observer& observer, std::span<double> frames, std::span<Terms> terms) {
+void Agents::RollOut(const World& world, int index, std::span<const Intents> candidates, int ticks,
+                     const Observer& observer, std::span<double> frames, std::span<Terms> terms) {
   const auto count = static_cast<int>(candidates.size());
-  const int lanes = std::min(crew_.threads(), count);
-  theatre_.Fit(world, index);
-  theatre_.Open(world, index, lanes);
-  WorldState start = BlankState(theatre_.scene());
-  theatre_.Capture(world, index, start);
+  const int lanes = std::min(pool_.threads(), count);
+  prediction_.Fit(world, index);
+  prediction_.Open(world, index, lanes);
+  WorldState start = BlankState(prediction_.scene());
+  prediction_.Capture(world, index, start);
   std::ranges::fill(frames, std::numeric_limits<double>::quiet_NaN());
   const std::size_t room = frames.size() / std::max(count, 1);
   std::atomic<int> next = 0;
-  crew_.Run(lanes, [&](int lane) {
+  pool_.Run(lanes, [&](int lane) {
     Rollout rollout;
     for (int i = next++; i < count; i = next++) {
       rollout.Begin(
-          theatre_.lane(lane), start,
+          prediction_.lane(lane), start,
           {.ticks = ticks, .intents = &candidates[i], .frames = frames.subspan(i * room, room)},
           observer);
       rollout.Advance(ticks);
@@ -105,17 +106,17 @@ void Minds::RollOut(const World& world, int index, std::span<const Intents> cand
   });
 }
 
-void Minds::Observe(int id, const Observer& observer) {
+void Agents::Observe(int id, const Observer& observer) {
   observers_.erase(id);
   if (observer.write != nullptr) observers_[id] = observer;
 }
 
-const Search* Minds::SearchOf(int id) const {
+const Search* Agents::SearchOf(int id) const {
   const auto found = searches_.find(id);
   return found == searches_.end() ? nullptr : &found->second;
 }
 
-void Minds::Visit(const World& world, Archive& archive) {
+void Agents::Visit(const World& world, Archive& archive) {
   for (int index = 0; index < std::ssize(world.scene().characters); ++index) {
     const Character& character = world.scene().characters[index];
     const std::string name = "searches/" + character.name;
@@ -128,11 +129,11 @@ void Minds::Visit(const World& world, Archive& archive) {
   }
 }
 
-void Minds::Write(const World& world, FlatState& flat) {
+void Agents::Write(const World& world, FlatState& flat) {
   WriteFields(flat, [&](Archive& archive) { Visit(world, archive); });
 }
 
-void Minds::Read(const World& world, const FlatState* flat) {
+void Agents::Read(const World& world, const FlatState* flat) {
   // Building a private world takes as long as many ticks, so those that there are get used again.
   Searches old = std::exchange(searches_, {});
   try {

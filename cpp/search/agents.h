@@ -11,12 +11,12 @@
 
 namespace thew {
 
-class Minds {
+class Agents {
  public:
   /// Before a tick. Given the same state twice, it does the same.
   static void Decide(World& world);
   /// After a tick.
-  void Ponder(World& world);
+  void StepSearches(World& world);
   /// After a change of the cast.
   void Follow(const World& world);
 
@@ -29,7 +29,7 @@ class Minds {
   void Observe(int id, const Observer& observer);
   /// Null if that character has never searched.
   [[nodiscard]] const Search* SearchOf(int id) const;
-  Crew& crew() { return crew_; }
+  ThreadPool& pool() { return pool_; }
 
   /// Appends the searches that are under way.
   void Write(const World& world, FlatState& flat);
@@ -41,11 +41,11 @@ class Minds {
 
   void Visit(const World& world, Archive& archive);
 
-  Crew crew_;
+  ThreadPool pool_;
   Searches searches_;
   std::map<int, Observer> observers_;
   std::vector<std::pair<Search*, int>> jobs_;
-  Theatre theatre_;  ///< For `RollOut`, which must not disturb a search.
+  PredictionModel prediction_;  ///< For `RollOut`, which must not disturb a search.
 };
 
 }  // namespace thew

@@ -71,12 +71,12 @@ struct Script {
   std::array<float, 2> stoop{};  ///< The lean that a full crouch brings with it.
   std::array<float, 2> tucked{};
 
-  std::array<Capsule, Figure::kMostShapes> capsules;
+  std::array<Capsule, CollisionProxy::kMostShapes> capsules;
   std::array<Sample, std::size_t{Threats::kMost} * kSamples> samples;
   int sample_count = 0;
 };
 
-static_assert(Figure::kMostShapes <= 64, "each needs a bit of `near`");
+static_assert(CollisionProxy::kMostShapes <= 64, "each needs a bit of `near`");
 
 /// Lowers each candidate's gaps to the least that it has to a threat: first to the one that is
 /// being answered, then to the others.

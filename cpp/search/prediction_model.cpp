@@ -16,7 +16,7 @@ constexpr double kLeastFriction = 0.01;
 
 }  // namespace
 
-bool Theatre::Fit(const World& world, int index) {
+bool PredictionModel::Fit(const World& world, int index) {
   const Scene& real = world.scene();
   const Terrain& terrain = *real.environment.terrain;
   const CharacterState& state = world.state().characters[index];
@@ -31,7 +31,7 @@ bool Theatre::Fit(const World& world, int index) {
     return std::max(terrain.surfaces()[i].apparent_friction, kLeastFriction);
   };
   for (int i = 0; i < std::ssize(terrain.surfaces()); ++i) {
-    const double believed = state.memory.balance.grip.Friction(Survey(terrain, 0.0), i);
+    const double believed = state.memory.balance.grip.Friction(TerrainQuery(terrain, 0.0), i);
     premises.surprises[i] =
         static_cast<int>(std::lround(std::log(believed / apparent(i)) / std::log(kFrictionStep)));
   }
@@ -62,7 +62,7 @@ bool Theatre::Fit(const World& world, int index) {
   return true;
 }
 
-void Theatre::Open(const World& world, int index, int lanes) {
+void PredictionModel::Open(const World& world, int index, int lanes) {
   while (std::ssize(lanes_) < lanes) {
     WorldState state = BlankState(scene_);
     Capture(world, index, state);
@@ -70,14 +70,14 @@ void Theatre::Open(const World& world, int index, int lanes) {
   }
 }
 
-void Theatre::Capture(const World& world, int index, WorldState& state) const {
+void PredictionModel::Capture(const World& world, int index, WorldState& state) const {
   state.tick = world.state().tick;
   state.quality = world.state().quality;
   CharacterState& own = state.characters[0];
   own = world.state().characters[index];
   own.sight.coming.clear();
   own.pushes.clear();
-  own.armour.wear.dents.setZero();
+  own.armour.plate_state.dents.setZero();
   own.exchange.block.reset();
   own.exchange.pass.reset();
   for (Hand& hand : own.hands) {

@@ -10,7 +10,7 @@
 
 namespace thew {
 
-class Theatre {
+class PredictionModel {
  public:
   /// Follows what the character holds and believes. That allocates only if either has changed.
   /// @returns whether it had.
@@ -18,7 +18,7 @@ class Theatre {
   /// Makes sure of this many worlds. Any of them gives the same results.
   void Open(const World& world, int index, int lanes);
 
-  void Inherit(Theatre& old) {
+  void Inherit(PredictionModel& old) {
     if (old.premises_ == premises_) std::swap(*this, old);
   }
 

@@ -33,7 +33,7 @@ Dodge::Numbers Spread() {
 
 Dodge::Numbers Bounded(const Dodge::Numbers& numbers, double deepest) {
   Dodge dodge = Dodge::From(numbers);
-  dodge.dart = ClampLength(dodge.dart, 1.7);
+  dodge.velocity = ClampLength(dodge.velocity, 1.7);
   dodge.lean = ClampLength(dodge.lean, 0.9 * deepest);
   dodge.crouch = std::clamp(dodge.crouch, 0.0, deepest);
   dodge.twist = std::clamp(dodge.twist, -1.1, 1.1);
@@ -45,14 +45,14 @@ Dodge::Numbers Bounded(const Dodge::Numbers& numbers, double deepest) {
 class Scribe {
  public:
   Scribe(const Percept& percept, const Body& body, const SearchGains& gains,
-         const CharacterState& state, const Sketch::Means& means, Script& script)
+         const CharacterState& state, const ReducedModel::Means& means, Script& script)
       : percept_(percept),
         body_(body),
         gains_(gains),
         state_(state),
         means_(means),
         script_(script),
-        figure_(body, percept.model),
+        proxy_(body, percept.model),
         hips_(percept.model.origin()),
         chest_(percept.model.Centre(body.chest) - hips_) {}
 
@@ -62,19 +62,18 @@ class Scribe {
     script_.leaning =
         Level(spine.head<2>().normalized() * std::acos(std::clamp(spine.z(), -1.0, 1.0)));
     script_.chest = Level(chest_.head<2>());
-    script_.twist = Single(state_.memory.plan.carriage.posture.twist);
+    script_.twist = Single(state_.memory.plan.trunk.posture.twist);
     script_.sunk = Single(std::max(0.99 * body_.hip_height - (hips_.z() - means_.floor), 0.0));
     script_.push = Single(gains_.sketch_push * means_.vigour * means_.grip + 1e-3);
     script_.drop = Single(gains_.sketch_drop);
     script_.recoil = Single(gains_.sketch_recoil * body_.arms[kLeft].shoulder.z());
     script_.stoop = Level(kCrouchPitch * means_.ahead);
     script_.tucked = Level(gains_.tuck_ahead * means_.ahead);
-    for (int i = 0; i < std::ssize(figure_.shapes()); ++i) {
-      const Segment& shape = figure_.shapes()[i];
+    for (int i = 0; i < std::ssize(proxy_.shapes()); ++i) {
+      const Capsule& shape = proxy_.shapes()[i];
       const double beads = (shape.to - shape.from).norm() / (1.5 * shape.radius + 0.03);
-      script_.capsules[i] = {EndAt(figure_.LinkOf(i), shape.from),
-                             EndAt(figure_.LinkOf(i), shape.to), 1 + static_cast<int>(beads),
-                             shape.radius};
+      script_.capsules[i] = {EndAt(proxy_.LinkOf(i), shape.from), EndAt(proxy_.LinkOf(i), shape.to),
+                             1 + static_cast<int>(beads), shape.radius};
     }
     const Threats threats(percept_, body_, gains_);
     for (const Threat& threat : threats.all()) WriteSamples(threat);
@@ -121,7 +120,7 @@ class Scribe {
     for (int i = 0; i * kWindow < Threats::kHorizon; ++i) {
       const double time = i * kWindow;
       if (!threat.IsLive(time) ||
-          GapBetween(figure_.bound(), threat.During(time, kWindow)) > 0.5 * kWithinReach)
+          GapBetween(proxy_.bound(), threat.During(time, kWindow)) > 0.5 * kWithinReach)
         continue;
       first = std::min(first, time);
       last = time + kWindow;
@@ -129,15 +128,15 @@ class Scribe {
     const double dt = (last - first) / Script::kSamples;
     for (int k = 0; k < Script::kSamples && dt > 0.0; ++k) {
       const double time = first + k * dt;
-      const Segment blade = threat.During(time, dt);
+      const Capsule blade = threat.During(time, dt);
       Script::Sample& sample = script_.samples[script_.sample_count++] = SampleAt(time + 0.5 * dt);
       sample.from = Single(blade.from);
       sample.way = Single(Vec3(blade.to - blade.from));
       sample.length = Eigen::Vector3f(sample.way.data()).squaredNorm() + 1e-9F;
       sample.radius = blade.radius;
       sample.gap = threat.id == state_.evasion().threat ? 0 : 1;
-      for (int i = 0; i < std::ssize(figure_.shapes()); ++i) {
-        if (GapBetween(figure_.shapes()[i], blade) <= kWithinReach)
+      for (int i = 0; i < std::ssize(proxy_.shapes()); ++i) {
+        if (GapBetween(proxy_.shapes()[i], blade) <= kWithinReach)
           sample.near |= std::uint64_t{1} << i;
       }
     }
@@ -147,9 +146,9 @@ class Scribe {
   const Body& body_;
   const SearchGains& gains_;
   const CharacterState& state_;
-  const Sketch::Means& means_;
+  const ReducedModel::Means& means_;
   Script& script_;
-  Figure figure_;
+  CollisionProxy proxy_;
   Vec3 hips_;
   Vec3 chest_;  ///< From the hips.
 };
@@ -162,8 +161,8 @@ struct Screened {
 
 }  // namespace
 
-Sketch::Sketch(const Percept& percept, const Body& body, const SearchGains& gains,
-               const CharacterState& state)
+ReducedModel::ReducedModel(const Percept& percept, const Body& body, const SearchGains& gains,
+                           const CharacterState& state)
     : gains_(gains), present_(state.evasion().dodge) {
   const Vec3 hips = percept.model.origin();
   const Spot floor = percept.terrain.Floor(hips);
@@ -175,7 +174,7 @@ Sketch::Sketch(const Percept& percept, const Body& body, const SearchGains& gain
   Scribe(percept, body, gains, state, means_, script_).Write();
 }
 
-Lanes Sketch::Score(const Dodges& dodges) const {
+Lanes ReducedModel::Score(const Dodges& dodges) const {
   std::array<Lanes, 2> gaps;
   for (Lanes& each : gaps) each.fill(Single(gains_.search_room));
   RollOut(script_, dodges, gaps);
@@ -206,7 +205,7 @@ Lanes Sketch::Score(const Dodges& dodges) const {
 }
 
 // The first round is spread wide, and each later one is drawn more closely round the best so far.
-void Sketch::Screen(std::int64_t draw, std::span<Dodge> best) const {
+void ReducedModel::Screen(std::int64_t draw, std::span<Dodge> best) const {
   const Noise noise(static_cast<std::uint64_t>(draw));
   std::array<Screened, std::size_t{kLanes} * kRounds> all;
   int drawn = 0;

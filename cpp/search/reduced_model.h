@@ -11,9 +11,9 @@
 
 namespace thew {
 
-inline constexpr int kSketchSteps = 4;  ///< What it is charged to the budget.
+inline constexpr int kReducedModelSteps = 4;  ///< What it is charged to the budget.
 
-class Sketch {
+class ReducedModel {
  public:
   /// What the body has to work with.
   struct Means {
@@ -24,8 +24,8 @@ class Sketch {
   };
 
   /// @param gains Fitted to the body. They must outlive this.
-  Sketch(const Percept& percept, const Body& body, const SearchGains& gains,
-         const CharacterState& state);
+  ReducedModel(const Percept& percept, const Body& body, const SearchGains& gains,
+               const CharacterState& state);
 
   /// Rolls each dodge out. Higher is better.
   [[nodiscard]] Lanes Score(const Dodges& dodges) const;

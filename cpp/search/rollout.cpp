@@ -49,9 +49,9 @@ void Rollout::Begin(World& world, const WorldState& start, const Trial& trial,
   answered_ = evasion.threat;
   if (evasion.left == 0.0 || answered_ == Evasion::kNone) {
     due = trial.ticks * kTick;
-    const Figure figure(body, percept.model);
+    const CollisionProxy proxy(body, percept.model);
     for (const Threat& threat : threats_.all()) {
-      const std::optional<Passing> passing = FirstPassing(threat, figure, gains_.search_room);
+      const std::optional<Passing> passing = FirstPassing(threat, proxy, gains_.search_room);
       if (!passing || passing->time >= due) continue;
       due = passing->time;
       answered_ = threat.id;
@@ -104,15 +104,15 @@ void Rollout::Watch() {
   const Percept percept = world_->Perceive(0);
   if (tick_ == due_) head_ = percept.model.Centre(body.head);
   const double time = tick_ * kTick;
-  std::optional<Figure> figure;
+  std::optional<CollisionProxy> proxy;
   for (const Threat& threat : threats_.all()) {
     if (!threat.IsLive(time)) continue;
-    const Segment blade = threat.During(time, kTick);
+    const Capsule blade = threat.During(time, kTick);
     const Vec3& com = percept.model.com();
     if (GapBetween(blade, {com, com}) > 0.8 * body.height) continue;
-    if (!figure) figure.emplace(body, percept.model);
+    if (!proxy) proxy.emplace(body, percept.model);
     double& gap = gaps_[threat.id == answered_ ? 0 : 1];
-    gap = figure->NearestTo(blade, gap).gap;
+    gap = proxy->NearestTo(blade, gap).gap;
   }
 
   if (tick_ == 0 || tick_ % kSlowTicks != 0) return;
@@ -123,7 +123,7 @@ void Rollout::Watch() {
     if (foot.load > kLightLoad) hold = std::max(hold, 1.0 - std::min(foot.slip / kFootSlide, 1.0));
     const Controller* controller = world_->Report(0).controller;
     if (controller == nullptr) continue;
-    if (const std::optional<PathObjective>& path = controller->objectives().paths[side]) {
+    if (const std::optional<PathTask>& path = controller->tasks().paths[side]) {
       sums_.weapon_control -= (path->goal.origin - path->point).norm() / kWeaponStray;
     }
   }

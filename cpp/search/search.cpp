@@ -33,17 +33,17 @@ void Search::Visit(Archive& archive) {
   if (!pending_) return;
   struct Start {
     Search& search;
-    void Visit(Archive& inner) const { search.start_.Visit(inner, search.theatre_.scene()); }
+    void Visit(Archive& inner) const { search.start_.Visit(inner, search.prediction_.scene()); }
   } start{*this};
   archive.Group("start", start);
-  CheckState(theatre_.scene(), start_);
+  CheckState(prediction_.scene(), start_);
 }
 
 void Search::Refit(const World& world, int index) {
-  if (!theatre_.Fit(world, index)) return;
+  if (!prediction_.Fit(world, index)) return;
   pending_.reset();
   lanes_.clear();
-  start_ = BlankState(theatre_.scene());
+  start_ = BlankState(prediction_.scene());
   start_.characters[0].sight.Reserve(Sight::kMostTracks);
   scale_.emplace(world.BodyOf(index));
 }
@@ -78,7 +78,7 @@ void Search::Review(World& world, int index, int threads) {
 
   // The worlds are built ahead of the first threat.
   const int count = std::min(threads, Choice::kMost);
-  theatre_.Open(world, index, count);
+  prediction_.Open(world, index, count);
   if (std::ssize(lanes_) != count) lanes_.assign(count, Lane{});
   if (answers && !pending_ && evasion.due > kTooLate && (!refined || world.state().tick >= rested_))
     Begin(world, index);
@@ -100,14 +100,14 @@ void Search::Begin(World& world, int index) {
   const int patience = TicksIn(gains.search_patience);
   // With little time left, it confirms fewer.
   const int wait = std::min(patience, static_cast<int>((evasion.due - kTooLate) / kTick));
-  choice.count =
-      std::min(static_cast<int>((budget * wait - kSketchSteps) / pending.ticks), Choice::kMost);
+  choice.count = std::min(static_cast<int>((budget * wait - kReducedModelSteps) / pending.ticks),
+                          Choice::kMost);
   pending.delay = std::clamp(
-      static_cast<int>(std::ceil((choice.count * pending.ticks + kSketchSteps) / budget)), 1,
+      static_cast<int>(std::ceil((choice.count * pending.ticks + kReducedModelSteps) / budget)), 1,
       kLongest);
 
   std::array<Dodge, Choice::kMost> screened;
-  Sketch(percept, world.BodyOf(index), gains, state).Screen(now, screened);
+  ReducedModel(percept, world.BodyOf(index), gains, state).Screen(now, screened);
   const bool confirms = choice.count > 1;
   // The reduced model's best is better than the derived dodge, but not than one that is confirmed.
   const Dodge former = evasion.dodge;
@@ -124,10 +124,11 @@ void Search::Begin(World& world, int index) {
   if (choice.count > 2 && evasion.due > kTimeToStep) {
     gains.sketch_speed *= kBolder;
     gains.sketch_push *= kBolder;
-    Sketch(percept, world.BodyOf(index), gains, state).Screen(now, std::span(screened).first(1));
+    ReducedModel(percept, world.BodyOf(index), gains, state)
+        .Screen(now, std::span(screened).first(1));
     choice.dodges.row(choice.count - (first ? 2 : 1)) = screened[0].Packed();
   }
-  theatre_.Capture(world, index, start_);
+  prediction_.Capture(world, index, start_);
   pending_ = pending;
   std::ranges::fill(lanes_, Lane{});
 }
@@ -147,7 +148,7 @@ void Search::Work(int lane, std::int64_t tick) {
       const std::span<double> frames =
           std::span(frames_).subspan(own.candidate * FrameRoom(), FrameRoom());
       std::ranges::fill(frames, std::numeric_limits<double>::quiet_NaN());
-      own.rollout.Begin(theatre_.lane(lane), start_,
+      own.rollout.Begin(prediction_.lane(lane), start_,
                         {.ticks = pending.ticks,
                          .dodge = Dodge::From(pending.choice.dodges.row(own.candidate)),
                          .delay = pending.delay,

@@ -30,7 +30,7 @@ class Search {
   /// Drops a search whose premises an input has changed.
   void Refit(const World& world, int index);
   /// Takes over the private worlds of a search that it replaces, if they are the same.
-  void Inherit(Search& old) { theatre_.Inherit(old.theatre_); }
+  void Inherit(Search& old) { prediction_.Inherit(old.prediction_); }
   /// Has the frames of its rollouts kept, unless the observer is empty.
   void Observe(const Observer& observer);
   /// Those of a candidate of the search that was last concluded.
@@ -58,7 +58,7 @@ class Search {
   void Begin(World& world, int index);
   [[nodiscard]] std::size_t FrameRoom() const;
 
-  Theatre theatre_;
+  PredictionModel prediction_;
   WorldState start_;
   std::optional<Pending> pending_;
   std::int64_t rested_ = 0;  ///< The tick by which the budget has paid for what has been spent.

@@ -21,7 +21,7 @@ constexpr double kStrideLag = 0.3;   ///< s.
 
 /// It fades as the hips sink, as the pelvis nears the horizontal, and as the capture point runs
 /// beyond any step.
-double Footing(const Sensing& sensing, const Balance& balance, const Vec2& travel) {
+double Capturability(const Sensing& sensing, const Balance& balance, const Vec2& travel) {
   const Dynamics& model = sensing.percept.model;
   const double leg = sensing.body.hip_height;
   // It gives up on what has happened, and not on what a push is expected to add.
@@ -51,7 +51,7 @@ Plane GroundBetween(const Sensing& sensing, const Foot& first, const Foot& secon
 /// Feels both feet, and takes the ground from those that are planted.
 void FindGround(const Sensing& sensing, const Stance& stance, BalanceMemory& memory,
                 Balance& balance) {
-  const Survey& terrain = sensing.percept.terrain;
+  const TerrainQuery& terrain = sensing.percept.terrain;
   for (const int side : {kLeft, kRight}) {
     Tread& tread = memory.treads[side];
     Foot& foot = balance.feet[side];
@@ -138,9 +138,9 @@ Balance MeasureBalance(const Sensing& sensing, const Vector& outside, const Stan
                           gains.anticipation * balance.capture_drift;
 
   // Footing is lost at once and regained slowly, so a tumbling body does not kick at every bounce.
-  balance.foothold = Footing(sensing, balance, stance.travel);
-  balance.footing =
-      std::min(balance.foothold, stance.footing + sensing.dt / (kRegainTime * sensing.time));
+  balance.capturability = Capturability(sensing, balance, stance.travel);
+  balance.balance_weight = std::min(
+      balance.capturability, stance.balance_weight + sensing.dt / (kRegainTime * sensing.time));
   return balance;
 }
 

@@ -48,8 +48,8 @@ struct Balance {
   Vec2 capture_drift;       ///< The speed that a hard push is giving it, m/s.
   Vec2 set_back = Vec2::Zero();  ///< How far a press moves the place where the weight rests, m.
   /// 1 while the feet can still save the body, falling to 0 as it goes down.
-  double footing = 0.0;
-  double foothold = 0.0;  ///< The same at this instant, with no lag.
+  double balance_weight = 0.0;
+  double capturability = 0.0;  ///< The same at this instant, with no lag.
 
   [[nodiscard]] Vec2 middle() const { return 0.5 * (feet[kLeft].place() + feet[kRight].place()); }
   [[nodiscard]] double yaw() const {
@@ -66,10 +66,10 @@ struct Balance {
 /// What the plan of the last tick means for the measures.
 struct Stance {
   std::array<bool, 2> planted{};
-  Vec2 travel = Vec2::Zero();  ///< The velocity that the steps keep up with, in the world's axes.
-  Vec2 press = Vec2::Zero();   ///< The force with which the body leans on a bind, N.
-  double footing = 1.0;        ///< From which that of this tick may grow only slowly.
-  bool leans = true;           ///< Whether there was any ground to lean from.
+  Vec2 travel = Vec2::Zero();   ///< The velocity that the steps keep up with, in the world's axes.
+  Vec2 press = Vec2::Zero();    ///< The force with which the body leans on a bind, N.
+  double balance_weight = 1.0;  ///< From which that of this tick may grow only slowly.
+  bool leans = true;            ///< Whether there was any ground to lean from.
 };
 
 /// What the measures are taken with.

@@ -22,11 +22,11 @@ Vec3 LowestCorner(const Leg& leg, const Dynamics& model, const Foot& foot, const
 }
 
 /// A sole that touches along its length lies on the ground, however that is tilted.
-Vec3 FeltNormal(const Leg& leg, const Feeling& feeling, const Foot& foot) {
-  const auto outline = feeling.ground_outline.row(leg.foot);
+Vec3 FeltNormal(const Leg& leg, const ContactSensors& sensors, const Foot& foot) {
+  const auto outline = sensors.ground_outline.row(leg.foot);
   const double span = (outline.tail<3>() - outline.head<3>()).norm();
   if (span > kBroadContact * 2.0 * leg.half_sole.y()) return foot.rotation.col(2);
-  const Vec3 sum = feeling.ground_normal.row(leg.foot) + feeling.ground_normal.row(leg.toes);
+  const Vec3 sum = sensors.ground_normal.row(leg.foot) + sensors.ground_normal.row(leg.toes);
   return sum.normalized();
 }
 
@@ -34,7 +34,7 @@ double Slip(const Leg& leg, const Percept& percept, const Foot& foot) {
   Vec3 sum = Vec3::Zero();
   double force = 0.0;
   for (const int link : {leg.foot, leg.toes}) {
-    const auto sums = percept.feeling.places.row(link);
+    const auto sums = percept.sensors.places.row(link);
     if (sums[3] == 0.0) continue;
     sum += sums[3] * percept.model.Velocity(link, sums.head<3>() / sums[3]);
     force += sums[3];
@@ -48,7 +48,7 @@ double Slip(const Leg& leg, const Percept& percept, const Foot& foot) {
 Foot FeelFoot(const Body& body, const Percept& percept, int side, double dt, Tread& tread) {
   const Leg& leg = body.legs[side];
   const Dynamics& model = percept.model;
-  const Feeling& feeling = percept.feeling;
+  const ContactSensors& sensors = percept.sensors;
   Foot foot;
   foot.hip = model.Pivot(leg.thigh);
   foot.ankle = model.Pivot(leg.foot);
@@ -56,7 +56,7 @@ Foot FeelFoot(const Body& body, const Percept& percept, int side, double dt, Tre
   foot.sole_velocity = model.Velocity(leg.foot, foot.sole);
   foot.spin = model.AngularVelocity(leg.foot);
   foot.rotation = model.Rotation(leg.foot);
-  foot.force = (feeling.ground_force.row(leg.foot) + feeling.ground_force.row(leg.toes)) /
+  foot.force = (sensors.ground_force.row(leg.foot) + sensors.ground_force.row(leg.toes)) /
                (body.mass * percept.SomeGravity());
   foot.spot = percept.terrain.Floor(foot.sole + Vec3(0.0, 0.0, 0.1 * body.hip_height));
 
@@ -64,7 +64,7 @@ Foot FeelFoot(const Body& body, const Percept& percept, int side, double dt, Tre
   tread.fresh_for = std::max(tread.fresh_for - dt, 0.0);
   if (foot.force.z() > kFeltLoad) {
     const Vec3 seen = foot.ground().normal();
-    const Vec3 felt = FeltNormal(leg, feeling, foot);
+    const Vec3 felt = FeltNormal(leg, sensors, foot);
     const double same =
         kSameTilt + 2.0 * percept.terrain.Sink(foot.spot.surface) / leg.half_sole.x();
     const Vec3 normal = (felt - seen).norm() < same ? seen : felt;

@@ -13,7 +13,8 @@ constexpr double kMostFriction = 1.0;  ///< More shear than this is from an edge
 
 }  // namespace
 
-void Grip::Learn(const Survey& terrain, const Foot& foot, double dt, double lag, Tread& tread) {
+void Grip::Learn(const TerrainQuery& terrain, const Foot& foot, double dt, double lag,
+                 Tread& tread) {
   // A foot that twists, or is only settling, slides under less shear than the ground can give.
   const bool slides = foot.slip > kSkidding + kTwistLever * foot.spin.norm();
   tread.sliding = slides && foot.load > kTellingLoad ? tread.sliding + dt : 0.0;

@@ -10,12 +10,12 @@ struct Grip {
   Eigen::Matrix<double, Terrain::kMostSurfaces, 1> surprise =
       Eigen::Matrix<double, Terrain::kMostSurfaces, 1>::Zero();
 
-  [[nodiscard]] double Friction(const Survey& terrain, int surface) const {
+  [[nodiscard]] double Friction(const TerrainQuery& terrain, int surface) const {
     return std::max(terrain.ApparentFriction(surface) + surprise[surface], 0.01);
   }
   /// A foot that slides shows the friction, and one that holds shows that it is no less.
   /// @param lag Of the belief, s.
-  void Learn(const Survey& terrain, const Foot& foot, double dt, double lag, Tread& tread);
+  void Learn(const TerrainQuery& terrain, const Foot& foot, double dt, double lag, Tread& tread);
 
   void Visit(Archive& archive) { archive.Field("surprise", surprise); }
 };

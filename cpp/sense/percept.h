@@ -13,8 +13,8 @@
 namespace thew {
 
 /// What the body felt over the last tick, as means.
-struct Feeling {
-  explicit Feeling(const Body& body)
+struct ContactSensors {
+  explicit ContactSensors(const Body& body)
       : ground_force(Matrix::Zero(body.skeleton.link_count(), 3)),
         ground_normal(ground_force),
         ground_outline(Matrix::Zero(body.skeleton.link_count(), 6)),
@@ -78,10 +78,10 @@ struct Percept {
   const JointAngles& joints;
   const Dynamics& model;
   const MuscleState& muscles;
-  const Feeling& feeling;
+  const ContactSensors& sensors;
   double gravity;
 
-  Survey terrain;
+  TerrainQuery terrain;
   const Holdings& held = kEmptyHands;  ///< `model` counts what the hands lead as part of the body.
   Vision vision;
   int id = Track::kNobody;  ///< Its own.

@@ -5,10 +5,10 @@
 
 namespace thew {
 
-class Survey {
+class TerrainQuery {
  public:
   /// @param all Whether nothing goes unnoticed. That is for labels, and never for a controller.
-  Survey(const Terrain& terrain, double time, bool all = false)
+  TerrainQuery(const Terrain& terrain, double time, bool all = false)
       : terrain_(&terrain), time_(time), all_(all) {}
 
   /// The highest top below a point, or that of whatever the point is inside.

@@ -55,7 +55,7 @@ const Track* Vision::WeaponOf(int holder) const {
   return weapon;
 }
 
-Vec3 Vision::Place(const Track& track, const Survey& terrain) const {
+Vec3 Vision::Place(const Track& track, const TerrainQuery& terrain) const {
   const double lead = std::min(now_ - track.time, kLongestGuess);
   Vec3 place = track.centre + lead * track.drift;
   if (track.fall == 0.0) return place;

@@ -31,7 +31,7 @@ struct Track {
   Vec3 spin = Vec3::Zero();
   Vec3 drift = Vec3::Zero();  ///< The part of its velocity that is expected to last.
   double fall = 0.0;          ///< Its downward acceleration, if it flies freely, m/s².
-  Segment outline;            ///< A capsule that stands for a prop: from its centre, in its axes.
+  Capsule outline;            ///< A capsule that stands for a prop: from its centre, in its axes.
   Vec3 grip = Vec3::Zero();   ///< Likewise where a hand takes it.
   double size = 0.0;          ///< A character's stature, or from a weapon's grip to its point, m.
   /// For each link of an armoured character, two bits: what a line from the eye to it first meets.
@@ -70,7 +70,7 @@ class Vision {
   /// The longest weapon that a character is seen to hold, or null.
   [[nodiscard]] const Track* WeaponOf(int holder) const;
   /// Where its centre is believed to be by now.
-  [[nodiscard]] Vec3 Place(const Track& track, const Survey& terrain) const;
+  [[nodiscard]] Vec3 Place(const Track& track, const TerrainQuery& terrain) const;
   /// The nearest character to a point, or null.
   [[nodiscard]] const Track* NearestCharacter(const Vec3& point) const;
 

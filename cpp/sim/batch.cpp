@@ -4,13 +4,13 @@
 
 namespace thew {
 
-void AdvanceAll(std::span<Errand> errands, int threads) {
-  const auto count = static_cast<int>(errands.size());
-  Crew(std::max(std::min(threads, count), 1)).Run(count, [&](int i) {
+void AdvanceAll(std::span<Job> jobs, int threads) {
+  const auto count = static_cast<int>(jobs.size());
+  ThreadPool(std::max(std::min(threads, count), 1)).Run(count, [&](int i) {
     try {
-      errands[i].simulation->Advance(errands[i].ticks);
+      jobs[i].simulation->Advance(jobs[i].ticks);
     } catch (const SimulationError& error) {
-      errands[i].failure = error.what();
+      jobs[i].failure = error.what();
     }
   });
 }

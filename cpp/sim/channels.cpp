@@ -96,7 +96,7 @@ void WriteFootstep(const View& view, Output& out) {
 void WriteContactPoints(const View& view, Output& out) {
   out.setConstant(kAbsent);
   for (int link = 0; link < out.rows(); ++link) {
-    const auto sums = view.state.feeling.places.row(link);
+    const auto sums = view.state.sensors.places.row(link);
     if (sums[3] > 0.0) out.row(link) = sums.head<3>() / sums[3];
   }
 }
@@ -111,7 +111,7 @@ const Controller* Blanked(const View& view, Output& out) {
 void WriteGoalPositions(const View& view, Output& out) {
   const Controller* controller = Blanked(view, out);
   if (controller == nullptr) return;
-  for (const PointObjective& o : controller->objectives().points) {
+  for (const PointTask& o : controller->tasks().points) {
     if (!o.weights.isZero(0.0))
       out.row(o.link) = view.percept.model.Centre(o.link) + o.goal - o.point;
   }
@@ -120,7 +120,7 @@ void WriteGoalPositions(const View& view, Output& out) {
 void WriteGoalOrientations(const View& view, Output& out) {
   const Controller* controller = Blanked(view, out);
   if (controller == nullptr) return;
-  for (const TurnObjective& o : controller->objectives().turns) {
+  for (const OrientationTask& o : controller->tasks().orientations) {
     if (!o.weights.isZero(0.0)) out.row(o.link) = Wxyz(Nearer(Quat(o.goal), TurnOf(view, o.link)));
   }
 }
@@ -129,7 +129,7 @@ void WriteGoalAngles(const View& view, Output& out) {
   const Controller* controller = Blanked(view, out);
   if (controller == nullptr) return;
   for (int axis = 0; axis < out.rows(); ++axis) {
-    const JointObjective& o = controller->objectives().joints[axis];
+    const JointTask& o = controller->tasks().joints[axis];
     out(axis) = std::clamp(o.added.weight > 0.0 ? o.added.angle : o.angle, o.lower, o.upper);
   }
 }
@@ -170,7 +170,7 @@ void WriteSweep(const View& view, Output& out) {
 void WriteGoalTips(const View& view, Output& out) {
   const Controller* controller = Blanked(view, out);
   for (int side = 0; controller != nullptr && side < 2; ++side) {
-    const std::optional<PathObjective>& path = controller->objectives().paths[side];
+    const std::optional<PathTask>& path = controller->tasks().paths[side];
     const Held& held = view.percept.held[side];
     if (!path || !held.wields()) continue;
     const Vec3 tip = held.Placed(view.percept.model) * (held.hilt->tip * Vec3::UnitX());
@@ -198,7 +198,7 @@ void WriteCandidates(const View& view, Output& out) {
 void WritePlatePoses(const View& view, Output& out) {
   for (int plate = 0; plate < out.rows(); ++plate) {
     const Frame frame = FrameOfPlate(view.body, view.percept.model, view.state.armour, plate);
-    const Quat like = TurnOf(view, view.body.attire->harness.plates[plate].link);
+    const Quat like = TurnOf(view, view.body.armour->plating.plates[plate].link);
     out.row(plate) << frame.origin.transpose(),
         Wxyz(Nearer(Quat(frame.rotation), like)).transpose();
   }
@@ -278,7 +278,7 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"contact_forces", Rows::kLinks, 3, "N",
      "On each segment, from the ground, props and other characters.",
      [](const View& v, Output& out) {
-       out = v.state.feeling.ground_force + v.state.feeling.touch.rightCols<3>();
+       out = v.state.sensors.ground_force + v.state.sensors.touch.rightCols<3>();
      },
      Source::kPercept, Sample::kMean},
     {"contact_points", Rows::kLinks, 3, "m", "Where those forces act; NaN with none.",
@@ -323,7 +323,7 @@ constexpr auto kChannels = std::to_array<Channel>({
      "What holds the pace down: 0 nothing, 1 the legs, 2 weakness, 3 a crouch, 4 traction, 5 a "
      "turn, 6 the terrain, 7 what the ground bears, 8 something in the way.",
      [](const View& v, Output& out) {
-       out(0) = static_cast<double>(v.state.memory.plan.pace.curb);
+       out(0) = static_cast<double>(v.state.memory.plan.pace.limit);
      },
      Source::kPercept, Sample::kLatest},
     {"planned_pressure", Rows::kOne, 2, "m", "The centre of pressure that the controller wants.",
@@ -358,11 +358,11 @@ constexpr auto kChannels = std::to_array<Channel>({
      WriteHands<&Hand::activation>},
     {"hand_fatigue", Rows::kHands, 1, "", "Its tired share.", WriteHands<&Hand::fatigue>},
     {"held_forces", Rows::kHands, 3, "N", "From all that touches what each hand holds.",
-     [](const View& v, Output& out) { out = v.state.feeling.held.rightCols<3>(); },
+     [](const View& v, Output& out) { out = v.state.sensors.held.rightCols<3>(); },
      Source::kPercept, Sample::kMean},
     {"held_point", Rows::kOne, 3, "m", "Where those forces act; NaN with none.",
      [](const View& v, Output& out) {
-       const Eigen::Vector4d& sums = v.state.feeling.held_place;
+       const Eigen::Vector4d& sums = v.state.sensors.held_place;
        out.row(0) = sums[3] > 0.0 ? Vec3(sums.head<3>() / sums[3]) : Vec3::Constant(kAbsent);
      },
      Source::kPercept, Sample::kPoint, "held_forces"},
@@ -395,7 +395,7 @@ constexpr auto kChannels = std::to_array<Channel>({
      [](const View& v, Output& out) { out.reshaped() = v.state.armour.loads.reshaped(); },
      Source::kLabel},
     {"dents", Rows::kFacets, 1, "m", "How far each facet of each plate is driven in.",
-     [](const View& v, Output& out) { out = v.state.armour.wear.dents; }, Source::kLabel,
+     [](const View& v, Output& out) { out = v.state.armour.plate_state.dents; }, Source::kLabel,
      Sample::kLatest},
     {"chafe", Rows::kOne, 6, "N, m",
      "The hardest contact of a plate with its own wearer: the two parts, by their place among the "
@@ -499,7 +499,7 @@ int Channel::RowCount(const Body& body) const {
     case Rows::kPlates:
       return body.plate_count();
     case Rows::kFacets:
-      return body.attire ? body.attire->harness.facet_count : 0;
+      return body.armour ? body.armour->plating.facet_count : 0;
     case Rows::kPanels:
       return Wing::kPanels * static_cast<int>(body.wings.size());
     case Rows::kVents:

@@ -47,7 +47,7 @@ Matrix RecordTorques(World& world, int ticks) {
 
 }  // namespace
 
-Cost MeasureCost(const World& start, int ticks, int repeats, Crew& crew) {
+Cost MeasureCost(const World& start, int ticks, int repeats, ThreadPool& pool) {
   Require(ticks > 0 && repeats > 0 && !start.scene().characters.empty(),
           "there is nothing to time");
   Require(start.state().quality == Quality::kHigh, "the baseline is of the highest quality");
@@ -61,16 +61,16 @@ Cost MeasureCost(const World& start, int ticks, int repeats, Crew& crew) {
   const Matrix torques = RecordTorques(world, ticks);
   world.engines()[0].Tap(nullptr);
   // A plate that comes off midway brings another engine, which is not tapped.
-  if (!bare.Fits(0, world.state().characters[0].armour.wear)) applied.clear();
+  if (!bare.Fits(0, world.state().characters[0].armour.plate_state)) applied.clear();
 
   std::vector<const Motion*> room;
   Cost cost{.controlled = kNever, .bare = kNever};
   for (int repeat = 0; repeat < repeats; ++repeat) {
     world.Restore(start.state());
     const auto control = [&] {
-      for (int tick = 0; tick < ticks; ++tick) world.Tick(crew);
+      for (int tick = 0; tick < ticks; ++tick) world.Tick(pool);
     };
-    const bool shared = crew.threads() > 1 && world.engines().count() > 1;
+    const bool shared = pool.threads() > 1 && world.engines().count() > 1;
     cost.controlled = std::min(cost.controlled, shared ? WallSeconds(control) : Seconds(control));
     LoadMotions(start.scene(), start.state(), bare, room);
     cost.bare = std::min(cost.bare, Seconds([&] { bare.StepBare(torques, applied); }));
@@ -85,28 +85,28 @@ Cost MeasureCost(const World& start, int ticks, int repeats, Crew& crew) {
   return cost;
 }
 
-SketchCost MeasureSketch(const World& world, int index, int repeats) {
+ReducedModelCost MeasureReducedModel(const World& world, int index, int repeats) {
   constexpr int kCalls = 20;  // So that the clock's grain is lost.
   const CharacterState& state = world.state().characters[index];
   const Body& body = world.BodyOf(index);
   const Percept percept = world.Perceive(index);
   const SearchGains gains(GainScale(body).Apply(state.gains));
-  const Sketch sketch(percept, body, gains, state);
+  const ReducedModel reduced(percept, body, gains, state);
   Dodges dodges;
   int drawn = 0;
   for (Lanes& lanes : dodges) {
     for (float& number : lanes) number = static_cast<float>(0.5 * Noise(0).At(drawn++));
   }
   std::array<Dodge, Choice::kMost> best;
-  SketchCost cost{.rollouts = kNever, .whole = kNever};
+  ReducedModelCost cost{.rollouts = kNever, .whole = kNever};
   const auto time = [](double& least, const auto& call) {
     least = std::min(least, Seconds([&] {
                               for (int i = 0; i < kCalls; ++i) call();
                             }) / kCalls);
   };
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    time(cost.rollouts, [&] { cost.scores = sketch.Score(dodges); });
-    time(cost.whole, [&] { Sketch(percept, body, gains, state).Screen(0, best); });
+    time(cost.rollouts, [&] { cost.scores = reduced.Score(dodges); });
+    time(cost.whole, [&] { ReducedModel(percept, body, gains, state).Screen(0, best); });
   }
   return cost;
 }

@@ -15,15 +15,15 @@ struct Cost {
 
 /// Times the next `ticks` both ways, alternately, and keeps the least of `repeats` for each.
 /// @pre No push is under way or waiting: the replay has only torques.
-Cost MeasureCost(const World& start, int ticks, int repeats, Crew& crew);
+Cost MeasureCost(const World& start, int ticks, int repeats, ThreadPool& pool);
 
 /// The reduced model's times, s, for what one character faces now. Each is the least of `repeats`.
-struct SketchCost {
+struct ReducedModelCost {
   double rollouts = 0.0;  ///< Of `kLanes` dodges, with their scores.
   double whole = 0.0;     ///< A search by it, with its setting up, its drawing and its sorting.
   Lanes scores{};
 };
 
-SketchCost MeasureSketch(const World& world, int index, int repeats);
+ReducedModelCost MeasureReducedModel(const World& world, int index, int repeats);
 
 }  // namespace thew

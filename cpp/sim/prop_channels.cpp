@@ -1,9 +1,7 @@
 #include "sim/prop_channels.h"
 
 #include <algorithm>
-#include <functional>
 #include <limits>
-#include <numeric>
 
 #include "world/tick_context.h"
 
@@ -14,8 +12,8 @@ constexpr int kFixedPropColumns = 27;
 
 }  // namespace
 
-std::vector<Column> PropColumns(const Rigid& rigid) {
-  return {
+std::array<Column, 13> PropColumns(const Rigid& rigid) {
+  return {{
       {"position", {3}, "m", "Centre of mass; of an attached model, its first body's."},
       {"orientation", {4}, "", "Quaternion: w, x, y, z.", Sample::kTurn},
       {"velocity", {3}, "m/s", "Of the centre of mass."},
@@ -29,22 +27,20 @@ std::vector<Column> PropColumns(const Rigid& rigid) {
       {"positions", {rigid.body_count(), 3}, "m", "The centre of mass of each of its bodies."},
       {"qpos", {rigid.position_count}, "", "Its part of MuJoCo's qpos."},
       {"qvel", {rigid.dof_count}, "", "Likewise of qvel."},
-  };
+  }};
 }
 
-std::vector<Column> JointColumns() {
-  return {{"force", {}, "N", "The size of the force that it bears.", Sample::kMean},
-          {"stretch", {}, "m", "How much further apart its ends are than at rest."},
-          {"broken", {}, "", "Whether it has broken.", Sample::kLatest},
-          {"ends", {2, 3}, "m", "Where its two ends are."}};
+std::array<Column, 4> JointColumns() {
+  return {{{"force", {}, "N", "The size of the force that it bears.", Sample::kMean},
+           {"stretch", {}, "m", "How much further apart its ends are than at rest."},
+           {"broken", {}, "", "Whether it has broken.", Sample::kLatest},
+           {"ends", {2, 3}, "m", "Where its two ends are."}}};
 }
 
-Sampling SamplingOf(const std::vector<Column>& columns) {
+Sampling SamplingOf(std::span<const Column> columns) {
   Sampling sampling;
   for (const Column& column : columns) {
-    sampling.Add(
-        {.sample = column.sample,
-         .columns = std::reduce(column.shape.begin(), column.shape.end(), 1, std::multiplies())});
+    sampling.Add({.sample = column.sample, .columns = column.size()});
   }
   return sampling;
 }
@@ -88,6 +84,14 @@ void WriteJointFrame(const World& world, int index, std::span<double> frame) {
   const double stretch = (second - first).norm() - world.scene().joints[index].tie.length;
   Vector::Map(frame.data(), kJointFrameSize) << state.force, stretch, state.broken ? 1.0 : 0.0,
       first, second;
+}
+
+void ReadThing(const World& world, int id, std::vector<double>& frame) {
+  const int prop = world.scene().FindProp(id);
+  const int joint = world.scene().FindJoint(id);
+  Require(prop >= 0 || joint >= 0, "this is no longer in the simulation");
+  frame.resize(prop >= 0 ? PropFrameSize(*world.scene().props[prop].rigid) : kJointFrameSize);
+  (prop >= 0 ? WritePropFrame : WriteJointFrame)(world, std::max(prop, joint), frame);
 }
 
 }  // namespace thew

@@ -29,13 +29,14 @@ int SelfModel::PackedSize(const Body& body) {
          skeleton.axis_count() + body.plate_count() + 2 * PackedLoad::RowsAtCompileTime + 1;
 }
 
-void SelfModel::Pack(const Body& body, const Percept& percept, const Wear& wear,
+void SelfModel::Pack(const Body& body, const Percept& percept, const PlateState& plate_state,
                      std::span<double> packed) {
   auto out = packed.begin();
   for (const Vector* part : Parts(percept.motion, percept.muscles)) {
     out = std::copy_n(part->data(), part->size(), out);
   }
-  for (int i = 0; i < body.plate_count(); ++i) *out++ = wear.FindLoose(i) != nullptr ? 1.0 : 0.0;
+  for (int i = 0; i < body.plate_count(); ++i)
+    *out++ = plate_state.FindLoose(i) != nullptr ? 1.0 : 0.0;
   for (const Held& held : percept.held) {
     PackedLoad load;
     load << held.load.link, held.load.mass, held.load.com, held.load.inertia.reshaped();
@@ -56,12 +57,13 @@ SelfModel::SelfModel(std::shared_ptr<const Body> body, std::span<const double> p
     std::copy_n(packed.begin(), part->size(), part->data());
     packed = packed.subspan(part->size());
   }
-  Wear wear;
+  PlateState plate_state;
   for (int i = 0; i < body_->plate_count(); ++i) {
-    if (packed[i] != 0.0) wear.loose.push_back({.plate = i});
+    if (packed[i] != 0.0) plate_state.loose.push_back({.plate = i});
   }
   packed = packed.subspan(body_->plate_count());
-  if (!wear.loose.empty()) model_.SetBurdens(body_->attire->harness.Burdens(wear, true));
+  if (!plate_state.loose.empty())
+    model_.SetBurdens(body_->armour->plating.Burdens(plate_state, true));
   joints_.Read(*body_, motion_);
   model_.Move(motion_);
   for (; packed.size() > 1; packed = packed.subspan(PackedLoad::RowsAtCompileTime)) {

@@ -16,7 +16,7 @@ class SelfModel {
  public:
   /// How many numbers `Pack` writes.
   static int PackedSize(const Body& body);
-  static void Pack(const Body& body, const Percept& percept, const Wear& wear,
+  static void Pack(const Body& body, const Percept& percept, const PlateState& plate_state,
                    std::span<double> packed);
 
   /// @throws std::invalid_argument if `packed` has another size.

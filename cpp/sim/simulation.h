@@ -1,69 +1,96 @@
-// A world whose cast can change, with its minds and a recorder.
+// A world whose cast can change, with its agents, the log of its commands and a recorder.
 #pragma once
 
-#include <array>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "search/agents.h"
+#include "sim/commands.h"
+#include "sim/figures.h"
 #include "sim/recorder.h"
 #include "world/flat_state.h"
-#include "world/start.h"
 
 namespace thew {
 
-struct Entrance {
-  Character character;
-  Start start;
-  std::array<std::optional<Prop>, 2> equipment;  ///< For each hand. Each has a hilt.
-};
-
-/// A prop that comes in where its description puts it.
-struct Arrival {
-  Prop prop;
-  Vec3 velocity = Vec3::Zero();
-  Vec3 spin = Vec3::Zero();
+struct Snapshot {
+  Scene cast;  ///< Its environment is not read.
+  FlatState state;
+  int next_id = 0;
+  bool has_memory = true;  ///< See `Unflatten`.
 };
 
 /// Every call either succeeds or leaves the simulation as it was.
 class Simulation {
  public:
-  /// With nobody in it.
-  explicit Simulation(const Environment& environment);
+  /// @throws std::invalid_argument if anything would start inside itself or something else.
+  explicit Simulation(const SceneDef& scene);
 
-  /// @throws std::invalid_argument if a newcomer would be inside itself or something else.
-  void Add(std::span<const Entrance> entrances, std::span<const Arrival> arrivals = {},
-           std::span<const Joint> joints = {});
-  /// Gives a character its own build in other armour, which is undamaged.
-  void Redress(int id, std::shared_ptr<const Body> body);
-  /// Takes out characters, props and joints. The joints of a prop must go with it.
-  void Remove(std::span<const int> ids);
-  /// Takes on a cast and its state. See `Unflatten`.
-  void Restore(std::vector<Character> characters, const FlatState& flat, bool with_memory,
-               std::vector<Prop> props = {}, std::vector<Joint> joints = {});
+  /// Takes one of the commands. Only a log or a change of the cast makes it allocate.
+  /// @throws std::invalid_argument.
+  template <class Command>
+  void Apply(const Command& command) {
+    Take(command);
+    if (log_) log_->push_back({world_->state().tick, command});
+  }
+  void Apply(const command::Any& any) {
+    std::visit([this](const auto& command) { Apply(command); }, any);
+  }
+  /// From now on it keeps each command that it takes.
+  void StartLog() { log_.emplace(); }
+  /// Those since the last call.
+  std::vector<command::Logged> TakeLog();
 
   /// @throws SimulationError, having kept the ticks and the frames before the one that failed.
   void Advance(int ticks);
+
+  /// The whole state, that of the searches included.
+  Snapshot Save();
+  void Restore(const Snapshot& snapshot);
 
   void StartRecording(double rate) { recorder_.emplace(*world_, rate); }
   /// The frames since the last call. With `stop`, they end with the present and recording ends.
   Frames TakeFrames(bool stop);
 
-  /// The whole state, that of the searches included.
-  FlatState Save();
-
   World& world() { return *world_; }
-  Minds& minds() { return minds_; }
+  Agents& agents() { return agents_; }
+  /// The first id that has not been given out.
+  [[nodiscard]] int next_id() const { return next_id_; }
   /// A character's position in the scene. @throws std::invalid_argument if it is not there.
   [[nodiscard]] int IndexOf(int id) const;
+  /// They refer to the scene, until its cast next changes.
+  [[nodiscard]] EventFigures FiguresOf(const Event& event) const {
+    return {event, world_->scene(), surface_names_};
+  }
 
  private:
+  // commands.cpp
+  void Take(const command::Intend& intend);
+  void Take(const command::Release& release);
+  void Take(const command::SetObjectives& set);
+  void Take(const command::AddPush& add);
+  void Take(const command::SetGains& set);
+  void Take(const command::SetStrength& set);
+  void Take(const command::SetInjury& set);
+  void Take(const command::Suppress& suppress);
+  void Take(const command::Excite& excite);
+  void Take(const command::SetCondition& set);
+  void Take(const command::ChooseDodge& choose);
+  void Take(const command::Drive& drive);
+  void Take(const command::SetQuality& set);
+  // cast.cpp
+  void Take(const command::Wear& wear);
+  void Take(const command::Spawn& spawn);
+  void Take(const command::Remove& remove);
   void Replace(std::unique_ptr<World> world);
 
   std::unique_ptr<World> world_;
-  Minds minds_;
+  std::vector<std::string> surface_names_;
+  int next_id_ = 0;
+  Agents agents_;
+  std::optional<std::vector<command::Logged>> log_;
   std::optional<Recorder> recorder_;
 };
 

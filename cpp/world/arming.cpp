@@ -33,10 +33,10 @@ Frame RestingFrame(const Body& body, const Gains& gains, const Holdings& held, i
   if (held[side].shields()) return chest.InWorld(RestingShield(gains, *held[side].hilt));
   constexpr auto kTurns = std::to_array({0.0, 0.4, -0.4, -0.8});
   static_assert(kTurns.size() * kTurns.size() == Start::kDetours);
-  Form form = ReadyForm(gains, held[1 - side].leads());
-  form[kPlaneYaw] += kTurns[detour % kTurns.size()];
-  form[kBladeLag] += kTurns[detour / kTurns.size()];
-  Frame frame = chest.InWorld(PoseOf(form));
+  WeaponPose pose = ReadyPose(gains, held[1 - side].leads());
+  pose[kPlaneYaw] += kTurns[detour % kTurns.size()];
+  pose[kBladeLag] += kTurns[detour / kTurns.size()];
+  Frame frame = chest.InWorld(PoseOf(pose));
   frame.origin -= frame.rotation * held[side].anchor;
   return frame;
 }
@@ -50,11 +50,11 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Holdings
   const auto shapes = [&](int link, const auto& visit) {
     const Frame frame{model.Pivot(link), model.Rotation(link)};
     for (const Shape& shape : links[link].shapes)
-      visit(frame * Segment{shape.from, shape.to, shape.radius + body.BulkOf(link)});
+      visit(frame * Capsule{shape.from, shape.to, shape.radius + body.BulkOf(link)});
   };
-  const auto depth = [&](const Segment& own, bool of_arms) {
+  const auto depth = [&](const Capsule& own, bool of_arms) {
     double sum = 0.0;
-    const auto add = [&](const Segment& other) {
+    const auto add = [&](const Capsule& other) {
       sum += std::max(room - GapBetween(own, other), 0.0);
     };
     for (const int link :
@@ -65,9 +65,9 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Holdings
   };
   Eigen::Vector4d depths = Eigen::Vector4d::Zero();
   for (int k = 0; k < 3; ++k) {
-    shapes(body.arms[side].upper_arm + k, [&](Segment own) {
+    shapes(body.arms[side].upper_arm + k, [&](Capsule own) {
       // In armour the shoulder is always that near the chest, and only the elbow can move away.
-      if (k == 0 && body.attire) own.from = 0.4 * own.from + 0.6 * own.to;
+      if (k == 0 && body.armour) own.from = 0.4 * own.from + 0.6 * own.to;
       depths[k] += depth(own, k > 0);
       // Folded wings fill the room behind their roots.
       if (body.wings.empty()) return;
@@ -76,20 +76,20 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Holdings
     });
   }
   // A breastplate holds the elbows apart, which turns two hands on one hilt into each other.
-  if (body.attire) {
-    shapes(body.arms[side].hand, [&](const Segment& own) {
-      shapes(body.arms[1 - side].hand, [&](const Segment& other) {
+  if (body.armour) {
+    shapes(body.arms[side].hand, [&](const Capsule& own) {
+      shapes(body.arms[1 - side].hand, [&](const Capsule& other) {
         depths[2] += 0.3 * std::max(-0.006 - GapBetween(own, other), 0.0);
       });
     });
   }
   if (held.wields()) {
-    const Segment butt =
-        held.Placed(model) * Segment{{held.hilt->butt, 0.0, 0.0}, Vec3::Zero(), 0.025};
+    const Capsule butt =
+        held.Placed(model) * Capsule{{held.hilt->butt, 0.0, 0.0}, Vec3::Zero(), 0.025};
     depths[3] = depth(butt, true);
     // A pole in one hand hangs down behind it.
     if (!alone) return depths;
-    shapes(body.legs[side].thigh, [&](const Segment& thigh) {
+    shapes(body.legs[side].thigh, [&](const Capsule& thigh) {
       depths[3] += std::max(room - GapBetween(butt, thigh), 0.0);
     });
   }
@@ -234,7 +234,7 @@ void ReadyArms(const Body& body, const Holdings& held, const Start& start, Vecto
     return;
   }
   // A link's bulk is only a mean, so other rooms are tried until no plate is in the way.
-  Dummy dummy(body, body.attire->harness);
+  Dummy dummy(body, body.armour->plating);
   Vector tried = angles;
   double least = std::numeric_limits<double>::infinity();
   for (int i = 0; i < kRoomsTried && least > 0.0; ++i) {

@@ -39,6 +39,7 @@ struct Party {
 struct Event {
   using Figures = std::array<double, 4>;
 
+  /// With what its vector, its figures and its parties hold. `sim/figures.cpp` names them.
   enum class Kind : std::uint8_t {
     kStep,       ///< Where the foot landed; how far it moved.
     kFall,       ///< Where the body is; its speed.
@@ -75,6 +76,7 @@ struct Event {
     kBurnout,  ///< Where the body is.
     kGiveWay,  ///< Where; the force, what the surface bears, and the surface.
   };
+  static constexpr std::size_t kKindCount = static_cast<std::size_t>(Kind::kGiveWay) + 1;
   enum class Damage : std::uint8_t { kDent, kCrack, kPuncture, kBuckle, kStrap, kShed };
   Kind kind = Kind::kStep;
   double time = 0.0;
@@ -91,15 +93,15 @@ struct Event {
          "grab",      "drop",    "disarm", "parry",    "guard_collapse", "bind",
          "near_miss", "hit",     "lapse",  "knockout", "break",          "enter",
          "leave",     "evade",   "damage", "stall",    "burnout",        "give_way"});
-    static_assert(kKinds.size() == static_cast<std::size_t>(Kind::kGiveWay) + 1);
+    static_assert(kKinds.size() == kKindCount);
     return kKinds[static_cast<int>(kind)];
   }
 };
 
 /// Appends the events of one character at one time.
-class Chronicle {
+class EventWriter {
  public:
-  Chronicle(int character, double time, std::vector<Event>& events)
+  EventWriter(int character, double time, std::vector<Event>& events)
       : character_(character), time_(time), events_(&events) {}
 
   void Add(Event::Kind kind, int link, const Vec3& vector, const Event::Figures& figures) {

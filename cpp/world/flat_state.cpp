@@ -16,9 +16,7 @@ class Writer : public Archive {
 
  protected:
   void Numbers(std::string_view name, std::span<double> values) override {
-    flat_.names.push_back(FullName(name));
-    flat_.sizes.push_back(static_cast<int>(values.size()));
-    flat_.values.insert(flat_.values.end(), values.begin(), values.end());
+    flat_.Append(FullName(name), values);
   }
 
  private:
@@ -28,14 +26,9 @@ class Writer : public Archive {
 class FlatReader : public Archive {
  public:
   FlatReader(const FlatState& flat, bool with_memory) : with_memory_(with_memory) {
-    Require(flat.names.size() == flat.sizes.size(), "snapshot: its names and sizes do not match");
-    std::span<const double> rest = flat.values;
-    for (std::size_t i = 0; i < flat.names.size(); ++i) {
-      const int size = flat.sizes[i];
-      Require(size >= 0 && size <= std::ssize(rest), "snapshot: it ends inside ", flat.names[i]);
-      fields_[flat.names[i]] = rest.first(size);
-      rest = rest.subspan(size);
-    }
+    EachField(flat, [&](const std::string& name, std::span<const double> values) {
+      fields_[name] = values;
+    });
   }
 
   [[nodiscard]] bool WantsControllerMemory() const override { return with_memory_; }
@@ -76,7 +69,7 @@ void CheckFacet(const Scene& scene, const Party& party, int facet) {
   if (index < 0 || party.part < 0) return;
   const Body& body = *scene.characters[index].body;
   Require(party.part < body.plate_count() &&
-              facet < std::ssize(body.attire->harness.plates[party.part].facets),
+              facet < std::ssize(body.armour->plating.plates[party.part].facets),
           "snapshot: it tells of a contact with a plate that does not exist");
 }
 
@@ -96,6 +89,18 @@ void CheckHands(const Scene& scene, const CharacterState& character) {
 }
 
 }  // namespace
+
+void EachField(const FlatState& flat,
+               const std::function<void(const std::string&, std::span<const double>)>& visit) {
+  Require(flat.names.size() == flat.sizes.size(), "snapshot: its names and sizes do not match");
+  std::span<const double> rest = flat.values;
+  for (std::size_t i = 0; i < flat.names.size(); ++i) {
+    const int size = flat.sizes[i];
+    Require(size >= 0 && size <= std::ssize(rest), "snapshot: it ends inside ", flat.names[i]);
+    visit(flat.names[i], rest.first(size));
+    rest = rest.subspan(size);
+  }
+}
 
 FlatState Flatten(const Scene& scene, WorldState state) {
   FlatState flat;
@@ -133,7 +138,8 @@ void CheckState(const Scene& scene, const WorldState& state) {
     for (const Intent& intent : state.characters[i].intents.slots()) {
       if (intent) intent.Check();
     }
-    for (const Goal& goal : state.characters[i].goals) goal.Check(*scene.characters[i].body);
+    for (const Objective& objective : state.characters[i].objectives)
+      objective.Check(*scene.characters[i].body);
     for (const Push& push : state.characters[i].pushes) {
       Require(push.link < scene.characters[i].body->skeleton.link_count(),
               "snapshot: a push is on a segment that does not exist");
@@ -141,12 +147,12 @@ void CheckState(const Scene& scene, const WorldState& state) {
     CheckHands(scene, state.characters[i]);
     Require(state.characters[i].darkfire.spent >= 0.0,
             "snapshot: more darkfire is left than there was");
-    if (const auto& attire = scene.characters[i].body->attire)
-      state.characters[i].armour.Check(attire->harness);
+    if (const auto& armour = scene.characters[i].body->armour)
+      state.characters[i].armour.Check(armour->plating);
   }
-  for (const Meeting& meeting : state.meetings) {
-    CheckParties(scene, meeting.parties);
-    for (const int side : {0, 1}) CheckFacet(scene, meeting.parties[side], meeting.facets[side]);
+  for (const ContactPair& pair : state.pairs) {
+    CheckParties(scene, pair.parties);
+    for (const int side : {0, 1}) CheckFacet(scene, pair.parties[side], pair.facets[side]);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,17 @@ struct FlatState {
   std::vector<std::string> names;
   std::vector<int> sizes;  ///< How many of `values` belong to each name.
   std::vector<double> values;
+
+  void Append(std::string name, std::span<const double> numbers) {
+    names.push_back(std::move(name));
+    sizes.push_back(static_cast<int>(numbers.size()));
+    values.insert(values.end(), numbers.begin(), numbers.end());
+  }
 };
+
+/// @throws std::invalid_argument if its parts do not agree.
+void EachField(const FlatState& flat,
+               const std::function<void(const std::string&, std::span<const double>)>& visit);
 
 using Visitor = std::function<void(Archive&)>;
 /// Appends the fields that `visit` hands over.

@@ -55,7 +55,7 @@ void EachLink(const Scene& scene, const WorldState& state, const Link& link) {
 template <class State>
 auto& BelongingOf(State& state, int thing) {
   const auto trees = static_cast<int>(state.characters.size());
-  return thing < trees ? state.characters[thing].belonging : state.props[thing - trees].belonging;
+  return thing < trees ? state.characters[thing].membership : state.props[thing - trees].membership;
 }
 
 bool IsStill(const Eigen::Ref<const Vector>& velocity) {
@@ -89,7 +89,7 @@ std::vector<Members> GroupsOf(const Scene& scene, const WorldState& state) {
   std::map<int, int> first_of;
   for (int i = 0; i < trees + props; ++i) {
     const int group = BelongingOf(state, i).group;
-    if (group != Belonging::kApart) sets.Join(i, first_of.try_emplace(group, i).first->second);
+    if (group != Membership::kApart) sets.Join(i, first_of.try_emplace(group, i).first->second);
   }
   EachLink(scene, state, [&](int first, int second) { sets.Join(first, second); });
 
@@ -110,9 +110,9 @@ std::vector<Members> GroupsOf(const Scene& scene, const WorldState& state) {
 void NameGroups(const Scene& scene, std::span<const Members> groups, WorldState& state) {
   for (const Members& members : groups) {
     const int name =
-        members.trees.empty() ? Belonging::kApart : scene.characters[members.trees[0]].id;
-    for (const int i : members.trees) state.characters[i].belonging.group = name;
-    for (const int i : members.props) state.props[i].belonging.group = name;
+        members.trees.empty() ? Membership::kApart : scene.characters[members.trees[0]].id;
+    for (const int i : members.trees) state.characters[i].membership.group = name;
+    for (const int i : members.props) state.props[i].membership.group = name;
   }
 }
 
@@ -170,13 +170,13 @@ bool Grouper::Regroup(const Scene& scene, const Engines& engines, bool parts, Wo
     const Members& old = engines[groups_[i]].members();
     changed |= (leader < trees ? leader : far_props) !=
                (old.trees.empty() ? trees + old.props[0] : old.trees[0]);
-    BelongingOf(state, i).group = leader < trees ? scene.characters[leader].id : Belonging::kApart;
+    BelongingOf(state, i).group = leader < trees ? scene.characters[leader].id : Membership::kApart;
   }
   return changed;
 }
 
 bool IsAtRest(const Body& body, const CharacterState& character) {
-  return character.belonging.still == Belonging::kSettled && MayRest(body, character);
+  return character.membership.still == Membership::kSettled && MayRest(body, character);
 }
 
 bool IsAsleep(const Scene& scene, const WorldState& state, const Members& members) {
@@ -185,29 +185,29 @@ bool IsAsleep(const Scene& scene, const WorldState& state, const Members& member
   };
   return std::ranges::all_of(members.trees, rests) &&
          std::ranges::all_of(members.props, [&](int i) {
-           return state.props[i].belonging.still == Belonging::kSettled;
+           return state.props[i].membership.still == Membership::kSettled;
          });
 }
 
 void NoteStillness(const Scene& scene, const Members& members, WorldState& state) {
   // Terrain that moves would pass through a sleeper.
   const bool quiet = !scene.environment.terrain->moves();
-  const auto note = [&](Belonging& belonging, bool still) {
-    belonging.still = quiet && still ? std::min(belonging.still + 1, Belonging::kSettled) : 0;
+  const auto note = [&](Membership& membership, bool still) {
+    membership.still = quiet && still ? std::min(membership.still + 1, Membership::kSettled) : 0;
   };
   for (const int i : members.trees) {
     CharacterState& character = state.characters[i];
-    const auto& loose = character.armour.wear.loose;
-    note(character.belonging, MayRest(*scene.characters[i].body, character) &&
-                                  IsStill(character.motion.velocity) &&
-                                  std::ranges::all_of(loose, [](const LoosePlate& plate) {
-                                    return IsStill(plate.motion.segment<kRootDofs>(kRootPositions));
-                                  }));
+    const auto& loose = character.armour.plate_state.loose;
+    note(character.membership,
+         MayRest(*scene.characters[i].body, character) && IsStill(character.motion.velocity) &&
+             std::ranges::all_of(loose, [](const LoosePlate& plate) {
+               return IsStill(plate.motion.segment<kRootDofs>(kRootPositions));
+             }));
   }
   for (const int i : members.props) {
     const Vector& velocity = state.props[i].motion.velocity;
     const bool driven = scene.props[i].rigid->mobility == Rigid::Mobility::kKinematic;
-    note(state.props[i].belonging, driven ? velocity.isZero(kDriftless) : IsStill(velocity));
+    note(state.props[i].membership, driven ? velocity.isZero(kDriftless) : IsStill(velocity));
   }
 }
 

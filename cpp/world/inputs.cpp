@@ -52,12 +52,12 @@ void World::SetDodge(int index, const Dodge& dodge) {
   character.advice = {dodge, character.evasion().began};
 }
 
-void World::SetGoals(int index, std::span<const Goal> goals) {
-  Require(std::ssize(goals) <= Objectives::kMostGoals, "a character holds at most ",
-          Objectives::kMostGoals, " objectives, not ", goals.size());
-  for (const Goal& goal : goals) goal.Check(BodyOf(index));
-  state_.characters[index].goals.assign(goals.begin(), goals.end());
-  before_.characters[index].goals.reserve(goals.size());  // So that the tick need not.
+void World::SetObjectives(int index, std::span<const Objective> objectives) {
+  Require(std::ssize(objectives) <= Tasks::kMostObjectives, "a character holds at most ",
+          Tasks::kMostObjectives, " objectives, not ", objectives.size());
+  for (const Objective& objective : objectives) objective.Check(BodyOf(index));
+  state_.characters[index].objectives.assign(objectives.begin(), objectives.end());
+  before_.characters[index].objectives.reserve(objectives.size());  // So that the tick need not.
 }
 
 void World::SetGains(int index, const GainSet& gains) {
@@ -76,7 +76,7 @@ void World::SetInjury(int index, int link, double severity) {
   Require(link >= 0 && link < BodyOf(index).skeleton.link_count(), "there is no segment ", link);
   Require(severity >= 0.0 && severity <= 1.0, "severity must be from 0 to 1, not ", severity);
   Injure(BodyOf(index), link, severity, state_.characters[index].muscles);
-  state_.characters[index].belonging.still = 0;
+  state_.characters[index].membership.still = 0;
 }
 
 void World::SetExcitation(int index, const Vector* excitation) {
@@ -114,25 +114,26 @@ void World::SetCorrection(int index, const Vector* correction) {
 
 void World::SetCondition(int index, const Matrix& condition, const Vector& dents) {
   const Body& body = BodyOf(index);
-  Require(body.attire != nullptr, "it wears no armour");
-  const Harness& harness = body.attire->harness;
+  Require(body.armour != nullptr, "it wears no armour");
+  const PlateModel& plating = body.armour->plating;
   WorldState state = state_;
-  Armour& armour = state.characters[index].armour;
-  state.characters[index].belonging.still = 0;
+  ArmourState& armour = state.characters[index].armour;
+  state.characters[index].membership.still = 0;
   armour.condition = condition;
-  armour.wear.dents = dents;
-  armour.Check(harness);
-  Motion following = armour.wear.rivets;
-  harness.Follow(actors_[index].joints.angles(), following);
-  for (int i = 0; i < harness.plate_count(); ++i) {
-    const Plate& plate = harness.plates[i];
-    if (condition(i, Armour::kStraps) == 0.0 || armour.wear.FindLoose(plate.parent) != nullptr ||
-        std::erase_if(armour.wear.loose, [&](const LoosePlate& each) { return each.plate == i; }) ==
-            0)
+  armour.plate_state.dents = dents;
+  armour.Check(plating);
+  Motion following = armour.plate_state.rivets;
+  plating.Follow(actors_[index].joints.angles(), following);
+  for (int i = 0; i < plating.plate_count(); ++i) {
+    const Plate& plate = plating.plates[i];
+    if (condition(i, ArmourState::kStraps) == 0.0 ||
+        armour.plate_state.FindLoose(plate.parent) != nullptr ||
+        std::erase_if(armour.plate_state.loose,
+                      [&](const LoosePlate& each) { return each.plate == i; }) == 0)
       continue;
     const auto own = Eigen::seqN(plate.first_rivet, std::ssize(plate.rivets));
-    armour.wear.rivets.position(own) = following.position(own);
-    armour.wear.rivets.velocity(own).setZero();
+    armour.plate_state.rivets.position(own) = following.position(own);
+    armour.plate_state.rivets.velocity(own).setZero();
   }
   Restore(state);
 }
@@ -162,7 +163,7 @@ void World::Drive(int prop, const Vec3& velocity, const Vec3& spin) {
           "velocity and spin must be at most ", kFastestDrive);
   state_.props[prop].motion.velocity =
       Spatial(velocity, engines_.FrameOf({.prop = prop}).rotation.transpose() * spin);
-  state_.props[prop].belonging.still = 0;
+  state_.props[prop].membership.still = 0;
   Group& group = groups_[engines_.GroupOf({.prop = prop})];
   LoadMotions(scene_, state_, *group.engine, group.motions);
   Bound(group);

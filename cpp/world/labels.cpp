@@ -51,22 +51,22 @@ double Lowness(const Body& body, const Percept& percept) {
          body.hip_height;
 }
 
-void ReadFall(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
+void ReadFall(const Evidence& evidence, Labels& labels, EventWriter& writer) {
   const Dynamics& model = evidence.percept.model;
   const bool tumbles = labels.fallen && model.com_velocity().norm() > kTumbling;
   const bool fallen = tumbles || Lowness(evidence.body, evidence.percept) <
                                      (labels.fallen ? kRisenAbove : kFallenBelow);
   if (fallen && !labels.fallen) {
-    chronicle.Add(Event::Kind::kFall, Body::kPelvis, model.com(), {model.com_velocity().norm()});
+    writer.Add(Event::Kind::kFall, Body::kPelvis, model.com(), {model.com_velocity().norm()});
   }
   labels.fallen = fallen;
 }
 
 void ReadLoads(const Evidence& evidence, Labels& labels) {
-  const Feeling& feeling = evidence.percept.feeling;
+  const ContactSensors& sensors = evidence.percept.sensors;
   for (int link = 0; link < labels.load.size(); ++link) {
     const double load =
-        (feeling.ground_force.row(link) + feeling.touch.row(link).tail<3>()).norm() /
+        (sensors.ground_force.row(link) + sensors.touch.row(link).tail<3>()).norm() /
         evidence.body.weight();
     const double faded = kImpactKept * labels.impact[link];
     labels.impact[link] = std::max(faded > 1e-6 ? faded : 0.0, load - labels.load[link]);
@@ -74,30 +74,30 @@ void ReadLoads(const Evidence& evidence, Labels& labels) {
   }
 }
 
-void ReadShove(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
-  const Feeling& feeling = evidence.percept.feeling;
+void ReadShove(const Evidence& evidence, Labels& labels, EventWriter& writer) {
+  const ContactSensors& sensors = evidence.percept.sensors;
   const Vec3 touch =
-      feeling.touch.rightCols<3>().colwise().sum() + feeling.held.rightCols<3>().colwise().sum();
+      sensors.touch.rightCols<3>().colwise().sum() + sensors.held.rightCols<3>().colwise().sum();
   labels.shove += kTick * ((evidence.push + touch) / evidence.body.mass - labels.shove / kShoveLag);
   labels.shove.z() = 0.0;
   const double size = labels.shove.norm();
   if (size < 1e-9) labels.shove.setZero();
   if (size > kKnockback && labels.hardest_shove <= kKnockback) {
-    chronicle.Add(Event::Kind::kKnockback, Body::kPelvis, labels.shove, {size});
+    writer.Add(Event::Kind::kKnockback, Body::kPelvis, labels.shove, {size});
   }
   labels.hardest_shove = size < kSlightShove ? 0.0 : std::max(labels.hardest_shove, size);
   labels.staggered &= size >= kSlightShove;
 }
 
-void ReadFlight(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
+void ReadFlight(const Evidence& evidence, Labels& labels, EventWriter& writer) {
   const Percept& percept = evidence.percept;
   const Vec3 velocity = percept.model.com_velocity();
   int link = 0;
-  const bool touches = percept.feeling.ground_force.rowwise().norm().maxCoeff(&link) > 0.0;
+  const bool touches = percept.sensors.ground_force.rowwise().norm().maxCoeff(&link) > 0.0;
   if (labels.jumping > 0.0 && (!touches || labels.jumping > kLongestTakeOff)) {
     const double climb = touches ? 0.0 : std::max(velocity.z(), 0.0);
-    chronicle.Add(Event::Kind::kJump, Body::kPelvis, velocity,
-                  {Square(climb) / (2.0 * std::max(percept.gravity, 1e-3))});
+    writer.Add(Event::Kind::kJump, Body::kPelvis, velocity,
+               {Square(climb) / (2.0 * std::max(percept.gravity, 1e-3))});
     labels.jumping = 0.0;
     labels.jumped = !touches;
   } else if (labels.jumping > 0.0) {
@@ -105,7 +105,7 @@ void ReadFlight(const Evidence& evidence, Labels& labels, Chronicle& chronicle) 
   }
   if (touches && ((labels.airborne > kLongFlight || labels.jumped || labels.sink > kHardLanding) &&
                   labels.airborne > 0.1 && labels.sink > 0.0 && !labels.fallen)) {
-    chronicle.Add(Event::Kind::kLanding, link, percept.model.com(), {labels.sink, labels.airborne});
+    writer.Add(Event::Kind::kLanding, link, percept.model.com(), {labels.sink, labels.airborne});
   }
   labels.jumped &= !touches;
   labels.airborne = touches ? 0.0 : labels.airborne + kTick;
@@ -113,7 +113,7 @@ void ReadFlight(const Evidence& evidence, Labels& labels, Chronicle& chronicle) 
 }
 
 /// Wings have stalled when most of them are at or past their limit, and nothing holds the body up.
-void ReadStall(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
+void ReadStall(const Evidence& evidence, Labels& labels, EventWriter& writer) {
   const Body& body = evidence.body;
   const Percept& percept = evidence.percept;
   if (body.wings.empty()) return;
@@ -131,55 +131,55 @@ void ReadStall(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
       open && !upheld &&
       (labels.stalled ? share > 0.3 : share > 0.75 && lift.norm() < kLostLift * body.weight());
   if (stalled && !labels.stalled) {
-    chronicle.Add(Event::Kind::kStall, Body::kPelvis, percept.model.com(),
-                  {(percept.model.com_velocity() - percept.air.wind).norm()});
+    writer.Add(Event::Kind::kStall, Body::kPelvis, percept.model.com(),
+               {(percept.model.com_velocity() - percept.air.wind).norm()});
   }
   labels.stalled = stalled;
 }
 
-void ReadSlip(const Evidence& evidence, const Foot& foot, int link, Labels::Footing& footing,
-              Chronicle& chronicle) {
+void ReadSlip(const Evidence& evidence, const Foot& foot, int link, Labels::FootContact& contact,
+              EventWriter& writer) {
   if (foot.load < kBearingLoad || foot.slip < kSliding) {
-    footing.slid = 0.0;
-    footing.needed = 0.0;
+    contact.slid = 0.0;
+    contact.needed = 0.0;
     return;
   }
   // It needed what the solve counted on, or what would hold a strut from it to the body.
   const Vec3 strut = evidence.percept.model.com() - foot.sole;
   const double lean = strut.cross(foot.normal).norm() / std::max(strut.dot(foot.normal), 0.1);
   const double planned = evidence.shear != nullptr ? (*evidence.shear)[link] : 0.0;
-  footing.needed = std::max({footing.needed, lean, planned});
-  const double before = std::exchange(footing.slid, footing.slid + kTick * foot.slip);
-  if (before > kSlip || footing.slid <= kSlip) return;
-  chronicle.Add(Event::Kind::kSlip, link, foot.sole,
-                {footing.needed, evidence.terrain.surfaces()[foot.spot.surface].friction,
-                 static_cast<double>(foot.spot.surface)});
+  contact.needed = std::max({contact.needed, lean, planned});
+  const double before = std::exchange(contact.slid, contact.slid + kTick * foot.slip);
+  if (before > kSlip || contact.slid <= kSlip) return;
+  writer.Add(Event::Kind::kSlip, link, foot.sole,
+             {contact.needed, evidence.terrain.surfaces()[foot.spot.surface].friction,
+              static_cast<double>(foot.spot.surface)});
 }
 
-void ReadFoot(const Evidence& evidence, int side, Labels& labels, Chronicle& chronicle) {
+void ReadFoot(const Evidence& evidence, int side, Labels& labels, EventWriter& writer) {
   const Body& body = evidence.body;
   const Foot foot = MeasureFoot(body, evidence.percept, side);
   const int link = body.legs[side].foot;
-  Labels::Footing& footing = labels.feet[side];
-  if (!labels.fallen) ReadSlip(evidence, foot, link, footing, chronicle);
-  footing.last_place += kTick * foot.spot.velocity;
-  footing.lifted |= foot.clearance > kLiftedShare * body.hip_height;
+  Labels::FootContact& contact = labels.feet[side];
+  if (!labels.fallen) ReadSlip(evidence, foot, link, contact, writer);
+  contact.last_place += kTick * foot.spot.velocity;
+  contact.lifted |= foot.clearance > kLiftedShare * body.hip_height;
   if (foot.load < kBearingLoad) return;
-  if (footing.lifted && !labels.fallen) {
+  if (contact.lifted && !labels.fallen) {
     const Vec3 place = foot.ground().PointAt(foot.place());
-    chronicle.Add(Event::Kind::kStep, link, place,
-                  {(foot.sole - footing.last_place).head<2>().norm()});
+    writer.Add(Event::Kind::kStep, link, place,
+               {(foot.sole - contact.last_place).head<2>().norm()});
     if (!labels.staggered &&
         labels.hardest_shove > (evidence.travels ? kStaggeringShoveAtPace : kStaggeringShove)) {
-      chronicle.Add(Event::Kind::kStagger, link, place, {labels.hardest_shove});
+      writer.Add(Event::Kind::kStagger, link, place, {labels.hardest_shove});
       labels.staggered = true;
     }
   }
-  footing.last_place = foot.sole;
-  footing.lifted = false;
+  contact.last_place = foot.sole;
+  contact.lifted = false;
 }
 
-void ReadEvasion(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
+void ReadEvasion(const Evidence& evidence, Labels& labels, EventWriter& writer) {
   using Name = Labels::Evading::Name;
   const Dynamics& model = evidence.percept.model;
   const Vec3& head = model.Centre(evidence.body.head);
@@ -203,7 +203,7 @@ void ReadEvasion(const Evidence& evidence, Labels& labels, Chronicle& chronicle)
   } else if (aside || moved.x() < -far) {
     name = Name::kSlip;
   }
-  chronicle.Add(Event::Kind::kEvade, evidence.body.head, moved, {static_cast<double>(name)});
+  writer.Add(Event::Kind::kEvade, evidence.body.head, moved, {static_cast<double>(name)});
 }
 
 }  // namespace
@@ -217,14 +217,14 @@ Labels FirstLabels(const Body& body, const Percept& percept) {
   return labels;
 }
 
-void ReadLabels(const Evidence& evidence, Labels& labels, Chronicle& chronicle) {
-  ReadFall(evidence, labels, chronicle);
+void ReadLabels(const Evidence& evidence, Labels& labels, EventWriter& writer) {
+  ReadFall(evidence, labels, writer);
   ReadLoads(evidence, labels);
-  ReadShove(evidence, labels, chronicle);
-  ReadFlight(evidence, labels, chronicle);
-  ReadStall(evidence, labels, chronicle);
-  ReadEvasion(evidence, labels, chronicle);
-  for (const int side : {kLeft, kRight}) ReadFoot(evidence, side, labels, chronicle);
+  ReadShove(evidence, labels, writer);
+  ReadFlight(evidence, labels, writer);
+  ReadStall(evidence, labels, writer);
+  ReadEvasion(evidence, labels, writer);
+  for (const int side : {kLeft, kRight}) ReadFoot(evidence, side, labels, writer);
 }
 
 }  // namespace thew

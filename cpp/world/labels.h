@@ -12,7 +12,7 @@ struct Labels {
   explicit Labels(const Body& body)
       : load(Vector::Zero(body.skeleton.link_count())), impact(load) {}
 
-  struct Footing {
+  struct FootContact {
     Vec3 last_place = Vec3::Zero();  ///< Of the sole, when it last bore weight.
     bool lifted = false;             ///< Whether it has been clear of the ground since.
     double slid = 0.0;               ///< m, since it was last still.
@@ -39,7 +39,7 @@ struct Labels {
     }
   };
   std::optional<Evading> evading;
-  std::array<Footing, 2> feet;
+  std::array<FootContact, 2> feet;
   bool fallen = false;
   Vector load;    ///< The force on each link over the last tick, in body weights.
   Vector impact;  ///< Its sharpest recent rise from one tick to the next, fading.
@@ -86,6 +86,6 @@ struct Evidence {
 Labels FirstLabels(const Body& body, const Percept& percept);
 
 /// Updates the labels after a tick, and tells of its events.
-void ReadLabels(const Evidence& evidence, Labels& labels, Chronicle& chronicle);
+void ReadLabels(const Evidence& evidence, Labels& labels, EventWriter& writer);
 
 }  // namespace thew

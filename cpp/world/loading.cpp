@@ -29,9 +29,9 @@ Model ModelOf(const Scene& scene, const WorldState& state) {
          .skeleton = &character.body->skeleton,
          .hands = {character.body->arms[kLeft].hand, character.body->arms[kRight].hand},
          .fused = scene.fused});
-    if (!character.body->attire) continue;
-    model.trees.back().harness = &character.body->attire->harness;
-    model.trees.back().wear = &state.characters[model.trees.size() - 1].armour.wear;
+    if (!character.body->armour) continue;
+    model.trees.back().plating = &character.body->armour->plating;
+    model.trees.back().plate_state = &state.characters[model.trees.size() - 1].armour.plate_state;
   }
   for (const Prop& prop : scene.props) model.props.push_back({prop.name, prop.rigid.get()});
   for (const Joint& joint : scene.joints) {
@@ -55,7 +55,7 @@ void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine,
   room.clear();
   for (const int i : engine.members().trees) {
     room.push_back(&state.characters[i].motion);
-    engine.SetWear(i, state.characters[i].armour.wear);
+    engine.SetPlates(i, state.characters[i].armour.plate_state);
   }
   for (const int i : engine.members().props) room.push_back(&state.props[i].motion);
   SetLinks(scene, state, engine);
@@ -81,8 +81,8 @@ World::Actor::Actor(const Body& body)
 World::Group::Group(Engine& given) : engine(&given) {
   const std::size_t room = RoomFor(members().trees.size(), members().props.size());
   events.reserve(room);
-  meetings.reserve(room);
-  presences.reserve(room);
+  pairs.reserve(room);
+  trigger_overlaps.reserve(room);
   motions.reserve(members().trees.size() + members().props.size());
 }
 
@@ -110,8 +110,8 @@ World::World(Scene scene, WorldState state)
   int bodies = count() - 1;
   for (const Prop& prop : scene_.props) bodies += prop.rigid->body_count();
   for (WorldState* each : {&state_, &before_}) {
-    each->meetings.reserve(room);
-    each->presences.reserve(room);
+    each->pairs.reserve(room);
+    each->trigger_overlaps.reserve(room);
     for (CharacterState& character : each->characters) {
       character.sight.Reserve(bodies);
       character.craters.reserve(CharacterState::kMostCraters);
@@ -119,7 +119,7 @@ World::World(Scene scene, WorldState state)
   }
   LoadGroups();
   for (int i = 0; i < count(); ++i) {
-    if (!state_.characters[i].sight.opened) Glance(present(), i);
+    if (!state_.characters[i].sight.opened) Glance(context(), i);
   }
 }
 
@@ -172,7 +172,7 @@ void World::Bound(const Group& group) const {
 /// False once a plate has been dented, or has come off or gone back on.
 bool World::Fits(const Group& group) const {
   return std::ranges::all_of(group.members().trees, [&](int i) {
-    return group.engine->Fits(i, state_.characters[i].armour.wear);
+    return group.engine->Fits(i, state_.characters[i].armour.plate_state);
   });
 }
 
@@ -185,9 +185,10 @@ std::vector<bool> World::Arrange() {
   for (int i = 0; i < engines_.count(); ++i) groups_.emplace_back(engines_[i]);
   awake_.reserve(groups_.size());
   for (int i = 0; i < count(); ++i) {
-    const auto& attire = BodyOf(i).attire;
-    if (attire && fresh[engines_.GroupOf({.tree = i})])
-      actors_[i].model.SetBurdens(attire->harness.Burdens(state_.characters[i].armour.wear, true));
+    const auto& armour = BodyOf(i).armour;
+    if (armour && fresh[engines_.GroupOf({.tree = i})])
+      actors_[i].model.SetBurdens(
+          armour->plating.Burdens(state_.characters[i].armour.plate_state, true));
   }
   return fresh;
 }

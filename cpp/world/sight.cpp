@@ -34,15 +34,15 @@ constexpr double kBodyRadius = 0.05;  ///< m: the outline of a body of an attach
 
 class Eye {
  public:
-  Eye(const Present& present, int index)
-      : scene_(present.scene),
-        engines_(present.engines),
-        world_(present.state),
+  Eye(const TickContext& context, int index)
+      : scene_(context.scene),
+        engines_(context.engines),
+        world_(context.state),
         index_(index),
         body_(*scene_.characters[index].body),
-        state_(present.state.characters[index]),
-        sight_(present.state.characters[index].sight),
-        now_(present.state.time()),
+        state_(context.state.characters[index]),
+        sight_(context.state.characters[index].sight),
+        now_(context.state.time()),
         eye_(engines_.FrameOf({.tree = index, .link = body_.head})) {
     eye_.origin = engines_.Centre({.tree = index, .link = body_.head}) +
                   kEyeAhead * body_.height * eye_.rotation.col(0);
@@ -136,7 +136,7 @@ class Eye {
            notice.dullness > kBystander && turn % kGlancesPerBystander != 0;
   }
 
-  static double Reach(const Segment& outline) {
+  static double Reach(const Capsule& outline) {
     return std::max(outline.from.norm(), outline.to.norm()) + outline.radius;
   }
 
@@ -156,7 +156,7 @@ class Eye {
   [[nodiscard]] bool IsVisible(const LinkId& thing) const {
     if (Sees(thing, engines_.Centre(thing))) return true;
     if (thing.prop >= 0) {
-      const Segment line = engines_.FrameOf(thing) * scene_.props[thing.prop].rigid->outline;
+      const Capsule line = engines_.FrameOf(thing) * scene_.props[thing.prop].rigid->outline;
       return Sees(thing, line.to + line.radius * Vec3::UnitZ()) || Sees(thing, line.from);
     }
     const Body& body = *scene_.characters[thing.tree].body;
@@ -193,7 +193,7 @@ class Eye {
     for (int link = 0; link < track.parts.rows(); ++link) {
       track.parts.row(link) = engines_.Centre({.tree = thing.tree, .link = link}) - track.centre;
     }
-    if (body.attire && (track.centre - eye_.origin).norm() < kOpeningsSeen)
+    if (body.armour && (track.centre - eye_.origin).norm() < kOpeningsSeen)
       track.cover = CoverOf(thing.tree);
     return track;
   }
@@ -289,6 +289,6 @@ void Sight::Forget(int id) {
   }
 }
 
-void Glance(const Present& present, int index) { Eye(present, index).Run(); }
+void Glance(const TickContext& context, int index) { Eye(context, index).Run(); }
 
 }  // namespace thew

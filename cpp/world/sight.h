@@ -7,7 +7,7 @@
 
 namespace thew {
 
-struct Present;
+struct TickContext;
 
 struct Sight {
   static constexpr int kMostTracks = 16;
@@ -32,6 +32,6 @@ struct Sight {
 
 /// Notes what is in view, and passes on what it noted long enough ago. At its first glance, it
 /// knows at once whatever is in view and still: that has been there for a while.
-void Glance(const Present& present, int index);
+void Glance(const TickContext& context, int index);
 
 }  // namespace thew

@@ -12,15 +12,15 @@ class Solvers {
  public:
   /// For the next character. @pre No seat has been added.
   void Add(const Body& body, const Dynamics& model);
-  /// Makes sure of this many seats of a `Crew`. There is always one.
-  void Seat(int seats);
-  [[nodiscard]] WholeBody& For(int seat, int character) {
-    return seats_[seat][shape_of_[character]];
+  /// Makes sure of this many seats of a `ThreadPool`. There is always one.
+  void Worker(int workers);
+  [[nodiscard]] WholeBody& For(int worker, int character) {
+    return workers_[worker][shape_of_[character]];
   }
 
  private:
   std::vector<int> shape_of_;
-  std::vector<std::vector<WholeBody>> seats_{1};  ///< Each has one for each shape.
+  std::vector<std::vector<WholeBody>> workers_{1};  ///< Each has one for each shape.
 };
 
 }  // namespace thew

@@ -129,7 +129,7 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
   }
   state.muscles.fatigue.setConstant(start.fatigue);
   state.motion = MotionAt(body, angles);
-  LayPlates(body, angles, state.armour.wear.rivets);
+  LayPlates(body, angles, state.armour.plate_state.rivets);
   state.motion.position.head<2>() = start.position.head<2>();
   state.motion.SetQuatAt(3, Quat(YawPitchRoll(start.facing, pitch, 0.0)));
   Dynamics model(body.skeleton);
@@ -151,9 +151,9 @@ CharacterState StartingState(const Body& body, const Environment& environment, c
                         .joints = joints,
                         .model = model,
                         .muscles = state.muscles,
-                        .feeling = state.feeling,
+                        .sensors = state.sensors,
                         .gravity = environment.gravity,
-                        .terrain = Survey(*environment.terrain, time),
+                        .terrain = TerrainQuery(*environment.terrain, time),
                         .held = held};
   state.motion.velocity.head<3>() = spot.velocity;
   model.Move(state.motion);

@@ -17,9 +17,9 @@ void Push::Visit(Archive& archive) {
 CharacterState::CharacterState(const Body& body)
     : motion(MotionAt(body, RestAngles(body))),
       muscles(body),
-      feeling(body),
+      sensors(body),
       strain(Matrix::Zero(body.skeleton.link_count(), 2)),
-      armour(body.attire ? Armour(body.attire->harness) : Armour()),
+      armour(body.armour ? ArmourState(body.armour->plating) : ArmourState()),
       direct_excitation(Vector::Zero(body.muscle_count())),
       correction(direct_excitation),
       memory(body),
@@ -28,7 +28,7 @@ CharacterState::CharacterState(const Body& body)
 void CharacterState::Visit(Archive& archive) {
   archive.Group("motion", motion);
   archive.Group("muscles", muscles);
-  archive.Group("feeling", feeling);
+  archive.Group("feeling", sensors);
   archive.Field("strain", strain);
   archive.Group("hand_l", hands[kLeft]);
   archive.Group("hand_r", hands[kRight]);
@@ -38,7 +38,7 @@ void CharacterState::Visit(Archive& archive) {
   archive.Group("sight", sight);
   archive.Group("intents", intents);
   archive.Group("delegated", delegated);
-  archive.List("goals", goals, Objectives::kMostGoals);
+  archive.List("goals", objectives, Tasks::kMostObjectives);
   archive.List("pushes", pushes, kMostPushes);
   archive.Field("direct", direct);
   archive.Field("direct_excitation", direct_excitation);
@@ -47,7 +47,7 @@ void CharacterState::Visit(Archive& archive) {
   archive.Group("gains", gains);
   archive.Group("labels", labels);
   archive.Group("exchange", exchange);
-  archive.Group("belonging", belonging);
+  archive.Group("belonging", membership);
   if (!archive.WantsControllerMemory()) return;
   archive.Group("memory", memory);
   archive.Group("choice", choice);
@@ -65,20 +65,21 @@ void WorldState::Visit(Archive& archive, const Scene& scene) {
     archive.Group("props/" + scene.props[i].name, props[i]);
   for (std::size_t i = 0; i < ties.size(); ++i)
     archive.Group("joints/" + scene.joints[i].name, ties[i]);
-  archive.List("meetings", meetings, Meeting::kMost);
-  archive.List("presences", presences, Meeting::kMost);
+  archive.List("meetings", pairs, ContactPair::kMost);
+  archive.List("presences", trigger_overlaps, ContactPair::kMost);
 }
 
 void WorldState::Forget(int id) {
   const auto involves = [&](const auto& each) {
     return each.parties[0].id == id || each.parties[1].id == id;
   };
-  std::erase_if(meetings, involves);
-  std::erase_if(presences,
-                [&](const Presence& each) { return each.trigger == id || each.visitor == id; });
-  for (PropState& prop : props) prop.belonging.still = 0;
+  std::erase_if(pairs, involves);
+  std::erase_if(trigger_overlaps, [&](const TriggerOverlap& each) {
+    return each.trigger == id || each.visitor == id;
+  });
+  for (PropState& prop : props) prop.membership.still = 0;
   for (CharacterState& character : characters) {
-    character.belonging.still = 0;
+    character.membership.still = 0;
     character.sight.Forget(id);
     character.intents.Forget(id);
     if (character.delegated) character.delegated->Forget(id);

@@ -30,7 +30,7 @@ struct Push {
 };
 
 /// Which things one is stepped with, and whether it need be stepped at all. See `grouping.h`.
-struct Belonging {
+struct Membership {
   static constexpr int kApart = -1;  ///< A character alone, or a prop that is near to none.
   static constexpr int kSettled = 240;
 
@@ -52,17 +52,17 @@ struct CharacterState {
 
   Motion motion;
   MuscleState muscles;
-  Feeling feeling;
+  ContactSensors sensors;
   Matrix strain;  ///< See `Harm`.
   std::array<Hand, 2> hands;
-  Armour armour;
+  ArmourState armour;
   DarkfireState darkfire;
   std::vector<Crater> craters;  ///< The last that it has made, oldest first.
   Sight sight;
   Intents intents;
   /// What the AI or assistance has chosen. They fill in the kinds that `intents` leaves free.
   std::optional<Intents> delegated;
-  std::vector<Goal> goals;
+  std::vector<Objective> objectives;
   std::vector<Push> pushes;  ///< Those that have not ended.
   bool direct = false;       ///< Whether `direct_excitation` replaces the controller.
   Vector direct_excitation;
@@ -74,7 +74,7 @@ struct CharacterState {
   Exchange exchange;
   Choice choice;
   DodgeAdvice advice;
-  Belonging belonging;
+  Membership membership;
 
   /// Those that the controller is given.
   [[nodiscard]] Intents AllIntents() const {
@@ -82,9 +82,9 @@ struct CharacterState {
   }
   /// The dodge that the controller holds, or is about to be advised of.
   [[nodiscard]] Evasion evasion() const {
-    Evasion present = memory.plan.requests.evasion.value_or(Evasion{});
-    if (advice.IsFor(present)) present.dodge = advice.dodge;
-    return present;
+    Evasion context = memory.plan.requests.evasion.value_or(Evasion{});
+    if (advice.IsFor(context)) context.dodge = advice.dodge;
+    return context;
   }
   void Visit(Archive& archive);
 };
@@ -92,11 +92,11 @@ struct CharacterState {
 struct PropState {
   Motion motion;              ///< Of its centre of mass. A prop that stays still has no numbers.
   Vec3 force = Vec3::Zero();  ///< The mean of its contacts over the last tick, N.
-  Belonging belonging;
+  Membership membership;
 
   void Visit(Archive& archive) {
     archive.Group("motion", motion);
-    archive.Group("belonging", belonging);
+    archive.Group("belonging", membership);
     archive.Field("force", force);
   }
 };
@@ -117,8 +117,8 @@ struct WorldState {
   std::vector<CharacterState> characters;  ///< In the scene's order, as the next two are.
   std::vector<PropState> props;
   std::vector<TieState> ties;
-  std::vector<Meeting> meetings;
-  std::vector<Presence> presences;
+  std::vector<ContactPair> pairs;
+  std::vector<TriggerOverlap> trigger_overlaps;
 
   [[nodiscard]] double time() const { return static_cast<double>(tick) / kTicksPerSecond; }
   void Visit(Archive& archive, const Scene& scene);

@@ -74,8 +74,8 @@ void World::DriveJoints(Group& group, int index, int substep) {
   }
   torques = actor.passive_torques + actor.muscle_torques;
   if (body.darkfire.lit()) {
-    Kindle(PresentOf(group), index, actor.model, actor.report.controller, kTick / steps(),
-           actor.burn);
+    ApplyDarkfire(ContextOf(group), index, actor.model, actor.report.controller, kTick / steps(),
+                  actor.burn);
     torques += actor.burn.torques;
     actor.report.burn.forces += share * actor.burn.forces;
     actor.report.burn.torques += share * actor.burn.torques;
@@ -84,7 +84,7 @@ void World::DriveJoints(Group& group, int index, int substep) {
     torques[axis] -= stiffness * actor.joints.angles()[axis];
   actor.velocity = character.motion.velocity;
   group.engine->SetTorques(index, torques);
-  character.feeling.torque += share * torques;
+  character.sensors.torque += share * torques;
 }
 
 /// Gravity and pushes go into the books, and the pushes into the engine.
@@ -157,7 +157,7 @@ void World::ShareContacts(Group& group, const Slice& slice) {
       actors_[index].report.stresses.Add(BodyOf(index), state_.characters[index].armour,
                                          *group.engine, contact, side, slice.share);
     }
-    if (contact.sides[0].tree == contact.sides[1].tree && !contact.is_meeting()) continue;
+    if (contact.sides[0].tree == contact.sides[1].tree && !contact.is_pair()) continue;
     for (const int side : {0, 1}) {
       const LinkId& own = contact.sides[side];
       const LinkId& other = contact.sides[1 - side];
@@ -167,28 +167,27 @@ void World::ShareContacts(Group& group, const Slice& slice) {
       if (own.prop >= 0) {
         state_.props[own.prop].force += slice.share * wrench.tail<3>();
         if (const std::optional<Holder> holder = HolderOf(state_, scene_.props[own.prop].id)) {
-          Feeling& feeling = state_.characters[holder->character].feeling;
-          feeling.held.row(holder->side) += slice.share * wrench;
-          feeling.held_place += slice.share * contact.force.norm() * contact.point.homogeneous();
+          ContactSensors& sensors = state_.characters[holder->character].sensors;
+          sensors.held.row(holder->side) += slice.share * wrench;
+          sensors.held_place += slice.share * contact.force.norm() * contact.point.homogeneous();
         }
         continue;
       }
       actors_[own.tree].ledger.AddImpulse(slice.length * wrench);
-      Feeling& feeling = state_.characters[own.tree].feeling;
-      feeling.places.row(own.link) +=
+      ContactSensors& sensors = state_.characters[own.tree].sensors;
+      sensors.places.row(own.link) +=
           kSubsteps * slice.share * contact.force.norm() * contact.point.homogeneous();
       const bool stands_on_prop = other.prop >= 0 && sign * contact.normal.z() > kUnderfoot &&
                                   IsSole(BodyOf(own.tree), own.link);
       if (other.is_ground() || stands_on_prop) {
-        feeling.AddGround(own.link, contact.point, sign * contact.normal,
+        sensors.AddGround(own.link, contact.point, sign * contact.normal,
                           slice.share * wrench.tail<3>());
       } else {
-        feeling.touch.row(own.link) += slice.share * wrench;
+        sensors.touch.row(own.link) += slice.share * wrench;
       }
     }
   }
-  NoteMeetings(PresentOf(group), group.engine->contacts(), slice.begin, slice.length,
-               group.meetings);
+  NotePairs(ContextOf(group), group.engine->contacts(), slice.begin, slice.length, group.pairs);
 }
 
 /// Compares what the engine had across each joint with what the body can account for.
@@ -210,8 +209,8 @@ void World::FinishStep(Group& group, int index, const Slice& slice) {
   CharacterState& character = state_.characters[index];
   AuditJoints(group, index);
   group.engine->ReadMotion(index, character.motion);
-  group.engine->ReadWear(index, character.armour.wear);
-  group.engine->AddReaction(index, slice.share, character.feeling.reaction);
+  group.engine->ReadPlates(index, character.armour.plate_state);
+  group.engine->AddReaction(index, slice.share, character.sensors.reaction);
   Actor& actor = actors_[index];
   actor.ledger.AddImpulse(slice.length * group.engine->HeldWrench(index));
   actor.ledger.EndStep(slice.length, group.engine->IntegrationError(index));
@@ -236,14 +235,14 @@ void World::CountWork(int index, int substep) {
   powers.joints += share * joints;
   if (substep < steps() - 1) return;
   const Vector& before = before_.characters[index].motion.velocity;
-  powers.contacts += 0.5 * character.feeling.reaction.dot(before + character.motion.velocity);
+  powers.contacts += 0.5 * character.sensors.reaction.dot(before + character.motion.velocity);
 }
 
 void World::FinishProps(Group& group, const Slice& slice) {
   for (const int i : group.members().props) group.engine->ReadPropMotion(i, state_.props[i].motion);
   for (const int i : group.members().ties)
     state_.ties[i].force += slice.share * group.engine->TieForce(i);
-  WatchTriggers(PresentOf(group), group.members(), slice.end, group.presences);
+  WatchTriggers(ContextOf(group), group.members(), slice.end, group.trigger_overlaps);
 }
 
 }  // namespace thew

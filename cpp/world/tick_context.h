@@ -33,7 +33,7 @@ inline Frame FrameOfProp(const Scene& scene, const Engines& engines, int index) 
   return frame;
 }
 
-struct Present {
+struct TickContext {
   const Scene& scene;
   const Engines& engines;
   WorldState& state;

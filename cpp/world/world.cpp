@@ -31,29 +31,29 @@ void CopyShared(const WorldState& from, WorldState& to) {
   to.tick = from.tick;
   to.props = from.props;
   to.ties = from.ties;
-  to.meetings = from.meetings;
-  to.presences = from.presences;
+  to.pairs = from.pairs;
+  to.trigger_overlaps = from.trigger_overlaps;
   for (std::size_t i = 0; i < from.characters.size(); ++i)
-    to.characters[i].belonging = from.characters[i].belonging;
+    to.characters[i].membership = from.characters[i].membership;
 }
 
 }  // namespace
 
 void World::Tick() {
-  Crew alone;
+  ThreadPool alone;
   Tick(alone);
 }
 
-void World::Tick(Crew& crew) {
+void World::Tick(ThreadPool& pool) {
   profile_.Begin();
   CopyShared(state_, before_);  // Each group keeps its own characters.
   try {
-    Advance(crew);
+    Advance(pool);
   } catch (const SimulationError& error) {
     GoBack();
     throw SimulationError(Text("at ", state_.time(), " s: ", error.what()));
   }
-  Conclude(crew);
+  Conclude(pool);
 }
 
 void World::GoBack() {
@@ -67,10 +67,10 @@ void World::GoBack() {
 /// All of them are worked on, and the failure that is thrown is the first group's, so that neither
 /// depends on the threads.
 template <class Work>
-void World::EachAwake(Crew& crew, const Work& work) {
-  const auto job = [&](int i, int seat) {
+void World::EachAwake(ThreadPool& pool, const Work& work) {
+  const auto job = [&](int i, int worker) {
     Group& group = *awake_[i];
-    group.seat = seat;
+    group.worker = worker;
     group.profile.Begin(profile_);
     try {
       work(group);
@@ -79,7 +79,7 @@ void World::EachAwake(Crew& crew, const Work& work) {
     }
   };
   profile_.End(Profile::kSense);
-  crew.Run(static_cast<int>(awake_.size()), job);
+  pool.Run(static_cast<int>(awake_.size()), job);
   profile_.Absorb(awake_, &Group::profile);
 
   std::exception_ptr failure;
@@ -92,15 +92,15 @@ void World::EachAwake(Crew& crew, const Work& work) {
   if (failure) std::rethrow_exception(failure);
 }
 
-void World::Advance(Crew& crew) {
+void World::Advance(ThreadPool& pool) {
   events_.clear();
   craters_.clear();
   for (const CharacterState& character : state_.characters)
     craters_.insert(craters_.end(), character.craters.begin(), character.craters.end());
   Rouse();
-  if (divisible_) solvers_.Seat(std::min(crew.threads(), count() + 1));  // The most groups.
+  if (divisible_) solvers_.Worker(std::min(pool.threads(), count() + 1));  // The most groups.
   DealOut();
-  EachAwake(crew, [&](Group& group) {
+  EachAwake(pool, [&](Group& group) {
     const std::vector<int>& trees = group.members().trees;
     for (const int i : trees) CopyButSight(state_.characters[i], before_.characters[i]);
     if (group.engine->steps() != state_.tick * steps()) Load(group);  // It has been asleep.
@@ -113,27 +113,27 @@ void World::Advance(Crew& crew) {
   GatherIn();
 
   ++state_.tick;
-  TellImpacts(present());
-  BreakTies(present());
+  TellImpacts(context());
+  BreakTies(context());
   for (int i = 0; i < count(); ++i) {
     if (!actors_[i].awake) continue;
-    ReadExchange(present(), i);
+    ReadExchange(context(), i);
     const Controller* controller = actors_[i].report.controller;
-    WorkHands(present(), i, actors_[i].grips,
+    WorkHands(context(), i, actors_[i].grips,
               controller != nullptr ? &controller->finished() : nullptr);
   }
-  EachAwake(crew, [&](Group& group) {
+  EachAwake(pool, [&](Group& group) {
     const std::vector<int>& trees = group.members().trees;
     SetLinks(scene_, state_, *group.engine);
     group.engine->Refresh();
     for (const int i : trees) Observe(group, i);
     for (const int i : trees)
-      BearLoads(PresentOf(group), i, actors_[i].model, actors_[i].report.stresses);
+      BearLoads(ContextOf(group), i, actors_[i].model, actors_[i].report.stresses);
     if (divisible_) NoteStillness(scene_, group.members(), state_);
     group.profile.End(Profile::kSense);
   });
   for (int i = 0; i < count(); ++i) {
-    if (actors_[i].awake) BreakGround(present(), i);
+    if (actors_[i].awake) BreakGround(context(), i);
   }
 
   const bool parts = state_.tick % kTicksPerParting == 0;
@@ -144,7 +144,7 @@ void World::Advance(Crew& crew) {
 }
 
 /// What is left of a tick once it can no longer fail.
-void World::Conclude(Crew& crew) {
+void World::Conclude(ThreadPool& pool) {
   for (int i = 0; i < count(); ++i) {
     if (actors_[i].awake) continue;
     CharacterState& character = state_.characters[i];
@@ -152,9 +152,9 @@ void World::Conclude(Crew& crew) {
     character.darkfire.Recover(BodyOf(i).darkfire, kTick);
   }
   if (state_.tick % Sight::kTicksPerGlance == 0) {
-    Crew alone;  // One or two pairs of eyes are not worth waking a thread for.
-    (divisible_ ? crew : alone).Run(count(), [&](int i) {
-      if (actors_[i].awake) Glance(present(), i);
+    ThreadPool alone;  // One or two pairs of eyes are not worth waking a thread for.
+    (divisible_ ? pool : alone).Run(count(), [&](int i) {
+      if (actors_[i].awake) Glance(context(), i);
     });
   }
   profile_.End(Profile::kSense);
@@ -180,17 +180,17 @@ World::Group& World::GroupWith(int id) {
 /// Gives each group that is awake its own meetings and presences to keep, as it steps.
 void World::DealOut() {
   for (Group* group : awake_) {
-    group->meetings.clear();
-    group->presences.clear();
+    group->pairs.clear();
+    group->trigger_overlaps.clear();
   }
-  std::erase_if(state_.meetings, [&](const Meeting& meeting) {
-    Group& group = GroupWith(std::max(meeting.parties[0].id, meeting.parties[1].id));
-    if (group.awake) group.meetings.push_back(meeting);
+  std::erase_if(state_.pairs, [&](const ContactPair& pair) {
+    Group& group = GroupWith(std::max(pair.parties[0].id, pair.parties[1].id));
+    if (group.awake) group.pairs.push_back(pair);
     return group.awake;
   });
-  std::erase_if(state_.presences, [&](const Presence& presence) {
+  std::erase_if(state_.trigger_overlaps, [&](const TriggerOverlap& presence) {
     Group& group = GroupWith(presence.visitor);
-    if (group.awake) group.presences.push_back(presence);
+    if (group.awake) group.trigger_overlaps.push_back(presence);
     return group.awake;
   });
 }
@@ -200,8 +200,8 @@ void World::GatherIn() {
     all.insert(all.end(), some.begin(), some.end());
   };
   for (const Group* group : awake_) {
-    append(state_.meetings, group->meetings);
-    append(state_.presences, group->presences);
+    append(state_.pairs, group->pairs);
+    append(state_.trigger_overlaps, group->trigger_overlaps);
   }
 }
 
@@ -233,9 +233,9 @@ Percept World::Perceive(int index) const {
           .joints = actors_[index].joints,
           .model = actors_[index].model,
           .muscles = character.muscles,
-          .feeling = character.feeling,
+          .sensors = character.sensors,
           .gravity = scene_.environment.gravity,
-          .terrain = Survey(*scene_.environment.terrain, state_.time()),
+          .terrain = TerrainQuery(*scene_.environment.terrain, state_.time()),
           .held = actors_[index].held,
           .vision = Vision(sight.tracks, state_.time(), sight.searched,
                            state_.tick % Sight::kTicksPerGlance < StrideOf(index)),
@@ -262,11 +262,11 @@ void World::Control(Group& group, int index) {
     Controller::Coast(character.motion, character.memory);
   } else {
     const Intents intents = character.AllIntents();
-    WholeBody& solver = solvers_.For(group.seat, index);
+    WholeBody& solver = solvers_.For(group.worker, index);
     solver.Tap(actor.posed);
     actor.controller.Tick(Perceive(index),
-                          {intents, character.goals, character.gains, character.advice}, solver,
-                          character.memory, excitation, group.profile);
+                          {intents, character.objectives, character.gains, character.advice},
+                          solver, character.memory, excitation, group.profile);
     actor.report.controller = &actor.controller;
     if (character.corrected)
       excitation = (excitation + character.correction).cwiseMax(0.0).cwiseMin(1.0);
@@ -279,9 +279,9 @@ void World::Control(Group& group, int index) {
                                  scene_.characters[index].name, "\" gave NaN"));
     }
   }
-  FindGroundDrag(BodyOf(index), actor.model, character.feeling, *scene_.environment.terrain,
+  FindGroundDrag(BodyOf(index), actor.model, character.sensors, *scene_.environment.terrain,
                  state_.time(), actor.drag);
-  character.feeling.Clear();
+  character.sensors.Clear();
 }
 
 void World::Observe(Group& group, int index) {
@@ -292,9 +292,9 @@ void World::Observe(Group& group, int index) {
       actor.ledger.Close(TotalsOf(BodyOf(index), actor.model, character.armour), kTick);
   Weigh(index);
   Percept witness = Perceive(index);
-  witness.terrain = Survey(*scene_.environment.terrain, time, true);
-  Chronicle chronicle(scene_.characters[index].id, time, group.events);
-  Harm(BodyOf(index), witness, character.strain, character.muscles, chronicle);
+  witness.terrain = TerrainQuery(*scene_.environment.terrain, time, true);
+  EventWriter writer(scene_.characters[index].id, time, group.events);
+  Harm(BodyOf(index), witness, character.strain, character.muscles, writer);
   character.darkfire.warded = BodyOf(index).darkfire.lit() && IsWarded(scene_, state_, index);
   const Controller* controller = actor.report.controller;
   ReadLabels({.body = BodyOf(index),
@@ -304,7 +304,7 @@ void World::Observe(Group& group, int index) {
               .travels = character.memory.plan.pace.wanted,
               .evades = character.evasion().left > 0.0,
               .shear = controller != nullptr ? &controller->limits().shear : nullptr},
-             character.labels, chronicle);
+             character.labels, writer);
   std::erase_if(character.pushes,
                 [&](const Push& push) { return push.start + push.duration <= time; });
 }

@@ -67,9 +67,9 @@ class World {
 
   /// Advances by `kTick`. Allocates nothing unless contacts, pushes or events outgrow their room,
   /// or groups meet or part.
-  /// @param crew Shares out the groups. No result depends on it.
+  /// @param pool Shares out the groups. No result depends on it.
   /// @throws SimulationError, and then the state is as it was before the call.
-  void Tick(Crew& crew);
+  void Tick(ThreadPool& pool);
   /// The same on the caller's thread alone.
   void Tick();
 
@@ -102,7 +102,7 @@ class World {
   /// Puts a dodge in the place of the one that is under way.
   void SetDodge(int index, const Dodge& dodge);
   void SetChoice(int index, const Choice& choice) { state_.characters[index].choice = choice; }
-  void SetGoals(int index, std::span<const Goal> goals);
+  void SetObjectives(int index, std::span<const Objective> objectives);
   void SetGains(int index, const GainSet& gains);
   void SetStrength(int index, int muscle, double strength);
   /// Sets a link's injury, from 0 for none to 1.
@@ -159,11 +159,11 @@ class World {
 
     Engine* engine;
     bool awake = true;
-    int seat = 0;  ///< That of the thread which is working on it.
+    int worker = 0;  ///< That of the thread which is working on it.
     // Its share of the world's, while it works.
     std::vector<Event> events;
-    std::vector<Meeting> meetings;
-    std::vector<Presence> presences;
+    std::vector<ContactPair> pairs;
+    std::vector<TriggerOverlap> trigger_overlaps;
     Profile profile;
     std::exception_ptr failure;
     std::vector<const Motion*> motions;  ///< As the engine takes them.
@@ -180,8 +180,10 @@ class World {
 
   [[nodiscard]] int steps() const { return StepsPerTick(state_.quality); }
   [[nodiscard]] int StrideOf(int index) const;
-  [[nodiscard]] Present present() { return {scene_, engines_, state_, events_}; }
-  [[nodiscard]] Present PresentOf(Group& group) { return {scene_, engines_, state_, group.events}; }
+  [[nodiscard]] TickContext context() { return {scene_, engines_, state_, events_}; }
+  [[nodiscard]] TickContext ContextOf(Group& group) {
+    return {scene_, engines_, state_, group.events};
+  }
 
   // loading.cpp
   void Load();
@@ -197,9 +199,9 @@ class World {
   // world.cpp
   void GoBack();
   template <class Work>
-  void EachAwake(Crew& crew, const Work& work);
-  void Advance(Crew& crew);
-  void Conclude(Crew& crew);
+  void EachAwake(ThreadPool& pool, const Work& work);
+  void Advance(ThreadPool& pool);
+  void Conclude(ThreadPool& pool);
   void Rouse();
   Group& GroupWith(int id);
   void DealOut();

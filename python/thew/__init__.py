@@ -4,84 +4,52 @@ SI units and radians. World z is up. At `facing=0` a character looks along +x, w
 """
 
 from thew import terrain
-from thew._armour import Armour
-from thew._batch import Batch
-from thew._bench.chart import PushChart
-from thew._bench.push import bench_push
-from thew._character import Character
-from thew._events import Event
-from thew._fit_report import FitReport, Mobility
-from thew._intents import (
-    Assist,
-    Drop,
-    Evade,
-    Face,
-    Fight,
-    Fly,
-    Grab,
-    Guard,
-    Jump,
-    Limp,
-    Look,
-    Move,
-    Posture,
-    Press,
-    Reach,
-    Roll,
-    Swing,
-    Throw,
-    Thrust,
-)
-from thew._native import VERSION as __version__
-from thew._native import SimulationError
-from thew._objectives import JointObjective, PointObjective, TurnObjective
-from thew._percept import Percept
-from thew._presets import Build, Controller, Material, Surface
-from thew._rollouts import Rollouts
-from thew._run import Run, Track, load
-from thew._scenario import Scenario
-from thew._scene import Scene
-from thew._simulation import Simulation
-from thew._snapshot import Snapshot
+from thew._base.native import VERSION as __version__
+from thew._base.native import SimulationError
+from thew._base.old_modules import OldModules as _OldModules
+from thew._model import intent_kinds as _intent_kinds
+from thew._model.armour import Armour
+from thew._model.events import Event
+from thew._model.fit_report import FitReport, Mobility
+from thew._model.intent_kinds import *  # noqa: F403
+from thew._model.objectives import JointObjective, PointObjective, TurnObjective
+from thew._model.percept import Percept
+from thew._model.presets import Build, Controller, Material, Surface
+from thew._model.rollouts import Rollouts
+from thew._model.scene import Scene
+from thew._model.snapshot import Snapshot
+from thew._model.things import RayHit
+from thew._model.weapon import Weapon
+from thew._record.recorded import PropTrack, Track
+from thew._sim.batch import Batch
+from thew._sim.character import Character
+from thew._sim.prop import Prop
+from thew._sim.run import Run, load
+from thew._sim.scenario import Scenario
+from thew._sim.simulation import Simulation
 from thew._sweep.origin import rerun
 from thew._sweep.sweep import sweep
-from thew._things import Prop, PropTrack, RayHit
+from thew._tune.push_bench import bench_push
+from thew._tune.push_chart import PushChart
 from thew._tune.tune import Tuning, tune
-from thew._weapon import Weapon
 
 __all__ = [
     "Armour",
-    "Assist",
     "Batch",
     "Build",
     "Character",
     "Controller",
-    "Drop",
-    "Evade",
     "Event",
-    "Face",
-    "Fight",
     "FitReport",
-    "Fly",
-    "Grab",
-    "Guard",
     "JointObjective",
-    "Jump",
-    "Limp",
-    "Look",
     "Material",
     "Mobility",
-    "Move",
     "Percept",
     "PointObjective",
-    "Posture",
-    "Press",
     "Prop",
     "PropTrack",
     "PushChart",
     "RayHit",
-    "Reach",
-    "Roll",
     "Rollouts",
     "Run",
     "Scenario",
@@ -90,9 +58,6 @@ __all__ = [
     "SimulationError",
     "Snapshot",
     "Surface",
-    "Swing",
-    "Throw",
-    "Thrust",
     "Track",
     "Tuning",
     "TurnObjective",
@@ -105,3 +70,6 @@ __all__ = [
     "terrain",
     "tune",
 ]
+__all__ += _intent_kinds.__all__
+
+_OldModules.install()

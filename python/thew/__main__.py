@@ -1,5 +1,5 @@
 import sys
 
-from thew._cli import main
+from thew._cli.main import main
 
 sys.exit(main())

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from thew._run import Run
+from thew._sim.run import Run
 
 _Array: TypeAlias = NDArray[np.float64]
 _Fields: TypeAlias = Mapping[str, float]

@@ -1,9 +1,9 @@
 """A duel as a PettingZoo parallel environment: `thew.zoo.DuelEnv(ai="bob")`."""
 
-from thew._extras import require as _require
+from thew._base.extras import require as _require
 
 _require("zoo", "thew.zoo")
 
-from thew._duel_environment import DuelEnv  # noqa: E402
+from thew._envs.duel_environment import DuelEnv  # noqa: E402
 
 __all__ = ["DuelEnv"]

@@ -47,7 +47,7 @@ TEST(Hull, GivesTheGapOfTwoCapsulesAndOfTwoPlates) {
         RandomVector(random, 3, 0.5),
         Quat(Eigen::Vector4d(RandomVector(random, 4, 1.0).normalized())).toRotationMatrix()};
     EXPECT_NEAR(Between(Hull(a), Hull(b), frame, 10.0).gap,
-                GapBetween({a.from, a.to, a.radius}, frame * Segment{b.from, b.to, b.radius}),
+                GapBetween({a.from, a.to, a.radius}, frame * Capsule{b.from, b.to, b.radius}),
                 1e-6);
 
     const Hull plate(FlatPlate("", 0, 0.1, 0.05, -0.05).facets[0], 0.002, 0.0);
@@ -57,7 +57,7 @@ TEST(Hull, GivesTheGapOfTwoCapsulesAndOfTwoPlates) {
   }
 }
 
-TEST(Armour, TicksAllocateNothingPassTheAuditAndContinueBitForBit) {
+TEST(ArmourState, TicksAllocateNothingPassTheAuditAndContinueBitForBit) {
   for (const bool coupled : {true, false}) {
     Simulation simulation = Kneed(coupled);
     World& world = simulation.world();
@@ -70,7 +70,7 @@ TEST(Armour, TicksAllocateNothingPassTheAuditAndContinueBitForBit) {
     for (int tick = 0; tick < kTicksPerSecond; ++tick) {
       world.Tick();
       unexplained = std::max(unexplained, world.Report(0).audit.force);
-      bent = std::max(bent, world.state().characters[0].armour.wear.rivets.position[0]);
+      bent = std::max(bent, world.state().characters[0].armour.plate_state.rivets.position[0]);
     }
     EXPECT_EQ(thew_allocation_count() - before, 0);
     EXPECT_LT(unexplained, 1e-6);

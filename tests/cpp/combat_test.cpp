@@ -92,7 +92,7 @@ TEST(Combat, WritesToNoArrayThatAnotherEngineShares) {
 
 TEST(Search, TicksAllocateNothingThroughADuelOnTwoThreads) {
   Simulation simulation = Duel();
-  simulation.minds().crew().Resize(2);
+  simulation.agents().pool().Resize(2);
   World& world = simulation.world();
   world.SetIntents(1, {.evade = Evade{}});
   // The threads start at the first search.
@@ -120,11 +120,11 @@ TEST(Floorwork, ARollAndGettingUpAllocateNothingAndContinueBitForBit) {
   }
 }
 
-TEST(Segment, NoSampledPairOfPointsIsNearerThanTheNearest) {
+TEST(Capsule, NoSampledPairOfPointsIsNearerThanTheNearest) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 200; ++trial) {
-    const Segment a{RandomVector(random, 3, 1.0), RandomVector(random, 3, 1.0)};
-    Segment b{RandomVector(random, 3, 1.0), RandomVector(random, 3, 1.0)};
+    const Capsule a{RandomVector(random, 3, 1.0), RandomVector(random, 3, 1.0)};
+    Capsule b{RandomVector(random, 3, 1.0), RandomVector(random, 3, 1.0)};
     if (trial % 4 == 0)
       b.to = b.from + (trial % 8) * 0.2 * (a.to - a.from);  // A point, or parallel.
     double least = 1e9;

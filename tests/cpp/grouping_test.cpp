@@ -18,7 +18,7 @@ Simulation Crowd(int threads, Quality quality) {
                     .start = {.position = {1.6 * i * i, 0.2 * i, 0.0}}};
   }
   simulation.Add(entrances);
-  simulation.minds().crew().Resize(threads);
+  simulation.agents().pool().Resize(threads);
   simulation.world().SetQuality(quality);
   simulation.world().SetIntents(0, {.move = {.forward = 1.5}});
   Intents limp;
@@ -65,17 +65,17 @@ TEST(Groups, LeaveNothingInASolverForTheNextWhoUsesIt) {
     EXPECT_EQ(last[i].motion.position, all[2 + i].motion.position);
 }
 
-TEST(Crew, DoesEachJobOnceAndGivesEachThreadASeatOfItsOwn) {
-  Crew crew(4);
+TEST(ThreadPool, DoesEachJobOnceAndGivesEachThreadASeatOfItsOwn) {
+  ThreadPool pool(4);
   for (const int count : {0, 1, 2, 3, 5, 64}) {
     std::vector<int> done(count);
-    std::vector<std::thread::id> sitters(std::min(count, crew.threads()));
-    crew.Run(count, [&](int job, int seat) {
+    std::vector<std::thread::id> sitters(std::min(count, pool.threads()));
+    pool.Run(count, [&](int job, int worker) {
       ++done.at(job);
-      std::thread::id& sitter = sitters.at(seat);
+      std::thread::id& sitter = sitters.at(worker);
       if (sitter == std::thread::id()) sitter = std::this_thread::get_id();
       EXPECT_EQ(sitter, std::this_thread::get_id());
-      std::this_thread::sleep_for(std::chrono::microseconds(seat == 0 ? 1000 : 100));
+      std::this_thread::sleep_for(std::chrono::microseconds(worker == 0 ? 1000 : 100));
     });
     EXPECT_EQ(done, std::vector(count, 1));
   }

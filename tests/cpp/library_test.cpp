@@ -14,7 +14,8 @@ void Play(game::Simulation& simulation, double seconds) {
   for (auto ticks = std::lround(seconds / game::kTick); ticks > 0; --ticks) simulation.Step();
 }
 
-double Figure(const game::Simulation& simulation, int id, std::string_view channel, int at = 0) {
+double CollisionProxy(const game::Simulation& simulation, int id, std::string_view channel,
+                      int at = 0) {
   std::vector<double> values;
   simulation.Read(id, channel, values);
   return values.at(at);
@@ -59,7 +60,7 @@ TEST(Library, ASnapshotContinuesAcrossARemovalAndIdsAreNotReused) {
   const int bob = simulation.Add({.name = "bob", .position = {2.0, 0.0, 0.0}});
   simulation.Push(ada, "spine_upper", {250.0, 0.0, 0.0}, 0.2);
   Play(simulation, 0.3);
-  EXPECT_GT(Figure(simulation, ada, "com_velocity"), 0.2);
+  EXPECT_GT(CollisionProxy(simulation, ada, "com_velocity"), 0.2);
   const game::Snapshot snapshot = simulation.Save();
   Play(simulation, 0.3);
   const std::uint64_t expected = simulation.Hash();
@@ -80,14 +81,15 @@ TEST(Library, TheShapesThatItGivesStandOnTheGround) {
   game::Simulation simulation;
   const int ada = simulation.Add({.name = "ada", .build = {{"height", 1.6}}, .facing = 1.0});
   std::vector<double> places;
-  std::vector<double> turns;
+  std::vector<double> orientations;
   simulation.Read(ada, "positions", places);
-  simulation.Read(ada, "orientations", turns);
+  simulation.Read(ada, "orientations", orientations);
   double lowest = std::numeric_limits<double>::infinity();
   double highest = 0.0;
   const std::vector<game::Segment> segments = simulation.Segments(ada);
   for (std::size_t i = 0; i < segments.size(); ++i) {
-    const Quat turn(turns[4 * i], turns[4 * i + 1], turns[4 * i + 2], turns[4 * i + 3]);
+    const Quat turn(orientations[4 * i], orientations[4 * i + 1], orientations[4 * i + 2],
+                    orientations[4 * i + 3]);
     for (const game::Shape& shape : segments[i].shapes) {
       for (const game::Vec3& end : {shape.from, shape.to}) {
         const double level = places[3 * i + 2] + (turn * Vec3(end.data())).z();

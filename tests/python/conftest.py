@@ -33,7 +33,7 @@ def unpainted(monkeypatch):
 def short_ladder(monkeypatch):
     """In this process, the largest push is found as finely in fewer trials, up to 1.125 m/s."""
     for name, value in {"RUNG": 0.375, "HALVINGS": 4, "MOST": 1.125}.items():
-        monkeypatch.setattr(f"thew._bench.resistance.{name}", value)
+        monkeypatch.setattr(f"thew._trials.resistance.{name}", value)
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import thew
-from thew._falls import PATIENCE, fallen, time_to_rise
-from thew._fixtures import afloat, dart, shoot
-from thew._presets import HUMAN
+from thew._model.presets import HUMAN
+from thew._trials.falls import PATIENCE, fallen, time_to_rise
+from thew._trials.fixtures import afloat, dart, shoot
 
 ELBOW = HUMAN.joint_names.index("elbow_l")
 PLATE = {"name": "cuff", "on": "lower_arm", "arc": (-1.5, 1.5), "rows": (0.3, 0.8)}

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 import thew
-from thew._proofs import assemblies
-from thew._proofs.specimens import specimens
+from thew._proofs.armour import assemblies
+from thew._proofs.armour.specimens import specimens
 
 
 def failures(criterion, specimen, poor=False):

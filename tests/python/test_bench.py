@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from thew._base.native import core
 from thew._bench import costs, paths, solvers
 from thew._bench.frames import measure
 from thew._bench.workloads import QUICK, WORKLOADS, Workload
-from thew._cli import main
-from thew._native import core
-from thew._proofs.results import provenance
+from thew._cli.main import main
+from thew._proofs.harness.results import provenance
 
 
 def test_the_command_writes_counts_and_stages_that_add_up(tmp_path, capsys):
@@ -45,7 +45,7 @@ def test_every_workload_is_a_scene_and_none_is_there_twice():
     assert len(set(WORKLOADS.values())) == len(WORKLOADS)
     assert set(QUICK) <= set(WORKLOADS)
     for workload in WORKLOADS.values():
-        assert len(workload.scene()._entrances) == workload.count + workload.dead
+        assert len(workload.scene()._characters) == workload.count + workload.dead
 
 
 def test_a_ratio_needs_its_baseline():
@@ -60,7 +60,7 @@ def test_every_width_of_vector_scores_dodges_to_the_same_bits():
         who, scores = simulation["ada"]._member().id, []
         for width in (1, 4, 8):
             with paths.vectors(width):
-                scores.append(simulation._stage.native.measure_sketch(who, 1)[2])
+                scores.append(simulation._stage.native.measure_reduced_model(who, 1)[2])
         assert scores[0] == scores[1] == scores[2]
         # Some of them are hit, which costs far more than any effort.
         assert np.ptp(scores[0]) > 1

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import thew
-from thew import _trials as trials
+from thew._trials import bodies as trials
 
 SEGMENTS = ["head", "neck", "spine_upper", "spine_lower"] + [
     f"{name}_{side}"

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import thew
-from thew._cli import main
+from thew._cli.main import main
 
 SCENARIO = """\
 duration = 1.5
@@ -98,7 +98,7 @@ def test_a_missing_ffmpeg_or_opengl_says_what_to_install(sim, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(RuntimeError, match="apt-get install ffmpeg"):
         run.video("a.mp4")
-    monkeypatch.setattr("thew._viewer.render._BACKENDS", ["glfw"])
+    monkeypatch.setattr("thew._display.render._BACKENDS", ["glfw"])
     with pytest.raises(RuntimeError, match="apt-get install libosmesa6"):
         run.video("a.gif")
     assert [path.name for path in Path().iterdir()] == ["s.toml"]

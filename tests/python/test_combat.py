@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 import thew
-from thew._blows import (
+from thew._analysis.verify import audit
+from thew._proofs.combat import clashes
+from thew._trials.blows import (
     NAME,
     WEAPON,
     armed_scene,
@@ -14,8 +16,6 @@ from thew._blows import (
     settled,
     strike,
 )
-from thew._proofs import clashes
-from thew._verify import audit
 
 TARGET = (1.2, 0, 1.4)
 

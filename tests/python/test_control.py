@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import thew
-from thew import _trials as trials
-from thew._geometry import rotate
-from thew._native import core
+from thew._base.geometry import rotate
+from thew._base.native import core
+from thew._trials import bodies as trials
 
 
 def forward_of(character, segment):

@@ -5,8 +5,8 @@ import pytest
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import thew
-from thew._bouts import fight_out, lists
-from thew._proofs import duels
+from thew._proofs.combat import duels
+from thew._trials.bouts import fight_out, lists
 from thew.zoo import DuelEnv
 
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import thew
-from thew._falls import PATIENCE, fallen, time_to_rise
-from thew._proofs.samples import resampled, wilson
-from thew._threats import NAME, THREAT, random_threat, standing, suffer
+from thew._proofs.harness.samples import resampled, wilson
+from thew._trials.falls import PATIENCE, fallen, time_to_rise
+from thew._trials.threats import NAME, THREAT, random_threat, standing, suffer
 
 
 def threatened(threads=1, **gains):

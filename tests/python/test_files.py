@@ -50,7 +50,7 @@ def test_no_file_gets_the_suffix_of_another_format(sim, savers, tmp_path, name):
 
 KILLED = """
 import os, signal, sys, pathlib
-from thew._files import replacing
+from thew._base.files import replacing
 if sys.argv[2] == "named":
     os.O_TMPFILE = os.O_DIRECTORY  # As on a file system that has no files without names.
 with replacing(pathlib.Path(sys.argv[1])) as file:

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import thew
-from thew import _trials as trials
-from thew._proofs import wings
-from thew._proofs.wings import thrown, wings_only
+from thew._proofs.movement import wings
+from thew._proofs.movement.wings import thrown, wings_only
+from thew._trials import bodies as trials
 
 
 def kinds(run):

@@ -7,7 +7,7 @@ import pytest
 
 import thew
 from thew import Limp, Scene, Simulation
-from thew._geometry import rotate
+from thew._base.geometry import rotate
 
 
 def alone(scene=None, quality="high", **character):

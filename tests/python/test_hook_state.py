@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import thew
-from thew import _trials as trials
+from thew._trials import bodies as trials
 
 
 class Wander:

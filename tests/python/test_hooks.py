@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import thew
-from thew import _trials as trials
+from thew._trials import bodies as trials
 from thew._viewer.live import Live
 
 EXAMPLES = Path(__file__).parents[2] / "controllers"

@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 import thew
-from thew import _register, _scene
-from thew._cli import main
+from thew import _register
+from thew._cli.main import main
+from thew._model import scene as _scene
 
 TEXTS = ["""=1+1 "a" 'b' <i>&amp; %s {0} $x$ ## Zoë""", "_x", "-o", "a.npy"]
 

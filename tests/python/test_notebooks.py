@@ -7,7 +7,7 @@ import pytest
 from nbclient import NotebookClient
 
 import thew
-from thew._parameters import PARAMETERS
+from thew._model.parameters import PARAMETERS
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from thew._channels import Channels
-from thew._native import core
-from thew._presets import HUMAN
+from thew._base.native import core
+from thew._model.channels import Channels
+from thew._model.presets import HUMAN
 
 ROOT = Path(__file__).parents[2]
 LAYERS = ["physics", "body", "equipment", "sense", "control", "world", "search", "sim", "bindings"]
@@ -30,7 +30,7 @@ def test_only_the_viewers_renderer_sees_mujoco():
 
 def test_the_core_imports_without_the_window_or_any_heavy_library():
     heavy = {"thew._window", "pandas", "distributed", "loky", "tqdm"}
-    code = f"import sys, thew._cli; print({heavy} & set(sys.modules))"
+    code = f"import sys, thew._cli.main; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
@@ -76,7 +76,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 )
 def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("thew._viewer.video.write_video", lambda job, path: path.touch())
+    monkeypatch.setattr("thew._display.video.write_video", lambda job, path: path.touch())
     blocks = re.findall(r"```(python|toml)\n(.*?)```", page.read_text(), re.DOTALL)
     assert blocks
     names = {}

@@ -7,14 +7,24 @@ from pathlib import Path
 import pytest
 
 import thew
-from thew import _trials as trials
-from thew._cli import main
-from thew._proofs import PROOFS, records
-from thew._proofs.figures import at_least, at_most, below, between, count, enough, holds, not_run
-from thew._proofs.records import Key, failures, improved, load_records
-from thew._proofs.report import Case, keyed
-from thew._proofs.results import results_in
-from thew._proofs.samples import poisson
+from thew._cli.main import main
+from thew._proofs import PROOFS
+from thew._proofs.harness import records
+from thew._proofs.harness.figures import (
+    at_least,
+    at_most,
+    below,
+    between,
+    count,
+    enough,
+    holds,
+    not_run,
+)
+from thew._proofs.harness.records import Key, failures, improved, load_records
+from thew._proofs.harness.report import Case, keyed
+from thew._proofs.harness.results import results_in
+from thew._proofs.harness.samples import poisson
+from thew._trials import bodies as trials
 
 RESULTS = Path(__file__).parents[2] / "experiments/results"
 

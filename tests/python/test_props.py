@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import thew
-from thew._proofs.tunnelling import Range
+from thew._proofs.combat.tunnelling import Range
 
 G = 9.81
 PENDULUM = """

@@ -7,7 +7,7 @@ import pytest
 
 import thew
 from thew import Fly, Limp, Move, Scene, Simulation
-from thew import _trials as trials
+from thew._trials import bodies as trials
 from thew._viewer.governor import Governor
 
 LOWER = ["medium", "low"]

@@ -14,8 +14,8 @@ import numpy as np
 import pytest
 
 import thew
-from thew._journal import JournalWriter
-from thew._run_file import write_members
+from thew._record.journal import JournalWriter
+from thew._record.run_file import write_members
 from thew._viewer.bindings import read_bindings
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -271,7 +271,7 @@ def test_what_a_newer_release_added_is_named_with_that_release(members, tmp_path
 
 
 def test_stored_files_do_not_read_the_present_presets(monkeypatch):
-    monkeypatch.setattr("thew._presets._preset_files", lambda folder: {})
+    monkeypatch.setattr("thew._model.presets._preset_files", lambda folder: {})
     for kind in ("build", "controller", "surface", "material", "weapon", "suit"):
         assert isinstance(read(kind), READERS[kind])
     assert thew.load(FIXTURES / "run.thew").snapshot().scene.ground.friction == 0.75

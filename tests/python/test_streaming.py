@@ -14,7 +14,10 @@ import numpy as np
 import pytest
 
 import thew
-from thew import _journal, _memory, _recording, _run_file
+from thew._base import memory as _memory
+from thew._record import journal as _journal
+from thew._record import recording as _recording
+from thew._record import run_file as _run_file
 
 
 def eventful(sim, **keywords):

@@ -22,11 +22,11 @@ from numpy.random import random
 from pandas.testing import assert_frame_equal
 
 import thew
-from thew._cli import main
+from thew._cli.main import main
 from thew._sweep import definition
 from thew._sweep.definition import digest
 from thew._sweep.figures import encode
-from thew._workers import open_workers
+from thew._sweep.workers import open_workers
 
 serial = partial(thew.sweep, workers=1, progress=False)
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import thew
-from thew._bench import resistance
-from thew._cli import main
+from thew._cli.main import main
+from thew._trials import resistance
 from thew._tune.scores import FREE_GAINS, SCORES
 from thew._tune.search import ranges_of
 from thew._tune.tune import HELD_OUT

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import thew
-from thew._run_file import StoredMembers
+from thew._display.frames import RunFrames, column_of
+from thew._record.run_file import StoredMembers
 from thew._viewer.bindings import read_bindings, write_bindings
-from thew._viewer.frames import RunFrames, column_of
 from thew._viewer.live import Live
 from thew._viewer.session import Session
 

@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 
 import thew
-from thew import _trials as trials
-from thew._cli import main
-from thew._native import draw
+from thew._base.native import draw
+from thew._cli.main import main
+from thew._display.options import Look
+from thew._trials import bodies as trials
 from thew._viewer.live import Live
-from thew._viewer.options import Look
 from thew._viewer.window import open_window
 
 # Small, because the tests draw in software.

@@ -41,7 +41,7 @@ bool App::Frame(double elapsed, std::vector<std::uint8_t>* capture) {
     capture->resize(std::size_t{3} * screen_.width * screen_.height);
     painter_.Read(screen_, *capture);
   }
-  window_.Present();
+  window_.TickContext();
   if (desk_.controls.TakeRebound()) desk_.session.SaveBindings(desk_.controls.bindings());
   return true;
 }

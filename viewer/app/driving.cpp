@@ -13,7 +13,7 @@ constexpr double kBack = 0.6;
 constexpr double kSidestep = 0.45;
 constexpr double kTurn = 1.2;
 constexpr double kCrouch = 0.7;
-constexpr double kSurge = 12.0;
+constexpr double kBoosted = 12.0;
 constexpr double kCruise = 17.0;
 constexpr double kDrift = 4.0;
 constexpr double kClimb = 2.5;
@@ -62,7 +62,7 @@ Drive ReadDrive(const Desk& desk, const Eye& eye, const Ray& ray) {
     forward = std::max(forward, std::clamp(ahead - 0.3, 0.0, 1.0));
     drive.face = pointed;
   }
-  const double fastest = figure.Value("darkfire_power", 0) > 0.0 ? kSurge : kHurry;
+  const double fastest = figure.Value("darkfire_power", 0) > 0.0 ? kBoosted : kHurry;
   const Vec3 move(
       forward * std::lerp(kWalk, fastest, held(Action::kHurry)) - kBack * held(Action::kBackward),
       kSidestep * (held(Action::kLeft) - held(Action::kRight)),
@@ -79,7 +79,7 @@ Drive ReadDrive(const Desk& desk, const Eye& eye, const Ray& ray) {
   }
   if (held(Action::kLook) > 0.0) drive.look = pointed;
 
-  const Part chest{.role = role, .segment = figure.Segment("spine_upper")};
+  const Part chest{.role = role, .segment = figure.Capsule("spine_upper")};
   const Vec3 in_front = figure.Row<3>("positions", chest.segment) +
                         0.25 * figure.role().height * desk.picture.cast->Rotation(chest).col(0);
   if (held(Action::kReachLeft) > 0.0) drive.reach_left = eye.OnPlaneFacing(in_front, ray);

@@ -217,6 +217,6 @@ void Window::DrawInterface() {
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
-void Window::Present() { glfwSwapBuffers(window_); }
+void Window::TickContext() { glfwSwapBuffers(window_); }
 
 }  // namespace thew::viewer

@@ -29,7 +29,7 @@ class Window {
   bool BeginFrame(double elapsed);
   /// Draws the interface over what has been painted.
   void DrawInterface();
-  void Present();
+  void TickContext();
 
   [[nodiscard]] bool focused() const { return focused_; }
 

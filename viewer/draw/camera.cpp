@@ -56,7 +56,7 @@ Vec3 Travel(const Figure& figure, double pace) {
 
 Eye FirstPersonEye(const Picture& picture, int subject) {
   const Figure figure = picture[subject];
-  const Part head{.role = subject, .segment = figure.Segment("head")};
+  const Part head{.role = subject, .segment = figure.Capsule("head")};
   const Mat3 frame = picture.cast->Rotation(head);
   const Vec3 position =
       picture.cast->Pivot(head) + figure.role().height * frame * Vec3(0.045, 0.0, 0.04);

@@ -25,7 +25,7 @@ const double* RouteOf(const mjModel& model, int body) {
 }
 
 mjModel* Compile(const std::string& mjcf) {
-  const Hush hush;
+  const QuietMujoco hush;
   std::array<char, 1024> error{};
   const std::unique_ptr<mjSpec, void (*)(mjSpec*)> spec(
       mj_parseXMLString(mjcf.c_str(), nullptr, error.data(), error.size()), mj_deleteSpec);
@@ -205,7 +205,7 @@ double Figure::Value(std::string_view channel, int index) const {
                                                   : std::numeric_limits<double>::quiet_NaN();
 }
 
-int Figure::Segment(std::string_view name) const {
+int Figure::Capsule(std::string_view name) const {
   const auto found = std::ranges::find(role_.segments, name);
   return found == role_.segments.end() ? 0 : static_cast<int>(found - role_.segments.begin());
 }

@@ -142,10 +142,10 @@ class Figure {
   [[nodiscard]] int panel_count() const { return static_cast<int>(Values("panel_attack").size()); }
   /// The centre of mass of a named segment.
   [[nodiscard]] Vec3 Centre(std::string_view segment) const {
-    return Row<3>("positions", Segment(segment));
+    return Row<3>("positions", Capsule(segment));
   }
   /// The position of a name among its segments; the root if there is none.
-  [[nodiscard]] int Segment(std::string_view name) const;
+  [[nodiscard]] int Capsule(std::string_view name) const;
 
  private:
   const Role& role_;

@@ -45,7 +45,7 @@ void DrawForcePath(const Canvas& canvas) {
   const double weight = figure.weight();
   Sketch sketch = canvas.sketch.OnTop();
   const auto pivot = [&](const std::string& name) {
-    return canvas.cast.Pivot({.role = canvas.role, .segment = figure.Segment(name)});
+    return canvas.cast.Pivot({.role = canvas.role, .segment = figure.Capsule(name)});
   };
   const auto line = [&](std::initializer_list<Vec3> places, double force) {
     const double radius = 0.03 * std::sqrt(std::min(force / weight, 1.0));
@@ -66,8 +66,8 @@ void DrawForcePath(const Canvas& canvas) {
             pivot("upper_arm" + sides[i]), pivot("spine_upper")},
            own);
     }
-    loads[i] = figure.Row<3>("contact_forces", figure.Segment("foot" + sides[i])).z() +
-               figure.Row<3>("contact_forces", figure.Segment("toes" + sides[i])).z();
+    loads[i] = figure.Row<3>("contact_forces", figure.Capsule("foot" + sides[i])).z() +
+               figure.Row<3>("contact_forces", figure.Capsule("toes" + sides[i])).z();
   }
   line({pivot("spine_upper"), pivot("spine_lower"), pivot("pelvis")}, force.norm());
   for (const int i : {0, 1}) {

@@ -108,7 +108,7 @@ void DrawPushes(const Canvas& canvas) {
 }
 
 /// Each segment that has a goal is drawn again where the controller wants it.
-void DrawObjectives(const Canvas& canvas) {
+void DrawTasks(const Canvas& canvas) {
   const Colour veil = kWanted.cwiseProduct(Colour(1.0F, 1.0F, 1.0F, 0.3F));
   Sketch sketch = canvas.sketch.OnTop();
   canvas.EachShape([&](const mjvGeom& shape, int segment) {
@@ -180,7 +180,7 @@ constexpr auto kOverlays = std::to_array<Overlay>({
     {"support", "Support polygon", DrawSupport},
     {"capture_point", "Capture point", DrawCapturePoint},
     {"footsteps", "Planned step and pressure", DrawFootsteps},
-    {"objectives", "Objectives", DrawObjectives},
+    {"objectives", "Objectives", DrawTasks},
     {"contacts", "Contact forces", DrawContactForces},
     {"friction_cones", "Friction cones", DrawFrictionCones},
     {"pushes", "Pushes", DrawPushes},

@@ -38,9 +38,9 @@ struct BoostAbility {
   using Gains = BoostGains;
 
   struct Memory {
-    double surge = 0.0;  ///< From 0 to 1: how far darkfire drives a run.
+    double boost = 0.0;  ///< From 0 to 1: how far darkfire drives a run.
 
-    void Visit(Archive& archive) { archive.Field("share", surge); }
+    void Visit(Archive& archive) { archive.Field("share", boost); }
   };
 
   /// Follows whether more speed is asked for than legs have, and raises the top speed by as much.
@@ -54,25 +54,26 @@ struct BoostAbility {
     const double top = context.gains.top_speed;
     const bool too_fast = pace.speed > top || (pace.speed > 0.5 * top && pace.speed > asked + 1.0);
     const bool grows =
-        (asked > top || (memory.surge > 0.0 && too_fast)) && plan.requests.air().aloft == 0.0;
+        (asked > top || (memory.boost > 0.0 && too_fast)) && plan.requests.air().aloft == 0.0;
     const double spare = std::min(FireForce(body, context.percept) / body.weight(), 1.0);
-    memory.surge = std::clamp(memory.surge + context.dt / (grows ? kKindling : -kDyingDown), 0.0,
+    memory.boost = std::clamp(memory.boost + context.dt / (grows ? kKindling : -kDyingDown), 0.0,
                               spare > 0.0 ? 1.0 : 0.0);
-    if (memory.surge == 0.0) return;
+    if (memory.boost == 0.0) return;
 
     // It slows down while it still has the reserve to do so.
     const double power = std::min(context.percept.darkfire / (kFullPower * body.mass), 1.0) *
                          std::min(body.darkfire.torque / kFullTorque, 1.0);
     requests.top_speed =
-        std::lerp(top, std::max(gains.fire_speed, top), memory.surge * spare * std::sqrt(power));
-    requests.vigour = requests.regimes[kBoost] = memory.surge;
+        std::lerp(top, std::max(gains.fire_speed, top), memory.boost * spare * std::sqrt(power));
+    requests.vigour = requests.regimes[kBoost] = memory.boost;
 
     const double braking =
         std::min(gains.fire_braking, 0.3 * balance.friction.minCoeff() * balance.gravity());
     const double speed = std::max({pace.speed, pace.velocity.x(), 1.0});
     const Vec3 way = balance.ground.Along(Rotate(pace.heading, Vec2::UnitX())).normalized();
-    const SpeedCap bearable{BearableSpeed(context, way, speed, braking), Curb::kBearing};
-    const SpeedCap unhindered{UnhinderedSpeed(context, speed * way, braking), Curb::kObstacle};
+    const SpeedCap bearable{BearableSpeed(context, way, speed, braking), SpeedLimit::kBearing};
+    const SpeedCap unhindered{UnhinderedSpeed(context, speed * way, braking),
+                              SpeedLimit::kObstacle};
     requests.speed_cap = unhindered.speed < bearable.speed ? unhindered : bearable;
   }
 
@@ -87,20 +88,21 @@ struct BoostAbility {
     const Footsteps& steps = plan.footsteps;
     const Airborne air = plan.requests.air();
     const std::optional<double>& jump = plan.requests.jump;
-    tasks.AllowBoost(std::max(memory.surge * context.support(),
+    tasks.AllowBoost(std::max(memory.boost * context.support(),
                               steps.launch && jump ? SmoothStep(*jump, 0.7, 1.0) : 0.0));
-    const double share = std::max(memory.surge, air.steadying) * context.support();
+    const double share = std::max(memory.boost, air.steadying) * context.support();
     if (share == 0.0) return;
 
     // It never drives a run forward: that is left to the feet, and to their grip.
     const Vec2 error = pace.velocity - Rotate(-pace.heading, balance.velocity);
     const double landed = air.steadying * (1.0 - air.carried);
-    const bool must_slow = pace.curb == Curb::kObstacle || pace.curb == Curb::kBearing;
+    const bool must_slow =
+        pace.limit == SpeedLimit::kObstacle || pace.limit == SpeedLimit::kBearing;
     const Vec2 checks(must_slow ? kBrakingRate * std::min(error.x(), 0.0) : 0.0,
                       gains.fire_side_rate * error.y());
     const Vec2 level =
-        Rotate(pace.heading, landed * gains.steady_rate * error + memory.surge * checks);
-    const double fast = memory.surge * (steps.bounce ? 1.0 : 0.0);
+        Rotate(pace.heading, landed * gains.steady_rate * error + memory.boost * checks);
+    const double fast = memory.boost * (steps.running ? 1.0 : 0.0);
     const double sunk =
         gains.fire_height * context.body.hip_height - balance.ground.HeightOf(model.origin());
     const double climb = balance.climb - balance.ground.rise.dot(balance.velocity);
@@ -108,7 +110,7 @@ struct BoostAbility {
     const double rate = std::lerp(gains.fire_height_rate, gains.fire_catch_rate, tripped);
     const double lift = fast * std::max(Spring(rate, sunk, -climb), -0.5 * kEarthGravity);
     const Vec3 force = ClampLength(model.mass() * Vec3(level.x(), level.y(), lift), 0.5 * fire);
-    tasks.Add(Uplift{context.support() * force, share * fire / Darkfire::kVents});
+    tasks.Add(ThrustTask{context.support() * force, share * fire / Darkfire::kVents});
 
     const double grip = 0.4 * balance.friction.minCoeff();
     const double push =

@@ -21,8 +21,8 @@ Dodge DodgeAlong(const EvadeGains& gains, double heading, const Vec3& way, doubl
   const double leftward = Cross(ahead, level);
   const double back = std::max(-ahead.dot(level), 0.0);
   const double lean = std::lerp(gains.evade_low_lean, gains.evade_lean, height);
-  Dodge dodge{.dart = std::lerp(gains.evade_speed, gains.evade_back_speed, back) * level -
-                      down * gains.evade_duck_back * ahead,
+  Dodge dodge{.velocity = std::lerp(gains.evade_speed, gains.evade_back_speed, back) * level -
+                          down * gains.evade_duck_back * ahead,
               .lean = lean * std::lerp(1.0, gains.evade_back_lean, back) * level +
                       down * gains.evade_duck_lean * ahead,
               .crouch = std::lerp(gains.evade_crouch, gains.evade_duck, down),
@@ -34,7 +34,7 @@ Dodge DodgeAlong(const EvadeGains& gains, double heading, const Vec3& way, doubl
 
 /// It goes the way in which the least shift would clear it, allowing for how easy each way is.
 Dodge Derive(const Context& context, const EvadeGains& gains, double heading, const Threat& threat,
-             const Figure& figure, const Passing& passing) {
+             const CollisionProxy& proxy, const Passing& passing) {
   const Dynamics& model = context.percept.model;
   Vec3 away = model.com() - threat.pivot;
   away = Vec3(away.x(), away.y(), 0.0).normalized();
@@ -49,8 +49,8 @@ Dodge Derive(const Context& context, const EvadeGains& gains, double heading, co
       const double shift = step * kShiftStep * context.length;
       if (shift >= least * eases[way]) break;
       const bool hit = ways[way].z() < 0.0
-                           ? FirstPassing(threat, figure.Sunk(shift), 0.0).has_value()
-                           : FirstPassing(threat, figure, 0.0, shift * ways[way]).has_value();
+                           ? FirstPassing(threat, proxy.Sunk(shift), 0.0).has_value()
+                           : FirstPassing(threat, proxy, 0.0, shift * ways[way]).has_value();
       if (hit) continue;
       least = shift / eases[way];
       best = way;
@@ -65,7 +65,7 @@ Dodge Derive(const Context& context, const EvadeGains& gains, double heading, co
 void Answer(const Context& context, const EvadeGains& gains, double heading, Evasion& evasion) {
   const Threats threats(context.percept, context.body, context.gains);
   if (threats.all().empty()) return;
-  const Figure figure(context.body, context.percept.model);
+  const CollisionProxy proxy(context.body, context.percept.model);
   const Threat* soonest = nullptr;
   Passing first{.time = gains.evade_horizon};
   for (const Threat& threat : threats.all()) {
@@ -73,13 +73,13 @@ void Answer(const Context& context, const EvadeGains& gains, double heading, Eva
     if (evasion.left > 0.0 && threat.id == evasion.threat) continue;
     const Vec3 travel = std::min(first.time, 0.3) * context.percept.model.com_velocity();
     const std::optional<Passing> passing =
-        FirstPassing(threat, figure, context.gains.evade_margin, {travel.x(), travel.y(), 0.0});
+        FirstPassing(threat, proxy, context.gains.evade_margin, {travel.x(), travel.y(), 0.0});
     if (!passing || passing->time >= first.time) continue;
     first = *passing;
     soonest = &threat;
   }
   if (soonest == nullptr || (evasion.due > 0.0 && evasion.due < first.time)) return;
-  evasion = {.dodge = Derive(context, gains, heading, *soonest, figure, first),
+  evasion = {.dodge = Derive(context, gains, heading, *soonest, proxy, first),
              .began = context.percept.vision.now(),
              .threat = soonest->id,
              .due = first.time,
@@ -139,7 +139,7 @@ struct EvadeAbility {
                  .due = gains.evade_time,
                  .left = gains.evade_time + gains.evade_linger};
       // Legs that are bent for a duck have less to step with.
-      evasion.dodge.dart = gains.evade_asked_speed * (1.0 + 0.5 * way.z()) * way.head<2>();
+      evasion.dodge.velocity = gains.evade_asked_speed * (1.0 + 0.5 * way.z()) * way.head<2>();
     }
     return spent;
   }
@@ -161,7 +161,7 @@ struct EvadeAbility {
     requests.evasion = evasion;
     requests.lean = {share * dodge.crouch, share * lean.x(), share * lean.y(), share * dodge.twist};
     requests.freedom = requests.regimes[kDodge] = share;
-    if (evasion.due > gains.evade_coast) requests.drift = dodge.dart;
+    if (evasion.due > gains.evade_coast) requests.drift = dodge.velocity;
     if (evasion.left > 0.0) DrawHandsIn(context, gains, dodge, requests);
     return spent ? Status::kDone : Status::kRunning;
   }

@@ -22,7 +22,7 @@ void ShareWithAir(const Context& context, double heading, Flight& flight) {
   const double clearance = balance.clearance();
   bool touches = false;
   for (int link = 0; link < body.skeleton.link_count(); ++link)
-    touches |= !body.IsWing(link) && !percept.feeling.ground_force.row(link).isZero(0.0);
+    touches |= !body.IsWing(link) && !percept.sensors.ground_force.row(link).isZero(0.0);
 
   const double fire = kFireMargin * FireForce(body, percept);
   const bool able = fire > 0.0 || (!body.wings.empty() && percept.air.density > 0.0);
@@ -95,7 +95,7 @@ struct FlyAbility {
   static void AddTasks(const Context& context, const Plan& plan, const OutsideForce& outside,
                        Flight& flight, TaskList& tasks) {
     if (!IsPiloted(flight)) return;
-    PlanFlying(context, context.balance, outside.generalised, plan.carriage, plan.fencing.drive,
+    PlanFlying(context, context.balance, outside.generalised, plan.trunk, plan.weapons.drive,
                flight, tasks);
   }
 };

@@ -98,7 +98,7 @@ std::optional<int> PressingHand(const Holdings& held) {
 void RequestFootwork(const Context& context, const Plan& plan, const PressGains& gains,
                      const Foe& foe, Bind& bind, Requests& requests) {
   const bool bound = bind.apart < kPatience;
-  const double yielded = plan.fencing.yielded;
+  const double yielded = plan.weapons.yielded;
   const Vec3& com = context.percept.model.com();
   const Vec2 way = (foe.chest - com).head<2>();
   const double gap = (foe.strong - com).head<2>().norm() - gains.press_range;

@@ -11,7 +11,7 @@
 namespace thew {
 namespace {
 
-constexpr double kLostFooting = 0.3;
+constexpr double kLostBalance = 0.3;
 constexpr double kAtRest = 0.4;        ///< m/s below which a fall is over.
 constexpr double kSquatting = 0.65;    ///< Of the hip height: low enough to put the hands down.
 constexpr double kHandOver = 0.1;      ///< s.
@@ -23,7 +23,7 @@ struct Floor {
   double share = 0.0;                     ///< Becomes `Requests::grounded`.
   double low = 0.0;  ///< 1 on the floor, and fading once the feet have taken over.
   Rising rising;
-  std::optional<Tumble> tumble;
+  std::optional<RollPlan> rolling;
   bool owed = false;  ///< Whether a roll has taken it down, so that it gets up unasked.
 
   void Visit(Archive& archive) {
@@ -31,25 +31,25 @@ struct Floor {
     archive.Field("share", share);
     archive.Field("low", low);
     archive.Group("rising", rising);
-    archive.Group("roll", tumble);
+    archive.Group("roll", rolling);
     archive.Field("owed", owed);
   }
 };
 
 /// @returns whether this tick has ended a roll.
 bool Follow(const Context& context, const Roll* roll, double heading, Floor& floor) {
-  std::optional<Tumble>& tumble = floor.tumble;
+  std::optional<RollPlan>& rolling = floor.rolling;
   if (roll == nullptr) {
-    tumble.reset();
-  } else if (!tumble || tumble->asked != roll->direction.head<2>()) {
-    tumble = BeginRoll(context, heading, roll->direction.head<2>());
+    rolling.reset();
+  } else if (!rolling || rolling->asked != roll->direction.head<2>()) {
+    rolling = BeginRoll(context, heading, roll->direction.head<2>());
   }
-  if (!tumble) return false;
-  const bool spent = !FollowRoll(context, *tumble);
+  if (!rolling) return false;
+  const bool spent = !FollowRoll(context, *rolling);
   floor.owed = true;
   floor.low = 1.0;
-  floor.rising = {.over = SideSign(tumble->lead())};
-  if (spent) tumble.reset();
+  floor.rising = {.over = SideSign(rolling->lead())};
+  if (spent) rolling.reset();
   return spent;
 }
 
@@ -60,8 +60,8 @@ void KeepLow(const Gains& gains, const Floor& floor, Requests& requests) {
   requests.stays_down = true;
   requests.freedom = floor.low;
   requests.posture = {floor.low * gains.handover_crouch, floor.low * gains.handover_lean};
-  if (!floor.tumble) return;
-  const Vec2& aim = floor.tumble->aim;
+  if (!floor.rolling) return;
+  const Vec2& aim = floor.rolling->aim;
   requests.posture = {1.0, gains.roll_lean, kRollLean * aim.y()};
   requests.regimes[kDodge] = 1.0;
   requests.regimes[kRollAside] = aim.x() < 0.0 ? 1.0 : Square(aim.y());
@@ -72,15 +72,15 @@ void KeepLow(const Gains& gains, const Floor& floor, Requests& requests) {
 /// stand.
 void ShareWithFloor(const Context& context, const Plan& plan, Floor& floor, Requests& requests) {
   const Balance& balance = context.balance;
-  const bool falls = balance.footing < kLostFooting;
+  const bool falls = balance.balance_weight < kLostBalance;
   if (!falls && floor.low == 0.0) return;
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
   const Vector& angles = context.percept.joints.angles();
   if (floor.share == 0.0) floor.goals.head(angles.size()) = angles;
-  if (const std::optional<Tumble>& tumble = floor.tumble) {
-    requests.drift = gains.roll_speed * tumble->way;
-    if (floor.share > 0.0 || tumble->elapsed > gains.roll_crouch_time) {
+  if (const std::optional<RollPlan>& rolling = floor.rolling) {
+    requests.drift = gains.roll_speed * rolling->way;
+    if (floor.share > 0.0 || rolling->elapsed > gains.roll_crouch_time) {
       floor.share = 1.0;
       requests.support = 0.0;
     }
@@ -93,14 +93,14 @@ void ShareWithFloor(const Context& context, const Plan& plan, Floor& floor, Requ
                         gains.handover_lost;
   // A fall is left to the arms that catch it.
   const bool lies =
-      floor.low > 0.0 || (balance.foothold < kLostFooting &&
+      floor.low > 0.0 || (balance.capturability < kLostBalance &&
                           (model.com_velocity() - balance.carried).norm() < kAtRest * context.time);
   if ((plan.requests.rises || floor.owed) && lies && (falls || tips)) {
     const Lie lie = FeelLie(context);
     floor.share = floor.low = 1.0;
     requests.handover = {.heading = std::atan2(lie.forward.y(), lie.forward.x()),
                          .posture = TrunkPose{1.0, std::min(lie.pitch, 1.3)}};
-    requests.support = CanStand(context, balance, lie) ? balance.foothold : 0.0;
+    requests.support = CanStand(context, balance, lie) ? balance.capturability : 0.0;
     requests.rooted = true;
     return;
   }
@@ -131,12 +131,12 @@ struct RollAbility {
   static void AddTasks(const Context& context, Floor& floor, TaskList& tasks) {
     if (floor.share == 0.0) return;
     Limbs limbs(context.body);
-    if (floor.tumble) {
-      PlanRoll(context, *floor.tumble, limbs);
+    if (floor.rolling) {
+      PlanRoll(context, *floor.rolling, limbs);
     } else {
       PlanRising(context, context.balance, floor.rising, limbs);
     }
-    const double speed = floor.tumble ? kRollingSpeed / context.time : context.gains.lying_speed;
+    const double speed = floor.rolling ? kRollingSpeed / context.time : context.gains.lying_speed;
     FollowLimbs(context, limbs, speed, floor.goals, tasks);
   }
 };

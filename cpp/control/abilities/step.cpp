@@ -19,7 +19,7 @@ struct Step {
   void Declare(IntentFields& fields) {
     fields.Foot(foot);
     fields.Place("place", place);
-    fields.Number("facing", facing, "rad", -2.0 * kPi, 2.0 * kPi);
+    fields.Number("facing", facing, "rad", -kWholeTurn, kWholeTurn);
     fields.Number("duration", duration, "s", 0.1, 2.0);
   }
 };

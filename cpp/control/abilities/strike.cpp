@@ -91,8 +91,8 @@ bool WoundUp(const Context& context, const Chest& chest, const Stroke& stroke,
   const Vec3 actual = chest.Local(held.Placed(context.percept.model) * (held.anchor + along));
   const double near = context.gains.wound_up;
   return stroke.elapsed > kLongestWindUp * context.time ||
-         (wielding.following == 0.0 && (wielding.form - path.At(0.0)).norm() < near &&
-          (PoseOf(wielding.form) * along - actual).norm() < near * context.length);
+         (wielding.following == 0.0 && (wielding.pose - path.At(0.0)).norm() < near &&
+          (PoseOf(wielding.pose) * along - actual).norm() < near * context.length);
 }
 
 /// Holds the stroke in its wind-up while steps or a charge are bringing the target into range.
@@ -133,7 +133,7 @@ void CloseRange(const Context& context, const Plan& plan, const Chest& chest, St
   }
   if (stroke.closing) Approach(context, stroke.target, gap, 0.05, requests);
   if (stroke.loosed || requests.follow_through || (waits && stroke.elapsed < kLongestWait) ||
-      !WoundUp(context, chest, stroke, plan.fencing.wieldings[stroke.hand], path)) {
+      !WoundUp(context, chest, stroke, plan.weapons.wieldings[stroke.hand], path)) {
     return;
   }
   stroke.loosed = true;
@@ -162,7 +162,7 @@ bool Carries(const Vec3& from, const Vec3& velocity, const Vec3& target, double 
 /// @returns whether it is time to.
 bool PlanThrow(const Context& context, const Plan& plan, const ThrowGains& gains, Stroke& stroke,
                TaskList& tasks) {
-  const Chest chest = ChestFor(context, plan.pace.heading, plan.carriage, stroke.hand);
+  const Chest chest = ChestFor(context, plan.pace.heading, plan.trunk, stroke.hand);
   const Dynamics& model = context.percept.model;
   const Load& load = context.percept.held[stroke.hand].load;
   const double gravity = context.percept.gravity;
@@ -190,12 +190,12 @@ bool PlanThrow(const Context& context, const Plan& plan, const ThrowGains& gains
         line.col(0) * (std::min(wanted, gains.throw_drive) - line.col(0).dot(acceleration));
     weights.x() *= gains.throw_along_share;
   }
-  tasks.Add(PointObjective{.link = load.link,
-                           .point = point,
-                           .goal = goal,
-                           .acceleration = acceleration,
-                           .axes = line,
-                           .weights = plan.fencing.holding * weights});
+  tasks.Add(PointTask{.link = load.link,
+                      .point = point,
+                      .goal = goal,
+                      .acceleration = acceleration,
+                      .axes = line,
+                      .weights = plan.weapons.holding * weights});
 
   if (!stroke.loosed) {
     const bool drawn = (goal - point).norm() < 0.06 * context.length ||
@@ -233,7 +233,7 @@ struct StrikeAbility {
     requests.follow_through = std::exchange(strokes.ended, std::nullopt);
     if (!strokes.present) return;
     Stroke& stroke = *strokes.present;
-    const Chest chest = ChestFor(context, plan.pace.heading, plan.carriage, stroke.hand);
+    const Chest chest = ChestFor(context, plan.pace.heading, plan.trunk, stroke.hand);
     CloseRange(context, plan, chest, stroke, requests);
     requests.stroke = stroke;
     requests.wind_up = chest.mirror * kThrowTwist * (stroke.loosed ? 1.0 : -1.0);
@@ -245,7 +245,7 @@ struct StrikeAbility {
     Stroke& stroke = *strokes.present;
     // A body that is down ends its attack undone.
     const bool ends =
-        !plan.fencing.busy[stroke.hand] ||
+        !plan.weapons.busy[stroke.hand] ||
         (stroke.kind == Stroke::Kind::kThrow && PlanThrow(context, plan, gains, stroke, tasks));
     if (ends) strokes.present.reset();
     return ends ? Status::kDone : Status::kRunning;
@@ -258,7 +258,7 @@ struct StrikeAbility {
       return Status::kRunning;
     Stroke& stroke = *strokes.present;
     const double dt = context.dt;
-    const double push = plan.fencing.wieldings[stroke.hand].push;
+    const double push = plan.weapons.wieldings[stroke.hand].push;
     stroke.progress += dt * (stroke.speed + 0.5 * dt * push);
     stroke.speed += dt * push;
     const bool touches =

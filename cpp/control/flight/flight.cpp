@@ -66,7 +66,7 @@ double UnhinderedSpeed(const Context& context, const Vec3& velocity, double brak
   const Vec3& from = percept.model.com();
   const Vec3 way = velocity.normalized();
   const double height = context.body.height;
-  double room = Prospect::kFar;
+  double room = TerrainPreview::kFar;
   for (const Track& track : percept.vision.tracks()) {
     if (track.holder != Track::kNobody) continue;
     const Vec3 place = percept.vision.Place(track, percept.terrain);
@@ -74,7 +74,7 @@ double UnhinderedSpeed(const Context& context, const Vec3& velocity, double brak
     if (distance < 0.0) continue;
     const bool person = track.kind == Track::Kind::kCharacter;
     const Vec3 half(0.0, 0.0, 0.3 * (person ? track.size : height));
-    const Segment other = person ? Segment{place - half, place + half, 0.2 * track.size}
+    const Capsule other = person ? Capsule{place - half, place + half, 0.2 * track.size}
                                  : Frame{place, track.turn.toRotationMatrix()} * track.outline;
     // One that crosses the way is given room for where it will be.
     const Vec3 drift = track.drift * std::min(distance / std::max(velocity.norm(), 1.0), 3.0);
@@ -98,13 +98,14 @@ double UnhinderedSpeed(const Context& context, const Vec3& velocity, double brak
                return !inside;
              });
   }
-  return room == Prospect::kFar ? room : StoppableFrom(room - kStopShort * context.length, braking);
+  return room == TerrainPreview::kFar ? room
+                                      : StoppableFrom(room - kStopShort * context.length, braking);
 }
 
 double BearableSpeed(const Context& context, const Vec3& way, double speed, double braking) {
   const Gains& gains = context.gains;
   const Percept& percept = context.percept;
-  double bearable = Prospect::kFar;
+  double bearable = TerrainPreview::kFar;
   AlongWay(percept.model.origin() - way, way, BrakingDistance(speed, braking), 0.5,
            [&](const Vec3& point, double distance) {
              const double bears =

@@ -45,7 +45,7 @@ class Pilot {
     push_ += cruising_ * (flight.drag - push_);
   }
 
-  void Run(const Carriage& carriage, const TrunkDrive& drive, TaskList& tasks) {
+  void Run(const TrunkPlan& trunk, const TrunkDrive& drive, TaskList& tasks) {
     const Vec3 force = model_.mass() * Steer() + weight_ * Vec3::UnitZ() - push_;
     const Vec3 by_wings = ShareForce(force);
     const Mat3 attitude = Attitude(force, drive.share);
@@ -65,8 +65,8 @@ class Pilot {
       wanted.z() = std::clamp(wanted.z(), -0.3 * fire_, fire_);
       wanted.head<2>() =
           ClampLength(Vec2(wanted.head<2>()), std::sqrt(Square(fire_) - Square(wanted.z())));
-      tasks.Add(Uplift{flight_.carried * wanted, fire_ / (kFireMargin * Darkfire::kVents)});
-      HoldTrunk(attitude, carriage, drive,
+      tasks.Add(ThrustTask{flight_.carried * wanted, fire_ / (kFireMargin * Darkfire::kVents)});
+      HoldTrunk(attitude, trunk, drive,
                 help * flight_.aloft * std::min(fire_ / context_.body.weight(), 1.0), tasks);
     }
     HangLegs(tasks);
@@ -248,10 +248,10 @@ class Pilot {
            Turn(lying * (0.5 * kPi - gains_.fly_body_attack) + flight_.lean.y(), Vec3::UnitY());
   }
 
-  void HoldTrunk(const Mat3& attitude, const Carriage& carriage, const TrunkDrive& drive,
+  void HoldTrunk(const Mat3& attitude, const TrunkPlan& trunk, const TrunkDrive& drive,
                  double share, TaskList& tasks) const {
     const double rate = std::lerp(gains_.fly_trunk_rate, gains_.wield_trunk_rate, drive.share);
-    const Vec2 bend = Vec2(carriage.posture.lean_forward, carriage.posture.twist) + drive.angles;
+    const Vec2 bend = Vec2(trunk.posture.lean_forward, trunk.posture.twist) + drive.angles;
     for (const auto& [link, part] :
          {std::pair(int{Body::kPelvis}, 0.4), {context_.body.chest, 1.0}}) {
       const auto driven = [&](const Vec2& v) -> Vec3 { return attitude * Vec3(0.0, v.x(), v.y()); };
@@ -259,7 +259,7 @@ class Pilot {
           attitude * Turn(part * bend.x(), Vec3::UnitY()) * Turn(part * bend.y(), Vec3::UnitZ());
       const Vec3 error = ClampLength(RotationError(goal, model_.Rotation(link)), 0.6);
       const Vec3 spin = orders_.spin + driven(part * drive.rates) - model_.AngularVelocity(link);
-      tasks.Add(TurnObjective{
+      tasks.Add(OrientationTask{
           .link = link,
           .goal = goal,
           .acceleration = Spring(rate, error, spin) + driven(part * drive.accelerations),
@@ -277,7 +277,7 @@ class Pilot {
     for (int axis = 0; axis < body.skeleton.axis_count(); ++axis) {
       const bool spine = body.regions[axis] == Region::kSpine;
       if (!spine && body.regions[axis] != Region::kLeg) continue;
-      JointObjective joint = tasks.PostureOf(axis);
+      JointTask joint = tasks.PostureOf(axis);
       for (const int side : {kLeft, kRight}) {
         const Leg& leg = body.legs[side];
         if (axis == leg.hip_flex) joint.angle = hanging(0.2, -0.15, 0.4);
@@ -312,9 +312,8 @@ class Pilot {
 }  // namespace
 
 void PlanFlying(const Context& context, const Balance& balance, const Vector& outside,
-                const Carriage& carriage, const TrunkDrive& drive, Flight& flight,
-                TaskList& tasks) {
-  Pilot(context, balance, outside, flight).Run(carriage, drive, tasks);
+                const TrunkPlan& trunk, const TrunkDrive& drive, Flight& flight, TaskList& tasks) {
+  Pilot(context, balance, outside, flight).Run(trunk, drive, tasks);
 }
 
 }  // namespace thew

@@ -8,6 +8,6 @@ namespace thew {
 /// Objectives for the trunk, the legs, the wings and darkfire.
 /// @param outside The generalised outside force.
 void PlanFlying(const Context& context, const Balance& balance, const Vector& outside,
-                const Carriage& carriage, const TrunkDrive& drive, Flight& flight, TaskList& tasks);
+                const TrunkPlan& trunk, const TrunkDrive& drive, Flight& flight, TaskList& tasks);
 
 }  // namespace thew

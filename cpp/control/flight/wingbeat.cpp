@@ -238,7 +238,7 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
     const double share = SmoothStep(flight.spread, 0.0, 0.1);
     for (int k = 0; k < kWingAxes; ++k) {
       const int axis = body.wings[side].sweep + k;
-      JointObjective joint = tasks.PostureOf(axis);
+      JointTask joint = tasks.PostureOf(axis);
       const bool twists = k > 0 && k % 2 == 0;
       joint.angle = now[k];
       joint.rate = (after[k] - before[k]) / (2.0 * kNudge);

@@ -14,7 +14,7 @@ constexpr double kToeShare = 0.7;  ///< Of the toes, that is counted on once the
 
 }  // namespace
 
-Patch SolePatch(const Body& body, const Foot& foot, int side, bool on_toe, double margin) {
+ContactPatch SolePatch(const Body& body, const Foot& foot, int side, bool on_toe, double margin) {
   const Leg& leg = body.legs[side];
   // The toes bear the body's weight only as far out as their muscle can hold them.
   const double held = body.muscles[LoweringMuscle(leg.toe)].max_torque / body.weight();
@@ -46,7 +46,8 @@ Supports PlannedSupports(const Context& context, const Balance& balance, const F
   for (const int side : {kLeft, kRight}) {
     const Foot& foot = balance.feet[side];
     if (context.support() == 0.0 || !plan.Planted(side) || !Touches(context.body, foot)) continue;
-    Patch patch = SolePatch(context.body, foot, side, plan.on_toe[side], context.gains.sole_margin);
+    ContactPatch patch =
+        SolePatch(context.body, foot, side, plan.on_toe[side], context.gains.sole_margin);
     patch.friction = context.gains.friction_share * balance.friction[side];
     if (plan.step && plan.step->side == side) {
       patch.most_load = kLoadAtHandover * std::max(1.0 - plan.step->transfer, 0.02);

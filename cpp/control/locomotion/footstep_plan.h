@@ -14,7 +14,7 @@ namespace thew {
 inline constexpr double kLeavingTime = 0.08;  ///< s for the feet to leave the ground in a jump.
 
 /// A stance on one foot that is to end in a take-off, and the flight after it.
-struct Bounce {
+struct RunningStep {
   double elapsed = 0.0;   ///< s since the foot landed.
   double duration = 0.0;  ///< s from then to take-off.
   double flight = 0.0;    ///< s from then to the next landing.
@@ -56,7 +56,7 @@ struct Launch {
 struct Footsteps {
   std::optional<Footstep> step;  ///< That of the foot that lands first.
   std::optional<Footstep> next;  ///< That of the other, if it is already in the air.
-  std::optional<Bounce> bounce;
+  std::optional<RunningStep> running;
   std::optional<Launch> launch;
   std::array<bool, 2> on_toe{};  ///< Whether each planted foot lets its heel rise.
   /// The last step that landed where it was asked to. The stance that it made is kept as it is.
@@ -78,7 +78,7 @@ struct Footsteps {
   void Visit(Archive& archive) {
     archive.Group("step", step);
     archive.Group("next", next);
-    archive.Group("bounce", bounce);
+    archive.Group("bounce", running);
     archive.Group("launch", launch);
     archive.Field("on_toe_l", on_toe[kLeft]);
     archive.Field("on_toe_r", on_toe[kRight]);
@@ -94,7 +94,7 @@ struct Footsteps {
 
 /// The part of a sole that can bear load, less a rim of `margin`: all of it, the heel's edge if the
 /// toes are up, or the toes if the heel is up or means to be. Its friction is left at zero.
-Patch SolePatch(const Body& body, const Foot& foot, int side, bool on_toe, double margin);
+ContactPatch SolePatch(const Body& body, const Foot& foot, int side, bool on_toe, double margin);
 
 /// The planted feet that touch the ground. One that is about to lift may bear less and less.
 Supports PlannedSupports(const Context& context, const Balance& balance, const Footsteps& plan);

@@ -11,7 +11,7 @@
 namespace thew {
 namespace {
 
-constexpr double kLeastFooting = 0.3;  ///< Below this the body is too low to step.
+constexpr double kLeastBalance = 0.3;  ///< Below this the body is too low to step.
 constexpr double kLandingLoad = 0.05;  ///< Body weights that make a touch a landing.
 constexpr double kFirmLoad = 0.35;     ///< The same for a foot that finds the ground early.
 constexpr double kStubbing = 0.08;     ///< Body weights against a swinging foot.
@@ -52,10 +52,10 @@ class FootstepPlanner {
     if (!CanStep()) {
       plan_.step.reset();
       plan_.next.reset();
-      plan_.bounce.reset();
+      plan_.running.reset();
     }
-    if (plan_.bounce) {
-      PlanBounce(context_, balance_, pace_, plan_);
+    if (plan_.running) {
+      PlanRunningStep(context_, balance_, pace_, plan_);
     } else {
       Walk();
     }
@@ -63,7 +63,7 @@ class FootstepPlanner {
 
  private:
   [[nodiscard]] bool CanStep() const {
-    return context_.support() >= kLeastFooting && !context_.requests.rooted;
+    return context_.support() >= kLeastBalance && !context_.requests.rooted;
   }
 
   void Age() {
@@ -129,13 +129,13 @@ class FootstepPlanner {
     const Vec2 to_go = step.place - foot.place();
     const bool stubbed =
         foot.force.head<2>().dot(to_go.normalized()) < -std::max(kStubbing, foot.load);
-    if (stubbed && !plan_.bounce && !step.snagged && share > 0.15 &&
+    if (stubbed && !plan_.running && !step.snagged && share > 0.15 &&
         to_go.norm() > kNearlyThere * context_.length) {
       Snag(step, to_go.normalized());
       return;
     }
     const bool behind = Rotate(-step.yaw, step.place - foot.place()).x() > 0.35 * context_.length;
-    const bool landed = plan_.bounce
+    const bool landed = plan_.running
                             ? foot.load > (behind ? 2.0 * kFirmLoad : kLandingLoad) &&
                                   share > (plan_.next ? 0.6 : 0.85)
                             : (foot.load > kLandingLoad && share > gains_.scuff_share) ||
@@ -148,9 +148,9 @@ class FootstepPlanner {
     const int other = step.stance();
     const std::optional<Footstep> flying = std::exchange(plan_.next, std::nullopt);
     plan_.on_toe[step.side] = false;
-    const std::optional<Bounce> last = std::exchange(plan_.bounce, std::nullopt);
-    if (Bounces(context_, balance_, pace_, flying.has_value())) {
-      plan_.bounce = StartBounce(context_, balance_, pace_, step.side, last);
+    const std::optional<RunningStep> last = std::exchange(plan_.running, std::nullopt);
+    if (Runs(context_, balance_, pace_, flying.has_value())) {
+      plan_.running = StartRunningStep(context_, balance_, pace_, step.side, last);
       step = flying.value_or(Forced(other));
     } else if (flying) {
       step = Forced(other);
@@ -246,8 +246,8 @@ class FootstepPlanner {
 
   [[nodiscard]] Placement Place(const Footstep& step, const Vec2& capture) const {
     const int stance = step.stance();
-    const Patch sole = SolePatch(context_.body, balance_.feet[stance], stance, plan_.on_toe[stance],
-                                 gains_.sole_margin);
+    const ContactPatch sole = SolePatch(context_.body, balance_.feet[stance], stance,
+                                        plan_.on_toe[stance], gains_.sole_margin);
     return PlaceStep(context_, balance_, pace_, gait_, sole, step, capture);
   }
 
@@ -334,8 +334,8 @@ class FootstepPlanner {
     step.yaw = placement.yaw;
     step.crosses = placement.crosses;
     plan_.pressure = placement.pressure;
-    if (Bounces(context_, balance_, pace_, false))
-      PlaceFirstBounce(context_, balance_, pace_, plan_.pressure, step);
+    if (Runs(context_, balance_, pace_, false))
+      PlaceFirstRunningStep(context_, balance_, pace_, plan_.pressure, step);
     const Foot& stance = balance_.feet[step.stance()];
     step.AimAt(Treadable(context_, step.place, stance.ground().LevelAt(stance.place())).plane);
   }

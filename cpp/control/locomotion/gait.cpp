@@ -15,7 +15,7 @@ constexpr double kLongStep = 0.6;
 
 }  // namespace
 
-Gait::Gait(const Context& context, const Balance& balance, const Prospect& prospect,
+Gait::Gait(const Context& context, const Balance& balance, const TerrainPreview& preview,
            const Pace& pace)
     : omega_(balance.omega) {
   const Gains& gains = context.gains;
@@ -28,7 +28,7 @@ Gait::Gait(const Context& context, const Balance& balance, const Prospect& prosp
   const double briskness =
       Vec3(lengthwise, 3.0 * pace.velocity.y(), 1.6 * pace.turn * context.length).norm();
   const double shortening = std::min(gains.swing_shortening * briskness, 0.4 * gains.swing_time);
-  const double climbing = std::min(gains.ledge_time * prospect.ledge, 0.5 * gains.swing_time);
+  const double climbing = std::min(gains.ledge_time * preview.ledge, 0.5 * gains.swing_time);
   for (const int side : {kLeft, kRight}) {
     const double sparing = 1.0 - gains.sparing * (1.0 - context.condition().Favour(1 - side));
     swing_times_[side] =

@@ -12,7 +12,8 @@ inline double RoomForLegs(const Body& body) { return 3.0 * body.BulkOf(body.legs
 /// Played backwards from future steps, that says where it has to be now.
 class Gait {
  public:
-  Gait(const Context& context, const Balance& balance, const Prospect& prospect, const Pace& pace);
+  Gait(const Context& context, const Balance& balance, const TerrainPreview& preview,
+       const Pace& pace);
 
   /// It is shorter when the other leg is the worse one to stand on.
   [[nodiscard]] double swing_time(int side) const { return swing_times_[side]; }

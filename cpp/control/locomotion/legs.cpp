@@ -99,7 +99,7 @@ bool HeelRises(const Context& context, const Balance& balance, const Gait& gait,
 
 /// The hips follow the lowest of each flat leg's arc and the descent that the next landing needs.
 void PlanHeight(const Context& context, const Balance& balance, const Gait& gait, double crouch,
-                Footsteps& plan, Objectives& objectives) {
+                Footsteps& plan, Tasks& tasks) {
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
   const double climb = (model.Velocity(Body::kPelvis, model.origin()) - balance.carried).z();
@@ -127,24 +127,24 @@ void PlanHeight(const Context& context, const Balance& balance, const Gait& gait
   }
   ride.acceleration = std::max(ride.acceleration, Cushion(context, balance));
   const double most_down = gains.hips_down * context.percept.gravity / kEarthGravity;
-  objectives.points.push_back({.link = Body::kPelvis,
-                               .point = model.origin(),
-                               .goal = {model.origin().x(), model.origin().y(), ride.height},
-                               .acceleration = {0.0, 0.0, std::max(ride.acceleration, -most_down)},
-                               .weights = {0.0, 0.0, gains.height_weight * context.support()}});
+  tasks.points.push_back({.link = Body::kPelvis,
+                          .point = model.origin(),
+                          .goal = {model.origin().x(), model.origin().y(), ride.height},
+                          .acceleration = {0.0, 0.0, std::max(ride.acceleration, -most_down)},
+                          .weights = {0.0, 0.0, gains.height_weight * context.support()}});
 }
 
 /// The part of the sole that is down stays where it is, and the rest comes down unless the heel is
 /// meant to be up.
 void PlanStance(const Context& context, const Balance& balance, const Footsteps& plan, int side,
-                Objectives& objectives) {
+                Tasks& tasks) {
   const Gains& gains = context.gains;
   const Foot& foot = balance.feet[side];
   const Leg& leg = context.body.legs[side];
   const bool on_toe = plan.on_toe[side];
   const double weight =
-      (plan.bounce ? gains.run_stance_weight : gains.stance_weight) * context.support();
-  const double damping = plan.bounce ? gains.run_damping : gains.stance_damping;
+      (plan.running ? gains.run_stance_weight : gains.stance_weight) * context.support();
+  const double damping = plan.running ? gains.run_damping : gains.stance_damping;
 
   Vec3 pivot = foot.sole;
   if (on_toe || std::abs(foot.pitch) > kTiltedPitch) {
@@ -154,11 +154,11 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
   Vec3 acceleration = foot.spot.acceleration - damping * velocity;
   const double gap = std::clamp(foot.ground().HeightOf(pivot), 0.0, 0.05 * context.length);
   acceleration.z() -= kPressDown / Square(context.time) * gap;
-  objectives.points.push_back({.link = leg.foot,
-                               .point = pivot,
-                               .goal = foot.ground().PointAt(pivot.head<2>()),
-                               .acceleration = acceleration,
-                               .weights = Vec3::Constant(weight)});
+  tasks.points.push_back({.link = leg.foot,
+                          .point = pivot,
+                          .goal = foot.ground().PointAt(pivot.head<2>()),
+                          .acceleration = acceleration,
+                          .weights = Vec3::Constant(weight)});
 
   const Vec3 across = foot.flat.col(1);
   const Mat3 goal = Turn(on_toe ? foot.pitch : 0.0, across) * foot.flat;
@@ -169,7 +169,7 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
     turn += across *
             (Spring(gains.rocker_rate, -foot.pitch, -foot.spin.dot(across)) - turn.dot(across));
   const double pitch_share = rocks ? gains.rocker_share : (on_toe ? 0.0 : 1.0);
-  objectives.turns.push_back(
+  tasks.orientations.push_back(
       {.link = leg.foot,
        .goal = goal,
        .acceleration = turn,
@@ -177,26 +177,26 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
        .weights = kSoleTurnWeight * Square(context.length) * weight * Vec3(1.0, pitch_share, 1.0)});
 
   // The toes stay on the ground as the heel leaves it.
-  JointObjective& toe = objectives.joints[leg.toe];
+  JointTask& toe = tasks.joints[leg.toe];
   toe.angle = std::max(foot.pitch, 0.0);
   toe.rate = foot.pitch > 0.0 ? foot.spin.dot(across) : 0.0;
   if (!on_toe) return;
 
   const double to_flat = Spring(gains.foot_rate, -foot.pitch, -foot.spin.dot(across));
-  objectives.link_limits.push_back({.link = leg.foot, .axis = across, .least = to_flat});
-  JointObjective& knee = objectives.joints[leg.knee];
+  tasks.link_limits.push_back({.link = leg.foot, .axis = across, .least = to_flat});
+  JointTask& knee = tasks.joints[leg.knee];
   if (plan.launch) {
     // The heel rises as the knee straightens, so that both finish together.
     const double bend = context.Angle(leg.knee);
     const double pitch = gains.jump_pitch * std::max(1.0 - bend / gains.jump_heel_knee, 0.0);
     const double rate = -gains.jump_pitch * context.Rate(leg.knee) / gains.jump_heel_knee;
-    TurnObjective& tilt = objectives.turns.back();
+    OrientationTask& tilt = tasks.orientations.back();
     tilt.acceleration +=
         across * (Spring(gains.jump_heel_rate, pitch - foot.pitch, rate - foot.spin.dot(across)) -
                   turn.dot(across));
     tilt.weights.y() = gains.jump_heel_weight;
-  } else if (plan.bounce) {
-    const double left = plan.bounce->duration - plan.bounce->elapsed;
+  } else if (plan.running) {
+    const double left = plan.running->duration - plan.running->elapsed;
     knee.angle = gains.run_leaving_knee;
     knee.frequency = 0.0;
     knee.acceleration = Cubic(knee.angle - context.Angle(leg.knee), context.Rate(leg.knee), 0.0,
@@ -204,14 +204,14 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
     knee.weight = gains.run_leaving_weight;
 
     // A heel that shot up would throw the knee forward, and the leg would fold.
-    const double rising = (1.0 - gains.run_heel_phase) * plan.bounce->duration;
+    const double rising = (1.0 - gains.run_heel_phase) * plan.running->duration;
     const double risen = std::max(rising - left, 0.0);
     const double curve = 2.0 * gains.run_heel_pitch / Square(rising);
     const double most =
         (risen > 0.0 ? curve : 0.0) + Spring(gains.stride_rate,
                                              kFlatPitch + 0.5 * curve * Square(risen) - foot.pitch,
                                              curve * risen - foot.spin.dot(across));
-    objectives.link_limits.push_back(
+    tasks.link_limits.push_back(
         {.link = leg.foot, .axis = -across, .least = -most, .weight = gains.run_heel_weight});
   } else {
     const bool hands_over = plan.step && plan.step->side == side;
@@ -222,8 +222,7 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
 }
 
 /// With nothing to stand on, each foot reaches for where it will be needed, toes first.
-void PlanReadyFoot(const Context& context, const Balance& balance, int side,
-                   Objectives& objectives) {
+void PlanReadyFoot(const Context& context, const Balance& balance, int side, Tasks& tasks) {
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
   const Foot& foot = balance.feet[side];
@@ -232,7 +231,7 @@ void PlanReadyFoot(const Context& context, const Balance& balance, int side,
   const double falling = SmoothStep(foot.clearance, 0.0, 0.05 * context.length);
   const Mat3 goal = foot.ground().Frame(yaw) * Turn(falling * gains.ready_pitch, Vec3::UnitY());
   const Vec3 error = RotationError(goal, foot.rotation);
-  objectives.turns.push_back(
+  tasks.orientations.push_back(
       {.link = leg.foot,
        .goal = goal,
        .acceleration = Spring<Vec3>(gains.foot_rate, error, -foot.spin),
@@ -245,13 +244,12 @@ void PlanReadyFoot(const Context& context, const Balance& balance, int side,
   const Vec3 gap(place.x() - foot.sole.x(), place.y() - foot.sole.y(), 0.0);
   const Vec3 closing(balance.velocity.x() - foot.sole_velocity.x(),
                      balance.velocity.y() - foot.sole_velocity.y(), 0.0);
-  objectives.points.push_back(
-      {.link = leg.foot,
-       .point = foot.sole,
-       .goal = foot.sole + gap,
-       .acceleration = Spring<Vec3>(gains.swing_rate, gap, closing),
-       .weights = gains.swing_weight * context.support() * Vec3(1.0, 1.0, 0.0)});
-  JointObjective& knee = objectives.joints[leg.knee];
+  tasks.points.push_back({.link = leg.foot,
+                          .point = foot.sole,
+                          .goal = foot.sole + gap,
+                          .acceleration = Spring<Vec3>(gains.swing_rate, gap, closing),
+                          .weights = gains.swing_weight * context.support() * Vec3(1.0, 1.0, 0.0)});
+  JointTask& knee = tasks.joints[leg.knee];
   knee.angle = std::max(knee.angle, gains.ready_knee);
   knee.weight = std::max(knee.weight, gains.swing_knee_weight * context.support());
 }
@@ -260,41 +258,41 @@ void PlanReadyFoot(const Context& context, const Balance& balance, int side,
 
 double Crouched(double knee, double crouch) { return knee + crouch * (kDeepestKnee - knee); }
 
-void PlanFreeLeg(const Context& context, int side, Objectives& objectives) {
-  JointObjective& knee = objectives.joints[context.body.legs[side].knee];
+void PlanFreeLeg(const Context& context, int side, Tasks& tasks) {
+  JointTask& knee = tasks.joints[context.body.legs[side].knee];
   knee.angle = std::max(knee.angle, context.gains.swing_knee);
 }
 
 void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, double crouch,
-              Footsteps& plan, Objectives& objectives) {
+              Footsteps& plan, Tasks& tasks) {
   for (const Leg& leg : context.body.legs) {
-    JointObjective& knee = objectives.joints[leg.knee];
+    JointTask& knee = tasks.joints[leg.knee];
     knee.angle = Crouched(knee.angle, crouch);
     knee.KeepAbove(context.gains.straightest_knee);
     if (plan.launch) knee.brake_rate = context.gains.jump_limit_rate;
-    objectives.joints[leg.toe].frequency = context.gains.toe_rate;
+    tasks.joints[leg.toe].frequency = context.gains.toe_rate;
   }
   const bool supported = !PlannedSupports(context, balance, plan).patches().empty();
-  const bool thrusts = plan.bounce || plan.launch;
-  if (supported && !thrusts) PlanHeight(context, balance, gait, crouch, plan, objectives);
+  const bool thrusts = plan.running || plan.launch;
+  if (supported && !thrusts) PlanHeight(context, balance, gait, crouch, plan, tasks);
   for (const int side : {kLeft, kRight}) {
     if (!plan.Planted(side)) continue;
-    if (supported || plan.bounce) {
-      PlanStance(context, balance, plan, side, objectives);
+    if (supported || plan.running) {
+      PlanStance(context, balance, plan, side, tasks);
     } else {
-      PlanReadyFoot(context, balance, side, objectives);
+      PlanReadyFoot(context, balance, side, tasks);
     }
   }
 
-  objectives.supports = PlannedSupports(context, balance, plan);
-  objectives.thrust = plan.thrust;
-  objectives.thrust_weight =
+  tasks.supports = PlannedSupports(context, balance, plan);
+  tasks.thrust = plan.thrust;
+  tasks.thrust_weight =
       !thrusts ? 0.0
                : Square(kEarthGravity) * context.support() *
                      (plan.launch ? context.gains.jump_weight : context.gains.thrust_weight);
-  objectives.pressure = balance.ground.PointAt(plan.pressure);
-  objectives.pressure_weight =
-      (plan.bounce ? context.gains.run_balance_weight : context.gains.balance_weight) *
+  tasks.pressure = balance.ground.PointAt(plan.pressure);
+  tasks.pressure_weight =
+      (plan.running ? context.gains.run_balance_weight : context.gains.balance_weight) *
       context.support() * Square(kEarthGravity / balance.height);
 }
 

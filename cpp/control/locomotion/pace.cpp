@@ -25,23 +25,23 @@ double CrouchedSpeed(const Context& context, double crouch) {
 }
 
 /// The nearest velocity to `asked`, in the same direction, that can be kept up.
-Vec2 Reachable(const Context& context, const Balance& balance, const Prospect& prospect,
+Vec2 Reachable(const Context& context, const Balance& balance, const TerrainPreview& preview,
                double crouch, const Vec2& asked, Pace& pace) {
   const Gains& gains = context.gains;
-  pace.curb = Curb::kNone;
+  pace.limit = SpeedLimit::kNone;
   double speed = asked.norm();
   if (speed == 0.0) return asked;
   const Vec2 along = asked / speed;
-  const auto curb = [&](Curb cause, double top) {
+  const auto limit = [&](SpeedLimit cause, double top) {
     if (top >= speed) return;
     speed = std::max(top, 0.0);
-    pace.curb = cause;
+    pace.limit = cause;
   };
   // In any direction but forward, the legs allow an ellipse of speeds.
   const Vec2 tops(along.x() < 0.0 ? gains.top_backward : gains.top_speed, gains.top_sideways);
   const double weight = balance.gravity() / kEarthGravity;
   const double legs = std::min(std::sqrt(weight), 1.0) / along.cwiseQuotient(tops).norm();
-  curb(Curb::kLegs, legs);
+  limit(SpeedLimit::kLegs, legs);
 
   const double vigour =
       std::min(context.condition().Trust(kLeft), context.condition().Trust(kRight)) /
@@ -50,31 +50,34 @@ Vec2 Reachable(const Context& context, const Balance& balance, const Prospect& p
   const double walk =
       std::min(legs, 0.85 * gains.run_speed) * std::min(Square(vigour / gains.running_vigour), 1.0);
   const double spare = (vigour - gains.running_vigour) / (1.0 - gains.running_vigour);
-  curb(Curb::kVigour,
-       spare > 0.0 ? std::lerp(std::min(legs, 1.2 * gains.run_speed), legs, spare) : walk);
-  if (pace.curb == Curb::kVigour && speed > kNearlyFresh * legs) pace.curb = Curb::kLegs;
+  limit(SpeedLimit::kVigour,
+        spare > 0.0 ? std::lerp(std::min(legs, 1.2 * gains.run_speed), legs, spare) : walk);
+  if (pace.limit == SpeedLimit::kVigour && speed > kNearlyFresh * legs)
+    pace.limit = SpeedLimit::kLegs;
   if (crouch > kFreeCrouch)
-    curb(Curb::kCrouch, CrouchedSpeed(context, crouch) * std::min(legs / gains.run_speed, 1.0));
+    limit(SpeedLimit::kCrouch,
+          CrouchedSpeed(context, crouch) * std::min(legs / gains.run_speed, 1.0));
 
   // A longer step would lean the leg out of the friction cone.
   const double friction = balance.friction.minCoeff();
   const double traction =
       1.3 * friction * balance.height / (gains.swing_time * Haste(balance) + gains.transfer_time);
-  curb(Curb::kTraction, traction * (1.0 + 3.0 * SmoothStep(friction, 0.4, 0.8) +
-                                    2.0 * SmoothStep(friction, 0.6, 0.9)));
+  limit(SpeedLimit::kTraction, traction * (1.0 + 3.0 * SmoothStep(friction, 0.4, 0.8) +
+                                           2.0 * SmoothStep(friction, 0.6, 0.9)));
   const double sway = std::min(gains.turn_acceleration, 0.35 * friction * balance.gravity());
-  if (pace.turn != 0.0) curb(Curb::kTurn, sway / std::abs(pace.turn));
+  if (pace.turn != 0.0) limit(SpeedLimit::kTurn, sway / std::abs(pace.turn));
 
-  if (prospect.grade > kWalkableGrade) {
-    curb(Curb::kTerrain, gains.slope_speed * kWalkableGrade / prospect.grade);
+  if (preview.grade > kWalkableGrade) {
+    limit(SpeedLimit::kTerrain, gains.slope_speed * kWalkableGrade / preview.grade);
   }
-  if (prospect.ledge > 0.0) {
-    curb(Curb::kTerrain, std::clamp(prospect.tread, 0.25 * context.length, 0.45 * context.length) /
-                             gains.ledge_period);
+  if (preview.ledge > 0.0) {
+    limit(SpeedLimit::kTerrain,
+          std::clamp(preview.tread, 0.25 * context.length, 0.45 * context.length) /
+              gains.ledge_period);
   }
-  curb(Curb::kTerrain, (prospect.wall - kStandOff * context.length) / context.time);
-  curb(context.requests.speed_cap.cause, context.requests.speed_cap.speed);
-  const bool barred = pace.curb == Curb::kTerrain || pace.curb == Curb::kObstacle;
+  limit(SpeedLimit::kTerrain, (preview.wall - kStandOff * context.length) / context.time);
+  limit(context.requests.speed_cap.cause, context.requests.speed_cap.speed);
+  const bool barred = pace.limit == SpeedLimit::kTerrain || pace.limit == SpeedLimit::kObstacle;
   return speed < kCreep && barred ? Vec2::Zero() : Vec2(speed * along);
 }
 
@@ -113,7 +116,7 @@ double DeepestCrouch(const Context& context, const Pace& pace) {
   return std::lerp(kFreeCrouch, 1.0, std::clamp(share, 0.0, 1.0));
 }
 
-void PlanPace(const Context& context, const Balance& balance, const Prospect& prospect,
+void PlanPace(const Context& context, const Balance& balance, const TerrainPreview& preview,
               double crouch, Pace& pace) {
   const Gains& gains = context.gains;
   const Requests& requests = context.requests;
@@ -129,7 +132,7 @@ void PlanPace(const Context& context, const Balance& balance, const Prospect& pr
       std::min(gains.top_turn * std::min(4.0 * friction, 1.0),
                1.1 * gains.turn_acceleration / std::max(pace.velocity.norm(), kCreep));
   pace.turn = std::clamp(turn, -gains.top_turn, gains.top_turn);
-  const Vec2 goal = Reachable(context, balance, prospect, crouch, Travel(context), pace);
+  const Vec2 goal = Reachable(context, balance, preview, crouch, Travel(context), pace);
   pace.turn = std::clamp(turn, -top_turn, top_turn);
   const double lead = WrapAngle(pace.heading + pace.turn * context.dt - balance.yaw());
   pace.heading = WrapAngle(balance.yaw() + std::clamp(lead, -kHeadingLead, kHeadingLead));
@@ -161,8 +164,8 @@ void PlanPace(const Context& context, const Balance& balance, const Prospect& pr
     pace.trim = ClampLength(pace.trim + gains.pace_trim * context.dt * error,
                             kMostTrim * (1.0 + 0.5 * pace.velocity.norm()));
   }
-  const bool turns = turn != 0.0 && !requests.face;
-  pace.wanted = travels || turns || pace.velocity.norm() > kCreep;
+  const bool orientations = turn != 0.0 && !requests.face;
+  pace.wanted = travels || orientations || pace.velocity.norm() > kCreep;
 }
 
 }  // namespace thew

@@ -16,7 +16,7 @@ struct Pace {
   double heading = 0.0;          ///< Where the body means to point, rad.
   bool wanted = false;           ///< Whether any travel or turn is asked for or still dying away.
   bool runs = false;             ///< Whether it is, or is to become, too fast for a walk.
-  Curb curb = Curb::kNone;
+  SpeedLimit limit = SpeedLimit::kNone;
   /// How far it takes a fighter's stance: 1 with the left foot ahead, -1 with the right, or less.
   double stance = 0.0;
 
@@ -33,7 +33,7 @@ struct Pace {
     archive.Field("wanted", wanted);
     archive.Field("runs", runs);
     archive.Field("stance", stance);
-    archive.Choice("curb", curb, Curb::kObstacle);
+    archive.Choice("curb", limit, SpeedLimit::kObstacle);
   }
 };
 
@@ -44,7 +44,7 @@ Vec2 Travel(const Context& context);
 /// Follows the requested velocity, turn and facing, within what the legs, their vigour and the
 /// ground allow.
 /// @param crouch The one that is wanted, from 0 to 1.
-void PlanPace(const Context& context, const Balance& balance, const Prospect& prospect,
+void PlanPace(const Context& context, const Balance& balance, const TerrainPreview& preview,
               double crouch, Pace& pace);
 
 /// The `Pace::stance` of a body that stands with these in its hands.

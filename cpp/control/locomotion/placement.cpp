@@ -107,7 +107,7 @@ Placement SolveFor(double time_left, double omega, const Problem& problem, const
 
 /// The pressure and the timing that bring the capture point nearest to its aim. Its cost is by how
 /// much that is missed.
-Placement PlaceAsAsked(const Context& context, const Pace& pace, const Patch& sole,
+Placement PlaceAsAsked(const Context& context, const Pace& pace, const ContactPatch& sole,
                        const Footstep& step, const Vec2& capture) {
   const FootPlacement& asked = *step.asked;
   const Foot& stance = context.balance.feet[step.stance()];
@@ -138,7 +138,7 @@ double SwingTimeOf(const Context& context, const Gait& gait, const FootPlacement
 }
 
 Placement PlaceStep(const Context& context, const Balance& balance, const Pace& pace,
-                    const Gait& gait, const Patch& sole, const Footstep& step,
+                    const Gait& gait, const ContactPatch& sole, const Footstep& step,
                     const Vec2& capture) {
   if (step.asked) {
     const Placement asked = PlaceAsAsked(context, pace, sole, step, capture);

@@ -28,6 +28,7 @@ double SwingTimeOf(const Context& context, const Gait& gait, const FootPlacement
 /// A step that has been asked for lands where it was asked to, unless that would fell the body.
 /// @param sole The standing foot's patch. @param capture The point that the feet must get under.
 Placement PlaceStep(const Context& context, const Balance& balance, const Pace& pace,
-                    const Gait& gait, const Patch& sole, const Footstep& step, const Vec2& capture);
+                    const Gait& gait, const ContactPatch& sole, const Footstep& step,
+                    const Vec2& capture);
 
 }  // namespace thew

@@ -162,7 +162,8 @@ bool CanStand(const Context& context, const Balance& balance, const Lie& lie) {
     return Touches(context.body, foot) && foot.pitch < gains.handover_heel &&
            foot.rotation(2, 2) > 0.3;
   };
-  return std::ranges::all_of(balance.feet, is_down) && balance.foothold > gains.handover_foothold &&
+  return std::ranges::all_of(balance.feet, is_down) &&
+         balance.capturability > gains.handover_foothold &&
          lie.forward.dot(gap) < gains.handover_within &&
          lie.forward.dot(gap) > -kBehindFeet * context.length &&
          std::abs(Cross(lie.forward, gap)) < kBesideFeet * context.length;

@@ -18,12 +18,12 @@ constexpr double kCurlBlend = 0.6;    ///< rad.
 /// Across the line of the first threat, to the side that it is not on. With none, forward.
 Vec2 OpenWay(const Context& context, double heading) {
   const Threats threats(context.percept, context.body, context.gains);
-  const Figure figure(context.body, context.percept.model);
+  const CollisionProxy proxy(context.body, context.percept.model);
   const Vec2 com = context.percept.model.com().head<2>();
   Vec2 way = Rotate(heading, Vec2::UnitX());
   double soonest = Threats::kHorizon;
   for (const Threat& threat : threats.all()) {
-    const std::optional<Passing> passing = FirstPassing(threat, figure, context.gains.evade_margin);
+    const std::optional<Passing> passing = FirstPassing(threat, proxy, context.gains.evade_margin);
     const Vec2 line = com - threat.pivot.head<2>();
     if (!passing || passing->time >= soonest || line.norm() < 1e-3) continue;
     soonest = passing->time;
@@ -35,29 +35,29 @@ Vec2 OpenWay(const Context& context, double heading) {
 
 }  // namespace
 
-Tumble BeginRoll(const Context& context, double heading, const Vec2& direction) {
+RollPlan BeginRoll(const Context& context, double heading, const Vec2& direction) {
   const Vec2 aim = direction.isZero(0.0) ? OpenWay(context, heading) : direction;
   return {.asked = direction, .way = Rotate(heading, aim), .aim = aim};
 }
 
-bool FollowRoll(const Context& context, Tumble& tumble) {
-  const Vec3 axis(-tumble.way.y(), tumble.way.x(), 0.0);
-  tumble.turned += context.dt * axis.dot(context.percept.model.AngularVelocity(Body::kPelvis));
-  tumble.elapsed += context.dt;
-  tumble.stalled += context.dt;
-  if (tumble.turned > tumble.furthest + kTurnStep) {
-    tumble.furthest = tumble.turned;
-    tumble.stalled = 0.0;
+bool FollowRoll(const Context& context, RollPlan& roll) {
+  const Vec3 axis(-roll.way.y(), roll.way.x(), 0.0);
+  roll.turned += context.dt * axis.dot(context.percept.model.AngularVelocity(Body::kPelvis));
+  roll.elapsed += context.dt;
+  roll.stalled += context.dt;
+  if (roll.turned > roll.furthest + kTurnStep) {
+    roll.furthest = roll.turned;
+    roll.stalled = 0.0;
   }
-  return tumble.turned < kFullTurn &&
-         tumble.stalled < (tumble.furthest < kToppled ? kToppleWait : kTumbleWait) * context.time;
+  return roll.turned < kFullTurn &&
+         roll.stalled < (roll.furthest < kToppled ? kToppleWait : kTumbleWait) * context.time;
 }
 
-void PlanRoll(const Context& context, const Tumble& tumble, Limbs& limbs) {
+void PlanRoll(const Context& context, const RollPlan& roll, Limbs& limbs) {
   const Gains& gains = context.gains;
-  const int lead = tumble.lead();
+  const int lead = roll.lead();
   const double curled =
-      SmoothStep(tumble.turned, gains.roll_tuck_at, gains.roll_tuck_at + kCurlBlend);
+      SmoothStep(roll.turned, gains.roll_tuck_at, gains.roll_tuck_at + kCurlBlend);
   const double diving = 1.0 - curled;
   for (const int side : {kLeft, kRight}) {
     const bool leads = side == lead;

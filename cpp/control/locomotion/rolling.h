@@ -7,7 +7,7 @@ namespace thew {
 
 /// A roll's plan. Its progress is the angle that the body has really turned through, and it ends
 /// when that is a full turn or has stopped growing.
-struct Tumble {
+struct RollPlan {
   Vec2 asked = Vec2::Zero();
   Vec2 way = Vec2::UnitX();  ///< In the world's axes.
   Vec2 aim = Vec2::UnitX();  ///< The same in the body's, as it stood.
@@ -29,11 +29,11 @@ struct Tumble {
   }
 };
 
-Tumble BeginRoll(const Context& context, double heading, const Vec2& direction);
+RollPlan BeginRoll(const Context& context, double heading, const Vec2& direction);
 
 /// @returns whether it goes on.
-bool FollowRoll(const Context& context, Tumble& tumble);
+bool FollowRoll(const Context& context, RollPlan& roll);
 
-void PlanRoll(const Context& context, const Tumble& tumble, Limbs& limbs);
+void PlanRoll(const Context& context, const RollPlan& roll, Limbs& limbs);
 
 }  // namespace thew

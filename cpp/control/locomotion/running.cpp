@@ -40,21 +40,22 @@ struct Rhythm {
 
 /// The vertical force at a phase of a stance is this times its mean and skew: a leaning parabola,
 /// blended with a flatter curve of the same area.
-Vec2 Pulse(const Bounce& bounce, double phase) {
+Vec2 Pulse(const RunningStep& running, double phase) {
   const double side = std::min(Square(2.0 * phase - 1.0), 1.0);
   const double force =
-      std::lerp(1.5 * (1.0 - side), 1.125 * (1.0 - Square(Square(side))), bounce.flatness);
+      std::lerp(1.5 * (1.0 - side), 1.125 * (1.0 - Square(Square(side))), running.flatness);
   return force * Vec2(1.0, 2.0 * phase - 1.0);
 }
 
 /// How the speed at take-off follows from the offset from the pressure, and the speed, at `phase`.
-Vec2 Transition(const Bounce& bounce, double phase, double omega) {
+Vec2 Transition(const RunningStep& running, double phase, double omega) {
   const double slice = std::max(1.0 - phase, 0.0) / kSlices;
-  const double time = slice * bounce.duration;
+  const double time = slice * running.duration;
   Vec2 place(1.0, 0.0);
   Vec2 speed(0.0, 1.0);
   for (int i = 0; i < kSlices; ++i) {
-    const double force = std::max(Pulse(bounce, phase + (i + 0.5) * slice).dot(bounce.force), 0.0);
+    const double force =
+        std::max(Pulse(running, phase + (i + 0.5) * slice).dot(running.force), 0.0);
     place += 0.5 * time * speed;
     speed += time * Square(omega) * force * place;
     place += 0.5 * time * speed;
@@ -72,82 +73,83 @@ double LandingHeight(const Context& context, double out) {
 
 /// The pulse, nearest to the bounce's own, that takes off at the right height and climb.
 Vec2 FitPulse(const Context& context, const Balance& balance, const Foot& foot,
-              const Bounce& bounce, double stubbornness) {
+              const RunningStep& running, double stubbornness) {
   const Gains& gains = context.gains;
   const double gravity = balance.gravity();
-  const double left = bounce.duration - bounce.elapsed;
+  const double left = running.duration - running.elapsed;
   const double slice = left / kSlices;
   Mat2 effect = Mat2::Zero();  // On the height and on the climb.
   for (int i = 0; i < kSlices; ++i) {
     const double time = (i + 0.5) * slice;
     effect += gravity * slice * Vec2(left - time, 1.0) *
-              Pulse(bounce, (bounce.elapsed + time) / bounce.duration).transpose();
+              Pulse(running, (running.elapsed + time) / running.duration).transpose();
   }
   const Plane& ground = foot.ground();
   const double height = ground.HeightOf(context.percept.model.com()) - balance.above_hips;
   const double climb = balance.climb - ground.rise.dot(balance.velocity);
   const double out =
-      0.5 * bounce.duration * balance.velocity.norm() - gains.run_pressure + bounce.reach;
-  const Vec2 goal(LandingHeight(context, out) + bounce.lift,
-                  0.5 * gravity * bounce.flight + gains.run_climb - bounce.excess[1] -
-                      bounce.lift / std::max(bounce.flight, 0.1 * context.time));
+      0.5 * running.duration * balance.velocity.norm() - gains.run_pressure + running.reach;
+  const Vec2 goal(LandingHeight(context, out) + running.lift,
+                  0.5 * gravity * running.flight + gains.run_climb - running.excess[1] -
+                      running.lift / std::max(running.flight, 0.1 * context.time));
   const Vec2 coasting(height + left * (climb - 0.5 * gravity * left), climb - gravity * left);
-  const Mat2 scale = Vec2(gains.run_height_share / bounce.duration, 1.0).asDiagonal() *
+  const Mat2 scale = Vec2(gains.run_height_share / running.duration, 1.0).asDiagonal() *
                      Mat2::Identity() / context.time;
   effect = scale * effect;
-  const Vec2 miss = scale * (goal - coasting) - effect * bounce.force;
+  const Vec2 miss = scale * (goal - coasting) - effect * running.force;
   Vec2 force =
-      bounce.force + (effect.transpose() * effect + stubbornness * Mat2::Identity()).inverse() *
-                         effect.transpose() * miss;
+      running.force + (effect.transpose() * effect + stubbornness * Mat2::Identity()).inverse() *
+                          effect.transpose() * miss;
   force[0] = std::clamp(force[0], 0.5, 4.0);
   force[1] = std::clamp(force[1], -force[0], force[0]);
   return force;
 }
 
 /// The bounce that the pace calls for on one foot, at the speed at which the body goes.
-Bounce Usual(const Context& context, const Balance& balance, const Pace& pace, int side,
-             double speed) {
+RunningStep Usual(const Context& context, const Balance& balance, const Pace& pace, int side,
+                  double speed) {
   const Gains& gains = context.gains;
   const Rhythm rhythm(context, balance, speed);
   // The worse leg is asked for less flight.
-  Bounce bounce{.duration = rhythm.contact,
-                .flight = (rhythm.period - rhythm.contact) * context.condition().Favour(side),
-                .lift = gains.run_lift,
-                .flatness = gains.run_flatness};
+  RunningStep running{.duration = rhythm.contact,
+                      .flight = (rhythm.period - rhythm.contact) * context.condition().Favour(side),
+                      .lift = gains.run_lift,
+                      .flatness = gains.run_flatness};
   // A walk can neither launch nor take a full flight.
   const double over = speed / RunningThreshold(context, balance) - (pace.runs ? 0.0 : 0.5);
-  const double grounded = gains.run_grounding * (1.0 - SmoothStep(over, 0.7, 1.05)) * bounce.flight;
-  bounce.flight -= grounded;
-  bounce.duration += grounded;
+  const double grounded =
+      gains.run_grounding * (1.0 - SmoothStep(over, 0.7, 1.05)) * running.flight;
+  running.flight -= grounded;
+  running.duration += grounded;
   if (const std::optional<double>& effort = context.requests.jump) {
     const double vigour = std::min(context.condition().Trust(side), 1.0);
     const double climb = gains.leap_climb * std::sqrt(*effort) * vigour;
-    bounce.flight = std::max(bounce.flight, 2.0 * climb / balance.gravity());
-    bounce.duration *= gains.leap_contact;
-    bounce.lift = gains.leap_lift;
-    bounce.leap = true;
+    running.flight = std::max(running.flight, 2.0 * climb / balance.gravity());
+    running.duration *= gains.leap_contact;
+    running.lift = gains.leap_lift;
+    running.leap = true;
   }
-  bounce.force = {1.0 + bounce.flight / bounce.duration, 0.0};
-  return bounce;
+  running.force = {1.0 + running.flight / running.duration, 0.0};
+  return running;
 }
 
 /// The velocity to take off with from the foot on `side`, after landing on it with `velocity`.
 /// @param wait s until the middle of that flight.
 Vec2 TakeOffVelocity(const Context& context, const Balance& balance, const Pace& pace,
-                     const Bounce& bounce, int side, const Vec2& velocity, double wait) {
+                     const RunningStep& running, int side, const Vec2& velocity, double wait) {
   const Gains& gains = context.gains;
   const double heading = pace.heading + gains.run_turning * pace.turn * wait;
-  const Vec2 steady = Transition(bounce, 0.0, balance.omega);
+  const Vec2 steady = Transition(running, 0.0, balance.omega);
   const double width = gains.run_width * context.body.hip_width + RoomForLegs(context.body);
-  const double sway = width / (2.0 * (steady[1] + 1.0) / steady[0] + bounce.flight);
+  const double sway = width / (2.0 * (steady[1] + 1.0) / steady[0] + running.flight);
   const Vec2 now = Rotate(-heading, velocity);
   const double grip = 0.35 * balance.friction.minCoeff() * balance.gravity();
-  const double period = bounce.duration + bounce.flight;
+  const double period = running.duration + running.flight;
   const double gain = std::min(gains.run_gaining, grip) * period;
   const double loss = std::min(gains.run_braking, grip) * period;
   double change = std::clamp(gains.run_response * (pace.aim().x() - now.x()), -loss, gain);
   // The height of a leap is bought with speed.
-  if (bounce.leap) change = -gains.leap_braking * now.x();
+  if (running.leap) change = -gains.leap_braking * now.x();
   return Rotate(heading, {now.x() + change, pace.aim().y() - SideSign(side) * sway});
 }
 
@@ -161,16 +163,16 @@ Vec2 PressureOn(const Context& context, double yaw, double phase) {
 void Place(const Context& context, const Balance& balance, const Pace& pace, const Vec2& com,
            const Vec2& velocity, double excess, Footstep& step) {
   const Gains& gains = context.gains;
-  const Bounce bounce = Usual(context, balance, pace, step.side, velocity.norm());
-  const double wait = std::max(step.time_left(), 0.0) + 0.5 * bounce.duration;
-  const Vec2 wanted = TakeOffVelocity(context, balance, pace, bounce, step.side, velocity,
-                                      wait + 0.5 * (bounce.duration + bounce.flight));
-  const Vec2 transition = Transition(bounce, 0.0, balance.omega);
+  const RunningStep running = Usual(context, balance, pace, step.side, velocity.norm());
+  const double wait = std::max(step.time_left(), 0.0) + 0.5 * running.duration;
+  const Vec2 wanted = TakeOffVelocity(context, balance, pace, running, step.side, velocity,
+                                      wait + 0.5 * (running.duration + running.flight));
+  const Vec2 transition = Transition(running, 0.0, balance.omega);
   const double other = balance.feet[step.stance()].yaw;
   step.yaw = other + std::clamp(WrapAngle(pace.heading + pace.turn * wait - other), -kMostSplay,
                                 kMostSplay);
   Vec2 out = Rotate(-step.yaw, (transition[1] * velocity - wanted) / transition[0]);
-  out.x() += excess / transition[0] - gains.run_overlap * velocity.norm() * bounce.duration;
+  out.x() += excess / transition[0] - gains.run_overlap * velocity.norm() * running.duration;
   step.place = com + Rotate(step.yaw, ClampLength(out, 0.65 * context.body.hip_height)) -
                PressureOn(context, step.yaw, 0.5);
   const double level = context.percept.model.origin().z() - context.body.hip_height;
@@ -182,16 +184,17 @@ void Place(const Context& context, const Balance& balance, const Pace& pace, con
 }
 
 void PlanPush(const Context& context, const Balance& balance, const Pace& pace, Footsteps& plan,
-              Bounce& bounce, Footstep& step) {
+              RunningStep& running, Footstep& step) {
   const Gains& gains = context.gains;
   const int side = step.stance();
   const Foot& foot = balance.feet[side];
-  const double phase = bounce.phase();
-  const double left = bounce.duration - bounce.elapsed;
-  Bounce fitted = bounce;
-  fitted.force = FitPulse(context, balance, foot, bounce, gains.run_stubbornness);
+  const double phase = running.phase();
+  const double left = running.duration - running.elapsed;
+  RunningStep fitted = running;
+  fitted.force = FitPulse(context, balance, foot, running, gains.run_stubbornness);
   plan.thrust =
-      std::max(Pulse(bounce, phase + gains.thrust_lead / bounce.duration).dot(fitted.force), 0.0) *
+      std::max(Pulse(running, phase + gains.thrust_lead / running.duration).dot(fitted.force),
+               0.0) *
       balance.gravity() / kEarthGravity;
 
   const Leg& leg = context.body.legs[side];
@@ -207,16 +210,16 @@ void PlanPush(const Context& context, const Balance& balance, const Pace& pace, 
       foot.place() + (1.0 - std::cos(foot.pitch)) * leg.ball * foot.flat.col(0).head<2>();
   const Vec2 mean = base + PressureOn(context, foot.yaw, 0.5 + 0.35 * phase);
   const Vec2 velocity = transition[0] * (balance.com - mean) + transition[1] * balance.velocity;
-  const Vec2 miss = velocity - TakeOffVelocity(context, balance, pace, bounce, side, velocity,
-                                               left + 0.5 * bounce.flight);
+  const Vec2 miss = velocity - TakeOffVelocity(context, balance, pace, running, side, velocity,
+                                               left + 0.5 * running.flight);
   const Polygon support = PlannedSupports(context, balance, plan).Hull();
   plan.pressure =
       support.Nearest(base + PressureOn(context, foot.yaw, phase) + gains.run_steering * miss);
 
-  step.duration = step.airborne + left + bounce.flight;
+  step.duration = step.airborne + left + running.flight;
   const Vec2 com =
-      balance.com + left * 0.5 * (balance.velocity + velocity) + bounce.flight * velocity;
-  Place(context, balance, pace, com, velocity, bounce.excess[0], step);
+      balance.com + left * 0.5 * (balance.velocity + velocity) + running.flight * velocity;
+  Place(context, balance, pace, com, velocity, running.excess[0], step);
 }
 
 void PlanFlight(const Context& context, const Balance& balance, const Pace& pace, double excess,
@@ -249,20 +252,20 @@ Vec2 Expected(const Context& context, const Balance& balance) {
 
 /// Fits a bounce's times to where the feet are as it begins.
 void FitTiming(const Context& context, const Balance& balance, int side, const Vec2& ahead,
-               double speed, Bounce& bounce) {
+               double speed, RunningStep& running) {
   const Gains& gains = context.gains;
   // A foot that lands late has less ground to push over, and has to push the harder.
   const double room = (balance.feet[side].place() - balance.com).dot(ahead) + gains.run_reach;
-  const double spare = std::clamp(room / std::max(speed, 0.1) - bounce.duration,
-                                  -0.4 * bounce.duration, 0.25 * bounce.duration);
-  bounce.duration += spare < 0.0 ? spare : gains.run_easing * spare;
-  bounce.flight += gains.run_catch_up * std::max(-spare, 0.0);
+  const double spare = std::clamp(room / std::max(speed, 0.1) - running.duration,
+                                  -0.4 * running.duration, 0.25 * running.duration);
+  running.duration += spare < 0.0 ? spare : gains.run_easing * spare;
+  running.flight += gains.run_catch_up * std::max(-spare, 0.0);
 
   // A leg that has been left behind needs a longer flight to come through.
   const Foot& other = balance.feet[1 - side];
   const Vec2 trail = balance.com - other.place() +
                      kTrailTime * context.time * (balance.velocity - other.sole_velocity.head<2>());
-  bounce.flight += gains.run_waiting * std::max(trail.dot(ahead) - gains.run_trail, 0.0);
+  running.flight += gains.run_waiting * std::max(trail.dot(ahead) - gains.run_trail, 0.0);
 }
 
 /// Whether the hip has gone so far past the foot that the leg only drags.
@@ -274,7 +277,7 @@ bool Overstretched(const Context& context, const Foot& foot, int side) {
 
 }  // namespace
 
-bool Bounces(const Context& context, const Balance& balance, const Pace& pace, bool flew) {
+bool Runs(const Context& context, const Balance& balance, const Pace& pace, bool flew) {
   const Gains& gains = context.gains;
   const double threshold = RunningThreshold(context, balance);
   const double speed = Rotate(-pace.heading, balance.velocity).x();
@@ -285,8 +288,8 @@ bool Bounces(const Context& context, const Balance& balance, const Pace& pace, b
   return asked || forced || jolts || leaps;
 }
 
-void PlaceFirstBounce(const Context& context, const Balance& balance, const Pace& pace,
-                      const Vec2& pressure, Footstep& step) {
+void PlaceFirstRunningStep(const Context& context, const Balance& balance, const Pace& pace,
+                           const Vec2& pressure, Footstep& step) {
   const double phase = balance.omega * std::max(step.time_left(), 0.0);
   const Vec2 lean = balance.com - pressure;
   Footstep placed = step;
@@ -299,57 +302,58 @@ void PlaceFirstBounce(const Context& context, const Balance& balance, const Pace
       context.gains.run_shortening * std::min((placed.place - step.place).dot(along), 0.0) * along;
 }
 
-Bounce StartBounce(const Context& context, const Balance& balance, const Pace& pace, int side,
-                   const std::optional<Bounce>& last) {
+RunningStep StartRunningStep(const Context& context, const Balance& balance, const Pace& pace,
+                             int side, const std::optional<RunningStep>& last) {
   const Gains& gains = context.gains;
   const Vec2 ahead = Rotate(pace.heading, Vec2::UnitX());
   const Vec2 velocity = Expected(context, balance);
   const double speed = velocity.dot(ahead);
-  Bounce bounce = Usual(context, balance, pace, side, velocity.norm());
+  RunningStep running = Usual(context, balance, pace, side, velocity.norm());
   // A walk is higher than a run, and one that is thrown forward has no time to sink.
-  if (!last && !pace.runs) bounce.lift = std::max(bounce.lift, gains.trip_lift);
-  bounce.speed =
-      TakeOffVelocity(context, balance, pace, bounce, side, balance.velocity, 0.0).dot(ahead);
+  if (!last && !pace.runs) running.lift = std::max(running.lift, gains.trip_lift);
+  running.speed =
+      TakeOffVelocity(context, balance, pace, running, side, balance.velocity, 0.0).dot(ahead);
   if (last && !last->leap) {
     const double overflight = last->elapsed - last->duration - last->flight;
     const Vec2 miss =
         Vec2(speed - last->speed, 0.5 * balance.gravity() * overflight) / context.time;
     const Vec2 learnt = Vec2(gains.run_learning, gains.flight_learning)
                             .cwiseProduct(ClampLength(miss, kMostExcess));
-    bounce.excess = context.time * ClampLength(last->excess / context.time + learnt, kMostExcess);
+    running.excess = context.time * ClampLength(last->excess / context.time + learnt, kMostExcess);
   } else if (last) {
-    bounce.excess = last->excess;
+    running.excess = last->excess;
   }
 
-  if (!bounce.leap) {
-    bounce.lift -= gains.run_yielding * std::max(-balance.climb - gains.run_jolt, 0.0);
-    bounce.reach = gains.run_stooping * std::max(speed - bounce.speed, 0.0) /
-                   Transition(bounce, 0.0, balance.omega)[0];
+  if (!running.leap) {
+    running.lift -= gains.run_yielding * std::max(-balance.climb - gains.run_jolt, 0.0);
+    running.reach = gains.run_stooping * std::max(speed - running.speed, 0.0) /
+                    Transition(running, 0.0, balance.omega)[0];
   }
-  FitTiming(context, balance, side, ahead, speed, bounce);
-  bounce.force[0] = 1.0 + bounce.flight / bounce.duration;
-  bounce.force =
-      FitPulse(context, balance, balance.feet[side], bounce, 0.1 * context.gains.run_stubbornness);
-  return bounce;
+  FitTiming(context, balance, side, ahead, speed, running);
+  running.force[0] = 1.0 + running.flight / running.duration;
+  running.force =
+      FitPulse(context, balance, balance.feet[side], running, 0.1 * context.gains.run_stubbornness);
+  return running;
 }
 
-void PlanBounce(const Context& context, const Balance& balance, const Pace& pace, Footsteps& plan) {
-  Bounce& bounce = *plan.bounce;
+void PlanRunningStep(const Context& context, const Balance& balance, const Pace& pace,
+                     Footsteps& plan) {
+  RunningStep& running = *plan.running;
   Footstep& step = *plan.step;
   const int side = step.stance();
   plan.on_toe[step.side] = false;
-  bounce.elapsed += context.dt;
-  const bool over = bounce.elapsed > bounce.duration - context.gains.thrust_lead ||
-                    (bounce.phase() > 0.6 && Overstretched(context, balance.feet[side], side));
+  running.elapsed += context.dt;
+  const bool over = running.elapsed > running.duration - context.gains.thrust_lead ||
+                    (running.phase() > 0.6 && Overstretched(context, balance.feet[side], side));
   if (!plan.next && over) {
     plan.next = Footstep{.side = side};
-    Lift(context, balance, 2.0 * bounce.flight + bounce.duration, *plan.next);
-    if (bounce.leap) plan.since_jump = 0.0;
+    Lift(context, balance, 2.0 * running.flight + running.duration, *plan.next);
+    if (running.leap) plan.since_jump = 0.0;
   }
   if (plan.next) {
-    PlanFlight(context, balance, pace, bounce.excess[0], step, *plan.next);
+    PlanFlight(context, balance, pace, running.excess[0], step, *plan.next);
   } else {
-    PlanPush(context, balance, pace, plan, bounce, step);
+    PlanPush(context, balance, pace, plan, running, step);
   }
 }
 

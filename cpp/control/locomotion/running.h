@@ -9,18 +9,19 @@ namespace thew {
 
 /// Whether the next landing is to be a bounce, because the pace cannot be walked or a `Jump` waits.
 /// @param flew Whether there is a flight before it.
-bool Bounces(const Context& context, const Balance& balance, const Pace& pace, bool flew);
+bool Runs(const Context& context, const Balance& balance, const Pace& pace, bool flew);
 
 /// Shortens a walking step to suit the bounce that will follow it.
-void PlaceFirstBounce(const Context& context, const Balance& balance, const Pace& pace,
-                      const Vec2& pressure, Footstep& step);
+void PlaceFirstRunningStep(const Context& context, const Balance& balance, const Pace& pace,
+                           const Vec2& pressure, Footstep& step);
 
 /// The bounce for the foot on `side`, which has just landed. It learns from the `last`.
-Bounce StartBounce(const Context& context, const Balance& balance, const Pace& pace, int side,
-                   const std::optional<Bounce>& last);
+RunningStep StartRunningStep(const Context& context, const Balance& balance, const Pace& pace,
+                             int side, const std::optional<RunningStep>& last);
 
 /// Advances the bounce by a tick: its thrust and pressure, its take-off, and the footsteps after.
-/// @pre `plan.bounce` and a lifted `plan.step` are set.
-void PlanBounce(const Context& context, const Balance& balance, const Pace& pace, Footsteps& plan);
+/// @pre `plan.running` and a lifted `plan.step` are set.
+void PlanRunningStep(const Context& context, const Balance& balance, const Pace& pace,
+                     Footsteps& plan);
 
 }  // namespace thew

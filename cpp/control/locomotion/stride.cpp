@@ -14,7 +14,7 @@ constexpr double kLongestStride = 0.55;  ///< s before landing at which a leg is
 }  // namespace
 
 void PlanStride(const Context& context, const Balance& balance, const Pace& pace,
-                const Footstep& step, Objectives& objectives) {
+                const Footstep& step, Tasks& tasks) {
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
   const Leg& leg = context.body.legs[step.side];
@@ -32,7 +32,7 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
   const double yield = gains.run_knee_yield * briskness;
   const double until_folded = left - (1.0 - gains.fold_share) * span;
   const double folded = gains.fold_knee * std::lerp(kSlowFold, 1.0, briskness);
-  JointObjective& bend = objectives.joints[leg.knee];
+  JointTask& bend = tasks.joints[leg.knee];
   const bool folds = until_folded > 0.5 * gains.stride_horizon;
   const double due = horizon(folds ? until_folded : left - gains.knee_lead);
   bend.angle =
@@ -62,7 +62,7 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
   if (drives)
     acceleration = std::max(acceleration,
                             Spring(kTrailRate / context.time, -gains.stride_trail - angle, -rate));
-  objectives.turns.push_back(
+  tasks.orientations.push_back(
       {.link = leg.thigh,
        .goal = Turn(angle - goal, across) * model.Rotation(leg.thigh),
        .acceleration = -acceleration * across,
@@ -89,21 +89,20 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
   const double stopping = Cubic((place - foot.sole).dot(ahead), foot.sole_velocity.dot(ahead), 0.0,
                                 std::max(left, 0.5 * gains.stride_matching));
   const double due_share = 1.0 - SmoothStep(left / gains.stride_matching, 0.7, 1.3);
-  objectives.points.push_back(
-      {.link = leg.foot,
-       .point = foot.sole,
-       .goal = place,
-       .acceleration = stopping * ahead + swerve * across,
-       .axes = frame,
-       .weights = context.support() *
-                  Vec3(due_share * gains.stride_match_weight, gains.stride_side_weight, 0.0)});
+  tasks.points.push_back({.link = leg.foot,
+                          .point = foot.sole,
+                          .goal = place,
+                          .acceleration = stopping * ahead + swerve * across,
+                          .axes = frame,
+                          .weights = context.support() * Vec3(due_share * gains.stride_match_weight,
+                                                              gains.stride_side_weight, 0.0)});
 
   // The foot goes with the shin, and turns to meet the ground only as it nears it.
   const Mat3 flat = step.ground.Frame(step.yaw);
   const Mat3 strike = flat * Turn(gains.run_strike, Vec3::UnitY());
   const double near = 1.0 - SmoothStep(left / span, 0.15, 0.35);
   const Vec3 error = RotationError(strike, foot.rotation);
-  objectives.turns.push_back(
+  tasks.orientations.push_back(
       {.link = leg.foot,
        .goal = strike,
        .acceleration = Spring<Vec3>(gains.stride_rate, error, -foot.spin),
@@ -118,7 +117,7 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
     const Vec2 soon = low.head<2>() + std::min(left, 0.1 * context.time) * low_velocity.head<2>();
     const double level = Treadable(context, soon, low.z() - 0.2 * context.length).plane.point.z();
     const double rising = SmoothStep(step.airborne, 0.0, 0.1 * context.time);
-    objectives.link_limits.push_back(
+    tasks.link_limits.push_back(
         {.link = leg.foot,
          .axis = Vec3::UnitZ(),
          .point = low,
@@ -127,12 +126,12 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
                          -low_velocity.z()),
          .weight = clear * gains.stride_lift_weight * context.support() + 1e-6});
   }
-  objectives.joints[leg.toe].angle = std::clamp(gains.stride_toes * foot.pitch, 0.2, 1.1);
+  tasks.joints[leg.toe].angle = std::clamp(gains.stride_toes * foot.pitch, 0.2, 1.1);
   for (const int axis : {leg.hip_twist, leg.ankle, leg.ankle_roll}) {
-    objectives.joints[axis].weight = gains.stride_joint_weight;
-    objectives.joints[axis].frequency = gains.stride_rate;
+    tasks.joints[axis].weight = gains.stride_joint_weight;
+    tasks.joints[axis].frequency = gains.stride_rate;
   }
-  objectives.joints[leg.ankle].angle = gains.stride_ankle;
+  tasks.joints[leg.ankle].angle = gains.stride_ankle;
 }
 
 }  // namespace thew

@@ -10,6 +10,6 @@ namespace thew {
 /// The knee folds, so that the leg is quick to bring forward, and opens again as the thigh starts
 /// back. Each plans a new cubic on every tick to the angles that put the foot on its footstep.
 void PlanStride(const Context& context, const Balance& balance, const Pace& pace,
-                const Footstep& step, Objectives& objectives);
+                const Footstep& step, Tasks& tasks);
 
 }  // namespace thew

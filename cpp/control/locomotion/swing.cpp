@@ -19,8 +19,8 @@ constexpr double kLeastObstacle = 0.02;  ///< m over the landing's ground.
 
 /// What is seen or felt to lie between a foot and its footstep.
 struct Way {
-  double highest = 0.0;          ///< Over the landing's ground, m.
-  double free = Prospect::kFar;  ///< How far the sole can go at its present height, m.
+  double highest = 0.0;                ///< Over the landing's ground, m.
+  double free = TerrainPreview::kFar;  ///< How far the sole can go at its present height, m.
   Vec2 along = Vec2::Zero();
 };
 
@@ -81,7 +81,7 @@ void AdvanceAlongGround(const Context& context, const Foot& foot, const Way& way
   };
   advance(step.x, 0);
   advance(step.y, 1);
-  if (way.free == Prospect::kFar) return;
+  if (way.free == TerrainPreview::kFar) return;
   AccelerateAlong(
       -way.along,
       -Spring(gains.ledge_rate, std::max(way.free, 0.0), -step.swing_velocity().dot(way.along)),
@@ -107,7 +107,7 @@ void AdvanceHeight(const Context& context, const Way& way, double extra, Footste
   const double until_apex = gains.rise_share * step.duration - step.airborne;
   const double apex = step.apex + extra;
   Path& height = step.height;
-  const bool ledge = way.highest > 0.0 || way.free < Prospect::kFar;
+  const bool ledge = way.highest > 0.0 || way.free < TerrainPreview::kFar;
   const bool stays_up = ledge || (extra > 0.0 && step.time_left() > 0.3 * step.duration);
   if (until_apex > 0.02 && !stays_up) {
     height.Approach(apex, 0.0, until_apex, kMostLiftAcceleration, context.dt);
@@ -126,7 +126,7 @@ void AdvanceHeight(const Context& context, const Way& way, double extra, Footste
 
 /// The foot hangs from the shin at first, and turns to meet the ground as it nears it.
 void PlanFootAngle(const Context& context, const Balance& balance, double toe_up, Footstep& step,
-                   Objectives& objectives) {
+                   Tasks& tasks) {
   const Gains& gains = context.gains;
   const Leg& leg = context.body.legs[step.side];
   const Foot& foot = balance.feet[step.side];
@@ -141,7 +141,7 @@ void PlanFootAngle(const Context& context, const Balance& balance, double toe_up
   const double pitching =
       Cubic(-toe_up - foot.pitch, foot.spin.dot(across), 0.0,
             std::max(step.time_left() - gains.strike_lead, 2.0 / gains.foot_rate));
-  objectives.turns.push_back(
+  tasks.orientations.push_back(
       {.link = leg.foot,
        .goal = Turn(-toe_up * near + foot.pitch * (1.0 - near), across) * flat,
        .acceleration =
@@ -150,16 +150,16 @@ void PlanFootAngle(const Context& context, const Balance& balance, double toe_up
        .axes = flat,
        .weights = context.support() *
                   Vec3(gains.foot_weight, near * gains.strike_weight, gains.foot_weight)});
-  JointObjective& ankle = objectives.joints[leg.ankle];
+  JointTask& ankle = tasks.joints[leg.ankle];
   ankle.frequency = gains.hanging_rate;
   ankle.weight += (1.0 - near) * gains.hanging_weight;
-  objectives.joints[leg.toe].angle = std::clamp(foot.pitch, 0.0, kRaisedToes);
+  tasks.joints[leg.toe].angle = std::clamp(foot.pitch, 0.0, kRaisedToes);
 }
 
 }  // namespace
 
 void PlanSwing(const Context& context, const Balance& balance, const Pace& pace, const Gait& gait,
-               double wariness, Footstep& step, Objectives& objectives) {
+               double wariness, Footstep& step, Tasks& tasks) {
   const Gains& gains = context.gains;
   const Plane& ground = step.ground;
   const Leg& leg = context.body.legs[step.side];
@@ -176,12 +176,12 @@ void PlanSwing(const Context& context, const Balance& balance, const Pace& pace,
   const double speed = std::min(pace.velocity.x(), 2.0 * stride / context.time);
   PlanFootAngle(context, balance,
                 gains.heel_strike * std::clamp(speed, 0.0, kFastestHeelStrike * context.time), step,
-                objectives);
+                tasks);
 
   const Vec3 place = ground.PointAt(step.swing_place()) + step.height.value * Vec3::UnitZ();
   const Vec3 velocity = ground.Along(step.swing_velocity());
   const Vec3 acceleration = ground.Along({step.x.acceleration, step.y.acceleration});
-  objectives.points.push_back(
+  tasks.points.push_back(
       {.link = leg.foot,
        .point = foot.sole,
        .goal = place,
@@ -195,15 +195,14 @@ void PlanSwing(const Context& context, const Balance& balance, const Pace& pace,
   const double lift =
       acceleration.z() + step.height.acceleration +
       Spring(gains.lift_rate, step.height.value - ground.HeightOf(low), step.height.rate - climb);
-  objectives.points.push_back(
-      {.link = leg.foot,
-       .point = low,
-       .goal = low + place - foot.sole + (foot.sole - low).z() * Vec3::UnitZ(),
-       .acceleration = {0.0, 0.0, lift},
-       .weights = {0.0, 0.0, context.support() * gains.lift_weight}});
+  tasks.points.push_back({.link = leg.foot,
+                          .point = low,
+                          .goal = low + place - foot.sole + (foot.sole - low).z() * Vec3::UnitZ(),
+                          .acceleration = {0.0, 0.0, lift},
+                          .weights = {0.0, 0.0, context.support() * gains.lift_weight}});
 
   // A straight leg is singular: asking its foot to rise does not bend it. So ask for the bend.
-  JointObjective& knee = objectives.joints[leg.knee];
+  JointTask& knee = tasks.joints[leg.knee];
   const Vec3 hip_velocity = context.percept.model.Velocity(leg.thigh, foot.hip) - balance.carried;
   const Vec3 closing = velocity + step.height.rate * Vec3::UnitZ() - hip_velocity;
   const Vec3 reach =

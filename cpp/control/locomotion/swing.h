@@ -11,6 +11,6 @@ namespace thew {
 /// @param wariness From 0 to 1. It lifts the foot higher.
 /// @pre `step.lifted()`.
 void PlanSwing(const Context& context, const Balance& balance, const Pace& pace, const Gait& gait,
-               double wariness, Footstep& step, Objectives& objectives);
+               double wariness, Footstep& step, Tasks& tasks);
 
 }  // namespace thew

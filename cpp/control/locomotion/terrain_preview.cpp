@@ -31,26 +31,26 @@ Spot Treadable(const Context& context, const Vec2& place, double level) {
       {place.x(), place.y(), level + kHighestStep * context.body.hip_height});
 }
 
-Prospect LookAhead(const Context& context, const Balance& balance, const Vec2& velocity) {
-  const Survey& terrain = context.percept.terrain;
+TerrainPreview LookAhead(const Context& context, const Balance& balance, const Vec2& velocity) {
+  const TerrainQuery& terrain = context.percept.terrain;
   const double leg = context.body.hip_height;
   const Vec2 along = velocity.normalized();
-  Prospect prospect{.grade = std::abs(balance.feet[kLeft].ground().rise.dot(along))};
-  if (terrain.open()) return prospect;
+  TerrainPreview preview{.grade = std::abs(balance.feet[kLeft].ground().rise.dot(along))};
+  if (terrain.open()) return preview;
 
   const Vec3& hips = context.percept.model.origin();
   const Plane under = terrain.Floor(hips).plane;
   const auto room_over = [&](const Plane& plane) {
     return terrain.Ceiling(plane.point + Vec3(0.0, 0.0, kLeastLedge * leg)) - plane.point.z();
   };
-  prospect.headroom = room_over(under);
-  if (velocity.isZero(0.0)) return prospect;
+  preview.headroom = room_over(under);
+  if (velocity.isZero(0.0)) return preview;
 
   const double furthest = kAhead * leg + kLookTime * velocity.norm();
   const double spacing = std::max(kSpacing * leg, furthest / kMostSamples);
   for (const double sign : {1.0, -1.0}) {
     Plane last = under;
-    double last_ledge = -Prospect::kFar;
+    double last_ledge = -TerrainPreview::kFar;
     for (int i = 1; i * spacing < (sign > 0.0 ? furthest : kBehind * leg); ++i) {
       const double distance = i * spacing;
       const Plane plane =
@@ -58,28 +58,28 @@ Prospect LookAhead(const Context& context, const Balance& balance, const Vec2& v
       const double ledge = last.HeightOf(plane.point);
       const double room = room_over(plane);
       if (ledge > kHighestStep * leg || room < kLeastRoom * leg) {
-        if (sign > 0.0) prospect.wall = distance;
+        if (sign > 0.0) preview.wall = distance;
         break;
       }
       // A drop is not refused: whoever asks for it may mean to jump.
       if (ledge < -kHighestStep * leg) break;
       if (std::abs(ledge) > kLeastLedge * leg + 0.2 * spacing) {
-        prospect.ledge = std::max(prospect.ledge, std::abs(ledge));
-        if (sign > 0.0) prospect.climb = std::max(prospect.climb, ledge);
-        prospect.tread = std::min(prospect.tread, distance - last_ledge);
+        preview.ledge = std::max(preview.ledge, std::abs(ledge));
+        if (sign > 0.0) preview.climb = std::max(preview.climb, ledge);
+        preview.tread = std::min(preview.tread, distance - last_ledge);
         last_ledge = distance;
       }
-      prospect.grade = std::max(prospect.grade, std::abs(plane.rise.dot(along)));
-      prospect.headroom = std::min(prospect.headroom, room);
+      preview.grade = std::max(preview.grade, std::abs(plane.rise.dot(along)));
+      preview.headroom = std::min(preview.headroom, room);
       last = plane;
     }
   }
-  return prospect;
+  return preview;
 }
 
 Vec2 Foothold(const Context& context, const Vec2& place, double yaw, const Vec2& along,
               double level) {
-  Vec2 anywhere(-Prospect::kFar, Prospect::kFar);
+  Vec2 anywhere(-TerrainPreview::kFar, TerrainPreview::kFar);
   if (context.percept.terrain.open()) return anywhere;
   const Leg& leg = context.body.legs[kLeft];
   const Vec2 ahead = Rotate(yaw, Vec2::UnitX());

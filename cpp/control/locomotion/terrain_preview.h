@@ -7,7 +7,7 @@
 
 namespace thew {
 
-struct Prospect {
+struct TerrainPreview {
   static constexpr double kFar = std::numeric_limits<double>::infinity();
 
   double grade = 0.0;      ///< The steepest rise or fall, for each metre.
@@ -19,7 +19,7 @@ struct Prospect {
 };
 
 /// Looks along a velocity, further for a faster one.
-Prospect LookAhead(const Context& context, const Balance& balance, const Vec2& velocity);
+TerrainPreview LookAhead(const Context& context, const Balance& balance, const Vec2& velocity);
 
 /// The interval of distances along `along` from a sole's centre at `place` within which the sole
 /// would lie on even ground: the one nearest to `place`, or all distances if there is none.

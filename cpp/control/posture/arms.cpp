@@ -49,11 +49,11 @@ double JumpSwing(const Context& context, const Footsteps& plan) {
   return *context.requests.jump * (drives ? gains.jump_arm_swing : -gains.jump_arm_back);
 }
 
-void PlanArmSwing(const Context& context, const Footsteps& plan, const Carriage& carriage,
-                  const Vec2& scissor, int side, Objectives& objectives) {
+void PlanArmSwing(const Context& context, const Footsteps& plan, const TrunkPlan& trunk,
+                  const Vec2& scissor, int side, Tasks& tasks) {
   const Body& body = context.body;
   const Gains& gains = context.gains;
-  const double running = carriage.running;
+  const double running = trunk.running;
   const double gain = -SideSign(side) * std::lerp(gains.arm_swing, gains.run_arm_swing, running);
   const double swing = gain * scissor[0] + JumpSwing(context, plan) - running * kElbowsBack;
   const double rate = gain * scissor[1];
@@ -70,13 +70,13 @@ void PlanArmSwing(const Context& context, const Footsteps& plan, const Carriage&
                      (rate / kNudge);
   const int first = body.arms[side].shoulder_axis;
   for (int k = 0; k < 3; ++k) {
-    objectives.joints[first + k].angle += change[k];
-    objectives.joints[first + k].rate = rates[k];
+    tasks.joints[first + k].angle += change[k];
+    tasks.joints[first + k].rate = rates[k];
   }
-  objectives.joints[body.arms[side].elbow].angle +=
+  tasks.joints[body.arms[side].elbow].angle +=
       0.6 * std::clamp(swing, 0.0, 0.6) + running * gains.run_elbow;
   if (!plan.launch) return;
-  for (int k = 0; k < 3; ++k) objectives.joints[first + k].frequency = gains.jump_arm_rate;
+  for (int k = 0; k < 3; ++k) tasks.joints[first + k].frequency = gains.jump_arm_rate;
 }
 
 /// The nearest place that the hand can be, by a way that leads round the front of the chest.
@@ -99,8 +99,7 @@ Vec3 NextPlace(const Context& context, int side, const Vec3& target) {
   return shoulder + chest * (hand + ClampLength(goal - hand, kLargestError * arm.length));
 }
 
-void PlanReach(const Context& context, int side, const Vec3& target, double share,
-               Objectives& objectives) {
+void PlanReach(const Context& context, int side, const Vec3& target, double share, Tasks& tasks) {
   const Dynamics& model = context.percept.model;
   const Arm& arm = context.body.arms[side];
   const Vec3& hand = model.Centre(arm.hand);
@@ -108,60 +107,58 @@ void PlanReach(const Context& context, int side, const Vec3& target, double shar
   // Out of reach, the hand travels with the shoulder; within reach it holds still in the world.
   const double carried = SmoothStep((target - shoulder).norm() / arm.length, 0.95, 1.1);
   const Vec3 velocity = carried * model.Velocity(arm.upper_arm, shoulder);
-  objectives.points.push_back(
-      {.link = arm.hand,
-       .point = hand,
-       .goal = target,
-       .acceleration =
-           Spring<Vec3>(context.gains.reach_rate, NextPlace(context, side, target) - hand,
-                        velocity - model.Velocity(arm.hand, hand)),
-       .weights = Vec3::Constant(context.gains.reach_weight * share)});
+  tasks.points.push_back({.link = arm.hand,
+                          .point = hand,
+                          .goal = target,
+                          .acceleration = Spring<Vec3>(context.gains.reach_rate,
+                                                       NextPlace(context, side, target) - hand,
+                                                       velocity - model.Velocity(arm.hand, hand)),
+                          .weights = Vec3::Constant(context.gains.reach_weight * share)});
 
   // The shoulder and elbow are left to follow, with just enough pull to keep the elbow low.
   const int first = arm.shoulder_axis;
   for (const int axis : {first, first + 1, first + 2, arm.elbow}) {
-    JointObjective& joint = objectives.joints[axis];
+    JointTask& joint = tasks.joints[axis];
     joint.weight *= 1.0 - share * (1.0 - kSlack);
     joint.rate *= 1.0 - share;
   }
-  objectives.joints[arm.elbow].KeepAbove(kStraightestElbow);
+  tasks.joints[arm.elbow].KeepAbove(kStraightestElbow);
   // The shoulder girdle rises with the arm, and comes forward as the arm goes across.
   const double raised = std::max(context.Angle(first + 1) - 1.2, 0.0);
-  objectives.joints[arm.first_axis].angle += 0.25 * share * raised;
-  objectives.joints[arm.first_axis + 1].angle += 0.18 * share * context.Angle(first);
+  tasks.joints[arm.first_axis].angle += 0.25 * share * raised;
+  tasks.joints[arm.first_axis + 1].angle += 0.18 * share * context.Angle(first);
 }
 
 /// The hand goes between its shoulder and the ground that the shoulder is falling towards, and once
 /// it is there it pushes against the fall.
-void PlanBrace(const Context& context, int side, double share, Objectives& objectives) {
+void PlanBrace(const Context& context, int side, double share, Tasks& tasks) {
   const Dynamics& model = context.percept.model;
   const Arm& arm = context.body.arms[side];
   const Vec3& shoulder = model.Pivot(arm.upper_arm);
   const Vec3 velocity = model.Velocity(arm.upper_arm, shoulder);
   const Vec3 outward = SideSign(side) * model.Rotation(context.body.chest).col(1);
   const Vec3 toward = (0.25 * velocity / context.time + 0.3 * outward - Vec3::UnitZ()).normalized();
-  PlanReach(context, side, shoulder + 0.9 * arm.length * toward, share, objectives);
-  objectives.points.back().acceleration += 2.0 * context.gains.reach_rate * velocity;
+  PlanReach(context, side, shoulder + 0.9 * arm.length * toward, share, tasks);
+  tasks.points.back().acceleration += 2.0 * context.gains.reach_rate * velocity;
 
-  if (context.percept.feeling.ground_force(arm.hand, 2) <= 0.0) return;
+  if (context.percept.sensors.ground_force(arm.hand, 2) <= 0.0) return;
   const double press = std::clamp(-velocity.z() / context.time, 0.0, kMostPress);
-  objectives.purchases.push_back({.link = arm.hand,
-                                  .point = model.Centre(arm.hand),
-                                  .force = share * press * context.body.weight() * Vec3::UnitZ()});
+  tasks.forces.push_back({.link = arm.hand,
+                          .point = model.Centre(arm.hand),
+                          .force = share * press * context.body.weight() * Vec3::UnitZ()});
 }
 
 }  // namespace
 
 void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan,
-              const Carriage& carriage, std::array<bool, 2> busy, Reaching& reaching,
-              Objectives& objectives) {
+              const TrunkPlan& trunk, std::array<bool, 2> busy, Reaching& reaching, Tasks& tasks) {
   const Dynamics& model = context.percept.model;
   const int chest = context.body.chest;
   const bool falls =
       context.poise() < 0.9 && (model.Velocity(chest, model.Centre(chest)) - balance.carried).z() <
                                    -kFallingSpeed * context.time;
   reaching.bracing = falls ? 1.0 : std::max(reaching.bracing - context.dt / kBracedFor, 0.0);
-  objectives.most_arm_excitation = std::max(objectives.most_excitation, reaching.bracing);
+  tasks.most_arm_excitation = std::max(tasks.most_excitation, reaching.bracing);
   const bool swings = !busy[kLeft] || !busy[kRight] || reaching.bracing > 0.0;
   const Vec2 scissor = swings ? Scissor(context) : Vec2::Zero();
   for (const int side : {kLeft, kRight}) {
@@ -171,18 +168,18 @@ void PlanArms(const Context& context, const Balance& balance, const Footsteps& p
       reaching.share[side] = 0.0;
       continue;
     }
-    PlanArmSwing(context, plan, carriage, scissor, side, objectives);
+    PlanArmSwing(context, plan, trunk, scissor, side, tasks);
     for (int axis = arm.first_axis; axis < arm.first_axis + arm.axis_count; ++axis) {
       const double angle = context.Angle(axis);
-      double& goal = objectives.joints[axis].angle;
+      double& goal = tasks.joints[axis].angle;
       goal = std::clamp(goal, angle - kLargestJointError, angle + kLargestJointError);
     }
     double& share = reaching.share[side];
     share = target ? share + LagShare(context.dt, 0.03 * context.time) * (1.0 - share) : 0.0;
     if (reaching.bracing > 0.0) {
-      PlanBrace(context, side, reaching.bracing, objectives);
+      PlanBrace(context, side, reaching.bracing, tasks);
     } else if (target) {
-      PlanReach(context, side, *target, share * context.poise(), objectives);
+      PlanReach(context, side, *target, share * context.poise(), tasks);
     }
   }
 }

@@ -19,7 +19,6 @@ struct Reaching {
 
 /// @param busy The arms that another planner has, unless they have to break a fall.
 void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan,
-              const Carriage& carriage, std::array<bool, 2> busy, Reaching& reaching,
-              Objectives& objectives);
+              const TrunkPlan& trunk, std::array<bool, 2> busy, Reaching& reaching, Tasks& tasks);
 
 }  // namespace thew

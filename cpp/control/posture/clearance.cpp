@@ -16,19 +16,19 @@ struct Braking {
   double weight;
 };
 
-Segment Placed(const Dynamics& model, int link, const Shape& shape) {
+Capsule Placed(const Dynamics& model, int link, const Shape& shape) {
   return {model.PointOn(link, shape.from), model.PointOn(link, shape.to), shape.radius};
 }
 
-void Add(const LinkLimit& limit, Objectives& objectives) {
+void Add(const LinkLimit& limit, Tasks& tasks) {
   if (limit.least > -kFarFromLimit && limit.weight > 0.0 &&
-      std::ssize(objectives.link_limits) < Objectives::kMostLinkLimits) {
-    objectives.link_limits.push_back(limit);
+      std::ssize(tasks.link_limits) < Tasks::kMostLinkLimits) {
+    tasks.link_limits.push_back(limit);
   }
 }
 
-void KeepApart(const Context& context, int link, const Segment& own, int other,
-               const Segment& theirs, const Braking& braking, Objectives& objectives) {
+void KeepApart(const Context& context, int link, const Capsule& own, int other,
+               const Capsule& theirs, const Braking& braking, Tasks& tasks) {
   const Dynamics& model = context.percept.model;
   const auto [here, there] = NearestPoints(own, theirs);
   const double distance = (here - there).norm();
@@ -44,22 +44,22 @@ void KeepApart(const Context& context, int link, const Segment& own, int other,
        .weight = braking.weight,
        .against = other,
        .against_point = there},
-      objectives);
+      tasks);
 }
 
 /// From the nearer of a link's first two shapes, which are its bulk.
-void KeepOff(const Context& context, int link, const Segment& own, int other,
-             const Braking& braking, Objectives& objectives) {
+void KeepOff(const Context& context, int link, const Capsule& own, int other,
+             const Braking& braking, Tasks& tasks) {
   const std::vector<Shape>& shapes = context.body.skeleton.links[other].shapes;
-  Segment nearest = Placed(context.percept.model, other, shapes[0]);
+  Capsule nearest = Placed(context.percept.model, other, shapes[0]);
   if (shapes.size() > 1) {
-    const Segment second = Placed(context.percept.model, other, shapes[1]);
+    const Capsule second = Placed(context.percept.model, other, shapes[1]);
     if (GapBetween(own, second) < GapBetween(own, nearest)) nearest = second;
   }
-  KeepApart(context, link, own, other, nearest, braking, objectives);
+  KeepApart(context, link, own, other, nearest, braking, tasks);
 }
 
-Segment Forearm(const Context& context, int side) {
+Capsule Forearm(const Context& context, int side) {
   const Dynamics& model = context.percept.model;
   const Arm& arm = context.body.arms[side];
   return {model.Pivot(arm.forearm), model.Pivot(arm.hand),
@@ -68,32 +68,32 @@ Segment Forearm(const Context& context, int side) {
 
 }  // namespace
 
-void PlanWeaponClearance(const Context& context, int side, bool strikes, Objectives& objectives) {
+void PlanWeaponClearance(const Context& context, int side, bool strikes, Tasks& tasks) {
   const Body& body = context.body;
   const Gains& gains = context.gains;
   const Dynamics& model = context.percept.model;
   const Held& held = context.percept.held[side];
   const Frame frame = held.Placed(model);
-  const Segment weapon =
-      frame * Segment{{held.hilt->butt, 0.0, 0.0}, {held.hilt->tip, 0.0, 0.0}, kWeaponRadius};
+  const Capsule weapon =
+      frame * Capsule{{held.hilt->butt, 0.0, 0.0}, {held.hilt->tip, 0.0, 0.0}, kWeaponRadius};
   const int link = held.load.link;
   const Braking braking{gains.clear_rate, gains.clear_margin,
                         gains.clear_weight * (strikes ? gains.clear_strike_share : 1.0)};
   for (const int other : {body.head, body.chest, body.waist, body.arms[1 - side].upper_arm}) {
-    KeepOff(context, link, weapon, other, braking, objectives);
+    KeepOff(context, link, weapon, other, braking, tasks);
   }
   for (const Leg& leg : body.legs) {
-    KeepOff(context, link, weapon, leg.thigh, braking, objectives);
-    KeepOff(context, link, weapon, leg.shin, braking, objectives);
+    KeepOff(context, link, weapon, leg.thigh, braking, tasks);
+    KeepOff(context, link, weapon, leg.shin, braking, tasks);
   }
   const Held& other = context.percept.held[1 - side];
   if (other.shields()) {
     const Vec3 middle = model.PointOn(other.load.link, other.load.com);
     KeepApart(context, link, weapon, other.load.link,
-              {middle, middle, 0.8 * other.hilt->half_width}, braking, objectives);
+              {middle, middle, 0.8 * other.hilt->half_width}, braking, tasks);
   } else if (!other.helps) {
     KeepApart(context, link, weapon, body.arms[1 - side].hand, Forearm(context, 1 - side), braking,
-              objectives);
+              tasks);
   }
   if (strikes) return;
   const Plane floor = context.percept.terrain.Floor(weapon.to).plane;
@@ -103,28 +103,28 @@ void PlanWeaponClearance(const Context& context, int side, bool strikes, Objecti
        .point = weapon.to,
        .least = -Spring(gains.floor_rate, floor.HeightOf(weapon.to) - gains.floor_margin, climb),
        .weight = gains.floor_weight},
-      objectives);
+      tasks);
 }
 
-void PlanArmClearance(const Context& context, int side, Objectives& objectives) {
+void PlanArmClearance(const Context& context, int side, Tasks& tasks) {
   const Body& body = context.body;
   const Gains& gains = context.gains;
   const int link = body.arms[side].forearm;
-  const Segment forearm = Forearm(context, side);
+  const Capsule forearm = Forearm(context, side);
   const Braking braking{gains.elbow_rate, gains.elbow_margin, gains.elbow_weight};
   for (const int other : {body.head, body.chest, body.waist}) {
-    KeepOff(context, link, forearm, other, braking, objectives);
+    KeepOff(context, link, forearm, other, braking, tasks);
   }
   if (body.BulkOf(body.chest) > 0.0) {
     // A breastplate stands in the way of the upper arm, as bare flesh does not.
     const int upper = body.arms[side].upper_arm;
-    const Segment lower_half{0.5 * (context.percept.model.Pivot(upper) + forearm.from),
+    const Capsule lower_half{0.5 * (context.percept.model.Pivot(upper) + forearm.from),
                              forearm.from, forearm.radius};
-    KeepOff(context, upper, lower_half, body.chest, braking, objectives);
+    KeepOff(context, upper, lower_half, body.chest, braking, tasks);
   }
   if (context.percept.held[side].role == Hand::Role::kHelps) {
     KeepApart(context, link, forearm, body.arms[1 - side].forearm, Forearm(context, 1 - side),
-              braking, objectives);
+              braking, tasks);
   }
 }
 

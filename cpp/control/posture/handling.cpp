@@ -30,7 +30,7 @@ Frame RestingShield(const Gains& gains, const Hilt& hilt) {
   return ShieldAt(gains, hilt, {gains.shield_aside, -gains.shield_sink}, 0.85);
 }
 
-void PlanHelp(const Context& context, double footing, int side, Objectives& objectives) {
+void PlanHelp(const Context& context, double balance_weight, int side, Tasks& tasks) {
   const Dynamics& model = context.percept.model;
   const Gains& gains = context.gains;
   const Held& own = context.percept.held[side];
@@ -39,36 +39,36 @@ void PlanHelp(const Context& context, double footing, int side, Objectives& obje
   const int hand = context.body.arms[side].hand;
   const Vec3& palm = model.Centre(hand);
   if (own.role == Hand::Role::kHelps) {
-    objectives.clasp = {.link = hand, .other = lead.load.link, .point = palm};
+    tasks.closure = {.link = hand, .other = lead.load.link, .point = palm};
   } else {
     const Vec3 seat = weapon * Vec3(lead.hilt->second_hand, 0.0, 0.0);
-    objectives.points.push_back(
+    tasks.points.push_back(
         {.link = hand,
          .point = palm,
          .goal = seat,
          .acceleration = PullTo(context, hand, palm, seat, model.Velocity(lead.load.link, seat),
                                 gains.reach_rate),
-         .weights = Vec3::Constant(0.3 * gains.reach_weight * footing)});
+         .weights = Vec3::Constant(0.3 * gains.reach_weight * balance_weight)});
   }
   // The fist turns to lie along the hilt, as far as that costs little.
   const Mat3 fist = model.Rotation(hand) * lead.hilt->InHand(side);
   const Vec3 spin = model.AngularVelocity(lead.load.link) - model.AngularVelocity(hand);
-  objectives.turns.push_back(
+  tasks.orientations.push_back(
       {.link = hand,
        .goal = Quat::FromTwoVectors(fist.col(0), weapon.rotation.col(0)) * model.Rotation(hand),
        .acceleration =
            Spring<Vec3>(gains.blade_rate, fist.col(0).cross(weapon.rotation.col(0)), spin),
        .axes = fist,
-       .weights = footing * gains.helper_turn_weight * Vec3(0.0, 1.0, 1.0)});
+       .weights = balance_weight * gains.helper_turn_weight * Vec3(0.0, 1.0, 1.0)});
 }
 
-void PlanShield(const Context& context, const Chest& chest, double footing, int side,
-                Fencing& fencing, Objectives& objectives) {
+void PlanShield(const Context& context, const Chest& chest, double balance_weight, int side,
+                WeaponPlan& weapons, Tasks& tasks) {
   const Dynamics& model = context.percept.model;
   const Gains& gains = context.gains;
   const Requests& requests = context.requests;
   const Held& held = context.percept.held[side];
-  const bool attacks = requests.stroke || fencing.wieldings[1 - side].following > 0.0;
+  const bool attacks = requests.stroke || weapons.wieldings[1 - side].following > 0.0;
 
   const bool presses = requests.press && requests.press->hand == side;
   Frame local = RestingShield(gains, *held.hilt);
@@ -85,25 +85,25 @@ void PlanShield(const Context& context, const Chest& chest, double footing, int 
 
   const int link = held.load.link;
   const Frame actual = held.Placed(model);
-  const double rate = std::lerp(gains.carry_rate, gains.shield_rate, fencing.engaged);
-  objectives.points.push_back(
+  const double rate = std::lerp(gains.carry_rate, gains.shield_rate, weapons.engaged);
+  tasks.points.push_back(
       {.link = link,
        .point = actual.origin,
        .goal = place,
        .acceleration = PullTo(context, link, actual.origin, place, chest.velocity, rate),
-       .weights = Vec3::Constant(footing * gains.shield_weight)});
+       .weights = Vec3::Constant(balance_weight * gains.shield_weight)});
   if (presses) {
-    PushAlong(context, chest, link, actual.origin, place - actual.origin, fencing.yielded,
-              objectives.points.back().acceleration, objectives);
+    PushAlong(context, chest, link, actual.origin, place - actual.origin, weapons.yielded,
+              tasks.points.back().acceleration, tasks);
   }
-  objectives.turns.push_back(
+  tasks.orientations.push_back(
       {.link = link,
        .goal = goal * held.frame.rotation.transpose(),
        .acceleration =
            Spring<Vec3>(rate, ClampLength(RotationError(goal, actual.rotation), kWidestTurn),
                         -model.AngularVelocity(link)),
        .axes = actual.rotation,
-       .weights = footing * gains.shield_weight * Vec3(0.01, 0.06, 0.06)});
+       .weights = balance_weight * gains.shield_weight * Vec3(0.01, 0.06, 0.06)});
 }
 
 }  // namespace thew

@@ -15,7 +15,7 @@ constexpr double kStretchSpring = 2.5;  ///< Body weights a metre, by which the 
 
 void PushAlong(const Context& context, const Chest& chest, int link, const Vec3& point,
                const Vec3& stray, double& lagged_yield, Eigen::Ref<Vec3> acceleration,
-               Objectives& objectives) {
+               Tasks& tasks) {
   const Gains& gains = context.gains;
   const Pressing& bind = *context.requests.press;
   const Vec3 along = chest.axes().col(0);
@@ -29,10 +29,10 @@ void PushAlong(const Context& context, const Chest& chest, int link, const Vec3&
        kStretchSpring * (yielded / context.length + kFullStretch) * weight});
   const double speed = along.dot(context.percept.model.Velocity(link, point) - chest.velocity);
   acceleration -= along * (along.dot(acceleration) + gains.press_damping * speed);
-  objectives.purchases.push_back({.link = link,
-                                  .point = point,
-                                  .force = (kTouchResistedByJoints * bind.felt - own) * along,
-                                  .moves_body = false});
+  tasks.forces.push_back({.link = link,
+                          .point = point,
+                          .force = (kTouchResistedByJoints * bind.felt - own) * along,
+                          .moves_body = false});
 }
 
 }  // namespace thew

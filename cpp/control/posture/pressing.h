@@ -11,6 +11,6 @@ namespace thew {
 /// @param lagged_yield How far it has been pushed in, m; updated. @pre A press is requested.
 void PushAlong(const Context& context, const Chest& chest, int link, const Vec3& point,
                const Vec3& stray, double& lagged_yield, Eigen::Ref<Vec3> acceleration,
-               Objectives& objectives);
+               Tasks& tasks);
 
 }  // namespace thew

@@ -58,8 +58,8 @@ TrunkPose PostureToReach(const Context& context, const Balance& balance, double 
 }
 
 /// How deeply the body has to duck: 1 under a ceiling at three quarters of its stature.
-double Ducking(const Context& context, const Prospect& prospect) {
-  const double excess = context.body.height + context.gains.head_gap - prospect.headroom;
+double Ducking(const Context& context, const TerrainPreview& preview) {
+  const double excess = context.body.height + context.gains.head_gap - preview.headroom;
   return std::sqrt(std::max(excess, 0.0) / (kMostDucked * context.body.height));
 }
 
@@ -72,8 +72,8 @@ Vec3 AccelerationTo(const Context& context, int link, double frequency, const Ma
 
 }  // namespace
 
-TrunkPose WantedPosture(const Context& context, const Balance& balance, const Prospect& prospect,
-                        const Pace& pace, const Footsteps& plan) {
+TrunkPose WantedPosture(const Context& context, const Balance& balance,
+                        const TerrainPreview& preview, const Pace& pace, const Footsteps& plan) {
   const Gains& gains = context.gains;
   const Requests& requests = context.requests;
   TrunkPose wanted = requests.posture.value_or(TrunkPose{});
@@ -106,7 +106,7 @@ TrunkPose WantedPosture(const Context& context, const Balance& balance, const Pr
   for (const auto field : kPostureFields)
     most.*field = std::lerp(most.*field, kMostEvading.*field, context.requests.freedom);
   wanted.crouch = std::min(wanted.crouch, most.crouch);
-  if (steps) wanted.lean_forward += gains.ledge_lean * prospect.climb;
+  if (steps) wanted.lean_forward += gains.ledge_lean * preview.climb;
   wanted.lean_forward =
       std::clamp(wanted.lean_forward + kCrouchPitch * wanted.crouch,
                  wanted.crouch * kCrouchPitch - (1.0 + context.requests.freedom) * kMostBackward,
@@ -118,7 +118,7 @@ TrunkPose WantedPosture(const Context& context, const Balance& balance, const Pr
   wanted.crouch = std::max(wanted.crouch, std::abs(pace.stance) * gains.fencing_crouch);
 
   // Under a ceiling, the knees and the back share what has to be given up.
-  if (const double depth = Ducking(context, prospect); depth > 0.0) {
+  if (const double depth = Ducking(context, preview); depth > 0.0) {
     wanted.crouch = std::max(wanted.crouch, std::min(depth * gains.duck_crouch, 0.85));
     wanted.lean_forward = std::max(
         wanted.lean_forward, std::min(depth * gains.duck_lean + kCrouchPitch * wanted.crouch, 1.3));
@@ -128,8 +128,8 @@ TrunkPose WantedPosture(const Context& context, const Balance& balance, const Pr
   return wanted;
 }
 
-void PlanCarriage(const Context& context, const Balance& balance, const Prospect& prospect,
-                  TrunkPose wanted, const Pace& pace, const Footsteps& plan, Carriage& carriage) {
+void PlanTrunkPose(const Context& context, const Balance& balance, const TerrainPreview& preview,
+                   TrunkPose wanted, const Pace& pace, const Footsteps& plan, TrunkPlan& trunk) {
   const Gains& gains = context.gains;
   wanted.crouch =
       std::min(wanted.crouch, std::max(DeepestCrouch(context, pace), context.requests.freedom));
@@ -137,76 +137,74 @@ void PlanCarriage(const Context& context, const Balance& balance, const Prospect
   const double share = LagShare(context.dt, 1.0 / gains.posture_rate);
   // A deep change is made no faster than a moderate one, which the feet can bear.
   const double most = 0.3 * gains.posture_rate * context.dt;
-  const TrunkPose last = carriage.posture;
+  const TrunkPose last = trunk.posture;
   for (const auto field : kPostureFields) {
-    carriage.posture.*field +=
-        std::clamp(share * (wanted.*field - carriage.posture.*field), -most, most);
+    trunk.posture.*field += std::clamp(share * (wanted.*field - trunk.posture.*field), -most, most);
   }
-  carriage.spin =
-      Vec3(last.lean_left - carriage.posture.lean_left,
-           carriage.posture.lean_forward - last.lean_forward, carriage.posture.twist - last.twist) /
+  trunk.spin =
+      Vec3(last.lean_left - trunk.posture.lean_left, trunk.posture.lean_forward - last.lean_forward,
+           trunk.posture.twist - last.twist) /
       context.dt;
-  carriage.duck += share * (std::min(Ducking(context, prospect), 1.0) - carriage.duck);
+  trunk.duck += share * (std::min(Ducking(context, preview), 1.0) - trunk.duck);
 
   // Hips that sink go back, so the trunk has to go forward to keep the weight over the feet.
-  carriage.running += share * ((plan.bounce ? 1.0 : 0.0) - carriage.running);
+  trunk.running += share * ((plan.running ? 1.0 : 0.0) - trunk.running);
   const bool lands = balance.climb < -gains.cushion_speed && !plan.step;
-  carriage.springing =
+  trunk.springing =
       plan.launch || lands
           ? 1.0
-          : std::max(carriage.springing - context.dt / (kSpringingFor * context.time), 0.0);
+          : std::max(trunk.springing - context.dt / (kSpringingFor * context.time), 0.0);
   double sunk = 0.0;
-  if (carriage.springing > 0.0 &&
+  if (trunk.springing > 0.0 &&
       (Touches(context.body, balance.feet[kLeft]) || Touches(context.body, balance.feet[kRight]))) {
     const double hips = balance.ground.HeightOf(context.percept.model.origin());
-    const double usual = (0.97 - 0.3 * carriage.posture.crouch) * context.body.hip_height;
+    const double usual = (0.97 - 0.3 * trunk.posture.crouch) * context.body.hip_height;
     const double lead = balance.climb < 0.0 ? gains.sink_lead : gains.rise_lead;
-    sunk = std::min(2.0 * carriage.springing, 1.0) *
-           std::max(usual - hips - lead * balance.climb, 0.0);
+    sunk =
+        std::min(2.0 * trunk.springing, 1.0) * std::max(usual - hips - lead * balance.climb, 0.0);
   }
-  carriage.pitch =
-      carriage.running * gains.run_lean + std::min(gains.sink_pitch * sunk, gains.most_sink_pitch);
+  trunk.pitch =
+      trunk.running * gains.run_lean + std::min(gains.sink_pitch * sunk, gains.most_sink_pitch);
 
   // Bending towards a fall sends the hips, and with them the weight, the other way. That is paid
   // back on straightening, so the tilt comes at once and goes slowly.
   const Vec2 tilt = ClampLength(gains.hip_response * plan.unmet, kMostHipResponse);
-  const bool grows = tilt.squaredNorm() > carriage.tilt.squaredNorm();
-  carriage.tilt += (grows ? 1.0 : 0.5 * share) * (tilt - carriage.tilt);
+  const bool grows = tilt.squaredNorm() > trunk.tilt.squaredNorm();
+  trunk.tilt += (grows ? 1.0 : 0.5 * share) * (tilt - trunk.tilt);
 }
 
 void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
-               const Carriage& carriage, const TrunkDrive& drive, Objectives& objectives) {
+               const TrunkPlan& trunk, const TrunkDrive& drive, Tasks& tasks) {
   const Gains& gains = context.gains;
-  TrunkPose posture = carriage.posture;
-  posture.lean_forward += carriage.pitch + drive.angles.x();
+  TrunkPose posture = trunk.posture;
+  posture.lean_forward += trunk.pitch + drive.angles.x();
   posture.twist += drive.angles.y();
   const auto wielding = [&](double usual, double other) {
     return std::lerp(usual, other, drive.share);
   };
   const double hip_twist = wielding(kPelvisTwist, gains.wield_hip_share);
-  const double forward = std::lerp(kPelvisForward, gains.duck_pelvis, carriage.duck);
-  const double hinge = 0.6 * carriage.pitch;  // That lean is mostly from the hips.
+  const double forward = std::lerp(kPelvisForward, gains.duck_pelvis, trunk.duck);
+  const double hinge = 0.6 * trunk.pitch;  // That lean is mostly from the hips.
   const double rate =
-      wielding(std::lerp(std::lerp(gains.trunk_rate, gains.jump_trunk_rate, carriage.springing),
-                         gains.run_trunk_rate, carriage.running),
+      wielding(std::lerp(std::lerp(gains.trunk_rate, gains.jump_trunk_rate, trunk.springing),
+                         gains.run_trunk_rate, trunk.running),
                gains.wield_trunk_rate);
   const double firmness = wielding(1.0, gains.wield_trunk_share) *
-                          std::lerp(std::lerp(1.0, gains.jump_trunk_share, carriage.springing),
-                                    gains.run_trunk_share, carriage.running);
+                          std::lerp(std::lerp(1.0, gains.jump_trunk_share, trunk.springing),
+                                    gains.run_trunk_share, trunk.running);
   const double yaw_weight = wielding(
-      std::lerp(gains.yaw_weight, gains.run_yaw_weight, carriage.running), gains.wield_yaw_weight);
+      std::lerp(gains.yaw_weight, gains.run_yaw_weight, trunk.running), gains.wield_yaw_weight);
   const double lead = WrapAngle(pace.heading - balance.yaw());
-  const Vec2 tilt = Rotate(-pace.heading, carriage.tilt);
+  const Vec2 tilt = Rotate(-pace.heading, trunk.tilt);
   const Vec3 turning(0.0, 0.0, pace.wanted ? pace.turn : 0.0);
   const auto add = [&](int link, const Mat3& goal, const Vec3& shares, double weight) {
     const Quat heading = Turn(pace.heading, Vec3::UnitZ());
     const auto driven = [&](const Vec2& v) -> Vec3 {
       return heading * shares.cwiseProduct(Vec3(0.0, v.x(), v.y()));
     };
-    const Vec3 spin = turning +
-                      gains.posture_lead * (heading * shares.cwiseProduct(carriage.spin)) +
+    const Vec3 spin = turning + gains.posture_lead * (heading * shares.cwiseProduct(trunk.spin)) +
                       driven(drive.rates);
-    objectives.turns.push_back(
+    tasks.orientations.push_back(
         {.link = link,
          .goal = goal,
          .acceleration =
@@ -238,22 +236,22 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   }
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (context.body.regions[i] != Region::kSpine) continue;
-    objectives.joints[i].angle +=
+    tasks.joints[i].angle +=
         axes[i].direction.dot(bend.cwiseQuotient(range)) * (axes[i].upper - axes[i].lower);
   }
 }
 
-void PlanGaze(const Context& context, const Carriage& carriage, double twist,
-              Objectives& objectives) {
+void PlanGaze(const Context& context, const TrunkPlan& trunk, double twist, Tasks& tasks) {
   const Dynamics& model = context.percept.model;
   const Body& body = context.body;
   const Mat3& chest = model.Rotation(body.chest);
   const std::optional<Vec3>& target = context.requests.gaze;
   const double yaw = Yaw(chest) - twist;
   const Vec3 wanted =
-      target ? Vec3(*target - model.Centre(body.head))
-             : Vec3(YawPitchRoll(yaw, kUprightPitch + carriage.duck * context.gains.duck_nod, 0.0)
-                        .col(0));
+      target
+          ? Vec3(*target - model.Centre(body.head))
+          : Vec3(
+                YawPitchRoll(yaw, kUprightPitch + trunk.duck * context.gains.duck_nod, 0.0).col(0));
 
   // As far as the neck goes, and then upright about the line of sight.
   const Vec3 local = chest.transpose() * wanted;
@@ -265,7 +263,7 @@ void PlanGaze(const Context& context, const Carriage& carriage, double twist,
   goal.col(1) = (chest.col(2) + 2.0 * Vec3::UnitZ()).cross(goal.col(0)).normalized();
   goal.col(2) = goal.col(0).cross(goal.col(1));
   const Vec3 spin(0.0, 0.0, target || twist != 0.0 ? 0.0 : model.AngularVelocity(body.chest).z());
-  objectives.turns.push_back(
+  tasks.orientations.push_back(
       {.link = body.head,
        .goal = goal,
        .acceleration = AccelerationTo(context, body.head, context.gains.gaze_rate, goal, spin),
@@ -273,8 +271,7 @@ void PlanGaze(const Context& context, const Carriage& carriage, double twist,
 
   // The neck's own preference only settles which of its joints does the work.
   for (std::size_t i = 0; i < body.regions.size(); ++i) {
-    if (body.regions[i] == Region::kNeck)
-      objectives.joints[i].weight = 0.02 * context.gains.gaze_weight;
+    if (body.regions[i] == Region::kNeck) tasks.joints[i].weight = 0.02 * context.gains.gaze_weight;
   }
 }
 

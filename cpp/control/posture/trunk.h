@@ -11,7 +11,7 @@ namespace thew {
 inline constexpr double kCrouchPitch = 0.6;
 
 /// How the trunk is carried now. It follows what is asked for with a short lag.
-struct Carriage {
+struct TrunkPlan {
   TrunkPose posture;
   Vec3 spin = Vec3::Zero();  ///< How fast that turns the chest, in the frame of the heading.
   Vec2 tilt = Vec2::Zero();  ///< The hips' response: rad towards a fall, in the world's frame.
@@ -41,19 +41,18 @@ struct TrunkDrive {
 
 /// The requested posture, with what the facing, the gaze and the hands need from the trunk and what
 /// a ceiling leaves, as far as stepping allows.
-TrunkPose WantedPosture(const Context& context, const Balance& balance, const Prospect& prospect,
-                        const Pace& pace, const Footsteps& plan);
+TrunkPose WantedPosture(const Context& context, const Balance& balance,
+                        const TerrainPreview& preview, const Pace& pace, const Footsteps& plan);
 
 /// Follows that as far as the pace allows, and adds the hips' response.
-void PlanCarriage(const Context& context, const Balance& balance, const Prospect& prospect,
-                  TrunkPose wanted, const Pace& pace, const Footsteps& plan, Carriage& carriage);
+void PlanTrunkPose(const Context& context, const Balance& balance, const TerrainPreview& preview,
+                   TrunkPose wanted, const Pace& pace, const Footsteps& plan, TrunkPlan& trunk);
 
 void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
-               const Carriage& carriage, const TrunkDrive& drive, Objectives& objectives);
+               const TrunkPlan& trunk, const TrunkDrive& drive, Tasks& tasks);
 
 /// The head points at the requested gaze, or stays level unless the body ducks.
 /// @param twist That of the chest which the head does not follow, rad.
-void PlanGaze(const Context& context, const Carriage& carriage, double twist,
-              Objectives& objectives);
+void PlanGaze(const Context& context, const TrunkPlan& trunk, double twist, Tasks& tasks);
 
 }  // namespace thew

@@ -30,62 +30,62 @@ Vec2 OnBlade(double radius, double lag, double length) {
 double AngleOf(const Vec2& v) { return std::atan2(v.y(), v.x()); }
 
 /// With the place `length` along the blade in a direction from the origin.
-Form Across(const Vec3& toward, double roll, double radius, double lag, double length) {
-  Form form = Form::Zero();
-  form[kPlaneYaw] = std::clamp(AngleOf(toward.head<2>()), -kMostAimYaw, kMostAimYaw);
-  form[kPlanePitch] =
+WeaponPose Across(const Vec3& toward, double roll, double radius, double lag, double length) {
+  WeaponPose pose = WeaponPose::Zero();
+  pose[kPlaneYaw] = std::clamp(AngleOf(toward.head<2>()), -kMostAimYaw, kMostAimYaw);
+  pose[kPlanePitch] =
       std::clamp(std::atan2(toward.z(), toward.head<2>().norm()), -kMostAimPitch, kMostAimPitch);
-  form[kPlaneRoll] = roll;
-  form[kHandArc] = -AngleOf(OnBlade(radius, lag, length));
-  form[kBladeLag] = lag;
-  form[kHandRadius] = radius;
-  return form;
+  pose[kPlaneRoll] = roll;
+  pose[kHandArc] = -AngleOf(OnBlade(radius, lag, length));
+  pose[kBladeLag] = lag;
+  pose[kHandRadius] = radius;
+  return pose;
 }
 
 }  // namespace
 
-Frame PoseOf(const Form& form) {
-  const Mat3 plane = YawPitchRoll(form[kPlaneYaw], -form[kPlanePitch], form[kPlaneRoll]);
+Frame PoseOf(const WeaponPose& pose) {
+  const Mat3 plane = YawPitchRoll(pose[kPlaneYaw], -pose[kPlanePitch], pose[kPlaneRoll]);
   const auto in_plane = [&](double angle) -> Vec3 {
     return std::cos(angle) * plane.col(0) + std::sin(angle) * plane.col(2);
   };
-  Frame pose{.origin = form[kHandRadius] * in_plane(form[kHandArc])};
-  pose.rotation.col(0) = in_plane(form[kHandArc] + form[kBladeLag]);
-  pose.rotation.col(1) = plane.col(1);
-  pose.rotation.col(2) = pose.rotation.col(0).cross(plane.col(1));
+  Frame frame{.origin = pose[kHandRadius] * in_plane(pose[kHandArc])};
+  frame.rotation.col(0) = in_plane(pose[kHandArc] + pose[kBladeLag]);
+  frame.rotation.col(1) = plane.col(1);
+  frame.rotation.col(2) = frame.rotation.col(0).cross(plane.col(1));
+  return frame;
+}
+
+WeaponPose ReadyPose(const Gains& gains, bool aside) {
+  WeaponPose pose = WeaponPose::Zero();
+  pose[kPlaneYaw] = aside ? -gains.carry_aside : 0.0;
+  pose[kHandArc] = gains.carry_arc;
+  pose[kBladeLag] = gains.carry_lag;
+  pose[kHandRadius] = gains.carry_radius;
+  pose[kTrunkTwist] = gains.carry_twist;
   return pose;
 }
 
-Form ReadyForm(const Gains& gains, bool aside) {
-  Form form = Form::Zero();
-  form[kPlaneYaw] = aside ? -gains.carry_aside : 0.0;
-  form[kHandArc] = gains.carry_arc;
-  form[kBladeLag] = gains.carry_lag;
-  form[kHandRadius] = gains.carry_radius;
-  form[kTrunkTwist] = gains.carry_twist;
-  return form;
-}
-
-Form GuardForm(const Gains& gains, double line) {
+WeaponPose GuardPose(const Gains& gains, double line) {
   double roll = line + 0.5 * kPi;
   if (line > kHighGuardFrom) roll -= line > kLowGuardFrom ? 2.0 * kPi : kPi;
   const double up = std::cos(line);
   const Vec3 toward(1.0, -gains.guard_spread * std::sin(line),
                     gains.guard_level + (up > 0.0 ? gains.guard_rise : gains.guard_sink) * up);
-  Form form = Across(toward, std::max(roll, -gains.guard_roll), gains.guard_radius, gains.guard_lag,
-                     gains.guard_strong);
-  form[kTrunkTwist] = gains.guard_twist * form[kPlaneYaw] + gains.carry_twist;
-  return form;
+  WeaponPose pose = Across(toward, std::max(roll, -gains.guard_roll), gains.guard_radius,
+                           gains.guard_lag, gains.guard_strong);
+  pose[kTrunkTwist] = gains.guard_twist * pose[kPlaneYaw] + gains.carry_twist;
+  return pose;
 }
 
-Form BindForm(const Gains& gains, const Vec3& toward) {
-  Form form =
+WeaponPose BindPose(const Gains& gains, const Vec3& toward) {
+  WeaponPose pose =
       Across(toward, -gains.press_roll, gains.press_radius, gains.press_lag, gains.press_strong);
   // The blade stands square to the push, so that the other does not slide along it.
-  form[kHandArc] = -std::asin(std::min(gains.press_strong / form[kHandRadius], 0.9));
-  form[kBladeLag] = gains.press_lag - form[kHandArc];
-  form[kTrunkLean] = gains.press_lean;
-  return form;
+  pose[kHandArc] = -std::asin(std::min(gains.press_strong / pose[kHandRadius], 0.9));
+  pose[kBladeLag] = gains.press_lag - pose[kHandArc];
+  pose[kTrunkLean] = gains.press_lean;
+  return pose;
 }
 
 StrokePath::StrokePath(const Gains& gains, const Vec3& target)
@@ -95,8 +95,8 @@ StrokePath::StrokePath(const Gains& gains, const Vec3& target)
 
 StrokePath StrokePath::Cut(const Gains& gains, const Vec3& target, double length, double side) {
   StrokePath path(gains, target);
-  Form& first = path.first_;
-  Form& last = path.last_;
+  WeaponPose& first = path.first_;
+  WeaponPose& last = path.last_;
   const auto reach = [&](double open) {
     last[kHandRadius] = std::lerp(gains.cut_near_radius, gains.cut_far_radius, open);
     last[kBladeLag] = std::lerp(gains.cut_near_lag, gains.cut_far_lag, open);
@@ -144,26 +144,26 @@ StrokePath StrokePath::Thrust(const Gains& gains, const Vec3& target, double len
   return path;
 }
 
-Form StrokePath::At(double progress) const {
+WeaponPose StrokePath::At(double progress) const {
   const Gains& gains = *gains_;
-  Form form = first_ + progress * (last_ - first_);
+  WeaponPose pose = first_ + progress * (last_ - first_);
   if (thrusts_) {
     const Vec2 hand = first_hand_ + progress * (last_hand_ - first_hand_);
-    form[kHandRadius] = hand.norm();
-    form[kHandArc] = AngleOf(hand);
-    form[kBladeLag] = rise_ - form[kHandArc];
-    return form;
+    pose[kHandRadius] = hand.norm();
+    pose[kHandArc] = AngleOf(hand);
+    pose[kBladeLag] = rise_ - pose[kHandArc];
+    return pose;
   }
   // The trunk turns first and the blade last, like a whip.
-  const auto ease = [&](FormPart part, double early, double late) {
-    form[part] = std::lerp(first_[part], last_[part], Ease(progress, early, late));
+  const auto ease = [&](WeaponPosePart part, double early, double late) {
+    pose[part] = std::lerp(first_[part], last_[part], Ease(progress, early, late));
   };
   ease(kHandArc, gains.cut_arc_early, gains.cut_arc_late);
   ease(kBladeLag, gains.cut_lag_early, gains.cut_lag_late);
   ease(kHandRadius, gains.cut_radius_early, gains.cut_radius_late);
   ease(kTrunkTwist, gains.cut_trunk_early, gains.cut_trunk_late);
   ease(kTrunkLean, gains.cut_trunk_early, gains.cut_trunk_late);
-  return form;
+  return pose;
 }
 
 }  // namespace thew

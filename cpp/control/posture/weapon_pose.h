@@ -10,10 +10,10 @@
 namespace thew {
 
 /// A weapon's pose and the trunk's. The hand and the blade lie in one plane through the origin.
-using Form = Eigen::Matrix<double, 8, 1>;
+using WeaponPose = Eigen::Matrix<double, 8, 1>;
 
 /// Angles are in radians.
-enum FormPart : std::uint8_t {
+enum WeaponPosePart : std::uint8_t {
   kPlaneYaw,
   kPlanePitch,  ///< Upward.
   kPlaneRoll,   ///< From upright, with its top towards the weapon's side.
@@ -25,17 +25,17 @@ enum FormPart : std::uint8_t {
 };
 
 /// The hand's place and the weapon's axes.
-Frame PoseOf(const Form& form);
+Frame PoseOf(const WeaponPose& pose);
 
 /// @param aside Whether it makes room for something in the other hand.
-Form ReadyForm(const Gains& gains, bool aside);
+WeaponPose ReadyPose(const Gains& gains, bool aside);
 
 /// The blade lies across the way of a blow from `line`, which is an angle like a roll.
-Form GuardForm(const Gains& gains, double line);
+WeaponPose GuardPose(const Gains& gains, double line);
 
 /// The blade slants across the front, so that it crosses another that is held the same way.
 /// @param toward Where the blade's strong part should be, as a direction.
-Form BindForm(const Gains& gains, const Vec3& toward);
+WeaponPose BindPose(const Gains& gains, const Vec3& toward);
 
 /// The forms that an attack passes through, from 0 when it is wound up to 1 at its target.
 class StrokePath {
@@ -45,7 +45,7 @@ class StrokePath {
   static StrokePath Cut(const Gains& gains, const Vec3& target, double length, double side);
   static StrokePath Thrust(const Gains& gains, const Vec3& target, double length);
 
-  [[nodiscard]] Form At(double progress) const;
+  [[nodiscard]] WeaponPose At(double progress) const;
   /// The nearest and the furthest target that it meets with no step, m from the origin.
   [[nodiscard]] const Vec2& ranges() const { return ranges_; }
 
@@ -54,8 +54,8 @@ class StrokePath {
 
   const Gains* gains_;
   bool thrusts_ = false;
-  Form first_;
-  Form last_;
+  WeaponPose first_;
+  WeaponPose last_;
   Vec2 ranges_ = Vec2::Zero();
   Vec2 first_hand_ = Vec2::Zero();  ///< Of a thrust, in its plane.
   Vec2 last_hand_ = Vec2::Zero();

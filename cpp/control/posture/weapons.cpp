@@ -9,28 +9,28 @@ namespace {
 constexpr double kEngaging = 0.05;  ///< s.
 constexpr double kRelaxing = 0.5;
 
-void Engage(const Context& context, Fencing& fencing) {
+void Engage(const Context& context, WeaponPlan& weapons) {
   const Requests& requests = context.requests;
-  if (requests.follow_through) FollowThrough(context, *requests.follow_through, fencing);
-  const bool follows = std::ranges::any_of(fencing.wieldings, &Wielding::following);
+  if (requests.follow_through) FollowThrough(context, *requests.follow_through, weapons);
+  const bool follows = std::ranges::any_of(weapons.wieldings, &Wielding::following);
   const bool busy = requests.stroke || follows || requests.wards;
   const double change = context.dt / (busy ? kEngaging : -kRelaxing) / context.time;
-  fencing.engaged = std::clamp(fencing.engaged + change, 0.0, 1.0);
-  if (!requests.press) fencing.yielded = 0.0;
+  weapons.engaged = std::clamp(weapons.engaged + change, 0.0, 1.0);
+  if (!requests.press) weapons.yielded = 0.0;
 }
 
 }  // namespace
 
-void PlanWeapons(const Context& context, double holding, double heading, const Carriage& carriage,
-                 Fencing& fencing, Objectives& objectives) {
+void PlanWeapons(const Context& context, double holding, double heading, const TrunkPlan& trunk,
+                 WeaponPlan& weapons, Tasks& tasks) {
   const Holdings& held = context.percept.held;
   const Requests& requests = context.requests;
-  TrunkDrive& drive = fencing.drive;
-  std::array<bool, 2>& busy = fencing.busy;
-  Engage(context, fencing);
-  fencing.holding = holding;
+  TrunkDrive& drive = weapons.drive;
+  std::array<bool, 2>& busy = weapons.busy;
+  Engage(context, weapons);
+  weapons.holding = holding;
   drive = {.share =
-               fencing.engaged * std::lerp(1.0, context.gains.charge_gain_share, carriage.running)};
+               weapons.engaged * std::lerp(1.0, context.gains.charge_gain_share, trunk.running)};
   busy = {};
   double strayed = 0.0;
   for (const int side : {kLeft, kRight}) {
@@ -42,42 +42,42 @@ void PlanWeapons(const Context& context, double holding, double heading, const C
     if (busy[side] && throws) {
       drive.angles.y() += requests.wind_up;
     } else if (busy[side] && (attacks || !requests.free_weapons[side])) {
-      const Chest chest = ChestFor(context, heading, carriage, side);
+      const Chest chest = ChestFor(context, heading, trunk, side);
       if (held[side].shields()) {
-        PlanShield(context, chest, holding, side, fencing, objectives);
+        PlanShield(context, chest, holding, side, weapons, tasks);
       } else {
-        fencing.courses[side] = PlanWielding(context, chest, holding, side, fencing, objectives);
+        weapons.courses[side] = PlanWielding(context, chest, holding, side, weapons, tasks);
       }
     }
-    if (const auto& path = objectives.paths[side]) {
+    if (const auto& path = tasks.paths[side]) {
       strayed = std::max(strayed, (path->goal.origin - path->point).norm());
-    } else if (fencing.wieldings[side].placed) {
-      fencing.wieldings[side] = {};
+    } else if (weapons.wieldings[side].placed) {
+      weapons.wieldings[side] = {};
     }
     if (held[side].wields() && holding > 0.0) {
-      PlanWeaponClearance(context, side, strikes, objectives);
+      PlanWeaponClearance(context, side, strikes, tasks);
     }
   }
   // A run has little balance to spare.
-  const double spared = std::lerp(1.0, context.gains.charge_trunk_share, carriage.running);
+  const double spared = std::lerp(1.0, context.gains.charge_trunk_share, trunk.running);
   for (Vec2* part : {&drive.angles, &drive.rates, &drive.accelerations}) *part *= spared;
   for (const int side : {kLeft, kRight}) {
     if (held[side].helps && held[1 - side].wields() &&
         (held[side].role == Hand::Role::kHelps || busy[1 - side])) {
-      PlanHelp(context, holding, side, objectives);
+      PlanHelp(context, holding, side, tasks);
       busy[side] = holding > 0.0;
     }
     if (!busy[side]) continue;
-    SlackenArm(context, side, strayed, objectives);
-    PlanArmClearance(context, side, objectives);
+    SlackenArm(context, side, strayed, tasks);
+    PlanArmClearance(context, side, tasks);
   }
 }
 
-void AdvanceWeapons(const Context& context, const Objectives& objectives, const WholeBody& solve,
-                    Fencing& fencing) {
+void AdvanceWeapons(const Context& context, const Tasks& tasks, const WholeBody& solve,
+                    WeaponPlan& weapons) {
   for (const int side : {kLeft, kRight}) {
-    if (const auto& path = objectives.paths[side]) {
-      AdvanceWielding(context, solve.Push(context, *path, side), side, fencing);
+    if (const auto& path = tasks.paths[side]) {
+      AdvanceWielding(context, solve.Push(context, *path, side), side, weapons);
     }
   }
 }

@@ -7,11 +7,11 @@
 namespace thew {
 
 /// @param holding From 0 to 1: how far the arms can be spared for what they hold.
-void PlanWeapons(const Context& context, double holding, double heading, const Carriage& carriage,
-                 Fencing& fencing, Objectives& objectives);
+void PlanWeapons(const Context& context, double holding, double heading, const TrunkPlan& trunk,
+                 WeaponPlan& weapons, Tasks& tasks);
 
 /// Moves the weapons' forms on as far as the solve could follow them.
-void AdvanceWeapons(const Context& context, const Objectives& objectives, const WholeBody& solve,
-                    Fencing& fencing);
+void AdvanceWeapons(const Context& context, const Tasks& tasks, const WholeBody& solve,
+                    WeaponPlan& weapons);
 
 }  // namespace thew

@@ -34,21 +34,21 @@ Regimes WithHands(Regimes regimes, const Holdings& held) {
 }
 
 // It goes with the centre of mass, which a swing of the arms does not disturb.
-Chest ChestFor(const Context& context, double heading, const Carriage& carriage, int side) {
+Chest ChestFor(const Context& context, double heading, const TrunkPlan& trunk, int side) {
   const Dynamics& model = context.percept.model;
   const Gains& gains = context.gains;
-  const TrunkPose& posture = carriage.posture;
-  const double trunk = context.body.arms[side].shoulder.z();
-  const double lean = posture.lean_forward + carriage.pitch;
+  const TrunkPose& posture = trunk.posture;
+  const double height = context.body.arms[side].shoulder.z();
+  const double lean = posture.lean_forward + trunk.pitch;
   Chest chest{.velocity = model.com_velocity(),
               .heading = heading + posture.twist,
               .mirror = -SideSign(side),
-              .running = carriage.running};
+              .running = trunk.running};
   chest.origin.head<2>() =
       model.com().head<2>() +
-      Rotate(heading, kChestLead * trunk * Vec2(std::sin(lean), std::sin(posture.lean_left))) +
+      Rotate(heading, kChestLead * height * Vec2(std::sin(lean), std::sin(posture.lean_left))) +
       Rotate(chest.heading, {gains.chest_ahead, SideSign(side) * gains.chest_aside});
-  chest.origin.z() = model.origin().z() + trunk * std::cos(lean) - gains.chest_drop;
+  chest.origin.z() = model.origin().z() + height * std::cos(lean) - gains.chest_drop;
   chest.velocity.z() = context.percept.motion.velocity.z();
   return chest;
 }

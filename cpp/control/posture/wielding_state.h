@@ -13,16 +13,16 @@ namespace thew {
 /// The form that one hand's weapon follows. It moves only as fast as the muscles can follow it.
 struct Wielding {
   bool placed = false;  ///< Whether the rest is known.
-  Form form = Form::Zero();
-  Form rate = Form::Zero();
-  double push = 0.0;         ///< What the last solve chose. See `PathObjective`.
-  Form stop = Form::Zero();  ///< Where a follow-through is to end.
-  double following = 0.0;    ///< s that are left of it.
-  bool recalled = false;     ///< Whether it began short of the target, and so brakes all out.
+  WeaponPose pose = WeaponPose::Zero();
+  WeaponPose rate = WeaponPose::Zero();
+  double push = 0.0;                     ///< What the last solve chose. See `PathTask`.
+  WeaponPose stop = WeaponPose::Zero();  ///< Where a follow-through is to end.
+  double following = 0.0;                ///< s that are left of it.
+  bool recalled = false;  ///< Whether it began short of the target, and so brakes all out.
 
   void Visit(Archive& archive) {
     archive.Field("placed", placed);
-    archive.Field("form", form);
+    archive.Field("form", pose);
     archive.Field("rate", rate);
     archive.Field("push", push);
     archive.Field("stop", stop);
@@ -33,11 +33,11 @@ struct Wielding {
 
 /// How a weapon's form accelerates on this tick: by `drift`, and by `lead` for each unit of push.
 struct Course {
-  Form drift = Form::Zero();
-  Form lead = Form::Zero();
+  WeaponPose drift = WeaponPose::Zero();
+  WeaponPose lead = WeaponPose::Zero();
 };
 
-struct Fencing {
+struct WeaponPlan {
   std::array<Wielding, 2> wieldings;
   double engaged = 0.0;  ///< From 0 at rest to 1 in an attack, a guard or a bind.
   double yielded = 0.0;  ///< How far a hand that presses has been pushed in, m.
@@ -65,7 +65,7 @@ struct Chest {
   Vec3 velocity = Vec3::Zero();
   double heading = 0.0;
   double mirror = 1.0;   ///< -1 for a left hand.
-  double running = 0.0;  ///< See `Carriage`.
+  double running = 0.0;  ///< See `TrunkPlan`.
 
   /// The share of its usual speed that a weapon has.
   [[nodiscard]] double Pace(const Gains& gains) const {
@@ -90,14 +90,14 @@ struct Chest {
 /// With the regimes of what is in the hands.
 Regimes WithHands(Regimes regimes, const Holdings& held);
 
-Chest ChestFor(const Context& context, double heading, const Carriage& carriage, int side);
+Chest ChestFor(const Context& context, double heading, const TrunkPlan& trunk, int side);
 
 /// How hard an arm can turn what it holds about the chest, as it is now, rad/s².
 double Agility(const Context& context, int side);
 
 /// The force with which something touches what a hand leads, N.
 inline Vec3 ForceOnHeld(const Context& context, int side) {
-  return context.percept.feeling.held.row(side).tail<3>();
+  return context.percept.sensors.held.row(side).tail<3>();
 }
 
 }  // namespace thew

@@ -9,7 +9,7 @@
 namespace thew {
 
 /// A flat rectangle of contact on any link.
-struct Patch {
+struct ContactPatch {
   int link = 0;
   Vec3 centre = Vec3::Zero();
   Mat3 frame = Mat3::Identity();  ///< Its z is the surface's normal.
@@ -23,14 +23,16 @@ class Supports {
   static constexpr int kMostPatches = Polygon::kMostCorners / 4;
 
   /// @pre There are fewer than `kMostPatches`.
-  void Add(const Patch& patch) { patches_[count_++] = patch; }
-  [[nodiscard]] std::span<const Patch> patches() const { return std::span(patches_).first(count_); }
+  void Add(const ContactPatch& patch) { patches_[count_++] = patch; }
+  [[nodiscard]] std::span<const ContactPatch> patches() const {
+    return std::span(patches_).first(count_);
+  }
 
   /// The support polygon: their hull, seen from above.
   [[nodiscard]] Polygon Hull() const {
     std::array<Vec2, Polygon::kMostCorners> corners;
     int count = 0;
-    for (const Patch& patch : patches()) {
+    for (const ContactPatch& patch : patches()) {
       for (const Vec2& signs : {Vec2(1, 1), Vec2(-1, 1), Vec2(-1, -1), Vec2(1, -1)}) {
         corners[count++] = patch.centre.head<2>() +
                            patch.frame.topLeftCorner<2, 2>() * signs.cwiseProduct(patch.half_size);
@@ -40,7 +42,7 @@ class Supports {
   }
 
  private:
-  std::array<Patch, kMostPatches> patches_;
+  std::array<ContactPatch, kMostPatches> patches_;
   int count_ = 0;
 };
 

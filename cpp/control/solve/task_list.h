@@ -7,45 +7,42 @@ namespace thew {
 
 class TaskList {
  public:
-  TaskList(const JointAngles& joints, Objectives& objectives)
-      : joints_(&joints), objectives_(&objectives) {}
+  TaskList(const JointAngles& joints, Tasks& tasks) : joints_(&joints), tasks_(&tasks) {}
 
-  void Add(const PointObjective& task) { objectives_->points.push_back(task); }
-  void Add(const TurnObjective& task) { objectives_->turns.push_back(task); }
-  void Add(const Purchase& task) { objectives_->purchases.push_back(task); }
-  void Add(const Uplift& task) {
-    Uplift& sum = objectives_->uplift ? *objectives_->uplift : objectives_->uplift.emplace();
+  void Add(const PointTask& task) { tasks_->points.push_back(task); }
+  void Add(const OrientationTask& task) { tasks_->orientations.push_back(task); }
+  void Add(const ForceTask& task) { tasks_->forces.push_back(task); }
+  void Add(const ThrustTask& task) {
+    ThrustTask& sum = tasks_->vents ? *tasks_->vents : tasks_->vents.emplace();
     sum.force += task.force;
     sum.most = std::max(sum.most, task.most);
   }
 
   /// What the planners ask of an axis, with its range. It is a start for a task of one's own.
-  [[nodiscard]] const JointObjective& PostureOf(int axis) const {
-    return objectives_->joints[axis];
-  }
+  [[nodiscard]] const JointTask& PostureOf(int axis) const { return tasks_->joints[axis]; }
   /// Only its angle, rate, frequency, acceleration and weight count.
-  void Add(int axis, const JointObjective& task) {
-    JointObjective within = task;
+  void Add(int axis, const JointTask& task) {
+    JointTask within = task;
     within.lower = PostureOf(axis).lower;
     within.upper = PostureOf(axis).upper;
     const double pull = within.Pull(joints_->angles()[axis], joints_->rates()[axis]);
-    objectives_->joints[axis].added.Add(task.angle, pull, task.weight);
+    tasks_->joints[axis].added.Add(task.angle, pull, task.weight);
   }
   /// It counts as far as `Requests::grounded` says.
-  void AddTorque(int axis, double torque) { objectives_->joints[axis].torque += torque; }
+  void AddTorque(int axis, double torque) { tasks_->joints[axis].torque += torque; }
 
   /// Lets the joints have this share of darkfire's torque.
-  void AllowBoost(double share) { objectives_->boost = std::max(objectives_->boost, share); }
+  void AllowBoost(double share) { tasks_->boost = std::max(tasks_->boost, share); }
   /// The horizontal force that the supports should give, over the vertical.
   void AddShear(const Vec2& shear, double weight) {
     if (weight == 0.0) return;
-    objectives_->shear_weight += weight;
-    objectives_->shear += weight / objectives_->shear_weight * (shear - objectives_->shear);
+    tasks_->shear_weight += weight;
+    tasks_->shear += weight / tasks_->shear_weight * (shear - tasks_->shear);
   }
 
  private:
   const JointAngles* joints_;
-  Objectives* objectives_;
+  Tasks* tasks_;
 };
 
 }  // namespace thew

@@ -13,7 +13,7 @@
 namespace thew {
 
 /// A point of a link should accelerate so, weighted along each column of `axes`.
-struct PointObjective {
+struct PointTask {
   int link = 0;
   Vec3 point = Vec3::Zero();
   Vec3 goal = Vec3::Zero();  ///< Where it is meant to be. This is shown, and not solved for.
@@ -23,7 +23,7 @@ struct PointObjective {
 };
 
 /// A link should have this angular acceleration, weighted about each column of `axes`.
-struct TurnObjective {
+struct OrientationTask {
   int link = 0;
   Mat3 goal = Mat3::Identity();  ///< The frame that it is meant to have. Likewise only shown.
   Vec3 acceleration = Vec3::Zero();
@@ -33,7 +33,7 @@ struct TurnObjective {
 
 /// A link should accelerate by `acceleration` plus some push times `lead`, and the solve chooses
 /// that push. The vectors have the link's angular part, then the linear part of its `point`.
-struct PathObjective {
+struct PathTask {
   int link = 0;
   Vec3 point = Vec3::Zero();
   Frame goal;  ///< The place of that point and the weapon's axes. Only shown.
@@ -47,7 +47,7 @@ struct PathObjective {
 };
 
 /// Two links are joined at a point, and the solve chooses the force between them.
-struct Clasp {
+struct LoopClosure {
   int link = 0;
   int other = 0;
   Vec3 point = Vec3::Zero();
@@ -66,7 +66,7 @@ struct LinkLimit {
 };
 
 /// A force that a link should draw from what it touches, outside the supports.
-struct Purchase {
+struct ForceTask {
   int link = 0;
   Vec3 point = Vec3::Zero();
   Vec3 force = Vec3::Zero();  ///< On the link, N.
@@ -75,7 +75,7 @@ struct Purchase {
 
 /// The force that darkfire should give. The solve shares it among the vents, and chooses their
 /// couple.
-struct Uplift {
+struct ThrustTask {
   Vec3 force = Vec3::Zero();  ///< N.
   double most = 0.0;          ///< At each vent, along each of the world's axes, N.
 };
@@ -95,7 +95,7 @@ struct JointPulls {
 };
 
 /// An axis is drawn to an angle, and brakes before the ends of a range.
-struct JointObjective {
+struct JointTask {
   double angle = 0.0;
   double rate = 0.0;
   double frequency = 0.0;     ///< Of the pull, rad/s.
@@ -104,7 +104,7 @@ struct JointObjective {
   double lower = 0.0;
   double upper = 0.0;
   double brake_rate = 0.0;  ///< 1/s. Higher brakes later.
-  double torque = 0.0;      ///< N·m. It counts as far as `Objectives::grounded` says.
+  double torque = 0.0;      ///< N·m. It counts as far as `Tasks::grounded` says.
 
   double yielded = 0.0;  ///< The share of `weight` that is left to others' tasks.
   JointPulls added;      ///< Those tasks.
@@ -128,37 +128,37 @@ struct JointObjective {
 /// The least bend of an elbow whose hand has an objective, rad. A straight one is singular.
 inline constexpr double kStraightestElbow = 0.1;
 
-struct Objectives {
+struct Tasks {
   static constexpr int kMostLinkLimits = 20;
-  static constexpr int kMostGoals = 128;  ///< That the caller may add.
+  static constexpr int kMostObjectives = 128;  ///< That the caller may add.
 
-  explicit Objectives(const Body& body) : joints(body.skeleton.axes.size()) {
-    points.reserve(body.skeleton.links.size() + kMostGoals);
-    turns.reserve(body.skeleton.links.size() + kMostGoals);
+  explicit Tasks(const Body& body) : joints(body.skeleton.axes.size()) {
+    points.reserve(body.skeleton.links.size() + kMostObjectives);
+    orientations.reserve(body.skeleton.links.size() + kMostObjectives);
     link_limits.reserve(kMostLinkLimits);
-    purchases.reserve(body.arms.size() + kMostGoals);
+    forces.reserve(body.arms.size() + kMostObjectives);
   }
 
   /// Drops those that planners add, or set on only some ticks. The rest are set on every tick.
   void Clear() {
-    purchases.clear();
+    forces.clear();
     paths = {};
-    clasp.reset();
+    closure.reset();
     points.clear();
-    turns.clear();
+    orientations.clear();
     link_limits.clear();
-    uplift.reset();
+    vents.reset();
     shear.setZero();
     boost = shear_weight = 0.0;
   }
 
-  std::vector<PointObjective> points;
-  std::vector<TurnObjective> turns;
+  std::vector<PointTask> points;
+  std::vector<OrientationTask> orientations;
   std::vector<LinkLimit> link_limits;
-  std::vector<Purchase> purchases;
-  std::array<std::optional<PathObjective>, 2> paths;  ///< For each hand.
-  std::optional<Clasp> clasp;
-  std::vector<JointObjective> joints;  ///< One for each axis.
+  std::vector<ForceTask> forces;
+  std::array<std::optional<PathTask>, 2> paths;  ///< For each hand.
+  std::optional<LoopClosure> closure;
+  std::vector<JointTask> joints;  ///< One for each axis.
 
   Supports supports;
   Vec3 pressure = Vec3::Zero();  ///< Where the supports' force should act.
@@ -167,7 +167,7 @@ struct Objectives {
   double thrust_weight = 0.0;
   Vec2 shear = Vec2::Zero();  ///< The horizontal force that they should give, over the vertical.
   double shear_weight = 0.0;
-  std::optional<Uplift> uplift;
+  std::optional<ThrustTask> vents;
   double boost = 0.0;  ///< From 0 to 1: how much of darkfire's torque the joints may have.
   /// From 0 to 1: how far the body lies on ground that the supports do not describe. Accelerations
   /// then cannot be planned, and each axis' range of torque closes in on the one that it asks for.

@@ -18,8 +18,8 @@ constexpr double kAbleAcceleration = 40.0;
 constexpr double kLeastAuthority = 1e-4;
 
 constexpr int kWrench = 6;
-constexpr int kClasp = 3;
-constexpr double kClaspCompliance = 0.01;
+constexpr int kClosure = 3;
+constexpr double kClosureCompliance = 0.01;
 constexpr double kReliefCost = 6.0;  ///< Of a body weight in a clasp, over that of a spent wrist.
 constexpr int kRowsPerPatch = 17;
 constexpr auto kShearRows = std::to_array({1, 2, 9, 10});  ///< Among a patch's.
@@ -27,24 +27,24 @@ constexpr auto kShearRows = std::to_array({1, 2, 9, 10});  ///< Among a patch's.
 // The rows: each dof's equation of motion, each axis' brake, then these.
 constexpr int kPressureRows = 0;
 constexpr int kThrustRow = kPressureRows + 2;
-constexpr int kClaspRows = kThrustRow + 1;
-constexpr int kLinkLimitRows = kClaspRows + kClasp;
-constexpr int kPatchRows = kLinkLimitRows + Objectives::kMostLinkLimits;
+constexpr int kClosureRows = kThrustRow + 1;
+constexpr int kLinkLimitRows = kClosureRows + kClosure;
+constexpr int kPatchRows = kLinkLimitRows + Tasks::kMostLinkLimits;
 constexpr int kOtherRows = kPatchRows + kRowsPerPatch * Supports::kMostPatches;
 
 // A body with darkfire has these as well.
 constexpr int kVentForces = 3 * Darkfire::kVents;
 constexpr int kLeanRows = kOtherRows;
-constexpr int kUpliftRows = kLeanRows + 2;
-constexpr int kVentRows = kUpliftRows + 3;
+constexpr int kThrustRows = kLeanRows + 2;
+constexpr int kVentRows = kThrustRows + 3;
 constexpr int kRowsWithDarkfire = kVentRows + kVentForces;
-constexpr double kUpliftCompliance = 1e-5;
+constexpr double kVentCompliance = 1e-5;
 
 int FirstOtherRow(int dofs) { return 2 * dofs - kRootDofs; }
 
 /// How many unknowns can follow the accelerations.
 int ForceCount(const Body& body) {
-  return kWrench * Supports::kMostPatches + kClasp + (body.darkfire.lit() ? kVentForces : 0);
+  return kWrench * Supports::kMostPatches + kClosure + (body.darkfire.lit() ? kVentForces : 0);
 }
 
 std::vector<int> Parents(const Body& body, const Dynamics& model) {
@@ -54,7 +54,7 @@ std::vector<int> Parents(const Body& body, const Dynamics& model) {
 }
 
 /// The wrench, about a point `from`, of a unit of one of a patch's six unknowns.
-Vec6 UnitWrench(const Patch& patch, int component, const Vec3& from) {
+Vec6 UnitWrench(const ContactPatch& patch, int component, const Vec3& from) {
   if (component < 3) return ForceAt(patch.centre - from, patch.frame.col(component));
   return Spatial(patch.frame.col(component - 3), Vec3::Zero());
 }
@@ -92,29 +92,29 @@ int WholeBody::RowCount(const Body& body) {
          (body.darkfire.lit() ? kRowsWithDarkfire : kOtherRows);
 }
 
-const Vector& WholeBody::Solve(const Context& context, const Objectives& objectives,
-                               const Vector& outside, const Excitation& muscles, Vector& sides) {
-  const std::span<const Patch> patches = objectives.supports.patches();
+const Vector& WholeBody::Solve(const Context& context, const Tasks& tasks, const Vector& outside,
+                               const Excitation& muscles, Vector& sides) {
+  const std::span<const ContactPatch> patches = tasks.supports.patches();
   const auto patch_count = static_cast<int>(patches.size());
   patches_end_ = dofs_ + kWrench * patch_count;
-  vents_begin_ = patches_end_ + (objectives.clasp ? kClasp : 0);
-  size_ = vents_begin_ + (objectives.uplift ? kVentForces : 0);
+  vents_begin_ = patches_end_ + (tasks.closure ? kClosure : 0);
+  size_ = vents_begin_ + (tasks.vents ? kVentForces : 0);
   qp_.ClearRows();
   WeighAuthority(context);
-  AddLinkCosts(context, objectives);
-  AddJoints(context, objectives);
-  AddLinkLimits(context, objectives);
+  AddLinkCosts(context, tasks);
+  AddJoints(context, tasks);
+  AddLinkLimits(context, tasks);
   for (int slot = 0; slot < patch_count; ++slot) {
     AddPatch(context, patches[slot], slot, context.percept.gravity / kEarthGravity / patch_count);
   }
-  if (objectives.clasp) AddClasp(context, *objectives.clasp, outside);
-  AddPressure(context, objectives, outside);
-  AddThrust(objectives);
-  if (objectives.uplift) {
-    AddShear(objectives);
-    AddUplift(context, *objectives.uplift);
+  if (tasks.closure) AddClosure(context, *tasks.closure, outside);
+  AddPressure(context, tasks, outside);
+  AddThrust(tasks);
+  if (tasks.vents) {
+    AddShear(tasks);
+    AddVents(context, *tasks.vents);
   }
-  AddDynamics(context, objectives, outside, muscles);
+  AddDynamics(context, tasks, outside, muscles);
 
   if (posed_ != nullptr) posed_->push_back({qp_, size_, sides});
   // An unfinished solve is still used: the muscles cannot exceed their limits whatever it asks.
@@ -124,21 +124,20 @@ const Vector& WholeBody::Solve(const Context& context, const Objectives& objecti
     torques_[axis] = context.body.weight() * qp_.Value(dof) + coasting_[dof];
   }
   for (int slot = 0; slot < patch_count; ++slot) PressToes(context, patches[slot], slot);
-  flame_ = {.boost = objectives.boost};
-  if (objectives.uplift)
+  flame_ = {.boost = tasks.boost};
+  if (tasks.vents)
     flame_.forces = context.body.weight() * Darkfire::Forces::Map(&qp_.solution()[vents_begin_]);
   return torques_;
 }
 
-void WholeBody::ReadLimits(const Objectives& objectives, const Vector& sides,
-                           Limits& limits) const {
+void WholeBody::ReadLimits(const Tasks& tasks, const Vector& sides, Limits& limits) const {
   limits.torque = sides.segment(kRootDofs, torques_.size());
   limits.range = sides.segment(dofs_, torques_.size());
   limits.friction.setZero();
   limits.shear.setZero();
   int column = dofs_;
   int first = FirstOtherRow(dofs_) + kPatchRows;
-  for (const Patch& patch : objectives.supports.patches()) {
+  for (const ContactPatch& patch : tasks.supports.patches()) {
     const auto active = [&](int row) { return sides[first + row] != 0.0; };
     if (std::ranges::any_of(kShearRows, active)) limits.friction[patch.link] = 1.0;
     const Vec3 force = qp_.solution().segment<3>(column);
@@ -149,7 +148,7 @@ void WholeBody::ReadLimits(const Objectives& objectives, const Vector& sides,
 }
 
 // A sole's patch reaches under the toes, which have to bear whatever acts beyond their joint.
-void WholeBody::PressToes(const Context& context, const Patch& patch, int slot) {
+void WholeBody::PressToes(const Context& context, const ContactPatch& patch, int slot) {
   const Dynamics& model = context.percept.model;
   const Vec6 wrench = qp_.solution().segment<kWrench>(dofs_ + kWrench * slot);
   for (const Leg& leg : context.body.legs) {
@@ -201,7 +200,7 @@ void WholeBody::AddCost(int link, const Vec6& row, double target, double weight)
 
 // The push is in no limit, so its best value follows from the link's acceleration, and it need not
 // be an unknown. What is left is a cost on that link alone.
-WholeBody::PushRule WholeBody::AddPath(const Context& context, const PathObjective& path) {
+WholeBody::PushRule WholeBody::AddPath(const Context& context, const PathTask& path) {
   const Dynamics& model = context.percept.model;
   const Vec6 target =
       path.acceleration - Spatial(model.CoastingAngularAcceleration(path.link),
@@ -221,7 +220,7 @@ WholeBody::PushRule WholeBody::AddPath(const Context& context, const PathObjecti
   return rule;
 }
 
-double WholeBody::Push(const Context& context, const PathObjective& path, int side) const {
+double WholeBody::Push(const Context& context, const PathTask& path, int side) const {
   const Dynamics& model = context.percept.model;
   Vec6 acceleration = Vec6::Zero();
   for (const int dof : qp_.Lineage(model.LastDof(path.link))) {
@@ -231,21 +230,23 @@ double WholeBody::Push(const Context& context, const PathObjective& path, int si
   return (rule.gain.dot(acceleration) - rule.offset) / rule.stiffness;
 }
 
-void WholeBody::AddClasp(const Context& context, const Clasp& clasp, const Vector& outside) {
+void WholeBody::AddClosure(const Context& context, const LoopClosure& closure,
+                           const Vector& outside) {
   const Dynamics& model = context.percept.model;
-  const Vec3 coasting = model.CoastingAcceleration(clasp.other, clasp.point) -
-                        model.CoastingAcceleration(clasp.link, clasp.point);
-  for (int k = 0; k < kClasp; ++k) {
+  const Vec3 coasting = model.CoastingAcceleration(closure.other, closure.point) -
+                        model.CoastingAcceleration(closure.link, closure.point);
+  for (int k = 0; k < kClosure; ++k) {
     qp_.Hessian(patches_end_ + k).back() = context.gains.clasp_weight;
-    const Vec6 wrench = ForceAt(clasp.point - model.origin(), Vec3::Unit(k));
-    const int count = std::max(model.LastDof(clasp.link), model.LastDof(clasp.other)) + 1;
-    auto row = qp_.SetRow(FirstOtherRow(dofs_) + kClaspRows + k, {.count = count,
-                                                                  .lower = coasting[k],
-                                                                  .upper = coasting[k],
-                                                                  .compliance = kClaspCompliance});
+    const Vec6 wrench = ForceAt(closure.point - model.origin(), Vec3::Unit(k));
+    const int count = std::max(model.LastDof(closure.link), model.LastDof(closure.other)) + 1;
+    auto row =
+        qp_.SetRow(FirstOtherRow(dofs_) + kClosureRows + k, {.count = count,
+                                                             .lower = coasting[k],
+                                                             .upper = coasting[k],
+                                                             .compliance = kClosureCompliance});
     row.setZero();
-    AddAlong(model, clasp.link, wrench, row);
-    AddAlong(model, clasp.other, -wrench, row);
+    AddAlong(model, closure.link, wrench, row);
+    AddAlong(model, closure.other, -wrench, row);
     patch_columns_.col(patches_end_ - dofs_ + k).setZero();
     patch_columns_.col(patches_end_ - dofs_ + k).head(count) = row;
   }
@@ -260,29 +261,29 @@ void WholeBody::AddClasp(const Context& context, const Clasp& clasp, const Vecto
       const int dof = kRootDofs + axis;
       const double strength = std::max(body.muscles[LoweringMuscle(axis)].max_torque, 1e-3);
       const Vec3 lever =
-          body.weight() / strength * patch_columns_.block<1, kClasp>(dof, patches_end_ - dofs_);
+          body.weight() / strength * patch_columns_.block<1, kClosure>(dof, patches_end_ - dofs_);
       normal += lever * lever.transpose();
       pull += (model.bias()[dof] - outside[dof]) / strength * lever;
     }
   }
-  qp_.gradient().segment<kClasp>(patches_end_) =
+  qp_.gradient().segment<kClosure>(patches_end_) =
       context.gains.clasp_weight * normal.inverse() * pull;
 }
 
 // A cost on a link's acceleration is like an inertia on that link, so the Hessian is summed over
 // subtrees as a mass matrix is.
-void WholeBody::AddLinkCosts(const Context& context, const Objectives& objectives) {
+void WholeBody::AddLinkCosts(const Context& context, const Tasks& tasks) {
   const Dynamics& model = context.percept.model;
   std::ranges::fill(link_hessians_, Mat6::Zero());
   std::ranges::fill(link_gradients_, Vec6::Zero());
-  for (const PointObjective& o : objectives.points) {
+  for (const PointTask& o : tasks.points) {
     const Vec3 target = o.acceleration - model.CoastingAcceleration(o.link, o.point);
     for (int k = 0; k < 3; ++k) {
       AddCost(o.link, ForceAt(o.point - model.origin(), o.axes.col(k)), target.dot(o.axes.col(k)),
               o.weights[k]);
     }
   }
-  for (const TurnObjective& o : objectives.turns) {
+  for (const OrientationTask& o : tasks.orientations) {
     const Vec3 target = o.acceleration - model.CoastingAngularAcceleration(o.link);
     for (int k = 0; k < 3; ++k) {
       AddCost(o.link, Spatial(o.axes.col(k), Vec3::Zero()), target.dot(o.axes.col(k)),
@@ -290,7 +291,7 @@ void WholeBody::AddLinkCosts(const Context& context, const Objectives& objective
     }
   }
   for (const int side : {kLeft, kRight}) {
-    if (const auto& path = objectives.paths[side]) push_rules_[side] = AddPath(context, *path);
+    if (const auto& path = tasks.paths[side]) push_rules_[side] = AddPath(context, *path);
   }
   const std::vector<Link>& links = context.body.skeleton.links;
   for (std::size_t i = links.size() - 1; i > 0; --i) {
@@ -309,11 +310,11 @@ void WholeBody::AddLinkCosts(const Context& context, const Objectives& objective
   }
 }
 
-void WholeBody::AddJoints(const Context& context, const Objectives& objectives) {
+void WholeBody::AddJoints(const Context& context, const Tasks& tasks) {
   const JointAngles& joints = context.percept.joints;
   const std::vector<Link>& links = context.body.skeleton.links;
   const auto brake = [&](int axis, double end) {
-    return Spring(objectives.joints[axis].brake_rate, end - joints.angles()[axis],
+    return Spring(tasks.joints[axis].brake_rate, end - joints.angles()[axis],
                   -joints.rates()[axis]);
   };
   for (int i = 0; i < std::ssize(links); ++i) {
@@ -323,7 +324,7 @@ void WholeBody::AddJoints(const Context& context, const Objectives& objectives) 
     Vec3 weights = Vec3::Zero();
     for (int k = 0; k < link.axis_count; ++k) {
       const JointPulls sum =
-          objectives.joints[first + k].Sum(context.Angle(first + k), context.Rate(first + k));
+          tasks.joints[first + k].Sum(context.Angle(first + k), context.Rate(first + k));
       pulls[k] = sum.acceleration;
       weights[k] = sum.weight;
     }
@@ -331,7 +332,7 @@ void WholeBody::AddJoints(const Context& context, const Objectives& objectives) 
     for (int k = 0; k < link.axis_count; ++k) {
       const int axis = first + k;
       const int dof = kRootDofs + axis;
-      const JointObjective& o = objectives.joints[axis];
+      const JointTask& o = tasks.joints[axis];
       const double weight = weights[k] * axis_authority_[axis];
       qp_.Hessian(dof).back() += weight;
       qp_.gradient()[dof] += weight * pulls[k];
@@ -350,10 +351,10 @@ void WholeBody::AddJoints(const Context& context, const Objectives& objectives) 
   }
 }
 
-void WholeBody::AddLinkLimits(const Context& context, const Objectives& objectives) {
+void WholeBody::AddLinkLimits(const Context& context, const Tasks& tasks) {
   const Dynamics& model = context.percept.model;
   int index = FirstOtherRow(dofs_) + kLinkLimitRows;
-  for (const LinkLimit& limit : objectives.link_limits) {
+  for (const LinkLimit& limit : tasks.link_limits) {
     const int last = std::max(model.LastDof(limit.link), model.LastDof(std::max(limit.against, 0)));
     double coasting =
         limit.axis.dot(limit.point ? model.CoastingAcceleration(limit.link, *limit.point)
@@ -374,7 +375,8 @@ void WholeBody::AddLinkLimits(const Context& context, const Objectives& objectiv
 }
 
 // The limits are the wrench cone of a rectangle (Caron, Pham and Nakamura 2015).
-void WholeBody::AddPatch(const Context& context, const Patch& patch, int slot, double even_load) {
+void WholeBody::AddPatch(const Context& context, const ContactPatch& patch, int slot,
+                         double even_load) {
   const Dynamics& model = context.percept.model;
   const int first = dofs_ + kWrench * slot;
   const double moment = context.gains.moment_weight / Square(context.length);
@@ -415,9 +417,8 @@ void WholeBody::AddPatch(const Context& context, const Patch& patch, int slot, d
 
 // The capture point counts `spin_share` of the angular momentum. It then moves as planned if the
 // supports' moment about the pressure point is the rest of the rate of that momentum.
-void WholeBody::AddPressure(const Context& context, const Objectives& objectives,
-                            const Vector& outside) {
-  if (patches_end_ == dofs_ || objectives.pressure_weight == 0.0) return;
+void WholeBody::AddPressure(const Context& context, const Tasks& tasks, const Vector& outside) {
+  if (patches_end_ == dofs_ || tasks.pressure_weight == 0.0) return;
   const Dynamics& model = context.percept.model;
   const double rest = 1.0 - context.gains.spin_share;
   const Vec6 outside_wrench = Shifted(model.NetWrench(outside), model.com() - model.origin());
@@ -428,61 +429,60 @@ void WholeBody::AddPressure(const Context& context, const Objectives& objectives
                            .count = patches_end_ - dofs_,
                            .lower = target,
                            .upper = target,
-                           .compliance = 1.0 / objectives.pressure_weight});
+                           .compliance = 1.0 / tasks.pressure_weight});
     int column = 0;
-    for (const Patch& patch : objectives.supports.patches()) {
+    for (const ContactPatch& patch : tasks.supports.patches()) {
       for (int k = 0; k < kWrench; ++k) {
-        row[column++] = UnitWrench(patch, k, objectives.pressure)[axis] -
+        row[column++] = UnitWrench(patch, k, tasks.pressure)[axis] -
                         rest * UnitWrench(patch, k, model.com())[axis];
       }
     }
   }
 }
 
-void WholeBody::AddThrust(const Objectives& objectives) {
-  if (patches_end_ == dofs_ || objectives.thrust_weight == 0.0) return;
+void WholeBody::AddThrust(const Tasks& tasks) {
+  if (patches_end_ == dofs_ || tasks.thrust_weight == 0.0) return;
   auto row =
       qp_.SetRow(FirstOtherRow(dofs_) + kThrustRow, {.first = dofs_,
                                                      .count = patches_end_ - dofs_,
-                                                     .lower = objectives.thrust,
-                                                     .upper = objectives.thrust,
-                                                     .compliance = 1.0 / objectives.thrust_weight});
+                                                     .lower = tasks.thrust,
+                                                     .upper = tasks.thrust,
+                                                     .compliance = 1.0 / tasks.thrust_weight});
   int column = 0;
-  for (const Patch& patch : objectives.supports.patches()) {
+  for (const ContactPatch& patch : tasks.supports.patches()) {
     row.segment<kWrench>(column) = Spatial(patch.frame.row(2), Vec3::Zero());
     column += kWrench;
   }
 }
 
 // With darkfire to hold the trunk, nothing else says which way the ground should be pushed.
-void WholeBody::AddShear(const Objectives& objectives) {
-  if (patches_end_ == dofs_ || objectives.shear_weight == 0.0) return;
+void WholeBody::AddShear(const Tasks& tasks) {
+  if (patches_end_ == dofs_ || tasks.shear_weight == 0.0) return;
   for (int k = 0; k < 2; ++k) {
-    auto row = qp_.SetRow(FirstOtherRow(dofs_) + kLeanRows + k,
-                          {.first = dofs_,
-                           .count = patches_end_ - dofs_,
-                           .compliance = 1.0 / objectives.shear_weight});
+    auto row = qp_.SetRow(
+        FirstOtherRow(dofs_) + kLeanRows + k,
+        {.first = dofs_, .count = patches_end_ - dofs_, .compliance = 1.0 / tasks.shear_weight});
     int column = 0;
-    for (const Patch& patch : objectives.supports.patches()) {
+    for (const ContactPatch& patch : tasks.supports.patches()) {
       row.segment<kWrench>(column) =
-          Spatial(patch.frame.row(k) - objectives.shear[k] * patch.frame.row(2), Vec3::Zero());
+          Spatial(patch.frame.row(k) - tasks.shear[k] * patch.frame.row(2), Vec3::Zero());
       column += kWrench;
     }
   }
 }
 
-void WholeBody::AddUplift(const Context& context, const Uplift& uplift) {
+void WholeBody::AddVents(const Context& context, const ThrustTask& vents) {
   const Dynamics& model = context.percept.model;
   const int rows = FirstOtherRow(dofs_);
-  const double most = uplift.most / context.body.weight();
+  const double most = vents.most / context.body.weight();
   patch_columns_.middleCols<kVentForces>(vents_begin_ - dofs_).setZero();
   for (int k = 0; k < 3; ++k) {
-    const double sum = uplift.force[k] / context.body.weight();
-    auto row = qp_.SetRow(rows + kUpliftRows + k, {.first = vents_begin_,
+    const double sum = vents.force[k] / context.body.weight();
+    auto row = qp_.SetRow(rows + kThrustRows + k, {.first = vents_begin_,
                                                    .count = kVentForces,
                                                    .lower = sum,
                                                    .upper = sum,
-                                                   .compliance = kUpliftCompliance});
+                                                   .compliance = kVentCompliance});
     row.setZero();
     for (int i = 0; i < Darkfire::kVents; ++i) {
       const auto& [link, point] = context.body.darkfire.vents[i];
@@ -502,13 +502,13 @@ void WholeBody::AddUplift(const Context& context, const Uplift& uplift) {
 }
 
 // mass · acceleration - supports + coasting = muscle torque, which is zero for the root.
-void WholeBody::AddDynamics(const Context& context, const Objectives& objectives,
-                            const Vector& outside, const Excitation& muscles) {
+void WholeBody::AddDynamics(const Context& context, const Tasks& tasks, const Vector& outside,
+                            const Excitation& muscles) {
   const Body& body = context.body;
   const Percept& percept = context.percept;
   PassiveTorques(body, percept.joints, 1.0, passive_);
   coasting_ = percept.model.bias() - outside;
-  for (const Purchase& each : objectives.purchases) {
+  for (const ForceTask& each : tasks.forces) {
     const Vec6 root = coasting_.head<kRootDofs>();
     percept.model.AddWrench(each.link, ForceAt(each.point - percept.model.origin(), -each.force),
                             coasting_);
@@ -520,12 +520,12 @@ void WholeBody::AddDynamics(const Context& context, const Objectives& objectives
     if (const int axis = dof - kRootDofs; axis >= 0) {
       coasting_[dof] += body.joints[axis].damping * percept.motion.velocity[dof] - passive_[axis];
       // What its muscles cannot hold up rests on its stop, or on the body.
-      coasting_[dof] -= (1.0 - axis_authority_[axis]) * percept.feeling.reaction[dof];
+      coasting_[dof] -= (1.0 - axis_authority_[axis]) * percept.sensors.reaction[dof];
       range = {muscles.lowest()[axis], muscles.highest()[axis]};
-      if (objectives.boost > 0.0) range += objectives.boost * BoostRange(body, axis);
-      if (objectives.grounded > 0.0) {
-        const double asked = std::min(std::max(objectives.joints[axis].torque, range[0]), range[1]);
-        range += objectives.grounded * (Vec2::Constant(asked) - range);
+      if (tasks.boost > 0.0) range += tasks.boost * BoostRange(body, axis);
+      if (tasks.grounded > 0.0) {
+        const double asked = std::min(std::max(tasks.joints[axis].torque, range[0]), range[1]);
+        range += tasks.grounded * (Vec2::Constant(asked) - range);
         range[1] = std::max(range[0], range[1]);
       }
     }

@@ -46,14 +46,14 @@ class WholeBody {
   /// @param outside The generalised outside force.
   /// @param sides The limits that were active on the last tick; updated.
   /// @returns the muscles' torque on each axis, N·m.
-  const Vector& Solve(const Context& context, const Objectives& objectives, const Vector& outside,
+  const Vector& Solve(const Context& context, const Tasks& tasks, const Vector& outside,
                       const Excitation& muscles, Vector& sides);
 
   /// @param sides As `Solve` left them for these objectives.
-  void ReadLimits(const Objectives& objectives, const Vector& sides, Limits& limits) const;
+  void ReadLimits(const Tasks& tasks, const Vector& sides, Limits& limits) const;
 
   /// The push that the last solve chose for a hand's path.
-  [[nodiscard]] double Push(const Context& context, const PathObjective& path, int side) const;
+  [[nodiscard]] double Push(const Context& context, const PathTask& path, int side) const;
 
   /// Appends each program from now on to `posed`, or with null stops.
   void Tap(std::vector<PosedQp>* posed) { posed_ = posed; }
@@ -73,19 +73,19 @@ class WholeBody {
 
   void WeighAuthority(const Context& context);
   void AddCost(int link, const Vec6& row, double target, double weight);
-  PushRule AddPath(const Context& context, const PathObjective& path);
-  void AddClasp(const Context& context, const Clasp& clasp, const Vector& outside);
-  void AddLinkCosts(const Context& context, const Objectives& objectives);
-  void AddJoints(const Context& context, const Objectives& objectives);
-  void AddLinkLimits(const Context& context, const Objectives& objectives);
-  void AddPatch(const Context& context, const Patch& patch, int slot, double even_load);
-  void AddPressure(const Context& context, const Objectives& objectives, const Vector& outside);
-  void AddThrust(const Objectives& objectives);
-  void AddShear(const Objectives& objectives);
-  void AddUplift(const Context& context, const Uplift& uplift);
-  void AddDynamics(const Context& context, const Objectives& objectives, const Vector& outside,
+  PushRule AddPath(const Context& context, const PathTask& path);
+  void AddClosure(const Context& context, const LoopClosure& closure, const Vector& outside);
+  void AddLinkCosts(const Context& context, const Tasks& tasks);
+  void AddJoints(const Context& context, const Tasks& tasks);
+  void AddLinkLimits(const Context& context, const Tasks& tasks);
+  void AddPatch(const Context& context, const ContactPatch& patch, int slot, double even_load);
+  void AddPressure(const Context& context, const Tasks& tasks, const Vector& outside);
+  void AddThrust(const Tasks& tasks);
+  void AddShear(const Tasks& tasks);
+  void AddVents(const Context& context, const ThrustTask& vents);
+  void AddDynamics(const Context& context, const Tasks& tasks, const Vector& outside,
                    const Excitation& muscles);
-  void PressToes(const Context& context, const Patch& patch, int slot);
+  void PressToes(const Context& context, const ContactPatch& patch, int slot);
 
   int dofs_;
   std::vector<int> parents_;  ///< Of the unknowns.

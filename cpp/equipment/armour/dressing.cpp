@@ -25,10 +25,10 @@ constexpr double kStiffestLeather = 12.0;  ///< N·m/rad. More would be unstable
 constexpr double kLeatherPlay = 0.012;     ///< rad.
 
 /// A plate that is too small rides out on what is under it, and a gap opens beside it.
-void Seat(const Body& body, Attire& attire) {
-  Dummy dummy(body, attire.harness);
-  for (int i = 0; i < attire.harness.plate_count(); ++i) {
-    Plate& plate = attire.harness.plates[i];
+void Seat(const Body& body, FittedArmour& armour) {
+  Dummy dummy(body, armour.plating);
+  for (int i = 0; i < armour.plating.plate_count(); ++i) {
+    Plate& plate = armour.plating.plates[i];
     const int part = dummy.link_count() + i;
     Vec3 out = Vec3::Zero();
     for (const Facet& facet : plate.facets) out += facet.Area();
@@ -39,7 +39,7 @@ void Seat(const Body& body, Attire& attire) {
       }
       return true;
     };
-    double& lift = attire.lifts.emplace_back();
+    double& lift = armour.lifts.emplace_back();
     while (!is_clear()) {
       lift += kLiftStep;
       Require(lift < kMostLift, "plate \"", plate.name, "\" does not go on this body: it is still ",
@@ -52,30 +52,30 @@ void Seat(const Body& body, Attire& attire) {
       dummy.Pose(NeutralAngles(body));
     }
     const std::optional<Dummy::Touch> touch = dummy.Nearest({plate.link, part}, kFurthestOff);
-    attire.gaps.push_back(touch ? touch->gap : kFurthestOff);
+    armour.gaps.push_back(touch ? touch->gap : kFurthestOff);
   }
 }
 
-void MeasureBulks(const Body& body, Attire& attire) {
-  const Dummy dummy(body, attire.harness);
+void MeasureBulks(const Body& body, FittedArmour& armour) {
+  const Dummy dummy(body, armour.plating);
   std::vector<double> areas(dummy.link_count());
-  attire.bulks.assign(dummy.link_count(), 0.0);
-  for (const Plate& plate : attire.harness.plates) {
+  armour.bulks.assign(dummy.link_count(), 0.0);
+  for (const Plate& plate : armour.plating.plates) {
     if (plate.drapes || body.skeleton.links[plate.link].shapes.empty()) continue;
     for (const Facet& facet : plate.facets) {
       const double area = facet.Area().norm();
       const double off = dummy.GapTo(plate.link, facet.Middle(), kFurthestOff);
       areas[plate.link] += area;
-      attire.bulks[plate.link] += area / areas[plate.link] * (off - attire.bulks[plate.link]);
+      armour.bulks[plate.link] += area / areas[plate.link] * (off - armour.bulks[plate.link]);
     }
   }
 }
 
 /// A plate that was made for more flesh can slide on its straps by the difference.
-void Loosen(const Suit& suit, Attire& attire) {
+void Loosen(const Suit& suit, FittedArmour& armour) {
   for (std::size_t i = 0; i < suit.gaps.size(); ++i) {
-    Plate& plate = attire.harness.plates[i];
-    const double play = std::min(attire.gaps[i] - suit.gaps[i], kMostPlay);
+    Plate& plate = armour.plating.plates[i];
+    const double play = std::min(armour.gaps[i] - suit.gaps[i], kMostPlay);
     if (play < kLeastPlay || plate.parent >= 0 || !plate.rivets.empty()) continue;
     for (int k = 0; k < 3; ++k)
       plate.rivets.push_back(
@@ -85,17 +85,17 @@ void Loosen(const Suit& suit, Attire& attire) {
 
 /// Lames that share a joint's angle are strung from one limb to the other. Any other plate that
 /// follows a joint is tied to it alone.
-void String(const Body& body, Harness& harness) {
+void String(const Body& body, PlateModel& plating) {
   std::map<int, std::multimap<double, int>> chains;
   std::map<int, double> moments;
   int index = 0;
-  for (const Plate& plate : harness.plates) {
+  for (const Plate& plate : plating.plates) {
     for (const Rivet& rivet : plate.rivets) {
       if (rivet.follows >= 0 && rivet.ratio > 0.0 && rivet.ratio < 1.0) {
         chains[rivet.follows].emplace(rivet.ratio, index);
         moments[rivet.follows] += plate.mass.mass * (plate.mass.com - rivet.pivot).norm();
       } else if (rivet.follows >= 0) {
-        harness.leathers.push_back({{{index, 1.0}},
+        plating.leathers.push_back({{{index, 1.0}},
                                     rivet.follows,
                                     -rivet.ratio,
                                     -kLeatherPlay,
@@ -120,7 +120,7 @@ void String(const Body& body, Harness& harness) {
               std::min(kLeatherStiffness * moments[axis] / std::max(span, 0.05), kStiffestLeather)};
       if (rivet >= 0) leather.rivets.emplace_back(rivet, 1.0);
       if (last.second >= 0) leather.rivets.emplace_back(last.second, -1.0);
-      harness.leathers.push_back(leather);
+      plating.leathers.push_back(leather);
       last = {ratio, rivet};
     }
   }
@@ -157,14 +157,14 @@ void CheckPlate(const Body& body, const Plate& plate, int earlier) {
 
 void LayPlates(const Body& body, const Vector& angles, Motion& rivets) {
   constexpr double kSwing = 0.03;  // rad at a time.
-  if (!body.attire) return;
-  const Harness& harness = body.attire->harness;
-  harness.Follow(angles, rivets);
-  if (std::ranges::none_of(harness.plates, &Plate::drapes)) return;
-  Dummy dummy(body, harness);
+  if (!body.armour) return;
+  const PlateModel& plating = body.armour->plating;
+  plating.Follow(angles, rivets);
+  if (std::ranges::none_of(plating.plates, &Plate::drapes)) return;
+  Dummy dummy(body, plating);
   const Motion motion = MotionAt(body, angles);
-  for (int i = 0; i < harness.plate_count(); ++i) {
-    const Plate& plate = harness.plates[i];
+  for (int i = 0; i < plating.plate_count(); ++i) {
+    const Plate& plate = plating.plates[i];
     if (!plate.drapes || plate.rivets.empty()) continue;
     dummy.Reshape(i, plate.facets);
     const auto touches = [&] {
@@ -179,17 +179,17 @@ void LayPlates(const Body& body, const Vector& angles, Motion& rivets) {
 }
 
 Body Dress(const Body& bare, const Suit& suit) {
-  Require(!bare.attire, "this body is already dressed");
+  Require(!bare.armour, "this body is already dressed");
   Require(suit.gaps.empty() || suit.gaps.size() == suit.plates.size(), "each plate needs its gap");
-  CheckParameters(suit.workmanship, "armour");
+  CheckParameters(suit.spec, "armour");
   Body body = bare;
-  Attire attire{.workmanship = suit.workmanship, .harness = {.coupled = suit.coupled}};
-  Harness& harness = attire.harness;
-  PutOnMail(suit.mail, body, attire);
+  FittedArmour armour{.spec = suit.spec, .plating = {.coupled = suit.coupled}};
+  PlateModel& plating = armour.plating;
+  PutOnMail(suit.mail, body, armour);
   for (Plate plate : suit.plates) {
-    CheckPlate(body, plate, harness.plate_count());
+    CheckPlate(body, plate, plating.plate_count());
     Require(!plate.facets.empty() &&
-                (plate.parent < 0 || harness.plates[plate.parent].link == plate.link),
+                (plate.parent < 0 || plating.plates[plate.parent].link == plate.link),
             "plate \"", plate.name, "\" needs facets, and its parent's segment");
     for (Rivet& rivet : plate.rivets) {
       if (rivet.follows < 0) continue;
@@ -198,22 +198,22 @@ Body Dress(const Body& bare, const Suit& suit) {
       rivet.lower = lower - kRivetPlay;
       rivet.upper = upper + kRivetPlay;
     }
-    harness.plates.push_back(std::move(plate));
+    plating.plates.push_back(std::move(plate));
   }
-  harness.Index();
-  Seat(body, attire);
-  MeasureBulks(body, attire);
-  FindHindrances(body, attire);
-  harness.clear = ProveClear(body, harness);
+  plating.Index();
+  Seat(body, armour);
+  MeasureBulks(body, armour);
+  FindRangeLimits(body, armour);
+  plating.clear = ProveClear(body, plating);
   if (!suit.coupled) {
-    Loosen(suit, attire);
-    harness.Index();
-    String(body, harness);
+    Loosen(suit, armour);
+    plating.Index();
+    String(body, plating);
   }
-  harness.Index();
-  body.skeleton.burdens = harness.Burdens(Wear(harness), true);
+  plating.Index();
+  body.skeleton.burdens = plating.Burdens(PlateState(plating), true);
   for (const Mass& burden : body.skeleton.burdens) body.mass += burden.mass;
-  body.attire = std::make_shared<Attire>(std::move(attire));
+  body.armour = std::make_shared<FittedArmour>(std::move(armour));
   return body;
 }
 

@@ -9,7 +9,7 @@
 namespace thew {
 
 struct Suit {
-  Workmanship workmanship;
+  SuitSpec spec;
   std::vector<Plate> plates;
   /// From each plate to its own limb, on the body that it was made for. Empty if that is this one.
   std::vector<double> gaps;

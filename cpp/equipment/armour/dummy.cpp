@@ -41,8 +41,8 @@ void Dummy::Part::Bound() {
   }
 }
 
-Dummy::Dummy(const Body& body, const Harness& harness)
-    : body_(&body), harness_(&harness), model_(body.skeleton), rivets_(Wear(harness).rivets) {
+Dummy::Dummy(const Body& body, const PlateModel& plating)
+    : body_(&body), plating_(&plating), model_(body.skeleton), rivets_(PlateState(plating).rivets) {
   // Parts with the same number here are fixed to each other.
   std::vector<int> welds;
   for (const Link& link : body.skeleton.links) {
@@ -51,7 +51,7 @@ Dummy::Dummy(const Body& body, const Harness& harness)
     for (const Shape& shape : link.shapes) part.hulls.emplace_back(shape);
     part.Bound();
   }
-  for (const Plate& plate : harness.plates) {
+  for (const Plate& plate : plating.plates) {
     const int carrier = plate.parent >= 0 ? link_count() + plate.parent : plate.link;
     welds.push_back(plate.rivets.empty() ? welds[carrier] : part_count());
     parts_.emplace_back();
@@ -72,13 +72,13 @@ void Dummy::Reshape(int plate, std::span<const Facet> facets, std::span<const do
   for (std::size_t i = 0; i < facets.size(); ++i) {
     if (facets[i].Area().isZero(0.0)) continue;
     part.hulls[i] =
-        Hull(facets[i], harness_->plates[plate].thickness, dents.empty() ? 0.0 : dents[i]);
+        Hull(facets[i], plating_->plates[plate].thickness, dents.empty() ? 0.0 : dents[i]);
   }
   part.Bound();
 }
 
 void Dummy::Pose(const Vector& angles) {
-  harness_->Follow(angles, rivets_);
+  plating_->Follow(angles, rivets_);
   Pose(MotionAt(*body_, angles), rivets_);
 }
 
@@ -87,7 +87,7 @@ void Dummy::Pose(const Motion& motion, const Motion& rivets) {
   for (int part = 0; part < part_count(); ++part) {
     Frame& frame = parts_[part].frame;
     frame = {model_.Pivot(LinkOf(part)), model_.Rotation(LinkOf(part))};
-    if (part >= link_count()) frame = frame * harness_->Place(part - link_count(), rivets).frame;
+    if (part >= link_count()) frame = frame * plating_->Place(part - link_count(), rivets).frame;
   }
 }
 
@@ -112,7 +112,7 @@ std::optional<Dummy::Touch> Dummy::Nearest(const PartPair& pair, double most) co
   const Frame frame = Relative(pair);
   std::optional<Touch> touch;
   for (int k = 0; k < std::ssize(second.hulls); ++k) {
-    const Segment bound = frame * second.hulls[k].bound;
+    const Capsule bound = frame * second.hulls[k].bound;
     if (second.hulls[k].count == 0 ||
         GapBetween(bound, {first.centre, first.centre, first.radius}) >= most)
       continue;

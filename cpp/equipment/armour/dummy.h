@@ -15,7 +15,7 @@ namespace thew {
 class Dummy {
  public:
   /// Both must outlive it. It starts in the neutral pose.
-  Dummy(const Body& body, const Harness& harness);
+  Dummy(const Body& body, const PlateModel& plating);
 
   /// With each rivet where it follows its joint.
   void Pose(const Vector& angles);
@@ -26,7 +26,7 @@ class Dummy {
   [[nodiscard]] int link_count() const { return body_->skeleton.link_count(); }
   [[nodiscard]] int part_count() const { return static_cast<int>(parts_.size()); }
   [[nodiscard]] int LinkOf(int part) const {
-    return part < link_count() ? part : harness_->plates[part - link_count()].link;
+    return part < link_count() ? part : plating_->plates[part - link_count()].link;
   }
   /// The second's frame in the first's.
   [[nodiscard]] Frame Relative(const PartPair& pair) const;
@@ -65,7 +65,7 @@ class Dummy {
   };
 
   const Body* body_;
-  const Harness* harness_;
+  const PlateModel* plating_;
   Dynamics model_;
   Motion rivets_;
   std::vector<Part> parts_;

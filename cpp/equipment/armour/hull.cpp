@@ -59,8 +59,8 @@ const Vec3& Furthest(const Hull& hull, const Vec3& way) {
                            [&](const Vec3& a, const Vec3& b) { return a.dot(way) < b.dot(way); });
 }
 
-Segment BoundOf(const Hull& hull, const Vec3& from, const Vec3& to) {
-  Segment bound{from, to};
+Capsule BoundOf(const Hull& hull, const Vec3& from, const Vec3& to) {
+  Capsule bound{from, to};
   double radius = 0.0;
   for (const Vec3& point : hull.points)
     radius = std::max(radius, GapBetween(bound, {point, point}));
@@ -91,9 +91,9 @@ Hull::Hull(const Facet& facet, double thickness, double dent) {
   for (const Vec3& corner : facet.corners) {
     for (const double depth : {dent, dent + thickness}) points[count++] = corner + depth * inward;
   }
-  const Segment along =
+  const Capsule along =
       BoundOf(*this, 0.5 * (points[0] + points[2]), 0.5 * (points[4] + points[6]));
-  const Segment across =
+  const Capsule across =
       BoundOf(*this, 0.5 * (points[0] + points[6]), 0.5 * (points[2] + points[4]));
   bound = along.radius < across.radius ? along : across;
 }

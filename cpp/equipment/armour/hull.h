@@ -16,7 +16,7 @@ struct Hull {
   std::array<Vec3, 8> points;
   int count = 0;
   double radius = 0.0;
-  Segment bound;
+  Capsule bound;
 };
 
 struct Nearness {

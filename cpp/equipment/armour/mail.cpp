@@ -43,21 +43,21 @@ Mass SkinOf(const Body& body, const Dummy& dummy, int link) {
 
 }  // namespace
 
-void PutOnMail(const std::map<int, double>& areas, Body& body, Attire& attire) {
+void PutOnMail(const std::map<int, double>& areas, Body& body, FittedArmour& armour) {
   std::vector<Link>& links = body.skeleton.links;
-  attire.mail_areas.assign(links.size(), 0.0);
-  attire.harness.mail.assign(links.size(), {});
-  const Harness none;
+  armour.mail_areas.assign(links.size(), 0.0);
+  armour.plating.mail.assign(links.size(), {});
+  const PlateModel none;
   const Dummy dummy(body, none);
   std::vector<double> slacks(links.size());
   for (const auto& [link, made] : areas) {
     Require(link >= 0 && link < std::ssize(links) && made >= 0.0, "there is no such mail");
     const Mass skin = SkinOf(body, dummy, link);
     Require(skin.mass > 0.0, "mail cannot go on ", links[link].name, ", which has no round flesh");
-    const double area = attire.mail_areas[link] = made > 0.0 ? made : skin.mass;
-    const double scale = attire.workmanship.mail_density * area / skin.mass;
-    attire.harness.mail[link] = {scale * skin.mass, skin.com, scale * skin.inertia};
-    slacks[link] = attire.workmanship.mail_stretch + 1.0 - std::sqrt(skin.mass / area);
+    const double area = armour.mail_areas[link] = made > 0.0 ? made : skin.mass;
+    const double scale = armour.spec.mail_density * area / skin.mass;
+    armour.plating.mail[link] = {scale * skin.mass, skin.com, scale * skin.inertia};
+    slacks[link] = armour.spec.mail_stretch + 1.0 - std::sqrt(skin.mass / area);
     Require(slacks[link] > 0.0, "the mail does not stretch round ", links[link].name,
             ": it was made for a much smaller body");
     for (Shape& shape : links[link].shapes) {
@@ -80,11 +80,11 @@ void PutOnMail(const std::map<int, double>& areas, Body& body, Attire& attire) {
       JointSpec& joint = body.joints[index];
       if (joint.rest_angle + most < axis.upper) {
         axis.upper = joint.max_angle = joint.rest_angle + most;
-        attire.hindrances.push_back({index, true, axis.upper, {own.parent, link}});
+        armour.range_limits.push_back({index, true, axis.upper, {own.parent, link}});
       }
       if (joint.rest_angle - most > axis.lower) {
         axis.lower = joint.min_angle = joint.rest_angle - most;
-        attire.hindrances.push_back({index, false, axis.lower, {own.parent, link}});
+        armour.range_limits.push_back({index, false, axis.lower, {own.parent, link}});
       }
     }
   }

@@ -8,6 +8,6 @@
 namespace thew {
 
 /// @param areas See `Suit::mail`. @throws std::invalid_argument if it is too tight to go on.
-void PutOnMail(const std::map<int, double>& areas, Body& body, Attire& attire);
+void PutOnMail(const std::map<int, double>& areas, Body& body, FittedArmour& armour);
 
 }  // namespace thew

@@ -15,7 +15,7 @@ constexpr double kOvertravel = 0.06;     ///< rad by which a joint may pass its 
 constexpr double kProvedGap = 4e-4;      ///< m.
 constexpr double kClosePair = 0.02;      ///< m. MuJoCo passes over any further pair quickly.
 
-void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, Body& body, Attire& attire) {
+void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, Body& body, FittedArmour& armour) {
   JointSpec& joint = body.joints[axis];
   double& limit = upper ? joint.max_angle : joint.min_angle;
   start[axis] = std::clamp(start[axis], joint.min_angle, joint.max_angle);
@@ -29,9 +29,9 @@ void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, Body& body, Att
   if (std::abs(angle - (upper ? joint.min_angle : joint.max_angle)) < kNarrowestRange) return;
   limit = angle;
   joint.rest_angle = std::clamp(joint.rest_angle, joint.min_angle, joint.max_angle);
-  std::erase_if(attire.hindrances,
-                [&](const Hindrance& old) { return old.axis == axis && old.upper == upper; });
-  attire.hindrances.push_back({axis, upper, angle, block->pair});
+  std::erase_if(armour.range_limits,
+                [&](const RangeLimit& old) { return old.axis == axis && old.upper == upper; });
+  armour.range_limits.push_back({axis, upper, angle, block->pair});
 }
 
 void ClearArms(Dummy& dummy, Body& body) {
@@ -90,7 +90,7 @@ void ClearLegs(Dummy& dummy, Body& body) {
 }
 
 /// The axes that move one part on the other. It has -1 if a rivet does so on its own.
-std::set<int> AxesBetween(const Body& body, const Harness& harness, const Dummy& dummy,
+std::set<int> AxesBetween(const Body& body, const PlateModel& plating, const Dummy& dummy,
                           const PartPair& pair) {
   std::set<int> axes;
   for (int a = dummy.LinkOf(pair[0]), b = dummy.LinkOf(pair[1]); a != b;) {
@@ -100,8 +100,8 @@ std::set<int> AxesBetween(const Body& body, const Harness& harness, const Dummy&
     lower = link.parent;
   }
   for (const int part : pair) {
-    for (int i = part - dummy.link_count(); i >= 0; i = harness.plates[i].parent) {
-      for (const Rivet& rivet : harness.plates[i].rivets) axes.insert(rivet.follows);
+    for (int i = part - dummy.link_count(); i >= 0; i = plating.plates[i].parent) {
+      for (const Rivet& rivet : plating.plates[i].rivets) axes.insert(rivet.follows);
     }
   }
   return axes;
@@ -109,15 +109,15 @@ std::set<int> AxesBetween(const Body& body, const Harness& harness, const Dummy&
 
 }  // namespace
 
-void FindHindrances(Body& body, Attire& attire) {
-  if (attire.harness.plates.empty()) return;
-  Dummy dummy(body, attire.harness);
+void FindRangeLimits(Body& body, FittedArmour& armour) {
+  if (armour.plating.plates.empty()) return;
+  Dummy dummy(body, armour.plating);
   const Vector neutral = NeutralAngles(body);
   for (const Link& link : body.skeleton.links) {
     Vector start = neutral;
     if (link.ball) start.segment<3>(link.first_axis) = Vec3(&body.centres[link.first_axis]);
     for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
-      for (const bool upper : {false, true}) SweepAxis(dummy, start, axis, upper, body, attire);
+      for (const bool upper : {false, true}) SweepAxis(dummy, start, axis, upper, body, armour);
     }
   }
   ClearLegs(dummy, body);
@@ -125,10 +125,10 @@ void FindHindrances(Body& body, Attire& attire) {
 }
 
 // Between two samples a pair moves by no more than their gaps together, so none is missed.
-std::vector<PartPair> ProveClear(const Body& body, const Harness& harness) {
+std::vector<PartPair> ProveClear(const Body& body, const PlateModel& plating) {
   constexpr double kFineStep = 0.005;  // rad.
-  if (!harness.coupled) return {};
-  Dummy dummy(body, harness);
+  if (!plating.coupled) return {};
+  Dummy dummy(body, plating);
   struct Trial {
     PartPair pair;
     Frame frame;
@@ -138,7 +138,7 @@ std::vector<PartPair> ProveClear(const Body& body, const Harness& harness) {
   };
   std::map<int, std::vector<Trial>> by_axis;
   for (const PartPair& pair : dummy.pairs()) {
-    const std::set<int> axes = AxesBetween(body, harness, dummy, pair);
+    const std::set<int> axes = AxesBetween(body, plating, dummy, pair);
     if (pair[1] >= dummy.link_count() && axes.size() == 1 && *axes.begin() >= 0)
       by_axis[*axes.begin()].push_back({.pair = pair});
   }

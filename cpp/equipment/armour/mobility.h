@@ -7,9 +7,9 @@ namespace thew {
 
 /// Brings in the ranges that planners keep to, and moves the limbs' rest clear of each other. The
 /// joints' own stops stay where they are: it is the plates that stop them.
-void FindHindrances(Body& body, Attire& attire);
+void FindRangeLimits(Body& body, FittedArmour& armour);
 
 /// The close pairs that move on each other by one hinge alone, and stay apart over its whole range.
-std::vector<PartPair> ProveClear(const Body& body, const Harness& harness);
+std::vector<PartPair> ProveClear(const Body& body, const PlateModel& plating);
 
 }  // namespace thew

@@ -26,55 +26,56 @@ constexpr std::array kPassesPlate{0.3, 0.15, 0.6};
 constexpr std::array kPassesMail{0.5, 0.35, 0.9};
 
 /// The force under which a shallow shell yields about a point.
-double CollapseLoad(const Attire& attire, int plate) {
-  return 1.5 * kPi * kYieldStress * attire.workmanship.quality *
-         Square(attire.harness.plates[plate].thickness);
+double CollapseLoad(const FittedArmour& armour, int plate) {
+  return 1.5 * kPi * kYieldStress * armour.spec.quality *
+         Square(armour.plating.plates[plate].thickness);
 }
 
 }  // namespace
 
-Armour::Armour(const Harness& harness)
-    : wear(harness),
-      condition(Matrix::Zero(harness.plate_count(), kBuckled + 1)),
-      loads(Matrix::Zero(harness.plate_count(), kPull + 1)) {
-  for (int i = 0; i < harness.plate_count(); ++i) condition(i, kStraps) = harness.plates[i].straps;
+ArmourState::ArmourState(const PlateModel& plating)
+    : plate_state(plating),
+      condition(Matrix::Zero(plating.plate_count(), kBuckled + 1)),
+      loads(Matrix::Zero(plating.plate_count(), kPull + 1)) {
+  for (int i = 0; i < plating.plate_count(); ++i) condition(i, kStraps) = plating.plates[i].straps;
 }
 
-void Armour::Visit(Archive& archive) {
-  archive.Group("rivets", wear.rivets);
-  archive.Field("dents", wear.dents);
-  archive.List("loose", wear.loose, static_cast<int>(condition.rows()));
+void ArmourState::Visit(Archive& archive) {
+  archive.Group("rivets", plate_state.rivets);
+  archive.Field("dents", plate_state.dents);
+  archive.List("loose", plate_state.loose, static_cast<int>(condition.rows()));
   archive.Field("condition", condition);
   archive.Field("loads", loads);
 }
 
-void Armour::Check(const Harness& harness) const {
-  Require(wear.dents.size() == harness.facet_count && condition.rows() == harness.plate_count() &&
-              condition.cols() == kBuckled + 1,
+void ArmourState::Check(const PlateModel& plating) const {
+  Require(plate_state.dents.size() == plating.facet_count &&
+              condition.rows() == plating.plate_count() && condition.cols() == kBuckled + 1,
           "the armour's condition is of another suit");
-  Require((wear.dents.array() >= 0.0 && wear.dents.array() <= kDeepestDent).all(),
+  Require((plate_state.dents.array() >= 0.0 && plate_state.dents.array() <= kDeepestDent).all(),
           "a dent must be from 0 to ", kDeepestDent, " m deep");
   Require((condition.array() >= 0.0).all() && (condition.col(kCrack).array() <= 1.0).all(),
           "the armour's condition is impossible");
   std::set<int> off;
-  for (const LoosePlate& loose : wear.loose) {
-    Require(loose.plate < harness.plate_count() && off.insert(loose.plate).second,
+  for (const LoosePlate& loose : plate_state.loose) {
+    Require(loose.plate < plating.plate_count() && off.insert(loose.plate).second,
             "a plate that has come off is not of this suit");
   }
-  for (int i = 0; i < harness.plate_count(); ++i) {
-    Require(off.contains(i) || !off.contains(harness.plates[i].parent), "plate \"",
-            harness.plates[i].name, "\" is on one that has come off");
+  for (int i = 0; i < plating.plate_count(); ++i) {
+    Require(off.contains(i) || !off.contains(plating.plates[i].parent), "plate \"",
+            plating.plates[i].name, "\" is on one that has come off");
   }
 }
 
-Marks StrikePlate(const Attire& attire, const Armour& armour, int plate, const Blow& blow) {
+Marks StrikePlate(const FittedArmour& armour, const ArmourState& state, int plate,
+                  const Blow& blow) {
   const auto kind = static_cast<std::size_t>(blow.kind);
-  const double quality = attire.workmanship.quality;
-  const double millimetres = 1000.0 * attire.harness.plates[plate].thickness;
-  const auto condition = armour.condition.row(plate);
-  const double soundness = (1.0 - 0.6 * condition[Armour::kCrack]) *
-                           std::pow(0.9, condition[Armour::kHoles]) *
-                           (condition[Armour::kBuckled] > 0.0 ? 0.7 : 1.0);
+  const double quality = armour.spec.quality;
+  const double millimetres = 1000.0 * armour.plating.plates[plate].thickness;
+  const auto condition = state.condition.row(plate);
+  const double soundness = (1.0 - 0.6 * condition[ArmourState::kCrack]) *
+                           std::pow(0.9, condition[ArmourState::kHoles]) *
+                           (condition[ArmourState::kBuckled] > 0.0 ? 0.7 : 1.0);
   const double bears = kPiercing * std::pow(millimetres, kPiercingPower) * quality * soundness *
                        (blow.kind == Blow::Kind::kEdge ? kEdgeOverPoint : 1.0);
 
@@ -82,7 +83,7 @@ Marks StrikePlate(const Attire& attire, const Armour& armour, int plate, const B
   const double borne = marks.pierced ? bears : blow.energy;
   const double work =
       std::max(kWorksPlate[kind] * borne - kSpringBack * quality * Square(millimetres), 0.0);
-  marks.dent = work / CollapseLoad(attire, plate);
+  marks.dent = work / CollapseLoad(armour, plate);
   marks.crack = work * Square(quality / millimetres) / kToughness;
   marks.buckles = marks.dent > kBucklingDent && blow.kind == Blow::Kind::kBlunt;
   marks.through = marks.pierced ? Blow{blow.kind, blow.energy - bears}
@@ -90,15 +91,17 @@ Marks StrikePlate(const Attire& attire, const Armour& armour, int plate, const B
   return marks;
 }
 
-Blow ThroughMail(const Workmanship& workmanship, const Blow& blow) {
+Blow ThroughMail(const SuitSpec& spec, const Blow& blow) {
   const auto kind = static_cast<std::size_t>(blow.kind);
   if (blow.kind != Blow::Kind::kBlunt) {
-    const double bears = kMailBears[kind] * workmanship.mail_density / Workmanship().mail_density;
+    const double bears = kMailBears[kind] * spec.mail_density / SuitSpec().mail_density;
     if (blow.energy > bears) return {blow.kind, blow.energy - bears};
   }
   return {Blow::Kind::kBlunt, kPassesMail[kind] * blow.energy};
 }
 
-double BucklingLoad(const Attire& attire, int plate) { return 2.0 * CollapseLoad(attire, plate); }
+double BucklingLoad(const FittedArmour& armour, int plate) {
+  return 2.0 * CollapseLoad(armour, plate);
+}
 
 }  // namespace thew

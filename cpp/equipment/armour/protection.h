@@ -8,7 +8,7 @@
 namespace thew {
 
 /// The state of one suit.
-struct Armour {
+struct ArmourState {
   // The columns of `condition` and of `loads`.
   static constexpr int kStraps = 0;
   static constexpr int kCrack = 1;
@@ -18,16 +18,16 @@ struct Armour {
   static constexpr int kPull = 1;
   static constexpr double kDeepestDent = 0.012;  ///< m.
 
-  Armour() = default;
-  explicit Armour(const Harness& harness);
+  ArmourState() = default;
+  explicit ArmourState(const PlateModel& plating);
 
-  Wear wear;
+  PlateState plate_state;
   Matrix condition;  ///< For each plate.
   Matrix loads;      ///< On its face and on its straps, with a lag, N.
 
   void Visit(Archive& archive);
   /// @throws std::invalid_argument if it could not have come about.
-  void Check(const Harness& harness) const;
+  void Check(const PlateModel& plating) const;
 };
 
 /// A blow on its way in.
@@ -45,9 +45,10 @@ struct Marks {
   Blow through;
 };
 
-Marks StrikePlate(const Attire& attire, const Armour& armour, int plate, const Blow& blow);
-Blow ThroughMail(const Workmanship& workmanship, const Blow& blow);
+Marks StrikePlate(const FittedArmour& armour, const ArmourState& state, int plate,
+                  const Blow& blow);
+Blow ThroughMail(const SuitSpec& spec, const Blow& blow);
 /// The steady force on its face under which a plate buckles, N.
-double BucklingLoad(const Attire& attire, int plate);
+double BucklingLoad(const FittedArmour& armour, int plate);
 
 }  // namespace thew

@@ -92,7 +92,7 @@ std::vector<std::vector<Facet>> Trim(const Body& body, std::span<const Blank> bl
                                      const Matrix& poses, double margin) {
   Require(poses.cols() == body.skeleton.axis_count() && poses.allFinite(),
           "a pose needs an angle for each joint");
-  Harness harness;
+  PlateModel plating;
   std::vector<Cutting> cuttings;
   for (const Blank& blank : blanks) {
     const auto is_whole = [&](const std::vector<Vec3>& line) {
@@ -100,11 +100,11 @@ std::vector<std::vector<Facet>> Trim(const Body& body, std::span<const Blank> bl
     };
     Require(blank.lines.size() > 1 && std::ranges::all_of(blank.lines, is_whole), "plate \"",
             blank.plate.name, "\" needs a grid of points");
-    harness.plates.push_back(blank.plate);
-    harness.plates.back().facets = cuttings.emplace_back(blank).Facets();
+    plating.plates.push_back(blank.plate);
+    plating.plates.back().facets = cuttings.emplace_back(blank).Facets();
   }
-  harness.Index();
-  Dummy dummy(body, harness);
+  plating.Index();
+  Dummy dummy(body, plating);
   const int links = dummy.link_count();
 
   const auto pare = [&](int part, int other, int facet, const Vec3& point) {

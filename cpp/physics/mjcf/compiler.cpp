@@ -16,7 +16,7 @@ namespace thew {
 namespace {
 
 std::string TextOf(const mjSpec& spec, std::size_t guess) {
-  const Hush hush;
+  const QuietMujoco hush;
   std::array<char, 1024> error{};
   std::string text(guess, '\0');
   for (int attempt = 0; attempt < 2; ++attempt) {
@@ -81,7 +81,7 @@ void ThrowRefusal(const char* cause) {
 }
 
 SpecPointer Parse(const std::string& mjcf) {
-  const Hush hush;
+  const QuietMujoco hush;
   std::array<char, 1024> error{};
   SpecPointer spec(mj_parseXMLString(mjcf.c_str(), nullptr, error.data(), error.size()),
                    mj_deleteSpec);
@@ -90,7 +90,7 @@ SpecPointer Parse(const std::string& mjcf) {
 }
 
 ModelPointer Compile(mjSpec& spec) {
-  const Hush hush;
+  const QuietMujoco hush;
   ModelPointer model(mj_compile(&spec, nullptr), mj_deleteModel);
   if (!model) ThrowRefusal(mjs_getError(&spec));
   return model;

@@ -85,8 +85,9 @@ void WriteJoint(Xml& xml, const Model::Tree& tree, const Link& link) {
 
 void WriteTree(Xml& xml, const Model& model, int index) {
   const Model::Tree& tree = model.trees[index];
-  const std::vector<Mass> burdens =
-      tree.harness != nullptr ? tree.harness->Burdens(*tree.wear, tree.fused) : std::vector<Mass>{};
+  const std::vector<Mass> burdens = tree.plating != nullptr
+                                        ? tree.plating->Burdens(*tree.plate_state, tree.fused)
+                                        : std::vector<Mass>{};
   const std::vector<Link>& links = tree.skeleton->links;
   int open = -1;
   const auto close_up_to = [&](int ancestor) {

@@ -18,7 +18,7 @@ constexpr double kLeatherLag = 0.003;  ///< s: its damping over its stiffness.
 std::string PartName(const Model::Tree& tree, int part) {
   const int links = tree.skeleton->link_count();
   return tree.name + "/" +
-         (part < links ? tree.skeleton->links[part].name : tree.harness->plates[part - links].name);
+         (part < links ? tree.skeleton->links[part].name : tree.plating->plates[part - links].name);
 }
 
 std::string AxisName(const Model::Tree& tree, int axis) {
@@ -30,7 +30,7 @@ void WriteFacets(Xml& xml, const Model& model, int index, const Plate& plate) {
   const Material& material = plate.material;
   for (int k = 0; k < std::ssize(plate.facets); ++k) {
     const Vec3 inward = -plate.facets[k].Area().normalized();
-    const double dent = model.trees[index].wear->dents[plate.first_facet + k];
+    const double dent = model.trees[index].plate_state->dents[plate.first_facet + k];
     xml.Open("geom").Set("class", "plate");
     xml.Set("mesh", InnerName("facet", index, plate.first_facet + k));
     xml.Numbers("pos", Vec3(dent * inward)).Numbers("user", inward, dent);
@@ -47,9 +47,9 @@ void OpenPlate(Xml& xml, const Model& model, int index, const Plate& plate) {
 // NOLINTNEXTLINE(misc-no-recursion): a plate's parent comes before it.
 void WritePlatesOn(Xml& xml, const Model& model, int index, int link, int parent) {
   const Model::Tree& tree = model.trees[index];
-  for (int i = 0; i < tree.harness->plate_count(); ++i) {
-    const Plate& plate = tree.harness->plates[i];
-    if (plate.link != link || plate.parent != parent || tree.wear->FindLoose(i) != nullptr)
+  for (int i = 0; i < tree.plating->plate_count(); ++i) {
+    const Plate& plate = tree.plating->plates[i];
+    if (plate.link != link || plate.parent != parent || tree.plate_state->FindLoose(i) != nullptr)
       continue;
     OpenPlate(xml, model, index, plate);
     // The mass of one that is fixed is in its link's.
@@ -71,11 +71,11 @@ void WritePlatesOn(Xml& xml, const Model& model, int index, int link, int parent
 void WriteCouplings(Xml& xml, const Model::Tree& tree, int index) {
   std::vector<bool> worn;
   xml.Open("equality").Children();
-  for (int i = 0; i < tree.harness->plate_count(); ++i) {
-    for (const Rivet& rivet : tree.harness->plates[i].rivets) {
+  for (int i = 0; i < tree.plating->plate_count(); ++i) {
+    for (const Rivet& rivet : tree.plating->plates[i].rivets) {
       const std::string name = InnerName("rivet", index, static_cast<int>(worn.size()));
-      worn.push_back(tree.wear->FindLoose(i) == nullptr);
-      if (!worn.back() || !tree.harness->coupled || rivet.follows < 0) continue;
+      worn.push_back(tree.plate_state->FindLoose(i) == nullptr);
+      if (!worn.back() || !tree.plating->coupled || rivet.follows < 0) continue;
       xml.Open("joint").Set("class", "tie").Set("joint1", name);
       xml.Set("joint2", AxisName(tree, rivet.follows));
       xml.Numbers("polycoef", 0.0, rivet.ratio, 0.0, 0.0, 0.0).End();
@@ -83,7 +83,7 @@ void WriteCouplings(Xml& xml, const Model::Tree& tree, int index) {
   }
   xml.Close("equality");
   xml.Open("tendon").Children();
-  for (const Leather& leather : tree.harness->leathers) {
+  for (const Leather& leather : tree.plating->leathers) {
     if (!std::ranges::all_of(leather.rivets, [&](const auto& term) { return worn[term.first]; }))
       continue;
     xml.Open("fixed").Set("class", "plate").Numbers("range", leather.lower, leather.upper);
@@ -113,11 +113,11 @@ void WriteExclusions(Xml& xml, const Model::Tree& tree) {
     }
   }
   const auto is_sound = [&](int part) {
-    return part < links || (tree.wear->FindLoose(part - links) == nullptr &&
-                            !tree.wear->IsDented(tree.harness->plates[part - links]));
+    return part < links || (tree.plate_state->FindLoose(part - links) == nullptr &&
+                            !tree.plate_state->IsDented(tree.plating->plates[part - links]));
   };
   if (HasPlates(tree)) {
-    for (const auto& [first, second] : tree.harness->clear) {
+    for (const auto& [first, second] : tree.plating->clear) {
       if (is_sound(first) && is_sound(second)) exclude(first, second);
     }
   }
@@ -145,7 +145,7 @@ void WritePlateAssets(Xml& xml, const Model& model) {
 )");
   for (int index = 0; index < std::ssize(model.trees); ++index) {
     if (!HasPlates(model.trees[index])) continue;
-    for (const Plate& plate : model.trees[index].harness->plates) {
+    for (const Plate& plate : model.trees[index].plating->plates) {
       for (int k = 0; k < std::ssize(plate.facets); ++k) {
         const Vec3 inward = -plate.thickness * plate.facets[k].Area().normalized();
         std::vector<double> numbers;
@@ -167,8 +167,8 @@ void WriteWornPlates(Xml& xml, const Model& model, int tree, int link) {
 
 void WriteLoosePlates(Xml& xml, const Model& model, int tree) {
   if (!HasPlates(model.trees[tree])) return;
-  for (const LoosePlate& loose : model.trees[tree].wear->loose) {
-    const Plate& plate = model.trees[tree].harness->plates[loose.plate];
+  for (const LoosePlate& loose : model.trees[tree].plate_state->loose) {
+    const Plate& plate = model.trees[tree].plating->plates[loose.plate];
     OpenPlate(xml, model, tree, plate);
     WriteInertial(xml, plate.mass);
     // A sliver that is squeezed out from under a body would otherwise spin until it blew up.

@@ -9,7 +9,7 @@
 namespace thew {
 
 inline bool HasPlates(const Model::Tree& tree) {
-  return tree.harness != nullptr && !tree.fused && !tree.harness->plates.empty();
+  return tree.plating != nullptr && !tree.fused && !tree.plating->plates.empty();
 }
 
 /// MuJoCo lets no body touch its parent, which would let a plate through the next limb. So a model

@@ -193,7 +193,7 @@ void WriteHands(Xml& xml, const Model& model, const std::string& any_prop) {
       // A link never collides with its parent, so these exclude nothing until they are aimed. There
       // is one for the hand, and one for each plate on it.
       const auto count =
-          HasPlates(tree) ? std::ranges::count(tree.harness->plates, hand, &Plate::link) : 0;
+          HasPlates(tree) ? std::ranges::count(tree.plating->plates, hand, &Plate::link) : 0;
       xml.Open("contact").Children();
       for (int k = 0; k <= count; ++k) {
         xml.Open("exclude").Set("body1", tree.name + "/" + tree.skeleton->links[link.parent].name);

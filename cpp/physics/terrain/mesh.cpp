@@ -78,8 +78,9 @@ Component Gather(int first, const EdgeMap& edges, std::vector<bool>& taken, Tria
   return component;
 }
 
-TriangleMesh::Form TurnOutward(const Component& component, double roof_height, TriangleMesh& mesh) {
-  using Form = TriangleMesh::Form;
+TriangleMesh::WeaponPose TurnOutward(const Component& component, double roof_height,
+                                     TriangleMesh& mesh) {
+  using WeaponPose = TriangleMesh::WeaponPose;
   const Vec3 origin = mesh.vertices[mesh.triangles[component.triangles[0]][0]];
   double volume = 0.0;
   double upward = 0.0;
@@ -95,19 +96,19 @@ TriangleMesh::Form TurnOutward(const Component& component, double roof_height, T
   }
   // An open one that faces neither up nor down, as a wall does, keeps most of its winding.
   bool flips = std::ptrdiff_t{2} * component.flipped > std::ssize(component.triangles);
-  Form form = Form::kRoof;
+  WeaponPose pose = WeaponPose::kRoof;
   if (component.closed) {
     flips = volume < 0.0;
-    form = Form::kClosed;
+    pose = WeaponPose::kClosed;
   } else if (std::abs(upward) > 1e-3 * surface &&
              ((upward > 0.0) != flips || lowest < roof_height)) {
     flips = upward < 0.0;
-    form = Form::kSheet;
+    pose = WeaponPose::kSheet;
   }
   for (const int index : component.triangles) {
     if (flips) std::swap(mesh.triangles[index][1], mesh.triangles[index][2]);
   }
-  return form;
+  return pose;
 }
 
 Polytope::Face FaceOf(const TriangleMesh& mesh, const Triangle& triangle) {
@@ -195,15 +196,15 @@ TriangleMesh::TriangleMesh(const std::vector<Vec3>& given_vertices,
     for (int k = 0; k < 3; ++k) edges[Unordered(EdgeOf(triangles[i], k))].push_back(i);
   }
   std::vector<bool> taken(triangles.size());
-  form = Form::kClosed;
+  pose = WeaponPose::kClosed;
   for (int i = 0; i < std::ssize(triangles); ++i) {
     if (taken[i]) continue;
-    const Form own = TurnOutward(Gather(i, edges, taken, *this), roof_height, *this);
-    if (form != Form::kSheet && own != Form::kClosed) form = own;
+    const WeaponPose own = TurnOutward(Gather(i, edges, taken, *this), roof_height, *this);
+    if (pose != WeaponPose::kSheet && own != WeaponPose::kClosed) pose = own;
   }
   std::erase_if(triangles, [&](const Triangle& each) { return Area(each).norm() < kSmallestArea; });
-  if (form == Form::kClosed && IsConvex(*this)) form = Form::kConvex;
-  if (form != Form::kConvex) shell = ShellOf(*this);
+  if (pose == WeaponPose::kClosed && IsConvex(*this)) pose = WeaponPose::kConvex;
+  if (pose != WeaponPose::kConvex) shell = ShellOf(*this);
 }
 
 Vec3 TriangleMesh::Area(const Triangle& triangle) const {

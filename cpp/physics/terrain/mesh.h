@@ -22,7 +22,7 @@ struct Polytope {
 };
 
 struct TriangleMesh {
-  enum class Form : std::uint8_t {
+  enum class WeaponPose : std::uint8_t {
     kConvex,
     kClosed,
     kSheet,  ///< It is open, and faces up.
@@ -36,12 +36,12 @@ struct TriangleMesh {
                double roof_height);
   TriangleMesh() = default;
 
-  [[nodiscard]] bool is_open() const { return form >= Form::kSheet; }
+  [[nodiscard]] bool is_open() const { return pose >= WeaponPose::kSheet; }
   [[nodiscard]] Vec3 Area(const Triangle& triangle) const;
 
   std::vector<Vec3> vertices;
   std::vector<Triangle> triangles;
-  Form form = Form::kConvex;
+  WeaponPose pose = WeaponPose::kConvex;
   std::vector<std::array<int, 2>> rim;  ///< The edges that have only one triangle.
   /// Unless it is convex: for each triangle a prism behind it, cut back so that it comes through
   /// no other.

@@ -98,7 +98,7 @@ class IndexedSolid {
   /// Whether it is a height field, or an open mesh that faces up: a skin that stands for ground.
   [[nodiscard]] bool is_sheet() const {
     return solid_.kind == Solid::Kind::kField ||
-           (solid_.kind == Solid::Kind::kMesh && mesh_.form == TriangleMesh::Form::kSheet);
+           (solid_.kind == Solid::Kind::kMesh && mesh_.pose == TriangleMesh::WeaponPose::kSheet);
   }
   // These are of a sheet, and in the world's frame.
   [[nodiscard]] std::vector<Vec3> Vertices() const;

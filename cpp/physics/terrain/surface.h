@@ -21,6 +21,8 @@ struct Surface {
   double tile_width = 0.8;
   double speckle = 0.0;
   double gloss = 0.0;
+
+  bool operator==(const Surface&) const = default;
 };
 
 template <>

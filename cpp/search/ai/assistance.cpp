@@ -24,24 +24,24 @@ void Aim(const Percept& percept, const Opponent& opponent, Attack& attack) {
 
 }  // namespace
 
-Advice AdvisePlayer(const Brief& brief, const Assist& assist) {
-  const Percept& percept = brief.percept;
-  const Intents& own = brief.intents;
+Advice AdvisePlayer(const AgentView& view, const Assist& assist) {
+  const Percept& percept = view.percept;
+  const Intents& own = view.intents;
   Advice advice{.attack = AttackOf(own)};
   Intents& standing = advice.standing;
   if (assist.evasion) standing.Set(Evade{});
   if (assist.posture && !own.Has<Jump>())
-    standing.Set((own.Get<Posture>() == Posture{} ? brief.last : own).Get<Posture>());
+    standing.Set((own.Get<Posture>() == Posture{} ? view.last : own).Get<Posture>());
   if (assist.guard) {
-    if (const std::optional<double> line = ThreatenedLine(percept, brief.body, brief.gains))
+    if (const std::optional<double> line = ThreatenedLine(percept, view.body, view.gains))
       standing.Set(Guard{*line});
   }
-  const std::optional<Opponent> opponent = FindOpponent(percept, brief.body, kNoCharacter);
+  const std::optional<Opponent> opponent = FindOpponent(percept, view.body, kNoCharacter);
   if (!opponent) return advice;
   if (assist.facing) standing.Set(Face{opponent->Part(opponent->track->link)});
   if (assist.range && !advice.attack) {
-    standing.Set(KeepDistance(percept, brief.gains, *opponent,
-                              SafeDistance(brief.gains, *opponent, brief.length)));
+    standing.Set(KeepDistance(percept, view.gains, *opponent,
+                              SafeDistance(view.gains, *opponent, view.length)));
   }
   if (assist.aim && advice.attack && !std::exchange(advice.attack->aimed, true))
     Aim(percept, *opponent, *advice.attack);

@@ -16,7 +16,7 @@
 
 namespace thew {
 
-struct Brief {
+struct AgentView {
   const Percept& percept;
   const Body& body;
   const SearchGains& gains;  ///< Fitted to the body.
@@ -33,8 +33,8 @@ struct Advice {
 };
 
 /// It keeps no state. Its changes of mind follow a stream of noise, its fatigue and what it sees.
-Advice AdviseFighter(const Brief& brief, const Fight& fight);
+Advice AdviseFighter(const AgentView& view, const Fight& fight);
 
-Advice AdvisePlayer(const Brief& brief, const Assist& assist);
+Advice AdvisePlayer(const AgentView& view, const Assist& assist);
 
 }  // namespace thew

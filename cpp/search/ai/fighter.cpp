@@ -15,12 +15,12 @@ constexpr double kForestall = 0.8;    ///< Of the time of a cut: what a thrust n
 constexpr double kSquare = 0.8;       ///< Cosine of the bearing within which it attacks.
 constexpr double kCrowded = 3.0;      ///< m within which a second opponent counts.
 
-double Tiredness(const Brief& brief) {
+double Tiredness(const AgentView& view) {
   double tired = 0.0;
   for (const int side : {kLeft, kRight}) {
-    const Arm& arm = brief.body.arms[side];
+    const Arm& arm = view.body.arms[side];
     tired =
-        std::max(tired, brief.percept.muscles.fatigue
+        std::max(tired, view.percept.muscles.fatigue
                             .segment(RaisingMuscle(arm.first_axis), RaisingMuscle(arm.axis_count))
                             .maxCoeff());
   }
@@ -28,29 +28,29 @@ double Tiredness(const Brief& brief) {
 }
 
 /// From -1 to 1, to the left. It goes round so as to keep its opponent between it and any other.
-double Circling(const Brief& brief, const Opponent& opponent) {
+double Circling(const AgentView& view, const Opponent& opponent) {
   double leftward = 0.0;
-  for (const Track& other : brief.percept.vision.tracks()) {
+  for (const Track& other : view.percept.vision.tracks()) {
     if (other.kind != Track::Kind::kCharacter || other.id == opponent.track->id ||
-        IsDown(brief.percept, other))
+        IsDown(view.percept, other))
       continue;
-    const Vec2 way = (other.centre - brief.percept.model.com()).head<2>();
-    if (way.norm() < kCrowded * brief.length)
+    const Vec2 way = (other.centre - view.percept.model.com()).head<2>();
+    if (way.norm() < kCrowded * view.length)
       leftward -= 2.0 * Cross(opponent.way.normalized(), way.normalized());
   }
   const double whim =
-      brief.noise.Branch(1).Wander(0.5 * brief.gains.fight_tempo * brief.percept.vision.now());
+      view.noise.Branch(1).Wander(0.5 * view.gains.fight_tempo * view.percept.vision.now());
   return std::clamp(leftward + (std::abs(whim) > 0.5 ? whim : 0.0), -1.0, 1.0);
 }
 
 }  // namespace
 
-Advice AdviseFighter(const Brief& brief, const Fight& fight) {
-  const Percept& percept = brief.percept;
-  const SearchGains& gains = brief.gains;
-  Advice advice{.standing = Intents(Evade{}), .attack = AttackOf(brief.intents)};
+Advice AdviseFighter(const AgentView& view, const Fight& fight) {
+  const Percept& percept = view.percept;
+  const SearchGains& gains = view.gains;
+  Advice advice{.standing = Intents(Evade{}), .attack = AttackOf(view.intents)};
   Intents& standing = advice.standing;
-  const std::optional<Opponent> opponent = FindOpponent(percept, brief.body, fight.opponent);
+  const std::optional<Opponent> opponent = FindOpponent(percept, view.body, fight.opponent);
   if (!opponent) {
     if (fight.opponent != kNoCharacter) standing.Set(Face{Target{.character = fight.opponent}});
     return advice;
@@ -62,8 +62,8 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
 
   const double beat = gains.fight_tempo * percept.vision.now();
   const double range = StrikingRange(percept, gains);
-  const double tired = Tiredness(brief) / gains.fight_rest;
-  const double respite = Respite(percept, brief.body, gains);
+  const double tired = Tiredness(view) / gains.fight_rest;
+  const double respite = Respite(percept, view.body, gains);
   const bool threatened = respite < Threats::kHorizon;
   // A thrust can forestall a stroke that is still far off.
   const bool forestalls =
@@ -72,26 +72,26 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
       threatened || opponent->weapon == nullptr
           ? 0.0
           : 1.0 - SmoothStep((opponent->weapon->turn * Vec3::UnitX()).z(), -0.3, 0.1);
-  const double boldness = gains.fight_riposte * opening + brief.noise.Branch(0).Wander(beat) +
+  const double boldness = gains.fight_riposte * opening + view.noise.Branch(0).Wander(beat) +
                           gains.fight_boldness - 1.5 * Square(tired);
   const bool presses = range > 0.0 && boldness > 0.0;
 
   const auto throw_of_dice = [&](int stream) {
-    return 0.5 + 0.5 * brief.noise.Branch(stream).At(static_cast<std::int64_t>(beat));
+    return 0.5 + 0.5 * view.noise.Branch(stream).At(static_cast<std::int64_t>(beat));
   };
   // A thrust needs more room than a cut.
   const bool thrusts =
       opponent->way.norm() > range && (forestalls || throw_of_dice(2) < gains.fight_thrusts);
-  const double reach = range + (thrusts ? kThrustReach * brief.length : 0.0);
+  const double reach = range + (thrusts ? kThrustReach * view.length : 0.0);
   const double expected =
       opponent->way.norm() - gains.fight_lead * std::max(opponent->closing, 0.0);
   const Vec2 bearing = Rotate(-percept.facing(), opponent->way.normalized());
-  const std::optional<double> line = ThreatenedLine(percept, brief.body, gains);
-  const bool loosed = brief.stroke && brief.stroke->loosed;
+  const std::optional<double> line = ThreatenedLine(percept, view.body, gains);
+  const bool loosed = view.stroke && view.stroke->loosed;
   if (advice.attack) {
     const bool cuts = advice.attack->kind == Stroke::Kind::kSwing;
     if (!loosed && ((threatened && cuts) ||
-                    expected > range + (kAbandoned + (cuts ? 0.0 : kThrustReach)) * brief.length))
+                    expected > range + (kAbandoned + (cuts ? 0.0 : kThrustReach)) * view.length))
       advice.attack.reset();
     if (advice.attack) {
       standing.Clear<Evade>();  // A dodge would spoil the stroke, and the stroke the dodge.
@@ -109,8 +109,8 @@ Advice AdviseFighter(const Brief& brief, const Fight& fight) {
   }
   if (line) standing.Set(Guard{*line});
   Move move = KeepDistance(percept, gains, *opponent,
-                           presses ? 0.7 * range : SafeDistance(gains, *opponent, brief.length));
-  move.left = presses ? 0.0 : 0.3 * gains.fight_pace * Circling(brief, *opponent);
+                           presses ? 0.7 * range : SafeDistance(gains, *opponent, view.length));
+  move.left = presses ? 0.0 : 0.3 * gains.fight_pace * Circling(view, *opponent);
   if (threatened) move = {.forward = -gains.fight_retreat};
   standing.Set(move);
   return advice;

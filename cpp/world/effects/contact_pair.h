@@ -7,7 +7,7 @@
 
 namespace thew {
 
-struct Meeting {
+struct ContactPair {
   static constexpr int kMost = 100000;
 
   std::array<Party, 2> parties;  ///< The one that struck, then the other.
@@ -46,11 +46,11 @@ struct Meeting {
 };
 
 /// A character or a prop that is inside a trigger. Both are ids.
-struct Presence {
+struct TriggerOverlap {
   int trigger = 0;
   int visitor = 0;
 
-  bool operator==(const Presence&) const = default;
+  bool operator==(const TriggerOverlap&) const = default;
   void Visit(Archive& archive) {
     archive.Integer("trigger", trigger, 0, std::numeric_limits<int>::max());
     archive.Integer("visitor", visitor, 0, std::numeric_limits<int>::max());

@@ -2,20 +2,20 @@
 
 namespace thew {
 
-void BreakGround(const Present& present, int index) {
-  const Body& body = *present.scene.characters[index].body;
-  const Terrain& terrain = *present.scene.environment.terrain;
-  CharacterState& character = present.state.characters[index];
+void BreakGround(const TickContext& context, int index) {
+  const Body& body = *context.scene.characters[index].body;
+  const Terrain& terrain = *context.scene.environment.terrain;
+  CharacterState& character = context.state.characters[index];
   const double weakest = std::ranges::min(terrain.surfaces(), {}, &Surface::bearing).bearing;
   for (int link = 0; link < character.strain.rows(); ++link) {
     // The strain has a short lag, so the ring of a contact counts for little.
     const double force = character.strain(link, 0) * body.bare_mass * kEarthGravity;
-    if (force <= weakest || character.feeling.ground_force.row(link).isZero(0.0)) continue;
-    const auto outline = character.feeling.ground_outline.row(link);
+    if (force <= weakest || character.sensors.ground_force.row(link).isZero(0.0)) continue;
+    const auto outline = character.sensors.ground_outline.row(link);
     const Vec3 point = 0.5 * (outline.head<3>() + outline.tail<3>());
-    const Spot spot = terrain.Floor(point, present.state.time(), true);
+    const Spot spot = terrain.Floor(point, context.state.time(), true);
     const double bearing = terrain.surfaces()[spot.surface].bearing;
-    const bool broken = std::ranges::any_of(present.state.characters, [&](const auto& each) {
+    const bool broken = std::ranges::any_of(context.state.characters, [&](const auto& each) {
       return std::ranges::any_of(each.craters, [&](const Crater& old) { return old.Holds(point); });
     });
     if (force <= bearing || broken || std::abs(spot.plane.HeightOf(point)) > Crater::kRadius)
@@ -23,7 +23,7 @@ void BreakGround(const Present& present, int index) {
     if (std::ssize(character.craters) == CharacterState::kMostCraters)
       character.craters.erase(character.craters.begin());
     character.craters.push_back({spot.plane.PointAt(point.head<2>())});
-    present.Tell(Event::Kind::kGiveWay, index, link, character.craters.back().centre,
+    context.Tell(Event::Kind::kGiveWay, index, link, character.craters.back().centre,
                  {force, bearing, static_cast<double>(spot.surface)});
   }
 }

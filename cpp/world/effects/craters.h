@@ -7,6 +7,6 @@ namespace thew {
 
 /// Makes a crater wherever a character has pressed the terrain harder than its surface bears.
 /// @pre The character's `strain` is up to date.
-void BreakGround(const Present& present, int index);
+void BreakGround(const TickContext& context, int index);
 
 }  // namespace thew

@@ -9,11 +9,11 @@ constexpr double kEmbers = 0.002;  ///< The share of the reserve at which it cou
 
 }  // namespace
 
-void Kindle(const Present& present, int index, const Dynamics& model, const Controller* controller,
-            double dt, Burn& burn) {
-  const Body& body = *present.scene.characters[index].body;
+void ApplyDarkfire(const TickContext& context, int index, const Dynamics& model,
+                   const Controller* controller, double dt, Burn& burn) {
+  const Body& body = *context.scene.characters[index].body;
   const Darkfire& darkfire = body.darkfire;
-  CharacterState& character = present.state.characters[index];
+  CharacterState& character = context.state.characters[index];
   const Flame flame = controller != nullptr ? controller->flame() : Flame{};
   double cost = 0.0;
   for (int i = 0; i < Darkfire::kVents; ++i) {
@@ -44,7 +44,7 @@ void Kindle(const Present& present, int index, const Dynamics& model, const Cont
   burn.torques *= power / cost;
   const double empty = (1.0 - kEmbers) * darkfire.reserve;
   if (state.spent < empty && state.spent + dt * power >= empty)
-    present.Tell(Event::Kind::kBurnout, index, Body::kPelvis, model.com());
+    context.Tell(Event::Kind::kBurnout, index, Body::kPelvis, model.com());
   state.spent += dt * power;
 }
 
@@ -57,7 +57,7 @@ Support ApplySupport(const Body& body, const Dynamics& model, const Air& air, co
     support.wrench += ForceAt(point, force);
     // The model is as the tick began, and at speed the body has moved on since.
     const Vec3 lever = point - engine.FrameOf({.tree = index}).origin;
-    model.AddWrench(link, share * ForceAt(lever, force), character.feeling.support);
+    model.AddWrench(link, share * ForceAt(lever, force), character.sensors.support);
     return force.dot(engine.Velocity(id, point));
   };
   for (const Wing& wing : body.wings) {
@@ -80,7 +80,7 @@ Support ApplySupport(const Body& body, const Dynamics& model, const Air& air, co
 }
 
 bool IsWarded(const Scene& scene, const WorldState& state, int index) {
-  return std::ranges::any_of(state.presences, [&](const Presence& presence) {
+  return std::ranges::any_of(state.trigger_overlaps, [&](const TriggerOverlap& presence) {
     const int trigger = scene.FindProp(presence.trigger);
     return presence.visitor == scene.characters[index].id && trigger >= 0 &&
            scene.props[trigger].rigid->suppresses;

@@ -15,8 +15,8 @@ struct Burn {
 
 /// Gives as much of what a controller asks for as the limits allow, and draws on the reserve.
 /// @param controller Null if it did not run.
-void Kindle(const Present& present, int index, const Dynamics& model, const Controller* controller,
-            double dt, Burn& burn);
+void ApplyDarkfire(const TickContext& context, int index, const Dynamics& model,
+                   const Controller* controller, double dt, Burn& burn);
 
 /// What those forces did in one physics step.
 struct Support {
@@ -26,7 +26,7 @@ struct Support {
   double darkfire_power = 0.0;
 };
 
-/// Hands them to the engine for its next step, and adds `share` of them to `feeling`.
+/// Hands them to the engine for its next step, and adds `share` of them to `sensors`.
 Support ApplySupport(const Body& body, const Dynamics& model, const Air& air, const Burn& burn,
                      double share, int index, CharacterState& character, Engine& engine);
 

@@ -4,14 +4,14 @@
 
 namespace thew {
 
-void FindGroundDrag(const Body& body, const Dynamics& model, const Feeling& feeling,
+void FindGroundDrag(const Body& body, const Dynamics& model, const ContactSensors& sensors,
                     const Terrain& terrain, double time, Matrix& forces) {
   forces.setZero();
   if (std::ranges::none_of(terrain.surfaces(), [](const Surface& s) { return s.drag > 0.0; }))
     return;
   for (int link = 0; link < forces.rows(); ++link) {
-    if (feeling.ground_force.row(link).isZero(0.0)) continue;
-    const auto outline = feeling.ground_outline.row(link);
+    if (sensors.ground_force.row(link).isZero(0.0)) continue;
+    const auto outline = sensors.ground_outline.row(link);
     Vec3 point = 0.5 * (outline.head<3>() + outline.tail<3>());
     point.z() = outline[2];
     const Spot spot = terrain.Floor(point, time, true);

@@ -6,7 +6,7 @@
 namespace thew {
 
 /// @param forces A row for each link, N.
-void FindGroundDrag(const Body& body, const Dynamics& model, const Feeling& feeling,
+void FindGroundDrag(const Body& body, const Dynamics& model, const ContactSensors& sensors,
                     const Terrain& terrain, double time, Matrix& forces);
 
 }  // namespace thew

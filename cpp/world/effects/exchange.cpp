@@ -18,18 +18,18 @@ constexpr double kNearMiss = 0.2;   ///< m.
 constexpr double kHitKept = 0.98;   ///< From tick to tick.
 
 struct Reader {
-  const Present& present;
+  const TickContext& context;
   int index;
   const Body& body;
   CharacterState& state;
   Exchange& exchange;
 
-  [[nodiscard]] int id() const { return present.scene.characters[index].id; }
+  [[nodiscard]] int id() const { return context.scene.characters[index].id; }
   [[nodiscard]] Vec3 Chest() const {
-    return present.engines.Centre({.tree = index, .link = body.chest});
+    return context.engines.Centre({.tree = index, .link = body.chest});
   }
   [[nodiscard]] Frame FrameOf(int prop_id) const {
-    return FrameOfProp(present.scene, present.engines, present.scene.FindProp(prop_id));
+    return FrameOfProp(context.scene, context.engines, context.scene.FindProp(prop_id));
   }
   [[nodiscard]] bool Holds(int prop_id) const {
     return std::ranges::any_of(state.hands, [&](const Hand& hand) {
@@ -52,7 +52,7 @@ struct Reader {
       exchange.block->broken |= own_flesh && energy > kLightestTouch && by == other.id;
       return;
     }
-    const std::optional<Holder> attacker = HolderOf(present.state, striker.id);
+    const std::optional<Holder> attacker = HolderOf(context.state, striker.id);
     if (Holds(struck.id) && attacker && attacker->character != index &&
         hit.figures[1] > kSlowestBlow) {
       exchange.block = {.parties = {struck, striker},
@@ -73,25 +73,25 @@ struct Reader {
     if (!collapsed && block.age < kBlockTime) return;
     const int side =
         state.hands[kLeft].prop == own && state.hands[kRight].prop != own ? kLeft : kRight;
-    present.Tell(collapsed ? Event::Kind::kGuardCollapse : Event::Kind::kParry, index,
+    context.Tell(collapsed ? Event::Kind::kGuardCollapse : Event::Kind::kParry, index,
                  body.arms[side].hand, Chest() + block.place, {block.yielded}, block.parties);
     exchange.block.reset();
   }
 
-  void NotePass(int prop_id, const Segment& blade) {
-    for (int other = 0; other < std::ssize(present.scene.characters); ++other) {
-      const Body& theirs = *present.scene.characters[other].body;
-      const Vec3 middle = present.engines.CentreOfMass(other);
+  void NotePass(int prop_id, const Capsule& blade) {
+    for (int other = 0; other < std::ssize(context.scene.characters); ++other) {
+      const Body& theirs = *context.scene.characters[other].body;
+      const Vec3 middle = context.engines.CentreOfMass(other);
       if (other == index || GapBetween(blade, {middle, middle}) > theirs.height) continue;
       for (int link = 0; link < theirs.skeleton.link_count(); ++link) {
         const LinkId id{.tree = other, .link = link};
         for (const Shape& shape : theirs.skeleton.links[link].shapes) {
-          const Segment flesh =
-              present.engines.FrameOf(id) * Segment{shape.from, shape.to, shape.radius};
+          const Capsule flesh =
+              context.engines.FrameOf(id) * Capsule{shape.from, shape.to, shape.radius};
           const double gap = std::max(GapBetween(blade, flesh), 0.0);
           if (gap >= (exchange.pass ? exchange.pass->gap : kNearMiss)) continue;
           exchange.pass = {
-              .parties = {Party{.id = prop_id}, present.PartyOf(id)},
+              .parties = {Party{.id = prop_id}, context.PartyOf(id)},
               .point = NearestPoints(blade, flesh)[0],
               .gap = gap,
               .struck = exchange.pass ? exchange.pass->struck : exchange.hit[3] > kLightestTouch};
@@ -103,22 +103,22 @@ struct Reader {
   /// @returns whether its point is fast.
   bool FollowWeapon(int side) {
     const Hand& hand = state.hands[side];
-    const int prop = hand.role == Hand::Role::kLeads ? present.scene.FindProp(hand.prop) : -1;
-    const Hilt* hilt = prop >= 0 ? present.scene.props[prop].hilt.get() : nullptr;
+    const int prop = hand.role == Hand::Role::kLeads ? context.scene.FindProp(hand.prop) : -1;
+    const Hilt* hilt = prop >= 0 ? context.scene.props[prop].hilt.get() : nullptr;
     auto trail = exchange.trail.middleRows<Exchange::kTrailLength>(Eigen::Index{side} *
                                                                    Exchange::kTrailLength);
     if (hilt == nullptr || hilt->is_shield()) {
       trail.setZero();
       return false;
     }
-    const Segment blade = FrameOf(hand.prop) * Segment{Vec3::Zero(), hilt->tip * Vec3::UnitX()};
+    const Capsule blade = FrameOf(hand.prop) * Capsule{Vec3::Zero(), hilt->tip * Vec3::UnitX()};
     // The first row is always the present, and every third tick pushes the others back.
-    for (int row = Exchange::kTrailLength - 1; row > 0 && present.state.tick % 3 == 0; --row) {
+    for (int row = Exchange::kTrailLength - 1; row > 0 && context.state.tick % 3 == 0; --row) {
       trail.row(row) = trail.row(row - 1);
     }
     trail.row(0) = Spatial(0.5 * (blade.from + blade.to), blade.to);
 
-    const double speed = present.engines.Velocity({.prop = prop}, blade.to).norm();
+    const double speed = context.engines.Velocity({.prop = prop}, blade.to).norm();
     const std::optional<Stroke>& stroke = state.memory.plan.requests.stroke;
     const bool strikes = stroke && stroke->loosed;
     exchange.fastest[side] = strikes ? std::max(exchange.fastest[side], speed) : 0.0;
@@ -128,14 +128,14 @@ struct Reader {
 
   void EndPass(const Exchange::Pass& pass) {
     // A hit is told some ticks after it has stopped the weapon.
-    const bool touches = std::ranges::any_of(present.state.meetings, [&](const Meeting& meeting) {
-      const auto& [first, second] = meeting.parties;
+    const bool touches = std::ranges::any_of(context.state.pairs, [&](const ContactPair& pair) {
+      const auto& [first, second] = pair.parties;
       const int weapon = pass.parties[0].id;
       return (first.id == weapon && second.id != id()) || (second.id == weapon && first.id != id());
     });
     if (!pass.struck && !touches) {
       const int side = state.hands[kRight].prop == pass.parties[0].id ? kRight : kLeft;
-      present.Tell(Event::Kind::kNearMiss, index, body.arms[side].hand, pass.point, {pass.gap},
+      context.Tell(Event::Kind::kNearMiss, index, body.arms[side].hand, pass.point, {pass.gap},
                    pass.parties);
     }
     exchange.pass.reset();
@@ -144,20 +144,20 @@ struct Reader {
 
 }  // namespace
 
-void ReadExchange(const Present& present, int index) {
-  CharacterState& state = present.state.characters[index];
+void ReadExchange(const TickContext& context, int index) {
+  CharacterState& state = context.state.characters[index];
   Exchange& exchange = state.exchange;
-  Reader reader{present, index, *present.scene.characters[index].body, state, exchange};
+  Reader reader{context, index, *context.scene.characters[index].body, state, exchange};
   const bool out = !IsConscious(reader.body, state.muscles);
   if (!std::exchange(exchange.knocked_out, out) && out) {
-    present.Tell(Event::Kind::kKnockout, index, reader.body.head,
-                 present.engines.CentreOfMass(index));
+    context.Tell(Event::Kind::kKnockout, index, reader.body.head,
+                 context.engines.CentreOfMass(index));
   }
   exchange.hit[3] = exchange.hit[3] > 1e-3 ? kHitKept * exchange.hit[3] : 0.0;
-  for (const Event& event : present.events) {
+  for (const Event& event : context.events) {
     if (event.kind == Event::Kind::kHit) reader.NoteHit(event);
   }
-  if (present.scene.props.empty()) return;
+  if (context.scene.props.empty()) return;
   if (exchange.block) reader.FollowBlock(*exchange.block);
   const bool left = reader.FollowWeapon(kLeft);
   const bool right = reader.FollowWeapon(kRight);

@@ -66,9 +66,9 @@ struct Exchange {
   }
 };
 
-struct Present;
+struct TickContext;
 
 /// After a tick's hits have been told: parries, collapsed guards, near misses and knockouts.
-void ReadExchange(const Present& present, int index);
+void ReadExchange(const TickContext& context, int index);
 
 }  // namespace thew

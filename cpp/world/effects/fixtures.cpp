@@ -8,13 +8,13 @@ namespace {
 constexpr double kBarelyInside = 1e-6;  ///< m.
 constexpr double kWellOutside = 2e-3;   ///< m, so that what rests on the boundary does not flicker.
 
-void Watch(const Present& present, int trigger, const LinkId& first, int links, double time,
-           std::vector<Presence>& inside) {
-  const Presence presence{present.scene.props[trigger].id, present.PartyOf(first).id};
+void Watch(const TickContext& context, int trigger, const LinkId& first, int links, double time,
+           std::vector<TriggerOverlap>& inside) {
+  const TriggerOverlap presence{context.scene.props[trigger].id, context.PartyOf(first).id};
   const auto found = std::ranges::find(inside, presence);
   const double limit = found == inside.end() ? kBarelyInside : kWellOutside;
   LinkId link = first;
-  while (link.link < links && present.engines.Gap({.prop = trigger}, link, limit) >= limit)
+  while (link.link < links && context.engines.Gap({.prop = trigger}, link, limit) >= limit)
     ++link.link;
   const bool within = link.link < links;
   if (within == (found != inside.end())) return;
@@ -24,32 +24,32 @@ void Watch(const Present& present, int trigger, const LinkId& first, int links, 
     inside.erase(found);
     link = first;
   }
-  present.events.push_back({.kind = within ? Event::Kind::kEnter : Event::Kind::kLeave,
+  context.events.push_back({.kind = within ? Event::Kind::kEnter : Event::Kind::kLeave,
                             .time = time,
                             .character = presence.visitor,
                             .link = link.link,
-                            .vector = present.engines.Centre(link),
+                            .vector = context.engines.Centre(link),
                             .parties = {Party{.id = presence.trigger}}});
 }
 
 }  // namespace
 
-void BreakTies(const Present& present) {
-  for (int i = 0; i < std::ssize(present.scene.joints); ++i) {
-    TieState& tie = present.state.ties[i];
-    if (tie.broken || tie.force <= present.scene.joints[i].tie.max_force) continue;
+void BreakTies(const TickContext& context) {
+  for (int i = 0; i < std::ssize(context.scene.joints); ++i) {
+    TieState& tie = context.state.ties[i];
+    if (tie.broken || tie.force <= context.scene.joints[i].tie.max_force) continue;
     tie.broken = true;
-    present.events.push_back({.kind = Event::Kind::kBreak,
-                              .time = present.state.time(),
-                              .character = present.scene.joints[i].id,
-                              .vector = present.engines.TieEnds(i)[0],
+    context.events.push_back({.kind = Event::Kind::kBreak,
+                              .time = context.state.time(),
+                              .character = context.scene.joints[i].id,
+                              .vector = context.engines.TieEnds(i)[0],
                               .figures = {tie.force}});
   }
 }
 
-void WatchTriggers(const Present& present, const Members& members, double time,
-                   std::vector<Presence>& inside) {
-  const Scene& scene = present.scene;
+void WatchTriggers(const TickContext& context, const Members& members, double time,
+                   std::vector<TriggerOverlap>& inside) {
+  const Scene& scene = context.scene;
   for (const int trigger : members.props) {
     const Rigid& volume = *scene.props[trigger].rigid;
     if (volume.mobility != Rigid::Mobility::kTrigger) continue;
@@ -58,12 +58,12 @@ void WatchTriggers(const Present& present, const Members& members, double time,
     };
     for (const int i : members.trees) {
       const int links = scene.characters[i].body->skeleton.link_count();
-      if (heeds("characters")) Watch(present, trigger, {.tree = i}, links, time, inside);
+      if (heeds("characters")) Watch(context, trigger, {.tree = i}, links, time, inside);
     }
     for (const int i : members.props) {
       const Rigid& rigid = *scene.props[i].rigid;
       if (rigid.dof_count > 0 && heeds(rigid.layer))
-        Watch(present, trigger, {.prop = i}, rigid.body_count(), time, inside);
+        Watch(context, trigger, {.prop = i}, rigid.body_count(), time, inside);
     }
   }
 }

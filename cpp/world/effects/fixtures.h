@@ -6,11 +6,11 @@
 namespace thew {
 
 /// After a tick: breaks each tie whose mean force was over its limit.
-void BreakTies(const Present& present);
+void BreakTies(const TickContext& context);
 
 /// After a group's physics step, which ends at `time`: tells of all that has entered or left one of
 /// its triggers.
-void WatchTriggers(const Present& present, const Members& members, double time,
-                   std::vector<Presence>& inside);
+void WatchTriggers(const TickContext& context, const Members& members, double time,
+                   std::vector<TriggerOverlap>& inside);
 
 }  // namespace thew

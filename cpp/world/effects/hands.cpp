@@ -26,11 +26,11 @@ constexpr double kReadySqueeze = 0.45;  ///< In an attack, a guard or a bind.
 
 class HandWork {
  public:
-  HandWork(const Present& present, int index)
-      : present_(present),
+  HandWork(const TickContext& context, int index)
+      : context_(context),
         index_(index),
-        body_(*present.scene.characters[index].body),
-        state_(present.state.characters[index]),
+        body_(*context.scene.characters[index].body),
+        state_(context.state.characters[index]),
         intents_(state_.intents),
         hands_(state_.hands),
         awake_(!intents_.Has<Limp>() && IsConscious(body_, state_.muscles)) {}
@@ -50,14 +50,14 @@ class HandWork {
   [[nodiscard]] LinkId Fist(int side) const {
     return {.tree = index_, .link = body_.arms[side].hand};
   }
-  [[nodiscard]] int PropOf(int side) const { return present_.scene.FindProp(hands_[side].prop); }
-  [[nodiscard]] const Hilt* HiltOf(int prop) const { return present_.scene.props[prop].hilt.get(); }
+  [[nodiscard]] int PropOf(int side) const { return context_.scene.FindProp(hands_[side].prop); }
+  [[nodiscard]] const Hilt* HiltOf(int prop) const { return context_.scene.props[prop].hilt.get(); }
   [[nodiscard]] Frame FrameOf(int prop) const {
-    return FrameOfProp(present_.scene, present_.engines, prop);
+    return FrameOfProp(context_.scene, context_.engines, prop);
   }
 
   void Tell(Event::Kind kind, int side, int prop_id, const Event::Figures& figures = {}) const {
-    present_.Tell(kind, index_, Fist(side).link, present_.engines.Centre(Fist(side)), figures,
+    context_.Tell(kind, index_, Fist(side).link, context_.engines.Centre(Fist(side)), figures,
                   {Party{.id = prop_id}});
   }
 
@@ -71,7 +71,7 @@ class HandWork {
       if (HiltOf(prop) != nullptr && HiltOf(prop)->kind == Hilt::Kind::kStraps) own *= 0.2;
     }
     StrainGrip(body_, side, own, awake_ ? state_.muscles.Power(flexor) : 0.0,
-               kReadySqueeze * state_.memory.plan.fencing.engaged, kTick, hands_[side]);
+               kReadySqueeze * state_.memory.plan.weapons.engaged, kTick, hands_[side]);
   }
 
   /// Tells of an attack that is `done`, or ends one that cannot be.
@@ -80,11 +80,11 @@ class HandWork {
     if (!held || !awake_ || state_.direct) return;
     const Attack& attack = *held;
     const std::optional<int> side =
-        AttackingHand(HoldingsOf(present_.scene, body_, hands_), attack.kind, attack.side);
+        AttackingHand(HoldingsOf(context_.scene, body_, hands_), attack.kind, attack.side);
     const int target = attack.target.character;
     const bool gone =
-        target != Target::kPoint && present_.scene.Find(target) < 0 &&
-        present_.scene.FindProp(target) < 0 &&
+        target != Target::kPoint && context_.scene.Find(target) < 0 &&
+        context_.scene.FindProp(target) < 0 &&
         std::ranges::find(state_.sight.tracks, target, &Track::id) == state_.sight.tracks.end();
     if (side && !gone && !done) return;
     SetAttack(std::nullopt, intents_);
@@ -95,8 +95,8 @@ class HandWork {
     const LinkId prop{.prop = PropOf(*side)};
     const int id = hands_[*side].prop;
     if (attack.kind == Stroke::Kind::kThrow) {
-      const Vec3 velocity = present_.engines.Velocity(prop, present_.engines.Centre(prop));
-      present_.Tell(Event::Kind::kThrow, index_, Fist(*side).link, velocity, {velocity.norm()},
+      const Vec3 velocity = context_.engines.Velocity(prop, context_.engines.Centre(prop));
+      context_.Tell(Event::Kind::kThrow, index_, Fist(*side).link, velocity, {velocity.norm()},
                     {Party{.id = id}});
       for (Hand& hand : hands_) {
         if (hand.prop == id) hand.role = Role::kOpen;
@@ -105,7 +105,7 @@ class HandWork {
       return;
     }
     const Vec3 tip = FrameOf(prop.prop) * (HiltOf(prop.prop)->tip * Vec3::UnitX());
-    present_.Tell(attack.kind == Stroke::Kind::kSwing ? Event::Kind::kSwing : Event::Kind::kThrust,
+    context_.Tell(attack.kind == Stroke::Kind::kSwing ? Event::Kind::kSwing : Event::Kind::kThrust,
                   index_, Fist(*side).link, tip, {state_.exchange.fastest[*side]},
                   {Party{.id = id}});
   }
@@ -116,10 +116,10 @@ class HandWork {
     const Frame frame = FrameOf(prop);
     Hand& hand = hands_[side];
     hand.role = role;
-    hand.prop = present_.scene.props[prop].id;
-    hand.anchor = frame.Local(present_.engines.Centre(link));
+    hand.prop = context_.scene.props[prop].id;
+    hand.anchor = frame.Local(context_.engines.Centre(link));
     hand.turn =
-        Quat(present_.engines.FrameOf(link).rotation.transpose() * frame.rotation).normalized();
+        Quat(context_.engines.FrameOf(link).rotation.transpose() * frame.rotation).normalized();
     hand.slip = 0.0;
     if (role == Role::kLeads) hand.helps = false;
   }
@@ -170,7 +170,7 @@ class HandWork {
     const Grab* grab = intents_.Find<Grab>(side);
     if (grab == nullptr) return;
     const int id = grab->target.character;
-    const int prop = present_.scene.FindProp(id);
+    const int prop = context_.scene.FindProp(id);
     Hand& hand = hands_[side];
     const Hand& other = hands_[1 - side];
     if (prop < 0) {
@@ -183,13 +183,13 @@ class HandWork {
     if (shares && hilt != nullptr && !hilt->is_shield()) {
       hand.helps = true;
     } else if (!hand.closed()) {
-      const double to_seat = (GrabbingPlace(present_.scene, present_.engines, prop) -
-                              present_.engines.Centre(Fist(side)))
+      const double to_seat = (GrabbingPlace(context_.scene, context_.engines, prop) -
+                              context_.engines.Centre(Fist(side)))
                                  .norm();
       const bool near =
           hilt == nullptr || to_seat < (hilt->is_shield() ? kNearShieldSeat : kNearSeat);
       if (to_seat < kOnSeat ||
-          (near && present_.engines.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
+          (near && context_.engines.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
         Close(side, prop, Role::kLeads);
         hands_[1 - side].helps = hilt != nullptr && hilt->two_handed() && !other.closed();
       }
@@ -208,10 +208,10 @@ class HandWork {
     const int prop = PropOf(1 - side);
     if (HiltOf(prop) == nullptr) return;
     const Vec3 seat = FrameOf(prop) * (HiltOf(prop)->second_hand * Vec3::UnitX());
-    const double to_seat = (seat - present_.engines.Centre(Fist(side))).norm();
+    const double to_seat = (seat - context_.engines.Centre(Fist(side))).norm();
     if (to_seat < kOnSeat ||
         (to_seat < 0.6 * kNearSeat &&
-         present_.engines.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
+         context_.engines.Gap(Fist(side), {.prop = prop}, kTouching) < kTouching)) {
       Close(side, prop, Role::kHelps);
     }
   }
@@ -223,7 +223,7 @@ class HandWork {
     const Hilt* hilt = HiltOf(prop);
     if (!hand.closed()) {
       const LinkId link{.tree = index_, .link = BearingLink(body_, side, hilt)};
-      if (present_.engines.Gap(link, {.prop = prop}, kClear) >= kClear) hand.prop = Hand::kNothing;
+      if (context_.engines.Gap(link, {.prop = prop}, kClear) >= kClear) hand.prop = Hand::kNothing;
     } else if (hilt != nullptr && hand.role == Role::kHelps) {
       SettleGrip(hilt->second_hand * Vec3::UnitX(), hand.turn, kTick, hand);
     } else if (hilt != nullptr) {
@@ -232,7 +232,7 @@ class HandWork {
     }
   }
 
-  const Present& present_;
+  const TickContext& context_;
   int index_;
   const Body& body_;
   CharacterState& state_;
@@ -243,9 +243,9 @@ class HandWork {
 
 }  // namespace
 
-void WorkHands(const Present& present, int index, const std::array<Vec6, 2>& wrenches,
+void WorkHands(const TickContext& context, int index, const std::array<Vec6, 2>& wrenches,
                const Intents* finished) {
-  HandWork(present, index).Run(wrenches, finished);
+  HandWork(context, index).Run(wrenches, finished);
 }
 
 Vec3 GrabbingPlace(const Scene& scene, const Engines& engines, int prop) {

@@ -10,7 +10,7 @@ namespace thew {
 /// After a tick: the grips tire and slip, hands open and close, and the intents for one act end.
 /// @param wrenches The mean that each hand put on its prop.
 /// @param finished The acts that the controller has just done, if it ran.
-void WorkHands(const Present& present, int index, const std::array<Vec6, 2>& wrenches,
+void WorkHands(const TickContext& context, int index, const std::array<Vec6, 2>& wrenches,
                const Intents* finished);
 
 /// Where a palm should go to take hold of a prop.

@@ -30,12 +30,12 @@ constexpr double kStunningHead = 0.6;
 constexpr double kStunningTrunk = 0.85;
 
 /// The force of a link's own contacts; in a leg, with those of the links below it.
-Vec3 ForceThrough(const Body& body, const Feeling& feeling, int link) {
+Vec3 ForceThrough(const Body& body, const ContactSensors& sensors, int link) {
   int count = 1;
   for (const Leg& leg : body.legs) {
     if (link >= leg.thigh && link <= leg.toes) count = leg.toes - link + 1;
   }
-  return (feeling.ground_force.middleRows(link, count) + feeling.touch.block(link, 3, count, 3))
+  return (sensors.ground_force.middleRows(link, count) + sensors.touch.block(link, 3, count, 3))
       .colwise()
       .sum();
 }
@@ -43,11 +43,11 @@ Vec3 ForceThrough(const Body& body, const Feeling& feeling, int link) {
 }  // namespace
 
 void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState& muscles,
-          Chronicle& chronicle) {
-  const Feeling& feeling = percept.feeling;
+          EventWriter& writer) {
+  const ContactSensors& sensors = percept.sensors;
   const double share = LagShare(kTick, kStrainLag);
   for (int link = 0; link < strain.rows(); ++link) {
-    const double load = ForceThrough(body, feeling, link).norm() / (body.bare_mass * kEarthGravity);
+    const double load = ForceThrough(body, sensors, link).norm() / (body.bare_mass * kEarthGravity);
     double& lagged = strain(link, 0);
     double& peak = strain(link, 1);
     lagged = std::max(lagged + share * (load - lagged) - 1e-9, 0.0);
@@ -57,7 +57,7 @@ void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState&
     } else if (peak > 0.0) {
       const double blow = std::min(peak / tolerance - 1.0, kWorstBlow);
       Injure(body, link, std::lerp(muscles.injury[link], 1.0, blow), muscles);
-      chronicle.Add(Event::Kind::kInjury, link, percept.model.Centre(link), {muscles.injury[link]});
+      writer.Add(Event::Kind::kInjury, link, percept.model.Centre(link), {muscles.injury[link]});
       peak = 0.0;
     }
   }

@@ -12,7 +12,7 @@ namespace thew {
 /// what it can bear.
 /// @param strain Each link's load with a short lag, in body weights, then its peak so far.
 void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState& muscles,
-          Chronicle& chronicle);
+          EventWriter& writer);
 
 /// Injures a link by a blow that has reached its flesh. @returns whether it did.
 bool Wound(const Body& body, int link, const Blow& blow, MuscleState& muscles);

@@ -6,10 +6,10 @@
 namespace thew {
 
 /// Adds the contacts of a group's physics step, which began at `time`, to that group's meetings.
-void NoteMeetings(const Present& present, std::span<const Contact> contacts, double time,
-                  double step, std::vector<Meeting>& meetings);
+void NotePairs(const TickContext& context, std::span<const Contact> contacts, double time,
+               double step, std::vector<ContactPair>& pairs);
 
 /// After a tick: tells of each impact that is over, wounds whom it struck, and names the binds.
-void TellImpacts(const Present& present);
+void TellImpacts(const TickContext& context);
 
 }  // namespace thew

@@ -19,22 +19,23 @@ struct Stresses {
     chafe = 0.0;
   }
   /// @param side That of the contact which is one of its plates. @param share Of the tick.
-  void Add(const Body& body, const Armour& armour, const Engine& engine, const Contact& contact,
-           int side, double share);
+  void Add(const Body& body, const ArmourState& armour, const Engine& engine,
+           const Contact& contact, int side, double share);
 };
 
 /// Where a plate is in the world.
-Frame FrameOfPlate(const Body& body, const Dynamics& model, const Armour& armour, int plate);
+Frame FrameOfPlate(const Body& body, const Dynamics& model, const ArmourState& armour, int plate);
 
 /// The body's own model has each plate as it lies at zero. This has them where they are.
-Totals TotalsOf(const Body& body, const Dynamics& model, const Armour& armour);
+Totals TotalsOf(const Body& body, const Dynamics& model, const ArmourState& armour);
 
 /// Marks a plate, and tells of it. @returns what gets through to the limb.
-Blow TakeBlow(const Present& present, int index, int plate, int facet, const Vec3& point,
+Blow TakeBlow(const TickContext& context, int index, int plate, int facet, const Vec3& point,
               const Blow& blow);
 
 /// Buckles plates and breaks straps that bear too much. A plate with no straps comes off, with all
 /// that are fastened to it.
-void BearLoads(const Present& present, int index, const Dynamics& model, const Stresses& stresses);
+void BearLoads(const TickContext& context, int index, const Dynamics& model,
+               const Stresses& stresses);
 
 }  // namespace thew

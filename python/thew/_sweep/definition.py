@@ -15,9 +15,9 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar
 
-from thew._native import INSTALL_FOLDER, VERSION, core
-from thew._packing import Packer
-from thew._user_code import is_user_file, is_user_module
+from thew._base.native import VERSION, core
+from thew._base.user_code import is_user_file, is_user_module
+from thew._sweep.packing import Packer
 
 #: What a digest begins with if something in it has no pickle, and so may have changed unseen.
 UNSURE = "unsure-"
@@ -50,10 +50,8 @@ _OWN_CODE = _tree(_PACKAGE := Path(__file__).parents[1], _PACKAGE.rglob("*.py"))
 
 
 def thew_digest() -> str:
-    """Of this Thew: its core, its Python and its presets."""
-    presets = INSTALL_FOLDER / "_presets"
-    parts = VERSION, core.FINGERPRINT, _OWN_CODE, _tree(presets, presets.rglob("*.toml"))
-    return _hash(sys.version_info[:2], *parts)
+    """Of this Thew: its core, which has its presets, and its Python."""
+    return _hash(sys.version_info[:2], VERSION, core.FINGERPRINT, _OWN_CODE)
 
 
 @cache

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from thew._checks import Json
-from thew._run import Run
+from thew._base.checks import Json
+from thew._sim.run import Run
 from thew._sweep.points import plain
 
 Measure: TypeAlias = Callable[[Run], object]

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from thew._checks import UnknownNameError
-from thew._packing import Packed, pack, pack_to_send, unpacked
+from thew._base.checks import UnknownNameError
 from thew._sweep.definition import definition_of
+from thew._sweep.packing import Packed, pack, pack_to_send, unpacked
 from thew._sweep.points import Point, plain
 from thew._sweep.trials import Trial
 

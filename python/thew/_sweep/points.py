@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from thew._checks import Json, about, choose, number, whole
+from thew._base.checks import Json, about, choose, number, whole
 
 _MOST_TRIALS = 10_000_000
 _LARGEST = 2**63 - 1

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from thew._checks import Json, about
-from thew._files import user_path
+from thew._base.checks import Json, about
+from thew._base.files import user_path
 from thew._sweep.definition import UNSURE, definition_of, digest
 from thew._sweep.points import Point
 from thew._sweep.store import Store
-from thew._workers import Outcome, Workers, open_workers
+from thew._sweep.workers import Outcome, Workers, open_workers
 
 _UNSURE = (
     "The trial refers to an object that has no pickle, and so may have changed. "

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from thew._files import output_path
+from thew._base.files import output_path
 from thew._sweep.points import Point
-from thew._workers import Outcome
+from thew._sweep.workers import Outcome
 
 STORE_VERSION = 2
 _APPLICATION = int.from_bytes(b"Thew")

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from thew._extras import require
-from thew._run import Run
-from thew._scenario import Scenario
+from thew._base.extras import require
+from thew._sim.run import Run
+from thew._sim.scenario import Scenario
 from thew._sweep.figures import Measure, encode
 from thew._sweep.origin import origin_of
 from thew._sweep.points import Point, combinations, points_of, seeds_of
 from thew._sweep.runner import jobs_of, open_runner, store_path
 from thew._sweep.trials import Trial, trial_of
-from thew._workers import Outcome, progress_bar
+from thew._sweep.workers import Outcome, progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd

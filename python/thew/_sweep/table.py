@@ -8,7 +8,7 @@ import pandas as pd
 
 from thew._sweep.figures import decode
 from thew._sweep.points import Point
-from thew._workers import Outcome
+from thew._sweep.workers import Outcome
 
 
 def _column(values: list[Any], index: list[int], gaps: bool) -> "pd.Series[Any]":

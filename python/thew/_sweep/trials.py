@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from thew._checks import Json, about, choose
-from thew._run import Run
-from thew._scenario import Scenario
+from thew._base.checks import Json, about, choose
+from thew._base.user_code import load_function
+from thew._sim.run import Run
+from thew._sim.scenario import Scenario
 from thew._sweep.points import Point
 from thew._sweep.variation import check_paths, self_contained, varied
-from thew._user_code import load_function
 
 
 class Trial(ABC):

@@ -3,19 +3,19 @@
 import copy
 import dataclasses
 import itertools
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from thew._armour import Armour
-from thew._checks import Json, about, choose, fold
-from thew._intents import KINDS
-from thew._parameters import PARAMETERS
-from thew._presets import WINGED, Build, Controller, Preset, Surface
-from thew._scenario import Scenario
-from thew._scene_file import read_preset, read_scene, required
-from thew._weapon import Weapon
+from thew._base.checks import Json, about, choose, fold
+from thew._base.host import file_reader
+from thew._model.armour import Armour
+from thew._model.intent_kinds import KINDS
+from thew._model.parameters import PARAMETERS
+from thew._model.presets import WINGED, Build, Controller, Preset, Surface
+from thew._model.scene_file import read_scene, required
+from thew._model.weapon import Weapon
+from thew._sim.scenario import Scenario
 
 Route: TypeAlias = tuple[str | int, ...]
 
@@ -139,8 +139,7 @@ def self_contained(content: Json, parameters: Json) -> Json:
     for path, value in parameters.items():
         if fold(path.rpartition(".")[2]) in _PRESETS:
             with about(path):
-                source = os.fspath(value) if isinstance(value, os.PathLike) else value
-                result[path] = read_preset(_PRESETS[_route(content, path)[-1]], source, Path())
+                result[path] = _PRESETS[_route(content, path)[-1]]._read(value, file_reader())
     return result
 
 
@@ -159,7 +158,7 @@ def varied(content: Json, parameters: Json, seed: int) -> Scenario:
 def _spell_out_anchor(content: Json, index: Any, key: Any) -> None:
     """One that the file leaves out is at its prop's origin, wherever that now is."""
     if key not in (joint := content["joints"][index]):
-        props = read_scene({**content, "joints": []}, Path())._designs
+        props = read_scene({**content, "joints": []}, Path())._things
         end = required(joint, "first" if key == _ANCHORS[0] else "second")
         joint[key] = props[choose(end, props, "prop")].fields["position"]
 

@@ -1,1 +1,1 @@
-"""Searches for better gains."""
+"""Scores a controller, and searches for better gains."""

@@ -10,15 +10,15 @@ from itertools import takewhile
 
 import numpy as np
 
-from thew import _trials as trials
-from thew._checks import Array
-from thew._intents import Move
-from thew._parameters import PARAMETERS
-from thew._presets import Controller, Surface
-from thew._run import Run
-from thew._scene import Scene
-from thew._strides import Gait
-from thew._verify import EARTH_GRAVITY
+from thew._analysis.verify import EARTH_GRAVITY
+from thew._base.checks import Array
+from thew._model.intent_kinds import Move
+from thew._model.parameters import PARAMETERS
+from thew._model.presets import Controller, Surface
+from thew._model.scene import Scene
+from thew._sim.run import Run
+from thew._trials import bodies as trials
+from thew._trials.strides import Gait
 
 FALL = 12.0
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from thew._checks import about, choose, table, vector
-from thew._parameters import PARAMETERS, checked
-from thew._presets import Controller
+from thew._base.checks import about, choose, table, vector
+from thew._model.parameters import PARAMETERS, checked
+from thew._model.presets import Controller
 
 Ranges = dict[str, tuple[float, float]]
 

@@ -11,20 +11,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from thew import _trials as trials
-from thew._bench.resistance import largest_push, ready
-from thew._checks import Array, choose, number, whole
-from thew._extras import require
-from thew._files import output_path
-from thew._native import SimulationError
-from thew._presets import Controller, Source
+from thew._base.checks import Array, choose, number, whole
+from thew._base.extras import require
+from thew._base.files import output_path
+from thew._base.native import SimulationError
+from thew._base.user_code import load_function
+from thew._model.presets import Controller, Source
 from thew._sweep.points import Point
 from thew._sweep.runner import Runner, jobs_of, open_runner, store_path
 from thew._sweep.trials import seed_global_streams
+from thew._sweep.workers import progress_bar
+from thew._trials import bodies as trials
+from thew._trials.resistance import largest_push, ready
 from thew._tune.scores import FREE_GAINS, SCORES, Mixture, Score
 from thew._tune.search import Search, ranges_of
-from thew._user_code import load_function
-from thew._workers import progress_bar
 
 #: The search sees only seeds below this, and the judging only those from it.
 HELD_OUT = 2**31

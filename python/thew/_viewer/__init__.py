@@ -1,1 +1,1 @@
-"""Videos and the interactive viewer. Both draw recorded frames with the code in `viewer/`."""
+"""The viewer's own process."""

@@ -4,9 +4,9 @@ import json
 import os
 from pathlib import Path
 
-from thew._checks import about, choose, table
-from thew._files import write_text
-from thew._toml import TOML_VERSION, read_toml
+from thew._base.checks import about, choose, table
+from thew._base.files import write_text
+from thew._base.toml import TOML_VERSION, read_toml
 
 
 def usual_bindings_path() -> Path:

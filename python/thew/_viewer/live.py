@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thew._checks import Array, Json
-from thew._events import Event, event_json
-from thew._hooks import LEVELS
-from thew._native import TICKS_PER_SECOND, draw
-from thew._run import Run
-from thew._simulation import DEFAULT_RATE, resume
-from thew._snapshot import Snapshot
-from thew._viewer.frames import column_of, revision_of, rows_of
+from thew._base.checks import Array, Json
+from thew._base.native import TICKS_PER_SECOND, draw
+from thew._display.frames import column_of, revision_of, rows_of
+from thew._model.events import Event
+from thew._model.snapshot import Snapshot
+from thew._sim.hooks import LEVELS
+from thew._sim.run import Run
+from thew._sim.simulation import DEFAULT_RATE, resume
 
 RATE = 60
 _SECONDS_KEPT = 60
@@ -159,8 +159,7 @@ class Live:
         for i, time in enumerate(times):
             frames = {who: rows[i] for who, rows in tracks}
             self._moments.append(_Moment(float(time), rows_of(self._stage, frames)))
-        known = self._stage.known()
-        fresh = [Event._from_json(event_json(e, known, self._stage.scene)) for e in events]
+        fresh = list(map(Event._from_json, events))
         self.events.extend(sorted(fresh, key=lambda event: event.time))
         self.events_version += bool(fresh)
         while self.events and self.events[0].time < self.start:

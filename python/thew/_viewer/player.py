@@ -6,15 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from thew._character import Character
-from thew._checks import Array, Json
-from thew._geometry import rotate
-from thew._intents import (
+from thew._base.checks import Array, Json
+from thew._base.geometry import rotate
+from thew._base.native import TICKS_PER_SECOND
+from thew._model.intent_kinds import (
     Evade,
     Face,
     Fly,
     Guard,
-    Intent,
     Jump,
     Limp,
     Look,
@@ -26,10 +25,9 @@ from thew._intents import (
     Swing,
     Thrust,
     intent_from_json,
-    intent_to_json,
-    slots_of,
 )
-from thew._native import TICKS_PER_SECOND
+from thew._model.intents import Intent, intent_to_json, slots_of
+from thew._sim.character import Character
 from thew._viewer.live import Live
 
 #: The character, the segment, the point on it, and the place to which it is pulled.

@@ -1,41 +1,18 @@
-"""Opens the viewer in another process, so that this one stays usable and survives a crash."""
+"""The process that a `Viewer` starts."""
 
-import atexit
 import os
 import pickle
-import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from multiprocessing.connection import Connection, Pipe
-from typing import Any, Self
+from multiprocessing.connection import Connection
+from typing import Any
 
-from thew._files import explain
-from thew._run import Run
-from thew._run_file import LOGS
-from thew._snapshot import Snapshot
+from thew._base.files import explain
+from thew._display.viewer import READY, Request
+from thew._sim.run import Run
 from thew._viewer.live import Live
-from thew._viewer.options import CannotDrawError, Look
 from thew._viewer.window import open_window, show
-
-_READY = "ready"
-_PATIENCE = 5.0
-
-_open: "set[Viewer]" = set()
-
-
-@dataclass(frozen=True)
-class _Request:
-    """Runs stay in the first process, which sends each member when it is asked for."""
-
-    #: What the run and the ghost are called. None for one that there is not.
-    sources: list[str | None]
-    #: A pickle, to open once `path` is set: its hooks may be from modules beside the script.
-    snapshot: bytes | None
-    look: Look
-    path: list[str]
 
 
 class _Borrowed(Mapping[str, Any]):
@@ -57,95 +34,10 @@ class _Borrowed(Mapping[str, Any]):
         return len(self[None])
 
 
-def _lend(connection: Connection, runs: list[Any]) -> None:
-    with connection, suppress(EOFError, OSError):
-        while True:
-            index, name = connection.recv()
-            members = runs[index]._members
-            try:
-                answer = list(members) if name is None else members[name]
-                answer = list(answer) if name in LOGS else answer
-            except (LookupError, ValueError, OSError) as error:
-                answer = error
-            connection.send(answer)
-
-
-class Viewer:
-    """A viewer's window, from `Run.view` or `Simulation.view`. It closes when Python exits."""
-
-    def __init__(self, source: Run | Snapshot, look: Look, ghost: Run | None) -> None:
-        runs = [source if isinstance(source, Run) else None, ghost]
-        snapshot = pickle.dumps(source) if isinstance(source, Snapshot) else None
-        ours, theirs = Pipe()
-        with theirs:
-            self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-c",
-                    f"from {__name__} import main; main({theirs.fileno()})",
-                ],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,  # Ctrl-C in a notebook is not meant for the window.
-            )
-        _open.add(self)
-        assert self._process.stdout is not None
-        try:
-            with suppress(OSError):
-                sources = [run._source if run else None for run in runs]
-                ours.send(_Request(sources, snapshot, look, sys.path))
-            threading.Thread(target=_lend, args=(ours, runs), daemon=True).start()
-            with self._process.stdout as reply:
-                answer = reply.readline().decode(errors="replace").strip()
-            if answer != _READY:
-                raise CannotDrawError(
-                    answer or "the viewer's process ended before its window opened"
-                )
-        except BaseException:
-            self.close()
-            raise
-
-    @property
-    def is_open(self) -> bool:
-        return self._process.poll() is None
-
-    def wait(self) -> None:
-        """Return when the user has closed the window."""
-        self._process.wait()
-        self.close()
-
-    def close(self) -> None:
-        assert self._process.stdin is not None
-        self._process.stdin.close()
-        try:
-            self._process.wait(_PATIENCE)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
-            self._process.wait()
-        _open.discard(self)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def __repr__(self) -> str:
-        return f"<Viewer, {'open' if self.is_open else 'closed'}>"
-
-
-@atexit.register
-def _close_all() -> None:
-    for viewer in list(_open):
-        viewer.close()
-
-
 def main(descriptor: int) -> None:
-    """The other process. It ends when its standard input does, even if its parent was killed."""
+    """It ends when its standard input does, even if its parent was killed."""
     connection = Connection(descriptor)
-    request: _Request = connection.recv()
+    request: Request = connection.recv()
     sys.path[:] = request.path
     reply = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="utf-8")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -162,7 +54,7 @@ def main(descriptor: int) -> None:
         except (OSError, ValueError, RuntimeError, ImportError) as error:
             print(explain(error), file=reply)
             return
-        print(_READY, file=reply)
+        print(READY, file=reply)
     watcher = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
     watcher.start()
     try:

@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from thew._checks import Array
-from thew._events import Event
-from thew._explain import EVENT_KINDS, sentence_for
-from thew._files import explain
-from thew._native import SimulationError, core, draw
-from thew._parameters import PARAMETERS
-from thew._run import Run, load
-from thew._simulation import Simulation
+from thew._analysis.explain import EVENT_KINDS, sentence_for
+from thew._base.checks import Array
+from thew._base.files import explain
+from thew._base.native import SimulationError, core, draw
+from thew._display.frames import RunFrames
+from thew._model.events import Event
+from thew._model.parameters import PARAMETERS
+from thew._sim.run import Run, load
+from thew._sim.simulation import Simulation
 from thew._viewer.bindings import write_bindings
-from thew._viewer.frames import RunFrames
 from thew._viewer.governor import Governor
 from thew._viewer.live import Live
 from thew._viewer.player import Drag, Player, intents_of

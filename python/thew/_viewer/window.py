@@ -9,11 +9,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from thew._native import TICKS_PER_SECOND
-from thew._run import Run
+from thew._base.native import TICKS_PER_SECOND
+from thew._display.options import CannotDrawError, Look
+from thew._sim.run import Run
 from thew._viewer.bindings import read_bindings, usual_bindings_path
 from thew._viewer.live import Live
-from thew._viewer.options import CannotDrawError, Look
 from thew._viewer.session import Session
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""What `thew bench` measures. `docs/performance.md` describes it."""

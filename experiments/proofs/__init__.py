@@ -1,0 +1,1 @@
+"""What `thew prove` runs. `docs/validation.md` describes each proof."""

@@ -1,0 +1,1 @@
+"""The proofs of fighting and evading."""

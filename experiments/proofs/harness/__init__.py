@@ -1,0 +1,1 @@
+"""Runs the cases of a proof, and holds their figures to targets and records."""

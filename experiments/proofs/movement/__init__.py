@@ -1,0 +1,1 @@
+"""The proofs of standing, walking, running and flying."""

@@ -1,0 +1,1 @@
+"""The proofs of what the program guarantees, and of what it costs."""

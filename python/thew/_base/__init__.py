@@ -1,0 +1,1 @@
+"""The compiled core, and helpers that know nothing of bodies."""

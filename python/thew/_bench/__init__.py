@@ -1,1 +1,0 @@
-"""Standard benchmarks of a controller."""

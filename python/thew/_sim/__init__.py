@@ -1,0 +1,1 @@
+"""The simulations and the runs that users hold."""

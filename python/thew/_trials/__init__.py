@@ -1,0 +1,1 @@
+"""Standard trials, which tuning, the environments and the proofs share."""
