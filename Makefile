@@ -14,7 +14,7 @@ CPP_FILES := $(shell find cpp library viewer tests/cpp -name '*.cpp' -o -name '*
 SOURCES := CMakeLists.txt $(shell find cmake cpp library viewer models controllers examples)
 
 .PHONY: demo test build lint tidy format test-cpp test-library test-python prove bench clean
-.PHONY: fuzz sanitize sanitize-threads test-built run-packages test-packages
+.PHONY: generate fuzz sanitize sanitize-threads test-built run-packages test-packages
 .NOTPARALLEL:
 
 demo: build
@@ -38,16 +38,26 @@ test-cpp: test-packages build
 	$(BIN)/cmake --build $(BUILD) --target thew_tests -j $(JOBS)
 	$(BUILD)/tests/cpp/thew_tests --gtest_brief=1
 
-# Installs the C++ library, and builds and runs its example against that copy alone.
+# Installs the C++ library, and builds and runs its examples against that copy alone.
 test-library: build
 	rm -rf build/library build/example
 	$(BIN)/cmake --build $(BUILD) --target thew_library -j $(JOBS)
 	$(BIN)/cmake --install $(BUILD) --component library --prefix build/library
+	diff cpp/api/thew.h build/library/include/thew/thew.h || { echo "Run: make generate"; false; }
 	$(BIN)/cmake -S library/example -B build/example -G Ninja --log-level=WARNING \
 	  -DCMAKE_PREFIX_PATH=$(CURDIR)/build/library
 	$(BIN)/cmake --build build/example
-	! ldd build/example/game_loop | grep -e libpython -e site-packages
+	! ldd build/example/duel | grep -e libpython -e site-packages
 	build/example/game_loop
+	build/example/duel > build/example/duel.txt
+	$(BIN)/python library/example/duel.py | diff build/example/duel.txt -
+
+# The files that follow from the abilities, the core's tables and the docstrings.
+generate: build .venv/dev-installed test-packages
+	$(BIN)/cmake --build $(BUILD) --target thew_library -j $(JOBS)
+	cp $(BUILD)/library/include/thew/thew.h cpp/api/thew.h
+	for tool in write_stubs public_names write_reference write_api write_results; do \
+	  $(BIN)/python tools/$$tool.py || exit; done
 
 sanitize: SANITIZERS := address,undefined
 sanitize-threads: SANITIZERS := thread
@@ -70,13 +80,13 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	@$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
 
-# It reads the whole core as one file, so no two names there may be the same, even private ones.
+# It reads each folder as one file.
 tidy: .venv/dev-installed test-packages
 	$(BIN)/cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DTHEW_TESTS=ON -DTHEW_PYTHON=ON \
 	  -DPython_EXECUTABLE=$(CURDIR)/$(BIN)/python -DTHEW_TIDY=ON
-	@{ find build/tidy -name 'unity_*.cxx'; echo cpp/sim/allocation_counter.cpp; } \
+	@{ find build/tidy -name 'unity_*.cxx'; ls cpp/sim/allocation_counter.cpp cpp/api/write_header.cpp; } \
 	  | xargs -P $(JOBS) -n 1 $(BIN)/clang-tidy -p build/tidy --quiet
-	@$(BIN)/clang-tidy --quiet library/example/game_loop.cpp -- -std=c++20 -Ilibrary/include
+	@$(BIN)/clang-tidy --quiet library/example/*.cpp -- -std=c++20 -Ibuild/tidy/library/include
 
 format: .venv/dev-installed
 	$(BIN)/ruff check --select I --fix

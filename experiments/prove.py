@@ -16,7 +16,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from thew._proofs import CHARTED, PROOFS
+from thew._proofs.catalogue import CHARTED, PROOFS
 from thew._proofs.harness import noise
 from thew._proofs.harness.records import Results, failures, improved, load_records, save_records
 from thew._proofs.harness.results import provenance, results_in, save_results

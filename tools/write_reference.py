@@ -7,7 +7,7 @@ from pathlib import Path
 
 import thew
 from thew._base.native import core
-from thew._model.parameters import PARAMETERS
+from thew._model.parameters import PARAMETERS, Parameter
 from thew._model.presets import HUMAN, Preset
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
@@ -22,14 +22,12 @@ def table(heading: str, note: str, columns: str, rows: Iterable[Sequence[object]
     return "\n\n".join(part for part in (f"## {heading}", note, "\n".join(lines)) if part)
 
 
-def fields(heading: str, kind: str, note: str = "") -> str:
-    # A joint's or a muscle's defaults are its row in the body's table.
-    own = kind not in ("joint", "muscle")
+def fields(heading: str, parameters: Iterable[Parameter], defaults: bool = True) -> str:
     rows = (
-        [f"`{p.name}`", *[p.default] * own, p.unit, f"{p.lowest:g} to {p.highest:g}", p.help]
-        for p in PARAMETERS[kind].values()
+        [f"`{p.name}`", *[p.default] * defaults, p.unit, f"{p.lowest:g} to {p.highest:g}", p.help]
+        for p in parameters
     )
-    return table(heading, note, f"Name, {'Default, ' * own}Unit, Range, Meaning", rows)
+    return table(heading, "", f"Name, {'Default, ' * defaults}Unit, Range, Meaning", rows)
 
 
 def presets(kind: type[Preset]) -> Iterable[Sequence[object]]:
@@ -52,6 +50,16 @@ def axes() -> Iterable[Sequence[object]]:
             )
             passive = (joint[field] for field in ("rest_angle", "stiffness", "damping"))
             yield [f"`{name}`", span, *passive, *muscles]
+
+
+def gains() -> Iterable[str]:
+    yield (
+        "## Controller gains\n\nValues are for the human's leg length, and are scaled to other bodies "
+        "by their units. [tuning.md](tuning.md#gains) says how to set them, and what private gains are."
+    )
+    public = [gain for gain in PARAMETERS["controller"].values() if gain.public]
+    for topic in dict.fromkeys(gain.topic for gain in public):
+        yield "#" + fields(topic, (gain for gain in public if gain.topic == topic))
 
 
 def page() -> str:
@@ -78,11 +86,10 @@ def page() -> str:
             ),
         ),
         table("Presets", "", "Kind, Name, Sets", (row for k in kinds for row in presets(k))),
-        fields("Scene", "scene"),
-        fields("Surface", "surface"),
-        fields("Material", "material"),
-        fields("Weapon", "weapon"),
-        fields("Armour", "armour"),
+        *(
+            fields(kind.title(), PARAMETERS[kind].values())
+            for kind in ("scene", "surface", "material", "weapon", "armour")
+        ),
         table(
             "Weapon presets",
             "The balance is from the first hand.",
@@ -97,20 +104,17 @@ def page() -> str:
                 for name, w in ((name, thew.Weapon(name)) for name in thew.Weapon.presets())
             ),
         ),
-        fields("Build", "build"),
-        fields("Joint overrides", "joint"),
-        fields("Muscle overrides", "muscle"),
+        fields("Build", PARAMETERS["build"].values()),
+        # A joint's or a muscle's defaults are its row in the body's table.
+        fields("Joint overrides", PARAMETERS["joint"].values(), defaults=False),
+        fields("Muscle overrides", PARAMETERS["muscle"].values(), defaults=False),
         table(
             "The human's joints and muscles",
             "Each `_l` has a mirrored `_r`. Muscles show torque in N·m, then top speed in rad/s.",
             "Joint, Range (rad), Rest, Stiffness, Damping, Raises the angle, Lowers it",
             axes(),
         ),
-        fields(
-            "Controller gains",
-            "controller",
-            "Values are for the human's leg length, and are scaled to other bodies by their units.",
-        ),
+        *gains(),
     ]
     return "\n\n".join(sections) + "\n"
 

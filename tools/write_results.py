@@ -13,7 +13,7 @@ from pathlib import Path
 
 from thew._base.checks import Json
 from thew._bench.frames import FRAME_RATE
-from thew._proofs import PROOFS
+from thew._proofs.catalogue import PROOFS
 from thew._proofs.harness.figures import Figure
 from thew._proofs.harness.results import results_in
 

@@ -262,6 +262,216 @@ std::array<Argument, sizeof...(Given)> All(const Given&... given) {
 // Intents. Each is held until it is replaced or released, and a single act until it is done.
 // The build writes what follows from the abilities.
 // clang-format off
+
+enum class Intent : std::uint8_t {
+  kMove,
+  kFly,
+  kFace,
+  kLook,
+  kPosture,
+  kReach,
+  kJump,
+  kStep,
+  kSwing,
+  kThrust,
+  kThrow,
+  kPress,
+  kGrab,
+  kGuard,
+  kDrop,
+  kEvade,
+  kRoll,
+  kFight,
+  kAssist,
+  kLimp,
+};
+
+/// A velocity in the character's own frame, m/s. `turn` is rad/s, positive to the left.
+struct Move {
+  double forward = 0.0;  ///< m/s.
+  double left = 0.0;  ///< m/s.
+  double turn = 0.0;  ///< rad/s.
+
+  static constexpr Intent kKind = Intent::kMove;
+  [[nodiscard]] auto Arguments() const { return detail::All(forward, left, turn); }
+};
+
+/// Take off and fly: `forward` over the ground and `climb` in m/s, `turn` in rad/s to the left.
+/// With none of them it hovers. Releasing it lands, as does a descent that reaches the ground.
+struct Fly {
+  double forward = 0.0;  ///< m/s.
+  double climb = 0.0;  ///< m/s.
+  double turn = 0.0;  ///< rad/s.
+
+  static constexpr Intent kKind = Intent::kFly;
+  [[nodiscard]] auto Arguments() const { return detail::All(forward, climb, turn); }
+};
+
+/// Point the chest at a target, stepping round as needed. It overrides `Move.turn`.
+struct Face {
+  Target target{};
+
+  static constexpr Intent kKind = Intent::kFace;
+  [[nodiscard]] auto Arguments() const { return detail::All(target.value); }
+};
+
+/// Point the head at a target.
+struct Look {
+  Target target{};
+
+  static constexpr Intent kKind = Intent::kLook;
+  [[nodiscard]] auto Arguments() const { return detail::All(target.value); }
+};
+
+/// A stance: `crouch` from 0 to 1, and the chest's lean and twist in radians.
+struct Posture {
+  double crouch = 0.0;
+  double lean_forward = 0.0;  ///< rad.
+  double lean_left = 0.0;  ///< rad.
+  double twist = 0.0;  ///< rad.
+
+  static constexpr Intent kKind = Intent::kPosture;
+  [[nodiscard]] auto Arguments() const { return detail::All(crouch, lean_forward, lean_left, twist); }
+};
+
+/// Put the "left" or "right" hand at a target. Each hand holds a `Reach` of its own.
+struct Reach {
+  std::string hand{};
+  Target target{};
+
+  static constexpr Intent kKind = Intent::kReach;
+  [[nodiscard]] auto Arguments() const { return detail::All(hand, target.value); }
+};
+
+/// One jump, from a stand or a run, with `effort` from 0 to 1. It is released at take-off.
+struct Jump {
+  double effort = 1.0;
+
+  static constexpr Intent kKind = Intent::kJump;
+  [[nodiscard]] auto Arguments() const { return detail::All(effort); }
+};
+
+/// Put the middle of the sole of "foot_l" or "foot_r" at a world `place`, x and y, with the next
+/// step. `facing` is the foot's angle from +x, and `duration` the time of its swing. It is released
+/// as the foot lands, and the body keeps that stance.
+struct Step {
+  std::string foot{};
+  Vec2 place{};
+  std::optional<double> facing{};  ///< rad.
+  std::optional<double> duration{};  ///< s.
+
+  static constexpr Intent kKind = Intent::kStep;
+  [[nodiscard]] auto Arguments() const { return detail::All(foot, place, facing, duration); }
+};
+
+/// One cut, from a `side` of the wielder: "right", "left", "high", "low", or an angle from above,
+/// positive to the left. It steps into range if no `Move` is held, and ends with an event.
+struct Swing {
+  Target target{};
+  Side side = "right";  ///< rad.
+  double effort = 1.0;
+
+  static constexpr Intent kKind = Intent::kSwing;
+  [[nodiscard]] auto Arguments() const { return detail::All(target.value, side, effort); }
+};
+
+/// One thrust with the point. Like a `Swing`, it closes the range and ends with an event.
+struct Thrust {
+  Target target{};
+  double effort = 1.0;
+
+  static constexpr Intent kKind = Intent::kThrust;
+  [[nodiscard]] auto Arguments() const { return detail::All(target.value, effort); }
+};
+
+/// Throw what is held, with the right hand if both hold something. It ends with an event.
+struct Throw {
+  Target target{};
+  double effort = 1.0;
+
+  static constexpr Intent kKind = Intent::kThrow;
+  [[nodiscard]] auto Arguments() const { return detail::All(target.value, effort); }
+};
+
+/// Cross blades with the nearest character, and lean in. It overrides `Guard`.
+struct Press {
+  double effort = 1.0;
+
+  static constexpr Intent kKind = Intent::kPress;
+  [[nodiscard]] auto Arguments() const { return detail::All(effort); }
+};
+
+/// Take hold of a dynamic prop or a weapon, by its name. It ends with an event.
+struct Grab {
+  std::string hand{};
+  std::string target{};
+
+  static constexpr Intent kKind = Intent::kGrab;
+  [[nodiscard]] auto Arguments() const { return detail::All(hand, target); }
+};
+
+/// Cover a `line`, which is a side of one's own as in `Swing`. It calls back an attack.
+struct Guard {
+  Side line = "high";  ///< rad.
+
+  static constexpr Intent kKind = Intent::kGuard;
+  [[nodiscard]] auto Arguments() const { return detail::All(line); }
+};
+
+/// Open one hand. If the other is on the same hilt, it takes over.
+struct Drop {
+  std::string hand = "right";
+
+  static constexpr Intent kKind = Intent::kDrop;
+  [[nodiscard]] auto Arguments() const { return detail::All(hand); }
+};
+
+/// Get clear. With no direction it is held, and answers whatever threat is seen. With one it is a
+/// single act: "left", "right", "back", "forward", "down", an angle to the left of straight ahead,
+/// or a vector of forward, left and up.
+struct Evade {
+  Direction direction{};
+
+  static constexpr Intent kKind = Intent::kEvade;
+  [[nodiscard]] auto Arguments() const { return detail::All(direction); }
+};
+
+/// Go down, turn over once along the ground, and get up. It is a single act. The direction is as in
+/// `Evade`, but level. With none, it leaves the line of a threat.
+struct Roll {
+  Direction direction{};
+
+  static constexpr Intent kKind = Intent::kRoll;
+  [[nodiscard]] auto Arguments() const { return detail::All(direction); }
+};
+
+/// Hand the choice of intents to the AI, against one character or whoever is nearest.
+struct Fight {
+  std::optional<std::string> opponent{};
+
+  static constexpr Intent kKind = Intent::kFight;
+  [[nodiscard]] auto Arguments() const { return detail::All(opponent); }
+};
+
+/// Hand over some choices. An intent of one's own overrides the one that is chosen for it.
+struct Assist {
+  bool facing = false;
+  bool range = false;
+  bool guard = false;
+  bool posture = false;
+  bool aim = false;
+  bool evasion = false;
+
+  static constexpr Intent kKind = Intent::kAssist;
+  [[nodiscard]] auto Arguments() const { return detail::All(facing, range, guard, posture, aim, evasion); }
+};
+
+/// No excitation and no joint stiffness. It overrides everything else.
+struct Limp {
+  static constexpr Intent kKind = Intent::kLimp;
+  [[nodiscard]] static auto Arguments() { return detail::All(); }
+};
+
 // clang-format on
 // The end of what it writes.
 

@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(game_loop LANGUAGES CXX)
+project(thew_examples LANGUAGES CXX)
 
 find_package(thew 0.1 REQUIRED)
-add_executable(game_loop game_loop.cpp)
-target_link_libraries(game_loop PRIVATE thew::thew)
+foreach(example game_loop duel)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE thew::thew)
+endforeach()

@@ -30,10 +30,7 @@ Simulation Kneed(bool coupled) {
     lame.rivets = {{.pivot = {0.0, 0.0, -leg.thigh_length}, .follows = leg.knee, .ratio = 0.5}};
     suit.plates.push_back(lame);
   }
-  Simulation simulation({});
-  const Character ada{.name = "ada", .body = std::make_shared<Body>(Dress(bare, suit))};
-  simulation.Add(std::array{Entrance{.character = ada}});
-  return simulation;
+  return Staged({{.name = "ada", .body = std::make_shared<Body>(Dress(bare, suit))}});
 }
 
 TEST(Hull, GivesTheGapOfTwoCapsulesAndOfTwoPlates) {
@@ -57,11 +54,11 @@ TEST(Hull, GivesTheGapOfTwoCapsulesAndOfTwoPlates) {
   }
 }
 
-TEST(ArmourState, TicksAllocateNothingPassTheAuditAndContinueBitForBit) {
+TEST(Armour, TicksAllocateNothingPassTheAuditAndContinueBitForBit) {
   for (const bool coupled : {true, false}) {
     Simulation simulation = Kneed(coupled);
     World& world = simulation.world();
-    world.SetIntents(0, {.move = {.forward = 1.2}});
+    world.SetIntents(0, Intents(Move{.forward = 1.2}));
     simulation.Advance(kTicksPerSecond);
     World other(world.scene(), world.state());
     const long before = thew_allocation_count();
@@ -76,8 +73,8 @@ TEST(ArmourState, TicksAllocateNothingPassTheAuditAndContinueBitForBit) {
     EXPECT_LT(unexplained, 1e-6);
     EXPECT_GT(bent, 0.3);
     for (int tick = 0; tick < kTicksPerSecond; ++tick) other.Tick();
-    EXPECT_EQ(Hash(Flatten(other.scene(), other.state())),
-              Hash(Flatten(world.scene(), world.state())));
+    EXPECT_EQ(HashOf(other),
+              HashOf(world));
   }
 }
 

@@ -2,12 +2,18 @@
 
 #include <cstdint>
 
+#include "control/abilities/drop.h"
+#include "control/abilities/evade.h"
+#include "control/abilities/guard.h"
+#include "control/abilities/press.h"
+#include "control/abilities/roll.h"
+#include "control/abilities/strike.h"
 #include "helpers.h"
 
 namespace thew {
 namespace {
 
-Prop Sword(int id, const std::string& name) {
+PropDef Sword(const std::string& name) {
   auto rigid = std::make_shared<Rigid>();
   rigid->pieces = {{.kind = Piece::Kind::kConvex,
                     .vertices = {{0.06, 0.004, 0.0},
@@ -24,21 +30,17 @@ Prop Sword(int id, const std::string& name) {
   rigid->Finish(1.5);
   auto hilt = std::make_shared<Hilt>(Hilt{.hands = 2.0});
   hilt->Fit(*rigid);
-  return {id, name, rigid, hilt};
+  return {name, rigid, hilt};
 }
 
 /// One steps in and cuts at the other's high guard.
 Simulation Duel() {
-  Simulation simulation({});
-  const auto body = std::make_shared<Body>(MakeBody({}));
-  simulation.Add(std::array{
-      Entrance{.character = {0, "ada", body}, .equipment = {std::nullopt, Sword(2, "ada/weapon")}},
-      Entrance{.character = {1, "bob", body},
-               .start = {.position = {2.1, 0.0, 0.0}, .facing = kPi},
-               .equipment = {std::nullopt, Sword(3, "bob/weapon")}}});
-  simulation.world().SetIntents(0,
-                                {.attack = Attack{.target = {.character = 1, .link = body->head}}});
-  simulation.world().SetIntents(1, {.guard = Guard{}});
+  std::vector cast{Person("ada"), Person("bob", {}, {.position = {2.1, 0.0, 0.0}, .facing = kPi})};
+  for (CharacterDef& each : cast) each.equipment[kRight] = Sword(each.name + "/weapon");
+  Simulation simulation = Staged(cast);
+  const Target head{.character = 1, .link = cast[1].body->head};
+  simulation.world().SetIntents(0, Intents(Swing{.target = head, .side = 0.0}));
+  simulation.world().SetIntents(1, Intents(Guard{}));
   return simulation;
 }
 
@@ -50,7 +52,7 @@ TEST(Combat, TicksAllocateNothingAndPassTheAuditThroughACutAParryAndADrop) {
   double unexplained = 0.0;
   const long before = thew_allocation_count();
   for (int tick = 0; tick < 3 * kTicksPerSecond; ++tick) {
-    if (tick == 600) world.SetIntents(0, {.drop = {true, true}});
+    if (tick == 600) world.SetIntents(0, Intents(Drop{kLeft}, Drop{kRight}));
     world.Tick();
     hits += static_cast<int>(std::ranges::count(world.events(), Event::Kind::kHit, &Event::kind));
     unexplained =
@@ -63,16 +65,15 @@ TEST(Combat, TicksAllocateNothingAndPassTheAuditThroughACutAParryAndADrop) {
 
 TEST(Combat, AnyTickContinuesBitForBitFromItsFlatState) {
   Simulation original = Duel();
-  Simulation other({});
+  Simulation other = Staged({});
   World& world = original.world();
-  const auto hash = [](const World& w) { return Hash(Flatten(w.scene(), w.state())); };
   for (int round = 0; round < 70; ++round) {
-    if (round == 50) world.SetIntents(0, {.drop = {false, true}, .press = Press{}});
-    if (round == 60) world.SetIntents(0, {.drop = {true, false}});
-    other.Restore(world.scene().characters, original.Save(), true, world.scene().props);
+    if (round == 50) world.SetIntents(0, Intents(Drop{kRight}, Press{}));
+    if (round == 60) world.SetIntents(0, Intents(Drop{kLeft}));
+    other.Restore(original.Save());
     original.Advance(11);
     other.Advance(11);
-    ASSERT_EQ(hash(other.world()), hash(world)) << "round " << round;
+    ASSERT_EQ(HashOf(other.world()), HashOf(world)) << "round " << round;
     other.Advance(round % 3);
   }
 }
@@ -85,7 +86,7 @@ TEST(Combat, WritesToNoArrayThatAnotherEngineShares) {
   const std::string before = twin.SaveModel();
   Simulation simulation = Duel();
   simulation.Advance(20);
-  simulation.world().SetIntents(0, {.drop = {true, true}});
+  simulation.world().SetIntents(0, Intents(Drop{kLeft}, Drop{kRight}));
   simulation.Advance(20);
   EXPECT_TRUE(twin.SaveModel() == before);
 }
@@ -94,7 +95,7 @@ TEST(Search, TicksAllocateNothingThroughADuelOnTwoThreads) {
   Simulation simulation = Duel();
   simulation.agents().pool().Resize(2);
   World& world = simulation.world();
-  world.SetIntents(1, {.evade = Evade{}});
+  world.SetIntents(1, Intents(Evade{}));
   // The threads start at the first search.
   while (world.state().characters[1].choice.count == 0 && world.state().time() < 3.0)
     simulation.Advance(1);
@@ -105,18 +106,17 @@ TEST(Search, TicksAllocateNothingThroughADuelOnTwoThreads) {
   EXPECT_GT(world.state().characters[1].choice.tick, first);
 }
 
-TEST(Floorwork, ARollAndGettingUpAllocateNothingAndContinueBitForBit) {
+TEST(Floor, ARollAndGettingUpAllocateNothingAndContinueBitForBit) {
   Simulation original = Standing();
   World& world = original.world();
-  world.SetIntents(0, {.roll = Roll{Vec2::UnitY()}});
-  const auto hash = [](const World& w) { return Hash(Flatten(w.scene(), w.state())); };
+  world.SetIntents(0, Intents(Roll{Vec3::UnitY()}));
   for (int round = 0; round < 10; ++round) {
     World other(world.scene(), world.state());
     const long before = thew_allocation_count();
     for (int tick = 0; tick < 100; ++tick) world.Tick();
     EXPECT_EQ(thew_allocation_count() - before, 0);
     for (int tick = 0; tick < 100; ++tick) other.Tick();
-    ASSERT_EQ(hash(other), hash(world)) << round;
+    ASSERT_EQ(HashOf(other), HashOf(world)) << round;
   }
 }
 

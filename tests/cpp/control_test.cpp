@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "control/controller.h"
 #include "control/solve/polygon.h"
 #include "control/solve/tree_qp.h"
 #include "helpers.h"
@@ -88,13 +89,45 @@ TEST(TreeQp, ReachesTheOptimumFromAnyWarmStart) {
 }
 
 TEST(Gains, ScaleWithLegLengthByTheirUnits) {
-  const Gains human = GainScale(MakeBody({})).Apply({});
-  const Gains giant = GainScale(MakeBody({.height = 3.24, .mass = 440.0})).Apply({});
+  const Gains human = GainScale(MakeBody({})).Apply({}).shared();
+  const Gains giant = GainScale(MakeBody({.height = 3.24, .mass = 440.0})).Apply({}).shared();
   EXPECT_NEAR(human.swing_time / Gains().swing_time, 1.0, 0.005);
   EXPECT_NEAR(giant.clearance / human.clearance, 1.8, 1e-9);
   EXPECT_NEAR(Square(giant.swing_time / human.swing_time), 1.8, 1e-9);
   EXPECT_NEAR(Square(human.trunk_rate / giant.trunk_rate), 1.8, 1e-9);
   EXPECT_NEAR(giant.swing_acceleration, human.swing_acceleration, 1e-9);
+}
+
+TEST(Gains, AUsersValueCountsInEveryRegime) {
+  const GainSet usual;
+  for (int regime = 0; regime < kRegimeCount; ++regime) {
+    Regimes regimes{};
+    regimes[regime] = 1.0;
+    GainSet blended = usual;
+    Blend(regimes, blended);
+    for (int i = 0; i < std::ssize(GainSet::Table()); ++i) {
+      if (!GainSet::Table()[i].is_public) continue;
+      GainSet changed = usual;
+      changed[i] += 0.01;
+      Blend(regimes, changed);
+      EXPECT_GT(changed[i], blended[i]) << GainSet::Table()[i].name << " in regime " << regime;
+    }
+  }
+}
+
+TEST(Arbitrate, TheHighestPriorityWinsEachClaimAndLeansAddUp) {
+  const Requests walk{.velocity = Vec2(1.0, 0.0), .gaze = Vec3::UnitX(), .lean = {.twist = 0.1}};
+  const Requests flinch{.priority = Priority::kUrgent, .velocity = Vec2(0.0, 2.0), .lean = {.twist = 0.2}};
+  const Requests approach{.priority = Priority::kImplied, .velocity = Vec2(3.0, 0.0), .gaze = Vec3::UnitY(), .jump = 0.5};
+  std::array order{0, 1, 2};
+  const std::array given{walk, flinch, approach};
+  do {
+    const Requests granted = Arbitrate(std::array{given[order[0]], given[order[1]], given[order[2]]});
+    EXPECT_EQ(granted.velocity, flinch.velocity);
+    EXPECT_EQ(granted.gaze, walk.gaze);
+    EXPECT_EQ(granted.jump, approach.jump);
+    EXPECT_NEAR(granted.lean.twist, 0.3, 1e-12);
+  } while (std::ranges::next_permutation(order).found);
 }
 
 TEST(OutsideForce, ASteadyPushIsFeltFromMotionAlone) {

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "body/aerofoil.h"
+#include "control/abilities/fly.h"
 #include "helpers.h"
 
 namespace thew {
@@ -34,8 +35,7 @@ TEST(Flight, ATakeOffAndALandingAllocateNothingAndContinueBitForBit) {
       Standing({.mass = 80.0, .wingspan = 6.4, .darkfire = 3.0}, {.gusts = 2.0});
   World& world = simulation.world();
   simulation.Advance(10);
-  world.SetIntents(0, {.fly = Fly{.forward = 8.0, .climb = 2.0, .turn = 0.3}});
-  const auto hash = [](const World& w) { return Hash(Flatten(w.scene(), w.state())); };
+  world.SetIntents(0, Intents(Fly{.forward = 8.0, .climb = 2.0, .turn = 0.3}));
   double highest = 0.0;
   for (int round = 0; round < 16; ++round) {
     if (round == 6) world.SetIntents(0, {});
@@ -44,7 +44,7 @@ TEST(Flight, ATakeOffAndALandingAllocateNothingAndContinueBitForBit) {
     for (int tick = 0; tick < kTicksPerSecond / 2; ++tick) world.Tick();
     EXPECT_EQ(thew_allocation_count() - before, 0);
     for (int tick = 0; tick < kTicksPerSecond / 2; ++tick) other.Tick();
-    ASSERT_EQ(hash(other), hash(world)) << "round " << round;
+    ASSERT_EQ(HashOf(other), HashOf(world)) << "round " << round;
     highest = std::max(highest, world.state().characters[0].motion.position[2]);
   }
   EXPECT_GT(highest, 4.0);

@@ -10,20 +10,14 @@ namespace {
 
 /// The first walks into the second. The third lies down, far away.
 Simulation Crowd(int threads, Quality quality) {
-  Simulation simulation({});
-  const auto body = std::make_shared<Body>(MakeBody({}));
-  std::array<Entrance, 4> entrances;
-  for (int i = 0; i < 4; ++i) {
-    entrances[i] = {.character = {.id = i, .name = Text("c", i), .body = body},
-                    .start = {.position = {1.6 * i * i, 0.2 * i, 0.0}}};
-  }
-  simulation.Add(entrances);
+  std::vector<CharacterDef> cast;
+  cast.reserve(4);
+  for (int i = 0; i < 4; ++i) cast.push_back(Person(Text("c", i), {}, {.position = {1.6 * i * i, 0.2 * i, 0.0}}));
+  Simulation simulation = Staged(cast);
   simulation.agents().pool().Resize(threads);
   simulation.world().SetQuality(quality);
-  simulation.world().SetIntents(0, {.move = {.forward = 1.5}});
-  Intents limp;
-  limp.limp = true;
-  simulation.world().SetIntents(2, limp);
+  simulation.world().SetIntents(0, Intents(Move{.forward = 1.5}));
+  simulation.world().SetIntents(2, Intents(Limp{}));
   return simulation;
 }
 
@@ -35,7 +29,7 @@ TEST(Groups, GiveTheSameBitsOnAnyThreadCount) {
     one.Advance(2 * kTicksPerSecond);
     three.Advance(2 * kTicksPerSecond);
     EXPECT_EQ(one.world().engines().count(), 3);
-    EXPECT_EQ(Hash(one.Save()), Hash(three.Save()));
+    EXPECT_EQ(Hash(one.Save().state), Hash(three.Save().state));
   }
 }
 
@@ -46,16 +40,12 @@ TEST(Groups, LeaveNothingInASolverForTheNextWhoUsesIt) {
                                             {.height = 1.6, .mass = 55.0},
                                             {.height = 2.0, .darkfire = 2.0}});
   const auto walk = [&](int first) {
-    Simulation simulation({});
-    std::vector<Entrance> entrances;
-    for (int i = first; i < std::ssize(builds); ++i) {
-      entrances.push_back(
-          {.character = {i, Text("c", i), std::make_shared<Body>(MakeBody(builds[i]))},
-           .start = {.position = {0.0, 9.0 * i, 0.0}}});
-    }
-    simulation.Add(entrances);
-    for (int i = 0; i < std::ssize(entrances); ++i)
-      simulation.world().SetIntents(i, {.move = {.forward = 0.3 * (first + i)}});
+    std::vector<CharacterDef> cast;
+    for (int i = first; i < std::ssize(builds); ++i)
+      cast.push_back(Person(Text("c", i), builds[i], {.position = {0.0, 9.0 * i, 0.0}}));
+    Simulation simulation = Staged(cast);
+    for (int i = 0; i < std::ssize(cast); ++i)
+      simulation.world().SetIntents(i, Intents(Move{.forward = 0.3 * (first + i)}));
     simulation.Advance(kTicksPerSecond / 2);
     return simulation.world().state().characters;
   };
@@ -65,16 +55,16 @@ TEST(Groups, LeaveNothingInASolverForTheNextWhoUsesIt) {
     EXPECT_EQ(last[i].motion.position, all[2 + i].motion.position);
 }
 
-TEST(ThreadPool, DoesEachJobOnceAndGivesEachThreadASeatOfItsOwn) {
+TEST(ThreadPool, DoesEachJobOnceAndGivesEachThreadANumberOfItsOwn) {
   ThreadPool pool(4);
   for (const int count : {0, 1, 2, 3, 5, 64}) {
     std::vector<int> done(count);
-    std::vector<std::thread::id> sitters(std::min(count, pool.threads()));
+    std::vector<std::thread::id> owners(std::min(count, pool.threads()));
     pool.Run(count, [&](int job, int worker) {
       ++done.at(job);
-      std::thread::id& sitter = sitters.at(worker);
-      if (sitter == std::thread::id()) sitter = std::this_thread::get_id();
-      EXPECT_EQ(sitter, std::this_thread::get_id());
+      std::thread::id& owner = owners.at(worker);
+      if (owner == std::thread::id()) owner = std::this_thread::get_id();
+      EXPECT_EQ(owner, std::this_thread::get_id());
       std::this_thread::sleep_for(std::chrono::microseconds(worker == 0 ? 1000 : 100));
     });
     EXPECT_EQ(done, std::vector(count, 1));
@@ -83,7 +73,7 @@ TEST(ThreadPool, DoesEachJobOnceAndGivesEachThreadASeatOfItsOwn) {
 
 TEST(Groups, AllocateNothingWhileTheyStayAsTheyAre) {
   Simulation simulation = Crowd(2, Quality::kHigh);
-  simulation.world().SetIntents(0, {.move = {.forward = -0.5}});
+  simulation.world().SetIntents(0, Intents(Move{.forward = -0.5}));
   simulation.Advance(10);
   const long before = thew_allocation_count();
   simulation.Advance(2 * kTicksPerParting);

@@ -3,7 +3,10 @@
 #include <array>
 #include <memory>
 #include <random>
+#include <vector>
 
+#include "control/abilities/limp.h"
+#include "control/abilities/move.h"
 #include "sim/simulation.h"
 
 extern "C" long thew_allocation_count();  // NOLINT(readability-identifier-naming)
@@ -42,11 +45,20 @@ inline Motion RandomMotion(std::mt19937& random, const Body& body, double bend) 
   return motion;
 }
 
-inline Simulation Standing(const Build& build = {}, const Environment& environment = {}) {
-  Simulation simulation(environment);
-  const Character ada{.name = "ada", .body = std::make_shared<Body>(MakeBody(build))};
-  simulation.Add(std::array{Entrance{.character = ada}});
-  return simulation;
+inline CharacterDef Person(const std::string& name, const Build& build = {}, const Start& start = {}) {
+  return {.name = name, .body = std::make_shared<Body>(MakeBody(build)), .start = start};
 }
+
+inline Simulation Staged(const std::vector<CharacterDef>& cast, const Environment& environment = {}) {
+  SceneDef scene(environment, {.name = "stone"});
+  for (const CharacterDef& each : cast) scene.Add(std::make_shared<const CharacterDef>(each));
+  return Simulation(scene);
+}
+
+inline Simulation Standing(const Build& build = {}, const Environment& environment = {}) {
+  return Staged({Person("ada", build)}, environment);
+}
+
+inline std::uint64_t HashOf(const World& world) { return Hash(Flatten(world.scene(), world.state())); }
 
 }  // namespace thew

@@ -1,9 +1,12 @@
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <thread>
 
+#include "control/abilities/posture.h"
 #include "helpers.h"
 #include "thew/thew.h"
 
@@ -14,7 +17,7 @@ void Play(game::Simulation& simulation, double seconds) {
   for (auto ticks = std::lround(seconds / game::kTick); ticks > 0; --ticks) simulation.Step();
 }
 
-double CollisionProxy(const game::Simulation& simulation, int id, std::string_view channel,
+double Reading(const game::Simulation& simulation, int id, std::string_view channel,
                       int at = 0) {
   std::vector<double> values;
   simulation.Read(id, channel, values);
@@ -23,7 +26,7 @@ double CollisionProxy(const game::Simulation& simulation, int id, std::string_vi
 
 TEST(Library, GivesTheBitsOfTheCore) {
   Simulation core = Standing({.mass = 90.0});
-  core.world().SetIntents(0, {.move = {1.0, 0.1, 0.2}, .posture = {0.1, 0.05, 0.02, 0.03}});
+  core.world().SetIntents(0, Intents(Move{1.0, 0.1, 0.2}, Posture{0.1, 0.05, 0.02, 0.03}));
   core.Advance(240);
 
   game::Simulation simulation;
@@ -31,7 +34,7 @@ TEST(Library, GivesTheBitsOfTheCore) {
   simulation.Intend(ada, game::Move{1.0, 0.1, 0.2});
   simulation.Intend(ada, game::Posture{0.1, 0.05, 0.02, 0.03});
   Play(simulation, 1.0);
-  EXPECT_EQ(simulation.Hash(), Hash(core.Save()));
+  EXPECT_EQ(simulation.Hash(), Hash(core.Save().state));
   EXPECT_EQ(simulation.time(), 1.0);
 }
 
@@ -52,6 +55,61 @@ TEST(Library, EachIntentIsHeldUntilItIsReleased) {
   check(game::Face{{0.0, 5.0, 0.0}}, game::Intent::kFace);
   check(game::Look{{0.0, 5.0, 0.0}}, game::Intent::kLook);
   check(game::Limp{}, game::Intent::kLimp);
+  check(game::Reach{"left", "ada/head"}, game::Intent::kReach);
+  check(game::Step{.foot = "foot_l", .place = {0.3, 0.1}}, game::Intent::kStep);
+  check(game::Guard{"left"}, game::Intent::kGuard);
+  check(game::Evade{"back"}, game::Intent::kEvade);
+  check(game::Roll{0.5}, game::Intent::kRoll);
+}
+
+TEST(Library, AGamesOwnThreadsGiveTheSameBits) {
+  std::atomic<int> calls = 0;
+  const auto on_new_threads = [&](int count, const std::function<void(int)>& task) {
+    std::vector<std::jthread> threads;
+    for (int i = count - 1; i >= 0; --i) threads.emplace_back(task, i);
+    ++calls;
+  };
+  const auto play = [&](bool lends) {
+    game::Simulation simulation({.characters = {{.name = "ada"}, {.name = "bob", .position = {0.0, 9.0, 0.0}}}});
+    if (lends) simulation.SetThreads(2, on_new_threads);
+    simulation.Intend(simulation.Find("bob"), game::Move{.forward = 1.0});
+    Play(simulation, 0.2);
+    return simulation.Hash();
+  };
+  EXPECT_EQ(play(true), play(false));
+  EXPECT_GE(calls, 48);
+}
+
+TEST(Library, AGamesExcitationsReplaceTheControllersOrAddToThem) {
+  game::Simulation simulation;
+  const int ada = simulation.Add({.name = "ada"});
+  const game::Snapshot start = simulation.Save();
+  const auto excitation = [&](const auto& give) {
+    simulation.Restore(start);
+    give();
+    simulation.Step();
+    return Reading(simulation, ada, "excitations", 5);
+  };
+  const std::vector values(simulation.MuscleNames(ada).size(), 0.25);
+  EXPECT_EQ(excitation([&] { simulation.Excite(ada, values); }), 0.25);
+  EXPECT_NEAR(excitation([&] { simulation.Correct(ada, values); }), excitation([] {}) + 0.25, 1e-12);
+}
+
+TEST(Library, ALogReplaysChangesOfTheCast) {
+  game::Simulation simulation({.characters = {{.name = "ada", .weapon = "mace"}}});
+  const game::Snapshot start = simulation.Save();
+  simulation.StartLog();
+  const int ada = simulation.Find("ada");
+  const int ball = simulation.AddProp({.name = "ball", .parts = {{.shape = "sphere", .radius = 0.1}}, .position = {2.0, 0.0}});
+  simulation.Intend(ada, game::Look{"ball"}, game::Move{.forward = 0.5});
+  Play(simulation, 0.1);
+  simulation.Remove(ball);
+  simulation.SetGains(ada, "novice");
+  simulation.SetObjectives(ada, std::array{game::Objective(game::PointObjective{"weapon", {0.5, 0.0, 1.5}})});
+  Play(simulation, 0.1);
+  game::Simulation other(start);
+  other.Replay(simulation.TakeLog(), simulation.tick());
+  EXPECT_EQ(other.Hash(), simulation.Hash());
 }
 
 TEST(Library, ASnapshotContinuesAcrossARemovalAndIdsAreNotReused) {
@@ -60,7 +118,7 @@ TEST(Library, ASnapshotContinuesAcrossARemovalAndIdsAreNotReused) {
   const int bob = simulation.Add({.name = "bob", .position = {2.0, 0.0, 0.0}});
   simulation.Push(ada, "spine_upper", {250.0, 0.0, 0.0}, 0.2);
   Play(simulation, 0.3);
-  EXPECT_GT(CollisionProxy(simulation, ada, "com_velocity"), 0.2);
+  EXPECT_GT(Reading(simulation, ada, "com_velocity"), 0.2);
   const game::Snapshot snapshot = simulation.Save();
   Play(simulation, 0.3);
   const std::uint64_t expected = simulation.Hash();
@@ -136,6 +194,11 @@ TEST(Library, BadInputIsNamedAndChangesNothing) {
       {"tail", [&] { simulation.Push(ada, "tail", apart, 0.1); }},
       {"duration", [&] { simulation.Push(ada, "head", apart, 0.0); }},
       {"mood", [&] { simulation.Read(ada, "mood", values); }},
+      {"longsword", [&] { simulation.Add({.name = "bob", .position = apart, .weapon = "longswrod"}); }},
+      {"bob", [&] { simulation.Intend(ada, game::Move{1.0}, game::Look{"bob/head"}); }},
+      {"TOML", [&] { simulation.SetGains(ada, {"skilled", {}, "swing_time ="}); }},
+      {"missing.toml", [&] { simulation.SetGains(ada, "missing.toml"); }},
+      {"muscle", [&] { simulation.Excite(ada, std::array{0.5}); }},
       {"no longer", [&] { simulation.Remove(ada + 1); }},
       {"friction", [] { const game::Simulation other({.ground = {{"friction", -1.0}}}); }},
   };

@@ -147,7 +147,7 @@ TEST(Camera, TheChaseArmPullsInAtAWallAndLetsOutAgain) {
   Filmed scene(R"(<geom type="box" pos="-1.6 0 2" size="0.1 5 2"/>)");
   Camera camera = CameraIn(Camera::kChase);
   EXPECT_NEAR(scene.Next(camera).position.x(), -1.3, 0.02);
-  scene.world().SetIntents(0, {.move = {.forward = 1.2}});
+  scene.world().SetIntents(0, Intents(Move{.forward = 1.2}));
   for (int frame = 0; frame < 180; ++frame) EXPECT_GT(scene.Next(camera).position.x(), -1.35);
   const Eye eye = scene.After(3.0, camera);
   EXPECT_NEAR((eye.focus - eye.position).norm(), 1.75 * 1.8, 0.05);
@@ -172,7 +172,7 @@ TEST(Camera, TheDroppingOneGoesDownWithALimpBodyAndSettles) {
   Filmed scene;
   Camera camera = CameraIn(Camera::kDrop);
   EXPECT_GT(scene.Next(camera).position.z(), 1.6);
-  scene.world().SetIntents(0, {.limp = true});
+  scene.world().SetIntents(0, Intents(Limp{}));
   const Eye down = scene.After(6.0, camera);
   EXPECT_LT(down.position.z(), 0.5);
   EXPECT_LT((scene.After(1.0, camera).position - down.position).norm(), 0.002);

@@ -2,12 +2,13 @@
 
 #include <cstdint>
 
+#include "control/abilities/look.h"
+#include "control/abilities/posture.h"
+#include "control/abilities/reach.h"
 #include "helpers.h"
 
 namespace thew {
 namespace {
-
-std::uint64_t HashOf(const World& world) { return Hash(Flatten(world.scene(), world.state())); }
 
 void Shove(World& world, const Vec3& force) {
   world.AddPush(0, {.link = world.BodyOf(0).chest,
@@ -25,14 +26,14 @@ TEST(World, TicksAllocateNothingThroughAWalkAStaggerAndAFall) {
     for (int i = 0; i < ticks; ++i) world.Tick();
     return thew_allocation_count() - before;
   };
-  world.SetIntents(0, {.move = {.forward = 1.0, .turn = 0.3}, .look = target, .reach = {target}});
+  world.SetIntents(0, Intents(Move{.forward = 1.0, .turn = 0.3}, Look{target}, Reach{kLeft, target}));
   EXPECT_EQ(allocations(2 * kTicksPerSecond), 0);
   Shove(world, {0.0, 200.0, 0.0});
   EXPECT_EQ(allocations(kTicksPerSecond), 0);
   Shove(world, {-2000.0, 0.0, 0.0});
   EXPECT_EQ(allocations(2 * kTicksPerSecond), 0);
   EXPECT_TRUE(world.state().characters[0].labels.fallen);
-  world.SetIntents(0, {.limp = true});
+  world.SetIntents(0, Intents(Limp{}));
   EXPECT_EQ(allocations(kTicksPerSecond), 0);
 
   const long before = thew_allocation_count();
@@ -45,13 +46,13 @@ TEST(World, AnyTickContinuesBitForBitFromItsFlatState) {
   Simulation original = Standing();
   World& world = original.world();
   const Target target{.point = {1.0, 1.0, 1.2}};
-  world.SetIntents(0, {.move = {.forward = 1.2}, .posture = {.twist = 0.2}, .reach = {target}});
+  world.SetIntents(0, Intents(Move{.forward = 1.2}, Posture{.twist = 0.2}, Reach{kLeft, target}));
   original.Advance(kTicksPerSecond);
   Shove(world, {50.0, 250.0, 0.0});
 
   Simulation other = Standing({.mass = 90.0});
   for (int round = 0; round < 40; ++round) {
-    other.Restore(world.scene().characters, original.Save(), true);
+    other.Restore(original.Save());
     original.Advance(13);
     other.Advance(13);
     ASSERT_EQ(HashOf(other.world()), HashOf(world)) << "round " << round;
@@ -111,16 +112,11 @@ TEST(Audit, MeasuresAWrittenPoseAndAWrittenVelocity) {
 }
 
 TEST(World, ALineOfSightMeetsWhatARayMeetsFirstAsBodiesMove) {
-  Simulation simulation({});
-  const auto body = std::make_shared<Body>(MakeBody({}));
-  std::vector<Entrance> entrances;
-  entrances.reserve(3);
-  for (int i = 0; i < 3; ++i) {
-    entrances.push_back(
-        {.character = {.id = i, .name = Text("c", i), .body = body},
-         .start = {.position = {0.0, 1.1 * i * i, 1.0}, .velocity = {4.0, 0.0, 0.0}}});
-  }
-  simulation.Add(entrances);
+  std::vector<CharacterDef> cast;
+  cast.reserve(3);
+  for (int i = 0; i < 3; ++i)
+    cast.push_back(Person(Text("c", i), {}, {.position = {0.0, 1.1 * i * i, 1.0}, .velocity = {4.0, 0.0, 0.0}}));
+  Simulation simulation = Staged(cast);
   const WorldState start = simulation.world().state();
   std::mt19937 random(5);
   int bodies_met = 0;

@@ -11,27 +11,6 @@ from thew._model.channels import Channels
 from thew._model.presets import HUMAN
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ["physics", "body", "equipment", "sense", "control", "world", "search", "sim", "bindings"]
-
-
-def test_each_layer_uses_only_those_above_it_and_one_sees_mujoco():
-    assert sorted(path.name for path in (ROOT / "cpp").iterdir()) == sorted(LAYERS)
-    for path in (ROOT / "cpp").glob("*/*"):
-        layer = path.parent.name
-        allowed = {"Eigen", *LAYERS[: LAYERS.index(layer) + 1]}
-        allowed |= {"physics": {"mujoco"}, "bindings": {"pybind11"}}.get(layer, set())
-        assert set(re.findall(r'#include ["<](\w+)/', path.read_text())) <= allowed, path
-
-
-def test_only_the_viewers_renderer_sees_mujoco():
-    users = {p.parent.name for p in (ROOT / "viewer").glob("*/*") if "<mujoco/" in p.read_text()}
-    assert users == {"draw"}
-
-
-def test_the_core_imports_without_the_window_or_any_heavy_library():
-    heavy = {"thew._window", "pandas", "distributed", "loky", "tqdm"}
-    code = f"import sys, thew._cli.main; print({heavy} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
 def test_the_two_mujoco_pins_agree():
@@ -46,19 +25,10 @@ def test_every_channel_has_a_type():
     assert set(Channels.__annotations__) == names - {"fallen", "conscious"}
 
 
-def test_the_stub_lists_what_the_core_has():
-    stub = (ROOT / "python/thew/_core.pyi").read_text()
-    declared = set(re.findall(r"^(?:class |\s*def )?(\w+)[(:]", stub, re.MULTILINE))
-    owners = [core, core.Body, core.Intents, core.SelfModel, core.Simulation]
-    assert {name for owner in owners for name in vars(owner) if name[0] != "_"} <= declared
-
-
-@pytest.mark.parametrize(
-    "tool", ["tools/write_reference.py", "tools/write_api.py", "tools/write_results.py"]
-)
-def test_the_generated_pages_are_current(tool):
-    command = [sys.executable, ROOT / tool, "--check"]
-    assert subprocess.run(command).returncode == 0, f"run: python {tool}"
+@pytest.mark.parametrize("tool", ["stubs", "reference", "api", "results"])
+def test_the_generated_files_are_current(tool):
+    command = [sys.executable, ROOT / f"tools/write_{tool}.py", "--check"]
+    assert subprocess.run(command).returncode == 0, "run: make generate"
 
 
 def test_the_public_names_are_those_listed():

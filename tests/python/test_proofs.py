@@ -8,7 +8,7 @@ import pytest
 
 import thew
 from thew._cli.main import main
-from thew._proofs import PROOFS
+from thew._proofs.catalogue import PROOFS
 from thew._proofs.harness import records
 from thew._proofs.harness.figures import (
     at_least,

@@ -270,9 +270,11 @@ def test_what_a_newer_release_added_is_named_with_that_release(members, tmp_path
         _ = run.scene
 
 
-def test_stored_files_do_not_read_the_present_presets(monkeypatch):
-    monkeypatch.setattr("thew._model.presets._preset_files", lambda folder: {})
-    for kind in ("build", "controller", "surface", "material", "weapon", "suit"):
-        assert isinstance(read(kind), READERS[kind])
-    assert thew.load(FIXTURES / "run.thew").snapshot().scene.ground.friction == 0.75
-    assert pickle.loads(unpacked("snapshot.pickle")).scene.ground.friction == 0.75
+@pytest.mark.parametrize("label", ["ice", "gone", "gone.toml"])
+def test_what_is_stored_does_not_read_the_present_presets(label):
+    scene = thew.load(FIXTURES / "run.thew").scene
+    stored = json.loads(
+        json.dumps(scene._to_json()).replace('"label": "stone"', f'"label": "{label}"')
+    )
+    assert stored["ground"]["label"] == label
+    assert thew.Scene._from_json(stored).ground == scene.ground

@@ -3,7 +3,6 @@ import importlib
 import json
 import os
 import pickle
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -324,13 +323,11 @@ def test_what_has_no_pickle_is_never_trusted(capsys):
     assert "has no pickle" in capsys.readouterr().err
 
 
-def test_thews_own_presets_count_and_a_worker_must_have_the_same(tmp_path, monkeypatch):
+def test_thews_own_build_counts_and_a_worker_must_have_the_same(monkeypatch):
     run = partial(thew.sweep, lambda: time.time_ns(), store="s.sweep", progress=False)
-    shutil.copytree(definition.INSTALL_FOLDER / "_presets", "_presets")
-    monkeypatch.setattr(definition, "INSTALL_FOLDER", tmp_path)
     first = run(workers=2)["value"][0]
     assert run(workers=1)["value"][0] == first
-    Path("_presets/materials/steel.toml").write_text("density = 1234")
+    monkeypatch.setattr(definition.core, "FINGERPRINT", "of other presets")
     with pytest.raises(ImportError, match="another Thew"):
         run(workers=2)
     assert run(workers=1)["value"][0] != first

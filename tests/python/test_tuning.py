@@ -1,6 +1,7 @@
 import json
 import math
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 import thew
 from thew._cli.main import main
 from thew._trials import resistance
-from thew._tune.scores import FREE_GAINS, SCORES
+from thew._tune.scores import SCORES
 from thew._tune.search import ranges_of
 from thew._tune.tune import HELD_OUT
 
@@ -116,19 +117,39 @@ def test_a_score_may_be_whether_it_fell():
     assert result.held_out_score == (0.5, 0.5)
 
 
-def test_the_gains_that_are_tuned_by_default_start_within_their_ranges():
+@pytest.mark.parametrize("name", SCORES)
+def test_each_score_answers_to_the_gains_that_it_tunes(name):
+    score, usual = SCORES[name], thew.Controller()
     for preset in thew.Controller.presets():
-        assert "miss_cost" in ranges_of(FREE_GAINS, thew.Controller(preset))
+        assert list(ranges_of(score.gains, thew.Controller(preset))) == score.gains
+    lowest = thew.Controller(**{gain: usual.fields()[gain].lowest for gain in score.gains})
+    first = next(s for s in range(8) if score(usual, s) != score(lowest, s))
+    assert math.isfinite(score(usual, first))
+
+
+@pytest.mark.parametrize("build", ["demon", thew.Build(height=1.5, mass=50)])
+def test_a_search_for_one_body_tries_no_other(build, monkeypatch):
+    def measure(controller, seed, build):
+        with Path("tried.txt").open("a") as log:
+            print(build, file=log)
+        return 1.0
+
+    standard = replace(SCORES["push"], cases=(lambda c, build, _: measure(c, 0, build),))
+    monkeypatch.setitem(SCORES, "push", standard)
+    monkeypatch.setattr("thew._tune.tune.push_resistance", measure)
+    for score in ("push", measure):
+        thew.tune("miss_cost", score=score, build=build, generations=1, **BOWL)
+    assert Path("tried.txt").read_text() == f"{thew.Build(build)}\n" * 2 * (8 * 2 + 4 * 2)
 
 
 def test_the_standard_score_prefers_the_default_to_timid_steps():
     timid = thew.Controller(reach_forward=0.3, reach_backward=0.3, reach_sideways=0.3)
     score = SCORES["balance"]
-    seeds = {kind: score.kinds.index(kind) for kind in score.kinds}
-    usual = {kind: score(thew.Controller(), seed) for kind, seed in seeds.items()}
+    seeds = {case: score.cases.index(case) for case in score.cases}
+    usual = {case: score(thew.Controller(), seed) for case, seed in seeds.items()}
     assert all(0 <= value < math.inf for value in usual.values())
-    pushes = [kind for kind in seeds if "push" in kind]
-    assert sum(usual[kind] for kind in pushes) < sum(score(timid, seeds[kind]) for kind in pushes)
+    pushes = [case for case in seeds if "push" in repr(case)]
+    assert sum(usual[case] for case in pushes) < sum(score(timid, seeds[case]) for case in pushes)
 
 
 @pytest.mark.usefixtures("short_ladder")

@@ -1,6 +1,5 @@
 """The figures of one run of a proof as a JSON file, with what made them."""
 
-import hashlib
 import json
 import math
 import os
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from thew._base.checks import Json
 from thew._base.files import write_text
-from thew._base.native import INSTALL_FOLDER, MUJOCO_VERSION, VERSION, core
+from thew._base.native import MUJOCO_VERSION, VERSION, core
 from thew._proofs.harness.figures import Figure, Target
 from thew._proofs.harness.records import Key, Results
 
@@ -22,9 +21,8 @@ def _processor() -> str:
 
 
 def provenance() -> dict[str, str]:
-    """The build is a digest of the core's source, compiler and flags, and of the presets."""
-    presets = (path.read_bytes() for path in sorted(INSTALL_FOLDER.glob("_presets/**/*.toml")))
-    build = hashlib.sha256(b"".join([core.FINGERPRINT.encode(), *presets])).hexdigest()[:12]
+    """The build is a digest of the core's source, its presets, and its compiler and flags."""
+    build = core.FINGERPRINT
     return {"thew": VERSION, "mujoco": MUJOCO_VERSION, "build": build, "hardware": _processor()}
 
 

@@ -126,8 +126,8 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 
 def _prove(arguments: argparse.Namespace) -> int:
-    from thew._proofs import CHARTED, PROOFS
     from thew._proofs.armour.envelope import CELLS
+    from thew._proofs.catalogue import CHARTED, PROOFS
     from thew._proofs.harness.report import prove
 
     name = choose(arguments.name, PROOFS, "proof")

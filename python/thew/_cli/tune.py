@@ -35,7 +35,7 @@ def _tune(arguments: argparse.Namespace) -> int:
     output: Path = arguments.output
     output_path(output)
     store: Path = arguments.store or output.with_suffix(".sweep")
-    options = ("start", "score", "spread", "workers", *_COUNTS)
+    options = ("start", "score", "build", "spread", "workers", *_COUNTS)
     given = {name: value for name in options if (value := getattr(arguments, name)) is not None}
     with resumable(store):
         tuning = tune(
@@ -55,9 +55,14 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         "tune", help="search for better gains, and write a controller file"
     )
     add = parser.add_argument
-    add("gains", nargs="*", metavar="GAIN[=LOW:HIGH]", help="by default, all that the scores test")
+    add("gains", nargs="*", metavar="GAIN[=LOW:HIGH]", help="by default, the score's own")
     add("--start", default="skilled", metavar="PRESET | GAINS.toml")
-    add("--score", metavar=f"{' | '.join(SCORES)} | FILE.py:FUNCTION", help="balance by default")
+    add(
+        "--score",
+        metavar="NAME | FILE.py:FUNCTION",
+        help=f"{', '.join(SCORES)}; the first by default",
+    )
+    add("--build", metavar="PRESET | BUILD.toml", help="the body of every case; random by default")
     for name, text in _COUNTS.items():
         add(f"--{name.replace('_', '-')}", type=int, metavar="N", help=text)
     add(

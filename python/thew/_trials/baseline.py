@@ -7,7 +7,7 @@ from thew._model.percept import Percept
 from thew._sim.character import Character
 
 #: The error, rad, at which a joint asks for the mean strength of its two muscles, and its damping
-#: over its stiffness, s. They are the best of `experiments/tune_baseline.py`.
+#: over its stiffness, s. They are the best of `experiments/tuning/baseline.py`.
 SATURATION = 0.05
 DAMPING_TIME = 0.01
 

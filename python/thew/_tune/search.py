@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from thew._base.checks import about, choose, table, vector
-from thew._model.parameters import PARAMETERS, checked
+from thew._model.parameters import PARAMETERS
 from thew._model.presets import Controller
 
 Ranges = dict[str, tuple[float, float]]
@@ -30,7 +30,7 @@ def ranges_of(gains: Iterable[str] | Mapping[str, object], start: Controller) ->
             if low >= high:
                 raise ValueError(f"its range must go from low to high, not {low:g} to {high:g}")
         for end in (low, high):
-            checked("controller", {name: end})
+            Controller(**{name: end})
         if not low <= (value := getattr(start, name)) <= high:
             raise ValueError(f"{name} starts at {value:g}, outside {low:g} to {high:g}")
         ranges[name] = low, high

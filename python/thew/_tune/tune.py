@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
@@ -16,14 +16,14 @@ from thew._base.extras import require
 from thew._base.files import output_path
 from thew._base.native import SimulationError
 from thew._base.user_code import load_function
-from thew._model.presets import Controller, Source
+from thew._model.presets import Build, Controller, Source
 from thew._sweep.points import Point
 from thew._sweep.runner import Runner, jobs_of, open_runner, store_path
 from thew._sweep.trials import seed_global_streams
 from thew._sweep.workers import progress_bar
 from thew._trials import bodies as trials
 from thew._trials.resistance import largest_push, ready
-from thew._tune.scores import FREE_GAINS, SCORES, Mixture, Score
+from thew._tune.scores import SCORES, Score, StandardScore, for_build
 from thew._tune.search import Search, ranges_of
 
 #: The search sees only seeds below this, and the judging only those from it.
@@ -65,20 +65,25 @@ class Tuning:
     __repr__ = __str__
 
 
-def push_resistance(controller: Controller, seed: int) -> float:
-    """The largest push that a random body survives from a random direction, m/s."""
+def push_resistance(controller: Controller, seed: int, build: Build | None = None) -> float:
+    """The largest push that a body, or a random one, survives from a random direction, m/s."""
     rng = np.random.default_rng([seed, 1])
-    simulation = ready(controller, trials.random_build(rng))
+    simulation = ready(controller, build or trials.random_build(rng))
     return 0.0 if simulation is None else largest_push(simulation, rng.uniform(0, 2 * math.pi))
 
 
-def _measure(score: Score, point: Point) -> str:
-    function = push_resistance if point.parameters["figure"] == "push" else score
+class _Measures(NamedTuple):
+    score: Score
+    push: Score
+
+
+def _measure(measures: _Measures, point: Point) -> str:
+    figure = point.parameters["figure"]
     try:
         seed_global_streams(point.seed)
-        value = function(Controller(**point.parameters["gains"]), point.seed)
+        value = getattr(measures, figure)(Controller(**point.parameters["gains"]), point.seed)
     except SimulationError:
-        value = math.inf if function is score else 0.0
+        value = math.inf if figure == "score" else 0.0
     if isinstance(value, bool | np.bool_) or (isinstance(value, Real) and value == math.inf):
         return json.dumps(float(value))
     return json.dumps(number(value, "a score"))
@@ -86,7 +91,7 @@ def _measure(score: Score, point: Point) -> str:
 
 def _means(
     runner: Runner,
-    score: Score,
+    measures: _Measures,
     controllers: Sequence[Controller],
     seeds: range,
     figure: str,
@@ -96,12 +101,12 @@ def _means(
     keys, jobs = jobs_of(Point(parameters, seed) for parameters in settings for seed in seeds)
     records = runner.finished(jobs, retry_failed=True)
     bar.update(len(records) + len(keys) - len(jobs))
-    runner.run(partial(_measure, score), jobs, records, bar.update, "the score")
+    runner.run(partial(_measure, measures), jobs, records, bar.update, "the score")
     values = np.reshape([json.loads(records[key].text) for key in keys], (len(controllers), -1))
     return [float(mean) for mean in values.mean(axis=1)]
 
 
-def _score_of(score: str | Score) -> Score:
+def _score_of(score: str | Callable[..., float]) -> Score:
     if isinstance(score, str):
         return load_function(score) if ".py" in score else SCORES[choose(score, SCORES, "score")]
     if not callable(score):
@@ -126,7 +131,8 @@ def tune(
     gains: Iterable[str] | Mapping[str, tuple[float, float] | None] | None = None,
     *,
     start: Source | Controller = "skilled",
-    score: str | Score = "balance",
+    score: str | Callable[..., float] = "balance",
+    build: Source | Build | None = None,
     generations: int = 30,
     population: int | None = None,
     cases: int | None = None,
@@ -140,18 +146,24 @@ def tune(
 ) -> Tuning:
     """Search for better gains by CMA-ES, and judge them on cases that the search never saw.
 
-    `gains` are names, or a dict of each one's `(low, high)`. `score` is "balance", "push" or a
-    function of a controller and a case's seed, which returns a number to be made small. Each
-    generation tries `population` candidates on the same new `cases`. `spread` is the first step, as
-    a share of each range. With `held_out=0` nothing is judged, and those figures are NaN.
+    `gains` are names, or a dict of each one's `(low, high)`. `score` is the name of a standard one,
+    such as "balance" or "strike", or a function of a controller and a case's seed, which returns a
+    number to be made small. With a `build`, every case has that body, and such a function is given
+    it as the keyword `build`. Each generation tries `population` candidates on the same new
+    `cases`. `spread` is the first step, as a share of each range. With `held_out=0` nothing is
+    judged, and those figures are NaN.
 
     The controller file `output` is written after each generation. `store` and `workers` are a
     sweep's: with a store, the same call resumes, and more generations go on from the last.
     """
     require("tune", "thew.tune")
     first, judge = Controller(start), _score_of(score)
-    ranges = ranges_of(FREE_GAINS if gains is None else gains, first)
-    usual = len(judge.kinds) if isinstance(judge, Mixture) else _USER_CASES
+    standard = judge if isinstance(judge, StandardScore) else SCORES["balance"]
+    ranges = ranges_of(standard.gains if gains is None else gains, first)
+    usual = len(judge.cases) if isinstance(judge, StandardScore) else _USER_CASES
+    measures = _Measures(judge, push_resistance)
+    if build is not None:
+        measures = _Measures(*(for_build(each, Build(build)) for each in measures))
     cases = whole(usual if cases is None else cases, "cases", 1, 10_000)
     usual = max(4 + int(3 * math.log(len(ranges))), 8)
     population = whole(usual if population is None else population, "population", 4, 10_000)
@@ -168,18 +180,18 @@ def tune(
     offset = int(np.random.default_rng(seed).integers(HELD_OUT // 2))
     total = generations * population * cases + 4 * len(unseen)
     with (
-        open_runner((judge, "tune"), path, workers, progress) as runner,
+        open_runner((measures, "tune"), path, workers, progress) as runner,
         progress_bar(total, "trial", progress) as bar,
     ):
         for generation in range(generations):
             seen = range(offset + generation * cases, offset + (generation + 1) * cases)
-            history.append(_means(runner, judge, search.ask(), seen, "score", bar))
+            history.append(_means(runner, measures, search.ask(), seen, "score", bar))
             best = search.tell(history[-1])
             bar.set_postfix_str(f"generation {generation + 1}, median {np.median(history[-1]):.3g}")
             if output is not None:
                 best.save(output)
         verdicts = [
-            Comparison(*_means(runner, judge, [first, best], unseen, figure, bar))
+            Comparison(*_means(runner, measures, [first, best], unseen, figure, bar))
             if unseen
             else Comparison(math.nan, math.nan)
             for figure in ("score", "push")

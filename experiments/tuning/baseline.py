@@ -1,6 +1,6 @@
 """Finds the gains of the push benchmark's baseline, so that it is as good as its kind can be.
 
-python experiments/tune_baseline.py > experiments/results/tune_baseline.txt
+python experiments/tuning/baseline.py > experiments/results/tune_baseline.txt
 """
 
 from functools import partial
