@@ -6,7 +6,6 @@ number, which is printed before it runs, so that a crash can be had again.
 
 import copy
 import faulthandler
-import json
 import math
 import random
 import re
@@ -20,9 +19,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import tomli_w
 
 import thew
-from thew._base.toml import toml_value
 from thew._record.run_file import write_members
 
 _ROOT = Path(__file__).parents[1]
@@ -38,6 +37,15 @@ def _places(value: Any) -> Iterator[tuple[Any, Any]]:
         for key in list(value) if isinstance(value, dict) else range(min(len(value), 8)):
             yield value, key
             yield from _places(value[key])
+
+
+def _without_nulls(value: Any) -> Any:
+    """TOML has none."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_nulls, value))
+    return "" if value is None else value
 
 
 def _spoilt(document: Any, dice: random.Random) -> Any:
@@ -110,11 +118,8 @@ class Fuzzer:
         dice = random.Random(number)
         if number % 2:
             document, use = dice.choice(self._texts)
-            lines = (
-                f"{json.dumps(k)} = {toml_value(v)}" for k, v in _spoilt(document, dice).items()
-            )
             path = Path("case.toml")
-            path.write_text("\n".join(lines))
+            path.write_text(tomli_w.dumps(_without_nulls(_spoilt(document, dice))))
         else:
             name = dice.choice(
                 [n for n in self._members if not n.startswith(("frames", "things", "models"))]

@@ -17,11 +17,11 @@ from typing import Any
 from thew._analysis.explain import Finding
 from thew._analysis.verify import Audit, Verification
 from thew._cli.main import _parser
+from thew._display.viewer import Viewer
 from thew._model.channels import Channels
 from thew._model.parameters import Parameter
 from thew._sim.stacks import Characters, Runs, Tracks
 from thew._tune.push_chart import Curve
-from thew._viewer.process import Viewer
 
 LIST = Path(__file__).parents[1] / "tests/python/public_names.txt"
 _MODULES = ("thew", "thew.terrain", "thew.gym", "thew.zoo")

@@ -54,8 +54,8 @@ def axes() -> Iterable[Sequence[object]]:
 
 def gains() -> Iterable[str]:
     yield (
-        "## Controller gains\n\nValues are for the human's leg length, and are scaled to other bodies "
-        "by their units. [tuning.md](tuning.md#gains) says how to set them, and what private gains are."
+        "## Controller gains\n\nValues are for the human's leg length, and are scaled to other "
+        "bodies by their units. [tuning.md](tuning.md#gains) says how to set them."
     )
     public = [gain for gain in PARAMETERS["controller"].values() if gain.public]
     for topic in dict.fromkeys(gain.topic for gain in public):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pybind11_stubgen
 
+from thew._base.native import SimulationError
 from thew._model.intent_kinds import KINDS
 
 PACKAGE = Path(__file__).parents[1] / "python/thew"
@@ -26,6 +27,7 @@ def intent_from_json(stored: Json) -> Intent: ...
 
 
 def core_stub() -> str:
+    SimulationError.__module__ = "thew._core"  # Users know it as `thew.SimulationError`.
     with tempfile.TemporaryDirectory() as folder:
         pybind11_stubgen.main(["thew._core", "--exit-code", "--output-dir", folder])
         return Path(folder, "thew/_core.pyi").read_text("utf-8")

@@ -101,4 +101,10 @@ inline Vec6 Shifted(const Vec6& wrench, const Vec3& offset) {
   return Spatial(wrench.head<3>() - offset.cross(wrench.tail<3>()), wrench.tail<3>());
 }
 
+inline constexpr int kLeft = 0;
+inline constexpr int kRight = 1;
+
+/// +1 for the left side and -1 for the right: the sign of y in the body's frame.
+constexpr double SideSign(int side) { return side == kLeft ? 1.0 : -1.0; }
+
 }  // namespace thew

@@ -34,11 +34,21 @@ std::string Trimmed(std::string_view text) {
   return std::string(text.substr(0, text.find_last_not_of(kSpaces) + 1));
 }
 
+/// With the bytes of each letter of UTF-8 in one number.
+std::u32string Letters(std::string_view text) {
+  std::u32string letters;
+  for (const unsigned char byte : text) {
+    if (letters.empty() || byte >> 6 != 2) letters.push_back(0);
+    letters.back() = letters.back() << 8 | byte;
+  }
+  return letters;
+}
+
 /// The share of both that is their longest common subsequence.
-double Likeness(std::string_view a, std::string_view b) {
+double Likeness(const std::u32string& a, const std::u32string& b) {
   if (a.size() > 3 * b.size()) return 0.0;
   std::vector<int> longest(b.size() + 1);
-  for (const char letter : a) {
+  for (const char32_t letter : a) {
     int diagonal = 0;
     for (std::size_t k = 1; k <= b.size(); ++k) {
       const int next = letter == b[k - 1] ? diagonal + 1 : std::max(longest[k], longest[k - 1]);
@@ -50,11 +60,12 @@ double Likeness(std::string_view a, std::string_view b) {
 
 /// The positions of the names that may have been meant, the likeliest first.
 std::vector<int> NearestNames(std::string wanted, const std::vector<std::string>& names) {
+  const std::u32string letters = Letters(wanted);
   std::vector<std::pair<double, int>> alike;
   for (int i = 0; i < std::ssize(names); ++i) {
     const bool meant =
         std::ranges::count(kMeant, decltype(kMeant)::value_type(wanted, names[i])) > 0;
-    const double likeness = meant ? 2.0 : Likeness(wanted, names[i]);
+    const double likeness = meant ? 2.0 : Likeness(letters, Letters(names[i]));
     if (likeness >= kAlike) alike.emplace_back(-likeness, i);
   }
   std::ranges::sort(alike);

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "base/errors.h"
 
@@ -22,9 +23,11 @@ struct Parameter {
   std::string_view help;
 };
 
-/// The table of `Owner`, specialised beside each such struct.
+/// The table of `Owner`. A `ParametersOf` beside each such struct gives it.
 template <class Owner>
-std::span<const Parameter<Owner>> Parameters();
+std::span<const Parameter<Owner>> Parameters() {
+  return ParametersOf(std::type_identity<Owner>{});
+}
 
 /// Sets fields by name. @throws std::invalid_argument for a name that is not in the table.
 template <class Owner>

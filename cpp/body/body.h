@@ -14,12 +14,6 @@
 
 namespace thew {
 
-inline constexpr int kLeft = 0;
-inline constexpr int kRight = 1;
-
-/// +1 for the left side and -1 for the right: the sign of y in the body's frame.
-constexpr double SideSign(int side) { return side == kLeft ? 1.0 : -1.0; }
-
 /// Each axis has two muscles: the one that raises its angle, then the one that lowers it.
 constexpr int RaisingMuscle(int axis) { return 2 * axis; }
 constexpr int LoweringMuscle(int axis) { return 2 * axis + 1; }

@@ -4,8 +4,7 @@
 
 namespace thew {
 
-template <>
-std::span<const Parameter<JointSpec>> Parameters<JointSpec>() {
+std::span<const Parameter<JointSpec>> ParametersOf(std::type_identity<JointSpec>) {
   static constexpr auto kTable = std::to_array<Parameter<JointSpec>>({
       {"min_angle", &JointSpec::min_angle, "rad", -3.15, 3.15, "Lower end of the range."},
       {"max_angle", &JointSpec::max_angle, "rad", -3.15, 3.15, "Upper end of the range."},
@@ -18,8 +17,7 @@ std::span<const Parameter<JointSpec>> Parameters<JointSpec>() {
   return kTable;
 }
 
-template <>
-std::span<const Parameter<Build>> Parameters<Build>() {
+std::span<const Parameter<Build>> ParametersOf(std::type_identity<Build>) {
   static constexpr auto kTable = std::to_array<Parameter<Build>>({
       {"height", &Build::height, "m", 0.9, 3.5, "Standing height."},
       {"mass", &Build::mass, "kg", 10.0, 1000.0,

@@ -42,9 +42,7 @@ struct Build {
   Overrides muscles;  ///< Fields of `MuscleSpec`, likewise.
 };
 
-template <>
-std::span<const Parameter<JointSpec>> Parameters<JointSpec>();
-template <>
-std::span<const Parameter<Build>> Parameters<Build>();
+std::span<const Parameter<JointSpec>> ParametersOf(std::type_identity<JointSpec>);
+std::span<const Parameter<Build>> ParametersOf(std::type_identity<Build>);
 
 }  // namespace thew

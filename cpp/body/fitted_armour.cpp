@@ -4,8 +4,7 @@
 
 namespace thew {
 
-template <>
-std::span<const Parameter<SuitSpec>> Parameters<SuitSpec>() {
+std::span<const Parameter<SuitSpec>> ParametersOf(std::type_identity<SuitSpec>) {
   using W = SuitSpec;
   static constexpr auto kTable = std::to_array<Parameter<W>>({
       {"padding", &W::padding, "m", 0.001, 0.03, "Left between a plate and its limb."},

@@ -20,8 +20,7 @@ struct SuitSpec {
   double mail_stretch = 0.6;
 };
 
-template <>
-std::span<const Parameter<SuitSpec>> Parameters<SuitSpec>();
+std::span<const Parameter<SuitSpec>> ParametersOf(std::type_identity<SuitSpec>);
 
 /// An end of a joint's range that armour has brought in.
 struct RangeLimit {

@@ -20,8 +20,7 @@ constexpr double kNegligible = 1e-12;
 
 }  // namespace
 
-template <>
-std::span<const Parameter<MuscleSpec>> Parameters<MuscleSpec>() {
+std::span<const Parameter<MuscleSpec>> ParametersOf(std::type_identity<MuscleSpec>) {
   static constexpr auto kTable = std::to_array<Parameter<MuscleSpec>>({
       {"max_torque", &MuscleSpec::max_torque, "N·m", 0.0, 20000.0, "Isometric torque when fresh."},
       {"activation_speed", &MuscleSpec::activation_speed, "1/s", 1.0, 1000.0,

@@ -20,8 +20,7 @@ struct MuscleSpec {
   [[nodiscard]] double curvature() const { return 1.0 / half_speed - 2.0 / max_speed; }
 };
 
-template <>
-std::span<const Parameter<MuscleSpec>> Parameters<MuscleSpec>();
+std::span<const Parameter<MuscleSpec>> ParametersOf(std::type_identity<MuscleSpec>);
 
 inline constexpr double kEccentricPlateau = 1.35;  ///< Most torque when stretched, over isometric.
 

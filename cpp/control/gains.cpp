@@ -15,7 +15,7 @@ constexpr double kHumanHipHeight = 0.943;  ///< m.
 constexpr double kLargestRatio = 1000.0;
 
 constexpr std::array<std::string_view, kRegimeCount> kRegimeNames{
-    "sprint",     "boost", "urgent", "sideways", "takeoff",    "landing",
+    "sprint",     "boost", "urgent", "sideways", "placed",     "takeoff",  "landing",
     "one_handed", "pole",  "armed",  "dodge",    "roll_aside", "roll_back"};
 
 struct Dimension {

@@ -120,6 +120,7 @@ Regimes RegimesOf(const Plan& plan, const Holdings& held, double time) {
   regimes[kUrgent] =
       std::max(steps.urgency, SmoothStep(std::max(posture.crouch, posture.lean_forward), 0.1, 0.4));
   regimes[kSideways] = std::abs(plan.pace.velocity.y()) / time / kShuffle - 1.0;
+  regimes[kPlaced] = steps.just_placed || (steps.step && steps.step->asked) ? 1.0 : 0.0;
   const bool leaps = steps.running && steps.running->leap;
   regimes[kTakeoff] = (steps.next ? steps.running && plan.requests.jump : leaps) ? 1.0 : 0.0;
   regimes[kLanding] = steps.next && leaps ? 1.0 : 0.0;

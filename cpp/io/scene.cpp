@@ -46,7 +46,6 @@ void ReadStart(Table& table, const Body& body, Start& start) {
     }
     table.Keep("pose", pose.standard());
   });
-  CheckStart(body, start);
 }
 
 }  // namespace
@@ -106,6 +105,8 @@ CharacterDef ReadCharacter(Value& character, const Reader& reader) {
       if (!is_stored) table.Keep("tailored", armour.values["fit"].empty());
     }
     ReadStart(table, *made.body, made.start);
+    // One that is stored may have changed its armour since it started.
+    if (reader.source() != Reader::Source::kStored) CheckStart(*made.body, made.start);
   });
   character = table.standard();
   return made;

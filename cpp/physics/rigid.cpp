@@ -59,8 +59,7 @@ Capsule OutlineOf(const Rigid& rigid) {
 
 }  // namespace
 
-template <>
-std::span<const Parameter<Material>> Parameters<Material>() {
+std::span<const Parameter<Material>> ParametersOf(std::type_identity<Material>) {
   static constexpr auto kTable = std::to_array<Parameter<Material>>({
       {"density", &Material::density, "kg/m³", 1.0, 25000.0, "Gives a part its mass."},
       {"friction", &Material::friction, "", 0.01, 2.0, "A contact has the lesser of the two."},

@@ -26,8 +26,7 @@ struct Material {
   double blue = 0.2;
 };
 
-template <>
-std::span<const Parameter<Material>> Parameters<Material>();
+std::span<const Parameter<Material>> ParametersOf(std::type_identity<Material>);
 
 /// One convex shape of a prop, in the prop's frame. It is both drawn and collided.
 struct Piece {

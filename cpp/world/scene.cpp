@@ -17,8 +17,7 @@ int PositionOf(const std::vector<Part>& parts, int id) {
 
 }  // namespace
 
-template <>
-std::span<const Parameter<Environment>> Parameters<Environment>() {
+std::span<const Parameter<Environment>> ParametersOf(std::type_identity<Environment>) {
   static constexpr auto kTable = std::to_array<Parameter<Environment>>({
       {"slope", &Environment::slope, "rad", -0.8, 0.8, "The ground rises along +x at this angle."},
       {"gravity", &Environment::gravity, "m/s²", 0.0, 50.0, "Downward."},

@@ -30,8 +30,7 @@ struct Environment {
   [[nodiscard]] Weather weather() const { return {{air_density, wind}, gusts, seed}; }
 };
 
-template <>
-std::span<const Parameter<Environment>> Parameters<Environment>();
+std::span<const Parameter<Environment>> ParametersOf(std::type_identity<Environment>);
 
 struct Character {
   int id = 0;  ///< Never reused in a simulation, so a target cannot pass to another character.

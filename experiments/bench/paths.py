@@ -13,8 +13,7 @@ from thew._base.native import core
 from thew._bench.workloads import WORKLOADS
 from thew._model.intent_kinds import Move
 from thew._sim.simulation import Simulation
-from thew._trials import bodies as trials
-from thew._trials import threats
+from thew._trials import bodies as trials, threats
 from thew._trials.strides import Gait
 
 WIDEST = 8

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from thew._proofs.armour import assemblies
-from thew._proofs.armour import suits as harness
+from thew._proofs.armour import assemblies, suits as harness
 from thew._proofs.armour.envelope import CELLS
 from thew._proofs.combat import clashes, dodges, duels, fairness, fencing, strikes, tunnelling
 from thew._proofs.harness.figures import Figure

@@ -3,73 +3,49 @@
 SI units and radians. World z is up. At `facing=0` a character looks along +x, with +y to its left.
 """
 
-from thew import terrain
-from thew._base.native import VERSION as __version__
-from thew._base.native import SimulationError
-from thew._base.old_modules import OldModules as _OldModules
-from thew._model import intent_kinds as _intent_kinds
-from thew._model.armour import Armour
-from thew._model.events import Event
-from thew._model.fit_report import FitReport, Mobility
-from thew._model.intent_kinds import *  # noqa: F403
-from thew._model.objectives import JointObjective, PointObjective, TurnObjective
-from thew._model.percept import Percept
-from thew._model.presets import Build, Controller, Material, Surface
-from thew._model.rollouts import Rollouts
-from thew._model.scene import Scene
-from thew._model.snapshot import Snapshot
-from thew._model.things import RayHit
-from thew._model.weapon import Weapon
-from thew._record.recorded import PropTrack, Track
-from thew._sim.batch import Batch
-from thew._sim.character import Character
-from thew._sim.prop import Prop
-from thew._sim.run import Run, load
-from thew._sim.scenario import Scenario
-from thew._sim.simulation import Simulation
-from thew._sweep.origin import rerun
-from thew._sweep.sweep import sweep
-from thew._tune.push_bench import bench_push
-from thew._tune.push_chart import PushChart
-from thew._tune.tune import Tuning, tune
+import typing as _typing
 
-__all__ = [
-    "Armour",
-    "Batch",
-    "Build",
-    "Character",
-    "Controller",
-    "Event",
-    "FitReport",
-    "JointObjective",
-    "Material",
-    "Mobility",
-    "Percept",
-    "PointObjective",
-    "Prop",
-    "PropTrack",
-    "PushChart",
-    "RayHit",
-    "Rollouts",
-    "Run",
-    "Scenario",
-    "Scene",
-    "Simulation",
-    "SimulationError",
-    "Snapshot",
-    "Surface",
-    "Track",
-    "Tuning",
-    "TurnObjective",
-    "Weapon",
-    "__version__",
-    "bench_push",
-    "load",
-    "rerun",
-    "sweep",
-    "terrain",
-    "tune",
-]
-__all__ += _intent_kinds.__all__
+from thew import terrain as terrain
+from thew._base.native import VERSION as _VERSION, SimulationError as SimulationError
+from thew._base.old_modules import OldModules as _OldModules
+from thew._model.armour import Armour as Armour
+from thew._model.events import Event as Event
+from thew._model.fit_report import FitReport as FitReport, Mobility as Mobility
+from thew._model.intent_kinds import *  # noqa: F403
+from thew._model.objectives import (
+    JointObjective as JointObjective,
+    PointObjective as PointObjective,
+    TurnObjective as TurnObjective,
+)
+from thew._model.percept import Percept as Percept
+from thew._model.presets import (
+    Build as Build,
+    Controller as Controller,
+    Material as Material,
+    Surface as Surface,
+)
+from thew._model.rollouts import Rollouts as Rollouts
+from thew._model.scene import Scene as Scene
+from thew._model.snapshot import Snapshot as Snapshot
+from thew._model.things import RayHit as RayHit
+from thew._model.weapon import Weapon as Weapon
+from thew._record.recorded import PropTrack as PropTrack, Track as Track
+from thew._sim.batch import Batch as Batch
+from thew._sim.character import Character as Character
+from thew._sim.prop import Prop as Prop
+from thew._sim.run import Run as Run, load as load
+from thew._sim.scenario import Scenario as Scenario
+from thew._sim.simulation import Simulation as Simulation
+from thew._sweep.origin import rerun as rerun
+from thew._sweep.sweep import sweep as sweep
+from thew._tune.push_bench import bench_push as bench_push
+from thew._tune.push_chart import PushChart as PushChart
+from thew._tune.tune import Tuning as Tuning, tune as tune
+
+__version__ = _VERSION
+
+# A type checker could not work this out. It goes by each `as` above.
+if not _typing.TYPE_CHECKING:
+    __all__ = sorted({name for name in dir() if not name.startswith("_")} | {"__version__"})
 
 _OldModules.install()

@@ -3,8 +3,7 @@ import math
 import daqp
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import thew
 from thew._base.geometry import rotate

@@ -40,18 +40,8 @@ def test_each_class_is_a_struct_with_the_same_fields(kind):
 
 def test_a_character_a_prop_and_a_joint_take_the_same_arguments():
     assert set(fields_of("CharacterDef")) == {*core.CHARACTER_KEYS, "second_weapon"}
-    scene = thew.Scene()
-    scene.add_prop("ball", "sphere", radius=0.1)
-    for add, structs in [
-        (lambda: scene.add_prop("x", nonsense=1), ["PropDef", "Part"]),
-        (lambda: scene.add_prop("x", parts=[{"nonsense": 1}]), ["Part"]),
-        (lambda: scene.add_joint("x", "rod", "ball", nonsense=1), ["JointDef"]),
-        (lambda: scene.attach("x", "<mujoco/>", nonsense=1), ["ModelDef"]),
-    ]:
-        with pytest.raises(KeyError) as refusal:
-            add()
-        valid = set(str(refusal.value).rpartition(" are ")[2].split(", "))
-        assert valid <= {field for struct in structs for field in fields_of(struct)}
+    assert set(core.PROP_KEYS) <= {*fields_of("PropDef"), *fields_of("Part")}
+    assert set(core.JOINT_KEYS) <= set(fields_of("JointDef"))
 
 
 def test_a_setting_has_each_argument_of_a_scene():

@@ -23,8 +23,11 @@ CPP_LAYERS = [
 ]
 #: Each of these has its own library too, and uses neither the other's nor the other.
 FACES = {"api": {"thew", "toml++"}, "bindings": {"pybind11"}}
-PYTHON_LAYERS = """_base _model _record _analysis _display _sim _viewer _sweep _trials _tune _envs
-    _bench _proofs _cli""".split()
+#: The proofs and the command use the package as a user does.
+PYTHON_LAYERS = [
+    *("_base", "_model", "_record", "_analysis", "_display", "_sim", "_viewer", "_sweep"),
+    *("_trials", "_tune", "_envs", "public", "_bench", "_proofs", "_cli"),
+]
 
 
 def includes(path):
@@ -87,11 +90,16 @@ def python_imports():
 def test_pythons_modules_have_no_cycle_and_use_only_the_layers_before_them():
     graph = python_imports()
     assert len(list(TopologicalSorter(graph).static_order())) > 100
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(PYTHON_LAYERS)
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(PYTHON_LAYERS) - {
+        "public"
+    }
 
     def rank(module):
+        module = module.replace("__main__", "_cli")
         layer = [*module.split("."), ""][1]
-        return PYTHON_LAYERS.index(layer) if layer in PYTHON_LAYERS else len(PYTHON_LAYERS)
+        return (
+            PYTHON_LAYERS.index(layer) if layer in PYTHON_LAYERS else PYTHON_LAYERS.index("public")
+        )
 
     assert [
         (n, other) for n, used in graph.items() for other in used if rank(other) > rank(n)

@@ -10,9 +10,8 @@ import numpy as np
 import pytest
 
 import thew
-from thew import _register
+from thew._base import host
 from thew._cli.main import main
-from thew._model import scene as _scene
 
 TEXTS = ["""=1+1 "a" 'b' <i>&amp; %s {0} $x$ ## Zoë""", "_x", "-o", "a.npy"]
 
@@ -107,10 +106,9 @@ def test_a_pickled_snapshot_fits_a_scene_with_a_users_kind_of_terrain():
 
 def test_adding_to_a_scene_does_not_go_over_what_is_there(monkeypatch):
     scene, folded = thew.Scene(), []
-    monkeypatch.setattr(_register, "fold", lambda name: folded.append(name) or name)
-    monkeypatch.setattr(_scene, "native_terrain", None)
+    monkeypatch.setattr(host, "fold", lambda name: folded.append(name) or name)
     for i in range(20):
-        scene.add_prop(f"p{i}", "sphere", radius=0.1, position=(i, 0))
+        scene.add_prop(f"ø{i}", "sphere", radius=0.1, position=(i, 0))
     assert len(folded) == 20
 
 

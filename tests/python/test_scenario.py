@@ -1,5 +1,6 @@
 from functools import cache
 
+import numpy as np
 import pytest
 
 import thew
@@ -66,7 +67,6 @@ def scripted_hash():
     [
         (SCENARIO, "utf-8"),
         (SCENARIO.replace("\n", "\r\n"), "utf-8-sig"),
-        (SCENARIO, "utf-16"),
         (SCENARIO.replace('"Move"', '" move"').replace("forward", "Forward"), "utf-8"),
         (SCENARIO.replace("version = 1", ""), "utf-8"),
     ],
@@ -81,8 +81,8 @@ def test_a_file_gives_the_bits_of_the_same_script(write, text, encoding):
 def test_until_releases_only_its_own_intent(write, at, moving):
     text = SCENARIO + f'[[intents]]\nat = {at}\nkind = "Move"\nleft = 0.3\n'
     saved = thew.Scenario(write(text)).run().snapshot()
-    left = saved._names.index("characters/Zoë/intents/move/left")
-    assert saved._values[sum(saved._sizes[:left])] == (0.3 if moving else 0)
+    fields = dict(zip(saved._names, np.split(saved._values, np.cumsum(saved._sizes)), strict=False))
+    assert fields.get("characters/Zoë/intents/Move/left", 0) == (0.3 if moving else 0)
 
 
 @pytest.mark.parametrize(
@@ -117,9 +117,10 @@ def test_an_error_gives_the_file_the_key_and_the_cause(write, old, new, message)
         thew.Scenario(write(SCENARIO.replace(old, new)))
 
 
-def test_a_legacy_encoding_is_named(write):
-    with pytest.raises(ValueError, match="line 10 is not UTF-8"):
-        thew.Scenario(write(SCENARIO, "cp1252"))
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 10), ("utf-16", 1)])
+def test_another_encoding_is_named(write, encoding, line):
+    with pytest.raises(ValueError, match=f"line {line} is not UTF-8"):
+        thew.Scenario(write(SCENARIO, encoding))
 
 
 def test_presets_that_name_each_other_are_refused(tmp_path):

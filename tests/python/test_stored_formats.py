@@ -273,8 +273,6 @@ def test_what_a_newer_release_added_is_named_with_that_release(members, tmp_path
 @pytest.mark.parametrize("label", ["ice", "gone", "gone.toml"])
 def test_what_is_stored_does_not_read_the_present_presets(label):
     scene = thew.load(FIXTURES / "run.thew").scene
-    stored = json.loads(
-        json.dumps(scene._to_json()).replace('"label": "stone"', f'"label": "{label}"')
-    )
-    assert stored["ground"]["label"] == label
+    stored = json.loads(json.dumps(scene._to_json()))
+    stored["ground"]["label"] = label
     assert thew.Scene._from_json(stored).ground == scene.ground

@@ -15,9 +15,7 @@ import pytest
 
 import thew
 from thew._base import memory as _memory
-from thew._record import journal as _journal
-from thew._record import recording as _recording
-from thew._record import run_file as _run_file
+from thew._record import journal as _journal, recording as _recording, run_file as _run_file
 
 
 def eventful(sim, **keywords):

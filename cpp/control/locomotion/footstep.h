@@ -59,6 +59,7 @@ struct Footstep {
   Vec3 snag = Vec3::Zero();  ///< The top of that, as it is guessed to be.
 
   [[nodiscard]] bool lifted() const { return transfer >= 1.0; }
+  [[nodiscard]] bool is_given() const { return asked || held; }
   [[nodiscard]] bool is_free() const { return held && lifted(); }
   [[nodiscard]] int stance() const { return 1 - side; }
   [[nodiscard]] double time_left() const { return duration - airborne; }

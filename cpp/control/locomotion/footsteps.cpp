@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "control/locomotion/launch.h"
-#include "control/locomotion/placement.h"
+#include "control/locomotion/placed_step.h"
 #include "control/locomotion/running.h"
 
 namespace thew {
@@ -20,7 +20,9 @@ constexpr double kAloft = 0.1;         ///< m.
 constexpr double kHardDrift = 0.3;     ///< m/s.
 constexpr double kCrossingReluctance = 10.0;  ///< While the other foot could step instead.
 constexpr double kWaryFor = 4.0;              ///< s.
-constexpr double kLongestShift = 1.5;  ///< s that a step which is asked for waits for the weight.
+constexpr double kPatience = 2.5;   ///< s that a step which is asked for waits for the weight.
+constexpr double kWorstMiss = 0.3;  ///< m, of its capture point. Beyond it, balance comes first.
+constexpr double kBeyondShifting = 0.06;  ///< m outside the feet, where it can wait no longer.
 constexpr double kRedirectable = 0.5;  ///< Of a swing: the part in which it can be sent elsewhere.
 constexpr double kOffOneFoot = 0.04;   ///< m outside its sole, where a free leg is needed again.
 
@@ -92,7 +94,7 @@ class FootstepPlanner {
     }
 
     if (plan_.step && !plan_.step->lifted()) {
-      Transfer(*plan_.step, support);
+      plan_.step->is_given() ? Shift(*plan_.step, support) : Transfer(*plan_.step, support);
       if (plan_.step->lifted()) support = PlannedSupports(context_, balance_, plan_).Hull();
     }
     if (!plan_.step) {
@@ -185,7 +187,7 @@ class FootstepPlanner {
     }
     const Vec2 capture = context_.capture();
     const bool falling = support.SignedDistance(capture) > gains_.step_trigger;
-    if (Obey(falling)) return;
+    if (Obey(support.SignedDistance(capture))) return;
     const bool content = !pace_.wanted && (plan_.placed || Tidy() ||
                                            balance_.set_back.norm() > kLeaning * context_.length);
     if (plan_.step) {
@@ -211,21 +213,28 @@ class FootstepPlanner {
 
   /// Makes the next step the one that is asked for, or that of a leg that is to be free. A body
   /// that is falling takes the step that it needs first. @returns whether it did.
-  bool Obey(bool falling) {
+  /// @param outside How far the capture point is outside the feet, m.
+  bool Obey(double outside) {
     const std::optional<FootPlacement> asked = Asked();
     const std::array<bool, 2>& free = context_.requests.free_legs;
+    if (plan_.step && plan_.step->is_given() && plan_.step->transfer > 0.0 &&
+        plan_.step->asked == asked)
+      return true;
     if (plan_.step) {
       plan_.step->asked.reset();
       plan_.step->held = false;
     }
     if (!asked && free[kLeft] == free[kRight]) return false;
     const int side = asked ? asked->side : (free[kLeft] ? kLeft : kRight);
-    if (!plan_.step || plan_.step->side != side) {
-      if (falling) return false;
-      plan_.step = Footstep{.side = side, .pressure_from = plan_.pressure};
+    const bool is_next = plan_.step && plan_.step->side == side;
+    if (outside > (is_next ? kBeyondShifting * context_.length : gains_.step_trigger)) {
+      if (is_next) plan_.step->asked = asked;
+      if (is_next && asked) plan_.step->waited = kPatience;
+      return false;
     }
+    if (!is_next) plan_.step = Footstep{.side = side, .pressure_from = plan_.pressure};
     plan_.step->asked = asked;
-    plan_.step->held = !asked && !falling;
+    plan_.step->held = !asked;
     return true;
   }
 
@@ -244,11 +253,19 @@ class FootstepPlanner {
     return step;
   }
 
-  [[nodiscard]] Placement Place(const Footstep& step, const Vec2& capture) const {
+  [[nodiscard]] ContactPatch StandingSole(const Footstep& step) const {
     const int stance = step.stance();
-    const ContactPatch sole = SolePatch(context_.body, balance_.feet[stance], stance,
-                                        plan_.on_toe[stance], gains_.sole_margin);
-    return PlaceStep(context_, balance_, pace_, gait_, sole, step, capture);
+    return SolePatch(context_.body, balance_.feet[stance], stance, plan_.on_toe[stance],
+                     gains_.sole_margin);
+  }
+
+  /// A step that has been asked for lands there, unless that would fell the body.
+  [[nodiscard]] Placement Place(const Footstep& step, const Vec2& capture) const {
+    if (step.asked) {
+      const Placement asked = PlaceAsAsked(context_, pace_, gait_, StandingSole(step), step);
+      if (asked.cost < Square(kWorstMiss * context_.length)) return asked;
+    }
+    return PlaceStep(context_, balance_, pace_, gait_, StandingSole(step), step, capture);
   }
 
   /// The choice of foot cannot be taken back, so it looks further into a push than placement does.
@@ -280,14 +297,19 @@ class FootstepPlanner {
     Lift(context_, balance_, gait_.swing_time(step.side), step);
   }
 
-  /// Where the capture point should be as a step's foot lifts.
-  [[nodiscard]] Vec2 CaptureAtLift(const Footstep& step) const {
-    const Foot& stance = balance_.feet[step.stance()];
-    if (step.held) return stance.place();
-    if (!step.asked) return gait_.CaptureAtLift(stance.place(), step.stance(), stance.yaw);
-    const double time = SwingTimeOf(context_, gait_, *step.asked);
-    return gait_.Rewind(CaptureAtLanding(stance, *step.asked), stance.place(), stance.place(),
-                        time);
+  /// Brings the weight over the standing foot, before a step that is asked for or a leg is freed.
+  void Shift(Footstep& step, const Polygon& support) {
+    const WeightShift shift = ShiftWeight(context_, gait_, support, StandingSole(step), step);
+    plan_.pressure = shift.pressure;
+    if (!shift.is_ready && (step.waited < kPatience || step.held)) {
+      step.waited += context_.dt;
+      return;
+    }
+    step.transfer += context_.dt / gait_.transfer_time();
+    if (!step.lifted()) return;
+    Lift(context_, balance_,
+         step.asked ? SwingTimeOf(context_, gait_, *step.asked) : gait_.swing_time(step.side),
+         step);
   }
 
   /// Moves the pressure to the foot that will stand. It waits while the old foot still has to push
@@ -299,24 +321,21 @@ class FootstepPlanner {
     const Vec2 heel = stance.place() - gait_.Roll(stance.yaw);
     const Vec2 ramp = step.pressure_from + step.transfer * (heel - step.pressure_from);
     const double time_left = std::max((1.0 - step.transfer) * gait_.transfer_time(), 1e-3);
-    const Vec2 error =
-        context_.capture() - gait_.Rewind(CaptureAtLift(step), ramp, heel, time_left);
+    const Vec2 at_lift = gait_.CaptureAtLift(stance.place(), step.stance(), stance.yaw);
+    const Vec2 error = context_.capture() - gait_.Rewind(at_lift, ramp, heel, time_left);
     const double growth = std::exp(balance_.omega * std::max(time_left, gains_.transfer_horizon));
     plan_.pressure = ramp + growth / (growth - 1.0) * error;
 
     const bool can_push = support.SignedDistance(context_.capture()) < 0.0;
-    const double patience = step.asked || step.held ? kLongestShift : gains_.longest_wait;
-    if (can_push && error.dot(across) < -gains_.transfer_slack && step.waited < patience) {
+    if (can_push && error.dot(across) < -gains_.transfer_slack &&
+        step.waited < gains_.longest_wait) {
       step.waited += context_.dt;
       return;
     }
     const bool useless = (plan_.pressure - stance.place()).dot(across) > 0.0;
     step.transfer +=
         context_.dt / gait_.transfer_time() * (useless ? 1.0 + gains_.transfer_hurry : 1.0);
-    if (!step.lifted()) return;
-    Lift(context_, balance_,
-         step.asked ? SwingTimeOf(context_, gait_, *step.asked) : gait_.swing_time(step.side),
-         step);
+    if (step.lifted()) Lift(context_, balance_, gait_.swing_time(step.side), step);
   }
 
   void Swing(Footstep& step) {
@@ -328,7 +347,7 @@ class FootstepPlanner {
     plan_.urgency = std::max(
         plan_.urgency,
         SmoothStep(placement.departure, gains_.urgency_departure, 2.0 * gains_.urgency_departure));
-    if (step.asked && placement.place != step.asked->place) step.asked.reset();
+    if (!placement.is_as_asked) step.asked.reset();
     step.duration = placement.duration;
     step.place = placement.place;
     step.yaw = placement.yaw;

@@ -120,7 +120,7 @@ void PlanHeight(const Context& context, const Balance& balance, const Gait& gait
                                   to_vault.acceleration < to_land.acceleration - gains.heel_rise);
     if (!plan.on_toe[side]) {
       ride = lower(ride, to_vault);
-    } else if (plan.step && plan.step->lifted()) {
+    } else if (plan.step && (plan.step->lifted() || plan.step->is_given())) {
       ride =
           lower(ride, RideToVault(context, balance, plan, side, knee, gains.highest_heel, climb));
     }
@@ -214,7 +214,8 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
     tasks.link_limits.push_back(
         {.link = leg.foot, .axis = -across, .least = -most, .weight = gains.run_heel_weight});
   } else {
-    const bool hands_over = plan.step && plan.step->side == side;
+    const bool hands_over = plan.step && plan.step->side == side &&
+                            (!plan.step->is_given() || plan.step->transfer > 0.0);
     knee.angle = std::max(knee.angle, hands_over ? gains.push_off_knee : gains.stance_knee);
     knee.weight = hands_over ? gains.push_off_weight : gains.toe_knee_weight;
     knee.frequency = gains.toe_knee_rate;

@@ -164,8 +164,8 @@ void PlanPace(const Context& context, const Balance& balance, const TerrainPrevi
     pace.trim = ClampLength(pace.trim + gains.pace_trim * context.dt * error,
                             kMostTrim * (1.0 + 0.5 * pace.velocity.norm()));
   }
-  const bool orientations = turn != 0.0 && !requests.face;
-  pace.wanted = travels || orientations || pace.velocity.norm() > kCreep;
+  const bool turns = turn != 0.0 && !requests.face;
+  pace.wanted = travels || turns || pace.velocity.norm() > kCreep;
 }
 
 }  // namespace thew

@@ -16,11 +16,6 @@ constexpr double kOverreachCost = 100.0;
 constexpr double kMostToeIn = 0.4;  ///< rad between the feet.
 constexpr double kMostToeOut = 1.25;
 
-// For a step that is asked for.
-constexpr double kLandingShare = 0.75;        ///< Of the way from the standing foot.
-constexpr double kPlacedAcceleration = 25.0;  ///< m/s² that its swing may need.
-constexpr double kWorstMiss = 0.35;  ///< m, of the capture point. Beyond it, balance comes first.
-
 struct Range {
   Vec2 low;
   Vec2 high;
@@ -105,45 +100,11 @@ Placement SolveFor(double time_left, double omega, const Problem& problem, const
                   kOverreachCost * (place - problem.reach.Clamp(place)).squaredNorm()};
 }
 
-/// The pressure and the timing that bring the capture point nearest to its aim. Its cost is by how
-/// much that is missed.
-Placement PlaceAsAsked(const Context& context, const Pace& pace, const ContactPatch& sole,
-                       const Footstep& step, const Vec2& capture) {
-  const FootPlacement& asked = *step.asked;
-  const Foot& stance = context.balance.feet[step.stance()];
-  const Vec2 aim = CaptureAtLanding(stance, asked);
-  const Range room{-sole.half_size, sole.half_size};
-  const Vec2 centre = sole.centre.head<2>();
-  const double growth = std::exp(context.balance.omega * std::max(step.time_left(), 0.05));
-  const Vec2 wanted = (growth * capture - aim) / (growth - 1.0);
-  const Vec2 pressure =
-      centre + Rotate(stance.yaw, room.Clamp(Rotate(-stance.yaw, wanted - centre)));
-  return {.duration = step.duration,
-          .place = asked.place,
-          .yaw = asked.yaw.value_or(pace.heading),
-          .pressure = pressure,
-          .cost = ((growth - 1.0) * (wanted - pressure)).squaredNorm()};
-}
-
 }  // namespace
-
-Vec2 CaptureAtLanding(const Foot& stance, const FootPlacement& asked) {
-  return stance.place() + kLandingShare * (asked.place - stance.place());
-}
-
-double SwingTimeOf(const Context& context, const Gait& gait, const FootPlacement& asked) {
-  const double way = (asked.place - context.balance.feet[asked.side].place()).norm();
-  const double least = std::sqrt(6.0 * way / kPlacedAcceleration);
-  return std::max(asked.duration.value_or(gait.swing_time(asked.side)), least);
-}
 
 Placement PlaceStep(const Context& context, const Balance& balance, const Pace& pace,
                     const Gait& gait, const ContactPatch& sole, const Footstep& step,
                     const Vec2& capture) {
-  if (step.asked) {
-    const Placement asked = PlaceAsAsked(context, pace, sole, step, capture);
-    if (asked.cost < Square(kWorstMiss * context.length)) return asked;
-  }
   const Gains& gains = context.gains;
   const Foot& stance = balance.feet[step.stance()];
   const double outward = SideSign(step.side);

@@ -12,20 +12,13 @@ struct Placement {
   double yaw = 0.0;
   Vec2 pressure = Vec2::Zero();
   bool crosses = false;
+  bool is_as_asked = false;
   double departure = 0.0;  ///< m from the gait, but for what the terrain forces.
   double cost = 0.0;       ///< m². Zero for the undisturbed walk.
 };
 
-/// For a step that is asked for: where the capture point should be as it lands. From there the body
-/// can either stop between its feet or go on.
-Vec2 CaptureAtLanding(const Foot& stance, const FootPlacement& asked);
-
-/// How long the swing of such a step takes, s.
-double SwingTimeOf(const Context& context, const Gait& gait, const FootPlacement& asked);
-
 /// The least departure from the gait, in pressure, place and time together, that lands with the
 /// capture point where the following steps need it.
-/// A step that has been asked for lands where it was asked to, unless that would fell the body.
 /// @param sole The standing foot's patch. @param capture The point that the feet must get under.
 Placement PlaceStep(const Context& context, const Balance& balance, const Pace& pace,
                     const Gait& gait, const ContactPatch& sole, const Footstep& step,

@@ -12,8 +12,7 @@ constexpr double kBehindBalance = 0.15;   ///< m.
 
 }  // namespace
 
-template <>
-std::span<const Parameter<Hilt>> Parameters<Hilt>() {
+std::span<const Parameter<Hilt>> ParametersOf(std::type_identity<Hilt>) {
   static constexpr auto kTable = std::to_array<Parameter<Hilt>>({
       {"mass", &Hilt::mass, "kg", 0.0, 50.0,
        "Scales the density of every part to give this. At 0 the parts keep their own."},

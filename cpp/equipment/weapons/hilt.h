@@ -42,8 +42,7 @@ struct Hilt {
   [[nodiscard]] Quat InHand(int side) const;
 };
 
-template <>
-std::span<const Parameter<Hilt>> Parameters<Hilt>();
+std::span<const Parameter<Hilt>> ParametersOf(std::type_identity<Hilt>);
 
 /// The link that bears a thing: the hand, or for straps the forearm. Its palm is its centre of
 /// mass.

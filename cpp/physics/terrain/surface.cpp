@@ -4,8 +4,7 @@
 
 namespace thew {
 
-template <>
-std::span<const Parameter<Surface>> Parameters<Surface>() {
+std::span<const Parameter<Surface>> ParametersOf(std::type_identity<Surface>) {
   static constexpr auto kTable = std::to_array<Parameter<Surface>>({
       {"friction", &Surface::friction, "", 0.01, 2.0, "Coulomb friction against a body."},
       {"apparent_friction", &Surface::apparent_friction, "", 0.01, 2.0,

@@ -25,7 +25,6 @@ struct Surface {
   bool operator==(const Surface&) const = default;
 };
 
-template <>
-std::span<const Parameter<Surface>> Parameters<Surface>();
+std::span<const Parameter<Surface>> ParametersOf(std::type_identity<Surface>);
 
 }  // namespace thew

@@ -116,8 +116,7 @@ class Range:
         self._simulation._stage.restore(replace(self._start, _values=values))
         start, way = self._sword.origin, self._sword.tip - self._sword.origin
         touching = (
-            self._simulation._stage.native.overlap_sphere(start + s * way, 0.06)
-            for s in np.linspace(-0.2, 1, 13)
+            self._simulation.overlap_sphere(start + s * way, 0.06) for s in np.linspace(-0.2, 1, 13)
         )
         return all(len(found) <= 1 for found in touching)
 

@@ -8,8 +8,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from thew._analysis.verify import EARTH_GRAVITY, FORCE_LIMIT, JOINT_LIMIT, TORQUE_LIMIT
-from thew._analysis.verify import audit as audit_of
+from thew._analysis.verify import (
+    EARTH_GRAVITY,
+    FORCE_LIMIT,
+    JOINT_LIMIT,
+    TORQUE_LIMIT,
+    audit as audit_of,
+)
 from thew._base.native import ALLOCATION_COUNTER, TICKS_PER_SECOND
 from thew._bench.frames import allocation_counter
 from thew._model.intent_kinds import Limp, Look, Move, Reach

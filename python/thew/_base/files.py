@@ -66,8 +66,9 @@ def read_text(path: Path, most_bytes: float) -> str:
     with open_ordinary(path, most_bytes) as file:
         try:
             return file.read().decode("utf-8-sig")
-        except UnicodeDecodeError:
-            raise ValueError(f"{path}: not UTF-8; save the file as UTF-8") from None
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise ValueError(f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
 
 
 class SharedFile(io.RawIOBase):

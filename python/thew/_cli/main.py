@@ -11,9 +11,7 @@ from thew._analysis.tally import COUNTED, tallies
 from thew._base.checks import choose
 from thew._base.files import explain, output_path, user_path
 from thew._base.native import VERSION, SimulationError, draw
-from thew._cli import bench as bench_command
-from thew._cli import sweep as sweep_command
-from thew._cli import tune as tune_command
+from thew._cli import bench as bench_command, sweep as sweep_command, tune as tune_command
 from thew._display.options import WINDOW_OVERLAYS, WINDOW_SIZE, CannotDrawError, Look
 from thew._display.video import has_ffmpeg
 from thew._model.scene import Scene

@@ -18,7 +18,8 @@ from thew._model.intents import Intent
 from thew._model.percept import Percept
 from thew._model.presets import Build, Controller, Source
 from thew._model.weapon import Weapon
-from thew._sim.simulation import Simulation, ticks_in
+from thew._record.course import ticks_in
+from thew._sim.simulation import Simulation
 from thew._trials.bouts import NAMES, Referee, arena
 
 _MOVE_SCALES = np.array([1.4, 0.8, 1.5])

@@ -17,10 +17,11 @@ from thew._model.intent_kinds import Move, Posture
 from thew._model.percept import Percept
 from thew._model.presets import Build, Controller, Source, Surface
 from thew._model.scene import Scene
+from thew._record.course import ticks_in
 from thew._record.recording import Recording
 from thew._sim.character import Character
 from thew._sim.run import Run
-from thew._sim.simulation import DEFAULT_RATE, Simulation, ticks_in
+from thew._sim.simulation import DEFAULT_RATE, Simulation
 from thew._trials import bodies as trials
 
 Floats: TypeAlias = NDArray[np.float32]

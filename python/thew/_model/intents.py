@@ -7,7 +7,7 @@ from thew._base.checks import Json
 from thew._base.native import core
 
 #: The names of each kind's fields.
-_FIELDS = {kind: [row[0] for row in rows] for kind, (_, rows) in core.intent_kinds().items()}
+FIELDS = {kind: [row[0] for row in rows] for kind, (_, rows) in core.intent_kinds().items()}
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,13 @@ def kind_of(intent: object) -> str:
     """The name of the kind of an intent or of its class."""
     if isinstance(intent, Intent) or (isinstance(intent, type) and issubclass(intent, Intent)):
         return intent._kind
-    raise TypeError(f"expected an intent ({', '.join(_FIELDS)}), not {intent!r}")
+    raise TypeError(f"expected an intent ({', '.join(FIELDS)}), not {intent!r}")
 
 
 def slots_of(intent: object) -> list[str]:
     """The places that an intent holds, or that any of its class could."""
     kind = kind_of(intent)
-    if "hand" not in _FIELDS[kind]:
+    if "hand" not in FIELDS[kind]:
         return [kind]
     hands = ["left", "right"] if isinstance(intent, type) else [vars(intent)["hand"]]
     return [f"{kind}/{hand}" for hand in hands]
@@ -47,6 +47,6 @@ def intent_to_json(intent: Intent) -> Json:
     if isinstance(intent, type):
         raise TypeError(f"expected an intent, such as {kind}(...), not its class")
     stored = {"kind": kind}
-    for name in _FIELDS[kind]:
+    for name in FIELDS[kind]:
         stored[name] = intent.__dict__[name]
     return stored

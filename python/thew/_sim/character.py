@@ -124,7 +124,7 @@ class Character(SelfModel):
     def set_gains(self, controller: Controller | str | None = None, **gains: float) -> None:
         """Change some gains, after taking on all of `controller`'s if one is given."""
         base = {} if controller is None else Controller(controller)._numbers()
-        checked = Controller(**gains)
+        checked = Controller("skilled", **gains)
         names = table(gains, checked.fields(), "gain")
         self._apply(
             action="set_gains", gains=base | {name: checked._values[name] for name in names}

@@ -9,8 +9,8 @@ from typing import Self
 from thew._base.checks import Json, about, choose, number, table
 from thew._base.files import user_path
 from thew._base.toml import read_toml
-from thew._model.intent_kinds import intent_from_json
-from thew._model.intents import intent_to_json, slots_of
+from thew._model.intent_kinds import KINDS, intent_from_json
+from thew._model.intents import FIELDS, intent_to_json, slots_of
 from thew._model.scene import Scene
 from thew._model.scene_file import entries, read_scene, required, scene_tables, split
 from thew._record.course import ticks_in
@@ -105,7 +105,9 @@ class Scenario:
         for label, entry in entries(content, "intents"):
             with about(label):
                 fields, own = split(entry, _INTENT_KEYS)
-                intent = intent_from_json({**own, "kind": required(fields, "kind")})
+                kind = choose(required(fields, "kind"), KINDS, "intent")
+                own = table(own, [*FIELDS[kind], *_INTENT_KEYS], f"key for a {kind}")
+                intent = intent_from_json({**own, "kind": kind})
                 name, tick = self._who_and_when(fields)
                 end = ticks_in(fields["until"], "until") if "until" in fields else None
                 if end is not None and end <= tick:

@@ -204,9 +204,9 @@ class Simulation:
             keywords = {"shape": arguments[0], **keywords}
             arguments = ()
         if not arguments and keywords.keys() & {"shape", "parts", "motion"}:
-            definition = PropDef.read(name, keywords, self._stage.scene._native, PROGRAM)
-            self._apply({"action": "spawn", "prop": thing_to_json(definition)})
-            return Prop(self, definition.name)
+            prop = PropDef.read(name, keywords, self._stage.scene._native, PROGRAM)
+            self._apply({"action": "spawn", "prop": thing_to_json(prop)})
+            return Prop(self, prop.name)
         with about("spawn"):
             keywords = table(keywords, core.CHARACTER_KEYS[1:], "keyword for a character")
         definition = CharacterDef.of(name, *arguments, **keywords)

@@ -107,7 +107,7 @@ class Characters(_Stack):
         changes = []
         for index, (character, row) in enumerate(zip(self._items, rows, strict=True)):
             with about(f"simulation {index}"):
-                changes.append(excite_input(row, character._member()))
+                changes.append(excite_input("excite", row, character._member()))
         for character, change in zip(self._items, changes, strict=True):
             character._apply(**change)
             character._unhook("excite")

@@ -8,9 +8,7 @@ import numpy as np
 
 from thew._model.presets import Build, Controller
 from thew._trials.bodies import random_build
-from thew._tune import balance_cases as balance
-from thew._tune import combat_cases as combat
-from thew._tune import movement_cases as movement
+from thew._tune import balance_cases as balance, combat_cases as combat, movement_cases as movement
 
 Score = Callable[[Controller, int], float]
 Case = Callable[[Controller, Build, np.random.Generator], float]

@@ -30,7 +30,7 @@ def ranges_of(gains: Iterable[str] | Mapping[str, object], start: Controller) ->
             if low >= high:
                 raise ValueError(f"its range must go from low to high, not {low:g} to {high:g}")
         for end in (low, high):
-            Controller(**{name: end})
+            Controller(start, **{name: end})
         if not low <= (value := getattr(start, name)) <= high:
             raise ValueError(f"{name} starts at {value:g}, outside {low:g} to {high:g}")
         ranges[name] = low, high
