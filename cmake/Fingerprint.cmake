@@ -1,4 +1,4 @@
-# Writes OUTPUT, the definition of thew::Fingerprint(), from the contents of FILES and from TOOLS.
+# Writes OUTPUT, the definition of thew::sim::Fingerprint(), from the contents of FILES and from TOOLS.
 set(digests "${TOOLS}")
 foreach(file IN LISTS FILES)
   file(SHA256 ${file} digest)
@@ -7,4 +7,4 @@ endforeach()
 string(SHA256 digest "${digests}")
 string(SUBSTRING ${digest} 0 16 digest)
 file(WRITE ${OUTPUT} "#include \"sim/fingerprint.h\"\n"
-                     "std::string_view thew::Fingerprint() { return \"${digest}\"; }\n")
+                     "std::string_view thew::sim::Fingerprint() { return \"${digest}\"; }\n")

@@ -6,59 +6,61 @@
 namespace thew::game {
 namespace {
 
-const IntentKind& KindOf(Intent intent) {
-  Require(static_cast<std::size_t>(intent) < IntentKinds().size(), "there is no such intent");
-  return *IntentKinds()[static_cast<int>(intent)];
+const control::IntentKind& KindOf(Intent intent) {
+  Require(static_cast<std::size_t>(intent) < control::IntentKinds().size(),
+          "there is no such intent");
+  return *control::IntentKinds()[static_cast<int>(intent)];
 }
 
-Argument ArgumentOf(const detail::Argument& argument) {
+sim::Argument ArgumentOf(const detail::Argument& argument) {
   return std::visit(
       []<class Held>(const Held& held) {
         if constexpr (std::is_same_v<Held, Vec2> || std::is_same_v<Held, Vec3>) {
-          return Argument(Eigen::Vector<double, std::tuple_size_v<Held>>(held.data()));
+          return sim::Argument(Eigen::Vector<double, std::tuple_size_v<Held>>(held.data()));
         } else {
-          return Argument(held);
+          return sim::Argument(held);
         }
       },
       argument);
 }
 
-thew::Objective ObjectiveOf(const PointObjective& given, const World& world, int index) {
-  thew::Objective objective{.point = Inward(given.point),
-                            .target = Inward(given.target),
-                            .velocity = Inward(given.velocity),
-                            .acceleration = Inward(given.acceleration),
-                            .weights = Inward(given.weight),
-                            .frequency = given.frequency};
-  SetSubject(world, index, given.segment, objective);
+control::Objective ObjectiveOf(const PointObjective& given, const world::World& world, int index) {
+  control::Objective objective{.point = Inward(given.point),
+                               .target = Inward(given.target),
+                               .velocity = Inward(given.velocity),
+                               .acceleration = Inward(given.acceleration),
+                               .weights = Inward(given.weight),
+                               .frequency = given.frequency};
+  sim::SetSubject(world, index, given.segment, objective);
   return objective;
 }
 
-thew::Objective ObjectiveOf(const TurnObjective& given, const World& world, int index) {
+control::Objective ObjectiveOf(const TurnObjective& given, const world::World& world, int index) {
   const Eigen::Vector4d turn(given.orientation.data());
   Require(std::isnormal(turn.norm()), "orientation must be finite, and cannot be all zeros");
-  thew::Objective objective{.kind = thew::Objective::Kind::kTurn,
-                            .target = RotationVector(turn),
-                            .velocity = Inward(given.velocity),
-                            .acceleration = Inward(given.acceleration),
-                            .weights = Inward(given.weight),
-                            .frequency = given.frequency};
-  SetSubject(world, index, given.segment, objective);
+  control::Objective objective{.kind = control::Objective::Kind::kTurn,
+                               .target = RotationVector(turn),
+                               .velocity = Inward(given.velocity),
+                               .acceleration = Inward(given.acceleration),
+                               .weights = Inward(given.weight),
+                               .frequency = given.frequency};
+  sim::SetSubject(world, index, given.segment, objective);
   return objective;
 }
 
-thew::Objective ObjectiveOf(const JointObjective& given, const World& world, int index) {
-  return {.kind = thew::Objective::Kind::kJoint,
-          .part = Choose(given.joint, world.BodyOf(index).skeleton.axes, "joint", &Axis::name),
-          .target = {given.angle, 0.0, 0.0},
-          .velocity = {given.velocity, 0.0, 0.0},
-          .acceleration = {given.acceleration, 0.0, 0.0},
-          .weights = {given.weight, 0.0, 0.0},
-          .frequency = given.frequency};
+control::Objective ObjectiveOf(const JointObjective& given, const world::World& world, int index) {
+  return {
+      .kind = control::Objective::Kind::kJoint,
+      .part = Choose(given.joint, world.BodyOf(index).skeleton.axes, "joint", &physics::Axis::name),
+      .target = {given.angle, 0.0, 0.0},
+      .velocity = {given.velocity, 0.0, 0.0},
+      .acceleration = {given.acceleration, 0.0, 0.0},
+      .weights = {given.weight, 0.0, 0.0},
+      .frequency = given.frequency};
 }
 
-const command::Excite& Filled(command::Excite& excite, int id, std::span<const double> values,
-                              bool is_correction) {
+const sim::command::Excite& Filled(sim::command::Excite& excite, int id,
+                                   std::span<const double> values, bool is_correction) {
   excite.character = id;
   excite.is_correction = is_correction;
   excite.ends = values.empty();
@@ -78,22 +80,22 @@ void Simulation::AddIntent(Intent kind, std::span<const detail::Argument> argume
   for (const detail::Argument& argument : arguments)
     core_->arguments.push_back(ArgumentOf(argument));
   core_->intend.intents.push_back(
-      MakeIntent(KindOf(kind), core_->arguments, &core_->simulation.world().scene()));
+      sim::MakeIntent(KindOf(kind), core_->arguments, &core_->simulation.world().scene()));
 }
 
 void Simulation::EndIntents() { core_->simulation.Apply(core_->intend); }
 
 void Simulation::Release(int id, Intent intent, std::string_view hand) {
-  const IntentKind& kind = KindOf(intent);
+  const control::IntentKind& kind = KindOf(intent);
   Require(hand.empty() || kind.slot_count > 1, "no hand holds a ", kind.name);
-  command::Release release{id};
+  sim::command::Release release{id};
   for (int side = 0; side < kind.slot_count; ++side)
-    release.slots[kind.first_slot + side] = hand.empty() || HandNamed(hand) == side;
+    release.slots[kind.first_slot + side] = hand.empty() || sim::HandNamed(hand) == side;
   core_->simulation.Apply(release);
 }
 
 void Simulation::ReleaseAll(int id) {
-  command::Release release{id};
+  sim::command::Release release{id};
   release.slots.set();
   core_->simulation.Apply(release);
 }
@@ -127,23 +129,24 @@ void Simulation::SetGains(int id, const Preset& controller) {
 
 void Simulation::Push(int id, std::string_view segment, const Vec3& force, double duration,
                       const Vec3& point, std::optional<double> at) {
-  core_->simulation.Apply(command::AddPush{id,
-                                           {SegmentNamed(core_->BodyOf(id), segment), Inward(force),
-                                            Inward(point), at.value_or(time()), duration}});
+  core_->simulation.Apply(
+      sim::command::AddPush{id,
+                            {sim::SegmentNamed(core_->BodyOf(id), segment), Inward(force),
+                             Inward(point), at.value_or(time()), duration}});
 }
 
 void Simulation::SetStrength(int id, std::string_view muscle_or_joint, double strength) {
-  core_->simulation.Apply(
-      command::SetStrength{id, MusclesNamed(core_->BodyOf(id), muscle_or_joint), strength});
+  core_->simulation.Apply(sim::command::SetStrength{
+      id, sim::MusclesNamed(core_->BodyOf(id), muscle_or_joint), strength});
 }
 
 void Simulation::Injure(int id, std::string_view segment, double severity) {
   core_->simulation.Apply(
-      command::SetInjury{id, SegmentNamed(core_->BodyOf(id), segment), severity});
+      sim::command::SetInjury{id, sim::SegmentNamed(core_->BodyOf(id), segment), severity});
 }
 
 void Simulation::Suppress(int id, bool suppressed) {
-  core_->simulation.Apply(command::Suppress{id, suppressed});
+  core_->simulation.Apply(sim::command::Suppress{id, suppressed});
 }
 
 void Simulation::Wear(int id, const Preset& armour) {
@@ -153,11 +156,11 @@ void Simulation::Wear(int id, const Preset& armour) {
 
 void Simulation::Repair(int id, const std::vector<std::string>& plates) {
   core_->simulation.Apply(
-      command::Repair(core_->simulation.world(), core_->simulation.IndexOf(id), plates));
+      sim::command::Repair(core_->simulation.world(), core_->simulation.IndexOf(id), plates));
 }
 
 void Simulation::Drive(int id, const Vec3& velocity, const Vec3& spin) {
-  core_->simulation.Apply(command::Drive{id, Inward(velocity), Inward(spin)});
+  core_->simulation.Apply(sim::command::Drive{id, Inward(velocity), Inward(spin)});
 }
 
 }  // namespace thew::game

@@ -15,25 +15,25 @@ inline Vec3 Outward(const thew::Vec3& v) { return {v.x(), v.y(), v.z()}; }
 struct __attribute__((visibility("hidden"))) Simulation::Core {
   explicit Core(std::shared_ptr<const ReadScene> given);
 
-  [[nodiscard]] const Body& BodyOf(int id) {
+  [[nodiscard]] const body::Body& BodyOf(int id) {
     return simulation.world().BodyOf(simulation.IndexOf(id));
   }
   /// After any change of the cast.
   void FollowCast();
   /// @returns the first of its ids.
-  int Spawn(command::Spawn spawn);
+  int Spawn(sim::command::Spawn spawn);
 
   std::shared_ptr<const ReadScene> setting;
-  thew::Simulation simulation;
+  sim::Simulation simulation;
   int next_id = 0;  ///< Unlike the simulation's own, it never goes back.
 
   // These keep their room from call to call.
   std::vector<Event> events;
   std::size_t event_count = 0;
-  command::Intend intend;
-  command::SetObjectives objectives;
-  command::Excite excite;
-  std::vector<Argument> arguments;
+  sim::command::Intend intend;
+  sim::command::SetObjectives objectives;
+  sim::command::Excite excite;
+  std::vector<sim::Argument> arguments;
   std::vector<double> frame;
 };
 

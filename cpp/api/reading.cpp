@@ -9,35 +9,38 @@
 namespace thew::game {
 namespace {
 
-Vec3 ColourOf(const Material& material) { return {material.red, material.green, material.blue}; }
+Vec3 ColourOf(const physics::Material& material) {
+  return {material.red, material.green, material.blue};
+}
 
 }  // namespace
 
 void Simulation::Read(int id, std::string_view channel, std::vector<double>& values) const {
-  const World& world = core_->simulation.world();
+  const world::World& world = core_->simulation.world();
   if (const int index = world.scene().Find(id); index >= 0) {
-    const Channel& found = Channels()[Choose(channel, Channels(), "channel", &Channel::name)];
-    const View view(world, index);
+    const sim::Channel& found =
+        sim::Channels()[Choose(channel, sim::Channels(), "channel", &sim::Channel::name)];
+    const sim::View view(world, index);
     values.resize(found.Size(view.body));
     return found.Read(view, values);
   }
-  ReadThing(world, id, core_->frame);
+  sim::ReadThing(world, id, core_->frame);
   const int prop = world.scene().FindProp(id);
   const auto cut = [&](const auto& columns) {
-    const auto own = columns.begin() + Choose(channel, columns, "channel", &Column::name);
+    const auto own = columns.begin() + Choose(channel, columns, "channel", &sim::Column::name);
     auto first = core_->frame.begin();
-    std::for_each(columns.begin(), own, [&](const Column& before) { first += before.size(); });
+    std::for_each(columns.begin(), own, [&](const sim::Column& before) { first += before.size(); });
     values.assign(first, first + own->size());
   };
-  prop >= 0 ? cut(PropColumns(*world.scene().props[prop].rigid)) : cut(JointColumns());
+  prop >= 0 ? cut(sim::PropColumns(*world.scene().props[prop].rigid)) : cut(sim::JointColumns());
 }
 
 std::vector<Segment> Simulation::Segments(int id) const {
   std::vector<Segment> segments;
-  for (const Link& link : core_->BodyOf(id).skeleton.links) {
+  for (const physics::Link& link : core_->BodyOf(id).skeleton.links) {
     Segment& segment = segments.emplace_back(Segment{.name = link.name});
-    for (const thew::Shape& shape : link.shapes) {
-      const bool is_box = shape.kind == thew::Shape::Kind::kBox;
+    for (const physics::Shape& shape : link.shapes) {
+      const bool is_box = shape.kind == physics::Shape::Kind::kBox;
       segment.shapes.push_back({.kind = is_box ? Shape::Kind::kBox : Shape::Kind::kCapsule,
                                 .from = Outward(shape.from - link.com),
                                 .to = Outward(shape.to - link.com),
@@ -49,23 +52,23 @@ std::vector<Segment> Simulation::Segments(int id) const {
 }
 
 std::vector<Plate> Simulation::Plates(int id) const {
-  const Body& body = core_->BodyOf(id);
+  const body::Body& body = core_->BodyOf(id);
   std::vector<Plate> plates;
   for (int i = 0; i < body.plate_count(); ++i) {
-    const thew::Plate& own = body.armour->plating.plates[i];
+    const physics::Plate& own = body.armour->plating.plates[i];
     Plate& plate = plates.emplace_back(
         Plate{.name = own.name, .thickness = own.thickness, .colour = ColourOf(own.material)});
-    for (const Facet& facet : own.facets)
+    for (const physics::Facet& facet : own.facets)
       std::ranges::transform(facet.corners, plate.facets.emplace_back().begin(), Outward);
   }
   return plates;
 }
 
 std::vector<Piece> Simulation::Pieces(int prop) const {
-  const Scene& scene = core_->simulation.world().scene();
+  const world::Scene& scene = core_->simulation.world().scene();
   Require(scene.FindProp(prop) >= 0, "this prop is no longer in the simulation");
   std::vector<Piece> pieces;
-  for (const thew::Piece& own : scene.props[scene.FindProp(prop)].rigid->pieces) {
+  for (const physics::Piece& own : scene.props[scene.FindProp(prop)].rigid->pieces) {
     Piece& piece = pieces.emplace_back(Piece{
         .kind = static_cast<Piece::Kind>(own.kind),
         .size = Outward(own.size),
@@ -78,7 +81,7 @@ std::vector<Piece> Simulation::Pieces(int prop) const {
 }
 
 std::vector<std::string> Simulation::JointNames(int id) const {
-  const Names names = NamesOf(core_->BodyOf(id).skeleton.axes, &Axis::name);
+  const Names names = NamesOf(core_->BodyOf(id).skeleton.axes, &physics::Axis::name);
   return {names.begin(), names.end()};
 }
 
@@ -87,20 +90,21 @@ std::vector<std::string> Simulation::MuscleNames(int id) const {
 }
 
 double Simulation::Level(const Vec3& point) const {
-  return LevelUnder(*core_->simulation.world().scene().environment.terrain, Inward(point), time());
+  return sim::LevelUnder(*core_->simulation.world().scene().environment.terrain, Inward(point),
+                         time());
 }
 
 std::optional<RayHit> Simulation::Raycast(const Vec3& origin, const Vec3& towards, double distance,
                                           const std::vector<std::string>& ignore) const {
   const auto hit =
-      CastRay(core_->simulation.world(), Inward(origin), Inward(towards), distance, ignore);
+      sim::CastRay(core_->simulation.world(), Inward(origin), Inward(towards), distance, ignore);
   if (!hit) return std::nullopt;
   return RayHit{hit->name, Outward(hit->point), Outward(hit->normal), hit->distance, hit->plate};
 }
 
 std::vector<std::string> Simulation::OverlapSphere(const Vec3& centre, double radius,
                                                    const std::vector<std::string>& ignore) const {
-  return NamesInSphere(core_->simulation.world(), Inward(centre), radius, ignore);
+  return sim::NamesInSphere(core_->simulation.world(), Inward(centre), radius, ignore);
 }
 
 }  // namespace thew::game

@@ -7,19 +7,19 @@
 namespace thew::game {
 namespace {
 
-static_assert(kTick == thew::kTick);
-static_assert(std::tuple_size_v<decltype(Event::figures)> == EventFigures::kMost);
+static_assert(kTick == world::kTick);
+static_assert(std::tuple_size_v<decltype(Event::figures)> == sim::EventFigures::kMost);
 
 constexpr std::size_t kUsualEventsPerCharacter = 8;
 
-void Overwrite(const thew::Figure& from, Figure& figure) {
+void Overwrite(const sim::Figure& from, Figure& figure) {
   figure.name = from.name;
   const auto* number = std::get_if<double>(&from.value);
   const auto* vector = std::get_if<thew::Vec3>(&from.value);
-  const auto* name = std::get_if<BodyName>(&from.value);
+  const auto* name = std::get_if<sim::BodyName>(&from.value);
   figure.number = number != nullptr ? *number : 0.0;
   figure.vector = vector != nullptr ? Outward(*vector) : Vec3{};
-  (name != nullptr ? *name : BodyName{}).WriteTo(figure.text);
+  (name != nullptr ? *name : sim::BodyName{}).WriteTo(figure.text);
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ const Figure& Event::operator[](std::string_view figure) const {
 }
 
 struct __attribute__((visibility("hidden"))) Command::Data {
-  command::Logged logged;
+  sim::command::Logged logged;
 };
 
 Command::Command(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
@@ -42,7 +42,7 @@ std::int64_t Command::tick() const {
 
 struct __attribute__((visibility("hidden"))) Snapshot::Data {
   std::shared_ptr<const ReadScene> setting;
-  thew::Snapshot snapshot;
+  sim::Snapshot snapshot;
 };
 
 Snapshot::Snapshot(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
@@ -57,11 +57,11 @@ void Simulation::Core::FollowCast() {
   event_count = 0;
   const std::size_t characters = simulation.world().scene().characters.size();
   events.resize(std::max(events.size(), kUsualEventsPerCharacter * characters));
-  intend.intents.reserve(Intents::kMostSlots);
-  arguments.reserve(Intents::kMostSlots);
+  intend.intents.reserve(control::Intents::kMostSlots);
+  arguments.reserve(control::Intents::kMostSlots);
 }
 
-int Simulation::Core::Spawn(command::Spawn spawn) {
+int Simulation::Core::Spawn(sim::command::Spawn spawn) {
   spawn.first_id = next_id;
   simulation.Apply(spawn);
   FollowCast();
@@ -81,7 +81,7 @@ Simulation::~Simulation() = default;
 
 int Simulation::Add(const CharacterDef& character) {
   return core_->Spawn(
-      {.characters = {std::make_shared<const thew::CharacterDef>(DefinitionOf(character))}});
+      {.characters = {std::make_shared<const sim::CharacterDef>(DefinitionOf(character))}});
 }
 
 int Simulation::AddProp(const PropDef& prop) {
@@ -90,16 +90,16 @@ int Simulation::AddProp(const PropDef& prop) {
 }
 
 void Simulation::Remove(int id) {
-  core_->simulation.Apply(command::Remove{id});
+  core_->simulation.Apply(sim::command::Remove{id});
   core_->FollowCast();
 }
 
 int Simulation::Find(std::string_view name) const {
-  return IdNamed(core_->simulation.world().scene(), name);
+  return sim::IdNamed(core_->simulation.world().scene(), name);
 }
 
 void Simulation::SetQuality(Quality quality) {
-  core_->simulation.Apply(command::SetQuality{static_cast<thew::Quality>(quality)});
+  core_->simulation.Apply(sim::command::SetQuality{static_cast<world::Quality>(quality)});
 }
 
 void Simulation::SetThreads(int threads) { core_->simulation.agents().pool().Resize(threads); }
@@ -111,16 +111,16 @@ void Simulation::SetThreads(int threads, ParallelFor parallel_for) {
 void Simulation::Step() {
   core_->event_count = 0;
   core_->simulation.Advance(1);
-  for (const thew::Event& from : core_->simulation.world().events()) {
+  for (const world::Event& from : core_->simulation.world().events()) {
     if (core_->event_count == core_->events.size()) core_->events.emplace_back();
     Event& event = core_->events[core_->event_count++];
     event.kind = from.name();
     event.time = from.time;
     event.character = from.character;
     event.segment = from.link;
-    const EventFigures figures = core_->simulation.FiguresOf(from);
+    const sim::EventFigures figures = core_->simulation.FiguresOf(from);
     for (std::size_t i = 0; i < event.figures.size(); ++i)
-      Overwrite(i < figures.all().size() ? figures.all()[i] : thew::Figure{}, event.figures[i]);
+      Overwrite(i < figures.all().size() ? figures.all()[i] : sim::Figure{}, event.figures[i]);
   }
 }
 
@@ -145,13 +145,13 @@ void Simulation::Restore(const Snapshot& snapshot) {
   core_->FollowCast();
 }
 
-std::uint64_t Simulation::Hash() const { return thew::Hash(core_->simulation.Save().state); }
+std::uint64_t Simulation::Hash() const { return world::Hash(core_->simulation.Save().state); }
 
 void Simulation::StartLog() { core_->simulation.StartLog(); }
 
 std::vector<Command> Simulation::TakeLog() {
   std::vector<Command> log;
-  for (command::Logged& logged : core_->simulation.TakeLog())
+  for (sim::command::Logged& logged : core_->simulation.TakeLog())
     log.push_back(Command(std::make_shared<const Command::Data>(Command::Data{std::move(logged)})));
   return log;
 }

@@ -162,7 +162,7 @@ Value ThingTable(const JointDef& joint) {
           {"max_force", Maybe(joint.max_force)}};
 }
 
-ThingDef ReadThing(const Thing& thing, const SceneDef& scene) {
+sim::ThingDef ReadThing(const Thing& thing, const sim::SceneDef& scene) {
   Value fields = std::visit([](const auto& held) { return ThingTable(held); }, thing);
   if (const auto* prop = std::get_if<PropDef>(&thing))
     return DefinitionOf(*prop, *scene.environment().terrain);
@@ -187,7 +187,7 @@ Value TableOf(const Preset& preset) {
   return table;
 }
 
-thew::CharacterDef DefinitionOf(const CharacterDef& character) {
+sim::CharacterDef DefinitionOf(const CharacterDef& character) {
   Value weapons = Value::array();
   for (const Preset* weapon : {&character.weapon, &character.second_weapon}) {
     if (const Value table = TableOf(*weapon); !table.is_null()) weapons.push_back(table);
@@ -207,7 +207,7 @@ thew::CharacterDef DefinitionOf(const CharacterDef& character) {
   return io::ReadCharacter(table, GameReader());
 }
 
-thew::PropDef DefinitionOf(const PropDef& prop, const Terrain& terrain) {
+sim::PropDef DefinitionOf(const PropDef& prop, const physics::Terrain& terrain) {
   Value fields = ThingTable(prop);
   return io::ReadProp(prop.name, fields, terrain, GameReader());
 }
@@ -218,7 +218,7 @@ ReadScene DefinitionOf(const Setting& setting) {
   table.update(Value(setting.scene));
   ReadScene read{About("scene", [&] { return io::ReadSetting(table, GameReader()); })};
   read.key = io::KeyOf(table);
-  std::vector<TerrainDef> pieces;
+  std::vector<sim::TerrainDef> pieces;
   for (const TerrainPiece& piece : setting.terrain) {
     table = std::visit([](const auto& held) { return PieceTable(held); }, piece);
     pieces.push_back(io::ReadTerrain(table, GameReader()));
@@ -226,7 +226,7 @@ ReadScene DefinitionOf(const Setting& setting) {
   }
   read.scene.AddTerrain(pieces);
   for (const CharacterDef& character : setting.characters)
-    read.scene.Add(std::make_shared<const thew::CharacterDef>(DefinitionOf(character)));
+    read.scene.Add(std::make_shared<const sim::CharacterDef>(DefinitionOf(character)));
   for (const Thing& thing : setting.things) read.scene.Add(ReadThing(thing, read.scene));
   return read;
 }

@@ -12,11 +12,11 @@ io::Reader GameReader();
 /// Null for one that is empty.
 io::Value TableOf(const Preset& preset);
 
-thew::CharacterDef DefinitionOf(const CharacterDef& character);
-thew::PropDef DefinitionOf(const PropDef& prop, const Terrain& terrain);
+sim::CharacterDef DefinitionOf(const CharacterDef& character);
+sim::PropDef DefinitionOf(const PropDef& prop, const physics::Terrain& terrain);
 
 struct ReadScene {
-  SceneDef scene;
+  sim::SceneDef scene;
   std::string key;  ///< The same for equal settings.
 };
 

@@ -23,8 +23,8 @@ void WriteComment(std::string_view help, std::ostream& out) {
   out << line << "\n";
 }
 
-std::string_view TypeOf(const IntentField& field) {
-  using Type = IntentField::Type;
+std::string_view TypeOf(const control::IntentField& field) {
+  using Type = control::IntentField::Type;
   switch (field.type) {
     case Type::kNumber:
       return "double";
@@ -48,8 +48,8 @@ std::string_view TypeOf(const IntentField& field) {
   }
 }
 
-std::string InitialiserOf(const IntentKind& kind, const IntentField& field) {
-  const Argument value = field.is_required ? Argument() : DefaultOf(kind, field);
+std::string InitialiserOf(const control::IntentKind& kind, const control::IntentField& field) {
+  const sim::Argument value = field.is_required ? sim::Argument() : sim::DefaultOf(kind, field);
   if (const auto* word = std::get_if<std::string_view>(&value)) return Text(" = \"", *word, "\"");
   if (const auto* flag = std::get_if<bool>(&value)) return Text(" = ", std::boolalpha, *flag);
   if (const auto* number = std::get_if<double>(&value))
@@ -57,14 +57,15 @@ std::string InitialiserOf(const IntentKind& kind, const IntentField& field) {
   return "{}";
 }
 
-void WriteIntent(const IntentKind& kind, std::ostream& out) {
+void WriteIntent(const control::IntentKind& kind, std::ostream& out) {
   WriteComment(kind.help, out << "\n");
   out << "struct " << kind.name << " {\n";
   std::vector<std::string> passed;
-  for (const IntentField& field : GivenFields(kind)) {
+  for (const control::IntentField& field : sim::GivenFields(kind)) {
     out << "  " << TypeOf(field) << " " << field.name << InitialiserOf(kind, field) << ";";
     out << (field.unit.empty() ? "" : Text("  ///< ", field.unit, ".")) << "\n";
-    passed.push_back(Text(field.name, field.type == IntentField::Type::kTarget ? ".value" : ""));
+    passed.push_back(
+        Text(field.name, field.type == control::IntentField::Type::kTarget ? ".value" : ""));
   }
   out << (passed.empty() ? "" : "\n") << "  static constexpr Intent kKind = Intent::k" << kind.name
       << ";\n"
@@ -84,9 +85,10 @@ void WriteHeader(const char* source, const char* output) {
   std::ofstream out(output);
   out.exceptions(std::ios::failbit | std::ios::badbit);
   out << text.substr(0, start + kStart.size()) << "\nenum class Intent : std::uint8_t {\n";
-  for (const IntentKind* kind : IntentKinds()) out << "  k" << kind->name << ",\n";
+  for (const control::IntentKind* kind : control::IntentKinds())
+    out << "  k" << kind->name << ",\n";
   out << "};\n";
-  for (const IntentKind* kind : IntentKinds()) WriteIntent(*kind, out);
+  for (const control::IntentKind* kind : control::IntentKinds()) WriteIntent(*kind, out);
   out << "\n" << text.substr(end);
 }
 

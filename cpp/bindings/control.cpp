@@ -18,7 +18,7 @@ Vector SolveQp(const std::vector<int>& parents, const Matrix& hessian, const Vec
               lower_upper_compliance.cols() == 3,
           "the shapes do not agree");
   for (int i = 0; i < size; ++i) Require(parents[i] < i, "a parent must come before its child");
-  TreeQp qp(parents, row_count);
+  control::TreeQp qp(parents, row_count);
   qp.gradient() = gradient;
   for (int i = 0; i < size; ++i) {
     for (std::size_t k = 0; k < qp.Lineage(i).size(); ++k)
@@ -41,11 +41,11 @@ Value DescribeIntents() {
       std::to_array({"number", "maybe_number", "flag", "hand", "foot", "side", "direction",
                      "direction", "place", "target", "prop", "character"});
   Value kinds;
-  for (const IntentKind* kind : IntentKinds()) {
+  for (const control::IntentKind* kind : control::IntentKinds()) {
     Value fields = Value::array();
-    for (const IntentField& field : GivenFields(*kind)) {
+    for (const control::IntentField& field : sim::GivenFields(*kind)) {
       fields.push_back({field.name, kTypes.at(static_cast<int>(field.type)), field.unit,
-                        field.is_required, io::ValueOf(DefaultOf(*kind, field))});
+                        field.is_required, io::ValueOf(sim::DefaultOf(*kind, field))});
     }
     kinds[kind->name] = Value::array({kind->help, fields});
   }

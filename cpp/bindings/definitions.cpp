@@ -18,9 +18,9 @@ namespace {
 using ColumnRow =
     std::tuple<std::string_view, std::vector<int>, std::string_view, std::string_view>;
 
-std::vector<ColumnRow> Described(std::span<const Column> columns) {
+std::vector<ColumnRow> Described(std::span<const sim::Column> columns) {
   std::vector<ColumnRow> rows;
-  for (const Column& column : columns) {
+  for (const sim::Column& column : columns) {
     std::vector<int> shape;
     for (const std::optional<int>& size : column.shape) {
       if (size) shape.push_back(*size);
@@ -41,17 +41,18 @@ Value DescribeParameters() {
 }
 
 void BindPresets(py::module_& module) {
-  py::classh<Rigid>(module, "Rigid")
-      .def_readonly("mass", &Rigid::mass)
-      .def_readonly("com", &Rigid::com)
-      .def_readonly("inertia", &Rigid::inertia)
+  py::classh<physics::Rigid>(module, "Rigid")
+      .def_readonly("mass", &physics::Rigid::mass)
+      .def_readonly("com", &physics::Rigid::com)
+      .def_readonly("inertia", &physics::Rigid::inertia)
       .def_property_readonly("bodies",
-                             [](const Rigid& rigid) {
+                             [](const physics::Rigid& rigid) {
                                return rigid.attachment ? rigid.attachment->bodies
                                                        : std::vector<std::string>{};
                              })
-      .def("extent", &Rigid::Extent)
-      .def("columns", [](const Rigid& rigid) { return Described(PropColumns(rigid)); });
+      .def("extent", &physics::Rigid::Extent)
+      .def("columns",
+           [](const physics::Rigid& rigid) { return Described(sim::PropColumns(rigid)); });
 
   module.def("parameters", &DescribeParameters)
       .def("checked_parameters", &io::CheckedParameters)
@@ -81,50 +82,54 @@ auto WithTable(Definition (*read)(Value&, const Reader&)) {
 }
 
 void BindParts(py::module_& module) {
-  const py::classh<TerrainDef> terrain(module, "TerrainDef");
-  py::classh<CharacterDef>(module, "CharacterDef").def_readonly("body", &CharacterDef::body);
-  py::classh<PropDef>(module, "PropDef")
-      .def_readonly("name", &PropDef::name)
-      .def_readonly("rigid", &PropDef::rigid);
-  py::classh<JointDef>(module, "JointDef").def_readonly("name", &JointDef::name);
-  py::classh<SceneDef>(module, "SceneDef")
-      .def("copy", [](const SceneDef& scene) { return scene; })
+  const py::classh<sim::TerrainDef> terrain(module, "TerrainDef");
+  py::classh<sim::CharacterDef>(module, "CharacterDef")
+      .def_readonly("body", &sim::CharacterDef::body);
+  py::classh<sim::PropDef>(module, "PropDef")
+      .def_readonly("name", &sim::PropDef::name)
+      .def_readonly("rigid", &sim::PropDef::rigid);
+  py::classh<sim::JointDef>(module, "JointDef").def_readonly("name", &sim::JointDef::name);
+  py::classh<sim::SceneDef>(module, "SceneDef")
+      .def("copy", [](const sim::SceneDef& scene) { return scene; })
       .def("add_terrain",
-           [](SceneDef& scene, const std::vector<TerrainDef>& pieces) { scene.AddTerrain(pieces); })
-      .def("add_character",
-           [](SceneDef& scene, const CharacterDef& character) {
-             scene.Add(std::make_shared<const CharacterDef>(character));
+           [](sim::SceneDef& scene, const std::vector<sim::TerrainDef>& pieces) {
+             scene.AddTerrain(pieces);
            })
-      .def("add_thing", [](SceneDef& scene, const ThingDef& thing) { scene.Add(thing); })
-      .def("level", [](const SceneDef& scene, const Vec3& point, double time) {
-        return LevelUnder(*scene.environment().terrain, point, time);
+      .def("add_character",
+           [](sim::SceneDef& scene, const sim::CharacterDef& character) {
+             scene.Add(std::make_shared<const sim::CharacterDef>(character));
+           })
+      .def("add_thing", [](sim::SceneDef& scene, const sim::ThingDef& thing) { scene.Add(thing); })
+      .def("level", [](const sim::SceneDef& scene, const Vec3& point, double time) {
+        return sim::LevelUnder(*scene.environment().terrain, point, time);
       });
 
   module.attr("SHAPES") = io::ShapeNames();
   module.attr("CHARACTER_KEYS") = io::CharacterKeys();
   module.attr("PROP_KEYS") = io::PropKeys();
   module.attr("JOINT_KEYS") = io::JointKeys();
-  module.def("joint_columns", [] { return Described(JointColumns()); })
+  module.def("joint_columns", [] { return Described(sim::JointColumns()); })
       .def("read_setting", WithTable(io::ReadSetting))
       .def("read_character", WithTable(io::ReadCharacter))
       .def("read_terrain",
            [](Value piece, const Reader& reader) {
-             TerrainDef read = io::ReadTerrain(piece, reader);
+             sim::TerrainDef read = io::ReadTerrain(piece, reader);
              return std::pair(std::move(read), ToPython(piece, true));
            })
       .def("read_prop",
-           [](const Value& name, Value fields, const SceneDef& scene, const Reader& reader) {
-             const PropDef prop = io::ReadProp(name, fields, *scene.environment().terrain, reader);
+           [](const Value& name, Value fields, const sim::SceneDef& scene, const Reader& reader) {
+             const sim::PropDef prop =
+                 io::ReadProp(name, fields, *scene.environment().terrain, reader);
              return std::pair(prop, fields);
            })
       .def("read_model",
            [](const Value& name, Value fields) {
-             const PropDef model = io::ReadModel(name, fields);
+             const sim::PropDef model = io::ReadModel(name, fields);
              return std::pair(model, fields);
            })
       .def("read_joint",
-           [](const Value& name, Value fields, const SceneDef& scene) {
-             const JointDef joint = io::ReadJoint(name, fields, scene);
+           [](const Value& name, Value fields, const sim::SceneDef& scene) {
+             const sim::JointDef joint = io::ReadJoint(name, fields, scene);
              return std::pair(joint, fields);
            })
       .def("equipment_of", [](const std::string& name, const Value& weapon, const Reader& reader) {
@@ -135,7 +140,7 @@ void BindParts(py::module_& module) {
 }  // namespace
 
 void BindDefinitions(py::module_& module) {
-  module.attr("TICKS_PER_SECOND") = kTicksPerSecond;
+  module.attr("TICKS_PER_SECOND") = world::kTicksPerSecond;
   BindPresets(module);
   BindParts(module);
 }

@@ -42,9 +42,9 @@ class GilRelease {
 
 /// Ticks run with the GIL released, so another thread could otherwise come in halfway.
 struct Shared {
-  explicit Shared(const SceneDef& scene) : simulation(scene) {}
+  explicit Shared(const sim::SceneDef& scene) : simulation(scene) {}
 
-  Simulation simulation;
+  sim::Simulation simulation;
   std::atomic_flag busy;
 };
 
@@ -66,7 +66,7 @@ class Lease {
 
 /// Makes a method of a function on the simulation.
 template <class Result, class... Arguments>
-auto Method(Result (*function)(Simulation&, Arguments...)) {
+auto Method(Result (*function)(sim::Simulation&, Arguments...)) {
   return [function](Shared& shared, Arguments... arguments) {
     const Lease lease(shared);
     return function(shared.simulation, std::forward<Arguments>(arguments)...);
@@ -75,7 +75,7 @@ auto Method(Result (*function)(Simulation&, Arguments...)) {
 
 /// Makes a method, whose first argument is a character's id, of a function on that character.
 template <class Result, class... Arguments>
-auto CharacterMethod(Result (*function)(World&, int, Arguments...)) {
+auto CharacterMethod(Result (*function)(world::World&, int, Arguments...)) {
   return [function](Shared& shared, int id, Arguments... arguments) {
     const Lease lease(shared);
     return function(shared.simulation.world(), shared.simulation.IndexOf(id),

@@ -1,6 +1,6 @@
 #include "body/aerofoil.h"
 
-namespace thew {
+namespace thew::body {
 namespace {
 
 constexpr double kStallWidth = 0.14;  ///< rad over which the flow leaves a wing.
@@ -20,7 +20,7 @@ Vec2 Polar::At(double attack) const {
   return attached + stalled * (plate - attached) + Vec2(0.0, kProfileDrag);
 }
 
-double Openness(const Body& body, const Wing& wing, const Motion& motion) {
+double Openness(const Body& body, const Wing& wing, const physics::Motion& motion) {
   double folded = 0.0;
   for (const int part : {1, 2})
     folded += motion.position[body.skeleton.links[wing.panels[part].link].first_position];
@@ -29,7 +29,7 @@ double Openness(const Body& body, const Wing& wing, const Motion& motion) {
 
 // Flow along the span only rubs.
 PanelFlow FlowOn(const Body& body, const Panel& panel, const Frame& frame, const Vec3& velocity,
-                 const Air& air, double openness, double injury) {
+                 const physics::Air& air, double openness, double injury) {
   PanelFlow flow{.point = frame * panel.centre, .airflow = air.wind - velocity};
   const Vec3 local = frame.rotation.transpose() * flow.airflow;
   flow.attack = std::atan2(-local.x(), -local.z());
@@ -44,4 +44,4 @@ PanelFlow FlowOn(const Body& body, const Panel& panel, const Frame& frame, const
   return flow;
 }
 
-}  // namespace thew
+}  // namespace thew::body

@@ -4,7 +4,7 @@
 #include "body/dynamics.h"
 #include "body/musculature.h"
 
-namespace thew {
+namespace thew::body {
 
 /// The coefficients of a wing, by its angle of attack.
 class Polar {
@@ -43,17 +43,17 @@ struct PanelFlow {
 };
 
 /// From 0 for a wing that is folded to 1 for one that is spread.
-double Openness(const Body& body, const Wing& wing, const Motion& motion);
+double Openness(const Body& body, const Wing& wing, const physics::Motion& motion);
 
 /// @param frame That of its link. @param velocity That of its centre.
 /// @param injury The share of it that is torn away.
 PanelFlow FlowOn(const Body& body, const Panel& panel, const Frame& frame, const Vec3& velocity,
-                 const Air& air, double openness, double injury);
+                 const physics::Air& air, double openness, double injury);
 
 /// Calls `visit(panel, flow)` for each panel, as a body's own model has them.
 template <class Visit>
-void EachFlow(const Body& body, const Dynamics& model, const Motion& motion,
-              const MuscleState& muscles, const Air& air, const Visit& visit) {
+void EachFlow(const Body& body, const Dynamics& model, const physics::Motion& motion,
+              const MuscleState& muscles, const physics::Air& air, const Visit& visit) {
   for (const Wing& wing : body.wings) {
     const double openness = Openness(body, wing, motion);
     for (const Panel& panel : wing.panels) {
@@ -64,4 +64,4 @@ void EachFlow(const Body& body, const Dynamics& model, const Motion& motion,
   }
 }
 
-}  // namespace thew
+}  // namespace thew::body

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace thew {
+namespace thew::body {
 namespace {
 
 /// One row of de Leva's table 4. The last four are shares of the length.
@@ -156,4 +156,4 @@ SegmentMasses::SegmentMasses(const Build& build, const Proportions& sizes) {
   head.com.z() -= sizes.neck;
 }
 
-}  // namespace thew
+}  // namespace thew::body

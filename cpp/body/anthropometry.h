@@ -4,7 +4,7 @@
 #include "base/math.h"
 #include "body/build.h"
 
-namespace thew {
+namespace thew::body {
 
 /// Sizes in metres, and scales that are 1 for the human.
 struct Proportions {
@@ -55,4 +55,4 @@ struct SegmentMasses {
   Lump thigh, shin, foot, toes;
 };
 
-}  // namespace thew
+}  // namespace thew::body

@@ -11,7 +11,7 @@
 #include "body/joint_table.h"
 #include "body/wing_design.h"
 
-namespace thew {
+namespace thew::body {
 namespace {
 
 constexpr int kMiddle = -1;  ///< The side of a segment that has no twin.
@@ -68,7 +68,7 @@ class Assembler {
 
  private:
   static Vec3 Up(double length) { return {0.0, 0.0, length}; }
-  Link& LinkAt(int index) { return body_.skeleton.links[index]; }
+  physics::Link& LinkAt(int index) { return body_.skeleton.links[index]; }
 
   void AddTrunk() {
     body_.waist = Add("spine_lower", kMiddle, Region::kSpine, Body::kPelvis, Up(sizes_.lower_trunk),
@@ -90,7 +90,7 @@ class Assembler {
     arm.upper_arm = Add("upper_arm", side, Region::kArm, shoulder, sizes_.clavicle,
                         masses_.upper_arm, shapes_.upper_arm);
     arm.hanging = Turn(SideSign(side) * kShoulderPlane, Vec3::UnitZ());
-    Link& upper_arm = LinkAt(arm.upper_arm);
+    physics::Link& upper_arm = LinkAt(arm.upper_arm);
     upper_arm.rotation = arm.hanging * Turn(-kPi / 2.0, Vec3::UnitY());
     arm.shoulder_axis = upper_arm.first_axis;
     upper_arm.ball = true;
@@ -114,7 +114,7 @@ class Assembler {
 
   /// They hang from the middle of the trunk, so that their lift acts near the centre of mass.
   void AddWings(const WingDesign& design) {
-    Link& keel = LinkAt(body_.waist);
+    physics::Link& keel = LinkAt(body_.waist);
     keel.inertia *= 1.0 + design.muscle_mass / keel.mass;
     keel.mass += design.muscle_mass;
     body_.muscles[LoweringMuscle(keel.first_axis)].max_torque *= kWingedBack;
@@ -190,23 +190,23 @@ class Assembler {
 
   /// Adds a segment, described as on the left, with the axes that move it.
   int Add(std::string_view segment, int side, Region region, int parent, const Vec3& offset,
-          const Lump& lump, std::vector<Shape> shapes) {
-    Skeleton& skeleton = body_.skeleton;
-    for (Shape& shape : shapes) {
+          const Lump& lump, std::vector<physics::Shape> shapes) {
+    physics::Skeleton& skeleton = body_.skeleton;
+    for (physics::Shape& shape : shapes) {
       shape.from = Mirrored(shape.from, side);
       shape.to = Mirrored(shape.to, side);
-      if (shape.kind == Shape::Kind::kBox && side == kRight)
+      if (shape.kind == physics::Shape::Kind::kBox && side == kRight)
         std::swap(shape.from.y(), shape.to.y());
     }
-    Link link{.name = Sided(segment, side),
-              .parent = parent,
-              .offset = Mirrored(offset, side),
-              .mass = lump.mass,
-              .com = Mirrored(lump.com, side),
-              .inertia = lump.Inertia(),
-              .shapes = std::move(shapes),
-              .first_axis = skeleton.axis_count(),
-              .first_position = skeleton.position_count};
+    physics::Link link{.name = Sided(segment, side),
+                       .parent = parent,
+                       .offset = Mirrored(offset, side),
+                       .mass = lump.mass,
+                       .com = Mirrored(lump.com, side),
+                       .inertia = lump.Inertia(),
+                       .shapes = std::move(shapes),
+                       .first_axis = skeleton.axis_count(),
+                       .first_position = skeleton.position_count};
     const std::span<const AxisRow> rows = region == Region::kWing ? wings_->axes : HumanAxes();
     for (const AxisRow& row : rows) {
       if (row.segment == segment) AddAxis(row, side, region);
@@ -262,9 +262,9 @@ class Assembler {
 };
 
 void OverrideJoints(const Overrides& overrides, Body& body) {
-  std::vector<Axis>& axes = body.skeleton.axes;
+  std::vector<physics::Axis>& axes = body.skeleton.axes;
   for (const auto& [name, fields] : overrides) {
-    const auto axis = std::ranges::find(axes, name, &Axis::name);
+    const auto axis = std::ranges::find(axes, name, &physics::Axis::name);
     Require(axis != axes.end(), "build: there is no joint \"", name, "\"");
     const std::string part = "build: joint " + name;
     JointSpec& joint = body.joints[axis - axes.begin()];
@@ -322,4 +322,4 @@ Body MakeBody(const Build& build) {
   return body;
 }
 
-}  // namespace thew
+}  // namespace thew::body

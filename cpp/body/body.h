@@ -12,7 +12,7 @@
 #include "body/muscle.h"
 #include "physics/model.h"
 
-namespace thew {
+namespace thew::body {
 
 /// Each axis has two muscles: the one that raises its angle, then the one that lowers it.
 constexpr int RaisingMuscle(int axis) { return 2 * axis; }
@@ -87,7 +87,7 @@ enum class Region : std::uint8_t { kSpine, kNeck, kArm, kLeg, kWing };
 struct Body {
   static constexpr int kMostAxes = 64;
   Build build;
-  Skeleton skeleton;
+  physics::Skeleton skeleton;
   std::vector<JointSpec> joints;  ///< One for each axis.
   std::vector<Region> regions;    ///< Likewise.
   /// For each axis of a ball, its angle when the ball is at zero. Zero for a hinge.
@@ -137,4 +137,4 @@ inline Vec2 BoostRange(const Body& body, int axis) {
 /// @throws std::invalid_argument that names the field or part at fault.
 Body MakeBody(const Build& build);
 
-}  // namespace thew
+}  // namespace thew::body

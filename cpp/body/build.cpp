@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace thew {
+namespace thew::body {
 
 std::span<const Parameter<JointSpec>> ParametersOf(std::type_identity<JointSpec>) {
   static constexpr auto kTable = std::to_array<Parameter<JointSpec>>({
@@ -48,4 +48,4 @@ std::span<const Parameter<Build>> ParametersOf(std::type_identity<Build>) {
   return kTable;
 }
 
-}  // namespace thew
+}  // namespace thew::body

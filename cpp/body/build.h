@@ -6,7 +6,7 @@
 
 #include "base/parameter.h"
 
-namespace thew {
+namespace thew::body {
 
 /// Passive properties of one joint axis.
 struct JointSpec {
@@ -45,4 +45,4 @@ struct Build {
 std::span<const Parameter<JointSpec>> ParametersOf(std::type_identity<JointSpec>);
 std::span<const Parameter<Build>> ParametersOf(std::type_identity<Build>);
 
-}  // namespace thew
+}  // namespace thew::body

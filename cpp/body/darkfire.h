@@ -5,7 +5,7 @@
 
 #include "base/archive.h"
 
-namespace thew {
+namespace thew::body {
 
 /// A point of a link at which darkfire acts.
 struct Vent {
@@ -60,4 +60,4 @@ struct Flame {
   double boost = 0.0;
 };
 
-}  // namespace thew
+}  // namespace thew::body

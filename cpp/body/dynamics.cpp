@@ -1,6 +1,6 @@
 #include "body/dynamics.h"
 
-namespace thew {
+namespace thew::body {
 namespace {
 
 /// Rate of change of a twist that is carried along by the motion `carrier`.
@@ -25,15 +25,15 @@ Vec6 Dynamics::Inertia::Times(const Vec6& twist) const {
   return Spatial(rotational * spin + moment.cross(velocity), mass * velocity - moment.cross(spin));
 }
 
-Dynamics::Dynamics(const Skeleton& skeleton)
+Dynamics::Dynamics(const physics::Skeleton& skeleton)
     : skeleton_(&skeleton),
       links_(skeleton.links.size()),
       twists_(skeleton.dof_count(), Vec6::Zero()),
       bias_(Vector::Zero(skeleton.dof_count())) {
   for (int i = 0; i < skeleton.link_count(); ++i) {
-    const Link& link = skeleton.links[i];
+    const physics::Link& link = skeleton.links[i];
     int last = link.parent < 0 ? -1 : last_dofs_[link.parent];
-    for (int k = 0; k < (link.parent < 0 ? kRootDofs : link.axis_count); ++k) {
+    for (int k = 0; k < (link.parent < 0 ? physics::kRootDofs : link.axis_count); ++k) {
       dof_parents_.push_back(last);
       dof_links_.push_back(i);
       last = static_cast<int>(dof_parents_.size()) - 1;
@@ -46,12 +46,12 @@ Dynamics::Dynamics(const Skeleton& skeleton)
 void Dynamics::SetBurdens(std::vector<Mass> burdens) {
   burdens_ = std::move(burdens);
   unladen_mass_ = 0.0;
-  for (const Link& link : skeleton_->links) unladen_mass_ += link.mass;
+  for (const physics::Link& link : skeleton_->links) unladen_mass_ += link.mass;
   for (const Mass& burden : burdens_) unladen_mass_ += burden.mass;
   mass_ = unladen_mass_;
 }
 
-void Dynamics::Move(const Motion& motion) {
+void Dynamics::Move(const physics::Motion& motion) {
   Vec3 moment = Vec3::Zero();
   Vec6 momentum = Vec6::Zero();
   for (int i = 0; i < skeleton_->link_count(); ++i) {
@@ -60,7 +60,7 @@ void Dynamics::Move(const Motion& motion) {
     } else {
       MoveLink(i, motion);
     }
-    const Link& link = skeleton_->links[i];
+    const physics::Link& link = skeleton_->links[i];
     LinkState& state = links_[i];
     state.centre = state.pivot + state.rotation * link.com;
     const Vec3 arm = state.centre - origin_;
@@ -103,7 +103,7 @@ void Dynamics::Carry(const Load& load) {
   momentum_ = Shifted(momentum_, shift) + Shifted(momentum, com_ - origin_);
 }
 
-void Dynamics::MoveRoot(const Motion& motion) {
+void Dynamics::MoveRoot(const physics::Motion& motion) {
   LinkState& root = links_[0];
   origin_ = motion.position.head<3>();
   root.pivot = origin_;
@@ -118,8 +118,8 @@ void Dynamics::MoveRoot(const Motion& motion) {
   root.coasting = Spatial(Vec3::Zero(), velocity.cross(spin));
 }
 
-void Dynamics::MoveLink(int index, const Motion& motion) {
-  const Link& link = skeleton_->links[index];
+void Dynamics::MoveLink(int index, const physics::Motion& motion) {
+  const physics::Link& link = skeleton_->links[index];
   const LinkState& parent = links_[link.parent];
   LinkState& state = links_[index];
   state.pivot = parent.pivot + parent.rotation * link.offset;
@@ -130,7 +130,7 @@ void Dynamics::MoveLink(int index, const Motion& motion) {
   Quat turned = link.rotation;
   if (link.ball) turned *= motion.QuatAt(link.first_position).normalized();
   for (int k = 0; k < link.axis_count; ++k) {
-    const int dof = kRootDofs + link.first_axis + k;
+    const int dof = physics::kRootDofs + link.first_axis + k;
     const Vec3& direction = skeleton_->axes[link.first_axis + k].direction;
     const Vec3 axis = parent.rotation * (turned * direction);
     twists_[dof] = Spatial(axis, (state.pivot - origin_).cross(axis));
@@ -164,7 +164,8 @@ template <class Take>
 void Dynamics::EachMassEntry(const Take& take) const {
   for (int i = 0; i < skeleton_->dof_count(); ++i) {
     const Vec6 momentum = links_[dof_links_[i]].subtree_inertia.Times(twists_[i]);
-    const double armature = i >= kRootDofs ? skeleton_->axes[i - kRootDofs].armature : 0.0;
+    const double armature =
+        i >= physics::kRootDofs ? skeleton_->axes[i - physics::kRootDofs].armature : 0.0;
     take(i, i, twists_[i].dot(momentum) + armature);
     for (int j = dof_parents_[i]; j >= 0; j = dof_parents_[j]) take(i, j, twists_[j].dot(momentum));
   }
@@ -209,4 +210,4 @@ Vec6 Dynamics::NetWrench(const Vector& generalised) const {
   return Spatial(Rotation(0) * generalised.segment<3>(3), generalised.head<3>());
 }
 
-}  // namespace thew
+}  // namespace thew::body

@@ -7,7 +7,7 @@
 
 #include "physics/model.h"
 
-namespace thew {
+namespace thew::body {
 
 /// A rigid thing that a link carries, in that link's frame.
 struct Load {
@@ -21,12 +21,12 @@ struct Load {
 class Dynamics {
  public:
   /// `skeleton` must outlive this.
-  explicit Dynamics(const Skeleton& skeleton);
+  explicit Dynamics(const physics::Skeleton& skeleton);
 
   /// Replaces the skeleton's `burdens`, from the next `Move`.
   void SetBurdens(std::vector<Mass> burdens);
   /// Poses, velocities and momentum.
-  void Move(const Motion& motion);
+  void Move(const physics::Motion& motion);
   /// Counts a load as part of the body, until the next `Move`.
   void Carry(const Load& load);
   /// The bias, and the inertias that make up the mass matrix. @pre `Move` came first.
@@ -107,10 +107,10 @@ class Dynamics {
   /// Calls `take(row, column, value)` for each entry of the mass matrix's lower triangle.
   template <class Take>
   void EachMassEntry(const Take& take) const;
-  void MoveRoot(const Motion& motion);
-  void MoveLink(int index, const Motion& motion);
+  void MoveRoot(const physics::Motion& motion);
+  void MoveLink(int index, const physics::Motion& motion);
 
-  const Skeleton* skeleton_;
+  const physics::Skeleton* skeleton_;
   std::vector<Mass> burdens_;
   std::vector<LinkState> links_;
   std::vector<Vec6> twists_;
@@ -125,4 +125,4 @@ class Dynamics {
   Vector bias_;
 };
 
-}  // namespace thew
+}  // namespace thew::body

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace thew {
+namespace thew::body {
 
 std::span<const Parameter<SuitSpec>> ParametersOf(std::type_identity<SuitSpec>) {
   using W = SuitSpec;
@@ -22,4 +22,4 @@ std::span<const Parameter<SuitSpec>> ParametersOf(std::type_identity<SuitSpec>) 
   return kTable;
 }
 
-}  // namespace thew
+}  // namespace thew::body

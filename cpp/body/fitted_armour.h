@@ -6,7 +6,7 @@
 #include "base/parameter.h"
 #include "physics/plate_model.h"
 
-namespace thew {
+namespace thew::body {
 
 /// The numbers of a suit as a whole.
 struct SuitSpec {
@@ -27,12 +27,12 @@ struct RangeLimit {
   int axis = 0;
   bool upper = true;
   double angle = 0.0;
-  PartPair pair{};  ///< That touch there. Two links stand for the mail between them.
+  physics::PartPair pair{};  ///< That touch there. Two links stand for the mail between them.
 };
 
 struct FittedArmour {
   SuitSpec spec;
-  PlateModel plating;
+  physics::PlateModel plating;
   std::vector<RangeLimit> range_limits;
   std::vector<double> lifts;  ///< How far each plate rides out from where it was made to lie, m.
   std::vector<double> gaps;   ///< From each to its own limb, m.
@@ -40,4 +40,4 @@ struct FittedArmour {
   std::vector<double> bulks;       ///< How far each link's plates stand off from it, m.
 };
 
-}  // namespace thew
+}  // namespace thew::body

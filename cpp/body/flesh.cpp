@@ -2,19 +2,20 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::body {
 namespace {
 
-Shape CapsuleShape(const Vec3& from, const Vec3& to, double radius, const Vec3& colour) {
+physics::Shape CapsuleShape(const Vec3& from, const Vec3& to, double radius, const Vec3& colour) {
   return {.from = from, .to = to, .radius = radius, .colour = colour};
 }
 
-Shape Sphere(const Vec3& centre, double radius, const Vec3& colour) {
+physics::Shape Sphere(const Vec3& centre, double radius, const Vec3& colour) {
   return CapsuleShape(centre, centre, radius, colour);
 }
 
 /// An upright capsule whose surface runs from `bottom` to `top`, as far as its radius allows.
-Shape Pillar(const Vec2& place, double bottom, double top, double radius, const Vec3& colour) {
+physics::Shape Pillar(const Vec2& place, double bottom, double top, double radius,
+                      const Vec3& colour) {
   const double middle = 0.5 * (bottom + top);
   return CapsuleShape({place.x(), place.y(), std::min(bottom + radius, middle)},
                       {place.x(), place.y(), std::max(top - radius, middle)}, radius, colour);
@@ -79,16 +80,16 @@ SegmentShapes::SegmentShapes(const Build& build, const Proportions& sizes) {
   const double sole = -sizes.ankle_height;
   const double instep = 0.031 * size;
   const double ball = sizes.foot_length - sizes.heel - sizes.toes;
-  foot = {{.kind = Shape::Kind::kBox,
+  foot = {{.kind = physics::Shape::Kind::kBox,
            .from = {-sizes.heel, -0.5 * sizes.foot_width, sole},
            .to = {ball, 0.5 * sizes.foot_width, sole + 0.028 * size},
            .colour = leather},
           CapsuleShape({-0.022 * size, 0.0, -0.012 * size},
                        {0.085 * size, 0.0, sole + 1.4 * instep}, instep, leather)};
-  toes = {{.kind = Shape::Kind::kBox,
+  toes = {{.kind = physics::Shape::Kind::kBox,
            .from = {0.0, -0.5 * sizes.foot_width, 0.0},
            .to = {sizes.toes, 0.5 * sizes.foot_width, 0.024 * size},
            .colour = leather}};
 }
 
-}  // namespace thew
+}  // namespace thew::body

@@ -6,16 +6,16 @@
 #include "body/anthropometry.h"
 #include "physics/model.h"
 
-namespace thew {
+namespace thew::body {
 
 /// Paired segments are the left ones. Segments that are not joined stay clear of each other at
 /// rest, so no pair has to be left out of collision.
 struct SegmentShapes {
   SegmentShapes(const Build& build, const Proportions& sizes);
 
-  std::vector<Shape> hip, spine_lower, spine_upper, neck, head;
-  std::vector<Shape> shoulder, upper_arm, lower_arm, hand;
-  std::vector<Shape> thigh, shin, foot, toes;
+  std::vector<physics::Shape> hip, spine_lower, spine_upper, neck, head;
+  std::vector<physics::Shape> shoulder, upper_arm, lower_arm, hand;
+  std::vector<physics::Shape> thigh, shin, foot, toes;
 };
 
-}  // namespace thew
+}  // namespace thew::body

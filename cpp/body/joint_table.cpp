@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace thew {
+namespace thew::body {
 namespace {
 
 // Frey-Law, Looft and Heitsman (2012), table 1, with the rest multiplier of Looft (2018).
@@ -88,4 +88,4 @@ constexpr auto kAxes = std::to_array<AxisRow>({
 
 std::span<const AxisRow> HumanAxes() { return kAxes; }
 
-}  // namespace thew
+}  // namespace thew::body

@@ -6,7 +6,7 @@
 
 #include "body/body.h"
 
-namespace thew {
+namespace thew::body {
 
 /// Rates of the three-compartment model for one region of the body.
 struct Endurance {
@@ -43,4 +43,4 @@ constexpr double HumanActivationSpeed(Region region) {
   return region == Region::kSpine || region == Region::kLeg ? 35.0 : 50.0;
 }
 
-}  // namespace thew
+}  // namespace thew::body

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::body {
 namespace {
 
 // A ligament's stiffness and damping for each kg·m² of armature. The armature is the least inertia
@@ -14,12 +14,14 @@ constexpr double kLigamentOnset = 0.02;  ///< rad over which its damping sets in
 
 constexpr double kLargestSwing = 3.0;  ///< rad. The coordinates are singular at pi.
 
-Vec3 Signs(const Body& body, const Link& ball) {
-  const Axis* axes = &body.skeleton.axes[ball.first_axis];
+Vec3 Signs(const Body& body, const physics::Link& ball) {
+  const physics::Axis* axes = &body.skeleton.axes[ball.first_axis];
   return {axes[0].direction.x(), axes[1].direction.y(), axes[2].direction.z()};
 }
 
-Vec3 Centres(const Body& body, const Link& ball) { return Vec3(&body.centres[ball.first_axis]); }
+Vec3 Centres(const Body& body, const physics::Link& ball) {
+  return Vec3(&body.centres[ball.first_axis]);
+}
 
 Vec3 SwingAndTwist(Quat quat) {
   if (quat.w() < 0.0) quat.coeffs() *= -1.0;
@@ -47,7 +49,7 @@ Mat3 SpeedsOfRates(const Vec3& coordinates) {
   return speeds;
 }
 
-double LigamentTorque(const Axis& axis, double angle, double rate) {
+double LigamentTorque(const physics::Axis& axis, double angle, double rate) {
   const double beyond = angle - std::clamp(angle, axis.lower, axis.upper);
   const double onset = std::min(std::abs(beyond) / kLigamentOnset, 1.0);
   const double torque =
@@ -63,10 +65,10 @@ JointAngles::JointAngles(const Body& body)
       to_speeds_(body.skeleton.links.size(), Mat3::Identity()),
       to_rates_(to_speeds_) {}
 
-void JointAngles::Read(const Body& body, const Motion& motion) {
+void JointAngles::Read(const Body& body, const physics::Motion& motion) {
   rates_ = motion.velocity.tail(rates_.size());
   for (int i = 0; i < body.skeleton.link_count(); ++i) {
-    const Link& link = body.skeleton.links[i];
+    const physics::Link& link = body.skeleton.links[i];
     if (!link.ball) {
       angles_.segment(link.first_axis, link.axis_count) =
           motion.position.segment(link.first_position, link.axis_count);
@@ -83,7 +85,7 @@ void JointAngles::Read(const Body& body, const Motion& motion) {
 
 Vec3 JointAngles::Drift(const Body& body, int link) const {
   constexpr double kInstant = 1e-5;  // s.
-  const Link& ball = body.skeleton.links[link];
+  const physics::Link& ball = body.skeleton.links[link];
   const Vec3 signs = Signs(body, ball);
   const Vec3 now = signs.cwiseProduct(angles_.segment<3>(ball.first_axis) - Centres(body, ball));
   const Vec3 rates = signs.cwiseProduct(rates_.segment<3>(ball.first_axis));
@@ -92,7 +94,7 @@ Vec3 JointAngles::Drift(const Body& body, int link) const {
 }
 
 Vec3 BallAngles(const Body& body, int link, const Quat& in_parent) {
-  const Link& ball = body.skeleton.links[link];
+  const physics::Link& ball = body.skeleton.links[link];
   return Centres(body, ball) +
          Signs(body, ball).cwiseProduct(SwingAndTwist(ball.rotation.conjugate() * in_parent));
 }
@@ -104,13 +106,13 @@ Vec3 ShoulderAngles(const Body& body, int side, double outward, double forward) 
       Turn(-forward, Vec3::UnitY()) * Turn(SideSign(side) * outward, Vec3::UnitX()) * arm.hanging);
 }
 
-Motion MotionAt(const Body& body, const Vector& angles) {
-  const Skeleton& skeleton = body.skeleton;
-  Motion motion{.position = Vector::Zero(skeleton.position_count),
-                .velocity = Vector::Zero(skeleton.dof_count()),
-                .warm_start = Vector::Zero(skeleton.dof_count())};
+physics::Motion MotionAt(const Body& body, const Vector& angles) {
+  const physics::Skeleton& skeleton = body.skeleton;
+  physics::Motion motion{.position = Vector::Zero(skeleton.position_count),
+                         .velocity = Vector::Zero(skeleton.dof_count()),
+                         .warm_start = Vector::Zero(skeleton.dof_count())};
   motion.SetQuatAt(3, Quat::Identity());
-  for (const Link& link : skeleton.links) {
+  for (const physics::Link& link : skeleton.links) {
     if (!link.ball) {
       motion.position.segment(link.first_position, link.axis_count) =
           angles.segment(link.first_axis, link.axis_count);
@@ -137,7 +139,7 @@ void PassiveTorques(const Body& body, const JointAngles& joints, double tone, Ve
     torques[i] = tone * body.joints[i].stiffness * (body.joints[i].rest_angle - angles[i]);
   }
   for (int i = 0; i < body.skeleton.link_count(); ++i) {
-    const Link& link = body.skeleton.links[i];
+    const physics::Link& link = body.skeleton.links[i];
     if (!link.ball) continue;
     Vec3 along_angles = torques.segment<3>(link.first_axis);
     for (int k = 0; k < 3; ++k) {
@@ -149,4 +151,4 @@ void PassiveTorques(const Body& body, const JointAngles& joints, double tone, Ve
   }
 }
 
-}  // namespace thew
+}  // namespace thew::body

@@ -5,7 +5,7 @@
 
 #include "body/body.h"
 
-namespace thew {
+namespace thew::body {
 
 /// One angle for each axis. A ball's three are a swing about x and y, as a rotation vector, then
 /// a twist about z. Their rates differ from the speeds of its axes, which are fixed in the link.
@@ -13,7 +13,7 @@ class JointAngles {
  public:
   explicit JointAngles(const Body& body);
 
-  void Read(const Body& body, const Motion& motion);
+  void Read(const Body& body, const physics::Motion& motion);
 
   [[nodiscard]] const Vector& angles() const { return angles_; }
   [[nodiscard]] const Vector& rates() const { return rates_; }
@@ -37,7 +37,7 @@ Vec3 BallAngles(const Body& body, int link, const Quat& in_parent);
 Vec3 ShoulderAngles(const Body& body, int side, double outward, double forward);
 
 /// A motionless body at the origin with these joint angles.
-Motion MotionAt(const Body& body, const Vector& angles);
+physics::Motion MotionAt(const Body& body, const Vector& angles);
 
 Vector RestAngles(const Body& body);
 
@@ -45,4 +45,4 @@ Vector RestAngles(const Body& body);
 /// angles. Damping and the stops of hinges are the engine's.
 void PassiveTorques(const Body& body, const JointAngles& joints, double tone, Vector& torques);
 
-}  // namespace thew
+}  // namespace thew::body

@@ -5,7 +5,7 @@
 
 #include "base/math.h"
 
-namespace thew {
+namespace thew::body {
 namespace {
 
 constexpr double kRelaxationRatio = 1.5;  ///< Relaxing takes this much longer than rising.
@@ -87,4 +87,4 @@ void AdvanceMuscle(const MuscleSpec& muscle, const Lag& lag, double dt, double e
   if (fatigue < kNegligible * kNegligible) fatigue = 0.0;
 }
 
-}  // namespace thew
+}  // namespace thew::body

@@ -3,7 +3,7 @@
 
 #include "base/parameter.h"
 
-namespace thew {
+namespace thew::body {
 
 /// Fixed properties of the muscles that turn one axis one way.
 struct MuscleSpec {
@@ -59,4 +59,4 @@ void RestMuscle(const MuscleSpec& muscle, double dt, double& fatigue);
 void AdvanceMuscle(const MuscleSpec& muscle, const Lag& lag, double dt, double excitation,
                    double& activation, double& fatigue);
 
-}  // namespace thew
+}  // namespace thew::body

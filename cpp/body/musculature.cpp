@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::body {
 namespace {
 
 /// A stiff tendon passes a change of joint speed on to the fibres with this lag, s. It also keeps
@@ -34,7 +34,7 @@ void MuscleState::Visit(Archive& archive) {
 
 void Injure(const Body& body, int link, double severity, MuscleState& state) {
   state.injury[link] = severity;
-  const std::vector<Link>& links = body.skeleton.links;
+  const std::vector<physics::Link>& links = body.skeleton.links;
   for (int i = 1; i < std::ssize(links); ++i) {
     // A link with no joint is one with its parent.
     const int parent = links[i].parent;
@@ -54,7 +54,8 @@ Musculature::Musculature(const Body& body, double dt)
   for (const MuscleSpec& muscle : body.muscles) lags_.emplace_back(muscle, dt);
 }
 
-void Musculature::Advance(const Body& body, const Motion& motion, MuscleState& state) const {
+void Musculature::Advance(const Body& body, const physics::Motion& motion,
+                          MuscleState& state) const {
   state.joint_speed = motion.velocity.tail(state.joint_speed.size());
   for (int i = 0; i < body.muscle_count(); ++i) {
     const MuscleSpec& spec = body.muscles[i];
@@ -68,4 +69,4 @@ void Musculature::Advance(const Body& body, const Motion& motion, MuscleState& s
   }
 }
 
-}  // namespace thew
+}  // namespace thew::body

@@ -5,7 +5,7 @@
 
 #include "body/body.h"
 
-namespace thew {
+namespace thew::body {
 
 struct MuscleState {
   explicit MuscleState(const Body& body);
@@ -62,7 +62,7 @@ class Musculature {
  public:
   Musculature(const Body& body, double dt);
 
-  void Advance(const Body& body, const Motion& motion, MuscleState& state) const;
+  void Advance(const Body& body, const physics::Motion& motion, MuscleState& state) const;
 
  private:
   double dt_;
@@ -70,4 +70,4 @@ class Musculature {
   std::vector<Lag> lags_;
 };
 
-}  // namespace thew
+}  // namespace thew::body

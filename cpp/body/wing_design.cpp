@@ -1,6 +1,6 @@
 #include "body/wing_design.h"
 
-namespace thew {
+namespace thew::body {
 namespace {
 
 constexpr double kUsualSpan = 6.4;  ///< m. Lengths here are for it.
@@ -74,7 +74,7 @@ WingDesign::Part PartOf(const PartRow& row, double scale, const Vec3& colour) {
     part.panel.area += area;
     moment += area * 0.5 * scale * (feather.outer + feather.inner);
     const double pale = part.shapes.size() == 1 ? 0.0 : (part.shapes.size() % 2 == 0 ? 0.75 : 0.5);
-    part.shapes.push_back({.kind = Shape::Kind::kBox,
+    part.shapes.push_back({.kind = physics::Shape::Kind::kBox,
                            .from = place(-kVane, feather.inner, feather.back),
                            .to = place(kVane, feather.outer, feather.front),
                            .colour = colour + pale * (Vec3::Ones() - colour)});
@@ -150,4 +150,4 @@ double WingDesign::mass() const {
   return sum;
 }
 
-}  // namespace thew
+}  // namespace thew::body

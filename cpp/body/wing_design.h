@@ -7,7 +7,7 @@
 #include "body/anthropometry.h"
 #include "body/joint_table.h"
 
-namespace thew {
+namespace thew::body {
 
 /// The left wing, spread in the plane of the back.
 struct WingDesign {
@@ -18,7 +18,7 @@ struct WingDesign {
     std::string_view segment;
     Vec3 offset = Vec3::Zero();  ///< From the part before. Zero for the first.
     Lump lump;
-    std::vector<Shape> shapes;
+    std::vector<physics::Shape> shapes;
     Panel panel;  ///< With no link or axis.
   };
   std::array<Part, Wing::kPanels> parts;
@@ -31,4 +31,4 @@ struct WingDesign {
   [[nodiscard]] double mass() const;
 };
 
-}  // namespace thew
+}  // namespace thew::body

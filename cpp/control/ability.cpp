@@ -1,6 +1,6 @@
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 
 #define THEW_ABILITY(name) Ability Describe##name();
 #include "control/abilities/list.inc"
@@ -58,4 +58,4 @@ void AbilityMemories::Visit(Archive& archive) {
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -25,7 +25,7 @@
 #include "control/solve/task_list.h"
 #include "sense/outside_force.h"
 
-namespace thew {
+namespace thew::control {
 
 /// `kDone` ends a single act: its intents are released.
 enum class Status : std::uint8_t { kRunning, kDone };
@@ -37,7 +37,7 @@ struct AbilityCall {
   const GainSet& gains;
   const Intents& intents;
   const DodgeAdvice& advice;
-  const OutsideForce& outside;
+  const sense::OutsideForce& outside;
   Intents& finished;  ///< Gains those that are done.
   std::byte* memory = nullptr;
   Requests* requests = nullptr;
@@ -203,4 +203,4 @@ class AbilityMemories {
   std::vector<Block> blocks_;
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -5,7 +5,7 @@
 #include "control/requests.h"
 #include "sense/balance.h"
 
-namespace thew {
+namespace thew::control {
 
 /// What the feet are to do about the measured balance.
 struct BalanceTarget {
@@ -15,11 +15,11 @@ struct BalanceTarget {
 };
 
 struct Context {
-  const Body& body;
+  const body::Body& body;
   const Gains& gains;  ///< Already fitted to the body.
-  const Percept& percept;
+  const sense::Percept& percept;
   const Matrix& mass_matrix;  ///< Of the percept's model.
-  const Balance& balance;
+  const sense::Balance& balance;
   /// These two are of the last tick until the abilities have all made their requests.
   const Requests& requests;
   const BalanceTarget& target;
@@ -36,11 +36,11 @@ struct Context {
   /// The point that the feet have to get under: the capture point, less the part that is wanted.
   [[nodiscard]] Vec2 capture() const { return balance.capture_point - target.capture_offset; }
   /// The legs' condition, with any help that they are given.
-  [[nodiscard]] Condition condition() const {
-    Condition helped = balance.condition;
+  [[nodiscard]] sense::Condition condition() const {
+    sense::Condition helped = balance.condition;
     helped.vigour += requests.vigour * (Vec2::Ones() - helped.vigour).cwiseMax(0.0);
     return helped;
   }
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 
 #include "body/aerofoil.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr int kMostAbilities = 40;
@@ -38,7 +38,7 @@ void ControllerMemory::Visit(Archive& archive) {
   archive.Field("active_limits", active_limits);
 }
 
-Controller::Controller(const Body& body, double dt)
+Controller::Controller(const body::Body& body, double dt)
     : body_(&body),
       tick_(dt),
       dt_(dt),
@@ -58,7 +58,7 @@ void Controller::SetStride(int ticks) {
   excitation_ = Excitation(*body_, dt_);
 }
 
-void Controller::Tick(const Percept& percept, const Orders& orders, WholeBody& solver,
+void Controller::Tick(const sense::Percept& percept, const Orders& orders, WholeBody& solver,
                       ControllerMemory& memory, Vector& excitations, Profile& profile) {
   Plan& plan = memory.plan;
   GainSet fitted = scale_.Apply(orders.gains);
@@ -67,7 +67,7 @@ void Controller::Tick(const Percept& percept, const Orders& orders, WholeBody& s
   const bool fresh = !memory.outside.primed;
   const Matrix& mass_matrix = solver.MassMatrixOf(percept.model);
 
-  const Balance balance = Measure(percept, mass_matrix, gains, memory);
+  const sense::Balance balance = Measure(percept, mass_matrix, gains, memory);
   const Context context{*body_,        gains,       percept, mass_matrix,     balance,
                         plan.requests, plan.target, dt_,     scale_.length(), scale_.time()};
   if (fresh) BeginPlan(context, plan);
@@ -92,18 +92,18 @@ void Controller::Tick(const Percept& percept, const Orders& orders, WholeBody& s
   profile.Count({.solves = 1, .pivots = solver.iterations()});
 }
 
-Balance Controller::Measure(const Percept& percept, const Matrix& mass_matrix, const Gains& gains,
-                            ControllerMemory& memory) {
-  FeelOutsideForce(*body_, percept, mass_matrix, tick_, LagShare(dt_, gains.feel_lag), scratch_,
-                   memory.outside);
+sense::Balance Controller::Measure(const sense::Percept& percept, const Matrix& mass_matrix,
+                                   const Gains& gains, ControllerMemory& memory) {
+  sense::FeelOutsideForce(*body_, percept, mass_matrix, tick_, LagShare(dt_, gains.feel_lag),
+                          scratch_, memory.outside);
   felt_ = memory.outside.generalised;
-  EachFlow(*body_, percept.model, percept.motion, percept.muscles, percept.air,
-           [&](const Panel& panel, const PanelFlow& flow) {
-             percept.model.AddWrench(
-                 panel.link, ForceAt(flow.point - percept.model.origin(), flow.force), felt_);
-           });
-  return MeasureBalance({*body_, gains, percept, dt_, scale_.length(), scale_.time()}, felt_,
-                        StanceOf(memory.plan), memory.balance);
+  body::EachFlow(*body_, percept.model, percept.motion, percept.muscles, percept.air,
+                 [&](const body::Panel& panel, const body::PanelFlow& flow) {
+                   percept.model.AddWrench(
+                       panel.link, ForceAt(flow.point - percept.model.origin(), flow.force), felt_);
+                 });
+  return sense::MeasureBalance({*body_, gains, percept, dt_, scale_.length(), scale_.time()}, felt_,
+                               StanceOf(memory.plan), memory.balance);
 }
 
 Requests Controller::Request(AbilityCall call, std::span<const Objective> objectives,
@@ -128,7 +128,7 @@ Requests Controller::Request(AbilityCall call, std::span<const Objective> object
 void Controller::Solve(const Context& context, double tendon_horizon, WholeBody& solver,
                        ControllerMemory& memory) {
   const Gains& gains = context.gains;
-  const Percept& percept = context.percept;
+  const sense::Percept& percept = context.percept;
   Plan& plan = memory.plan;
   const bool springs =
       plan.footsteps.running || plan.requests.air().aloft > 0.5 || plan.trunk.springing > 0.5;
@@ -145,4 +145,4 @@ void Controller::Solve(const Context& context, double tendon_horizon, WholeBody&
   AdvanceWeapons(context, tasks_, solver, plan.weapons);
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -6,16 +6,16 @@
 #include "control/objectives.h"
 #include "control/solve/whole_body.h"
 
-namespace thew {
+namespace thew::control {
 
 /// All that the controller carries from one tick to the next.
 struct ControllerMemory {
   /// Fresh memory, which the next tick starts from what it perceives.
-  explicit ControllerMemory(const Body& body)
+  explicit ControllerMemory(const body::Body& body)
       : outside(body), active_limits(Vector::Zero(WholeBody::RowCount(body))) {}
 
-  OutsideForce outside;
-  BalanceMemory balance;
+  sense::OutsideForce outside;
+  sense::BalanceMemory balance;
   Plan plan;
   AbilityMemories abilities;
   Vector active_limits;  ///< The solve's warm start.
@@ -37,22 +37,22 @@ struct Orders {
 class Controller {
  public:
   /// `body` must outlive this. @param dt The length of a tick, s.
-  Controller(const Body& body, double dt);
+  Controller(const body::Body& body, double dt);
 
   /// For how many ticks its excitations will be held. A change allocates.
   void SetStride(int ticks);
   /// @param solver One that `Serves` its body. It is free for another as soon as this returns.
-  void Tick(const Percept& percept, const Orders& orders, WholeBody& solver,
+  void Tick(const sense::Percept& percept, const Orders& orders, WholeBody& solver,
             ControllerMemory& memory, Vector& excitations, Profile& profile);
   /// In the place of `Tick`, on the ticks between.
-  static void Coast(const Motion& motion, ControllerMemory& memory) {
+  static void Coast(const physics::Motion& motion, ControllerMemory& memory) {
     memory.outside.last_velocity = motion.velocity;
   }
 
   // What the last tick asked for.
   [[nodiscard]] const Tasks& tasks() const { return tasks_; }
   [[nodiscard]] const Vector& torques() const { return torques_; }
-  [[nodiscard]] const Flame& flame() const { return flame_; }
+  [[nodiscard]] const body::Flame& flame() const { return flame_; }
   /// Whether it would use darkfire if it had any.
   [[nodiscard]] bool draws_on_darkfire() const { return draws_; }
   [[nodiscard]] const Limits& limits() const { return limits_; }
@@ -60,21 +60,21 @@ class Controller {
   [[nodiscard]] const Intents& finished() const { return finished_; }
 
  private:
-  Balance Measure(const Percept& percept, const Matrix& mass_matrix, const Gains& gains,
-                  ControllerMemory& memory);
+  sense::Balance Measure(const sense::Percept& percept, const Matrix& mass_matrix,
+                         const Gains& gains, ControllerMemory& memory);
   Requests Request(AbilityCall call, std::span<const Objective> objectives,
                    ControllerMemory& memory);
   void Solve(const Context& context, double tendon_horizon, WholeBody& solver,
              ControllerMemory& memory);
 
-  const Body* body_;
+  const body::Body* body_;
   double tick_;
   double dt_;  ///< From one `Tick` to the next.
   GainScale scale_;
   Tasks tasks_;
   Excitation excitation_;
   Vector torques_;
-  Flame flame_;
+  body::Flame flame_;
   Limits limits_;
   Intents finished_;
   Vector scratch_;
@@ -82,4 +82,4 @@ class Controller {
   bool draws_ = false;
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -5,7 +5,7 @@
 
 #include "base/archive.h"
 
-namespace thew {
+namespace thew::control {
 
 /// What an evasion asks of the body. Its directions are the world's.
 struct Dodge {
@@ -62,4 +62,4 @@ struct DodgeAdvice {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::control

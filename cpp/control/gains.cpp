@@ -8,7 +8,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kHumanHipHeight = 0.943;  ///< m.
@@ -59,7 +59,7 @@ struct Pairing {
 class Catalogue {
  public:
   Catalogue() {
-    Add<SenseGains, WalkGains, RunGains, PostureGains, WieldGains, FlightGains, FloorGains,
+    Add<sense::SenseGains, WalkGains, RunGains, PostureGains, WieldGains, FlightGains, FloorGains,
         ThreatGains, SolveGains>();
     Require(gains.size() * sizeof(double) == sizeof(Gains), "a planner's gains are not listed");
     for (const Ability& ability : Abilities()) {
@@ -161,7 +161,7 @@ void Blend(const Regimes& regimes, GainSet& gains) {
   }
 }
 
-GainScale::GainScale(const Body& body)
+GainScale::GainScale(const body::Body& body)
     : length_(body.hip_height / kHumanHipHeight), time_(std::sqrt(length_)) {
   static const std::vector<const Dimension*> dimensions = [] {
     std::vector<const Dimension*> all;
@@ -183,4 +183,4 @@ GainSet GainScale::Apply(const GainSet& gains) const {
   return scaled;
 }
 
-}  // namespace thew
+}  // namespace thew::control

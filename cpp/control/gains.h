@@ -16,10 +16,10 @@
 #include "control/threat_gains.h"
 #include "sense/sense_gains.h"
 
-namespace thew {
+namespace thew::control {
 
 /// Those of the planners that all abilities share.
-struct Gains : SenseGains,
+struct Gains : sense::SenseGains,
                WalkGains,
                RunGains,
                PostureGains,
@@ -72,7 +72,7 @@ void Blend(const Regimes& regimes, GainSet& gains);
 /// the period of a pendulum that long.
 class GainScale {
  public:
-  explicit GainScale(const Body& body);
+  explicit GainScale(const body::Body& body);
 
   [[nodiscard]] GainSet Apply(const GainSet& gains) const;
   [[nodiscard]] double length() const { return length_; }
@@ -84,4 +84,4 @@ class GainScale {
   GainSet factors_;
 };
 
-}  // namespace thew
+}  // namespace thew::control

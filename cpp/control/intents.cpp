@@ -6,7 +6,7 @@
 #include "body/body.h"
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 using Type = IntentField::Type;
@@ -210,4 +210,4 @@ void Intents::Visit(Archive& archive) {
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

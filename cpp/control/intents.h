@@ -25,7 +25,7 @@
 
 #include "base/archive.h"
 
-namespace thew {
+namespace thew::control {
 
 /// A world point, or the centre of mass of a character's link or of a prop's body.
 struct Target {
@@ -248,4 +248,4 @@ class Intents {
   int count_;
 };
 
-}  // namespace thew
+}  // namespace thew::control

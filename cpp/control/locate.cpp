@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kLookingRound = 1.7;  ///< rad to the side.
@@ -15,21 +15,21 @@ constexpr double kApproachRate = 2.0;   ///< 1/s.
 }  // namespace
 
 std::optional<Vec3> Locate(const Context& context, const Target& target) {
-  const Percept& percept = context.percept;
+  const sense::Percept& percept = context.percept;
   if (target.character == Target::kPoint) return target.point;
   if (target.character == percept.id) {
     if (target.link >= context.body.skeleton.link_count()) return std::nullopt;
     return percept.model.Centre(target.link);
   }
-  const Track* track = percept.vision.Find(target.character, target.link);
+  const sense::Track* track = percept.vision.Find(target.character, target.link);
   if (track == nullptr) return std::nullopt;
   Vec3 place = percept.vision.Place(*track, percept.terrain);
-  if (track->kind == Track::Kind::kCharacter) place += track->parts.row(target.link);
+  if (track->kind == sense::Track::Kind::kCharacter) place += track->parts.row(target.link);
   return place;
 }
 
 void LookRound(const Context& context, Requests& requests) {
-  const Percept& percept = context.percept;
+  const sense::Percept& percept = context.percept;
   // What it has seen may still be on its way.
   const double searched = percept.vision.searched() - (context.gains.sight_delay + kSecondLook);
   if (!requests.seeks() || searched < 0.0) return;
@@ -55,4 +55,4 @@ void Approach(const Context& context, const Vec3& place, double gap, double slac
                        0.0};
 }
 
-}  // namespace thew
+}  // namespace thew::control

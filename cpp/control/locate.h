@@ -4,7 +4,7 @@
 #include "control/context.h"
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 /// Empty if the character does not know of it. `Requests::turns_to_seek` then has it look round.
 std::optional<Vec3> Locate(const Context& context, const Target& target);
@@ -19,4 +19,4 @@ void Approach(const Context& context, const Vec3& place, double gap, double slac
 /// The furthest that the feet go unasked, m.
 inline constexpr double kLongestApproach = 2.5;
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 // A target that is further off pulls no harder, or it would throw the body over.
@@ -19,12 +19,12 @@ struct Mount {
 };
 
 std::optional<Mount> MountOf(const Context& context, const Objective& objective) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   if (objective.subject == Objective::Subject::kBody)
     return Mount{objective.part, {model.Centre(objective.part), model.Rotation(objective.part)}};
   const std::optional<int> side = HandWith(context.percept.held, objective.subject);
   if (!side) return std::nullopt;
-  const Held& held = context.percept.held[*side];
+  const equipment::Held& held = context.percept.held[*side];
   return Mount{held.load.link,
                {model.PointOn(held.load.link, held.load.com), held.Placed(model).rotation}};
 }
@@ -69,7 +69,7 @@ JointTask JointTaskOf(const Context& context, const Objective& objective,
 
 }  // namespace
 
-void Objective::Check(const Body& body) const {
+void Objective::Check(const body::Body& body) const {
   const int parts = kind == Kind::kJoint ? body.skeleton.axis_count() : body.skeleton.link_count();
   Require(part >= 0 && part < parts, "an objective is on a part that does not exist");
   Require(kind != Kind::kJoint || subject == Subject::kBody, "what is held has no joints");
@@ -95,7 +95,7 @@ void Objective::Visit(Archive& archive) {
   archive.Field("frequency", frequency);
 }
 
-std::optional<int> HandWith(const Holdings& held, Objective::Subject subject) {
+std::optional<int> HandWith(const equipment::Holdings& held, Objective::Subject subject) {
   for (const int side : {kRight, kLeft}) {
     const bool shields = held[side].shields();
     if (subject == Objective::Subject::kShield ? shields : held[side].leads() && !shields)
@@ -113,7 +113,7 @@ void RequestForObjectives(const Context& context, std::span<const Objective> obj
         requests.free_weapons[*side] = true;
     } else if (objective.kind == Objective::Kind::kPoint) {
       for (const int side : {kLeft, kRight}) {
-        const Leg& leg = context.body.legs[side];
+        const body::Leg& leg = context.body.legs[side];
         requests.free_legs[side] |= objective.part == leg.foot || objective.part == leg.toes;
       }
     }
@@ -135,4 +135,4 @@ void PlanObjectives(const Context& context, std::span<const Objective> objective
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -7,7 +7,7 @@
 #include "control/context.h"
 #include "control/solve/task_list.h"
 
-namespace thew {
+namespace thew::control {
 
 /// A critically damped pull towards a target, on top of an acceleration. World frame.
 struct Objective {
@@ -28,12 +28,12 @@ struct Objective {
   double frequency = 0.0;  ///< Of the pull, rad/s.
 
   /// @throws std::invalid_argument that names the field at fault.
-  void Check(const Body& body) const;
+  void Check(const body::Body& body) const;
   void Visit(Archive& archive);
 };
 
 /// The hand that leads a weapon or a shield.
-std::optional<int> HandWith(const Holdings& held, Objective::Subject subject);
+std::optional<int> HandWith(const equipment::Holdings& held, Objective::Subject subject);
 
 /// Frees a leg whose foot has a point to go to, and a weapon that has any objective.
 void RequestForObjectives(const Context& context, std::span<const Objective> objectives,
@@ -42,4 +42,4 @@ void RequestForObjectives(const Context& context, std::span<const Objective> obj
 /// @pre There are at most `Tasks::kMostObjectives`.
 void PlanObjectives(const Context& context, std::span<const Objective> objectives, TaskList& tasks);
 
-}  // namespace thew
+}  // namespace thew::control

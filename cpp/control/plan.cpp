@@ -7,7 +7,7 @@
 #include "control/locomotion/stride.h"
 #include "control/locomotion/swing.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kClimbed = 0.97;  ///< Of their standing height: hips that need no more lifting.
@@ -45,14 +45,14 @@ void TakeHandover(const Context& context, const Handover& handover, Plan& plan) 
 
 /// The posture task that the planners then refine: every joint at its rest angle.
 void RestJoints(const Context& context, Tasks& tasks) {
-  const Body& body = context.body;
+  const body::Body& body = context.body;
   const Gains& gains = context.gains;
   for (std::size_t axis = 0; axis < body.joints.size(); ++axis) {
-    const JointSpec& joint = body.joints[axis];
-    const Region region = body.regions[axis];
+    const body::JointSpec& joint = body.joints[axis];
+    const body::Region region = body.regions[axis];
     double weight = gains.arm_weight;
-    if (region == Region::kSpine) weight = gains.spine_weight;
-    if (region == Region::kLeg) weight = gains.leg_weight;
+    if (region == body::Region::kSpine) weight = gains.spine_weight;
+    if (region == body::Region::kLeg) weight = gains.leg_weight;
     const double margin = std::min(kLimitMargin, 0.25 * (joint.max_angle - joint.min_angle));
     tasks.joints[axis] = {
         .angle = joint.rest_angle,
@@ -65,7 +65,7 @@ void RestJoints(const Context& context, Tasks& tasks) {
 }
 
 void PlanLegTasks(const Context& context, const Gait& gait, Plan& plan, Tasks& tasks) {
-  const Balance& balance = context.balance;
+  const sense::Balance& balance = context.balance;
   Footsteps& steps = plan.footsteps;
   PlanLegs(context, balance, gait, plan.trunk.posture.crouch, steps, tasks);
   if (steps.step && steps.running) {
@@ -97,7 +97,7 @@ void BeginPlan(const Context& context, Plan& plan) {
       std::abs(StanceFor(context.percept.held)) * context.gains.fencing_crouch;
 }
 
-Stance StanceOf(const Plan& plan) {
+sense::Stance StanceOf(const Plan& plan) {
   const Pace& pace = plan.pace;
   const bool carried = plan.requests.air().carried == 1.0;
   const double press = plan.requests.press ? std::max(plan.requests.press->steady, 0.0) : 0.0;
@@ -109,7 +109,7 @@ Stance StanceOf(const Plan& plan) {
           .leans = !carried};
 }
 
-Regimes RegimesOf(const Plan& plan, const Holdings& held, double time) {
+Regimes RegimesOf(const Plan& plan, const equipment::Holdings& held, double time) {
   const Footsteps& steps = plan.footsteps;
   const TrunkPose& posture = plan.trunk.posture;
   const double speed = plan.pace.speed / time;
@@ -128,7 +128,7 @@ Regimes RegimesOf(const Plan& plan, const Holdings& held, double time) {
 }
 
 void PlanMotion(const Context& context, Plan& plan, Tasks& tasks) {
-  const Balance& balance = context.balance;
+  const sense::Balance& balance = context.balance;
   const Requests& requests = plan.requests;
   Pace& pace = plan.pace;
   Footsteps& steps = plan.footsteps;
@@ -163,11 +163,11 @@ void PlanMotion(const Context& context, Plan& plan, Tasks& tasks) {
 
   const Airborne air = requests.air();
   for (std::size_t axis = 0; axis < tasks.joints.size(); ++axis) {
-    const Region region = context.body.regions[axis];
+    const body::Region region = context.body.regions[axis];
     double& yielded = tasks.joints[axis].yielded;
-    if (region == Region::kLeg || region == Region::kSpine) yielded = air.aloft;
-    if (region == Region::kWing && air.has_wings_out) yielded = 1.0;
+    if (region == body::Region::kLeg || region == body::Region::kSpine) yielded = air.aloft;
+    if (region == body::Region::kWing && air.has_wings_out) yielded = 1.0;
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

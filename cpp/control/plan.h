@@ -4,7 +4,7 @@
 #include "control/posture/arms.h"
 #include "control/posture/weapons.h"
 
-namespace thew {
+namespace thew::control {
 
 /// The planners' memory. Abilities may read it, and only the planners write to it.
 struct Plan {
@@ -23,13 +23,13 @@ struct Plan {
 void BeginPlan(const Context& context, Plan& plan);
 
 /// What the last tick's plan means for the measures of balance.
-Stance StanceOf(const Plan& plan);
+sense::Stance StanceOf(const Plan& plan);
 
 /// How far each regime of the gains holds. @param time Scales a time that is written for the human.
-Regimes RegimesOf(const Plan& plan, const Holdings& held, double time);
+Regimes RegimesOf(const Plan& plan, const equipment::Holdings& held, double time);
 
 /// Plans the legs, the trunk, the head, the arms and the weapons, and sets their tasks.
 /// @pre `context` refers to the requests and the target of `plan`.
 void PlanMotion(const Context& context, Plan& plan, Tasks& tasks);
 
-}  // namespace thew
+}  // namespace thew::control

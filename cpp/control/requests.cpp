@@ -4,7 +4,7 @@
 #include <functional>
 #include <tuple>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 /// Grants a claim. @returns the priority of the one that holds.
@@ -114,4 +114,4 @@ void Requests::Visit(Archive& archive) {
   archive.Field("rises", rises);
 }
 
-}  // namespace thew
+}  // namespace thew::control

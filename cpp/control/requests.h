@@ -10,7 +10,7 @@
 #include "body/body.h"
 #include "control/dodge.h"
 
-namespace thew {
+namespace thew::control {
 
 enum class Priority : std::uint8_t {
   kFallback,  ///< For want of anything else, as the run-up to a take-off is.
@@ -173,4 +173,4 @@ struct Requests {
 
 Requests Arbitrate(std::span<const Requests> all);
 
-}  // namespace thew
+}  // namespace thew::control

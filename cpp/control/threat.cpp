@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kHarmless = 2.0;        ///< m/s.
@@ -45,13 +45,13 @@ bool Threat::IsLive(double time) const {
                            time < due + (std::sqrt(kFollowThrough) - 1.0) * length + kSampling);
 }
 
-Threats::Threats(const Percept& percept, const Body& body, const Gains& gains) {
-  for (const Track& track : percept.vision.tracks()) {
+Threats::Threats(const sense::Percept& percept, const body::Body& body, const Gains& gains) {
+  for (const sense::Track& track : percept.vision.tracks()) {
     const double age = percept.vision.now() - track.time;
-    if (track.kind == Track::Kind::kCharacter || track.holder == percept.id || age > kStale)
+    if (track.kind == sense::Track::Kind::kCharacter || track.holder == percept.id || age > kStale)
       continue;
-    if (track.holder != Track::kNobody) {
-      if (track.kind == Track::Kind::kWeapon) ExpectStroke(percept, body, gains, track);
+    if (track.holder != sense::Track::kNobody) {
+      if (track.kind == sense::Track::Kind::kWeapon) ExpectStroke(percept, body, gains, track);
       continue;
     }
     const Capsule arm = Frame{.rotation = track.turn.toRotationMatrix()} * track.outline;
@@ -85,9 +85,9 @@ void Threats::Add(const Threat& threat, const Vec3& body) {
   distances_[slot] = distance;
 }
 
-void Threats::ExpectStroke(const Percept& percept, const Body& body, const Gains& gains,
-                           const Track& weapon) {
-  const Track* wielder = percept.vision.Find(weapon.holder);
+void Threats::ExpectStroke(const sense::Percept& percept, const body::Body& body,
+                           const Gains& gains, const sense::Track& weapon) {
+  const sense::Track* wielder = percept.vision.Find(weapon.holder);
   if (wielder == nullptr) return;
   const double age = percept.vision.now() - weapon.time;
   const double reach = kArmReach * wielder->size + weapon.size;
@@ -129,17 +129,17 @@ void Threats::ExpectStroke(const Percept& percept, const Body& body, const Gains
   }
 }
 
-CollisionProxy::CollisionProxy(const Body& body, const Dynamics& model)
+CollisionProxy::CollisionProxy(const body::Body& body, const body::Dynamics& model)
     : bound_{model.com(), model.com()} {
   for (int link = 0; link < body.skeleton.link_count(); ++link) {
     if (body.IsWing(link)) continue;
-    for (const Shape& shape : body.skeleton.links[link].shapes) {
+    for (const physics::Shape& shape : body.skeleton.links[link].shapes) {
       if (count_ == kMostShapes) break;
       links_[count_] = link;
       const Capsule& placed = shapes_[count_++] =
           Frame{model.Pivot(link), model.Rotation(link)} *
           Capsule{shape.from, shape.to,
-                  shape.kind == Shape::Kind::kBox ? kSoleRadius : shape.radius};
+                  shape.kind == physics::Shape::Kind::kBox ? kSoleRadius : shape.radius};
       for (const Vec3& end : {placed.from, placed.to}) {
         bound_.from.z() = std::min(bound_.from.z(), end.z());
         bound_.to.z() = std::max(bound_.to.z(), end.z());
@@ -182,4 +182,4 @@ std::optional<Passing> FirstPassing(const Threat& threat, const CollisionProxy& 
   return std::nullopt;
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -8,7 +8,7 @@
 #include "control/gains.h"
 #include "sense/percept.h"
 
-namespace thew {
+namespace thew::control {
 
 /// A capsule that turns about, or slides from, a pivot that itself flies. Its times are from now.
 struct Threat {
@@ -39,15 +39,15 @@ class Threats {
 
   /// Loose things are expected to keep their motion. A weapon in another's hand that is drawn back
   /// or levelled is expected to be struck at the head or the chest.
-  Threats(const Percept& percept, const Body& body, const Gains& gains);
+  Threats(const sense::Percept& percept, const body::Body& body, const Gains& gains);
   Threats() = default;
 
   [[nodiscard]] std::span<const Threat> all() const { return std::span(threats_).first(count_); }
 
  private:
   void Add(const Threat& threat, const Vec3& body);
-  void ExpectStroke(const Percept& percept, const Body& body, const Gains& gains,
-                    const Track& weapon);
+  void ExpectStroke(const sense::Percept& percept, const body::Body& body, const Gains& gains,
+                    const sense::Track& weapon);
 
   std::array<Threat, kMost> threats_;
   std::array<double, kMost> distances_{};
@@ -59,7 +59,7 @@ class CollisionProxy {
  public:
   static constexpr int kMostShapes = 48;
 
-  CollisionProxy(const Body& body, const Dynamics& model);
+  CollisionProxy(const body::Body& body, const body::Dynamics& model);
 
   [[nodiscard]] std::span<const Capsule> shapes() const { return std::span(shapes_).first(count_); }
   [[nodiscard]] int LinkOf(int shape) const { return links_[shape]; }
@@ -92,4 +92,4 @@ struct Passing {
 std::optional<Passing> FirstPassing(const Threat& threat, const CollisionProxy& proxy,
                                     double margin, const Vec3& shift = Vec3::Zero());
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include "base/gain.h"
 #include "base/variant.h"
 
-namespace thew {
+namespace thew::control {
 
 struct ThreatGains {
   static constexpr std::string_view kTopic = "Reading threats";
@@ -22,4 +22,4 @@ struct ThreatGains {
   // clang-format on
 };
 
-}  // namespace thew
+}  // namespace thew::control

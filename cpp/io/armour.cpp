@@ -38,19 +38,20 @@ void JoinLists(const Value& base, const Value& changes, const Reader& reader, Va
   }
 }
 
-Value FitFor(const Pattern& pattern, const Value& values, const Preset& build) {
-  static Memo<FinishedSuit> made(kSuitsKept);
+Value FitFor(const equipment::Pattern& pattern, const Value& values, const Preset& build) {
+  static Memo<equipment::FinishedSuit> made(kSuitsKept);
   std::string key = KeyOf(build.values);
   for (const char* field : kMaking) key += KeyOf(values[field]) + ",";
-  return FitOf(made.Get(key, [&] { return MakeToMeasure(pattern, *BodyOf(build.values)); }),
-               build.Stored());
+  return FitOf(
+      made.Get(key, [&] { return equipment::MakeToMeasure(pattern, *BodyOf(build.values)); }),
+      build.Stored());
 }
 
 }  // namespace
 
 void MergeArmour(const Value& base, const Value& changes, const Reader& reader, Value& values) {
   JoinLists(base, changes, reader, values);
-  const Pattern pattern = ReadPattern(values, reader);
+  const equipment::Pattern pattern = ReadPattern(values, reader);
   values["lames"] = OneOf(changes.value("lames", base.value("lames", Value("coupled"))), "lames",
                           {"coupled", "free"});
   Value fit = base.value("fit", Value::object());
@@ -81,14 +82,14 @@ Preset SuitFor(const Preset& armour, const Preset& build, const Reader& reader) 
 }
 
 Dressed DressedIn(const Value& suit, const Value& build, const Reader& reader) {
-  static Memo<std::shared_ptr<const Body>> made(kSuitsKept);
-  const auto spec = Filled<SuitSpec>(suit);
+  static Memo<std::shared_ptr<const body::Body>> made(kSuitsKept);
+  const auto spec = Filled<body::SuitSpec>(suit);
   const std::string key =
       KeyOf(ValuesOf(spec)) + KeyOf(suit["lames"]) + KeyOf(suit["fit"]) + KeyOf(build);
   Dressed dressed{made.Get(key, [&] {
     Value fit = suit["fit"];
-    return std::make_shared<const Body>(
-        PutOn(ReadFit(fit, reader), spec, suit["lames"] == "coupled", *BodyOf(build)));
+    return std::make_shared<const body::Body>(
+        equipment::PutOn(ReadFit(fit, reader), spec, suit["lames"] == "coupled", *BodyOf(build)));
   })};
   if (Value condition = suit["condition"]; !condition.empty())
     dressed.condition = ReadCondition(condition, suit["fit"]);

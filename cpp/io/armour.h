@@ -15,8 +15,8 @@ void MergeArmour(const Value& base, const Value& changes, const Reader& reader, 
 Preset SuitFor(const Preset& armour, const Preset& build, const Reader& reader);
 
 struct Dressed {
-  std::shared_ptr<const Body> body;  ///< Equal ones mostly share one.
-  std::optional<SuitCondition> condition;
+  std::shared_ptr<const body::Body> body;  ///< Equal ones mostly share one.
+  std::optional<sim::SuitCondition> condition;
 };
 
 /// From the values of a suit and of a build.

@@ -7,19 +7,20 @@
 
 namespace thew::io {
 
-Value ValueOf(const Argument& argument);
+Value ValueOf(const sim::Argument& argument);
 
 /// Leaves `intent`, a table with a `kind`, in its standard form.
 /// @param scene Has what it names. With null, all else is checked.
-Intent ReadIntent(Value& intent, const Scene* scene);
+control::Intent ReadIntent(Value& intent, const world::Scene* scene);
 
 /// @param present The gains that the table does not give.
-command::SetGains ReadGains(int id, const Value& gains, const Reader& reader,
-                            const GainSet& present = {});
+sim::command::SetGains ReadGains(int id, const Value& gains, const Reader& reader,
+                                 const control::GainSet& present = {});
 /// @param armour Null for none.
-command::Wear ReadWear(int id, const Value& armour, const Body& body, const Reader& reader);
+sim::command::Wear ReadWear(int id, const Value& armour, const body::Body& body,
+                            const Reader& reader);
 
 /// Any but those that bring a definition with them: `Spawn` and `Wear`.
-command::Any ReadCommand(const Value& given, const World& world, const Reader& reader);
+sim::command::Any ReadCommand(const Value& given, const world::World& world, const Reader& reader);
 
 }  // namespace thew::io

@@ -28,12 +28,12 @@ const OldGain* FindOldGain(std::string_view name) {
 
 /// The value of a variant that gives what an old one did, if any does.
 std::optional<double> Converted(const OldGain& old, double value, const Value& gains,
-                                const GainSet& others) {
+                                const control::GainSet& others) {
   if (old.variant.empty()) return std::nullopt;
   const double base = gains.contains(old.base) ? Number(gains[old.base], old.base)
-                                               : others[GainSet::IndexOf(old.base)];
+                                               : others[control::GainSet::IndexOf(old.base)];
   const double varied = old.variant.ends_with("_ratio") ? value / base : value - base;
-  const GainInfo& range = GainSet::Table()[GainSet::IndexOf(old.variant)];
+  const GainInfo& range = control::GainSet::Table()[control::GainSet::IndexOf(old.variant)];
   return varied >= range.lowest && varied <= range.highest ? std::optional(varied) : std::nullopt;
 }
 
@@ -74,7 +74,7 @@ StateFields MigrateGainFields(const StateFields& old, const Reader& reader) {
 
 }  // namespace
 
-Value MigrateGains(const Value& gains, const Reader& reader, const GainSet& others) {
+Value MigrateGains(const Value& gains, const Reader& reader, const control::GainSet& others) {
   if (!gains.is_object()) return gains;
   Value::object_t migrated;
   Names lost;
@@ -98,14 +98,14 @@ Value MigrateGains(const Value& gains, const Reader& reader, const GainSet& othe
   return migrated;
 }
 
-FlatState MigrateState(const FlatState& state, const Reader& reader) {
+world::FlatState MigrateState(const world::FlatState& state, const Reader& reader) {
   if (std::ranges::none_of(state.names, [](const std::string& name) {
         return name.ends_with("/intents/move/forward");
       }))
     return state;
   // By "characters/NAME/GROUP/", or under "" for all the rest.
   std::map<std::string, StateFields> groups;
-  EachField(state, [&](const std::string& name, std::span<const double> values) {
+  world::EachField(state, [&](const std::string& name, std::span<const double> values) {
     std::size_t cut = 0;
     for (const std::string_view group : {"/intents/", "/delegated/", "/gains/"}) {
       const std::size_t end = name.find('/', std::string_view("characters/").size());
@@ -117,7 +117,7 @@ FlatState MigrateState(const FlatState& state, const Reader& reader) {
             "snapshot: ", name, " is empty");
     groups[name.substr(0, cut)][name.substr(cut)].assign(values.begin(), values.end());
   });
-  FlatState migrated;
+  world::FlatState migrated;
   for (auto& [start, fields] : groups) {
     if (!start.empty())
       fields =

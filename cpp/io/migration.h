@@ -11,9 +11,9 @@ namespace thew::io {
 /// dropped, with a warning if it had been changed.
 /// @param others The values of the gains that the table does not give.
 /// @throws UnknownName, with the successor, if it is a program that gives one of format 1.
-Value MigrateGains(const Value& gains, const Reader& reader, const GainSet& others = {});
+Value MigrateGains(const Value& gains, const Reader& reader, const control::GainSet& others = {});
 
 /// A state with its intents and gains as this release holds them.
-FlatState MigrateState(const FlatState& state, const Reader& reader);
+world::FlatState MigrateState(const world::FlatState& state, const Reader& reader);
 
 }  // namespace thew::io

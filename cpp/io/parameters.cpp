@@ -36,15 +36,15 @@ std::vector<GainInfo> Listing() {
 
 const std::map<std::string_view, std::vector<GainInfo>>& AllParameters() {
   static const std::map<std::string_view, std::vector<GainInfo>> all{
-      {"build", Listing<Build>()},
-      {"controller", {GainSet::Table().begin(), GainSet::Table().end()}},
-      {"surface", Listing<Surface>()},
-      {"material", Listing<Material>()},
-      {"weapon", Listing<Hilt>()},
-      {"armour", Listing<SuitSpec>()},
-      {"scene", Listing<Environment>()},
-      {"joint", Listing<JointSpec>()},
-      {"muscle", Listing<MuscleSpec>()}};
+      {"build", Listing<body::Build>()},
+      {"controller", {control::GainSet::Table().begin(), control::GainSet::Table().end()}},
+      {"surface", Listing<physics::Surface>()},
+      {"material", Listing<physics::Material>()},
+      {"weapon", Listing<equipment::Hilt>()},
+      {"armour", Listing<body::SuitSpec>()},
+      {"scene", Listing<world::Environment>()},
+      {"joint", Listing<body::JointSpec>()},
+      {"muscle", Listing<body::MuscleSpec>()}};
   return all;
 }
 

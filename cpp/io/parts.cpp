@@ -19,19 +19,19 @@ constexpr std::array<std::string_view, 3> kHolds{"hilt", "boss", "straps"};
 
 struct PartShape {
   std::string_view name;
-  Piece::Kind kind;
+  physics::Piece::Kind kind;
   Names needed;
   Names optional;
 };
 
 const std::array<PartShape, 6>& PartShapes() {
   static const std::array<PartShape, 6> shapes{{
-      {"sphere", Piece::Kind::kSphere, {"radius"}},
-      {"box", Piece::Kind::kBox, {"size"}},
-      {"capsule", Piece::Kind::kCapsule, {"radius", "length"}, {"axis"}},
-      {"cylinder", Piece::Kind::kCylinder, {"radius", "length"}, {"axis"}},
-      {"convex", Piece::Kind::kConvex, {"vertices"}},
-      {"blade", Piece::Kind::kConvex, {"length", "width", "thickness"}, {"start"}},
+      {"sphere", physics::Piece::Kind::kSphere, {"radius"}},
+      {"box", physics::Piece::Kind::kBox, {"size"}},
+      {"capsule", physics::Piece::Kind::kCapsule, {"radius", "length"}, {"axis"}},
+      {"cylinder", physics::Piece::Kind::kCylinder, {"radius", "length"}, {"axis"}},
+      {"convex", physics::Piece::Kind::kConvex, {"vertices"}},
+      {"blade", physics::Piece::Kind::kConvex, {"length", "width", "thickness"}, {"start"}},
   }};
   return shapes;
 }
@@ -96,21 +96,23 @@ std::vector<Vec3> BladeVertices(const Value& part) {
   return corners;
 }
 
-Piece PieceOf(const Value& part) {
+physics::Piece PieceOf(const Value& part) {
   const Vec3 axis = part.contains("axis") ? Triple(part["axis"], "axis") : Vec3::UnitZ();
   const Quat to_axis =
       axis.z() > -1.0 + 1e-9 ? Quat(1.0 + axis.z(), -axis.y(), axis.x(), 0.0) : Quat::Identity();
   const Vector turn = Numbers(part["orientation"], "orientation", {4});
-  Piece piece{.kind = PartShapeNamed(part["shape"]).kind,
-              .position = Triple(part["position"], "position"),
-              .rotation = (Quat(turn[0], turn[1], turn[2], turn[3]) * to_axis).normalized(),
-              .material = Filled<Material>(part["material"]),
-              .blade = part["shape"] == "blade",
-              .name = part["name"]};
+  physics::Piece piece{
+      .kind = PartShapeNamed(part["shape"]).kind,
+      .position = Triple(part["position"], "position"),
+      .rotation = (Quat(turn[0], turn[1], turn[2], turn[3]) * to_axis).normalized(),
+      .material = Filled<physics::Material>(part["material"]),
+      .blade = part["shape"] == "blade",
+      .name = part["name"]};
   const double radius = part.value("radius", 0.0);
-  piece.size = {
-      radius,
-      0.5 * part.value("length", 0.0) - (piece.kind == Piece::Kind::kCapsule ? radius : 0.0), 0.0};
+  piece.size = {radius,
+                0.5 * part.value("length", 0.0) -
+                    (piece.kind == physics::Piece::Kind::kCapsule ? radius : 0.0),
+                0.0};
   if (part.contains("size")) piece.size = 0.5 * Triple(part["size"], "size");
   if (piece.blade) piece.vertices = BladeVertices(part);
   for (const Value& vertex : part.value("vertices", Value::array()))
@@ -173,7 +175,7 @@ Value ReadPart(const Value& given, const Value& material, const Reader& reader) 
   if (part.Has("start")) furthest = std::max(furthest, std::abs(part.Need("start", Number)));
   Require(furthest <= kLargestPart, "a part must lie within ", kLargestPart,
           " m of its prop's origin");
-  Require(shape.kind != Piece::Kind::kCapsule || length > 2.0 * radius,
+  Require(shape.kind != physics::Piece::Kind::kCapsule || length > 2.0 * radius,
           "a capsule's length is from end to end, and must be over twice its radius");
   return part.standard();
 }
@@ -188,8 +190,8 @@ Value ReadParts(const Value& given, const Value& material, const Reader& reader)
   return parts;
 }
 
-std::vector<Piece> PiecesOf(const Value& parts) {
-  std::vector<Piece> pieces(parts.size());
+std::vector<physics::Piece> PiecesOf(const Value& parts) {
+  std::vector<physics::Piece> pieces(parts.size());
   std::ranges::transform(parts, pieces.begin(), PieceOf);
   return pieces;
 }
@@ -205,10 +207,11 @@ void MergeWeapon(const Value& base, const Value& changes, const Reader& reader, 
 Weapon WeaponOf(const Value& values) {
   static Memo<Weapon> made(256);
   return made.Get(KeyOf(values), [&] {
-    auto rigid =
-        std::make_shared<Rigid>(Rigid{.pieces = PiecesOf(values["parts"]), .layer = "weapons"});
-    auto hilt = std::make_shared<Hilt>(Filled<Hilt>(values));
-    hilt->kind = static_cast<Hilt::Kind>(Choose(Name(values["hold"], "hold"), kHolds, "hold"));
+    auto rigid = std::make_shared<physics::Rigid>(
+        physics::Rigid{.pieces = PiecesOf(values["parts"]), .layer = "weapons"});
+    auto hilt = std::make_shared<equipment::Hilt>(Filled<equipment::Hilt>(values));
+    hilt->kind =
+        static_cast<equipment::Hilt::Kind>(Choose(Name(values["hold"], "hold"), kHolds, "hold"));
     rigid->Finish(hilt->mass);
     hilt->Fit(*rigid);
     return Weapon{rigid, hilt};

@@ -25,14 +25,14 @@ Quat QuatOf(const Value& orientation);
 Value ReadPart(const Value& given, const Value& material, const Reader& reader);
 Value ReadParts(const Value& given, const Value& material, const Reader& reader);
 /// @pre `ReadParts` gave them.
-std::vector<Piece> PiecesOf(const Value& parts);
+std::vector<physics::Piece> PiecesOf(const Value& parts);
 
 /// See `ReadPreset`.
 void MergeWeapon(const Value& base, const Value& changes, const Reader& reader, Value& values);
 
 struct Weapon {
-  std::shared_ptr<const Rigid> rigid;  ///< At the origin.
-  std::shared_ptr<const Hilt> hilt;
+  std::shared_ptr<const physics::Rigid> rigid;  ///< At the origin.
+  std::shared_ptr<const equipment::Hilt> hilt;
 };
 
 /// From the values of its preset. Equal weapons mostly share theirs.

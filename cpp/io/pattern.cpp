@@ -24,9 +24,9 @@ Names UnsidedNames(const std::vector<Part>& parts) {
 
 /// A name with no side means both.
 Names PatternSegments() {
-  const std::vector<Link>& links = HumanBody().skeleton.links;
+  const std::vector<physics::Link>& links = HumanBody().skeleton.links;
   Names names = UnsidedNames(links);
-  for (const Link& link : links) {
+  for (const physics::Link& link : links) {
     if (Unsided(link.name) != link.name) names.emplace_back(link.name);
   }
   return names;
@@ -51,7 +51,7 @@ Vec2 Angles(const Value& value, std::string_view field, double most) {
   return angles;
 }
 
-void ReadShell(Table& table, PlatePattern& plate) {
+void ReadShell(Table& table, equipment::PlatePattern& plate) {
   for (const Value& row : Listed(table["rows"], "rows"))
     plate.rows.push_back(Within(row, "rows", -1.0, 2.0));
   const auto count = static_cast<int>(plate.rows.size());
@@ -73,8 +73,8 @@ void ReadShell(Table& table, PlatePattern& plate) {
   plate.cap = table.Read("cap", false, Flag);
 }
 
-void ReadGlobe(Table& table, PlatePattern& plate) {
-  plate.shape = PlatePattern::Shape::kGlobe;
+void ReadGlobe(Table& table, equipment::PlatePattern& plate) {
+  plate.shape = equipment::PlatePattern::Shape::kGlobe;
   plate.size = table.Read("size", 1.4, Within, 1.0, 4.0, "");
   plate.layer = table.Read("layer", 0, Integer, 0, 12);
   plate.band = table.Read("band", {-1.4, 1.4}, Angles, 1.5);
@@ -82,15 +82,15 @@ void ReadGlobe(Table& table, PlatePattern& plate) {
   plate.bands = table.Read("bands", 4, Integer, 1, kMostStaves);
 }
 
-PlatePattern ReadPlate(Value& entry, const Names& earlier, const Reader& reader) {
+equipment::PlatePattern ReadPlate(Value& entry, const Names& earlier, const Reader& reader) {
   Table table(entry, {"name",   "on",     "shape", "arc",    "rows",    "thickness", "material",
                       "straps", "anchor", "cut",   "staves", "follows", "ratio",     "hangs",
                       "mail",   "flare",  "swell", "around", "along",   "domed",     "cap",
                       "size",   "layer",  "band",  "bands"});
-  PlatePattern plate;
+  equipment::PlatePattern plate;
   RequireType(table["name"].is_string(), table["name"], "a plate's name", "text");
   plate.name = table.Keep("name", CheckedName(Name(table["name"], "name"), "plate"));
-  const Names taken = NamesOf(WingedBody().skeleton.links, &Link::name) +
+  const Names taken = NamesOf(WingedBody().skeleton.links, &physics::Link::name) +
                       Names{"weapon", "second_weapon", "shield"} + earlier;
   Require(std::ranges::none_of(taken,
                                [&](std::string_view other) {
@@ -106,8 +106,8 @@ PlatePattern ReadPlate(Value& entry, const Names& earlier, const Reader& reader)
   Require(sweep > 0.0 && sweep < 2.0 * kPi && sweep / plate.staves <= 0.5 * kPi,
           "arc must rise by less than a turn, and by at most 1.57 rad for each stave");
   plate.thickness = table.Read("thickness", 0.0015, Within, 0.0003, 0.01, "m");
-  plate.material =
-      Filled<Material>(table.Keep("material", ReadMaterial(table.Or("material", "steel"), reader)));
+  plate.material = Filled<physics::Material>(
+      table.Keep("material", ReadMaterial(table.Or("material", "steel"), reader)));
   plate.straps = table.Read("straps", 2, Integer, 1, 16);
   plate.anchor = table.Read("anchor", "", OneOrNone, PatternSegments());
   const std::string cut = table.Read("cut", "both", OneOf, Names{"both", "start", "end", "none"});
@@ -124,11 +124,11 @@ PlatePattern ReadPlate(Value& entry, const Names& earlier, const Reader& reader)
 }
 
 /// Its joints are in the skeleton's order, since not every parser keeps that of a table.
-std::vector<JointSpan> ReadMotion(Value& entry) {
+std::vector<equipment::JointSpan> ReadMotion(Value& entry) {
   // Wings carry no plates, but plates are cut back for them.
-  const Names joints = UnsidedNames(WingedBody().skeleton.axes) + NamesOf(kArmAngles);
+  const Names joints = UnsidedNames(WingedBody().skeleton.axes) + NamesOf(equipment::kArmAngles);
   Table table(entry, joints, "joint");
-  std::vector<JointSpan> spans;
+  std::vector<equipment::JointSpan> spans;
   for (const std::string_view joint : joints) {
     if (!table.Has(joint)) continue;
     const Value& given = table[joint];
@@ -136,7 +136,8 @@ std::vector<JointSpan> ReadMotion(Value& entry) {
         table.Keep(joint, Angles(given.is_array() ? given : Value{given, given}, joint, 3.2));
     spans.push_back({std::string(joint), ends[0], ends[1]});
   }
-  Require(std::ranges::count_if(spans, [](const JointSpan& s) { return s.first != s.last; }) <= 3,
+  Require(std::ranges::count_if(
+              spans, [](const equipment::JointSpan& s) { return s.first != s.last; }) <= 3,
           "at most three joints can move in one motion");
   entry = table.standard();
   return spans;
@@ -155,13 +156,13 @@ void EachEntry(Value& entries, std::string_view what, const Read& read) {
 
 }  // namespace
 
-Pattern ReadPattern(Value& armour, const Reader& reader) {
+equipment::Pattern ReadPattern(Value& armour, const Reader& reader) {
   Require(!armour["plates"].empty() || !armour["mail"].empty(), "it has no [[plates]] and no mail");
-  Pattern pattern{.spec = Filled<SuitSpec>(armour)};
+  equipment::Pattern pattern{.spec = Filled<body::SuitSpec>(armour)};
   armour["mail"] = pattern.mail = About("mail", [&] { return Segments(armour["mail"], "mail"); });
   EachEntry(armour["plates"], "plate", [&](Value& entry) {
     pattern.plates.push_back(
-        ReadPlate(entry, NamesOf(pattern.plates, &PlatePattern::name), reader));
+        ReadPlate(entry, NamesOf(pattern.plates, &equipment::PlatePattern::name), reader));
   });
   EachEntry(armour["motions"], "motion",
             [&](Value& entry) { pattern.motions.push_back(ReadMotion(entry)); });

@@ -9,6 +9,6 @@ namespace thew::io {
 inline constexpr std::size_t kMostPlates = 200;
 
 /// Leaves the `plates`, `mail` and `motions` of an armour's values in their standard form.
-Pattern ReadPattern(Value& armour, const Reader& reader);
+equipment::Pattern ReadPattern(Value& armour, const Reader& reader);
 
 }  // namespace thew::io

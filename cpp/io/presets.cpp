@@ -23,9 +23,10 @@ void MergeSurface(const Value& /*base*/, const Value& changes, const Reader& /*r
 
 void MergeBuild(const Value& /*base*/, const Value& changes, const Reader& /*reader*/,
                 Value& values) {
-  const Body& body = WingedBody();
-  for (const auto& [kind, names] : {std::pair("joint", NamesOf(body.skeleton.axes, &Axis::name)),
-                                    std::pair("muscle", NamesOf(body.muscle_names))}) {
+  const body::Body& body = WingedBody();
+  for (const auto& [kind, names] :
+       {std::pair("joint", NamesOf(body.skeleton.axes, &physics::Axis::name)),
+        std::pair("muscle", NamesOf(body.muscle_names))}) {
     const std::string key = Text(kind, "s");
     const Value parts = Keyed(changes.value(key, Value::object()), names, kind);
     if (!values.contains(key)) values[key] = Value::object();
@@ -120,40 +121,41 @@ Preset ReadPreset(std::string_view kind, const Value& given, const Reader& reade
   return {Name(given["label"], "label"), ReadTable(known, given["values"], reader.Stored()).values};
 }
 
-std::shared_ptr<const Body> BodyOf(const Value& build) {
-  static Memo<std::shared_ptr<const Body>> made(256);
+std::shared_ptr<const body::Body> BodyOf(const Value& build) {
+  static Memo<std::shared_ptr<const body::Body>> made(256);
   return made.Get(KeyOf(build), [&] {
-    auto fields = Filled<Build>(build);
+    auto fields = Filled<body::Build>(build);
     fields.joints = build.at("joints");
     fields.muscles = build.at("muscles");
-    return std::make_shared<const Body>(MakeBody(fields));
+    return std::make_shared<const body::Body>(body::MakeBody(fields));
   });
 }
 
-Preset BuildOf(const Body& body) {
+Preset BuildOf(const body::Body& body) {
   Value values = ValuesOf(body.build);
   values["joints"] = body.build.joints;
   values["muscles"] = body.build.muscles;
   return {"custom", values};
 }
 
-GainSet GainSetOf(const Value& controller) {
-  GainSet gains;
-  for (const auto& [name, value] : controller.items()) gains[GainSet::IndexOf(name)] = value;
+control::GainSet GainSetOf(const Value& controller) {
+  control::GainSet gains;
+  for (const auto& [name, value] : controller.items())
+    gains[control::GainSet::IndexOf(name)] = value;
   return gains;
 }
 
-SurfaceDef SurfaceOf(const Preset& surface) {
-  return {surface.label, Filled<Surface>(surface.values)};
+sim::SurfaceDef SurfaceOf(const Preset& surface) {
+  return {surface.label, Filled<physics::Surface>(surface.values)};
 }
 
-const Body& HumanBody() {
-  static const Body body = MakeBody({});
+const body::Body& HumanBody() {
+  static const body::Body body = body::MakeBody({});
   return body;
 }
 
-const Body& WingedBody() {
-  static const Body body = MakeBody({.wingspan = 6.4});
+const body::Body& WingedBody() {
+  static const body::Body body = body::MakeBody({.wingspan = 6.4});
   return body;
 }
 

@@ -28,14 +28,14 @@ Preset ReadPreset(std::string_view kind, const Value& given, const Reader& reade
 // From the values of a preset.
 
 /// Equal builds mostly share one.
-std::shared_ptr<const Body> BodyOf(const Value& build);
+std::shared_ptr<const body::Body> BodyOf(const Value& build);
 /// The reverse.
-Preset BuildOf(const Body& body);
-GainSet GainSetOf(const Value& controller);
-SurfaceDef SurfaceOf(const Preset& surface);
+Preset BuildOf(const body::Body& body);
+control::GainSet GainSetOf(const Value& controller);
+sim::SurfaceDef SurfaceOf(const Preset& surface);
 
 /// Every build has the names of the first, and one with wings those of the second.
-const Body& HumanBody();
-const Body& WingedBody();
+const body::Body& HumanBody();
+const body::Body& WingedBody();
 
 }  // namespace thew::io

@@ -99,48 +99,48 @@ void ReadLayers(Table& table) {
 }
 
 /// Equal props mostly share one, so that a snapshot is restored with no new model.
-std::shared_ptr<const Rigid> RigidOf(const Value& fields) {
-  static Memo<std::shared_ptr<const Rigid>> made(1024);
+std::shared_ptr<const physics::Rigid> RigidOf(const Value& fields) {
+  static Memo<std::shared_ptr<const physics::Rigid>> made(1024);
   return made.Get(KeyOf(fields), [&] {
     const Value& form = fields.contains("weapon") ? fields["weapon"] : fields;
     const std::string locked = fields.value("lock_rotation", "");
     const auto locks = [&](char axis) { return locked.find(axis) != std::string::npos; };
-    auto rigid = std::make_shared<Rigid>(
-        Rigid{.mobility = static_cast<Rigid::Mobility>(
-                  Choose(Name(fields["motion"], "motion"), kMotions, "motion")),
-              .pieces = PiecesOf(form.value("parts", Value::array())),
-              .mjcf = fields.value("mjcf", ""),
-              .origin = Triple(fields["position"], "position"),
-              .rotation = QuatOf(fields["orientation"]),
-              .damping = fields.value("damping", 0.0),
-              .spin_damping = fields.value("spin_damping", 0.0),
-              .gravity_scale = fields.value("gravity_scale", 1.0),
-              .locked = {locks('x'), locks('y'), locks('z')},
-              .layer = fields.value("layer", ""),
-              .ignores = fields.value("ignores", std::vector<std::string>()),
-              .suppresses = fields.value("suppresses", false)});
+    auto rigid = std::make_shared<physics::Rigid>(
+        physics::Rigid{.mobility = static_cast<physics::Rigid::Mobility>(
+                           Choose(Name(fields["motion"], "motion"), kMotions, "motion")),
+                       .pieces = PiecesOf(form.value("parts", Value::array())),
+                       .mjcf = fields.value("mjcf", ""),
+                       .origin = Triple(fields["position"], "position"),
+                       .rotation = QuatOf(fields["orientation"]),
+                       .damping = fields.value("damping", 0.0),
+                       .spin_damping = fields.value("spin_damping", 0.0),
+                       .gravity_scale = fields.value("gravity_scale", 1.0),
+                       .locked = {locks('x'), locks('y'), locks('z')},
+                       .layer = fields.value("layer", ""),
+                       .ignores = fields.value("ignores", std::vector<std::string>()),
+                       .suppresses = fields.value("suppresses", false)});
     rigid->Finish(form.value("mass", 0.0));
-    return std::shared_ptr<const Rigid>(rigid);
+    return std::shared_ptr<const physics::Rigid>(rigid);
   });
 }
 
-std::vector<const PropDef*> EndsOf(Table& table, const SceneDef& scene) {
-  std::vector<const PropDef*> solid;
-  for (const ThingDef& thing : scene.things()) {
-    const auto* prop = std::get_if<PropDef>(&thing);
+std::vector<const sim::PropDef*> EndsOf(Table& table, const sim::SceneDef& scene) {
+  std::vector<const sim::PropDef*> solid;
+  for (const sim::ThingDef& thing : scene.things()) {
+    const auto* prop = std::get_if<sim::PropDef>(&thing);
     if (prop != nullptr && !prop->rigid->attachment) solid.push_back(prop);
   }
-  std::vector<const PropDef*> ends;
+  std::vector<const sim::PropDef*> ends;
   for (const std::string_view side : {"first", "second"}) {
     if (side == "second" && !table.Has(side)) break;
-    ends.push_back(solid[Choose(Name(table[side], "prop"), solid, "prop", &PropDef::name)]);
+    ends.push_back(solid[Choose(Name(table[side], "prop"), solid, "prop", &sim::PropDef::name)]);
     table.Keep(side, ends.back()->name);
   }
   Require(ends.size() == 1 || ends[0] != ends[1], "first and second must be different props");
   return ends;
 }
 
-void ReadLine(Table& table, const std::string& kind, double give, Tie& tie) {
+void ReadLine(Table& table, const std::string& kind, double give, physics::Tie& tie) {
   const double apart = (tie.anchors[1] - tie.anchors[0]).norm();
   tie.length = table.Read("length", apart, Within, 1e-3, kFurthest, "");
   const double excess = kind == "rod" ? std::abs(apart - tie.length) : apart - tie.length;
@@ -151,8 +151,8 @@ void ReadLine(Table& table, const std::string& kind, double give, Tie& tie) {
   tie.damping = table.Read("damping", 0.0, Within, 0.0, 1e9, "");
   // Its force is explicit in each step, so too stiff a one would blow up.
   for (const auto& [key, value, most] :
-       {std::tuple("stiffness", tie.stiffness, 1.0 / (give * Square(kSubstep))),
-        std::tuple("damping", tie.damping, 1.0 / (give * kSubstep))}) {
+       {std::tuple("stiffness", tie.stiffness, 1.0 / (give * Square(world::kSubstep))),
+        std::tuple("damping", tie.damping, 1.0 / (give * world::kSubstep))}) {
     Require(value <= most, key, " can be at most ", std::setprecision(3), most,
             " between these masses; use a rod");
   }
@@ -180,8 +180,9 @@ Names JointKeys() {
           "axis", "length", "stiffness", "damping", "max_force"};
 }
 
-PropDef ReadProp(const Value& name, Value& fields, const Terrain& terrain, const Reader& reader) {
-  PropDef prop{SceneName(name, "prop")};
+sim::PropDef ReadProp(const Value& name, Value& fields, const physics::Terrain& terrain,
+                      const Reader& reader) {
+  sim::PropDef prop{SceneName(name, "prop")};
   About("prop " + Quoted(prop.name), [&] {
     Table table(fields, PropKeys());
     table.DropNulls();
@@ -202,8 +203,8 @@ PropDef ReadProp(const Value& name, Value& fields, const Terrain& terrain, const
   return prop;
 }
 
-PropDef ReadModel(const Value& name, Value& fields) {
-  PropDef model{SceneName(name, "model")};
+sim::PropDef ReadModel(const Value& name, Value& fields) {
+  sim::PropDef model{SceneName(name, "model")};
   About("model " + Quoted(model.name), [&] {
     Table table(fields, {"mjcf", "position", "facing", "orientation"});
     table.DropNulls();
@@ -216,8 +217,8 @@ PropDef ReadModel(const Value& name, Value& fields) {
   return model;
 }
 
-JointDef ReadJoint(const Value& name, Value& fields, const SceneDef& scene) {
-  JointDef joint{SceneName(name, "joint")};
+sim::JointDef ReadJoint(const Value& name, Value& fields, const sim::SceneDef& scene) {
+  sim::JointDef joint{SceneName(name, "joint")};
   About("joint " + Quoted(joint.name), [&] {
     if (fields.contains("max_force") && fields["max_force"] == joint.tie.max_force)
       fields.erase("max_force");
@@ -225,16 +226,17 @@ JointDef ReadJoint(const Value& name, Value& fields, const SceneDef& scene) {
     table.DropNulls();
     const std::string kind =
         table.Keep("kind", OneOf(table["kind"], "kind of joint", NamesOf(kJointKinds)));
-    const std::vector<const PropDef*> ends = EndsOf(table, scene);
+    const std::vector<const sim::PropDef*> ends = EndsOf(table, scene);
     double give = 0.0;
     for (std::size_t i = 0; i < ends.size(); ++i) {
       joint.ends[i] = ends[i]->name;
-      if (ends[i]->rigid->mobility == Rigid::Mobility::kDynamic) give += 4.0 / ends[i]->rigid->mass;
+      if (ends[i]->rigid->mobility == physics::Rigid::Mobility::kDynamic)
+        give += 4.0 / ends[i]->rigid->mass;
     }
     Require(give > 0.0, "one of its ends must be a dynamic prop");
 
-    Tie& tie = joint.tie;
-    tie.kind = static_cast<Tie::Kind>(Choose(kind, kJointKinds, "kind"));
+    physics::Tie& tie = joint.tie;
+    tie.kind = static_cast<physics::Tie::Kind>(Choose(kind, kJointKinds, "kind"));
     tie.anchors.fill(
         table.Read("anchor", ToValue(ends[0]->rigid->origin), BoundedTriple, kFurthest));
     if (table.Has("max_force")) tie.max_force = table.Need("max_force", Positive);
@@ -252,7 +254,7 @@ JointDef ReadJoint(const Value& name, Value& fields, const SceneDef& scene) {
   return joint;
 }
 
-PropDef EquipmentOf(const std::string& name, const Value& weapon) {
+sim::PropDef EquipmentOf(const std::string& name, const Value& weapon) {
   const auto [rigid, hilt] = WeaponOf(weapon);
   return {name, rigid, hilt};
 }

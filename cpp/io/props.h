@@ -17,13 +17,14 @@ Names JointKeys();
 // Each leaves `fields` in their standard form, which depends on no preset, file or scene.
 
 /// @param terrain Gives the floor for a position that has no height.
-PropDef ReadProp(const Value& name, Value& fields, const Terrain& terrain, const Reader& reader);
+sim::PropDef ReadProp(const Value& name, Value& fields, const physics::Terrain& terrain,
+                      const Reader& reader);
 /// `fields` has the text of its `mjcf`, and its place.
-PropDef ReadModel(const Value& name, Value& fields);
+sim::PropDef ReadModel(const Value& name, Value& fields);
 /// @param scene Has its ends.
-JointDef ReadJoint(const Value& name, Value& fields, const SceneDef& scene);
+sim::JointDef ReadJoint(const Value& name, Value& fields, const sim::SceneDef& scene);
 
 /// A weapon or a shield that starts in a hand. @param weapon The values of its preset.
-PropDef EquipmentOf(const std::string& name, const Value& weapon);
+sim::PropDef EquipmentOf(const std::string& name, const Value& weapon);
 
 }  // namespace thew::io

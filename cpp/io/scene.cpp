@@ -9,16 +9,16 @@
 namespace thew::io {
 namespace {
 
-void ReadEquipment(Table& table, const Reader& reader, CharacterDef& character) {
+void ReadEquipment(Table& table, const Reader& reader, sim::CharacterDef& character) {
   const Value given = table.Or("weapon", Value::array());
   Value weapons = given.is_array() ? given : Value::array({given});
   Require(weapons.size() + (table.Has("shield") ? 1 : 0) <= 2,
           "two hands hold at most two weapons, or a weapon and a shield");
-  const int lead = HandNamed(Name(table.Or("hand", "right"), "hand"));
+  const int lead = sim::HandNamed(Name(table.Or("hand", "right"), "hand"));
   const auto take = [&](const Value& preset, int side, const std::string& as) {
     const Preset weapon =
         About(as == "shield" ? as : "weapon", [&] { return ReadPreset("weapon", preset, reader); });
-    const PropDef& held =
+    const sim::PropDef& held =
         character.equipment[side].emplace(EquipmentOf(character.name + "/" + as, weapon.values));
     Require(!held.hilt->is_shield() || as == "shield", "weapon: ", weapon.label,
             " is a shield; give it as shield");
@@ -33,13 +33,13 @@ void ReadEquipment(Table& table, const Reader& reader, CharacterDef& character) 
   table.Keep("hand", std::string(lead == kLeft ? "left" : "right"));
 }
 
-void ReadStart(Table& table, const Body& body, Start& start) {
+void ReadStart(Table& table, const body::Body& body, world::Start& start) {
   start.position = table.Read("position", {0, 0}, Position);
   start.facing = table.Read("facing", 0.0, Number);
   start.velocity = table.Read("velocity", {0, 0}, Position);
   start.fatigue = table.Read("fatigue", 0.0, Number);
   About("pose", [&] {
-    const Names joints = NamesOf(body.skeleton.axes, &Axis::name);
+    const Names joints = NamesOf(body.skeleton.axes, &physics::Axis::name);
     Table pose(table.Or("pose", Value::object()), joints, "joint");
     for (int axis = 0; axis < std::ssize(joints); ++axis) {
       if (pose.Has(joints[axis])) start.pose[axis] = pose.Need(joints[axis], Number);
@@ -50,14 +50,14 @@ void ReadStart(Table& table, const Body& body, Start& start) {
 
 }  // namespace
 
-SceneDef ReadSetting(Value& setting, const Reader& reader) {
+sim::SceneDef ReadSetting(Value& setting, const Reader& reader) {
   Table table(setting, Names{"ground", "seed", "wind"} + ParameterNames("scene"));
   const Preset ground =
       About("ground", [&] { return ReadPreset("surface", table.Or("ground", "stone"), reader); });
   Value numbers = DefaultsOf("scene");
   for (const auto& [name, value] : numbers.items()) value = table.Or(name, value);
   numbers = CheckedParameters("scene", numbers);
-  auto environment = Filled<Environment>(numbers);
+  auto environment = Filled<world::Environment>(numbers);
   environment.wind = table.Read("wind", {0, 0}, Position);
   const Value seed = table.Keep("seed", table.Or("seed", 0));
   RequireType(seed.is_number_integer(), seed, "seed", "a whole number");
@@ -75,10 +75,10 @@ Names CharacterKeys() {
           "velocity", "fatigue", "weapon",     "shield",   "hand",   "armour"};
 }
 
-CharacterDef ReadCharacter(Value& character, const Reader& reader) {
+sim::CharacterDef ReadCharacter(Value& character, const Reader& reader) {
   const bool is_stored = reader.source() == Reader::Source::kStored;
   Table table(character, CharacterKeys() + (is_stored ? Names{"tailored"} : Names{}));
-  CharacterDef made{table.Keep("name", SceneName(table["name"], "character"))};
+  sim::CharacterDef made{table.Keep("name", SceneName(table["name"], "character"))};
   table.DropNulls();
   About("character " + Quoted(made.name), [&] {
     const auto preset = [&](const char* kind, const char* otherwise) {
@@ -106,7 +106,7 @@ CharacterDef ReadCharacter(Value& character, const Reader& reader) {
     }
     ReadStart(table, *made.body, made.start);
     // One that is stored may have changed its armour since it started.
-    if (reader.source() != Reader::Source::kStored) CheckStart(*made.body, made.start);
+    if (reader.source() != Reader::Source::kStored) world::CheckStart(*made.body, made.start);
   });
   character = table.standard();
   return made;

@@ -13,27 +13,28 @@ namespace {
 constexpr int kMostFacets = 1024;
 using FacetRow = Eigen::Matrix<double, 12, 1>;
 
-SuitPiece ReadPiece(const Value& entry, const Names& earlier, const Reader& reader) {
+equipment::SuitPiece ReadPiece(const Value& entry, const Names& earlier, const Reader& reader) {
   const Table table(
       entry, {"name", "segment", "anchor", "on", "material", "straps", "mail", "follows", "pivot",
               "axis", "facets", "thickness", "ratio", "lift", "gap"});
-  const Skeleton& skeleton = HumanBody().skeleton;
-  const Names segments = NamesOf(skeleton.links, &Link::name);
+  const physics::Skeleton& skeleton = HumanBody().skeleton;
+  const Names segments = NamesOf(skeleton.links, &physics::Link::name);
   const auto maybe = [&](std::string_view key, const Names& valid) {
     return table[key] == "" ? "" : OneOf(table[key], key, valid);
   };
-  SuitPiece piece{.name = CheckedName(Name(table["name"], "name"), "plate"),
-                  .segment = OneOf(table["segment"], "segment", segments),
-                  .anchor = OneOf(table["anchor"], "anchor", segments),
-                  .on = maybe("on", earlier),
-                  .follows = maybe("follows", NamesOf(skeleton.axes, &Axis::name)),
-                  .thickness = Number(table["thickness"], "thickness"),
-                  .material = Filled<Material>(ReadMaterial(table["material"], reader)),
-                  .straps = Integer(table["straps"], "straps", 1, 16),
-                  .mail = Flag(table["mail"], "mail"),
-                  .ratio = Number(table["ratio"], "ratio"),
-                  .lift = Number(table["lift"], "lift"),
-                  .gap = Number(table["gap"], "gap")};
+  equipment::SuitPiece piece{
+      .name = CheckedName(Name(table["name"], "name"), "plate"),
+      .segment = OneOf(table["segment"], "segment", segments),
+      .anchor = OneOf(table["anchor"], "anchor", segments),
+      .on = maybe("on", earlier),
+      .follows = maybe("follows", NamesOf(skeleton.axes, &physics::Axis::name)),
+      .thickness = Number(table["thickness"], "thickness"),
+      .material = Filled<physics::Material>(ReadMaterial(table["material"], reader)),
+      .straps = Integer(table["straps"], "straps", 1, 16),
+      .mail = Flag(table["mail"], "mail"),
+      .ratio = Number(table["ratio"], "ratio"),
+      .lift = Number(table["lift"], "lift"),
+      .gap = Number(table["gap"], "gap")};
   Require(std::ranges::count(earlier + segments, piece.name) == 0, "the name ", Quoted(piece.name),
           " is taken");
   const Vector axis = Numbers(table["axis"], "axis", {0, 3});
@@ -47,7 +48,7 @@ SuitPiece ReadPiece(const Value& entry, const Names& earlier, const Reader& read
   return piece;
 }
 
-Value TableOf(const SuitPiece& piece) {
+Value TableOf(const equipment::SuitPiece& piece) {
   Value facets = Value::array();
   for (const auto& [corners] : piece.facets)
     facets.push_back(
@@ -78,26 +79,26 @@ Value PlateCondition(const Value& given, const Value& piece) {
   table.Read("buckled", false, Flag);
   const Vector dents = table.Read("dents", ToValue(Vector::Zero(facets).eval()), Numbers,
                                   std::initializer_list<int>{facets});
-  Require(dents.minCoeff() >= 0.0 && dents.maxCoeff() <= ArmourState::kDeepestDent,
-          "dents must be from 0 to ", ArmourState::kDeepestDent, " m deep");
+  Require(dents.minCoeff() >= 0.0 && dents.maxCoeff() <= equipment::ArmourState::kDeepestDent,
+          "dents must be from 0 to ", equipment::ArmourState::kDeepestDent, " m deep");
   return table.standard();
 }
 
 }  // namespace
 
-FinishedSuit ReadFit(Value& fit, const Reader& reader) {
+equipment::FinishedSuit ReadFit(Value& fit, const Reader& reader) {
   const Table table(fit, {"build", "mail", "pieces"});
   const Value entries = table.Or("pieces", Value::array());
   Require(Listed(entries, "pieces").size() <= 2 * kMostPlates, "a suit has at most ",
           2 * kMostPlates, " pieces");
-  FinishedSuit suit;
+  equipment::FinishedSuit suit;
   for (const Value& entry : entries) {
     suit.pieces.push_back(About(Text("piece ", suit.pieces.size() + 1), [&] {
-      return ReadPiece(entry, NamesOf(suit.pieces, &SuitPiece::name), reader);
+      return ReadPiece(entry, NamesOf(suit.pieces, &equipment::SuitPiece::name), reader);
     }));
   }
   const Value areas =
-      Keyed(table["mail"], NamesOf(HumanBody().skeleton.links, &Link::name), "segment");
+      Keyed(table["mail"], NamesOf(HumanBody().skeleton.links, &physics::Link::name), "segment");
   for (const auto& [segment, area] : areas.items())
     suit.mail.emplace_back(segment, Number(area, segment));
   const Table build(table["build"], {"label", "values"});
@@ -108,14 +109,14 @@ FinishedSuit ReadFit(Value& fit, const Reader& reader) {
   return suit;
 }
 
-Value FitOf(const FinishedSuit& suit, const Value& build) {
+Value FitOf(const equipment::FinishedSuit& suit, const Value& build) {
   Value fit{{"build", build}, {"mail", Value::object()}, {"pieces", Value::array()}};
   for (const auto& [segment, area] : suit.mail) fit["mail"][segment] = area;
-  for (const SuitPiece& piece : suit.pieces) fit["pieces"].push_back(TableOf(piece));
+  for (const equipment::SuitPiece& piece : suit.pieces) fit["pieces"].push_back(TableOf(piece));
   return fit;
 }
 
-SuitCondition ReadCondition(Value& condition, const Value& fit) {
+sim::SuitCondition ReadCondition(Value& condition, const Value& fit) {
   Require(!fit.empty() || condition.empty(), "only a suit has one; give fitted_to");
   const Value none = Value::array();
   const Value& pieces = fit.empty() ? none : fit["pieces"];
@@ -139,16 +140,16 @@ SuitCondition ReadCondition(Value& condition, const Value& fit) {
   return {plates, Vector::Map(dents.data(), std::ssize(dents))};
 }
 
-Value ConditionOf(const SuitCondition& condition, const Body& body) {
+Value ConditionOf(const sim::SuitCondition& condition, const body::Body& body) {
   Value table = Value::object();
   for (int i = 0; i < body.plate_count(); ++i) {
-    const Plate& plate = body.armour->plating.plates[i];
+    const physics::Plate& plate = body.armour->plating.plates[i];
     const auto row = condition.plates.row(i);
     table[plate.name] = {
-        {"straps", static_cast<int>(row[ArmourState::kStraps])},
-        {"crack", row[ArmourState::kCrack]},
-        {"holes", static_cast<std::int64_t>(row[ArmourState::kHoles])},
-        {"buckled", row[ArmourState::kBuckled] > 0.0},
+        {"straps", static_cast<int>(row[equipment::ArmourState::kStraps])},
+        {"crack", row[equipment::ArmourState::kCrack]},
+        {"holes", static_cast<std::int64_t>(row[equipment::ArmourState::kHoles])},
+        {"buckled", row[equipment::ArmourState::kBuckled] > 0.0},
         {"dents", ToValue(condition.dents.segment(plate.first_facet, std::ssize(plate.facets)))}};
   }
   return table;

@@ -8,14 +8,14 @@
 namespace thew::io {
 
 /// Leaves an armour's `fit` in its standard form.
-FinishedSuit ReadFit(Value& fit, const Reader& reader);
+equipment::FinishedSuit ReadFit(Value& fit, const Reader& reader);
 /// The reverse. @param build Stored.
-Value FitOf(const FinishedSuit& suit, const Value& build);
+Value FitOf(const equipment::FinishedSuit& suit, const Value& build);
 
 /// Leaves `condition` in its standard form, which leaves out the plates that are sound.
 /// @pre `fit` is in its own, or is empty.
-SuitCondition ReadCondition(Value& condition, const Value& fit);
+sim::SuitCondition ReadCondition(Value& condition, const Value& fit);
 /// The reverse, with every plate.
-Value ConditionOf(const SuitCondition& condition, const Body& body);
+Value ConditionOf(const sim::SuitCondition& condition, const body::Body& body);
 
 }  // namespace thew::io

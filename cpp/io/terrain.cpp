@@ -17,26 +17,26 @@ Vector Sizes(const Value& value, std::string_view field, int count) {
 }
 
 /// A box on the base of a piece, with its centre `ahead` of that piece's position.
-IndexedSolid BoxOn(Solid base, double ahead, const Vec3& size) {
+physics::IndexedSolid BoxOn(physics::Solid base, double ahead, const Vec3& size) {
   base.origin += Vec3(ahead * std::cos(base.yaw), ahead * std::sin(base.yaw), 0.5 * size.z());
   base.half_size = 0.5 * size;
-  return IndexedSolid(std::move(base));
+  return physics::IndexedSolid(std::move(base));
 }
 
-using Solids = std::vector<IndexedSolid>;
+using Solids = std::vector<physics::IndexedSolid>;
 
-Solids ReadBox(Table& table, Solid base) {
+Solids ReadBox(Table& table, physics::Solid base) {
   return {BoxOn(std::move(base), 0.0, table.Need("size", Sizes, 3))};
 }
 
-Solids ReadPlatform(Table& table, Solid base) {
+Solids ReadPlatform(Table& table, physics::Solid base) {
   base.route = {.velocity = table.Read("velocity", {0, 0}, Position),
                 .travel = table.Read("travel", {0, 0}, Position),
                 .period = table.Read("period", 4.0, Positive)};
   return ReadBox(table, std::move(base));
 }
 
-Solids ReadStairs(Table& table, Solid base) {
+Solids ReadStairs(Table& table, physics::Solid base) {
   const int steps = table.Need("steps", Integer, 1, kMostSteps);
   const double rise = table.Read("rise", 0.17, Positive);
   const double tread = table.Read("tread", 0.29, Positive);
@@ -50,30 +50,30 @@ Solids ReadStairs(Table& table, Solid base) {
   return solids;
 }
 
-Solids ReadRamp(Table& table, Solid base) {
+Solids ReadRamp(Table& table, physics::Solid base) {
   const double slope = table.Need("slope", Number);
   Require(slope > 0.0 && slope <= kSteepestRamp, "slope is in radians, above 0 and at most ",
           kSteepestRamp, ", not ", slope);
   const double length = table.Need("length", Positive);
   const double width = table.Read("width", 2.0, Positive);
-  base.kind = Solid::Kind::kMesh;
+  base.kind = physics::Solid::Kind::kMesh;
   for (const double y : {-0.5 * width, 0.5 * width})
     base.vertices.insert(base.vertices.end(),
                          {{0.0, y, 0.0}, {length, y, 0.0}, {length, y, length * std::tan(slope)}});
   base.triangles = {{0, 1, 2}, {3, 5, 4}, {0, 2, 5}, {0, 5, 3},
                     {1, 4, 5}, {1, 5, 2}, {0, 3, 4}, {0, 4, 1}};
-  return {IndexedSolid(std::move(base))};
+  return {physics::IndexedSolid(std::move(base))};
 }
 
-Solids ReadHeightField(Table& table, Solid base) {
-  base.kind = Solid::Kind::kField;
+Solids ReadHeightField(Table& table, physics::Solid base) {
+  base.kind = physics::Solid::Kind::kField;
   base.heights = table.Need("heights", Rows, 0);
   base.half_size.head<2>() = 0.5 * table.Need("size", Sizes, 2);
-  return {IndexedSolid(std::move(base))};
+  return {physics::IndexedSolid(std::move(base))};
 }
 
-Solids ReadMesh(Table& table, Solid base) {
-  base.kind = Solid::Kind::kMesh;
+Solids ReadMesh(Table& table, physics::Solid base) {
+  base.kind = physics::Solid::Kind::kMesh;
   const Matrix vertices = table.Need("vertices", Rows, 3);
   for (const auto& vertex : vertices.rowwise()) base.vertices.emplace_back(vertex);
   Rows(table["triangles"], "triangles", 3);
@@ -85,14 +85,14 @@ Solids ReadMesh(Table& table, Solid base) {
     }
     base.triangles.push_back({row[0].get<int>(), row[1].get<int>(), row[2].get<int>()});
   }
-  return {IndexedSolid(std::move(base))};
+  return {physics::IndexedSolid(std::move(base))};
 }
 
 struct TerrainKind {
   std::string_view name;
   Names needed;
   Names optional;
-  Solids (*read)(Table& table, Solid base) = nullptr;  ///< Null for a patch.
+  Solids (*read)(Table& table, physics::Solid base) = nullptr;  ///< Null for a patch.
 };
 
 const TerrainKind& KindOfTerrain(const Value& name) {
@@ -110,7 +110,7 @@ const TerrainKind& KindOfTerrain(const Value& name) {
 
 }  // namespace
 
-TerrainDef ReadTerrain(Value& piece, const Reader& reader) {
+sim::TerrainDef ReadTerrain(Value& piece, const Reader& reader) {
   Require(piece.contains("kind"), "kind is missing");
   const TerrainKind& kind = KindOfTerrain(piece["kind"]);
   const Names common =
@@ -119,7 +119,7 @@ TerrainDef ReadTerrain(Value& piece, const Reader& reader) {
   for (const std::string_view key : kind.needed)
     Require(table.Has(key), kind.name, " needs a ", key);
   table.Keep("kind", kind.name);
-  TerrainDef terrain;
+  sim::TerrainDef terrain;
   About(kind.name, [&] {
     if (kind.read == nullptr || !table.Or("surface", {}).is_null()) {
       const Preset surface = ReadPreset("surface", table["surface"], reader);

@@ -7,6 +7,6 @@
 namespace thew::io {
 
 /// Leaves `piece`, a table with a `kind`, in its standard form.
-TerrainDef ReadTerrain(Value& piece, const Reader& reader);
+sim::TerrainDef ReadTerrain(Value& piece, const Reader& reader);
 
 }  // namespace thew::io

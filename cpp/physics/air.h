@@ -3,7 +3,7 @@
 
 #include "base/noise.h"
 
-namespace thew {
+namespace thew::physics {
 
 /// At one instant.
 struct Air {
@@ -27,4 +27,4 @@ struct Weather {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -9,7 +9,7 @@
 #include "physics/mjcf/compiler.h"
 #include "physics/mjcf/prop_mjcf.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 constexpr std::size_t kTrialMemory = 1 << 26;  ///< Bytes.
@@ -332,4 +332,4 @@ void Attachments::UseOwnOptions(mjModel& model, mjData& data) {
   Vector::Map(data.qfrc_fluid, model.nv) = forces_.row(2);
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -13,7 +13,7 @@ struct mjData_;
 struct mjModel_;
 struct mjSpec_;
 
-namespace thew {
+namespace thew::physics {
 
 struct Attachment {
   /// @throws std::invalid_argument, SimulationError.
@@ -76,4 +76,4 @@ class Attachments {
   Matrix forces_;  ///< Rows of generalised force: passive, against gravity, fluid and bias.
 };
 
-}  // namespace thew
+}  // namespace thew::physics

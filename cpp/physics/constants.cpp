@@ -9,7 +9,7 @@
 #include <string_view>
 #include <unordered_map>
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 /// The beginnings of the names of the arrays that holds, ties and queries write to.
@@ -61,4 +61,4 @@ Constants ShareConstants(mjModel& model) {
   return constants;
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -7,7 +7,7 @@
 
 struct mjModel_;
 
-namespace thew {
+namespace thew::physics {
 
 /// The bytes of arrays that models share. Each lasts while any model holds it.
 using Constants = std::vector<std::shared_ptr<const std::string>>;
@@ -17,4 +17,4 @@ using Constants = std::vector<std::shared_ptr<const std::string>>;
 /// @returns what must outlive its use of them.
 Constants ShareConstants(mjModel_& model);
 
-}  // namespace thew
+}  // namespace thew::physics

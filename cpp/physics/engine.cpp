@@ -9,7 +9,7 @@
 #include "base/errors.h"
 #include "physics/mjcf/compiler.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 constexpr std::size_t kUsualContactsPerTree = 256;
@@ -408,4 +408,4 @@ Vec6 Engine::Momentum(const Span& tree) const {
   return RootWrench(tree, sum);
 }
 
-}  // namespace thew
+}  // namespace thew::physics

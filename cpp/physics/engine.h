@@ -19,7 +19,7 @@
 
 struct mjContact_;
 
-namespace thew {
+namespace thew::physics {
 
 struct Compiled;
 
@@ -369,4 +369,4 @@ class Engine {
   bool stale_ = false;  ///< Whether a hold or a tie has changed since `mj_step1`.
 };
 
-}  // namespace thew
+}  // namespace thew::physics

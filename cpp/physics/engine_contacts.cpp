@@ -6,7 +6,7 @@
 #include "physics/mjcf/compiler.h"
 #include "physics/terrain/height_field.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 // The most overlap that pushes back: of a contact beyond the depth to which it yields, m, and of a
@@ -182,4 +182,4 @@ bool Engine::MendFriction(mjContact& contact) const {
   return true;
 }
 
-}  // namespace thew
+}  // namespace thew::physics

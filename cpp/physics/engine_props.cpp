@@ -6,7 +6,7 @@
 #include "physics/mjcf/compiler.h"
 #include "physics/mjcf/prop_mjcf.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 /// kg or kg·m² added to a dof so that nothing can move it. It is added after compiling, or it
@@ -312,4 +312,4 @@ void Engine::CollectTies() {
   }
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -7,7 +7,7 @@
 #include "physics/rays.h"
 #include "physics/terrain/height_field.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 /// MuJoCo measures only between geoms, so for as long as this lives the first is made a sphere.
@@ -162,4 +162,4 @@ double Engine::Gap(const LinkId& first, const LinkId& second, double most) const
   return most;
 }
 
-}  // namespace thew
+}  // namespace thew::physics

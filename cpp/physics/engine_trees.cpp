@@ -4,7 +4,7 @@
 #include "physics/mjcf/plate_mjcf.h"
 #include "physics/mjcf/prop_mjcf.h"
 
-namespace thew {
+namespace thew::physics {
 
 // MuJoCo numbers bodies, joints and motors in the order in which they were written.
 Engine::Span Engine::IndexTrees(const Model& model) {
@@ -141,4 +141,4 @@ void Engine::ReadPlates(int tree, PlateState& plate_state) const {
   }
 }
 
-}  // namespace thew
+}  // namespace thew::physics

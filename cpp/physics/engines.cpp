@@ -5,7 +5,7 @@
 
 #include "physics/mjcf/prop_mjcf.h"
 
-namespace thew {
+namespace thew::physics {
 
 std::vector<bool> Engines::Arrange(const Model& model, std::span<const Members> groups) {
   CheckLayers(model);
@@ -82,4 +82,4 @@ std::vector<LinkId> Engines::OverlapSphere(const Vec3& centre, double radius) co
   return found;
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -8,7 +8,7 @@
 
 #include "physics/engine.h"
 
-namespace thew {
+namespace thew::physics {
 
 class Engines {
  public:
@@ -67,4 +67,4 @@ class Engines {
   std::vector<int> of_tie_;
 };
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -7,7 +7,7 @@
 #include <csetjmp>
 #include <cstdio>
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 struct Trap {
@@ -83,4 +83,4 @@ const char* Guarded(void (*call)(const void*), const void* argument) {
   return nullptr;
 }
 
-}  // namespace thew
+}  // namespace thew::physics

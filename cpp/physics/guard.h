@@ -1,7 +1,7 @@
 // Turns MuJoCo's fatal errors, which would end the process, into return values.
 #pragma once
 
-namespace thew {
+namespace thew::physics {
 
 /// While one lives, what its thread asks of MuJoCo gives no warning, which would be printed and put
 /// in a file, and calls none of the process-wide callbacks that other code has set.
@@ -24,4 +24,4 @@ const char* Guarded(const Call& call) {
   return Guarded([](const void* erased) { (*static_cast<const Call*>(erased))(); }, &call);
 }
 
-}  // namespace thew
+}  // namespace thew::physics

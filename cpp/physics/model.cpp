@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::physics {
 
 Members Model::All() const {
   return {Counted(0, static_cast<int>(trees.size())), Counted(0, static_cast<int>(props.size())),
@@ -26,4 +26,4 @@ Model Model::Part(const Members& members) const {
   return part;
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -13,7 +13,7 @@
 #include "physics/rigid.h"
 #include "physics/terrain/terrain.h"
 
-namespace thew {
+namespace thew::physics {
 
 inline constexpr int kRootDofs = 6;       ///< Velocity of a tree's root: linear, then angular.
 inline constexpr int kRootPositions = 7;  ///< Its place, then its quaternion as w, x, y, z.
@@ -150,4 +150,4 @@ struct Model {
   [[nodiscard]] Model Part(const Members& members) const;
 };
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -1,6 +1,6 @@
 #include "physics/plate_model.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 // The middles of a triangle's sides have its mass, its centre and its inertia.
@@ -85,4 +85,4 @@ bool PlateState::HasShapeOf(const PlateState& other) const {
          std::ranges::equal(loose, other.loose, {}, &LoosePlate::plate, &LoosePlate::plate);
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -9,7 +9,7 @@
 #include "base/capsule.h"
 #include "physics/model.h"
 
-namespace thew {
+namespace thew::physics {
 
 /// A flat piece of a plate's outer face. Its metal lies behind it. Two corners may be the same.
 struct Facet {
@@ -124,4 +124,4 @@ struct PlateState {
   [[nodiscard]] bool HasShapeOf(const PlateState& other) const;
 };
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -9,7 +9,7 @@
 #include "physics/mjcf/compiler.h"
 #include "physics/mjcf/prop_mjcf.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 constexpr double kLightest = 1e-3;  ///< kg.
@@ -174,4 +174,4 @@ void Rigid::Finish(double total_mass) {
   }
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -13,7 +13,7 @@
 #include "base/parameter.h"
 #include "physics/attachment.h"
 
-namespace thew {
+namespace thew::physics {
 
 /// The defaults are oak.
 struct Material {
@@ -113,4 +113,4 @@ struct Tie {
   bool operator==(const Tie&) const = default;
 };
 
-}  // namespace thew
+}  // namespace thew::physics

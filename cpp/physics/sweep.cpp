@@ -4,7 +4,7 @@
 
 #include "physics/mjcf/compiler.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 // How far a pair may close beyond touching in one step: a share of its thickness, within bounds.
@@ -180,4 +180,4 @@ double Sweep::GeomStep(const mjModel& model, mjData& data, int first, int second
   return std::min(limit, std::max({kShortestStep, room / speed, likely}));
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -10,7 +10,7 @@
 struct mjModel_;
 struct mjData_;
 
-namespace thew {
+namespace thew::physics {
 
 /// Only pairs with a prop in them are swept. Flesh and terrain are too thick to pass in a step.
 class Sweep {
@@ -49,4 +49,4 @@ class Sweep {
   std::vector<int> fast_;
 };
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -6,35 +6,36 @@
 
 #include "search/ai/delegates.h"
 
-namespace thew {
+namespace thew::search {
 namespace {
 
-bool MaySearch(const CharacterState& state) {
-  const Evade* evade = state.intents.Find<Evade>();
-  if (evade == nullptr && state.delegated) evade = state.delegated->Find<Evade>();
+bool MaySearch(const world::CharacterState& state) {
+  const control::Evade* evade = state.intents.Find<control::Evade>();
+  if (evade == nullptr && state.delegated) evade = state.delegated->Find<control::Evade>();
   return evade != nullptr && !evade->directed();
 }
 
 }  // namespace
 
-void Agents::Decide(World& world) {
+void Agents::Decide(world::World& world) {
   for (int index = 0; index < std::ssize(world.state().characters); ++index) {
-    const CharacterState& state = world.state().characters[index];
-    const Intents& own = state.intents;
-    if (IsAtRest(world.BodyOf(index), state)) continue;
-    if (!own.Has<Fight>() && !own.Has<Assist>()) {
+    const world::CharacterState& state = world.state().characters[index];
+    const control::Intents& own = state.intents;
+    if (world::IsAtRest(world.BodyOf(index), state)) continue;
+    if (!own.Has<control::Fight>() && !own.Has<control::Assist>()) {
       if (state.delegated) world.Delegate(index, nullptr);
       continue;
     }
-    const std::optional<Attack> attack = AttackOf(own);
-    const bool unaimed = attack && !attack->aimed && own.Get<Assist>().aim;
-    if (state.delegated && !unaimed && world.state().tick % Sight::kTicksPerGlance != 0) continue;
+    const std::optional<control::Attack> attack = control::AttackOf(own);
+    const bool unaimed = attack && !attack->aimed && own.Get<control::Assist>().aim;
+    if (state.delegated && !unaimed && world.state().tick % world::Sight::kTicksPerGlance != 0)
+      continue;
 
-    const Body& body = world.BodyOf(index);
-    const Percept percept = world.Perceive(index);
-    const GainScale scale(body);
+    const body::Body& body = world.BodyOf(index);
+    const sense::Percept percept = world.Perceive(index);
+    const control::GainScale scale(body);
     const SearchGains gains(scale.Apply(state.gains));
-    const Intents last = state.delegated.value_or(Intents{});
+    const control::Intents last = state.delegated.value_or(control::Intents{});
     const AgentView view{
         .percept = percept,
         .body = body,
@@ -44,16 +45,17 @@ void Agents::Decide(World& world) {
         .stroke = state.memory.plan.requests.stroke,
         .length = scale.length(),
         .noise = Noise(world.scene().environment.seed).Branch(-1).Branch(percept.id)};
-    const Advice advice = own.Has<Fight>() ? AdviseFighter(view, own.Get<Fight>())
-                                           : AdvisePlayer(view, own.Get<Assist>());
-    Intents intents = own;
-    SetAttack(advice.attack, intents);
+    const Advice advice = own.Has<control::Fight>()
+                              ? AdviseFighter(view, own.Get<control::Fight>())
+                              : AdvisePlayer(view, own.Get<control::Assist>());
+    control::Intents intents = own;
+    control::SetAttack(advice.attack, intents);
     world.SetIntents(index, intents);
     world.Delegate(index, &advice.standing);
   }
 }
 
-void Agents::StepSearches(World& world) {
+void Agents::StepSearches(world::World& world) {
   const auto for_each_search = [&](const auto& work) {
     for (auto& [id, search] : searches_) work(search, world.scene().Find(id), id);
   };
@@ -62,7 +64,7 @@ void Agents::StepSearches(World& world) {
       searches_.try_emplace(world.scene().characters[index].id);
   }
   jobs_.clear();
-  jobs_.reserve(searches_.size() * Choice::kMost);
+  jobs_.reserve(searches_.size() * world::Choice::kMost);
   for_each_search([&](Search& search, int index, int id) {
     const auto observer = observers_.find(id);
     search.Observe(observer == observers_.end() ? Observer{}
@@ -75,20 +77,22 @@ void Agents::StepSearches(World& world) {
   for_each_search([&](Search& search, int index, int) { search.Conclude(world, index); });
 }
 
-void Agents::Follow(const World& world) {
+void Agents::Follow(const world::World& world) {
   const auto gone = [&](const auto& entry) { return world.scene().Find(entry.first) < 0; };
   std::erase_if(searches_, gone);
   std::erase_if(observers_, gone);
   for (auto& [id, search] : searches_) search.Refit(world, world.scene().Find(id));
 }
 
-void Agents::RollOut(const World& world, int index, std::span<const Intents> candidates, int ticks,
-                     const Observer& observer, std::span<double> frames, std::span<Terms> terms) {
+void Agents::RollOut(const world::World& world, int index,
+                     std::span<const control::Intents> candidates, int ticks,
+                     const Observer& observer, std::span<double> frames,
+                     std::span<world::Terms> terms) {
   const auto count = static_cast<int>(candidates.size());
   const int lanes = std::min(pool_.threads(), count);
   prediction_.Fit(world, index);
   prediction_.Open(world, index, lanes);
-  WorldState start = BlankState(prediction_.scene());
+  world::WorldState start = world::BlankState(prediction_.scene());
   prediction_.Capture(world, index, start);
   std::ranges::fill(frames, std::numeric_limits<double>::quiet_NaN());
   const std::size_t room = frames.size() / std::max(count, 1);
@@ -116,9 +120,9 @@ const Search* Agents::SearchOf(int id) const {
   return found == searches_.end() ? nullptr : &found->second;
 }
 
-void Agents::Visit(const World& world, Archive& archive) {
+void Agents::Visit(const world::World& world, Archive& archive) {
   for (int index = 0; index < std::ssize(world.scene().characters); ++index) {
-    const Character& character = world.scene().characters[index];
+    const world::Character& character = world.scene().characters[index];
     const std::string name = "searches/" + character.name;
     bool searches = searches_.contains(character.id);
     archive.Field(name, searches);
@@ -129,15 +133,15 @@ void Agents::Visit(const World& world, Archive& archive) {
   }
 }
 
-void Agents::Write(const World& world, FlatState& flat) {
-  WriteFields(flat, [&](Archive& archive) { Visit(world, archive); });
+void Agents::Write(const world::World& world, world::FlatState& flat) {
+  world::WriteFields(flat, [&](Archive& archive) { Visit(world, archive); });
 }
 
-void Agents::Read(const World& world, const FlatState* flat) {
+void Agents::Read(const world::World& world, const world::FlatState* flat) {
   // Building a private world takes as long as many ticks, so those that there are get used again.
   Searches old = std::exchange(searches_, {});
   try {
-    if (flat != nullptr) ReadFields(*flat, [&](Archive& archive) { Visit(world, archive); });
+    if (flat != nullptr) world::ReadFields(*flat, [&](Archive& archive) { Visit(world, archive); });
   } catch (const std::invalid_argument&) {
     searches_ = std::move(old);
     throw;
@@ -147,4 +151,4 @@ void Agents::Read(const World& world, const FlatState* flat) {
   }
 }
 
-}  // namespace thew
+}  // namespace thew::search

@@ -9,21 +9,22 @@
 #include "search/search.h"
 #include "world/flat_state.h"
 
-namespace thew {
+namespace thew::search {
 
 class Agents {
  public:
   /// Before a tick. Given the same state twice, it does the same.
-  static void Decide(World& world);
+  static void Decide(world::World& world);
   /// After a tick.
-  void StepSearches(World& world);
+  void StepSearches(world::World& world);
   /// After a change of the cast.
-  void Follow(const World& world);
+  void Follow(const world::World& world);
 
   /// Rolls a character's private world out once for each set of intents, at once.
   /// @param frames Room for each one's, in turn. @param terms A row for each.
-  void RollOut(const World& world, int index, std::span<const Intents> candidates, int ticks,
-               const Observer& observer, std::span<double> frames, std::span<Terms> terms);
+  void RollOut(const world::World& world, int index, std::span<const control::Intents> candidates,
+               int ticks, const Observer& observer, std::span<double> frames,
+               std::span<world::Terms> terms);
 
   /// Whose searches keep their frames. Empty ends that.
   void Observe(int id, const Observer& observer);
@@ -32,14 +33,14 @@ class Agents {
   ThreadPool& pool() { return pool_; }
 
   /// Appends the searches that are under way.
-  void Write(const World& world, FlatState& flat);
+  void Write(const world::World& world, world::FlatState& flat);
   /// Takes them up again. With null, there are none. @throws std::invalid_argument.
-  void Read(const World& world, const FlatState* flat);
+  void Read(const world::World& world, const world::FlatState* flat);
 
  private:
   using Searches = std::map<int, Search>;  ///< By the character's id.
 
-  void Visit(const World& world, Archive& archive);
+  void Visit(const world::World& world, Archive& archive);
 
   ThreadPool pool_;
   Searches searches_;
@@ -48,4 +49,4 @@ class Agents {
   PredictionModel prediction_;  ///< For `RollOut`, which must not disturb a search.
 };
 
-}  // namespace thew
+}  // namespace thew::search

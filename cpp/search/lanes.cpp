@@ -7,7 +7,7 @@
 #include <limits>
 #include <type_traits>
 
-namespace thew {
+namespace thew::search {
 namespace {
 
 constexpr std::size_t kFloatSize = sizeof(float);
@@ -25,7 +25,7 @@ class Pack {
   static void Run(const Script& script, const Dodges& dodges, std::array<Lanes, 2>& gaps) {
     for (int lane = 0; lane < kLanes; lane += kWidth) {
       Pack pack(script);
-      for (int k = 0; k < Dodge::kSize; ++k)
+      for (int k = 0; k < control::Dodge::kSize; ++k)
         std::memcpy(&pack.dodge_[k], &dodges[k][lane], sizeof(F));
       for (const Script::Sample& sample : std::span(script.samples).first(script.sample_count)) {
         F gap;
@@ -133,7 +133,7 @@ class Pack {
   }
 
   const Script& script_;
-  std::array<F, Dodge::kSize> dodge_;
+  std::array<F, control::Dodge::kSize> dodge_;
   std::array<F, 2> shift_;
   std::array<F, 2> lean_;
   std::array<F, 2> tuck_;
@@ -180,4 +180,4 @@ int LimitVectors(int widest) {
   return VectorWidth();
 }
 
-}  // namespace thew
+}  // namespace thew::search

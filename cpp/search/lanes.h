@@ -8,12 +8,12 @@
 #include "control/abilities/evade.h"
 #include "control/threat.h"
 
-namespace thew {
+namespace thew::search {
 
 inline constexpr int kLanes = 64;
 
 using Lanes = std::array<float, kLanes>;
-using Dodges = std::array<Lanes, Dodge::kSize>;  ///< In the order of `Dodge::Packed`.
+using Dodges = std::array<Lanes, control::Dodge::kSize>;  ///< In the order of `Dodge::Packed`.
 
 /// All of the rollouts that does not depend on the candidate.
 struct Script {
@@ -71,12 +71,12 @@ struct Script {
   std::array<float, 2> stoop{};  ///< The lean that a full crouch brings with it.
   std::array<float, 2> tucked{};
 
-  std::array<Capsule, CollisionProxy::kMostShapes> capsules;
-  std::array<Sample, std::size_t{Threats::kMost} * kSamples> samples;
+  std::array<Capsule, control::CollisionProxy::kMostShapes> capsules;
+  std::array<Sample, std::size_t{control::Threats::kMost} * kSamples> samples;
   int sample_count = 0;
 };
 
-static_assert(CollisionProxy::kMostShapes <= 64, "each needs a bit of `near`");
+static_assert(control::CollisionProxy::kMostShapes <= 64, "each needs a bit of `near`");
 
 /// Lowers each candidate's gaps to the least that it has to a threat: first to the one that is
 /// being answered, then to the others.
@@ -86,4 +86,4 @@ void RollOut(const Script& script, const Dodges& dodges, std::array<Lanes, 2>& g
 /// @returns the width that it will use.
 int LimitVectors(int widest);
 
-}  // namespace thew
+}  // namespace thew::search

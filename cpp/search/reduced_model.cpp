@@ -8,7 +8,7 @@
 #include "control/posture/trunk.h"
 #include "search/rollout.h"
 
-namespace thew {
+namespace thew::search {
 namespace {
 
 constexpr int kRounds = 3;
@@ -27,12 +27,12 @@ double Risen(double rate, double time) {
   return 1.0 - (1.0 + rate * time) * std::exp(-rate * time);
 }
 
-Dodge::Numbers Spread() {
-  return (Dodge::Numbers() << 1.4, 1.4, 0.7, 0.7, 0.6, 1.0, 0.8, 0.8).finished();
+control::Dodge::Numbers Spread() {
+  return (control::Dodge::Numbers() << 1.4, 1.4, 0.7, 0.7, 0.6, 1.0, 0.8, 0.8).finished();
 }
 
-Dodge::Numbers Bounded(const Dodge::Numbers& numbers, double deepest) {
-  Dodge dodge = Dodge::From(numbers);
+control::Dodge::Numbers Bounded(const control::Dodge::Numbers& numbers, double deepest) {
+  control::Dodge dodge = control::Dodge::From(numbers);
   dodge.velocity = ClampLength(dodge.velocity, 1.7);
   dodge.lean = ClampLength(dodge.lean, 0.9 * deepest);
   dodge.crouch = std::clamp(dodge.crouch, 0.0, deepest);
@@ -44,8 +44,8 @@ Dodge::Numbers Bounded(const Dodge::Numbers& numbers, double deepest) {
 /// Writes down the body and the threats, once for all candidates.
 class Scribe {
  public:
-  Scribe(const Percept& percept, const Body& body, const SearchGains& gains,
-         const CharacterState& state, const ReducedModel::Means& means, Script& script)
+  Scribe(const sense::Percept& percept, const body::Body& body, const SearchGains& gains,
+         const world::CharacterState& state, const ReducedModel::Means& means, Script& script)
       : percept_(percept),
         body_(body),
         gains_(gains),
@@ -67,7 +67,7 @@ class Scribe {
     script_.push = Single(gains_.sketch_push * means_.vigour * means_.grip + 1e-3);
     script_.drop = Single(gains_.sketch_drop);
     script_.recoil = Single(gains_.sketch_recoil * body_.arms[kLeft].shoulder.z());
-    script_.stoop = Level(kCrouchPitch * means_.ahead);
+    script_.stoop = Level(control::kCrouchPitch * means_.ahead);
     script_.tucked = Level(gains_.tuck_ahead * means_.ahead);
     for (int i = 0; i < std::ssize(proxy_.shapes()); ++i) {
       const Capsule& shape = proxy_.shapes()[i];
@@ -75,26 +75,26 @@ class Scribe {
       script_.capsules[i] = {EndAt(proxy_.LinkOf(i), shape.from), EndAt(proxy_.LinkOf(i), shape.to),
                              1 + static_cast<int>(beads), shape.radius};
     }
-    const Threats threats(percept_, body_, gains_);
-    for (const Threat& threat : threats.all()) WriteSamples(threat);
+    const control::Threats threats(percept_, body_, gains_);
+    for (const control::Threat& threat : threats.all()) WriteSamples(threat);
   }
 
  private:
   [[nodiscard]] Script::End EndAt(int link, const Vec3& point) const {
     const Vec3 up = point - hips_;
     const bool leg = std::ranges::any_of(
-        body_.legs, [&](const Leg& each) { return link >= each.thigh && link <= each.toes; });
+        body_.legs, [&](const body::Leg& each) { return link >= each.thigh && link <= each.toes; });
     const double height = (point.z() - means_.floor) / (hips_.z() - means_.floor + 1e-3);
     Script::End end{.place = Single(point),
                     .share = Single(leg ? std::clamp(height, 0.0, 1.0) : 1.0),
-                    .turns = !leg && link != Body::kPelvis,
+                    .turns = !leg && link != body::Body::kPelvis,
                     .up = Single(up),
                     .arm = Single(Vec3(up - chest_)),
                     .twist = Single(std::clamp(up.z() / body_.arms[kLeft].shoulder.z(), 0.3, 1.0)),
                     .raised = Single(chest_.z() - gains_.tuck_below - up.z())};
     for (const int side : {kLeft, kRight}) {
-      const Held& held = percept_.held[side];
-      const Arm& arm = body_.arms[side];
+      const equipment::Held& held = percept_.held[side];
+      const body::Arm& arm = body_.arms[side];
       if (link < arm.upper_arm || link > arm.hand || !held.idle()) continue;
       end.side = side;
       end.drawn = Single(Square((point - percept_.model.Pivot(arm.upper_arm)).norm() / arm.length));
@@ -114,10 +114,10 @@ class Scribe {
             .rising = Single(velocity.z() * time * std::exp(-gains_.sketch_drop_rate * time))};
   }
 
-  void WriteSamples(const Threat& threat) {
-    double first = Threats::kHorizon;
+  void WriteSamples(const control::Threat& threat) {
+    double first = control::Threats::kHorizon;
     double last = -1.0;
-    for (int i = 0; i * kWindow < Threats::kHorizon; ++i) {
+    for (int i = 0; i * kWindow < control::Threats::kHorizon; ++i) {
       const double time = i * kWindow;
       if (!threat.IsLive(time) ||
           GapBetween(proxy_.bound(), threat.During(time, kWindow)) > 0.5 * kWithinReach)
@@ -142,35 +142,35 @@ class Scribe {
     }
   }
 
-  const Percept& percept_;
-  const Body& body_;
+  const sense::Percept& percept_;
+  const body::Body& body_;
   const SearchGains& gains_;
-  const CharacterState& state_;
+  const world::CharacterState& state_;
   const ReducedModel::Means& means_;
   Script& script_;
-  CollisionProxy proxy_;
+  control::CollisionProxy proxy_;
   Vec3 hips_;
   Vec3 chest_;  ///< From the hips.
 };
 
 struct Screened {
-  Dodge::Numbers numbers;
+  control::Dodge::Numbers numbers;
   double score = 0.0;
   int order = 0;
 };
 
 }  // namespace
 
-ReducedModel::ReducedModel(const Percept& percept, const Body& body, const SearchGains& gains,
-                           const CharacterState& state)
+ReducedModel::ReducedModel(const sense::Percept& percept, const body::Body& body,
+                           const SearchGains& gains, const world::CharacterState& state)
     : gains_(gains), present_(state.evasion().dodge) {
   const Vec3 hips = percept.model.origin();
-  const Spot floor = percept.terrain.Floor(hips);
+  const physics::Spot floor = percept.terrain.Floor(hips);
   means_ = {.ahead = Rotate(state.memory.plan.pace.heading, Vec2::UnitX()),
             .floor = floor.plane.LevelAt(hips.head<2>()),
             .grip = std::min(
                 state.memory.balance.grip.Friction(percept.terrain, floor.surface) / 0.5, 1.0),
-            .vigour = std::min(FeelCondition(body, percept).vigour.minCoeff(), 1.0)};
+            .vigour = std::min(sense::FeelCondition(body, percept).vigour.minCoeff(), 1.0)};
   Scribe(percept, body, gains, state, means_, script_).Write();
 }
 
@@ -205,7 +205,7 @@ Lanes ReducedModel::Score(const Dodges& dodges) const {
 }
 
 // The first round is spread wide, and each later one is drawn more closely round the best so far.
-void ReducedModel::Screen(std::int64_t draw, std::span<Dodge> best) const {
+void ReducedModel::Screen(std::int64_t draw, std::span<control::Dodge> best) const {
   const Noise noise(static_cast<std::uint64_t>(draw));
   std::array<Screened, std::size_t{kLanes} * kRounds> all;
   int drawn = 0;
@@ -213,16 +213,19 @@ void ReducedModel::Screen(std::int64_t draw, std::span<Dodge> best) const {
     const std::span<Screened> fresh = std::span(all).subspan(std::size_t{kLanes} * round, kLanes);
     Dodges dodges;
     for (int lane = 0; lane < kLanes; ++lane) {
-      Dodge::Numbers centre = round > 0 ? all[lane % (16 / round)].numbers
-                                        : Dodge{.crouch = 0.4, .tuck = {0.5, 0.5}}.Packed();
+      control::Dodge::Numbers centre =
+          round > 0 ? all[lane % (16 / round)].numbers
+                    : control::Dodge{.crouch = 0.4, .tuck = {0.5, 0.5}}.Packed();
       double width = round > 0 ? 0.35 / round : 1.0;
       if (round == 0 && lane < kLanes / 4) {
         centre = present_.Packed();
         width = lane == 0 ? 0.0 : 0.4;
       }
-      for (int k = 0; k < Dodge::kSize; ++k) centre[k] += width * Spread()[k] * noise.At(drawn++);
+      for (int k = 0; k < control::Dodge::kSize; ++k)
+        centre[k] += width * Spread()[k] * noise.At(drawn++);
       fresh[lane].numbers = Bounded(centre, gains_.evade_deepest);
-      for (int k = 0; k < Dodge::kSize; ++k) dodges[k][lane] = Single(fresh[lane].numbers[k]);
+      for (int k = 0; k < control::Dodge::kSize; ++k)
+        dodges[k][lane] = Single(fresh[lane].numbers[k]);
     }
     const Lanes scores = Score(dodges);
     for (int lane = 0; lane < kLanes; ++lane) {
@@ -235,14 +238,14 @@ void ReducedModel::Screen(std::int64_t draw, std::span<Dodge> best) const {
 
   std::size_t count = 0;
   for (const Screened& each : all) {
-    const auto alike = [&](const Dodge& kept) {
+    const auto alike = [&](const control::Dodge& kept) {
       return (kept.Packed() - each.numbers).cwiseQuotient(Spread()).head<6>().norm() <
              kLeastDifference;
     };
     if (count < best.size() && std::ranges::none_of(best.first(count), alike))
-      best[count++] = Dodge::From(each.numbers);
+      best[count++] = control::Dodge::From(each.numbers);
   }
-  for (; count < best.size(); ++count) best[count] = Dodge::From(all[count].numbers);
+  for (; count < best.size(); ++count) best[count] = control::Dodge::From(all[count].numbers);
 }
 
-}  // namespace thew
+}  // namespace thew::search

@@ -9,7 +9,7 @@
 #include "search/search_gains.h"
 #include "world/state.h"
 
-namespace thew {
+namespace thew::search {
 
 inline constexpr int kReducedModelSteps = 4;  ///< What it is charged to the budget.
 
@@ -24,20 +24,20 @@ class ReducedModel {
   };
 
   /// @param gains Fitted to the body. They must outlive this.
-  ReducedModel(const Percept& percept, const Body& body, const SearchGains& gains,
-               const CharacterState& state);
+  ReducedModel(const sense::Percept& percept, const body::Body& body, const SearchGains& gains,
+               const world::CharacterState& state);
 
   /// Rolls each dodge out. Higher is better.
   [[nodiscard]] Lanes Score(const Dodges& dodges) const;
   /// Fills `best` with good dodges that differ from each other, the best first.
   /// @param draw Chooses the random ones.
-  void Screen(std::int64_t draw, std::span<Dodge> best) const;
+  void Screen(std::int64_t draw, std::span<control::Dodge> best) const;
 
  private:
   const SearchGains& gains_;
-  Dodge present_;
+  control::Dodge present_;
   Means means_;
   Script script_;
 };
 
-}  // namespace thew
+}  // namespace thew::search

@@ -7,7 +7,7 @@
 #include "search/ai/tactics.h"
 #include "sense/foot.h"
 
-namespace thew {
+namespace thew::search {
 namespace {
 
 constexpr double kFailed = -10.0;  ///< Each term of a rollout whose physics fails.
@@ -24,7 +24,7 @@ constexpr double kSunk = 0.45;        ///< Of the hip height.
 
 }  // namespace
 
-void Rollout::Begin(World& world, const WorldState& start, const Trial& trial,
+void Rollout::Begin(world::World& world, const world::WorldState& start, const Trial& trial,
                     const Observer& observer) {
   *this = {};
   world_ = &world;
@@ -37,27 +37,28 @@ void Rollout::Begin(World& world, const WorldState& start, const Trial& trial,
     return;
   }
   if (trial.intents != nullptr) world.SetIntents(0, *trial.intents);
-  const CharacterState& own = start.characters[0];
-  const Body& body = world.BodyOf(0);
-  const Percept percept = world.Perceive(0);
-  gains_ = SearchGains(GainScale(body).Apply(own.gains));
-  threats_ = Threats(percept, body, gains_);
+  const world::CharacterState& own = start.characters[0];
+  const body::Body& body = world.BodyOf(0);
+  const sense::Percept percept = world.Perceive(0);
+  gains_ = SearchGains(control::GainScale(body).Apply(own.gains));
+  threats_ = control::Threats(percept, body, gains_);
   gaps_.setConstant(gains_.search_room);
 
-  const Evasion evasion = own.evasion();
+  const control::Evasion evasion = own.evasion();
   double due = evasion.due;
   answered_ = evasion.threat;
-  if (evasion.left == 0.0 || answered_ == Evasion::kNone) {
-    due = trial.ticks * kTick;
-    const CollisionProxy proxy(body, percept.model);
-    for (const Threat& threat : threats_.all()) {
-      const std::optional<Passing> passing = FirstPassing(threat, proxy, gains_.search_room);
+  if (evasion.left == 0.0 || answered_ == control::Evasion::kNone) {
+    due = trial.ticks * world::kTick;
+    const control::CollisionProxy proxy(body, percept.model);
+    for (const control::Threat& threat : threats_.all()) {
+      const std::optional<control::Passing> passing =
+          control::FirstPassing(threat, proxy, gains_.search_room);
       if (!passing || passing->time >= due) continue;
       due = passing->time;
       answered_ = threat.id;
     }
   }
-  due_ = std::min(static_cast<int>(due / kTick), trial.ticks);
+  due_ = std::min(static_cast<int>(due / world::kTick), trial.ticks);
   Watch();
   if (done()) Judge();
 }
@@ -99,15 +100,15 @@ void Rollout::Watch() {
     const int ticks = tick_ == 0 ? 0 : (tick_ - 1) % observer_.stride + 1;
     observer_.write(*world_, ticks, tick_ % observer_.stride == 0, frames.first(observer_.size));
   }
-  const Body& body = world_->BodyOf(0);
-  const CharacterState& state = world_->state().characters[0];
-  const Percept percept = world_->Perceive(0);
+  const body::Body& body = world_->BodyOf(0);
+  const world::CharacterState& state = world_->state().characters[0];
+  const sense::Percept percept = world_->Perceive(0);
   if (tick_ == due_) head_ = percept.model.Centre(body.head);
-  const double time = tick_ * kTick;
-  std::optional<CollisionProxy> proxy;
-  for (const Threat& threat : threats_.all()) {
+  const double time = tick_ * world::kTick;
+  std::optional<control::CollisionProxy> proxy;
+  for (const control::Threat& threat : threats_.all()) {
     if (!threat.IsLive(time)) continue;
-    const Capsule blade = threat.During(time, kTick);
+    const Capsule blade = threat.During(time, world::kTick);
     const Vec3& com = percept.model.com();
     if (GapBetween(blade, {com, com}) > 0.8 * body.height) continue;
     if (!proxy) proxy.emplace(body, percept.model);
@@ -119,11 +120,11 @@ void Rollout::Watch() {
   footing_ = std::min(footing_, state.memory.plan.target.support);
   double hold = 0.0;
   for (const int side : {kLeft, kRight}) {
-    const Foot foot = MeasureFoot(body, percept, side);
+    const sense::Foot foot = sense::MeasureFoot(body, percept, side);
     if (foot.load > kLightLoad) hold = std::max(hold, 1.0 - std::min(foot.slip / kFootSlide, 1.0));
-    const Controller* controller = world_->Report(0).controller;
+    const control::Controller* controller = world_->Report(0).controller;
     if (controller == nullptr) continue;
-    if (const std::optional<PathTask>& path = controller->tasks().paths[side]) {
+    if (const std::optional<control::PathTask>& path = controller->tasks().paths[side]) {
       sums_.weapon_control -= (path->goal.origin - path->point).norm() / kWeaponStray;
     }
   }
@@ -133,9 +134,9 @@ void Rollout::Watch() {
 }
 
 void Rollout::Judge() {
-  const Body& body = world_->BodyOf(0);
-  const Percept percept = world_->Perceive(0);
-  const Dynamics& model = percept.model;
+  const body::Body& body = world_->BodyOf(0);
+  const sense::Percept percept = world_->Perceive(0);
+  const body::Dynamics& model = percept.model;
   const double samples = std::max(trial_.ticks / kSlowTicks, 1);
   const Vec2 velocity = model.com_velocity().head<2>();
   const Vec2 feet =
@@ -144,7 +145,7 @@ void Rollout::Judge() {
       model.com().head<2>() + velocity * std::sqrt(body.hip_height / percept.SomeGravity());
   const double hips =
       percept.terrain.Floor(model.origin()).plane.HeightOf(model.origin()) / body.hip_height;
-  const auto held = std::ranges::count_if(percept.held, &Held::leads);
+  const auto held = std::ranges::count_if(percept.held, &equipment::Held::leads);
   terms_ = {.clearance = ClearanceTerm(gaps_[0], gains_.search_room),
             .exposure = ClearanceTerm(gaps_[1], gains_.search_room),
             .balance = 2.0 * (footing_ - 1.0) -
@@ -157,7 +158,7 @@ void Rollout::Judge() {
                 -(velocity / kHurry).squaredNorm() - Square(std::max(1.0 - hips, 0.0) / kSunk)};
 
   const double range = StrikingRange(percept, gains_);
-  const Track* foe = percept.vision.NearestCharacter(model.com());
+  const sense::Track* foe = percept.vision.NearestCharacter(model.com());
   if (foe == nullptr || range == 0.0) return;
   const Vec2 way =
       Rotate(-Yaw(model.Rotation(body.chest)),
@@ -166,4 +167,4 @@ void Rollout::Judge() {
                          Square(std::atan2(way.y(), way.x()) / (0.5 * kPi));
 }
 
-}  // namespace thew
+}  // namespace thew::search

@@ -8,14 +8,14 @@
 #include "search/reduced_model.h"
 #include "world/flat_state.h"
 
-namespace thew {
+namespace thew::search {
 namespace {
 
 constexpr double kTooLate = 0.03;  ///< s before a threat, after which no change of mind can tell.
 constexpr double kTimeToStep = 0.22;  ///< s.
 constexpr double kBolder = 2.4;       ///< Scales the reduced model's darts, for one candidate.
 
-int TicksIn(double seconds) { return static_cast<int>(std::ceil(seconds / kTick)); }
+int TicksIn(double seconds) { return static_cast<int>(std::ceil(seconds / world::kTick)); }
 
 }  // namespace
 
@@ -36,15 +36,15 @@ void Search::Visit(Archive& archive) {
     void Visit(Archive& inner) const { search.start_.Visit(inner, search.prediction_.scene()); }
   } start{*this};
   archive.Group("start", start);
-  CheckState(prediction_.scene(), start_);
+  world::CheckState(prediction_.scene(), start_);
 }
 
-void Search::Refit(const World& world, int index) {
+void Search::Refit(const world::World& world, int index) {
   if (!prediction_.Fit(world, index)) return;
   pending_.reset();
   lanes_.clear();
-  start_ = BlankState(prediction_.scene());
-  start_.characters[0].sight.Reserve(Sight::kMostTracks);
+  start_ = world::BlankState(prediction_.scene());
+  start_.characters[0].sight.Reserve(world::Sight::kMostTracks);
   scale_.emplace(world.BodyOf(index));
 }
 
@@ -55,7 +55,7 @@ std::size_t Search::FrameRoom() const {
 void Search::Observe(const Observer& observer) {
   if (observer == observer_) return;
   observer_ = observer;
-  frames_.assign(FrameRoom() * Choice::kMost, 0.0);
+  frames_.assign(FrameRoom() * world::Choice::kMost, 0.0);
   std::ranges::fill(lanes_, Lane{});
   kept_ticks_ = 0;
 }
@@ -67,50 +67,50 @@ std::span<const double> Search::Frames(int candidate) const {
       static_cast<std::size_t>(observer_.size) * observer_.FrameCount(kept_ticks_));
 }
 
-void Search::Review(World& world, int index, int threads) {
+void Search::Review(world::World& world, int index, int threads) {
   Refit(world, index);
-  const CharacterState& state = world.state().characters[index];
-  const Evasion evasion = state.evasion();
+  const world::CharacterState& state = world.state().characters[index];
+  const control::Evasion evasion = state.evasion();
   const bool refined = state.advice.IsFor(evasion);
-  const bool answers = evasion.left > 0.0 && evasion.threat != Evasion::kNone;
+  const bool answers = evasion.left > 0.0 && evasion.threat != control::Evasion::kNone;
   if (pending_ && (!answers || !refined || evasion.threat != pending_->threat)) pending_.reset();
-  if (state.gains.Of<EvadeGains>().search_budget < 1.0 && !pending_) return;
+  if (state.gains.Of<control::EvadeGains>().search_budget < 1.0 && !pending_) return;
 
   // The worlds are built ahead of the first threat.
-  const int count = std::min(threads, Choice::kMost);
+  const int count = std::min(threads, world::Choice::kMost);
   prediction_.Open(world, index, count);
   if (std::ssize(lanes_) != count) lanes_.assign(count, Lane{});
   if (answers && !pending_ && evasion.due > kTooLate && (!refined || world.state().tick >= rested_))
     Begin(world, index);
 }
 
-void Search::Begin(World& world, int index) {
-  const CharacterState& state = world.state().characters[index];
-  const Evasion evasion = state.evasion();
+void Search::Begin(world::World& world, int index) {
+  const world::CharacterState& state = world.state().characters[index];
+  const control::Evasion evasion = state.evasion();
   const bool refined = state.advice.IsFor(evasion);
-  const Percept percept = world.Perceive(index);
-  GainSet fitted = scale_->Apply(state.gains);
-  Blend(WithHands({}, percept.held), fitted);
+  const sense::Percept percept = world.Perceive(index);
+  control::GainSet fitted = scale_->Apply(state.gains);
+  control::Blend(control::WithHands({}, percept.held), fitted);
   SearchGains gains(fitted);
   const std::int64_t now = world.state().tick;
   const double budget = std::floor(gains.search_budget);
   Pending pending{.threat = evasion.threat,
                   .ticks = std::min(TicksIn(evasion.due + gains.search_beyond), kLongest)};
-  Choice& choice = pending.choice;
+  world::Choice& choice = pending.choice;
   const int patience = TicksIn(gains.search_patience);
   // With little time left, it confirms fewer.
-  const int wait = std::min(patience, static_cast<int>((evasion.due - kTooLate) / kTick));
+  const int wait = std::min(patience, static_cast<int>((evasion.due - kTooLate) / world::kTick));
   choice.count = std::min(static_cast<int>((budget * wait - kReducedModelSteps) / pending.ticks),
-                          Choice::kMost);
+                          world::Choice::kMost);
   pending.delay = std::clamp(
       static_cast<int>(std::ceil((choice.count * pending.ticks + kReducedModelSteps) / budget)), 1,
       kLongest);
 
-  std::array<Dodge, Choice::kMost> screened;
+  std::array<control::Dodge, world::Choice::kMost> screened;
   ReducedModel(percept, world.BodyOf(index), gains, state).Screen(now, screened);
   const bool confirms = choice.count > 1;
   // The reduced model's best is better than the derived dodge, but not than one that is confirmed.
-  const Dodge former = evasion.dodge;
+  const control::Dodge former = evasion.dodge;
   const bool first = !refined;
   if (first) world.SetDodge(index, screened[0]);
   rested_ = now + (confirms ? pending.delay : patience);
@@ -150,7 +150,7 @@ void Search::Work(int lane, std::int64_t tick) {
       std::ranges::fill(frames, std::numeric_limits<double>::quiet_NaN());
       own.rollout.Begin(prediction_.lane(lane), start_,
                         {.ticks = pending.ticks,
-                         .dodge = Dodge::From(pending.choice.dodges.row(own.candidate)),
+                         .dodge = control::Dodge::From(pending.choice.dodges.row(own.candidate)),
                          .delay = pending.delay,
                          .frames = frames},
                         observer_);
@@ -163,20 +163,21 @@ void Search::Work(int lane, std::int64_t tick) {
   }
 }
 
-void Search::Conclude(World& world, int index) {
+void Search::Conclude(world::World& world, int index) {
   if (!pending_ || world.state().tick < start_.tick + pending_->delay) return;
-  const auto& gains = world.state().characters[index].gains.Of<EvadeGains>();
-  Choice choice = pending_->choice;
+  const auto& gains = world.state().characters[index].gains.Of<control::EvadeGains>();
+  world::Choice choice = pending_->choice;
   choice.tick = world.state().tick;
   choice.terms.topRows(choice.count) = results_.terms.topRows(choice.count);
   choice.heads.topRows(choice.count) = results_.heads.topRows(choice.count);
-  Eigen::Matrix<double, Choice::kMost, 1> scores = choice.terms * Terms::WeightsOf(gains).Packed();
+  Eigen::Matrix<double, world::Choice::kMost, 1> scores =
+      choice.terms * world::Terms::WeightsOf(gains).Packed();
   scores[0] += gains.search_loyalty;
   scores.head(choice.count).maxCoeff(&choice.chosen);
   kept_ticks_ = pending_->ticks;
   pending_.reset();
-  world.SetDodge(index, Dodge::From(choice.dodges.row(choice.chosen)));
+  world.SetDodge(index, control::Dodge::From(choice.dodges.row(choice.chosen)));
   world.SetChoice(index, choice);
 }
 
-}  // namespace thew
+}  // namespace thew::search

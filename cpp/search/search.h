@@ -11,7 +11,7 @@
 #include "search/prediction_model.h"
 #include "search/rollout.h"
 
-namespace thew {
+namespace thew::search {
 
 class Search {
  public:
@@ -20,15 +20,15 @@ class Search {
 
   /// Follows the character after a tick: drops a search that no longer applies, and begins one if
   /// there is a threat and a budget.
-  void Review(World& world, int index, int threads);
+  void Review(world::World& world, int index, int threads);
   /// How many calls of `Work` this tick needs. They may be made at the same time.
   [[nodiscard]] int lanes() const { return pending_ ? static_cast<int>(lanes_.size()) : 0; }
   void Work(int lane, std::int64_t tick);
   /// Takes up the best candidate, if the search is due.
-  void Conclude(World& world, int index);
+  void Conclude(world::World& world, int index);
 
   /// Drops a search whose premises an input has changed.
-  void Refit(const World& world, int index);
+  void Refit(const world::World& world, int index);
   /// Takes over the private worlds of a search that it replaces, if they are the same.
   void Inherit(Search& old) { prediction_.Inherit(old.prediction_); }
   /// Has the frames of its rollouts kept, unless the observer is empty.
@@ -45,7 +45,7 @@ class Search {
     int threat = 0;
     int ticks = 0;  ///< Of each rollout.
     int delay = 0;  ///< Ticks from its start until it is due.
-    Choice choice;
+    world::Choice choice;
 
     void Visit(Archive& archive);
   };
@@ -55,19 +55,19 @@ class Search {
     int spent = 0;       ///< Steps.
   };
 
-  void Begin(World& world, int index);
+  void Begin(world::World& world, int index);
   [[nodiscard]] std::size_t FrameRoom() const;
 
   PredictionModel prediction_;
-  WorldState start_;
+  world::WorldState start_;
   std::optional<Pending> pending_;
   std::int64_t rested_ = 0;  ///< The tick by which the budget has paid for what has been spent.
-  std::optional<GainScale> scale_;
+  std::optional<control::GainScale> scale_;
   std::vector<Lane> lanes_;
-  Choice results_;
+  world::Choice results_;
   Observer observer_;
   std::vector<double> frames_;
   int kept_ticks_ = 0;
 };
 
-}  // namespace thew
+}  // namespace thew::search

@@ -5,12 +5,14 @@
 #include "control/abilities/fight.h"
 #include "control/gains.h"
 
-namespace thew {
+namespace thew::search {
 
-struct SearchGains : Gains, EvadeGains, FightGains {
+struct SearchGains : control::Gains, control::EvadeGains, control::FightGains {
   SearchGains() = default;
-  explicit SearchGains(const GainSet& all)
-      : Gains(all.shared()), EvadeGains(all.Of<EvadeGains>()), FightGains(all.Of<FightGains>()) {}
+  explicit SearchGains(const control::GainSet& all)
+      : control::Gains(all.shared()),
+        control::EvadeGains(all.Of<control::EvadeGains>()),
+        control::FightGains(all.Of<control::FightGains>()) {}
 };
 
-}  // namespace thew
+}  // namespace thew::search

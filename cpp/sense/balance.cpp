@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::sense {
 namespace {
 
 constexpr double kRegainTime = 1.0;  ///< s from no footing to full.
@@ -22,7 +22,7 @@ constexpr double kStrideLag = 0.3;   ///< s.
 /// It fades as the hips sink, as the pelvis nears the horizontal, and as the capture point runs
 /// beyond any step.
 double Capturability(const Sensing& sensing, const Balance& balance, const Vec2& travel) {
-  const Dynamics& model = sensing.percept.model;
+  const body::Dynamics& model = sensing.percept.model;
   const double leg = sensing.body.hip_height;
   // It gives up on what has happened, and not on what a push is expected to add.
   const Vec2 gap =
@@ -32,7 +32,7 @@ double Capturability(const Sensing& sensing, const Balance& balance, const Vec2&
                                balance.feet[kRight].ground().HeightOf(model.origin()));
   const double seat = sensing.percept.terrain.Floor(model.origin()).plane.HeightOf(model.origin());
   return SmoothStep(std::min(hips, 2.0 * seat) / leg, 0.28, 0.42) *
-         SmoothStep(model.Rotation(Body::kPelvis)(2, 2), 0.1, 0.45) *
+         SmoothStep(model.Rotation(body::Body::kPelvis)(2, 2), 0.1, 0.45) *
          (1.0 - SmoothStep(runaway, 1.5, 2.0));
 }
 
@@ -76,9 +76,9 @@ void FindGround(const Sensing& sensing, const Stance& stance, BalanceMemory& mem
 
 Balance MeasureBalance(const Sensing& sensing, const Vector& outside, const Stance& stance,
                        BalanceMemory& memory) {
-  const Body& body = sensing.body;
+  const body::Body& body = sensing.body;
   const SenseGains& gains = sensing.gains;
-  const Dynamics& model = sensing.percept.model;
+  const body::Dynamics& model = sensing.percept.model;
   const double gravity = sensing.percept.SomeGravity();
 
   Balance balance;
@@ -144,8 +144,8 @@ Balance MeasureBalance(const Sensing& sensing, const Vector& outside, const Stan
   return balance;
 }
 
-bool Touches(const Body& body, const Foot& foot) {
+bool Touches(const body::Body& body, const Foot& foot) {
   return foot.clearance < kTouchingShare * body.hip_height && std::abs(foot.pitch) < 0.5 * kPi;
 }
 
-}  // namespace thew
+}  // namespace thew::sense

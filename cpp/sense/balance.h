@@ -7,7 +7,7 @@
 #include "sense/grip.h"
 #include "sense/sense_gains.h"
 
-namespace thew {
+namespace thew::sense {
 
 /// The measures of balance that follow their causes with a lag.
 struct BalanceMemory {
@@ -74,7 +74,7 @@ struct Stance {
 
 /// What the measures are taken with.
 struct Sensing {
-  const Body& body;
+  const body::Body& body;
   const SenseGains& gains;  ///< Already fitted to the body.
   const Percept& percept;
   double dt;
@@ -87,6 +87,6 @@ Balance MeasureBalance(const Sensing& sensing, const Vector& outside, const Stan
                        BalanceMemory& memory);
 
 /// Whether a foot is near enough to the ground to push on it.
-bool Touches(const Body& body, const Foot& foot);
+bool Touches(const body::Body& body, const Foot& foot);
 
-}  // namespace thew
+}  // namespace thew::sense

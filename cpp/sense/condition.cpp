@@ -3,34 +3,34 @@
 #include <algorithm>
 #include <array>
 
-namespace thew {
+namespace thew::sense {
 namespace {
 
 constexpr double kLeastVigour = 0.05;
 
 /// The muscles that carry a stride, each with the human's torque over its mass and hip height.
 struct Carrier {
-  int Leg::* axis;
+  int body::Leg::* axis;
   bool raises;
   double torque;
 };
-constexpr auto kCarriers = std::to_array<Carrier>({{&Leg::hip_flex, true, 3.96},
-                                                   {&Leg::hip_flex, false, 4.1},
-                                                   {&Leg::knee, false, 3.7},
-                                                   {&Leg::ankle, false, 3.6}});
+constexpr auto kCarriers = std::to_array<Carrier>({{&body::Leg::hip_flex, true, 3.96},
+                                                   {&body::Leg::hip_flex, false, 4.1},
+                                                   {&body::Leg::knee, false, 3.7},
+                                                   {&body::Leg::ankle, false, 3.6}});
 
 }  // namespace
 
-Condition FeelCondition(const Body& body, const Percept& percept) {
-  const MuscleState& state = percept.muscles;
+Condition FeelCondition(const body::Body& body, const Percept& percept) {
+  const body::MuscleState& state = percept.muscles;
   Condition condition;
   for (const int side : {kLeft, kRight}) {
-    const Leg& leg = body.legs[side];
+    const body::Leg& leg = body.legs[side];
     Eigen::Array<double, kCarriers.size(), 1> shares;
     for (int i = 0; i < shares.size(); ++i) {
       const Carrier& carrier = kCarriers[i];
       const int axis = leg.*carrier.axis;
-      const int muscle = carrier.raises ? RaisingMuscle(axis) : LoweringMuscle(axis);
+      const int muscle = carrier.raises ? body::RaisingMuscle(axis) : body::LoweringMuscle(axis);
       shares[i] = body.muscles[muscle].max_torque * state.Power(muscle) *
                   (1.0 - state.fatigue[muscle]) / (carrier.torque * body.mass * body.hip_height);
     }
@@ -42,4 +42,4 @@ Condition FeelCondition(const Body& body, const Percept& percept) {
   return condition;
 }
 
-}  // namespace thew
+}  // namespace thew::sense

@@ -3,7 +3,7 @@
 
 #include "sense/percept.h"
 
-namespace thew {
+namespace thew::sense {
 
 struct Condition {
   /// Each leg's torque for the body's weight and size, where the fresh human has 1.
@@ -17,6 +17,6 @@ struct Condition {
   [[nodiscard]] double Favour(int side) const { return Trust(side) / std::max(Trust(0), Trust(1)); }
 };
 
-Condition FeelCondition(const Body& body, const Percept& percept);
+Condition FeelCondition(const body::Body& body, const Percept& percept);
 
-}  // namespace thew
+}  // namespace thew::sense

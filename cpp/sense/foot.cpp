@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::sense {
 namespace {
 
 constexpr double kFeltLoad = 0.01;        ///< Body weights.
@@ -12,7 +12,8 @@ constexpr double kSameTilt = 0.05;        ///< rad within which the eye is taken
 constexpr double kBroadContact = 1.4;     ///< Widths of the sole that more than one edge spans.
 
 /// The lowest point of the sole or the toes, along a normal.
-Vec3 LowestCorner(const Leg& leg, const Dynamics& model, const Foot& foot, const Vec3& normal) {
+Vec3 LowestCorner(const body::Leg& leg, const body::Dynamics& model, const Foot& foot,
+                  const Vec3& normal) {
   const Vec3 ball = foot.Along(leg.ball);
   const Vec3 tip = ball + (leg.half_sole.x() - leg.ball) * model.Rotation(leg.toes).col(0);
   const Vec3 lowest = std::ranges::min({foot.Along(-leg.half_sole.x()), ball, tip}, {},
@@ -22,7 +23,7 @@ Vec3 LowestCorner(const Leg& leg, const Dynamics& model, const Foot& foot, const
 }
 
 /// A sole that touches along its length lies on the ground, however that is tilted.
-Vec3 FeltNormal(const Leg& leg, const ContactSensors& sensors, const Foot& foot) {
+Vec3 FeltNormal(const body::Leg& leg, const ContactSensors& sensors, const Foot& foot) {
   const auto outline = sensors.ground_outline.row(leg.foot);
   const double span = (outline.tail<3>() - outline.head<3>()).norm();
   if (span > kBroadContact * 2.0 * leg.half_sole.y()) return foot.rotation.col(2);
@@ -30,7 +31,7 @@ Vec3 FeltNormal(const Leg& leg, const ContactSensors& sensors, const Foot& foot)
   return sum.normalized();
 }
 
-double Slip(const Leg& leg, const Percept& percept, const Foot& foot) {
+double Slip(const body::Leg& leg, const Percept& percept, const Foot& foot) {
   Vec3 sum = Vec3::Zero();
   double force = 0.0;
   for (const int link : {leg.foot, leg.toes}) {
@@ -45,9 +46,9 @@ double Slip(const Leg& leg, const Percept& percept, const Foot& foot) {
 
 }  // namespace
 
-Foot FeelFoot(const Body& body, const Percept& percept, int side, double dt, Tread& tread) {
-  const Leg& leg = body.legs[side];
-  const Dynamics& model = percept.model;
+Foot FeelFoot(const body::Body& body, const Percept& percept, int side, double dt, Tread& tread) {
+  const body::Leg& leg = body.legs[side];
+  const body::Dynamics& model = percept.model;
   const ContactSensors& sensors = percept.sensors;
   Foot foot;
   foot.hip = model.Pivot(leg.thigh);
@@ -90,4 +91,4 @@ Foot FeelFoot(const Body& body, const Percept& percept, int side, double dt, Tre
   return foot;
 }
 
-}  // namespace thew
+}  // namespace thew::sense

@@ -3,7 +3,7 @@
 
 #include "sense/percept.h"
 
-namespace thew {
+namespace thew::sense {
 
 /// The ground that a foot last felt.
 struct Tread {
@@ -26,7 +26,7 @@ struct Foot {
   Vec3 spin;
   Mat3 rotation;
 
-  Spot spot;  ///< What is under it, with the plane that it feels if it does.
+  physics::Spot spot;  ///< What is under it, with the plane that it feels if it does.
   Vec3 normal;
   double yaw = 0.0;
   Mat3 flat;               ///< Its frame if it lay flat on the ground at that yaw.
@@ -45,12 +45,12 @@ struct Foot {
 };
 
 /// @param dt The time since `tread` was last updated.
-Foot FeelFoot(const Body& body, const Percept& percept, int side, double dt, Tread& tread);
+Foot FeelFoot(const body::Body& body, const Percept& percept, int side, double dt, Tread& tread);
 
 /// The same, with no memory.
-inline Foot MeasureFoot(const Body& body, const Percept& percept, int side) {
+inline Foot MeasureFoot(const body::Body& body, const Percept& percept, int side) {
   Tread tread;
   return FeelFoot(body, percept, side, 0.0, tread);
 }
 
-}  // namespace thew
+}  // namespace thew::sense

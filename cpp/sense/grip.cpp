@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::sense {
 namespace {
 
 constexpr double kTellingLoad = 0.15;   ///< Body weights.
@@ -25,4 +25,4 @@ void Grip::Learn(const TerrainQuery& terrain, const Foot& foot, double dt, doubl
     surprise[foot.spot.surface] += LagShare(dt, lag) * error;
 }
 
-}  // namespace thew
+}  // namespace thew::sense

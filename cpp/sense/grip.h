@@ -3,12 +3,12 @@
 
 #include "sense/foot.h"
 
-namespace thew {
+namespace thew::sense {
 
 struct Grip {
   /// For each surface, the friction that was felt less that which it looks to have.
-  Eigen::Matrix<double, Terrain::kMostSurfaces, 1> surprise =
-      Eigen::Matrix<double, Terrain::kMostSurfaces, 1>::Zero();
+  Eigen::Matrix<double, physics::Terrain::kMostSurfaces, 1> surprise =
+      Eigen::Matrix<double, physics::Terrain::kMostSurfaces, 1>::Zero();
 
   [[nodiscard]] double Friction(const TerrainQuery& terrain, int surface) const {
     return std::max(terrain.ApparentFriction(surface) + surprise[surface], 0.01);
@@ -20,4 +20,4 @@ struct Grip {
   void Visit(Archive& archive) { archive.Field("surprise", surprise); }
 };
 
-}  // namespace thew
+}  // namespace thew::sense

@@ -1,10 +1,10 @@
 #include "sense/outside_force.h"
 
-namespace thew {
+namespace thew::sense {
 
-void FeelOutsideForce(const Body& body, const Percept& percept, const Matrix& mass_matrix,
+void FeelOutsideForce(const body::Body& body, const Percept& percept, const Matrix& mass_matrix,
                       double dt, double share, Vector& scratch, OutsideForce& outside) {
-  const Dynamics& model = percept.model;
+  const body::Dynamics& model = percept.model;
   const ContactSensors& sensors = percept.sensors;
   const Vector& velocity = percept.motion.velocity;
   const int axes = body.skeleton.axis_count();
@@ -19,13 +19,13 @@ void FeelOutsideForce(const Body& body, const Percept& percept, const Matrix& ma
     for (const int side : {kLeft, kRight}) {
       if (!percept.held[side].leads() || sensors.held.row(side).isZero(0.0)) continue;
       const Vec6 touch = Shifted(sensors.held.row(side), model.origin());
-      const Vec6 root = scratch.head<kRootDofs>();
+      const Vec6 root = scratch.head<physics::kRootDofs>();
       model.AddWrench(percept.held[side].load.link, (kTouchResistedByJoints - 1.0) * touch,
                       scratch);
-      scratch.head<kRootDofs>() = root;
+      scratch.head<physics::kRootDofs>() = root;
     }
     for (int axis = 0; axis < axes; ++axis) {
-      const int dof = kRootDofs + axis;
+      const int dof = physics::kRootDofs + axis;
       const double speed = 0.5 * (velocity[dof] + outside.last_velocity[dof]);
       scratch[dof] += body.joints[axis].damping * speed - sensors.torque[axis];
     }
@@ -38,4 +38,4 @@ void FeelOutsideForce(const Body& body, const Percept& percept, const Matrix& ma
   outside.primed = true;
 }
 
-}  // namespace thew
+}  // namespace thew::sense

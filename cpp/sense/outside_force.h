@@ -3,14 +3,14 @@
 
 #include "sense/percept.h"
 
-namespace thew {
+namespace thew::sense {
 
 /// A touch is partly the body's own doing. If the joints made up for all of it, a blocked hand
 /// would press ever harder.
 inline constexpr double kTouchResistedByJoints = 0.7;
 
 struct OutsideForce {
-  explicit OutsideForce(const Body& body)
+  explicit OutsideForce(const body::Body& body)
       : generalised(Vector::Zero(body.skeleton.dof_count())), last_velocity(generalised) {}
 
   Vector generalised;  ///< The estimate: all but gravity, the ground, wings and darkfire.
@@ -28,7 +28,7 @@ struct OutsideForce {
 /// gravity, the body's own joints and the ground do not explain.
 /// @param share How much of the way it moves.
 /// @param scratch One for each dof.
-void FeelOutsideForce(const Body& body, const Percept& percept, const Matrix& mass_matrix,
+void FeelOutsideForce(const body::Body& body, const Percept& percept, const Matrix& mass_matrix,
                       double dt, double share, Vector& scratch, OutsideForce& outside);
 
-}  // namespace thew
+}  // namespace thew::sense

@@ -10,11 +10,11 @@
 #include "equipment/weapons/hand.h"
 #include "sense/track.h"
 
-namespace thew {
+namespace thew::sense {
 
 /// What the body felt over the last tick, as means.
 struct ContactSensors {
-  explicit ContactSensors(const Body& body)
+  explicit ContactSensors(const body::Body& body)
       : ground_force(Matrix::Zero(body.skeleton.link_count(), 3)),
         ground_normal(ground_force),
         ground_outline(Matrix::Zero(body.skeleton.link_count(), 6)),
@@ -74,24 +74,25 @@ struct ContactSensors {
 
 struct Percept {
   // The sense of its own body is exact.
-  const Motion& motion;
-  const JointAngles& joints;
-  const Dynamics& model;
-  const MuscleState& muscles;
+  const physics::Motion& motion;
+  const body::JointAngles& joints;
+  const body::Dynamics& model;
+  const body::MuscleState& muscles;
   const ContactSensors& sensors;
   double gravity;
 
   TerrainQuery terrain;
-  const Holdings& held = kEmptyHands;  ///< `model` counts what the hands lead as part of the body.
+  const equipment::Holdings& held =
+      equipment::kEmptyHands;  ///< `model` counts what the hands lead as part of the body.
   Vision vision;
   int id = Track::kNobody;  ///< Its own.
-  Air air;
+  physics::Air air;
   double darkfire = 0.0;  ///< The power that it can have of it now, W.
 
   /// The heading of the pelvis, rad.
-  [[nodiscard]] double facing() const { return Yaw(model.Rotation(Body::kPelvis)); }
+  [[nodiscard]] double facing() const { return Yaw(model.Rotation(body::Body::kPelvis)); }
   /// Gravity as a divisor, or for a pendulum's frequency: never zero.
   [[nodiscard]] double SomeGravity() const { return std::max(gravity, 0.5); }
 };
 
-}  // namespace thew
+}  // namespace thew::sense

@@ -4,7 +4,7 @@
 #include "base/gain.h"
 #include "base/variant.h"
 
-namespace thew {
+namespace thew::sense {
 
 struct SenseGains {
   static constexpr std::string_view kTopic = "Sensing";
@@ -29,4 +29,4 @@ struct SenseGains {
   // clang-format on
 };
 
-}  // namespace thew
+}  // namespace thew::sense

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace thew {
+namespace thew::sense {
 namespace {
 
 constexpr double kLongestGuess = 0.7;  ///< s for which what is out of sight is thought to go on.
@@ -77,4 +77,4 @@ const Track* Vision::NearestCharacter(const Vec3& point) const {
   return nearest;
 }
 
-}  // namespace thew
+}  // namespace thew::sense

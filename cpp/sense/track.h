@@ -9,7 +9,7 @@
 #include "base/capsule.h"
 #include "sense/terrain_query.h"
 
-namespace thew {
+namespace thew::sense {
 
 /// One character, prop, or body of an attached model, as it looked at `time`.
 struct Track {
@@ -81,4 +81,4 @@ class Vision {
   bool fresh_ = false;
 };
 
-}  // namespace thew
+}  // namespace thew::sense

@@ -6,10 +6,10 @@
 
 #include "sim/naming.h"
 
-namespace thew {
+namespace thew::sim {
 namespace {
 
-using FieldType = IntentField::Type;
+using FieldType = control::IntentField::Type;
 
 template <class Meaning>
 struct Word {
@@ -40,7 +40,7 @@ std::string Described(const Argument& argument) {
 }
 
 template <class Wanted>
-Wanted& As(Argument& argument, const IntentField& field, std::string_view wanted) {
+Wanted& As(Argument& argument, const control::IntentField& field, std::string_view wanted) {
   if (auto* given = std::get_if<Wanted>(&argument)) return *given;
   const std::string message = Text(field.name, " must be ", wanted, ", not ", Described(argument));
   const bool listed =
@@ -52,20 +52,20 @@ Wanted& As(Argument& argument, const IntentField& field, std::string_view wanted
 
 template <class Meaning, std::size_t kCount>
 const Meaning& MeaningOf(std::string_view& word, const std::array<Word<Meaning>, kCount>& words,
-                         const IntentField& field) {
+                         const control::IntentField& field) {
   const Word<Meaning>& found = words[Choose(word, words, field.name, &Word<Meaning>::word)];
   word = found.word;
   return found.meaning;
 }
 
-int LimbOf(std::string_view& word, const LimbWords& words, const IntentField& field) {
+int LimbOf(std::string_view& word, const LimbWords& words, const control::IntentField& field) {
   const int found = FindName(word, words);
   if (found < 0) RefuseName(word, std::span(words).first(2), field.name);
   word = words[found % 2];
   return found % 2;
 }
 
-Vec3 WayOf(Argument& argument, const IntentField& field) {
+Vec3 WayOf(Argument& argument, const control::IntentField& field) {
   if (std::holds_alternative<std::monostate>(argument)) return Vec3::Zero();
   if (auto* word = std::get_if<std::string_view>(&argument))
     return Vec3(MeaningOf(*word, kWayWords, field).data());
@@ -78,7 +78,8 @@ Vec3 WayOf(Argument& argument, const IntentField& field) {
   return way.stableNormalized();
 }
 
-void SetField(const IntentField& field, Argument& argument, const Scene* scene, Intent& intent) {
+void SetField(const control::IntentField& field, Argument& argument, const world::Scene* scene,
+              control::Intent& intent) {
   auto* word = std::get_if<std::string_view>(&argument);
   const bool is_none = std::holds_alternative<std::monostate>(argument);
   switch (field.type) {
@@ -115,9 +116,9 @@ void SetField(const IntentField& field, Argument& argument, const Scene* scene, 
       [[fallthrough]];
     case FieldType::kTarget:
       if (word == nullptr)
-        intent.At<Target>(field.offset) = {As<Vec3>(argument, field, "3 numbers")};
+        intent.At<control::Target>(field.offset) = {As<Vec3>(argument, field, "3 numbers")};
       if (word != nullptr && scene != nullptr)
-        intent.At<Target>(field.offset) = TargetNamed(*scene, *word);
+        intent.At<control::Target>(field.offset) = TargetNamed(*scene, *word);
       break;
     case FieldType::kCharacter:
       if (!is_none) As<std::string_view>(argument, field, "a character's name");
@@ -129,14 +130,15 @@ void SetField(const IntentField& field, Argument& argument, const Scene* scene, 
 
 }  // namespace
 
-const IntentKind& IntentKindNamed(std::string_view name) {
-  return *IntentKinds()[Choose(name, IntentKinds(), "intent", &IntentKind::name)];
+const control::IntentKind& IntentKindNamed(std::string_view name) {
+  return *control::IntentKinds()[Choose(name, control::IntentKinds(), "intent",
+                                        &control::IntentKind::name)];
 }
 
 int HandNamed(std::string_view name) { return LimbOf(name, kHandWords, {"hand"}); }
 
-Argument DefaultOf(const IntentKind& kind, const IntentField& field) {
-  const Intent& blank = kind.blank;
+Argument DefaultOf(const control::IntentKind& kind, const control::IntentField& field) {
+  const control::Intent& blank = kind.blank;
   switch (field.type) {
     case FieldType::kNumber:
       return blank.At<double>(field.offset);
@@ -158,16 +160,18 @@ Argument DefaultOf(const IntentKind& kind, const IntentField& field) {
   }
 }
 
-Intent MakeIntent(const IntentKind& kind, std::span<Argument> arguments, const Scene* scene) {
+control::Intent MakeIntent(const control::IntentKind& kind, std::span<Argument> arguments,
+                           const world::Scene* scene) {
   Require(std::ssize(arguments) == std::ranges::distance(GivenFields(kind)), kind.name,
           " has other fields in this library; compile the program again");
-  Intent intent = kind.blank;
+  control::Intent intent = kind.blank;
   About(kind.name, [&] {
     auto argument = arguments.begin();
-    for (const IntentField& field : GivenFields(kind)) SetField(field, *argument++, scene, intent);
+    for (const control::IntentField& field : GivenFields(kind))
+      SetField(field, *argument++, scene, intent);
   });
   intent.Check();
   return intent;
 }
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::sim {
 
 void AdvanceAll(std::span<Job> jobs, int threads) {
   const auto count = static_cast<int>(jobs.size());
@@ -15,4 +15,4 @@ void AdvanceAll(std::span<Job> jobs, int threads) {
   });
 }
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -7,7 +7,7 @@
 
 #include "sim/simulation.h"
 
-namespace thew {
+namespace thew::sim {
 
 struct Job {
   Simulation* simulation = nullptr;
@@ -20,4 +20,4 @@ struct Job {
 /// @pre No simulation is in two errands.
 void AdvanceAll(std::span<Job> jobs, int threads);
 
-}  // namespace thew
+}  // namespace thew::sim

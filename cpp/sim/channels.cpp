@@ -11,7 +11,7 @@
 #include "sense/balance.h"
 #include "world/effects/harm.h"
 
-namespace thew {
+namespace thew::sim {
 namespace {
 
 using Rows = Channel::Rows;
@@ -23,7 +23,7 @@ constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
 
 void WriteTorque(const View& view, Output& out) {
   for (int axis = 0; axis < out.rows(); ++axis) {
-    out(axis) = MuscleTorque(view.body, view.state.muscles, axis);
+    out(axis) = body::MuscleTorque(view.body, view.state.muscles, axis);
   }
 }
 
@@ -55,7 +55,7 @@ void WriteOrientations(const View& view, Output& out) {
 }
 
 void WriteCapturePoint(const View& view, Output& out) {
-  const Percept& percept = view.percept;
+  const sense::Percept& percept = view.percept;
   const double height =
       std::max(percept.terrain.Floor(percept.model.com()).plane.HeightOf(percept.model.com()), 0.0);
   const double lead = percept.gravity > 0.0 ? std::sqrt(height / percept.gravity) : kAbsent;
@@ -63,15 +63,15 @@ void WriteCapturePoint(const View& view, Output& out) {
 }
 
 void WriteSupport(const View& view, Output& out) {
-  Supports supports;
+  control::Supports supports;
   for (const int side : {kLeft, kRight}) {
-    const Foot foot = MeasureFoot(view.body, view.percept, side);
+    const sense::Foot foot = sense::MeasureFoot(view.body, view.percept, side);
     const bool down = foot.load > 0.0 || foot.clearance < 1e-3;
-    if (down && Touches(view.body, foot)) {
-      supports.Add(SolePatch(view.body, foot, side, false, 0.0));
+    if (down && sense::Touches(view.body, foot)) {
+      supports.Add(control::SolePatch(view.body, foot, side, false, 0.0));
     }
   }
-  const Polygon hull = supports.Hull();
+  const control::Polygon hull = supports.Hull();
   out.setConstant(kAbsent);
   for (int i = 0; i < std::min<std::ptrdiff_t>(std::ssize(hull.corners()), out.rows()); ++i) {
     out.row(i) = hull.corners()[i];
@@ -79,12 +79,12 @@ void WriteSupport(const View& view, Output& out) {
 }
 
 void WritePressure(const View& view, Output& out) {
-  const ControllerMemory& memory = view.state.memory;
+  const control::ControllerMemory& memory = view.state.memory;
   out.row(0) = memory.outside.primed ? memory.plan.footsteps.pressure : Vec2::Constant(kAbsent);
 }
 
 void WriteFootstep(const View& view, Output& out) {
-  const std::optional<Footstep>& step = view.state.memory.plan.footsteps.step;
+  const std::optional<control::Footstep>& step = view.state.memory.plan.footsteps.step;
   if (step && step->lifted()) {
     out << step->place.x(), step->place.y(), WrapAngle(step->yaw), step->time_left(),
         SideSign(step->side);
@@ -102,55 +102,56 @@ void WriteContactPoints(const View& view, Output& out) {
 }
 
 /// The controller of the last tick, if it ran. `out` is left blank for the caller to fill.
-const Controller* Blanked(const View& view, Output& out) {
+const control::Controller* Blanked(const View& view, Output& out) {
   out.setConstant(kAbsent);
   return view.report.controller;
 }
 
 // The goals were set before the tick, so they are shown as errors from where the segment is now.
 void WriteGoalPositions(const View& view, Output& out) {
-  const Controller* controller = Blanked(view, out);
+  const control::Controller* controller = Blanked(view, out);
   if (controller == nullptr) return;
-  for (const PointTask& o : controller->tasks().points) {
+  for (const control::PointTask& o : controller->tasks().points) {
     if (!o.weights.isZero(0.0))
       out.row(o.link) = view.percept.model.Centre(o.link) + o.goal - o.point;
   }
 }
 
 void WriteGoalOrientations(const View& view, Output& out) {
-  const Controller* controller = Blanked(view, out);
+  const control::Controller* controller = Blanked(view, out);
   if (controller == nullptr) return;
-  for (const OrientationTask& o : controller->tasks().orientations) {
+  for (const control::OrientationTask& o : controller->tasks().orientations) {
     if (!o.weights.isZero(0.0)) out.row(o.link) = Wxyz(Nearer(Quat(o.goal), TurnOf(view, o.link)));
   }
 }
 
 void WriteGoalAngles(const View& view, Output& out) {
-  const Controller* controller = Blanked(view, out);
+  const control::Controller* controller = Blanked(view, out);
   if (controller == nullptr) return;
   for (int axis = 0; axis < out.rows(); ++axis) {
-    const JointTask& o = controller->tasks().joints[axis];
+    const control::JointTask& o = controller->tasks().joints[axis];
     out(axis) = std::clamp(o.added.weight > 0.0 ? o.added.angle : o.angle, o.lower, o.upper);
   }
 }
 
 void WriteGoalTorque(const View& view, Output& out) {
-  if (const Controller* controller = Blanked(view, out)) out = controller->torques();
+  if (const control::Controller* controller = Blanked(view, out)) out = controller->torques();
 }
 
-template <Vector Limits::* kField>
+template <Vector control::Limits::* kField>
 void WriteLimits(const View& view, Output& out) {
-  if (const Controller* controller = Blanked(view, out)) out = controller->limits().*kField;
+  if (const control::Controller* controller = Blanked(view, out))
+    out = controller->limits().*kField;
 }
 
 void WriteGrip(const View& view, Output& out) {
   for (const int side : {kLeft, kRight}) {
-    const int surface = MeasureFoot(view.body, view.percept, side).spot.surface;
+    const int surface = sense::MeasureFoot(view.body, view.percept, side).spot.surface;
     out(0, side) = view.state.memory.balance.grip.Friction(view.percept.terrain, surface);
   }
 }
 
-template <double Hand::* kField>
+template <double equipment::Hand::* kField>
 void WriteHands(const View& view, Output& out) {
   out << view.state.hands[kLeft].*kField, view.state.hands[kRight].*kField;
 }
@@ -168,10 +169,10 @@ void WriteSweep(const View& view, Output& out) {
 }
 
 void WriteGoalTips(const View& view, Output& out) {
-  const Controller* controller = Blanked(view, out);
+  const control::Controller* controller = Blanked(view, out);
   for (int side = 0; controller != nullptr && side < 2; ++side) {
-    const std::optional<PathTask>& path = controller->tasks().paths[side];
-    const Held& held = view.percept.held[side];
+    const std::optional<control::PathTask>& path = controller->tasks().paths[side];
+    const equipment::Held& held = view.percept.held[side];
     if (!path || !held.wields()) continue;
     const Vec3 tip = held.Placed(view.percept.model) * (held.hilt->tip * Vec3::UnitX());
     out.row(side) = path->goal * Vec3((tip - path->point).norm(), 0.0, 0.0);
@@ -179,16 +180,19 @@ void WriteGoalTips(const View& view, Output& out) {
 }
 
 void WriteDodge(const View& view, Output& out) {
-  const Evasion evasion = view.state.evasion();
-  out.row(0) = evasion.left > 0.0 ? evasion.dodge.Packed() : Dodge::Numbers::Constant(kAbsent);
+  const control::Evasion evasion = view.state.evasion();
+  out.row(0) =
+      evasion.left > 0.0 ? evasion.dodge.Packed() : control::Dodge::Numbers::Constant(kAbsent);
 }
 
 void WriteCandidates(const View& view, Output& out) {
   constexpr double kShownFor = 0.5;  // s.
-  const Choice& choice = view.state.choice;
+  const world::Choice& choice = view.state.choice;
   out.setConstant(kAbsent);
-  if (view.percept.vision.now() > static_cast<double>(choice.tick) * kTick + kShownFor) return;
-  const Terms::Numbers weights = Terms::WeightsOf(view.state.gains.Of<EvadeGains>()).Packed();
+  if (view.percept.vision.now() > static_cast<double>(choice.tick) * world::kTick + kShownFor)
+    return;
+  const world::Terms::Numbers weights =
+      world::Terms::WeightsOf(view.state.gains.Of<control::EvadeGains>()).Packed();
   for (int i = 0; i < choice.count; ++i) {
     out.row(i) << choice.heads.row(i), i == choice.chosen ? 1.0 : 0.0,
         choice.terms.row(i).cwiseProduct(weights.transpose());
@@ -197,7 +201,8 @@ void WriteCandidates(const View& view, Output& out) {
 
 void WritePlatePoses(const View& view, Output& out) {
   for (int plate = 0; plate < out.rows(); ++plate) {
-    const Frame frame = FrameOfPlate(view.body, view.percept.model, view.state.armour, plate);
+    const Frame frame =
+        world::FrameOfPlate(view.body, view.percept.model, view.state.armour, plate);
     const Quat like = TurnOf(view, view.body.armour->plating.plates[plate].link);
     out.row(plate) << frame.origin.transpose(),
         Wxyz(Nearer(Quat(frame.rotation), like)).transpose();
@@ -205,24 +210,26 @@ void WritePlatePoses(const View& view, Output& out) {
 }
 
 void WriteChafe(const View& view, Output& out) {
-  const Stresses& stresses = view.report.stresses;
+  const world::Stresses& stresses = view.report.stresses;
   out << stresses.chafing[0], stresses.chafing[1], stresses.chafe, stresses.chafe_point.transpose();
   if (stresses.chafe == 0.0) out.setConstant(kAbsent);
 }
 
-template <Vec3 PanelFlow::* kField>
+template <Vec3 body::PanelFlow::* kField>
 void WritePanels(const View& view, Output& out) {
-  const Percept& percept = view.percept;
+  const sense::Percept& percept = view.percept;
   int row = 0;
-  EachFlow(view.body, percept.model, percept.motion, percept.muscles, percept.air,
-           [&](const Panel&, const PanelFlow& flow) { out.row(row++) = flow.*kField; });
+  body::EachFlow(
+      view.body, percept.model, percept.motion, percept.muscles, percept.air,
+      [&](const body::Panel&, const body::PanelFlow& flow) { out.row(row++) = flow.*kField; });
 }
 
 void WriteAttacks(const View& view, Output& out) {
-  const Percept& percept = view.percept;
+  const sense::Percept& percept = view.percept;
   int row = 0;
-  EachFlow(view.body, percept.model, percept.motion, percept.muscles, percept.air,
-           [&](const Panel&, const PanelFlow& flow) { out(row++) = flow.attack; });
+  body::EachFlow(
+      view.body, percept.model, percept.motion, percept.muscles, percept.air,
+      [&](const body::Panel&, const body::PanelFlow& flow) { out(row++) = flow.attack; });
 }
 
 void WriteVents(const View& view, Output& out) {
@@ -234,7 +241,7 @@ void WriteVents(const View& view, Output& out) {
 }
 
 void WriteEnergy(const View& view, Output& out) {
-  const Dynamics& model = view.percept.model;
+  const body::Dynamics& model = view.percept.model;
   out(0) = model.KineticEnergy(view.state.motion.velocity) +
            model.mass() * view.percept.gravity * model.com().z();
 }
@@ -242,7 +249,7 @@ void WriteEnergy(const View& view, Output& out) {
 void WriteCraters(const View& view, Output& out) {
   out.setConstant(kAbsent);
   int row = 0;
-  for (const Crater& crater : view.state.craters) out.row(row++) = crater.centre;
+  for (const physics::Crater& crater : view.state.craters) out.row(row++) = crater.centre;
 }
 
 constexpr auto kChannels = std::to_array<Channel>({
@@ -256,7 +263,7 @@ constexpr auto kChannels = std::to_array<Channel>({
      "Velocity of the point between the hip joints, then the pelvis' angular velocity.",
      [](const View& v, Output& out) {
        out.row(0) = Spatial(v.state.motion.velocity.head<3>(),
-                            v.percept.model.AngularVelocity(Body::kPelvis));
+                            v.percept.model.AngularVelocity(body::Body::kPelvis));
      }},
     {"q", Rows::kAxes, 1, "rad", "Joint angles.",
      [](const View& v, Output& out) { out = v.percept.joints.angles(); }},
@@ -310,13 +317,13 @@ constexpr auto kChannels = std::to_array<Channel>({
      Source::kPercept, Sample::kLatest},
     {"move", Rows::kOne, 3, "m/s, rad/s", "The `Move` that it holds: forward, left and turn.",
      [](const View& v, Output& out) {
-       const Move move = v.state.AllIntents().Get<Move>();
+       const control::Move move = v.state.AllIntents().Get<control::Move>();
        out << move.forward, move.left, move.turn;
      },
      Source::kPercept, Sample::kLatest},
     {"pace", Rows::kOne, 3, "m/s, rad/s", "The same, as its steps are planned for it.",
      [](const View& v, Output& out) {
-       const Pace& pace = v.state.memory.plan.pace;
+       const control::Pace& pace = v.state.memory.plan.pace;
        out << pace.velocity.x(), pace.velocity.y(), pace.turn;
      }},
     {"curb", Rows::kOne, 1, "",
@@ -342,21 +349,23 @@ constexpr auto kChannels = std::to_array<Channel>({
      WriteGoalTorque, Source::kReport},
     {"torque_limited", Rows::kAxes, 1, "",
      "1 or -1 where the solve used all the torque that the muscles could give that way; else 0.",
-     WriteLimits<&Limits::torque>, Source::kReport, Sample::kFlag},
+     WriteLimits<&control::Limits::torque>, Source::kReport, Sample::kFlag},
     {"range_limited", Rows::kAxes, 1, "",
-     "Likewise where it braked for an end of the joint's range.", WriteLimits<&Limits::range>,
-     Source::kReport, Sample::kFlag},
+     "Likewise where it braked for an end of the joint's range.",
+     WriteLimits<&control::Limits::range>, Source::kReport, Sample::kFlag},
     {"friction_limited", Rows::kLinks, 1, "",
-     "1 where it used all the friction that it believed in.", WriteLimits<&Limits::friction>,
-     Source::kReport, Sample::kFlag},
+     "1 where it used all the friction that it believed in.",
+     WriteLimits<&control::Limits::friction>, Source::kReport, Sample::kFlag},
     {"holding", Rows::kHands, 1, "",
      "For the left and the right hand: 0 open, 1 holding, 2 the second on a hilt.", WriteHolding,
      Source::kPercept, Sample::kLatest},
     {"hand_load", Rows::kHands, 1, "",
-     "The load on each hand's grip, over what it can bear when fresh.", WriteHands<&Hand::load>},
+     "The load on each hand's grip, over what it can bear when fresh.",
+     WriteHands<&equipment::Hand::load>},
     {"hand_activation", Rows::kHands, 1, "", "The active share of each grip.",
-     WriteHands<&Hand::activation>},
-    {"hand_fatigue", Rows::kHands, 1, "", "Its tired share.", WriteHands<&Hand::fatigue>},
+     WriteHands<&equipment::Hand::activation>},
+    {"hand_fatigue", Rows::kHands, 1, "", "Its tired share.",
+     WriteHands<&equipment::Hand::fatigue>},
     {"held_forces", Rows::kHands, 3, "N", "From all that touches what each hand holds.",
      [](const View& v, Output& out) { out = v.state.sensors.held.rightCols<3>(); },
      Source::kPercept, Sample::kMean},
@@ -368,11 +377,11 @@ constexpr auto kChannels = std::to_array<Channel>({
      Source::kPercept, Sample::kPoint, "held_forces"},
     {"goal_tips", Rows::kHands, 3, "m",
      "Where the controller wants the point of each hand's weapon.", WriteGoalTips, Source::kReport},
-    {"dodge", Rows::kOne, Dodge::kSize, "",
+    {"dodge", Rows::kOne, control::Dodge::kSize, "",
      "What an evasion asks for: a velocity and a lean in x and y, a crouch, a twist, and the tuck "
      "of the left and the right hand. NaN with none.",
      WriteDodge, Source::kPercept, Sample::kLatest},
-    {"candidates", Rows::kCandidates, 4 + Terms::kCount, "",
+    {"candidates", Rows::kCandidates, 4 + world::Terms::kCount, "",
      "The last search's, for 0.5 s: where each has the head, 1 for the chosen one, then its "
      "weighted terms.",
      WriteCandidates, Source::kLabel, Sample::kLatest},
@@ -404,8 +413,9 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"fly", Rows::kOne, 3, "m/s, rad/s",
      "The `Fly` that it holds: forward, climb and turn. NaN with none.",
      [](const View& v, Output& out) {
-       const Fly fly =
-           v.state.intents.Has<Fly>() ? v.state.intents.Get<Fly>() : Fly{kAbsent, kAbsent, kAbsent};
+       const control::Fly fly = v.state.intents.Has<control::Fly>()
+                                    ? v.state.intents.Get<control::Fly>()
+                                    : control::Fly{kAbsent, kAbsent, kAbsent};
        out << fly.forward, fly.climb, fly.turn;
      },
      Source::kPercept, Sample::kLatest},
@@ -416,12 +426,12 @@ constexpr auto kChannels = std::to_array<Channel>({
      Sample::kMean},
     {"panel_points", Rows::kPanels, 3, "m",
      "Where the air acts on each panel: the left wing's from its root, then the right's.",
-     WritePanels<&PanelFlow::point>},
+     WritePanels<&body::PanelFlow::point>},
     {"panel_airflow", Rows::kPanels, 3, "m/s", "The air's velocity past each.",
-     WritePanels<&PanelFlow::airflow>},
+     WritePanels<&body::PanelFlow::airflow>},
     {"panel_attack", Rows::kPanels, 1, "rad", "Each one's angle of attack.", WriteAttacks},
     {"panel_forces", Rows::kPanels, 3, "N", "The air's force on each.",
-     WritePanels<&PanelFlow::force>},
+     WritePanels<&body::PanelFlow::force>},
     {"darkfire_force", Rows::kOne, 3, "N", "The sum of its forces.",
      [](const View& v, Output& out) { out.row(0) = v.report.burn.forces.colwise().sum(); },
      Source::kReport, Sample::kMean},
@@ -440,7 +450,7 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"power", Rows::kOne, 6, "W",
      "The work of its muscles, darkfire, the air, its passive joints, contacts and pushes.",
      [](const View& v, Output& out) {
-       const Powers& p = v.report.powers;
+       const world::Powers& p = v.report.powers;
        out << p.muscles, p.darkfire, p.air, p.joints, p.contacts, p.pushes;
      },
      Source::kReport, Sample::kMean},
@@ -449,7 +459,9 @@ constexpr auto kChannels = std::to_array<Channel>({
      Source::kLabel, Sample::kLatest},
     {"conscious", Rows::kOne, 1, "",
      "False once the head or the trunk is hurt so badly that it goes limp.",
-     [](const View& v, Output& out) { out(0) = IsConscious(v.body, v.state.muscles) ? 1.0 : 0.0; },
+     [](const View& v, Output& out) {
+       out(0) = world::IsConscious(v.body, v.state.muscles) ? 1.0 : 0.0;
+     },
      Source::kPercept, Sample::kLatest},
     {"fallen", Rows::kOne, 1, "", "Whether the hips or the head are down.",
      [](const View& v, Output& out) { out(0) = v.state.labels.fallen ? 1.0 : 0.0; },
@@ -472,13 +484,13 @@ constexpr auto kChannels = std::to_array<Channel>({
 
 }  // namespace
 
-View::View(const World& world, int index)
+View::View(const world::World& world, int index)
     : body(world.BodyOf(index)),
       state(world.state().characters[index]),
       report(world.Report(index)),
       percept(world.Perceive(index)) {}
 
-int Channel::RowCount(const Body& body) const {
+int Channel::RowCount(const body::Body& body) const {
   switch (rows) {
     case Rows::kAxes:
       return body.skeleton.axis_count();
@@ -493,26 +505,26 @@ int Channel::RowCount(const Body& body) const {
     case Rows::kHands:
       return 2;
     case Rows::kTrail:
-      return 2 * Exchange::kTrailLength;
+      return 2 * world::Exchange::kTrailLength;
     case Rows::kCandidates:
-      return Choice::kMost;
+      return world::Choice::kMost;
     case Rows::kPlates:
       return body.plate_count();
     case Rows::kFacets:
       return body.armour ? body.armour->plating.facet_count : 0;
     case Rows::kPanels:
-      return Wing::kPanels * static_cast<int>(body.wings.size());
+      return body::Wing::kPanels * static_cast<int>(body.wings.size());
     case Rows::kVents:
-      return body.darkfire.lit() ? Darkfire::kVents : 0;
+      return body.darkfire.lit() ? body::Darkfire::kVents : 0;
     case Rows::kCraters:
-      return CharacterState::kMostCraters;
+      return world::CharacterState::kMostCraters;
     case Rows::kOne:
       break;
   }
   return 1;
 }
 
-std::vector<int> Channel::Shape(const Body& body) const {
+std::vector<int> Channel::Shape(const body::Body& body) const {
   std::vector<int> shape;
   if (rows != Rows::kOne) shape.push_back(RowCount(body));
   if (columns != 1) shape.push_back(columns);
@@ -526,13 +538,13 @@ void Channel::Read(const View& view, std::span<double> out) const {
 
 std::span<const Channel> Channels() { return kChannels; }
 
-int FrameSize(const Body& body) {
+int FrameSize(const body::Body& body) {
   int size = 0;
   for (const Channel& channel : kChannels) size += channel.Size(body);
   return size;
 }
 
-Sampling SamplingOf(const Body& body) {
+Sampling SamplingOf(const body::Body& body) {
   Sampling sampling;
   for (const Channel& channel : kChannels) {
     const auto* force = std::ranges::find(kChannels, channel.force, &Channel::name);
@@ -550,4 +562,4 @@ void WriteFrame(const View& view, std::span<double> frame, bool whole) {
   }
 }
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -8,16 +8,16 @@
 #include "sim/sampling.h"
 #include "world/world.h"
 
-namespace thew {
+namespace thew::sim {
 
 /// One character at one instant.
 struct View {
-  View(const World& world, int index);
+  View(const world::World& world, int index);
 
-  const Body& body;
-  const CharacterState& state;
-  const TickReport& report;
-  Percept percept;
+  const body::Body& body;
+  const world::CharacterState& state;
+  const world::TickReport& report;
+  sense::Percept percept;
 };
 
 struct Channel {
@@ -55,10 +55,10 @@ struct Channel {
   Sample sample = Sample::kSmooth;
   std::string_view force;  ///< For a point, the channel of the force that acts there.
 
-  [[nodiscard]] int RowCount(const Body& body) const;
-  [[nodiscard]] int Size(const Body& body) const { return RowCount(body) * columns; }
+  [[nodiscard]] int RowCount(const body::Body& body) const;
+  [[nodiscard]] int Size(const body::Body& body) const { return RowCount(body) * columns; }
   /// Without the dimensions that are always 1.
-  [[nodiscard]] std::vector<int> Shape(const Body& body) const;
+  [[nodiscard]] std::vector<int> Shape(const body::Body& body) const;
   /// @pre `out` has `Size` elements.
   void Read(const View& view, std::span<double> out) const;
 };
@@ -66,12 +66,12 @@ struct Channel {
 std::span<const Channel> Channels();
 
 /// How many numbers all channels have together.
-int FrameSize(const Body& body);
+int FrameSize(const body::Body& body);
 
-Sampling SamplingOf(const Body& body);
+Sampling SamplingOf(const body::Body& body);
 
 /// Every channel in turn, or unless `whole` only those that are of an interval.
 /// @pre `frame` has `FrameSize` elements.
 void WriteFrame(const View& view, std::span<double> frame, bool whole = true);
 
-}  // namespace thew
+}  // namespace thew::sim

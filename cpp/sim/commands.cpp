@@ -3,18 +3,19 @@
 
 #include "sim/simulation.h"
 
-namespace thew {
+namespace thew::sim {
 
-command::SetCondition command::Repair(const World& world, int index,
+command::SetCondition command::Repair(const world::World& world, int index,
                                       std::span<const std::string> plates) {
-  const Character& character = world.scene().characters[index];
+  const world::Character& character = world.scene().characters[index];
   Require(character.body->armour != nullptr, Quoted(character.name), " wears no armour");
-  const PlateModel& plating = character.body->armour->plating;
-  const ArmourState sound(plating);
-  const ArmourState& now = plates.empty() ? sound : world.state().characters[index].armour;
+  const physics::PlateModel& plating = character.body->armour->plating;
+  const equipment::ArmourState sound(plating);
+  const equipment::ArmourState& now =
+      plates.empty() ? sound : world.state().characters[index].armour;
   SuitCondition condition{now.condition, now.plate_state.dents};
   for (const std::string& name : plates) {
-    const int i = Choose(name, plating.plates, "plate", &Plate::name);
+    const int i = Choose(name, plating.plates, "plate", &physics::Plate::name);
     condition.plates.row(i) = sound.condition.row(i);
     condition.dents.segment(plating.plates[i].first_facet, std::ssize(plating.plates[i].facets))
         .setZero();
@@ -24,15 +25,15 @@ command::SetCondition command::Repair(const World& world, int index,
 
 void Simulation::Take(const command::Intend& intend) {
   const int index = IndexOf(intend.character);
-  Intents intents = world_->state().characters[index].intents;
+  control::Intents intents = world_->state().characters[index].intents;
   intents.Hold(intend.intents);
   world_->SetIntents(index, intents);
 }
 
 void Simulation::Take(const command::Release& release) {
   const int index = IndexOf(release.character);
-  Intents intents = world_->state().characters[index].intents;
-  for (const IntentKind* kind : IntentKinds()) {
+  control::Intents intents = world_->state().characters[index].intents;
+  for (const control::IntentKind* kind : control::IntentKinds()) {
     for (int hand = 0; hand < kind->slot_count; ++hand) {
       if (release.slots[kind->first_slot + hand]) intents.Release(*kind, hand);
     }
@@ -45,7 +46,7 @@ void Simulation::Take(const command::SetObjectives& set) {
 }
 
 void Simulation::Take(const command::AddPush& add) {
-  Push push = add.push;
+  world::Push push = add.push;
   // A time that was added up in floats may lie a rounding error in the past.
   const double now = world_->state().time();
   if (std::abs(push.start - now) < 1e-9) push.start = now;
@@ -54,7 +55,7 @@ void Simulation::Take(const command::AddPush& add) {
 
 void Simulation::Take(const command::SetGains& set) {
   const int index = IndexOf(set.character);
-  GainSet gains = world_->state().characters[index].gains;
+  control::GainSet gains = world_->state().characters[index].gains;
   for (const auto& [gain, value] : set.gains) gains[gain] = value;
   world_->SetGains(index, gains);
 }
@@ -73,7 +74,8 @@ void Simulation::Take(const command::Suppress& suppress) {
 }
 
 void Simulation::Take(const command::Excite& excite) {
-  const auto set = excite.is_correction ? &World::SetCorrection : &World::SetExcitation;
+  const auto set =
+      excite.is_correction ? &world::World::SetCorrection : &world::World::SetExcitation;
   ((*world_).*set)(IndexOf(excite.character), excite.ends ? nullptr : &excite.values);
 }
 
@@ -83,11 +85,11 @@ void Simulation::Take(const command::SetCondition& set) {
 
 void Simulation::Take(const command::ChooseDodge& choose) {
   const int index = IndexOf(choose.character);
-  Choice choice = world_->state().characters[index].choice;
+  world::Choice choice = world_->state().characters[index].choice;
   Require(choose.candidate >= 0 && choose.candidate < choice.count, "there is no candidate ",
           choose.candidate);
   choice.chosen = choose.candidate;
-  world_->SetDodge(index, Dodge::From(choice.dodges.row(choose.candidate)));
+  world_->SetDodge(index, control::Dodge::From(choice.dodges.row(choose.candidate)));
   world_->SetChoice(index, choice);
 }
 
@@ -98,8 +100,8 @@ void Simulation::Take(const command::Drive& drive) {
 }
 
 void Simulation::Take(const command::SetQuality& set) {
-  Require(set.quality <= Quality::kLow, "there is no such quality");
+  Require(set.quality <= world::Quality::kLow, "there is no such quality");
   world_->SetQuality(set.quality);
 }
 
-}  // namespace thew
+}  // namespace thew::sim

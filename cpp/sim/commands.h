@@ -13,26 +13,26 @@
 #include "sim/definitions.h"
 #include "world/world.h"
 
-namespace thew::command {
+namespace thew::sim::command {
 
 struct Intend {
   int character = 0;
-  std::vector<Intent> intents;
+  std::vector<control::Intent> intents;
 };
 
 struct Release {
   int character = 0;
-  std::bitset<Intents::kMostSlots> slots;
+  std::bitset<control::Intents::kMostSlots> slots;
 };
 
 struct SetObjectives {
   int character = 0;
-  std::vector<Objective> objectives;
+  std::vector<control::Objective> objectives;
 };
 
 struct AddPush {
   int character = 0;
-  Push push;
+  world::Push push;
 };
 
 struct SetGains {
@@ -73,7 +73,7 @@ struct SetCondition {
 /// Gives a character its own build in other armour.
 struct Wear {
   int character = 0;
-  std::shared_ptr<const Body> body;
+  std::shared_ptr<const body::Body> body;
   std::optional<SuitCondition> condition;
 };
 
@@ -90,7 +90,7 @@ struct Drive {
 };
 
 struct SetQuality {
-  Quality quality = Quality::kHigh;
+  world::Quality quality = world::Quality::kHigh;
 };
 
 /// Ids are given out from `first_id`: to the characters, to their equipment, then to the things.
@@ -107,7 +107,7 @@ struct Remove {
 
 /// What makes some plates, or with no names all, as good as new. One that has come off goes back
 /// on.
-SetCondition Repair(const World& world, int index, std::span<const std::string> plates);
+SetCondition Repair(const world::World& world, int index, std::span<const std::string> plates);
 
 using Any = std::variant<Intend, Release, SetObjectives, AddPush, SetGains, SetStrength, SetInjury,
                          Suppress, Excite, SetCondition, Wear, ChooseDodge, Drive, SetQuality,
@@ -118,4 +118,4 @@ struct Logged {
   Any command;
 };
 
-}  // namespace thew::command
+}  // namespace thew::sim::command

@@ -4,7 +4,7 @@
 #include "search/reduced_model.h"
 #include "world/world.h"
 
-namespace thew {
+namespace thew::sim {
 
 struct Cost {
   /// Seconds of processor time for whole ticks, or by the clock if threads share them.
@@ -15,15 +15,15 @@ struct Cost {
 
 /// Times the next `ticks` both ways, alternately, and keeps the least of `repeats` for each.
 /// @pre No push is under way or waiting: the replay has only torques.
-Cost MeasureCost(const World& start, int ticks, int repeats, ThreadPool& pool);
+Cost MeasureCost(const world::World& start, int ticks, int repeats, ThreadPool& pool);
 
 /// The reduced model's times, s, for what one character faces now. Each is the least of `repeats`.
 struct ReducedModelCost {
   double rollouts = 0.0;  ///< Of `kLanes` dodges, with their scores.
   double whole = 0.0;     ///< A search by it, with its setting up, its drawing and its sorting.
-  Lanes scores{};
+  search::Lanes scores{};
 };
 
-ReducedModelCost MeasureReducedModel(const World& world, int index, int repeats);
+ReducedModelCost MeasureReducedModel(const world::World& world, int index, int repeats);
 
-}  // namespace thew
+}  // namespace thew::sim

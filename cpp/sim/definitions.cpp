@@ -5,7 +5,7 @@
 
 #include "base/names.h"
 
-namespace thew {
+namespace thew::sim {
 namespace {
 
 struct Census {
@@ -19,18 +19,19 @@ constexpr std::array<Census, 2> kCensus{
 
 }  // namespace
 
-void Enlist(int id, const CharacterDef& character, Scene& scene) {
+void Enlist(int id, const CharacterDef& character, world::Scene& scene) {
   scene.characters.push_back({id, character.name, character.body});
 }
 
-void Enlist(int id, const ThingDef& thing, Scene& scene) {
+void Enlist(int id, const ThingDef& thing, world::Scene& scene) {
   if (const auto* prop = std::get_if<PropDef>(&thing))
     return scene.props.push_back({id, prop->name, prop->rigid, prop->hilt});
   auto [name, ends, tie] = std::get<JointDef>(thing);
   for (const int end : {0, 1}) {
-    tie.props[end] = ends[end].empty()
-                         ? Tie::kWorld
-                         : scene.props[Choose(ends[end], scene.props, "prop", &Prop::name)].id;
+    tie.props[end] =
+        ends[end].empty()
+            ? physics::Tie::kWorld
+            : scene.props[Choose(ends[end], scene.props, "prop", &world::Prop::name)].id;
   }
   scene.joints.push_back({id, name, tie});
 }
@@ -47,29 +48,31 @@ void NameRegister::Enter(Sort sort, const std::string& name) {
   count += more;
 }
 
-SceneDef::SceneDef(Environment environment, const SurfaceDef& ground)
+SceneDef::SceneDef(world::Environment environment, const SurfaceDef& ground)
     : environment_(std::move(environment)), surfaces_{ground} {
-  environment_.terrain = std::make_shared<Terrain>(std::vector{ground.surface}, environment_.slope);
-  Scene{.environment = environment_}.Check();
+  environment_.terrain =
+      std::make_shared<physics::Terrain>(std::vector{ground.surface}, environment_.slope);
+  world::Scene{.environment = environment_}.Check();
 }
 
 void SceneDef::AddTerrain(std::span<const TerrainDef> pieces) {
-  const Terrain old = environment_.terrain->With({});
+  const physics::Terrain old = environment_.terrain->With({});
   std::vector<SurfaceDef> surfaces = surfaces_;
-  std::vector<GroundPatch> patches = old.patches();
-  std::vector<IndexedSolid> solids = old.solids();
+  std::vector<physics::GroundPatch> patches = old.patches();
+  std::vector<physics::IndexedSolid> solids = old.solids();
   for (const TerrainDef& piece : pieces) {
     const SurfaceDef own = piece.surface.value_or(surfaces.front());
     const auto index = static_cast<int>(
         std::ranges::find(surfaces, own.surface, &SurfaceDef::surface) - surfaces.begin());
     if (index == std::ssize(surfaces)) surfaces.push_back(own);
     if (piece.patch) patches.push_back({*piece.patch, index});
-    for (const IndexedSolid& solid : piece.solids) solids.emplace_back(solid).SetSurface(index);
+    for (const physics::IndexedSolid& solid : piece.solids)
+      solids.emplace_back(solid).SetSurface(index);
   }
-  std::vector<Surface> plain(surfaces.size());
+  std::vector<physics::Surface> plain(surfaces.size());
   std::ranges::transform(surfaces, plain.begin(), &SurfaceDef::surface);
-  environment_.terrain = std::make_shared<Terrain>(
-      Terrain(std::move(plain), environment_.slope, std::move(patches), std::move(solids))
+  environment_.terrain = std::make_shared<physics::Terrain>(
+      physics::Terrain(std::move(plain), environment_.slope, std::move(patches), std::move(solids))
           .With(environment_.terrain->sceneries()));
   surfaces_ = std::move(surfaces);
 }
@@ -80,13 +83,13 @@ void SceneDef::Add(std::shared_ptr<const CharacterDef> character) {
 }
 
 void SceneDef::Add(const ThingDef& thing) {
-  std::shared_ptr<const Terrain> terrain = environment_.terrain;
+  std::shared_ptr<const physics::Terrain> terrain = environment_.terrain;
   const auto* prop = std::get_if<PropDef>(&thing);
   if (prop != nullptr && prop->rigid->attachment &&
       !prop->rigid->attachment->scenery->solids.empty()) {
-    Sceneries sceneries = terrain->sceneries();
+    physics::Sceneries sceneries = terrain->sceneries();
     sceneries.push_back(prop->rigid->attachment->scenery);
-    terrain = std::make_shared<Terrain>(terrain->With(std::move(sceneries)));
+    terrain = std::make_shared<physics::Terrain>(terrain->With(std::move(sceneries)));
   }
   names_.Enter(NameRegister::Sort::kThing,
                prop != nullptr ? prop->name : std::get<JointDef>(thing).name);
@@ -100,4 +103,4 @@ std::vector<std::string> SceneDef::SurfaceNames() const {
   return names;
 }
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -12,24 +12,24 @@
 
 #include "world/start.h"
 
-namespace thew {
+namespace thew::sim {
 
 struct SurfaceDef {
   std::string name;  ///< Events give it.
-  Surface surface;
+  physics::Surface surface;
 };
 
 /// A piece of terrain: some solids, or a patch of the ground.
 struct TerrainDef {
   std::optional<SurfaceDef> surface;  ///< With none it has the ground's.
-  std::vector<IndexedSolid> solids;
+  std::vector<physics::IndexedSolid> solids;
   std::optional<Eigen::AlignedBox2d> patch;
 };
 
 struct PropDef {
   std::string name;
-  std::shared_ptr<const Rigid> rigid;
-  std::shared_ptr<const Hilt> hilt;  ///< Null unless it is a weapon or a shield.
+  std::shared_ptr<const physics::Rigid> rigid;
+  std::shared_ptr<const equipment::Hilt> hilt;  ///< Null unless it is a weapon or a shield.
   Vec3 velocity = Vec3::Zero();
   Vec3 spin = Vec3::Zero();
 };
@@ -37,7 +37,7 @@ struct PropDef {
 struct JointDef {
   std::string name;
   std::array<std::string, 2> ends;  ///< The names of props. An empty one is the world.
-  Tie tie;                          ///< Its own ends are set as it joins a scene.
+  physics::Tie tie;                 ///< Its own ends are set as it joins a scene.
 };
 
 using ThingDef = std::variant<PropDef, JointDef>;
@@ -50,15 +50,15 @@ struct SuitCondition {
 
 struct CharacterDef {
   std::string name;
-  std::shared_ptr<const Body> body;  ///< In its armour.
-  Start start;
+  std::shared_ptr<const body::Body> body;  ///< In its armour.
+  world::Start start;
   std::array<std::optional<PropDef>, 2> equipment;  ///< For each hand. Each has a hilt.
   std::optional<SuitCondition> condition;
 };
 
 // Each appends one, with this id, to a scene. A character comes without its equipment.
-void Enlist(int id, const CharacterDef& character, Scene& scene);
-void Enlist(int id, const ThingDef& thing, Scene& scene);
+void Enlist(int id, const CharacterDef& character, world::Scene& scene);
+void Enlist(int id, const ThingDef& thing, world::Scene& scene);
 
 /// The names that are taken, and the limits on their number.
 class NameRegister {
@@ -77,7 +77,7 @@ class NameRegister {
 class SceneDef {
  public:
   /// @param environment Its terrain is not read.
-  SceneDef(Environment environment, const SurfaceDef& ground);
+  SceneDef(world::Environment environment, const SurfaceDef& ground);
 
   /// A later patch covers an earlier one.
   void AddTerrain(std::span<const TerrainDef> pieces);
@@ -85,7 +85,7 @@ class SceneDef {
   void Add(const ThingDef& thing);
 
   /// Its terrain has the worlds of the attached models in it.
-  [[nodiscard]] const Environment& environment() const { return environment_; }
+  [[nodiscard]] const world::Environment& environment() const { return environment_; }
   /// In the order of the terrain's own surfaces.
   [[nodiscard]] std::vector<std::string> SurfaceNames() const;
   [[nodiscard]] const std::vector<std::shared_ptr<const CharacterDef>>& characters() const {
@@ -94,11 +94,11 @@ class SceneDef {
   [[nodiscard]] const std::vector<ThingDef>& things() const { return things_; }
 
  private:
-  Environment environment_;
+  world::Environment environment_;
   std::vector<SurfaceDef> surfaces_;
   std::vector<std::shared_ptr<const CharacterDef>> characters_;
   std::vector<ThingDef> things_;
   NameRegister names_;
 };
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::sim {
 namespace {
 
-using EventKind = Event::Kind;
+using EventKind = world::Event::Kind;
 
 /// The names of an event's vector, of its numbers and of its parties.
 struct Legend {
@@ -52,13 +52,14 @@ constexpr auto kLegends = std::to_array<Legend>({
     {EventKind::kBurnout, "position"},
     {EventKind::kGiveWay, "position", {"force", "bearing", "surface"}},
 });
-static_assert(kLegends.size() == Event::kKindCount);
+static_assert(kLegends.size() == world::Event::kKindCount);
 
 const Legend& LegendOf(EventKind kind) { return *std::ranges::find(kLegends, kind, &Legend::kind); }
 
 /// The word that a number stands for, if its figure is one of those that do.
-std::optional<std::string_view> WordFor(std::string_view figure, int number, const Event& event,
-                                        const Scene& scene, std::span<const std::string> surfaces) {
+std::optional<std::string_view> WordFor(std::string_view figure, int number,
+                                        const world::Event& event, const world::Scene& scene,
+                                        std::span<const std::string> surfaces) {
   using Words = std::array<std::string_view, 6>;
   if (figure == "movement")
     return Words{"flinch", "slip", "weave", "duck", "sidestep", "retreat"}.at(number);
@@ -74,7 +75,7 @@ std::optional<std::string_view> WordFor(std::string_view figure, int number, con
 
 }  // namespace
 
-EventFigures::EventFigures(const Event& event, const Scene& scene,
+EventFigures::EventFigures(const world::Event& event, const world::Scene& scene,
                            std::span<const std::string> surfaces) {
   const Legend& legend = LegendOf(event.kind);
   figures_[count_++] = {legend.vector, event.vector};
@@ -92,7 +93,7 @@ EventFigures::EventFigures(const Event& event, const Scene& scene,
                           BodyName{PartName(scene, event.parties[i].id, event.parties[i].part)}};
 }
 
-Names FigureNames(Event::Kind kind) {
+Names FigureNames(world::Event::Kind kind) {
   const Legend& legend = LegendOf(kind);
   Names names = Names{legend.vector} + NamesOf(legend.numbers) + NamesOf(legend.parties) +
                 NamesOf(legend.parts);
@@ -100,4 +101,4 @@ Names FigureNames(Event::Kind kind) {
   return names;
 }
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -9,7 +9,7 @@
 
 #include "sim/naming.h"
 
-namespace thew {
+namespace thew::sim {
 
 struct Figure {
   std::string_view name;
@@ -22,7 +22,8 @@ class EventFigures {
   static constexpr int kMost = 9;
 
   /// @param surfaces The names of the terrain's own. @pre All that took part is in `scene`.
-  EventFigures(const Event& event, const Scene& scene, std::span<const std::string> surfaces);
+  EventFigures(const world::Event& event, const world::Scene& scene,
+               std::span<const std::string> surfaces);
 
   [[nodiscard]] std::span<const Figure> all() const { return std::span(figures_).first(count_); }
 
@@ -32,6 +33,6 @@ class EventFigures {
 };
 
 /// In the order in which `EventFigures` gives them.
-Names FigureNames(Event::Kind kind);
+Names FigureNames(world::Event::Kind kind);
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -5,14 +5,14 @@
 
 #include "world/tick_context.h"
 
-namespace thew {
+namespace thew::sim {
 namespace {
 
 constexpr int kFixedPropColumns = 27;
 
 }  // namespace
 
-std::array<Column, 13> PropColumns(const Rigid& rigid) {
+std::array<Column, 13> PropColumns(const physics::Rigid& rigid) {
   return {{
       {"position", {3}, "m", "Centre of mass; of an attached model, its first body's."},
       {"orientation", {4}, "", "Quaternion: w, x, y, z.", Sample::kTurn},
@@ -45,26 +45,26 @@ Sampling SamplingOf(std::span<const Column> columns) {
   return sampling;
 }
 
-int PropFrameSize(const Rigid& rigid) {
+int PropFrameSize(const physics::Rigid& rigid) {
   return kFixedPropColumns + 3 * rigid.body_count() + rigid.position_count + rigid.dof_count;
 }
 
-void WritePropFrame(const World& world, int index, std::span<double> frame) {
+void WritePropFrame(const world::World& world, int index, std::span<double> frame) {
   constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
-  const Engines& engines = world.engines();
-  const Prop& prop = world.scene().props[index];
-  const Rigid& rigid = *prop.rigid;
-  const PropState& state = world.state().props[index];
-  const LinkId id{.prop = index};
-  const Frame own = FrameOfProp(world.scene(), engines, index);
+  const physics::Engines& engines = world.engines();
+  const world::Prop& prop = world.scene().props[index];
+  const physics::Rigid& rigid = *prop.rigid;
+  const world::PropState& state = world.state().props[index];
+  const physics::LinkId id{.prop = index};
+  const Frame own = world::FrameOfProp(world.scene(), engines, index);
   const bool is_free = !rigid.attachment && rigid.dof_count > 0;
   const Quat quat = Nearer(Quat(own.rotation), is_free ? state.motion.QuatAt(3) : rigid.rotation);
   const Vec3 velocity = engines.Velocity(id, engines.Centre(id));
   const Vec3 spin = own.rotation.transpose() * engines.Spin(id);
   const Vec3 tip = prop.hilt && !prop.hilt->is_shield() ? own * (prop.hilt->tip * Vec3::UnitX())
                                                         : Vec3::Constant(kNone);
-  double energy = rigid.mobility == Rigid::Mobility::kAttached ? kNone : 0.0;
-  if (rigid.mobility == Rigid::Mobility::kDynamic) {
+  double energy = rigid.mobility == physics::Rigid::Mobility::kAttached ? kNone : 0.0;
+  if (rigid.mobility == physics::Rigid::Mobility::kDynamic) {
     energy = 0.5 * (rigid.mass * velocity.squaredNorm() + spin.dot(rigid.inertia * spin));
   }
 
@@ -72,21 +72,21 @@ void WritePropFrame(const World& world, int index, std::span<double> frame) {
   const auto put = [&](const auto&... parts) { ((out = std::ranges::copy(parts, out).out), ...); };
   put(engines.Centre(id), Eigen::Vector4d(quat.w(), quat.x(), quat.y(), quat.z()), velocity,
       engines.Spin(id), own.origin, tip, engines.Velocity(id, tip), state.force,
-      Vec2(energy, HolderOf(world.state(), prop.id) ? 1.0 : 0.0));
+      Vec2(energy, world::HolderOf(world.state(), prop.id) ? 1.0 : 0.0));
   for (int body = 0; body < rigid.body_count(); ++body)
     put(engines.Centre({.link = body, .prop = index}));
   put(state.motion.position, state.motion.velocity);
 }
 
-void WriteJointFrame(const World& world, int index, std::span<double> frame) {
-  const TieState& state = world.state().ties[index];
+void WriteJointFrame(const world::World& world, int index, std::span<double> frame) {
+  const world::TieState& state = world.state().ties[index];
   const auto [first, second] = world.engines().TieEnds(index);
   const double stretch = (second - first).norm() - world.scene().joints[index].tie.length;
   Vector::Map(frame.data(), kJointFrameSize) << state.force, stretch, state.broken ? 1.0 : 0.0,
       first, second;
 }
 
-void ReadThing(const World& world, int id, std::vector<double>& frame) {
+void ReadThing(const world::World& world, int id, std::vector<double>& frame) {
   const int prop = world.scene().FindProp(id);
   const int joint = world.scene().FindJoint(id);
   Require(prop >= 0 || joint >= 0, "this is no longer in the simulation");
@@ -94,4 +94,4 @@ void ReadThing(const World& world, int id, std::vector<double>& frame) {
   (prop >= 0 ? WritePropFrame : WriteJointFrame)(world, std::max(prop, joint), frame);
 }
 
-}  // namespace thew
+}  // namespace thew::sim

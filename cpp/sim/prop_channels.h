@@ -10,7 +10,7 @@
 #include "sim/sampling.h"
 #include "world/world.h"
 
-namespace thew {
+namespace thew::sim {
 
 struct Column {
   std::string_view name;
@@ -23,16 +23,16 @@ struct Column {
 };
 
 /// In the order of a frame.
-std::array<Column, 13> PropColumns(const Rigid& rigid);
+std::array<Column, 13> PropColumns(const physics::Rigid& rigid);
 std::array<Column, 4> JointColumns();
 Sampling SamplingOf(std::span<const Column> columns);
 
-int PropFrameSize(const Rigid& rigid);
+int PropFrameSize(const physics::Rigid& rigid);
 inline constexpr int kJointFrameSize = 9;
 
-void WritePropFrame(const World& world, int index, std::span<double> frame);
-void WriteJointFrame(const World& world, int index, std::span<double> frame);
+void WritePropFrame(const world::World& world, int index, std::span<double> frame);
+void WriteJointFrame(const world::World& world, int index, std::span<double> frame);
 /// Either, by its id. @throws std::invalid_argument if it is not there.
-void ReadThing(const World& world, int id, std::vector<double>& frame);
+void ReadThing(const world::World& world, int id, std::vector<double>& frame);
 
-}  // namespace thew
+}  // namespace thew::sim

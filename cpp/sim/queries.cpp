@@ -5,28 +5,28 @@
 
 #include "sim/naming.h"
 
-namespace thew {
+namespace thew::sim {
 namespace {
 
-std::vector<std::string> AllNames(const Scene& scene) {
+std::vector<std::string> AllNames(const world::Scene& scene) {
   std::vector<std::string> names{"terrain", "fallen plate"};
-  for (const Character& character : scene.characters) {
+  for (const world::Character& character : scene.characters) {
     names.push_back(character.name);
     for (int link = 0; link < character.body->skeleton.link_count(); ++link)
       names.push_back(NameOf(scene, character.id, link).text());
   }
-  for (const Prop& prop : scene.props) {
+  for (const world::Prop& prop : scene.props) {
     names.push_back(prop.name);
     for (int link = 0; link < prop.rigid->body_count() && prop.rigid->attachment; ++link)
       names.push_back(NameOf(scene, prop.id, link).text());
   }
-  for (const Joint& joint : scene.joints) names.push_back(joint.name);
+  for (const world::Joint& joint : scene.joints) names.push_back(joint.name);
   return names;
 }
 
 class Ignored {
  public:
-  Ignored(const Scene& scene, std::span<const std::string> given) {
+  Ignored(const world::Scene& scene, std::span<const std::string> given) {
     if (given.empty()) return;
     const std::vector<std::string> all = AllNames(scene);
     for (const std::string& name : given) names_.insert(all[Choose(name, all, "name to ignore")]);
@@ -42,20 +42,20 @@ class Ignored {
 
 }  // namespace
 
-double LevelUnder(const Terrain& terrain, const Vec3& point, double time) {
+double LevelUnder(const physics::Terrain& terrain, const Vec3& point, double time) {
   Require(point.allFinite() && std::isfinite(time), "the place and the time must be finite");
   return terrain.Floor(point, time, true).plane.point.z();
 }
 
-std::optional<NamedHit> CastRay(const World& world, const Vec3& origin, const Vec3& towards,
+std::optional<NamedHit> CastRay(const world::World& world, const Vec3& origin, const Vec3& towards,
                                 double distance, std::span<const std::string> ignore) {
   Require(origin.allFinite(), "origin must be finite");
   Require(std::isnormal(towards.norm()), "towards must be finite, and cannot be all zeros");
   Require(distance > 0.0, "distance must be above zero, not ", distance);
-  const Scene& scene = world.scene();
+  const world::Scene& scene = world.scene();
   const Ignored ignored(scene, ignore);
   const Vec3 way = towards.normalized();
-  for (const RayHit& hit : world.engines().Raycast(origin, way, distance)) {
+  for (const physics::RayHit& hit : world.engines().Raycast(origin, way, distance)) {
     NamedHit named{NameOf(scene, hit.link).text(), origin + hit.distance * way, hit.normal,
                    hit.distance};
     if (ignored.Has(named.name)) continue;
@@ -66,17 +66,17 @@ std::optional<NamedHit> CastRay(const World& world, const Vec3& origin, const Ve
   return std::nullopt;
 }
 
-std::vector<std::string> NamesInSphere(const World& world, const Vec3& centre, double radius,
+std::vector<std::string> NamesInSphere(const world::World& world, const Vec3& centre, double radius,
                                        std::span<const std::string> ignore) {
   Require(centre.allFinite(), "centre must be finite");
   Require(radius > 0.0 && std::isfinite(radius), "radius must be above zero, not ", radius);
   const Ignored ignored(world.scene(), ignore);
   std::vector<std::string> names;
-  for (const LinkId& link : world.OverlapSphere(centre, radius)) {
+  for (const physics::LinkId& link : world.OverlapSphere(centre, radius)) {
     const std::string name = NameOf(world.scene(), link).text();
     if (!ignored.Has(name) && std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return names;
 }
 
-}  // namespace thew
+}  // namespace thew::sim

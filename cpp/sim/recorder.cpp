@@ -7,7 +7,7 @@
 #include "sim/channels.h"
 #include "sim/prop_channels.h"
 
-namespace thew {
+namespace thew::sim {
 namespace {
 
 constexpr std::size_t kEventsPerCharacterSecond = 32;
@@ -22,9 +22,10 @@ void MakeRoom(std::vector<T>& vector, std::size_t more) {
 
 }  // namespace
 
-Recorder::Recorder(const World& world, double rate) : rate_(rate), first_tick_(world.state().tick) {
-  Require(rate > 0.0 && rate <= kTicksPerSecond, "rate must be above 0 and at most ",
-          kTicksPerSecond, " frames a second, not ", rate);
+Recorder::Recorder(const world::World& world, double rate)
+    : rate_(rate), first_tick_(world.state().tick) {
+  Require(rate > 0.0 && rate <= world::kTicksPerSecond, "rate must be above 0 and at most ",
+          world::kTicksPerSecond, " frames a second, not ", rate);
   Mark(world);
 }
 
@@ -32,7 +33,7 @@ Recorder::Sampler::Sampler(Sampling given)
     : sampling(std::move(given)), sums(sampling.size()), tick(sums), before(sums), last(sums) {}
 
 template <class Visit>
-void Recorder::EachTrack(const World& world, const Visit& visit) {
+void Recorder::EachTrack(const world::World& world, const Visit& visit) {
   const auto call = [&](int id, const auto& sampling_of, const auto& write) {
     auto sampler = samplers_.find(id);
     if (sampler == samplers_.end()) sampler = samplers_.emplace(id, sampling_of()).first;
@@ -40,7 +41,7 @@ void Recorder::EachTrack(const World& world, const Visit& visit) {
     track.frame_size = sampler->second.sampling.size();
     visit(sampler->second, track, write);
   };
-  const Scene& scene = world.scene();
+  const world::Scene& scene = world.scene();
   for (int i = 0; i < std::ssize(scene.characters); ++i) {
     call(
         scene.characters[i].id, [&] { return SamplingOf(world.BodyOf(i)); },
@@ -58,13 +59,13 @@ void Recorder::EachTrack(const World& world, const Visit& visit) {
   }
 }
 
-void Recorder::Reserve(const World& world, int ticks) {
-  const Scene& scene = world.scene();
-  const auto frames = static_cast<std::size_t>(ticks * rate_ * kTick) + 2;
+void Recorder::Reserve(const world::World& world, int ticks) {
+  const world::Scene& scene = world.scene();
+  const auto frames = static_cast<std::size_t>(ticks * rate_ * world::kTick) + 2;
   MakeRoom(frames_.times, frames);
   MakeRoom(frames_.events, kEventsPerCharacterSecond *
                                (scene.characters.size() + scene.props.size()) *
-                               (ticks / kTicksPerSecond + 1));
+                               (ticks / world::kTicksPerSecond + 1));
   EachTrack(world, [&](Sampler&, Frames::Track& track, const auto&) {
     MakeRoom(track.values, frames * track.frame_size);
   });
@@ -78,11 +79,11 @@ void Recorder::Reserve(const World& world, int ticks) {
 
 /// In ticks since the first frame.
 double Recorder::DueAt(std::int64_t frame) const {
-  const double due = static_cast<double>(frame) * kTicksPerSecond / rate_;
+  const double due = static_cast<double>(frame) * world::kTicksPerSecond / rate_;
   return std::abs(due - std::round(due)) < kRounding ? std::round(due) : due;
 }
 
-void Recorder::AfterTick(const World& world) {
+void Recorder::AfterTick(const world::World& world) {
   frames_.events.insert(frames_.events.end(), world.events().begin(), world.events().end());
   const auto now = static_cast<double>(world.state().tick - first_tick_);
   const double due = DueAt(next_frame_);
@@ -99,7 +100,7 @@ void Recorder::AfterTick(const World& world) {
     if (precedes) own.before = own.tick;
   });
   if (!takes) return;
-  frames_.times.push_back((static_cast<double>(first_tick_) + due) / kTicksPerSecond);
+  frames_.times.push_back((static_cast<double>(first_tick_) + due) / world::kTicksPerSecond);
   last_marked_ = share == 1.0 ? world.state().tick : -1;
 }
 
@@ -117,7 +118,7 @@ void Recorder::Sampler::Append(double share, Frames::Track& track) {
   std::ranges::copy(frame, last.begin());
 }
 
-void Recorder::Mark(const World& world) {
+void Recorder::Mark(const world::World& world) {
   if (std::exchange(last_marked_, world.state().tick) == world.state().tick) return;
   EachTrack(world, [](Sampler& own, Frames::Track& track, const auto& write) {
     write(own.tick, true);
@@ -128,4 +129,4 @@ void Recorder::Mark(const World& world) {
 
 Frames Recorder::Take() { return std::exchange(frames_, {}); }
 
-}  // namespace thew
+}  // namespace thew::sim

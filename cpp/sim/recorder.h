@@ -8,7 +8,7 @@
 #include "sim/sampling.h"
 #include "world/world.h"
 
-namespace thew {
+namespace thew::sim {
 
 /// Some consecutive frames of a recording. Take them whenever the cast changes, and each track
 /// then has all of the frames or none.
@@ -19,20 +19,20 @@ struct Frames {
   };
   std::vector<double> times;
   std::map<int, Track> tracks;  ///< By the id of a character, a prop or a joint.
-  std::vector<Event> events;
+  std::vector<world::Event> events;
 };
 
 class Recorder {
  public:
   /// Takes its first frame now, and others at even times, which may fall inside ticks.
   /// @param rate Frames a second, at most one for each tick.
-  Recorder(const World& world, double rate);
+  Recorder(const world::World& world, double rate);
 
   /// Makes room, so that the next `ticks` allocate nothing.
-  void Reserve(const World& world, int ticks);
-  void AfterTick(const World& world);
+  void Reserve(const world::World& world, int ticks);
+  void AfterTick(const world::World& world);
   /// Takes a frame now, unless this tick already has one.
-  void Mark(const World& world);
+  void Mark(const world::World& world);
   /// Hands over what has gathered since the last call.
   Frames Take();
 
@@ -56,7 +56,7 @@ class Recorder {
   /// Calls `visit(sampler, track, write)` for each character, prop and joint. `write(frame, whole)`
   /// fills in a frame of it, or at least the channels that are of an interval.
   template <class Visit>
-  void EachTrack(const World& world, const Visit& visit);
+  void EachTrack(const world::World& world, const Visit& visit);
   [[nodiscard]] double DueAt(std::int64_t frame) const;
 
   double rate_;
@@ -67,4 +67,4 @@ class Recorder {
   Frames frames_;
 };
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -5,7 +5,7 @@
 
 #include "base/math.h"
 
-namespace thew {
+namespace thew::sim {
 namespace {
 
 Eigen::Map<Matrix> Of(const Sampling::Part& part, std::span<double> frame) {
@@ -85,4 +85,4 @@ void Sampling::Align(std::span<const double> before, std::span<double> frame) co
   }
 }
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace thew {
+namespace thew::sim {
 
 enum class Sample : std::uint8_t {
   kSmooth,  ///< Its value then. Between two ticks it is interpolated.
@@ -51,4 +51,4 @@ class Sampling {
   int size_ = 0;
 };
 
-}  // namespace thew
+}  // namespace thew::sim

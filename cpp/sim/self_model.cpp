@@ -6,7 +6,7 @@
 
 #include "control/gains.h"
 
-namespace thew {
+namespace thew::sim {
 namespace {
 
 /// A load's link, mass, centre and inertia.
@@ -23,21 +23,21 @@ auto Parts(MotionType& motion, MusclesType& muscles) {
 
 }  // namespace
 
-int SelfModel::PackedSize(const Body& body) {
-  const Skeleton& skeleton = body.skeleton;
+int SelfModel::PackedSize(const body::Body& body) {
+  const physics::Skeleton& skeleton = body.skeleton;
   return skeleton.position_count + skeleton.dof_count() + 5 * body.muscle_count() +
          skeleton.axis_count() + body.plate_count() + 2 * PackedLoad::RowsAtCompileTime + 1;
 }
 
-void SelfModel::Pack(const Body& body, const Percept& percept, const PlateState& plate_state,
-                     std::span<double> packed) {
+void SelfModel::Pack(const body::Body& body, const sense::Percept& percept,
+                     const physics::PlateState& plate_state, std::span<double> packed) {
   auto out = packed.begin();
   for (const Vector* part : Parts(percept.motion, percept.muscles)) {
     out = std::copy_n(part->data(), part->size(), out);
   }
   for (int i = 0; i < body.plate_count(); ++i)
     *out++ = plate_state.FindLoose(i) != nullptr ? 1.0 : 0.0;
-  for (const Held& held : percept.held) {
+  for (const equipment::Held& held : percept.held) {
     PackedLoad load;
     load << held.load.link, held.load.mass, held.load.com, held.load.inertia.reshaped();
     out = std::ranges::copy(load, out).out;
@@ -45,7 +45,7 @@ void SelfModel::Pack(const Body& body, const Percept& percept, const PlateState&
   *out = percept.gravity;
 }
 
-SelfModel::SelfModel(std::shared_ptr<const Body> body, std::span<const double> packed)
+SelfModel::SelfModel(std::shared_ptr<const body::Body> body, std::span<const double> packed)
     : body_(std::move(body)),
       motion_{.position = Vector(body_->skeleton.position_count),
               .velocity = Vector(body_->skeleton.dof_count())},
@@ -57,7 +57,7 @@ SelfModel::SelfModel(std::shared_ptr<const Body> body, std::span<const double> p
     std::copy_n(packed.begin(), part->size(), part->data());
     packed = packed.subspan(part->size());
   }
-  PlateState plate_state;
+  physics::PlateState plate_state;
   for (int i = 0; i < body_->plate_count(); ++i) {
     if (packed[i] != 0.0) plate_state.loose.push_back({.plate = i});
   }
@@ -78,10 +78,11 @@ SelfModel::SelfModel(std::shared_ptr<const Body> body, std::span<const double> p
 }
 
 Matrix SelfModel::InCoordinates(Matrix matrix) const {
-  const std::vector<Link>& links = body_->skeleton.links;
-  matrix.middleCols<3>(3) *= model_.Rotation(Body::kPelvis).transpose();
+  const std::vector<physics::Link>& links = body_->skeleton.links;
+  matrix.middleCols<3>(3) *= model_.Rotation(body::Body::kPelvis).transpose();
   for (int i = 0; i < std::ssize(links); ++i) {
-    if (links[i].ball) matrix.middleCols<3>(kRootDofs + links[i].first_axis) *= joints_.ToSpeeds(i);
+    if (links[i].ball)
+      matrix.middleCols<3>(physics::kRootDofs + links[i].first_axis) *= joints_.ToSpeeds(i);
   }
   return matrix;
 }
@@ -92,31 +93,32 @@ Matrix SelfModel::MassMatrix() const {
 
 Vector SelfModel::Bias() const {
   // A ball's speeds change even while the rates of its angles hold still.
-  const std::vector<Link>& links = body_->skeleton.links;
+  const std::vector<physics::Link>& links = body_->skeleton.links;
   Vector drift = Vector::Zero(motion_.velocity.size());
   for (int i = 0; i < std::ssize(links); ++i) {
-    if (links[i].ball) drift.segment<3>(kRootDofs + links[i].first_axis) = joints_.Drift(*body_, i);
+    if (links[i].ball)
+      drift.segment<3>(physics::kRootDofs + links[i].first_axis) = joints_.Drift(*body_, i);
   }
   return InCoordinates((model_.bias() + model_.MassMatrix() * drift).transpose()).transpose();
 }
 
 Matrix SelfModel::Actuation() const {
-  const Skeleton& skeleton = body_->skeleton;
+  const physics::Skeleton& skeleton = body_->skeleton;
   const int dofs = skeleton.dof_count();
   return InCoordinates(Matrix::Identity(dofs, dofs).bottomRows(skeleton.axis_count())).transpose();
 }
 
 Vector SelfModel::PassiveTorque() const {
   Vector torques(body_->skeleton.axis_count());
-  PassiveTorques(*body_, joints_, 1.0, torques);
+  body::PassiveTorques(*body_, joints_, 1.0, torques);
   for (int axis = 0; axis < torques.size(); ++axis) {
-    torques[axis] -= body_->joints[axis].damping * motion_.velocity[kRootDofs + axis];
+    torques[axis] -= body_->joints[axis].damping * motion_.velocity[physics::kRootDofs + axis];
   }
   return torques;
 }
 
 Matrix SelfModel::Jacobian(int link) const {
-  const Skeleton& skeleton = body_->skeleton;
+  const physics::Skeleton& skeleton = body_->skeleton;
   Require(link >= 0 && link < skeleton.link_count(), "there is no segment ", link);
   const Vec3 arm = model_.Centre(link) - model_.origin();
   Matrix jacobian = Matrix::Zero(6, skeleton.dof_count());
@@ -130,18 +132,18 @@ Matrix SelfModel::Jacobian(int link) const {
 Vector SelfModel::Capacity() const {
   Vector capacity(body_->muscle_count());
   for (int i = 0; i < capacity.size(); ++i) {
-    capacity[i] = MuscleCapacity(*body_, muscles_, i) * (1.0 - muscles_.fatigue[i]);
+    capacity[i] = body::MuscleCapacity(*body_, muscles_, i) * (1.0 - muscles_.fatigue[i]);
   }
   return capacity;
 }
 
 Vector SelfModel::ExcitationFor(const Vector& torques, double dt) const {
   Require(torques.size() == body_->skeleton.axis_count(), "torque needs one value for each joint");
-  Excitation excitation(*body_, dt);
-  excitation.Assess(muscles_, {.horizon = std::max(dt, SolveGains().tendon_horizon)});
+  control::Excitation excitation(*body_, dt);
+  excitation.Assess(muscles_, {.horizon = std::max(dt, control::SolveGains().tendon_horizon)});
   Vector excitations(body_->muscle_count());
   excitation.Excite(muscles_, 0.0, torques, excitations);
   return excitations;
 }
 
-}  // namespace thew
+}  // namespace thew::sim

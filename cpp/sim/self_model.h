@@ -8,19 +8,19 @@
 #include "body/dynamics.h"
 #include "control/solve/excitation.h"
 
-namespace thew {
+namespace thew::sim {
 
 /// Its coordinates are those of the `root_velocity` and `qd` channels, joined. With their rates a,
 ///   MassMatrix · a + Bias = Actuation · (muscle torque + PassiveTorque) + Σ Jacobianᵀ · wrench.
 class SelfModel {
  public:
   /// How many numbers `Pack` writes.
-  static int PackedSize(const Body& body);
-  static void Pack(const Body& body, const Percept& percept, const PlateState& plate_state,
-                   std::span<double> packed);
+  static int PackedSize(const body::Body& body);
+  static void Pack(const body::Body& body, const sense::Percept& percept,
+                   const physics::PlateState& plate_state, std::span<double> packed);
 
   /// @throws std::invalid_argument if `packed` has another size.
-  SelfModel(std::shared_ptr<const Body> body, std::span<const double> packed);
+  SelfModel(std::shared_ptr<const body::Body> body, std::span<const double> packed);
 
   /// With the plates that are still on it, and without what it holds.
   [[nodiscard]] double mass() const { return model_.unladen_mass(); }
@@ -43,11 +43,11 @@ class SelfModel {
   /// `matrix`, whose columns are for the model's own speeds, with columns for the coordinates.
   [[nodiscard]] Matrix InCoordinates(Matrix matrix) const;
 
-  std::shared_ptr<const Body> body_;
-  Motion motion_;
-  MuscleState muscles_;
-  JointAngles joints_;
-  Dynamics model_;
+  std::shared_ptr<const body::Body> body_;
+  physics::Motion motion_;
+  body::MuscleState muscles_;
+  body::JointAngles joints_;
+  body::Dynamics model_;
 };
 
-}  // namespace thew
+}  // namespace thew::sim

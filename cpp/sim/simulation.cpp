@@ -2,10 +2,11 @@
 
 #include <utility>
 
-namespace thew {
+namespace thew::sim {
 
 Simulation::Simulation(const SceneDef& scene)
-    : world_(std::make_unique<World>(Scene{.environment = scene.environment()}, WorldState{})),
+    : world_(std::make_unique<world::World>(world::Scene{.environment = scene.environment()},
+                                            world::WorldState{})),
       surface_names_(scene.SurfaceNames()) {
   Take(command::Spawn{.characters = scene.characters(), .things = scene.things()});
 }
@@ -18,7 +19,7 @@ void Simulation::Advance(int ticks) {
   Require(ticks >= 0, "time cannot run backwards");
   if (recorder_) recorder_->Reserve(*world_, ticks);
   for (int i = 0; i < ticks; ++i) {
-    Agents::Decide(*world_);
+    search::Agents::Decide(*world_);
     world_->Tick(agents_.pool());
     agents_.StepSearches(*world_);
     if (recorder_) recorder_->AfterTick(*world_);
@@ -26,23 +27,24 @@ void Simulation::Advance(int ticks) {
 }
 
 Snapshot Simulation::Save() {
-  Snapshot snapshot{world_->scene(), Flatten(world_->scene(), world_->state()), next_id_};
+  Snapshot snapshot{world_->scene(), world::Flatten(world_->scene(), world_->state()), next_id_};
   agents_.Write(*world_, snapshot.state);
   return snapshot;
 }
 
 void Simulation::Restore(const Snapshot& snapshot) {
   Require(!recorder_, "a snapshot cannot be restored during a recording");
-  const Scene& old = world_->scene();
-  Scene scene = snapshot.cast;
+  const world::Scene& old = world_->scene();
+  world::Scene scene = snapshot.cast;
   scene.environment = old.environment;
   scene.Check();
   scene.LendScenery();
-  WorldState state = Unflatten(scene, snapshot.state, snapshot.has_memory);
+  world::WorldState state = world::Unflatten(scene, snapshot.state, snapshot.has_memory);
   const bool same =
       scene.characters == old.characters && scene.props == old.props && scene.joints == old.joints;
-  std::unique_ptr<World> other = same ? nullptr : std::make_unique<World>(std::move(scene), state);
-  const WorldState before = world_->state();
+  std::unique_ptr<world::World> other =
+      same ? nullptr : std::make_unique<world::World>(std::move(scene), state);
+  const world::WorldState before = world_->state();
   if (same) world_->Restore(state);
   try {
     agents_.Read(same ? *world_ : *other, snapshot.has_memory ? &snapshot.state : nullptr);
@@ -68,4 +70,4 @@ int Simulation::IndexOf(int id) const {
   return index;
 }
 
-}  // namespace thew
+}  // namespace thew::sim

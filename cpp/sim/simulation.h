@@ -13,11 +13,11 @@
 #include "sim/recorder.h"
 #include "world/flat_state.h"
 
-namespace thew {
+namespace thew::sim {
 
 struct Snapshot {
-  Scene cast;  ///< Its environment is not read.
-  FlatState state;
+  world::Scene cast;  ///< Its environment is not read.
+  world::FlatState state;
   int next_id = 0;
   bool has_memory = true;  ///< See `Unflatten`.
 };
@@ -54,14 +54,14 @@ class Simulation {
   /// The frames since the last call. With `stop`, they end with the present and recording ends.
   Frames TakeFrames(bool stop);
 
-  World& world() { return *world_; }
-  Agents& agents() { return agents_; }
+  world::World& world() { return *world_; }
+  search::Agents& agents() { return agents_; }
   /// The first id that has not been given out.
   [[nodiscard]] int next_id() const { return next_id_; }
   /// A character's position in the scene. @throws std::invalid_argument if it is not there.
   [[nodiscard]] int IndexOf(int id) const;
   /// They refer to the scene, until its cast next changes.
-  [[nodiscard]] EventFigures FiguresOf(const Event& event) const {
+  [[nodiscard]] EventFigures FiguresOf(const world::Event& event) const {
     return {event, world_->scene(), surface_names_};
   }
 
@@ -84,14 +84,14 @@ class Simulation {
   void Take(const command::Wear& wear);
   void Take(const command::Spawn& spawn);
   void Take(const command::Remove& remove);
-  void Replace(std::unique_ptr<World> world);
+  void Replace(std::unique_ptr<world::World> world);
 
-  std::unique_ptr<World> world_;
+  std::unique_ptr<world::World> world_;
   std::vector<std::string> surface_names_;
   int next_id_ = 0;
-  Agents agents_;
+  search::Agents agents_;
   std::optional<std::vector<command::Logged>> log_;
   std::optional<Recorder> recorder_;
 };
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -4,11 +4,12 @@
 #include <chrono>
 #include <limits>
 
-namespace thew {
+namespace thew::sim {
 namespace {
 
 /// The least time of a solve from `guess`. It leaves the answer in `work`.
-double TimeSolve(const PosedQp& posed, const Vector& guess, int repeats, PosedQp& work) {
+double TimeSolve(const control::PosedQp& posed, const Vector& guess, int repeats,
+                 control::PosedQp& work) {
   using Clock = std::chrono::steady_clock;
   double least = std::numeric_limits<double>::infinity();
   for (int repeat = 0; repeat < repeats; ++repeat) {
@@ -21,9 +22,9 @@ double TimeSolve(const PosedQp& posed, const Vector& guess, int repeats, PosedQp
   return least;
 }
 
-SolvedQp Measured(PosedQp& posed, int repeats) {
+SolvedQp Measured(control::PosedQp& posed, int repeats) {
   const int size = posed.size;
-  PosedQp work = posed;
+  control::PosedQp work = posed;
   SolvedQp solved;
   solved.cold = TimeSolve(posed, Vector::Zero(posed.sides.size()), repeats, work);
   solved.warm = TimeSolve(posed, posed.sides, repeats, work);
@@ -37,14 +38,14 @@ SolvedQp Measured(PosedQp& posed, int repeats) {
       solved.hessian(i, lineage[k]) = solved.hessian(lineage[k], i) = posed.qp.Hessian(i)[k];
   }
 
-  const std::span<const TreeQp::Row> rows = posed.qp.rows();
+  const std::span<const control::TreeQp::Row> rows = posed.qp.rows();
   const auto count = std::ranges::count_if(rows, [](const auto& row) { return row.count > 0; });
   solved.rows.setZero(count, size);
   solved.bounds.resize(count, 3);
   solved.guess.resize(count);
   solved.sides.resize(count);
   for (int i = 0, at = 0; i < std::ssize(rows); ++i) {
-    const TreeQp::Row& row = rows[i];
+    const control::TreeQp::Row& row = rows[i];
     if (row.count == 0) continue;
     solved.rows.row(at).segment(row.first, row.count) =
         posed.qp.coefficients().row(i).segment(row.first, row.count);
@@ -57,19 +58,19 @@ SolvedQp Measured(PosedQp& posed, int repeats) {
 
 }  // namespace
 
-std::vector<SolvedQp> MeasureSolves(const World& start, int index, int ticks, int stride,
+std::vector<SolvedQp> MeasureSolves(const world::World& start, int index, int ticks, int stride,
                                     int repeats) {
   Require(ticks > 0 && stride > 0 && repeats > 0, "there is nothing to time");
-  std::vector<PosedQp> posed;
-  World world(start.scene(), start.state());
+  std::vector<control::PosedQp> posed;
+  world::World world(start.scene(), start.state());
   std::vector<SolvedQp> solved;
   for (int tick = 0; tick < ticks; ++tick) {
     world.TapSolves(index, tick % stride == 0 ? &posed : nullptr);
     world.Tick();
-    for (PosedQp& each : posed) solved.push_back(Measured(each, repeats));
+    for (control::PosedQp& each : posed) solved.push_back(Measured(each, repeats));
     posed.clear();
   }
   return solved;
 }
 
-}  // namespace thew
+}  // namespace thew::sim

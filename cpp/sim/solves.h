@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-namespace thew {
+namespace thew::sim {
 
 struct SolvedQp {
   Matrix hessian;
@@ -21,7 +21,7 @@ struct SolvedQp {
 
 /// The program of one character in every `stride` of the next `ticks`, unless it is limp then.
 /// Each time is the least of `repeats`.
-std::vector<SolvedQp> MeasureSolves(const World& start, int index, int ticks, int stride,
+std::vector<SolvedQp> MeasureSolves(const world::World& start, int index, int ticks, int stride,
                                     int repeats);
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -9,7 +9,7 @@
 #include "control/posture/handling.h"
 #include "equipment/armour/dummy.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 /// Of the hip height: how far bent knees, the arms and a weapon bring the centre of mass forward.
@@ -25,31 +25,32 @@ constexpr double kMoreRoom = 0.006;
 constexpr int kRoomsTried = 11;
 
 /// Where the controller holds one hand's weapon or shield at rest, for a body at the origin.
-Frame RestingFrame(const Body& body, const Gains& gains, const Holdings& held, int side,
-                   const Vec3& com, int detour) {
-  const Chest chest{.origin = {com.x() + gains.chest_ahead, SideSign(side) * gains.chest_aside,
-                               body.arms[side].shoulder.z() - gains.chest_drop},
-                    .mirror = -SideSign(side)};
-  if (held[side].shields()) return chest.InWorld(RestingShield(gains, *held[side].hilt));
+Frame RestingFrame(const body::Body& body, const control::Gains& gains,
+                   const equipment::Holdings& held, int side, const Vec3& com, int detour) {
+  const control::Chest chest{
+      .origin = {com.x() + gains.chest_ahead, SideSign(side) * gains.chest_aside,
+                 body.arms[side].shoulder.z() - gains.chest_drop},
+      .mirror = -SideSign(side)};
+  if (held[side].shields()) return chest.InWorld(control::RestingShield(gains, *held[side].hilt));
   constexpr auto kTurns = std::to_array({0.0, 0.4, -0.4, -0.8});
   static_assert(kTurns.size() * kTurns.size() == Start::kDetours);
-  WeaponPose pose = ReadyPose(gains, held[1 - side].leads());
-  pose[kPlaneYaw] += kTurns[detour % kTurns.size()];
-  pose[kBladeLag] += kTurns[detour / kTurns.size()];
-  Frame frame = chest.InWorld(PoseOf(pose));
+  control::WeaponPose pose = control::ReadyPose(gains, held[1 - side].leads());
+  pose[control::kPlaneYaw] += kTurns[detour % kTurns.size()];
+  pose[control::kBladeLag] += kTurns[detour / kTurns.size()];
+  Frame frame = chest.InWorld(control::PoseOf(pose));
   frame.origin -= frame.rotation * held[side].anchor;
   return frame;
 }
 
 /// How far an arm and its weapon are inside the trunk, a wing or the other arm, or nearly so, m.
-Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Holdings& holdings,
-                         int side, double room) {
-  const Held& held = holdings[side];
-  const bool alone = holdings[1 - side].role != Hand::Role::kHelps;
-  const std::vector<Link>& links = body.skeleton.links;
+Eigen::Vector4d Crowding(const body::Body& body, const body::Dynamics& model,
+                         const equipment::Holdings& holdings, int side, double room) {
+  const equipment::Held& held = holdings[side];
+  const bool alone = holdings[1 - side].role != equipment::Hand::Role::kHelps;
+  const std::vector<physics::Link>& links = body.skeleton.links;
   const auto shapes = [&](int link, const auto& visit) {
     const Frame frame{model.Pivot(link), model.Rotation(link)};
-    for (const Shape& shape : links[link].shapes)
+    for (const physics::Shape& shape : links[link].shapes)
       visit(frame * Capsule{shape.from, shape.to, shape.radius + body.BulkOf(link)});
   };
   const auto depth = [&](const Capsule& own, bool of_arms) {
@@ -97,20 +98,21 @@ Eigen::Vector4d Crowding(const Body& body, const Dynamics& model, const Holdings
 }
 
 // Damped least squares, from a guess with bent elbows.
-void PoseArms(const Body& body, const Holdings& held, const Start& start, double room,
-              Vector& angles) {
-  GainSet fitted = GainScale(body).Apply(start.gains);
-  Blend(WithHands({}, held), fitted);
-  const Gains& gains = fitted.shared();
+void PoseArms(const body::Body& body, const equipment::Holdings& held, const Start& start,
+              double room, Vector& angles) {
+  control::GainSet fitted = control::GainScale(body).Apply(start.gains);
+  control::Blend(control::WithHands({}, held), fitted);
+  const control::Gains& gains = fitted.shared();
   std::vector<int> free;
   for (const int side : {kLeft, kRight}) {
-    if (held[side].role == Hand::Role::kOpen) continue;
-    const Arm& arm = body.arms[side];
+    if (held[side].role == equipment::Hand::Role::kOpen) continue;
+    const body::Arm& arm = body.arms[side];
     const int first = body.skeleton.links[arm.upper_arm].first_axis;
     Eigen::Vector4d guess;
-    guess << BallAngles(body, arm.upper_arm,
-                        Turn(-0.4, Vec3::UnitY()) * Turn(SideSign(side) * 0.35, Vec3::UnitX()) *
-                            Turn(-SideSign(side) * 0.6, Vec3::UnitZ()) * arm.hanging),
+    guess << body::BallAngles(body, arm.upper_arm,
+                              Turn(-0.4, Vec3::UnitY()) *
+                                  Turn(SideSign(side) * 0.35, Vec3::UnitX()) *
+                                  Turn(-SideSign(side) * 0.6, Vec3::UnitZ()) * arm.hanging),
         1.4;
     for (int axis = first; axis < arm.first_axis + arm.axis_count; ++axis) {
       if (start.pose.contains(axis)) continue;
@@ -125,9 +127,9 @@ void PoseArms(const Body& body, const Holdings& held, const Start& start, double
   }
 
   const Vector seed = angles(free);
-  Dynamics model(body.skeleton);
+  body::Dynamics model(body.skeleton);
   const auto errors = [&](const Vector& at) {
-    model.Move(MotionAt(body, at));
+    model.Move(body::MotionAt(body, at));
     constexpr double kMustClear = 4.0;
     Vector error(20 + seed.size());
     error << Vector::Zero(12), kMustClear * Crowding(body, model, held, kLeft, room),
@@ -139,7 +141,7 @@ void PoseArms(const Body& body, const Holdings& held, const Start& start, double
         const Frame actual = held[side].Placed(model);
         own = Spatial(kAngleWeight * RotationError(goal.rotation, actual.rotation),
                       goal.origin - actual.origin);
-      } else if (held[side].role == Hand::Role::kHelps) {
+      } else if (held[side].role == equipment::Hand::Role::kHelps) {
         constexpr double kMustMeet = 5.0;
         own.tail<3>() = kMustMeet * (held[1 - side].Placed(model) * held[side].anchor -
                                      model.Centre(body.arms[side].hand));
@@ -160,7 +162,7 @@ void PoseArms(const Body& body, const Holdings& held, const Start& start, double
     angles(free) += ClampLength(Vector(normal.llt().solve(slopes.transpose() * error)),
                                 0.3 * (kPasses - pass) / kPasses);
     for (const int axis : free) {
-      const JointSpec& joint = body.joints[axis];
+      const body::JointSpec& joint = body.joints[axis];
       const double margin = std::min(kRangeMargin, 0.25 * (joint.max_angle - joint.min_angle));
       angles[axis] = std::clamp(angles[axis], joint.min_angle + margin, joint.max_angle - margin);
     }
@@ -169,20 +171,20 @@ void PoseArms(const Body& body, const Holdings& held, const Start& start, double
 
 }  // namespace
 
-std::array<Hand, 2> ArmedHands(const Body& body, const Equipment& equipment) {
+std::array<equipment::Hand, 2> ArmedHands(const body::Body& body, const Equipment& equipment) {
   constexpr double kFirm = 0.3;
-  std::array<Hand, 2> hands;
+  std::array<equipment::Hand, 2> hands;
   for (const int side : {kLeft, kRight}) {
     const Prop* prop = equipment[side];
     if (prop == nullptr) continue;
     const bool helped = prop->hilt->two_handed() && equipment[1 - side] == nullptr;
-    hands[side] = {.role = Hand::Role::kLeads,
+    hands[side] = {.role = equipment::Hand::Role::kLeads,
                    .prop = prop->id,
                    .anchor = prop->hilt->Seat(body, side, helped),
                    .turn = prop->hilt->InHand(side),
                    .activation = kFirm};
     if (!helped) continue;
-    hands[1 - side] = {.role = Hand::Role::kHelps,
+    hands[1 - side] = {.role = equipment::Hand::Role::kHelps,
                        .prop = prop->id,
                        .anchor = prop->hilt->second_hand * Vec3::UnitX(),
                        .helps = true,
@@ -191,28 +193,28 @@ std::array<Hand, 2> ArmedHands(const Body& body, const Equipment& equipment) {
   return hands;
 }
 
-Holdings HoldingsOf(const Body& body, const Equipment& equipment,
-                    const std::array<Hand, 2>& hands) {
-  Holdings held;
+equipment::Holdings HoldingsOf(const body::Body& body, const Equipment& equipment,
+                               const std::array<equipment::Hand, 2>& hands) {
+  equipment::Holdings held;
   for (const int side : {kLeft, kRight}) {
     const Prop* prop = equipment[side] != nullptr ? equipment[side] : equipment[1 - side];
     if (prop != nullptr)
-      held[side] = HeldBy(body, side, hands[side], prop->rigid.get(), prop->hilt.get());
+      held[side] = equipment::HeldBy(body, side, hands[side], prop->rigid.get(), prop->hilt.get());
   }
   return held;
 }
 
-void TakeStance(const Body& body, const Holdings& held, const GainSet& gains, double rise_ahead,
-                Vector& angles) {
-  const double stance = StanceFor(held);
+void TakeStance(const body::Body& body, const equipment::Holdings& held,
+                const control::GainSet& gains, double rise_ahead, Vector& angles) {
+  const double stance = control::StanceFor(held);
   if (stance == 0.0) return;
-  const Gains fitted = GainScale(body).Apply(gains).shared();
+  const control::Gains fitted = control::GainScale(body).Apply(gains).shared();
   for (const int side : {kLeft, kRight}) {
-    const Leg& leg = body.legs[side];
+    const body::Leg& leg = body.legs[side];
     const double ahead =
         0.5 * stance * SideSign(side) * fitted.fencing_stagger + kArmsAhead * body.hip_height;
     const double out = 0.5 * fitted.fencing_spread;
-    const double down = leg.Length(Crouched(angles[leg.knee], fitted.fencing_crouch)) -
+    const double down = leg.Length(control::Crouched(angles[leg.knee], fitted.fencing_crouch)) -
                         Square(ahead) / body.hip_height - rise_ahead * ahead;
     const double bend = leg.Bend(Vec3(ahead, out, down).norm()) - angles[leg.knee];
     angles[leg.knee] += bend;
@@ -227,14 +229,15 @@ void TakeStance(const Body& body, const Holdings& held, const GainSet& gains, do
   }
 }
 
-void ReadyArms(const Body& body, const Holdings& held, const Start& start, Vector& angles) {
+void ReadyArms(const body::Body& body, const equipment::Holdings& held, const Start& start,
+               Vector& angles) {
   if (!held[kLeft].leads() && !held[kRight].leads()) return;
   if (body.plate_count() == 0) {
     PoseArms(body, held, start, kElbowRoom, angles);
     return;
   }
   // A link's bulk is only a mean, so other rooms are tried until no plate is in the way.
-  Dummy dummy(body, body.armour->plating);
+  equipment::Dummy dummy(body, body.armour->plating);
   Vector tried = angles;
   double least = std::numeric_limits<double>::infinity();
   for (int i = 0; i < kRoomsTried && least > 0.0; ++i) {
@@ -242,9 +245,9 @@ void ReadyArms(const Body& body, const Holdings& held, const Start& start, Vecto
     PoseArms(body, held, start, kElbowRoom + rooms * kMoreRoom, tried);
     dummy.Pose(tried);
     double overlap = 0.0;
-    for (const PartPair& pair : dummy.pairs()) {
+    for (const physics::PartPair& pair : dummy.pairs()) {
       // How deep two plates overlap is not known.
-      if (const std::optional<Dummy::Touch> touch = dummy.Nearest(pair, 1e-4))
+      if (const std::optional<equipment::Dummy::Touch> touch = dummy.Nearest(pair, 1e-4))
         overlap += pair[0] < dummy.link_count() ? Square(touch->gap) : Square(kElbowRoom);
     }
     if (overlap >= least) continue;
@@ -253,16 +256,17 @@ void ReadyArms(const Body& body, const Holdings& held, const Start& start, Vecto
   }
 }
 
-Motion MotionInHand(const Dynamics& model, const Held& held) {
+physics::Motion MotionInHand(const body::Dynamics& model, const equipment::Held& held) {
   const Mat3 axes = held.Placed(model).rotation;
   const Vec3 centre = model.PointOn(held.load.link, held.load.com);
-  Motion motion{.position = Vector(kRootPositions),
-                .velocity = Spatial(model.Velocity(held.load.link, centre),
-                                    axes.transpose() * model.AngularVelocity(held.load.link)),
-                .warm_start = Vector::Zero(kRootDofs)};
+  physics::Motion motion{
+      .position = Vector(physics::kRootPositions),
+      .velocity = Spatial(model.Velocity(held.load.link, centre),
+                          axes.transpose() * model.AngularVelocity(held.load.link)),
+      .warm_start = Vector::Zero(physics::kRootDofs)};
   motion.position.head<3>() = centre;
   motion.SetQuatAt(3, Quat(axes));
   return motion;
 }
 
-}  // namespace thew
+}  // namespace thew::world

@@ -5,21 +5,23 @@
 
 #include "world/start.h"
 
-namespace thew {
+namespace thew::world {
 
 /// Closes the hands. A weapon for two takes the other hand as well, if that is free.
-std::array<Hand, 2> ArmedHands(const Body& body, const Equipment& equipment);
-Holdings HoldingsOf(const Body& body, const Equipment& equipment, const std::array<Hand, 2>& hands);
+std::array<equipment::Hand, 2> ArmedHands(const body::Body& body, const Equipment& equipment);
+equipment::Holdings HoldingsOf(const body::Body& body, const Equipment& equipment,
+                               const std::array<equipment::Hand, 2>& hands);
 
 /// Puts the feet as a fighter has them, if a hand wields. @pre `angles` are those of a plain stand.
-void TakeStance(const Body& body, const Holdings& held, const GainSet& gains, double rise_ahead,
-                Vector& angles);
+void TakeStance(const body::Body& body, const equipment::Holdings& held,
+                const control::GainSet& gains, double rise_ahead, Vector& angles);
 
 /// Turns the arms and the spine until what they hold is at rest, but for the angles in
 /// `start.pose`.
-void ReadyArms(const Body& body, const Holdings& held, const Start& start, Vector& angles);
+void ReadyArms(const body::Body& body, const equipment::Holdings& held, const Start& start,
+               Vector& angles);
 
 /// That of a prop that a hand leads.
-Motion MotionInHand(const Dynamics& model, const Held& held);
+physics::Motion MotionInHand(const body::Dynamics& model, const equipment::Held& held);
 
-}  // namespace thew
+}  // namespace thew::world

@@ -3,7 +3,7 @@
 
 #include "body/dynamics.h"
 
-namespace thew {
+namespace thew::world {
 
 /// What one tick left unexplained.
 struct AuditResult {
@@ -17,7 +17,7 @@ struct AuditResult {
 
 /// A body as a whole.
 struct Totals {
-  explicit Totals(const Dynamics& model)
+  explicit Totals(const body::Dynamics& model)
       : mass(model.mass()), com(model.com()), momentum(model.momentum()) {}
 
   double mass;
@@ -70,4 +70,4 @@ class Ledger {
   double mass_ = 1.0;
 };
 
-}  // namespace thew
+}  // namespace thew::world

@@ -7,7 +7,7 @@
 #include "control/abilities/evade.h"
 #include "control/dodge.h"
 
-namespace thew {
+namespace thew::world {
 
 /// What a rollout is scored by. Each is 0 at best, and about -1 where it is bad.
 struct Terms {
@@ -31,7 +31,7 @@ struct Terms {
             energy, reachability)
         .finished();
   }
-  static Terms WeightsOf(const EvadeGains& gains) {
+  static Terms WeightsOf(const control::EvadeGains& gains) {
     return {gains.score_clearance, gains.score_exposure,       gains.score_balance,
             gains.score_support,   gains.score_weapon_control, gains.score_counterattack,
             gains.score_energy,    gains.score_reachability};
@@ -46,7 +46,7 @@ struct Choice {
   int count = 0;  ///< Of the rows that hold a candidate.
   int chosen = 0;
   std::int64_t tick = 0;  ///< At which it was made.
-  Table<Dodge::kSize> dodges = Table<Dodge::kSize>::Zero();
+  Table<control::Dodge::kSize> dodges = Table<control::Dodge::kSize>::Zero();
   Table<Terms::kCount> terms = Table<Terms::kCount>::Zero();
   Table<3> heads = Table<3>::Zero();  ///< Where each has the head when the threat is due.
 
@@ -60,4 +60,4 @@ struct Choice {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::world

@@ -4,19 +4,19 @@
 #include "control/abilities/move.h"
 #include "control/abilities/posture.h"
 
-namespace thew {
+namespace thew::world {
 
-Intents WithDelegated(Intents own, const Intents& delegated) {
-  Move move = own.Get<Move>();
-  const bool steers = move.turn != 0.0 && !own.Has<Face>();
-  for (const auto part : {&Move::forward, &Move::left, &Move::turn}) {
-    if (move.*part == 0.0) move.*part = delegated.Get<Move>().*part;
+control::Intents WithDelegated(control::Intents own, const control::Intents& delegated) {
+  control::Move move = own.Get<control::Move>();
+  const bool steers = move.turn != 0.0 && !own.Has<control::Face>();
+  for (const auto part : {&control::Move::forward, &control::Move::left, &control::Move::turn}) {
+    if (move.*part == 0.0) move.*part = delegated.Get<control::Move>().*part;
   }
   own.Set(move);
-  if (own.Get<Posture>() == Posture{}) own.Clear<Posture>();
+  if (own.Get<control::Posture>() == control::Posture{}) own.Clear<control::Posture>();
   own.FillFrom(delegated);
-  if (steers) own.Clear<Face>();
+  if (steers) own.Clear<control::Face>();
   return own;
 }
 
-}  // namespace thew
+}  // namespace thew::world

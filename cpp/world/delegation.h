@@ -3,9 +3,9 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::world {
 
 /// A choice fills in only what `own` leaves free, down to each part of a `Move`.
-Intents WithDelegated(Intents own, const Intents& delegated);
+control::Intents WithDelegated(control::Intents own, const control::Intents& delegated);
 
-}  // namespace thew
+}  // namespace thew::world

@@ -9,7 +9,7 @@
 
 #include "base/archive.h"
 
-namespace thew {
+namespace thew::world {
 
 /// Something that takes part in an event.
 struct Party {
@@ -119,4 +119,4 @@ class EventWriter {
   std::vector<Event>* events_;
 };
 
-}  // namespace thew
+}  // namespace thew::world

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 class Writer : public Archive {
@@ -67,7 +67,7 @@ void CheckParties(const Scene& scene, const std::array<Party, 2>& parties) {
 void CheckFacet(const Scene& scene, const Party& party, int facet) {
   const int index = scene.Find(party.id);
   if (index < 0 || party.part < 0) return;
-  const Body& body = *scene.characters[index].body;
+  const body::Body& body = *scene.characters[index].body;
   Require(party.part < body.plate_count() &&
               facet < std::ssize(body.armour->plating.plates[party.part].facets),
           "snapshot: it tells of a contact with a plate that does not exist");
@@ -75,13 +75,14 @@ void CheckFacet(const Scene& scene, const Party& party, int facet) {
 
 void CheckHands(const Scene& scene, const CharacterState& character) {
   for (const int side : {kLeft, kRight}) {
-    const Hand& hand = character.hands[side];
-    const Hand& other = character.hands[1 - side];
+    const equipment::Hand& hand = character.hands[side];
+    const equipment::Hand& other = character.hands[1 - side];
     const int prop = scene.FindProp(hand.prop);
-    const bool loose = prop >= 0 && scene.props[prop].rigid->mobility == Rigid::Mobility::kDynamic;
-    const bool helps = hand.role != Hand::Role::kHelps ||
-                       (other.role == Hand::Role::kLeads && other.prop == hand.prop);
-    Require((loose && helps) || (hand.prop == Hand::kNothing && !hand.closed()),
+    const bool loose =
+        prop >= 0 && scene.props[prop].rigid->mobility == physics::Rigid::Mobility::kDynamic;
+    const bool helps = hand.role != equipment::Hand::Role::kHelps ||
+                       (other.role == equipment::Hand::Role::kLeads && other.prop == hand.prop);
+    Require((loose && helps) || (hand.prop == equipment::Hand::kNothing && !hand.closed()),
             "snapshot: a hand holds what it cannot");
   }
   if (character.exchange.block) CheckParties(scene, character.exchange.block->parties);
@@ -135,10 +136,10 @@ WorldState BlankState(const Scene& scene) {
 void CheckState(const Scene& scene, const WorldState& state) {
   for (std::size_t i = 0; i < state.characters.size(); ++i) {
     state.characters[i].gains.Check("snapshot");
-    for (const Intent& intent : state.characters[i].intents.slots()) {
+    for (const control::Intent& intent : state.characters[i].intents.slots()) {
       if (intent) intent.Check();
     }
-    for (const Objective& objective : state.characters[i].objectives)
+    for (const control::Objective& objective : state.characters[i].objectives)
       objective.Check(*scene.characters[i].body);
     for (const Push& push : state.characters[i].pushes) {
       Require(push.link < scene.characters[i].body->skeleton.link_count(),
@@ -175,4 +176,4 @@ std::uint64_t Hash(const FlatState& flat) {
   return hash;
 }
 
-}  // namespace thew
+}  // namespace thew::world

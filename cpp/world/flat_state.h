@@ -9,7 +9,7 @@
 
 #include "world/state.h"
 
-namespace thew {
+namespace thew::world {
 
 struct FlatState {
   std::vector<std::string> names;
@@ -49,4 +49,4 @@ WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory
 /// FNV-1a over every name and every bit of every value.
 std::uint64_t Hash(const FlatState& flat);
 
-}  // namespace thew
+}  // namespace thew::world

@@ -6,7 +6,7 @@
 
 #include "world/effects/harm.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr int kFewestToDivide = 3;
@@ -41,13 +41,13 @@ template <class Link>
 void EachLink(const Scene& scene, const WorldState& state, const Link& link) {
   const auto trees = static_cast<int>(scene.characters.size());
   for (int i = 0; i < trees; ++i) {
-    for (const Hand& hand : state.characters[i].hands) {
-      if (hand.prop != Hand::kNothing) link(i, trees + scene.FindProp(hand.prop));
+    for (const equipment::Hand& hand : state.characters[i].hands) {
+      if (hand.prop != equipment::Hand::kNothing) link(i, trees + scene.FindProp(hand.prop));
     }
   }
   for (const Joint& joint : scene.joints) {
     const auto [first, second] = joint.tie.props;
-    if (first != Tie::kWorld && second != Tie::kWorld)
+    if (first != physics::Tie::kWorld && second != physics::Tie::kWorld)
       link(trees + scene.FindProp(first), trees + scene.FindProp(second));
   }
 }
@@ -64,7 +64,7 @@ bool IsStill(const Eigen::Ref<const Vector>& velocity) {
           velocity.tail(velocity.size() - 3).lpNorm<Eigen::Infinity>() < kRestingSpin);
 }
 
-bool MayRest(const Body& body, const CharacterState& character) {
+bool MayRest(const body::Body& body, const CharacterState& character) {
   return IsLimp(body, character) && character.pushes.empty();
 }
 
@@ -73,15 +73,16 @@ bool MayRest(const Body& body, const CharacterState& character) {
 bool IsDivisible(const Scene& scene) {
   return std::ssize(scene.characters) >= kFewestToDivide &&
          std::ranges::none_of(scene.props, [](const Prop& prop) {
-           return prop.rigid->mobility == Rigid::Mobility::kAttached;
+           return prop.rigid->mobility == physics::Rigid::Mobility::kAttached;
          });
 }
 
-std::vector<Members> GroupsOf(const Scene& scene, const WorldState& state) {
+std::vector<physics::Members> GroupsOf(const Scene& scene, const WorldState& state) {
   const auto trees = static_cast<int>(scene.characters.size());
   const auto props = static_cast<int>(scene.props.size());
   const auto ties = static_cast<int>(scene.joints.size());
-  if (!IsDivisible(scene)) return {{Counted(0, trees), Counted(0, props), Counted(0, ties)}};
+  if (!IsDivisible(scene))
+    return {{physics::Counted(0, trees), physics::Counted(0, props), physics::Counted(0, ties)}};
 
   std::vector<int> leaders(trees + props);
   const Sets sets{leaders};
@@ -93,22 +94,22 @@ std::vector<Members> GroupsOf(const Scene& scene, const WorldState& state) {
   }
   EachLink(scene, state, [&](int first, int second) { sets.Join(first, second); });
 
-  std::map<int, Members> by_leader;
-  const auto group_of = [&](int thing) -> Members& {
+  std::map<int, physics::Members> by_leader;
+  const auto group_of = [&](int thing) -> physics::Members& {
     return by_leader[std::min(sets.Find(thing), trees)];
   };
   for (int i = 0; i < trees; ++i) group_of(i).trees.push_back(i);
   for (int i = 0; i < props; ++i) group_of(trees + i).props.push_back(i);
   for (int i = 0; i < ties; ++i)
     group_of(trees + scene.FindProp(std::ranges::max(scene.joints[i].tie.props))).ties.push_back(i);
-  std::vector<Members> groups;
+  std::vector<physics::Members> groups;
   groups.reserve(by_leader.size());
   for (auto& [leader, members] : by_leader) groups.push_back(std::move(members));
   return groups;
 }
 
-void NameGroups(const Scene& scene, std::span<const Members> groups, WorldState& state) {
-  for (const Members& members : groups) {
+void NameGroups(const Scene& scene, std::span<const physics::Members> groups, WorldState& state) {
+  for (const physics::Members& members : groups) {
     const int name =
         members.trees.empty() ? Membership::kApart : scene.characters[members.trees[0]].id;
     for (const int i : members.trees) state.characters[i].membership.group = name;
@@ -119,19 +120,21 @@ void NameGroups(const Scene& scene, std::span<const Members> groups, WorldState&
 Grouper::Grouper(const Scene& scene)
     : boxes_(scene.characters.size() + scene.props.size()),
       groups_(boxes_.size()),
-      order_(Counted(0, static_cast<int>(boxes_.size()))),
+      order_(physics::Counted(0, static_cast<int>(boxes_.size()))),
       leaders_(order_) {}
 
-bool Grouper::Regroup(const Scene& scene, const Engines& engines, bool parts, WorldState& state) {
+bool Grouper::Regroup(const Scene& scene, const physics::Engines& engines, bool parts,
+                      WorldState& state) {
   const auto trees = static_cast<int>(scene.characters.size());
   const auto count = static_cast<int>(boxes_.size());
   for (int i = 0; i < count; ++i) {
-    const LinkId id = i < trees ? LinkId{.tree = i} : LinkId{.prop = i - trees};
-    const Box& box = engines.Of(id).BoxOf(id);
+    const physics::LinkId id =
+        i < trees ? physics::LinkId{.tree = i} : physics::LinkId{.prop = i - trees};
+    const physics::Box& box = engines.Of(id).BoxOf(id);
     const double speed = engines.Velocity(id, box.center()).norm() +
                          0.5 * engines.Spin(id).norm() * box.sizes().norm();
     const Vec3 margin = Vec3::Constant(0.5 * kJoining + kForesight * speed);
-    boxes_[i] = Box(box.min() - margin, box.max() + margin);
+    boxes_[i] = physics::Box(box.min() - margin, box.max() + margin);
     groups_[i] = engines.GroupOf(id);
   }
 
@@ -167,7 +170,7 @@ bool Grouper::Regroup(const Scene& scene, const Engines& engines, bool parts, Wo
   for (int i = 0; i < count; ++i) {
     const int leader = sets.Find(i);
     if (leader >= trees && far_props < 0) far_props = i;
-    const Members& old = engines[groups_[i]].members();
+    const physics::Members& old = engines[groups_[i]].members();
     changed |= (leader < trees ? leader : far_props) !=
                (old.trees.empty() ? trees + old.props[0] : old.trees[0]);
     BelongingOf(state, i).group = leader < trees ? scene.characters[leader].id : Membership::kApart;
@@ -175,11 +178,11 @@ bool Grouper::Regroup(const Scene& scene, const Engines& engines, bool parts, Wo
   return changed;
 }
 
-bool IsAtRest(const Body& body, const CharacterState& character) {
+bool IsAtRest(const body::Body& body, const CharacterState& character) {
   return character.membership.still == Membership::kSettled && MayRest(body, character);
 }
 
-bool IsAsleep(const Scene& scene, const WorldState& state, const Members& members) {
+bool IsAsleep(const Scene& scene, const WorldState& state, const physics::Members& members) {
   const auto rests = [&](int i) {
     return IsAtRest(*scene.characters[i].body, state.characters[i]);
   };
@@ -189,7 +192,7 @@ bool IsAsleep(const Scene& scene, const WorldState& state, const Members& member
          });
 }
 
-void NoteStillness(const Scene& scene, const Members& members, WorldState& state) {
+void NoteStillness(const Scene& scene, const physics::Members& members, WorldState& state) {
   // Terrain that moves would pass through a sleeper.
   const bool quiet = !scene.environment.terrain->moves();
   const auto note = [&](Membership& membership, bool still) {
@@ -200,15 +203,15 @@ void NoteStillness(const Scene& scene, const Members& members, WorldState& state
     const auto& loose = character.armour.plate_state.loose;
     note(character.membership,
          MayRest(*scene.characters[i].body, character) && IsStill(character.motion.velocity) &&
-             std::ranges::all_of(loose, [](const LoosePlate& plate) {
-               return IsStill(plate.motion.segment<kRootDofs>(kRootPositions));
+             std::ranges::all_of(loose, [](const physics::LoosePlate& plate) {
+               return IsStill(plate.motion.segment<physics::kRootDofs>(physics::kRootPositions));
              }));
   }
   for (const int i : members.props) {
     const Vector& velocity = state.props[i].motion.velocity;
-    const bool driven = scene.props[i].rigid->mobility == Rigid::Mobility::kKinematic;
+    const bool driven = scene.props[i].rigid->mobility == physics::Rigid::Mobility::kKinematic;
     note(state.props[i].membership, driven ? velocity.isZero(kDriftless) : IsStill(velocity));
   }
 }
 
-}  // namespace thew
+}  // namespace thew::world

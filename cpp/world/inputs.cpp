@@ -6,7 +6,7 @@
 #include "control/abilities/grab.h"
 #include "world/world.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr double kStrongest = 10.0;    ///< Times the strength as built.
@@ -20,30 +20,31 @@ void World::SetQuality(Quality quality) {
   if (std::exchange(state_.quality, quality) != quality) Load();
 }
 
-void World::SetIntents(int index, const Intents& intents) {
-  for (const Intent& intent : intents.slots()) {
+void World::SetIntents(int index, const control::Intents& intents) {
+  for (const control::Intent& intent : intents.slots()) {
     if (intent) intent.Check();
   }
   for (const int side : {kLeft, kRight}) {
-    const Grab* grab = intents.Find<Grab>(side);
+    const control::Grab* grab = intents.Find<control::Grab>(side);
     if (grab == nullptr) continue;
     const int id = grab->target.character;
     const int prop = scene_.FindProp(id);
     const bool gone = prop < 0 && id >= 0 && scene_.Find(id) < 0;
-    Require(gone || (prop >= 0 && scene_.props[prop].rigid->mobility == Rigid::Mobility::kDynamic),
+    Require(gone || (prop >= 0 &&
+                     scene_.props[prop].rigid->mobility == physics::Rigid::Mobility::kDynamic),
             "Grab: the target must be a dynamic prop, a weapon or a shield");
   }
-  const int opponent = intents.Get<Fight>().opponent;
+  const int opponent = intents.Get<control::Fight>().opponent;
   Require(opponent != scene_.characters[index].id && scene_.FindProp(opponent) < 0,
           "Fight: the opponent must be another character");
   state_.characters[index].intents = intents;
 }
 
-void World::Delegate(int index, const Intents* intents) {
+void World::Delegate(int index, const control::Intents* intents) {
   state_.characters[index].delegated = intents != nullptr ? std::optional(*intents) : std::nullopt;
 }
 
-void World::SetDodge(int index, const Dodge& dodge) {
+void World::SetDodge(int index, const control::Dodge& dodge) {
   constexpr double kLargestDodge = 10.0;
   Require((dodge.Packed().array().abs() <= kLargestDodge).all() && dodge.crouch >= 0.0 &&
               dodge.crouch <= 1.0,
@@ -52,15 +53,15 @@ void World::SetDodge(int index, const Dodge& dodge) {
   character.advice = {dodge, character.evasion().began};
 }
 
-void World::SetObjectives(int index, std::span<const Objective> objectives) {
-  Require(std::ssize(objectives) <= Tasks::kMostObjectives, "a character holds at most ",
-          Tasks::kMostObjectives, " objectives, not ", objectives.size());
-  for (const Objective& objective : objectives) objective.Check(BodyOf(index));
+void World::SetObjectives(int index, std::span<const control::Objective> objectives) {
+  Require(std::ssize(objectives) <= control::Tasks::kMostObjectives, "a character holds at most ",
+          control::Tasks::kMostObjectives, " objectives, not ", objectives.size());
+  for (const control::Objective& objective : objectives) objective.Check(BodyOf(index));
   state_.characters[index].objectives.assign(objectives.begin(), objectives.end());
   before_.characters[index].objectives.reserve(objectives.size());  // So that the tick need not.
 }
 
-void World::SetGains(int index, const GainSet& gains) {
+void World::SetGains(int index, const control::GainSet& gains) {
   gains.Check("controller");
   state_.characters[index].gains = gains;
 }
@@ -75,12 +76,12 @@ void World::SetStrength(int index, int muscle, double strength) {
 void World::SetInjury(int index, int link, double severity) {
   Require(link >= 0 && link < BodyOf(index).skeleton.link_count(), "there is no segment ", link);
   Require(severity >= 0.0 && severity <= 1.0, "severity must be from 0 to 1, not ", severity);
-  Injure(BodyOf(index), link, severity, state_.characters[index].muscles);
+  body::Injure(BodyOf(index), link, severity, state_.characters[index].muscles);
   state_.characters[index].membership.still = 0;
 }
 
 void World::SetExcitation(int index, const Vector* excitation) {
-  const Body& body = BodyOf(index);
+  const body::Body& body = BodyOf(index);
   CharacterState& character = state_.characters[index];
   if (excitation == nullptr) {
     character.direct_excitation.setZero();
@@ -98,7 +99,7 @@ void World::SetExcitation(int index, const Vector* excitation) {
 }
 
 void World::SetCorrection(int index, const Vector* correction) {
-  const Body& body = BodyOf(index);
+  const body::Body& body = BodyOf(index);
   CharacterState& character = state_.characters[index];
   if (correction != nullptr) {
     Require(correction->size() == body.muscle_count(), "a correction needs ", body.muscle_count(),
@@ -113,23 +114,23 @@ void World::SetCorrection(int index, const Vector* correction) {
 }
 
 void World::SetCondition(int index, const Matrix& condition, const Vector& dents) {
-  const Body& body = BodyOf(index);
+  const body::Body& body = BodyOf(index);
   Require(body.armour != nullptr, "it wears no armour");
-  const PlateModel& plating = body.armour->plating;
+  const physics::PlateModel& plating = body.armour->plating;
   WorldState state = state_;
-  ArmourState& armour = state.characters[index].armour;
+  equipment::ArmourState& armour = state.characters[index].armour;
   state.characters[index].membership.still = 0;
   armour.condition = condition;
   armour.plate_state.dents = dents;
   armour.Check(plating);
-  Motion following = armour.plate_state.rivets;
+  physics::Motion following = armour.plate_state.rivets;
   plating.Follow(actors_[index].joints.angles(), following);
   for (int i = 0; i < plating.plate_count(); ++i) {
-    const Plate& plate = plating.plates[i];
-    if (condition(i, ArmourState::kStraps) == 0.0 ||
+    const physics::Plate& plate = plating.plates[i];
+    if (condition(i, equipment::ArmourState::kStraps) == 0.0 ||
         armour.plate_state.FindLoose(plate.parent) != nullptr ||
         std::erase_if(armour.plate_state.loose,
-                      [&](const LoosePlate& each) { return each.plate == i; }) == 0)
+                      [&](const physics::LoosePlate& each) { return each.plate == i; }) == 0)
       continue;
     const auto own = Eigen::seqN(plate.first_rivet, std::ssize(plate.rivets));
     armour.plate_state.rivets.position(own) = following.position(own);
@@ -157,7 +158,7 @@ void World::AddPush(int index, const Push& push) {
 
 void World::Drive(int prop, const Vec3& velocity, const Vec3& spin) {
   constexpr double kFastestDrive = 200.0;
-  Require(scene_.props[prop].rigid->mobility == Rigid::Mobility::kKinematic,
+  Require(scene_.props[prop].rigid->mobility == physics::Rigid::Mobility::kKinematic,
           "only a kinematic prop can be driven, and \"", scene_.props[prop].name, "\" is not one");
   Require(velocity.norm() <= kFastestDrive && spin.norm() <= kFastestDrive,
           "velocity and spin must be at most ", kFastestDrive);
@@ -170,4 +171,4 @@ void World::Drive(int prop, const Vec3& velocity, const Vec3& spin) {
   JoinThoseThatTouch();
 }
 
-}  // namespace thew
+}  // namespace thew::world

@@ -8,7 +8,7 @@
 #include "sense/foot.h"
 #include "world/scene.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 // Shares of the hip height. A body has fallen when its hips or its head are below the first, and
@@ -43,7 +43,7 @@ constexpr double kCoasting = 0.3;  ///< s for which the travel of a dodge goes o
 constexpr double kClearMovement =
     0.07;  ///< Of the stature: the least that gives an evasion a name.
 
-double Lowness(const Body& body, const Percept& percept) {
+double Lowness(const body::Body& body, const sense::Percept& percept) {
   const auto height = [&](const Vec3& point) {
     return percept.terrain.Floor(point).plane.HeightOf(point);
   };
@@ -52,18 +52,18 @@ double Lowness(const Body& body, const Percept& percept) {
 }
 
 void ReadFall(const Evidence& evidence, Labels& labels, EventWriter& writer) {
-  const Dynamics& model = evidence.percept.model;
+  const body::Dynamics& model = evidence.percept.model;
   const bool tumbles = labels.fallen && model.com_velocity().norm() > kTumbling;
   const bool fallen = tumbles || Lowness(evidence.body, evidence.percept) <
                                      (labels.fallen ? kRisenAbove : kFallenBelow);
   if (fallen && !labels.fallen) {
-    writer.Add(Event::Kind::kFall, Body::kPelvis, model.com(), {model.com_velocity().norm()});
+    writer.Add(Event::Kind::kFall, body::Body::kPelvis, model.com(), {model.com_velocity().norm()});
   }
   labels.fallen = fallen;
 }
 
 void ReadLoads(const Evidence& evidence, Labels& labels) {
-  const ContactSensors& sensors = evidence.percept.sensors;
+  const sense::ContactSensors& sensors = evidence.percept.sensors;
   for (int link = 0; link < labels.load.size(); ++link) {
     const double load =
         (sensors.ground_force.row(link) + sensors.touch.row(link).tail<3>()).norm() /
@@ -75,7 +75,7 @@ void ReadLoads(const Evidence& evidence, Labels& labels) {
 }
 
 void ReadShove(const Evidence& evidence, Labels& labels, EventWriter& writer) {
-  const ContactSensors& sensors = evidence.percept.sensors;
+  const sense::ContactSensors& sensors = evidence.percept.sensors;
   const Vec3 touch =
       sensors.touch.rightCols<3>().colwise().sum() + sensors.held.rightCols<3>().colwise().sum();
   labels.shove += kTick * ((evidence.push + touch) / evidence.body.mass - labels.shove / kShoveLag);
@@ -83,20 +83,20 @@ void ReadShove(const Evidence& evidence, Labels& labels, EventWriter& writer) {
   const double size = labels.shove.norm();
   if (size < 1e-9) labels.shove.setZero();
   if (size > kKnockback && labels.hardest_shove <= kKnockback) {
-    writer.Add(Event::Kind::kKnockback, Body::kPelvis, labels.shove, {size});
+    writer.Add(Event::Kind::kKnockback, body::Body::kPelvis, labels.shove, {size});
   }
   labels.hardest_shove = size < kSlightShove ? 0.0 : std::max(labels.hardest_shove, size);
   labels.staggered &= size >= kSlightShove;
 }
 
 void ReadFlight(const Evidence& evidence, Labels& labels, EventWriter& writer) {
-  const Percept& percept = evidence.percept;
+  const sense::Percept& percept = evidence.percept;
   const Vec3 velocity = percept.model.com_velocity();
   int link = 0;
   const bool touches = percept.sensors.ground_force.rowwise().norm().maxCoeff(&link) > 0.0;
   if (labels.jumping > 0.0 && (!touches || labels.jumping > kLongestTakeOff)) {
     const double climb = touches ? 0.0 : std::max(velocity.z(), 0.0);
-    writer.Add(Event::Kind::kJump, Body::kPelvis, velocity,
+    writer.Add(Event::Kind::kJump, body::Body::kPelvis, velocity,
                {Square(climb) / (2.0 * std::max(percept.gravity, 1e-3))});
     labels.jumping = 0.0;
     labels.jumped = !touches;
@@ -114,31 +114,31 @@ void ReadFlight(const Evidence& evidence, Labels& labels, EventWriter& writer) {
 
 /// Wings have stalled when most of them are at or past their limit, and nothing holds the body up.
 void ReadStall(const Evidence& evidence, Labels& labels, EventWriter& writer) {
-  const Body& body = evidence.body;
-  const Percept& percept = evidence.percept;
+  const body::Body& body = evidence.body;
+  const sense::Percept& percept = evidence.percept;
   if (body.wings.empty()) return;
   double share = 0.0;
   Vec3 lift = Vec3::Zero();
-  EachFlow(body, percept.model, percept.motion, percept.muscles, percept.air,
-           [&](const Panel& panel, const PanelFlow& flow) {
-             if (std::abs(flow.attack) > kNearStall * Polar(body).stall())
-               share += panel.area / body.wing_area;
-             lift += flow.force;
-           });
-  const bool upheld = labels.airborne == 0.0 || FireForce(body, percept) > body.weight();
-  const bool open = Openness(body, body.wings[kLeft], percept.motion) > kOpenWing;
+  body::EachFlow(body, percept.model, percept.motion, percept.muscles, percept.air,
+                 [&](const body::Panel& panel, const body::PanelFlow& flow) {
+                   if (std::abs(flow.attack) > kNearStall * body::Polar(body).stall())
+                     share += panel.area / body.wing_area;
+                   lift += flow.force;
+                 });
+  const bool upheld = labels.airborne == 0.0 || control::FireForce(body, percept) > body.weight();
+  const bool open = body::Openness(body, body.wings[kLeft], percept.motion) > kOpenWing;
   const bool stalled =
       open && !upheld &&
       (labels.stalled ? share > 0.3 : share > 0.75 && lift.norm() < kLostLift * body.weight());
   if (stalled && !labels.stalled) {
-    writer.Add(Event::Kind::kStall, Body::kPelvis, percept.model.com(),
+    writer.Add(Event::Kind::kStall, body::Body::kPelvis, percept.model.com(),
                {(percept.model.com_velocity() - percept.air.wind).norm()});
   }
   labels.stalled = stalled;
 }
 
-void ReadSlip(const Evidence& evidence, const Foot& foot, int link, Labels::FootContact& contact,
-              EventWriter& writer) {
+void ReadSlip(const Evidence& evidence, const sense::Foot& foot, int link,
+              Labels::FootContact& contact, EventWriter& writer) {
   if (foot.load < kBearingLoad || foot.slip < kSliding) {
     contact.slid = 0.0;
     contact.needed = 0.0;
@@ -157,8 +157,8 @@ void ReadSlip(const Evidence& evidence, const Foot& foot, int link, Labels::Foot
 }
 
 void ReadFoot(const Evidence& evidence, int side, Labels& labels, EventWriter& writer) {
-  const Body& body = evidence.body;
-  const Foot foot = MeasureFoot(body, evidence.percept, side);
+  const body::Body& body = evidence.body;
+  const sense::Foot foot = sense::MeasureFoot(body, evidence.percept, side);
   const int link = body.legs[side].foot;
   Labels::FootContact& contact = labels.feet[side];
   if (!labels.fallen) ReadSlip(evidence, foot, link, contact, writer);
@@ -181,10 +181,10 @@ void ReadFoot(const Evidence& evidence, int side, Labels& labels, EventWriter& w
 
 void ReadEvasion(const Evidence& evidence, Labels& labels, EventWriter& writer) {
   using Name = Labels::Evading::Name;
-  const Dynamics& model = evidence.percept.model;
+  const body::Dynamics& model = evidence.percept.model;
   const Vec3& head = model.Centre(evidence.body.head);
   if (evidence.evades && !labels.evading) {
-    labels.evading = {Yaw(model.Rotation(Body::kPelvis)), head, model.com()};
+    labels.evading = {Yaw(model.Rotation(body::Body::kPelvis)), head, model.com()};
   }
   if (evidence.evades || !labels.evading) return;
   const Labels::Evading start = *std::exchange(labels.evading, std::nullopt);
@@ -208,11 +208,11 @@ void ReadEvasion(const Evidence& evidence, Labels& labels, EventWriter& writer) 
 
 }  // namespace
 
-Labels FirstLabels(const Body& body, const Percept& percept) {
+Labels FirstLabels(const body::Body& body, const sense::Percept& percept) {
   Labels labels(body);
   labels.fallen = Lowness(body, percept) < kFallenBelow;
   for (const int side : {kLeft, kRight}) {
-    labels.feet[side].last_place = MeasureFoot(body, percept, side).sole;
+    labels.feet[side].last_place = sense::MeasureFoot(body, percept, side).sole;
   }
   return labels;
 }
@@ -227,4 +227,4 @@ void ReadLabels(const Evidence& evidence, Labels& labels, EventWriter& writer) {
   for (const int side : {kLeft, kRight}) ReadFoot(evidence, side, labels, writer);
 }
 
-}  // namespace thew
+}  // namespace thew::world

@@ -6,10 +6,10 @@
 #include "sense/percept.h"
 #include "world/event.h"
 
-namespace thew {
+namespace thew::world {
 
 struct Labels {
-  explicit Labels(const Body& body)
+  explicit Labels(const body::Body& body)
       : load(Vector::Zero(body.skeleton.link_count())), impact(load) {}
 
   struct FootContact {
@@ -73,9 +73,9 @@ struct Labels {
 
 /// What a tick's labels are read from.
 struct Evidence {
-  const Body& body;
-  const Percept& percept;  ///< With a survey that misses nothing.
-  const Terrain& terrain;
+  const body::Body& body;
+  const sense::Percept& percept;  ///< With a survey that misses nothing.
+  const physics::Terrain& terrain;
   Vec3 push;             ///< N.
   bool travels = false;  ///< Whether the body means to step.
   bool evades = false;   ///< Likewise to get clear. That sets only when its movement is read.
@@ -83,9 +83,9 @@ struct Evidence {
 };
 
 /// The labels of a body that has no past.
-Labels FirstLabels(const Body& body, const Percept& percept);
+Labels FirstLabels(const body::Body& body, const sense::Percept& percept);
 
 /// Updates the labels after a tick, and tells of its events.
 void ReadLabels(const Evidence& evidence, Labels& labels, EventWriter& writer);
 
-}  // namespace thew
+}  // namespace thew::world

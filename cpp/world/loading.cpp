@@ -5,7 +5,7 @@
 #include "world/effects/hands.h"
 #include "world/world.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr std::size_t kUsualEventsPerCharacter = 32;
@@ -17,12 +17,12 @@ std::size_t RoomFor(std::size_t characters, std::size_t props) {
 
 }  // namespace
 
-Model ModelOf(const Scene& scene, const WorldState& state) {
-  Model model{.terrain = scene.environment.terrain.get(),
-              .weather = scene.environment.weather(),
-              .gravity = scene.environment.gravity,
-              .step = kSubstep,
-              .contact_memory = scene.environment.contact_memory};
+physics::Model ModelOf(const Scene& scene, const WorldState& state) {
+  physics::Model model{.terrain = scene.environment.terrain.get(),
+                       .weather = scene.environment.weather(),
+                       .gravity = scene.environment.gravity,
+                       .step = kSubstep,
+                       .contact_memory = scene.environment.contact_memory};
   for (const Character& character : scene.characters) {
     model.trees.push_back(
         {.name = character.name,
@@ -40,7 +40,7 @@ Model ModelOf(const Scene& scene, const WorldState& state) {
   return model;
 }
 
-void SetLinks(const Scene& scene, const WorldState& state, Engine& engine) {
+void SetLinks(const Scene& scene, const WorldState& state, physics::Engine& engine) {
   for (const int i : engine.members().trees) {
     for (const int side : {kLeft, kRight}) {
       engine.SetHold(
@@ -50,8 +50,8 @@ void SetLinks(const Scene& scene, const WorldState& state, Engine& engine) {
   for (const int i : engine.members().ties) engine.SetTie(i, !state.ties[i].broken);
 }
 
-void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine,
-                 std::vector<const Motion*>& room) {
+void LoadMotions(const Scene& scene, const WorldState& state, physics::Engine& engine,
+                 std::vector<const physics::Motion*>& room) {
   room.clear();
   for (const int i : engine.members().trees) {
     room.push_back(&state.characters[i].motion);
@@ -63,7 +63,7 @@ void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine,
   engine.Load(room, state.tick * StepsPerTick(state.quality));
 }
 
-World::Actor::Actor(const Body& body)
+World::Actor::Actor(const body::Body& body)
     : model(body.skeleton),
       joints(body),
       musculature(body, kSubstep),
@@ -78,7 +78,7 @@ World::Actor::Actor(const Body& body)
   report.stresses.plates.setZero(body.plate_count(), 6);
 }
 
-World::Group::Group(Engine& given) : engine(&given) {
+World::Group::Group(physics::Engine& given) : engine(&given) {
   const std::size_t room = RoomFor(members().trees.size(), members().props.size());
   events.reserve(room);
   pairs.reserve(room);
@@ -97,7 +97,7 @@ World::World(Scene scene, WorldState state)
     solvers_.Add(*character.body, actors_.emplace_back(*character.body).model);
   Arrange();
   for (int i = 0; i < std::ssize(state_.props); ++i) {
-    Motion& motion = state_.props[i].motion;
+    physics::Motion& motion = state_.props[i].motion;
     if (motion.position.size() > 0) continue;
     const Vector velocity = motion.velocity;
     motion = engines_.Of({.prop = i}).RestMotion(i);
@@ -147,7 +147,7 @@ void World::LoadGroups() {
     Actor& actor = actors_[i];
     actor.report.Clear();
     if (paced) continue;
-    actor.musculature = Musculature(BodyOf(i), kTick / steps());
+    actor.musculature = body::Musculature(BodyOf(i), kTick / steps());
     actor.controller.SetStride(StrideOf(i));
   }
   events_.clear();
@@ -178,7 +178,7 @@ bool World::Fits(const Group& group) const {
 
 /// Has an engine for each of the state's groups. @returns for each whether that is new.
 std::vector<bool> World::Arrange() {
-  const std::vector<Members> members = GroupsOf(scene_, state_);
+  const std::vector<physics::Members> members = GroupsOf(scene_, state_);
   std::vector<bool> fresh = engines_.Arrange(ModelOf(scene_, state_), members);
   if (divisible_) NameGroups(scene_, members, state_);
   groups_.clear();
@@ -209,25 +209,25 @@ void World::OpenBooks(int index) {
 }
 
 std::string World::Mjcf() const {
-  return divisible_ ? WriteMjcf(ModelOf(scene_, state_)) : engines_[0].mjcf();
+  return divisible_ ? physics::WriteMjcf(ModelOf(scene_, state_)) : engines_[0].mjcf();
 }
 
-std::vector<LinkId> World::OverlapSphere(const Vec3& centre, double radius) const {
-  std::vector<LinkId> found = engines_.OverlapSphere(centre, radius);
+std::vector<physics::LinkId> World::OverlapSphere(const Vec3& centre, double radius) const {
+  std::vector<physics::LinkId> found = engines_.OverlapSphere(centre, radius);
   // The engine has a closed mesh as a hollow shell, and tiles of ground that are not endlessly
   // deep.
-  const Spot floor = scene_.environment.terrain->Floor(centre, state_.time(), true);
-  if (floor.plane.HeightOf(centre) < 0.0 && (found.empty() || found[0] != LinkId{}))
-    found.insert(found.begin(), LinkId{});
+  const physics::Spot floor = scene_.environment.terrain->Floor(centre, state_.time(), true);
+  if (floor.plane.HeightOf(centre) < 0.0 && (found.empty() || found[0] != physics::LinkId{}))
+    found.insert(found.begin(), physics::LinkId{});
   return found;
 }
 
-std::shared_ptr<const Engine> World::Whole() const {
+std::shared_ptr<const physics::Engine> World::Whole() const {
   if (engines_.count() == 1) return {std::shared_ptr<void>(), &engines_[0]};
-  auto whole = std::make_shared<Engine>(ModelOf(scene_, state_));
-  std::vector<const Motion*> room;
+  auto whole = std::make_shared<physics::Engine>(ModelOf(scene_, state_));
+  std::vector<const physics::Motion*> room;
   LoadMotions(scene_, state_, *whole, room);
   return whole;
 }
 
-}  // namespace thew
+}  // namespace thew::world

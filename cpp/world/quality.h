@@ -7,7 +7,7 @@
 
 #include "world/scene.h"
 
-namespace thew {
+namespace thew::world {
 
 enum class Quality : std::uint8_t { kHigh, kMedium, kLow };
 
@@ -19,4 +19,4 @@ constexpr int StepsPerTick(Quality quality) { return quality == Quality::kHigh ?
 /// Ticks from one run of a controller to the next.
 constexpr int TicksPerControl(Quality quality) { return quality == Quality::kLow ? 2 : 1; }
 
-}  // namespace thew
+}  // namespace thew::world

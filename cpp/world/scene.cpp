@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr double kStrongestWind = 100.0;  ///< m/s.
@@ -36,7 +36,7 @@ int Scene::FindProp(int id) const { return PositionOf(props, id); }
 int Scene::FindJoint(int id) const { return PositionOf(joints, id); }
 
 void Scene::LendScenery() {
-  Sceneries sceneries;
+  physics::Sceneries sceneries;
   for (const Prop& prop : props) {
     const auto& attachment = prop.rigid->attachment;
     if (attachment && !attachment->scenery->solids.empty())
@@ -44,7 +44,7 @@ void Scene::LendScenery() {
   }
   if (sceneries != environment.terrain->sceneries())
     environment.terrain =
-        std::make_shared<Terrain>(environment.terrain->With(std::move(sceneries)));
+        std::make_shared<physics::Terrain>(environment.terrain->With(std::move(sceneries)));
 }
 
 void Scene::Check() const {
@@ -71,15 +71,15 @@ void Scene::Check() const {
     enrol("joint", joint.id, joint.name);
     bool yields = false;
     for (const int end : joint.tie.props) {
-      if (end == Tie::kWorld) continue;
+      if (end == physics::Tie::kWorld) continue;
       const int index = FindProp(end);
       Require(index >= 0 && !props[index].rigid->pieces.empty(), "joint \"", joint.name,
               "\" must end on props of this scene, or on the world");
-      yields |= props[index].rigid->mobility == Rigid::Mobility::kDynamic;
+      yields |= props[index].rigid->mobility == physics::Rigid::Mobility::kDynamic;
     }
     Require(yields && joint.tie.props[0] != joint.tie.props[1], "joint \"", joint.name,
             "\" needs two different ends, and a dynamic prop at one of them");
   }
 }
 
-}  // namespace thew
+}  // namespace thew::world

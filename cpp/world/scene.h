@@ -10,7 +10,7 @@
 #include "equipment/weapons/hilt.h"
 #include "physics/terrain/terrain.h"
 
-namespace thew {
+namespace thew::world {
 
 inline constexpr int kTicksPerSecond = 240;
 inline constexpr int kSubsteps = 2;  ///< Physics steps in each tick.
@@ -25,9 +25,9 @@ struct Environment {
   double contact_memory = 64.0;
   Vec3 wind = Vec3::Zero();
   std::uint64_t seed = 0;  ///< Of all noise.
-  std::shared_ptr<const Terrain> terrain = std::make_shared<Terrain>();
+  std::shared_ptr<const physics::Terrain> terrain = std::make_shared<physics::Terrain>();
 
-  [[nodiscard]] Weather weather() const { return {{air_density, wind}, gusts, seed}; }
+  [[nodiscard]] physics::Weather weather() const { return {{air_density, wind}, gusts, seed}; }
 };
 
 std::span<const Parameter<Environment>> ParametersOf(std::type_identity<Environment>);
@@ -35,7 +35,7 @@ std::span<const Parameter<Environment>> ParametersOf(std::type_identity<Environm
 struct Character {
   int id = 0;  ///< Never reused in a simulation, so a target cannot pass to another character.
   std::string name;
-  std::shared_ptr<const Body> body;
+  std::shared_ptr<const body::Body> body;
 
   bool operator==(const Character&) const = default;
 };
@@ -44,8 +44,8 @@ struct Character {
 struct Prop {
   int id = 0;
   std::string name;
-  std::shared_ptr<const Rigid> rigid;
-  std::shared_ptr<const Hilt> hilt;  ///< Null unless it is a weapon or a shield.
+  std::shared_ptr<const physics::Rigid> rigid;
+  std::shared_ptr<const equipment::Hilt> hilt;  ///< Null unless it is a weapon or a shield.
 
   bool operator==(const Prop&) const = default;
 };
@@ -53,7 +53,7 @@ struct Prop {
 struct Joint {
   int id = 0;
   std::string name;
-  Tie tie;  ///< Its ends are the ids of props.
+  physics::Tie tie;  ///< Its ends are the ids of props.
 
   bool operator==(const Joint&) const = default;
 };
@@ -75,4 +75,4 @@ struct Scene {
   void Check() const;
 };
 
-}  // namespace thew
+}  // namespace thew::world

@@ -8,7 +8,7 @@
 #include "world/effects/harm.h"
 #include "world/tick_context.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 // The field of view, with the movements of the eyes, rad from straight ahead.
@@ -52,7 +52,7 @@ class Eye {
     Scan();
     for (const Notice& notice : std::span(noticed_).first(count_)) {
       if (IsPassedOver(notice) || !IsVisible(notice.thing)) continue;
-      Track track = Measure(notice.thing);
+      sense::Track track = Measure(notice.thing);
       const bool known = !sight_.opened && track.velocity.norm() + track.spin.norm() < kStill;
       Blur(track);
       if (known) {
@@ -63,24 +63,24 @@ class Eye {
     }
     sight_.opened = true;
 
-    std::vector<Track>& coming = sight_.coming;
-    const auto late = std::ranges::find_if(coming, [&](const Track& track) {
+    std::vector<sense::Track>& coming = sight_.coming;
+    const auto late = std::ranges::find_if(coming, [&](const sense::Track& track) {
       return now_ - track.time < state_.gains.shared().sight_delay;
     });
-    std::for_each(coming.begin(), late, [&](const Track& track) { Learn(track); });
+    std::for_each(coming.begin(), late, [&](const sense::Track& track) { Learn(track); });
     coming.erase(coming.begin(), late);
-    std::erase_if(sight_.tracks, [&](const Track& track) {
-      return track.kind == Track::Kind::kCharacter && now_ - track.time > kRemembered;
+    std::erase_if(sight_.tracks, [&](const sense::Track& track) {
+      return track.kind == sense::Track::Kind::kCharacter && now_ - track.time > kRemembered;
     });
   }
 
  private:
   struct Notice {
-    LinkId thing;
+    physics::LinkId thing;
     double dullness = 0.0;
   };
 
-  [[nodiscard]] int IdOf(const LinkId& thing) const {
+  [[nodiscard]] int IdOf(const physics::LinkId& thing) const {
     return thing.prop >= 0 ? scene_.props[thing.prop].id : scene_.characters[thing.tree].id;
   }
 
@@ -106,11 +106,12 @@ class Eye {
   }
 
   [[nodiscard]] bool Feels(int id) const {
-    return std::ranges::any_of(state_.hands,
-                               [&](const Hand& hand) { return hand.closed() && hand.prop == id; });
+    return std::ranges::any_of(state_.hands, [&](const equipment::Hand& hand) {
+      return hand.closed() && hand.prop == id;
+    });
   }
 
-  void Attend(const LinkId& thing) {
+  void Attend(const physics::LinkId& thing) {
     const Vec3 centre = engines_.Centre(thing);
     const double distance = (centre - eye_.origin).norm();
     // What lies well behind has no part in view, and must not crowd out what has.
@@ -140,42 +141,42 @@ class Eye {
     return std::max(outline.from.norm(), outline.to.norm()) + outline.radius;
   }
 
-  [[nodiscard]] bool Sees(const LinkId& thing, const Vec3& point) const {
+  [[nodiscard]] bool Sees(const physics::LinkId& thing, const Vec3& point) const {
     const Vec3 way = eye_.Local(point);
     const double rise = std::atan2(way.z(), way.head<2>().norm());
     if (std::abs(std::atan2(way.y(), way.x())) > kWidestView || rise > kHighestView ||
         rise < -kLowestView) {
       return false;
     }
-    const std::optional<RayHit> first =
+    const std::optional<physics::RayHit> first =
         engines_.FirstBetween(eye_.origin, point, {.tree = index_, .link = body_.head});
     return !first || (first->link.tree == thing.tree && first->link.prop == thing.prop);
   }
 
   /// The whole of a thing is seen if any of a few of its points is.
-  [[nodiscard]] bool IsVisible(const LinkId& thing) const {
+  [[nodiscard]] bool IsVisible(const physics::LinkId& thing) const {
     if (Sees(thing, engines_.Centre(thing))) return true;
     if (thing.prop >= 0) {
       const Capsule line = engines_.FrameOf(thing) * scene_.props[thing.prop].rigid->outline;
       return Sees(thing, line.to + line.radius * Vec3::UnitZ()) || Sees(thing, line.from);
     }
-    const Body& body = *scene_.characters[thing.tree].body;
+    const body::Body& body = *scene_.characters[thing.tree].body;
     return std::ranges::any_of(
-        std::array{body.head, Body::kPelvis, body.legs[kLeft].foot, body.legs[kRight].foot},
+        std::array{body.head, body::Body::kPelvis, body.legs[kLeft].foot, body.legs[kRight].foot},
         [&](int link) { return Sees(thing, engines_.Centre({.tree = thing.tree, .link = link})); });
   }
 
   /// Of a character's trunk as a whole, without its bobbing.
   [[nodiscard]] Vec3 Travel(int tree) const {
-    const LinkId chest{.tree = tree, .link = scene_.characters[tree].body->chest};
+    const physics::LinkId chest{.tree = tree, .link = scene_.characters[tree].body->chest};
     Vec3 travel = 0.7 * world_.characters[tree].motion.velocity.head<3>() +
                   0.3 * engines_.Velocity(chest, engines_.Centre(chest));
     travel.z() = 0.0;
     return travel;
   }
 
-  [[nodiscard]] Track Measure(const LinkId& thing) const {
-    Track track{
+  [[nodiscard]] sense::Track Measure(const physics::LinkId& thing) const {
+    sense::Track track{
         .id = IdOf(thing), .link = thing.link, .time = now_, .centre = engines_.Centre(thing)};
     track.turn = Quat(engines_.FrameOf(thing).rotation);
     track.drift = track.velocity = engines_.Velocity(thing, track.centre);
@@ -184,8 +185,8 @@ class Eye {
       MeasureProp(thing.prop, track);
       return track;
     }
-    const Body& body = *scene_.characters[thing.tree].body;
-    track.kind = Track::Kind::kCharacter;
+    const body::Body& body = *scene_.characters[thing.tree].body;
+    track.kind = sense::Track::Kind::kCharacter;
     track.head = body.head;
     track.size = body.height;
     track.drift = Travel(thing.tree);
@@ -199,33 +200,36 @@ class Eye {
   }
 
   [[nodiscard]] std::uint64_t CoverOf(int tree) const {
-    const Body& body = *scene_.characters[tree].body;
+    const body::Body& body = *scene_.characters[tree].body;
     std::uint64_t cover = 0;
-    for (int link = 0; link < std::min(body.skeleton.link_count(), Track::kMostCovered); ++link) {
-      const std::optional<RayHit> first =
+    for (int link = 0; link < std::min(body.skeleton.link_count(), sense::Track::kMostCovered);
+         ++link) {
+      const std::optional<physics::RayHit> first =
           engines_.FirstBetween(eye_.origin, engines_.Centre({.tree = tree, .link = link}),
                                 {.tree = index_, .link = body_.head});
-      Track::Cover seen = Track::Cover::kClosed;
+      sense::Track::Cover seen = sense::Track::Cover::kClosed;
       if (first && first->link.tree == tree && first->plate < 0)
-        seen = body.IsMailed(first->link.link) ? Track::Cover::kMail : Track::Cover::kSkin;
+        seen = body.IsMailed(first->link.link) ? sense::Track::Cover::kMail
+                                               : sense::Track::Cover::kSkin;
       cover |= static_cast<std::uint64_t>(seen) << (2U * link);
     }
     return cover;
   }
 
-  void MeasureProp(int index, Track& track) const {
+  void MeasureProp(int index, sense::Track& track) const {
     const Prop& prop = scene_.props[index];
     track.outline = prop.rigid->outline;
     track.outline.radius = prop.rigid->pieces.empty() ? kBodyRadius : track.outline.radius;
     if (prop.hilt) {
-      track.kind = prop.hilt->is_shield() ? Track::Kind::kShield : Track::Kind::kWeapon;
+      track.kind =
+          prop.hilt->is_shield() ? sense::Track::Kind::kShield : sense::Track::Kind::kWeapon;
       track.grip = -prop.rigid->com;
       track.size = prop.hilt->tip;
     }
     if (const std::optional<Holder> holder = HolderOf(world_, prop.id)) {
       track.holder = scene_.characters[holder->character].id;
       if (holder->character != index_) track.drift = Travel(holder->character);
-    } else if (prop.rigid->mobility == Rigid::Mobility::kDynamic) {
+    } else if (prop.rigid->mobility == physics::Rigid::Mobility::kDynamic) {
       const double gravity = scene_.environment.gravity * prop.rigid->gravity_scale;
       const double sinking = -world_.props[index].motion.warm_start[2];
       track.fall = std::abs(sinking - gravity) < 0.5 * std::abs(gravity) ? gravity : 0.0;
@@ -233,10 +237,11 @@ class Eye {
   }
 
   /// A character and what it holds are misplaced together.
-  void Blur(Track& track) const {
-    const Noise noise = Noise(scene_.environment.seed)
-                            .Branch(scene_.characters[index_].id)
-                            .Branch(track.holder == Track::kNobody ? track.id : track.holder);
+  void Blur(sense::Track& track) const {
+    const Noise noise =
+        Noise(scene_.environment.seed)
+            .Branch(scene_.characters[index_].id)
+            .Branch(track.holder == sense::Track::kNobody ? track.id : track.holder);
     const Vec3 way = track.centre - eye_.origin;
     const Vec3 along = way.normalized();
     Vec3 error = state_.gains.shared().sight_noise * way.norm() *
@@ -249,25 +254,27 @@ class Eye {
     }
   }
 
-  void Learn(const Track& track) {
-    std::vector<Track>& tracks = sight_.tracks;
-    auto place = std::ranges::find_if(tracks, [&](const Track& old) { return old.Is(track); });
+  void Learn(const sense::Track& track) {
+    std::vector<sense::Track>& tracks = sight_.tracks;
+    auto place =
+        std::ranges::find_if(tracks, [&](const sense::Track& old) { return old.Is(track); });
     if (place == tracks.end() && std::ssize(tracks) < Sight::kMostTracks) {
       tracks.push_back(track);
       return;
     }
     if (place == tracks.end()) {
-      place = std::ranges::min_element(
-          tracks, {}, [&](const Track& old) { return std::pair(IsTarget(old.id), old.time); });
+      place = std::ranges::min_element(tracks, {}, [&](const sense::Track& old) {
+        return std::pair(IsTarget(old.id), old.time);
+      });
     }
     if (!place->Is(track) || place->time <= track.time) *place = track;
   }
 
   const Scene& scene_;
-  const Engines& engines_;
+  const physics::Engines& engines_;
   const WorldState& world_;
   int index_;
-  const Body& body_;
+  const body::Body& body_;
   const CharacterState& state_;
   Sight& sight_;
   double now_;
@@ -284,11 +291,11 @@ void Sight::Reserve(int things) {
 }
 
 void Sight::Forget(int id) {
-  for (std::vector<Track>* each : {&tracks, &coming}) {
-    std::erase_if(*each, [&](const Track& track) { return track.id == id; });
+  for (std::vector<sense::Track>* each : {&tracks, &coming}) {
+    std::erase_if(*each, [&](const sense::Track& track) { return track.id == id; });
   }
 }
 
 void Glance(const TickContext& context, int index) { Eye(context, index).Run(); }
 
-}  // namespace thew
+}  // namespace thew::world

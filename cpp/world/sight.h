@@ -5,7 +5,7 @@
 
 #include "sense/track.h"
 
-namespace thew {
+namespace thew::world {
 
 struct TickContext;
 
@@ -14,9 +14,10 @@ struct Sight {
   static constexpr int kTicksPerGlance = 4;
   static constexpr int kMostGlances = 26;  ///< That are on their way, at the longest delay.
 
-  std::vector<Track> tracks;  ///< What it knows.
-  std::vector<Track> coming;  ///< What it will know, oldest first. No planner is given these.
-  double searched = 0.0;      ///< See `Vision`.
+  std::vector<sense::Track> tracks;  ///< What it knows.
+  std::vector<sense::Track>
+      coming;             ///< What it will know, oldest first. No planner is given these.
+  double searched = 0.0;  ///< See `Vision`.
   bool opened = false;
 
   /// Makes room, so that looking at a scene of this many things allocates nothing.
@@ -34,4 +35,4 @@ struct Sight {
 /// knows at once whatever is in view and still: that has been there for a while.
 void Glance(const TickContext& context, int index);
 
-}  // namespace thew
+}  // namespace thew::world

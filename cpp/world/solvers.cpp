@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::world {
 
-void Solvers::Add(const Body& body, const Dynamics& model) {
-  std::vector<WholeBody>& shapes = workers_[0];
+void Solvers::Add(const body::Body& body, const body::Dynamics& model) {
+  std::vector<control::WholeBody>& shapes = workers_[0];
   const auto found = std::ranges::find_if(
-      shapes, [&](const WholeBody& solver) { return solver.Serves(body, model); });
+      shapes, [&](const control::WholeBody& solver) { return solver.Serves(body, model); });
   shape_of_.push_back(static_cast<int>(found - shapes.begin()));
   if (found == shapes.end()) shapes.emplace_back(body, model);
 }
@@ -16,4 +16,4 @@ void Solvers::Worker(int workers) {
   while (std::ssize(workers_) < workers) workers_.push_back(workers_[0]);
 }
 
-}  // namespace thew
+}  // namespace thew::world

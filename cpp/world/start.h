@@ -6,7 +6,7 @@
 
 #include "world/state.h"
 
-namespace thew {
+namespace thew::world {
 
 struct Start {
   /// x and y of the pelvis, and the height of the body's lowest point above the ground, m.
@@ -15,7 +15,7 @@ struct Start {
   std::map<int, double> pose;  ///< Angles by axis. The others are at rest.
   Vec3 velocity = Vec3::Zero();
   double fatigue = 0.0;  ///< Of every muscle.
-  GainSet gains;
+  control::GainSet gains;
   static constexpr int kDetours = 16;
   /// Which way its weapons are turned from their usual carry, for when that leaves no room.
   int detour = 0;
@@ -25,11 +25,11 @@ struct Start {
 using Equipment = std::array<const Prop*, 2>;
 
 /// @throws std::invalid_argument that names the field at fault.
-void CheckStart(const Body& body, const Start& start);
+void CheckStart(const body::Body& body, const Start& start);
 
 /// The body in its starting pose, with its muscles already bearing its weight.
 /// @pre `CheckStart` passes.
-CharacterState StartingState(const Body& body, const Environment& environment, const Start& start,
-                             double time, const Equipment& equipment = {});
+CharacterState StartingState(const body::Body& body, const Environment& environment,
+                             const Start& start, double time, const Equipment& equipment = {});
 
-}  // namespace thew
+}  // namespace thew::world

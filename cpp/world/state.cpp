@@ -4,7 +4,7 @@
 #include <limits>
 #include <string>
 
-namespace thew {
+namespace thew::world {
 
 void Push::Visit(Archive& archive) {
   archive.Integer("link", link, 0, std::numeric_limits<int>::max());
@@ -14,12 +14,12 @@ void Push::Visit(Archive& archive) {
   archive.Field("duration", duration);
 }
 
-CharacterState::CharacterState(const Body& body)
-    : motion(MotionAt(body, RestAngles(body))),
+CharacterState::CharacterState(const body::Body& body)
+    : motion(body::MotionAt(body, body::RestAngles(body))),
       muscles(body),
       sensors(body),
       strain(Matrix::Zero(body.skeleton.link_count(), 2)),
-      armour(body.armour ? ArmourState(body.armour->plating) : ArmourState()),
+      armour(body.armour ? equipment::ArmourState(body.armour->plating) : equipment::ArmourState()),
       direct_excitation(Vector::Zero(body.muscle_count())),
       correction(direct_excitation),
       memory(body),
@@ -38,7 +38,7 @@ void CharacterState::Visit(Archive& archive) {
   archive.Group("sight", sight);
   archive.Group("intents", intents);
   archive.Group("delegated", delegated);
-  archive.List("goals", objectives, Tasks::kMostObjectives);
+  archive.List("goals", objectives, control::Tasks::kMostObjectives);
   archive.List("pushes", pushes, kMostPushes);
   archive.Field("direct", direct);
   archive.Field("direct_excitation", direct_excitation);
@@ -87,13 +87,13 @@ void WorldState::Forget(int id) {
     if (exchange.block && involves(*exchange.block)) exchange.block.reset();
     if (exchange.pass && involves(*exchange.pass)) exchange.pass.reset();
     for (const int side : {kLeft, kRight}) {
-      Hand& hand = character.hands[side];
+      equipment::Hand& hand = character.hands[side];
       if (hand.prop != id) continue;
-      if (hand.role == Hand::Role::kLeads) character.hands[1 - side].helps = false;
-      hand.role = Hand::Role::kOpen;
-      hand.prop = Hand::kNothing;
+      if (hand.role == equipment::Hand::Role::kLeads) character.hands[1 - side].helps = false;
+      hand.role = equipment::Hand::Role::kOpen;
+      hand.prop = equipment::Hand::kNothing;
     }
   }
 }
 
-}  // namespace thew
+}  // namespace thew::world

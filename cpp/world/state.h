@@ -16,7 +16,7 @@
 #include "world/quality.h"
 #include "world/sight.h"
 
-namespace thew {
+namespace thew::world {
 
 /// A declared force, fixed in the world's frame.
 struct Push {
@@ -48,41 +48,41 @@ struct CharacterState {
   static constexpr int kMostCraters = 16;
 
   /// At rest at the origin, with fresh muscles.
-  explicit CharacterState(const Body& body);
+  explicit CharacterState(const body::Body& body);
 
-  Motion motion;
-  MuscleState muscles;
-  ContactSensors sensors;
+  physics::Motion motion;
+  body::MuscleState muscles;
+  sense::ContactSensors sensors;
   Matrix strain;  ///< See `Harm`.
-  std::array<Hand, 2> hands;
-  ArmourState armour;
-  DarkfireState darkfire;
-  std::vector<Crater> craters;  ///< The last that it has made, oldest first.
+  std::array<equipment::Hand, 2> hands;
+  equipment::ArmourState armour;
+  body::DarkfireState darkfire;
+  std::vector<physics::Crater> craters;  ///< The last that it has made, oldest first.
   Sight sight;
-  Intents intents;
+  control::Intents intents;
   /// What the AI or assistance has chosen. They fill in the kinds that `intents` leaves free.
-  std::optional<Intents> delegated;
-  std::vector<Objective> objectives;
+  std::optional<control::Intents> delegated;
+  std::vector<control::Objective> objectives;
   std::vector<Push> pushes;  ///< Those that have not ended.
   bool direct = false;       ///< Whether `direct_excitation` replaces the controller.
   Vector direct_excitation;
   bool corrected = false;  ///< Whether `correction` is added to the excitations.
   Vector correction;
-  GainSet gains;
-  ControllerMemory memory;
+  control::GainSet gains;
+  control::ControllerMemory memory;
   Labels labels;
   Exchange exchange;
   Choice choice;
-  DodgeAdvice advice;
+  control::DodgeAdvice advice;
   Membership membership;
 
   /// Those that the controller is given.
-  [[nodiscard]] Intents AllIntents() const {
+  [[nodiscard]] control::Intents AllIntents() const {
     return delegated ? WithDelegated(intents, *delegated) : intents;
   }
   /// The dodge that the controller holds, or is about to be advised of.
-  [[nodiscard]] Evasion evasion() const {
-    Evasion context = memory.plan.requests.evasion.value_or(Evasion{});
+  [[nodiscard]] control::Evasion evasion() const {
+    control::Evasion context = memory.plan.requests.evasion.value_or(control::Evasion{});
     if (advice.IsFor(context)) context.dodge = advice.dodge;
     return context;
   }
@@ -90,7 +90,7 @@ struct CharacterState {
 };
 
 struct PropState {
-  Motion motion;              ///< Of its centre of mass. A prop that stays still has no numbers.
+  physics::Motion motion;     ///< Of its centre of mass. A prop that stays still has no numbers.
   Vec3 force = Vec3::Zero();  ///< The mean of its contacts over the last tick, N.
   Membership membership;
 
@@ -127,4 +127,4 @@ struct WorldState {
   void Forget(int id);
 };
 
-}  // namespace thew
+}  // namespace thew::world

@@ -6,20 +6,20 @@
 #include "world/effects/impacts.h"
 #include "world/world.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr double kUnderfoot = 0.7;  ///< The least upward part of the normal of what is stood on.
 
-bool IsSole(const Body& body, int link) {
-  return std::ranges::any_of(body.legs,
-                             [&](const Leg& leg) { return link == leg.foot || link == leg.toes; });
+bool IsSole(const body::Body& body, int link) {
+  return std::ranges::any_of(
+      body.legs, [&](const body::Leg& leg) { return link == leg.foot || link == leg.toes; });
 }
 
 }  // namespace
 
 void World::Step(Group& group) {
-  const Members& members = group.members();
+  const physics::Members& members = group.members();
   for (const int i : members.props) state_.props[i].force.setZero();
   for (const int i : members.ties) state_.ties[i].force = 0.0;
   for (int substep = 0; substep < steps(); ++substep) {
@@ -33,7 +33,7 @@ void World::Integrate(Group& group, int substep) {
   const auto step_time = [&](int k) {
     return static_cast<double>(state_.tick * steps() + k) / (kTicksPerSecond * steps());
   };
-  Engine& engine = *group.engine;
+  physics::Engine& engine = *group.engine;
   const double end = step_time(substep + 1);
   double begin = step_time(substep);
   for (double left = kTick / steps(); left > 0.0;) {
@@ -44,7 +44,7 @@ void World::Integrate(Group& group, int substep) {
       ApplyDrag(group, i, slice);
       if (BodyOf(i).flies()) ApplyLift(group, i, slice);
     }
-    for (const Crater& crater : craters_) engine.Crumble(crater);
+    for (const physics::Crater& crater : craters_) engine.Crumble(crater);
     group.profile.End(Profile::kMuscles);
     engine.Step(length, left);
     group.profile.End(Profile::kPhysics);
@@ -60,7 +60,7 @@ void World::Integrate(Group& group, int substep) {
 
 /// Excitation to activation to torque.
 void World::DriveJoints(Group& group, int index, int substep) {
-  const Body& body = BodyOf(index);
+  const body::Body& body = BodyOf(index);
   CharacterState& character = state_.characters[index];
   Actor& actor = actors_[index];
   const double share = 1.0 / steps();
@@ -68,9 +68,10 @@ void World::DriveJoints(Group& group, int index, int substep) {
   actor.musculature.Advance(body, character.motion, character.muscles);
 
   Vector& torques = actor.report.torques[substep];
-  PassiveTorques(body, actor.joints, IsLimp(body, character) ? 0.0 : 1.0, actor.passive_torques);
+  body::PassiveTorques(body, actor.joints, IsLimp(body, character) ? 0.0 : 1.0,
+                       actor.passive_torques);
   for (int axis = 0; axis < torques.size(); ++axis) {
-    actor.muscle_torques[axis] = MuscleTorque(body, character.muscles, axis);
+    actor.muscle_torques[axis] = body::MuscleTorque(body, character.muscles, axis);
   }
   torques = actor.passive_torques + actor.muscle_torques;
   if (body.darkfire.lit()) {
@@ -89,7 +90,7 @@ void World::DriveJoints(Group& group, int index, int substep) {
 
 /// Gravity and pushes go into the books, and the pushes into the engine.
 void World::ApplyForces(Group& group, int index, const Slice& slice) {
-  const Body& body = BodyOf(index);
+  const body::Body& body = BodyOf(index);
   Actor& actor = actors_[index];
   const Vec3 weight(0.0, 0.0, -actor.model.unladen_mass() * scene_.environment.gravity);
   actor.ledger.AddImpulse(slice.length * ForceAt(group.engine->CentreOfMass(index), weight));
@@ -99,7 +100,7 @@ void World::ApplyForces(Group& group, int index, const Slice& slice) {
     const double covered =
         std::min(slice.end, push.start + push.duration) - std::max(slice.begin, push.start);
     if (covered <= 0.0) continue;
-    const LinkId link{.tree = index, .link = push.link};
+    const physics::LinkId link{.tree = index, .link = push.link};
     const Vec3 point = group.engine->PointOn(link, body.skeleton.links[push.link].com + push.point);
     const Vec3 force = push.force * (covered / slice.length);
     group.engine->AddForce(link, point, force);
@@ -126,7 +127,7 @@ void World::ApplyDrag(Group& group, int index, const Slice& slice) {
   for (int link = 0; link < actor.drag.rows(); ++link) {
     const Vec3 force = actor.drag.row(link);
     if (force.isZero(0.0)) continue;
-    const LinkId id{.tree = index, .link = link};
+    const physics::LinkId id{.tree = index, .link = link};
     const Vec3 point = group.engine->PointOn(id, BodyOf(index).skeleton.links[link].com);
     group.engine->AddForce(id, point, force);
     wrench += ForceAt(point, force);
@@ -150,7 +151,7 @@ void World::ApplyLift(Group& group, int index, const Slice& slice) {
 
 /// Each contact goes into the books and the feeling of both its sides.
 void World::ShareContacts(Group& group, const Slice& slice) {
-  for (const Contact& contact : group.engine->contacts()) {
+  for (const physics::Contact& contact : group.engine->contacts()) {
     for (const int side : {0, 1}) {
       if (contact.plates[side] < 0) continue;
       const int index = contact.sides[side].tree;
@@ -159,22 +160,22 @@ void World::ShareContacts(Group& group, const Slice& slice) {
     }
     if (contact.sides[0].tree == contact.sides[1].tree && !contact.is_pair()) continue;
     for (const int side : {0, 1}) {
-      const LinkId& own = contact.sides[side];
-      const LinkId& other = contact.sides[1 - side];
+      const physics::LinkId& own = contact.sides[side];
+      const physics::LinkId& other = contact.sides[1 - side];
       if (own.is_ground()) continue;
       const double sign = side == 1 ? 1.0 : -1.0;
       const Vec6 wrench = sign * Shifted(Spatial(contact.couple, contact.force), -contact.point);
       if (own.prop >= 0) {
         state_.props[own.prop].force += slice.share * wrench.tail<3>();
         if (const std::optional<Holder> holder = HolderOf(state_, scene_.props[own.prop].id)) {
-          ContactSensors& sensors = state_.characters[holder->character].sensors;
+          sense::ContactSensors& sensors = state_.characters[holder->character].sensors;
           sensors.held.row(holder->side) += slice.share * wrench;
           sensors.held_place += slice.share * contact.force.norm() * contact.point.homogeneous();
         }
         continue;
       }
       actors_[own.tree].ledger.AddImpulse(slice.length * wrench);
-      ContactSensors& sensors = state_.characters[own.tree].sensors;
+      sense::ContactSensors& sensors = state_.characters[own.tree].sensors;
       sensors.places.row(own.link) +=
           kSubsteps * slice.share * contact.force.norm() * contact.point.homogeneous();
       const bool stands_on_prop = other.prop >= 0 && sign * contact.normal.z() > kUnderfoot &&
@@ -193,13 +194,14 @@ void World::ShareContacts(Group& group, const Slice& slice) {
 /// Compares what the engine had across each joint with what the body can account for.
 /// @pre The character's motion is that with which the step began.
 void World::AuditJoints(const Group& group, int index) {
-  const Body& body = BodyOf(index);
+  const body::Body& body = BodyOf(index);
   const CharacterState& character = state_.characters[index];
   Actor& actor = actors_[index];
   const Vector& given = group.engine->JointTorques(index);
   for (int axis = 0; axis < given.size(); ++axis) {
-    const double damping = body.joints[axis].damping * character.motion.velocity[kRootDofs + axis];
-    const double declared = MuscleTorque(body, character.muscles, axis) +
+    const double damping =
+        body.joints[axis].damping * character.motion.velocity[physics::kRootDofs + axis];
+    const double declared = body::MuscleTorque(body, character.muscles, axis) +
                             actor.passive_torques[axis] + actor.burn.torques[axis] - damping;
     actor.ledger.AddJointError(std::abs(given[axis] - declared));
   }
@@ -245,4 +247,4 @@ void World::FinishProps(Group& group, const Slice& slice) {
   WatchTriggers(ContextOf(group), group.members(), slice.end, group.trigger_overlaps);
 }
 
-}  // namespace thew
+}  // namespace thew::world

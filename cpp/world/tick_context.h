@@ -7,7 +7,7 @@
 #include "physics/engines.h"
 #include "world/state.h"
 
-namespace thew {
+namespace thew::world {
 
 /// A character's position in the scene, and one of its hands.
 struct Holder {
@@ -19,15 +19,15 @@ struct Holder {
 inline std::optional<Holder> HolderOf(const WorldState& state, int prop) {
   for (int i = 0; i < std::ssize(state.characters); ++i) {
     for (const int side : {kRight, kLeft}) {
-      const Hand& hand = state.characters[i].hands[side];
-      if (hand.role == Hand::Role::kLeads && hand.prop == prop) return Holder{i, side};
+      const equipment::Hand& hand = state.characters[i].hands[side];
+      if (hand.role == equipment::Hand::Role::kLeads && hand.prop == prop) return Holder{i, side};
     }
   }
   return std::nullopt;
 }
 
 /// A prop's own frame. The engine's has its origin at the centre of mass.
-inline Frame FrameOfProp(const Scene& scene, const Engines& engines, int index) {
+inline Frame FrameOfProp(const Scene& scene, const physics::Engines& engines, int index) {
   Frame frame = engines.FrameOf({.prop = index});
   frame.origin -= frame.rotation * scene.props[index].rigid->com;
   return frame;
@@ -35,11 +35,11 @@ inline Frame FrameOfProp(const Scene& scene, const Engines& engines, int index) 
 
 struct TickContext {
   const Scene& scene;
-  const Engines& engines;
+  const physics::Engines& engines;
   WorldState& state;
   std::vector<Event>& events;
 
-  [[nodiscard]] Party PartyOf(const LinkId& id) const {
+  [[nodiscard]] Party PartyOf(const physics::LinkId& id) const {
     if (id.shed_by >= 0) return {.link = 1 + id.link, .part = Party::kFallenPlate};
     if (id.is_ground()) return {.part = Party::kTerrain};
     return {.id = id.prop >= 0 ? scene.props[id.prop].id : scene.characters[id.tree].id,
@@ -59,4 +59,4 @@ struct TickContext {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::world

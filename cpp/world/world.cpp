@@ -12,7 +12,7 @@
 #include "world/effects/harm.h"
 #include "world/effects/impacts.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 /// Leaves out what it has seen, which is large, and changes only once a tick can no longer fail.
@@ -118,7 +118,7 @@ void World::Advance(ThreadPool& pool) {
   for (int i = 0; i < count(); ++i) {
     if (!actors_[i].awake) continue;
     ReadExchange(context(), i);
-    const Controller* controller = actors_[i].report.controller;
+    const control::Controller* controller = actors_[i].report.controller;
     WorkHands(context(), i, actors_[i].grips,
               controller != nullptr ? &controller->finished() : nullptr);
   }
@@ -148,7 +148,7 @@ void World::Conclude(ThreadPool& pool) {
   for (int i = 0; i < count(); ++i) {
     if (actors_[i].awake) continue;
     CharacterState& character = state_.characters[i];
-    Rest(BodyOf(i), kTick, character.muscles);
+    body::Rest(BodyOf(i), kTick, character.muscles);
     character.darkfire.Recover(BodyOf(i).darkfire, kTick);
   }
   if (state_.tick % Sight::kTicksPerGlance == 0) {
@@ -213,7 +213,7 @@ int World::StrideOf(int index) const {
 /// Brings the character's model of its own bare body up to date with its motion.
 void World::Sense(int index) {
   Actor& actor = actors_[index];
-  const Motion& motion = state_.characters[index].motion;
+  const physics::Motion& motion = state_.characters[index].motion;
   actor.joints.Read(BodyOf(index), motion);
   actor.model.Move(motion);
 }
@@ -222,11 +222,11 @@ void World::Sense(int index) {
 void World::Weigh(int index) {
   Actor& actor = actors_[index];
   actor.held = HoldingsOf(scene_, BodyOf(index), state_.characters[index].hands);
-  CarryAll(actor.held, actor.model);
+  equipment::CarryAll(actor.held, actor.model);
   actor.model.Weigh(scene_.environment.gravity);
 }
 
-Percept World::Perceive(int index) const {
+sense::Percept World::Perceive(int index) const {
   const CharacterState& character = state_.characters[index];
   const Sight& sight = character.sight;
   return {.motion = character.motion,
@@ -235,10 +235,10 @@ Percept World::Perceive(int index) const {
           .muscles = character.muscles,
           .sensors = character.sensors,
           .gravity = scene_.environment.gravity,
-          .terrain = TerrainQuery(*scene_.environment.terrain, state_.time()),
+          .terrain = sense::TerrainQuery(*scene_.environment.terrain, state_.time()),
           .held = actors_[index].held,
-          .vision = Vision(sight.tracks, state_.time(), sight.searched,
-                           state_.tick % Sight::kTicksPerGlance < StrideOf(index)),
+          .vision = sense::Vision(sight.tracks, state_.time(), sight.searched,
+                                  state_.tick % Sight::kTicksPerGlance < StrideOf(index)),
           .id = scene_.characters[index].id,
           .air = scene_.environment.weather().At(state_.time()),
           .darkfire = character.darkfire.Power(BodyOf(index).darkfire)};
@@ -259,10 +259,10 @@ void World::Control(Group& group, int index) {
     character.memory.Forget();
   } else if ((state_.tick + 1) % StrideOf(index) != 0) {
     // It runs on the ticks that end at even times, so that frames show what it asked for.
-    Controller::Coast(character.motion, character.memory);
+    control::Controller::Coast(character.motion, character.memory);
   } else {
-    const Intents intents = character.AllIntents();
-    WholeBody& solver = solvers_.For(group.worker, index);
+    const control::Intents intents = character.AllIntents();
+    control::WholeBody& solver = solvers_.For(group.worker, index);
     solver.Tap(actor.posed);
     actor.controller.Tick(Perceive(index),
                           {intents, character.objectives, character.gains, character.advice},
@@ -273,7 +273,7 @@ void World::Control(Group& group, int index) {
     const bool seeks = character.memory.plan.requests.seeks();
     character.sight.searched = seeks ? character.sight.searched + StrideOf(index) * kTick : 0.0;
     character.intents.Release(actor.controller.finished());
-    if (actor.controller.finished().Has<Jump>()) character.labels.jumping = kTick;
+    if (actor.controller.finished().Has<control::Jump>()) character.labels.jumping = kTick;
     if (!excitation.allFinite()) {
       throw SimulationError(Text("numerical blow-up: the controller of \"",
                                  scene_.characters[index].name, "\" gave NaN"));
@@ -291,12 +291,12 @@ void World::Observe(Group& group, int index) {
   actor.report.audit =
       actor.ledger.Close(TotalsOf(BodyOf(index), actor.model, character.armour), kTick);
   Weigh(index);
-  Percept witness = Perceive(index);
-  witness.terrain = TerrainQuery(*scene_.environment.terrain, time, true);
+  sense::Percept witness = Perceive(index);
+  witness.terrain = sense::TerrainQuery(*scene_.environment.terrain, time, true);
   EventWriter writer(scene_.characters[index].id, time, group.events);
   Harm(BodyOf(index), witness, character.strain, character.muscles, writer);
   character.darkfire.warded = BodyOf(index).darkfire.lit() && IsWarded(scene_, state_, index);
-  const Controller* controller = actor.report.controller;
+  const control::Controller* controller = actor.report.controller;
   ReadLabels({.body = BodyOf(index),
               .percept = witness,
               .terrain = *scene_.environment.terrain,
@@ -309,4 +309,4 @@ void World::Observe(Group& group, int index) {
                 [&](const Push& push) { return push.start + push.duration <= time; });
 }
 
-}  // namespace thew
+}  // namespace thew::world

@@ -14,7 +14,7 @@
 #include "world/grouping.h"
 #include "world/solvers.h"
 
-namespace thew {
+namespace thew::world {
 
 /// The mean rate at which each of these worked on a body, W.
 struct Powers {
@@ -28,7 +28,7 @@ struct Powers {
 
 /// What the last tick did to one character, beyond its state.
 struct TickReport {
-  explicit TickReport(const Body& body) : burn(body) {}
+  explicit TickReport(const body::Body& body) : burn(body) {}
 
   AuditResult audit;
   Vec3 push_force = Vec3::Zero();  ///< Mean of all pushes, N.
@@ -38,7 +38,7 @@ struct TickReport {
   Burn burn;                       ///< Likewise the mean.
   Powers powers;
   /// The controller, with what it asked for. Null if it did not run.
-  const Controller* controller = nullptr;
+  const control::Controller* controller = nullptr;
   std::array<Vector, kSubsteps> torques;  ///< Across each axis in each physics step, N·m.
   Stresses stresses;
 
@@ -79,31 +79,31 @@ class World {
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const WorldState& state() const { return state_; }
-  [[nodiscard]] const Engines& engines() const { return engines_; }
+  [[nodiscard]] const physics::Engines& engines() const { return engines_; }
   [[nodiscard]] std::string Mjcf() const;
   /// Everything as one engine, until the world next changes. Several groups are compiled for it.
-  [[nodiscard]] std::shared_ptr<const Engine> Whole() const;
+  [[nodiscard]] std::shared_ptr<const physics::Engine> Whole() const;
   /// What touches a sphere: the ground first, then the links, then the props.
-  [[nodiscard]] std::vector<LinkId> OverlapSphere(const Vec3& centre, double radius) const;
-  [[nodiscard]] const Body& BodyOf(int index) const { return *scene_.characters[index].body; }
-  [[nodiscard]] Percept Perceive(int index) const;
+  [[nodiscard]] std::vector<physics::LinkId> OverlapSphere(const Vec3& centre, double radius) const;
+  [[nodiscard]] const body::Body& BodyOf(int index) const { return *scene_.characters[index].body; }
+  [[nodiscard]] sense::Percept Perceive(int index) const;
   [[nodiscard]] const TickReport& Report(int index) const { return actors_[index].report; }
   Profile& profile() { return profile_; }
   /// Appends each of a character's programs to `posed` from now on, or with null stops.
-  void TapSolves(int index, std::vector<PosedQp>* posed) { actors_[index].posed = posed; }
+  void TapSolves(int index, std::vector<control::PosedQp>* posed) { actors_[index].posed = posed; }
   /// Those of the last tick.
   [[nodiscard]] std::span<const Event> events() const { return events_; }
 
   // Inputs. None can write a character's pose or velocity. Each throws std::invalid_argument.
   void SetQuality(Quality quality);
-  void SetIntents(int index, const Intents& intents);
+  void SetIntents(int index, const control::Intents& intents);
   /// Null ends the delegation.
-  void Delegate(int index, const Intents* intents);
+  void Delegate(int index, const control::Intents* intents);
   /// Puts a dodge in the place of the one that is under way.
-  void SetDodge(int index, const Dodge& dodge);
+  void SetDodge(int index, const control::Dodge& dodge);
   void SetChoice(int index, const Choice& choice) { state_.characters[index].choice = choice; }
-  void SetObjectives(int index, std::span<const Objective> objectives);
-  void SetGains(int index, const GainSet& gains);
+  void SetObjectives(int index, std::span<const control::Objective> objectives);
+  void SetGains(int index, const control::GainSet& gains);
   void SetStrength(int index, int muscle, double strength);
   /// Sets a link's injury, from 0 for none to 1.
   void SetInjury(int index, int link, double severity);
@@ -131,33 +131,33 @@ class World {
  private:
   /// A character's working data, all of it derived from its description and state.
   struct Actor {
-    explicit Actor(const Body& body);
+    explicit Actor(const body::Body& body);
 
-    Dynamics model;
-    JointAngles joints;
-    Musculature musculature;
-    Controller controller;
+    body::Dynamics model;
+    body::JointAngles joints;
+    body::Musculature musculature;
+    control::Controller controller;
     Ledger ledger;
     TickReport report;
     Matrix drag;  ///< Of soft ground on each link, through this tick.
     Burn burn;    ///< In this physics step.
-    Holdings held;
+    equipment::Holdings held;
     std::array<Vec6, 2> grips;  ///< The mean wrench of each hand on its prop, over this tick.
     Vector velocity;            ///< As this physics step began.
     Vector muscle_torques;      ///< In it.
     Vector passive_torques;     ///< Likewise.
     Vec6 hidden = Vec6::Zero();
     std::pair<int, double> hidden_spring;
-    std::vector<PosedQp>* posed = nullptr;
+    std::vector<control::PosedQp>* posed = nullptr;
     bool awake = true;
   };
 
   /// Things that are stepped together. It writes to nothing of another group's.
   struct Group {
-    explicit Group(Engine& given);
-    [[nodiscard]] const Members& members() const { return engine->members(); }
+    explicit Group(physics::Engine& given);
+    [[nodiscard]] const physics::Members& members() const { return engine->members(); }
 
-    Engine* engine;
+    physics::Engine* engine;
     bool awake = true;
     int worker = 0;  ///< That of the thread which is working on it.
     // Its share of the world's, while it works.
@@ -166,7 +166,7 @@ class World {
     std::vector<TriggerOverlap> trigger_overlaps;
     Profile profile;
     std::exception_ptr failure;
-    std::vector<const Motion*> motions;  ///< As the engine takes them.
+    std::vector<const physics::Motion*> motions;  ///< As the engine takes them.
   };
 
   [[nodiscard]] int count() const { return static_cast<int>(actors_.size()); }
@@ -228,28 +228,28 @@ class World {
   bool divisible_;
   WorldState state_;
   WorldState before_;  ///< To go back to if a tick fails.
-  Engines engines_;
+  physics::Engines engines_;
   Grouper grouper_;
   std::vector<Group> groups_;  ///< One for each engine.
   std::vector<Group*> awake_;
   std::vector<Actor> actors_;
   Solvers solvers_;
-  Quality paced_ = Quality::kHigh;  ///< What their muscles and controllers are set for.
-  std::vector<Crater> craters_;     ///< Everybody's.
+  Quality paced_ = Quality::kHigh;        ///< What their muscles and controllers are set for.
+  std::vector<physics::Crater> craters_;  ///< Everybody's.
   std::vector<Event> events_;
   Profile profile_;
 };
 
 /// The scene as the engine takes it.
 /// @pre `state` belongs to it, if anybody wears armour.
-Model ModelOf(const Scene& scene, const WorldState& state);
+physics::Model ModelOf(const Scene& scene, const WorldState& state);
 
 /// Gives `engine` the holds and the ties of `state`.
-void SetLinks(const Scene& scene, const WorldState& state, Engine& engine);
+void SetLinks(const Scene& scene, const WorldState& state, physics::Engine& engine);
 
 /// Puts `engine` in the motion, with the holds and the ties, that `state` gives.
 /// @param room Working space.
-void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine,
-                 std::vector<const Motion*>& room);
+void LoadMotions(const Scene& scene, const WorldState& state, physics::Engine& engine,
+                 std::vector<const physics::Motion*>& room);
 
-}  // namespace thew
+}  // namespace thew::world

@@ -9,9 +9,9 @@ namespace {
 TEST(Anthropometry, EveryBuildHasItsMassAndPossibleInertias) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 200; ++trial) {
-    const Build build = RandomBuild(random);
+    const body::Build build = RandomBuild(random);
     double mass = 0.0;
-    for (const Link& link : MakeBody(build).skeleton.links) {
+    for (const physics::Link& link : body::MakeBody(build).skeleton.links) {
       mass += link.mass;
       if (link.parent < 0) continue;
       EXPECT_GT(link.inertia.minCoeff(), 0.0) << link.name;
@@ -22,9 +22,9 @@ TEST(Anthropometry, EveryBuildHasItsMassAndPossibleInertias) {
 }
 
 TEST(Anthropometry, SegmentsThatWereSplitStillSumToDeLevas) {
-  const Build build;
-  const Proportions sizes(build);
-  const SegmentMasses m(build, sizes);
+  const body::Build build;
+  const body::Proportions sizes(build);
+  const body::SegmentMasses m(build, sizes);
   EXPECT_NEAR(m.head.mass + m.neck.mass, 0.0694 * 75.0, 1e-9);
   EXPECT_NEAR(m.spine_upper.mass + 2.0 * m.shoulder.mass, 0.1596 * 75.0, 1e-9);
   EXPECT_NEAR(2.0 * m.hip.mass, 0.1117 * 75.0, 1e-9);
@@ -34,35 +34,35 @@ TEST(Anthropometry, SegmentsThatWereSplitStillSumToDeLevas) {
 }
 
 TEST(Joints, AnglesComeBackFromAPoseAndRatesAreTheirDerivatives) {
-  const Body body = MakeBody({});
+  const body::Body body = body::MakeBody({});
   std::mt19937 random(2);
-  JointAngles joints(body);
+  body::JointAngles joints(body);
   for (int trial = 0; trial < 50; ++trial) {
-    const Motion motion = RandomMotion(random, body, 1.0);
+    const physics::Motion motion = RandomMotion(random, body, 1.0);
     joints.Read(body, motion);
     const Vector angles = joints.angles();
     const Vector rates = joints.rates();
 
     constexpr double kStep = 1e-6;
-    const Motion here = MotionAt(body, angles);
-    const Motion next = MotionAt(body, angles + kStep * rates);
-    for (const Link& link : body.skeleton.links) {
+    const physics::Motion here = body::MotionAt(body, angles);
+    const physics::Motion next = body::MotionAt(body, angles + kStep * rates);
+    for (const physics::Link& link : body.skeleton.links) {
       if (!link.ball) continue;
       const Quat from = here.QuatAt(link.first_position);
       EXPECT_LT(from.angularDistance(motion.QuatAt(link.first_position)), 1e-9);
       const Vec3 spin = 2.0 / kStep * (from.conjugate() * next.QuatAt(link.first_position)).vec();
       for (int axis = link.first_axis; axis < link.first_axis + 3; ++axis) {
-        EXPECT_NEAR(spin.dot(body.skeleton.axes[axis].direction), motion.velocity[kRootDofs + axis],
-                    1e-3);
+        EXPECT_NEAR(spin.dot(body.skeleton.axes[axis].direction),
+                    motion.velocity[physics::kRootDofs + axis], 1e-3);
       }
     }
   }
 }
 
 TEST(Joints, TheShoulderIsRegularOverItsWholeRange) {
-  const Body body = MakeBody({});
+  const body::Body body = body::MakeBody({});
   std::mt19937 random(3);
-  JointAngles joints(body);
+  body::JointAngles joints(body);
   for (int trial = 0; trial < 500; ++trial) {
     joints.Read(body, RandomMotion(random, body, 1.0));
     EXPECT_GT(joints.ToSpeeds(body.arms[kRight].upper_arm).determinant(), 0.15);
@@ -74,26 +74,27 @@ TEST(Dynamics, PredictsTheEnginesAcceleration) {
   std::mt19937 random(4);
   int compared = 0;
   for (int trial = 0; trial < 50; ++trial) {
-    const Body body = MakeBody(RandomBuild(random));
-    const Motion motion = RandomMotion(random, body, 0.4);
+    const body::Body body = body::MakeBody(RandomBuild(random));
+    const physics::Motion motion = RandomMotion(random, body, 0.4);
     const Vector torques = RandomVector(random, body.skeleton.axis_count(), 5.0);
-    const Terrain terrain;
-    Engine engine({.trees = {{.name = "a", .skeleton = &body.skeleton}},
-                   .terrain = &terrain,
-                   .step = kSubstep});
+    const physics::Terrain terrain;
+    physics::Engine engine({.trees = {{.name = "a", .skeleton = &body.skeleton}},
+                            .terrain = &terrain,
+                            .step = world::kSubstep});
     engine.Load(std::array{&motion}, 0);
     if (!engine.contacts().empty()) continue;
     engine.SetTorques(0, torques);
-    engine.Step(kSubstep, kSubstep);
-    Motion next = motion;
+    engine.Step(world::kSubstep, world::kSubstep);
+    physics::Motion next = motion;
     engine.ReadMotion(0, next);
 
-    Dynamics model(body.skeleton);
+    body::Dynamics model(body.skeleton);
     model.Move(motion);
     model.Weigh(kEarthGravity);
-    Vector force = model.MassMatrix() * (next.velocity - motion.velocity) / kSubstep + model.bias();
+    Vector force =
+        model.MassMatrix() * (next.velocity - motion.velocity) / world::kSubstep + model.bias();
     for (int axis = 0; axis < torques.size(); ++axis) {
-      const int dof = kRootDofs + axis;
+      const int dof = physics::kRootDofs + axis;
       force[dof] += body.joints[axis].damping * next.velocity[dof] - torques[axis];
     }
     EXPECT_LT(force.cwiseAbs().maxCoeff(), 1e-7);
@@ -103,13 +104,13 @@ TEST(Dynamics, PredictsTheEnginesAcceleration) {
 }
 
 TEST(Muscle, TorqueFallsWithSpeedThroughItsHalfAndTopSpeeds) {
-  for (const MuscleSpec& muscle : MakeBody({}).muscles) {
-    EXPECT_DOUBLE_EQ(SpeedFactor(muscle, 0.0), 1.0);
-    EXPECT_NEAR(SpeedFactor(muscle, muscle.half_speed), 0.5, 1e-12);
-    EXPECT_EQ(SpeedFactor(muscle, muscle.max_speed), 0.0);
-    EXPECT_NEAR(SpeedFactor(muscle, -1e6), kEccentricPlateau, 1e-4);
+  for (const body::MuscleSpec& muscle : body::MakeBody({}).muscles) {
+    EXPECT_DOUBLE_EQ(body::SpeedFactor(muscle, 0.0), 1.0);
+    EXPECT_NEAR(body::SpeedFactor(muscle, muscle.half_speed), 0.5, 1e-12);
+    EXPECT_EQ(body::SpeedFactor(muscle, muscle.max_speed), 0.0);
+    EXPECT_NEAR(body::SpeedFactor(muscle, -1e6), body::kEccentricPlateau, 1e-4);
     for (int i = -100; i < 100; ++i) {
-      EXPECT_GE(SpeedFactor(muscle, 0.5 * i), SpeedFactor(muscle, 0.5 * (i + 1)));
+      EXPECT_GE(body::SpeedFactor(muscle, 0.5 * i), body::SpeedFactor(muscle, 0.5 * (i + 1)));
     }
   }
 }
@@ -119,10 +120,10 @@ struct Held {
   double fatigue = 0.0;
 
   void For(double seconds, double excitation, double dt) {
-    const MuscleSpec muscle;
-    const Lag lag(muscle, dt);
+    const body::MuscleSpec muscle;
+    const body::Lag lag(muscle, dt);
     for (int i = 0; i < std::lround(seconds / dt); ++i) {
-      AdvanceMuscle(muscle, lag, dt, excitation, activation, fatigue);
+      body::AdvanceMuscle(muscle, lag, dt, excitation, activation, fatigue);
       ASSERT_TRUE(activation >= 0.0 && fatigue >= 0.0 && activation <= 1.0 - fatigue);
     }
   }
@@ -138,13 +139,13 @@ TEST(Muscle, ActivationRisesAndFallsWithItsTimeConstants) {
 }
 
 TEST(Muscle, AHoldFailsWhenTheThreeCompartmentModelSays) {
-  const MuscleSpec muscle;
+  const body::MuscleSpec muscle;
   const double ratio = muscle.recovery_rate / muscle.fatigue_rate;
   const double endurance = -std::log(1.0 - ratio) / muscle.recovery_rate;  // At half effort.
   Held held;
-  held.For(0.99 * endurance, 0.5, kSubstep);
+  held.For(0.99 * endurance, 0.5, world::kSubstep);
   EXPECT_NEAR(held.activation, 0.5, 1e-9);
-  held.For(0.02 * endurance, 0.5, kSubstep);
+  held.For(0.02 * endurance, 0.5, world::kSubstep);
   EXPECT_LT(held.activation, 0.498);
 }
 

@@ -13,9 +13,9 @@
 namespace thew {
 namespace {
 
-PropDef Sword(const std::string& name) {
-  auto rigid = std::make_shared<Rigid>();
-  rigid->pieces = {{.kind = Piece::Kind::kConvex,
+sim::PropDef Sword(const std::string& name) {
+  auto rigid = std::make_shared<physics::Rigid>();
+  rigid->pieces = {{.kind = physics::Piece::Kind::kConvex,
                     .vertices = {{0.06, 0.004, 0.0},
                                  {0.06, -0.004, 0.0},
                                  {0.06, 0.0, 0.025},
@@ -23,38 +23,40 @@ PropDef Sword(const std::string& name) {
                                  {0.98, 0.0, 0.0}},
                     .material = {.density = 7850.0},
                     .blade = true},
-                   {.kind = Piece::Kind::kBox,
+                   {.kind = physics::Piece::Kind::kBox,
                     .size = {0.13, 0.01, 0.01},
                     .position = {-0.07, 0.0, 0.0},
                     .material = {.density = 3000.0}}};
   rigid->Finish(1.5);
-  auto hilt = std::make_shared<Hilt>(Hilt{.hands = 2.0});
+  auto hilt = std::make_shared<equipment::Hilt>(equipment::Hilt{.hands = 2.0});
   hilt->Fit(*rigid);
   return {name, rigid, hilt};
 }
 
 /// One steps in and cuts at the other's high guard.
-Simulation Duel() {
+sim::Simulation Duel() {
   std::vector cast{Person("ada"), Person("bob", {}, {.position = {2.1, 0.0, 0.0}, .facing = kPi})};
-  for (CharacterDef& each : cast) each.equipment[kRight] = Sword(each.name + "/weapon");
-  Simulation simulation = Staged(cast);
-  const Target head{.character = 1, .link = cast[1].body->head};
-  simulation.world().SetIntents(0, Intents(Swing{.target = head, .side = 0.0}));
-  simulation.world().SetIntents(1, Intents(Guard{}));
+  for (sim::CharacterDef& each : cast) each.equipment[kRight] = Sword(each.name + "/weapon");
+  sim::Simulation simulation = Staged(cast);
+  const control::Target head{.character = 1, .link = cast[1].body->head};
+  simulation.world().SetIntents(0, control::Intents(control::Swing{.target = head, .side = 0.0}));
+  simulation.world().SetIntents(1, control::Intents(control::Guard{}));
   return simulation;
 }
 
 TEST(Combat, TicksAllocateNothingAndPassTheAuditThroughACutAParryAndADrop) {
-  Simulation simulation = Duel();
-  World& world = simulation.world();
+  sim::Simulation simulation = Duel();
+  world::World& world = simulation.world();
   world.Tick();
   int hits = 0;
   double unexplained = 0.0;
   const long before = thew_allocation_count();
-  for (int tick = 0; tick < 3 * kTicksPerSecond; ++tick) {
-    if (tick == 600) world.SetIntents(0, Intents(Drop{kLeft}, Drop{kRight}));
+  for (int tick = 0; tick < 3 * world::kTicksPerSecond; ++tick) {
+    if (tick == 600)
+      world.SetIntents(0, control::Intents(control::Drop{kLeft}, control::Drop{kRight}));
     world.Tick();
-    hits += static_cast<int>(std::ranges::count(world.events(), Event::Kind::kHit, &Event::kind));
+    hits += static_cast<int>(
+        std::ranges::count(world.events(), world::Event::Kind::kHit, &world::Event::kind));
     unexplained =
         std::max({unexplained, world.Report(0).audit.force, world.Report(1).audit.torque});
   }
@@ -64,12 +66,12 @@ TEST(Combat, TicksAllocateNothingAndPassTheAuditThroughACutAParryAndADrop) {
 }
 
 TEST(Combat, AnyTickContinuesBitForBitFromItsFlatState) {
-  Simulation original = Duel();
-  Simulation other = Staged({});
-  World& world = original.world();
+  sim::Simulation original = Duel();
+  sim::Simulation other = Staged({});
+  world::World& world = original.world();
   for (int round = 0; round < 70; ++round) {
-    if (round == 50) world.SetIntents(0, Intents(Drop{kRight}, Press{}));
-    if (round == 60) world.SetIntents(0, Intents(Drop{kLeft}));
+    if (round == 50) world.SetIntents(0, control::Intents(control::Drop{kRight}, control::Press{}));
+    if (round == 60) world.SetIntents(0, control::Intents(control::Drop{kLeft}));
     other.Restore(original.Save());
     original.Advance(11);
     other.Advance(11);
@@ -79,39 +81,39 @@ TEST(Combat, AnyTickContinuesBitForBitFromItsFlatState) {
 }
 
 TEST(Combat, WritesToNoArrayThatAnotherEngineShares) {
-  const Engine twin = [] {
-    Simulation gone = Duel();
-    return Engine(ModelOf(gone.world().scene(), gone.world().state()));
+  const physics::Engine twin = [] {
+    sim::Simulation gone = Duel();
+    return physics::Engine(world::ModelOf(gone.world().scene(), gone.world().state()));
   }();
   const std::string before = twin.SaveModel();
-  Simulation simulation = Duel();
+  sim::Simulation simulation = Duel();
   simulation.Advance(20);
-  simulation.world().SetIntents(0, Intents(Drop{kLeft}, Drop{kRight}));
+  simulation.world().SetIntents(0, control::Intents(control::Drop{kLeft}, control::Drop{kRight}));
   simulation.Advance(20);
   EXPECT_TRUE(twin.SaveModel() == before);
 }
 
 TEST(Search, TicksAllocateNothingThroughADuelOnTwoThreads) {
-  Simulation simulation = Duel();
+  sim::Simulation simulation = Duel();
   simulation.agents().pool().Resize(2);
-  World& world = simulation.world();
-  world.SetIntents(1, Intents(Evade{}));
+  world::World& world = simulation.world();
+  world.SetIntents(1, control::Intents(control::Evade{}));
   // The threads start at the first search.
   while (world.state().characters[1].choice.count == 0 && world.state().time() < 3.0)
     simulation.Advance(1);
   const std::int64_t first = world.state().characters[1].choice.tick;
   const long before = thew_allocation_count();
-  simulation.Advance(kTicksPerSecond / 2);
+  simulation.Advance(world::kTicksPerSecond / 2);
   EXPECT_EQ(thew_allocation_count() - before, 0);
   EXPECT_GT(world.state().characters[1].choice.tick, first);
 }
 
 TEST(Floor, ARollAndGettingUpAllocateNothingAndContinueBitForBit) {
-  Simulation original = Standing();
-  World& world = original.world();
-  world.SetIntents(0, Intents(Roll{Vec3::UnitY()}));
+  sim::Simulation original = Standing();
+  world::World& world = original.world();
+  world.SetIntents(0, control::Intents(control::Roll{Vec3::UnitY()}));
   for (int round = 0; round < 10; ++round) {
-    World other(world.scene(), world.state());
+    world::World other(world.scene(), world.state());
     const long before = thew_allocation_count();
     for (int tick = 0; tick < 100; ++tick) world.Tick();
     EXPECT_EQ(thew_allocation_count() - before, 0);

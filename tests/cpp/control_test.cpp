@@ -13,10 +13,10 @@ namespace {
 TEST(Polygon, IsTheHullOfItsPoints) {
   std::mt19937 random(5);
   for (int trial = 0; trial < 200; ++trial) {
-    std::vector<Vec2> points(1 + trial % Polygon::kMostCorners);
+    std::vector<Vec2> points(1 + trial % control::Polygon::kMostCorners);
     // A coarse grid gives many repeated and collinear points.
     for (Vec2& point : points) point = RandomVector(random, 2, 2.0).array().round();
-    const Polygon hull(points);
+    const control::Polygon hull(points);
     for (const Vec2& point : points) EXPECT_LE(hull.SignedDistance(point), 1e-9);
     const Vec2 outside = 5.0 * RandomVector(random, 2, 1.0).normalized();
     const Vec2 nearest = hull.Nearest(outside);
@@ -36,12 +36,13 @@ TEST(Polygon, FeetInLineButForRoundingStillSupportWhatIsBetweenThem) {
         corners.emplace_back(centre + Rotate(yaw, {x, y}) + RandomVector(random, 2, noise));
       }
     }
-    ASSERT_NEAR(Polygon(corners).SignedDistance(centre), -0.12, 1e-4) << noise;
+    ASSERT_NEAR(control::Polygon(corners).SignedDistance(centre), -0.12, 1e-4) << noise;
   }
 }
 
 TEST(Polygon, DistanceIsNegativeInside) {
-  const Polygon square(std::array{Vec2(0, 0), Vec2(2, 2), Vec2(1, 1), Vec2(2, 0), Vec2(0, 2)});
+  const control::Polygon square(
+      std::array{Vec2(0, 0), Vec2(2, 2), Vec2(1, 1), Vec2(2, 0), Vec2(0, 2)});
   EXPECT_EQ(square.corners().size(), 4U);
   EXPECT_NEAR(square.SignedDistance({0.5, 1.0}), -0.5, 1e-9);
   EXPECT_NEAR(square.SignedDistance({5.0, 6.0}), 5.0, 1e-9);
@@ -55,7 +56,7 @@ TEST(TreeQp, ReachesTheOptimumFromAnyWarmStart) {
   for (int trial = 0; trial < 100; ++trial) {
     std::vector<int> parents(kSize);
     for (int i = 0; i < kSize; ++i) parents[i] = static_cast<int>(random() % (i + 1)) - 1;
-    TreeQp qp(parents, kRows);
+    control::TreeQp qp(parents, kRows);
     Matrix hessian = Matrix::Identity(kSize, kSize);
     for (int i = 0; i < kSize; ++i) {
       Vector along = Vector::Zero(kSize);
@@ -67,7 +68,7 @@ TEST(TreeQp, ReachesTheOptimumFromAnyWarmStart) {
         qp.Hessian(i)[k] = hessian(i, qp.Lineage(i)[k]);
     }
     const Vector gradient = qp.gradient() = RandomVector(random, kSize, 10.0);
-    std::vector<TreeQp::Row> rows;
+    std::vector<control::TreeQp::Row> rows;
     Matrix coefficients = Matrix::Zero(kRows, kSize);
     for (int i = 0; i < kRows; ++i) {
       const int first = i % 7;
@@ -89,9 +90,10 @@ TEST(TreeQp, ReachesTheOptimumFromAnyWarmStart) {
 }
 
 TEST(Gains, ScaleWithLegLengthByTheirUnits) {
-  const Gains human = GainScale(MakeBody({})).Apply({}).shared();
-  const Gains giant = GainScale(MakeBody({.height = 3.24, .mass = 440.0})).Apply({}).shared();
-  EXPECT_NEAR(human.swing_time / Gains().swing_time, 1.0, 0.005);
+  const control::Gains human = control::GainScale(body::MakeBody({})).Apply({}).shared();
+  const control::Gains giant =
+      control::GainScale(body::MakeBody({.height = 3.24, .mass = 440.0})).Apply({}).shared();
+  EXPECT_NEAR(human.swing_time / control::Gains().swing_time, 1.0, 0.005);
   EXPECT_NEAR(giant.clearance / human.clearance, 1.8, 1e-9);
   EXPECT_NEAR(Square(giant.swing_time / human.swing_time), 1.8, 1e-9);
   EXPECT_NEAR(Square(human.trunk_rate / giant.trunk_rate), 1.8, 1e-9);
@@ -99,30 +101,37 @@ TEST(Gains, ScaleWithLegLengthByTheirUnits) {
 }
 
 TEST(Gains, AUsersValueCountsInEveryRegime) {
-  const GainSet usual;
+  const control::GainSet usual;
   for (int regime = 0; regime < kRegimeCount; ++regime) {
     Regimes regimes{};
     regimes[regime] = 1.0;
-    GainSet blended = usual;
-    Blend(regimes, blended);
-    for (int i = 0; i < std::ssize(GainSet::Table()); ++i) {
-      if (!GainSet::Table()[i].is_public) continue;
-      GainSet changed = usual;
+    control::GainSet blended = usual;
+    control::Blend(regimes, blended);
+    for (int i = 0; i < std::ssize(control::GainSet::Table()); ++i) {
+      if (!control::GainSet::Table()[i].is_public) continue;
+      control::GainSet changed = usual;
       changed[i] += 0.01;
-      Blend(regimes, changed);
-      EXPECT_GT(changed[i], blended[i]) << GainSet::Table()[i].name << " in regime " << regime;
+      control::Blend(regimes, changed);
+      EXPECT_GT(changed[i], blended[i])
+          << control::GainSet::Table()[i].name << " in regime " << regime;
     }
   }
 }
 
 TEST(Arbitrate, TheHighestPriorityWinsEachClaimAndLeansAddUp) {
-  const Requests walk{.velocity = Vec2(1.0, 0.0), .gaze = Vec3::UnitX(), .lean = {.twist = 0.1}};
-  const Requests flinch{.priority = Priority::kUrgent, .velocity = Vec2(0.0, 2.0), .lean = {.twist = 0.2}};
-  const Requests approach{.priority = Priority::kImplied, .velocity = Vec2(3.0, 0.0), .gaze = Vec3::UnitY(), .jump = 0.5};
+  const control::Requests walk{
+      .velocity = Vec2(1.0, 0.0), .gaze = Vec3::UnitX(), .lean = {.twist = 0.1}};
+  const control::Requests flinch{
+      .priority = control::Priority::kUrgent, .velocity = Vec2(0.0, 2.0), .lean = {.twist = 0.2}};
+  const control::Requests approach{.priority = control::Priority::kImplied,
+                                   .velocity = Vec2(3.0, 0.0),
+                                   .gaze = Vec3::UnitY(),
+                                   .jump = 0.5};
   std::array order{0, 1, 2};
   const std::array given{walk, flinch, approach};
   do {
-    const Requests granted = Arbitrate(std::array{given[order[0]], given[order[1]], given[order[2]]});
+    const control::Requests granted =
+        control::Arbitrate(std::array{given[order[0]], given[order[1]], given[order[2]]});
     EXPECT_EQ(granted.velocity, flinch.velocity);
     EXPECT_EQ(granted.gaze, walk.gaze);
     EXPECT_EQ(granted.jump, approach.jump);
@@ -131,11 +140,11 @@ TEST(Arbitrate, TheHighestPriorityWinsEachClaimAndLeansAddUp) {
 }
 
 TEST(OutsideForce, ASteadyPushIsFeltFromMotionAlone) {
-  Simulation simulation = Standing();
-  World& world = simulation.world();
+  sim::Simulation simulation = Standing();
+  world::World& world = simulation.world();
   const Vec3 force(-30.0, 20.0, -50.0);
   world.AddPush(0, {.link = world.BodyOf(0).chest, .force = force, .duration = 5.0});
-  simulation.Advance(kTicksPerSecond / 4);
+  simulation.Advance(world::kTicksPerSecond / 4);
   const Vec3 felt = world.state().characters[0].memory.outside.generalised.head<3>();
   EXPECT_LT((felt - force).norm(), 1.0);
 }

@@ -23,7 +23,7 @@ inline Vector RandomVector(std::mt19937& random, int size, double scale) {
   return vector;
 }
 
-inline Build RandomBuild(std::mt19937& random) {
+inline body::Build RandomBuild(std::mt19937& random) {
   const double height = Uniform(random, 1.4, 2.3);
   return {.height = height,
           .mass = Uniform(random, 17.0, 40.0) * Square(height),
@@ -32,33 +32,40 @@ inline Build RandomBuild(std::mt19937& random) {
 }
 
 /// High in the air, with each joint up to `bend` of the way from its middle to an end, and moving.
-inline Motion RandomMotion(std::mt19937& random, const Body& body, double bend) {
+inline physics::Motion RandomMotion(std::mt19937& random, const body::Body& body, double bend) {
   Vector angles(body.skeleton.axis_count());
   for (int i = 0; i < angles.size(); ++i) {
     angles[i] = std::lerp(body.joints[i].min_angle, body.joints[i].max_angle,
                           0.5 + Uniform(random, -0.5 * bend, 0.5 * bend));
   }
-  Motion motion = MotionAt(body, angles);
+  physics::Motion motion = body::MotionAt(body, angles);
   motion.position.head<3>() = Vec3(3.0, -2.0, 10.0);
   motion.position.segment<4>(3) = RandomVector(random, 4, 1.0).normalized();
   motion.velocity = RandomVector(random, body.skeleton.dof_count(), 2.0);
   return motion;
 }
 
-inline CharacterDef Person(const std::string& name, const Build& build = {}, const Start& start = {}) {
-  return {.name = name, .body = std::make_shared<Body>(MakeBody(build)), .start = start};
+inline sim::CharacterDef Person(const std::string& name, const body::Build& build = {},
+                                const world::Start& start = {}) {
+  return {
+      .name = name, .body = std::make_shared<body::Body>(body::MakeBody(build)), .start = start};
 }
 
-inline Simulation Staged(const std::vector<CharacterDef>& cast, const Environment& environment = {}) {
-  SceneDef scene(environment, {.name = "stone"});
-  for (const CharacterDef& each : cast) scene.Add(std::make_shared<const CharacterDef>(each));
-  return Simulation(scene);
+inline sim::Simulation Staged(const std::vector<sim::CharacterDef>& cast,
+                              const world::Environment& environment = {}) {
+  sim::SceneDef scene(environment, {.name = "stone"});
+  for (const sim::CharacterDef& each : cast)
+    scene.Add(std::make_shared<const sim::CharacterDef>(each));
+  return sim::Simulation(scene);
 }
 
-inline Simulation Standing(const Build& build = {}, const Environment& environment = {}) {
+inline sim::Simulation Standing(const body::Build& build = {},
+                                const world::Environment& environment = {}) {
   return Staged({Person("ada", build)}, environment);
 }
 
-inline std::uint64_t HashOf(const World& world) { return Hash(Flatten(world.scene(), world.state())); }
+inline std::uint64_t HashOf(const world::World& world) {
+  return world::Hash(world::Flatten(world.scene(), world.state()));
+}
 
 }  // namespace thew

@@ -17,16 +17,16 @@ void Play(game::Simulation& simulation, double seconds) {
   for (auto ticks = std::lround(seconds / game::kTick); ticks > 0; --ticks) simulation.Step();
 }
 
-double Reading(const game::Simulation& simulation, int id, std::string_view channel,
-                      int at = 0) {
+double Reading(const game::Simulation& simulation, int id, std::string_view channel, int at = 0) {
   std::vector<double> values;
   simulation.Read(id, channel, values);
   return values.at(at);
 }
 
 TEST(Library, GivesTheBitsOfTheCore) {
-  Simulation core = Standing({.mass = 90.0});
-  core.world().SetIntents(0, Intents(Move{1.0, 0.1, 0.2}, Posture{0.1, 0.05, 0.02, 0.03}));
+  sim::Simulation core = Standing({.mass = 90.0});
+  core.world().SetIntents(
+      0, control::Intents(control::Move{1.0, 0.1, 0.2}, control::Posture{0.1, 0.05, 0.02, 0.03}));
   core.Advance(240);
 
   game::Simulation simulation;
@@ -34,7 +34,7 @@ TEST(Library, GivesTheBitsOfTheCore) {
   simulation.Intend(ada, game::Move{1.0, 0.1, 0.2});
   simulation.Intend(ada, game::Posture{0.1, 0.05, 0.02, 0.03});
   Play(simulation, 1.0);
-  EXPECT_EQ(simulation.Hash(), Hash(core.Save().state));
+  EXPECT_EQ(simulation.Hash(), world::Hash(core.Save().state));
   EXPECT_EQ(simulation.time(), 1.0);
 }
 
@@ -70,7 +70,8 @@ TEST(Library, AGamesOwnThreadsGiveTheSameBits) {
     ++calls;
   };
   const auto play = [&](bool lends) {
-    game::Simulation simulation({.characters = {{.name = "ada"}, {.name = "bob", .position = {0.0, 9.0, 0.0}}}});
+    game::Simulation simulation(
+        {.characters = {{.name = "ada"}, {.name = "bob", .position = {0.0, 9.0, 0.0}}}});
     if (lends) simulation.SetThreads(2, on_new_threads);
     simulation.Intend(simulation.Find("bob"), game::Move{.forward = 1.0});
     Play(simulation, 0.2);
@@ -92,7 +93,8 @@ TEST(Library, AGamesExcitationsReplaceTheControllersOrAddToThem) {
   };
   const std::vector values(simulation.MuscleNames(ada).size(), 0.25);
   EXPECT_EQ(excitation([&] { simulation.Excite(ada, values); }), 0.25);
-  EXPECT_NEAR(excitation([&] { simulation.Correct(ada, values); }), excitation([] {}) + 0.25, 1e-12);
+  EXPECT_NEAR(excitation([&] { simulation.Correct(ada, values); }), excitation([] {}) + 0.25,
+              1e-12);
 }
 
 TEST(Library, ALogReplaysChangesOfTheCast) {
@@ -100,12 +102,14 @@ TEST(Library, ALogReplaysChangesOfTheCast) {
   const game::Snapshot start = simulation.Save();
   simulation.StartLog();
   const int ada = simulation.Find("ada");
-  const int ball = simulation.AddProp({.name = "ball", .parts = {{.shape = "sphere", .radius = 0.1}}, .position = {2.0, 0.0}});
+  const int ball = simulation.AddProp(
+      {.name = "ball", .parts = {{.shape = "sphere", .radius = 0.1}}, .position = {2.0, 0.0}});
   simulation.Intend(ada, game::Look{"ball"}, game::Move{.forward = 0.5});
   Play(simulation, 0.1);
   simulation.Remove(ball);
   simulation.SetGains(ada, "novice");
-  simulation.SetObjectives(ada, std::array{game::Objective(game::PointObjective{"weapon", {0.5, 0.0, 1.5}})});
+  simulation.SetObjectives(
+      ada, std::array{game::Objective(game::PointObjective{"weapon", {0.5, 0.0, 1.5}})});
   Play(simulation, 0.1);
   game::Simulation other(start);
   other.Replay(simulation.TakeLog(), simulation.tick());
@@ -194,7 +198,8 @@ TEST(Library, BadInputIsNamedAndChangesNothing) {
       {"tail", [&] { simulation.Push(ada, "tail", apart, 0.1); }},
       {"duration", [&] { simulation.Push(ada, "head", apart, 0.0); }},
       {"mood", [&] { simulation.Read(ada, "mood", values); }},
-      {"longsword", [&] { simulation.Add({.name = "bob", .position = apart, .weapon = "longswrod"}); }},
+      {"longsword",
+       [&] { simulation.Add({.name = "bob", .position = apart, .weapon = "longswrod"}); }},
       {"bob", [&] { simulation.Intend(ada, game::Move{1.0}, game::Look{"bob/head"}); }},
       {"TOML", [&] { simulation.SetGains(ada, {"skilled", {}, "swing_time ="}); }},
       {"missing.toml", [&] { simulation.SetGains(ada, "missing.toml"); }},

@@ -11,52 +11,54 @@ namespace thew {
 namespace {
 
 TEST(Guard, AFatalErrorComesBackAsText) {
-  const char* error = Guarded([] { mju_error("out of %s", "luck"); });
+  const char* error = physics::Guarded([] { mju_error("out of %s", "luck"); });
   EXPECT_STREQ(error, "out of luck");
-  EXPECT_EQ(Guarded([] {}), nullptr);
+  EXPECT_EQ(physics::Guarded([] {}), nullptr);
 }
 
 TEST(Compiler, SharesAModelForAsLongAsItIsInUse) {
-  const Terrain terrain({Surface{}}, 0.0);
-  const Model earth{.terrain = &terrain, .gravity = 9.81, .step = 0.002, .contact_memory = 1.0};
-  Model moon = earth;
+  const physics::Terrain terrain({physics::Surface{}}, 0.0);
+  const physics::Model earth{
+      .terrain = &terrain, .gravity = 9.81, .step = 0.002, .contact_memory = 1.0};
+  physics::Model moon = earth;
   moon.gravity = 1.62;
-  std::shared_ptr<const Compiled> first = Compile(earth);
-  EXPECT_EQ(Compile(earth), first);
-  EXPECT_EQ(Compile(moon)->model->opt.gravity[2], -1.62);
-  const std::weak_ptr<const Compiled> watched = std::exchange(first, nullptr);
+  std::shared_ptr<const physics::Compiled> first = physics::Compile(earth);
+  EXPECT_EQ(physics::Compile(earth), first);
+  EXPECT_EQ(physics::Compile(moon)->model->opt.gravity[2], -1.62);
+  const std::weak_ptr<const physics::Compiled> watched = std::exchange(first, nullptr);
   EXPECT_TRUE(watched.expired());
 }
 
 TEST(Constants, AreSharedByModelsThatAgreeInThemAndOutliveTheFirst) {
-  const auto compile = [](const Body& body, const char* name) {
-    const Terrain terrain({Surface{}}, 0.0);
-    const Model model{.trees = {{.name = name, .skeleton = &body.skeleton}},
-                      .terrain = &terrain,
-                      .step = kSubstep,
-                      .contact_memory = 1.0};
-    return Compile(*Parse(Compile(model)->mjcf));
+  const auto compile = [](const body::Body& body, const char* name) {
+    const physics::Terrain terrain({physics::Surface{}}, 0.0);
+    const physics::Model model{.trees = {{.name = name, .skeleton = &body.skeleton}},
+                               .terrain = &terrain,
+                               .step = world::kSubstep,
+                               .contact_memory = 1.0};
+    return physics::Compile(*physics::Parse(physics::Compile(model)->mjcf));
   };
-  const Body body = MakeBody({});
-  ModelPointer first = compile(body, "a");
-  const ModelPointer same = compile(body, "b");
-  const ModelPointer taller = compile(MakeBody({.height = 2.0}), "c");
-  const Vec3 offset = Vec3At(same->body_pos, 2);
-  std::array held{ShareConstants(*first), ShareConstants(*same), ShareConstants(*taller)};
+  const body::Body body = body::MakeBody({});
+  physics::ModelPointer first = compile(body, "a");
+  const physics::ModelPointer same = compile(body, "b");
+  const physics::ModelPointer taller = compile(body::MakeBody({.height = 2.0}), "c");
+  const Vec3 offset = physics::Vec3At(same->body_pos, 2);
+  std::array held{physics::ShareConstants(*first), physics::ShareConstants(*same),
+                  physics::ShareConstants(*taller)};
   EXPECT_EQ(first->body_pos, same->body_pos);
   EXPECT_NE(first->body_pos, taller->body_pos);
   EXPECT_EQ(first->actuator_gainprm, taller->actuator_gainprm);
   EXPECT_NE(first->geom_size, same->geom_size);
   first.reset();
   held[0].clear();
-  EXPECT_EQ(Vec3(Vec3At(same->body_pos, 2)), offset);
+  EXPECT_EQ(Vec3(physics::Vec3At(same->body_pos, 2)), offset);
 }
 
 TEST(Engine, GroundContactsCarryTheWeight) {
-  Simulation simulation = Standing();
-  simulation.Advance(2 * kTicksPerSecond);
+  sim::Simulation simulation = Standing();
+  simulation.Advance(2 * world::kTicksPerSecond);
   Vec3 sum = Vec3::Zero();
-  for (const Contact& contact : simulation.world().engines()[0].contacts()) {
+  for (const physics::Contact& contact : simulation.world().engines()[0].contacts()) {
     sum += contact.sides[0].is_ground() ? contact.force : Vec3(-contact.force);
   }
   EXPECT_LT((sum - Vec3(0.0, 0.0, 75.0 * 9.81)).norm(), 0.5);
@@ -73,11 +75,11 @@ TEST(Plane, ItsFrameLiesOnTheSlopeAtAnyHeading) {
 }
 
 TEST(Terrain, AFloorIsTheHighestTopUnderAPointAndACeilingIsOverIt) {
-  const IndexedSolid step({.origin = {1.0, 0.0, 0.1}, .half_size = {0.5, 0.5, 0.1}});
-  const IndexedSolid roof({.origin = {1.0, 0.0, 2.1}, .half_size = {2.0, 2.0, 0.1}});
-  const IndexedSolid hidden(
+  const physics::IndexedSolid step({.origin = {1.0, 0.0, 0.1}, .half_size = {0.5, 0.5, 0.1}});
+  const physics::IndexedSolid roof({.origin = {1.0, 0.0, 2.1}, .half_size = {2.0, 2.0, 0.1}});
+  const physics::IndexedSolid hidden(
       {.seen = false, .origin = {2.5, 0.0, 0.0}, .half_size = {0.2, 0.2, 0.05}});
-  const Terrain terrain({Surface{}}, 0.0, {}, {step, roof, hidden});
+  const physics::Terrain terrain({physics::Surface{}}, 0.0, {}, {step, roof, hidden});
   const auto level = [&](const Vec3& point, bool all) {
     return terrain.Floor(point, 0.0, all).plane.point.z();
   };
@@ -90,14 +92,14 @@ TEST(Terrain, AFloorIsTheHighestTopUnderAPointAndACeilingIsOverIt) {
 }
 
 TEST(Tendon, ItsTensionIsWhatTheFibresGiveAtTheirSpeed) {
-  const MuscleSpec muscle{.tendon_stretch = 0.3};
+  const body::MuscleSpec muscle{.tendon_stretch = 0.3};
   constexpr double kStep = 0.002;
   for (const double drive : {0.05, 0.5, 1.0}) {
     for (const double tension : {0.0, 0.4, 1.2}) {
       for (const double joint_speed : {-8.0, 0.0, 6.0}) {
-        const double speed = FibreSpeed(muscle, drive, tension, joint_speed, kStep);
+        const double speed = body::FibreSpeed(muscle, drive, tension, joint_speed, kStep);
         const double stretched = tension + kStep * (speed - joint_speed) / muscle.tendon_stretch;
-        EXPECT_NEAR(drive * SpeedFactor(muscle, speed), stretched, 1e-9);
+        EXPECT_NEAR(drive * body::SpeedFactor(muscle, speed), stretched, 1e-9);
       }
     }
   }

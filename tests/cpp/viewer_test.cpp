@@ -107,10 +107,10 @@ TEST(Controls, AHeldInputIsNotReinterpretedByANewBinding) {
 class Filmed {
  public:
   explicit Filmed(const std::string& scenery = "") : simulation_(Standing()) {
-    const Body& body = world().BodyOf(0);
+    const body::Body& body = world().BodyOf(0);
     Role role{.name = "ada", .mass = body.mass, .height = body.height};
-    for (const Link& link : body.skeleton.links) role.segments.push_back(link.name);
-    for (const Channel& channel : Channels()) {
+    for (const physics::Link& link : body.skeleton.links) role.segments.push_back(link.name);
+    for (const sim::Channel& channel : sim::Channels()) {
       role.channels.push_back({.name = std::string(channel.name), .size = channel.Size(body)});
     }
     std::string mjcf = world().Mjcf();
@@ -118,12 +118,12 @@ class Filmed {
     cast_ = std::make_shared<Cast>(mjcf, std::vector{role});
   }
 
-  World& world() { return simulation_.world(); }
+  world::World& world() { return simulation_.world(); }
 
   Eye Next(Camera& camera) {
     simulation_.Advance(4);
-    Vector frame(FrameSize(world().BodyOf(0)));
-    WriteFrame(View(world(), 0), {frame.data(), static_cast<std::size_t>(frame.size())});
+    Vector frame(sim::FrameSize(world().BodyOf(0)));
+    sim::WriteFrame(sim::View(world(), 0), {frame.data(), static_cast<std::size_t>(frame.size())});
     return camera.Update(Picture(cast_, world().state().time(), {frame}), 0, 1.6, kFrame);
   }
 
@@ -133,7 +133,7 @@ class Filmed {
   }
 
  private:
-  Simulation simulation_;
+  sim::Simulation simulation_;
   std::shared_ptr<Cast> cast_;
 };
 
@@ -147,7 +147,7 @@ TEST(Camera, TheChaseArmPullsInAtAWallAndLetsOutAgain) {
   Filmed scene(R"(<geom type="box" pos="-1.6 0 2" size="0.1 5 2"/>)");
   Camera camera = CameraIn(Camera::kChase);
   EXPECT_NEAR(scene.Next(camera).position.x(), -1.3, 0.02);
-  scene.world().SetIntents(0, Intents(Move{.forward = 1.2}));
+  scene.world().SetIntents(0, control::Intents(control::Move{.forward = 1.2}));
   for (int frame = 0; frame < 180; ++frame) EXPECT_GT(scene.Next(camera).position.x(), -1.35);
   const Eye eye = scene.After(3.0, camera);
   EXPECT_NEAR((eye.focus - eye.position).norm(), 1.75 * 1.8, 0.05);
@@ -172,7 +172,7 @@ TEST(Camera, TheDroppingOneGoesDownWithALimpBodyAndSettles) {
   Filmed scene;
   Camera camera = CameraIn(Camera::kDrop);
   EXPECT_GT(scene.Next(camera).position.z(), 1.6);
-  scene.world().SetIntents(0, Intents(Limp{}));
+  scene.world().SetIntents(0, control::Intents(control::Limp{}));
   const Eye down = scene.After(6.0, camera);
   EXPECT_LT(down.position.z(), 0.5);
   EXPECT_LT((scene.After(1.0, camera).position - down.position).norm(), 0.002);

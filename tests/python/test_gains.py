@@ -49,7 +49,9 @@ def stairs():
 
 def threatened(seed, **character):
     def start():
-        sim = threats.standing(**character)
+        scene = thew.Scene()
+        scene.add_character("bob", position=(2.2, 1.4), facing=math.pi)
+        sim = threats.standing(scene, **character)
         for i in range(2):
             sim.spawn(
                 f"threat{i}",
@@ -81,7 +83,7 @@ FLIGHTS = [
 TRIALS = {
     "Sensing": [PUSHES[:1] + DODGES],
     "Balance and walking": [POSTURE + PUSHES + TRAVEL],
-    "Running and jumping": [[doing(thew.Jump())]],
+    "Running and jumping": [[doing(thew.Jump(0.6))]],
     "Posture": [POSTURE + PUSHES + TRAVEL],
     "Muscles and the solve": [PUSHES],
     "Flight": [FLIGHTS],
@@ -115,7 +117,9 @@ def usual(start, second):
 def changes(start, name, value):
     sim = start()
     sim["ada"].set_gains(**{name: value})
-    for second in range(1, LONGEST if start in TRAVEL or name.startswith(("fi", "fly")) else 3):
+    for second in range(
+        1, LONGEST if start in TRAVEL or name.startswith(("fi", "fly", "press")) else 3
+    ):
         sim.run(1, record=False)
         if sim["ada"].qpos.tolist() != usual(start, second)[1]:
             return True

@@ -23,10 +23,10 @@ CPP_LAYERS = [
 ]
 #: Each of these has its own library too, and uses neither the other's nor the other.
 FACES = {"api": {"thew", "toml++"}, "bindings": {"pybind11"}}
-#: The proofs and the command use the package as a user does.
+#: The proofs and the benchmark are one layer. They and the command may use the public names.
 PYTHON_LAYERS = [
     *("_base", "_model", "_record", "_analysis", "_display", "_sim", "_viewer", "_sweep"),
-    *("_trials", "_tune", "_envs", "public", "_bench", "_proofs", "_cli"),
+    *("_trials", "_tune", "_envs", "public", "_proofs", "_bench", "_cli"),
 ]
 
 
@@ -95,7 +95,7 @@ def test_pythons_modules_have_no_cycle_and_use_only_the_layers_before_them():
     }
 
     def rank(module):
-        module = module.replace("__main__", "_cli")
+        module = module.replace("__main__", "_cli").replace("._bench", "._proofs")
         layer = [*module.split("."), ""][1]
         return (
             PYTHON_LAYERS.index(layer) if layer in PYTHON_LAYERS else PYTHON_LAYERS.index("public")

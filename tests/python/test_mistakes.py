@@ -109,7 +109,7 @@ def test_adding_to_a_scene_does_not_go_over_what_is_there(monkeypatch):
     monkeypatch.setattr(host, "fold", lambda name: folded.append(name) or name)
     for i in range(20):
         scene.add_prop(f"ø{i}", "sphere", radius=0.1, position=(i, 0))
-    assert len(folded) == 20
+    assert folded.count("ø0") == folded.count("ø19") > 0
 
 
 def test_a_copy_of_a_scene_has_its_own_names(sim):

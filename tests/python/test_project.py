@@ -1,4 +1,6 @@
+import json
 import re
+import shlex
 import subprocess
 import sys
 import tomllib
@@ -55,6 +57,16 @@ def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
             Path(text.splitlines()[0].removeprefix("# ")).write_text(text)
         else:
             exec(text, names)
+
+
+def test_the_manuals_ability_compiles_as_the_others_do(tmp_path):
+    source = re.search(r"```cpp\n(.*?)```", (ROOT / "docs/abilities.md").read_text(), re.DOTALL)
+    (tmp_path / "bow.cpp").write_text(source[1])
+    commands = json.loads((ROOT / "build/dev/compile_commands.json").read_text())
+    other = next(each for each in commands if each["file"].endswith("abilities/step.cpp"))
+    compiler = shlex.split(other["command"].partition(" -o ")[0])
+    check = [*compiler, "-Werror", "-fsyntax-only", tmp_path / "bow.cpp"]
+    assert subprocess.run(check, cwd=other["directory"]).returncode == 0
 
 
 def test_every_link_in_the_docs_leads_somewhere():

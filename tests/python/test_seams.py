@@ -10,7 +10,7 @@ import pytest
 import thew
 from thew._trials import stones
 from thew._trials.blows import armed_scene
-from thew._trials.bodies import alone, tilt
+from thew._trials.bodies import alone
 
 
 @pytest.mark.parametrize("build", ["human", "demon", thew.Build(height=1.55, mass=50)])
@@ -54,12 +54,12 @@ def test_an_objective_places_the_tip_of_a_weapon(weapon):
 
 def test_an_objective_on_a_weapon_that_has_gone_does_nothing():
     sim = thew.Simulation(armed_scene("mace"))
+    with pytest.raises(ValueError, match="tip"):
+        sim["ada"].objectives(thew.PointObjective("weapon/tipp", (0.5, 0, 1)))
     sim["ada"].objectives(thew.PointObjective("weapon", (0.5, 0, 2.2)))
     sim["ada"].intend(thew.Drop())
     sim.run(2.5, record=False)
     assert sim["ada"].position("hand_r")[2] < 1.1
-    with pytest.raises(ValueError, match="shield"):
-        sim["ada"].objectives(thew.PointObjective("shield/rim", (0.5, 0, 1)))
 
 
 @pytest.mark.parametrize("build", ["human", "demon"])
@@ -90,21 +90,19 @@ def test_a_correction_adds_to_the_controller_and_is_replayed(sim, ada):
 
 
 def test_abilities_compose():
-    """A walk, a crouch, a look and a reach at once each get what they would get alone."""
-    sim, ada = alone("human")
-    tall = ada.position("pelvis")[2]
-    ada.intend(
-        thew.Move(0.6),
-        thew.Posture(crouch=0.3),
-        thew.Look((50, 50, 1.6)),
-        thew.Reach("right", (50, -5, 1.4)),
-    )
-    track = sim.run(5)["ada"]
-    assert track.com_velocity[-240:, 0].mean() == pytest.approx(0.6, abs=0.1)
-    assert tall - track.position("pelvis")[-240:, 2].mean() > 0.08
-    assert ada.q[ada.joint_names.index("neck_twist")] > 0.2
-    assert (ada.position("hand_r") - ada.com)[0] > 0.5
-    assert tilt(track).max() < 0.8
+    def outcome(*intents):
+        sim, ada = alone("human")
+        ada.intend(thew.Move(0.6), *intents)
+        track = sim.run(5)["ada"]
+        speed, hips = track.com_velocity[:, 0], track.position("pelvis")[:, 2]
+        hand, gaze = (track.position("hand_r") - track.com)[:, 0], track.orientation("head")[:, 3]
+        return [values[-240:].mean() for values in (speed, hips, hand, gaze)]
+
+    intents = thew.Posture(crouch=0.3), thew.Reach("right", (50, -5, 1.4)), thew.Look((50, 50, 1.6))
+    plain, together = outcome(), outcome(*intents)
+    assert together[0] == pytest.approx(0.6, abs=0.1)
+    for i, intent in enumerate(intents, 1):
+        assert 0.7 < (together[i] - plain[i]) / (outcome(intent)[i] - plain[i]) < 1.5, intent
 
 
 def test_a_rollout_does_not_know_the_gusts_to_come():

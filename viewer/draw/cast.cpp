@@ -25,7 +25,7 @@ const double* RouteOf(const mjModel& model, int body) {
 }
 
 mjModel* Compile(const std::string& mjcf) {
-  const QuietMujoco hush;
+  const physics::QuietMujoco hush;
   std::array<char, 1024> error{};
   const std::unique_ptr<mjSpec, void (*)(mjSpec*)> spec(
       mj_parseXMLString(mjcf.c_str(), nullptr, error.data(), error.size()), mj_deleteSpec);
@@ -126,7 +126,8 @@ void Cast::Pose(double time, std::span<const Vector> frames) {
   for (int body = 1; body < model_->nbody; ++body) {
     const double* numbers = RouteOf(*model_, body);
     if (numbers == nullptr) continue;
-    const Route route{.velocity = Vec3(numbers), .travel = Vec3(numbers + 3), .period = numbers[6]};
+    const physics::Route route{
+        .velocity = Vec3(numbers), .travel = Vec3(numbers + 3), .period = numbers[6]};
     const Vec3 offset = route.OffsetAt(time);
     qpos.insert(qpos.end(), offset.begin(), offset.end());
   }
@@ -160,7 +161,8 @@ std::optional<Hit> Cast::TraceWhere(const Ray& ray, const Filter& filter) const 
     Hit hit{.part = PartOfGeom(geom), .geom = geom};
     const bool solid = (model_->geom_contype[geom] | model_->geom_conaffinity[geom]) != 0;
     if (!solid || !filter(hit.part)) continue;
-    hit.distance = RayDistance(*model_, *data_, geom, ray.origin, ray.direction, hit.normal);
+    hit.distance =
+        physics::RayDistance(*model_, *data_, geom, ray.origin, ray.direction, hit.normal);
     if (hit.distance >= 0.0 && (!nearest || hit.distance < nearest->distance)) nearest = hit;
   }
   return nearest;

@@ -61,7 +61,8 @@ void DrawCraters(const Canvas& canvas) {
     const Vec3 centre = canvas.figure.Row<3>("craters", i);
     const auto ground = canvas.cast.TraceScenery({centre + 0.1 * Vec3::UnitZ(), -Vec3::UnitZ()});
     const Vec3 normal = ground ? ground->normal : Vec3::UnitZ();
-    canvas.sketch.Rod(centre, centre + 0.002 * normal, Crater::kRadius, {0.12F, 0.1F, 0.09F, 1.0F});
+    canvas.sketch.Rod(centre, centre + 0.002 * normal, physics::Crater::kRadius,
+                      {0.12F, 0.1F, 0.09F, 1.0F});
   }
 }
 

@@ -20,7 +20,7 @@ constexpr double kSunDistance = 8.0;
 
 template <class Call>
 void Checked(const Call& call) {
-  if (const char* error = Guarded(call)) {
+  if (const char* error = physics::Guarded(call)) {
     throw CannotDraw(Text("OpenGL cannot draw (", error, "); install a driver, such as Mesa's"));
   }
 }

@@ -2,7 +2,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct AssistAbility {
@@ -13,4 +13,4 @@ struct AssistAbility {
 
 Ability DescribeAssist() { return AbilityOf<AssistAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

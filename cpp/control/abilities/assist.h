@@ -3,7 +3,7 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Assist {
   static constexpr std::string_view kName = "Assist";
@@ -27,4 +27,4 @@ struct Assist {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::control

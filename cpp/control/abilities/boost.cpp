@@ -5,7 +5,7 @@
 #include "control/ability.h"
 #include "control/flight/flight.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kKindling = 0.3;  ///< s.
@@ -22,9 +22,9 @@ struct BoostGains {
   // clang-format off
   double fire_speed = Gain("fire_speed", 12.0, "m/s", 1.0, 20.0, "The fastest run that is attempted with darkfire.");
 
-  double steady_rate = PrivateGain("steady_rate", 3.0, "1/s", 0.0, 12.0, "Rate at which it then takes away the speed that the steps do not plan for.");
+  double steady_rate = PrivateGain("steady_rate", 3.0, "1/s", 0.0, 12.0, "Rate at which darkfire takes away the speed of a landing that the steps do not plan for.");
 
-  double fire_push = PrivateGain("fire_push", 0.839, "s/m", 0.0, 1.0, "Friction that a foot adds for each m/s by which such a run lags its pace.");
+  double fire_push = PrivateGain("fire_push", 0.839, "s/m", 0.0, 1.0, "Friction that a foot adds for each m/s by which a darkfire sprint lags its pace.");
   double fire_push_weight = PrivateGain("fire_push_weight", 63700.0, "", 1.0, 1e5, "Weight of the direction of that foot's force.");
   double fire_side_rate = PrivateGain("fire_side_rate", 10.8, "1/s", 0.0, 30.0, "Rate at which darkfire takes away its drift to the side.");
   double fire_height_rate = PrivateGain("fire_height_rate", 0.0, "1/s", 0.0, 30.0, "Pull with which it keeps the hips at their height.");
@@ -46,10 +46,10 @@ struct BoostAbility {
   /// Follows whether more speed is asked for than legs have, and raises the top speed by as much.
   static void Request(const Context& context, const Plan& plan, const Gains& gains, Memory& memory,
                       Requests& requests) {
-    const Body& body = context.body;
+    const body::Body& body = context.body;
     if (!body.darkfire.lit()) return;
     const Pace& pace = plan.pace;
-    const Balance& balance = context.balance;
+    const sense::Balance& balance = context.balance;
     const double asked = plan.requests.travel().x();
     const double top = context.gains.top_speed;
     const bool too_fast = pace.speed > top || (pace.speed > 0.5 * top && pace.speed > asked + 1.0);
@@ -82,8 +82,8 @@ struct BoostAbility {
                        TaskList& tasks) {
     const double fire = FireForce(context.body, context.percept);
     if (fire == 0.0) return;
-    const Dynamics& model = context.percept.model;
-    const Balance& balance = context.balance;
+    const body::Dynamics& model = context.percept.model;
+    const sense::Balance& balance = context.balance;
     const Pace& pace = plan.pace;
     const Footsteps& steps = plan.footsteps;
     const Airborne air = plan.requests.air();
@@ -110,7 +110,7 @@ struct BoostAbility {
     const double rate = std::lerp(gains.fire_height_rate, gains.fire_catch_rate, tripped);
     const double lift = fast * std::max(Spring(rate, sunk, -climb), -0.5 * kEarthGravity);
     const Vec3 force = ClampLength(model.mass() * Vec3(level.x(), level.y(), lift), 0.5 * fire);
-    tasks.Add(ThrustTask{context.support() * force, share * fire / Darkfire::kVents});
+    tasks.Add(ThrustTask{context.support() * force, share * fire / body::Darkfire::kVents});
 
     const double grip = 0.4 * balance.friction.minCoeff();
     const double push =
@@ -126,4 +126,4 @@ struct BoostAbility {
 
 Ability DescribeBoost() { return AbilityOf<BoostAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

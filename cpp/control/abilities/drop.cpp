@@ -2,7 +2,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct DropAbility {
@@ -13,4 +13,4 @@ struct DropAbility {
 
 Ability DescribeDrop() { return AbilityOf<DropAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

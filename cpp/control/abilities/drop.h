@@ -4,7 +4,7 @@
 #include "body/body.h"
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Drop {
   static constexpr std::string_view kName = "Drop";
@@ -16,4 +16,4 @@ struct Drop {
   void Declare(IntentFields& fields) { fields.Hand(hand, false); }
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -6,7 +6,7 @@
 #include "control/ability.h"
 #include "control/threat.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kShiftStep = 0.07;  ///< m between the shifts that are tried.
@@ -35,7 +35,7 @@ Dodge DodgeAlong(const EvadeGains& gains, double heading, const Vec3& way, doubl
 /// It goes the way in which the least shift would clear it, allowing for how easy each way is.
 Dodge Derive(const Context& context, const EvadeGains& gains, double heading, const Threat& threat,
              const CollisionProxy& proxy, const Passing& passing) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   Vec3 away = model.com() - threat.pivot;
   away = Vec3(away.x(), away.y(), 0.0).normalized();
   const Vec3 aside = Vec3::UnitZ().cross(away);
@@ -88,10 +88,10 @@ void Answer(const Context& context, const EvadeGains& gains, double heading, Eva
 
 void DrawHandsIn(const Context& context, const EvadeGains& gains, const Dodge& dodge,
                  Requests& requests) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const int chest = context.body.chest;
   for (const int side : {kLeft, kRight}) {
-    const Held& held = context.percept.held[side];
+    const equipment::Held& held = context.percept.held[side];
     if (dodge.tuck[side] < 0.3 || !held.idle()) continue;
     const Vec3 place(
         gains.tuck_ahead,
@@ -144,7 +144,7 @@ struct EvadeAbility {
     return spent;
   }
 
-  static Status Request(const Context& context, const Plan& plan, const thew::Intents& intents,
+  static Status Request(const Context& context, const Plan& plan, const control::Intents& intents,
                         const DodgeAdvice& advice, const Gains& gains, Memory& memory,
                         Requests& requests) {
     const Evade* evade = intents.Find<Evade>();
@@ -171,4 +171,4 @@ struct EvadeAbility {
 
 Ability DescribeEvade() { return AbilityOf<EvadeAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -5,7 +5,7 @@
 #include "base/variant.h"
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Evade {
   static constexpr std::string_view kName = "Evade";
@@ -41,14 +41,14 @@ struct EvadeGains {
   double score_reachability = Gain("score_reachability", 0.15, "", 0.0, 10.0, "In a dodge's score, the weight of ending high and slow, and so able to go any way next.");
 
   // The derived dodge.
-  double evade_horizon = PrivateGain("evade_horizon", 0.8, "s", 0.2, 0.9, "How soon.");
+  double evade_horizon = PrivateGain("evade_horizon", 0.8, "s", 0.2, 0.9, "How soon a threat has to be expected, for it to be dodged.");
   double evade_time = PrivateGain("evade_time", 0.4, "s", 0.1, 1.0, "For how long a dodge with a given direction is driven.");
   double evade_asked_speed = PrivateGain("evade_asked_speed", 0.85, "m/s", 0.0, 2.0, "Its speed.");
   double evade_linger = PrivateGain("evade_linger", 0.13, "s", 0.02, 0.5, "For how long a dodge is held after its threat is due.");
   double evade_coast = PrivateGain("evade_coast", 0.0267, "s", 0.0, 0.3, "How long before then the feet stop driving.");
   double evade_fade = PrivateGain("evade_fade", 0.356, "s", 0.1, 1.5, "The time in which it then goes back to its posture.");
-  double evade_back_speed = PrivateGain("evade_back_speed", 0.0979, "m/s", 0.0, 2.0, "The same backward.");
-  double evade_low_lean = PrivateGain("evade_low_lean", 0.147, "rad", -0.6, 0.7, "The same for one to the hips.");
+  double evade_back_speed = PrivateGain("evade_back_speed", 0.0979, "m/s", 0.0, 2.0, "The speed of a dodge backward.");
+  double evade_low_lean = PrivateGain("evade_low_lean", 0.147, "rad", -0.6, 0.7, "How far the chest leans away from a threat to the hips.");
   double evade_back_lean = PrivateGain("evade_back_lean", 1.02, "", 0.0, 2.0, "A lean backward, over those.");
   double evade_crouch = PrivateGain("evade_crouch", 0.466, "", 0.0, 1.0, "Its crouch meanwhile.");
   double evade_twist = PrivateGain("evade_twist", 0.312, "rad", -1.1, 1.1, "How far it turns its chest edge-on in going sideways.");
@@ -92,4 +92,4 @@ struct EvadeGains {
   // clang-format on
 };
 
-}  // namespace thew
+}  // namespace thew::control

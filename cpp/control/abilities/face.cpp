@@ -2,7 +2,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct FaceAbility {
@@ -18,4 +18,4 @@ struct FaceAbility {
 
 Ability DescribeFace() { return AbilityOf<FaceAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

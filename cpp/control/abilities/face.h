@@ -3,7 +3,7 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Face {
   static constexpr std::string_view kName = "Face";
@@ -15,4 +15,4 @@ struct Face {
   void Declare(IntentFields& fields) { fields.Aim(target); }
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -2,7 +2,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct FightAbility {
@@ -16,4 +16,4 @@ struct FightAbility {
 
 Ability DescribeFight() { return AbilityOf<FightAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include "base/gain.h"
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Fight {
   static constexpr std::string_view kName = "Fight";
@@ -26,7 +26,7 @@ struct FightGains {
   double fight_tempo = Gain("fight_tempo", 0.6, "1/s", 0.1, 3.0, "How often the AI changes its mind.");
   double fight_thrusts = Gain("fight_thrusts", 0.8, "", 0.0, 1.0, "The share of the AI's attacks that are thrusts, where there is room for one.");
 
-  double fight_range = PrivateGain("fight_range", 0.55, "m", 0.1, 1.0, "Its range, beyond its weapon's striking place.");
+  double fight_range = PrivateGain("fight_range", 0.55, "m", 0.1, 1.0, "The AI's range, beyond its weapon's striking place.");
   double fight_pace = PrivateGain("fight_pace", 0.7, "m/s", 0.2, 1.6, "Its top speed forward. Backward it has 0.7 of that, and sideways 0.3.");
   double fight_lead = PrivateGain("fight_lead", 0.4, "s", 0.0, 0.8, "How far ahead it judges the range, in starting an attack.");
   double fight_rest = PrivateGain("fight_rest", 0.35, "", 0.1, 1.0, "The tired share of its arm at which it only keeps away.");
@@ -36,4 +36,4 @@ struct FightGains {
   // clang-format on
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -5,7 +5,7 @@
 #include "control/ability.h"
 #include "control/flight/pilot.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kChangeOver = 0.12;      ///< s from the ground's planners to this one, or back.
@@ -14,11 +14,11 @@ constexpr double kSpreadingHeight = 2.5;  ///< m from which a fall is worth spre
 
 /// Judges how far the body is carried, and how far it has left the ground's planners.
 void ShareWithAir(const Context& context, double heading, Flight& flight) {
-  const Balance& balance = context.balance;
-  const Body& body = context.body;
+  const sense::Balance& balance = context.balance;
+  const body::Body& body = context.body;
   const Gains& gains = context.gains;
-  const Percept& percept = context.percept;
-  const Dynamics& model = percept.model;
+  const sense::Percept& percept = context.percept;
+  const body::Dynamics& model = percept.model;
   const double clearance = balance.clearance();
   bool touches = false;
   for (int link = 0; link < body.skeleton.link_count(); ++link)
@@ -49,7 +49,7 @@ void ShareWithAir(const Context& context, double heading, Flight& flight) {
   }
 
   const bool reaches =
-      lands && clearance < gains.flare_reach && model.Rotation(Body::kPelvis)(2, 2) > 0.7;
+      lands && clearance < gains.flare_reach && model.Rotation(body::Body::kPelvis)(2, 2) > 0.7;
   flight.aloft =
       std::clamp(flight.aloft + (flight.carried == 1.0 && !reaches ? step : -step), 0.0, 1.0);
   flight.steadying =
@@ -69,7 +69,7 @@ struct FlyAbility {
   using Intents = std::tuple<Fly>;
   using Memory = Flight;
 
-  static void Request(const Context& context, const Plan& plan, const thew::Intents& intents,
+  static void Request(const Context& context, const Plan& plan, const control::Intents& intents,
                       Flight& flight, Requests& requests) {
     if (!context.body.flies()) return;
     const Fly* fly = intents.Find<Fly>();
@@ -92,7 +92,7 @@ struct FlyAbility {
     }
   }
 
-  static void AddTasks(const Context& context, const Plan& plan, const OutsideForce& outside,
+  static void AddTasks(const Context& context, const Plan& plan, const sense::OutsideForce& outside,
                        Flight& flight, TaskList& tasks) {
     if (!IsPiloted(flight)) return;
     PlanFlying(context, context.balance, outside.generalised, plan.trunk, plan.weapons.drive,
@@ -104,4 +104,4 @@ struct FlyAbility {
 
 Ability DescribeFly() { return AbilityOf<FlyAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Fly {
   static constexpr std::string_view kName = "Fly";
@@ -23,4 +23,4 @@ struct Fly {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kGrabbingRange = 0.35;  ///< m from the centre of mass.
@@ -16,9 +16,9 @@ struct GrabAbility {
 
   static void Request(const Context& context, const Plan& plan, const Grab& grab,
                       Requests& requests) {
-    const Percept& percept = context.percept;
+    const sense::Percept& percept = context.percept;
     requests.priority = Priority::kImplied;
-    const Track* track = percept.vision.Find(grab.target.character);
+    const sense::Track* track = percept.vision.Find(grab.target.character);
     requests.turns_to_seek |= track == nullptr;
     if (track == nullptr) return;
     const Vec3 grip = percept.vision.Place(*track, percept.terrain) + track->Along(0.0);
@@ -43,4 +43,4 @@ struct GrabAbility {
 
 Ability DescribeGrab() { return AbilityOf<GrabAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

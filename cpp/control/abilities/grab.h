@@ -4,7 +4,7 @@
 #include "body/body.h"
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Grab {
   static constexpr std::string_view kName = "Grab";
@@ -21,4 +21,4 @@ struct Grab {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct GuardAbility {
@@ -12,7 +12,7 @@ struct GuardAbility {
 
   static void Request(const Context& context, const Plan& plan, const Guard& guard,
                       Requests& requests) {
-    const Holdings& held = context.percept.held;
+    const equipment::Holdings& held = context.percept.held;
     requests.priority = Priority::kFallback;
     requests.guard = guard.line;
     requests.wards = true;
@@ -31,4 +31,4 @@ struct GuardAbility {
 
 Ability DescribeGuard() { return AbilityOf<GuardAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Guard {
   static constexpr std::string_view kName = "Guard";
@@ -16,4 +16,4 @@ struct Guard {
   void Declare(IntentFields& fields) { fields.Side("line", line); }
 };
 
-}  // namespace thew
+}  // namespace thew::control

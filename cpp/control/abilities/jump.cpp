@@ -2,7 +2,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct JumpAbility {
@@ -19,4 +19,4 @@ struct JumpAbility {
 
 Ability DescribeJump() { return AbilityOf<JumpAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Jump {
   static constexpr std::string_view kName = "Jump";
@@ -15,4 +15,4 @@ struct Jump {
   void Declare(IntentFields& fields) { fields.Share("effort", effort); }
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -2,7 +2,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct LimpAbility {
@@ -13,4 +13,4 @@ struct LimpAbility {
 
 Ability DescribeLimp() { return AbilityOf<LimpAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Limp {
   static constexpr std::string_view kName = "Limp";
@@ -11,4 +11,4 @@ struct Limp {
       "No excitation and no joint stiffness. It overrides everything else.";
 };
 
-}  // namespace thew
+}  // namespace thew::control

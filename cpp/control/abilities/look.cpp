@@ -2,7 +2,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct LookAbility {
@@ -18,4 +18,4 @@ struct LookAbility {
 
 Ability DescribeLook() { return AbilityOf<LookAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Look {
   static constexpr std::string_view kName = "Look";
@@ -14,4 +14,4 @@ struct Look {
   void Declare(IntentFields& fields) { fields.Aim(target); }
 };
 
-}  // namespace thew
+}  // namespace thew::control

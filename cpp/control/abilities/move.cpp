@@ -2,7 +2,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct MoveAbility {
@@ -19,4 +19,4 @@ struct MoveAbility {
 
 Ability DescribeMove() { return AbilityOf<MoveAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Move {
   static constexpr std::string_view kName = "Move";
@@ -23,4 +23,4 @@ struct Move {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -2,7 +2,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct PostureAbility {
@@ -17,4 +17,4 @@ struct PostureAbility {
 
 Ability DescribePosture() { return AbilityOf<PostureAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Posture {
   static constexpr std::string_view kName = "Posture";
@@ -26,4 +26,4 @@ struct Posture {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -5,7 +5,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kBindContact = 0.008;  ///< Body weights.
@@ -71,22 +71,22 @@ struct Foe {
 };
 
 std::optional<Foe> NearestFoe(const Context& context) {
-  const Percept& percept = context.percept;
-  const Vision& vision = percept.vision;
-  const Track* track = vision.NearestCharacter(percept.model.Centre(context.body.chest));
+  const sense::Percept& percept = context.percept;
+  const sense::Vision& vision = percept.vision;
+  const sense::Track* track = vision.NearestCharacter(percept.model.Centre(context.body.chest));
   if (track == nullptr) return std::nullopt;
   const Vec3 chest = vision.Place(*track, percept.terrain);
   Foe foe{chest, chest};
-  for (const Track& held : vision.tracks()) {
-    if (held.holder != track->id || held.kind == Track::Kind::kProp) continue;
+  for (const sense::Track& held : vision.tracks()) {
+    if (held.holder != track->id || held.kind == sense::Track::Kind::kProp) continue;
     foe.strong = vision.Place(held, percept.terrain) + held.Along(kStrongOfBlade);
-    if (held.kind == Track::Kind::kWeapon) break;
+    if (held.kind == sense::Track::Kind::kWeapon) break;
   }
   return foe;
 }
 
-std::optional<int> PressingHand(const Holdings& held) {
-  for (const auto bears : {&Held::wields, &Held::shields}) {
+std::optional<int> PressingHand(const equipment::Holdings& held) {
+  for (const auto bears : {&equipment::Held::wields, &equipment::Held::shields}) {
     for (const int side : {kRight, kLeft}) {
       if ((held[side].*bears)()) return side;
     }
@@ -174,4 +174,4 @@ struct PressAbility {
 
 Ability DescribePress() { return AbilityOf<PressAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

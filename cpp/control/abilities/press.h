@@ -4,7 +4,7 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Press {
   static constexpr std::string_view kName = "Press";
@@ -17,4 +17,4 @@ struct Press {
   void Declare(IntentFields& fields) { fields.Share("effort", effort); }
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -2,7 +2,7 @@
 
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct ReachAbility {
@@ -18,4 +18,4 @@ struct ReachAbility {
 
 Ability DescribeReach() { return AbilityOf<ReachAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include "body/body.h"
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Reach {
   static constexpr std::string_view kName = "Reach";
@@ -20,4 +20,4 @@ struct Reach {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -8,7 +8,7 @@
 #include "control/locomotion/rising.h"
 #include "control/locomotion/rolling.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kLostBalance = 0.3;
@@ -71,11 +71,11 @@ void KeepLow(const Gains& gains, const Floor& floor, Requests& requests) {
 /// Takes the support from a body that dives or needs its hands, and gives it back when it can
 /// stand.
 void ShareWithFloor(const Context& context, const Plan& plan, Floor& floor, Requests& requests) {
-  const Balance& balance = context.balance;
+  const sense::Balance& balance = context.balance;
   const bool falls = balance.balance_weight < kLostBalance;
   if (!falls && floor.low == 0.0) return;
   const Gains& gains = context.gains;
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const Vector& angles = context.percept.joints.angles();
   if (floor.share == 0.0) floor.goals.head(angles.size()) = angles;
   if (const std::optional<RollPlan>& rolling = floor.rolling) {
@@ -114,7 +114,7 @@ struct RollAbility {
   using Intents = std::tuple<Roll>;
   using Memory = Floor;
 
-  static Status Request(const Context& context, const Plan& plan, const thew::Intents& intents,
+  static Status Request(const Context& context, const Plan& plan, const control::Intents& intents,
                         Floor& floor, Requests& requests) {
     if (plan.requests.air().carried == 1.0) {
       floor = {};
@@ -145,4 +145,4 @@ struct RollAbility {
 
 Ability DescribeRoll() { return AbilityOf<RollAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 
 #include "control/intents.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Roll {
   static constexpr std::string_view kName = "Roll";
@@ -16,4 +16,4 @@ struct Roll {
   void Declare(IntentFields& fields) { fields.LevelDirection(direction); }
 };
 
-}  // namespace thew
+}  // namespace thew::control

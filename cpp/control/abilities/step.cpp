@@ -1,7 +1,7 @@
 // One footstep at a given place, so that a user's own planner can choose them all.
 #include "control/ability.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 struct Step {
@@ -47,4 +47,4 @@ struct StepAbility {
 
 Ability DescribeStep() { return AbilityOf<StepAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -8,7 +8,7 @@
 #include "control/posture/handling.h"
 #include "control/posture/stroke.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 // A change that is greater than these is a new attack, and a lesser one bends the present one.
@@ -86,7 +86,7 @@ void FollowAttack(const Context& context, const Attack& attack, int hand, const 
 
 bool WoundUp(const Context& context, const Chest& chest, const Stroke& stroke,
              const Wielding& wielding, const StrokePath& path) {
-  const Held& held = context.percept.held[stroke.hand];
+  const equipment::Held& held = context.percept.held[stroke.hand];
   const Vec3 along(StrikingLength(held, stroke.kind), 0.0, 0.0);
   const Vec3 actual = chest.Local(held.Placed(context.percept.model) * (held.anchor + along));
   const double near = context.gains.wound_up;
@@ -163,8 +163,8 @@ bool Carries(const Vec3& from, const Vec3& velocity, const Vec3& target, double 
 bool PlanThrow(const Context& context, const Plan& plan, const ThrowGains& gains, Stroke& stroke,
                TaskList& tasks) {
   const Chest chest = ChestFor(context, plan.pace.heading, plan.trunk, stroke.hand);
-  const Dynamics& model = context.percept.model;
-  const Load& load = context.percept.held[stroke.hand].load;
+  const body::Dynamics& model = context.percept.model;
+  const body::Load& load = context.percept.held[stroke.hand].load;
   const double gravity = context.percept.gravity;
   const Vec3 point = model.PointOn(load.link, load.com);
   const Vec3 velocity = model.Velocity(load.link, point);
@@ -217,7 +217,7 @@ struct StrikeAbility {
   using Gains = ThrowGains;
   using Memory = Strokes;
 
-  static void Request(const Context& context, const Plan& plan, const thew::Intents& intents,
+  static void Request(const Context& context, const Plan& plan, const control::Intents& intents,
                       Strokes& strokes, Requests& requests) {
     requests.priority = Priority::kImplied;
     const std::optional<Attack> attack = AttackOf(intents);
@@ -277,4 +277,4 @@ struct StrikeAbility {
 
 Ability DescribeStrike() { return AbilityOf<StrikeAbility>(); }
 
-}  // namespace thew
+}  // namespace thew::control

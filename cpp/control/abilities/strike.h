@@ -4,7 +4,7 @@
 #include "control/intents.h"
 #include "control/requests.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Swing {
   static constexpr std::string_view kName = "Swing";
@@ -95,4 +95,4 @@ inline void SetAttack(const std::optional<Attack>& attack, Intents& intents) {
   if (kind == Stroke::Kind::kThrow) intents.Set(Throw{target, effort, aimed});
 }
 
-}  // namespace thew
+}  // namespace thew::control

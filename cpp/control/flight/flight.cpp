@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kBerth = 0.45;         ///< m to each side of the body's own way.
@@ -54,25 +54,25 @@ void Flight::Visit(Archive& archive) {
   archive.Field("trim", trim);
 }
 
-double FireForce(const Body& body, const Percept& percept) {
+double FireForce(const body::Body& body, const sense::Percept& percept) {
   constexpr double kUsualClimb = 3.0;  // m/s.
-  const double force =
-      std::min(body.darkfire.force, percept.darkfire / (Darkfire::kHoldingSpeed + kUsualClimb));
+  const double force = std::min(body.darkfire.force,
+                                percept.darkfire / (body::Darkfire::kHoldingSpeed + kUsualClimb));
   return force > 0.01 * body.weight() ? force : 0.0;
 }
 
 double UnhinderedSpeed(const Context& context, const Vec3& velocity, double braking) {
-  const Percept& percept = context.percept;
+  const sense::Percept& percept = context.percept;
   const Vec3& from = percept.model.com();
   const Vec3 way = velocity.normalized();
   const double height = context.body.height;
   double room = TerrainPreview::kFar;
-  for (const Track& track : percept.vision.tracks()) {
-    if (track.holder != Track::kNobody) continue;
+  for (const sense::Track& track : percept.vision.tracks()) {
+    if (track.holder != sense::Track::kNobody) continue;
     const Vec3 place = percept.vision.Place(track, percept.terrain);
     const double distance = (place - from).dot(way);
     if (distance < 0.0) continue;
-    const bool person = track.kind == Track::Kind::kCharacter;
+    const bool person = track.kind == sense::Track::Kind::kCharacter;
     const Vec3 half(0.0, 0.0, 0.3 * (person ? track.size : height));
     const Capsule other = person ? Capsule{place - half, place + half, 0.2 * track.size}
                                  : Frame{place, track.turn.toRotationMatrix()} * track.outline;
@@ -104,7 +104,7 @@ double UnhinderedSpeed(const Context& context, const Vec3& velocity, double brak
 
 double BearableSpeed(const Context& context, const Vec3& way, double speed, double braking) {
   const Gains& gains = context.gains;
-  const Percept& percept = context.percept;
+  const sense::Percept& percept = context.percept;
   double bearable = TerrainPreview::kFar;
   AlongWay(percept.model.origin() - way, way, BrakingDistance(speed, braking), 0.5,
            [&](const Vec3& point, double distance) {
@@ -121,4 +121,4 @@ double BearableSpeed(const Context& context, const Vec3& way, double speed, doub
   return bearable;
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include "control/posture/trunk.h"
 #include "control/solve/task_list.h"
 
-namespace thew {
+namespace thew::control {
 
 /// A velocity over the ground.
 struct FlightPath {
@@ -44,7 +44,7 @@ struct Flight {
 inline constexpr double kFireMargin = 0.8;
 
 /// The force that darkfire can be counted on for, N.
-double FireForce(const Body& body, const Percept& percept);
+double FireForce(const body::Body& body, const sense::Percept& percept);
 
 /// The fastest that it can go along `velocity`, and still stop short of all that it knows of, m/s.
 double UnhinderedSpeed(const Context& context, const Vec3& velocity, double braking);
@@ -53,4 +53,4 @@ double UnhinderedSpeed(const Context& context, const Vec3& velocity, double brak
 /// its footfalls, m/s.
 double BearableSpeed(const Context& context, const Vec3& way, double speed, double braking);
 
-}  // namespace thew
+}  // namespace thew::control

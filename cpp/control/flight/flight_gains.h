@@ -4,7 +4,7 @@
 #include "base/gain.h"
 #include "base/variant.h"
 
-namespace thew {
+namespace thew::control {
 
 struct FlightGains {
   static constexpr std::string_view kTopic = "Flight";
@@ -37,7 +37,7 @@ struct FlightGains {
   double steady_time = PrivateGain("steady_time", 1.5, "s", 0.1, 4.0, "For how long darkfire steadies a body that has landed.");
 
   // Wings.
-  double wing_spread_time = PrivateGain("wing_spread_time", 0.7, "s", 0.3, 3.0, "To spread or to fold them.");
+  double wing_spread_time = PrivateGain("wing_spread_time", 0.7, "s", 0.3, 3.0, "Time to spread or to fold the wings.");
   double wing_dihedral = PrivateGain("wing_dihedral", -0.125, "rad", -0.35, 0.2, "Of the spread wings. Below zero they turn the body into the airflow.");
   double wing_beat = PrivateGain("wing_beat", 5.4, "", 2.0, 7.0, "Frequency of a beat in radians, times the span, over the cruising speed.");
   double wing_stroke = PrivateGain("wing_stroke", 0.73, "rad", 0.1, 1.0, "Amplitude of the hardest beat.");
@@ -60,4 +60,4 @@ struct FlightGains {
   // clang-format on
 };
 
-}  // namespace thew
+}  // namespace thew::control

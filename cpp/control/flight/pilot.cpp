@@ -7,7 +7,7 @@
 #include "body/aerofoil.h"
 #include "control/flight/wingbeat.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kLowestHover = 0.35;   ///< m.
@@ -20,7 +20,8 @@ constexpr double kIdleEffort = 0.12;    ///< Of wings that beat while darkfire c
 
 class Pilot {
  public:
-  Pilot(const Context& context, const Balance& balance, const Vector& outside, Flight& flight)
+  Pilot(const Context& context, const sense::Balance& balance, const Vector& outside,
+        Flight& flight)
       : context_(context),
         gains_(context.gains),
         model_(context.percept.model),
@@ -34,13 +35,13 @@ class Pilot {
         velocity_(model_.com_velocity() - cruising_ * Heave(context, flight, wings_)),
         push_(model_.NetWrench(outside).tail<3>()) {
     const Vec3& hips = model_.origin();
-    const Spot below = context.percept.terrain.Floor(hips);
+    const physics::Spot below = context.percept.terrain.Floor(hips);
     clearance_ =
         std::min(balance.clearance(), below.plane.HeightOf(hips) - 0.9 * context.body.hip_height);
     floor_velocity_ = below.velocity;
-    EachFlow(context.body, model_, context.percept.motion, context.percept.muscles,
-             context.percept.air,
-             [&](const Panel&, const PanelFlow& flow) { orders_.force += flow.force; });
+    body::EachFlow(
+        context.body, model_, context.percept.motion, context.percept.muscles, context.percept.air,
+        [&](const body::Panel&, const body::PanelFlow& flow) { orders_.force += flow.force; });
     flight.drag += LagShare(context.dt, kBeatsLag) * (push_ - flight.drag);
     push_ += cruising_ * (flight.drag - push_);
   }
@@ -65,7 +66,8 @@ class Pilot {
       wanted.z() = std::clamp(wanted.z(), -0.3 * fire_, fire_);
       wanted.head<2>() =
           ClampLength(Vec2(wanted.head<2>()), std::sqrt(Square(fire_) - Square(wanted.z())));
-      tasks.Add(ThrustTask{flight_.carried * wanted, fire_ / (kFireMargin * Darkfire::kVents)});
+      tasks.Add(
+          ThrustTask{flight_.carried * wanted, fire_ / (kFireMargin * body::Darkfire::kVents)});
       HoldTrunk(attitude, trunk, drive,
                 help * flight_.aloft * std::min(fire_ / context_.body.weight(), 1.0), tasks);
     }
@@ -253,7 +255,7 @@ class Pilot {
     const double rate = std::lerp(gains_.fly_trunk_rate, gains_.wield_trunk_rate, drive.share);
     const Vec2 bend = Vec2(trunk.posture.lean_forward, trunk.posture.twist) + drive.angles;
     for (const auto& [link, part] :
-         {std::pair(int{Body::kPelvis}, 0.4), {context_.body.chest, 1.0}}) {
+         {std::pair(int{body::Body::kPelvis}, 0.4), {context_.body.chest, 1.0}}) {
       const auto driven = [&](const Vec2& v) -> Vec3 { return attitude * Vec3(0.0, v.x(), v.y()); };
       const Mat3 goal =
           attitude * Turn(part * bend.x(), Vec3::UnitY()) * Turn(part * bend.y(), Vec3::UnitZ());
@@ -269,17 +271,17 @@ class Pilot {
 
   /// They hang loosely from an upright body, trail behind a prone one, and come forward to land.
   void HangLegs(TaskList& tasks) const {
-    const Body& body = context_.body;
+    const body::Body& body = context_.body;
     const double hangs = flight_.prone * std::max(cruising_, unaided_);
     const auto hanging = [&](double upright, double prone, double landing) {
       return std::lerp(std::lerp(upright, prone, flight_.prone), landing, Flare());
     };
     for (int axis = 0; axis < body.skeleton.axis_count(); ++axis) {
-      const bool spine = body.regions[axis] == Region::kSpine;
-      if (!spine && body.regions[axis] != Region::kLeg) continue;
+      const bool spine = body.regions[axis] == body::Region::kSpine;
+      if (!spine && body.regions[axis] != body::Region::kLeg) continue;
       JointTask joint = tasks.PostureOf(axis);
       for (const int side : {kLeft, kRight}) {
-        const Leg& leg = body.legs[side];
+        const body::Leg& leg = body.legs[side];
         if (axis == leg.hip_flex) joint.angle = hanging(0.2, -0.15, 0.4);
         if (axis == leg.knee) joint.angle = hanging(0.45, 0.22, 0.55);
         if (axis == leg.ankle) joint.angle = hanging(-0.45, -0.7, 0.0);
@@ -294,7 +296,7 @@ class Pilot {
 
   const Context& context_;
   const Gains& gains_;
-  const Dynamics& model_;
+  const body::Dynamics& model_;
   Flight& flight_;
   double weight_;
   double fire_;  ///< The force that darkfire can spare, N.
@@ -311,9 +313,9 @@ class Pilot {
 
 }  // namespace
 
-void PlanFlying(const Context& context, const Balance& balance, const Vector& outside,
+void PlanFlying(const Context& context, const sense::Balance& balance, const Vector& outside,
                 const TrunkPlan& trunk, const TrunkDrive& drive, Flight& flight, TaskList& tasks) {
   Pilot(context, balance, outside, flight).Run(trunk, drive, tasks);
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,11 +3,11 @@
 
 #include "control/flight/flight.h"
 
-namespace thew {
+namespace thew::control {
 
 /// Objectives for the trunk, the legs, the wings and darkfire.
 /// @param outside The generalised outside force.
-void PlanFlying(const Context& context, const Balance& balance, const Vector& outside,
+void PlanFlying(const Context& context, const sense::Balance& balance, const Vector& outside,
                 const TrunkPlan& trunk, const TrunkDrive& drive, Flight& flight, TaskList& tasks);
 
-}  // namespace thew
+}  // namespace thew::control

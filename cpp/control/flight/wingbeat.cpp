@@ -2,7 +2,7 @@
 
 #include "body/aerofoil.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kUsualAir = 1.2;     ///< kg/m³.
@@ -36,7 +36,7 @@ struct Beat {
 };
 
 /// The angles that put each panel at the angle of attack that its share of the lift needs.
-WingAngles AnglesAt(const Body& body, const Beat& beat, double phase) {
+WingAngles AnglesAt(const body::Body& body, const Beat& beat, double phase) {
   const Vec3 along = Vec3(beat.velocity.x(), 0.0, beat.velocity.z()).normalized();
   const Vec3 up = along.cross(Vec3::UnitY());
   const Vec3 level = std::cos(beat.sweep) * Vec3::UnitY() + std::sin(beat.sweep) * along;
@@ -49,9 +49,9 @@ WingAngles AnglesAt(const Body& body, const Beat& beat, double phase) {
   const Vec3 chord(0.0, -std::sin(sweep), std::cos(sweep));
   const Vec3 normal = chord.cross(span);
 
-  const Polar polar(body);
+  const body::Polar polar(body);
   Vec3 twists;
-  for (int i = 0; i < Wing::kPanels; ++i) {
+  for (int i = 0; i < body::Wing::kPanels; ++i) {
     const double radius = body.wings[kLeft].panels[i].radius;
     const Vec3 velocity = beat.velocity + radius * swing;
     const Vec2 across(velocity.dot(chord), velocity.dot(normal));
@@ -70,12 +70,12 @@ WingAngles AnglesAt(const Body& body, const Beat& beat, double phase) {
 }
 
 /// A wing swings out from the back, then opens, and only then turns its edge to the air.
-WingAngles Unfolded(const Body& body, int side, const WingAngles& open, double spread) {
+WingAngles Unfolded(const body::Body& body, int side, const WingAngles& open, double spread) {
   static constexpr std::array<std::array<double, 2>, kWingAxes> kSpans{
       {{0.0, 0.65}, {0.35, 1.0}, {0.35, 1.0}, {0.1, 0.95}, {0.7, 1.0}, {0.1, 0.95}, {0.7, 1.0}}};
   WingAngles angles;
   for (int k = 0; k < kWingAxes; ++k) {
-    const JointSpec& joint = body.joints[body.wings[side].sweep + k];
+    const body::JointSpec& joint = body.joints[body.wings[side].sweep + k];
     angles[k] = std::lerp(joint.rest_angle, std::clamp(open[k], joint.min_angle, joint.max_angle),
                           SmoothStep(spread, kSpans[k][0], kSpans[k][1]));
   }
@@ -85,9 +85,9 @@ WingAngles Unfolded(const Body& body, int side, const WingAngles& open, double s
 /// The sweep that puts the wings' force where it pitches the body as is wanted.
 double SweepFor(const Context& context, const WingOrders& orders, const Vec3& along,
                 double pitching) {
-  const Body& body = context.body;
-  const Dynamics& model = context.percept.model;
-  const Panel& inner = body.wings[kLeft].panels[0];
+  const body::Body& body = context.body;
+  const body::Dynamics& model = context.percept.model;
+  const body::Panel& inner = body.wings[kLeft].panels[0];
   const Vec3 root =
       0.5 * (model.Pivot(inner.link) + model.Pivot(body.wings[kRight].panels[0].link));
   const double force = std::max({orders.lift, orders.force.norm(), 0.4 * body.weight()});
@@ -98,8 +98,8 @@ double SweepFor(const Context& context, const WingOrders& orders, const Vec3& al
 
 /// The angular momentum about an axis through the centre of mass, over the inertia about it, rad/s.
 double WholeSpin(const Context& context, const Vec3& axis) {
-  const Dynamics& model = context.percept.model;
-  const std::vector<Link>& links = context.body.skeleton.links;
+  const body::Dynamics& model = context.percept.model;
+  const std::vector<physics::Link>& links = context.body.skeleton.links;
   double inertia = 0.0;
   for (int i = 0; i < std::ssize(links); ++i) {
     const Vec3 own = model.Rotation(i).transpose() * axis;
@@ -120,15 +120,15 @@ double LowestDihedral(const Context& context) {
 }  // namespace
 
 WingLimits::WingLimits(const Context& context, const Flight& flight, double airspeed) {
-  const Body& body = context.body;
+  const body::Body& body = context.body;
   const Gains& gains = context.gains;
   const double density = context.percept.air.density;
   if (body.wings.empty() || density == 0.0) return;
   const double pressing = 0.5 * density * Square(airspeed) * body.wing_area;
   const double open = SmoothStep(flight.spread, 0.5, 1.0);
   most_lift = open * kUsableLift * pressing;
-  profile = open * Polar::kProfileDrag * pressing;
-  induction = Polar(body).induction() / std::max(pressing, 1.0);
+  profile = open * body::Polar::kProfileDrag * pressing;
+  induction = body::Polar(body).induction() / std::max(pressing, 1.0);
   slowest = 0.5 * density * body.wing_area * gains.fly_slowest_lift;
   const double cruise = std::sqrt(2.0 * body.weight() / (kUsualAir * body.wing_area));
   frequency = gains.wing_beat * cruise / body.wingspan;
@@ -136,15 +136,15 @@ WingLimits::WingLimits(const Context& context, const Flight& flight, double airs
                 gains.wing_stroke * frequency / std::max(airspeed, 0.8 * cruise);
 
   // The hardest beat whose downstroke the weaker wing can still make, by halving.
-  const MuscleState& state = context.percept.muscles;
+  const body::MuscleState& state = context.percept.muscles;
   const double glide = 0.5 * context.percept.model.mass() * context.percept.gravity * body.wing_arm;
   const auto can = [&](double size) {
-    return std::ranges::all_of(body.wings, [&](const Wing& wing) {
-      const int muscle = LoweringMuscle(wing.flap);
-      const MuscleSpec& spec = body.muscles[muscle];
+    return std::ranges::all_of(body.wings, [&](const body::Wing& wing) {
+      const int muscle = body::LoweringMuscle(wing.flap);
+      const body::MuscleSpec& spec = body.muscles[muscle];
       return glide * (1.0 + size * gains.wing_pulse * kOuterLever) <=
              kSpareMuscle * spec.max_torque * state.Power(muscle) * (1.0 - state.fatigue[muscle]) *
-                 SpeedFactor(spec, size * gains.wing_stroke * frequency);
+                 body::SpeedFactor(spec, size * gains.wing_stroke * frequency);
     });
   };
   double size = 0.0;
@@ -165,9 +165,9 @@ Vec3 Heave(const Context& context, const Flight& flight, const WingLimits& limit
 
 void PlanWings(const Context& context, const WingLimits& limits, const WingOrders& orders,
                Flight& flight, TaskList& tasks) {
-  const Body& body = context.body;
+  const body::Body& body = context.body;
   const Gains& gains = context.gains;
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
 
   const Mat3& trunk = model.Rotation(body.waist);
   const Vec3 left = trunk.col(1);
@@ -253,4 +253,4 @@ void PlanWings(const Context& context, const WingLimits& limits, const WingOrder
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 
 #include "control/flight/flight.h"
 
-namespace thew {
+namespace thew::control {
 
 /// The spread wings at one airspeed. With no wings, everything is zero.
 struct WingLimits {
@@ -39,4 +39,4 @@ Vec3 Heave(const Context& context, const Flight& flight, const WingLimits& limit
 void PlanWings(const Context& context, const WingLimits& limits, const WingOrders& orders,
                Flight& flight, TaskList& tasks);
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kGoalLag = 0.06;     ///< s.
@@ -16,11 +16,11 @@ constexpr double kPressingPull = 0.11;
 constexpr double kPressingDamping = 10.0;  ///< 1/s.
 
 void PullJoints(const Context& context, const AxisValues& goals, AxisValues& torques) {
-  const Body& body = context.body;
+  const body::Body& body = context.body;
   const Gains& gains = context.gains;
-  const Percept& percept = context.percept;
+  const sense::Percept& percept = context.percept;
   for (int i = 0; i < body.skeleton.link_count(); ++i) {
-    const Link& link = body.skeleton.links[i];
+    const physics::Link& link = body.skeleton.links[i];
     const int first = link.first_axis;
     Vec3 error = Vec3::Zero();
     for (int k = 0; k < link.axis_count; ++k)
@@ -28,10 +28,10 @@ void PullJoints(const Context& context, const AxisValues& goals, AxisValues& tor
     if (link.ball) error = percept.joints.ToSpeeds(i) * error;
     for (int k = 0; k < link.axis_count; ++k) {
       const int axis = first + k;
-      const int dof = kRootDofs + axis;
+      const int dof = physics::kRootDofs + axis;
       const double inertia = context.mass_matrix(dof, dof);
-      const double strength = 0.5 * (body.muscles[RaisingMuscle(axis)].max_torque +
-                                     body.muscles[LoweringMuscle(axis)].max_torque);
+      const double strength = 0.5 * (body.muscles[body::RaisingMuscle(axis)].max_torque +
+                                     body.muscles[body::LoweringMuscle(axis)].max_torque);
       const double stiffness =
           std::min(strength / gains.lying_give, inertia * Square(gains.lying_rate));
       const double damping = std::min(gains.lying_damping * stiffness, inertia * kDampingRate);
@@ -41,12 +41,12 @@ void PullJoints(const Context& context, const AxisValues& goals, AxisValues& tor
 }
 
 void PressHands(const Context& context, const Limbs& limbs, AxisValues& torques) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   for (const int side : {kLeft, kRight}) {
-    const Arm& arm = context.body.arms[side];
+    const body::Arm& arm = context.body.arms[side];
     const Vec6 wrench = ForceAt(model.Pivot(arm.hand) - model.origin(), limbs.presses[side]);
     for (int axis = arm.shoulder_axis; axis <= arm.elbow; ++axis) {
-      const int dof = kRootDofs + axis;
+      const int dof = physics::kRootDofs + axis;
       double& torque = torques[axis];
       const double slack = kPressingPull * torque - kPressingDamping *
                                                         context.mass_matrix(dof, dof) *
@@ -64,7 +64,7 @@ void FollowLimbs(const Context& context, const Limbs& limbs, double speed, AxisV
   const double most = context.dt * speed;
   const double share = LagShare(context.dt, kGoalLag * context.time);
   for (int axis = 0; axis < count; ++axis) {
-    const JointSpec& joint = context.body.joints[axis];
+    const body::JointSpec& joint = context.body.joints[axis];
     const double wish = std::clamp(limbs.angle(axis), joint.min_angle - kBeyondRange,
                                    joint.max_angle + kBeyondRange);
     goals[axis] += std::clamp(share * (wish - goals[axis]), -most, most);
@@ -75,4 +75,4 @@ void FollowLimbs(const Context& context, const Limbs& limbs, double speed, AxisV
   for (int axis = 0; axis < count; ++axis) tasks.AddTorque(axis, torques[axis]);
 }
 
-}  // namespace thew
+}  // namespace thew::control

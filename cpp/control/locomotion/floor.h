@@ -5,11 +5,11 @@
 #include "control/locomotion/limbs.h"
 #include "control/solve/task_list.h"
 
-namespace thew {
+namespace thew::control {
 
 /// Moves `goals` towards the wishes at no more than `speed`, in rad/s, and pulls the joints to
 /// them.
 void FollowLimbs(const Context& context, const Limbs& limbs, double speed, AxisValues& goals,
                  TaskList& tasks);
 
-}  // namespace thew
+}  // namespace thew::control

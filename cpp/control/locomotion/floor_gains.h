@@ -4,7 +4,7 @@
 #include "base/gain.h"
 #include "base/variant.h"
 
-namespace thew {
+namespace thew::control {
 
 struct FloorGains {
   static constexpr std::string_view kTopic = "The floor";
@@ -139,4 +139,4 @@ struct FloorGains {
   // clang-format on
 };
 
-}  // namespace thew
+}  // namespace thew::control

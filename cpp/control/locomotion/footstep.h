@@ -6,7 +6,7 @@
 #include "base/plane.h"
 #include "control/requests.h"
 
-namespace thew {
+namespace thew::control {
 
 /// The acceleration now of the cubic that removes `error` in `time` and arrives at `goal_rate`.
 template <class T>
@@ -106,4 +106,4 @@ struct Footstep {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::control

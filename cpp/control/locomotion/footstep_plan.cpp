@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kLoadAtHandover = 1.5;  ///< Body weights.
@@ -14,10 +14,11 @@ constexpr double kToeShare = 0.7;  ///< Of the toes, that is counted on once the
 
 }  // namespace
 
-ContactPatch SolePatch(const Body& body, const Foot& foot, int side, bool on_toe, double margin) {
-  const Leg& leg = body.legs[side];
+ContactPatch SolePatch(const body::Body& body, const sense::Foot& foot, int side, bool on_toe,
+                       double margin) {
+  const body::Leg& leg = body.legs[side];
   // The toes bear the body's weight only as far out as their muscle can hold them.
-  const double held = body.muscles[LoweringMuscle(leg.toe)].max_torque / body.weight();
+  const double held = body.muscles[body::LoweringMuscle(leg.toe)].max_torque / body.weight();
   const double front = std::min(leg.half_sole.x() - margin, leg.ball + held);
   Vec3 from = foot.Along(margin - leg.half_sole.x());
   double length = front - margin + leg.half_sole.x();
@@ -40,12 +41,14 @@ ContactPatch SolePatch(const Body& body, const Foot& foot, int side, bool on_toe
           .half_size = half_size};
 }
 
-Supports PlannedSupports(const Context& context, const Balance& balance, const Footsteps& plan) {
+Supports PlannedSupports(const Context& context, const sense::Balance& balance,
+                         const Footsteps& plan) {
   Supports supports;
   if (plan.since_jump < kLeavingTime) return supports;
   for (const int side : {kLeft, kRight}) {
-    const Foot& foot = balance.feet[side];
-    if (context.support() == 0.0 || !plan.Planted(side) || !Touches(context.body, foot)) continue;
+    const sense::Foot& foot = balance.feet[side];
+    if (context.support() == 0.0 || !plan.Planted(side) || !sense::Touches(context.body, foot))
+      continue;
     ContactPatch patch =
         SolePatch(context.body, foot, side, plan.on_toe[side], context.gains.sole_margin);
     patch.friction = context.gains.friction_share * balance.friction[side];
@@ -61,12 +64,12 @@ Supports PlannedSupports(const Context& context, const Balance& balance, const F
   return supports;
 }
 
-Vec3 LowEnd(const Leg& leg, const Foot& foot) {
+Vec3 LowEnd(const body::Leg& leg, const sense::Foot& foot) {
   return foot.Along(leg.half_sole.x() * std::tanh(foot.pitch / kLevel));
 }
 
-void Lift(const Context& context, const Balance& balance, double duration, Footstep& step) {
-  const Foot& foot = balance.feet[step.side];
+void Lift(const Context& context, const sense::Balance& balance, double duration, Footstep& step) {
+  const sense::Foot& foot = balance.feet[step.side];
   step.transfer = 1.0;
   step.duration = duration;
   step.place = foot.place();
@@ -83,4 +86,4 @@ void Lift(const Context& context, const Balance& balance, double duration, Foots
   step.apex = std::max(context.gains.clearance, 0.7 * step.height.value);
 }
 
-}  // namespace thew
+}  // namespace thew::control

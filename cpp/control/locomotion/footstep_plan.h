@@ -9,7 +9,7 @@
 #include "control/locomotion/footstep.h"
 #include "control/solve/contact_patch.h"
 
-namespace thew {
+namespace thew::control {
 
 inline constexpr double kLeavingTime = 0.08;  ///< s for the feet to leave the ground in a jump.
 
@@ -94,15 +94,17 @@ struct Footsteps {
 
 /// The part of a sole that can bear load, less a rim of `margin`: all of it, the heel's edge if the
 /// toes are up, or the toes if the heel is up or means to be. Its friction is left at zero.
-ContactPatch SolePatch(const Body& body, const Foot& foot, int side, bool on_toe, double margin);
+ContactPatch SolePatch(const body::Body& body, const sense::Foot& foot, int side, bool on_toe,
+                       double margin);
 
 /// The planted feet that touch the ground. One that is about to lift may bear less and less.
-Supports PlannedSupports(const Context& context, const Balance& balance, const Footsteps& plan);
+Supports PlannedSupports(const Context& context, const sense::Balance& balance,
+                         const Footsteps& plan);
 
 /// The point of a sole that is nearest to the ground: an end, or the middle if it is level.
-Vec3 LowEnd(const Leg& leg, const Foot& foot);
+Vec3 LowEnd(const body::Leg& leg, const sense::Foot& foot);
 
 /// Lifts a step's foot: its paths start from where the foot is.
-void Lift(const Context& context, const Balance& balance, double duration, Footstep& step);
+void Lift(const Context& context, const sense::Balance& balance, double duration, Footstep& step);
 
-}  // namespace thew
+}  // namespace thew::control

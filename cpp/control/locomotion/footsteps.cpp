@@ -8,7 +8,7 @@
 #include "control/locomotion/placed_step.h"
 #include "control/locomotion/running.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kLeastBalance = 0.3;  ///< Below this the body is too low to step.
@@ -36,7 +36,7 @@ constexpr double kStoppingReserve = 1.3;
 
 class FootstepPlanner {
  public:
-  FootstepPlanner(const Context& context, const Balance& balance, const Pace& pace,
+  FootstepPlanner(const Context& context, const sense::Balance& balance, const Pace& pace,
                   const Gait& gait, Footsteps& plan)
       : context_(context),
         gains_(context.gains),
@@ -113,8 +113,8 @@ class FootstepPlanner {
   }
 
   [[nodiscard]] bool Tidy() const {
-    const Foot& left = balance_.feet[kLeft];
-    const Foot& right = balance_.feet[kRight];
+    const sense::Foot& left = balance_.feet[kLeft];
+    const sense::Foot& right = balance_.feet[kRight];
     const Vec2 gap = Rotate(-balance_.yaw(), left.place() - right.place());
     const double stagger = pace_.stance * gains_.fencing_stagger;
     const double slack = 1.0 + 0.6 * std::abs(pace_.stance);
@@ -126,7 +126,7 @@ class FootstepPlanner {
 
   /// A landing starts a bounce, or else the other foot's step, which `Decide` may then cancel.
   void Land(Footstep& step) {
-    const Foot& foot = balance_.feet[step.side];
+    const sense::Foot& foot = balance_.feet[step.side];
     const double share = step.airborne / step.duration;
     const Vec2 to_go = step.place - foot.place();
     const bool stubbed =
@@ -158,14 +158,14 @@ class FootstepPlanner {
       step = Forced(other);
       step.airborne = std::min(flying->airborne, 0.2 * step.duration);
     } else {
-      const Foot& old = balance_.feet[other];
+      const sense::Foot& old = balance_.feet[other];
       step = Footstep{.side = other, .pressure_from = old.place() + gait_.Leave(old.yaw)};
     }
   }
 
   /// A foot that strikes something begins its swing again from there, and goes over it.
   void Snag(Footstep& step, const Vec2& along) {
-    const Foot& foot = balance_.feet[step.side];
+    const sense::Foot& foot = balance_.feet[step.side];
     const double lengthwise = along.dot(Rotate(foot.yaw, Vec2::UnitX()));
     step.snag = foot.Along(lengthwise * context_.body.legs[step.side].half_sole.x());
     step.snag.z() =
@@ -315,8 +315,8 @@ class FootstepPlanner {
   /// Moves the pressure to the foot that will stand. It waits while the old foot still has to push
   /// the body over, and hurries when the old foot can do nothing more.
   void Transfer(Footstep& step, const Polygon& support) {
-    const Foot& stance = balance_.feet[step.stance()];
-    const Foot& old = balance_.feet[step.side];
+    const sense::Foot& stance = balance_.feet[step.stance()];
+    const sense::Foot& old = balance_.feet[step.side];
     const Vec2 across = (stance.place() - old.place()).normalized();
     const Vec2 heel = stance.place() - gait_.Roll(stance.yaw);
     const Vec2 ramp = step.pressure_from + step.transfer * (heel - step.pressure_from);
@@ -355,7 +355,7 @@ class FootstepPlanner {
     plan_.pressure = placement.pressure;
     if (Runs(context_, balance_, pace_, false))
       PlaceFirstRunningStep(context_, balance_, pace_, plan_.pressure, step);
-    const Foot& stance = balance_.feet[step.stance()];
+    const sense::Foot& stance = balance_.feet[step.stance()];
     step.AimAt(Treadable(context_, step.place, stance.ground().LevelAt(stance.place())).plane);
   }
 
@@ -368,7 +368,7 @@ class FootstepPlanner {
 
   const Context& context_;
   const Gains& gains_;
-  const Balance& balance_;
+  const sense::Balance& balance_;
   const Pace& pace_;
   const Gait& gait_;
   Footsteps& plan_;
@@ -376,9 +376,9 @@ class FootstepPlanner {
 
 }  // namespace
 
-void PlanFootsteps(const Context& context, const Balance& balance, const Pace& pace,
+void PlanFootsteps(const Context& context, const sense::Balance& balance, const Pace& pace,
                    const Gait& gait, Footsteps& plan) {
   FootstepPlanner(context, balance, pace, gait, plan).Run();
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,9 +4,9 @@
 #include "control/locomotion/footstep_plan.h"
 #include "control/locomotion/gait.h"
 
-namespace thew {
+namespace thew::control {
 
-void PlanFootsteps(const Context& context, const Balance& balance, const Pace& pace,
+void PlanFootsteps(const Context& context, const sense::Balance& balance, const Pace& pace,
                    const Gait& gait, Footsteps& plan);
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr int kStepsAhead = 3;
@@ -15,11 +15,11 @@ constexpr double kLongStep = 0.6;
 
 }  // namespace
 
-Gait::Gait(const Context& context, const Balance& balance, const TerrainPreview& preview,
+Gait::Gait(const Context& context, const sense::Balance& balance, const TerrainPreview& preview,
            const Pace& pace)
     : omega_(balance.omega) {
   const Gains& gains = context.gains;
-  const Leg& leg = context.body.legs[kLeft];
+  const body::Leg& leg = context.body.legs[kLeft];
   // Steps take longer where things fall more slowly.
   const double slowness = std::sqrt(kEarthGravity / balance.height) / omega_;
   // Going sideways and turning, only every other step gains ground.
@@ -87,4 +87,4 @@ Vec2 Gait::Rewind(const Vec2& end, const Vec2& from, const Vec2& to, double time
   return from + lead + std::exp(-omega_ * time) * (end - to - lead);
 }
 
-}  // namespace thew
+}  // namespace thew::control

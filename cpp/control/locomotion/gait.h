@@ -3,16 +3,18 @@
 
 #include "control/locomotion/pace.h"
 
-namespace thew {
+namespace thew::control {
 
 /// What armour adds to the width of a track, so that the knees pass each other, m.
-inline double RoomForLegs(const Body& body) { return 3.0 * body.BulkOf(body.legs[kLeft].thigh); }
+inline double RoomForLegs(const body::Body& body) {
+  return 3.0 * body.BulkOf(body.legs[kLeft].thigh);
+}
 
 /// With the pressure at p, the capture point c runs away from it: dc/dt = omega (c - p).
 /// Played backwards from future steps, that says where it has to be now.
 class Gait {
  public:
-  Gait(const Context& context, const Balance& balance, const TerrainPreview& preview,
+  Gait(const Context& context, const sense::Balance& balance, const TerrainPreview& preview,
        const Pace& pace);
 
   /// It is shorter when the other leg is the worse one to stand on.
@@ -51,4 +53,4 @@ class Gait {
   double stagger_;  ///< How far the left foot stays ahead.
 };
 
-}  // namespace thew
+}  // namespace thew::control

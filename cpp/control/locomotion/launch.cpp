@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kLongestSink = 0.6;   ///< s.
@@ -14,10 +14,10 @@ constexpr double kLaunchSlack = 0.1;   ///< m that the capture point may be outs
 
 }  // namespace
 
-void PlanLaunch(const Context& context, const Balance& balance, const Pace& pace,
+void PlanLaunch(const Context& context, const sense::Balance& balance, const Pace& pace,
                 const Polygon& support, Footsteps& plan) {
   const Gains& gains = context.gains;
-  const Body& body = context.body;
+  const body::Body& body = context.body;
   const std::optional<double>& effort = context.requests.jump;
   const bool both_down = plan.Planted(kLeft) && plan.Planted(kRight) && !support.empty();
   const bool over_feet = support.SignedDistance(context.capture()) < kLaunchSlack * context.length;
@@ -73,4 +73,4 @@ void PlanLaunch(const Context& context, const Balance& balance, const Pace& pace
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

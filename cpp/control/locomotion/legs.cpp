@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kDeepestKnee = 1.65;   ///< rad, in a full crouch.
@@ -26,10 +26,10 @@ struct Ride {
 };
 
 /// The ride that has them low enough for the swinging leg to reach its footstep.
-Ride RideToLand(const Context& context, const Balance& balance, const Footsteps& plan,
+Ride RideToLand(const Context& context, const sense::Balance& balance, const Footsteps& plan,
                 const Footstep& step, double crouch, double climb) {
   const Gains& gains = context.gains;
-  const Leg& leg = context.body.legs[step.side];
+  const body::Leg& leg = context.body.legs[step.side];
   const Plane& ground = step.ground;
   const double time_left = std::max(step.time_left(), 0.0);
   const double phase = balance.omega * time_left;
@@ -46,10 +46,10 @@ Ride RideToLand(const Context& context, const Balance& balance, const Footsteps&
 }
 
 /// The ride that keeps one leg's knee at `knee` as the body vaults over a foot at this pitch.
-Ride RideToVault(const Context& context, const Balance& balance, const Footsteps& plan, int side,
-                 double knee, double pitch, double climb) {
-  const Foot& foot = balance.feet[side];
-  const Leg& leg = context.body.legs[side];
+Ride RideToVault(const Context& context, const sense::Balance& balance, const Footsteps& plan,
+                 int side, double knee, double pitch, double climb) {
+  const sense::Foot& foot = balance.feet[side];
+  const body::Leg& leg = context.body.legs[side];
   const Vec3 ball = foot.ground().PointAt(foot.Along(leg.ball).head<2>());
   const Vec3 ankle =
       ball - foot.flat * (Turn(pitch, Vec3::UnitY()) * (leg.sole + leg.ball * Vec3::UnitX()));
@@ -65,7 +65,7 @@ Ride RideToVault(const Context& context, const Balance& balance, const Footsteps
 }
 
 /// The least upward acceleration that stops a fast descent before the legs have folded.
-double Cushion(const Context& context, const Balance& balance) {
+double Cushion(const Context& context, const sense::Balance& balance) {
   const Gains& gains = context.gains;
   const double sink = balance.ground.rise.dot(balance.velocity) - balance.climb;
   if (sink < gains.cushion_speed) return -kEarthGravity;
@@ -78,12 +78,12 @@ double Cushion(const Context& context, const Balance& balance) {
 /// A heel rises when the body is falling past its toe, and the gait expects it, the foot is
 /// handing over, or it is holding the hips down. Rising on the toe is what spares the walk a
 /// crouch.
-bool HeelRises(const Context& context, const Balance& balance, const Gait& gait,
+bool HeelRises(const Context& context, const sense::Balance& balance, const Gait& gait,
                const Footsteps& plan, int side, bool holds_hips_down) {
   if (!plan.step || plan.step->is_free()) return false;
   const Footstep& step = *plan.step;
-  const Foot& foot = balance.feet[side];
-  const Leg& leg = context.body.legs[side];
+  const sense::Foot& foot = balance.feet[side];
+  const body::Leg& leg = context.body.legs[side];
   const auto ahead = [&](const Vec2& v) { return Rotate(-foot.yaw, v).x(); };
   const double past_toe = ahead(context.capture() - foot.place()) - gait.toe();
   if (past_toe < 0.0) return false;
@@ -98,11 +98,11 @@ bool HeelRises(const Context& context, const Balance& balance, const Gait& gait,
 }
 
 /// The hips follow the lowest of each flat leg's arc and the descent that the next landing needs.
-void PlanHeight(const Context& context, const Balance& balance, const Gait& gait, double crouch,
-                Footsteps& plan, Tasks& tasks) {
+void PlanHeight(const Context& context, const sense::Balance& balance, const Gait& gait,
+                double crouch, Footsteps& plan, Tasks& tasks) {
   const Gains& gains = context.gains;
-  const Dynamics& model = context.percept.model;
-  const double climb = (model.Velocity(Body::kPelvis, model.origin()) - balance.carried).z();
+  const body::Dynamics& model = context.percept.model;
+  const double climb = (model.Velocity(body::Body::kPelvis, model.origin()) - balance.carried).z();
   const auto lower = [](const Ride& a, const Ride& b) {
     return b.acceleration < a.acceleration ? b : a;
   };
@@ -127,7 +127,7 @@ void PlanHeight(const Context& context, const Balance& balance, const Gait& gait
   }
   ride.acceleration = std::max(ride.acceleration, Cushion(context, balance));
   const double most_down = gains.hips_down * context.percept.gravity / kEarthGravity;
-  tasks.points.push_back({.link = Body::kPelvis,
+  tasks.points.push_back({.link = body::Body::kPelvis,
                           .point = model.origin(),
                           .goal = {model.origin().x(), model.origin().y(), ride.height},
                           .acceleration = {0.0, 0.0, std::max(ride.acceleration, -most_down)},
@@ -136,11 +136,11 @@ void PlanHeight(const Context& context, const Balance& balance, const Gait& gait
 
 /// The part of the sole that is down stays where it is, and the rest comes down unless the heel is
 /// meant to be up.
-void PlanStance(const Context& context, const Balance& balance, const Footsteps& plan, int side,
-                Tasks& tasks) {
+void PlanStance(const Context& context, const sense::Balance& balance, const Footsteps& plan,
+                int side, Tasks& tasks) {
   const Gains& gains = context.gains;
-  const Foot& foot = balance.feet[side];
-  const Leg& leg = context.body.legs[side];
+  const sense::Foot& foot = balance.feet[side];
+  const body::Leg& leg = context.body.legs[side];
   const bool on_toe = plan.on_toe[side];
   const double weight =
       (plan.running ? gains.run_stance_weight : gains.stance_weight) * context.support();
@@ -223,11 +223,11 @@ void PlanStance(const Context& context, const Balance& balance, const Footsteps&
 }
 
 /// With nothing to stand on, each foot reaches for where it will be needed, toes first.
-void PlanReadyFoot(const Context& context, const Balance& balance, int side, Tasks& tasks) {
+void PlanReadyFoot(const Context& context, const sense::Balance& balance, int side, Tasks& tasks) {
   const Gains& gains = context.gains;
-  const Dynamics& model = context.percept.model;
-  const Foot& foot = balance.feet[side];
-  const Leg& leg = context.body.legs[side];
+  const body::Dynamics& model = context.percept.model;
+  const sense::Foot& foot = balance.feet[side];
+  const body::Leg& leg = context.body.legs[side];
   const double yaw = context.percept.facing();
   const double falling = SmoothStep(foot.clearance, 0.0, 0.05 * context.length);
   const Mat3 goal = foot.ground().Frame(yaw) * Turn(falling * gains.ready_pitch, Vec3::UnitY());
@@ -264,9 +264,9 @@ void PlanFreeLeg(const Context& context, int side, Tasks& tasks) {
   knee.angle = std::max(knee.angle, context.gains.swing_knee);
 }
 
-void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, double crouch,
-              Footsteps& plan, Tasks& tasks) {
-  for (const Leg& leg : context.body.legs) {
+void PlanLegs(const Context& context, const sense::Balance& balance, const Gait& gait,
+              double crouch, Footsteps& plan, Tasks& tasks) {
+  for (const body::Leg& leg : context.body.legs) {
     JointTask& knee = tasks.joints[leg.knee];
     knee.angle = Crouched(knee.angle, crouch);
     knee.KeepAbove(context.gains.straightest_knee);
@@ -297,4 +297,4 @@ void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, 
       context.support() * Square(kEarthGravity / balance.height);
 }
 
-}  // namespace thew
+}  // namespace thew::control

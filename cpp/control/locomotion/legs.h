@@ -5,12 +5,12 @@
 #include "control/locomotion/gait.h"
 #include "control/solve/tasks.h"
 
-namespace thew {
+namespace thew::control {
 
 /// Also decides when a heel rises.
 /// @param crouch From 0 to 1.
-void PlanLegs(const Context& context, const Balance& balance, const Gait& gait, double crouch,
-              Footsteps& plan, Tasks& tasks);
+void PlanLegs(const Context& context, const sense::Balance& balance, const Gait& gait,
+              double crouch, Footsteps& plan, Tasks& tasks);
 
 /// Leaves a leg that bears nothing to follow its foot, with a knee that is ready to bend.
 void PlanFreeLeg(const Context& context, int side, Tasks& tasks);
@@ -18,4 +18,4 @@ void PlanFreeLeg(const Context& context, int side, Tasks& tasks);
 /// The bend of a knee in a crouch from 0 to 1, from its bend with none.
 double Crouched(double knee, double crouch);
 
-}  // namespace thew
+}  // namespace thew::control

@@ -6,10 +6,10 @@
 
 #include "control/context.h"
 
-namespace thew {
+namespace thew::control {
 
 /// A number for each axis of a body.
-using AxisValues = Eigen::Matrix<double, Body::kMostAxes, 1>;
+using AxisValues = Eigen::Matrix<double, body::Body::kMostAxes, 1>;
 
 /// Wishes for the joints add up, each by its share. With none, a joint is at its rest angle.
 class Limbs {
@@ -33,13 +33,13 @@ class Limbs {
   static constexpr double kFully = 3.2;
 
   /// `body` must outlive this.
-  explicit Limbs(const Body& body) : body_(&body) {
+  explicit Limbs(const body::Body& body) : body_(&body) {
     for (int axis = 0; axis < body.skeleton.axis_count(); ++axis)
       angles_[axis] = body.joints[axis].rest_angle;
   }
 
   void Wish(int side, double share, const LegWish& wish) {
-    const Leg& leg = body_->legs[side];
+    const body::Leg& leg = body_->legs[side];
     Add(leg.hip_flex, share, std::array{wish.hip, wish.spread, wish.twist, wish.knee, wish.ankle});
     Add(leg.toe, share, std::array{wish.toes});
   }
@@ -48,8 +48,8 @@ class Limbs {
         std::array{wish.across, wish.raise, wish.twist, wish.elbow, wish.wrist, -wish.wrist});
   }
   /// @param bend About the body's x, y and z, as shares of each joint's range.
-  void Wish(Region region, double share, const Vec3& bend) {
-    const std::vector<Axis>& axes = body_->skeleton.axes;
+  void Wish(body::Region region, double share, const Vec3& bend) {
+    const std::vector<physics::Axis>& axes = body_->skeleton.axes;
     for (int axis = 0; axis < std::ssize(axes); ++axis) {
       if (body_->regions[axis] != region) continue;
       const double part = axes[axis].direction.dot(bend);
@@ -72,8 +72,8 @@ class Limbs {
     }
   }
 
-  const Body* body_;
+  const body::Body* body_;
   AxisValues angles_ = AxisValues::Zero();
 };
 
-}  // namespace thew
+}  // namespace thew::control

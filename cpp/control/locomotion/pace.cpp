@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kFastestCrouch = 0.55;  ///< m/s in a full crouch.
@@ -25,7 +25,7 @@ double CrouchedSpeed(const Context& context, double crouch) {
 }
 
 /// The nearest velocity to `asked`, in the same direction, that can be kept up.
-Vec2 Reachable(const Context& context, const Balance& balance, const TerrainPreview& preview,
+Vec2 Reachable(const Context& context, const sense::Balance& balance, const TerrainPreview& preview,
                double crouch, const Vec2& asked, Pace& pace) {
   const Gains& gains = context.gains;
   pace.limit = SpeedLimit::kNone;
@@ -96,16 +96,16 @@ std::optional<double> Bearing(const Context& context, const Vec3& target) {
   return std::atan2(to.y(), to.x());
 }
 
-double StanceFor(const Holdings& held) {
+double StanceFor(const equipment::Holdings& held) {
   if (held[kRight].wields()) return 1.0;
   return held[kLeft].wields() ? -1.0 : 0.0;
 }
 
-double Haste(const Balance& balance) {
+double Haste(const sense::Balance& balance) {
   return std::lerp(0.65, 1.0, SmoothStep(balance.friction.minCoeff(), 0.1, 0.5));
 }
 
-double RunningThreshold(const Context& context, const Balance& balance) {
+double RunningThreshold(const Context& context, const sense::Balance& balance) {
   return context.gains.run_speed * std::sqrt(balance.gravity() / kEarthGravity);
 }
 
@@ -116,7 +116,7 @@ double DeepestCrouch(const Context& context, const Pace& pace) {
   return std::lerp(kFreeCrouch, 1.0, std::clamp(share, 0.0, 1.0));
 }
 
-void PlanPace(const Context& context, const Balance& balance, const TerrainPreview& preview,
+void PlanPace(const Context& context, const sense::Balance& balance, const TerrainPreview& preview,
               double crouch, Pace& pace) {
   const Gains& gains = context.gains;
   const Requests& requests = context.requests;
@@ -168,4 +168,4 @@ void PlanPace(const Context& context, const Balance& balance, const TerrainPrevi
   pace.wanted = travels || turns || pace.velocity.norm() > kCreep;
 }
 
-}  // namespace thew
+}  // namespace thew::control

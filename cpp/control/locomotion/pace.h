@@ -5,7 +5,7 @@
 
 #include "control/locomotion/terrain_preview.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Pace {
   Vec2 velocity = Vec2::Zero();  ///< In the frame of the heading, m/s.
@@ -44,17 +44,17 @@ Vec2 Travel(const Context& context);
 /// Follows the requested velocity, turn and facing, within what the legs, their vigour and the
 /// ground allow.
 /// @param crouch The one that is wanted, from 0 to 1.
-void PlanPace(const Context& context, const Balance& balance, const TerrainPreview& preview,
+void PlanPace(const Context& context, const sense::Balance& balance, const TerrainPreview& preview,
               double crouch, Pace& pace);
 
 /// The `Pace::stance` of a body that stands with these in its hands.
-double StanceFor(const Holdings& held);
+double StanceFor(const equipment::Holdings& held);
 
 /// The share of their usual time that steps take: slippery ground needs them short and quick.
-double Haste(const Balance& balance);
+double Haste(const sense::Balance& balance);
 
 /// The forward speed above which steps have a flight, under this gravity.
-double RunningThreshold(const Context& context, const Balance& balance);
+double RunningThreshold(const Context& context, const sense::Balance& balance);
 
 /// The deepest crouch in which the body could walk as fast as it is going.
 double DeepestCrouch(const Context& context, const Pace& pace);
@@ -62,4 +62,4 @@ double DeepestCrouch(const Context& context, const Pace& pace);
 /// The heading from the body to a point. Empty if that is overhead or underfoot.
 std::optional<double> Bearing(const Context& context, const Vec3& target);
 
-}  // namespace thew
+}  // namespace thew::control

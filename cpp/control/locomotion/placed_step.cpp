@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 // Lengths for the human, m.
@@ -31,7 +31,7 @@ Vec2 OnSole(const ContactPatch& sole, const Vec2& share, const Vec2& point) {
 }
 
 Vec2 CaptureAtLanding(const Context& context, const Gait& gait, const Footstep& step) {
-  const Foot& stance = context.balance.feet[step.stance()];
+  const sense::Foot& stance = context.balance.feet[step.stance()];
   if (!step.asked) return stance.place();
   const Vec2 way = Rotate(-stance.yaw, ReachablePlace(context, gait, *step.asked) - stance.place());
   const Vec2 shares(context.gains.placed_lead, context.gains.placed_side_lead);
@@ -41,7 +41,7 @@ Vec2 CaptureAtLanding(const Context& context, const Gait& gait, const Footstep& 
 }  // namespace
 
 Vec2 ReachablePlace(const Context& context, const Gait& gait, const FootPlacement& asked) {
-  const Foot& stance = context.balance.feet[1 - asked.side];
+  const sense::Foot& stance = context.balance.feet[1 - asked.side];
   const double outward = SideSign(asked.side);
   const double grip = 2.0 * context.balance.friction.minCoeff() * context.balance.height;
   const Vec2 wanted = Rotate(-stance.yaw, asked.place - stance.place());
@@ -94,7 +94,7 @@ Placement PlaceAsAsked(const Context& context, const Pace& pace, const Gait& gai
 WeightShift ShiftWeight(const Context& context, const Gait& gait, const Polygon& support,
                         const ContactPatch& sole, const Footstep& step) {
   const Gains& gains = context.gains;
-  const Foot& stance = context.balance.feet[step.stance()];
+  const sense::Foot& stance = context.balance.feet[step.stance()];
   const double swing = step.asked ? SwingTimeOf(context, gait, *step.asked) : kFreeFor;
   const double alone = swing + (1.0 - step.transfer) * gait.transfer_time();
   const Vec2 aim = CaptureAtLanding(context, gait, step);
@@ -116,7 +116,8 @@ WeightShift ShiftWeight(const Context& context, const Gait& gait, const Polygon&
                                   double(i) / kTimesTried);
     const Vec2 wanted = PressureFor(context, goal, time);
     const Vec2 pressure = support.Nearest(wanted);
-    const double cost = std::expm1(context.balance.omega * time) * (wanted - pressure).norm() + gains.placed_impatience * time;
+    const double cost = std::expm1(context.balance.omega * time) * (wanted - pressure).norm() +
+                        gains.placed_impatience * time;
     if (cost >= least) continue;
     least = cost;
     shift.pressure = pressure;
@@ -124,4 +125,4 @@ WeightShift ShiftWeight(const Context& context, const Gait& gait, const Polygon&
   return shift;
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 
 #include "control/locomotion/placement.h"
 
-namespace thew {
+namespace thew::control {
 
 /// The nearest to `asked` that the leg can reach, from where the other foot stands.
 Vec2 ReachablePlace(const Context& context, const Gait& gait, const FootPlacement& asked);
@@ -26,4 +26,4 @@ struct WeightShift {
 WeightShift ShiftWeight(const Context& context, const Gait& gait, const Polygon& support,
                         const ContactPatch& sole, const Footstep& step);
 
-}  // namespace thew
+}  // namespace thew::control

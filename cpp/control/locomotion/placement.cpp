@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr int kDurationsTried = 32;
@@ -39,7 +39,7 @@ struct Problem {
   Range reach;
 };
 
-Range Reach(const Context& context, const Balance& balance, const Gait& gait, int side) {
+Range Reach(const Context& context, const sense::Balance& balance, const Gait& gait, int side) {
   const Gains& gains = context.gains;
   // Further out than this, the landing foot would slide away.
   const double grip = 2.0 * balance.friction.minCoeff() * balance.height + 0.15 * context.length;
@@ -102,11 +102,11 @@ Placement SolveFor(double time_left, double omega, const Problem& problem, const
 
 }  // namespace
 
-Placement PlaceStep(const Context& context, const Balance& balance, const Pace& pace,
+Placement PlaceStep(const Context& context, const sense::Balance& balance, const Pace& pace,
                     const Gait& gait, const ContactPatch& sole, const Footstep& step,
                     const Vec2& capture) {
   const Gains& gains = context.gains;
-  const Foot& stance = balance.feet[step.stance()];
+  const sense::Foot& stance = balance.feet[step.stance()];
   const double outward = SideSign(step.side);
   const double swing_time = gait.swing_time(step.side);
 
@@ -204,4 +204,4 @@ Placement PlaceStep(const Context& context, const Balance& balance, const Pace& 
   return best;
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include "control/locomotion/footstep.h"
 #include "control/locomotion/gait.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Placement {
   double duration = 0.0;  ///< s from lifting to landing.
@@ -20,8 +20,8 @@ struct Placement {
 /// The least departure from the gait, in pressure, place and time together, that lands with the
 /// capture point where the following steps need it.
 /// @param sole The standing foot's patch. @param capture The point that the feet must get under.
-Placement PlaceStep(const Context& context, const Balance& balance, const Pace& pace,
+Placement PlaceStep(const Context& context, const sense::Balance& balance, const Pace& pace,
                     const Gait& gait, const ContactPatch& sole, const Footstep& step,
                     const Vec2& capture);
 
-}  // namespace thew
+}  // namespace thew::control

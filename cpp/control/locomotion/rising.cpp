@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kUprightIsProne = 0.3;  ///< So that a squat does not count as lying on its side.
@@ -49,16 +49,16 @@ void TurnOver(const Context& context, const Lie& lie, int upper, double share, L
              Limbs::ArmWish{.across = by(g.flank_lower_across, g.supine_lower_across),
                             .raise = by(g.flank_lower_raise, g.supine_lower_raise),
                             .elbow = by(g.flank_lower_elbow, g.supine_lower_elbow)});
-  limbs.Wish(Region::kSpine, share,
+  limbs.Wish(body::Region::kSpine, share,
              {sign * by(g.flank_bend, g.supine_bend), by(g.flank_flex, g.supine_flex),
               -sign * by(g.flank_twist, g.supine_twist)});
-  limbs.Wish(Region::kNeck, share * supine, {0.0, 0.3, -0.5 * sign});
+  limbs.Wish(body::Region::kNeck, share * supine, {0.0, 0.3, -0.5 * sign});
 }
 
 /// The legs fold under the hips, and the hands push the weight up and back onto them.
 void PushBack(const Context& context, const Lie& lie, double share, Limbs& limbs) {
   const Gains& gains = context.gains;
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const double folded = SmoothStep(lie.fold, 0.0, kFolded);
   const double near =
       folded * (1.0 - SmoothStep(lie.ahead, gains.squat_near - kNearBlend * context.length,
@@ -78,7 +78,7 @@ void PushBack(const Context& context, const Lie& lie, double share, Limbs& limbs
         Limbs::ArmWish{
             .raise = gains.heave_raise, .twist = gains.heave_twist, .wrist = gains.heave_wrist});
 
-    const Arm& arm = context.body.arms[side];
+    const body::Arm& arm = context.body.arms[side];
     const Vec3& shoulder = model.Pivot(arm.upper_arm);
     const Vec3& hand = model.Centre(arm.hand);
     const Vec2 miss = (shoulder - hand).head<2>() / arm.length +
@@ -93,21 +93,21 @@ void PushBack(const Context& context, const Lie& lie, double share, Limbs& limbs
   }
   limbs.pressing = share;
   limbs.Wish(
-      Region::kSpine, share,
+      body::Region::kSpine, share,
       {0.0, std::lerp(gains.squat_arch, gains.squat_curl, folded) - gains.squat_uncurl * near,
        gains.squat_counter * lie.turned});
-  limbs.Wish(Region::kNeck, share, {0.0, -0.6, 0.0});
+  limbs.Wish(body::Region::kNeck, share, {0.0, -0.6, 0.0});
 }
 
-void WatchProgress(const Context& context, const Balance& balance, Rising& rising) {
-  const Dynamics& model = context.percept.model;
+void WatchProgress(const Context& context, const sense::Balance& balance, Rising& rising) {
+  const body::Dynamics& model = context.percept.model;
   rising.height +=
       LagShare(context.dt, kProgressLag * context.time) * (model.com().z() - rising.height);
   rising.stretch = std::max(rising.stretch - context.dt, 0.0);
   const bool progresses =
       rising.stretch > 0.0 ||
       std::abs(model.com().z() - rising.height) > kRiseProgress * context.length ||
-      model.AngularVelocity(Body::kPelvis).norm() > kTurnProgress ||
+      model.AngularVelocity(body::Body::kPelvis).norm() > kTurnProgress ||
       balance.velocity.norm() > kMoveProgress * context.time;
   rising.stuck = std::max(rising.stuck + (progresses ? -context.dt : context.dt), 0.0);
   if (rising.stuck < context.gains.stuck_after) return;
@@ -118,9 +118,9 @@ void WatchProgress(const Context& context, const Balance& balance, Rising& risin
 }  // namespace
 
 Lie FeelLie(const Context& context) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const Mat3& chest = model.Rotation(context.body.chest);
-  const Mat3 trunk = 0.5 * (chest + model.Rotation(Body::kPelvis));
+  const Mat3 trunk = 0.5 * (chest + model.Rotation(body::Body::kPelvis));
   Lie lie{
       .turned = std::atan2(trunk(2, 1), kUprightIsProne * std::max(trunk(2, 2), 0.0) - trunk(2, 0)),
       .pitch = std::atan2(std::abs(chest(2, 0)), chest(2, 2)),
@@ -128,7 +128,7 @@ Lie FeelLie(const Context& context) {
                      .head<2>()
                      .normalized()};
   Vec3 weight = model.com() + kWeightLead * context.time * model.com_velocity();
-  for (const Leg& leg : context.body.legs) {
+  for (const body::Leg& leg : context.body.legs) {
     lie.fold += 0.5 * context.Angle(leg.hip_flex);
     weight -= 0.5 * model.Pivot(leg.toes);
   }
@@ -136,7 +136,8 @@ Lie FeelLie(const Context& context) {
   return lie;
 }
 
-void PlanRising(const Context& context, const Balance& balance, Rising& rising, Limbs& limbs) {
+void PlanRising(const Context& context, const sense::Balance& balance, Rising& rising,
+                Limbs& limbs) {
   const Lie lie = FeelLie(context);
   WatchProgress(context, balance, rising);
   if (rising.stretch > 0.0) {
@@ -155,11 +156,11 @@ void PlanRising(const Context& context, const Balance& balance, Rising& rising, 
   PushBack(context, lie, 1.0 - turning, limbs);
 }
 
-bool CanStand(const Context& context, const Balance& balance, const Lie& lie) {
+bool CanStand(const Context& context, const sense::Balance& balance, const Lie& lie) {
   const Gains& gains = context.gains;
   const Vec2 gap = balance.capture_point - balance.middle();
-  const auto is_down = [&](const Foot& foot) {
-    return Touches(context.body, foot) && foot.pitch < gains.handover_heel &&
+  const auto is_down = [&](const sense::Foot& foot) {
+    return sense::Touches(context.body, foot) && foot.pitch < gains.handover_heel &&
            foot.rotation(2, 2) > 0.3;
   };
   return std::ranges::all_of(balance.feet, is_down) &&
@@ -169,4 +170,4 @@ bool CanStand(const Context& context, const Balance& balance, const Lie& lie) {
          std::abs(Cross(lie.forward, gap)) < kBesideFeet * context.length;
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 
 #include "control/locomotion/limbs.h"
 
-namespace thew {
+namespace thew::control {
 
 struct Lie {
   double turned = 0.0;  ///< About its length from face down, rad. Positive with the left side up.
@@ -30,9 +30,10 @@ struct Rising {
   }
 };
 
-void PlanRising(const Context& context, const Balance& balance, Rising& rising, Limbs& limbs);
+void PlanRising(const Context& context, const sense::Balance& balance, Rising& rising,
+                Limbs& limbs);
 
 /// Whether the feet could bear the body from here.
-bool CanStand(const Context& context, const Balance& balance, const Lie& lie);
+bool CanStand(const Context& context, const sense::Balance& balance, const Lie& lie);
 
-}  // namespace thew
+}  // namespace thew::control

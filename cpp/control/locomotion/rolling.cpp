@@ -5,7 +5,7 @@
 
 #include "control/threat.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kFullTurn = 6.0;     ///< rad.
@@ -42,7 +42,7 @@ RollPlan BeginRoll(const Context& context, double heading, const Vec2& direction
 
 bool FollowRoll(const Context& context, RollPlan& roll) {
   const Vec3 axis(-roll.way.y(), roll.way.x(), 0.0);
-  roll.turned += context.dt * axis.dot(context.percept.model.AngularVelocity(Body::kPelvis));
+  roll.turned += context.dt * axis.dot(context.percept.model.AngularVelocity(body::Body::kPelvis));
   roll.elapsed += context.dt;
   roll.stalled += context.dt;
   if (roll.turned > roll.furthest + kTurnStep) {
@@ -81,8 +81,8 @@ void PlanRoll(const Context& context, const RollPlan& roll, Limbs& limbs) {
             .across = 0.2, .raise = gains.curl_raise, .twist = 0.3, .elbow = gains.curl_elbow});
   }
   const double turn = SideSign(lead) * diving;
-  limbs.Wish(Region::kSpine, 1.0, {0.0, 0.9, -turn * gains.roll_twist});
-  limbs.Wish(Region::kNeck, 1.0, {0.4 * turn, 1.0, 0.0});
+  limbs.Wish(body::Region::kSpine, 1.0, {0.0, 0.9, -turn * gains.roll_twist});
+  limbs.Wish(body::Region::kNeck, 1.0, {0.4 * turn, 1.0, 0.0});
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 
 #include "control/locomotion/limbs.h"
 
-namespace thew {
+namespace thew::control {
 
 /// A roll's plan. Its progress is the angle that the body has really turned through, and it ends
 /// when that is a full turn or has stopped growing.
@@ -36,4 +36,4 @@ bool FollowRoll(const Context& context, RollPlan& roll);
 
 void PlanRoll(const Context& context, const RollPlan& roll, Limbs& limbs);
 
-}  // namespace thew
+}  // namespace thew::control

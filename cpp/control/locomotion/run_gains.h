@@ -4,7 +4,7 @@
 #include "base/gain.h"
 #include "base/variant.h"
 
-namespace thew {
+namespace thew::control {
 
 inline constexpr double kRunningSpeed = 3.5;  ///< m/s at which the gains of running hold.
 inline constexpr double kSprintingSpeed = 4.5;
@@ -17,9 +17,9 @@ struct RunGains {
   double jump_depth = Gain("jump_depth", 0.403, "m", 0.1, 0.5, "How far the hips sink before a standing jump at full effort.");
 
   // Running. These hold at 3.5 m/s.
-  double run_entry = PrivateGain("run_entry", 0.37, "", 0.1, 1.1, "Speed, over that, which a walk must reach before it becomes a run.");
+  double run_entry = PrivateGain("run_entry", 0.37, "", 0.1, 1.1, "Speed, over `run_speed`, which a walk must reach before it becomes a run.");
   double run_shortening = PrivateGain("run_shortening", 0.628, "", 0.0, 1.0, "How far the last step of that walk is shortened to a running one.");
-  double run_forcing = PrivateGain("run_forcing", 2.48, "", 1.0, 3.0, "Speed, over that, at which a walk breaks into a run unasked.");
+  double run_forcing = PrivateGain("run_forcing", 2.48, "", 1.0, 3.0, "Speed, over `run_speed`, at which a walk breaks into a run unasked.");
   double trip_lift = PrivateGain("trip_lift", 0.067, "m", 0.0, 0.2, "How much higher the first step of such a run takes off than a run lands.");
   double run_stopping = PrivateGain("run_stopping", 1.11, "", 0.6, 1.6, "Speed, over that, below which a run can become a walk.");
   double run_jolt = PrivateGain("run_jolt", 0.58, "m/s", 0.3, 2.0, "Downward speed above which a landing is too hard for that.");
@@ -96,9 +96,9 @@ struct RunGains {
   double stride_rate = PrivateGain("stride_rate", 28.9, "1/s", 8.0, 70.0, "Ankle and foot of a leg that swings in a run.");
   double stride_side_rate = PrivateGain("stride_side_rate", 18.1, "1/s", 5.0, 50.0, "That foot, sideways.");
   double stride_lift_rate = PrivateGain("stride_lift_rate", 28.1, "1/s", 10.0, 100.0, "Its braking above the ground.");
-  double run_damping = PrivateGain("run_damping", 76.6, "1/s", 2.0, 160.0, "The same in a run.");
+  double run_damping = PrivateGain("run_damping", 76.6, "1/s", 2.0, 160.0, "Rate at which a planted foot is brought to rest in a run.");
   double jump_heel_rate = PrivateGain("jump_heel_rate", 19.1, "1/s", 5.0, 80.0, "Rise of the heels in a jump.");
-  double jump_limit_rate = PrivateGain("jump_limit_rate", 198.0, "1/s", 20.0, 240.0, "The same for the knees in a jump.");
+  double jump_limit_rate = PrivateGain("jump_limit_rate", 198.0, "1/s", 20.0, 240.0, "Braking of the knees before they are straight, in a jump.");
 
   // Weights in the whole-body solve.
   double thrust_weight = PrivateGain("thrust_weight", 50.7, "", 0.5, 1000.0, "The vertical force of a running stance.");
@@ -243,4 +243,4 @@ struct RunGains {
   // clang-format on
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -5,7 +5,7 @@
 
 #include "control/locomotion/gait.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 using Mat2 = Eigen::Matrix2d;
@@ -20,7 +20,7 @@ constexpr double kMostSplay = 0.5;   ///< rad between the feet.
 
 /// The steady run at one speed.
 struct Rhythm {
-  Rhythm(const Context& context, const Balance& balance, double speed) {
+  Rhythm(const Context& context, const sense::Balance& balance, double speed) {
     const Gains& gains = context.gains;
     const double slowness = std::sqrt(kEarthGravity / balance.gravity());
     // The gains give it between two speeds, and it follows a power of the speed outside them.
@@ -65,14 +65,14 @@ Vec2 Transition(const RunningStep& running, double phase, double omega) {
 
 /// The height of the hips over the ground as a foot lands `out` ahead of them.
 double LandingHeight(const Context& context, double out) {
-  const Leg& leg = context.body.legs[kLeft];
+  const body::Leg& leg = context.body.legs[kLeft];
   const double length = leg.Length(context.gains.run_landing_knee);
   const double ankle = std::min(std::abs(out - leg.sole.x()), 0.6 * length);
   return std::sqrt(Square(length) - Square(ankle)) - leg.sole.z() + context.gains.run_drop;
 }
 
 /// The pulse, nearest to the bounce's own, that takes off at the right height and climb.
-Vec2 FitPulse(const Context& context, const Balance& balance, const Foot& foot,
+Vec2 FitPulse(const Context& context, const sense::Balance& balance, const sense::Foot& foot,
               const RunningStep& running, double stubbornness) {
   const Gains& gains = context.gains;
   const double gravity = balance.gravity();
@@ -106,7 +106,7 @@ Vec2 FitPulse(const Context& context, const Balance& balance, const Foot& foot,
 }
 
 /// The bounce that the pace calls for on one foot, at the speed at which the body goes.
-RunningStep Usual(const Context& context, const Balance& balance, const Pace& pace, int side,
+RunningStep Usual(const Context& context, const sense::Balance& balance, const Pace& pace, int side,
                   double speed) {
   const Gains& gains = context.gains;
   const Rhythm rhythm(context, balance, speed);
@@ -135,7 +135,7 @@ RunningStep Usual(const Context& context, const Balance& balance, const Pace& pa
 
 /// The velocity to take off with from the foot on `side`, after landing on it with `velocity`.
 /// @param wait s until the middle of that flight.
-Vec2 TakeOffVelocity(const Context& context, const Balance& balance, const Pace& pace,
+Vec2 TakeOffVelocity(const Context& context, const sense::Balance& balance, const Pace& pace,
                      const RunningStep& running, int side, const Vec2& velocity, double wait) {
   const Gains& gains = context.gains;
   const double heading = pace.heading + gains.run_turning * pace.turn * wait;
@@ -160,7 +160,7 @@ Vec2 PressureOn(const Context& context, double yaw, double phase) {
 }
 
 /// Puts the step where its own bounce will take off with the velocity that the pace wants.
-void Place(const Context& context, const Balance& balance, const Pace& pace, const Vec2& com,
+void Place(const Context& context, const sense::Balance& balance, const Pace& pace, const Vec2& com,
            const Vec2& velocity, double excess, Footstep& step) {
   const Gains& gains = context.gains;
   const RunningStep running = Usual(context, balance, pace, step.side, velocity.norm());
@@ -183,11 +183,11 @@ void Place(const Context& context, const Balance& balance, const Pace& pace, con
   step.ground = Treadable(context, step.place, level).plane;
 }
 
-void PlanPush(const Context& context, const Balance& balance, const Pace& pace, Footsteps& plan,
-              RunningStep& running, Footstep& step) {
+void PlanPush(const Context& context, const sense::Balance& balance, const Pace& pace,
+              Footsteps& plan, RunningStep& running, Footstep& step) {
   const Gains& gains = context.gains;
   const int side = step.stance();
-  const Foot& foot = balance.feet[side];
+  const sense::Foot& foot = balance.feet[side];
   const double phase = running.phase();
   const double left = running.duration - running.elapsed;
   RunningStep fitted = running;
@@ -197,7 +197,7 @@ void PlanPush(const Context& context, const Balance& balance, const Pace& pace, 
                0.0) *
       balance.gravity() / kEarthGravity;
 
-  const Leg& leg = context.body.legs[side];
+  const body::Leg& leg = context.body.legs[side];
   const bool ankle_spent =
       context.Angle(leg.ankle) > context.body.joints[leg.ankle].max_angle - 0.1;
   const bool past =
@@ -222,8 +222,8 @@ void PlanPush(const Context& context, const Balance& balance, const Pace& pace, 
   Place(context, balance, pace, com, velocity, running.excess[0], step);
 }
 
-void PlanFlight(const Context& context, const Balance& balance, const Pace& pace, double excess,
-                Footstep& step, Footstep& next) {
+void PlanFlight(const Context& context, const sense::Balance& balance, const Pace& pace,
+                double excess, Footstep& step, Footstep& next) {
   // The foot lands as the hips fall to the height from which it reaches the ground.
   const double gravity = balance.gravity();
   const Vec2 com = balance.com + std::max(step.time_left(), 0.0) * balance.velocity;
@@ -245,13 +245,13 @@ void PlanFlight(const Context& context, const Balance& balance, const Pace& pace
 }
 
 /// The velocity that a push which is being felt will leave.
-Vec2 Expected(const Context& context, const Balance& balance) {
+Vec2 Expected(const Context& context, const sense::Balance& balance) {
   return balance.velocity +
          context.gains.choice_anticipation * balance.omega * balance.capture_drift;
 }
 
 /// Fits a bounce's times to where the feet are as it begins.
-void FitTiming(const Context& context, const Balance& balance, int side, const Vec2& ahead,
+void FitTiming(const Context& context, const sense::Balance& balance, int side, const Vec2& ahead,
                double speed, RunningStep& running) {
   const Gains& gains = context.gains;
   // A foot that lands late has less ground to push over, and has to push the harder.
@@ -262,22 +262,22 @@ void FitTiming(const Context& context, const Balance& balance, int side, const V
   running.flight += gains.run_catch_up * std::max(-spare, 0.0);
 
   // A leg that has been left behind needs a longer flight to come through.
-  const Foot& other = balance.feet[1 - side];
+  const sense::Foot& other = balance.feet[1 - side];
   const Vec2 trail = balance.com - other.place() +
                      kTrailTime * context.time * (balance.velocity - other.sole_velocity.head<2>());
   running.flight += gains.run_waiting * std::max(trail.dot(ahead) - gains.run_trail, 0.0);
 }
 
 /// Whether the hip has gone so far past the foot that the leg only drags.
-bool Overstretched(const Context& context, const Foot& foot, int side) {
-  const Leg& leg = context.body.legs[side];
+bool Overstretched(const Context& context, const sense::Foot& foot, int side) {
+  const body::Leg& leg = context.body.legs[side];
   const double longest = leg.Length(0.0) + (leg.sole + leg.ball * Vec3::UnitX()).norm();
   return (foot.hip - foot.Along(leg.ball)).norm() > kOverstretched * longest;
 }
 
 }  // namespace
 
-bool Runs(const Context& context, const Balance& balance, const Pace& pace, bool flew) {
+bool Runs(const Context& context, const sense::Balance& balance, const Pace& pace, bool flew) {
   const Gains& gains = context.gains;
   const double threshold = RunningThreshold(context, balance);
   const double speed = Rotate(-pace.heading, balance.velocity).x();
@@ -288,7 +288,7 @@ bool Runs(const Context& context, const Balance& balance, const Pace& pace, bool
   return asked || forced || jolts || leaps;
 }
 
-void PlaceFirstRunningStep(const Context& context, const Balance& balance, const Pace& pace,
+void PlaceFirstRunningStep(const Context& context, const sense::Balance& balance, const Pace& pace,
                            const Vec2& pressure, Footstep& step) {
   const double phase = balance.omega * std::max(step.time_left(), 0.0);
   const Vec2 lean = balance.com - pressure;
@@ -302,8 +302,8 @@ void PlaceFirstRunningStep(const Context& context, const Balance& balance, const
       context.gains.run_shortening * std::min((placed.place - step.place).dot(along), 0.0) * along;
 }
 
-RunningStep StartRunningStep(const Context& context, const Balance& balance, const Pace& pace,
-                             int side, const std::optional<RunningStep>& last) {
+RunningStep StartRunningStep(const Context& context, const sense::Balance& balance,
+                             const Pace& pace, int side, const std::optional<RunningStep>& last) {
   const Gains& gains = context.gains;
   const Vec2 ahead = Rotate(pace.heading, Vec2::UnitX());
   const Vec2 velocity = Expected(context, balance);
@@ -336,7 +336,7 @@ RunningStep StartRunningStep(const Context& context, const Balance& balance, con
   return running;
 }
 
-void PlanRunningStep(const Context& context, const Balance& balance, const Pace& pace,
+void PlanRunningStep(const Context& context, const sense::Balance& balance, const Pace& pace,
                      Footsteps& plan) {
   RunningStep& running = *plan.running;
   Footstep& step = *plan.step;
@@ -357,4 +357,4 @@ void PlanRunningStep(const Context& context, const Balance& balance, const Pace&
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

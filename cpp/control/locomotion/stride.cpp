@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kPassing = 0.25;        ///< m in which a foot turns from its lane to its footstep.
@@ -13,12 +13,12 @@ constexpr double kLongestStride = 0.55;  ///< s before landing at which a leg is
 
 }  // namespace
 
-void PlanStride(const Context& context, const Balance& balance, const Pace& pace,
+void PlanStride(const Context& context, const sense::Balance& balance, const Pace& pace,
                 const Footstep& step, Tasks& tasks) {
   const Gains& gains = context.gains;
-  const Dynamics& model = context.percept.model;
-  const Leg& leg = context.body.legs[step.side];
-  const Foot& foot = balance.feet[step.side];
+  const body::Dynamics& model = context.percept.model;
+  const body::Leg& leg = context.body.legs[step.side];
+  const sense::Foot& foot = balance.feet[step.side];
   const Mat3 frame = YawPitchRoll(pace.heading, 0.0, 0.0);
   const Vec3 across = frame.col(1);
   const double speed = balance.velocity.norm();
@@ -134,4 +134,4 @@ void PlanStride(const Context& context, const Balance& balance, const Pace& pace
   tasks.joints[leg.ankle].angle = gains.stride_ankle;
 }
 
-}  // namespace thew
+}  // namespace thew::control

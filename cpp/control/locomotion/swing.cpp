@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kMostLiftAcceleration = 30.0;   ///< m/s².
@@ -24,10 +24,10 @@ struct Way {
   Vec2 along = Vec2::Zero();
 };
 
-Way FindWay(const Context& context, const Foot& foot, const Footstep& step) {
+Way FindWay(const Context& context, const sense::Foot& foot, const Footstep& step) {
   Way way;
   if (context.percept.terrain.open() && !step.snagged) return way;
-  const Leg& leg = context.body.legs[step.side];
+  const body::Leg& leg = context.body.legs[step.side];
   const Vec2 to = step.place - foot.place();
   way.along = to.normalized();
   const double lengthwise = way.along.dot(Rotate(foot.yaw, Vec2::UnitX()));
@@ -69,7 +69,8 @@ void AccelerateAlong(const Vec2& direction, double least, double dt, Footstep& s
 
 /// It arrives early if it then has to come down behind something, and waits behind what it has not
 /// yet risen above.
-void AdvanceAlongGround(const Context& context, const Foot& foot, const Way& way, Footstep& step) {
+void AdvanceAlongGround(const Context& context, const sense::Foot& foot, const Way& way,
+                        Footstep& step) {
   const Gains& gains = context.gains;
   const double early = std::min(gains.ledge_time * way.highest, 0.3 * step.duration);
   const auto advance = [&](Path& path, int axis) {
@@ -89,7 +90,8 @@ void AdvanceAlongGround(const Context& context, const Foot& foot, const Way& way
 }
 
 /// Brakes the path before it comes too near the standing foot's side.
-void SteerRound(const Context& context, const Foot& stance, double narrowest, Footstep& step) {
+void SteerRound(const Context& context, const sense::Foot& stance, double narrowest,
+                Footstep& step) {
   const Vec2 from = step.swing_place() - stance.place();
   if (std::abs(Rotate(-stance.yaw, from).x()) > kPassingRange * context.length) return;
   const Vec2 goal = Rotate(-stance.yaw, step.place - stance.place());
@@ -125,11 +127,11 @@ void AdvanceHeight(const Context& context, const Way& way, double extra, Footste
 }
 
 /// The foot hangs from the shin at first, and turns to meet the ground as it nears it.
-void PlanFootAngle(const Context& context, const Balance& balance, double toe_up, Footstep& step,
-                   Tasks& tasks) {
+void PlanFootAngle(const Context& context, const sense::Balance& balance, double toe_up,
+                   Footstep& step, Tasks& tasks) {
   const Gains& gains = context.gains;
-  const Leg& leg = context.body.legs[step.side];
-  const Foot& foot = balance.feet[step.side];
+  const body::Leg& leg = context.body.legs[step.side];
+  const sense::Foot& foot = balance.feet[step.side];
   const double near = SmoothStep(step.airborne / step.duration, gains.hanging_share - 0.15,
                                  gains.hanging_share + 0.15);
   step.heading.Approach(step.heading.value + WrapAngle(step.yaw - step.heading.value), 0.0,
@@ -158,12 +160,12 @@ void PlanFootAngle(const Context& context, const Balance& balance, double toe_up
 
 }  // namespace
 
-void PlanSwing(const Context& context, const Balance& balance, const Pace& pace, const Gait& gait,
-               double wariness, Footstep& step, Tasks& tasks) {
+void PlanSwing(const Context& context, const sense::Balance& balance, const Pace& pace,
+               const Gait& gait, double wariness, Footstep& step, Tasks& tasks) {
   const Gains& gains = context.gains;
   const Plane& ground = step.ground;
-  const Leg& leg = context.body.legs[step.side];
-  const Foot& foot = balance.feet[step.side];
+  const body::Leg& leg = context.body.legs[step.side];
+  const sense::Foot& foot = balance.feet[step.side];
 
   const Way way = FindWay(context, foot, step);
   AdvanceAlongGround(context, foot, way, step);
@@ -218,4 +220,4 @@ void PlanSwing(const Context& context, const Balance& balance, const Pace& pace,
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -5,12 +5,12 @@
 #include "control/locomotion/gait.h"
 #include "control/solve/tasks.h"
 
-namespace thew {
+namespace thew::control {
 
 /// Advances the step's paths by one tick and asks the foot to follow them.
 /// @param wariness From 0 to 1. It lifts the foot higher.
 /// @pre `step.lifted()`.
-void PlanSwing(const Context& context, const Balance& balance, const Pace& pace, const Gait& gait,
-               double wariness, Footstep& step, Tasks& tasks);
+void PlanSwing(const Context& context, const sense::Balance& balance, const Pace& pace,
+               const Gait& gait, double wariness, Footstep& step, Tasks& tasks);
 
-}  // namespace thew
+}  // namespace thew::control

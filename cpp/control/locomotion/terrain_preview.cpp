@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 // Shares of the hip height.
@@ -26,13 +26,14 @@ constexpr double kHeelRoom = 0.01;
 
 }  // namespace
 
-Spot Treadable(const Context& context, const Vec2& place, double level) {
+physics::Spot Treadable(const Context& context, const Vec2& place, double level) {
   return context.percept.terrain.Floor(
       {place.x(), place.y(), level + kHighestStep * context.body.hip_height});
 }
 
-TerrainPreview LookAhead(const Context& context, const Balance& balance, const Vec2& velocity) {
-  const TerrainQuery& terrain = context.percept.terrain;
+TerrainPreview LookAhead(const Context& context, const sense::Balance& balance,
+                         const Vec2& velocity) {
+  const sense::TerrainQuery& terrain = context.percept.terrain;
   const double leg = context.body.hip_height;
   const Vec2 along = velocity.normalized();
   TerrainPreview preview{.grade = std::abs(balance.feet[kLeft].ground().rise.dot(along))};
@@ -81,7 +82,7 @@ Vec2 Foothold(const Context& context, const Vec2& place, double yaw, const Vec2&
               double level) {
   Vec2 anywhere(-TerrainPreview::kFar, TerrainPreview::kFar);
   if (context.percept.terrain.open()) return anywhere;
-  const Leg& leg = context.body.legs[kLeft];
+  const body::Leg& leg = context.body.legs[kLeft];
   const Vec2 ahead = Rotate(yaw, Vec2::UnitX());
   const double even = kEven * context.length;
   // The heel and the toes may hang over an edge, but must be clear of anything higher.
@@ -119,4 +120,4 @@ Vec2 Foothold(const Context& context, const Vec2& place, double yaw, const Vec2&
   return anywhere;
 }
 
-}  // namespace thew
+}  // namespace thew::control

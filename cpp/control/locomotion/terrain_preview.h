@@ -5,7 +5,7 @@
 
 #include "control/context.h"
 
-namespace thew {
+namespace thew::control {
 
 struct TerrainPreview {
   static constexpr double kFar = std::numeric_limits<double>::infinity();
@@ -19,7 +19,8 @@ struct TerrainPreview {
 };
 
 /// Looks along a velocity, further for a faster one.
-TerrainPreview LookAhead(const Context& context, const Balance& balance, const Vec2& velocity);
+TerrainPreview LookAhead(const Context& context, const sense::Balance& balance,
+                         const Vec2& velocity);
 
 /// The interval of distances along `along` from a sole's centre at `place` within which the sole
 /// would lie on even ground: the one nearest to `place`, or all distances if there is none.
@@ -28,6 +29,6 @@ Vec2 Foothold(const Context& context, const Vec2& place, double yaw, const Vec2&
               double level);
 
 /// The ground for a foot that comes from `level`: the highest within a step's height of that.
-Spot Treadable(const Context& context, const Vec2& place, double level);
+physics::Spot Treadable(const Context& context, const Vec2& place, double level);
 
-}  // namespace thew
+}  // namespace thew::control

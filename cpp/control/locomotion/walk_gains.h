@@ -4,7 +4,7 @@
 #include "base/gain.h"
 #include "base/variant.h"
 
-namespace thew {
+namespace thew::control {
 
 struct WalkGains {
   static constexpr std::string_view kTopic = "Balance and walking";
@@ -34,21 +34,21 @@ struct WalkGains {
   double reach_rate = Gain("reach_rate", 16.0, "1/s", 2.0, 40.0, "How quickly a hand closes on what it reaches for.");
 
   // Sensing and balance.
-  double choice_anticipation = PrivateGain("choice_anticipation", 0.245, "s", 0.0, 0.4, "The same, further ahead, for choosing the foot that steps.");
+  double choice_anticipation = PrivateGain("choice_anticipation", 0.245, "s", 0.0, 0.4, "How much longer a hard push is expected to last, in choosing the foot that steps.");
   double sole_margin = PrivateGain("sole_margin", 0.012, "m", 0.002, 0.03, "Rim of the sole on which no pressure is planned.");
 
   // Pace.
-  double pace_grip = PrivateGain("pace_grip", 0.2, "", 0.05, 0.7, "The share of the friction that such a change may use.");
+  double pace_grip = PrivateGain("pace_grip", 0.2, "", 0.05, 0.7, "The share of the friction that a change of pace may use.");
   double pace_lead = PrivateGain("pace_lead", 0.5, "m/s", 0.2, 1.5, "How far a walking pace may be ahead of the body. A running one may be twice as far.");
   double pace_trim = PrivateGain("pace_trim", 0.5, "1/s", 0.0, 2.0, "Rate at which a lasting error in speed is corrected.");
-  double top_backward = PrivateGain("top_backward", 1.4, "m/s", 0.2, 4.0, "The same backward.");
-  double top_sideways = PrivateGain("top_sideways", 0.9, "m/s", 0.2, 3.0, "The same sideways.");
-  double slope_speed = PrivateGain("slope_speed", 6.0, "m/s", 0.5, 12.0, "The same on a slope of 6%. It halves as the slope doubles.");
+  double top_backward = PrivateGain("top_backward", 1.4, "m/s", 0.2, 4.0, "The fastest travel backward that is attempted.");
+  double top_sideways = PrivateGain("top_sideways", 0.9, "m/s", 0.2, 3.0, "The fastest travel sideways that is attempted.");
+  double slope_speed = PrivateGain("slope_speed", 6.0, "m/s", 0.5, 12.0, "The top speed on a slope of 6%. It halves as the slope doubles.");
   double running_vigour = PrivateGain("running_vigour", 0.55, "", 0.2, 0.9, "Strength of the worse leg, where the fresh human has 1, below which the body only walks.");
   double turn_acceleration = PrivateGain("turn_acceleration", 2.6, "m/s²", 0.5, 8.0, "Greatest speed times rate of turn.");
 
   // Step timing.
-  double swing_shortening = PrivateGain("swing_shortening", 0.0617, "s²/m", 0.0, 0.16, "How much shorter that gets with speed.");
+  double swing_shortening = PrivateGain("swing_shortening", 0.0617, "s²/m", 0.0, 0.16, "How much shorter a swing gets with speed.");
   double transfer_horizon = PrivateGain("transfer_horizon", 0.0671, "s", 0.04, 0.5, "Time in which a transfer corrects the capture point.");
   double transfer_hurry = PrivateGain("transfer_hurry", 5.4, "", 0.0, 8.0, "Extra speed of a transfer when the old foot is of no use.");
   double transfer_slack = PrivateGain("transfer_slack", 0.0497, "m", 0.005, 0.3, "How far the capture point may lag before a transfer waits for it.");
@@ -91,7 +91,7 @@ struct WalkGains {
   double swing_knee = PrivateGain("swing_knee", 1.09, "rad", 0.2, 1.8, "Bend of the knee early in its swing.");
   double straightest_knee = PrivateGain("straightest_knee", 0.07, "rad", 0.02, 0.2, "Least bend: a straight leg cannot lift its foot.");
   double heel_strike = PrivateGain("heel_strike", 0.086, "s/m", 0.0, 0.35, "Toe-up angle at landing, in radians for each m/s of speed.");
-  double toe_pressure = PrivateGain("toe_pressure", 0.013, "m", 0.0, 0.05, "How far past the ball of the foot the pressure is then planned.");
+  double toe_pressure = PrivateGain("toe_pressure", 0.013, "m", 0.0, 0.05, "How far past the ball of the foot the pressure is planned, once the heel is up.");
   double highest_heel = PrivateGain("highest_heel", 0.881, "rad", 0.2, 1.2, "Pitch of the standing foot that the height of the hips may count on.");
   double heel_rise = PrivateGain("heel_rise", 5.43, "m/s²", -3.0, 6.0, "It rises sooner in a fall, once staying down would drop the hips this much faster.");
   double heel_rise_lead = PrivateGain("heel_rise_lead", 0.218, "m", 0.0, 0.6, "How far past the toe the capture point must be for that.");
@@ -114,7 +114,7 @@ struct WalkGains {
   double avoid_rate = PrivateGain("avoid_rate", 39.1, "1/s", 1.0, 40.0, "Stiffness with which a swinging foot keeps clear of the other.");
 
   // Running. These hold at 3.5 m/s.
-  double run_approach = PrivateGain("run_approach", 0.724, "", 0.3, 1.0, "Pace of that walk, over the same.");
+  double run_approach = PrivateGain("run_approach", 0.724, "", 0.3, 1.0, "Pace of the walk that leads into a run, over `run_speed`.");
 
   // Jumping and landing.
   double ready_knee = PrivateGain("ready_knee", 0.549, "rad", 0.1, 1.2, "Bend of the knees in the air.");
@@ -152,7 +152,7 @@ struct WalkGains {
   double reach_knee_weight = PrivateGain("reach_knee_weight", 0.002, "", 0.002, 5.0, "The knee later in it, when it has to bend for the foot to keep to its path.");
 
   // Urgency grows with a push and with a step's departure from the gait, and blends these in.
-  double urgency_departure = PrivateGain("urgency_departure", 0.176, "m", 0.05, 0.6, "Departure at which it begins. It is full at twice that.");
+  double urgency_departure = PrivateGain("urgency_departure", 0.176, "m", 0.05, 0.6, "A step's departure from the gait at which urgency begins. It is full at twice that.");
   double urgency_time = PrivateGain("urgency_time", 1.31, "s", 0.2, 4.0, "Time in which it fades.");
 
   static constexpr auto kVariants = std::to_array<Variant>({
@@ -244,4 +244,4 @@ struct WalkGains {
   // clang-format on
 };
 
-}  // namespace thew
+}  // namespace thew::control

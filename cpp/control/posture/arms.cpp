@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kHangingSpread = 0.12;     ///< rad from the side, about which an arm swings.
@@ -22,12 +22,12 @@ constexpr double kChestRoom = 0.55;    ///< Of the arm's length: how far ahead a
 /// The angle by which the mass of the left leg is ahead of the right's, and its rate. That rate is
 /// the legs' momentum about the vertical, which the arms take up so that the trunk need not.
 Vec2 Scissor(const Context& context) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const Vec3 ahead = YawPitchRoll(context.percept.facing(), 0.0, 0.0).col(0);
   Vec2 moment = Vec2::Zero();
   double mass = 0.0;
   for (const int side : {kLeft, kRight}) {
-    const Leg& leg = context.body.legs[side];
+    const body::Leg& leg = context.body.legs[side];
     const Vec3& hip = model.Pivot(leg.thigh);
     for (int link = leg.thigh; link <= leg.toes; ++link) {
       const Vec3& centre = model.Centre(link);
@@ -51,7 +51,7 @@ double JumpSwing(const Context& context, const Footsteps& plan) {
 
 void PlanArmSwing(const Context& context, const Footsteps& plan, const TrunkPlan& trunk,
                   const Vec2& scissor, int side, Tasks& tasks) {
-  const Body& body = context.body;
+  const body::Body& body = context.body;
   const Gains& gains = context.gains;
   const double running = trunk.running;
   const double gain = -SideSign(side) * std::lerp(gains.arm_swing, gains.run_arm_swing, running);
@@ -64,10 +64,11 @@ void PlanArmSwing(const Context& context, const Footsteps& plan, const TrunkPlan
   const double lean = std::lerp(hang, kTrailing, context.requests.air().trailing);
 
   constexpr double kNudge = 1e-3;
-  const Vec3 angles = ShoulderAngles(body, side, kHangingSpread, swing + lean);
-  const Vec3 change = angles - ShoulderAngles(body, side, kHangingSpread, 0.0);
-  const Vec3 rates = (ShoulderAngles(body, side, kHangingSpread, swing + lean + kNudge) - angles) *
-                     (rate / kNudge);
+  const Vec3 angles = body::ShoulderAngles(body, side, kHangingSpread, swing + lean);
+  const Vec3 change = angles - body::ShoulderAngles(body, side, kHangingSpread, 0.0);
+  const Vec3 rates =
+      (body::ShoulderAngles(body, side, kHangingSpread, swing + lean + kNudge) - angles) *
+      (rate / kNudge);
   const int first = body.arms[side].shoulder_axis;
   for (int k = 0; k < 3; ++k) {
     tasks.joints[first + k].angle += change[k];
@@ -81,8 +82,8 @@ void PlanArmSwing(const Context& context, const Footsteps& plan, const TrunkPlan
 
 /// The nearest place that the hand can be, by a way that leads round the front of the chest.
 Vec3 NextPlace(const Context& context, int side, const Vec3& target) {
-  const Dynamics& model = context.percept.model;
-  const Arm& arm = context.body.arms[side];
+  const body::Dynamics& model = context.percept.model;
+  const body::Arm& arm = context.body.arms[side];
   const Vec3& shoulder = model.Pivot(arm.upper_arm);
   const Mat3& chest = model.Rotation(context.body.chest);
   const Vec3 hand = chest.transpose() * (model.Centre(arm.hand) - shoulder);
@@ -100,8 +101,8 @@ Vec3 NextPlace(const Context& context, int side, const Vec3& target) {
 }
 
 void PlanReach(const Context& context, int side, const Vec3& target, double share, Tasks& tasks) {
-  const Dynamics& model = context.percept.model;
-  const Arm& arm = context.body.arms[side];
+  const body::Dynamics& model = context.percept.model;
+  const body::Arm& arm = context.body.arms[side];
   const Vec3& hand = model.Centre(arm.hand);
   const Vec3& shoulder = model.Pivot(arm.upper_arm);
   // Out of reach, the hand travels with the shoulder; within reach it holds still in the world.
@@ -132,8 +133,8 @@ void PlanReach(const Context& context, int side, const Vec3& target, double shar
 /// The hand goes between its shoulder and the ground that the shoulder is falling towards, and once
 /// it is there it pushes against the fall.
 void PlanBrace(const Context& context, int side, double share, Tasks& tasks) {
-  const Dynamics& model = context.percept.model;
-  const Arm& arm = context.body.arms[side];
+  const body::Dynamics& model = context.percept.model;
+  const body::Arm& arm = context.body.arms[side];
   const Vec3& shoulder = model.Pivot(arm.upper_arm);
   const Vec3 velocity = model.Velocity(arm.upper_arm, shoulder);
   const Vec3 outward = SideSign(side) * model.Rotation(context.body.chest).col(1);
@@ -150,9 +151,9 @@ void PlanBrace(const Context& context, int side, double share, Tasks& tasks) {
 
 }  // namespace
 
-void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan,
+void PlanArms(const Context& context, const sense::Balance& balance, const Footsteps& plan,
               const TrunkPlan& trunk, std::array<bool, 2> busy, Reaching& reaching, Tasks& tasks) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const int chest = context.body.chest;
   const bool falls =
       context.poise() < 0.9 && (model.Velocity(chest, model.Centre(chest)) - balance.carried).z() <
@@ -162,7 +163,7 @@ void PlanArms(const Context& context, const Balance& balance, const Footsteps& p
   const bool swings = !busy[kLeft] || !busy[kRight] || reaching.bracing > 0.0;
   const Vec2 scissor = swings ? Scissor(context) : Vec2::Zero();
   for (const int side : {kLeft, kRight}) {
-    const Arm& arm = context.body.arms[side];
+    const body::Arm& arm = context.body.arms[side];
     const std::optional<Vec3>& target = context.requests.hands[side];
     if (busy[side] && reaching.bracing == 0.0) {
       reaching.share[side] = 0.0;
@@ -184,4 +185,4 @@ void PlanArms(const Context& context, const Balance& balance, const Footsteps& p
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include "control/posture/trunk.h"
 #include "control/solve/tasks.h"
 
-namespace thew {
+namespace thew::control {
 
 /// How far each arm has gone over from swinging to reaching, 0 to 1.
 struct Reaching {
@@ -18,7 +18,7 @@ struct Reaching {
 };
 
 /// @param busy The arms that another planner has, unless they have to break a fall.
-void PlanArms(const Context& context, const Balance& balance, const Footsteps& plan,
+void PlanArms(const Context& context, const sense::Balance& balance, const Footsteps& plan,
               const TrunkPlan& trunk, std::array<bool, 2> busy, Reaching& reaching, Tasks& tasks);
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kWeaponRadius = 0.015;  ///< m.
@@ -16,7 +16,7 @@ struct Braking {
   double weight;
 };
 
-Capsule Placed(const Dynamics& model, int link, const Shape& shape) {
+Capsule Placed(const body::Dynamics& model, int link, const physics::Shape& shape) {
   return {model.PointOn(link, shape.from), model.PointOn(link, shape.to), shape.radius};
 }
 
@@ -29,7 +29,7 @@ void Add(const LinkLimit& limit, Tasks& tasks) {
 
 void KeepApart(const Context& context, int link, const Capsule& own, int other,
                const Capsule& theirs, const Braking& braking, Tasks& tasks) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const auto [here, there] = NearestPoints(own, theirs);
   const double distance = (here - there).norm();
   if (distance < 1e-6) return;
@@ -50,7 +50,7 @@ void KeepApart(const Context& context, int link, const Capsule& own, int other,
 /// From the nearer of a link's first two shapes, which are its bulk.
 void KeepOff(const Context& context, int link, const Capsule& own, int other,
              const Braking& braking, Tasks& tasks) {
-  const std::vector<Shape>& shapes = context.body.skeleton.links[other].shapes;
+  const std::vector<physics::Shape>& shapes = context.body.skeleton.links[other].shapes;
   Capsule nearest = Placed(context.percept.model, other, shapes[0]);
   if (shapes.size() > 1) {
     const Capsule second = Placed(context.percept.model, other, shapes[1]);
@@ -60,8 +60,8 @@ void KeepOff(const Context& context, int link, const Capsule& own, int other,
 }
 
 Capsule Forearm(const Context& context, int side) {
-  const Dynamics& model = context.percept.model;
-  const Arm& arm = context.body.arms[side];
+  const body::Dynamics& model = context.percept.model;
+  const body::Arm& arm = context.body.arms[side];
   return {model.Pivot(arm.forearm), model.Pivot(arm.hand),
           context.body.skeleton.links[arm.forearm].shapes[0].radius};
 }
@@ -69,10 +69,10 @@ Capsule Forearm(const Context& context, int side) {
 }  // namespace
 
 void PlanWeaponClearance(const Context& context, int side, bool strikes, Tasks& tasks) {
-  const Body& body = context.body;
+  const body::Body& body = context.body;
   const Gains& gains = context.gains;
-  const Dynamics& model = context.percept.model;
-  const Held& held = context.percept.held[side];
+  const body::Dynamics& model = context.percept.model;
+  const equipment::Held& held = context.percept.held[side];
   const Frame frame = held.Placed(model);
   const Capsule weapon =
       frame * Capsule{{held.hilt->butt, 0.0, 0.0}, {held.hilt->tip, 0.0, 0.0}, kWeaponRadius};
@@ -82,11 +82,11 @@ void PlanWeaponClearance(const Context& context, int side, bool strikes, Tasks& 
   for (const int other : {body.head, body.chest, body.waist, body.arms[1 - side].upper_arm}) {
     KeepOff(context, link, weapon, other, braking, tasks);
   }
-  for (const Leg& leg : body.legs) {
+  for (const body::Leg& leg : body.legs) {
     KeepOff(context, link, weapon, leg.thigh, braking, tasks);
     KeepOff(context, link, weapon, leg.shin, braking, tasks);
   }
-  const Held& other = context.percept.held[1 - side];
+  const equipment::Held& other = context.percept.held[1 - side];
   if (other.shields()) {
     const Vec3 middle = model.PointOn(other.load.link, other.load.com);
     KeepApart(context, link, weapon, other.load.link,
@@ -107,7 +107,7 @@ void PlanWeaponClearance(const Context& context, int side, bool strikes, Tasks& 
 }
 
 void PlanArmClearance(const Context& context, int side, Tasks& tasks) {
-  const Body& body = context.body;
+  const body::Body& body = context.body;
   const Gains& gains = context.gains;
   const int link = body.arms[side].forearm;
   const Capsule forearm = Forearm(context, side);
@@ -122,10 +122,10 @@ void PlanArmClearance(const Context& context, int side, Tasks& tasks) {
                              forearm.from, forearm.radius};
     KeepOff(context, upper, lower_half, body.chest, braking, tasks);
   }
-  if (context.percept.held[side].role == Hand::Role::kHelps) {
+  if (context.percept.held[side].role == equipment::Hand::Role::kHelps) {
     KeepApart(context, link, forearm, body.arms[1 - side].forearm, Forearm(context, 1 - side),
               braking, tasks);
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include "control/context.h"
 #include "control/solve/tasks.h"
 
-namespace thew {
+namespace thew::control {
 
 /// Each approach is braked as the end of a joint's range is. The limits are soft: a weapon collides
 /// with its wielder as with anything else.
@@ -12,4 +12,4 @@ namespace thew {
 void PlanWeaponClearance(const Context& context, int side, bool strikes, Tasks& tasks);
 void PlanArmClearance(const Context& context, int side, Tasks& tasks);
 
-}  // namespace thew
+}  // namespace thew::control

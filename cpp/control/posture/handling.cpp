@@ -5,15 +5,16 @@
 
 #include "control/posture/pressing.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kLongestPull = 0.25;  ///< m. A hand that is further off is pulled no harder.
 constexpr double kWidestTurn = 0.8;    ///< rad.
 
 /// @param bearing From the chest, outward and upward. @param share Of its full reach.
-Frame ShieldAt(const Gains& gains, const Hilt& hilt, const Vec2& bearing, double share) {
-  const double reach = hilt.kind == Hilt::Kind::kStraps ? gains.shield_reach : gains.buckler_reach;
+Frame ShieldAt(const Gains& gains, const equipment::Hilt& hilt, const Vec2& bearing, double share) {
+  const double reach =
+      hilt.kind == equipment::Hilt::Kind::kStraps ? gains.shield_reach : gains.buckler_reach;
   return {share * reach * YawPitchRoll(-bearing.x(), -bearing.y(), 0.0).col(0),
           YawPitchRoll(-0.8 * bearing.x(), -std::max(0.7 * bearing.y(), 0.0), 0.0)};
 }
@@ -26,19 +27,19 @@ Vec3 PullTo(const Context& context, int link, const Vec3& point, const Vec3& goa
                       velocity - context.percept.model.Velocity(link, point));
 }
 
-Frame RestingShield(const Gains& gains, const Hilt& hilt) {
+Frame RestingShield(const Gains& gains, const equipment::Hilt& hilt) {
   return ShieldAt(gains, hilt, {gains.shield_aside, -gains.shield_sink}, 0.85);
 }
 
 void PlanHelp(const Context& context, double balance_weight, int side, Tasks& tasks) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const Gains& gains = context.gains;
-  const Held& own = context.percept.held[side];
-  const Held& lead = context.percept.held[1 - side];
+  const equipment::Held& own = context.percept.held[side];
+  const equipment::Held& lead = context.percept.held[1 - side];
   const Frame weapon = lead.Placed(model);
   const int hand = context.body.arms[side].hand;
   const Vec3& palm = model.Centre(hand);
-  if (own.role == Hand::Role::kHelps) {
+  if (own.role == equipment::Hand::Role::kHelps) {
     tasks.closure = {.link = hand, .other = lead.load.link, .point = palm};
   } else {
     const Vec3 seat = weapon * Vec3(lead.hilt->second_hand, 0.0, 0.0);
@@ -64,10 +65,10 @@ void PlanHelp(const Context& context, double balance_weight, int side, Tasks& ta
 
 void PlanShield(const Context& context, const Chest& chest, double balance_weight, int side,
                 WeaponPlan& weapons, Tasks& tasks) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const Gains& gains = context.gains;
   const Requests& requests = context.requests;
-  const Held& held = context.percept.held[side];
+  const equipment::Held& held = context.percept.held[side];
   const bool attacks = requests.stroke || weapons.wieldings[1 - side].following > 0.0;
 
   const bool presses = requests.press && requests.press->hand == side;
@@ -106,4 +107,4 @@ void PlanShield(const Context& context, const Chest& chest, double balance_weigh
        .weights = balance_weight * gains.shield_weight * Vec3(0.01, 0.06, 0.06)});
 }
 
-}  // namespace thew
+}  // namespace thew::control

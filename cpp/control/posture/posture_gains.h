@@ -4,7 +4,7 @@
 #include "base/gain.h"
 #include "base/variant.h"
 
-namespace thew {
+namespace thew::control {
 
 struct PostureGains {
   static constexpr std::string_view kTopic = "Posture";
@@ -47,7 +47,7 @@ struct PostureGains {
   double run_trunk_rate = PrivateGain("run_trunk_rate", 14.3, "1/s", 3.0, 30.0, "The same in a run.");
   double jump_trunk_rate = PrivateGain("jump_trunk_rate", 13.5, "1/s", 3.0, 30.0, "The same in a jump or a landing.");
   double jump_arm_rate = PrivateGain("jump_arm_rate", 40.0, "1/s", 4.0, 40.0, "Swing of the arms in a jump.");
-  double posture_lead = PrivateGain("posture_lead", 0.8, "", 0.0, 1.0, "Share of the speed of that change which the trunk is given at once.");
+  double posture_lead = PrivateGain("posture_lead", 0.8, "", 0.0, 1.0, "Share of the speed of a change of posture which the trunk is given at once.");
 
   // Weights in the whole-body solve.
   double pelvis_weight = PrivateGain("pelvis_weight", 2.0, "", 0.02, 100.0, "Tilt of the pelvis.");
@@ -85,4 +85,4 @@ struct PostureGains {
   // clang-format on
 };
 
-}  // namespace thew
+}  // namespace thew::control

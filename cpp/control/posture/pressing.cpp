@@ -4,7 +4,7 @@
 
 #include "sense/outside_force.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kFullStretch = 0.1;    ///< m beyond its form, where an arm has no push left.
@@ -31,8 +31,8 @@ void PushAlong(const Context& context, const Chest& chest, int link, const Vec3&
   acceleration -= along * (along.dot(acceleration) + gains.press_damping * speed);
   tasks.forces.push_back({.link = link,
                           .point = point,
-                          .force = (kTouchResistedByJoints * bind.felt - own) * along,
+                          .force = (sense::kTouchResistedByJoints * bind.felt - own) * along,
                           .moves_body = false});
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 
 #include "control/posture/wielding_state.h"
 
-namespace thew {
+namespace thew::control {
 
 /// Frees a pressing link's place along the heading, and has it push instead.
 /// @param stray From the link's `point` to where it should be. @param acceleration Its objective's.
@@ -13,4 +13,4 @@ void PushAlong(const Context& context, const Chest& chest, int link, const Vec3&
                const Vec3& stray, double& lagged_yield, Eigen::Ref<Vec3> acceleration,
                Tasks& tasks);
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 
 double TimeToGo(const Context& context, const Chest& chest, const Stroke& stroke) {
   constexpr double kUsualAgility = 55.0;
@@ -25,7 +25,7 @@ Vec3 Foreseen(const Context& context, const Chest& chest, const Stroke& stroke) 
   return chest.Local(stroke.target + (stroke.loosed ? std::max(time, stroke.due) : time) * closing);
 }
 
-double StrikingLength(const Held& held, Stroke::Kind kind) {
+double StrikingLength(const equipment::Held& held, Stroke::Kind kind) {
   const double share = kind == Stroke::Kind::kSwing ? held.hilt->sweet_spot : 1.0;
   return std::max(share * held.hilt->tip - held.anchor.x(), 0.05);
 }
@@ -40,4 +40,4 @@ StrokePath PathOf(const Context& context, const Chest& chest, const Stroke& stro
   return StrokePath::Cut(context.gains, target, length, side < -0.99 * kPi ? kPi : side);
 }
 
-}  // namespace thew
+}  // namespace thew::control

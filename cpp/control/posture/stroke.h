@@ -3,7 +3,7 @@
 
 #include "control/posture/wielding_state.h"
 
-namespace thew {
+namespace thew::control {
 
 /// How long the stroke is expected to take over the rest of its path, s.
 double TimeToGo(const Context& context, const Chest& chest, const Stroke& stroke);
@@ -15,6 +15,6 @@ Vec3 Foreseen(const Context& context, const Chest& chest, const Stroke& stroke);
 StrokePath PathOf(const Context& context, const Chest& chest, const Stroke& stroke);
 
 /// From the hand to the place on its weapon that meets the target of such an attack, m.
-double StrikingLength(const Held& held, Stroke::Kind kind);
+double StrikingLength(const equipment::Held& held, Stroke::Kind kind);
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr std::array kPostureFields{&TrunkPose::crouch, &TrunkPose::lean_forward,
@@ -36,9 +36,9 @@ constexpr double kMostHeadTurn = 1.1;
 constexpr double kMostHeadNod = 0.7;
 
 /// The lean and crouch that bring a point within an arm's reach.
-TrunkPose PostureToReach(const Context& context, const Balance& balance, double heading, int side,
-                         const Vec3& target) {
-  const Arm& arm = context.body.arms[side];
+TrunkPose PostureToReach(const Context& context, const sense::Balance& balance, double heading,
+                         int side, const Vec3& target) {
+  const body::Arm& arm = context.body.arms[side];
   const Vec3 hips =
       balance.ground.PointAt(balance.middle()) + Vec3(0.0, 0.0, context.body.hip_height);
   const Vec3 to = Turn(-heading, Vec3::UnitZ()) * (target - hips) - arm.shoulder;
@@ -65,14 +65,14 @@ double Ducking(const Context& context, const TerrainPreview& preview) {
 
 Vec3 AccelerationTo(const Context& context, int link, double frequency, const Mat3& goal,
                     const Vec3& goal_spin) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   return Spring<Vec3>(frequency, RotationError(goal, model.Rotation(link)),
                       context.gains.damping_ratio * (goal_spin - model.AngularVelocity(link)));
 }
 
 }  // namespace
 
-TrunkPose WantedPosture(const Context& context, const Balance& balance,
+TrunkPose WantedPosture(const Context& context, const sense::Balance& balance,
                         const TerrainPreview& preview, const Pace& pace, const Footsteps& plan) {
   const Gains& gains = context.gains;
   const Requests& requests = context.requests;
@@ -128,8 +128,9 @@ TrunkPose WantedPosture(const Context& context, const Balance& balance,
   return wanted;
 }
 
-void PlanTrunkPose(const Context& context, const Balance& balance, const TerrainPreview& preview,
-                   TrunkPose wanted, const Pace& pace, const Footsteps& plan, TrunkPlan& trunk) {
+void PlanTrunkPose(const Context& context, const sense::Balance& balance,
+                   const TerrainPreview& preview, TrunkPose wanted, const Pace& pace,
+                   const Footsteps& plan, TrunkPlan& trunk) {
   const Gains& gains = context.gains;
   wanted.crouch =
       std::min(wanted.crouch, std::max(DeepestCrouch(context, pace), context.requests.freedom));
@@ -155,8 +156,8 @@ void PlanTrunkPose(const Context& context, const Balance& balance, const Terrain
           ? 1.0
           : std::max(trunk.springing - context.dt / (kSpringingFor * context.time), 0.0);
   double sunk = 0.0;
-  if (trunk.springing > 0.0 &&
-      (Touches(context.body, balance.feet[kLeft]) || Touches(context.body, balance.feet[kRight]))) {
+  if (trunk.springing > 0.0 && (sense::Touches(context.body, balance.feet[kLeft]) ||
+                                sense::Touches(context.body, balance.feet[kRight]))) {
     const double hips = balance.ground.HeightOf(context.percept.model.origin());
     const double usual = (0.97 - 0.3 * trunk.posture.crouch) * context.body.hip_height;
     const double lead = balance.climb < 0.0 ? gains.sink_lead : gains.rise_lead;
@@ -173,7 +174,7 @@ void PlanTrunkPose(const Context& context, const Balance& balance, const Terrain
   trunk.tilt += (grows ? 1.0 : 0.5 * share) * (tilt - trunk.tilt);
 }
 
-void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
+void PlanTrunk(const Context& context, const sense::Balance& balance, const Pace& pace,
                const TrunkPlan& trunk, const TrunkDrive& drive, Tasks& tasks) {
   const Gains& gains = context.gains;
   TrunkPose posture = trunk.posture;
@@ -212,7 +213,7 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
          .weights = context.support() * Vec3(firmness * weight, firmness * weight, yaw_weight)});
   };
   const double pelvis_yaw = balance.yaw() + kPelvisLead * lead + hip_twist * posture.twist;
-  add(Body::kPelvis,
+  add(body::Body::kPelvis,
       YawPitchRoll(
           pelvis_yaw,
           kUprightPitch + forward * posture.lean_forward + tilt.x() + (1.0 - forward) * hinge,
@@ -228,22 +229,22 @@ void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
   const Vec3 bend(-(1.0 - kPelvisSideways) * (posture.lean_left + tilt.y()),
                   (1.0 - forward) * (posture.lean_forward - hinge),
                   (1.0 - kPelvisLead) * lead + (1.0 - hip_twist) * posture.twist);
-  const std::vector<Axis>& axes = context.body.skeleton.axes;
+  const std::vector<physics::Axis>& axes = context.body.skeleton.axes;
   Vec3 range = Vec3::Zero();
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    if (context.body.regions[i] != Region::kSpine) continue;
+    if (context.body.regions[i] != body::Region::kSpine) continue;
     range += axes[i].direction.cwiseAbs() * (axes[i].upper - axes[i].lower);
   }
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    if (context.body.regions[i] != Region::kSpine) continue;
+    if (context.body.regions[i] != body::Region::kSpine) continue;
     tasks.joints[i].angle +=
         axes[i].direction.dot(bend.cwiseQuotient(range)) * (axes[i].upper - axes[i].lower);
   }
 }
 
 void PlanGaze(const Context& context, const TrunkPlan& trunk, double twist, Tasks& tasks) {
-  const Dynamics& model = context.percept.model;
-  const Body& body = context.body;
+  const body::Dynamics& model = context.percept.model;
+  const body::Body& body = context.body;
   const Mat3& chest = model.Rotation(body.chest);
   const std::optional<Vec3>& target = context.requests.gaze;
   const double yaw = Yaw(chest) - twist;
@@ -271,8 +272,9 @@ void PlanGaze(const Context& context, const TrunkPlan& trunk, double twist, Task
 
   // The neck's own preference only settles which of its joints does the work.
   for (std::size_t i = 0; i < body.regions.size(); ++i) {
-    if (body.regions[i] == Region::kNeck) tasks.joints[i].weight = 0.02 * context.gains.gaze_weight;
+    if (body.regions[i] == body::Region::kNeck)
+      tasks.joints[i].weight = 0.02 * context.gains.gaze_weight;
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

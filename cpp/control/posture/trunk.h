@@ -5,7 +5,7 @@
 #include "control/locomotion/pace.h"
 #include "control/solve/tasks.h"
 
-namespace thew {
+namespace thew::control {
 
 /// The lean that keeps the weight over the feet in a full crouch, rad.
 inline constexpr double kCrouchPitch = 0.6;
@@ -41,18 +41,19 @@ struct TrunkDrive {
 
 /// The requested posture, with what the facing, the gaze and the hands need from the trunk and what
 /// a ceiling leaves, as far as stepping allows.
-TrunkPose WantedPosture(const Context& context, const Balance& balance,
+TrunkPose WantedPosture(const Context& context, const sense::Balance& balance,
                         const TerrainPreview& preview, const Pace& pace, const Footsteps& plan);
 
 /// Follows that as far as the pace allows, and adds the hips' response.
-void PlanTrunkPose(const Context& context, const Balance& balance, const TerrainPreview& preview,
-                   TrunkPose wanted, const Pace& pace, const Footsteps& plan, TrunkPlan& trunk);
+void PlanTrunkPose(const Context& context, const sense::Balance& balance,
+                   const TerrainPreview& preview, TrunkPose wanted, const Pace& pace,
+                   const Footsteps& plan, TrunkPlan& trunk);
 
-void PlanTrunk(const Context& context, const Balance& balance, const Pace& pace,
+void PlanTrunk(const Context& context, const sense::Balance& balance, const Pace& pace,
                const TrunkPlan& trunk, const TrunkDrive& drive, Tasks& tasks);
 
 /// The head points at the requested gaze, or stays level unless the body ducks.
 /// @param twist That of the chest which the head does not follow, rad.
 void PlanGaze(const Context& context, const TrunkPlan& trunk, double twist, Tasks& tasks);
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kMostRoll = 2.3;    ///< rad. No arm cuts from straight below.
@@ -166,4 +166,4 @@ WeaponPose StrokePath::At(double progress) const {
   return pose;
 }
 
-}  // namespace thew
+}  // namespace thew::control

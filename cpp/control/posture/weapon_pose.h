@@ -7,7 +7,7 @@
 #include "base/capsule.h"
 #include "control/gains.h"
 
-namespace thew {
+namespace thew::control {
 
 /// A weapon's pose and the trunk's. The hand and the blade lie in one plane through the origin.
 using WeaponPose = Eigen::Matrix<double, 8, 1>;
@@ -62,4 +62,4 @@ class StrokePath {
   double rise_ = 0.0;
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,7 +3,7 @@
 #include "control/posture/clearance.h"
 #include "control/posture/handling.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kEngaging = 0.05;  ///< s.
@@ -23,7 +23,7 @@ void Engage(const Context& context, WeaponPlan& weapons) {
 
 void PlanWeapons(const Context& context, double holding, double heading, const TrunkPlan& trunk,
                  WeaponPlan& weapons, Tasks& tasks) {
-  const Holdings& held = context.percept.held;
+  const equipment::Holdings& held = context.percept.held;
   const Requests& requests = context.requests;
   TrunkDrive& drive = weapons.drive;
   std::array<bool, 2>& busy = weapons.busy;
@@ -63,7 +63,7 @@ void PlanWeapons(const Context& context, double holding, double heading, const T
   for (Vec2* part : {&drive.angles, &drive.rates, &drive.accelerations}) *part *= spared;
   for (const int side : {kLeft, kRight}) {
     if (held[side].helps && held[1 - side].wields() &&
-        (held[side].role == Hand::Role::kHelps || busy[1 - side])) {
+        (held[side].role == equipment::Hand::Role::kHelps || busy[1 - side])) {
       PlanHelp(context, holding, side, tasks);
       busy[side] = holding > 0.0;
     }
@@ -82,4 +82,4 @@ void AdvanceWeapons(const Context& context, const Tasks& tasks, const WholeBody&
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

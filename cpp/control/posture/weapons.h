@@ -4,7 +4,7 @@
 #include "control/posture/wielding.h"
 #include "control/solve/whole_body.h"
 
-namespace thew {
+namespace thew::control {
 
 /// @param holding From 0 to 1: how far the arms can be spared for what they hold.
 void PlanWeapons(const Context& context, double holding, double heading, const TrunkPlan& trunk,
@@ -14,4 +14,4 @@ void PlanWeapons(const Context& context, double holding, double heading, const T
 void AdvanceWeapons(const Context& context, const Tasks& tasks, const WholeBody& solve,
                     WeaponPlan& weapons);
 
-}  // namespace thew
+}  // namespace thew::control

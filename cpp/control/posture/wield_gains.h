@@ -4,7 +4,7 @@
 #include "base/gain.h"
 #include "base/variant.h"
 
-namespace thew {
+namespace thew::control {
 
 struct WieldGains {
   static constexpr std::string_view kTopic = "Weapons";
@@ -16,7 +16,7 @@ struct WieldGains {
   double stroke_pace = Gain("stroke_pace", 1.0, "", 0.3, 1.0, "Scales the speed of every wind-up, cut and thrust.");
 
   // Wielding. A form places the hand and the blade in a plane through a point in the chest.
-  double chest_ahead = PrivateGain("chest_ahead", -0.00808, "m", -0.2, 0.2, "How far that point is ahead of the centre of mass.");
+  double chest_ahead = PrivateGain("chest_ahead", -0.00808, "m", -0.2, 0.2, "How far the point that strokes turn about is ahead of the chest's centre of mass.");
   double chest_aside = PrivateGain("chest_aside", 0.0279, "m", -0.05, 0.3, "Likewise towards the weapon's side.");
   double chest_drop = PrivateGain("chest_drop", 0.0971, "m", 0.0, 0.35, "How far it is below the shoulders.");
   double carry_arc = PrivateGain("carry_arc", -0.6, "rad", -1.6, 0.5, "At rest: the hand's angle above the level, from that point.");
@@ -152,7 +152,7 @@ struct WieldGains {
   double guard_strong = PrivateGain("guard_strong", 0.187, "m", 0.1, 0.6, "How far from the hand a blow is meant to be met.");
   double guard_twist = PrivateGain("guard_twist", 0.71, "", -0.5, 1.2, "Share of a side guard's bearing that the chest takes.");
   double guard_point = PrivateGain("guard_point", 0.281, "", 0.0, 1.0, "Where a guard is held in place, as a share of the way to the striking place.");
-  double guard_share = PrivateGain("guard_share", 5.84, "", 0.1, 30.0, "Its weight, over that of a wind-up.");
+  double guard_share = PrivateGain("guard_share", 5.84, "", 0.1, 30.0, "Weight of the weapon's task in a guard or a bind, over that in a wind-up.");
 
   // The bind.
   double press_radius = PrivateGain("press_radius", 0.55, "m", 0.3, 0.65, "The hand's distance before there is any force.");
@@ -251,4 +251,4 @@ struct WieldGains {
   // clang-format on
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -8,7 +8,7 @@
 #include "control/posture/pressing.h"
 #include "control/posture/stroke.h"
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 // A weapon that is further off than this is pulled no harder, or it would throw the body over.
@@ -30,7 +30,7 @@ Vec6 PoseChange(const Frame& from, const WeaponPose& pose, const Vec3& point) {
 /// The speed along its path at which a cut can still be stopped above the floor, 1/s.
 double StoppableSpeed(const Context& context, const Chest& chest, const StrokePath& path,
                       int side) {
-  const Held& held = context.percept.held[side];
+  const equipment::Held& held = context.percept.held[side];
   const Vec3 tip(held.hilt->tip - held.anchor.x(), 0.0, 0.0);
   const Frame last = PoseOf(path.At(1.0));
   const Vec3 out = last * tip;
@@ -84,7 +84,7 @@ Course Strike(const Context& context, const Chest& chest, const Stroke& stroke,
 WeaponPose GoalOf(const Context& context, const Chest& chest, int side, const WeaponPlan& weapons) {
   const Wielding& wielding = weapons.wieldings[side];
   const Requests& requests = context.requests;
-  const Held& other = context.percept.held[1 - side];
+  const equipment::Held& other = context.percept.held[1 - side];
   if (wielding.following > 0.0) return wielding.stop;
   if (requests.Attacks(side)) {
     return PathOf(context, chest, *requests.stroke).At(0.0);
@@ -116,8 +116,9 @@ Course MoveTo(const Context& context, int side, double pace, const WeaponPose& g
   const bool follows = wielding.following > 0.0;
   // An arm's pace is set by how fast its muscles answer, and not by the swing of the legs.
   const double response =
-      context.body.muscles[RaisingMuscle(context.body.arms[side].elbow)].activation_speed;
-  const double quickness = context.time * std::sqrt(response / HumanActivationSpeed(Region::kArm));
+      context.body.muscles[body::RaisingMuscle(context.body.arms[side].elbow)].activation_speed;
+  const double quickness =
+      context.time * std::sqrt(response / body::HumanActivationSpeed(body::Region::kArm));
   const double rate =
       follows ? (wielding.recalled ? gains.recall_rate : gains.follow_rate)
               : std::lerp(gains.carry_rate, pace * quickness * gains.wind_rate, weapons.engaged);
@@ -147,8 +148,8 @@ void DriveTrunk(const Chest& chest, const Wielding& wielding, const Course& cour
 Course PlanWielding(const Context& context, const Chest& chest, double balance_weight, int side,
                     WeaponPlan& weapons, Tasks& tasks) {
   const Gains& gains = context.gains;
-  const Dynamics& model = context.percept.model;
-  const Held& held = context.percept.held[side];
+  const body::Dynamics& model = context.percept.model;
+  const equipment::Held& held = context.percept.held[side];
   const Requests& requests = context.requests;
   Wielding& wielding = weapons.wieldings[side];
   if (!std::exchange(wielding.placed, true))
@@ -254,10 +255,10 @@ void AdvanceWielding(const Context& context, double push, int side, WeaponPlan& 
 }
 
 void SlackenArm(const Context& context, int side, double strayed, Tasks& tasks) {
-  const Body& body = context.body;
+  const body::Body& body = context.body;
   const Gains& gains = context.gains;
-  const Arm& arm = body.arms[side];
-  const Vec3 shoulder = ShoulderAngles(body, side, gains.slack_spread, gains.slack_raise);
+  const body::Arm& arm = body.arms[side];
+  const Vec3 shoulder = body::ShoulderAngles(body, side, gains.slack_spread, gains.slack_raise);
   const int first = arm.shoulder_axis;
   const bool helps = !context.percept.held[side].leads();
   const double weight = gains.slack_weight * (1.0 + gains.untangling * Square(strayed));
@@ -279,4 +280,4 @@ void SlackenArm(const Context& context, int side, double strayed, Tasks& tasks) 
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -6,7 +6,7 @@
 #include "control/posture/wielding_state.h"
 #include "control/solve/tasks.h"
 
-namespace thew {
+namespace thew::control {
 
 /// Adds the weapon's objective, and its part in the trunk's. @pre The hand wields.
 Course PlanWielding(const Context& context, const Chest& chest, double balance_weight, int side,
@@ -22,4 +22,4 @@ void AdvanceWielding(const Context& context, double push, int side, WeaponPlan& 
 /// @param strayed How far the hand is from where it should be, m.
 void SlackenArm(const Context& context, int side, double strayed, Tasks& tasks);
 
-}  // namespace thew
+}  // namespace thew::control

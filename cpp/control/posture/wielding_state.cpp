@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 /// Leaning sends the hips back, so the chest goes only this share of the way.
@@ -12,7 +12,7 @@ constexpr double kArmLump = 0.018;  ///< Of the body's mass: what an arm amounts
 
 }  // namespace
 
-std::optional<int> AttackingHand(const Holdings& held, Stroke::Kind kind, double from) {
+std::optional<int> AttackingHand(const equipment::Holdings& held, Stroke::Kind kind, double from) {
   const bool throws = kind == Stroke::Kind::kThrow;
   const bool from_left = kind == Stroke::Kind::kSwing && std::sin(from) > 0.1;
   for (const int side : {from_left ? kLeft : kRight, from_left ? kRight : kLeft}) {
@@ -24,8 +24,8 @@ std::optional<int> AttackingHand(const Holdings& held, Stroke::Kind kind, double
   return std::nullopt;
 }
 
-Regimes WithHands(Regimes regimes, const Holdings& held) {
-  const Held& lead = held[held[kLeft].wields() ? kLeft : kRight];
+Regimes WithHands(Regimes regimes, const equipment::Holdings& held) {
+  const equipment::Held& lead = held[held[kLeft].wields() ? kLeft : kRight];
   const bool helped = held[kLeft].helps || held[kRight].helps;
   regimes[kOneHanded] = lead.wields() && !helped ? 1.0 : 0.0;
   regimes[kPole] = lead.wields() && helped && lead.hilt->is_pole() ? 1.0 : 0.0;
@@ -35,7 +35,7 @@ Regimes WithHands(Regimes regimes, const Holdings& held) {
 
 // It goes with the centre of mass, which a swing of the arms does not disturb.
 Chest ChestFor(const Context& context, double heading, const TrunkPlan& trunk, int side) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const Gains& gains = context.gains;
   const TrunkPose& posture = trunk.posture;
   const double height = context.body.arms[side].shoulder.z();
@@ -54,21 +54,21 @@ Chest ChestFor(const Context& context, double heading, const TrunkPlan& trunk, i
 }
 
 double Agility(const Context& context, int side) {
-  const Body& body = context.body;
-  const Arm& arm = body.arms[side];
-  const MuscleState& state = context.percept.muscles;
-  const int first = RaisingMuscle(arm.shoulder_axis);
+  const body::Body& body = context.body;
+  const body::Arm& arm = body.arms[side];
+  const body::MuscleState& state = context.percept.muscles;
+  const int first = body::RaisingMuscle(arm.shoulder_axis);
   double torque = 0.0;
   double tired = 0.0;
   for (int muscle = first; muscle < first + 4; ++muscle) {
     torque += 0.25 * body.muscles[muscle].max_torque * state.Power(muscle);
     tired = std::max(tired, state.fatigue[muscle]);
   }
-  const Load& load = context.percept.held[side].load;
+  const body::Load& load = context.percept.held[side].load;
   const double out = arm.length + (load.com - body.skeleton.links[load.link].com).norm();
   const double inertia = kArmLump * body.mass * Square(arm.length) + load.mass * Square(out) +
                          0.5 * load.inertia.trace();
   return torque * (1.0 - tired) / inertia;
 }
 
-}  // namespace thew
+}  // namespace thew::control

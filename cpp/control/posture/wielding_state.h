@@ -8,7 +8,7 @@
 #include "control/posture/trunk.h"
 #include "control/posture/weapon_pose.h"
 
-namespace thew {
+namespace thew::control {
 
 /// The form that one hand's weapon follows. It moves only as fast as the muscles can follow it.
 struct Wielding {
@@ -57,7 +57,7 @@ struct WeaponPlan {
 };
 
 /// The hand that would make an attack: of two that could, the one on the side that it comes from.
-std::optional<int> AttackingHand(const Holdings& held, Stroke::Kind kind, double from);
+std::optional<int> AttackingHand(const equipment::Holdings& held, Stroke::Kind kind, double from);
 
 /// The frame of one hand's forms, and how it moves. A left hand's is mirrored.
 struct Chest {
@@ -88,7 +88,7 @@ struct Chest {
 };
 
 /// With the regimes of what is in the hands.
-Regimes WithHands(Regimes regimes, const Holdings& held);
+Regimes WithHands(Regimes regimes, const equipment::Holdings& held);
 
 Chest ChestFor(const Context& context, double heading, const TrunkPlan& trunk, int side);
 
@@ -100,4 +100,4 @@ inline Vec3 ForceOnHeld(const Context& context, int side) {
   return context.percept.sensors.held.row(side).tail<3>();
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -6,7 +6,7 @@
 
 #include "control/solve/polygon.h"
 
-namespace thew {
+namespace thew::control {
 
 /// A flat rectangle of contact on any link.
 struct ContactPatch {
@@ -46,4 +46,4 @@ class Supports {
   int count_ = 0;
 };
 
-}  // namespace thew
+}  // namespace thew::control

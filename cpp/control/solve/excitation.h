@@ -5,7 +5,7 @@
 
 #include "sense/percept.h"
 
-namespace thew {
+namespace thew::control {
 
 class Excitation {
  public:
@@ -18,32 +18,34 @@ class Excitation {
   };
 
   /// `body` must outlive this.
-  Excitation(const Body& body, double dt);
+  Excitation(const body::Body& body, double dt);
 
   /// Finds what each muscle can give by the end of this tick.
-  void Assess(const MuscleState& state, const Terms& terms);
+  void Assess(const body::MuscleState& state, const Terms& terms);
 
   /// The range of net torque on each axis that the solve may count on, N·m.
   [[nodiscard]] const Vector& lowest() const { return lowest_; }
   [[nodiscard]] const Vector& highest() const { return highest_; }
 
   /// The least excitations that bring each axis nearest to its torque by the end of the tick.
-  void Excite(const MuscleState& state, double co_contraction, const Vector& torques,
+  void Excite(const body::MuscleState& state, double co_contraction, const Vector& torques,
               Vector& excitations) const;
 
  private:
   [[nodiscard]] double Most(int muscle) const;
   /// The activations that a muscle can reach in `ticks`, to first order.
-  [[nodiscard]] Vec2 Reachable(const MuscleState& state, int muscle, double ticks) const;
-  [[nodiscard]] double TorqueAt(const MuscleState& state, int muscle, double activation) const;
-  [[nodiscard]] double ActivationFor(const MuscleState& state, int muscle, double torque) const;
+  [[nodiscard]] Vec2 Reachable(const body::MuscleState& state, int muscle, double ticks) const;
+  [[nodiscard]] double TorqueAt(const body::MuscleState& state, int muscle,
+                                double activation) const;
+  [[nodiscard]] double ActivationFor(const body::MuscleState& state, int muscle,
+                                     double torque) const;
 
-  const Body* body_;
-  std::vector<Lag> lags_;
+  const body::Body* body_;
+  std::vector<body::Lag> lags_;
   Terms terms_;
   Vector capacities_;
   Vector lowest_;
   Vector highest_;
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-namespace thew {
+namespace thew::control {
 
 // Andrew's monotone chain, on a grid of micrometres. Feet side by side have corners that are in
 // line but for rounding, and on the grid every turn is judged exactly.
@@ -68,4 +68,4 @@ bool Polygon::Contains(const Vec2& point) const {
   return count_ > 2;
 }
 
-}  // namespace thew
+}  // namespace thew::control

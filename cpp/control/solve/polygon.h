@@ -6,7 +6,7 @@
 
 #include "base/math.h"
 
-namespace thew {
+namespace thew::control {
 
 class Polygon {
  public:
@@ -33,4 +33,4 @@ class Polygon {
   int count_ = 0;
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -3,11 +3,11 @@
 
 #include "control/solve/tasks.h"
 
-namespace thew {
+namespace thew::control {
 
 class TaskList {
  public:
-  TaskList(const JointAngles& joints, Tasks& tasks) : joints_(&joints), tasks_(&tasks) {}
+  TaskList(const body::JointAngles& joints, Tasks& tasks) : joints_(&joints), tasks_(&tasks) {}
 
   void Add(const PointTask& task) { tasks_->points.push_back(task); }
   void Add(const OrientationTask& task) { tasks_->orientations.push_back(task); }
@@ -41,8 +41,8 @@ class TaskList {
   }
 
  private:
-  const JointAngles* joints_;
+  const body::JointAngles* joints_;
   Tasks* tasks_;
 };
 
-}  // namespace thew
+}  // namespace thew::control

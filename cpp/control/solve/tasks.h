@@ -10,7 +10,7 @@
 #include "body/joints.h"
 #include "control/solve/contact_patch.h"
 
-namespace thew {
+namespace thew::control {
 
 /// A point of a link should accelerate so, weighted along each column of `axes`.
 struct PointTask {
@@ -132,7 +132,7 @@ struct Tasks {
   static constexpr int kMostLinkLimits = 20;
   static constexpr int kMostObjectives = 128;  ///< That the caller may add.
 
-  explicit Tasks(const Body& body) : joints(body.skeleton.axes.size()) {
+  explicit Tasks(const body::Body& body) : joints(body.skeleton.axes.size()) {
     points.reserve(body.skeleton.links.size() + kMostObjectives);
     orientations.reserve(body.skeleton.links.size() + kMostObjectives);
     link_limits.reserve(kMostLinkLimits);
@@ -176,4 +176,4 @@ struct Tasks {
   double most_arm_excitation = 1.0;
 };
 
-}  // namespace thew
+}  // namespace thew::control

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr int kMostIterations = 200;
@@ -213,4 +213,4 @@ bool TreeQp::ActivateWorstRow() {
   return worst_row >= 0;
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -6,7 +6,7 @@
 
 #include "base/math.h"
 
-namespace thew {
+namespace thew::control {
 
 /// Minimises  x'Hx/2 - g'x + sum over rows of violation² / (2 compliance).
 ///
@@ -106,4 +106,4 @@ struct PosedQp {
   Vector sides;
 };
 
-}  // namespace thew
+}  // namespace thew::control

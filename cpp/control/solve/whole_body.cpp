@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-namespace thew {
+namespace thew::control {
 namespace {
 
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
@@ -33,21 +33,21 @@ constexpr int kPatchRows = kLinkLimitRows + Tasks::kMostLinkLimits;
 constexpr int kOtherRows = kPatchRows + kRowsPerPatch * Supports::kMostPatches;
 
 // A body with darkfire has these as well.
-constexpr int kVentForces = 3 * Darkfire::kVents;
+constexpr int kVentForces = 3 * body::Darkfire::kVents;
 constexpr int kLeanRows = kOtherRows;
 constexpr int kThrustRows = kLeanRows + 2;
 constexpr int kVentRows = kThrustRows + 3;
 constexpr int kRowsWithDarkfire = kVentRows + kVentForces;
 constexpr double kVentCompliance = 1e-5;
 
-int FirstOtherRow(int dofs) { return 2 * dofs - kRootDofs; }
+int FirstOtherRow(int dofs) { return 2 * dofs - physics::kRootDofs; }
 
 /// How many unknowns can follow the accelerations.
-int ForceCount(const Body& body) {
+int ForceCount(const body::Body& body) {
   return kWrench * Supports::kMostPatches + kClosure + (body.darkfire.lit() ? kVentForces : 0);
 }
 
-std::vector<int> Parents(const Body& body, const Dynamics& model) {
+std::vector<int> Parents(const body::Body& body, const body::Dynamics& model) {
   std::vector<int> parents = model.dof_parents();
   parents.resize(parents.size() + ForceCount(body), -1);
   return parents;
@@ -60,7 +60,7 @@ Vec6 UnitWrench(const ContactPatch& patch, int component, const Vec3& from) {
 }
 
 /// Adds the part of a link's acceleration that lies along a wrench, for each dof's.
-void AddAlong(const Dynamics& model, int link, const Vec6& wrench, Eigen::Map<Vector>& row) {
+void AddAlong(const body::Dynamics& model, int link, const Vec6& wrench, Eigen::Map<Vector>& row) {
   for (int dof = model.LastDof(link); dof >= 0; dof = model.dof_parents()[dof]) {
     row[dof] += wrench.dot(model.Twist(dof));
   }
@@ -68,7 +68,7 @@ void AddAlong(const Dynamics& model, int link, const Vec6& wrench, Eigen::Map<Ve
 
 }  // namespace
 
-WholeBody::WholeBody(const Body& body, const Dynamics& model)
+WholeBody::WholeBody(const body::Body& body, const body::Dynamics& model)
     : dofs_(body.skeleton.dof_count()),
       parents_(Parents(body, model)),
       qp_(parents_, RowCount(body)),
@@ -82,12 +82,12 @@ WholeBody::WholeBody(const Body& body, const Dynamics& model)
       coasting_(dofs_),
       torques_(body.skeleton.axis_count()) {}
 
-bool WholeBody::Serves(const Body& body, const Dynamics& model) const {
+bool WholeBody::Serves(const body::Body& body, const body::Dynamics& model) const {
   return dofs_ == body.skeleton.dof_count() && parents_ == Parents(body, model) &&
          link_authority_.size() == body.skeleton.link_count();
 }
 
-int WholeBody::RowCount(const Body& body) {
+int WholeBody::RowCount(const body::Body& body) {
   return FirstOtherRow(body.skeleton.dof_count()) +
          (body.darkfire.lit() ? kRowsWithDarkfire : kOtherRows);
 }
@@ -120,18 +120,19 @@ const Vector& WholeBody::Solve(const Context& context, const Tasks& tasks, const
   // An unfinished solve is still used: the muscles cannot exceed their limits whatever it asks.
   qp_.Solve(size_, sides);
   for (int axis = 0; axis < torques_.size(); ++axis) {
-    const int dof = kRootDofs + axis;
+    const int dof = physics::kRootDofs + axis;
     torques_[axis] = context.body.weight() * qp_.Value(dof) + coasting_[dof];
   }
   for (int slot = 0; slot < patch_count; ++slot) PressToes(context, patches[slot], slot);
   flame_ = {.boost = tasks.boost};
   if (tasks.vents)
-    flame_.forces = context.body.weight() * Darkfire::Forces::Map(&qp_.solution()[vents_begin_]);
+    flame_.forces =
+        context.body.weight() * body::Darkfire::Forces::Map(&qp_.solution()[vents_begin_]);
   return torques_;
 }
 
 void WholeBody::ReadLimits(const Tasks& tasks, const Vector& sides, Limits& limits) const {
-  limits.torque = sides.segment(kRootDofs, torques_.size());
+  limits.torque = sides.segment(physics::kRootDofs, torques_.size());
   limits.range = sides.segment(dofs_, torques_.size());
   limits.friction.setZero();
   limits.shear.setZero();
@@ -149,9 +150,9 @@ void WholeBody::ReadLimits(const Tasks& tasks, const Vector& sides, Limits& limi
 
 // A sole's patch reaches under the toes, which have to bear whatever acts beyond their joint.
 void WholeBody::PressToes(const Context& context, const ContactPatch& patch, int slot) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const Vec6 wrench = qp_.solution().segment<kWrench>(dofs_ + kWrench * slot);
-  for (const Leg& leg : context.body.legs) {
+  for (const body::Leg& leg : context.body.legs) {
     if (leg.foot != patch.link) continue;
     const double lever = (patch.centre - model.Pivot(leg.toes)).dot(patch.frame.col(0));
     torques_[leg.toe] -= context.body.weight() * std::max(lever * wrench[2] - wrench[4], 0.0);
@@ -161,28 +162,32 @@ void WholeBody::PressToes(const Context& context, const ContactPatch& patch, int
 // The solve would serve an arm or a neck that is too weak for its objectives by throwing the trunk
 // about, and fall. So those objectives count only as far as their own muscles can meet them.
 void WholeBody::WeighAuthority(const Context& context) {
-  const Body& body = context.body;
-  const MuscleState& state = context.percept.muscles;
+  const body::Body& body = context.body;
+  const body::MuscleState& state = context.percept.muscles;
   const auto torque = [&](int muscle) {
     return body.muscles[muscle].max_torque * state.Power(muscle) * (1.0 - state.fatigue[muscle]);
   };
   // A second hand turns a weapon far harder than the first's wrist can.
   const auto is_helped = [&](int axis) {
-    const Holdings& held = context.percept.held;
-    const Arm& arm = body.arms[held[kLeft].role == Hand::Role::kHelps ? kRight : kLeft];
-    return (held[kLeft].role == Hand::Role::kHelps || held[kRight].role == Hand::Role::kHelps) &&
+    const equipment::Holdings& held = context.percept.held;
+    const body::Arm& arm =
+        body.arms[held[kLeft].role == equipment::Hand::Role::kHelps ? kRight : kLeft];
+    return (held[kLeft].role == equipment::Hand::Role::kHelps ||
+            held[kRight].role == equipment::Hand::Role::kHelps) &&
            axis > arm.elbow && axis < arm.first_axis + arm.axis_count;
   };
   for (int i = 0; i < body.skeleton.link_count(); ++i) {
-    const Link& link = body.skeleton.links[i];
+    const physics::Link& link = body.skeleton.links[i];
     link_authority_[i] = link.parent < 0 ? 1.0 : link_authority_[link.parent];
     for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
-      const double inertia = context.mass_matrix(kRootDofs + axis, kRootDofs + axis);
-      const double ability = std::min(torque(RaisingMuscle(axis)), torque(LoweringMuscle(axis))) *
-                             Square(context.time) / (inertia * kAbleAcceleration);
+      const double inertia =
+          context.mass_matrix(physics::kRootDofs + axis, physics::kRootDofs + axis);
+      const double ability =
+          std::min(torque(body::RaisingMuscle(axis)), torque(body::LoweringMuscle(axis))) *
+          Square(context.time) / (inertia * kAbleAcceleration);
       axis_authority_[axis] = std::clamp(Square(ability), kLeastAuthority, 1.0);
-      const Region region = body.regions[axis];
-      if ((region == Region::kArm && !is_helped(axis)) || region == Region::kNeck) {
+      const body::Region region = body.regions[axis];
+      if ((region == body::Region::kArm && !is_helped(axis)) || region == body::Region::kNeck) {
         link_authority_[i] = std::min(link_authority_[i], axis_authority_[axis]);
       } else {
         axis_authority_[axis] = 1.0;
@@ -201,7 +206,7 @@ void WholeBody::AddCost(int link, const Vec6& row, double target, double weight)
 // The push is in no limit, so its best value follows from the link's acceleration, and it need not
 // be an unknown. What is left is a cost on that link alone.
 WholeBody::PushRule WholeBody::AddPath(const Context& context, const PathTask& path) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const Vec6 target =
       path.acceleration - Spatial(model.CoastingAngularAcceleration(path.link),
                                   model.CoastingAcceleration(path.link, path.point));
@@ -221,7 +226,7 @@ WholeBody::PushRule WholeBody::AddPath(const Context& context, const PathTask& p
 }
 
 double WholeBody::Push(const Context& context, const PathTask& path, int side) const {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   Vec6 acceleration = Vec6::Zero();
   for (const int dof : qp_.Lineage(model.LastDof(path.link))) {
     acceleration += model.Twist(dof) * qp_.solution()[dof];
@@ -232,7 +237,7 @@ double WholeBody::Push(const Context& context, const PathTask& path, int side) c
 
 void WholeBody::AddClosure(const Context& context, const LoopClosure& closure,
                            const Vector& outside) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const Vec3 coasting = model.CoastingAcceleration(closure.other, closure.point) -
                         model.CoastingAcceleration(closure.link, closure.point);
   for (int k = 0; k < kClosure; ++k) {
@@ -253,13 +258,13 @@ void WholeBody::AddClosure(const Context& context, const LoopClosure& closure,
 
   // Torque is free to the solve until it runs out, so it would leave a weapon's leverage to the
   // wrist. The force that it prefers is the one that best relieves both wrists of the steady part.
-  const Body& body = context.body;
+  const body::Body& body = context.body;
   Mat3 normal = kReliefCost * Mat3::Identity();
   Vec3 pull = Vec3::Zero();
-  for (const Arm& arm : body.arms) {
+  for (const body::Arm& arm : body.arms) {
     for (int axis = arm.elbow + 1; axis < arm.first_axis + arm.axis_count; ++axis) {
-      const int dof = kRootDofs + axis;
-      const double strength = std::max(body.muscles[LoweringMuscle(axis)].max_torque, 1e-3);
+      const int dof = physics::kRootDofs + axis;
+      const double strength = std::max(body.muscles[body::LoweringMuscle(axis)].max_torque, 1e-3);
       const Vec3 lever =
           body.weight() / strength * patch_columns_.block<1, kClosure>(dof, patches_end_ - dofs_);
       normal += lever * lever.transpose();
@@ -273,7 +278,7 @@ void WholeBody::AddClosure(const Context& context, const LoopClosure& closure,
 // A cost on a link's acceleration is like an inertia on that link, so the Hessian is summed over
 // subtrees as a mass matrix is.
 void WholeBody::AddLinkCosts(const Context& context, const Tasks& tasks) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   std::ranges::fill(link_hessians_, Mat6::Zero());
   std::ranges::fill(link_gradients_, Vec6::Zero());
   for (const PointTask& o : tasks.points) {
@@ -293,7 +298,7 @@ void WholeBody::AddLinkCosts(const Context& context, const Tasks& tasks) {
   for (const int side : {kLeft, kRight}) {
     if (const auto& path = tasks.paths[side]) push_rules_[side] = AddPath(context, *path);
   }
-  const std::vector<Link>& links = context.body.skeleton.links;
+  const std::vector<physics::Link>& links = context.body.skeleton.links;
   for (std::size_t i = links.size() - 1; i > 0; --i) {
     link_hessians_[links[i].parent] += link_hessians_[i];
     link_gradients_[links[i].parent] += link_gradients_[i];
@@ -306,19 +311,19 @@ void WholeBody::AddLinkCosts(const Context& context, const Tasks& tasks) {
     for (std::size_t k = 0; k < lineage.size(); ++k) hessian[k] = model.Twist(lineage[k]).dot(pull);
     qp_.gradient()[dof] = model.Twist(dof).dot(link_gradients_[link]);
     // The equations of motion fix the root. This only keeps H definite when nothing else does.
-    if (dof < kRootDofs) hessian.back() += 1e-4;
+    if (dof < physics::kRootDofs) hessian.back() += 1e-4;
   }
 }
 
 void WholeBody::AddJoints(const Context& context, const Tasks& tasks) {
-  const JointAngles& joints = context.percept.joints;
-  const std::vector<Link>& links = context.body.skeleton.links;
+  const body::JointAngles& joints = context.percept.joints;
+  const std::vector<physics::Link>& links = context.body.skeleton.links;
   const auto brake = [&](int axis, double end) {
     return Spring(tasks.joints[axis].brake_rate, end - joints.angles()[axis],
                   -joints.rates()[axis]);
   };
   for (int i = 0; i < std::ssize(links); ++i) {
-    const Link& link = links[i];
+    const physics::Link& link = links[i];
     const int first = link.first_axis;
     Vec3 pulls = Vec3::Zero();
     Vec3 weights = Vec3::Zero();
@@ -331,13 +336,13 @@ void WholeBody::AddJoints(const Context& context, const Tasks& tasks) {
     if (link.ball) pulls = joints.ToSpeeds(i) * pulls;
     for (int k = 0; k < link.axis_count; ++k) {
       const int axis = first + k;
-      const int dof = kRootDofs + axis;
+      const int dof = physics::kRootDofs + axis;
       const JointTask& o = tasks.joints[axis];
       const double weight = weights[k] * axis_authority_[axis];
       qp_.Hessian(dof).back() += weight;
       qp_.gradient()[dof] += weight * pulls[k];
 
-      auto row = qp_.SetRow(dofs_ + axis, {.first = link.ball ? kRootDofs + first : dof,
+      auto row = qp_.SetRow(dofs_ + axis, {.first = link.ball ? physics::kRootDofs + first : dof,
                                            .count = link.ball ? 3 : 1,
                                            .lower = brake(axis, o.lower),
                                            .upper = brake(axis, o.upper),
@@ -352,7 +357,7 @@ void WholeBody::AddJoints(const Context& context, const Tasks& tasks) {
 }
 
 void WholeBody::AddLinkLimits(const Context& context, const Tasks& tasks) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   int index = FirstOtherRow(dofs_) + kLinkLimitRows;
   for (const LinkLimit& limit : tasks.link_limits) {
     const int last = std::max(model.LastDof(limit.link), model.LastDof(std::max(limit.against, 0)));
@@ -377,7 +382,7 @@ void WholeBody::AddLinkLimits(const Context& context, const Tasks& tasks) {
 // The limits are the wrench cone of a rectangle (Caron, Pham and Nakamura 2015).
 void WholeBody::AddPatch(const Context& context, const ContactPatch& patch, int slot,
                          double even_load) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const int first = dofs_ + kWrench * slot;
   const double moment = context.gains.moment_weight / Square(context.length);
   const Vec6 weights = Spatial({kShearWeight, kShearWeight, 1.0},
@@ -419,7 +424,7 @@ void WholeBody::AddPatch(const Context& context, const ContactPatch& patch, int 
 // supports' moment about the pressure point is the rest of the rate of that momentum.
 void WholeBody::AddPressure(const Context& context, const Tasks& tasks, const Vector& outside) {
   if (patches_end_ == dofs_ || tasks.pressure_weight == 0.0) return;
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const double rest = 1.0 - context.gains.spin_share;
   const Vec6 outside_wrench = Shifted(model.NetWrench(outside), model.com() - model.origin());
   for (int axis = 0; axis < 2; ++axis) {
@@ -472,7 +477,7 @@ void WholeBody::AddShear(const Tasks& tasks) {
 }
 
 void WholeBody::AddVents(const Context& context, const ThrustTask& vents) {
-  const Dynamics& model = context.percept.model;
+  const body::Dynamics& model = context.percept.model;
   const int rows = FirstOtherRow(dofs_);
   const double most = vents.most / context.body.weight();
   patch_columns_.middleCols<kVentForces>(vents_begin_ - dofs_).setZero();
@@ -484,12 +489,12 @@ void WholeBody::AddVents(const Context& context, const ThrustTask& vents) {
                                                    .upper = sum,
                                                    .compliance = kVentCompliance});
     row.setZero();
-    for (int i = 0; i < Darkfire::kVents; ++i) {
+    for (int i = 0; i < body::Darkfire::kVents; ++i) {
       const auto& [link, point] = context.body.darkfire.vents[i];
       const int unknown = vents_begin_ + 3 * i + k;
       row[unknown - vents_begin_] = 1.0;
       qp_.Hessian(unknown).back() = context.gains.fire_weight;
-      qp_.gradient()[unknown] = context.gains.fire_weight * sum / Darkfire::kVents;
+      qp_.gradient()[unknown] = context.gains.fire_weight * sum / body::Darkfire::kVents;
       qp_.SetRow(
           rows + kVentRows + unknown - vents_begin_,
           {.first = unknown, .count = 1, .lower = -most, .upper = most, .compliance = kHard})[0] =
@@ -504,25 +509,25 @@ void WholeBody::AddVents(const Context& context, const ThrustTask& vents) {
 // mass · acceleration - supports + coasting = muscle torque, which is zero for the root.
 void WholeBody::AddDynamics(const Context& context, const Tasks& tasks, const Vector& outside,
                             const Excitation& muscles) {
-  const Body& body = context.body;
-  const Percept& percept = context.percept;
-  PassiveTorques(body, percept.joints, 1.0, passive_);
+  const body::Body& body = context.body;
+  const sense::Percept& percept = context.percept;
+  body::PassiveTorques(body, percept.joints, 1.0, passive_);
   coasting_ = percept.model.bias() - outside;
   for (const ForceTask& each : tasks.forces) {
-    const Vec6 root = coasting_.head<kRootDofs>();
+    const Vec6 root = coasting_.head<physics::kRootDofs>();
     percept.model.AddWrench(each.link, ForceAt(each.point - percept.model.origin(), -each.force),
                             coasting_);
-    if (!each.moves_body) coasting_.head<kRootDofs>() = root;
+    if (!each.moves_body) coasting_.head<physics::kRootDofs>() = root;
   }
   const double scale = 1.0 / body.weight();
   for (int dof = 0; dof < dofs_; ++dof) {
     Vec2 range = Vec2::Zero();
-    if (const int axis = dof - kRootDofs; axis >= 0) {
+    if (const int axis = dof - physics::kRootDofs; axis >= 0) {
       coasting_[dof] += body.joints[axis].damping * percept.motion.velocity[dof] - passive_[axis];
       // What its muscles cannot hold up rests on its stop, or on the body.
       coasting_[dof] -= (1.0 - axis_authority_[axis]) * percept.sensors.reaction[dof];
       range = {muscles.lowest()[axis], muscles.highest()[axis]};
-      if (tasks.boost > 0.0) range += tasks.boost * BoostRange(body, axis);
+      if (tasks.boost > 0.0) range += tasks.boost * body::BoostRange(body, axis);
       if (tasks.grounded > 0.0) {
         const double asked = std::min(std::max(tasks.joints[axis].torque, range[0]), range[1]);
         range += tasks.grounded * (Vec2::Constant(asked) - range);
@@ -538,4 +543,4 @@ void WholeBody::AddDynamics(const Context& context, const Tasks& tasks, const Ve
   }
 }
 
-}  // namespace thew
+}  // namespace thew::control

@@ -8,11 +8,11 @@
 #include "control/solve/tasks.h"
 #include "control/solve/tree_qp.h"
 
-namespace thew {
+namespace thew::control {
 
 /// Which limits bound a solve: 1 for an upper one, -1 for a lower one, or 0.
 struct Limits {
-  explicit Limits(const Body& body)
+  explicit Limits(const body::Body& body)
       : torque(Vector::Zero(body.skeleton.axis_count())),
         range(torque),
         friction(Vector::Zero(body.skeleton.link_count())),
@@ -29,16 +29,16 @@ struct Limits {
 /// darkfire's vents. `docs/controller.md` gives the equations. It is working space only.
 class WholeBody {
  public:
-  WholeBody(const Body& body, const Dynamics& model);
+  WholeBody(const body::Body& body, const body::Dynamics& model);
 
   /// Whether it is the same as one that was made for this body.
-  [[nodiscard]] bool Serves(const Body& body, const Dynamics& model) const;
+  [[nodiscard]] bool Serves(const body::Body& body, const body::Dynamics& model) const;
 
   /// The length of the `sides` that `Solve` takes.
-  static int RowCount(const Body& body);
+  static int RowCount(const body::Body& body);
 
   /// It lasts until the next call.
-  const Matrix& MassMatrixOf(const Dynamics& model) {
+  const Matrix& MassMatrixOf(const body::Dynamics& model) {
     model.FillMassMatrix(mass_matrix_);
     return mass_matrix_;
   }
@@ -59,7 +59,7 @@ class WholeBody {
   void Tap(std::vector<PosedQp>* posed) { posed_ = posed; }
 
   [[nodiscard]] int iterations() const { return qp_.iterations(); }
-  [[nodiscard]] const Flame& flame() const { return flame_; }
+  [[nodiscard]] const body::Flame& flame() const { return flame_; }
 
  private:
   using Mat6 = Eigen::Matrix<double, 6, 6>;
@@ -104,7 +104,7 @@ class WholeBody {
   Vector passive_;
   Vector coasting_;  ///< The force on each dof that would hold it at constant speed, in the air.
   Vector torques_;
-  Flame flame_;
+  body::Flame flame_;
 };
 
-}  // namespace thew
+}  // namespace thew::control

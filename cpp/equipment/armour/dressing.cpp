@@ -8,7 +8,7 @@
 #include "equipment/armour/mail.h"
 #include "equipment/armour/mobility.h"
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 constexpr double kLiftStep = 5e-4;  ///< m.
@@ -25,13 +25,13 @@ constexpr double kStiffestLeather = 12.0;  ///< N·m/rad. More would be unstable
 constexpr double kLeatherPlay = 0.012;     ///< rad.
 
 /// A plate that is too small rides out on what is under it, and a gap opens beside it.
-void Seat(const Body& body, FittedArmour& armour) {
+void Seat(const body::Body& body, body::FittedArmour& armour) {
   Dummy dummy(body, armour.plating);
   for (int i = 0; i < armour.plating.plate_count(); ++i) {
-    Plate& plate = armour.plating.plates[i];
+    physics::Plate& plate = armour.plating.plates[i];
     const int part = dummy.link_count() + i;
     Vec3 out = Vec3::Zero();
-    for (const Facet& facet : plate.facets) out += facet.Area();
+    for (const physics::Facet& facet : plate.facets) out += facet.Area();
     out.normalize();
     const auto is_clear = [&] {
       for (int other = 0; other < part; ++other) {
@@ -44,10 +44,10 @@ void Seat(const Body& body, FittedArmour& armour) {
       lift += kLiftStep;
       Require(lift < kMostLift, "plate \"", plate.name, "\" does not go on this body: it is still ",
               "in the way of something ", kMostLift, " m from its place");
-      for (Facet& facet : plate.facets) {
+      for (physics::Facet& facet : plate.facets) {
         for (Vec3& corner : facet.corners) corner += kLiftStep * out;
       }
-      for (Rivet& rivet : plate.rivets) rivet.pivot += kLiftStep * out;
+      for (physics::Rivet& rivet : plate.rivets) rivet.pivot += kLiftStep * out;
       dummy.Reshape(i, plate.facets);
       dummy.Pose(NeutralAngles(body));
     }
@@ -56,13 +56,13 @@ void Seat(const Body& body, FittedArmour& armour) {
   }
 }
 
-void MeasureBulks(const Body& body, FittedArmour& armour) {
+void MeasureBulks(const body::Body& body, body::FittedArmour& armour) {
   const Dummy dummy(body, armour.plating);
   std::vector<double> areas(dummy.link_count());
   armour.bulks.assign(dummy.link_count(), 0.0);
-  for (const Plate& plate : armour.plating.plates) {
+  for (const physics::Plate& plate : armour.plating.plates) {
     if (plate.drapes || body.skeleton.links[plate.link].shapes.empty()) continue;
-    for (const Facet& facet : plate.facets) {
+    for (const physics::Facet& facet : plate.facets) {
       const double area = facet.Area().norm();
       const double off = dummy.GapTo(plate.link, facet.Middle(), kFurthestOff);
       areas[plate.link] += area;
@@ -72,9 +72,9 @@ void MeasureBulks(const Body& body, FittedArmour& armour) {
 }
 
 /// A plate that was made for more flesh can slide on its straps by the difference.
-void Loosen(const Suit& suit, FittedArmour& armour) {
+void Loosen(const Suit& suit, body::FittedArmour& armour) {
   for (std::size_t i = 0; i < suit.gaps.size(); ++i) {
-    Plate& plate = armour.plating.plates[i];
+    physics::Plate& plate = armour.plating.plates[i];
     const double play = std::min(armour.gaps[i] - suit.gaps[i], kMostPlay);
     if (play < kLeastPlay || plate.parent >= 0 || !plate.rivets.empty()) continue;
     for (int k = 0; k < 3; ++k)
@@ -85,12 +85,12 @@ void Loosen(const Suit& suit, FittedArmour& armour) {
 
 /// Lames that share a joint's angle are strung from one limb to the other. Any other plate that
 /// follows a joint is tied to it alone.
-void String(const Body& body, PlateModel& plating) {
+void String(const body::Body& body, physics::PlateModel& plating) {
   std::map<int, std::multimap<double, int>> chains;
   std::map<int, double> moments;
   int index = 0;
-  for (const Plate& plate : plating.plates) {
-    for (const Rivet& rivet : plate.rivets) {
+  for (const physics::Plate& plate : plating.plates) {
+    for (const physics::Rivet& rivet : plate.rivets) {
       if (rivet.follows >= 0 && rivet.ratio > 0.0 && rivet.ratio < 1.0) {
         chains[rivet.follows].emplace(rivet.ratio, index);
         moments[rivet.follows] += plate.mass.mass * (plate.mass.com - rivet.pivot).norm();
@@ -106,12 +106,12 @@ void String(const Body& body, PlateModel& plating) {
     }
   }
   for (auto& [axis, chain] : chains) {
-    const Axis& range = body.skeleton.axes[axis];
-    chain.emplace(1.0, Rivet::kNone);
-    std::pair<double, int> last{0.0, Rivet::kNone};
+    const physics::Axis& range = body.skeleton.axes[axis];
+    chain.emplace(1.0, physics::Rivet::kNone);
+    std::pair<double, int> last{0.0, physics::Rivet::kNone};
     for (const auto& [ratio, rivet] : chain) {
       const double span = ratio - last.first;
-      Leather leather{
+      physics::Leather leather{
           .axis = axis,
           .share = rivet < 0 ? 1.0 : 0.0,
           .lower = span * range.lower - kLeatherPlay,
@@ -128,25 +128,25 @@ void String(const Body& body, PlateModel& plating) {
 
 }  // namespace
 
-void CheckPlate(const Body& body, const Plate& plate, int earlier) {
+void CheckPlate(const body::Body& body, const physics::Plate& plate, int earlier) {
   const auto require = [&](bool holds, const char* fault) {
     Require(holds, "plate \"", plate.name, "\" ", fault);
   };
-  const Skeleton& skeleton = body.skeleton;
+  const physics::Skeleton& skeleton = body.skeleton;
   require(plate.link >= 0 && plate.link < skeleton.link_count() && plate.parent < earlier &&
-              plate.parent >= Rivet::kNone,
+              plate.parent >= physics::Rivet::kNone,
           "is on nothing");
   require(plate.thickness > 0.0 && plate.straps > 0, "needs a thickness and a strap");
-  for (const Facet& facet : plate.facets) {
+  for (const physics::Facet& facet : plate.facets) {
     const auto is_near = [](const Vec3& corner) { return corner.norm() < 10.0; };
     require(std::ranges::all_of(facet.corners, is_near) && facet.Area().norm() > 1e-7,
             "has a facet with no area, or far from the body");
   }
-  for (const Rivet& rivet : plate.rivets) {
-    const auto is_its_ball = [&](const Link& link) {
+  for (const physics::Rivet& rivet : plate.rivets) {
+    const auto is_its_ball = [&](const physics::Link& link) {
       return link.ball && rivet.follows >= link.first_axis && rivet.follows < link.first_axis + 3;
     };
-    require(rivet.follows >= Rivet::kNone && rivet.follows < skeleton.axis_count() &&
+    require(rivet.follows >= physics::Rivet::kNone && rivet.follows < skeleton.axis_count() &&
                 std::ranges::none_of(skeleton.links, is_its_ball),
             "can follow only a hinge, and the shoulder is a ball");
     require(std::abs(rivet.axis.norm() - 1.0) < 1e-6 &&
@@ -155,21 +155,21 @@ void CheckPlate(const Body& body, const Plate& plate, int earlier) {
   }
 }
 
-void LayPlates(const Body& body, const Vector& angles, Motion& rivets) {
+void LayPlates(const body::Body& body, const Vector& angles, physics::Motion& rivets) {
   constexpr double kSwing = 0.03;  // rad at a time.
   if (!body.armour) return;
-  const PlateModel& plating = body.armour->plating;
+  const physics::PlateModel& plating = body.armour->plating;
   plating.Follow(angles, rivets);
-  if (std::ranges::none_of(plating.plates, &Plate::drapes)) return;
+  if (std::ranges::none_of(plating.plates, &physics::Plate::drapes)) return;
   Dummy dummy(body, plating);
-  const Motion motion = MotionAt(body, angles);
+  const physics::Motion motion = body::MotionAt(body, angles);
   for (int i = 0; i < plating.plate_count(); ++i) {
-    const Plate& plate = plating.plates[i];
+    const physics::Plate& plate = plating.plates[i];
     if (!plate.drapes || plate.rivets.empty()) continue;
     dummy.Reshape(i, plate.facets);
     const auto touches = [&] {
       dummy.Pose(motion, rivets);
-      return std::ranges::any_of(body.legs, [&](const Leg& leg) {
+      return std::ranges::any_of(body.legs, [&](const body::Leg& leg) {
         return dummy.Nearest({leg.thigh, dummy.link_count() + i}, 0.0).has_value();
       });
     };
@@ -178,22 +178,22 @@ void LayPlates(const Body& body, const Vector& angles, Motion& rivets) {
   }
 }
 
-Body Dress(const Body& bare, const Suit& suit) {
+body::Body Dress(const body::Body& bare, const Suit& suit) {
   Require(!bare.armour, "this body is already dressed");
   Require(suit.gaps.empty() || suit.gaps.size() == suit.plates.size(), "each plate needs its gap");
   CheckParameters(suit.spec, "armour");
-  Body body = bare;
-  FittedArmour armour{.spec = suit.spec, .plating = {.coupled = suit.coupled}};
-  PlateModel& plating = armour.plating;
+  body::Body body = bare;
+  body::FittedArmour armour{.spec = suit.spec, .plating = {.coupled = suit.coupled}};
+  physics::PlateModel& plating = armour.plating;
   PutOnMail(suit.mail, body, armour);
-  for (Plate plate : suit.plates) {
+  for (physics::Plate plate : suit.plates) {
     CheckPlate(body, plate, plating.plate_count());
     Require(!plate.facets.empty() &&
                 (plate.parent < 0 || plating.plates[plate.parent].link == plate.link),
             "plate \"", plate.name, "\" needs facets, and its parent's segment");
-    for (Rivet& rivet : plate.rivets) {
+    for (physics::Rivet& rivet : plate.rivets) {
       if (rivet.follows < 0) continue;
-      const Axis& axis = body.skeleton.axes[rivet.follows];
+      const physics::Axis& axis = body.skeleton.axes[rivet.follows];
       const auto [lower, upper] = std::minmax({rivet.ratio * axis.lower, rivet.ratio * axis.upper});
       rivet.lower = lower - kRivetPlay;
       rivet.upper = upper + kRivetPlay;
@@ -211,10 +211,10 @@ Body Dress(const Body& bare, const Suit& suit) {
     String(body, plating);
   }
   plating.Index();
-  body.skeleton.burdens = plating.Burdens(PlateState(plating), true);
+  body.skeleton.burdens = plating.Burdens(physics::PlateState(plating), true);
   for (const Mass& burden : body.skeleton.burdens) body.mass += burden.mass;
-  body.armour = std::make_shared<FittedArmour>(std::move(armour));
+  body.armour = std::make_shared<body::FittedArmour>(std::move(armour));
   return body;
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -4,7 +4,7 @@
 
 #include "body/joints.h"
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 constexpr double kNeutralArm = 0.45;  ///< rad.
@@ -13,14 +13,14 @@ constexpr double kLookedAhead = 0.01;  ///< m: a gap beyond this is not worth me
 
 }  // namespace
 
-void SpreadArm(const Body& body, int side, double spread, Vector& angles) {
-  const Arm& arm = body.arms[side];
-  angles.segment<3>(arm.shoulder_axis) =
-      BallAngles(body, arm.upper_arm, Turn(SideSign(side) * spread, Vec3::UnitX()) * arm.hanging);
+void SpreadArm(const body::Body& body, int side, double spread, Vector& angles) {
+  const body::Arm& arm = body.arms[side];
+  angles.segment<3>(arm.shoulder_axis) = body::BallAngles(
+      body, arm.upper_arm, Turn(SideSign(side) * spread, Vec3::UnitX()) * arm.hanging);
 }
 
-Vector NeutralAngles(const Body& body) {
-  Vector angles = RestAngles(body);
+Vector NeutralAngles(const body::Body& body) {
+  Vector angles = body::RestAngles(body);
   for (const int side : {kLeft, kRight}) {
     SpreadArm(body, side, kNeutralArm, angles);
     angles[body.legs[side].hip_abduct] = kNeutralLeg;
@@ -41,17 +41,20 @@ void Dummy::Part::Bound() {
   }
 }
 
-Dummy::Dummy(const Body& body, const PlateModel& plating)
-    : body_(&body), plating_(&plating), model_(body.skeleton), rivets_(PlateState(plating).rivets) {
+Dummy::Dummy(const body::Body& body, const physics::PlateModel& plating)
+    : body_(&body),
+      plating_(&plating),
+      model_(body.skeleton),
+      rivets_(physics::PlateState(plating).rivets) {
   // Parts with the same number here are fixed to each other.
   std::vector<int> welds;
-  for (const Link& link : body.skeleton.links) {
+  for (const physics::Link& link : body.skeleton.links) {
     welds.push_back(body.skeleton.WeldOf(part_count()));
     Part& part = parts_.emplace_back();
-    for (const Shape& shape : link.shapes) part.hulls.emplace_back(shape);
+    for (const physics::Shape& shape : link.shapes) part.hulls.emplace_back(shape);
     part.Bound();
   }
-  for (const Plate& plate : plating.plates) {
+  for (const physics::Plate& plate : plating.plates) {
     const int carrier = plate.parent >= 0 ? link_count() + plate.parent : plate.link;
     welds.push_back(plate.rivets.empty() ? welds[carrier] : part_count());
     parts_.emplace_back();
@@ -66,7 +69,8 @@ Dummy::Dummy(const Body& body, const PlateModel& plating)
   Pose(NeutralAngles(body));
 }
 
-void Dummy::Reshape(int plate, std::span<const Facet> facets, std::span<const double> dents) {
+void Dummy::Reshape(int plate, std::span<const physics::Facet> facets,
+                    std::span<const double> dents) {
   Part& part = parts_[link_count() + plate];
   part.hulls.assign(facets.size(), Hull());
   for (std::size_t i = 0; i < facets.size(); ++i) {
@@ -79,10 +83,10 @@ void Dummy::Reshape(int plate, std::span<const Facet> facets, std::span<const do
 
 void Dummy::Pose(const Vector& angles) {
   plating_->Follow(angles, rivets_);
-  Pose(MotionAt(*body_, angles), rivets_);
+  Pose(body::MotionAt(*body_, angles), rivets_);
 }
 
-void Dummy::Pose(const Motion& motion, const Motion& rivets) {
+void Dummy::Pose(const physics::Motion& motion, const physics::Motion& rivets) {
   model_.Move(motion);
   for (int part = 0; part < part_count(); ++part) {
     Frame& frame = parts_[part].frame;
@@ -91,20 +95,20 @@ void Dummy::Pose(const Motion& motion, const Motion& rivets) {
   }
 }
 
-Frame Dummy::Relative(const PartPair& pair) const {
+Frame Dummy::Relative(const physics::PartPair& pair) const {
   const Frame& first = parts_[pair[0]].frame;
   const Frame& second = parts_[pair[1]].frame;
   return {first.Local(second.origin), first.rotation.transpose() * second.rotation};
 }
 
-double Dummy::Travel(const PartPair& pair, const Frame& before) const {
+double Dummy::Travel(const physics::PartPair& pair, const Frame& before) const {
   const Frame now = Relative(pair);
   const Part& part = parts_[pair[1]];
   return (now * part.centre - before * part.centre).norm() +
          part.radius * (now.rotation - before.rotation).norm() / std::numbers::sqrt2;
 }
 
-std::optional<Dummy::Touch> Dummy::Nearest(const PartPair& pair, double most) const {
+std::optional<Dummy::Touch> Dummy::Nearest(const physics::PartPair& pair, double most) const {
   const Part& first = parts_[pair[0]];
   const Part& second = parts_[pair[1]];
   const double apart = (first.frame * first.centre - second.frame * second.centre).norm();
@@ -128,7 +132,7 @@ std::optional<Dummy::Touch> Dummy::Nearest(const PartPair& pair, double most) co
 }
 
 double Dummy::GapTo(int part, const Vec3& point, double most) const {
-  const Hull dot(Shape{.from = point, .to = point});
+  const Hull dot(physics::Shape{.from = point, .to = point});
   for (const Hull& hull : parts_[part].hulls) {
     if (hull.count > 0) most = Between(hull, dot, {}, most).gap;
   }
@@ -138,14 +142,14 @@ double Dummy::GapTo(int part, const Vec3& point, double most) const {
 // A pair is measured again only when it has moved far enough to have closed its last gap.
 std::optional<Dummy::Block> Dummy::FirstBlock(const Matrix& poses, bool plates) {
   struct Watch {
-    PartPair pair;
+    physics::PartPair pair;
     Frame frame;
     double gap = -1.0;
   };
   if (poses.rows() == 0) return std::nullopt;
   std::vector<Watch> watches;
   Pose(poses.row(0));
-  for (const PartPair& pair : pairs_) {
+  for (const physics::PartPair& pair : pairs_) {
     if (pair[1] < link_count() ? !Nearest(pair, 0.0) : plates)
       watches.push_back({.pair = pair, .frame = Relative(pair)});
   }
@@ -174,4 +178,4 @@ std::optional<Dummy::Block> Dummy::FirstBlock(const Matrix& poses, bool plates) 
   return std::nullopt;
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -10,7 +10,7 @@
 #include "equipment/armour/shaping.h"
 #include "equipment/armour/trimming.h"
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 constexpr double kPanelThickness = 0.004;  ///< Of a hanging panel of mail, m.
@@ -33,29 +33,29 @@ std::string OnSide(const std::vector<Part>& parts, std::string_view name, std::s
 }
 
 /// The endings of the segments that a name means.
-Names SidesOf(const Skeleton& skeleton, std::string_view segment) {
+Names SidesOf(const physics::Skeleton& skeleton, std::string_view segment) {
   if (Named(skeleton.links, segment) < 0) return {"_l", "_r"};
   return {segment.substr(Unsided(segment).size())};
 }
 
-Vec3 AnchorOf(const Skeleton& skeleton, const SuitPiece& piece) {
+Vec3 AnchorOf(const physics::Skeleton& skeleton, const SuitPiece& piece) {
   return FrameAtZero(skeleton, Named(skeleton.links, piece.anchor),
                      Named(skeleton.links, piece.segment))
       .origin;
 }
 
-Plate PlateOf(const Skeleton& skeleton, const std::vector<SuitPiece>& pieces,
-              const SuitPiece& piece) {
+physics::Plate PlateOf(const physics::Skeleton& skeleton, const std::vector<SuitPiece>& pieces,
+                       const SuitPiece& piece) {
   const Vec3 anchor = AnchorOf(skeleton, piece);
-  Plate plate{.name = piece.name,
-              .link = Named(skeleton.links, piece.segment),
-              .parent = Named(pieces, piece.on),
-              .facets = piece.facets,
-              .thickness = piece.thickness,
-              .material = piece.material,
-              .straps = piece.straps,
-              .drapes = piece.mail};
-  for (Facet& facet : plate.facets) {
+  physics::Plate plate{.name = piece.name,
+                       .link = Named(skeleton.links, piece.segment),
+                       .parent = Named(pieces, piece.on),
+                       .facets = piece.facets,
+                       .thickness = piece.thickness,
+                       .material = piece.material,
+                       .straps = piece.straps,
+                       .drapes = piece.mail};
+  for (physics::Facet& facet : plate.facets) {
     for (Vec3& corner : facet.corners) corner += anchor;
   }
   if (piece.hinge) {
@@ -69,7 +69,8 @@ Plate PlateOf(const Skeleton& skeleton, const std::vector<SuitPiece>& pieces,
   return plate;
 }
 
-Suit SuitOn(const Skeleton& skeleton, const FinishedSuit& finished, const SuitSpec& spec) {
+Suit SuitOn(const physics::Skeleton& skeleton, const FinishedSuit& finished,
+            const body::SuitSpec& spec) {
   Suit suit{.spec = spec};
   for (const SuitPiece& piece : finished.pieces)
     suit.plates.push_back(PlateOf(skeleton, finished.pieces, piece));
@@ -79,10 +80,10 @@ Suit SuitOn(const Skeleton& skeleton, const FinishedSuit& finished, const SuitSp
 }
 
 /// With the thickness and the material that the suit as a whole gives it.
-PlatePattern Gauged(PlatePattern plate, const SuitSpec& spec) {
+PlatePattern Gauged(PlatePattern plate, const body::SuitSpec& spec) {
   plate.thickness = plate.mail ? kPanelThickness : plate.thickness * spec.gauge;
   if (plate.mail) {
-    Material& material = plate.material;
+    physics::Material& material = plate.material;
     material.density = spec.mail_density / kPanelThickness;
     std::tie(material.red, material.green, material.blue) = std::tuple_cat(kPanelColour);
   }
@@ -90,10 +91,10 @@ PlatePattern Gauged(PlatePattern plate, const SuitSpec& spec) {
 }
 
 /// Appends the pieces that one plate of a pattern gives, with no facets, and their blanks.
-void AddBlanks(const Body& body, const PlatePattern& plate, const SuitSpec& spec,
+void AddBlanks(const body::Body& body, const PlatePattern& plate, const body::SuitSpec& spec,
                const std::string& segment, std::vector<SuitPiece>& pieces,
                std::vector<Blank>& blanks) {
-  const Skeleton& skeleton = body.skeleton;
+  const physics::Skeleton& skeleton = body.skeleton;
   const std::string& anchor_name = plate.anchor.empty() ? segment : plate.anchor;
   const int link = Named(skeleton.links, OnSide(skeleton.links, segment, ""));
   const int anchor = Named(skeleton.links, OnSide(skeleton.links, anchor_name, ""));
@@ -129,9 +130,9 @@ void AddBlanks(const Body& body, const PlatePattern& plate, const SuitSpec& spec
 
 }  // namespace
 
-FinishedSuit MakeToMeasure(const Pattern& pattern, const Body& bare) {
-  const Skeleton& skeleton = bare.skeleton;
-  const SuitSpec& spec = pattern.spec;
+FinishedSuit MakeToMeasure(const Pattern& pattern, const body::Body& bare) {
+  const physics::Skeleton& skeleton = bare.skeleton;
+  const body::SuitSpec& spec = pattern.spec;
   FinishedSuit suit;
   for (const std::string& name : pattern.mail) {
     for (const std::string_view side : SidesOf(skeleton, name)) {
@@ -139,7 +140,7 @@ FinishedSuit MakeToMeasure(const Pattern& pattern, const Body& bare) {
       if (std::ranges::count(suit.mail, entry) == 0) suit.mail.push_back(entry);
     }
   }
-  const Body mailed = Dress(bare, SuitOn(skeleton, suit, spec));
+  const body::Body mailed = Dress(bare, SuitOn(skeleton, suit, spec));
   for (auto& [segment, area] : suit.mail)
     area = mailed.armour->mail_areas[Named(skeleton.links, segment)];
 
@@ -153,7 +154,7 @@ FinishedSuit MakeToMeasure(const Pattern& pattern, const Body& bare) {
           [&] { AddBlanks(mailed, Gauged(plate, spec), spec, segment, uncut, blanks); });
   }
 
-  const std::vector<std::vector<Facet>> cut =
+  const std::vector<std::vector<physics::Facet>> cut =
       Trim(mailed, blanks, PosesOver(mailed, pattern.motions, spec.ease), 2.0 * spec.gap);
   for (std::size_t i = 0; i < cut.size(); ++i) {
     if (cut[i].empty()) continue;  // Nothing of it could stay out of the way.
@@ -162,13 +163,13 @@ FinishedSuit MakeToMeasure(const Pattern& pattern, const Body& bare) {
     SuitPiece& piece = suit.pieces.emplace_back(uncut[i]);
     const Vec3 anchor = AnchorOf(skeleton, piece);
     piece.facets = cut[i];
-    for (Facet& facet : piece.facets) {
+    for (physics::Facet& facet : piece.facets) {
       for (Vec3& corner : facet.corners)
         corner = (kGrain * (corner - anchor)).array().rint() / kGrain;
     }
   }
 
-  const Body dressed = Dress(bare, SuitOn(skeleton, suit, spec));
+  const body::Body dressed = Dress(bare, SuitOn(skeleton, suit, spec));
   for (std::size_t i = 0; i < suit.pieces.size(); ++i) {
     suit.pieces[i].lift = dressed.armour->lifts[i];
     suit.pieces[i].gap = dressed.armour->gaps[i];
@@ -176,11 +177,12 @@ FinishedSuit MakeToMeasure(const Pattern& pattern, const Body& bare) {
   return suit;
 }
 
-Body PutOn(const FinishedSuit& suit, const SuitSpec& spec, bool coupled, const Body& bare) {
+body::Body PutOn(const FinishedSuit& suit, const body::SuitSpec& spec, bool coupled,
+                 const body::Body& bare) {
   Suit placed = SuitOn(bare.skeleton, suit, spec);
   for (const SuitPiece& piece : suit.pieces) placed.gaps.push_back(piece.gap);
   placed.coupled = coupled;
   return Dress(bare, placed);
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

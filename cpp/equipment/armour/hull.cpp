@@ -3,7 +3,7 @@
 #include <Eigen/LU>
 #include <limits>
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 constexpr int kMostPasses = 32;
@@ -70,8 +70,9 @@ Capsule BoundOf(const Hull& hull, const Vec3& from, const Vec3& to) {
 
 }  // namespace
 
-Hull::Hull(const Shape& shape) : radius(shape.radius), bound{shape.from, shape.to, shape.radius} {
-  if (shape.kind == Shape::Kind::kCapsule) {
+Hull::Hull(const physics::Shape& shape)
+    : radius(shape.radius), bound{shape.from, shape.to, shape.radius} {
+  if (shape.kind == physics::Shape::Kind::kCapsule) {
     points.fill(shape.from);
     points[1] = shape.to;
     count = 2;
@@ -86,7 +87,7 @@ Hull::Hull(const Shape& shape) : radius(shape.radius), bound{shape.from, shape.t
   bound = BoundOf(*this, middle, middle);
 }
 
-Hull::Hull(const Facet& facet, double thickness, double dent) {
+Hull::Hull(const physics::Facet& facet, double thickness, double dent) {
   const Vec3 inward = -facet.Area().normalized();
   for (const Vec3& corner : facet.corners) {
     for (const double depth : {dent, dent + thickness}) points[count++] = corner + depth * inward;
@@ -121,4 +122,4 @@ Nearness Between(const Hull& first, const Hull& second, const Frame& frame, doub
   return {std::min(distance - radii, most), nearest.first - inward * nearest.apart};
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -5,13 +5,13 @@
 
 #include "physics/plate_model.h"
 
-namespace thew {
+namespace thew::equipment {
 
 /// All that is within `radius` of the convex hull of some points.
 struct Hull {
   Hull() = default;
-  explicit Hull(const Shape& shape);
-  Hull(const Facet& facet, double thickness, double dent);
+  explicit Hull(const physics::Shape& shape);
+  Hull(const physics::Facet& facet, double thickness, double dent);
 
   std::array<Vec3, 8> points;
   int count = 0;
@@ -27,4 +27,4 @@ struct Nearness {
 /// @param frame The second's, in the first's. A gap of `most` or more is given as `most`.
 Nearness Between(const Hull& first, const Hull& second, const Frame& frame, double most);
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -2,7 +2,7 @@
 
 #include "equipment/armour/dummy.h"
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 constexpr double kMailThickness = 0.002;  ///< m.
@@ -10,7 +10,7 @@ constexpr int kMailSamples = 400;
 
 /// Calls `visit(point, area)` for points that are spread evenly over a capsule.
 template <class Visit>
-void SampleSurface(const Shape& shape, const Visit& visit) {
+void SampleSurface(const physics::Shape& shape, const Visit& visit) {
   const double length = (shape.to - shape.from).norm();
   const Vec3 along = length > 0.0 ? Vec3((shape.to - shape.from) / length) : Vec3::UnitZ();
   const double height = length + 2.0 * shape.radius;
@@ -24,11 +24,11 @@ void SampleSurface(const Shape& shape, const Visit& visit) {
 }
 
 /// A link's skin that is inside no other flesh, at 1 kg/m².
-Mass SkinOf(const Body& body, const Dummy& dummy, int link) {
+Mass SkinOf(const body::Body& body, const Dummy& dummy, int link) {
   constexpr double kBuried = -1e-4;
   Mass skin;
-  for (const Shape& shape : body.skeleton.links[link].shapes) {
-    if (shape.kind != Shape::Kind::kCapsule) continue;
+  for (const physics::Shape& shape : body.skeleton.links[link].shapes) {
+    if (shape.kind != physics::Shape::Kind::kCapsule) continue;
     SampleSurface(shape, [&](const Vec3& point, double area) {
       for (int other = 0; other < dummy.link_count(); ++other) {
         if (body.skeleton.AreJoined(link, other) &&
@@ -43,11 +43,11 @@ Mass SkinOf(const Body& body, const Dummy& dummy, int link) {
 
 }  // namespace
 
-void PutOnMail(const std::map<int, double>& areas, Body& body, FittedArmour& armour) {
-  std::vector<Link>& links = body.skeleton.links;
+void PutOnMail(const std::map<int, double>& areas, body::Body& body, body::FittedArmour& armour) {
+  std::vector<physics::Link>& links = body.skeleton.links;
   armour.mail_areas.assign(links.size(), 0.0);
   armour.plating.mail.assign(links.size(), {});
-  const PlateModel none;
+  const physics::PlateModel none;
   const Dummy dummy(body, none);
   std::vector<double> slacks(links.size());
   for (const auto& [link, made] : areas) {
@@ -60,8 +60,8 @@ void PutOnMail(const std::map<int, double>& areas, Body& body, FittedArmour& arm
     slacks[link] = armour.spec.mail_stretch + 1.0 - std::sqrt(skin.mass / area);
     Require(slacks[link] > 0.0, "the mail does not stretch round ", links[link].name,
             ": it was made for a much smaller body");
-    for (Shape& shape : links[link].shapes) {
-      if (shape.kind != Shape::Kind::kCapsule) continue;
+    for (physics::Shape& shape : links[link].shapes) {
+      if (shape.kind != physics::Shape::Kind::kCapsule) continue;
       shape.radius += kMailThickness;
       shape.colour = {0.4, 0.41, 0.44};
     }
@@ -69,15 +69,16 @@ void PutOnMail(const std::map<int, double>& areas, Body& body, FittedArmour& arm
 
   // Over the outside of a bent joint, it lengthens by the limb's radius times the angle.
   for (const auto& [link, made] : areas) {
-    const Link& own = links[link];
+    const physics::Link& own = links[link];
     if (own.parent < 0 || slacks[own.parent] == 0.0) continue;
     const double radius =
-        std::ranges::find(own.shapes, Shape::Kind::kCapsule, &Shape::kind)->radius;
+        std::ranges::find(own.shapes, physics::Shape::Kind::kCapsule, &physics::Shape::kind)
+            ->radius;
     const double length = own.com.norm() + (own.offset - links[own.parent].com).norm() + radius;
     const double most = std::min(slacks[link], slacks[own.parent]) * length / radius;
     for (int index = own.first_axis; index < own.first_axis + own.axis_count; ++index) {
-      Axis& axis = body.skeleton.axes[index];
-      JointSpec& joint = body.joints[index];
+      physics::Axis& axis = body.skeleton.axes[index];
+      body::JointSpec& joint = body.joints[index];
       if (joint.rest_angle + most < axis.upper) {
         axis.upper = joint.max_angle = joint.rest_angle + most;
         armour.range_limits.push_back({index, true, axis.upper, {own.parent, link}});
@@ -90,4 +91,4 @@ void PutOnMail(const std::map<int, double>& areas, Body& body, FittedArmour& arm
   }
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -5,9 +5,9 @@
 
 #include "body/body.h"
 
-namespace thew {
+namespace thew::equipment {
 
 /// @param areas See `Suit::mail`. @throws std::invalid_argument if it is too tight to go on.
-void PutOnMail(const std::map<int, double>& areas, Body& body, FittedArmour& armour);
+void PutOnMail(const std::map<int, double>& areas, body::Body& body, body::FittedArmour& armour);
 
-}  // namespace thew
+}  // namespace thew::equipment

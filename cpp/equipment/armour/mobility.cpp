@@ -6,7 +6,7 @@
 #include "body/joints.h"
 #include "equipment/armour/dummy.h"
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 constexpr double kSweepStep = 0.025;     ///< rad.
@@ -15,8 +15,9 @@ constexpr double kOvertravel = 0.06;     ///< rad by which a joint may pass its 
 constexpr double kProvedGap = 4e-4;      ///< m.
 constexpr double kClosePair = 0.02;      ///< m. MuJoCo passes over any further pair quickly.
 
-void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, Body& body, FittedArmour& armour) {
-  JointSpec& joint = body.joints[axis];
+void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, body::Body& body,
+               body::FittedArmour& armour) {
+  body::JointSpec& joint = body.joints[axis];
   double& limit = upper ? joint.max_angle : joint.min_angle;
   start[axis] = std::clamp(start[axis], joint.min_angle, joint.max_angle);
   const int count = static_cast<int>(std::abs(limit - start[axis]) / kSweepStep) + 2;
@@ -29,32 +30,33 @@ void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, Body& body, Fit
   if (std::abs(angle - (upper ? joint.min_angle : joint.max_angle)) < kNarrowestRange) return;
   limit = angle;
   joint.rest_angle = std::clamp(joint.rest_angle, joint.min_angle, joint.max_angle);
-  std::erase_if(armour.range_limits,
-                [&](const RangeLimit& old) { return old.axis == axis && old.upper == upper; });
+  std::erase_if(armour.range_limits, [&](const body::RangeLimit& old) {
+    return old.axis == axis && old.upper == upper;
+  });
   armour.range_limits.push_back({axis, upper, angle, block->pair});
 }
 
-void ClearArms(Dummy& dummy, Body& body) {
+void ClearArms(Dummy& dummy, body::Body& body) {
   constexpr double kRoom = 0.004;       // m.
   constexpr double kBareSpread = 0.12;  // rad.
   constexpr double kSway = 0.06;
   constexpr int kTries = 24;
   for (const int side : {kLeft, kRight}) {
-    const Arm& arm = body.arms[side];
+    const body::Arm& arm = body.arms[side];
     const auto is_on_arm = [&](int part) {
       return dummy.LinkOf(part) >= arm.upper_arm && dummy.LinkOf(part) <= arm.hand;
     };
-    const auto rubs = [&](const PartPair& pair) {
+    const auto rubs = [&](const physics::PartPair& pair) {
       const bool beside = std::ranges::any_of(pair, [&](int part) {
         return dummy.LinkOf(part) == arm.upper_arm || dummy.LinkOf(part) == arm.upper_arm - 1;
       });
       return pair[1] >= dummy.link_count() && is_on_arm(pair[0]) != is_on_arm(pair[1]) &&
              dummy.Nearest(pair, beside ? 0.0 : kRoom);
     };
-    Vector angles = RestAngles(body);
+    Vector angles = body::RestAngles(body);
     for (int i = 0; i < kTries; ++i) {
       const double spread = kBareSpread - kSway + 0.02 * i;
-      Vector tried = RestAngles(body);
+      Vector tried = body::RestAngles(body);
       SpreadArm(body, side, spread, tried);
       dummy.Pose(tried);
       if (std::ranges::any_of(dummy.pairs(), rubs)) continue;
@@ -62,27 +64,27 @@ void ClearArms(Dummy& dummy, Body& body) {
       break;
     }
     for (int axis = arm.first_axis; axis < arm.elbow; ++axis) {
-      JointSpec& joint = body.joints[axis];
+      body::JointSpec& joint = body.joints[axis];
       joint.rest_angle = std::clamp(angles[axis], joint.min_angle, joint.max_angle);
     }
   }
 }
 
-void ClearLegs(Dummy& dummy, Body& body) {
+void ClearLegs(Dummy& dummy, body::Body& body) {
   constexpr double kSpread = 0.005;  // rad at a time.
   constexpr int kTries = 20;
-  const auto rubs = [&](const PartPair& pair) {
+  const auto rubs = [&](const physics::PartPair& pair) {
     const auto [first, second] = std::minmax({dummy.LinkOf(pair[0]), dummy.LinkOf(pair[1])});
     return pair[1] >= dummy.link_count() && first >= body.legs[kLeft].thigh &&
            first <= body.legs[kLeft].toes && second >= body.legs[kRight].thigh &&
            dummy.Nearest(pair, 0.002);
   };
   for (int i = 0; i < kTries; ++i) {
-    dummy.Pose(RestAngles(body));
+    dummy.Pose(body::RestAngles(body));
     if (std::ranges::none_of(dummy.pairs(), rubs)) return;
-    for (const Leg& leg : body.legs) {
+    for (const body::Leg& leg : body.legs) {
       for (const int axis : {leg.hip_abduct, leg.ankle_roll}) {
-        JointSpec& joint = body.joints[axis];
+        body::JointSpec& joint = body.joints[axis];
         joint.rest_angle = std::min(joint.rest_angle + kSpread, joint.max_angle);
       }
     }
@@ -90,18 +92,18 @@ void ClearLegs(Dummy& dummy, Body& body) {
 }
 
 /// The axes that move one part on the other. It has -1 if a rivet does so on its own.
-std::set<int> AxesBetween(const Body& body, const PlateModel& plating, const Dummy& dummy,
-                          const PartPair& pair) {
+std::set<int> AxesBetween(const body::Body& body, const physics::PlateModel& plating,
+                          const Dummy& dummy, const physics::PartPair& pair) {
   std::set<int> axes;
   for (int a = dummy.LinkOf(pair[0]), b = dummy.LinkOf(pair[1]); a != b;) {
     int& lower = a > b ? a : b;
-    const Link& link = body.skeleton.links[lower];
+    const physics::Link& link = body.skeleton.links[lower];
     for (int k = 0; k < link.axis_count; ++k) axes.insert(link.first_axis + k);
     lower = link.parent;
   }
   for (const int part : pair) {
     for (int i = part - dummy.link_count(); i >= 0; i = plating.plates[i].parent) {
-      for (const Rivet& rivet : plating.plates[i].rivets) axes.insert(rivet.follows);
+      for (const physics::Rivet& rivet : plating.plates[i].rivets) axes.insert(rivet.follows);
     }
   }
   return axes;
@@ -109,11 +111,11 @@ std::set<int> AxesBetween(const Body& body, const PlateModel& plating, const Dum
 
 }  // namespace
 
-void FindRangeLimits(Body& body, FittedArmour& armour) {
+void FindRangeLimits(body::Body& body, body::FittedArmour& armour) {
   if (armour.plating.plates.empty()) return;
   Dummy dummy(body, armour.plating);
   const Vector neutral = NeutralAngles(body);
-  for (const Link& link : body.skeleton.links) {
+  for (const physics::Link& link : body.skeleton.links) {
     Vector start = neutral;
     if (link.ball) start.segment<3>(link.first_axis) = Vec3(&body.centres[link.first_axis]);
     for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
@@ -125,26 +127,27 @@ void FindRangeLimits(Body& body, FittedArmour& armour) {
 }
 
 // Between two samples a pair moves by no more than their gaps together, so none is missed.
-std::vector<PartPair> ProveClear(const Body& body, const PlateModel& plating) {
+std::vector<physics::PartPair> ProveClear(const body::Body& body,
+                                          const physics::PlateModel& plating) {
   constexpr double kFineStep = 0.005;  // rad.
   if (!plating.coupled) return {};
   Dummy dummy(body, plating);
   struct Trial {
-    PartPair pair;
+    physics::PartPair pair;
     Frame frame;
     double room = 0.0;  ///< That it may still move, m.
     bool close = false;
     bool touches = false;
   };
   std::map<int, std::vector<Trial>> by_axis;
-  for (const PartPair& pair : dummy.pairs()) {
+  for (const physics::PartPair& pair : dummy.pairs()) {
     const std::set<int> axes = AxesBetween(body, plating, dummy, pair);
     if (pair[1] >= dummy.link_count() && axes.size() == 1 && *axes.begin() >= 0)
       by_axis[*axes.begin()].push_back({.pair = pair});
   }
-  std::vector<PartPair> clear;
+  std::vector<physics::PartPair> clear;
   for (auto& [axis, trials] : by_axis) {
-    const Axis& range = body.skeleton.axes[axis];
+    const physics::Axis& range = body.skeleton.axes[axis];
     Vector angles = NeutralAngles(body);
     const auto count =
         static_cast<int>((range.upper - range.lower + 2.0 * kOvertravel) / kFineStep) + 1;
@@ -170,4 +173,4 @@ std::vector<PartPair> ProveClear(const Body& body, const PlateModel& plating) {
   return clear;
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

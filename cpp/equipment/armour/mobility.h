@@ -3,13 +3,14 @@
 
 #include "body/body.h"
 
-namespace thew {
+namespace thew::equipment {
 
 /// Brings in the ranges that planners keep to, and moves the limbs' rest clear of each other. The
 /// joints' own stops stay where they are: it is the plates that stop them.
-void FindRangeLimits(Body& body, FittedArmour& armour);
+void FindRangeLimits(body::Body& body, body::FittedArmour& armour);
 
 /// The close pairs that move on each other by one hinge alone, and stay apart over its whole range.
-std::vector<PartPair> ProveClear(const Body& body, const PlateModel& plating);
+std::vector<physics::PartPair> ProveClear(const body::Body& body,
+                                          const physics::PlateModel& plating);
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -10,7 +10,7 @@
 
 #include "body/fitted_armour.h"
 
-namespace thew {
+namespace thew::equipment {
 
 /// A segment or a joint that it names with no side means both.
 struct PlatePattern {
@@ -24,7 +24,7 @@ struct PlatePattern {
   Vec2 arc = Vec2::Zero();
   int staves = 0;
   double thickness = 0.0;
-  Material material;
+  physics::Material material;
   int straps = 0;
   std::array<bool, 2> cuttable{};  ///< At its start and at its end.
   double ratio = 0.0;
@@ -55,7 +55,7 @@ struct JointSpan {
 };
 
 struct Pattern {
-  SuitSpec spec;
+  body::SuitSpec spec;
   std::vector<PlatePattern> plates;
   std::vector<std::string> mail;
   std::vector<std::vector<JointSpan>> motions;  ///< That the plates are cut back for.
@@ -74,12 +74,12 @@ struct SuitPiece {
   std::string on;  ///< An earlier piece, or empty.
   std::string follows;
   double thickness = 0.0;
-  Material material;
+  physics::Material material;
   int straps = 0;
   bool mail = false;
   double ratio = 0.0;
   std::optional<Hinge> hinge;
-  std::vector<Facet> facets;
+  std::vector<physics::Facet> facets;
   double lift = 0.0;  ///< See `FittedArmour`. Both are on the body that it was made for.
   double gap = 0.0;
 };
@@ -89,4 +89,4 @@ struct FinishedSuit {
   std::vector<std::pair<std::string, double>> mail;  ///< The area on each segment, m².
 };
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -7,7 +7,7 @@
 #include "body/joints.h"
 #include "equipment/armour/dummy.h"
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 using Angles = std::map<std::string, double, std::less<>>;
@@ -15,7 +15,7 @@ using Angles = std::map<std::string, double, std::less<>>;
 /// rad between the poses of a motion, by how many joints move in it.
 constexpr std::array kPoseSteps{1.0, 0.08, 0.25, 0.45};
 
-void AddGrid(const Body& body, std::span<const JointSpan> spans, double step, Angles& angles,
+void AddGrid(const body::Body& body, std::span<const JointSpan> spans, double step, Angles& angles,
              std::vector<Vector>& poses) {
   if (spans.empty()) return poses.push_back(PoseWith(body, angles));
   const auto& [joint, first, last] = spans.front();
@@ -28,7 +28,7 @@ void AddGrid(const Body& body, std::span<const JointSpan> spans, double step, An
 
 }  // namespace
 
-Vector PoseWith(const Body& body, const Angles& angles) {
+Vector PoseWith(const body::Body& body, const Angles& angles) {
   Vector pose = NeutralAngles(body);
   const auto angle = [&](std::string_view name, double otherwise) {
     const auto found = angles.find(name);
@@ -36,13 +36,13 @@ Vector PoseWith(const Body& body, const Angles& angles) {
   };
   if (std::ranges::any_of(kArmAngles,
                           [&](std::string_view name) { return angles.contains(name); })) {
-    const Arm& left = body.arms[kLeft];
+    const body::Arm& left = body.arms[kLeft];
     const double plane = angle(kArmAngles[0], 0.0);
     const Quat raised =
         Turn(angle(kArmAngles[1], 0.0), Vec3(std::cos(plane), -std::sin(plane), 0.0)) *
         Turn(-angle(kArmAngles[2], 0.0), Vec3::UnitZ()) * left.hanging;
-    for (const Arm& arm : body.arms)
-      pose.segment<3>(arm.shoulder_axis) = BallAngles(body, left.upper_arm, raised);
+    for (const body::Arm& arm : body.arms)
+      pose.segment<3>(arm.shoulder_axis) = body::BallAngles(body, left.upper_arm, raised);
   }
   for (int axis = 0; axis < pose.size(); ++axis) {
     const std::string& name = body.skeleton.axes[axis].name;
@@ -51,14 +51,15 @@ Vector PoseWith(const Body& body, const Angles& angles) {
   return pose;
 }
 
-bool HasJoint(const Body& body, std::string_view name) {
+bool HasJoint(const body::Body& body, std::string_view name) {
   return std::ranges::count(kArmAngles, name) > 0 ||
-         std::ranges::any_of(body.skeleton.axes, [&](const Axis& axis) {
+         std::ranges::any_of(body.skeleton.axes, [&](const physics::Axis& axis) {
            return name == axis.name || name == Unsided(axis.name);
          });
 }
 
-Matrix PosesOver(const Body& body, std::span<const std::vector<JointSpan>> motions, double ease) {
+Matrix PosesOver(const body::Body& body, std::span<const std::vector<JointSpan>> motions,
+                 double ease) {
   const Vector neutral = NeutralAngles(body);
   std::vector<Vector> poses{neutral};
   for (const std::vector<JointSpan>& motion : motions) {
@@ -74,4 +75,4 @@ Matrix PosesOver(const Body& body, std::span<const std::vector<JointSpan>> motio
   return rows;
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 // A point pierces a millimetre of mild steel with this many joules, which go with this power of
@@ -26,14 +26,14 @@ constexpr std::array kPassesPlate{0.3, 0.15, 0.6};
 constexpr std::array kPassesMail{0.5, 0.35, 0.9};
 
 /// The force under which a shallow shell yields about a point.
-double CollapseLoad(const FittedArmour& armour, int plate) {
+double CollapseLoad(const body::FittedArmour& armour, int plate) {
   return 1.5 * kPi * kYieldStress * armour.spec.quality *
          Square(armour.plating.plates[plate].thickness);
 }
 
 }  // namespace
 
-ArmourState::ArmourState(const PlateModel& plating)
+ArmourState::ArmourState(const physics::PlateModel& plating)
     : plate_state(plating),
       condition(Matrix::Zero(plating.plate_count(), kBuckled + 1)),
       loads(Matrix::Zero(plating.plate_count(), kPull + 1)) {
@@ -48,7 +48,7 @@ void ArmourState::Visit(Archive& archive) {
   archive.Field("loads", loads);
 }
 
-void ArmourState::Check(const PlateModel& plating) const {
+void ArmourState::Check(const physics::PlateModel& plating) const {
   Require(plate_state.dents.size() == plating.facet_count &&
               condition.rows() == plating.plate_count() && condition.cols() == kBuckled + 1,
           "the armour's condition is of another suit");
@@ -57,7 +57,7 @@ void ArmourState::Check(const PlateModel& plating) const {
   Require((condition.array() >= 0.0).all() && (condition.col(kCrack).array() <= 1.0).all(),
           "the armour's condition is impossible");
   std::set<int> off;
-  for (const LoosePlate& loose : plate_state.loose) {
+  for (const physics::LoosePlate& loose : plate_state.loose) {
     Require(loose.plate < plating.plate_count() && off.insert(loose.plate).second,
             "a plate that has come off is not of this suit");
   }
@@ -67,7 +67,7 @@ void ArmourState::Check(const PlateModel& plating) const {
   }
 }
 
-Marks StrikePlate(const FittedArmour& armour, const ArmourState& state, int plate,
+Marks StrikePlate(const body::FittedArmour& armour, const ArmourState& state, int plate,
                   const Blow& blow) {
   const auto kind = static_cast<std::size_t>(blow.kind);
   const double quality = armour.spec.quality;
@@ -91,17 +91,17 @@ Marks StrikePlate(const FittedArmour& armour, const ArmourState& state, int plat
   return marks;
 }
 
-Blow ThroughMail(const SuitSpec& spec, const Blow& blow) {
+Blow ThroughMail(const body::SuitSpec& spec, const Blow& blow) {
   const auto kind = static_cast<std::size_t>(blow.kind);
   if (blow.kind != Blow::Kind::kBlunt) {
-    const double bears = kMailBears[kind] * spec.mail_density / SuitSpec().mail_density;
+    const double bears = kMailBears[kind] * spec.mail_density / body::SuitSpec().mail_density;
     if (blow.energy > bears) return {blow.kind, blow.energy - bears};
   }
   return {Blow::Kind::kBlunt, kPassesMail[kind] * blow.energy};
 }
 
-double BucklingLoad(const FittedArmour& armour, int plate) {
+double BucklingLoad(const body::FittedArmour& armour, int plate) {
   return 2.0 * CollapseLoad(armour, plate);
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -5,7 +5,7 @@
 
 #include "body/fitted_armour.h"
 
-namespace thew {
+namespace thew::equipment {
 
 /// The state of one suit.
 struct ArmourState {
@@ -19,15 +19,15 @@ struct ArmourState {
   static constexpr double kDeepestDent = 0.012;  ///< m.
 
   ArmourState() = default;
-  explicit ArmourState(const PlateModel& plating);
+  explicit ArmourState(const physics::PlateModel& plating);
 
-  PlateState plate_state;
+  physics::PlateState plate_state;
   Matrix condition;  ///< For each plate.
   Matrix loads;      ///< On its face and on its straps, with a lag, N.
 
   void Visit(Archive& archive);
   /// @throws std::invalid_argument if it could not have come about.
-  void Check(const PlateModel& plating) const;
+  void Check(const physics::PlateModel& plating) const;
 };
 
 /// A blow on its way in.
@@ -45,10 +45,10 @@ struct Marks {
   Blow through;
 };
 
-Marks StrikePlate(const FittedArmour& armour, const ArmourState& state, int plate,
+Marks StrikePlate(const body::FittedArmour& armour, const ArmourState& state, int plate,
                   const Blow& blow);
-Blow ThroughMail(const SuitSpec& spec, const Blow& blow);
+Blow ThroughMail(const body::SuitSpec& spec, const Blow& blow);
 /// The steady force on its face under which a plate buckles, N.
-double BucklingLoad(const FittedArmour& armour, int plate);
+double BucklingLoad(const body::FittedArmour& armour, int plate);
 
-}  // namespace thew
+}  // namespace thew::equipment

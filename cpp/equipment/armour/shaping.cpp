@@ -6,7 +6,7 @@
 
 #include "base/names.h"
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 constexpr int kSpheresInLine = 24;
@@ -22,7 +22,7 @@ struct Sphere {
   double radius;
 };
 
-std::vector<int> ChildrenOf(const Skeleton& skeleton, int link) {
+std::vector<int> ChildrenOf(const physics::Skeleton& skeleton, int link) {
   std::vector<int> children;
   for (int i = 0; i < skeleton.link_count(); ++i) {
     if (skeleton.links[i].parent == link) children.push_back(i);
@@ -31,13 +31,13 @@ std::vector<int> ChildrenOf(const Skeleton& skeleton, int link) {
 }
 
 /// Forward, left and up as the body stands. An upper arm's axes are turned from those.
-Mat3 UprightAxes(const Skeleton& skeleton, int link) {
+Mat3 UprightAxes(const physics::Skeleton& skeleton, int link) {
   if (!skeleton.links[link].ball) return Mat3::Identity();
   return skeleton.links[ChildrenOf(skeleton, link).front()].rotation.toRotationMatrix();
 }
 
 /// Spheres that together make up the flesh of some links. A box is its long edges.
-std::vector<Sphere> FleshOf(const Skeleton& skeleton, const std::vector<int>& links,
+std::vector<Sphere> FleshOf(const physics::Skeleton& skeleton, const std::vector<int>& links,
                             int seen_from) {
   std::vector<Sphere> spheres;
   for (const int link : links) {
@@ -46,7 +46,7 @@ std::vector<Sphere> FleshOf(const Skeleton& skeleton, const std::vector<int>& li
       for (int i = 0; i < kSpheresInLine; ++i)
         spheres.push_back({frame * Vec3(from + i / (kSpheresInLine - 1.0) * (to - from)), radius});
     };
-    for (const Shape& shape : skeleton.links[link].shapes) {
+    for (const physics::Shape& shape : skeleton.links[link].shapes) {
       if (shape.radius > 0.0) {
         add_line(shape.from, shape.to, shape.radius);
         continue;
@@ -78,7 +78,7 @@ Vector SliceReach(const std::vector<Sphere>& spheres, const Matrix& normals, dou
 
 /// The padded flesh that a shell must hold, in the shell's own axes.
 struct Limb {
-  Limb(const Skeleton& skeleton, int link, const PlatePattern& plate, double clearance)
+  Limb(const physics::Skeleton& skeleton, int link, const PlatePattern& plate, double clearance)
       : axes(UprightAxes(skeleton, link)(Eigen::all, kShellAxes[plate.along])) {
     std::vector<int> links{link};
     for (const std::string& name : plate.around) {
@@ -172,7 +172,7 @@ PlateLines Shell(const Limb& limb, const PlatePattern& plate, double scale) {
 }
 
 /// A gore of a sphere about a joint, that swings about the axis from side to side.
-PlateLines Globe(const Skeleton& skeleton, int link, int anchor, const PlatePattern& plate,
+PlateLines Globe(const physics::Skeleton& skeleton, int link, int anchor, const PlatePattern& plate,
                  double clearance, double step) {
   const Vec3 centre = FrameAtZero(skeleton, anchor, link).origin;
   const Sphere girth = std::ranges::max(
@@ -201,11 +201,11 @@ PlateLines Globe(const Skeleton& skeleton, int link, int anchor, const PlatePatt
 
 }  // namespace
 
-Frame FrameAtZero(const Skeleton& skeleton, int link, int seen_from) {
+Frame FrameAtZero(const physics::Skeleton& skeleton, int link, int seen_from) {
   const auto in_root = [&](int index) {
     Frame frame;
     for (; index > 0; index = skeleton.links[index].parent) {
-      const Link& own = skeleton.links[index];
+      const physics::Link& own = skeleton.links[index];
       const Mat3 turn = own.rotation.toRotationMatrix();
       frame = {own.offset + turn * frame.origin, turn * frame.rotation};
     }
@@ -217,15 +217,15 @@ Frame FrameAtZero(const Skeleton& skeleton, int link, int seen_from) {
           base.rotation.transpose() * own.rotation};
 }
 
-PlateLines ShapePlate(const Body& body, int link, int anchor, const PlatePattern& plate,
-                      const SuitSpec& spec) {
+PlateLines ShapePlate(const body::Body& body, int link, int anchor, const PlatePattern& plate,
+                      const body::SuitSpec& spec) {
   const double clearance = spec.padding + plate.thickness;
   if (plate.shape == PlatePattern::Shape::kGlobe)
     return Globe(body.skeleton, link, anchor, plate, clearance, plate.thickness + spec.gap);
   return Shell(Limb(body.skeleton, link, plate, clearance), plate, body.height / kPatternHeight);
 }
 
-std::optional<Hinge> HingeOf(const Skeleton& skeleton, int link, const PlatePattern& plate,
+std::optional<Hinge> HingeOf(const physics::Skeleton& skeleton, int link, const PlatePattern& plate,
                              const PlateLines& lines) {
   double rise = 0.0;
   for (const std::vector<Vec3>& line : lines) rise += line.back().z() - line.front().z();
@@ -237,8 +237,9 @@ std::optional<Hinge> HingeOf(const Skeleton& skeleton, int link, const PlatePatt
   std::vector<int> owners = ChildrenOf(skeleton, link);
   owners.insert(owners.begin(), link);
   for (const int owner : owners) {
-    const Link& own = skeleton.links[owner];
-    for (const Axis& axis : std::span(skeleton.axes).subspan(own.first_axis, own.axis_count)) {
+    const physics::Link& own = skeleton.links[owner];
+    for (const physics::Axis& axis :
+         std::span(skeleton.axes).subspan(own.first_axis, own.axis_count)) {
       if (Unsided(axis.name) != plate.follows || axis.name.ends_with("_r")) continue;
       const Frame frame = FrameAtZero(skeleton, owner, link);
       return Hinge{plate.hangs ? top : frame.origin, frame.rotation * axis.direction};
@@ -247,4 +248,4 @@ std::optional<Hinge> HingeOf(const Skeleton& skeleton, int link, const PlatePatt
   throw std::invalid_argument(plate.follows + " is not a joint at either end of its segment");
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

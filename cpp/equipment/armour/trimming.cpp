@@ -4,7 +4,7 @@
 
 #include "equipment/armour/dummy.h"
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 constexpr double kPared = 0.003;      ///< m at a time.
@@ -20,11 +20,11 @@ class Cutting {
         ends_(blank.lines.size(), {0.0, static_cast<double>(rows_)}) {}
 
   /// By line and then by row. One that is cut away has no area.
-  [[nodiscard]] std::vector<Facet> Facets() const {
-    std::vector<Facet> facets;
+  [[nodiscard]] std::vector<physics::Facet> Facets() const {
+    std::vector<physics::Facet> facets;
     for (int line = 0; line + 1 < std::ssize(ends_); ++line) {
       for (int row = 0; row < rows_; ++row) {
-        Facet facet{
+        physics::Facet facet{
             {End(line, row, 0), End(line + 1, row, 0), End(line + 1, row, 1), End(line, row, 1)}};
         const double length = std::max((facet.corners[2] - facet.corners[0]).norm(),
                                        (facet.corners[3] - facet.corners[1]).norm());
@@ -79,7 +79,7 @@ class Cutting {
 };
 
 /// The joint of a link through which another hangs from it, in its frame.
-Vec3 JointTowards(const Skeleton& skeleton, int link, int other) {
+Vec3 JointTowards(const physics::Skeleton& skeleton, int link, int other) {
   for (; other > link; other = skeleton.links[other].parent) {
     if (skeleton.links[other].parent == link) return skeleton.links[other].offset;
   }
@@ -88,11 +88,11 @@ Vec3 JointTowards(const Skeleton& skeleton, int link, int other) {
 
 }  // namespace
 
-std::vector<std::vector<Facet>> Trim(const Body& body, std::span<const Blank> blanks,
-                                     const Matrix& poses, double margin) {
+std::vector<std::vector<physics::Facet>> Trim(const body::Body& body, std::span<const Blank> blanks,
+                                              const Matrix& poses, double margin) {
   Require(poses.cols() == body.skeleton.axis_count() && poses.allFinite(),
           "a pose needs an angle for each joint");
-  PlateModel plating;
+  physics::PlateModel plating;
   std::vector<Cutting> cuttings;
   for (const Blank& blank : blanks) {
     const auto is_whole = [&](const std::vector<Vec3>& line) {
@@ -120,12 +120,12 @@ std::vector<std::vector<Facet>> Trim(const Body& body, std::span<const Blank> bl
   std::vector<std::optional<Frame>> cleared(dummy.pairs().size());
   for (const auto& pose : poses.rowwise()) {
     dummy.Pose(pose);
-    const auto is_crushed = [&](const PartPair& pair) {
+    const auto is_crushed = [&](const physics::PartPair& pair) {
       return pair[1] < links && dummy.Nearest(pair, 0.0);
     };
     if (std::ranges::any_of(dummy.pairs(), is_crushed)) continue;
     for (std::size_t i = 0; i < cleared.size(); ++i) {
-      const PartPair& pair = dummy.pairs()[i];
+      const physics::PartPair& pair = dummy.pairs()[i];
       std::optional<Frame>& before = cleared[i];
       if (pair[1] < links || (before && dummy.Travel(pair, *before) < 1e-9)) continue;
       const Frame frame = before.emplace(dummy.Relative(pair));
@@ -136,12 +136,12 @@ std::vector<std::vector<Facet>> Trim(const Body& body, std::span<const Blank> bl
     }
   }
 
-  std::vector<std::vector<Facet>> results;
+  std::vector<std::vector<physics::Facet>> results;
   for (const Cutting& cutting : cuttings) {
     std::erase_if(results.emplace_back(cutting.Facets()),
-                  [](const Facet& facet) { return facet.Area().isZero(0.0); });
+                  [](const physics::Facet& facet) { return facet.Area().isZero(0.0); });
   }
   return results;
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

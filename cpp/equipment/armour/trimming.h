@@ -8,11 +8,11 @@
 #include "body/body.h"
 #include "physics/plate_model.h"
 
-namespace thew {
+namespace thew::equipment {
 
 /// An uncut plate: lines side by side, each with as many points. Facets lie between them.
 struct Blank {
-  Plate plate;  ///< With no facets.
+  physics::Plate plate;  ///< With no facets.
   std::vector<std::vector<Vec3>> lines;
   std::array<bool, 2> cuttable{};  ///< At the lines' start and at their end.
 };
@@ -20,7 +20,7 @@ struct Blank {
 /// @param poses A row of joint angles for each. One that the bare body cannot take is passed over.
 /// @param margin The gap to leave, m.
 /// @returns each blank's facets. What cannot be cut clear is left in the way.
-std::vector<std::vector<Facet>> Trim(const Body& body, std::span<const Blank> blanks,
-                                     const Matrix& poses, double margin);
+std::vector<std::vector<physics::Facet>> Trim(const body::Body& body, std::span<const Blank> blanks,
+                                              const Matrix& poses, double margin);
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 // What tears a hilt out of the human's fresh fist. Both scale with the wrist's flexor.
@@ -38,11 +38,12 @@ void Hand::Visit(Archive& archive) {
   archive.Field("slip", slip);
 }
 
-void StrainGrip(const Body& body, int side, const Vec6& wrench, double vigour, double squeeze,
+void StrainGrip(const body::Body& body, int side, const Vec6& wrench, double vigour, double squeeze,
                 double dt, Hand& hand) {
   if (!hand.closed() && hand.activation == 0.0 && hand.fatigue == 0.0) return;
-  const Arm& arm = body.arms[side];
-  const MuscleSpec& flexor = body.muscles[RaisingMuscle(body.skeleton.links[arm.hand].first_axis)];
+  const body::Arm& arm = body.arms[side];
+  const body::MuscleSpec& flexor =
+      body.muscles[body::RaisingMuscle(body.skeleton.links[arm.hand].first_axis)];
   const double scale = std::max(flexor.max_torque / kHumanWrist, 1e-6);
   const Vec3 torque = wrench.head<3>();
   hand.load = Eigen::Vector4d(wrench.tail<3>().norm() / kTearingForce, torque.x() / kTwistingTorque,
@@ -51,7 +52,7 @@ void StrainGrip(const Body& body, int side, const Vec6& wrench, double vigour, d
               scale;
   const double needed = kRestingSqueeze + kSafetyMargin * hand.load / std::max(vigour, 0.01);
   const double excitation = hand.closed() && vigour > 0.0 ? std::clamp(needed, squeeze, 1.0) : 0.0;
-  AdvanceMuscle(flexor, Lag(flexor, dt), dt, excitation, hand.activation, hand.fatigue);
+  body::AdvanceMuscle(flexor, body::Lag(flexor, dt), dt, excitation, hand.activation, hand.fatigue);
 
   const double overload = hand.load - vigour * hand.activation;
   hand.slip += dt * (overload > 0.0 ? overload / kTearingTime : -1.0 / kRegripTime);
@@ -75,7 +76,8 @@ Quat NearestSeating(const Hilt& hilt, int side, const Quat& turn) {
   return nearer && !hilt.is_shield() ? reversed : usual;
 }
 
-Held HeldBy(const Body& body, int side, const Hand& hand, const Rigid* rigid, const Hilt* hilt) {
+Held HeldBy(const body::Body& body, int side, const Hand& hand, const physics::Rigid* rigid,
+            const Hilt* hilt) {
   Held held{.role = hand.role, .helps = hand.helps && !hand.called_away};
   if (!hand.closed()) return held;
   held.hilt = hilt;
@@ -90,10 +92,10 @@ Held HeldBy(const Body& body, int side, const Hand& hand, const Rigid* rigid, co
   return held;
 }
 
-void CarryAll(const Holdings& held, Dynamics& model) {
+void CarryAll(const Holdings& held, body::Dynamics& model) {
   for (const Held& each : held) {
     if (each.leads()) model.Carry(each.load);
   }
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

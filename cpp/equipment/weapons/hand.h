@@ -8,7 +8,7 @@
 #include "body/dynamics.h"
 #include "equipment/weapons/hilt.h"
 
-namespace thew {
+namespace thew::equipment {
 
 struct Hand {
   enum class Role : std::uint8_t {
@@ -37,7 +37,7 @@ struct Hand {
 /// @param wrench The mean that the hand put on its prop, about the palm.
 /// @param vigour The share of its built strength that the hand has, but for fatigue.
 /// @param squeeze The excitation that is asked for ahead of any load.
-void StrainGrip(const Body& body, int side, const Vec6& wrench, double vigour, double squeeze,
+void StrainGrip(const body::Body& body, int side, const Vec6& wrench, double vigour, double squeeze,
                 double dt, Hand& hand);
 
 /// The fingers work a hilt towards its seat, unless they need all their strength to hold it.
@@ -52,7 +52,7 @@ struct Held {
   const Hilt* hilt = nullptr;  ///< Null for a plain prop.
   Frame frame;                 ///< The prop's, in that of `load.link`, if the hand leads.
   Vec3 anchor = Vec3::Zero();  ///< Where the palm is, in the prop's frame.
-  Load load;                   ///< It has no mass unless the hand leads.
+  body::Load load;             ///< It has no mass unless the hand leads.
   bool helps = false;          ///< Whether it is on the other hand's hilt, or is to go there.
 
   /// Whether the hand holds nothing, and is not wanted on a hilt.
@@ -61,7 +61,7 @@ struct Held {
   [[nodiscard]] bool wields() const { return leads() && hilt != nullptr && !hilt->is_shield(); }
   [[nodiscard]] bool shields() const { return leads() && hilt != nullptr && hilt->is_shield(); }
   /// The prop's frame in the world.
-  [[nodiscard]] Frame Placed(const Dynamics& model) const {
+  [[nodiscard]] Frame Placed(const body::Dynamics& model) const {
     return {model.PointOn(load.link, frame.origin), model.Rotation(load.link) * frame.rotation};
   }
 };
@@ -70,9 +70,10 @@ using Holdings = std::array<Held, 2>;
 inline const Holdings kEmptyHands{};
 
 /// @param rigid Null if the hand is open.
-Held HeldBy(const Body& body, int side, const Hand& hand, const Rigid* rigid, const Hilt* hilt);
+Held HeldBy(const body::Body& body, int side, const Hand& hand, const physics::Rigid* rigid,
+            const Hilt* hilt);
 
 /// Adds what the hands lead to a model that has just been moved.
-void CarryAll(const Holdings& held, Dynamics& model);
+void CarryAll(const Holdings& held, body::Dynamics& model);
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace thew {
+namespace thew::equipment {
 namespace {
 
 constexpr double kShortestWeapon = 0.05;  ///< m from the hand to the point.
@@ -27,7 +27,7 @@ std::span<const Parameter<Hilt>> ParametersOf(std::type_identity<Hilt>) {
   return kTable;
 }
 
-void Hilt::Fit(const Rigid& rigid) {
+void Hilt::Fit(const physics::Rigid& rigid) {
   CheckParameters(*this, "weapon");
   tip = rigid.Extent(Vec3::UnitX());
   butt = -rigid.Extent(-Vec3::UnitX());
@@ -45,7 +45,7 @@ void Hilt::Fit(const Rigid& rigid) {
           second_hand, " m, but its parts run from ", butt, " to ", tip);
 }
 
-Vec3 Hilt::Seat(const Body& body, int side, bool helped) const {
+Vec3 Hilt::Seat(const body::Body& body, int side, bool helped) const {
   const int link = BearingLink(body, side, this);
   if (kind == Kind::kStraps && body.BulkOf(link) > 0.0) {
     // Its straps are let out over the plates, which stand furthest off at the elbow.
@@ -62,9 +62,9 @@ Quat Hilt::InHand(int side) const {
                              : Turn(SideSign(side) * 0.5 * kPi, Vec3::UnitX()) * punching;
 }
 
-int BearingLink(const Body& body, int side, const Hilt* hilt) {
+int BearingLink(const body::Body& body, int side, const Hilt* hilt) {
   const bool strapped = hilt != nullptr && hilt->kind == Hilt::Kind::kStraps;
   return strapped ? body.arms[side].forearm : body.arms[side].hand;
 }
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -6,7 +6,7 @@
 #include "body/body.h"
 #include "physics/rigid.h"
 
-namespace thew {
+namespace thew::equipment {
 
 /// A weapon's frame has its origin in the leading hand, x towards its point and z across its edges.
 /// A shield's has x out of its face and z up.
@@ -30,14 +30,14 @@ struct Hilt {
   double half_width = 0.0;  ///< Along y.
 
   /// @throws std::invalid_argument that names the field at fault.
-  void Fit(const Rigid& rigid);
+  void Fit(const physics::Rigid& rigid);
 
   [[nodiscard]] bool is_shield() const { return kind != Kind::kWeapon; }
   [[nodiscard]] bool two_handed() const { return kind == Kind::kWeapon && hands == 2.0; }
   /// Whether its second hand goes ahead of the first, as on a spear.
   [[nodiscard]] bool is_pole() const { return two_handed() && second_hand > 0.0; }
   /// Where the leading palm sits. A pole in one hand is held near its balance.
-  [[nodiscard]] Vec3 Seat(const Body& body, int side, bool helped) const;
+  [[nodiscard]] Vec3 Seat(const body::Body& body, int side, bool helped) const;
   /// Its axes in those of the link that holds it.
   [[nodiscard]] Quat InHand(int side) const;
 };
@@ -47,6 +47,6 @@ std::span<const Parameter<Hilt>> ParametersOf(std::type_identity<Hilt>);
 /// The link that bears a thing: the hand, or for straps the forearm. Its palm is its centre of
 /// mass.
 /// @param hilt Null for a plain prop.
-int BearingLink(const Body& body, int side, const Hilt* hilt);
+int BearingLink(const body::Body& body, int side, const Hilt* hilt);
 
-}  // namespace thew
+}  // namespace thew::equipment

@@ -12,7 +12,7 @@
 #include "physics/mjcf/plate_mjcf.h"
 #include "physics/mjcf/prop_mjcf.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 std::string TextOf(const mjSpec& spec, std::size_t guess) {
@@ -108,4 +108,4 @@ std::shared_ptr<const Compiled> Compile(const Model& model) {
   return compiled;
 }
 
-}  // namespace thew
+}  // namespace thew::physics

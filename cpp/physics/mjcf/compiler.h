@@ -11,7 +11,7 @@
 #include "physics/guard.h"
 #include "physics/model.h"
 
-namespace thew {
+namespace thew::physics {
 
 using SpecPointer = std::unique_ptr<mjSpec, void (*)(mjSpec*)>;
 using ModelPointer = std::unique_ptr<mjModel, void (*)(mjModel*)>;
@@ -77,4 +77,4 @@ inline double DistanceToBounds(const mjModel& model, const mjData& data, std::pt
   return beyond.cwiseMax(0.0).norm();
 }
 
-}  // namespace thew
+}  // namespace thew::physics

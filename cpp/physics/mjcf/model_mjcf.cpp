@@ -7,7 +7,7 @@
 #include "physics/mjcf/xml.h"
 #include "physics/terrain/scenery.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 std::string NameOf(const Model::Tree& tree, const std::string& part) {
@@ -150,4 +150,4 @@ std::string WriteMjcf(const Model& model) {
   return xml.text();
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -5,9 +5,9 @@
 
 #include "physics/model.h"
 
-namespace thew {
+namespace thew::physics {
 
 /// MJCF whose numbers read back exactly. Bodies, joints and motors are named `tree/part`.
 std::string WriteMjcf(const Model& model);
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -4,7 +4,7 @@
 
 #include "physics/mjcf/prop_mjcf.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 // A lame's own inertia is too small for a firm stop.
@@ -186,4 +186,4 @@ void WriteFastenings(Xml& xml, const Model& model) {
   }
 }
 
-}  // namespace thew
+}  // namespace thew::physics

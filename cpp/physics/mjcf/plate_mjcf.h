@@ -6,7 +6,7 @@
 #include "physics/mjcf/xml.h"
 #include "physics/plate_model.h"
 
-namespace thew {
+namespace thew::physics {
 
 inline bool HasPlates(const Model::Tree& tree) {
   return tree.plating != nullptr && !tree.fused && !tree.plating->plates.empty();
@@ -27,4 +27,4 @@ void WriteLoosePlates(Xml& xml, const Model& model, int tree);
 /// The couplings, the leathers and the pairs that do not collide.
 void WriteFastenings(Xml& xml, const Model& model);
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -6,7 +6,7 @@
 
 #include "physics/mjcf/plate_mjcf.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 using Mobility = Rigid::Mobility;
@@ -257,4 +257,4 @@ void WriteTies(Xml& xml, const Model& model) {
   if (loose != model.props.end()) WriteHands(xml, model, loose->name);
 }
 
-}  // namespace thew
+}  // namespace thew::physics

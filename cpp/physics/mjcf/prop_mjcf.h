@@ -6,7 +6,7 @@
 #include "physics/mjcf/xml.h"
 #include "physics/model.h"
 
-namespace thew {
+namespace thew::physics {
 
 // Bits of MuJoCo's collision masks. The low ones are left to attached models.
 inline constexpr int kTerrainBit = 1 << 30;
@@ -28,4 +28,4 @@ void WriteTies(Xml& xml, const Model& model);
 /// The name of a tie's or a hand's element. It begins with a slash, as no user's name can.
 std::string InnerName(const char* kind, std::size_t index, int part = 0);
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -9,7 +9,7 @@
 
 #include "base/math.h"
 
-namespace thew {
+namespace thew::physics {
 
 class Xml {
  public:
@@ -65,4 +65,4 @@ class Xml {
   std::string text_;
 };
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 /// m to the rim of each ring of tiles. Contacts with a very large box are less exact.
@@ -170,4 +170,4 @@ std::vector<Tile> TilesOf(const Terrain& terrain) {
   return Tiler(terrain).Lay();
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -5,7 +5,7 @@
 
 #include "physics/terrain/terrain.h"
 
-namespace thew {
+namespace thew::physics {
 
 /// A box, or with vertices their hull.
 struct Tile {
@@ -20,4 +20,4 @@ struct Tile {
 /// far as anything can go. There are none if one plane will do. The first is a box.
 std::vector<Tile> TilesOf(const Terrain& terrain);
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -9,7 +9,7 @@
 #include "physics/mjcf/compiler.h"
 #include "physics/terrain/solid.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 constexpr double kFlat = 2e-6;       ///< For each metre of relief. MuJoCo keeps heights as floats.
@@ -304,4 +304,4 @@ bool FieldTouchesSphere(const mjModel& model, const mjData& data, int geom, cons
   });
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -5,7 +5,7 @@
 
 #include "base/math.h"
 
-namespace thew {
+namespace thew::physics {
 
 /// MuJoCo gives a shape one contact with each triangle, wherever on it, and at most 50 in all. So a
 /// sole rocks on a coarse field, and is held up on one side only by a fine one. This puts others in
@@ -17,4 +17,4 @@ bool ReplaceFieldContacts(const mjModel& model, mjData& data, int first, int cou
 bool FieldTouchesSphere(const mjModel& model, const mjData& data, int geom, const Vec3& centre,
                         double radius);
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 constexpr double kShellThickness = 0.1;  ///< m.
@@ -212,4 +212,4 @@ Vec3 TriangleMesh::Area(const Triangle& triangle) const {
   return 0.5 * (vertices[triangle[1]] - first).cross(vertices[triangle[2]] - first);
 }
 
-}  // namespace thew
+}  // namespace thew::physics

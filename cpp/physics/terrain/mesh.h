@@ -7,7 +7,7 @@
 
 #include "base/math.h"
 
-namespace thew {
+namespace thew::physics {
 
 using Triangle = std::array<int, 3>;
 
@@ -48,4 +48,4 @@ struct TriangleMesh {
   std::vector<Polytope> shell;
 };
 
-}  // namespace thew
+}  // namespace thew::physics

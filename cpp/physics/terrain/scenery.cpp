@@ -7,7 +7,7 @@
 #include "base/errors.h"
 #include "physics/terrain/ground.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 // Resistance to spinning and rolling, m, for soft ground, whose settings outrank those of flesh.
@@ -172,4 +172,4 @@ void WriteMovingScenery(Xml& xml, const Terrain& terrain) {
   }
 }
 
-}  // namespace thew
+}  // namespace thew::physics

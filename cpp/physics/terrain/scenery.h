@@ -4,7 +4,7 @@
 #include "physics/mjcf/xml.h"
 #include "physics/terrain/terrain.h"
 
-namespace thew {
+namespace thew::physics {
 
 void WriteAssets(Xml& xml, const Terrain& terrain);
 
@@ -15,4 +15,4 @@ void WriteFixedScenery(Xml& xml, const Terrain& terrain);
 /// numbers are its `Route`.
 void WriteMovingScenery(Xml& xml, const Terrain& terrain);
 
-}  // namespace thew
+}  // namespace thew::physics

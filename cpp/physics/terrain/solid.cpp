@@ -7,7 +7,7 @@
 
 #include "base/errors.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 constexpr double kFurthestSolid = 1e4;   ///< m.
@@ -251,4 +251,4 @@ bool IndexedSolid::Covers(const Vec2& place) const {
                              [&](int index) { return IsOver(mesh_.triangles[index], local); });
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -9,7 +9,7 @@
 #include "base/plane.h"
 #include "physics/terrain/mesh.h"
 
-namespace thew {
+namespace thew::physics {
 
 /// A prescribed motion: a steady drift, plus a smooth trip out and back in each period.
 struct Route {
@@ -127,4 +127,4 @@ class IndexedSolid {
   std::vector<std::vector<int>> cells_;
 };
 
-}  // namespace thew
+}  // namespace thew::physics

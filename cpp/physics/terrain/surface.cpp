@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace thew {
+namespace thew::physics {
 
 std::span<const Parameter<Surface>> ParametersOf(std::type_identity<Surface>) {
   static constexpr auto kTable = std::to_array<Parameter<Surface>>({
@@ -30,4 +30,4 @@ std::span<const Parameter<Surface>> ParametersOf(std::type_identity<Surface>) {
   return kTable;
 }
 
-}  // namespace thew
+}  // namespace thew::physics

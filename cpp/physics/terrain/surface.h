@@ -3,7 +3,7 @@
 
 #include "base/parameter.h"
 
-namespace thew {
+namespace thew::physics {
 
 /// The defaults are dry stone under a shoe.
 struct Surface {
@@ -27,4 +27,4 @@ struct Surface {
 
 std::span<const Parameter<Surface>> ParametersOf(std::type_identity<Surface>);
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace thew {
+namespace thew::physics {
 
 Terrain::Terrain(std::vector<Surface> surfaces, double slope, std::vector<GroundPatch> patches,
                  std::vector<IndexedSolid> solids)
@@ -148,4 +148,4 @@ Spot Terrain::LowestFloor(const Vec2& place, double time) const {
   return spot;
 }
 
-}  // namespace thew
+}  // namespace thew::physics

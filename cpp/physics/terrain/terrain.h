@@ -10,7 +10,7 @@
 #include "physics/terrain/solid.h"
 #include "physics/terrain/surface.h"
 
-namespace thew {
+namespace thew::physics {
 
 /// A rectangle of the ground, seen from above. A later one covers an earlier one.
 struct GroundPatch {
@@ -90,4 +90,4 @@ class Terrain {
   bool moves_ = false;
 };
 
-}  // namespace thew
+}  // namespace thew::physics

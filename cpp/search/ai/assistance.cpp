@@ -5,40 +5,41 @@
 #include "search/ai/delegates.h"
 #include "search/ai/tactics.h"
 
-namespace thew {
+namespace thew::search {
 namespace {
 
 constexpr double kMeantFor = 0.6;  ///< m from an opponent's chest, within which a point means it.
 
 /// A cut at a character in general, or near one, becomes one at its head on the open side.
-void Aim(const Percept& percept, const Opponent& opponent, Attack& attack) {
-  const Track& foe = *opponent.track;
-  const Target& target = attack.target;
-  const bool near = target.character == Target::kPoint &&
+void Aim(const sense::Percept& percept, const Opponent& opponent, control::Attack& attack) {
+  const sense::Track& foe = *opponent.track;
+  const control::Target& target = attack.target;
+  const bool near = target.character == control::Target::kPoint &&
                     (target.point - percept.vision.Place(foe, percept.terrain)).norm() < kMeantFor;
   if (!near && (target.character != foe.id || target.link != foe.link)) return;
-  const bool cuts = attack.kind == Stroke::Kind::kSwing;
+  const bool cuts = attack.kind == control::Stroke::Kind::kSwing;
   attack.target = opponent.Part(Opening(opponent, cuts ? foe.head : foe.link));
   if (cuts) attack.side = OpenSide(percept, opponent);
 }
 
 }  // namespace
 
-Advice AdvisePlayer(const AgentView& view, const Assist& assist) {
-  const Percept& percept = view.percept;
-  const Intents& own = view.intents;
-  Advice advice{.attack = AttackOf(own)};
-  Intents& standing = advice.standing;
-  if (assist.evasion) standing.Set(Evade{});
-  if (assist.posture && !own.Has<Jump>())
-    standing.Set((own.Get<Posture>() == Posture{} ? view.last : own).Get<Posture>());
+Advice AdvisePlayer(const AgentView& view, const control::Assist& assist) {
+  const sense::Percept& percept = view.percept;
+  const control::Intents& own = view.intents;
+  Advice advice{.attack = control::AttackOf(own)};
+  control::Intents& standing = advice.standing;
+  if (assist.evasion) standing.Set(control::Evade{});
+  if (assist.posture && !own.Has<control::Jump>())
+    standing.Set((own.Get<control::Posture>() == control::Posture{} ? view.last : own)
+                     .Get<control::Posture>());
   if (assist.guard) {
     if (const std::optional<double> line = ThreatenedLine(percept, view.body, view.gains))
-      standing.Set(Guard{*line});
+      standing.Set(control::Guard{*line});
   }
-  const std::optional<Opponent> opponent = FindOpponent(percept, view.body, kNoCharacter);
+  const std::optional<Opponent> opponent = FindOpponent(percept, view.body, control::kNoCharacter);
   if (!opponent) return advice;
-  if (assist.facing) standing.Set(Face{opponent->Part(opponent->track->link)});
+  if (assist.facing) standing.Set(control::Face{opponent->Part(opponent->track->link)});
   if (assist.range && !advice.attack) {
     standing.Set(KeepDistance(percept, view.gains, *opponent,
                               SafeDistance(view.gains, *opponent, view.length)));
@@ -48,4 +49,4 @@ Advice AdvisePlayer(const AgentView& view, const Assist& assist) {
   return advice;
 }
 
-}  // namespace thew
+}  // namespace thew::search

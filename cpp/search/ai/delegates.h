@@ -14,27 +14,27 @@
 #include "search/search_gains.h"
 #include "sense/percept.h"
 
-namespace thew {
+namespace thew::search {
 
 struct AgentView {
-  const Percept& percept;
-  const Body& body;
+  const sense::Percept& percept;
+  const body::Body& body;
   const SearchGains& gains;  ///< Fitted to the body.
-  const Intents& intents;
-  const Intents& last;  ///< What was delegated before.
-  const std::optional<Stroke>& stroke;
+  const control::Intents& intents;
+  const control::Intents& last;  ///< What was delegated before.
+  const std::optional<control::Stroke>& stroke;
   double length;
   Noise noise;
 };
 
 struct Advice {
-  Intents standing;              ///< These fill in what the character's own intents leave free.
-  std::optional<Attack> attack;  ///< What its attack is to be from now on.
+  control::Intents standing;  ///< These fill in what the character's own intents leave free.
+  std::optional<control::Attack> attack;  ///< What its attack is to be from now on.
 };
 
 /// It keeps no state. Its changes of mind follow a stream of noise, its fatigue and what it sees.
-Advice AdviseFighter(const AgentView& view, const Fight& fight);
+Advice AdviseFighter(const AgentView& view, const control::Fight& fight);
 
-Advice AdvisePlayer(const AgentView& view, const Assist& assist);
+Advice AdvisePlayer(const AgentView& view, const control::Assist& assist);
 
-}  // namespace thew
+}  // namespace thew::search

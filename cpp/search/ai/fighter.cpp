@@ -6,7 +6,7 @@
 #include "search/ai/delegates.h"
 #include "search/ai/tactics.h"
 
-namespace thew {
+namespace thew::search {
 namespace {
 
 constexpr double kThrustReach = 0.3;  ///< m further than a cut.
@@ -18,11 +18,11 @@ constexpr double kCrowded = 3.0;      ///< m within which a second opponent coun
 double Tiredness(const AgentView& view) {
   double tired = 0.0;
   for (const int side : {kLeft, kRight}) {
-    const Arm& arm = view.body.arms[side];
-    tired =
-        std::max(tired, view.percept.muscles.fatigue
-                            .segment(RaisingMuscle(arm.first_axis), RaisingMuscle(arm.axis_count))
-                            .maxCoeff());
+    const body::Arm& arm = view.body.arms[side];
+    tired = std::max(tired, view.percept.muscles.fatigue
+                                .segment(body::RaisingMuscle(arm.first_axis),
+                                         body::RaisingMuscle(arm.axis_count))
+                                .maxCoeff());
   }
   return tired;
 }
@@ -30,8 +30,8 @@ double Tiredness(const AgentView& view) {
 /// From -1 to 1, to the left. It goes round so as to keep its opponent between it and any other.
 double Circling(const AgentView& view, const Opponent& opponent) {
   double leftward = 0.0;
-  for (const Track& other : view.percept.vision.tracks()) {
-    if (other.kind != Track::Kind::kCharacter || other.id == opponent.track->id ||
+  for (const sense::Track& other : view.percept.vision.tracks()) {
+    if (other.kind != sense::Track::Kind::kCharacter || other.id == opponent.track->id ||
         IsDown(view.percept, other))
       continue;
     const Vec2 way = (other.centre - view.percept.model.com()).head<2>();
@@ -45,26 +45,28 @@ double Circling(const AgentView& view, const Opponent& opponent) {
 
 }  // namespace
 
-Advice AdviseFighter(const AgentView& view, const Fight& fight) {
-  const Percept& percept = view.percept;
+Advice AdviseFighter(const AgentView& view, const control::Fight& fight) {
+  const sense::Percept& percept = view.percept;
   const SearchGains& gains = view.gains;
-  Advice advice{.standing = Intents(Evade{}), .attack = AttackOf(view.intents)};
-  Intents& standing = advice.standing;
+  Advice advice{.standing = control::Intents(control::Evade{}),
+                .attack = control::AttackOf(view.intents)};
+  control::Intents& standing = advice.standing;
   const std::optional<Opponent> opponent = FindOpponent(percept, view.body, fight.opponent);
   if (!opponent) {
-    if (fight.opponent != kNoCharacter) standing.Set(Face{Target{.character = fight.opponent}});
+    if (fight.opponent != control::kNoCharacter)
+      standing.Set(control::Face{control::Target{.character = fight.opponent}});
     return advice;
   }
-  const Track& foe = *opponent->track;
-  standing.Set(Face{opponent->Part(foe.link)});
-  standing.Set(Look{opponent->Part(foe.head)});
+  const sense::Track& foe = *opponent->track;
+  standing.Set(control::Face{opponent->Part(foe.link)});
+  standing.Set(control::Look{opponent->Part(foe.head)});
   if (IsDown(percept, foe)) return {.standing = standing};
 
   const double beat = gains.fight_tempo * percept.vision.now();
   const double range = StrikingRange(percept, gains);
   const double tired = Tiredness(view) / gains.fight_rest;
   const double respite = Respite(percept, view.body, gains);
-  const bool threatened = respite < Threats::kHorizon;
+  const bool threatened = respite < control::Threats::kHorizon;
   // A thrust can forestall a stroke that is still far off.
   const bool forestalls =
       threatened && respite > gains.reading_time * kForestall / gains.stroke_pace;
@@ -89,31 +91,33 @@ Advice AdviseFighter(const AgentView& view, const Fight& fight) {
   const std::optional<double> line = ThreatenedLine(percept, view.body, gains);
   const bool loosed = view.stroke && view.stroke->loosed;
   if (advice.attack) {
-    const bool cuts = advice.attack->kind == Stroke::Kind::kSwing;
+    const bool cuts = advice.attack->kind == control::Stroke::Kind::kSwing;
     if (!loosed && ((threatened && cuts) ||
                     expected > range + (kAbandoned + (cuts ? 0.0 : kThrustReach)) * view.length))
       advice.attack.reset();
     if (advice.attack) {
-      standing.Clear<Evade>();  // A dodge would spoil the stroke, and the stroke the dodge.
+      standing
+          .Clear<control::Evade>();  // A dodge would spoil the stroke, and the stroke the dodge.
       return advice;
     }
   } else if (range > 0.0 && tired < 1.0 && expected < reach && bearing.x() > kSquare &&
              (!threatened || (forestalls && thrusts))) {
     advice.attack = {
-        .kind = thrusts ? Stroke::Kind::kThrust : Stroke::Kind::kSwing,
+        .kind = thrusts ? control::Stroke::Kind::kThrust : control::Stroke::Kind::kSwing,
         .target = opponent->Part(
             Opening(*opponent, throw_of_dice(3) < (thrusts ? 0.2 : 0.6) ? foe.head : foe.link)),
         .side = OpenSide(percept, *opponent) * (0.4 + throw_of_dice(4)),
         .aimed = true};
     return advice;
   }
-  if (line) standing.Set(Guard{*line});
-  Move move = KeepDistance(percept, gains, *opponent,
-                           presses ? 0.7 * range : SafeDistance(gains, *opponent, view.length));
+  if (line) standing.Set(control::Guard{*line});
+  control::Move move =
+      KeepDistance(percept, gains, *opponent,
+                   presses ? 0.7 * range : SafeDistance(gains, *opponent, view.length));
   move.left = presses ? 0.0 : 0.3 * gains.fight_pace * Circling(view, *opponent);
   if (threatened) move = {.forward = -gains.fight_retreat};
   standing.Set(move);
   return advice;
 }
 
-}  // namespace thew
+}  // namespace thew::search

@@ -5,7 +5,7 @@
 
 #include "world/event.h"
 
-namespace thew {
+namespace thew::world {
 
 struct ContactPair {
   static constexpr int kMost = 100000;
@@ -57,4 +57,4 @@ struct TriggerOverlap {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::world

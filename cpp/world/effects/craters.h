@@ -3,10 +3,10 @@
 
 #include "world/tick_context.h"
 
-namespace thew {
+namespace thew::world {
 
 /// Makes a crater wherever a character has pressed the terrain harder than its surface bears.
 /// @pre The character's `strain` is up to date.
 void BreakGround(const TickContext& context, int index);
 
-}  // namespace thew
+}  // namespace thew::world

@@ -2,38 +2,40 @@
 
 #include "body/aerofoil.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr double kEmbers = 0.002;  ///< The share of the reserve at which it counts as empty.
 
 }  // namespace
 
-void ApplyDarkfire(const TickContext& context, int index, const Dynamics& model,
-                   const Controller* controller, double dt, Burn& burn) {
-  const Body& body = *context.scene.characters[index].body;
-  const Darkfire& darkfire = body.darkfire;
+void ApplyDarkfire(const TickContext& context, int index, const body::Dynamics& model,
+                   const control::Controller* controller, double dt, Burn& burn) {
+  const body::Body& body = *context.scene.characters[index].body;
+  const body::Darkfire& darkfire = body.darkfire;
   CharacterState& character = context.state.characters[index];
-  const Flame flame = controller != nullptr ? controller->flame() : Flame{};
+  const body::Flame flame = controller != nullptr ? controller->flame() : body::Flame{};
   double cost = 0.0;
-  for (int i = 0; i < Darkfire::kVents; ++i) {
+  for (int i = 0; i < body::Darkfire::kVents; ++i) {
     const auto& [link, point] = darkfire.vents[i];
-    const Vec3 force = ClampLength(Vec3(flame.forces.row(i)), darkfire.force / Darkfire::kVents);
+    const Vec3 force =
+        ClampLength(Vec3(flame.forces.row(i)), darkfire.force / body::Darkfire::kVents);
     burn.forces.row(i) = force;
-    cost += Darkfire::kHoldingSpeed * force.norm() +
+    cost += body::Darkfire::kHoldingSpeed * force.norm() +
             std::max(force.dot(model.Velocity(link, model.PointOn(link, point))), 0.0);
   }
   burn.torques.setZero();
   for (int axis = 0; controller != nullptr && flame.boost > 0.0 && axis < burn.torques.size();
        ++axis) {
-    const Vec2 range = flame.boost * BoostRange(body, axis);
-    const double lack = controller->torques()[axis] - MuscleTorque(body, character.muscles, axis);
+    const Vec2 range = flame.boost * body::BoostRange(body, axis);
+    const double lack =
+        controller->torques()[axis] - body::MuscleTorque(body, character.muscles, axis);
     const double torque = burn.torques[axis] = std::clamp(lack, range[0], range[1]);
-    cost += Darkfire::kHoldingRate * std::abs(torque) +
-            std::max(torque * character.motion.velocity[kRootDofs + axis], 0.0);
+    cost += body::Darkfire::kHoldingRate * std::abs(torque) +
+            std::max(torque * character.motion.velocity[physics::kRootDofs + axis], 0.0);
   }
 
-  DarkfireState& state = character.darkfire;
+  body::DarkfireState& state = character.darkfire;
   if (cost == 0.0) {
     const bool rests = controller == nullptr || !controller->draws_on_darkfire();
     if (rests) state.Recover(darkfire, dt);
@@ -44,15 +46,16 @@ void ApplyDarkfire(const TickContext& context, int index, const Dynamics& model,
   burn.torques *= power / cost;
   const double empty = (1.0 - kEmbers) * darkfire.reserve;
   if (state.spent < empty && state.spent + dt * power >= empty)
-    context.Tell(Event::Kind::kBurnout, index, Body::kPelvis, model.com());
+    context.Tell(Event::Kind::kBurnout, index, body::Body::kPelvis, model.com());
   state.spent += dt * power;
 }
 
-Support ApplySupport(const Body& body, const Dynamics& model, const Air& air, const Burn& burn,
-                     double share, int index, CharacterState& character, Engine& engine) {
+Support ApplySupport(const body::Body& body, const body::Dynamics& model, const physics::Air& air,
+                     const Burn& burn, double share, int index, CharacterState& character,
+                     physics::Engine& engine) {
   Support support;
   const auto apply = [&](int link, const Vec3& point, const Vec3& force) {
-    const LinkId id{.tree = index, .link = link};
+    const physics::LinkId id{.tree = index, .link = link};
     engine.AddForce(id, point, force);
     support.wrench += ForceAt(point, force);
     // The model is as the tick began, and at speed the body has moved on since.
@@ -60,18 +63,19 @@ Support ApplySupport(const Body& body, const Dynamics& model, const Air& air, co
     model.AddWrench(link, share * ForceAt(lever, force), character.sensors.support);
     return force.dot(engine.Velocity(id, point));
   };
-  for (const Wing& wing : body.wings) {
-    const double openness = Openness(body, wing, character.motion);
-    for (const Panel& panel : wing.panels) {
-      const LinkId id{.tree = index, .link = panel.link};
+  for (const body::Wing& wing : body.wings) {
+    const double openness = body::Openness(body, wing, character.motion);
+    for (const body::Panel& panel : wing.panels) {
+      const physics::LinkId id{.tree = index, .link = panel.link};
       const Frame frame = engine.FrameOf(id);
-      const PanelFlow flow = FlowOn(body, panel, frame, engine.Velocity(id, frame * panel.centre),
-                                    air, openness, character.muscles.injury[panel.link]);
+      const body::PanelFlow flow =
+          body::FlowOn(body, panel, frame, engine.Velocity(id, frame * panel.centre), air, openness,
+                       character.muscles.injury[panel.link]);
       support.air_power += apply(panel.link, flow.point, flow.force);
       support.lift += flow.force;
     }
   }
-  for (int i = 0; !burn.forces.isZero(0.0) && i < Darkfire::kVents; ++i) {
+  for (int i = 0; !burn.forces.isZero(0.0) && i < body::Darkfire::kVents; ++i) {
     const auto& [link, point] = body.darkfire.vents[i];
     support.darkfire_power +=
         apply(link, engine.PointOn({.tree = index, .link = link}, point), burn.forces.row(i));
@@ -87,4 +91,4 @@ bool IsWarded(const Scene& scene, const WorldState& state, int index) {
   });
 }
 
-}  // namespace thew
+}  // namespace thew::world

@@ -2,20 +2,22 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::world {
 
-void FindGroundDrag(const Body& body, const Dynamics& model, const ContactSensors& sensors,
-                    const Terrain& terrain, double time, Matrix& forces) {
+void FindGroundDrag(const body::Body& body, const body::Dynamics& model,
+                    const sense::ContactSensors& sensors, const physics::Terrain& terrain,
+                    double time, Matrix& forces) {
   forces.setZero();
-  if (std::ranges::none_of(terrain.surfaces(), [](const Surface& s) { return s.drag > 0.0; }))
+  if (std::ranges::none_of(terrain.surfaces(),
+                           [](const physics::Surface& s) { return s.drag > 0.0; }))
     return;
   for (int link = 0; link < forces.rows(); ++link) {
     if (sensors.ground_force.row(link).isZero(0.0)) continue;
     const auto outline = sensors.ground_outline.row(link);
     Vec3 point = 0.5 * (outline.head<3>() + outline.tail<3>());
     point.z() = outline[2];
-    const Spot spot = terrain.Floor(point, time, true);
-    const Surface& surface = terrain.surfaces()[spot.surface];
+    const physics::Spot spot = terrain.Floor(point, time, true);
+    const physics::Surface& surface = terrain.surfaces()[spot.surface];
     if (surface.sink == 0.0) continue;
     // A contact's point lies half way down the overlap.
     const double sunk = std::clamp(-2.0 * spot.plane.HeightOf(point) / surface.sink, 0.0, 1.0);
@@ -24,4 +26,4 @@ void FindGroundDrag(const Body& body, const Dynamics& model, const ContactSensor
   }
 }
 
-}  // namespace thew
+}  // namespace thew::world

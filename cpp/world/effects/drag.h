@@ -3,10 +3,11 @@
 
 #include "sense/percept.h"
 
-namespace thew {
+namespace thew::world {
 
 /// @param forces A row for each link, N.
-void FindGroundDrag(const Body& body, const Dynamics& model, const ContactSensors& sensors,
-                    const Terrain& terrain, double time, Matrix& forces);
+void FindGroundDrag(const body::Body& body, const body::Dynamics& model,
+                    const sense::ContactSensors& sensors, const physics::Terrain& terrain,
+                    double time, Matrix& forces);
 
-}  // namespace thew
+}  // namespace thew::world

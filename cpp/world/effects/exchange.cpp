@@ -5,7 +5,7 @@
 #include "world/effects/harm.h"
 #include "world/tick_context.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr double kSlowestBlow = 3.0;    ///< m/s at which two weapons meet.
@@ -20,7 +20,7 @@ constexpr double kHitKept = 0.98;   ///< From tick to tick.
 struct Reader {
   const TickContext& context;
   int index;
-  const Body& body;
+  const body::Body& body;
   CharacterState& state;
   Exchange& exchange;
 
@@ -32,8 +32,8 @@ struct Reader {
     return FrameOfProp(context.scene, context.engines, context.scene.FindProp(prop_id));
   }
   [[nodiscard]] bool Holds(int prop_id) const {
-    return std::ranges::any_of(state.hands, [&](const Hand& hand) {
-      return hand.role == Hand::Role::kLeads && hand.prop == prop_id;
+    return std::ranges::any_of(state.hands, [&](const equipment::Hand& hand) {
+      return hand.role == equipment::Hand::Role::kLeads && hand.prop == prop_id;
     });
   }
 
@@ -80,12 +80,12 @@ struct Reader {
 
   void NotePass(int prop_id, const Capsule& blade) {
     for (int other = 0; other < std::ssize(context.scene.characters); ++other) {
-      const Body& theirs = *context.scene.characters[other].body;
+      const body::Body& theirs = *context.scene.characters[other].body;
       const Vec3 middle = context.engines.CentreOfMass(other);
       if (other == index || GapBetween(blade, {middle, middle}) > theirs.height) continue;
       for (int link = 0; link < theirs.skeleton.link_count(); ++link) {
-        const LinkId id{.tree = other, .link = link};
-        for (const Shape& shape : theirs.skeleton.links[link].shapes) {
+        const physics::LinkId id{.tree = other, .link = link};
+        for (const physics::Shape& shape : theirs.skeleton.links[link].shapes) {
           const Capsule flesh =
               context.engines.FrameOf(id) * Capsule{shape.from, shape.to, shape.radius};
           const double gap = std::max(GapBetween(blade, flesh), 0.0);
@@ -102,9 +102,10 @@ struct Reader {
 
   /// @returns whether its point is fast.
   bool FollowWeapon(int side) {
-    const Hand& hand = state.hands[side];
-    const int prop = hand.role == Hand::Role::kLeads ? context.scene.FindProp(hand.prop) : -1;
-    const Hilt* hilt = prop >= 0 ? context.scene.props[prop].hilt.get() : nullptr;
+    const equipment::Hand& hand = state.hands[side];
+    const int prop =
+        hand.role == equipment::Hand::Role::kLeads ? context.scene.FindProp(hand.prop) : -1;
+    const equipment::Hilt* hilt = prop >= 0 ? context.scene.props[prop].hilt.get() : nullptr;
     auto trail = exchange.trail.middleRows<Exchange::kTrailLength>(Eigen::Index{side} *
                                                                    Exchange::kTrailLength);
     if (hilt == nullptr || hilt->is_shield()) {
@@ -119,7 +120,7 @@ struct Reader {
     trail.row(0) = Spatial(0.5 * (blade.from + blade.to), blade.to);
 
     const double speed = context.engines.Velocity({.prop = prop}, blade.to).norm();
-    const std::optional<Stroke>& stroke = state.memory.plan.requests.stroke;
+    const std::optional<control::Stroke>& stroke = state.memory.plan.requests.stroke;
     const bool strikes = stroke && stroke->loosed;
     exchange.fastest[side] = strikes ? std::max(exchange.fastest[side], speed) : 0.0;
     if (speed > kFastPoint) NotePass(hand.prop, blade);
@@ -164,4 +165,4 @@ void ReadExchange(const TickContext& context, int index) {
   if (exchange.pass && !left && !right) reader.EndPass(*exchange.pass);
 }
 
-}  // namespace thew
+}  // namespace thew::world

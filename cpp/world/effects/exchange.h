@@ -6,7 +6,7 @@
 
 #include "world/event.h"
 
-namespace thew {
+namespace thew::world {
 
 struct Exchange {
   static constexpr int kTrailLength = 10;
@@ -71,4 +71,4 @@ struct TickContext;
 /// After a tick's hits have been told: parries, collapsed guards, near misses and knockouts.
 void ReadExchange(const TickContext& context, int index);
 
-}  // namespace thew
+}  // namespace thew::world

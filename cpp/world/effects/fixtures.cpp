@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr double kBarelyInside = 1e-6;  ///< m.
 constexpr double kWellOutside = 2e-3;   ///< m, so that what rests on the boundary does not flicker.
 
-void Watch(const TickContext& context, int trigger, const LinkId& first, int links, double time,
-           std::vector<TriggerOverlap>& inside) {
+void Watch(const TickContext& context, int trigger, const physics::LinkId& first, int links,
+           double time, std::vector<TriggerOverlap>& inside) {
   const TriggerOverlap presence{context.scene.props[trigger].id, context.PartyOf(first).id};
   const auto found = std::ranges::find(inside, presence);
   const double limit = found == inside.end() ? kBarelyInside : kWellOutside;
-  LinkId link = first;
+  physics::LinkId link = first;
   while (link.link < links && context.engines.Gap({.prop = trigger}, link, limit) >= limit)
     ++link.link;
   const bool within = link.link < links;
@@ -47,12 +47,12 @@ void BreakTies(const TickContext& context) {
   }
 }
 
-void WatchTriggers(const TickContext& context, const Members& members, double time,
+void WatchTriggers(const TickContext& context, const physics::Members& members, double time,
                    std::vector<TriggerOverlap>& inside) {
   const Scene& scene = context.scene;
   for (const int trigger : members.props) {
-    const Rigid& volume = *scene.props[trigger].rigid;
-    if (volume.mobility != Rigid::Mobility::kTrigger) continue;
+    const physics::Rigid& volume = *scene.props[trigger].rigid;
+    if (volume.mobility != physics::Rigid::Mobility::kTrigger) continue;
     const auto heeds = [&](std::string_view layer) {
       return std::ranges::find(volume.ignores, layer) == volume.ignores.end();
     };
@@ -61,11 +61,11 @@ void WatchTriggers(const TickContext& context, const Members& members, double ti
       if (heeds("characters")) Watch(context, trigger, {.tree = i}, links, time, inside);
     }
     for (const int i : members.props) {
-      const Rigid& rigid = *scene.props[i].rigid;
+      const physics::Rigid& rigid = *scene.props[i].rigid;
       if (rigid.dof_count > 0 && heeds(rigid.layer))
         Watch(context, trigger, {.prop = i}, rigid.body_count(), time, inside);
     }
   }
 }
 
-}  // namespace thew
+}  // namespace thew::world

@@ -9,10 +9,10 @@
 #include "control/abilities/strike.h"
 #include "world/effects/harm.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
-using Role = Hand::Role;
+using Role = equipment::Hand::Role;
 
 // A hand closes when it is this near, m: to its seat; or to the prop, and fairly near to its seat.
 constexpr double kOnSeat = 0.04;
@@ -33,11 +33,11 @@ class HandWork {
         state_(context.state.characters[index]),
         intents_(state_.intents),
         hands_(state_.hands),
-        awake_(!intents_.Has<Limp>() && IsConscious(body_, state_.muscles)) {}
+        awake_(!intents_.Has<control::Limp>() && IsConscious(body_, state_.muscles)) {}
 
-  void Run(const std::array<Vec6, 2>& wrenches, const Intents* finished) {
+  void Run(const std::array<Vec6, 2>& wrenches, const control::Intents* finished) {
     for (const int side : {kLeft, kRight}) Strain(side, wrenches[side]);
-    EndAttack(finished != nullptr ? AttackOf(*finished) : std::nullopt);
+    EndAttack(finished != nullptr ? control::AttackOf(*finished) : std::nullopt);
     for (const int side : {kLeft, kRight}) LetGo(side);
     for (const int side : {kLeft, kRight}) {
       if (awake_) TakeHold(side);
@@ -47,11 +47,13 @@ class HandWork {
   }
 
  private:
-  [[nodiscard]] LinkId Fist(int side) const {
+  [[nodiscard]] physics::LinkId Fist(int side) const {
     return {.tree = index_, .link = body_.arms[side].hand};
   }
   [[nodiscard]] int PropOf(int side) const { return context_.scene.FindProp(hands_[side].prop); }
-  [[nodiscard]] const Hilt* HiltOf(int prop) const { return context_.scene.props[prop].hilt.get(); }
+  [[nodiscard]] const equipment::Hilt* HiltOf(int prop) const {
+    return context_.scene.props[prop].hilt.get();
+  }
   [[nodiscard]] Frame FrameOf(int prop) const {
     return FrameOfProp(context_.scene, context_.engines, prop);
   }
@@ -62,59 +64,61 @@ class HandWork {
   }
 
   void Strain(int side, const Vec6& wrench) {
-    const int flexor = RaisingMuscle(body_.skeleton.links[Fist(side).link].first_axis);
+    const int flexor = body::RaisingMuscle(body_.skeleton.links[Fist(side).link].first_axis);
     Vec6 own = wrench;
     if (hands_[side].closed()) {
       const int prop = PropOf(side);
       own.head<3>() = FrameOf(prop).rotation.transpose() * wrench.head<3>();
       // Straps bear a shield's leverage, and a good part of its load.
-      if (HiltOf(prop) != nullptr && HiltOf(prop)->kind == Hilt::Kind::kStraps) own *= 0.2;
+      if (HiltOf(prop) != nullptr && HiltOf(prop)->kind == equipment::Hilt::Kind::kStraps)
+        own *= 0.2;
     }
-    StrainGrip(body_, side, own, awake_ ? state_.muscles.Power(flexor) : 0.0,
-               kReadySqueeze * state_.memory.plan.weapons.engaged, kTick, hands_[side]);
+    equipment::StrainGrip(body_, side, own, awake_ ? state_.muscles.Power(flexor) : 0.0,
+                          kReadySqueeze * state_.memory.plan.weapons.engaged, kTick, hands_[side]);
   }
 
   /// Tells of an attack that is `done`, or ends one that cannot be.
-  void EndAttack(const std::optional<Attack>& done) {
-    const std::optional<Attack> held = done ? done : AttackOf(intents_);
+  void EndAttack(const std::optional<control::Attack>& done) {
+    const std::optional<control::Attack> held = done ? done : control::AttackOf(intents_);
     if (!held || !awake_ || state_.direct) return;
-    const Attack& attack = *held;
+    const control::Attack& attack = *held;
     const std::optional<int> side =
-        AttackingHand(HoldingsOf(context_.scene, body_, hands_), attack.kind, attack.side);
+        control::AttackingHand(HoldingsOf(context_.scene, body_, hands_), attack.kind, attack.side);
     const int target = attack.target.character;
-    const bool gone =
-        target != Target::kPoint && context_.scene.Find(target) < 0 &&
-        context_.scene.FindProp(target) < 0 &&
-        std::ranges::find(state_.sight.tracks, target, &Track::id) == state_.sight.tracks.end();
+    const bool gone = target != control::Target::kPoint && context_.scene.Find(target) < 0 &&
+                      context_.scene.FindProp(target) < 0 &&
+                      std::ranges::find(state_.sight.tracks, target, &sense::Track::id) ==
+                          state_.sight.tracks.end();
     if (side && !gone && !done) return;
-    SetAttack(std::nullopt, intents_);
+    control::SetAttack(std::nullopt, intents_);
     if (!side || gone) {
       Tell(Event::Kind::kLapse, kRight, Party::kNobody, {side ? 1.0 : 0.0});
       return;
     }
-    const LinkId prop{.prop = PropOf(*side)};
+    const physics::LinkId prop{.prop = PropOf(*side)};
     const int id = hands_[*side].prop;
-    if (attack.kind == Stroke::Kind::kThrow) {
+    if (attack.kind == control::Stroke::Kind::kThrow) {
       const Vec3 velocity = context_.engines.Velocity(prop, context_.engines.Centre(prop));
       context_.Tell(Event::Kind::kThrow, index_, Fist(*side).link, velocity, {velocity.norm()},
                     {Party{.id = id}});
-      for (Hand& hand : hands_) {
+      for (equipment::Hand& hand : hands_) {
         if (hand.prop == id) hand.role = Role::kOpen;
         hand.helps = false;
       }
       return;
     }
     const Vec3 tip = FrameOf(prop.prop) * (HiltOf(prop.prop)->tip * Vec3::UnitX());
-    context_.Tell(attack.kind == Stroke::Kind::kSwing ? Event::Kind::kSwing : Event::Kind::kThrust,
-                  index_, Fist(*side).link, tip, {state_.exchange.fastest[*side]},
-                  {Party{.id = id}});
+    context_.Tell(
+        attack.kind == control::Stroke::Kind::kSwing ? Event::Kind::kSwing : Event::Kind::kThrust,
+        index_, Fist(*side).link, tip, {state_.exchange.fastest[*side]}, {Party{.id = id}});
   }
 
   /// Closes a hand on a prop, in the way in which the two lie now.
   void Close(int side, int prop, Role role) {
-    const LinkId link{.tree = index_, .link = BearingLink(body_, side, HiltOf(prop))};
+    const physics::LinkId link{.tree = index_,
+                               .link = equipment::BearingLink(body_, side, HiltOf(prop))};
     const Frame frame = FrameOf(prop);
-    Hand& hand = hands_[side];
+    equipment::Hand& hand = hands_[side];
     hand.role = role;
     hand.prop = context_.scene.props[prop].id;
     hand.anchor = frame.Local(context_.engines.Centre(link));
@@ -128,7 +132,7 @@ class HandWork {
   bool Open(int side) {
     const bool led = std::exchange(hands_[side].role, Role::kOpen) == Role::kLeads;
     if (!led) return false;
-    Hand& other = hands_[1 - side];
+    equipment::Hand& other = hands_[1 - side];
     if (other.role == Role::kHelps) {
       Close(1 - side, PropOf(side), Role::kLeads);
       return false;
@@ -138,15 +142,15 @@ class HandWork {
   }
 
   void LetGo(int side) {
-    Hand& hand = hands_[side];
-    const Grab* grab = intents_.Find<Grab>(side);
+    equipment::Hand& hand = hands_[side];
+    const control::Grab* grab = intents_.Find<control::Grab>(side);
     const bool drops =
-        intents_.Has<Drop>(side) ||
+        intents_.Has<control::Drop>(side) ||
         (awake_ ? grab != nullptr && grab->target.character != hand.prop && hand.closed()
                 : hand.activation < kSlackGrip);
-    intents_.Clear<Drop>(side);
-    hand.called_away = intents_.Has<Reach>(kLeft) || intents_.Has<Reach>(kRight) ||
-                       intents_.Has<Throw>() ||
+    intents_.Clear<control::Drop>(side);
+    hand.called_away = intents_.Has<control::Reach>(kLeft) ||
+                       intents_.Has<control::Reach>(kRight) || intents_.Has<control::Throw>() ||
                        (grab != nullptr && grab->target.character != hands_[1 - side].prop);
     if (drops) hand.helps = false;
     if (!hand.closed()) return;
@@ -167,18 +171,18 @@ class HandWork {
   }
 
   void TakeHold(int side) {
-    const Grab* grab = intents_.Find<Grab>(side);
+    const control::Grab* grab = intents_.Find<control::Grab>(side);
     if (grab == nullptr) return;
     const int id = grab->target.character;
     const int prop = context_.scene.FindProp(id);
-    Hand& hand = hands_[side];
-    const Hand& other = hands_[1 - side];
+    equipment::Hand& hand = hands_[side];
+    const equipment::Hand& other = hands_[1 - side];
     if (prop < 0) {
-      intents_.Clear<Grab>(side);
+      intents_.Clear<control::Grab>(side);
       Tell(Event::Kind::kLapse, side, Party::kNobody, {1.0});
       return;
     }
-    const Hilt* hilt = HiltOf(prop);
+    const equipment::Hilt* hilt = HiltOf(prop);
     const bool shares = other.role == Role::kLeads && other.prop == id;
     if (shares && hilt != nullptr && !hilt->is_shield()) {
       hand.helps = true;
@@ -197,12 +201,12 @@ class HandWork {
     if (!hand.closed()) return;
     // What takes one hand passes from the other to this.
     if (shares && (hilt == nullptr || !hilt->two_handed())) Open(1 - side);
-    intents_.Clear<Grab>(side);
+    intents_.Clear<control::Grab>(side);
     Tell(Event::Kind::kGrab, side, id);
   }
 
   void Help(int side) {
-    const Hand& hand = hands_[side];
+    const equipment::Hand& hand = hands_[side];
     if (!hand.helps || hand.called_away || hand.closed() || hands_[1 - side].role != Role::kLeads)
       return;
     const int prop = PropOf(1 - side);
@@ -217,64 +221,68 @@ class HandWork {
   }
 
   void Settle(int side) {
-    Hand& hand = hands_[side];
-    if (hand.prop == Hand::kNothing) return;
+    equipment::Hand& hand = hands_[side];
+    if (hand.prop == equipment::Hand::kNothing) return;
     const int prop = PropOf(side);
-    const Hilt* hilt = HiltOf(prop);
+    const equipment::Hilt* hilt = HiltOf(prop);
     if (!hand.closed()) {
-      const LinkId link{.tree = index_, .link = BearingLink(body_, side, hilt)};
-      if (context_.engines.Gap(link, {.prop = prop}, kClear) >= kClear) hand.prop = Hand::kNothing;
+      const physics::LinkId link{.tree = index_, .link = equipment::BearingLink(body_, side, hilt)};
+      if (context_.engines.Gap(link, {.prop = prop}, kClear) >= kClear)
+        hand.prop = equipment::Hand::kNothing;
     } else if (hilt != nullptr && hand.role == Role::kHelps) {
-      SettleGrip(hilt->second_hand * Vec3::UnitX(), hand.turn, kTick, hand);
+      equipment::SettleGrip(hilt->second_hand * Vec3::UnitX(), hand.turn, kTick, hand);
     } else if (hilt != nullptr) {
-      SettleGrip(hilt->Seat(body_, side, hands_[1 - side].helps),
-                 NearestSeating(*hilt, side, hand.turn), kTick, hand);
+      equipment::SettleGrip(hilt->Seat(body_, side, hands_[1 - side].helps),
+                            equipment::NearestSeating(*hilt, side, hand.turn), kTick, hand);
     }
   }
 
   const TickContext& context_;
   int index_;
-  const Body& body_;
+  const body::Body& body_;
   CharacterState& state_;
-  Intents& intents_;
-  std::array<Hand, 2>& hands_;
+  control::Intents& intents_;
+  std::array<equipment::Hand, 2>& hands_;
   bool awake_;
 };
 
 }  // namespace
 
 void WorkHands(const TickContext& context, int index, const std::array<Vec6, 2>& wrenches,
-               const Intents* finished) {
+               const control::Intents* finished) {
   HandWork(context, index).Run(wrenches, finished);
 }
 
-Vec3 GrabbingPlace(const Scene& scene, const Engines& engines, int prop) {
+Vec3 GrabbingPlace(const Scene& scene, const physics::Engines& engines, int prop) {
   return scene.props[prop].hilt ? FrameOfProp(scene, engines, prop).origin
                                 : engines.Centre({.prop = prop});
 }
 
-Holdings HoldingsOf(const Scene& scene, const Body& body, const std::array<Hand, 2>& hands) {
-  Holdings held;
+equipment::Holdings HoldingsOf(const Scene& scene, const body::Body& body,
+                               const std::array<equipment::Hand, 2>& hands) {
+  equipment::Holdings held;
   for (const int side : {kLeft, kRight}) {
     const Prop* prop =
         hands[side].closed() ? &scene.props[scene.FindProp(hands[side].prop)] : nullptr;
-    held[side] = HeldBy(body, side, hands[side], prop != nullptr ? prop->rigid.get() : nullptr,
-                        prop != nullptr ? prop->hilt.get() : nullptr);
+    held[side] =
+        equipment::HeldBy(body, side, hands[side], prop != nullptr ? prop->rigid.get() : nullptr,
+                          prop != nullptr ? prop->hilt.get() : nullptr);
   }
   return held;
 }
 
-Hold HoldOf(const Scene& scene, const Body& body, int side, const Hand& hand) {
-  if (hand.prop == Hand::kNothing) return {};
-  Hold hold{.prop = scene.FindProp(hand.prop)};
+physics::Hold HoldOf(const Scene& scene, const body::Body& body, int side,
+                     const equipment::Hand& hand) {
+  if (hand.prop == equipment::Hand::kNothing) return {};
+  physics::Hold hold{.prop = scene.FindProp(hand.prop)};
   const Prop& prop = scene.props[hold.prop];
-  hold.link = BearingLink(body, side, prop.hilt.get());
+  hold.link = equipment::BearingLink(body, side, prop.hilt.get());
   if (!hand.closed()) return hold;
-  hold.kind = hand.role == Role::kLeads ? Hold::Kind::kFirm : Hold::Kind::kPinned;
+  hold.kind = hand.role == Role::kLeads ? physics::Hold::Kind::kFirm : physics::Hold::Kind::kPinned;
   hold.palm = body.skeleton.links[hold.link].com;
   hold.anchor = hand.anchor - prop.rigid->com;
   hold.turn = hand.turn.normalized();
   return hold;
 }
 
-}  // namespace thew
+}  // namespace thew::world

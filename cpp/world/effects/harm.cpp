@@ -4,7 +4,7 @@
 
 #include "world/scene.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr double kStrainLag = 0.02;  ///< s. A load has to last about this long to count in full.
@@ -30,9 +30,9 @@ constexpr double kStunningHead = 0.6;
 constexpr double kStunningTrunk = 0.85;
 
 /// The force of a link's own contacts; in a leg, with those of the links below it.
-Vec3 ForceThrough(const Body& body, const ContactSensors& sensors, int link) {
+Vec3 ForceThrough(const body::Body& body, const sense::ContactSensors& sensors, int link) {
   int count = 1;
-  for (const Leg& leg : body.legs) {
+  for (const body::Leg& leg : body.legs) {
     if (link >= leg.thigh && link <= leg.toes) count = leg.toes - link + 1;
   }
   return (sensors.ground_force.middleRows(link, count) + sensors.touch.block(link, 3, count, 3))
@@ -42,9 +42,9 @@ Vec3 ForceThrough(const Body& body, const ContactSensors& sensors, int link) {
 
 }  // namespace
 
-void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState& muscles,
-          EventWriter& writer) {
-  const ContactSensors& sensors = percept.sensors;
+void Harm(const body::Body& body, const sense::Percept& percept, Matrix& strain,
+          body::MuscleState& muscles, EventWriter& writer) {
+  const sense::ContactSensors& sensors = percept.sensors;
   const double share = LagShare(kTick, kStrainLag);
   for (int link = 0; link < strain.rows(); ++link) {
     const double load = ForceThrough(body, sensors, link).norm() / (body.bare_mass * kEarthGravity);
@@ -56,33 +56,34 @@ void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState&
       peak = std::max(peak, lagged);
     } else if (peak > 0.0) {
       const double blow = std::min(peak / tolerance - 1.0, kWorstBlow);
-      Injure(body, link, std::lerp(muscles.injury[link], 1.0, blow), muscles);
+      body::Injure(body, link, std::lerp(muscles.injury[link], 1.0, blow), muscles);
       writer.Add(Event::Kind::kInjury, link, percept.model.Centre(link), {muscles.injury[link]});
       peak = 0.0;
     }
   }
 }
 
-bool Wound(const Body& body, int link, const Blow& blow, MuscleState& muscles) {
+bool Wound(const body::Body& body, int link, const equipment::Blow& blow,
+           body::MuscleState& muscles) {
   const bool frail = link == body.head || link == body.skeleton.links[body.head].parent;
   Frailty frailty = frail ? kBluntBlowToHead : kBluntBlow;
-  if (blow.kind != Blow::Kind::kBlunt) {
-    frailty = blow.kind == Blow::Kind::kEdge ? kEdgeBlow : kPointBlow;
+  if (blow.kind != equipment::Blow::Kind::kBlunt) {
+    frailty = blow.kind == equipment::Blow::Kind::kEdge ? kEdgeBlow : kPointBlow;
     frailty.scale /= frail ? kHeadFrailty : 1.0;
   }
   const double excess =
-      blow.energy / std::pow(body.bare_mass / Build().mass, 2.0 / 3.0) - frailty.harmless;
+      blow.energy / std::pow(body.bare_mass / body::Build().mass, 2.0 / 3.0) - frailty.harmless;
   if (excess <= 0.0) return false;
-  Injure(body, link, std::lerp(muscles.injury[link], 1.0, -std::expm1(-excess / frailty.scale)),
-         muscles);
+  body::Injure(body, link,
+               std::lerp(muscles.injury[link], 1.0, -std::expm1(-excess / frailty.scale)), muscles);
   return true;
 }
 
-bool IsConscious(const Body& body, const MuscleState& muscles) {
-  const std::vector<Link>& links = body.skeleton.links;
+bool IsConscious(const body::Body& body, const body::MuscleState& muscles) {
+  const std::vector<physics::Link>& links = body.skeleton.links;
   const Vector& injury = muscles.injury;
   return std::max(injury[body.head], injury[links[body.head].parent]) < kStunningHead &&
          std::max(injury[body.chest], injury[links[body.chest].parent]) < kStunningTrunk;
 }
 
-}  // namespace thew
+}  // namespace thew::world

@@ -6,22 +6,23 @@
 #include "sense/percept.h"
 #include "world/state.h"
 
-namespace thew {
+namespace thew::world {
 
 /// Follows each link's load over the last tick, and injures one whose strain has just peaked above
 /// what it can bear.
 /// @param strain Each link's load with a short lag, in body weights, then its peak so far.
-void Harm(const Body& body, const Percept& percept, Matrix& strain, MuscleState& muscles,
-          EventWriter& writer);
+void Harm(const body::Body& body, const sense::Percept& percept, Matrix& strain,
+          body::MuscleState& muscles, EventWriter& writer);
 
 /// Injures a link by a blow that has reached its flesh. @returns whether it did.
-bool Wound(const Body& body, int link, const Blow& blow, MuscleState& muscles);
+bool Wound(const body::Body& body, int link, const equipment::Blow& blow,
+           body::MuscleState& muscles);
 
 /// It follows from the injuries of the head and the trunk, so healing them wakes a body.
-bool IsConscious(const Body& body, const MuscleState& muscles);
+bool IsConscious(const body::Body& body, const body::MuscleState& muscles);
 
-inline bool IsLimp(const Body& body, const CharacterState& character) {
-  return character.intents.Has<Limp>() || !IsConscious(body, character.muscles);
+inline bool IsLimp(const body::Body& body, const CharacterState& character) {
+  return character.intents.Has<control::Limp>() || !IsConscious(body, character.muscles);
 }
 
-}  // namespace thew
+}  // namespace thew::world

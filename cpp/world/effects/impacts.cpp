@@ -5,7 +5,7 @@
 #include "world/effects/harm.h"
 #include "world/effects/plating.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr double kSoftestHit = 0.2;       ///< m/s.
@@ -18,10 +18,10 @@ constexpr double kShortestBind = 0.3;     ///< s.
 constexpr double kPointLength = 0.03;  ///< m.
 
 /// The part of a prop that touches. @param outward The contact's normal, out of the prop.
-int PartOf(const TickContext& context, const LinkId& id, int shape, const Vec3& point,
+int PartOf(const TickContext& context, const physics::LinkId& id, int shape, const Vec3& point,
            const Vec3& outward) {
   if (id.prop < 0) return context.PartyOf(id).part;
-  const Rigid& rigid = *context.scene.props[id.prop].rigid;
+  const physics::Rigid& rigid = *context.scene.props[id.prop].rigid;
   if (rigid.pieces.empty() || !rigid.pieces[shape].blade) return shape;
   const Frame frame = FrameOfProp(context.scene, context.engines, id.prop);
   const Vec3 normal = (frame.rotation.transpose() * outward).cwiseAbs();
@@ -30,7 +30,7 @@ int PartOf(const TickContext& context, const LinkId& id, int shape, const Vec3& 
   return normal.z() > normal.y() ? Party::kEdge : Party::kFlat;
 }
 
-void BeginImpact(const TickContext& context, const Contact& contact, double time,
+void BeginImpact(const TickContext& context, const physics::Contact& contact, double time,
                  ContactPair& pair) {
   const Vec3 relative = contact.velocities[0] - contact.velocities[1];
   const bool first_strikes =
@@ -71,13 +71,15 @@ void WoundIfCharacter(const TickContext& context, const ContactPair& pair, int s
   // A fall onto what cannot move is judged by its force, as one onto the ground is.
   const bool sharp = by.part == Party::kEdge || by.part == Party::kPoint;
   if (!sharp && context.scene.props[prop].rigid->dof_count == 0) return;
-  const Body& body = *context.scene.characters[index].body;
-  MuscleState& muscles = context.state.characters[index].muscles;
-  Blow blow{.energy = pair.energy};
-  if (sharp) blow.kind = by.part == Party::kEdge ? Blow::Kind::kEdge : Blow::Kind::kPoint;
+  const body::Body& body = *context.scene.characters[index].body;
+  body::MuscleState& muscles = context.state.characters[index].muscles;
+  equipment::Blow blow{.energy = pair.energy};
+  if (sharp)
+    blow.kind =
+        by.part == Party::kEdge ? equipment::Blow::Kind::kEdge : equipment::Blow::Kind::kPoint;
   if (struck.part >= 0)
     blow = TakeBlow(context, index, struck.part, pair.facets[side], pair.point, blow);
-  if (body.IsMailed(struck.link)) blow = ThroughMail(body.armour->spec, blow);
+  if (body.IsMailed(struck.link)) blow = equipment::ThroughMail(body.armour->spec, blow);
   if (Wound(body, struck.link, blow, muscles)) {
     context.Tell(Event::Kind::kInjury, index, struck.link, pair.point,
                  {muscles.injury[struck.link]});
@@ -108,17 +110,17 @@ void TellBind(const TickContext& context, ContactPair& pair) {
   const std::optional<Holder> second = HolderOf(context.state, pair.parties[1].id);
   if (!first || !second || first->character == second->character) return;
   pair.bound = true;
-  const Body& body = *context.scene.characters[first->character].body;
-  const ContactSensors& sensors = context.state.characters[first->character].sensors;
+  const body::Body& body = *context.scene.characters[first->character].body;
+  const sense::ContactSensors& sensors = context.state.characters[first->character].sensors;
   context.Tell(Event::Kind::kBind, first->character, body.arms[first->side].hand, pair.point,
                {sensors.held.row(first->side).tail<3>().norm()}, pair.parties);
 }
 
 }  // namespace
 
-void NotePairs(const TickContext& context, std::span<const Contact> contacts, double time,
+void NotePairs(const TickContext& context, std::span<const physics::Contact> contacts, double time,
                double step, std::vector<ContactPair>& pairs) {
-  for (const Contact& contact : contacts) {
+  for (const physics::Contact& contact : contacts) {
     if (!contact.is_pair() || contact.force.isZero(0.0)) continue;
     const Party a = context.PartyOf(contact.sides[0]);
     const Party b = context.PartyOf(contact.sides[1]);
@@ -168,4 +170,4 @@ void TellImpacts(const TickContext& context) {
                 [&](const ContactPair& pair) { return pair.told && now - pair.last > kParted; });
 }
 
-}  // namespace thew
+}  // namespace thew::world

@@ -11,15 +11,17 @@ from thew._model.terrain import Box, HeightField, Patch, Piece, Platform, Ramp, 
 from thew._proofs.harness.figures import (
     Figure,
     at_least,
+    at_most,
     between,
     count,
     enough,
     equal,
     holds,
 )
+from thew._proofs.harness.samples import FIRST_SEED, spread
 from thew._proofs.movement.gaits import lands_on_its_feet
 from thew._sim.run import Run
-from thew._trials import bodies as trials
+from thew._trials import bodies as trials, stones as stepping
 from thew._trials.bodies import NAME
 
 _SLOPE = math.radians(15)
@@ -114,3 +116,18 @@ def ice(build: str, quick: bool) -> Iterator[Figure]:
     yield enough(at_least("a stop from a run: slips on ice", _slips(on_ice), 1))
     ratio = at_least("a stop on ice over one on stone", distances[0] / distances[1], 1.5)
     yield enough(ratio).noting("{:.3g} over {:.3g} m".format(*distances))
+
+
+_STONES = 20
+
+
+def _crossing(build: str, seed: int) -> stepping.Crossing:
+    return stepping.cross(build, stepping.random_stones(seed, _STONES))
+
+
+def stones(build: str, quick: bool) -> Iterator[Figure]:
+    crossings = spread(_crossing, [(build, FIRST_SEED + i) for i in range(4 if quick else 40)])
+    name = f"{_STONES} stones, 0.3 to 0.8 m apart, by `Step`"
+    yield count(f"{name}: falls", [crossing.fell for crossing in crossings], 0)
+    worst = max(max(crossing.misses) for crossing in crossings)
+    yield enough(at_most(f"{name}: the worst foot is off by, cm", 100 * worst, 3))

@@ -18,7 +18,7 @@ from thew._proofs.harness.figures import (
 _NAMES = ["a wheel built here runs the demo", "pip install git+file://… runs the demo"]
 
 
-def _checkout() -> Path | None:
+def find_checkout() -> Path | None:
     for folder in (Path(__file__).resolve().parents[3], Path.cwd()):
         project = folder / "pyproject.toml"
         if project.exists() and (folder / ".git").exists():
@@ -28,7 +28,7 @@ def _checkout() -> Path | None:
     return None
 
 
-def _succeeds(commands: list[list[str | Path]], folder: Path) -> bool:
+def succeeds(commands: list[list[str | Path]], folder: Path) -> bool:
     environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "DISPLAY")}
     for command in commands:
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
@@ -58,18 +58,18 @@ def _demo_runs(python: str, install: list[str | Path], folder: Path) -> bool:
         [programs / "thew", "demo"],
         [programs / "thew", "verify", "thew-demo/demo.thew"],
     ]
-    return _succeeds(commands, folder) and len(list(folder.glob("thew-demo/demo.*"))) == 3
+    return succeeds(commands, folder) and len(list(folder.glob("thew-demo/demo.*"))) == 3
 
 
 def install(_: str, quick: bool) -> Iterator[Figure]:
-    checkout = _checkout()
+    checkout = find_checkout()
     if quick or checkout is None:
         reason = "not with --quick" if quick else "needs a checkout"
         yield from (not_run(name, reason) for name in _NAMES)
         return
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        built = _succeeds([[sys.executable, "-m", "pip", "wheel", "--no-deps", checkout]], folder)
+        built = succeeds([[sys.executable, "-m", "pip", "wheel", "--no-deps", checkout]], folder)
         wheels: list[str | Path] = [*folder.glob("thew-*.whl")]
         yield holds(_NAMES[0], built and _demo_runs(sys.executable, wheels, folder))
     python, minor = _other_python()

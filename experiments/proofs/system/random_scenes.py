@@ -8,7 +8,7 @@ import numpy as np
 
 from thew import terrain
 from thew._base.native import core
-from thew._model import intents
+from thew._model import intent_kinds as intents
 from thew._model.armour import Armour
 from thew._model.presets import Build, Controller, Material, Surface
 from thew._model.scene import Scene

@@ -19,10 +19,7 @@ if (_installed := metadata.version("mujoco")) != MUJOCO_VERSION:
 # MuJoCo comes first, so that the core shares the library that it has loaded.
 import mujoco  # noqa: E402
 
-from thew import (
-    _core as core,  # noqa: E402
-    _draw as draw,  # noqa: E402
-)
+from thew import _core as core, _draw as draw  # noqa: E402
 from thew._core import TICKS_PER_SECOND, SimulationError  # noqa: E402
 
 #: Where the build installed the core and the files that go with it.

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -81,8 +81,11 @@ def column_of(description: Json, channel: str, index: int) -> int | None:
     return None
 
 
-class RunFrames:
-    def __init__(self, run: Recorded) -> None:
+_Run = TypeVar("_Run", bound=Recorded, covariant=True)
+
+
+class RunFrames(Generic[_Run]):
+    def __init__(self, run: _Run) -> None:
         self.run = run
         self._starts = [0, *accumulate(run._chunks)]
         with damage_named(run._source, "revisions.json"):

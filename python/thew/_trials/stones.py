@@ -7,7 +7,7 @@ import numpy as np
 from thew._base.checks import Array
 from thew._base.geometry import rotate
 from thew._model.intent_kinds import Step
-from thew._model.presets import Build
+from thew._model.presets import Build, Controller
 from thew._model.scene import Scene
 from thew._model.terrain import Box
 from thew._sim.character import Character
@@ -58,8 +58,9 @@ def scene_of(stones: Array) -> Scene:
     return scene
 
 
-def cross(build: Build | str, stones: Array) -> Crossing:
-    simulation, character = alone(build, scene=scene_of(stones))
+def cross(build: Build | str, stones: Array, controller: Controller | str = "skilled") -> Crossing:
+    """It stops at a stone that it misses."""
+    simulation, character = alone(build, controller, scene_of(stones))
     simulation.run(0.5, record=False)
     misses = []
     for i, stone in enumerate(stones):
@@ -71,6 +72,6 @@ def cross(build: Build | str, stones: Array) -> Crossing:
             record=False,
         )
         misses.append(float(np.linalg.norm(sole_of(character, foot) - stone)))
-        if character.fallen:
-            return Crossing(misses, True)
+        if misses[-1] > _STONE[0]:
+            break
     return Crossing(misses, bool(simulation.run(3, rate=10)[character.name].fallen.any()))

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from thew._model.intent_kinds import Fly, Jump, Look, Move, Posture, Reach, Roll, Step
+from thew._model.intent_kinds import Fly, Jump, Look, Move, Posture, Reach, Roll
 from thew._model.presets import HUMAN_HEIGHT, Build, Controller
 from thew._model.scene import Scene
 from thew._trials import bodies as trials
 from thew._trials.bodies import NAME
 from thew._trials.falls import PATIENCE, fallen, time_to_rise
-from thew._trials.stones import sole_of
+from thew._trials.stones import cross, random_stones
 from thew._tune.balance_cases import FALL
 
 
@@ -43,14 +43,12 @@ def jump(controller: Controller, build: Build, rng: np.random.Generator) -> floa
 
 
 def step(controller: Controller, build: Build, rng: np.random.Generator) -> float:
-    simulation, character = trials.alone(build, controller)
-    simulation.run(0.3, record=False)
-    offset = build.height / HUMAN_HEIGHT * rng.uniform((-0.3, 0), (0.6, 0.25))
-    place = sole_of(character, "foot_l") + offset
-    character.intend(Step("foot_l", place))
-    track = simulation.run(3, rate=10)[NAME]
-    miss = np.linalg.norm(sole_of(character, "foot_l") - place)
-    return FALL if track.fallen.any() else float(min(50 * miss, FALL / 2))
+    """A few stepping stones, most of them far apart."""
+    size, count = build.height / HUMAN_HEIGHT, 6
+    gaps = size * rng.uniform(0.3, 0.7), size * 0.85
+    crossing = cross(build, random_stones(int(rng.integers(2**31)), count, gaps), controller)
+    misses = np.minimum(np.pad(crossing.misses, (0, count - len(crossing.misses)), "edge"), 0.1)
+    return float(FALL / 2 * crossing.fell + 60 * misses.mean())
 
 
 def reach(controller: Controller, build: Build, rng: np.random.Generator) -> float:

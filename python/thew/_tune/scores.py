@@ -67,7 +67,7 @@ SCORES = {
     "walk": _score(balance.WALKS, "toe_time clearance swing_rate miss_cost step_width"),
     "run": _score((movement.run,), "pace_acceleration run_speed swing_rate chest_weight"),
     "jump": _score((movement.jump,), "jump_height jump_depth"),
-    "step": _score((movement.step,), "swing_time swing_rate ankle_response"),
+    "step": _score((movement.step,), "placed_lead placed_side_lead placed_acceleration"),
     "reach": _score((movement.reach,), "reach_rate reach_weight posture_rate damping_ratio"),
     "roll": _score((movement.roll,), "roll_lean roll_speed roll_tuck_at roll_crouch_time"),
     "rise": _score((movement.rise,), "lying_speed heave_down heave_ahead squat_spread"),

@@ -44,7 +44,7 @@ def _mark(event: Event) -> tuple[float, str, str]:
     return event.time, event.kind, f"{event.kind}: {part}" + (f"\n{figures}" if figures else "")
 
 
-def _span_of(ghost: RunFrames | None) -> str:
+def _span_of(ghost: RunFrames[Run] | None) -> str:
     return f"The ghost runs from {ghost.start:g} to {ghost.end:g} s." if ghost else ""
 
 
@@ -63,7 +63,7 @@ def _envelope(times: Array, values: Array, start: float, end: float, count: int)
 class Session:
     def __init__(self, source: Run | Live, ghost: Run | None, bindings_path: Path) -> None:
         self.live: Live | None = None
-        self._frames: RunFrames | None = None
+        self._frames: RunFrames[Run] | None = None
         self._ghost = None if ghost is None else RunFrames(ghost)
         self._bindings_path = bindings_path
         self._message = ""
@@ -118,7 +118,7 @@ class Session:
     def gains(self, character: str) -> list[tuple[str, float, float, float, str, str]]:
         simulation = self._simulation()
         values = simulation._stage.native.gains(simulation[character]._member().id)
-        table = PARAMETERS["controller"].values()
+        table = sorted(PARAMETERS["controller"].values(), key=lambda gain: not gain.public)
         return [(p.name, values[p.name], p.lowest, p.highest, p.unit, p.help) for p in table]
 
     def profile(self) -> list[tuple[str, float]]:
@@ -194,7 +194,7 @@ class Session:
 
         self._report(save)
 
-    def _replay(self) -> RunFrames:
+    def _replay(self) -> RunFrames[Run]:
         assert self._frames is not None
         return self._frames
 
