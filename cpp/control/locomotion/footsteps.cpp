@@ -192,7 +192,7 @@ class FootstepPlanner {
                                            balance_.set_back.norm() > kLeaning * context_.length);
     if (plan_.step) {
       const Vec2 further = Home() + kStoppingReserve * (capture - Home());
-      if (content && support.SignedDistance(further) < 0.0) {
+      if (content && (plan_.placed ? !falling : support.SignedDistance(further) < 0.0)) {
         plan_.step.reset();
       } else if (falling) {
         const int side = plan_.step->side;

@@ -72,17 +72,17 @@ struct WalkGains {
   double switch_ratio = PrivateGain("switch_ratio", 0.182, "", 0.0, 1.0, "The other foot steps instead if its cost is below this share.");
 
   // A step whose place is given.
-  double placed_lead = PrivateGain("placed_lead", 0.75, "", 0.4, 1.05, "Share of the step's length that the capture point has covered at landing.");
-  double placed_side_lead = PrivateGain("placed_side_lead", 0.65, "", 0.3, 1.0, "Share of the step's width that it has covered.");
-  double placed_acceleration = PrivateGain("placed_acceleration", 25.0, "m/s²", 10.0, 50.0, "The most that the swing may need.");
-  double placed_horizon = PrivateGain("placed_horizon", 0.1, "s", 0.04, 0.3, "Shortest time in which the pressure corrects the capture point.");
-  double placed_hurry = PrivateGain("placed_hurry", 0.2, "", 0.01, 0.6, "How fast the time of landing may change, over the clock.");
-  double placed_core = PrivateGain("placed_core", 0.4, "", 0.1, 1.0, "Share of the standing sole's length within which the pressure must be able to stay, for the other foot to lift.");
-  double placed_side_core = PrivateGain("placed_side_core", 0.5, "", 0.1, 1.0, "Share of that sole's width.");
-  double placed_pressure = PrivateGain("placed_pressure", 0.0, "m", -0.05, 0.05, "How far ahead of the sole's middle the weight is sent.");
-  double placed_shift_time = PrivateGain("placed_shift_time", 0.15, "s", 0.05, 0.4, "Shortest time in which the weight is sent there.");
-  double placed_impatience = PrivateGain("placed_impatience", 0.05, "m/s", 0.001, 0.5, "How far it will miss that place, for each second that this saves.");
-  double placed_shift_speed = PrivateGain("placed_shift_speed", 1.0, "m/s", 0.3, 2.5, "The fastest that the capture point is moved meanwhile.");
+  double placed_lead = PrivateGain("placed_lead", 0.84, "", 0.4, 1.05, "Share of the step's length that the capture point has covered at landing.");
+  double placed_side_lead = PrivateGain("placed_side_lead", 0.789, "", 0.3, 1.0, "Share of the step's width that it has covered.");
+  double placed_acceleration = PrivateGain("placed_acceleration", 13.5, "m/s²", 10.0, 50.0, "The most that the swing may need.");
+  double placed_horizon = PrivateGain("placed_horizon", 0.141, "s", 0.04, 0.3, "Shortest time in which the pressure corrects the capture point.");
+  double placed_hurry = PrivateGain("placed_hurry", 0.15, "", 0.01, 0.6, "How fast the time of landing may change, over the clock.");
+  double placed_core = PrivateGain("placed_core", 0.528, "", 0.1, 1.0, "Share of the standing sole's length within which the pressure must be able to stay, for the other foot to lift.");
+  double placed_side_core = PrivateGain("placed_side_core", 0.447, "", 0.1, 1.0, "Share of that sole's width.");
+  double placed_pressure = PrivateGain("placed_pressure", 0.00917, "m", -0.05, 0.05, "How far ahead of the sole's middle the weight is sent.");
+  double placed_shift_time = PrivateGain("placed_shift_time", 0.137, "s", 0.05, 0.4, "Shortest time in which the weight is sent there.");
+  double placed_impatience = PrivateGain("placed_impatience", 0.0317, "m/s", 0.001, 0.5, "How far it will miss that place, for each second that this saves.");
+  double placed_shift_speed = PrivateGain("placed_shift_speed", 1.1, "m/s", 0.3, 2.5, "The fastest that the capture point is moved meanwhile.");
 
   // Legs.
   double stance_knee = PrivateGain("stance_knee", 0.0824, "rad", 0.08, 0.8, "Bend of the standing knee during a step.");
@@ -198,22 +198,22 @@ struct WalkGains {
       {kSideways, "transfer_time", Variant::kTimes, 1.24},
       {kSideways, "stance_knee", Variant::kTimes, 6.07},
       {kSideways, "landing_knee", Variant::kTimes, 1.97},
-      {kPlaced, "swing_time", Variant::kTimes, 0.9},
-      {kPlaced, "transfer_time", Variant::kTimes, 1.5},
-      {kPlaced, "stance_knee", Variant::kTimes, 3.0},
-      {kPlaced, "landing_knee", Variant::kTimes, 1.5},
-      {kPlaced, "clearance", Variant::kTimes, 2.0},
-      {kPlaced, "swing_rate", Variant::kTimes, 2.0},
-      {kPlaced, "swing_weight", Variant::kTimes, 1.0},
-      {kPlaced, "height_rate", Variant::kTimes, 0.6},
-      {kPlaced, "height_weight", Variant::kTimes, 1.0},
-      {kPlaced, "hips_down", Variant::kTimes, 1.0},
-      {kPlaced, "hips_up", Variant::kTimes, 1.0},
-      {kPlaced, "highest_heel", Variant::kTimes, 0.8},
-      {kPlaced, "balance_weight", Variant::kTimes, 2.0},
-      {kPlaced, "arrival_lead", Variant::kTimes, 3.0},
-      {kPlaced, "scuff_share", Variant::kTimes, 1.3},
-      {kPlaced, "swing_anchor", Variant::kTimes, 1.0},
+      {kPlaced, "swing_time", Variant::kTimes, 0.952},
+      {kPlaced, "transfer_time", Variant::kTimes, 0.996},
+      {kPlaced, "stance_knee", Variant::kTimes, 3.03},
+      {kPlaced, "landing_knee", Variant::kTimes, 1.7},
+      {kPlaced, "clearance", Variant::kTimes, 1.83},
+      {kPlaced, "swing_rate", Variant::kTimes, 2.35},
+      {kPlaced, "swing_weight", Variant::kTimes, 1.17},
+      {kPlaced, "height_rate", Variant::kTimes, 0.863},
+      {kPlaced, "height_weight", Variant::kTimes, 1.5},
+      {kPlaced, "hips_down", Variant::kTimes, 0.879},
+      {kPlaced, "hips_up", Variant::kTimes, 0.951},
+      {kPlaced, "highest_heel", Variant::kTimes, 1.75},
+      {kPlaced, "balance_weight", Variant::kTimes, 1.22},
+      {kPlaced, "arrival_lead", Variant::kTimes, 5.03},
+      {kPlaced, "scuff_share", Variant::kTimes, 1.25},
+      {kPlaced, "swing_anchor", Variant::kTimes, 0.833},
       {kDodge, "height_rate", Variant::kTimes, 0.92},
       {kDodge, "height_weight", Variant::kTimes, 3.69},
       {kDodge, "hips_down", Variant::kTimes, 2.69},
