@@ -3,18 +3,19 @@
 
 #include "body/dynamics.h"
 #include "body/musculature.h"
+#include "body/wing_laws.h"
 
 namespace thew::body {
 
 /// The coefficients of a wing, by its angle of attack.
 class Polar {
  public:
-  static constexpr double kMostLift = 1.5;
-  static constexpr double kProfileDrag = 0.026;
+  static constexpr double kMostLift = wing_laws::kMostLift;
+  static constexpr double kProfileDrag = wing_laws::kProfileDrag;
 
   explicit Polar(double aspect_ratio)
       : slope_(2.0 * kPi * aspect_ratio / (aspect_ratio + 2.0)),
-        induction_(1.0 / (kPi * kSpanEfficiency * aspect_ratio)) {}
+        induction_(1.0 / (kPi * wing_laws::kSpanEfficiency * aspect_ratio)) {}
   /// That of a body's spread wings. @pre It has some.
   explicit Polar(const Body& body) : Polar(Square(body.wingspan) / body.wing_area) {}
 
@@ -24,12 +25,9 @@ class Polar {
   /// Induced drag, over lift squared.
   [[nodiscard]] double induction() const { return induction_; }
   /// The angle beyond which the flow leaves it, rad.
-  [[nodiscard]] double stall() const { return std::min(kMostLift / slope_, kLatestStall); }
+  [[nodiscard]] double stall() const { return std::min(kMostLift / slope_, wing_laws::kLatestStall); }
 
  private:
-  static constexpr double kSpanEfficiency = 0.85;
-  static constexpr double kLatestStall = 0.31;
-
   double slope_;
   double induction_;
 };

@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace thew::body {
-namespace {
-
-/// A stiff tendon passes a change of joint speed on to the fibres with this lag, s. It also keeps
-/// the torque-velocity curve, a strong damper on a light segment, stable in an explicit step.
-constexpr double kTendonLag = 0.012;
-
-}  // namespace
 
 MuscleState::MuscleState(const Body& body)
     : excitation(Vector::Zero(body.muscle_count())),

@@ -1,0 +1,39 @@
+// The planning model's inner loops. There is one set for each width of lanes.
+#pragma once
+
+#include <span>
+
+#include "planning/instruction.h"
+#include "planning/layout.h"
+
+namespace thew::planning {
+
+struct Stepping {
+  float dt = 1.0F / 240.0F;  ///< s. A `Physique` is made for one.
+  /// How often a step solves for its contacts. A second pass corrects the first's guess of which
+  /// bear a load.
+  int passes = 1;
+  bool reflex = true;  ///< Whether the targets set the excitations, which are otherwise held.
+};
+
+/// As many worlds as there are lanes.
+struct Pack {
+  const Topology* topology = nullptr;
+  float* numbers = nullptr;                ///< A `World` of lanes, aligned to their size.
+  const HeightMap* const* maps = nullptr;  ///< One for each lane, or null for its plane.
+};
+
+struct Kernel {
+  int width = 0;
+  /// Takes some steps, which may be none, and then brings the readings up to date.
+  void (*advance)(const Pack& pack, const Stepping& stepping, int steps) = nullptr;
+  /// Sets the excitations from the targets, as a step would, and does nothing else.
+  void (*excite)(const Pack& pack) = nullptr;
+  /// @param registers Room for the lanes of each instruction, aligned likewise.
+  void (*run)(const Pack& pack, std::span<const Instruction> program, float* registers) = nullptr;
+};
+
+/// Those that this processor can run, from the narrowest to the widest.
+std::span<const Kernel> Kernels();
+
+}  // namespace thew::planning

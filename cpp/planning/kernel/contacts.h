@@ -1,0 +1,217 @@
+// What a link touches: the ground, obstacles, and other links.
+#pragma once
+
+#include "planning/kernel/ground.h"
+
+namespace thew::planning::THEW_WIDTH {
+
+/// A stiff spring and a damper along its normal, and friction as the damper that would give the
+/// Coulomb force at the last load and speed. Both are linear in the new velocity, so they enter
+/// the solve as inertia. Which contacts bear a load has to be guessed.
+struct Contact {
+  static constexpr int kObstacle = -1;
+
+  int sphere;
+  Mask near;
+  Vector point, normal;
+  Vector velocity;  ///< Of the link there, over that of what it touches.
+  Real force;       ///< Along the normal, if that velocity held.
+  Real friction, rolling;
+  Real load;     ///< The guess.
+  Real sliding;  ///< Likewise, m/s.
+};
+
+struct Contacts {
+  static constexpr int kMost = kMostSpheres + kMostLinks;
+
+  Real stiffness;  ///< N/m.
+  Real firmness;   ///< N·s/m: how the force falls as the new velocity rises.
+  std::array<Contact, kMost> all;
+  std::array<int, kMostLinks + 1> firsts;  ///< Of each link's.
+};
+
+inline constexpr double kCreep = 0.01;  ///< m/s below which friction fades.
+/// A contact that has only just begun is guessed to bear at most this, in body weights.
+inline constexpr double kFirstLoad = 0.3;
+
+THEW_INLINE Real SlidingOf(const Vector& velocity, const Vector& normal) {
+  const Vector along = velocity - Dot(velocity, normal) * normal;
+  return Sqrt(Dot(along, along) + kCreep * kCreep);
+}
+
+THEW_INLINE Rod<Real> OutlineOf(const Worlds& worlds, int link) {
+  const Rod<Real>& local = worlds.body.links[link].outline;
+  const Readings<Real>::Link& pose = worlds.readings.links[link];
+  return {pose.origin + pose.axes * local.from, pose.axes * local.along, local.radius};
+}
+
+THEW_INLINE Vector VelocityAt(const Readings<Real>::Link& pose, const Vector& point) {
+  return pose.velocity + Cross(pose.spin, point - pose.origin);
+}
+
+/// As `NearestPoints`.
+THEW_INLINE std::array<Vector, 2> Nearest(const Rod<Real>& a, const Rod<Real>& b) {
+  const Vector w = b.from - a.from;
+  const Real uu = Dot(a.along, a.along) + 1e-8;
+  const Real vv = Dot(b.along, b.along) + 1e-8;
+  const Real uv = Dot(a.along, b.along);
+  const Real uw = Dot(a.along, w);
+  const Real vw = Dot(b.along, w);
+  const Real first = Clamp((uw * vv - vw * uv) / (1.001 * uu * vv - uv * uv), 0.0, 1.0);
+  const Real t = Clamp((first * uv - vw) / vv, 0.0, 1.0);
+  return {a.from + Clamp((t * uv + uw) / uu, 0.0, 1.0) * a.along, b.from + t * b.along};
+}
+
+class ContactFinder {
+ public:
+  ContactFinder(const Topology& topology, const Ground& ground, Real dt, Worlds& worlds, Contacts& contacts)
+      : topology_(topology), ground_(ground), dt_(dt), worlds_(worlds), contacts_(contacts) {
+    constexpr double kSag = 5.3;  // Of one sphere under the whole weight, in g · softness².
+    const Real softness = worlds.around.softness;
+    contacts.stiffness = worlds.body.mass * (1.0 / kSag) / (softness * softness);
+    contacts.firmness = contacts.stiffness * (dt + 1.25 * softness);
+    for (int i = 0; i < kMostObstacles; ++i) {
+      if (Any(worlds.around.obstacles[i].shape.radius > 0.0)) obstacle_count_ = i + 1;
+    }
+  }
+
+  void Find() {
+    count_ = 0;
+    for (int link = 0; link < topology_.link_count; ++link) {
+      contacts_.firsts[link] = count_;
+      MeetGround(link);
+      if (obstacle_count_ > 0) MeetObstacles(link);
+    }
+    contacts_.firsts[topology_.link_count] = count_;
+  }
+
+ private:
+  /// No point of a body closes faster than this, m/s, as far as finding its contacts goes.
+  static constexpr double kFastest = 12.0;
+
+  THEW_INLINE void Add(Contact contact, Real gap, Real last_load) {
+    const Real closing = -Dot(contact.velocity, contact.normal);
+    // A contact that is still to come acts only on the part of the step that is left.
+    const Real damped = contacts_.firmness * closing - Select(gap > 0.0, contacts_.firmness / dt_, contacts_.stiffness) * gap;
+    contact.force = Select(contact.near, damped, 0.0);
+    const Real first = Clamp(0.2 * contact.force, 0.0, kFirstLoad * 9.81 * worlds_.body.mass);
+    contact.load = Select(contact.near, Select(last_load > 0.0, last_load, first), 0.0);
+    contact.sliding = SlidingOf(contact.velocity, contact.normal);
+    contacts_.all[count_++] = contact;
+  }
+
+  THEW_INLINE void MeetGround(int index) {
+    const Topology::Link& link = topology_.links[index];
+    const Readings<Real>::Link& pose = worlds_.readings.links[index];
+    const Vector origin = worlds_.state.place + pose.origin;
+    const Mask within_reach = ground_.LeastDistance(origin) < worlds_.body.links[index].reach + kFastest * dt_;
+    for (int i = link.first_sphere; i < link.first_sphere + link.sphere_count; ++i) {
+      const Real last_load = worlds_.state.loads[i];
+      worlds_.state.loads[i] = 0.0;
+      if (!Any(within_reach)) continue;
+      const Physique<Real>::Sphere& sphere = worlds_.body.spheres[i];
+      const Vector arm = pose.axes * sphere.centre;
+      const Ground::Spot spot = ground_.Under(origin + arm);
+      const Real gap = (origin.z + arm.z - spot.level) * spot.normal.z - sphere.radius;
+      const Mask close = within_reach && sphere.present > 0.0 && gap < kFastest * dt_;
+      if (!Any(close)) continue;
+      const Vector reach = arm - sphere.radius * spot.normal;
+      const Vector velocity = pose.velocity + Cross(pose.spin, reach);
+      const Real closing = -Dot(velocity, spot.normal);
+      const Mask near = close && gap < 0.001 + dt_ * Max(closing, 0.0);
+      if (!Any(near)) continue;
+      Real& impact = worlds_.readings.means.impacts[index];
+      impact = Max(impact, Select(near, closing, 0.0));
+      Add({.sphere = i, .near = near, .point = pose.origin + reach, .normal = spot.normal, .velocity = velocity,
+           .friction = Min(sphere.friction, spot.friction), .rolling = sphere.rolling},
+          gap, last_load);
+    }
+  }
+
+  /// Only the nearest counts.
+  void MeetObstacles(int index) {
+    const Rod<Real> own = OutlineOf(worlds_, index);
+    Contact nearest{.sphere = Contact::kObstacle, .friction = 0.5};
+    Real least = 1.0;
+    for (int i = 0; i < obstacle_count_; ++i) {
+      const Surroundings<Real>::Obstacle& obstacle = worlds_.around.obstacles[i];
+      Rod<Real> shape = obstacle.shape;
+      shape.from += worlds_.state.time * obstacle.velocity - worlds_.state.place;
+      const auto [here, there] = Nearest(own, shape);
+      const Real distance = Sqrt(Dot(here - there, here - there) + 1e-10);
+      const Real gap = distance - own.radius - shape.radius;
+      const Mask nearer = shape.radius > 0.0 && gap < least;
+      least = Select(nearer, gap, least);
+      nearest.normal = Select(nearer, 1.0 / distance * (here - there), nearest.normal);
+      nearest.point = Select(nearer, here, nearest.point);
+      nearest.velocity = Select(nearer, obstacle.velocity, nearest.velocity);
+    }
+    nearest.point -= own.radius * nearest.normal;
+    nearest.velocity = VelocityAt(worlds_.readings.links[index], nearest.point) - nearest.velocity;
+    nearest.near = least < Clamp(-dt_ * Dot(nearest.velocity, nearest.normal), 0.0, 0.5);
+    if (Any(nearest.near)) Add(nearest, least, 0.0);
+  }
+
+  const Topology& topology_;
+  const Ground& ground_;
+  Real dt_;
+  Worlds& worlds_;
+  Contacts& contacts_;
+  int obstacle_count_ = 0;
+  int count_ = 0;
+};
+
+/// Two links that touch close a loop, which the solve cannot hold. So their force is soft, and is
+/// taken at the old velocity.
+inline void TouchSelf(const Topology& topology, Worlds& worlds, Kinematics& kinematics) {
+  constexpr double kFriction = 0.6;
+  std::array<Rod<Real>, kMostLinks> outlines;
+  std::array<Vector, kMostLinks> middles;
+  std::array<Real, kMostLinks> halves;
+  for (int i = 0; i < topology.link_count; ++i) {
+    outlines[i] = OutlineOf(worlds, i);
+    middles[i] = outlines[i].from + 0.5 * outlines[i].along;
+    halves[i] = 0.5 * Sqrt(Dot(outlines[i].along, outlines[i].along));
+  }
+  for (int i = 0; i < topology.pair_count; ++i) {
+    const auto [a, b] = topology.pairs[i];
+    const Physique<Real>::Pair& pair = worlds.body.pairs[i];
+    const Real furthest = halves[a] + halves[b] + pair.distance;
+    const Mask close = Dot(middles[a] - middles[b], middles[a] - middles[b]) < furthest * furthest;
+    if (!Any(close)) continue;
+    const auto [on_a, on_b] = Nearest(outlines[a], outlines[b]);
+    const Real square = Dot(on_b - on_a, on_b - on_a) + 1e-10;
+    const Mask touches = close && square < pair.distance * pair.distance;
+    if (!Any(touches)) continue;
+    const Real distance = Sqrt(square);
+    const Real depth = Select(touches, pair.distance - distance, 0.0);
+    const Vector normal = 1.0 / distance * (on_b - on_a);
+    const Vector point = on_a + outlines[a].radius * normal;
+    const Vector velocity = VelocityAt(worlds.readings.links[b], point) - VelocityAt(worlds.readings.links[a], point);
+    const Real parting = Dot(velocity, normal);
+    const Real load = Select(touches, Max(pair.stiffness * depth - Min(200.0 * depth, 1.0) * pair.damping * parting, 0.0), 0.0);
+    const Real grip = Min(kFriction * load / SlidingOf(velocity, normal), pair.damping);
+    const Spatial wrench = ForceAt(point, load * normal - grip * (velocity - parting * normal));
+    kinematics.links[a].bias += wrench;
+    kinematics.links[b].bias -= wrench;
+    worlds.readings.means.overlap += depth * depth;
+  }
+}
+
+/// Two hands on one hilt close such a loop too.
+inline void JoinHands(const Topology& topology, const Worlds& worlds, Kinematics& kinematics) {
+  for (int side = 0; side < 2; ++side) {
+    const Physique<Real>::Grip& grip = worlds.body.grips[side];
+    if (!Any(grip.share > 0.0)) continue;
+    const Readings<Real>::Link& helping = worlds.readings.links[topology.hands[side]];
+    const Readings<Real>::Link& leading = worlds.readings.links[topology.hands[1 - side]];
+    const Vector palm = helping.origin + helping.axes * grip.palm;
+    const Vector place = leading.origin + leading.axes * grip.place;
+    const Vector pull = grip.stiffness * (place - palm) + grip.damping * (VelocityAt(leading, palm) - VelocityAt(helping, palm));
+    const Spatial wrench = ForceAt(palm, grip.share * pull);
+    kinematics.links[topology.hands[side]].bias -= wrench;
+    kinematics.links[topology.hands[1 - side]].bias += wrench;
+  }
+}
+
+}  // namespace thew::planning::THEW_WIDTH

@@ -1,0 +1,139 @@
+// One step of the planning model, and one run of a program. The build compiles this once for each
+// width of lanes.
+#include "planning/kernel.h"
+
+#include "planning/kernel/outside.h"
+#include "planning/kernel/solve.h"
+
+namespace thew::planning::THEW_WIDTH {
+namespace {
+
+static_assert(sizeof(Worlds) == kWidth * sizeof(World<float>));
+
+constexpr double kFastestJoint = 60.0;  ///< rad/s.
+
+Worlds& WorldsOf(const Pack& pack) { return *reinterpret_cast<Worlds*>(pack.numbers); }
+
+/// Semi-implicit Euler, as in the world.
+void Integrate(const Topology& topology, const Kinematics& kinematics, const Solver& solver, Real dt, Worlds& worlds) {
+  State<Real>& state = worlds.state;
+  for (int i = 1; i < topology.link_count; ++i) {
+    const Topology::Link& link = topology.links[i];
+    const int first = link.first_axis;
+    std::array<Real, 3> rates{};
+    for (int k = 0; k < link.axis_count; ++k) {
+      rates[k] = state.speeds[first + k] = Clamp(state.speeds[first + k] + dt * solver.accelerations()[first + k], -kFastestJoint, kFastestJoint);
+    }
+    if (link.is_ball) {
+      const Vector turned = kinematics.to_rates[i] * Vector{rates[0], rates[1], rates[2]};
+      rates = {turned.x, turned.y, turned.z};
+    }
+    for (int k = 0; k < link.axis_count; ++k) {
+      const Physique<Real>::Axis& joint = worlds.body.axes[first + k];
+      Real& angle = state.angles[first + k];
+      angle += dt * Clamp(rates[k], -kFastestJoint, kFastestJoint);
+      if (!link.is_ball) worlds.readings.means.strain += Abs(angle - Clamp(angle, joint.lower, joint.upper));
+    }
+  }
+  state.time += dt;
+  state.velocity += dt * solver.root_acceleration().linear;
+  state.spin += dt * solver.root_acceleration().angular;
+  state.place += dt * state.velocity;
+
+  auto& [w, x, y, z] = state.orientation;
+  const Vector half = 0.5 * dt * state.spin;
+  const Real scalar = w - Dot(half, {x, y, z});
+  const Vector vector = Vector{x, y, z} + w * half + Cross(half, {x, y, z});
+  const Real over = 1.0 / Sqrt(scalar * scalar + Dot(vector, vector));
+  state.orientation = {over * scalar, over * vector.x, over * vector.y, over * vector.z};
+}
+
+void TakeMeans(const Topology& topology, int steps, Readings<Real>::Means& means) {
+  const Real share = 1.0 / steps;
+  for (int i = 0; i < topology.link_count; ++i) means.loads[i] = share * means.loads[i];
+  for (int i = 0; i < topology.axis_count; ++i) means.torques[i] = share * means.torques[i];
+  for (Real* sum : {&means.effort, &means.overlap, &means.strain, &means.slip, &means.struck}) *sum = share * *sum;
+  means.effort = means.effort / (2.0 * topology.axis_count);
+}
+
+void Advance(const Pack& pack, const Stepping& stepping, int steps) {
+  const Topology& topology = *pack.topology;
+  Worlds& worlds = WorldsOf(pack);
+  const Real dt = stepping.dt;
+  const Ground ground(pack, worlds.around);
+  Kinematics kinematics;
+  std::array<Real, kMostAxes> errors;
+  JointLoads loads;
+  Contacts contacts;
+  ContactFinder finder(topology, ground, dt, worlds, contacts);
+  Solver solver(topology, kinematics, loads, dt, worlds, contacts);
+
+  if (steps > 0) worlds.readings.means = {};
+  for (int step = 0; step < steps; ++step) {
+    Pose(topology, worlds, kinematics, errors);
+    if (stepping.reflex) Excite(topology, errors, worlds);
+    LoadJoints(topology, kinematics, dt, worlds, loads);
+    ApplyOutsideForces(topology, worlds, kinematics);
+    TouchSelf(topology, worlds, kinematics);
+    JoinHands(topology, worlds, kinematics);
+    finder.Find();
+    solver.Solve(stepping.passes);
+    Integrate(topology, kinematics, solver, dt, worlds);
+  }
+  if (steps > 0) TakeMeans(topology, steps, worlds.readings.means);
+  Pose(topology, worlds, kinematics, errors);
+  for (int i = 0; i < topology.link_count; ++i) {
+    Readings<Real>::Link& pose = worlds.readings.links[i];
+    const Vector origin = worlds.state.place + pose.origin;
+    pose.clearance = origin.z - ground.Under(origin).level;
+  }
+}
+
+void ExciteOnly(const Pack& pack) {
+  const Topology& topology = *pack.topology;
+  Worlds& worlds = WorldsOf(pack);
+  std::array<Real, kMostAxes> errors;
+  for (int i = 1; i < topology.link_count; ++i) {
+    const Topology::Link& link = topology.links[i];
+    FindErrors(link, worlds.state, errors);
+    if (link.is_ball) TurnErrors(Ball(topology, worlds, link.first_axis), link.first_axis, errors);
+  }
+  Excite(topology, errors, worlds);
+}
+
+THEW_INLINE Real Evaluate(const Instruction& instruction, const Real* registers, Real* world) {
+  const auto first = [&] { return registers[instruction.first]; };
+  const auto second = [&] { return registers[instruction.second]; };
+  switch (instruction.operation) {
+    case Operation::kConstant: return instruction.constant;
+    case Operation::kLoad: return world[instruction.first];
+    case Operation::kStore: return world[instruction.first] = second();
+    case Operation::kAdd: return first() + second();
+    case Operation::kSubtract: return first() - second();
+    case Operation::kMultiply: return first() * second();
+    case Operation::kDivide: return first() / second();
+    case Operation::kMin: return Min(first(), second());
+    case Operation::kMax: return Max(first(), second());
+    case Operation::kLess: return Select(first() < second(), 1.0, 0.0);
+    case Operation::kSelect: return Select(first() != 0.0, second(), registers[instruction.third]);
+    case Operation::kSqrt: return Sqrt(Max(first(), 0.0));
+    case Operation::kSin: return SineAndCosine(Wrapped(first())).sine;
+    case Operation::kCos: return SineAndCosine(Wrapped(first())).cosine;
+    case Operation::kAtan2: return Atan2(first(), second());
+    case Operation::kExp: return Exp(first());
+    case Operation::kLog: return Log(first());
+  }
+  return 0.0;
+}
+
+void Run(const Pack& pack, std::span<const Instruction> program, float* room) {
+  auto* registers = reinterpret_cast<Real*>(room);
+  for (std::size_t i = 0; i < program.size(); ++i)
+    registers[i] = Evaluate(program[i], registers, reinterpret_cast<Real*>(pack.numbers));
+}
+
+}  // namespace
+
+Kernel MakeKernel() { return {kWidth, Advance, ExciteOnly, Run}; }
+
+}  // namespace thew::planning::THEW_WIDTH

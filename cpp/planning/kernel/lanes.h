@@ -1,0 +1,101 @@
+// A float in each of several worlds at once. This is the only header that knows the processor.
+//
+// `kernel.cpp` is compiled once for each width. Every operation here is rounded as IEEE 754 says,
+// and none is fused or approximate, so all widths give the same bits.
+#pragma once
+
+#include <cstdint>
+
+#if defined(THEW_ONE_LANE)
+#define THEW_LANES 1
+#elif defined(__AVX512F__)
+#define THEW_LANES 16
+#elif defined(__AVX2__)
+#define THEW_LANES 8
+#else
+#define THEW_LANES 4
+#endif
+
+#define THEW_JOIN(first, second) first##second
+#define THEW_NAMED_FOR(name, width) THEW_JOIN(name, width)
+/// Each width has a namespace of its own, so the linker never takes one's code for another's.
+#define THEW_WIDTH THEW_NAMED_FOR(width_, THEW_LANES)
+#define THEW_INLINE [[gnu::always_inline]] inline
+
+namespace thew::planning {
+
+/// Whether this processor can run the kernel of that many lanes.
+inline bool CanRunLanes(int width) {
+#if defined(__x86_64__)
+  if (width == 16) return __builtin_cpu_supports("avx512f");
+  if (width == 8) return __builtin_cpu_supports("avx2");
+#endif
+  return width == 1 || width == 4;
+}
+
+namespace THEW_WIDTH {
+
+inline constexpr int kWidth = THEW_LANES;
+
+struct Mask {
+  using Bits = std::int32_t __attribute__((vector_size(4 * kWidth)));
+
+  THEW_INLINE friend Mask operator&&(Mask a, Mask b) { return {a.bits & b.bits}; }
+  THEW_INLINE friend Mask operator||(Mask a, Mask b) { return {a.bits | b.bits}; }
+
+  Bits bits;
+};
+
+/// A batch fills its memory as floats.
+struct [[gnu::may_alias]] Real {
+  using Floats = float __attribute__((vector_size(4 * kWidth)));
+
+  Real() = default;
+  // NOLINTBEGIN(google-explicit-constructor): formulas mix it with plain numbers.
+  THEW_INLINE Real(double all) : lanes(static_cast<float>(all) - Floats{}) {}
+  THEW_INLINE Real(Floats each) : lanes(each) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  THEW_INLINE friend Real operator+(Real a, Real b) { return a.lanes + b.lanes; }
+  THEW_INLINE friend Real operator-(Real a, Real b) { return a.lanes - b.lanes; }
+  THEW_INLINE friend Real operator*(Real a, Real b) { return a.lanes * b.lanes; }
+  THEW_INLINE friend Real operator/(Real a, Real b) { return a.lanes / b.lanes; }
+  THEW_INLINE friend Real operator-(Real a) { return -a.lanes; }
+  THEW_INLINE friend void operator+=(Real& a, Real b) { a.lanes += b.lanes; }
+  THEW_INLINE friend void operator-=(Real& a, Real b) { a.lanes -= b.lanes; }
+  THEW_INLINE friend Mask operator<(Real a, Real b) { return {a.lanes < b.lanes}; }
+  THEW_INLINE friend Mask operator<=(Real a, Real b) { return {a.lanes <= b.lanes}; }
+  THEW_INLINE friend Mask operator>(Real a, Real b) { return {a.lanes > b.lanes}; }
+  THEW_INLINE friend Mask operator>=(Real a, Real b) { return {a.lanes >= b.lanes}; }
+  THEW_INLINE friend Mask operator==(Real a, Real b) { return {a.lanes == b.lanes}; }
+  THEW_INLINE friend Mask operator!=(Real a, Real b) { return {a.lanes != b.lanes}; }
+
+  Floats lanes;
+};
+
+THEW_INLINE Real Select(Mask holds, Real then, Real otherwise) {
+  return holds.bits ? then.lanes : otherwise.lanes;
+}
+THEW_INLINE Real Min(Real a, Real b) { return b.lanes < a.lanes ? b.lanes : a.lanes; }
+THEW_INLINE Real Max(Real a, Real b) { return a.lanes < b.lanes ? b.lanes : a.lanes; }
+
+THEW_INLINE Real Sqrt(Real x) {
+  Real root = x;
+  for (int lane = 0; lane < kWidth; ++lane) root.lanes[lane] = __builtin_sqrtf(x.lanes[lane]);
+  return root;
+}
+
+/// Work may be skipped if this is false, but only where doing it would add exactly zero: what one
+/// world does must never change another's bits.
+THEW_INLINE bool Any(Mask mask) {
+#if THEW_LANES == 8
+  return __builtin_ia32_movmskps256(reinterpret_cast<Real::Floats>(mask.bits)) != 0;
+#else
+  std::int32_t any = 0;
+  for (int lane = 0; lane < kWidth; ++lane) any |= mask.bits[lane];
+  return any != 0;
+#endif
+}
+
+}  // namespace THEW_WIDTH
+}  // namespace thew::planning

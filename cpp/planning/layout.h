@@ -1,0 +1,234 @@
+// The numbers of one world of the planning model.
+//
+// A struct with the parameter `Real` holds nothing but numbers of that type. With `float` it is one
+// world, and in the kernel it is as many worlds as there are lanes, field by field.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace thew::planning {
+
+inline constexpr int kMostLinks = 28;
+inline constexpr int kMostAxes = 56;
+inline constexpr int kMostMuscles = 2 * kMostAxes;
+inline constexpr int kMostSegments = 30;
+inline constexpr int kMostSpheres = 128;
+inline constexpr int kMostPairs = 128;
+inline constexpr int kMostPanels = 6;
+inline constexpr int kMostObstacles = 12;
+inline constexpr int kMemorySize = 16;
+inline constexpr int kMostInputs = 16;
+
+/// What all the bodies of a batch have in common. Segments that no joint parts are one link.
+struct Topology {
+  struct Link {
+    int parent = -1;  ///< The links are in depth-first order.
+    int first_axis = 0;
+    int axis_count = 0;
+    int first_sphere = 0;
+    int sphere_count = 0;
+    bool is_ball = false;
+    bool is_turned = false;  ///< Whether its axes differ from its parent's, with the joint at zero.
+
+    bool operator==(const Link&) const = default;
+  };
+  struct Axis {
+    int about = 0;  ///< x, y or z of its link.
+    int sign = 1;
+
+    bool operator==(const Axis&) const = default;
+  };
+  struct Panel {
+    int link = 0;
+    std::array<int, 2> folds{};  ///< The axes that fold its wing.
+
+    bool operator==(const Panel&) const = default;
+  };
+
+  int link_count = 0;
+  int axis_count = 0;
+  int sphere_count = 0;
+  int pair_count = 0;
+  int panel_count = 0;
+  int chest = 0;
+  std::array<int, 2> hands{};
+  std::array<Link, kMostLinks> links{};
+  std::array<Axis, kMostAxes> axes{};
+  std::array<std::array<int, 2>, kMostPairs> pairs{};  ///< Links that may meet.
+  std::array<Panel, kMostPanels> panels{};
+  std::array<int, kMostSegments> link_of{};  ///< For each segment.
+
+  bool operator==(const Topology&) const = default;
+};
+
+template <class Real>
+struct Triple {
+  Real x, y, z;
+};
+
+/// Its columns.
+template <class Real>
+using Axes = std::array<Triple<Real>, 3>;
+
+template <class Real>
+struct Symmetric {
+  Real xx, yy, zz, xy, xz, yz;
+};
+
+template <class Real>
+struct Rod {
+  Triple<Real> from;
+  Triple<Real> along;
+  Real radius;
+};
+
+/// One body, with its armour, what it holds and its injuries. Places are in their link's frame.
+template <class Real>
+struct Physique {
+  struct Link {
+    Triple<Real> offset;
+    Axes<Real> turn;
+    Real mass;
+    Triple<Real> com;
+    Symmetric<Real> inertia;  ///< About that.
+    Real reach;               ///< Of its furthest sphere from its joint.
+    Rod<Real> outline;        ///< What meets the other links, and obstacles.
+  };
+  struct Axis {
+    Real centre;  ///< See `Body::centres`.
+    Real lower, upper, rest;
+    Real stiffness, damping, armature;
+    Real stop_stiffness;  ///< N·m/rad.
+    Real reflex_stiffness, reflex_damping;
+  };
+  struct Muscle {
+    Real max_torque, max_speed, tendon_stretch;
+    Real fatigue_rate, recovery_rate, rest_multiplier;
+    Real bend, inverse_max_speed;
+    Real rise, fall;  ///< See `Lag`.
+    Real power;       ///< See `MuscleState::Power`.
+    Real recruitment;  ///< The activation that the reflex gives it for each N·m.
+
+    [[nodiscard]] Real curvature() const { return bend; }
+    [[nodiscard]] Real slowness() const { return inverse_max_speed; }
+  };
+  /// The ground is met only by these. A corner of a sole is one with no radius.
+  struct Sphere {
+    Triple<Real> centre;
+    Real radius;
+    Real friction;  ///< The lesser of this and the ground's holds.
+    Real rolling;   ///< The arm with which its load resists turning, m.
+    Real present;   ///< 0 for one of a weapon that is not held.
+  };
+  struct Pair {
+    Real distance;  ///< Between their outlines' axes, at which they touch.
+    Real stiffness, damping;
+  };
+  struct Panel {
+    Triple<Real> centre;
+    Real area;
+  };
+  /// A second hand on a hilt is drawn to its place there.
+  struct Grip {
+    Triple<Real> palm;
+    Triple<Real> place;  ///< In the other hand's frame.
+    Real share;          ///< 1 if it is on that hilt, and otherwise 0.
+    Real stiffness, damping;
+  };
+
+  Real mass, height, hip_height, head_height;
+  Real aspect_ratio;
+  std::array<Link, kMostLinks> links;
+  std::array<Axis, kMostAxes> axes;
+  std::array<Muscle, kMostMuscles> muscles;
+  std::array<Sphere, kMostSpheres> spheres;
+  std::array<Pair, kMostPairs> pairs;
+  std::array<Panel, kMostPanels> panels;
+  std::array<Triple<Real>, kMostSegments> segment_centres;  ///< With no burden.
+  std::array<Triple<Real>, 2> tips;  ///< Of what each hand holds, or its palm, in the hand's frame.
+  std::array<Real, 2> held_masses;
+  std::array<Grip, 2> grips;
+};
+
+/// The top of uneven ground, on a square grid that starts at x = y = 0.
+struct HeightMap {
+  static constexpr int kSide = 192;
+
+  float spacing = 0.04F;
+  float highest = 0.0F;
+  std::array<float, std::size_t{kSide} * kSide> heights{};  ///< A row for each x.
+  std::array<float, std::size_t{kSide} * kSide> frictions{};
+};
+
+template <class Real>
+struct Surroundings {
+  /// It keeps its velocity, whatever it meets.
+  struct Obstacle {
+    Rod<Real> shape;  ///< At time zero. One with no radius is not there.
+    Triple<Real> velocity;
+  };
+
+  Real gravity;
+  Real level, rise_x, rise_y, friction;  ///< Of a plane of ground. A height map replaces these.
+  Real softness;                         ///< See `Surface`.
+  Real air_density;
+  Triple<Real> wind;
+  Triple<Real> push;  ///< On the chest, N.
+  Real harness;       ///< The share of the body's weight that is borne at the chest, in practice.
+  std::array<Obstacle, kMostObstacles> obstacles;
+};
+
+/// The angles are those of `JointAngles`. The speeds of a ball are about its link's axes.
+template <class Real>
+struct State {
+  Real time;
+  /// Where it began: a place on the ground, and the cosine and sine of a heading. A program's
+  /// places are from there.
+  Triple<Real> home;
+  std::array<Real, 2> home_heading;
+  Triple<Real> place;
+  std::array<Real, 4> orientation;
+  Triple<Real> velocity, spin;  ///< In the world's axes.
+  std::array<Real, kMostAxes> angles, speeds;
+  std::array<Real, kMostAxes> targets;  ///< Of the reflex.
+  std::array<Real, kMostMuscles> excitation, activation, fatigue, fibre_speed;
+  std::array<Real, kMostSpheres> loads;   ///< In the last step, N.
+  std::array<Real, kMemorySize> memory;  ///< A program's own.
+  std::array<Real, kMostInputs> inputs;  ///< What is asked of it, for a program to read.
+};
+
+/// What follows from a state. Places are from the root's, in the world's axes.
+template <class Real>
+struct Readings {
+  struct Link {
+    Axes<Real> axes;
+    Triple<Real> origin, velocity, spin;
+    Real clearance;  ///< Of its joint over the ground, m.
+  };
+
+  std::array<Link, kMostLinks> links;
+  Triple<Real> com, com_velocity, momentum;
+
+  /// Means over the last advance.
+  struct Means {
+    std::array<Real, kMostLinks> loads;    ///< From the ground, N.
+    std::array<Real, kMostLinks> impacts;  ///< The fastest that it closed on the ground, m/s.
+    std::array<Real, kMostAxes> torques;   ///< Of the muscles, N·m.
+    Real effort;                           ///< Of the squared activations.
+    Real overlap;                          ///< The sum of the squared depths of self-contact, m².
+    Real strain;                           ///< The sum of the angles beyond the ranges, rad.
+    Real slip;                             ///< The power of friction, W.
+    Real struck;                           ///< The force of the obstacles, N.
+  } means;
+};
+
+template <class Real>
+struct World {
+  Physique<Real> body;
+  Surroundings<Real> around;
+  State<Real> state;
+  Readings<Real> readings;
+};
+
+}  // namespace thew::planning

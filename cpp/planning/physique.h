@@ -1,0 +1,30 @@
+// A character's body, as the planning model has it.
+#pragma once
+
+#include <vector>
+
+#include "body/musculature.h"
+#include "equipment/weapons/hand.h"
+#include "planning/layout.h"
+
+namespace thew::planning {
+
+template <class Derived>
+Triple<float> ToTriple(const Eigen::MatrixBase<Derived>& v) {
+  return {static_cast<float>(v.x()), static_cast<float>(v.y()), static_cast<float>(v.z())};
+}
+inline Vec3 ToVec3(const Triple<float>& v) { return {v.x, v.y, v.z}; }
+
+/// It is the same for all builds without wings, and for all with them.
+Topology TopologyOf(const body::Body& body);
+
+/// What a body is like before it holds anything or is hurt. Making one takes a millisecond or so.
+/// @param dt The step that it is for, s.
+Physique<float> PhysiqueOf(const body::Body& body, double dt);
+
+/// Gives a copy of that physique the strength that its muscles have now, and what its hands lead.
+/// It allocates nothing.
+void Equip(const body::Body& body, const Topology& topology, const body::MuscleState& muscles,
+           const equipment::Holdings& held, Physique<float>& physique);
+
+}  // namespace thew::planning

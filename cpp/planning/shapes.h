@@ -1,0 +1,29 @@
+// The simple shapes that stand for a link's flesh and plates in the planning model.
+#pragma once
+
+#include <vector>
+
+#include "base/capsule.h"
+#include "body/body.h"
+
+namespace thew::planning {
+
+/// A segment's frame in that of another, with every joint at zero.
+Frame FrameIn(const physics::Skeleton& skeleton, int segment, int ancestor);
+
+struct ContactSphere {
+  Vec3 centre = Vec3::Zero();
+  double radius = 0.0;
+  bool is_sole = false;
+};
+
+/// With which a segment meets the ground, in its frame. Their number depends on no size or armour.
+std::vector<ContactSphere> SpheresOf(const body::Body& body, int segment);
+
+/// One capsule for a segment that has a joint, and for those that are fixed to it.
+Capsule OutlineOf(const body::Body& body, int segment);
+
+/// A hinge's range, less the part in which flesh or plate is in the way: the belly stops a hip.
+Vec2 TrueRange(const body::Body& body, int segment, int axis);
+
+}  // namespace thew::planning
