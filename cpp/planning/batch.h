@@ -72,7 +72,7 @@ class Batch {
   void SetMap(int world, const HeightMap* map) { maps_[world] = map; }
 
   void Advance(int pack, const Stepping& stepping, int steps) { kernel_.advance(PackAt(pack), stepping, steps); }
-  void Excite(int pack) { kernel_.excite(PackAt(pack)); }
+  void Excite(int pack, float dt) { kernel_.excite(PackAt(pack), dt); }
   /// @param registers Room for `width()` floats for each instruction.
   void Run(int pack, std::span<const Instruction> program, LaneMemory& registers) {
     kernel_.run(PackAt(pack), program, registers.data());

@@ -23,14 +23,29 @@ struct Pack {
   const HeightMap* const* maps = nullptr;  ///< One for each lane, or null for its plane.
 };
 
+/// result = left · right. All but `left` lie row after row, and need no alignment.
+struct Product {
+  static constexpr int kColumnStep = 16;
+
+  const float* left = nullptr;
+  int row_stride = 0;  ///< Of `left`, which is transposed if this is 1.
+  int column_stride = 1;
+  const float* right = nullptr;
+  float* result = nullptr;
+  int rows = 0;
+  int inner = 0;
+  int columns = 0;  ///< A multiple of `kColumnStep`.
+};
+
 struct Kernel {
   int width = 0;
   /// Takes some steps, which may be none, and then brings the readings up to date.
   void (*advance)(const Pack& pack, const Stepping& stepping, int steps) = nullptr;
-  /// Sets the excitations from the targets, as a step would, and does nothing else.
-  void (*excite)(const Pack& pack) = nullptr;
+  /// Runs the reflex as a step would, and does nothing else.
+  void (*excite)(const Pack& pack, float dt) = nullptr;
   /// @param registers Room for the lanes of each instruction, aligned likewise.
   void (*run)(const Pack& pack, std::span<const Instruction> program, float* registers) = nullptr;
+  void (*multiply)(const Product& product) = nullptr;
 };
 
 /// Those that this processor can run, from the narrowest to the widest.

@@ -19,6 +19,7 @@ inline constexpr int kMostPanels = 6;
 inline constexpr int kMostObstacles = 12;
 inline constexpr int kMemorySize = 16;
 inline constexpr int kMostInputs = 16;
+inline constexpr int kActionCount = 32;
 
 /// What all the bodies of a batch have in common. Segments that no joint parts are one link.
 struct Topology {
@@ -192,6 +193,8 @@ struct State {
   Triple<Real> velocity, spin;  ///< In the world's axes.
   std::array<Real, kMostAxes> angles, speeds;
   std::array<Real, kMostAxes> targets;  ///< Of the reflex.
+  std::array<Real, kMostAxes> aims;     ///< The targets follow these, with a short lag.
+  std::array<Real, kActionCount> actions;  ///< The last that a policy has taken.
   std::array<Real, kMostMuscles> excitation, activation, fatigue, fibre_speed;
   std::array<Real, kMostSpheres> loads;   ///< In the last step, N.
   std::array<Real, kMemorySize> memory;  ///< A program's own.

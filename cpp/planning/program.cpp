@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <ranges>
+#include <optional>
 
 #include "base/names.h"
 
@@ -40,7 +40,7 @@ std::span<const Quantity> Quantities() {
       One("gravity", around.gravity), One("friction", around.friction), One("harness", around.harness),
       One("rise_x", around.rise_x), One("rise_y", around.rise_y),
       One("time", state.time), One("home", state.home), One("home_heading", state.home_heading), One("place", state.place),
-      One("memory", state.memory), One("inputs", state.inputs),
+      One("memory", state.memory), One("inputs", state.inputs), One("actions", state.actions),
       One("com", readings.com), One("com_velocity", readings.com_velocity), One("momentum", readings.momentum),
       One("effort", means.effort), One("overlap", means.overlap), One("strain", means.strain), One("slip", means.slip), One("struck", means.struck),
       ForEach(kLink, "axes", readings.links, readings.links[0].axes),
@@ -68,14 +68,19 @@ std::span<const Quantity> Quantities() {
 
 /// @param name "QUANTITY/PART/COMPONENT". The part is empty for a quantity of the whole body. That
 ///   of a muscle is its joint, and its component is then 0 for the raising one and 1 for the other.
-int PositionNamed(std::string_view name, const body::Body& body, const Topology& topology) {
+/// @returns nothing for a joint that is marked with a "?", as a wing's may be, and is not there.
+std::optional<int> PositionNamed(std::string_view name, const body::Body& body, const Topology& topology) {
   const std::size_t first = name.find('/');
   const std::size_t last = name.rfind('/');
   int component = -1;
   if (first < last) std::from_chars(name.data() + last + 1, name.data() + name.size(), component);
   Require(component >= 0, "a cost cannot read ", Quoted(name));
   const Quantity& quantity = Quantities()[Choose(name.substr(0, first), Quantities(), "quantity", &Quantity::name)];
-  const std::string_view part = name.substr(first + 1, last - first - 1);
+  std::string_view part = name.substr(first + 1, last - first - 1);
+  if (part.starts_with('?') && quantity.each == Quantity::Each::kAxis) {
+    part.remove_prefix(1);
+    if (std::ranges::count(body.skeleton.axes, part, &physics::Axis::name) == 0) return std::nullopt;
+  }
 
   using enum Quantity::Each;
   int item = 0;
@@ -118,7 +123,11 @@ Program::Program(const Formula& formula, std::span<const Node> outputs, const bo
     if (instruction.operation != Operation::kLoad && instruction.operation != Operation::kStore) continue;
     const std::string& name = formula.names()[instruction.first];
     Require(instruction.operation == Operation::kLoad || name.starts_with("memory/"), "a cost can write only to its memory, not to ", name);
-    instruction.first = PositionNamed(name, body, topology);
+    if (const std::optional<int> position = PositionNamed(name, body, topology)) {
+      instruction.first = *position;
+    } else {
+      instruction = {};
+    }
   }
   for (const Node output : outputs) outputs_.push_back(registers[output.index]);
 }

@@ -13,6 +13,12 @@ struct JointLoad {
 };
 using JointLoads = std::array<JointLoad, kMostAxes>;
 
+inline void FollowAims(const Topology& topology, Real dt, State<Real>& state) {
+  constexpr double kLag = 0.035;  // s.
+  const Real share = 1.0 - Exp(-dt / kLag);
+  for (int axis = 0; axis < topology.axis_count; ++axis) state.targets[axis] += share * (state.aims[axis] - state.targets[axis]);
+}
+
 /// A soft spring and damper towards the targets. It overdrives each muscle against its lag. The
 /// real body is driven by this same function.
 inline void Excite(const Topology& topology, const std::array<Real, kMostAxes>& errors, Worlds& worlds) {

@@ -3,6 +3,7 @@
 #include "planning/kernel.h"
 
 #include "planning/kernel/outside.h"
+#include "planning/kernel/product.h"
 #include "planning/kernel/solve.h"
 
 namespace thew::planning::THEW_WIDTH {
@@ -70,6 +71,7 @@ void Advance(const Pack& pack, const Stepping& stepping, int steps) {
 
   if (steps > 0) worlds.readings.means = {};
   for (int step = 0; step < steps; ++step) {
+    FollowAims(topology, dt, worlds.state);
     Pose(topology, worlds, kinematics, errors);
     if (stepping.reflex) Excite(topology, errors, worlds);
     LoadJoints(topology, kinematics, dt, worlds, loads);
@@ -89,9 +91,10 @@ void Advance(const Pack& pack, const Stepping& stepping, int steps) {
   }
 }
 
-void ExciteOnly(const Pack& pack) {
+void ExciteOnly(const Pack& pack, float dt) {
   const Topology& topology = *pack.topology;
   Worlds& worlds = WorldsOf(pack);
+  FollowAims(topology, dt, worlds.state);
   std::array<Real, kMostAxes> errors;
   for (int i = 1; i < topology.link_count; ++i) {
     const Topology::Link& link = topology.links[i];
@@ -134,6 +137,6 @@ void Run(const Pack& pack, std::span<const Instruction> program, float* room) {
 
 }  // namespace
 
-Kernel MakeKernel() { return {kWidth, Advance, ExciteOnly, Run}; }
+Kernel MakeKernel() { return {kWidth, Advance, ExciteOnly, Run, Multiply}; }
 
 }  // namespace thew::planning::THEW_WIDTH

@@ -1,0 +1,52 @@
+// The product of two matrices. Each sum is taken in order, so every width gives the same bits.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+
+#include "planning/kernel.h"
+#include "planning/kernel/lanes.h"
+
+namespace thew::planning::THEW_WIDTH {
+
+/// Some rows and one step of columns, over a part of the inner dimension. They stay in registers.
+template <int kRows>
+THEW_INLINE void MultiplyTile(const Product& product, std::ptrdiff_t row, int column, std::ptrdiff_t first, int last) {
+  using Floats = Real::Floats;
+  constexpr int kVectors = Product::kColumnStep / kWidth;
+  const auto result = [&](int r, int v) { return product.result + (row + r) * product.columns + column + std::ptrdiff_t{v} * kWidth; };
+  Floats sums[kRows][kVectors] = {};  // NOLINT(modernize-avoid-c-arrays): a template drops the vector's size.
+  for (int r = 0; r < kRows && first > 0; ++r) {
+    for (int v = 0; v < kVectors; ++v) std::memcpy(&sums[r][v], result(r, v), sizeof(Floats));
+  }
+  const float* left = product.left + row * product.row_stride + first * product.column_stride;
+  const float* right = product.right + first * product.columns + column;
+  for (auto k = first; k < last; ++k, left += product.column_stride, right += product.columns) {
+#pragma GCC unroll 16
+    for (int v = 0; v < kVectors; ++v) {
+      Floats factor;
+      std::memcpy(&factor, right + std::ptrdiff_t{v} * kWidth, sizeof(Floats));
+#pragma GCC unroll 4
+      for (int r = 0; r < kRows; ++r) sums[r][v] += left[std::ptrdiff_t{r} * product.row_stride] * factor;
+    }
+  }
+  for (int r = 0; r < kRows; ++r) {
+    for (int v = 0; v < kVectors; ++v) std::memcpy(result(r, v), &sums[r][v], sizeof(Floats));
+  }
+}
+
+inline void Multiply(const Product& product) {
+  constexpr int kRows = 4;
+  constexpr int kInnerStep = 96;  // So that a part of `right` stays in the nearest cache.
+  for (int first = 0; first < product.inner; first += kInnerStep) {
+    const int last = std::min(first + kInnerStep, product.inner);
+    for (int column = 0; column < product.columns; column += Product::kColumnStep) {
+      int row = 0;
+      for (; row + kRows <= product.rows; row += kRows) MultiplyTile<kRows>(product, row, column, first, last);
+      for (; row < product.rows; ++row) MultiplyTile<1>(product, row, column, first, last);
+    }
+  }
+}
+
+}  // namespace thew::planning::THEW_WIDTH

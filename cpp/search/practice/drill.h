@@ -1,0 +1,42 @@
+// The cases on which a skill is practised.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "body/body.h"
+#include "equipment/weapons/hand.h"
+
+namespace thew::search {
+
+/// One of the bodies that practise.
+struct Trainee {
+  std::shared_ptr<const body::Body> body;
+  equipment::Holdings held;  ///< Its hilts need last only until the practice has been made.
+};
+
+struct Drill {
+  enum Start : std::uint8_t {
+    kStanding,
+    kSprawled,  ///< In any crouch, kneel or crawl, and not at rest there.
+    kLying,     ///< Dropped at any angle, and left to settle.
+    kFalling,   ///< Standing, and thrown beyond any step.
+    kStartCount
+  };
+  using Range = std::array<double, 2>;
+
+  /// The share of episodes that start so, and how long they last, s.
+  std::array<double, kStartCount> shares{1.0, 0.0, 0.0, 0.0};
+  std::array<double, kStartCount> seconds{4.0, 2.5, 5.0, 3.0};
+  /// The share of its weight that is borne for it at first. That fades away as it learns.
+  double harness = 0.0;
+  /// From 0 to 1: how much the strength, the fatigue, the injuries, the ground and the jolts vary.
+  double variety = 1.0;
+  /// Beyond about this, a second's cost counts only by its logarithm.
+  double softness = 1.0;
+  std::vector<Range> inputs;  ///< Each is drawn for an episode, from its range.
+};
+
+}  // namespace thew::search

@@ -1,0 +1,158 @@
+#include "search/practice/starts.h"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "planning/performer.h"
+#include "planning/physique.h"
+
+namespace thew::search {
+namespace {
+
+using planning::FieldOf;
+using planning::kLayout;
+using planning::ToTriple;
+using planning::ToVec3;
+
+constexpr int kLyingStarts = 96;
+constexpr int kSettlingTicks = 320;
+constexpr float kSettlingPower = 0.03F;
+
+float Single(double x) { return static_cast<float>(x); }
+
+void Orient(const Quat& turn, planning::State<float>& state) {
+  state.orientation = {Single(turn.w()), Single(turn.x()), Single(turn.y()), Single(turn.z())};
+}
+
+}  // namespace
+
+Starts::Starts(const std::vector<Trainee>& trainees, Drill drill, Dice dice)
+    : example_(trainees.front().body), drill_(std::move(drill)), scratch_(planning::TopologyOf(*example_), 1, planning::Kernels().front()) {
+  for (const auto& [body, held] : trainees) {
+    physiques_.push_back(planning::PhysiqueOf(*body, planning::Performer::kTick));
+    planning::Equip(*body, topology(), body::MuscleState(*body), held, physiques_.back());
+  }
+  if (drill_.shares[Drill::kLying] > 0.0) SettleSome(dice);
+}
+
+void Starts::SettleSome(Dice& dice) {
+  planning::Batch batch(topology(), kLyingStarts);
+  for (int i = 0; i < kLyingStarts; ++i) {
+    planning::World<float> world{.body = physiques_[i % physiques_.size()], .around = {.gravity = Single(kEarthGravity), .friction = 0.9F, .softness = 0.012F}};
+    for (planning::Physique<float>::Muscle& muscle : world.body.muscles) muscle.power = kSettlingPower;
+    Pose(Drill::kLying, dice, world);
+    Ground(world);
+    batch.Set(i, FieldOf(kLayout), world);
+  }
+  for (int pack = 0; pack < batch.pack_count(); ++pack) batch.Advance(pack, {.passes = 2}, kSettlingTicks);
+  for (int i = 0; i < kLyingStarts; ++i) lying_.push_back(batch.Get(i, FieldOf(kLayout.state)));
+}
+
+void Starts::Vary(Dice& dice, planning::World<float>& world) const {
+  const double variety = drill_.variety;
+  const auto towards = [&](double usual, double low, double high) { return Single(std::lerp(usual, dice.Between(low, high), variety)); };
+  world.around = {.gravity = Single(kEarthGravity), .friction = dice.Chance(0.25) ? towards(0.9, 0.35, 0.7) : towards(0.9, 0.7, 1.0),
+                  .softness = towards(0.012, 0.01, 0.018), .air_density = 1.2F};
+  if (dice.Chance(0.3)) {
+    const Vec2 rise = Rotate(dice.Between(-kPi, kPi), {towards(0.0, 0.0, 0.22), 0.0});
+    world.around.rise_x = Single(rise.x());
+    world.around.rise_y = Single(rise.y());
+  }
+
+  const float strength = towards(1.0, 0.85, 1.05);
+  const float fatigue = dice.Chance(0.3) ? towards(0.0, 0.0, 0.4) : 0.0F;
+  for (int i = 0; i < example_->muscle_count(); ++i) {
+    world.body.muscles[i].power = strength;
+    world.state.fatigue[i] = fatigue;
+  }
+  const auto weaken = [&](int first_axis, int count, float share) {
+    for (int i = 2 * first_axis; i < 2 * (first_axis + count); ++i) world.body.muscles[i].power *= share;
+  };
+  const body::Arm& arm = example_->arms[dice.Below(2)];
+  const body::Leg& leg = example_->legs[dice.Below(2)];
+  if (dice.Chance(0.15 * variety)) weaken(arm.shoulder_axis, arm.first_axis + arm.axis_count - arm.shoulder_axis, Single(std::max(dice.Between(-0.4, 0.8), 0.0)));
+  if (dice.Chance(0.08 * variety)) weaken(leg.hip_flex, leg.toe + 1 - leg.hip_flex, Single(dice.Between(0.6, 1.0)));
+  if (dice.Chance(0.1 * variety)) weaken(0, example_->skeleton.links[example_->chest].first_axis + 3, Single(dice.Between(0.5, 1.0)));
+}
+
+void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const {
+  const body::Body& body = *example_;
+  planning::State<float>& state = world.state;
+  const double wildness = start == Drill::kSprawled ? dice.Between(0.0, 1.0) : 0.0;
+  const double fold = dice.Between(0.0, std::array{0.05, 1.1, 0.5, 0.3}[start]);
+  const double reach = start == Drill::kSprawled ? dice.Between(0.0, 1.2) : 0.0;
+  const double looseness = std::array{0.006, 0.17 * wildness, 0.2, 0.05}[start];
+  for (int axis = 0; axis < topology().axis_count; ++axis) {
+    const planning::Physique<float>::Axis& joint = world.body.axes[axis];
+    const double share = body.regions[axis] == body::Region::kWing ? 0.4 : 1.0;
+    state.angles[axis] = Single(joint.rest + share * looseness * (joint.upper - joint.lower) * dice.Normal());
+  }
+  for (const int side : {kLeft, kRight}) {
+    state.angles[body.legs[side].hip_flex] += Single(1.9 * fold);
+    state.angles[body.legs[side].knee] += Single(2.1 * fold);
+    state.angles[body.legs[side].ankle] += Single(0.45 * fold);
+    state.angles[body.arms[side].shoulder_axis] += Single(0.7 * reach);
+    state.angles[body.arms[side].shoulder_axis + 1] += Single(1.3 * reach);
+  }
+  state.angles[body.skeleton.links[body.waist].first_axis] += Single(0.5 * fold);
+  for (int axis = 0; axis < topology().axis_count; ++axis)
+    state.angles[axis] = std::clamp(state.angles[axis], world.body.axes[axis].lower, world.body.axes[axis].upper);
+  state.targets = state.aims = state.angles;
+
+  const body::Leg& leg = body.legs[kLeft];
+  const double flat = state.angles[leg.hip_flex] - state.angles[leg.knee] + state.angles[leg.ankle];
+  const double pitch = start == Drill::kLying ? 1.5 : flat + wildness * dice.Between(-0.3, 2.0);
+  const double roll = start == Drill::kLying ? dice.Between(-kPi, kPi) : 0.0;
+  Orient(Turn(pitch, Vec3::UnitY()) * Turn(roll, Vec3::UnitZ()), state);
+  if (start != Drill::kFalling) return;
+  const Vec2 way = Rotate(dice.Between(-kPi, kPi), Vec2::UnitX());
+  const double speed = dice.Between(0.8, 3.0);
+  state.velocity = ToTriple(Vec3(speed * way.x(), speed * way.y(), 0.0));
+  state.spin = ToTriple(dice.Between(0.5, 1.5) * speed * Vec3(-way.y(), way.x(), 0.0));
+}
+
+void Starts::Ground(planning::World<float>& world) {
+  world.state.place = {};
+  scratch_.Set(0, FieldOf(kLayout), world);
+  scratch_.Advance(0, {}, 0);
+  const auto poses = scratch_.Get(0, FieldOf(kLayout.readings.links));
+  const Plane plane{.rise = {world.around.rise_x, world.around.rise_y}};
+  double lowest = std::numeric_limits<double>::infinity();
+  for (int i = 0; i < topology().link_count; ++i) {
+    const planning::Topology::Link& link = topology().links[i];
+    for (const auto& sphere : std::span(world.body.spheres).subspan(link.first_sphere, link.sphere_count)) {
+      const Vec3 centre = ToVec3(poses[i].origin) + sphere.centre.x * ToVec3(poses[i].axes[0]) + sphere.centre.y * ToVec3(poses[i].axes[1]) + sphere.centre.z * ToVec3(poses[i].axes[2]);
+      if (sphere.present > 0.0F) lowest = std::min(lowest, plane.HeightOf(centre) - sphere.radius);
+    }
+  }
+  world.state.place.z = Single(-lowest);
+}
+
+Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
+  int kind = 0;
+  double left = dice.Between(0.0, std::reduce(drill_.shares.begin(), drill_.shares.end()));
+  while (kind + 1 < Drill::kStartCount && (left -= drill_.shares[kind]) >= 0.0) ++kind;
+  const auto start = static_cast<Drill::Start>(kind);
+
+  world.body = physiques_[dice.Below(static_cast<int>(physiques_.size()))];
+  world.state = {.home_heading = {1.0F, 0.0F}};
+  Vary(dice, world);
+  if (start == Drill::kLying) {
+    const planning::State<float>& settled = lying_[dice.Below(kLyingStarts)];
+    const auto& [w, x, y, z] = settled.orientation;
+    const Plane plane{.rise = {world.around.rise_x, world.around.rise_y}};
+    Orient(Quat(plane.Frame(0.0)) * Quat(w, x, y, z), world.state);
+    for (int axis = 0; axis < topology().axis_count; ++axis)
+      world.state.angles[axis] = std::clamp(settled.angles[axis], world.body.axes[axis].lower, world.body.axes[axis].upper);
+    world.state.targets = world.state.aims = world.state.angles;
+  } else {
+    Pose(start, dice, world);
+  }
+  for (std::size_t i = 0; i < drill_.inputs.size(); ++i) world.state.inputs.at(i) = Single(dice.Between(drill_.inputs[i][0], drill_.inputs[i][1]));
+  Ground(world);
+  return start;
+}
+
+}  // namespace thew::search
