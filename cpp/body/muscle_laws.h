@@ -55,7 +55,7 @@ Real FibreSpeed(const Spec& muscle, Real drive, Real tension, Real joint_speed, 
 /// Fatigue only caps activation: the model's own recruitment lag is left out.
 /// @pre `lag` has the `rise` and `fall` for `dt`; `excitation` is from 0 to 1.
 template <class Spec, class Lags, class Real>
-void AdvanceMuscle(const Spec& muscle, const Lags& lag, Real dt, Real excitation, Real& activation,
+[[gnu::always_inline]] inline void AdvanceMuscle(const Spec& muscle, const Lags& lag, Real dt, Real excitation, Real& activation,
                    Real& fatigue) {
   // The published model rests only at zero demand. A body on its feet never gets there, so the
   // rest multiplier fades out over this range instead.

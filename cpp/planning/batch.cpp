@@ -18,7 +18,7 @@ std::size_t Batch::Position(int world, int number) const {
 }
 
 Pack Batch::PackAt(int pack) {
-  return {&topology_, Lanes(pack, 0), &maps_[static_cast<std::size_t>(pack) * width()]};
+  return {&topology_, memory_.data() + Position(pack * width(), 0), &maps_[static_cast<std::size_t>(pack) * width()]};
 }
 
 void Batch::Scatter(int world, int first, std::span<const float> numbers) {

@@ -66,13 +66,11 @@ class Batch {
     Gather(world, field.first, {reinterpret_cast<float*>(&part), Field<Part>::kSize});
     return part;
   }
-  /// The lanes of one number of a pack, and then those of the numbers after it.
-  [[nodiscard]] float* Lanes(int pack, int number) { return memory_.data() + Position(pack * width(), number); }
+  [[nodiscard]] Pack PackAt(int pack);
   /// It must outlive its use. With null, the world has its plane.
   void SetMap(int world, const HeightMap* map) { maps_[world] = map; }
 
   void Advance(int pack, const Stepping& stepping, int steps) { kernel_.advance(PackAt(pack), stepping, steps); }
-  void Excite(int pack, float dt) { kernel_.excite(PackAt(pack), dt); }
   /// @param registers Room for `width()` floats for each instruction.
   void Run(int pack, std::span<const Instruction> program, LaneMemory& registers) {
     kernel_.run(PackAt(pack), program, registers.data());
@@ -80,7 +78,6 @@ class Batch {
 
  private:
   [[nodiscard]] std::size_t Position(int world, int number) const;
-  [[nodiscard]] Pack PackAt(int pack);
   void Scatter(int world, int first, std::span<const float> numbers);
   void Gather(int world, int first, std::span<float> numbers) const;
 

@@ -7,12 +7,17 @@
 #include <string>
 #include <vector>
 
+#include "planning/layout.h"
 #include "planning/tracer.h"
 
 namespace thew::planning {
 
 struct Cost {
-  static constexpr int kMostTerms = 48;
+  static constexpr int kMostTerms = 32;
+  // Where a target, in the frame of the start, and an amount are among the inputs.
+  static constexpr int kTarget = 0;
+  static constexpr int kAmount = 3;
+  using Range = std::array<double, 2>;
 
   struct Term {
     std::string name;
@@ -33,6 +38,8 @@ struct Cost {
   std::optional<Node> failed;  ///< Likewise once it is beyond saving.
   /// What a policy must know beyond its body: numbers that a mirror keeps, and those that it negates.
   std::array<std::vector<Node>, 2> cues;
+  /// Practice draws each input from its range. One that is not given is the middle of that.
+  std::array<Range, kMostInputs> inputs{};
   /// Whether the mirror image of a good movement is as good. Practice then needs half as much.
   bool is_symmetric = false;
 };

@@ -20,7 +20,7 @@ struct Node {
 /// them. Equal operations are done once.
 class Formula {
  public:
-  static constexpr int kMostInstructions = 20000;
+  static constexpr int kMostInstructions = 12000;
 
   Formula() = default;
   /// @throws std::invalid_argument unless each operand is there before it is used.

@@ -1,6 +1,7 @@
 // The planning model's inner loops. There is one set for each width of lanes.
 #pragma once
 
+#include <cstddef>
 #include <span>
 
 #include "planning/instruction.h"
@@ -37,6 +38,13 @@ struct Product {
   int columns = 0;  ///< A multiple of `kColumnStep`.
 };
 
+/// See `Rectify` in `network.h`. The size is a multiple of `Product::kColumnStep`.
+struct Gating {
+  std::array<const float*, 2> gate{};
+  std::array<float*, 2> values{};
+  std::ptrdiff_t size = 0;
+};
+
 struct Kernel {
   int width = 0;
   /// Takes some steps, which may be none, and then brings the readings up to date.
@@ -46,6 +54,7 @@ struct Kernel {
   /// @param registers Room for the lanes of each instruction, aligned likewise.
   void (*run)(const Pack& pack, std::span<const Instruction> program, float* registers) = nullptr;
   void (*multiply)(const Product& product) = nullptr;
+  void (*rectify)(const Gating& gating) = nullptr;
 };
 
 /// Those that this processor can run, from the narrowest to the widest.

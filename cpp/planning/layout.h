@@ -102,6 +102,7 @@ struct Physique {
     Real stiffness, damping, armature;
     Real stop_stiffness;  ///< N·m/rad.
     Real reflex_stiffness, reflex_damping;
+    Real leverage;  ///< Scales its actions, so that a softer reflex can still use all its strength.
   };
   struct Muscle {
     Real max_torque, max_speed, tendon_stretch;
@@ -140,6 +141,7 @@ struct Physique {
 
   Real mass, height, hip_height, head_height;
   Real aspect_ratio;
+  Real aim_lag;  ///< Of the reflex's targets behind their aims, s.
   std::array<Link, kMostLinks> links;
   std::array<Axis, kMostAxes> axes;
   std::array<Muscle, kMostMuscles> muscles;

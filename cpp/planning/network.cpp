@@ -17,17 +17,20 @@ void Multiply(const Rows& left, const Rows& right, Rows& result) { MultiplyStrid
 void MultiplyTransposed(const Rows& left, const Rows& right, Rows& result) { MultiplyStrided(left, true, right, result); }
 
 void Rectify(const Halves& gate, Halves& values) {
-  const float* gate_even = gate[0].data();
-  const float* gate_odd = gate[1].data();
-  float* even = values[0].data();
-  float* odd = values[1].data();
-  const Eigen::Index size = values[0].size();
-#pragma GCC ivdep
-  for (Eigen::Index i = 0; i < size; ++i) {
-    const float left = (even[i] + odd[i]) * (gate_even[i] + gate_odd[i] > 0.0F ? 0.5F : 0.0F);
-    const float right = (even[i] - odd[i]) * (gate_even[i] - gate_odd[i] > 0.0F ? 0.5F : 0.0F);
-    even[i] = left + right;
-    odd[i] = left - right;
+  Kernels().back().rectify({{gate[0].data(), gate[1].data()}, {values[0].data(), values[1].data()}, values[0].size()});
+}
+
+void Network::Forward(Case& values) const {
+  const Kernel& kernel = Kernels().back();
+  for (const Layer& layer : layers) {
+    const Case inputs = values;
+    const auto size = static_cast<int>(layer.bias.size());
+    for (const int half : {0, 1}) {
+      kernel.multiply({.left = inputs[half].data(), .right = layer.weights[half].data(), .result = values[half].data(), .rows = 1,
+                       .inner = static_cast<int>(layer.weights[half].rows()), .columns = size});
+    }
+    Eigen::RowVectorXf::Map(values[0].data(), size) += layer.bias;
+    if (&layer != &layers.back()) kernel.rectify({{values[0].data(), values[1].data()}, {values[0].data(), values[1].data()}, size});
   }
 }
 

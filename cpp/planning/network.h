@@ -24,6 +24,10 @@ void Multiply(const Rows& left, const Rows& right, Rows& result);
 void MultiplyTransposed(const Rows& left, const Rows& right, Rows& result);  ///< leftᵀ · right.
 
 struct Network {
+  static constexpr int kWidest = 512;
+  /// The halves of one case.
+  using Case = std::array<std::array<float, kWidest>, 2>;
+
   struct Layer {
     Halves weights;
     Eigen::RowVectorXf bias;  ///< Only the half that a mirror keeps has one.
@@ -32,6 +36,8 @@ struct Network {
   /// @param values Its first holds the inputs, with a row for each case. Each layer's outputs
   ///   follow.
   void Forward(std::vector<Halves>& values) const;
+  /// The same in place, for one case, with no allocation.
+  void Forward(Case& values) const;
   /// Room for `Forward`, with inputs of zero.
   [[nodiscard]] std::vector<Halves> MakeValues(int cases) const;
 

@@ -2,95 +2,132 @@
 
 #include <algorithm>
 #include <limits>
-#include <utility>
-
-#include "planning/physique.h"
 
 namespace thew::planning {
 namespace {
+
+constexpr int kHalfOfActions = kActionCount / 2;
+constexpr double kNewKnot = 0.7;  ///< Of the one before it.
+/// The count of ticks goes back by this before it overflows. It is a multiple of each usual period.
+constexpr int kLongWhile = 240 << 20;
 
 template <std::size_t kSize>
 auto Mapped(std::array<float, kSize>& numbers) {
   return Eigen::Matrix<float, kSize, 1>::Map(numbers.data());
 }
 
+void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pack, Performance& performance) {
+  const Kernel& kernel = Kernels().front();
+  std::array<float, Formula::kMostInstructions + 1> registers;
+  kernel.advance(pack, {}, 0);
+  kernel.run(pack, bound.program().instructions(), registers.data());
+  const LaneResults results{registers.data()};
+
+  const BoundSkill::Verdict verdict = bound.Judge(results);
+  performance.done_for = verdict.is_done ? performance.done_for + technique.period * kTick : 0.0;
+  performance.has_failed = verdict.has_failed;
+  performance.term_count = 0;
+  for (int i = 0; i < bound.term_count(); ++i) {
+    if (technique.cost.terms[i].is_manner) continue;
+    const float rate = bound.Term(results, i);
+    performance.terms[performance.term_count++] = std::isfinite(rate) ? rate : std::numeric_limits<float>::max();
+  }
+
+  Network::Case values{};
+  bound.Sense(results, {values[0].data(), values[1].data()});
+  technique.policy.Forward(values);
+  if (performance.detour) {
+    const Detour::Actions more = Detour::At(*performance.detour, performance.ticks % Detour::kKnotTicks);
+    for (int i = 0; i < kActionCount; ++i) values[i / kHalfOfActions][i % kHalfOfActions] += static_cast<float>(more[i]);
+  }
+  bound.Act({values[0].data(), values[1].data()}, pack, 1);
+}
+
+void PassTime(int ticks, Performance& performance) {
+  performance.ticks += ticks - (performance.ticks > 2 * kLongWhile ? kLongWhile : 0);
+  if (!performance.detour || performance.ticks % Detour::kKnotTicks >= ticks) return;
+  Detour::Knots& knots = *performance.detour;
+  for (int i = 0; i + 1 < Detour::kKnots; ++i) knots.row(i) = knots.row(i + 1);
+  knots.row(Detour::kKnots - 1) *= kNewKnot;
+}
+
 }  // namespace
 
+Inputs UsualInputs(const Skill& skill) {
+  Inputs inputs{};
+  std::ranges::transform(skill.technique().cost.inputs, inputs.begin(), [](const Cost::Range& range) { return 0.5 * (range[0] + range[1]); });
+  return inputs;
+}
+
+Detour::Actions Detour::At(const Knots& knots, int ticks) {
+  const int knot = std::min(ticks / kKnotTicks, kKnots - 2);
+  const double share = std::min(static_cast<double>(ticks) / kKnotTicks - knot, 1.0);
+  return (1.0 - share) * knots.row(knot) + share * knots.row(knot + 1);
+}
+
+void Performance::Begin(const Skill& performed, const sense::Percept& percept) {
+  const Vec3& origin = percept.model.origin();
+  AxisValues kept = targets;
+  if (skill == 0) kept.head(percept.joints.angles().size()) = percept.joints.angles();
+  *this = {.skill = performed.id(), .home = percept.terrain.Floor(origin).plane.PointAt(origin.head<2>()), .home_heading = percept.facing(), .targets = kept};
+}
+
+Vec3 Performance::FromHome(const Vec3& place) const { return Turn(-home_heading, Vec3::UnitZ()) * (place - home); }
+
+void Performance::CopyTo(const Vec3& origin, State<float>& state) const {
+  state.time = static_cast<float>(ticks * kTick);
+  state.home = ToTriple(home - origin);
+  state.home_heading = {static_cast<float>(std::cos(home_heading)), static_cast<float>(std::sin(home_heading))};
+  Mapped(state.targets) = targets.cast<float>();
+  Mapped(state.aims) = aims.cast<float>();
+  Mapped(state.actions) = actions.cast<float>();
+  Mapped(state.memory) = memory.cast<float>();
+  Mapped(state.inputs) = Eigen::Matrix<double, kMostInputs, 1>::Map(inputs.data()).cast<float>();
+}
+
 void Performance::Visit(Archive& archive) {
-  archive.Integer("ticks", ticks, 0, std::numeric_limits<int>::max());
+  archive.Integer("skill", skill, std::uint64_t{0}, Skill::kLargestId);
+  archive.Integer("ticks", ticks, 0, 3 * kLongWhile);
   archive.Field("home", home);
   archive.Field("home_heading", home_heading);
   archive.Field("targets", targets);
   archive.Field("aims", aims);
   archive.Field("actions", actions);
   archive.Field("memory", memory);
+  archive.Field("inputs", inputs);
+  archive.Field("detour", detour);
   archive.Field("terms", terms);
-  archive.Field("is_done", is_done);
+  archive.Integer("term_count", term_count, 0, Cost::kMostTerms);
+  archive.Field("done_for", done_for);
   archive.Field("has_failed", has_failed);
 }
 
-Performer::Performer(std::shared_ptr<const Skill> skill, const body::Body& body)
-    : skill_(std::move(skill)),
-      body_(&body),
-      batch_(TopologyOf(body), 1, Kernels().front()),
-      physique_(PhysiqueOf(body, kTick)),
-      bound_(*skill_, body, batch_.topology()),
-      registers_(bound_.program().MakeRegisters(1)),
-      values_(skill_->policy.MakeValues(1)) {
-  batch_.Set(0, FieldOf(kLayout.body), physique_);
+void Imagine(const Performer& performer, const Physique<float>& physique, const Performance& performance, const Vec3& origin, World<float>& world) {
+  const auto& [body, model, percept, grip, lag] = performer;
+  world.body = physique;
+  world.body.aim_lag = static_cast<float>(lag);
+  Equip(body, model.topology, percept.muscles, percept.held, world.body);
+  world.around = SurroundingsOf(percept, grip, origin);
+  Capture(body, percept, origin, world.state);
+  performance.CopyTo(origin, world.state);
+  CaptureMeans(body, model.topology, percept, world.readings.means);
 }
 
-void Performer::Tick(const sense::Percept& percept, const sense::Grip& grip, std::span<const float> inputs, int ticks,
-                     Performance& performance, Vector& excitations) {
-  const Vec3 origin = percept.model.origin();
-  if (performance.ticks == 0) {
-    performance = {.home = percept.terrain.Floor(origin).plane.PointAt(origin.head<2>()), .home_heading = percept.facing()};
-    performance.targets.head(percept.joints.angles().size()) = percept.joints.angles();
-  }
-  State<float> state{.time = static_cast<float>(performance.ticks) * kTick,
-                     .home = ToTriple(performance.home - origin),
-                     .home_heading = {static_cast<float>(std::cos(performance.home_heading)), static_cast<float>(std::sin(performance.home_heading))}};
-  Capture(*body_, percept, origin, state);
-  Mapped(state.targets) = performance.targets.cast<float>();
-  Mapped(state.aims) = performance.aims.cast<float>();
-  Mapped(state.actions) = performance.actions.cast<float>();
-  Mapped(state.memory) = performance.memory.cast<float>();
-  std::ranges::copy(inputs, state.inputs.begin());
-  batch_.Set(0, FieldOf(kLayout.state), state);
+std::array<float, kMostMuscles> Perform(const Performer& performer, const Skill* skill, int ticks, Performance& performance) {
+  World<float> world{};
+  Imagine(performer, performer.model.physique, performance, performer.percept.model.origin(), world);
+  const HeightMap* no_map = nullptr;
+  const Pack pack{&performer.model.topology, reinterpret_cast<float*>(&world), &no_map};
+  if (skill != nullptr && performance.ticks % skill->technique().period < ticks) Decide(skill->technique(), skill->For(performer.body), pack, performance);
+  Kernels().front().excite(pack, static_cast<float>(ticks * kTick));
 
-  if (performance.ticks % skill_->period < ticks) Decide(percept, grip, origin, performance);
-  batch_.Excite(0, static_cast<float>(ticks) * kTick);
-
-  state = batch_.Get(0, FieldOf(kLayout.state));
-  performance.targets = Mapped(state.targets).cast<double>();
-  performance.aims = Mapped(state.aims).cast<double>();
-  performance.actions = Mapped(state.actions).cast<double>();
-  performance.memory = Mapped(state.memory).cast<double>();
-  performance.ticks += std::min(ticks, std::numeric_limits<int>::max() - performance.ticks);
-  excitations = Mapped(state.excitation).head(body_->muscle_count()).cast<double>();
-}
-
-void Performer::Decide(const sense::Percept& percept, const sense::Grip& grip, const Vec3& origin, Performance& performance) {
-  Physique<float> physique = physique_;
-  Equip(*body_, batch_.topology(), percept.muscles, percept.held, physique);
-  Readings<float>::Means means{};
-  CaptureMeans(*body_, batch_.topology(), percept, means);
-  batch_.Set(0, FieldOf(kLayout.body), physique);
-  batch_.Set(0, FieldOf(kLayout.around), SurroundingsOf(percept, grip, origin));
-  batch_.Set(0, FieldOf(kLayout.readings.means), means);
-  batch_.Advance(0, {}, 0);
-  batch_.Run(0, bound_.program().instructions(), registers_);
-
-  const BoundSkill::Verdict verdict = bound_.Judge(registers_, 1, 0);
-  performance.is_done = verdict.is_done;
-  performance.has_failed = verdict.has_failed;
-  for (int i = 0; i < std::ssize(skill_->cost.terms); ++i) {
-    const float rate = bound_.Term(registers_, 1, 0, i);
-    performance.terms[i] = std::isfinite(rate) ? rate : std::numeric_limits<float>::max();
-  }
-  bound_.Sense(registers_, 1, 0, 0, values_.front());
-  skill_->policy.Forward(values_);
-  bound_.Act(values_.back(), 0, 0, batch_);
+  const auto keep = [](auto& numbers, auto& kept) { kept = Mapped(numbers).unaryExpr([](float x) { return std::isfinite(x) ? double{x} : 0.0; }); };
+  keep(world.state.targets, performance.targets);
+  keep(world.state.aims, performance.aims);
+  keep(world.state.actions, performance.actions);
+  keep(world.state.memory, performance.memory);
+  PassTime(ticks, performance);
+  return world.state.excitation;
 }
 
 }  // namespace thew::planning

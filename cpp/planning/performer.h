@@ -1,18 +1,42 @@
-// Runs a skill on a real body.
+// Runs a skill on a real body. Nothing here allocates.
 #pragma once
-
-#include <memory>
 
 #include "base/archive.h"
 #include "planning/capture.h"
+#include "planning/physique.h"
 #include "planning/skill.h"
 
 namespace thew::planning {
+
+using Inputs = std::array<double, kMostInputs>;
+
+/// The middles of their ranges.
+Inputs UsualInputs(const Skill& skill);
+
+/// What a search adds to a policy's actions: a line through knots at fixed times.
+struct Detour {
+  static constexpr int kKnots = 6;
+  static constexpr int kKnotTicks = 48;
+  using Knots = Eigen::Matrix<double, kKnots, kActionCount, Eigen::RowMajor>;
+  using Actions = Eigen::Matrix<double, 1, kActionCount>;
+
+  /// @param ticks Since the first knot. After the last, it holds.
+  static Actions At(const Knots& knots, int ticks);
+};
 
 /// All that a performance carries from one tick to the next.
 struct Performance {
   using AxisValues = Eigen::Matrix<double, kMostAxes, 1>;
 
+  /// From where the body is now. Its reflex keeps its targets, if it has any.
+  void Begin(const Skill& performed, const sense::Percept& percept);
+  /// A place in the world, in the frame of the start.
+  [[nodiscard]] Vec3 FromHome(const Vec3& place) const;
+  /// Its share of a world of the planning model, which has this `origin`.
+  void CopyTo(const Vec3& origin, State<float>& state) const;
+  void Visit(Archive& archive);
+
+  std::uint64_t skill = 0;  ///< Its id.
   int ticks = 0;
   Vec3 home = Vec3::Zero();
   double home_heading = 0.0;
@@ -20,38 +44,31 @@ struct Performance {
   AxisValues aims = AxisValues::Zero();
   Eigen::Matrix<double, kActionCount, 1> actions = decltype(actions)::Zero();
   Eigen::Matrix<double, kMemorySize, 1> memory = decltype(memory)::Zero();
-  /// As of the last action.
+  Inputs inputs{};
+  std::optional<Detour::Knots> detour;  ///< Its first knot is the last that has been passed.
+
+  // As of the last action.
   Eigen::Matrix<double, Cost::kMostTerms, 1> terms = decltype(terms)::Zero();
-  bool is_done = false;
+  int term_count = 0;     ///< Of those that are no manners.
+  double done_for = 0.0;  ///< s.
   bool has_failed = false;
-
-  void Visit(Archive& archive);
 };
 
-/// Working space only. After it is made, it allocates nothing.
-class Performer {
- public:
-  static constexpr float kTick = 1.0F / 240.0F;
-
-  /// `body` must outlive this. @throws UnknownName if the skill needs a part that it lacks.
-  Performer(std::shared_ptr<const Skill> skill, const body::Body& body);
-
-  [[nodiscard]] const std::shared_ptr<const Skill>& skill() const { return skill_; }
-
-  /// @param inputs What is asked, for a skill that reads any. @param ticks Until the next call.
-  void Tick(const sense::Percept& percept, const sense::Grip& grip, std::span<const float> inputs, int ticks,
-            Performance& performance, Vector& excitations);
-
- private:
-  void Decide(const sense::Percept& percept, const sense::Grip& grip, const Vec3& origin, Performance& performance);
-
-  std::shared_ptr<const Skill> skill_;
-  const body::Body* body_;
-  Batch batch_;
-  Physique<float> physique_;
-  BoundSkill bound_;
-  LaneMemory registers_;
-  std::vector<Halves> values_;
+/// A body, as it performs.
+struct Performer {
+  const body::Body& body;
+  const BodyModel& model;
+  const sense::Percept& percept;
+  const sense::Grip& grip;
+  double lag;  ///< See `Physique::aim_lag`.
 };
+
+/// The body as it is now, on the plane of the ground under it.
+/// @param physique Of the body, for the step that will be taken.
+void Imagine(const Performer& performer, const Physique<float>& physique, const Performance& performance, const Vec3& origin, World<float>& world);
+
+/// @param skill With null, the reflex keeps to its last aims. @param ticks Until the next call.
+/// @returns the excitations.
+std::array<float, kMostMuscles> Perform(const Performer& performer, const Skill* skill, int ticks, Performance& performance);
 
 }  // namespace thew::planning

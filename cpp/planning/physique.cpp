@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <mutex>
 #include <string_view>
 
 #include "base/names.h"
@@ -26,6 +28,7 @@ constexpr double kLigamentStiffness = 60000.0;  ///< As in `joints.cpp`.
 constexpr double kReflexGive = 1.2;
 constexpr double kSpineGive = 0.6;
 constexpr double kMostReflexRate = 49.0;     ///< rad/s.
+constexpr double kMostLeverage = 3.0;
 constexpr double kReflexDampingTime = 0.04;  ///< s.
 
 constexpr double kMostSelfStiffness = 4e4;  ///< N/m.
@@ -144,7 +147,8 @@ void FillJoints(const Body& body, const Matrix& inverse_mass, double dt, Physiqu
           .stiffness = single(joint.stiffness), .damping = single(joint.damping), .armature = single(armature),
           .stop_stiffness = single(link.ball ? kLigamentStiffness * armature : std::max(strength, body.mass * body.height / 4.0) / kStopGive),
           .reflex_stiffness = single(stiffness),
-          .reflex_damping = single(std::min(kReflexDampingTime * stiffness, inertia * kMostReflexRate))};
+          .reflex_damping = single(std::min(kReflexDampingTime * stiffness, inertia * kMostReflexRate)),
+          .leverage = single(std::clamp(strength / give / std::max(stiffness, 1e-6), 1.0, kMostLeverage))};
     }
   }
   for (int i = 0; i < body.muscle_count(); ++i) {
@@ -237,7 +241,8 @@ Physique<float> PhysiqueOf(const Body& body, double dt) {
       .height = static_cast<float>(body.height),
       .hip_height = static_cast<float>(body.hip_height),
       .head_height = static_cast<float>(body.hip_height + at_rest.Centre(body.head).z()),
-      .aspect_ratio = body.wings.empty() ? 0.0F : static_cast<float>(Square(body.wingspan) / body.wing_area)};
+      .aspect_ratio = body.wings.empty() ? 0.0F : static_cast<float>(Square(body.wingspan) / body.wing_area),
+      .aim_lag = static_cast<float>(kPractisedLag)};
   FillLinks(body, topology, physique);
   FillJoints(body, at_rest.MassMatrix().inverse(), dt, physique);
   FillPairs(body, topology, at_rest, dt, physique);
@@ -250,6 +255,15 @@ Physique<float> PhysiqueOf(const Body& body, double dt) {
     physique.grips[side] = {.palm = physique.tips[side], .stiffness = static_cast<float>(0.4 * mass / Square(dt)), .damping = static_cast<float>(0.2 * mass / dt)};
   }
   return physique;
+}
+
+std::shared_ptr<const BodyModel> ModelOf(const std::shared_ptr<const Body>& body) {
+  static std::mutex mutex;
+  static std::map<std::weak_ptr<const Body>, std::shared_ptr<const BodyModel>, std::owner_less<>> models;
+  const std::scoped_lock lock(mutex);
+  if (const auto found = models.find(body); found != models.end()) return found->second;
+  std::erase_if(models, [](const auto& entry) { return entry.first.expired(); });
+  return models[body] = std::make_shared<BodyModel>(BodyModel{TopologyOf(*body), PhysiqueOf(*body, kTick)});
 }
 
 void Equip(const Body& body, const Topology& topology, const body::MuscleState& muscles, const equipment::Holdings& held, Physique<float>& physique) {

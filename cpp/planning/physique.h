@@ -1,13 +1,16 @@
 // A character's body, as the planning model has it.
 #pragma once
 
-#include <vector>
+#include <memory>
 
 #include "body/musculature.h"
 #include "equipment/weapons/hand.h"
 #include "planning/layout.h"
 
 namespace thew::planning {
+
+inline constexpr double kTick = 1.0 / 240.0;  ///< The world's, s.
+inline constexpr double kPractisedLag = 0.035;  ///< See `Physique::aim_lag`.
 
 template <class Derived>
 Triple<float> ToTriple(const Eigen::MatrixBase<Derived>& v) {
@@ -21,6 +24,14 @@ Topology TopologyOf(const body::Body& body);
 /// What a body is like before it holds anything or is hurt. Making one takes a millisecond or so.
 /// @param dt The step that it is for, s.
 Physique<float> PhysiqueOf(const body::Body& body, double dt);
+
+/// For steps of one tick.
+struct BodyModel {
+  Topology topology;
+  Physique<float> physique;
+};
+/// It is made once for each body.
+std::shared_ptr<const BodyModel> ModelOf(const std::shared_ptr<const body::Body>& body);
 
 /// Gives a copy of that physique the strength that its muscles have now, and what its hands lead.
 /// It allocates nothing.

@@ -20,10 +20,7 @@ class Program {
   [[nodiscard]] int output_count() const { return static_cast<int>(outputs_.size()); }
   [[nodiscard]] LaneMemory MakeRegisters(int width) const { return LaneMemory(instructions_.size() * width); }
 
-  /// Of a lane, after `Batch::Run`.
-  [[nodiscard]] float Output(const LaneMemory& registers, int width, int output, int lane) const {
-    return registers.data()[outputs_[output] * width + lane];
-  }
+  [[nodiscard]] int register_of(int output) const { return outputs_[output]; }
 
  private:
   std::vector<Instruction> instructions_;

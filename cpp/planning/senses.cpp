@@ -35,14 +35,15 @@ bool DependsOn(const Cost& cost, std::string_view start) {
     depends[i] = all[i].operation == Operation::kLoad && cost.formula.names()[all[i].first].starts_with(start);
     for (int k = 0; k < OperandCount(all[i].operation); ++k) depends[i] = depends[i] || depends[operands[k]];
   }
-  return std::ranges::any_of(cost.terms, [&](const Cost::Term& term) { return depends[term.rate.index]; });
+  return (cost.done && depends[cost.done->index]) ||
+         std::ranges::any_of(cost.terms, [&](const Cost::Term& term) { return depends[term.rate.index]; });
 }
 
 class Sensor {
  public:
-  explicit Sensor(Cost& cost) : cost_(cost), body_(cost.formula), size_(0.94 / body_.Read("hip_height")) {}
+  explicit Sensor(Formula& formula) : formula_(formula), body_(formula), size_(0.94 / body_.Read("hip_height")) {}
 
-  Senses All() {
+  Senses OfBody() {
     Trunk();
     const std::array limbs{Limb("_l", 1.0), Limb("_r", -1.0)};
     for (std::size_t i = 0; i < limbs[0].size(); ++i) {
@@ -53,7 +54,14 @@ class Sensor {
       Even({0.6 * body_.Read("actions", {}, i)});
       Odd({0.6 * body_.Read("actions", {}, kHalf + i)});
     }
-    Task();
+    return senses_;
+  }
+
+  Senses OfTask(const Cost& cost) {
+    for (const int half : {0, 1}) {
+      for (const Node cue : cost.cues[half]) Add(half, {Value(formula_, cue)});
+    }
+    if (!cost.is_symmetric) Circumstances(cost);
     return senses_;
   }
 
@@ -63,8 +71,8 @@ class Sensor {
   void Add(int half, std::initializer_list<Value> values) {
     constexpr double kLargest = 6.0;
     for (const Value& value : values) {
-      const Value known(cost_.formula, value.In(cost_.formula));
-      senses_[half].push_back(AtMost(AtLeast(known, -kLargest), kLargest).In(cost_.formula));
+      const Value known(formula_, value.In(formula_));
+      senses_[half].push_back(AtMost(AtLeast(known, -kLargest), kLargest).In(formula_));
     }
   }
 
@@ -113,28 +121,30 @@ class Sensor {
     return seen;
   }
 
-  void Task() {
-    for (const int half : {0, 1}) {
-      for (const Node cue : cost_.cues[half]) Add(half, {Value(cost_.formula, cue)});
-    }
-    if (cost_.is_symmetric) return;
+  void Circumstances(const Cost& cost) {
     Odd({1.0});
-    if (DependsOn(cost_, "time/")) {
+    if (DependsOn(cost, "time/")) {
       const Value time = body_.Read("time");
       for (const double start : {0.0, 0.4, 0.8, 1.2, 1.8, 2.4}) Even({3.0 * Ramp(time, start, start + 0.6) - 1.5});
     }
-    if (DependsOn(cost_, "home")) {
+    if (DependsOn(cost, "home")) {
       const Value3 place = body_.Com();
       const Value3 facing = body_.Axis("pelvis", 1);
       Even({AtMost(2.0 * place[0], 3.0), 2.0 * facing[1]});
       Odd({3.0 * place[1], 2.0 * facing[0]});
     }
+    if (DependsOn(cost, Text("inputs//", Cost::kTarget)) || DependsOn(cost, Text("inputs//", Cost::kTarget + 1)) || DependsOn(cost, Text("inputs//", Cost::kTarget + 2))) {
+      const Value3 way = body_.ReadVector("inputs", {}, Cost::kTarget) - body_.Com();
+      Even({2.0 * Dot(body_.Axis("pelvis", 0), way), 2.0 * Dot(body_.Axis("pelvis", 2), way)});
+      Odd({2.0 * Dot(body_.Axis("pelvis", 1), way)});
+    }
+    if (const auto [low, high] = cost.inputs[Cost::kAmount]; low < high) Even({3.0 * Ramp(body_.Read("inputs", {}, Cost::kAmount), low, high) - 1.5});
     for (int slot = 0; slot < kMemorySize; ++slot) {
-      if (DependsOn(cost_, Text("memory//", slot))) Even({body_.Read("memory", {}, slot)});
+      if (DependsOn(cost, Text("memory//", slot))) Even({2.0 * body_.Read("memory", {}, slot)});
     }
   }
 
-  Cost& cost_;
+  Formula& formula_;
   Tracer body_;
   Value size_;  ///< The human's, over its own.
   Senses senses_;
@@ -142,7 +152,8 @@ class Sensor {
 
 }  // namespace
 
-Senses AddSenses(Cost& cost) { return Sensor(cost).All(); }
+Senses BodySenses(Formula& formula) { return Sensor(formula).OfBody(); }
+Senses TaskSenses(Cost& cost) { return Sensor(cost.formula).OfTask(cost); }
 
 std::vector<Wire> StandardWires() {
   std::vector<Wire> wires{{0, "lumbar_flex", 0.4},        {0, "chest_flex", 0.25},

@@ -1,34 +1,81 @@
 #include "planning/skill.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <iomanip>
+#include <map>
+#include <utility>
+
+#include "base/digest.h"
+#include "base/names.h"
+#include "planning/physique.h"
+#include "planning/skill_file.h"
 
 namespace thew::planning {
 namespace {
 
 constexpr float kLargestAction = 4.0F;
 /// rad by which an aim may lie beyond its joint's range, to press on something.
-constexpr float kBeyondRange = 0.6F;
+constexpr float kBeyondRange = 1.0F;
 
 /// The terms, whether it is done, whether it has failed, and then the senses.
-Program ProgramOf(const Skill& skill, const body::Body& body, const Topology& topology) {
-  Formula formula = skill.cost.formula;
+Program ProgramOf(const Technique& technique, const body::Body& body, const Topology& topology) {
+  Formula formula = technique.cost.formula;
   std::vector<Node> outputs;
-  outputs.reserve(skill.cost.terms.size());
-  for (const Cost::Term& term : skill.cost.terms) outputs.push_back(term.rate);
-  for (const std::optional<Node>& flag : {skill.cost.done, skill.cost.failed}) outputs.push_back(flag.value_or(formula.Constant(0.0)));
-  for (const std::vector<Node>& half : skill.senses) outputs.insert(outputs.end(), half.begin(), half.end());
+  outputs.reserve(technique.cost.terms.size());
+  for (const Cost::Term& term : technique.cost.terms) outputs.push_back(term.rate);
+  for (const std::optional<Node>& flag : {technique.cost.done, technique.cost.failed}) outputs.push_back(flag.value_or(formula.Constant(0.0)));
+  for (const std::vector<Node>& half : technique.senses) outputs.insert(outputs.end(), half.begin(), half.end());
   return {formula, outputs, body, topology};
 }
 
+struct Registry {
+  std::mutex mutex;
+  std::map<std::uint64_t, std::weak_ptr<const Skill>> skills;
+};
+
+Registry& KnownSkills() {
+  static Registry registry;
+  return registry;
+}
+
+std::string IdText(std::uint64_t id) { return Text(std::hex, std::setfill('0'), std::setw(13), id); }
+
 }  // namespace
 
-BoundSkill::BoundSkill(const Skill& skill, const body::Body& body, const Topology& topology)
-    : program_(ProgramOf(skill, body, topology)),
-      sense_counts_{static_cast<int>(skill.senses[0].size()), static_cast<int>(skill.senses[1].size())} {
-  for (const Cost::Term& term : skill.cost.terms) is_manner_.push_back(term.is_manner);
+Technique TechniqueFor(std::string name, Cost cost) {
+  Technique technique{.name = std::move(name), .cost = std::move(cost), .wires = StandardWires()};
+  const Senses of_task = TaskSenses(technique.cost);
+  technique.senses = BodySenses(technique.cost.formula);
+  for (const int half : {0, 1}) {
+    std::vector<Node>& senses = technique.senses[half];
+    technique.body_sense_counts[half] = static_cast<int>(senses.size());
+    senses.insert(senses.end(), of_task[half].begin(), of_task[half].end());
+    Require(std::ssize(senses) <= Network::kWidest, "a cost can have at most ", Network::kWidest - technique.body_sense_counts[half], " cues");
+  }
+  return technique;
+}
+
+Network Transferred(const Network& network, const Technique& from, const Technique& to, bool is_same_task) {
+  Require(from.body_sense_counts == to.body_sense_counts, "the skill ", Quoted(from.name), " has the senses of another release, so nothing can start from it");
+  Network copy = network;
+  const int count = Padded(static_cast<int>(std::max(to.senses[0].size(), to.senses[1].size())));
+  for (const int half : {0, 1}) {
+    const Eigen::Index known = is_same_task ? std::ssize(from.senses[half]) : from.body_sense_counts[half];
+    Rows& weights = copy.layers[0].weights[half];
+    weights.setZero(count, weights.cols());
+    weights.topRows(known) = network.layers[0].weights[half].topRows(known);
+  }
+  return copy;
+}
+
+BoundSkill::BoundSkill(const Technique& technique, const body::Body& body, const Topology& topology)
+    : program_(ProgramOf(technique, body, topology)),
+      sense_counts_{static_cast<int>(technique.senses[0].size()), static_cast<int>(technique.senses[1].size())} {
+  for (const Cost::Term& term : technique.cost.terms) is_manner_.push_back(term.is_manner);
   const std::vector<physics::Axis>& axes = body.skeleton.axes;
-  for (const Wire& wire : skill.wires) {
+  for (const Wire& wire : technique.wires) {
     const auto axis = std::ranges::find(axes, wire.joint, &physics::Axis::name);
     if (axis == axes.end()) continue;
     wires_.push_back({wire.action, static_cast<int>(axis - axes.begin()), static_cast<float>(wire.gain)});
@@ -36,43 +83,85 @@ BoundSkill::BoundSkill(const Skill& skill, const body::Body& body, const Topolog
   }
 }
 
-BoundSkill::Verdict BoundSkill::Judge(const LaneMemory& registers, int width, int lane) const {
-  const auto count = static_cast<int>(is_manner_.size());
-  Verdict verdict{.is_done = Term(registers, width, lane, count) > 0.5F, .has_failed = Term(registers, width, lane, count + 1) > 0.5F};
-  for (int i = 0; i < count; ++i) (is_manner_[i] ? verdict.manners : verdict.wanted) += Term(registers, width, lane, i);
+BoundSkill::Verdict BoundSkill::Judge(const LaneResults& results) const {
+  Verdict verdict{.is_done = Term(results, term_count()) > 0.5F, .has_failed = Term(results, term_count() + 1) > 0.5F};
+  for (int i = 0; i < term_count(); ++i) (is_manner_[i] ? verdict.manners : verdict.wanted) += Term(results, i);
   return verdict;
 }
 
-void BoundSkill::Sense(const LaneMemory& registers, int width, int lane, int row, Halves& inputs) const {
-  int output = static_cast<int>(is_manner_.size()) + 2;
+void BoundSkill::Sense(const LaneResults& results, const std::array<float*, 2>& halves) const {
+  int output = term_count() + 2;
   for (const int half : {0, 1}) {
     for (int i = 0; i < sense_counts_[half]; ++i) {
-      const float value = program_.Output(registers, width, output++, lane);
-      inputs[half](row, i) = std::isfinite(value) ? value : 0.0F;
+      const float value = Term(results, output++);
+      halves[half][i] = std::isfinite(value) ? value : 0.0F;
     }
   }
 }
 
-void BoundSkill::Act(const Halves& actions, int first_row, int pack, Batch& batch) const {
+void BoundSkill::Act(const std::array<const float*, 2>& halves, const Pack& pack, int width) const {
   constexpr int kHalf = kActionCount / 2;
-  const int width = batch.width();
-  const auto lanes = [&](const float& number) { return Eigen::ArrayXf::Map(batch.Lanes(pack, FieldOf(number).first), width); };
+  const auto lanes = [&](const float& number) { return Eigen::ArrayXf::Map(pack.numbers + std::ptrdiff_t{FieldOf(number).first} * width, width); };
   for (int i = 0; i < kActionCount; ++i) {
-    if (used_[i]) lanes(kLayout.state.actions[i]) = actions[i / kHalf].col(i % kHalf).segment(first_row, width).array().max(-kLargestAction).min(kLargestAction);
+    for (int lane = 0; lane < width && used_[i]; ++lane) {
+      const float action = halves[i / kHalf][lane * kHalf + i % kHalf];
+      lanes(kLayout.state.actions[i])[lane] = std::isnan(action) ? 0.0F : std::clamp(action, -kLargestAction, kLargestAction);
+    }
   }
-  const int axis_count = batch.topology().axis_count;
+  const int axis_count = pack.topology->axis_count;
   for (int axis = 0; axis < axis_count; ++axis) lanes(kLayout.state.aims[axis]) = lanes(kLayout.body.axes[axis].rest);
   for (const auto& [action, axis, gain] : wires_) {
     if (action == Wire::kAlways) {
       lanes(kLayout.state.aims[axis]) += gain;
     } else {
-      lanes(kLayout.state.aims[axis]) += gain * lanes(kLayout.state.actions[action]);
+      lanes(kLayout.state.aims[axis]) += gain * lanes(kLayout.body.axes[axis].leverage) * lanes(kLayout.state.actions[action]);
     }
   }
   for (int axis = 0; axis < axis_count; ++axis) {
     const Physique<float>::Axis& joint = kLayout.body.axes[axis];
-    lanes(kLayout.state.aims[axis]) = lanes(kLayout.state.aims[axis]).max(lanes(joint.lower) - kBeyondRange).min(lanes(joint.upper) + kBeyondRange);
+    lanes(kLayout.state.aims[axis]) = lanes(kLayout.state.aims[axis]).max(lanes(joint.lower) - kBeyondRange * lanes(joint.leverage)).min(lanes(joint.upper) + kBeyondRange * lanes(joint.leverage));
   }
+}
+
+Skill::Skill(Technique technique, std::uint64_t id) : technique_(std::move(technique)), id_(id), id_text_(IdText(id)) {}
+
+std::shared_ptr<const Skill> Skill::Of(Technique technique) {
+  const std::string bytes = Packed(TensorsOf(technique));
+  const std::uint64_t id = std::max<std::uint64_t>(Digest(std::as_bytes(std::span(bytes))) >> 12U, 1);
+  Registry& registry = KnownSkills();
+  const std::scoped_lock lock(registry.mutex);
+  std::erase_if(registry.skills, [](const auto& entry) { return entry.second.expired(); });
+  std::shared_ptr<const Skill> skill = registry.skills[id].lock();
+  if (!skill) registry.skills[id] = skill = std::shared_ptr<const Skill>(new Skill(std::move(technique), id));
+  return skill;
+}
+
+std::shared_ptr<const Skill> Skill::WithId(std::uint64_t id) {
+  Registry& registry = KnownSkills();
+  const std::scoped_lock lock(registry.mutex);
+  const auto found = registry.skills.find(id);
+  std::shared_ptr<const Skill> skill = found != registry.skills.end() ? found->second.lock() : nullptr;
+  if (!skill) throw std::invalid_argument(Text("the skill ", IdText(id), " is missing"));
+  return skill;
+}
+
+std::shared_ptr<const Skill> Skill::WithId(std::string_view text) {
+  std::uint64_t id = 0;
+  const char* end = text.data() + text.size();
+  if (text.empty() || std::from_chars(text.data(), end, id, 16).ptr != end) throw WrongType(Text("expected a skill or a cost, not ", Quoted(text)));
+  return WithId(id);
+}
+
+const BoundSkill& Skill::For(const body::Body& body) const {
+  const std::scoped_lock lock(mutex_);
+  std::optional<BoundSkill>& bound = bound_[body.wings.empty() ? 0 : 1];
+  return bound ? *bound : bound.emplace(technique_, body, TopologyOf(body));
+}
+
+const ShippedSkills& Shipped() {
+  const auto open = [](std::string_view name) { return Skill::Of(TechniqueIn(Unpacked(ShippedFile(name)))); };
+  static const ShippedSkills skills{open("floor")};
+  return skills;
 }
 
 }  // namespace thew::planning

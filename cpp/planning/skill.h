@@ -1,6 +1,9 @@
-// A policy that has been practised, with all that it needs to run.
+// A cost, and a policy for it with all that it needs to run.
 #pragma once
 
+#include <cstdint>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -10,22 +13,37 @@
 
 namespace thew::planning {
 
-struct Skill {
+/// All that is stored of a skill.
+struct Technique {
   std::string name;
-  Cost cost;  ///< Its formula has the senses too.
-  Senses senses;
+  Cost cost;      ///< Its formula has the senses too.
+  Senses senses;  ///< The body's, and then the task's.
+  std::array<int, 2> body_sense_counts{};
   std::vector<Wire> wires;
-  int period = 12;  ///< Ticks from one action to the next.
+  int period = 16;  ///< Ticks from one action to the next.
   Network policy;
+  bool is_practised = false;  ///< If not, its policy is one that only stands.
 };
 
-/// A skill's formula and wires, for the bodies of one topology.
+/// With senses and wires, and as yet no policy.
+Technique TechniqueFor(std::string name, Cost cost);
+
+/// A network of one technique, with a row of zeros for each sense of another that it does not know.
+/// It knows those of the task only if `is_same_task`.
+Network Transferred(const Network& network, const Technique& from, const Technique& to, bool is_same_task);
+
+/// One world's registers, after a run of a program.
+struct LaneResults {
+  const float* registers = nullptr;  ///< From its lane on.
+  int width = 1;
+};
+
+/// A technique's formula and wires, for the bodies of one topology.
 class BoundSkill {
  public:
   /// @throws UnknownName for a part that the body lacks.
-  BoundSkill(const Skill& skill, const body::Body& body, const Topology& topology);
+  BoundSkill(const Technique& technique, const body::Body& body, const Topology& topology);
 
-  /// What a run of the program says of one world.
   struct Verdict {
     float wanted = 0.0F;   ///< The sum of the terms that are no manners.
     float manners = 0.0F;  ///< That of the rest.
@@ -38,15 +56,15 @@ class BoundSkill {
   /// Whether an action moves anything in such a body.
   [[nodiscard]] bool Uses(int action) const { return used_[action]; }
 
-  // These read a lane of the registers, after a run.
-  [[nodiscard]] float Term(const LaneMemory& registers, int width, int lane, int term) const {
-    return program_.Output(registers, width, term, lane);
+  [[nodiscard]] float Term(const LaneResults& results, int term) const {
+    return results.registers[std::ptrdiff_t{program_.register_of(term)} * results.width];
   }
-  [[nodiscard]] Verdict Judge(const LaneMemory& registers, int width, int lane) const;
-  void Sense(const LaneMemory& registers, int width, int lane, int row, Halves& inputs) const;
+  [[nodiscard]] Verdict Judge(const LaneResults& results) const;
+  void Sense(const LaneResults& results, const std::array<float*, 2>& halves) const;
 
-  /// Sets the actions of a pack from these rows, and its aims from them.
-  void Act(const Halves& actions, int first_row, int pack, Batch& batch) const;
+  /// Sets the actions of a pack, and its aims from them.
+  /// @param halves Of the actions, with a row for each lane.
+  void Act(const std::array<const float*, 2>& halves, const Pack& pack, int width) const;
 
  private:
   struct BoundWire {
@@ -61,5 +79,44 @@ class BoundSkill {
   std::vector<BoundWire> wires_;
   std::array<bool, kActionCount> used_{};
 };
+
+/// It is immutable. A process has only one with the same content, so an id is enough to name it in
+/// a state or a log, for as long as anybody holds it.
+class Skill : public std::enable_shared_from_this<Skill> {
+ public:
+  static constexpr std::uint64_t kLargestId = (std::uint64_t{1} << 52U) - 1;  ///< Exact as a double.
+
+  static std::shared_ptr<const Skill> Of(Technique technique);
+  /// @throws std::invalid_argument if nobody holds it.
+  static std::shared_ptr<const Skill> WithId(std::uint64_t id);
+  static std::shared_ptr<const Skill> WithId(std::string_view text);
+
+  [[nodiscard]] const Technique& technique() const { return technique_; }
+  [[nodiscard]] std::uint64_t id() const { return id_; }
+  /// The same in hexadecimal.
+  [[nodiscard]] const std::string& id_text() const { return id_text_; }
+
+  /// Only the first call for a body with wings, and for one without, allocates.
+  /// @throws UnknownName for a part that the body lacks.
+  const BoundSkill& For(const body::Body& body) const;
+
+ private:
+  Skill(Technique technique, std::uint64_t id);
+
+  Technique technique_;
+  std::uint64_t id_;
+  std::string id_text_;
+  mutable std::mutex mutex_;
+  mutable std::array<std::optional<BoundSkill>, 2> bound_;
+};
+
+/// Those that come with Thew. `controllers/` has their costs.
+struct ShippedSkills {
+  std::shared_ptr<const Skill> floor;  ///< Falls softly, gets up, and stands.
+};
+const ShippedSkills& Shipped();
+
+/// The bytes of a file of `controllers/`, by its stem. The build copies them in.
+std::string_view ShippedFile(std::string_view name);
 
 }  // namespace thew::planning

@@ -7,6 +7,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/digest.h"
+
 namespace thew::world {
 namespace {
 
@@ -139,6 +141,7 @@ void CheckState(const Scene& scene, const WorldState& state) {
     for (const control::Intent& intent : state.characters[i].intents.slots()) {
       if (intent) intent.Check();
     }
+    for (const auto& skill : state.characters[i].skills) skill->For(*scene.characters[i].body);
     for (const control::Objective& objective : state.characters[i].objectives)
       objective.Check(*scene.characters[i].body);
     for (const Push& push : state.characters[i].pushes) {
@@ -161,19 +164,15 @@ WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory
   WorldState state = BlankState(scene);
   FlatReader reader(flat, with_memory);
   state.Visit(reader, scene);
+  for (CharacterState& character : state.characters) control::HoldSkills(character.intents.slots(), character.skills);
   CheckState(scene, state);
   return state;
 }
 
 std::uint64_t Hash(const FlatState& flat) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  const auto add = [&](std::span<const std::byte> bytes) {
-    for (const std::byte byte : bytes)
-      hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3;
-  };
-  for (const std::string& name : flat.names) add(std::as_bytes(std::span(name)));
-  add(std::as_bytes(std::span(flat.values)));
-  return hash;
+  std::uint64_t hash = kEmptyDigest;
+  for (const std::string& name : flat.names) hash = Digest(std::as_bytes(std::span(name)), hash);
+  return Digest(std::as_bytes(std::span(flat.values)), hash);
 }
 
 }  // namespace thew::world

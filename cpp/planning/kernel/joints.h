@@ -13,9 +13,9 @@ struct JointLoad {
 };
 using JointLoads = std::array<JointLoad, kMostAxes>;
 
-inline void FollowAims(const Topology& topology, Real dt, State<Real>& state) {
-  constexpr double kLag = 0.035;  // s.
-  const Real share = 1.0 - Exp(-dt / kLag);
+inline void FollowAims(const Topology& topology, Real dt, Worlds& worlds) {
+  State<Real>& state = worlds.state;
+  const Real share = 1.0 - Exp(-dt / worlds.body.aim_lag);
   for (int axis = 0; axis < topology.axis_count; ++axis) state.targets[axis] += share * (state.aims[axis] - state.targets[axis]);
 }
 

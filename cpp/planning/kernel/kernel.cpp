@@ -71,7 +71,7 @@ void Advance(const Pack& pack, const Stepping& stepping, int steps) {
 
   if (steps > 0) worlds.readings.means = {};
   for (int step = 0; step < steps; ++step) {
-    FollowAims(topology, dt, worlds.state);
+    FollowAims(topology, dt, worlds);
     Pose(topology, worlds, kinematics, errors);
     if (stepping.reflex) Excite(topology, errors, worlds);
     LoadJoints(topology, kinematics, dt, worlds, loads);
@@ -94,7 +94,7 @@ void Advance(const Pack& pack, const Stepping& stepping, int steps) {
 void ExciteOnly(const Pack& pack, float dt) {
   const Topology& topology = *pack.topology;
   Worlds& worlds = WorldsOf(pack);
-  FollowAims(topology, dt, worlds.state);
+  FollowAims(topology, dt, worlds);
   std::array<Real, kMostAxes> errors;
   for (int i = 1; i < topology.link_count; ++i) {
     const Topology::Link& link = topology.links[i];
@@ -137,6 +137,6 @@ void Run(const Pack& pack, std::span<const Instruction> program, float* room) {
 
 }  // namespace
 
-Kernel MakeKernel() { return {kWidth, Advance, ExciteOnly, Run, Multiply}; }
+Kernel MakeKernel() { return {kWidth, Advance, ExciteOnly, Run, Multiply, Rectify}; }
 
 }  // namespace thew::planning::THEW_WIDTH

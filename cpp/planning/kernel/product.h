@@ -1,4 +1,4 @@
-// The product of two matrices. Each sum is taken in order, so every width gives the same bits.
+// The arithmetic of a network. Each sum is taken in order, so every width gives the same bits.
 #pragma once
 
 #include <algorithm>
@@ -46,6 +46,24 @@ inline void Multiply(const Product& product) {
       for (; row + kRows <= product.rows; row += kRows) MultiplyTile<kRows>(product, row, column, first, last);
       for (; row < product.rows; ++row) MultiplyTile<1>(product, row, column, first, last);
     }
+  }
+}
+
+inline void Rectify(const Gating& gating) {
+  for (std::ptrdiff_t i = 0; i < gating.size; i += kWidth) {
+    const auto load = [i](const float* numbers) {
+      Real real;
+      std::memcpy(&real.lanes, numbers + i, sizeof(Real));
+      return real;
+    };
+    const Real gate_even = load(gating.gate[0]);
+    const Real gate_odd = load(gating.gate[1]);
+    const Real even = load(gating.values[0]);
+    const Real odd = load(gating.values[1]);
+    const Real left = Select(gate_even + gate_odd > 0.0, 0.5 * (even + odd), 0.0);
+    const Real right = Select(gate_even - gate_odd > 0.0, 0.5 * (even - odd), 0.0);
+    const std::array results{left + right, left - right};
+    for (const int half : {0, 1}) std::memcpy(gating.values[half] + i, &results[half], sizeof(Real));
   }
 }
 

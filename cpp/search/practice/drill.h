@@ -22,10 +22,9 @@ struct Drill {
     kStanding,
     kSprawled,  ///< In any crouch, kneel or crawl, and not at rest there.
     kLying,     ///< Dropped at any angle, and left to settle.
-    kFalling,   ///< Standing, and thrown beyond any step.
+    kFalling,   ///< Thrown beyond any step, and at any moment of that fall.
     kStartCount
   };
-  using Range = std::array<double, 2>;
 
   /// The share of episodes that start so, and how long they last, s.
   std::array<double, kStartCount> shares{1.0, 0.0, 0.0, 0.0};
@@ -36,7 +35,8 @@ struct Drill {
   double variety = 1.0;
   /// Beyond about this, a second's cost counts only by its logarithm.
   double softness = 1.0;
-  std::vector<Range> inputs;  ///< Each is drawn for an episode, from its range.
+  /// Ticks in a step of the planning model. Two are faster, and one is nearer to the world.
+  int stride = 1;
 };
 
 }  // namespace thew::search

@@ -25,6 +25,8 @@ constexpr int kShare = kBatch / kShares;
 constexpr int kEpochs = 2;
 constexpr int kPolicy = 0;
 constexpr int kCritic = 1;
+constexpr int kPatience = 6;
+constexpr double kFirstRateOfTransfer = 3e-4;
 
 constexpr float kClip = 0.25F;  ///< Of the ratio of an action's likelihoods.
 constexpr float kWidestSpread = 0.55F;
@@ -46,31 +48,57 @@ void Check(const std::vector<Trainee>& trainees, const Drill& drill) {
   Require(drill.harness >= 0.0 && drill.harness < 1.0, "harness must be at least 0 and below 1");
   Require(drill.variety >= 0.0 && drill.variety <= 1.0, "variety must be from 0 to 1");
   Require(drill.softness > 0.0, "softness must be above 0");
-  Require(drill.inputs.size() <= planning::kMostInputs, "a skill can have at most ", planning::kMostInputs, " inputs");
+  Require(drill.stride == 1 || drill.stride == 2, "stride must be 1 or 2");
 }
 
 }  // namespace
 
-Pupil Pupil::For(planning::Cost cost, const Drill& drill, std::uint64_t seed) {
-  Pupil pupil{.skill = {.cost = std::move(cost), .wires = planning::StandardWires()}};
-  planning::Skill& skill = pupil.skill;
-  skill.senses = planning::AddSenses(skill.cost);
-  const std::array sizes{planning::Padded(static_cast<int>(std::max(skill.senses[0].size(), skill.senses[1].size()))), kHidden, kHidden, kHalf};
+Pupil Pupil::For(const planning::Technique& task, const planning::Technique* base, const Drill& drill, std::uint64_t seed) {
+  Pupil pupil{.technique = task, .progress = {.log_spread = Filled(1, kHalf, std::log(0.5F)), .stage = {.harness = drill.harness}, .patience = 1}};
+  pupil.technique.is_practised = true;
+  std::vector sizes{planning::Padded(static_cast<int>(std::max(task.senses[0].size(), task.senses[1].size()))), kHidden, kHidden, kHalf};
   Dice dice(Noise(seed).Branch(-1));
-  skill.policy = RandomNetwork(sizes, 0.05, dice);
-  pupil.progress = {.critic = RandomNetwork(sizes, 0.1, dice), .log_spread = Filled(1, kHalf, std::log(0.5F)), .stage = {.harness = drill.harness}};
+  pupil.technique.policy = RandomNetwork(sizes, 0.05, dice);
+  if (base != nullptr) {
+    const bool is_same_task = std::ranges::equal(base->senses, task.senses, {}, std::ranges::size, std::ranges::size) && base->name == task.name;
+    pupil.technique.policy = planning::Transferred(base->policy, *base, task, is_same_task);
+    sizes.resize(1);
+    for (const Network::Layer& layer : base->policy.layers) sizes.push_back(static_cast<int>(layer.bias.size()));
+    pupil.progress.patience = kPatience;
+    pupil.progress.rate = kFirstRateOfTransfer;
+  }
+  pupil.progress.critic = RandomNetwork(sizes, 0.1, dice);
   return pupil;
 }
 
-int Practice::ActionsInLesson() { return kRows; }
+planning::Tensors Pupil::ToTensors() const {
+  planning::Tensors tensors = planning::TensorsOf(technique);
+  planning::PutNetwork("critic", progress.critic, tensors);
+  tensors.matrices["spread.even"] = progress.log_spread[0];
+  tensors.matrices["spread.odd"] = progress.log_spread[1];
+  const auto& [harness, polish, discount, failure] = progress.stage;
+  tensors.matrices["progress"] = Eigen::RowVector<double, 8>(harness, polish, discount, failure, progress.rate, progress.success, static_cast<double>(progress.lessons), progress.patience).cast<float>();
+  return tensors;
+}
+
+Pupil Pupil::In(const planning::Tensors& tensors) {
+  Pupil pupil{planning::TechniqueIn(tensors)};
+  const Rows& numbers = tensors.Get("progress", 1, 8);
+  const auto count = [&](int i) { return static_cast<int>(std::clamp(numbers(i), 0.0F, 1e7F)); };
+  pupil.progress = {.critic = planning::NetworkIn(tensors, "critic", pupil.technique.senses),
+                    .log_spread = {tensors.Get("spread.even", 1, kHalf), tensors.Get("spread.odd", 1, kHalf)},
+                    .stage = {numbers(0), numbers(1), numbers(2), numbers(3)},
+                    .rate = numbers(4), .success = numbers(5), .lessons = count(6), .patience = count(7)};
+  return pupil;
+}
 
 Practice::Practice(Pupil pupil, const std::vector<Trainee>& trainees, const Drill& drill, std::uint64_t seed)
-    : skill_(std::move(pupil.skill)),
+    : technique_(std::move(pupil.technique)),
       progress_(std::move(pupil.progress)),
       drill_(drill),
       dice_(Noise(seed).Branch(progress_.lessons).Branch(-2)),
       order_(kRows),
-      learners_{Learner(skill_.policy), Learner(progress_.critic)} {
+      learners_{Learner(technique_.policy), Learner(progress_.critic)} {
   Check(trainees, drill);
   // A yard has bodies with wings or without, and each kind has its share of the yards.
   std::array<std::vector<Trainee>, 2> kinds;
@@ -78,13 +106,13 @@ Practice::Practice(Pupil pupil, const std::vector<Trainee>& trainees, const Dril
   const auto winged = static_cast<int>(std::lround(kYards * static_cast<double>(kinds[1].size()) / static_cast<double>(trainees.size())));
   const int winged_yards = std::clamp(winged, kinds[1].empty() ? 0 : 1, kinds[0].empty() ? kYards : kYards - 1);
   yards_.reserve(kYards);
-  for (int i = 0; i < kYards; ++i) yards_.emplace_back(skill_, kinds[i < winged_yards ? 1 : 0], drill, Noise(seed).Branch(progress_.lessons).Branch(i));
+  for (int i = 0; i < kYards; ++i) yards_.emplace_back(technique_, kinds[i < winged_yards ? 1 : 0], drill, Noise(seed).Branch(progress_.lessons).Branch(i));
 
-  experience_ = {.senses = Filled(kRows, skill_.policy.layers[0].weights[0].rows(), 0.0F), .actions = Filled(kRows, kHalf, 0.0F), .used = Filled(kRows, kHalf, 0.0F)};
+  experience_ = {.senses = Filled(kRows, technique_.policy.layers[0].weights[0].rows(), 0.0F), .actions = Filled(kRows, kHalf, 0.0F), .used = Filled(kRows, kHalf, 0.0F)};
   for (Eigen::ArrayXf* column : {&experience_.boldness, &experience_.likelihood, &experience_.worth, &experience_.advantage}) column->resize(kRows);
   std::iota(order_.begin(), order_.end(), 0);
   for (const int which : {kPolicy, kCritic}) {
-    shares_[which].assign(kShares, {.values = skill_.policy.MakeValues(kShare)});
+    shares_[which].assign(kShares, {.values = technique_.policy.MakeValues(kShare)});
     gradients_[which].resize(kShares);
   }
 }
@@ -94,11 +122,11 @@ Lesson Practice::Explore(ThreadPool& pool) {
   for (const int half : {0, 1}) spread[half] = progress_.log_spread[half].unaryExpr(&Exponential);
   std::array<Tally, kYards> tallies;
   pool.Run(kYards, [&](int i) {
-    tallies[i] = yards_[i].Explore(skill_.policy, progress_.critic, spread, progress_.stage, kSteps, i * kSteps * Yard::kWorlds, experience_);
+    tallies[i] = yards_[i].Explore(technique_.policy, progress_.critic, spread, progress_.stage, kSteps, i * kSteps * Yard::kWorlds, experience_);
   });
 
   Lesson lesson{.harness = progress_.stage.harness, .polish = progress_.stage.polish, .spread = 0.5 * (spread[0].mean() + spread[1].mean()),
-                .terms = std::vector<double>(skill_.cost.terms.size())};
+                .terms = std::vector<double>(technique_.cost.terms.size())};
   for (const Tally& tally : tallies) {
     lesson.reward += tally.reward / kRows;
     for (std::size_t i = 0; i < lesson.terms.size(); ++i) lesson.terms[i] += tally.terms[i] / kRows;
@@ -148,7 +176,7 @@ void Practice::Gather(std::span<const int> rows, const Network& network, Share& 
 
 void Practice::Whiten(ThreadPool& pool) {
   pool.Run(2, [&](int which) {
-    const Network& network = which == kPolicy ? skill_.policy : progress_.critic;
+    const Network& network = which == kPolicy ? technique_.policy : progress_.critic;
     Share sample{.values = network.MakeValues(kBatch)};
     Gather(std::span(order_).first(kBatch), network, sample);
     for (int layer = 0; layer < std::ssize(network.layers); ++layer) learners_[which].Whiten(layer, sample.values[layer]);
@@ -191,7 +219,7 @@ void Practice::FindCriticSlopes(std::span<const int> rows, Share& share) const {
 }
 
 double Practice::Descend(std::span<const int> rows, ThreadPool& pool) {
-  const std::array networks{&skill_.policy, &progress_.critic};
+  const std::array networks{&technique_.policy, &progress_.critic};
   pool.Run(2 * kShares, [&](int job) {
     const int which = job / kShares;
     const std::span own = rows.subspan(static_cast<std::size_t>(job % kShares) * kShare, kShare);
@@ -200,10 +228,11 @@ double Practice::Descend(std::span<const int> rows, ThreadPool& pool) {
     which == kPolicy ? FindPolicySlopes(own, share) : FindCriticSlopes(own, share);
     gradients_[which][job % kShares].Find(*networks[which], share.values, share.slopes);
   });
-  const auto layers = static_cast<int>(skill_.policy.layers.size());
+  const auto layers = static_cast<int>(technique_.policy.layers.size());
   pool.Run(2 * layers, [&](int job) {
     const int which = job / layers;
-    learners_[which].Descend(job % layers, gradients_[which], which == kPolicy ? static_cast<float>(progress_.rate) : kCriticRate, *networks[which]);
+    const float rate = progress_.patience > 0 ? 0.0F : static_cast<float>(progress_.rate);
+    learners_[which].Descend(job % layers, gradients_[which], which == kPolicy ? rate : kCriticRate, *networks[which]);
   });
 
   const auto narrowest = static_cast<float>(std::log(std::lerp(0.4, 0.18, progress_.stage.polish)));
@@ -224,6 +253,7 @@ Lesson Practice::Learn(double done, ThreadPool& pool) {
     // The first lesson only finds the scale of the rewards.
     progress_.critic.layers.back().bias[0] = static_cast<float>(lesson.reward);
     progress_.stage.failure = 1.5 * lesson.reward - drill_.softness;
+    --progress_.patience;
     Advance(done);
     return lesson;
   }
@@ -237,7 +267,8 @@ Lesson Practice::Learn(double done, ThreadPool& pool) {
     for (int first = 0; first < kRows; first += kBatch) drift += Descend(std::span(order_).subspan(first, kBatch), pool) * kBatch / kRows;
   }
   const double allowed = std::lerp(0.04, 0.02, progress_.stage.polish) * std::clamp((1.0 - done) / 0.15, 0.2, 1.0);
-  progress_.rate *= std::pow(std::clamp(allowed / std::max(drift, 1e-9), 0.5, 2.0), 0.3);
+  if (progress_.patience == 0) progress_.rate *= std::pow(std::clamp(allowed / std::max(drift, 1e-9), 0.5, 2.0), 0.3);
+  progress_.patience = std::max(progress_.patience - 1, 0);
   Advance(done);
   return lesson;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/thread_pool.h"
+#include "planning/skill_file.h"
 #include "search/practice/learner.h"
 #include "search/practice/yard.h"
 
@@ -28,13 +29,18 @@ struct Progress {
   double rate = 1e-3;  ///< Of the policy's descent.
   double success = 0.0;
   std::int64_t lessons = 0;
+  int patience = 0;  ///< Lessons in which only the critic learns, before it can be trusted.
 };
 
 struct Pupil {
-  /// One that knows nothing yet.
-  static Pupil For(planning::Cost cost, const Drill& drill, std::uint64_t seed);
+  /// @param base The skill whose policy it starts with. With null it knows nothing.
+  static Pupil For(const planning::Technique& task, const planning::Technique* base, const Drill& drill, std::uint64_t seed);
+  /// @throws std::invalid_argument.
+  static Pupil In(const planning::Tensors& tensors);
+  /// A skill's, and more.
+  [[nodiscard]] planning::Tensors ToTensors() const;
 
-  planning::Skill skill;
+  planning::Technique technique;
   Progress progress;
 };
 
@@ -48,9 +54,7 @@ class Practice {
   ///   has not already taken them away.
   Lesson Learn(double done, ThreadPool& pool);
 
-  [[nodiscard]] const planning::Skill& skill() const { return skill_; }
-  [[nodiscard]] const Progress& progress() const { return progress_; }
-  static int ActionsInLesson();
+  [[nodiscard]] Pupil pupil() const { return {technique_, progress_}; }
 
  private:
   /// Some rows of a batch, and the room to work on them.
@@ -71,7 +75,7 @@ class Practice {
   /// @returns how far the policy had drifted from the one that acted.
   double Descend(std::span<const int> rows, ThreadPool& pool);
 
-  planning::Skill skill_;
+  planning::Technique technique_;
   Progress progress_;
   Drill drill_;
   Dice dice_;

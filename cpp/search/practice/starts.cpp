@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "planning/performer.h"
 #include "planning/physique.h"
 
 namespace thew::search {
@@ -28,10 +27,10 @@ void Orient(const Quat& turn, planning::State<float>& state) {
 
 }  // namespace
 
-Starts::Starts(const std::vector<Trainee>& trainees, Drill drill, Dice dice)
-    : example_(trainees.front().body), drill_(std::move(drill)), scratch_(planning::TopologyOf(*example_), 1, planning::Kernels().front()) {
+Starts::Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost, const Drill& drill, Dice dice)
+    : example_(trainees.front().body), drill_(drill), inputs_(cost.inputs), scratch_(planning::TopologyOf(*example_), 1, planning::Kernels().front()) {
   for (const auto& [body, held] : trainees) {
-    physiques_.push_back(planning::PhysiqueOf(*body, planning::Performer::kTick));
+    physiques_.push_back(planning::PhysiqueOf(*body, drill.stride * planning::kTick));
     planning::Equip(*body, topology(), body::MuscleState(*body), held, physiques_.back());
   }
   if (drill_.shares[Drill::kLying] > 0.0) SettleSome(dice);
@@ -46,7 +45,7 @@ void Starts::SettleSome(Dice& dice) {
     Ground(world);
     batch.Set(i, FieldOf(kLayout), world);
   }
-  for (int pack = 0; pack < batch.pack_count(); ++pack) batch.Advance(pack, {.passes = 2}, kSettlingTicks);
+  for (int pack = 0; pack < batch.pack_count(); ++pack) batch.Advance(pack, {.dt = Single(drill_.stride * planning::kTick), .passes = 2}, kSettlingTicks / drill_.stride);
   for (int i = 0; i < kLyingStarts; ++i) lying_.push_back(batch.Get(i, FieldOf(kLayout.state)));
 }
 
@@ -61,6 +60,7 @@ void Starts::Vary(Dice& dice, planning::World<float>& world) const {
     world.around.rise_y = Single(rise.y());
   }
 
+  world.body.aim_lag = towards(planning::kPractisedLag, 0.03, 0.045);
   const float strength = towards(1.0, 0.85, 1.05);
   const float fatigue = dice.Chance(0.3) ? towards(0.0, 0.0, 0.4) : 0.0F;
   for (int i = 0; i < example_->muscle_count(); ++i) {
@@ -81,9 +81,9 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
   const body::Body& body = *example_;
   planning::State<float>& state = world.state;
   const double wildness = start == Drill::kSprawled ? dice.Between(0.0, 1.0) : 0.0;
-  const double fold = dice.Between(0.0, std::array{0.05, 1.1, 0.5, 0.3}[start]);
+  const double fold = dice.Between(0.0, std::array{0.05, 1.1, 0.5, 0.5}[start]);
   const double reach = start == Drill::kSprawled ? dice.Between(0.0, 1.2) : 0.0;
-  const double looseness = std::array{0.006, 0.17 * wildness, 0.2, 0.05}[start];
+  const double looseness = std::array{0.006, 0.17 * wildness, 0.2, 0.1}[start];
   for (int axis = 0; axis < topology().axis_count; ++axis) {
     const planning::Physique<float>::Axis& joint = world.body.axes[axis];
     const double share = body.regions[axis] == body::Region::kWing ? 0.4 : 1.0;
@@ -106,11 +106,21 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
   const double pitch = start == Drill::kLying ? 1.5 : flat + wildness * dice.Between(-0.3, 2.0);
   const double roll = start == Drill::kLying ? dice.Between(-kPi, kPi) : 0.0;
   Orient(Turn(pitch, Vec3::UnitY()) * Turn(roll, Vec3::UnitZ()), state);
-  if (start != Drill::kFalling) return;
-  const Vec2 way = Rotate(dice.Between(-kPi, kPi), Vec2::UnitX());
-  const double speed = dice.Between(0.8, 3.0);
-  state.velocity = ToTriple(Vec3(speed * way.x(), speed * way.y(), 0.0));
-  state.spin = ToTriple(dice.Between(0.5, 1.5) * speed * Vec3(-way.y(), way.x(), 0.0));
+  if (start == Drill::kFalling) Topple(dice, world);
+}
+
+/// As a pole does about its foot, with some travel too.
+void Starts::Topple(Dice& dice, planning::World<float>& world) const {
+  planning::State<float>& state = world.state;
+  const Vec3 way = Turn(dice.Between(-kPi, kPi), Vec3::UnitZ()) * Vec3::UnitX();
+  const Vec3 axis = Vec3::UnitZ().cross(way);
+  const double tilt = dice.Between(0.1, 1.0);
+  const double rate = dice.Between(0.3, 1.5) + 2.0 * tilt;
+  const auto& [w, x, y, z] = state.orientation;
+  Orient(Turn(tilt, axis) * Quat(w, x, y, z), state);
+  const Vec3 hips = Turn(tilt, axis) * Vec3(0.0, 0.0, 0.85 * world.body.hip_height);
+  state.velocity = ToTriple(rate * axis.cross(hips) + 3.0 * Square(dice.Between(0.0, 1.0)) * way);
+  state.spin = ToTriple(rate * axis + dice.Normal() * Vec3::UnitZ());
 }
 
 void Starts::Ground(planning::World<float>& world) {
@@ -150,7 +160,7 @@ Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
   } else {
     Pose(start, dice, world);
   }
-  for (std::size_t i = 0; i < drill_.inputs.size(); ++i) world.state.inputs.at(i) = Single(dice.Between(drill_.inputs[i][0], drill_.inputs[i][1]));
+  for (int i = 0; i < planning::kMostInputs; ++i) world.state.inputs[i] = Single(dice.Between(inputs_[i][0], inputs_[i][1]));
   Ground(world);
   return start;
 }

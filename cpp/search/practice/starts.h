@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "planning/batch.h"
+#include "planning/cost.h"
 #include "search/practice/dice.h"
 #include "search/practice/drill.h"
 
@@ -12,7 +13,7 @@ namespace thew::search {
 class Starts {
  public:
   /// @param trainees All of one topology.
-  Starts(const std::vector<Trainee>& trainees, Drill drill, Dice dice);
+  Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost, const Drill& drill, Dice dice);
 
   [[nodiscard]] const planning::Topology& topology() const { return scratch_.topology(); }
 
@@ -22,12 +23,14 @@ class Starts {
  private:
   void Vary(Dice& dice, planning::World<float>& world) const;
   void Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const;
+  void Topple(Dice& dice, planning::World<float>& world) const;
   /// Lowers or raises a body until it just touches the ground.
   void Ground(planning::World<float>& world);
   void SettleSome(Dice& dice);
 
   std::shared_ptr<const body::Body> example_;
   Drill drill_;
+  std::array<planning::Cost::Range, planning::kMostInputs> inputs_;
   std::vector<planning::Physique<float>> physiques_;
   std::vector<planning::State<float>> lying_;
   planning::Batch scratch_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planning/performer.h"
+#include "planning/physique.h"
 
 namespace thew::search {
 namespace {
@@ -23,28 +23,32 @@ constexpr double kJolt = 0.15;  ///< m/s.
 
 }  // namespace
 
-Yard::Yard(const planning::Skill& skill, const std::vector<Trainee>& trainees, const Drill& drill, Noise noise)
+Yard::Yard(const planning::Technique& technique, const std::vector<Trainee>& trainees, const Drill& drill, Noise noise)
     : drill_(drill),
-      period_(skill.period),
+      period_(technique.period),
       dice_(noise.Branch(0)),
-      starts_(trainees, drill, Dice(noise.Branch(1))),
+      starts_(trainees, technique.cost, drill, Dice(noise.Branch(1))),
       batch_(starts_.topology(), kWorlds),
       single_(starts_.topology(), 1, planning::Kernels().front()),
-      bound_(skill, *trainees.front().body, starts_.topology()),
+      bound_(technique, *trainees.front().body, starts_.topology()),
       registers_(bound_.program().MakeRegisters(batch_.width())),
       episodes_(kWorlds),
-      values_(skill.policy.MakeValues(kWorlds)) {}
+      values_(technique.policy.MakeValues(kWorlds)) {}
+
+void Yard::Sense(const planning::LaneResults& results, int world) {
+  bound_.Sense(results, {&values_.front()[0](world, 0), &values_.front()[1](world, 0)});
+}
 
 void Yard::Restart(int world, const Stage& stage) {
   planning::World<float> fresh{};
   const Drill::Start start = starts_.Draw(dice_, fresh);
   episodes_[world] = {.start = start,
-                      .steps_left = static_cast<int>(drill_.seconds[start] / (period_ * planning::Performer::kTick)),
+                      .steps_left = static_cast<int>(drill_.seconds[start] / (period_ * planning::kTick)),
                       .harness = static_cast<float>(std::max(stage.harness * dice_.Between(-0.1, 1.0), 0.0))};
   single_.Set(0, FieldOf(kLayout), fresh);
   single_.Advance(0, {}, 0);
   single_.Run(0, bound_.program().instructions(), registers_);
-  bound_.Sense(registers_, 1, 0, world, values_.front());
+  Sense({registers_.data()}, world);
   batch_.Set(world, FieldOf(kLayout), single_.Get(0, FieldOf(kLayout)));
 }
 
@@ -53,7 +57,7 @@ void Yard::Disturb(int world) {
   const float hips = batch_.Get(world, FieldOf(kLayout.readings.links[0].clearance)) / batch_.Get(world, FieldOf(kLayout.body.hip_height));
   const float belly = batch_.Get(world, FieldOf(kLayout.readings.links[batch_.topology().chest].axes[0].z));
   batch_.Set(world, FieldOf(kLayout.around.harness), episodes_[world].harness * std::clamp(std::max(3.8F * hips - 0.8F, -0.5F * belly), 0.0F, 1.0F));
-  if (!dice_.Chance(kJoltsPerSecond * period_ * planning::Performer::kTick)) return;
+  if (!dice_.Chance(kJoltsPerSecond * period_ * planning::kTick)) return;
   planning::Triple<float> velocity = batch_.Get(world, FieldOf(kLayout.state.velocity));
   velocity.x += static_cast<float>(drill_.variety * kJolt * dice_.Normal());
   velocity.y += static_cast<float>(drill_.variety * kJolt * dice_.Normal());
@@ -64,13 +68,14 @@ void Yard::Observe(int pack, Tally& tally) {
   const int width = batch_.width();
   batch_.Run(pack, bound_.program().instructions(), registers_);
   for (int lane = 0, world = pack * width; lane < width; ++lane, ++world) {
-    bound_.Sense(registers_, width, lane, world, values_.front());
-    planning::BoundSkill::Verdict& verdict = episodes_[world].verdict = bound_.Judge(registers_, width, lane);
+    const planning::LaneResults results{registers_.data() + lane, width};
+    Sense(results, world);
+    planning::BoundSkill::Verdict& verdict = episodes_[world].verdict = bound_.Judge(results);
     if (!(verdict.wanted + verdict.manners < kWorstCost)) {
       verdict = {.wanted = kWorstCost, .has_failed = true};
       continue;
     }
-    for (int term = 0; term < std::ssize(tally.terms); ++term) tally.terms[term] += bound_.Term(registers_, width, lane, term);
+    for (int term = 0; term < std::ssize(tally.terms); ++term) tally.terms[term] += bound_.Term(results, term);
   }
 }
 
@@ -108,7 +113,7 @@ Tally Yard::Explore(const planning::Network& policy, const planning::Network& cr
     episodes_[world].steps_left = 1 + dice_.Below(std::max(episodes_[world].steps_left, 1));
   }
   has_begun_ = true;
-  const int held_steps = static_cast<int>(kHeldFor / (period_ * planning::Performer::kTick));
+  const int held_steps = static_cast<int>(kHeldFor / (period_ * planning::kTick));
   Tally tally{.terms = std::vector<double>(bound_.term_count())};
   Eigen::ArrayXf goes_on(steps * kWorlds);
   Eigen::ArrayXf worth = Worth(critic);
@@ -122,8 +127,9 @@ Tally Yard::Explore(const planning::Network& policy, const planning::Network& cr
     Choose(spread, row, experience);
     for (int world = 0; world < kWorlds; ++world) Disturb(world);
     for (int pack = 0; pack < batch_.pack_count(); ++pack) {
-      bound_.Act(actions_, pack * batch_.width(), pack, batch_);
-      batch_.Advance(pack, {}, period_);
+      const int first = pack * batch_.width();
+      bound_.Act({&actions_[0](first, 0), &actions_[1](first, 0)}, batch_.PackAt(pack), batch_.width());
+      batch_.Advance(pack, {.dt = static_cast<float>(drill_.stride * planning::kTick)}, period_ / drill_.stride);
       Observe(pack, tally);
     }
 

@@ -39,7 +39,7 @@ class Yard {
   /// It is the same on every machine, and a multiple of every width.
   static constexpr int kWorlds = 64;
 
-  Yard(const planning::Skill& skill, const std::vector<Trainee>& trainees, const Drill& drill, Noise noise);
+  Yard(const planning::Technique& technique, const std::vector<Trainee>& trainees, const Drill& drill, Noise noise);
 
   /// Fills `steps` times `kWorlds` rows from `first_row`.
   /// @param spread Of each action's noise.
@@ -60,6 +60,7 @@ class Yard {
   /// Runs the program, and reads the senses and the verdicts of a pack's worlds.
   void Observe(int pack, Tally& tally);
   void Choose(const planning::Halves& spread, int first_row, Experience& experience);
+  void Sense(const planning::LaneResults& results, int world);
   [[nodiscard]] Eigen::ArrayXf Worth(const planning::Network& critic);
 
   Drill drill_;
