@@ -348,7 +348,7 @@ CHARACTER_KEYS: list = [
     "hand",
     "armour",
 ]
-FINGERPRINT: str = "94ced09b1f52cebe"
+FINGERPRINT: str = "00ecb9e79b3f71cd"
 JOINT_KEYS: list = [
     "kind",
     "first",
