@@ -60,17 +60,28 @@ add_custom_command(
           ${PROJECT_SOURCE_DIR}/cmake/Presets.cmake
   DEPENDS ${preset_files} cmake/Presets.cmake
   VERBATIM)
+file(GLOB skill_files CONFIGURE_DEPENDS controllers/*.skill)
+set(skills_source ${CMAKE_BINARY_DIR}/skills.cpp)
+add_custom_command(
+  OUTPUT ${skills_source}
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${skill_files}" -DOUTPUT=${skills_source} -P
+          ${PROJECT_SOURCE_DIR}/cmake/Skills.cmake
+  DEPENDS ${skill_files} cmake/Skills.cmake
+  VERBATIM)
 set(fingerprint_source ${CMAKE_BINARY_DIR}/fingerprint.cpp)
 add_custom_command(
   OUTPUT ${fingerprint_source}
   COMMAND
-    ${CMAKE_COMMAND} "-DFILES=${core_files};${preset_files};${CMAKE_CURRENT_LIST_FILE}"
+    ${CMAKE_COMMAND} "-DFILES=${core_files};${preset_files};${skill_files};${CMAKE_CURRENT_LIST_FILE}"
     "-DTOOLS=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_CXX_FLAGS} $<CONFIG> ${MUJOCO_VERSION} ${Eigen3_VERSION}"
     -DOUTPUT=${fingerprint_source} -P ${PROJECT_SOURCE_DIR}/cmake/Fingerprint.cmake
-  DEPENDS ${core_files} ${preset_files} cmake/Fingerprint.cmake
+  DEPENDS ${core_files} ${preset_files} ${skill_files} cmake/Fingerprint.cmake
   VERBATIM)
-add_library(thew STATIC ${core_files} ${presets_source} ${fingerprint_source})
-set_source_files_properties(${presets_source} ${fingerprint_source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set(generated_sources ${presets_source} ${skills_source} ${fingerprint_source})
+list(FILTER core_files EXCLUDE REGEX "/cpp/planning/kernel/")
+add_library(thew STATIC ${core_files} ${generated_sources})
+set_source_files_properties(${generated_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+include(cmake/Kernels.cmake)
 target_include_directories(thew PUBLIC cpp)
 target_link_libraries(thew PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json PRIVATE mujoco Threads::Threads)
 set_target_properties(thew PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD ${THEW_UNITY}

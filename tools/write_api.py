@@ -31,6 +31,7 @@ TOPICS = {
     "Intents": "Intent",
     "Results": "Run load Track PropTrack Event FitReport Mobility",
     "Writing a controller": "Percept Objective Rollouts",
+    "Costs and skills": "Cost TracedBody Quantity practise Skill PracticeReport",
     "Experiments": "sweep rerun tune Tuning bench_push PushChart",
     "Terrain": "thew.terrain",
     "Learning environments": "thew.gym thew.zoo",

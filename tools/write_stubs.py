@@ -15,10 +15,14 @@ from thew._model.intent_kinds import KINDS
 
 PACKAGE = Path(__file__).parents[1] / "python/thew"
 _NOTICE = "# `make generate` writes this file.\n"
-_INTENTS = """from dataclasses import KW_ONLY, dataclass
+_INTENTS = """from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from os import PathLike
 
 from thew._base.checks import Json, Numbers
 from thew._model.intents import Intent
+from thew._skill.body import TracedBody
+from thew._skill.skill import Cost, Skill
 
 KINDS: dict[str, type[Intent]]
 

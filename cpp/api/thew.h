@@ -236,6 +236,24 @@ using Side = std::variant<std::string, double>;
 /// None, a word such as "left", an angle to the left of straight ahead, or forward, left and up.
 using Direction = std::variant<std::monostate, std::string, double, Vec3>;
 
+/// A practised skill, or a cost from `thew/cost.h`. It is immutable, and copies share their data.
+class Skill {
+ public:
+  Skill() = default;
+  /// Opens a `.skill` file.
+  explicit Skill(const std::string& path);
+  /// The same from its bytes.
+  static Skill FromBytes(std::string_view bytes);
+
+  /// It stands for the whole content. Empty for none.
+  [[nodiscard]] std::string_view id() const { return id_; }
+
+ private:
+  friend class Body;
+  std::shared_ptr<const void> data_;
+  std::string_view id_;
+};
+
 namespace detail {
 
 using Argument = std::variant<std::monostate, bool, double, std::string_view, Vec2, Vec3>;
@@ -244,13 +262,15 @@ template <class Plain>
 Argument Pass(const Plain& plain) {
   return plain;
 }
-template <class Held>
-Argument Pass(const std::optional<Held>& maybe) {
-  return maybe ? Argument(*maybe) : Argument();
-}
 template <class... Held>
 Argument Pass(const std::variant<Held...>& any) {
   return std::visit([](const auto& held) { return Argument(held); }, any);
+}
+inline Argument Pass(const Target& target) { return Pass(target.value); }
+inline Argument Pass(const Skill& skill) { return skill.id(); }
+template <class Held>
+Argument Pass(const std::optional<Held>& maybe) {
+  return maybe ? Pass(*maybe) : Argument();
 }
 template <class... Given>
 std::array<Argument, sizeof...(Given)> All(const Given&... given) {
@@ -312,7 +332,7 @@ struct Face {
   Target target{};
 
   static constexpr Intent kKind = Intent::kFace;
-  [[nodiscard]] auto Arguments() const { return detail::All(target.value); }
+  [[nodiscard]] auto Arguments() const { return detail::All(target); }
 };
 
 /// Point the head at a target.
@@ -320,7 +340,7 @@ struct Look {
   Target target{};
 
   static constexpr Intent kKind = Intent::kLook;
-  [[nodiscard]] auto Arguments() const { return detail::All(target.value); }
+  [[nodiscard]] auto Arguments() const { return detail::All(target); }
 };
 
 /// A stance: `crouch` from 0 to 1, and the chest's lean and twist in radians.
@@ -340,7 +360,7 @@ struct Reach {
   Target target{};
 
   static constexpr Intent kKind = Intent::kReach;
-  [[nodiscard]] auto Arguments() const { return detail::All(hand, target.value); }
+  [[nodiscard]] auto Arguments() const { return detail::All(hand, target); }
 };
 
 /// One jump, from a stand or a run, with `effort` from 0 to 1. It is released at take-off.
@@ -372,7 +392,7 @@ struct Swing {
   double effort = 1.0;
 
   static constexpr Intent kKind = Intent::kSwing;
-  [[nodiscard]] auto Arguments() const { return detail::All(target.value, side, effort); }
+  [[nodiscard]] auto Arguments() const { return detail::All(target, side, effort); }
 };
 
 /// One thrust with the point. Like a `Swing`, it closes the range and ends with an event.
@@ -381,7 +401,7 @@ struct Thrust {
   double effort = 1.0;
 
   static constexpr Intent kKind = Intent::kThrust;
-  [[nodiscard]] auto Arguments() const { return detail::All(target.value, effort); }
+  [[nodiscard]] auto Arguments() const { return detail::All(target, effort); }
 };
 
 /// Throw what is held, with the right hand if both hold something. It ends with an event.
@@ -390,7 +410,7 @@ struct Throw {
   double effort = 1.0;
 
   static constexpr Intent kKind = Intent::kThrow;
-  [[nodiscard]] auto Arguments() const { return detail::All(target.value, effort); }
+  [[nodiscard]] auto Arguments() const { return detail::All(target, effort); }
 };
 
 /// Cross blades with the nearest character, and lean in. It overrides `Guard`.

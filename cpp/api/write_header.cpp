@@ -41,6 +41,11 @@ std::string_view TypeOf(const control::IntentField& field) {
       return "Vec2";
     case Type::kTarget:
       return "Target";
+    case Type::kMaybeTarget:
+      return "std::optional<Target>";
+    case Type::kSkill:
+    case Type::kCost:
+      return "Skill";
     case Type::kCharacter:
       return "std::optional<std::string>";
     default:
@@ -60,18 +65,17 @@ std::string InitialiserOf(const control::IntentKind& kind, const control::Intent
 void WriteIntent(const control::IntentKind& kind, std::ostream& out) {
   WriteComment(kind.help, out << "\n");
   out << "struct " << kind.name << " {\n";
-  std::vector<std::string> passed;
+  Names passed;
   for (const control::IntentField& field : sim::GivenFields(kind)) {
     out << "  " << TypeOf(field) << " " << field.name << InitialiserOf(kind, field) << ";";
     out << (field.unit.empty() ? "" : Text("  ///< ", field.unit, ".")) << "\n";
-    passed.push_back(
-        Text(field.name, field.type == control::IntentField::Type::kTarget ? ".value" : ""));
+    passed.push_back(field.name);
   }
   out << (passed.empty() ? "" : "\n") << "  static constexpr Intent kKind = Intent::k" << kind.name
       << ";\n"
       << "  [[nodiscard]] "
       << (passed.empty() ? "static auto Arguments()" : "auto Arguments() const")
-      << " { return detail::All(" << Joined(NamesOf(passed)) << "); }\n};\n";
+      << " { return detail::All(" << Joined(passed) << "); }\n};\n";
 }
 
 void WriteHeader(const char* source, const char* output) {

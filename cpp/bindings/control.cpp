@@ -37,9 +37,9 @@ Vector SolveQp(const std::vector<int>& parents, const Matrix& hessian, const Vec
 /// For each kind its help, and for each field its name, type, unit, whether it is required, and its
 /// default.
 Value DescribeIntents() {
-  static constexpr auto kTypes =
-      std::to_array({"number", "maybe_number", "flag", "hand", "foot", "side", "direction",
-                     "direction", "place", "target", "prop", "character"});
+  static constexpr auto kTypes = std::to_array(
+      {"number", "maybe_number", "flag", "hand", "foot", "side", "direction", "direction", "place",
+       "target", "prop", "character", "maybe_target", "skill", "cost"});
   Value kinds;
   for (const control::IntentKind* kind : control::IntentKinds()) {
     Value fields = Value::array();

@@ -7,4 +7,5 @@ PYBIND11_MODULE(_core, module) {
   thew::python::BindControl(module);
   thew::python::BindDefinitions(module);
   thew::python::BindSim(module);
+  thew::python::BindSkills(module);
 }

@@ -48,20 +48,20 @@ struct Shared {
   std::atomic_flag busy;
 };
 
-/// Sole use of a simulation for as long as this lives.
+/// Sole use of a simulation, or of a practice, for as long as this lives.
 class Lease {
  public:
-  explicit Lease(Shared& shared) : shared_(shared) {
-    if (shared.busy.test_and_set()) {
+  explicit Lease(std::atomic_flag& busy) : busy_(busy) {
+    if (busy.test_and_set())
       throw std::runtime_error("this simulation is being used by another thread");
-    }
   }
+  explicit Lease(Shared& shared) : Lease(shared.busy) {}
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
-  ~Lease() { shared_.busy.clear(); }
+  ~Lease() { busy_.clear(); }
 
  private:
-  Shared& shared_;
+  std::atomic_flag& busy_;
 };
 
 /// Makes a method of a function on the simulation.

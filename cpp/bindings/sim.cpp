@@ -1,5 +1,6 @@
 #include <deque>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -76,13 +77,16 @@ std::vector<std::optional<std::string>> AdvanceShared(
   return failures;
 }
 
-/// The names, sizes and values of its state, their hash, and the next id.
+/// The names, sizes and values of its state, their hash, the next id, and the ids of its skills.
 auto Save(sim::Simulation& simulation) {
-  world::FlatState flat = simulation.Save().state;
+  sim::Snapshot snapshot = simulation.Save();
+  world::FlatState& flat = snapshot.state;
+  std::set<std::string> skills;
+  for (const auto& skill : snapshot.skills) skills.insert(skill->id_text());
   const std::uint64_t hash = world::Hash(flat);
   const py::ssize_t count = std::ssize(flat.values);
   return std::tuple(flat.names, flat.sizes, ToArray(std::move(flat.values), {count}), hash,
-                    simulation.next_id());
+                    simulation.next_id(), skills);
 }
 
 void Restore(sim::Simulation& simulation,

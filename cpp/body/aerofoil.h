@@ -25,7 +25,9 @@ class Polar {
   /// Induced drag, over lift squared.
   [[nodiscard]] double induction() const { return induction_; }
   /// The angle beyond which the flow leaves it, rad.
-  [[nodiscard]] double stall() const { return std::min(kMostLift / slope_, wing_laws::kLatestStall); }
+  [[nodiscard]] double stall() const {
+    return std::min(kMostLift / slope_, wing_laws::kLatestStall);
+  }
 
  private:
   double slope_;

@@ -10,7 +10,6 @@ namespace {
 
 constexpr double kRelaxationRatio = 1.5;  ///< Relaxing takes this much longer than rising.
 
-
 }  // namespace
 
 std::span<const Parameter<MuscleSpec>> ParametersOf(std::type_identity<MuscleSpec>) {

@@ -55,14 +55,15 @@ Real FibreSpeed(const Spec& muscle, Real drive, Real tension, Real joint_speed, 
 /// Fatigue only caps activation: the model's own recruitment lag is left out.
 /// @pre `lag` has the `rise` and `fall` for `dt`; `excitation` is from 0 to 1.
 template <class Spec, class Lags, class Real>
-[[gnu::always_inline]] inline void AdvanceMuscle(const Spec& muscle, const Lags& lag, Real dt, Real excitation, Real& activation,
-                   Real& fatigue) {
+[[gnu::always_inline]] inline void AdvanceMuscle(const Spec& muscle, const Lags& lag, Real dt,
+                                                 Real excitation, Real& activation, Real& fatigue) {
   // The published model rests only at zero demand. A body on its feet never gets there, so the
   // rest multiplier fades out over this range instead.
   constexpr double kRestBelow = 0.10;
   constexpr double kWorkAbove = 0.20;
   // Demand is the activation, or what is asked of a muscle that is too tired to give it.
-  const Real demand = Select(activation + fatigue >= 1.0 - kNegligibleShare, excitation, activation);
+  const Real demand =
+      Select(activation + fatigue >= 1.0 - kNegligibleShare, excitation, activation);
   const Real work = Min(Max((demand - kRestBelow) / (kWorkAbove - kRestBelow), 0.0), 1.0);
   const Real resting = 1.0 - work * work * (3.0 - 2.0 * work);
   const Real recovery = muscle.recovery_rate * (1.0 + (muscle.rest_multiplier - 1.0) * resting);

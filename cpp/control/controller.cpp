@@ -38,18 +38,20 @@ void ControllerMemory::Visit(Archive& archive) {
   archive.Field("active_limits", active_limits);
 }
 
-Controller::Controller(const body::Body& body, double dt)
-    : body_(&body),
+Controller::Controller(const std::shared_ptr<const body::Body>& body, double dt)
+    : body_(body),
+      imagined_(planning::ModelOf(body)),
       tick_(dt),
       dt_(dt),
-      scale_(body),
-      tasks_(body),
-      excitation_(body, dt),
-      torques_(body.skeleton.axis_count()),
-      limits_(body),
-      scratch_(body.skeleton.dof_count()),
+      scale_(*body),
+      tasks_(*body),
+      excitation_(*body, dt),
+      torques_(body->skeleton.axis_count()),
+      limits_(*body),
+      scratch_(body->skeleton.dof_count()),
       felt_(scratch_.size()) {
   Require(std::ssize(Abilities()) < kMostAbilities, "there are too many abilities");
+  planning::Shipped().floor->For(*body);  // So that a fall allocates nothing.
 }
 
 void Controller::SetStride(int ticks) {
@@ -88,6 +90,8 @@ void Controller::Tick(const sense::Percept& percept, const Orders& orders, Whole
   Solve(context, orders.gains.shared().tendon_horizon, solver, memory);
   RunStage(&Ability::conclude, call, memory.abilities);
   excitation_.Excite(percept.muscles, gains.co_contraction, torques_, excitations);
+  BlendDrive(context, {*body_, *imagined_, percept, memory.balance.grip, gains.skill_lag},
+             orders.objectives, plan.driving, excitations);
   profile.End(Profile::kSolve);
   profile.Count({.solves = 1, .pivots = solver.iterations()});
 }
@@ -122,6 +126,7 @@ Requests Controller::Request(AbilityCall call, std::span<const Objective> object
   RequestForObjectives(call.context, objectives, *call.requests);
   Requests granted = Arbitrate({all, count + 1});
   LookRound(call.context, granted);
+  FollowDrive(call.context, granted);
   return granted;
 }
 

@@ -36,8 +36,8 @@ struct Orders {
 /// Working space only: its results depend on nothing but its arguments.
 class Controller {
  public:
-  /// `body` must outlive this. @param dt The length of a tick, s.
-  Controller(const body::Body& body, double dt);
+  /// @param dt The length of a tick, s.
+  Controller(const std::shared_ptr<const body::Body>& body, double dt);
 
   /// For how many ticks its excitations will be held. A change allocates.
   void SetStride(int ticks);
@@ -67,7 +67,8 @@ class Controller {
   void Solve(const Context& context, double tendon_horizon, WholeBody& solver,
              ControllerMemory& memory);
 
-  const body::Body* body_;
+  std::shared_ptr<const body::Body> body_;
+  std::shared_ptr<const planning::BodyModel> imagined_;
   double tick_;
   double dt_;  ///< From one `Tick` to the next.
   GainScale scale_;

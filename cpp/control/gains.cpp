@@ -60,7 +60,7 @@ class Catalogue {
  public:
   Catalogue() {
     Add<sense::SenseGains, WalkGains, RunGains, PostureGains, WieldGains, FlightGains, FloorGains,
-        ThreatGains, SolveGains>();
+        DriveGains, ThreatGains, SolveGains>();
     Require(gains.size() * sizeof(double) == sizeof(Gains), "a planner's gains are not listed");
     for (const Ability& ability : Abilities()) {
       if (ability.first_gain != nullptr) *ability.first_gain = static_cast<int>(gains.size());

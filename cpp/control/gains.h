@@ -6,6 +6,7 @@
 
 #include "base/archive.h"
 #include "body/body.h"
+#include "control/drive_gains.h"
 #include "control/flight/flight_gains.h"
 #include "control/locomotion/floor_gains.h"
 #include "control/locomotion/run_gains.h"
@@ -26,6 +27,7 @@ struct Gains : sense::SenseGains,
                WieldGains,
                FlightGains,
                FloorGains,
+               DriveGains,
                ThreatGains,
                SolveGains {};
 

@@ -54,10 +54,29 @@ int Intent::hand() const {
 
 bool Intent::Names(int id) const {
   return std::ranges::any_of(kind_->fields, [&](const IntentField& field) {
+    if (field.type == Type::kMaybeTarget)
+      return At<std::optional<Target>>(field.offset).value_or(Target{}).character == id;
     if (field.type == Type::kCharacter) return At<int>(field.offset) == id;
     return (field.type == Type::kTarget || field.type == Type::kProp) &&
            At<Target>(field.offset).character == id;
   });
+}
+
+const planning::Skill* Intent::skill() const {
+  for (const IntentField& field : kind_->fields) {
+    if (field.type == Type::kSkill || field.type == Type::kCost)
+      return At<const planning::Skill*>(field.offset);
+  }
+  return nullptr;
+}
+
+void HoldSkills(std::span<const Intent> intents, Skills& skills) {
+  // The old ones go last, since they may be all that keeps the new ones alive.
+  const auto old = std::ssize(skills);
+  for (const Intent& intent : intents) {
+    if (intent && intent.skill() != nullptr) skills.push_back(intent.skill()->shared_from_this());
+  }
+  skills.erase(skills.begin(), skills.begin() + old);
 }
 
 void Intent::Check() const {
@@ -103,6 +122,16 @@ void Intent::Check() const {
         require(IsModest(At<Target>(field.offset).point), "be a segment, or a point within ",
                 IntentFields::kLargest, " m of the origin");
         break;
+      case Type::kMaybeTarget:
+        require(IsModest(At<std::optional<Target>>(field.offset).value_or(Target{}).point),
+                "be a segment, or a point within ", IntentFields::kLargest, " m of the origin");
+        break;
+      case Type::kSkill:
+      case Type::kCost:
+        require(skill() != nullptr, "be given");
+        require(field.type == Type::kCost || skill()->technique().is_practised,
+                "have been practised; a cost can be given to Pursue");
+        break;
       case Type::kFlag:
       case Type::kCharacter:
         break;
@@ -139,6 +168,18 @@ void Intent::Visit(Archive& archive) {
       case Type::kProp:
         archive.Group(field.name, At<Target>(field.offset));
         break;
+      case Type::kMaybeTarget:
+        archive.Group(field.name, At<std::optional<Target>>(field.offset));
+        break;
+      case Type::kSkill:
+      case Type::kCost: {
+        const std::uint64_t held = skill() != nullptr ? skill()->id() : 0;
+        std::uint64_t id = held;
+        archive.Integer(field.name, id, std::uint64_t{1}, planning::Skill::kLargestId);
+        if (id != held)
+          At<const planning::Skill*>(field.offset) = planning::Skill::WithId(id).get();
+        break;
+      }
       case Type::kCharacter:
         archive.Integer(field.name, At<int>(field.offset), kNoCharacter,
                         std::numeric_limits<int>::max());
@@ -174,6 +215,12 @@ void Intents::Release(const Intents& others) {
   for (int i = 0; i < count_; ++i) {
     if (others.slots_[i]) slots_[i] = {};
   }
+}
+
+const planning::Skill* Intents::skill() const {
+  const auto found = std::ranges::find_if(
+      slots(), [](const Intent& each) { return each && each.skill() != nullptr; });
+  return found == slots().end() ? nullptr : found->skill();
 }
 
 bool Intents::Names(int id) const {

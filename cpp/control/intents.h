@@ -15,6 +15,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <memory>
 #include <new>
 #include <numbers>
 #include <optional>
@@ -24,6 +25,10 @@
 #include <vector>
 
 #include "base/archive.h"
+
+namespace thew::planning {
+class Skill;
+}
 
 namespace thew::control {
 
@@ -59,6 +64,9 @@ struct IntentField {
     kTarget,          ///< A point, or the name of a segment or a prop: a `Target`.
     kProp,            ///< The name of a prop: a `Target`.
     kCharacter,       ///< The name of another character, or none: an `int`.
+    kMaybeTarget,     ///< A target or none: a `std::optional<Target>`.
+    kSkill,           ///< One that has been practised: a `const planning::Skill*`.
+    kCost,            ///< The same, or one that has not.
   };
 
   std::string_view name;
@@ -107,6 +115,15 @@ class IntentFields {
   void LevelDirection(Vec3& way) { Add({"direction", Type::kLevelDirection, OffsetOf(&way)}); }
   void Place(std::string_view name, Vec2& place) { Required(name, Type::kPlace, &place); }
   void Aim(Target& target) { Required("target", Type::kTarget, &target); }
+  void Aim(std::optional<Target>& target) {
+    Add({"target", Type::kMaybeTarget, OffsetOf(&target)});
+  }
+  void Skill(const planning::Skill*& skill) {
+    Required("skill", Type::kSkill, static_cast<const void*>(&skill));
+  }
+  void Cost(const planning::Skill*& cost) {
+    Required("cost", Type::kCost, static_cast<const void*>(&cost));
+  }
   void Prop(Target& target) { Required("target", Type::kProp, &target); }
   void Character(std::string_view name, int& id) { Add({name, Type::kCharacter, OffsetOf(&id)}); }
 
@@ -156,6 +173,8 @@ class Intent {
 
   /// Whether it has this character or prop as its target.
   [[nodiscard]] bool Names(int id) const;
+  /// Null if it has none. An intent does not keep its skill alive: see `HoldSkills`.
+  [[nodiscard]] const planning::Skill* skill() const;
   /// @throws std::invalid_argument that names its kind and the field at fault.
   void Check() const;
   void Visit(Archive& archive);
@@ -185,6 +204,11 @@ std::span<const IntentKind* const> IntentKinds();
 /// The description of a struct. It is complete once `IntentKinds` has been called.
 template <class Kind>
 inline IntentKind kind_of;
+
+using Skills = std::vector<std::shared_ptr<const planning::Skill>>;
+
+/// Makes `skills` those of these intents. It allocates only if that needs more room.
+void HoldSkills(std::span<const Intent> intents, Skills& skills);
 
 /// All that one character holds. Each is held until it is replaced or released.
 class Intents {
@@ -232,6 +256,8 @@ class Intents {
   void Release(const Intents& others);
   void Put(const Intent& intent) { slots_[intent.kind().first_slot + intent.hand()] = intent; }
 
+  /// The first that any of them has, or null.
+  [[nodiscard]] const planning::Skill* skill() const;
   /// Whether any of them has this character or prop as its target.
   [[nodiscard]] bool Names(int id) const;
   /// Releases those that have it as their target, but for the kinds that lapse.

@@ -36,11 +36,8 @@ void TakeHandover(const Context& context, const Handover& handover, Plan& plan) 
                .expected = velocity,
                .speed = handover.speed,
                .heading = handover.heading};
-  if (handover.posture) {
-    plan.trunk = {.posture = *handover.posture};
-  } else {
-    plan.footsteps = {.pressure = context.balance.com};
-  }
+  if (handover.posture) plan.trunk = {.posture = *handover.posture};
+  plan.footsteps = {.pressure = context.balance.com};
 }
 
 /// The posture task that the planners then refine: every joint at its rest angle.
@@ -88,6 +85,7 @@ void Plan::Visit(Archive& archive) {
   archive.Group("trunk", trunk);
   archive.Group("reaching", reaching);
   archive.Group("weapons", weapons);
+  archive.Group("driving", driving);
 }
 
 void BeginPlan(const Context& context, Plan& plan) {

@@ -1,6 +1,7 @@
 // The planners that all abilities share. They turn the arbitrated requests into tasks.
 #pragma once
 
+#include "control/driving.h"
 #include "control/posture/arms.h"
 #include "control/posture/weapons.h"
 
@@ -15,6 +16,7 @@ struct Plan {
   TrunkPlan trunk;
   Reaching reaching;
   WeaponPlan weapons;
+  Driving driving;
 
   void Visit(Archive& archive);
 };

@@ -49,17 +49,17 @@ Requests Arbitrate(std::span<const Requests> all) {
   granted.velocity_priority = grant(&Requests::velocity);
   const Priority turn = grant(&Requests::turn);
   const Priority face = grant(&Requests::face);
-  std::apply(
-      [&](auto... members) { (grant(members), ...); },
-      std::tuple(&Requests::gaze, &Requests::posture, &Requests::footstep, &Requests::jump,
-                 &Requests::support, &Requests::handover, &Requests::airborne, &Requests::evasion,
-                 &Requests::stroke, &Requests::follow_through, &Requests::guard, &Requests::press));
+  std::apply([&](auto... members) { (grant(members), ...); },
+             std::tuple(&Requests::gaze, &Requests::posture, &Requests::footstep, &Requests::jump,
+                        &Requests::support, &Requests::handover, &Requests::airborne,
+                        &Requests::evasion, &Requests::stroke, &Requests::follow_through,
+                        &Requests::guard, &Requests::press, &Requests::drive));
   for (const int side : {kLeft, kRight})
     Grant(all, [side](auto& one) -> auto& { return one.hands[side]; }, granted);
   for (const Requests& one : all) Accumulate(one, granted);
 
   if (granted.turn && turn > face) granted.face.reset();
-  if (granted.stays_down) granted.jump.reset();
+  if (granted.stays_down || granted.drive) granted.jump.reset();
   if (granted.stroke) granted.press.reset();
   return granted;
 }
@@ -112,6 +112,7 @@ void Requests::Visit(Archive& archive) {
   archive.Group("press", press);
   archive.Field("regimes", regimes);
   archive.Field("rises", rises);
+  archive.Field("stays_down", stays_down);
 }
 
 }  // namespace thew::control

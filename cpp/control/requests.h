@@ -9,6 +9,7 @@
 #include "base/variant.h"
 #include "body/body.h"
 #include "control/dodge.h"
+#include "planning/skill.h"
 
 namespace thew::control {
 
@@ -109,6 +110,16 @@ struct Pressing {
   void Visit(Archive& archive);
 };
 
+/// A skill that is to drive the joints, in the place of the solve.
+struct Drive {
+  const planning::Skill* skill = nullptr;  ///< It is good only for this tick.
+  std::optional<Vec3> target;
+  std::optional<double> amount;
+  bool begins = false;       ///< Whether to start afresh, even if this skill is driving already.
+  bool is_searched = false;  ///< Whether a search adds to its actions.
+  bool needs_arms = false;   ///< If not, an arm with anything else to do is left to the solve.
+};
+
 /// What one ability asks for on one tick; or, once they are arbitrated, what all of them do.
 struct Requests {
   Priority priority = Priority::kAsked;
@@ -131,6 +142,7 @@ struct Requests {
   std::optional<Stroke> follow_through;  ///< One that has just ended.
   std::optional<double> guard;           ///< The line to cover, like the side of a cut.
   std::optional<Pressing> press;
+  std::optional<Drive> drive;  ///< It overrides `jump`, and the steps follow it.
 
   // These add up.
   TrunkPose lean;  ///< On top of `posture`. Of its crouches, the deepest holds.
@@ -149,7 +161,7 @@ struct Requests {
   std::array<bool, 2> free_legs{};     ///< Those that are to bear nothing.
   std::array<bool, 2> free_weapons{};  ///< The hands whose load another task places.
   bool rises = false;                  ///< Whether a body that is down is to get up.
-  bool stays_down = false;             ///< It overrides `jump`.
+  bool stays_down = false;             ///< It overrides `jump`, and puts off getting up.
   bool rooted = false;                 ///< Whether the body is too low or too high to step.
   bool stoops = false;                 ///< Whether a hand may have to reach the floor.
   bool wards = false;                  ///< Whether the weapons are held ready for a blow.

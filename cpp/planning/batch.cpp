@@ -1,5 +1,7 @@
 #include "planning/batch.h"
 
+#include "base/math.h"
+
 namespace thew::planning {
 namespace {
 
@@ -18,7 +20,13 @@ std::size_t Batch::Position(int world, int number) const {
 }
 
 Pack Batch::PackAt(int pack) {
-  return {&topology_, memory_.data() + Position(pack * width(), 0), &maps_[static_cast<std::size_t>(pack) * width()]};
+  return {&topology_, memory_.data() + Position(pack * width(), 0),
+          &maps_[static_cast<std::size_t>(pack) * width()]};
+}
+
+void Batch::Fill(int pack, const World<float>& world) {
+  Eigen::MatrixXf::Map(PackAt(pack).numbers, width(), kWorldSize).rowwise() =
+      Eigen::RowVectorXf::Map(reinterpret_cast<const float*>(&world), kWorldSize);
 }
 
 void Batch::Scatter(int world, int first, std::span<const float> numbers) {

@@ -41,7 +41,8 @@ inline constexpr World<float> kLayout{};
 
 template <class Part>
 Field<Part> FieldOf(const Part& part) {
-  return {static_cast<int>(reinterpret_cast<const float*>(&part) - reinterpret_cast<const float*>(&kLayout))};
+  return {static_cast<int>(reinterpret_cast<const float*>(&part) -
+                           reinterpret_cast<const float*>(&kLayout))};
 }
 
 /// No world's bits depend on the width, on its lane, or on what the others hold. Separate packs may
@@ -66,11 +67,15 @@ class Batch {
     Gather(world, field.first, {reinterpret_cast<float*>(&part), Field<Part>::kSize});
     return part;
   }
+  /// Gives each lane of a pack this world.
+  void Fill(int pack, const World<float>& world);
   [[nodiscard]] Pack PackAt(int pack);
   /// It must outlive its use. With null, the world has its plane.
   void SetMap(int world, const HeightMap* map) { maps_[world] = map; }
 
-  void Advance(int pack, const Stepping& stepping, int steps) { kernel_.advance(PackAt(pack), stepping, steps); }
+  void Advance(int pack, const Stepping& stepping, int steps) {
+    kernel_.advance(PackAt(pack), stepping, steps);
+  }
   /// @param registers Room for `width()` floats for each instruction.
   void Run(int pack, std::span<const Instruction> program, LaneMemory& registers) {
     kernel_.run(PackAt(pack), program, registers.data());

@@ -18,7 +18,8 @@ void Narrow(const Source& from, std::array<float, kSize>& to) {
 
 }  // namespace
 
-void Capture(const body::Body& body, const sense::Percept& percept, const Vec3& origin, State<float>& state) {
+void Capture(const body::Body& body, const sense::Percept& percept, const Vec3& origin,
+             State<float>& state) {
   const physics::Motion& motion = percept.motion;
   state.place = ToTriple(motion.position.head<3>() - origin);
   Narrow(motion.position.segment<4>(3).normalized(), state.orientation);
@@ -32,18 +33,22 @@ void Capture(const body::Body& body, const sense::Percept& percept, const Vec3& 
   Narrow(percept.muscles.fibre_speed, state.fibre_speed);
 }
 
-void CaptureMeans(const body::Body& body, const Topology& topology, const sense::Percept& percept, Readings<float>::Means& means) {
+void CaptureMeans(const body::Body& body, const Topology& topology, const sense::Percept& percept,
+                  Readings<float>::Means& means) {
   means = {};
   for (int segment = 0; segment < body.skeleton.link_count(); ++segment)
-    means.loads[topology.link_of[segment]] += static_cast<float>(percept.sensors.ground_normal.row(segment).norm());
+    means.loads[topology.link_of[segment]] +=
+        static_cast<float>(percept.sensors.ground_normal.row(segment).norm());
   for (int axis = 0; axis < topology.axis_count; ++axis)
     means.torques[axis] = static_cast<float>(body::MuscleTorque(body, percept.muscles, axis));
   means.effort = static_cast<float>(percept.muscles.activation.squaredNorm() / body.muscle_count());
 }
 
-Surroundings<float> SurroundingsOf(const sense::Percept& percept, const sense::Grip& grip, const Vec3& origin) {
+Surroundings<float> SurroundingsOf(const sense::Percept& percept, const sense::Grip& grip,
+                                   const Vec3& origin) {
   const physics::Spot spot = percept.terrain.Floor(percept.model.origin());
-  const double level = spot.plane.LevelAt(origin.head<2>()) - origin.z() - kSunkShare * percept.terrain.Sink(spot.surface);
+  const double level = spot.plane.LevelAt(origin.head<2>()) - origin.z() -
+                       kSunkShare * percept.terrain.Sink(spot.surface);
   return {.gravity = static_cast<float>(percept.gravity),
           .level = static_cast<float>(level),
           .rise_x = static_cast<float>(spot.plane.rise.x()),
@@ -54,13 +59,15 @@ Surroundings<float> SurroundingsOf(const sense::Percept& percept, const sense::G
           .wind = ToTriple(percept.air.wind)};
 }
 
-void Survey(const sense::TerrainQuery& terrain, const sense::Grip& grip, const Vec3& origin, double ceiling, HeightMap& map) {
+void Survey(const sense::TerrainQuery& terrain, const sense::Grip& grip, const Vec3& origin,
+            double ceiling, HeightMap& map) {
   map.highest = std::numeric_limits<float>::lowest();
   for (int row = 0, cell = 0; row < HeightMap::kSide; ++row) {
     for (int column = 0; column < HeightMap::kSide; ++column, ++cell) {
       const Vec2 place = origin.head<2>() + static_cast<double>(map.spacing) * Vec2(row, column);
       const physics::Spot spot = terrain.Floor({place.x(), place.y(), ceiling});
-      map.heights[cell] = static_cast<float>(spot.plane.LevelAt(place) - origin.z() - kSunkShare * terrain.Sink(spot.surface));
+      map.heights[cell] = static_cast<float>(spot.plane.LevelAt(place) - origin.z() -
+                                             kSunkShare * terrain.Sink(spot.surface));
       map.frictions[cell] = static_cast<float>(grip.Friction(terrain, spot.surface));
       map.highest = std::max(map.highest, map.heights[cell]);
     }

@@ -10,17 +10,22 @@ namespace thew::planning {
 // Floats are too coarse for a place far from the origin. So a world has an `origin` of its own, in
 // the real one, and all its places are from there.
 
-/// Sets all but its time, its home, its targets, its memory and its inputs. The loads are kept as a guess.
-void Capture(const body::Body& body, const sense::Percept& percept, const Vec3& origin, State<float>& state);
+/// Sets all but its time, its home, its targets, its memory and its inputs. The loads are kept as a
+/// guess.
+void Capture(const body::Body& body, const sense::Percept& percept, const Vec3& origin,
+             State<float>& state);
 
 /// Sets what the body has felt, in the place of the means of an advance.
-void CaptureMeans(const body::Body& body, const Topology& topology, const sense::Percept& percept, Readings<float>::Means& means);
+void CaptureMeans(const body::Body& body, const Topology& topology, const sense::Percept& percept,
+                  Readings<float>::Means& means);
 
 /// With the plane of the ground under the body, as slippery as it is believed to be.
-Surroundings<float> SurroundingsOf(const sense::Percept& percept, const sense::Grip& grip, const Vec3& origin);
+Surroundings<float> SurroundingsOf(const sense::Percept& percept, const sense::Grip& grip,
+                                   const Vec3& origin);
 
 /// The terrain that it sees, over the square that starts at the origin.
 /// @param ceiling Tops above this level are left out.
-void Survey(const sense::TerrainQuery& terrain, const sense::Grip& grip, const Vec3& origin, double ceiling, HeightMap& map);
+void Survey(const sense::TerrainQuery& terrain, const sense::Grip& grip, const Vec3& origin,
+            double ceiling, HeightMap& map);
 
 }  // namespace thew::planning

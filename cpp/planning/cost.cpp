@@ -14,10 +14,23 @@ struct Oddness {
   bool is_sided = true;
 };
 constexpr auto kOddness = std::to_array<Oddness>({
-    {"lumbar_flex", 1.0, false}, {"lumbar_bend", 1.0, false}, {"lumbar_twist", 1.0, false},
-    {"chest_flex", 1.0, false}, {"chest_bend", 1.0, false}, {"chest_twist", 1.0, false},
-    {"shoulder_across", 0.3}, {"shoulder_raise", 0.3}, {"shoulder_twist", 0.3}, {"elbow", 0.2}, {"wrist_flex", 0.1},
-    {"hip_flex", 0.15}, {"hip_abduct", 1.0}, {"hip_twist", 1.0}, {"knee", 0.15}, {"ankle", 0.1}, {"ankle_roll", 1.0},
+    {"lumbar_flex", 1.0, false},
+    {"lumbar_bend", 1.0, false},
+    {"lumbar_twist", 1.0, false},
+    {"chest_flex", 1.0, false},
+    {"chest_bend", 1.0, false},
+    {"chest_twist", 1.0, false},
+    {"shoulder_across", 0.3},
+    {"shoulder_raise", 0.3},
+    {"shoulder_twist", 0.3},
+    {"elbow", 0.2},
+    {"wrist_flex", 0.1},
+    {"hip_flex", 0.15},
+    {"hip_abduct", 1.0},
+    {"hip_twist", 1.0},
+    {"knee", 0.15},
+    {"ankle", 0.1},
+    {"ankle_roll", 1.0},
 });
 
 /// The speed at which each may meet the ground at no cost, m/s.
@@ -27,19 +40,33 @@ struct Tenderness {
   double weight;
 };
 constexpr auto kTenderness = std::to_array<Tenderness>({
-    {"head", 0.2, 1.0}, {"spine_upper", 1.0, 0.3}, {"spine_lower", 1.0, 0.3}, {"pelvis", 1.0, 0.3},
-    {"shin_l", 1.0, 0.2}, {"shin_r", 1.0, 0.2}, {"thigh_l", 1.0, 0.2}, {"thigh_r", 1.0, 0.2},
-    {"upper_arm_l", 1.0, 0.2}, {"upper_arm_r", 1.0, 0.2}, {"lower_arm_l", 1.2, 0.2}, {"lower_arm_r", 1.2, 0.2},
-    {"hand_l", 2.0, 0.1}, {"hand_r", 2.0, 0.1},
+    {"head", 0.2, 1.0},
+    {"spine_upper", 1.0, 0.3},
+    {"spine_lower", 1.0, 0.3},
+    {"pelvis", 1.0, 0.3},
+    {"shin_l", 1.0, 0.2},
+    {"shin_r", 1.0, 0.2},
+    {"thigh_l", 1.0, 0.2},
+    {"thigh_r", 1.0, 0.2},
+    {"upper_arm_l", 1.0, 0.2},
+    {"upper_arm_r", 1.0, 0.2},
+    {"lower_arm_l", 1.2, 0.2},
+    {"lower_arm_r", 1.2, 0.2},
+    {"hand_l", 2.0, 0.1},
+    {"hand_r", 2.0, 0.1},
 });
 
 }  // namespace
 
-void Cost::Want(std::string_view name, double weight, std::span<const Value> values, bool is_manner) {
-  Require(weight >= 0.0, "a weight cannot be negative, as that of ", Quoted(name), " is");
-  auto term = std::ranges::find(terms, name, &Term::name);
+void Cost::Want(std::string_view name, double weight, std::span<const Value> values,
+                bool is_manner) {
+  Require(!(weight < 0.0), "a weight cannot be negative, as that of ", Quoted(name), " is");
+  auto term = std::ranges::find_if(
+      terms, [&](const Term& each) { return each.name == name && each.is_manner == is_manner; });
   if (term == terms.end()) {
     Require(std::ssize(terms) < kMostTerms, "a cost can have at most ", kMostTerms, " terms");
+    Require(is_manner || std::ranges::count(terms, false, &Term::is_manner) < kMostWants,
+            "a cost can want at most ", kMostWants, " things; give some of them one name");
     term = terms.insert(term, {CheckedName(name, "term"), formula.Constant(0.0), is_manner});
   }
   Value sum(formula, formula.Constant(0.0));
@@ -49,7 +76,9 @@ void Cost::Want(std::string_view name, double weight, std::span<const Value> val
 
 void AddManners(Cost& cost) {
   const Tracer body(cost.formula);
-  const auto prefer = [&](std::string_view name, double weight, const Value& value) { cost.Want(name, weight, value, true); };
+  const auto prefer = [&](std::string_view name, double weight, const Value& value) {
+    cost.Want(name, weight, value, true);
+  };
   prefer("effort", 2.5, Root(body.Read("effort")));
   for (const auto& [plain, weight, is_sided] : kOddness) {
     for (const std::string_view side : is_sided ? Names{"_l", "_r"} : Names{""}) {

@@ -13,7 +13,8 @@
 namespace thew::planning {
 
 struct Cost {
-  static constexpr int kMostTerms = 32;
+  static constexpr int kMostTerms = 48;
+  static constexpr int kMostWants = 16;  ///< Terms that are no manners.
   // Where a target, in the frame of the start, and an amount are among the inputs.
   static constexpr int kTarget = 0;
   static constexpr int kAmount = 3;
@@ -27,7 +28,8 @@ struct Cost {
   };
 
   /// Adds `weight` times the sum of the squares to the term of this name.
-  void Want(std::string_view name, double weight, std::span<const Value> values, bool is_manner = false);
+  void Want(std::string_view name, double weight, std::span<const Value> values,
+            bool is_manner = false);
   void Want(std::string_view name, double weight, const Value& value, bool is_manner = false) {
     Want(name, weight, std::span(&value, 1), is_manner);
   }
@@ -36,7 +38,8 @@ struct Cost {
   std::vector<Term> terms;
   std::optional<Node> done;    ///< Above one half while the aim is met.
   std::optional<Node> failed;  ///< Likewise once it is beyond saving.
-  /// What a policy must know beyond its body: numbers that a mirror keeps, and those that it negates.
+  /// What a policy must know beyond its body: numbers that a mirror keeps, and those that it
+  /// negates.
   std::array<std::vector<Node>, 2> cues;
   /// Practice draws each input from its range. One that is not given is the middle of that.
   std::array<Range, kMostInputs> inputs{};

@@ -9,7 +9,7 @@
 namespace thew::planning {
 namespace {
 
-constexpr double kTallHead = 0.9;    ///< Of its height in a stand.
+constexpr double kTallHead = 0.9;  ///< Of its height in a stand.
 constexpr double kTallHips = 0.88;
 constexpr double kFallenBelow = 0.35;  ///< Of the hip height, as for the label of a fall.
 constexpr double kSoleHeight = 0.035;  ///< Of a flat foot's centre of mass, m.
@@ -27,7 +27,8 @@ Value Head(const Tracer& body) { return body.Height("head") / body.Read("head_he
 
 /// From the middle of the feet to where the weight will be in a moment.
 std::array<Value, 2> Imbalance(const Tracer& body) {
-  const Value3 off = body.Com() + 0.2 * body.ComVelocity() - 0.5 * (body.Position("foot_l") + body.Position("foot_r"));
+  const Value3 off = body.Com() + 0.2 * body.ComVelocity() -
+                     0.5 * (body.Position("foot_l") + body.Position("foot_r"));
   return {off[0], off[1]};
 }
 
@@ -35,7 +36,8 @@ Value Standing(const Tracer& body) {
   const auto [ahead, aside] = Imbalance(body);
   const Value3 velocity = body.ComVelocity();
   const Value feet = AtLeast(body.Height("foot_l"), body.Height("foot_r"));
-  return Below(kTallHead, Head(body)) * Below(kTallHips, Hips(body)) * Below(Squared(ahead) + Squared(aside), Square(0.15)) *
+  return Below(kTallHead, Head(body)) * Below(kTallHips, Hips(body)) *
+         Below(Squared(ahead) + Squared(aside), Square(0.15)) *
          Below(Dot(velocity, velocity), Square(0.4)) * Below(feet, 0.1);
 }
 
@@ -57,15 +59,16 @@ std::span<const Reading> Readable() {
       {"position", kSegment, [](const Tracer& b, Part p) { return Three(b.Position(p)); }},
       {"velocity", kSegment, [](const Tracer& b, Part p) { return Three(b.Velocity(p)); }},
       {"spin", kSegment, [](const Tracer& b, Part p) { return Three(b.Spin(p)); }},
-      {"forward", kSegment, [](const Tracer& b, Part p) { return Three(b.Axis(p, 0)); }},
-      {"left", kSegment, [](const Tracer& b, Part p) { return Three(b.Axis(p, 1)); }},
-      {"up", kSegment, [](const Tracer& b, Part p) { return Three(b.Axis(p, 2)); }},
+      {"x", kSegment, [](const Tracer& b, Part p) { return Three(b.Axis(p, 0)); }},
+      {"y", kSegment, [](const Tracer& b, Part p) { return Three(b.Axis(p, 1)); }},
+      {"z", kSegment, [](const Tracer& b, Part p) { return Three(b.Axis(p, 2)); }},
       {"height", kSegment, [](const Tracer& b, Part p) { return Values{b.Height(p)}; }},
       {"load", kSegment, [](const Tracer& b, Part p) { return Values{b.Load(p)}; }},
       {"angle", kJoint, [](const Tracer& b, Part p) { return Values{b.Read("angle", p)}; }},
       {"speed", kJoint, [](const Tracer& b, Part p) { return Values{b.Read("speed", p)}; }},
       {"exertion", kJoint, [](const Tracer& b, Part p) { return Values{b.Exertion(p)}; }},
-      {"tip", kHand, [](const Tracer& b, Part p) { return Three(b.Tip(p == "left" ? kLeft : kRight)); }},
+      {"tip", kHand,
+       [](const Tracer& b, Part p) { return Three(b.Tip(p == "left" ? kLeft : kRight)); }},
       {"com", kNone, [](const Tracer& b, Part) { return Three(b.Com()); }},
       {"com_velocity", kNone, [](const Tracer& b, Part) { return Three(b.ComVelocity()); }},
       {"angular_momentum", kNone, [](const Tracer& b, Part) { return Three(b.AngularMomentum()); }},
@@ -74,7 +77,11 @@ std::span<const Reading> Readable() {
       {"stature", kNone, [](const Tracer& b, Part) { return Values{b.Read("height")}; }},
       {"hip_height", kNone, [](const Tracer& b, Part) { return Values{b.Read("hip_height")}; }},
       {"standing", kNone, [](const Tracer& b, Part) { return Values{Standing(b)}; }},
-      {"fallen", kNone, [](const Tracer& b, Part) { return Values{Below(AtMost(b.Height("pelvis"), b.Height("head")), kFallenBelow * b.Read("hip_height"))}; }},
+      {"fallen", kNone,
+       [](const Tracer& b, Part) {
+         return Values{Below(AtMost(b.Height("pelvis"), b.Height("head")),
+                             kFallenBelow * b.Read("hip_height"))};
+       }},
   });
   return kReadings;
 }
@@ -99,13 +106,15 @@ std::string_view PartNamed(Reading::Part kind, std::string_view name) {
 }  // namespace
 
 Value CostBuilder::At(Node node) {
-  Require(node.index >= 0 && node.index < std::ssize(cost_.formula.instructions()), "a value of another cost cannot be used in this one");
+  Require(node.index >= 0 && node.index < std::ssize(cost_.formula.instructions()),
+          "a value of another cost cannot be used in this one");
   return {cost_.formula, node};
 }
 
 Node CostBuilder::Apply(std::string_view operation, std::span<const Node> operands) {
   const Operation named = OperationNamed(operation);
-  Require(std::ssize(operands) == OperandCount(named), operation, " takes ", OperandCount(named), " operands");
+  Require(std::ssize(operands) == OperandCount(named), operation, " takes ", OperandCount(named),
+          " operands");
   std::array<Node, 3> all{};
   std::ranges::copy(operands, all.begin());
   return cost_.formula.Apply(named, all[0], all[1], all[2]);
@@ -114,7 +123,8 @@ Node CostBuilder::Apply(std::string_view operation, std::span<const Node> operan
 std::vector<Node> CostBuilder::Read(std::string_view quantity, std::string_view part) {
   const Reading& reading = Readable()[Choose(quantity, Readable(), "quantity", &Reading::name)];
   std::vector<Node> nodes;
-  for (const Value& value : reading.read(Tracer(cost_.formula), PartNamed(reading.part, part))) nodes.push_back(value.In(cost_.formula));
+  for (const Value& value : reading.read(Tracer(cost_.formula), PartNamed(reading.part, part)))
+    nodes.push_back(value.In(cost_.formula));
   return nodes;
 }
 
@@ -122,8 +132,10 @@ std::vector<Node> CostBuilder::Inputs(int first, std::span<const Cost::Range> ra
   Require(first >= 0 && first + std::ssize(ranges) <= kMostInputs, "there is no such input");
   std::vector<Node> nodes;
   for (int slot = first; const auto& [low, high] : ranges) {
-    Require(low <= high && std::max(-low, high) <= 1e6, "a range must run from a lower number to a higher one, not from ", low, " to ", high);
-    Require(!std::exchange(declared_[slot], true) || cost_.inputs[slot] == Cost::Range{low, high}, "a cost can have only one target and one amount");
+    Require(low <= high && std::max(-low, high) <= 1e6,
+            "a range must run from a lower number to a higher one, not from ", low, " to ", high);
+    Require(!std::exchange(declared_[slot], true) || cost_.inputs[slot] == Cost::Range{low, high},
+            "a cost can have only one target and one amount");
     cost_.inputs[slot] = {low, high};
     nodes.push_back(Tracer(cost_.formula).Read("inputs", {}, slot++).In(cost_.formula));
   }
@@ -143,10 +155,12 @@ Node CostBuilder::Most(Node value) {
 }
 
 Node CostBuilder::Total(Node rate) {
-  return Remember([&](const Value& before) { return before + Technique{}.period * kTick * At(rate); });
+  return Remember(
+      [&](const Value& before) { return before + Technique{}.period * kTick * At(rate); });
 }
 
-void CostBuilder::Want(std::string_view name, double weight, std::span<const Node> values, bool is_manner) {
+void CostBuilder::Want(std::string_view name, double weight, std::span<const Node> values,
+                       bool is_manner) {
   std::vector<Value> known;
   for (const Node node : values) known.push_back(At(node));
   cost_.Want(name, weight, known, is_manner);
@@ -170,22 +184,28 @@ void CostBuilder::Stand(Node share) {
     want("feet", 6.0, {body.Height(foot) - kSoleHeight});
   }
   const Value3 gap = body.Position("foot_l") - body.Position("foot_r");
-  want("feet", 4.0, {Root(Squared(gap[0]) + Squared(gap[1])) - kStanceWidth * body.Read("hip_height")});
+  want("feet", 4.0,
+       {Root(Squared(gap[0]) + Squared(gap[1])) - kStanceWidth * body.Read("hip_height")});
   want("still", 0.2, Three(body.ComVelocity()));
   want("still", 5.0, Three(body.AngularMomentum()));
 }
 
 void CostBuilder::Done(Node condition) {
-  cost_.done = (cost_.done ? AtMost(At(*cost_.done), At(condition)) : At(condition)).In(cost_.formula);
+  cost_.done =
+      (cost_.done ? AtMost(At(*cost_.done), At(condition)) : At(condition)).In(cost_.formula);
 }
 
 void CostBuilder::Failed(Node condition) {
-  cost_.failed = (cost_.failed ? AtLeast(At(*cost_.failed), At(condition)) : At(condition)).In(cost_.formula);
+  cost_.failed =
+      (cost_.failed ? AtLeast(At(*cost_.failed), At(condition)) : At(condition)).In(cost_.formula);
 }
 
-void CostBuilder::Cue(Node value, bool is_sided) { cost_.cues[is_sided ? 1 : 0].push_back(At(value).In(cost_.formula)); }
+void CostBuilder::Cue(Node value, bool is_sided) {
+  cost_.cues[is_sided ? 1 : 0].push_back(At(value).In(cost_.formula));
+}
 
-std::shared_ptr<const Skill> CostBuilder::Finish(std::string name, bool has_manners, bool is_symmetric) {
+std::shared_ptr<const Skill> CostBuilder::Finish(std::string name, bool has_manners,
+                                                 bool is_symmetric) {
   Require(!cost_.terms.empty(), "a cost must want something");
   Cost cost = cost_;
   cost.is_symmetric = is_symmetric;

@@ -108,8 +108,8 @@ struct Physique {
     Real max_torque, max_speed, tendon_stretch;
     Real fatigue_rate, recovery_rate, rest_multiplier;
     Real bend, inverse_max_speed;
-    Real rise, fall;  ///< See `Lag`.
-    Real power;       ///< See `MuscleState::Power`.
+    Real rise, fall;   ///< See `Lag`.
+    Real power;        ///< See `MuscleState::Power`.
     Real recruitment;  ///< The activation that the reflex gives it for each N·m.
 
     [[nodiscard]] Real curvature() const { return bend; }
@@ -194,11 +194,11 @@ struct State {
   std::array<Real, 4> orientation;
   Triple<Real> velocity, spin;  ///< In the world's axes.
   std::array<Real, kMostAxes> angles, speeds;
-  std::array<Real, kMostAxes> targets;  ///< Of the reflex.
-  std::array<Real, kMostAxes> aims;     ///< The targets follow these, with a short lag.
+  std::array<Real, kMostAxes> targets;     ///< Of the reflex.
+  std::array<Real, kMostAxes> aims;        ///< The targets follow these, with a short lag.
   std::array<Real, kActionCount> actions;  ///< The last that a policy has taken.
   std::array<Real, kMostMuscles> excitation, activation, fatigue, fibre_speed;
-  std::array<Real, kMostSpheres> loads;   ///< In the last step, N.
+  std::array<Real, kMostSpheres> loads;  ///< In the last step, N.
   std::array<Real, kMemorySize> memory;  ///< A program's own.
   std::array<Real, kMostInputs> inputs;  ///< What is asked of it, for a program to read.
 };

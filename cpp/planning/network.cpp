@@ -6,18 +6,28 @@ namespace {
 void MultiplyStrided(const Rows& left, bool transposed, const Rows& right, Rows& result) {
   const auto width = static_cast<int>(left.cols());
   result.resize(transposed ? left.cols() : left.rows(), right.cols());
-  Kernels().back().multiply({.left = left.data(), .row_stride = transposed ? 1 : width, .column_stride = transposed ? width : 1,
-                             .right = right.data(), .result = result.data(), .rows = static_cast<int>(result.rows()),
-                             .inner = static_cast<int>(right.rows()), .columns = static_cast<int>(right.cols())});
+  Kernels().back().multiply({.left = left.data(),
+                             .row_stride = transposed ? 1 : width,
+                             .column_stride = transposed ? width : 1,
+                             .right = right.data(),
+                             .result = result.data(),
+                             .rows = static_cast<int>(result.rows()),
+                             .inner = static_cast<int>(right.rows()),
+                             .columns = static_cast<int>(right.cols())});
 }
 
 }  // namespace
 
-void Multiply(const Rows& left, const Rows& right, Rows& result) { MultiplyStrided(left, false, right, result); }
-void MultiplyTransposed(const Rows& left, const Rows& right, Rows& result) { MultiplyStrided(left, true, right, result); }
+void Multiply(const Rows& left, const Rows& right, Rows& result) {
+  MultiplyStrided(left, false, right, result);
+}
+void MultiplyTransposed(const Rows& left, const Rows& right, Rows& result) {
+  MultiplyStrided(left, true, right, result);
+}
 
 void Rectify(const Halves& gate, Halves& values) {
-  Kernels().back().rectify({{gate[0].data(), gate[1].data()}, {values[0].data(), values[1].data()}, values[0].size()});
+  Kernels().back().rectify(
+      {{gate[0].data(), gate[1].data()}, {values[0].data(), values[1].data()}, values[0].size()});
 }
 
 void Network::Forward(Case& values) const {
@@ -26,11 +36,17 @@ void Network::Forward(Case& values) const {
     const Case inputs = values;
     const auto size = static_cast<int>(layer.bias.size());
     for (const int half : {0, 1}) {
-      kernel.multiply({.left = inputs[half].data(), .right = layer.weights[half].data(), .result = values[half].data(), .rows = 1,
-                       .inner = static_cast<int>(layer.weights[half].rows()), .columns = size});
+      kernel.multiply({.left = inputs[half].data(),
+                       .right = layer.weights[half].data(),
+                       .result = values[half].data(),
+                       .rows = 1,
+                       .inner = static_cast<int>(layer.weights[half].rows()),
+                       .columns = size});
     }
     Eigen::RowVectorXf::Map(values[0].data(), size) += layer.bias;
-    if (&layer != &layers.back()) kernel.rectify({{values[0].data(), values[1].data()}, {values[0].data(), values[1].data()}, size});
+    if (&layer != &layers.back())
+      kernel.rectify(
+          {{values[0].data(), values[1].data()}, {values[0].data(), values[1].data()}, size});
   }
 }
 
@@ -44,8 +60,10 @@ void Network::Forward(std::vector<Halves>& values) const {
 }
 
 std::vector<Halves> Network::MakeValues(int cases) const {
-  std::vector<Halves> values{{Rows::Zero(cases, layers[0].weights[0].rows()), Rows::Zero(cases, layers[0].weights[1].rows())}};
-  for (const Layer& layer : layers) values.push_back({Rows::Zero(cases, layer.bias.size()), Rows::Zero(cases, layer.bias.size())});
+  std::vector<Halves> values{{Rows::Zero(cases, layers[0].weights[0].rows()),
+                              Rows::Zero(cases, layers[0].weights[1].rows())}};
+  for (const Layer& layer : layers)
+    values.push_back({Rows::Zero(cases, layer.bias.size()), Rows::Zero(cases, layer.bias.size())});
   return values;
 }
 

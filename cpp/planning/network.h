@@ -17,7 +17,9 @@ using Rows = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajo
 using Halves = std::array<Rows, 2>;
 
 /// Rounded up to what `Multiply` needs of a width.
-constexpr int Padded(int size) { return (size + Product::kColumnStep - 1) / Product::kColumnStep * Product::kColumnStep; }
+constexpr int Padded(int size) {
+  return (size + Product::kColumnStep - 1) / Product::kColumnStep * Product::kColumnStep;
+}
 
 // With the same bits on every processor. Each sizes its result, and so allocates only at first.
 void Multiply(const Rows& left, const Rows& right, Rows& result);

@@ -16,7 +16,8 @@ auto Mapped(std::array<float, kSize>& numbers) {
   return Eigen::Matrix<float, kSize, 1>::Map(numbers.data());
 }
 
-void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pack, Performance& performance) {
+void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pack,
+            Performance& performance) {
   const Kernel& kernel = Kernels().front();
   std::array<float, Formula::kMostInstructions + 1> registers;
   kernel.advance(pack, {}, 0);
@@ -30,15 +31,18 @@ void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pac
   for (int i = 0; i < bound.term_count(); ++i) {
     if (technique.cost.terms[i].is_manner) continue;
     const float rate = bound.Term(results, i);
-    performance.terms[performance.term_count++] = std::isfinite(rate) ? rate : std::numeric_limits<float>::max();
+    performance.terms[performance.term_count++] =
+        std::isfinite(rate) ? rate : std::numeric_limits<float>::max();
   }
 
   Network::Case values{};
   bound.Sense(results, {values[0].data(), values[1].data()});
   technique.policy.Forward(values);
   if (performance.detour) {
-    const Detour::Actions more = Detour::At(*performance.detour, performance.ticks % Detour::kKnotTicks);
-    for (int i = 0; i < kActionCount; ++i) values[i / kHalfOfActions][i % kHalfOfActions] += static_cast<float>(more[i]);
+    const Detour::Actions more =
+        Detour::At(*performance.detour, performance.ticks % Detour::kKnotTicks);
+    for (int i = 0; i < kActionCount; ++i)
+      values[i / kHalfOfActions][i % kHalfOfActions] += static_cast<float>(more[i]);
   }
   bound.Act({values[0].data(), values[1].data()}, pack, 1);
 }
@@ -53,12 +57,6 @@ void PassTime(int ticks, Performance& performance) {
 
 }  // namespace
 
-Inputs UsualInputs(const Skill& skill) {
-  Inputs inputs{};
-  std::ranges::transform(skill.technique().cost.inputs, inputs.begin(), [](const Cost::Range& range) { return 0.5 * (range[0] + range[1]); });
-  return inputs;
-}
-
 Detour::Actions Detour::At(const Knots& knots, int ticks) {
   const int knot = std::min(ticks / kKnotTicks, kKnots - 2);
   const double share = std::min(static_cast<double>(ticks) / kKnotTicks - knot, 1.0);
@@ -69,15 +67,23 @@ void Performance::Begin(const Skill& performed, const sense::Percept& percept) {
   const Vec3& origin = percept.model.origin();
   AxisValues kept = targets;
   if (skill == 0) kept.head(percept.joints.angles().size()) = percept.joints.angles();
-  *this = {.skill = performed.id(), .home = percept.terrain.Floor(origin).plane.PointAt(origin.head<2>()), .home_heading = percept.facing(), .targets = kept};
+  *this = {.skill = performed.id(),
+           .home = percept.terrain.Floor(origin).plane.PointAt(origin.head<2>()),
+           .home_heading = percept.facing(),
+           .targets = kept};
+  std::ranges::transform(performed.technique().cost.inputs, inputs.begin(),
+                         [](const Cost::Range& range) { return 0.5 * (range[0] + range[1]); });
 }
 
-Vec3 Performance::FromHome(const Vec3& place) const { return Turn(-home_heading, Vec3::UnitZ()) * (place - home); }
+Vec3 Performance::FromHome(const Vec3& place) const {
+  return Turn(-home_heading, Vec3::UnitZ()) * (place - home);
+}
 
 void Performance::CopyTo(const Vec3& origin, State<float>& state) const {
   state.time = static_cast<float>(ticks * kTick);
   state.home = ToTriple(home - origin);
-  state.home_heading = {static_cast<float>(std::cos(home_heading)), static_cast<float>(std::sin(home_heading))};
+  state.home_heading = {static_cast<float>(std::cos(home_heading)),
+                        static_cast<float>(std::sin(home_heading))};
   Mapped(state.targets) = targets.cast<float>();
   Mapped(state.aims) = aims.cast<float>();
   Mapped(state.actions) = actions.cast<float>();
@@ -97,12 +103,13 @@ void Performance::Visit(Archive& archive) {
   archive.Field("inputs", inputs);
   archive.Field("detour", detour);
   archive.Field("terms", terms);
-  archive.Integer("term_count", term_count, 0, Cost::kMostTerms);
+  archive.Integer("term_count", term_count, 0, Cost::kMostWants);
   archive.Field("done_for", done_for);
   archive.Field("has_failed", has_failed);
 }
 
-void Imagine(const Performer& performer, const Physique<float>& physique, const Performance& performance, const Vec3& origin, World<float>& world) {
+void Imagine(const Performer& performer, const Physique<float>& physique,
+             const Performance& performance, const Vec3& origin, World<float>& world) {
   const auto& [body, model, percept, grip, lag] = performer;
   world.body = physique;
   world.body.aim_lag = static_cast<float>(lag);
@@ -113,15 +120,20 @@ void Imagine(const Performer& performer, const Physique<float>& physique, const 
   CaptureMeans(body, model.topology, percept, world.readings.means);
 }
 
-std::array<float, kMostMuscles> Perform(const Performer& performer, const Skill* skill, int ticks, Performance& performance) {
+std::array<float, kMostMuscles> Perform(const Performer& performer, const Skill* skill, int ticks,
+                                        Performance& performance) {
   World<float> world{};
-  Imagine(performer, performer.model.physique, performance, performer.percept.model.origin(), world);
+  Imagine(performer, performer.model.physique, performance, performer.percept.model.origin(),
+          world);
   const HeightMap* no_map = nullptr;
   const Pack pack{&performer.model.topology, reinterpret_cast<float*>(&world), &no_map};
-  if (skill != nullptr && performance.ticks % skill->technique().period < ticks) Decide(skill->technique(), skill->For(performer.body), pack, performance);
+  if (skill != nullptr && performance.ticks % skill->technique().period < ticks)
+    Decide(skill->technique(), skill->For(performer.body), pack, performance);
   Kernels().front().excite(pack, static_cast<float>(ticks * kTick));
 
-  const auto keep = [](auto& numbers, auto& kept) { kept = Mapped(numbers).unaryExpr([](float x) { return std::isfinite(x) ? double{x} : 0.0; }); };
+  const auto keep = [](auto& numbers, auto& kept) {
+    kept = Mapped(numbers).unaryExpr([](float x) { return std::isfinite(x) ? double{x} : 0.0; });
+  };
   keep(world.state.targets, performance.targets);
   keep(world.state.aims, performance.aims);
   keep(world.state.actions, performance.actions);

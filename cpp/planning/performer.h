@@ -10,9 +10,6 @@ namespace thew::planning {
 
 using Inputs = std::array<double, kMostInputs>;
 
-/// The middles of their ranges.
-Inputs UsualInputs(const Skill& skill);
-
 /// What a search adds to a policy's actions: a line through knots at fixed times.
 struct Detour {
   static constexpr int kKnots = 6;
@@ -28,7 +25,8 @@ struct Detour {
 struct Performance {
   using AxisValues = Eigen::Matrix<double, kMostAxes, 1>;
 
-  /// From where the body is now. Its reflex keeps its targets, if it has any.
+  /// From where the body is now. Its reflex keeps its targets, if it has any, and each input is
+  /// the middle of its range.
   void Begin(const Skill& performed, const sense::Percept& percept);
   /// A place in the world, in the frame of the start.
   [[nodiscard]] Vec3 FromHome(const Vec3& place) const;
@@ -48,7 +46,7 @@ struct Performance {
   std::optional<Detour::Knots> detour;  ///< Its first knot is the last that has been passed.
 
   // As of the last action.
-  Eigen::Matrix<double, Cost::kMostTerms, 1> terms = decltype(terms)::Zero();
+  Eigen::Matrix<double, Cost::kMostWants, 1> terms = decltype(terms)::Zero();
   int term_count = 0;     ///< Of those that are no manners.
   double done_for = 0.0;  ///< s.
   bool has_failed = false;
@@ -65,10 +63,12 @@ struct Performer {
 
 /// The body as it is now, on the plane of the ground under it.
 /// @param physique Of the body, for the step that will be taken.
-void Imagine(const Performer& performer, const Physique<float>& physique, const Performance& performance, const Vec3& origin, World<float>& world);
+void Imagine(const Performer& performer, const Physique<float>& physique,
+             const Performance& performance, const Vec3& origin, World<float>& world);
 
 /// @param skill With null, the reflex keeps to its last aims. @param ticks Until the next call.
 /// @returns the excitations.
-std::array<float, kMostMuscles> Perform(const Performer& performer, const Skill* skill, int ticks, Performance& performance);
+std::array<float, kMostMuscles> Perform(const Performer& performer, const Skill* skill, int ticks,
+                                        Performance& performance);
 
 }  // namespace thew::planning

@@ -27,7 +27,7 @@ constexpr double kLigamentStiffness = 60000.0;  ///< As in `joints.cpp`.
 // the muscles' lag would make it ring.
 constexpr double kReflexGive = 1.2;
 constexpr double kSpineGive = 0.6;
-constexpr double kMostReflexRate = 49.0;     ///< rad/s.
+constexpr double kMostReflexRate = 49.0;  ///< rad/s.
 constexpr double kMostLeverage = 3.0;
 constexpr double kReflexDampingTime = 0.04;  ///< s.
 
@@ -41,30 +41,55 @@ struct Meeting {
   bool other_side = true;
 };
 constexpr auto kMeetings = std::to_array<Meeting>({
-    {"thigh", "thigh", false}, {"thigh", "shin", false}, {"shin", "shin", false}, {"shin", "foot", false},
-    {"foot", "foot", false}, {"foot", "thigh"}, {"foot", "pelvis"}, {"thigh", "spine_upper"},
-    {"upper_arm", "spine_lower"}, {"upper_arm", "spine_upper"}, {"upper_arm", "head"}, {"upper_arm", "thigh", true, false},
-    {"lower_arm", "pelvis"}, {"lower_arm", "spine_lower"}, {"lower_arm", "spine_upper"}, {"lower_arm", "head"},
-    {"lower_arm", "thigh"}, {"lower_arm", "shin", true, false}, {"lower_arm", "lower_arm", false},
-    {"hand", "pelvis"}, {"hand", "spine_lower"}, {"hand", "spine_upper"}, {"hand", "head"}, {"hand", "thigh"},
+    {"thigh", "thigh", false},
+    {"thigh", "shin", false},
+    {"shin", "shin", false},
+    {"shin", "foot", false},
+    {"foot", "foot", false},
+    {"foot", "thigh"},
+    {"foot", "pelvis"},
+    {"thigh", "spine_upper"},
+    {"upper_arm", "spine_lower"},
+    {"upper_arm", "spine_upper"},
+    {"upper_arm", "head"},
+    {"upper_arm", "thigh", true, false},
+    {"lower_arm", "pelvis"},
+    {"lower_arm", "spine_lower"},
+    {"lower_arm", "spine_upper"},
+    {"lower_arm", "head"},
+    {"lower_arm", "thigh"},
+    {"lower_arm", "shin", true, false},
+    {"lower_arm", "lower_arm", false},
+    {"hand", "pelvis"},
+    {"hand", "spine_lower"},
+    {"hand", "spine_upper"},
+    {"hand", "head"},
+    {"hand", "thigh"},
     {"hand", "shin", true, false},
 });
 
 int FindSegment(const Body& body, std::string_view name, int side) {
   const std::vector<physics::Link>& links = body.skeleton.links;
   const std::string sided = Text(name, side == kLeft ? "_l" : "_r");
-  return static_cast<int>(std::ranges::find_if(links, [&](const physics::Link& link) { return link.name == name || link.name == sided; }) - links.begin());
+  return static_cast<int>(std::ranges::find_if(links,
+                                               [&](const physics::Link& link) {
+                                                 return link.name == name || link.name == sided;
+                                               }) -
+                          links.begin());
 }
 
 bool CanBear(const Body& body, int segment) {
-  return std::ranges::any_of(body.arms, [&](const body::Arm& arm) { return segment == arm.hand || segment == arm.forearm; });
+  return std::ranges::any_of(body.arms, [&](const body::Arm& arm) {
+    return segment == arm.hand || segment == arm.forearm;
+  });
 }
 
 void AddPairs(const Body& body, Topology& topology) {
   const auto add = [&](int first, int second) {
     const auto [low, high] = std::minmax({topology.link_of[first], topology.link_of[second]});
     const std::span known(topology.pairs.data(), topology.pair_count);
-    if (std::ranges::count(known, std::array{low, high}) == 0) topology.pairs.at(topology.pair_count++) = {low, high};
+    if (std::ranges::count(known, std::array{low, high}) == 0)
+      topology.pairs.at(topology.pair_count++) = {low, high};
   };
   for (const Meeting& meeting : kMeetings) {
     for (const int side : {kLeft, kRight}) {
@@ -75,14 +100,17 @@ void AddPairs(const Body& body, Topology& topology) {
   }
   for (int side = 0; side < std::ssize(body.wings); ++side) {
     for (const body::Panel& panel : body.wings[side].panels) {
-      for (const int other : {body.arms[side].upper_arm, body.arms[side].forearm, body.legs[side].thigh}) add(panel.link, other);
+      for (const int other :
+           {body.arms[side].upper_arm, body.arms[side].forearm, body.legs[side].thigh})
+        add(panel.link, other);
     }
   }
 }
 
 Mass MassOf(const Physique<float>::Link& link) {
   const Symmetric<float>& i = link.inertia;
-  return {link.mass, ToVec3(link.com), (Mat3() << i.xx, i.xy, i.xz, i.xy, i.yy, i.yz, i.xz, i.yz, i.zz).finished()};
+  return {link.mass, ToVec3(link.com),
+          (Mat3() << i.xx, i.xy, i.xz, i.xy, i.yy, i.yz, i.xz, i.yz, i.zz).finished()};
 }
 
 void AddMass(const Mass& more, Physique<float>::Link& link) {
@@ -93,7 +121,8 @@ void AddMass(const Mass& more, Physique<float>::Link& link) {
   link.inertia = {i(0, 0), i(1, 1), i(2, 2), i(0, 1), i(0, 2), i(1, 2)};
 }
 
-void SetSphere(const Vec3& centre, double radius, bool is_sole, Physique<float>::Link& link, Physique<float>::Sphere& sphere) {
+void SetSphere(const Vec3& centre, double radius, bool is_sole, Physique<float>::Link& link,
+               Physique<float>::Sphere& sphere) {
   sphere = {.centre = ToTriple(centre),
             .radius = static_cast<float>(radius),
             .friction = static_cast<float>(is_sole ? kSoleFriction : kFleshFriction),
@@ -110,16 +139,20 @@ void FillLinks(const Body& body, const Topology& topology, Physique<float>& phys
     const int index = topology.link_of[segment];
     Physique<float>::Link& link = physique.links[index];
     if (segment == skeleton.WeldOf(segment)) {
-      const Frame joint = segment == 0 ? Frame{} : FrameIn(skeleton, segment, skeleton.WeldOf(own.parent));
+      const Frame joint =
+          segment == 0 ? Frame{} : FrameIn(skeleton, segment, skeleton.WeldOf(own.parent));
       const Capsule outline = OutlineOf(body, segment);
       link.offset = ToTriple(joint.origin);
       for (int k = 0; k < 3; ++k) link.turn[k] = ToTriple(joint.rotation.col(k));
-      link.outline = {ToTriple(outline.from), ToTriple(outline.to - outline.from), static_cast<float>(outline.radius)};
+      link.outline = {ToTriple(outline.from), ToTriple(outline.to - outline.from),
+                      static_cast<float>(outline.radius)};
     }
     const Frame frame = FrameIn(skeleton, segment, skeleton.WeldOf(segment));
     Mass mass{own.mass, own.com, own.inertia.asDiagonal()};
     if (!skeleton.burdens.empty()) mass += skeleton.burdens[segment];
-    AddMass({mass.mass, frame * mass.com, frame.rotation * mass.inertia * frame.rotation.transpose()}, link);
+    AddMass(
+        {mass.mass, frame * mass.com, frame.rotation * mass.inertia * frame.rotation.transpose()},
+        link);
     physique.mass += static_cast<float>(mass.mass);
     physique.segment_centres[segment] = ToTriple(frame * own.com);
     for (const ContactSphere& sphere : SpheresOf(body, segment)) {
@@ -130,42 +163,63 @@ void FillLinks(const Body& body, const Topology& topology, Physique<float>& phys
 }
 
 /// @param inverse_mass Of the body at rest, from which comes how light each joint is.
-void FillJoints(const Body& body, const Matrix& inverse_mass, double dt, Physique<float>& physique) {
+void FillJoints(const Body& body, const Matrix& inverse_mass, double dt,
+                Physique<float>& physique) {
   const auto single = [](double x) { return static_cast<float>(x); };
   for (int segment = 0; segment < body.skeleton.link_count(); ++segment) {
     const physics::Link& link = body.skeleton.links[segment];
     for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
       const body::JointSpec& joint = body.joints[axis];
       const double armature = body.skeleton.axes[axis].armature;
-      const double strength = 0.5 * (body.muscles[body::RaisingMuscle(axis)].max_torque + body.muscles[body::LoweringMuscle(axis)].max_torque);
-      const double inertia = 1.0 / inverse_mass(physics::kRootDofs + axis, physics::kRootDofs + axis);
+      const double strength = 0.5 * (body.muscles[body::RaisingMuscle(axis)].max_torque +
+                                     body.muscles[body::LoweringMuscle(axis)].max_torque);
+      const double inertia =
+          1.0 / inverse_mass(physics::kRootDofs + axis, physics::kRootDofs + axis);
       const double give = body.regions[axis] == body::Region::kSpine ? kSpineGive : kReflexGive;
       const double stiffness = std::min(strength / give, inertia * Square(kMostReflexRate));
       const Vec2 range = TrueRange(body, segment, axis);
       physique.axes[axis] = {
-          .centre = single(body.centres[axis]), .lower = single(range[0]), .upper = single(range[1]), .rest = single(joint.rest_angle),
-          .stiffness = single(joint.stiffness), .damping = single(joint.damping), .armature = single(armature),
-          .stop_stiffness = single(link.ball ? kLigamentStiffness * armature : std::max(strength, body.mass * body.height / 4.0) / kStopGive),
+          .centre = single(body.centres[axis]),
+          .lower = single(range[0]),
+          .upper = single(range[1]),
+          .rest = single(joint.rest_angle),
+          .stiffness = single(joint.stiffness),
+          .damping = single(joint.damping),
+          .armature = single(armature),
+          .stop_stiffness =
+              single(link.ball ? kLigamentStiffness * armature
+                               : std::max(strength, body.mass * body.height / 4.0) / kStopGive),
           .reflex_stiffness = single(stiffness),
-          .reflex_damping = single(std::min(kReflexDampingTime * stiffness, inertia * kMostReflexRate)),
-          .leverage = single(std::clamp(strength / give / std::max(stiffness, 1e-6), 1.0, kMostLeverage))};
+          .reflex_damping =
+              single(std::min(kReflexDampingTime * stiffness, inertia * kMostReflexRate)),
+          .leverage =
+              single(std::clamp(strength / give / std::max(stiffness, 1e-6), 1.0, kMostLeverage))};
     }
   }
   for (int i = 0; i < body.muscle_count(); ++i) {
     const body::MuscleSpec& muscle = body.muscles[i];
     const body::Lag lag(muscle, dt);
-    physique.muscles[i] = {
-        .max_torque = single(muscle.max_torque), .max_speed = single(muscle.max_speed), .tendon_stretch = single(muscle.tendon_stretch),
-        .fatigue_rate = single(muscle.fatigue_rate), .recovery_rate = single(muscle.recovery_rate), .rest_multiplier = single(muscle.rest_multiplier),
-        .bend = single(muscle.curvature()), .inverse_max_speed = single(muscle.slowness()), .rise = single(lag.rise), .fall = single(lag.fall),
-        .power = 1.0F, .recruitment = single(1.0 / std::max(muscle.max_torque, 1e-3))};
+    physique.muscles[i] = {.max_torque = single(muscle.max_torque),
+                           .max_speed = single(muscle.max_speed),
+                           .tendon_stretch = single(muscle.tendon_stretch),
+                           .fatigue_rate = single(muscle.fatigue_rate),
+                           .recovery_rate = single(muscle.recovery_rate),
+                           .rest_multiplier = single(muscle.rest_multiplier),
+                           .bend = single(muscle.curvature()),
+                           .inverse_max_speed = single(muscle.slowness()),
+                           .rise = single(lag.rise),
+                           .fall = single(lag.fall),
+                           .power = 1.0F,
+                           .recruitment = single(1.0 / std::max(muscle.max_torque, 1e-3))};
   }
 }
 
 /// A pair is as stiff as an explicit step allows, and does not touch in the rest pose.
-void FillPairs(const Body& body, const Topology& topology, const body::Dynamics& at_rest, double dt, Physique<float>& physique) {
+void FillPairs(const Body& body, const Topology& topology, const body::Dynamics& at_rest, double dt,
+               Physique<float>& physique) {
   const auto placed = [&](int link) {
-    const auto segment = static_cast<int>(std::ranges::find(topology.link_of, link) - topology.link_of.begin());
+    const auto segment =
+        static_cast<int>(std::ranges::find(topology.link_of, link) - topology.link_of.begin());
     return Frame{at_rest.Pivot(segment), at_rest.Rotation(segment)} * OutlineOf(body, segment);
   };
   std::vector<Capsule> outlines;
@@ -176,7 +230,8 @@ void FillPairs(const Body& body, const Topology& topology, const body::Dynamics&
     // The end of a limb feels about half of its mass.
     const double mass = 0.5 / (1.0 / physique.links[a].mass + 1.0 / physique.links[b].mass);
     physique.pairs[i] = {
-        .distance = static_cast<float>(outlines[a].radius + outlines[b].radius + std::min(GapBetween(outlines[a], outlines[b]) - 0.002, 0.0)),
+        .distance = static_cast<float>(outlines[a].radius + outlines[b].radius +
+                                       std::min(GapBetween(outlines[a], outlines[b]) - 0.002, 0.0)),
         .stiffness = static_cast<float>(std::min(0.5 * mass / Square(dt), kMostSelfStiffness)),
         .damping = static_cast<float>(0.4 * mass / dt)};
   }
@@ -189,7 +244,8 @@ std::array<Vec3, kHeldSpheres> EndsOf(const equipment::Held& held) {
   if (!hilt.is_shield())
     return {hilt.tip * Vec3::UnitX(), hilt.butt * Vec3::UnitX(), 0.5 * hilt.tip * Vec3::UnitX()};
   const double r = hilt.half_width;
-  return {Vec3(hilt.balance, 0.0, -r), Vec3(hilt.balance, 0.87 * r, 0.5 * r), Vec3(hilt.balance, -0.87 * r, 0.5 * r)};
+  return {Vec3(hilt.balance, 0.0, -r), Vec3(hilt.balance, 0.87 * r, 0.5 * r),
+          Vec3(hilt.balance, -0.87 * r, 0.5 * r)};
 }
 
 }  // namespace
@@ -200,33 +256,41 @@ Topology TopologyOf(const Body& body) {
   for (int segment = 0; segment < skeleton.link_count(); ++segment) {
     const physics::Link& own = skeleton.links[segment];
     const int head = skeleton.WeldOf(segment);
-    const int index = topology.link_of.at(segment) = head == segment ? topology.link_count++ : topology.link_of[head];
+    const int index = topology.link_of.at(segment) =
+        head == segment ? topology.link_count++ : topology.link_of[head];
     Topology::Link& link = topology.links.at(index);
-    link.sphere_count += static_cast<int>(SpheresOf(body, segment).size()) + (CanBear(body, segment) ? kHeldSpheres : 0);
+    link.sphere_count += static_cast<int>(SpheresOf(body, segment).size()) +
+                         (CanBear(body, segment) ? kHeldSpheres : 0);
     if (head != segment || segment == 0) continue;
     link.parent = topology.link_of[own.parent];
     link.first_axis = own.first_axis;
     link.axis_count = own.axis_count;
     link.is_ball = own.ball;
-    link.is_turned = !FrameIn(skeleton, segment, skeleton.WeldOf(own.parent)).rotation.isIdentity(1e-9);
+    link.is_turned =
+        !FrameIn(skeleton, segment, skeleton.WeldOf(own.parent)).rotation.isIdentity(1e-9);
   }
   for (Topology::Link& link : std::span(topology.links).first(topology.link_count)) {
     link.first_sphere = topology.sphere_count;
     topology.sphere_count += link.sphere_count;
   }
-  Require(topology.sphere_count <= kMostSpheres, "the planning model has no room for this body's shapes");
+  Require(topology.sphere_count <= kMostSpheres,
+          "the planning model has no room for this body's shapes");
   for (int axis = 0; axis < skeleton.axis_count(); ++axis) {
     const Vec3& direction = skeleton.axes[axis].direction;
     Topology::Axis& own = topology.axes.at(axis);
-    Require(direction.cwiseAbs().maxCoeff(&own.about) == 1.0, skeleton.axes[axis].name, " is about none of its link's axes");
+    Require(direction.cwiseAbs().maxCoeff(&own.about) == 1.0, skeleton.axes[axis].name,
+            " is about none of its link's axes");
     own.sign = direction[own.about] > 0.0 ? 1 : -1;
   }
   for (const body::Wing& wing : body.wings) {
-    const std::array folds{skeleton.links[wing.panels[1].link].first_axis, skeleton.links[wing.panels[2].link].first_axis};
-    for (const body::Panel& panel : wing.panels) topology.panels.at(topology.panel_count++) = {topology.link_of[panel.link], folds};
+    const std::array folds{skeleton.links[wing.panels[1].link].first_axis,
+                           skeleton.links[wing.panels[2].link].first_axis};
+    for (const body::Panel& panel : wing.panels)
+      topology.panels.at(topology.panel_count++) = {topology.link_of[panel.link], folds};
   }
   topology.chest = topology.link_of[body.chest];
-  for (const int side : {kLeft, kRight}) topology.hands[side] = topology.link_of[body.arms[side].hand];
+  for (const int side : {kLeft, kRight})
+    topology.hands[side] = topology.link_of[body.arms[side].hand];
   AddPairs(body, topology);
   return topology;
 }
@@ -241,36 +305,45 @@ Physique<float> PhysiqueOf(const Body& body, double dt) {
       .height = static_cast<float>(body.height),
       .hip_height = static_cast<float>(body.hip_height),
       .head_height = static_cast<float>(body.hip_height + at_rest.Centre(body.head).z()),
-      .aspect_ratio = body.wings.empty() ? 0.0F : static_cast<float>(Square(body.wingspan) / body.wing_area),
+      .aspect_ratio =
+          body.wings.empty() ? 0.0F : static_cast<float>(Square(body.wingspan) / body.wing_area),
       .aim_lag = static_cast<float>(kPractisedLag)};
   FillLinks(body, topology, physique);
   FillJoints(body, at_rest.MassMatrix().inverse(), dt, physique);
   FillPairs(body, topology, at_rest, dt, physique);
   for (int next = 0; const body::Wing& wing : body.wings) {
-    for (const body::Panel& panel : wing.panels) physique.panels[next++] = {ToTriple(panel.centre), static_cast<float>(panel.area)};
+    for (const body::Panel& panel : wing.panels)
+      physique.panels[next++] = {ToTriple(panel.centre), static_cast<float>(panel.area)};
   }
   for (const int side : {kLeft, kRight}) {
     const float mass = physique.links[topology.hands[side]].mass;
     physique.tips[side] = physique.segment_centres[body.arms[side].hand];
-    physique.grips[side] = {.palm = physique.tips[side], .stiffness = static_cast<float>(0.4 * mass / Square(dt)), .damping = static_cast<float>(0.2 * mass / dt)};
+    physique.grips[side] = {.palm = physique.tips[side],
+                            .stiffness = static_cast<float>(0.4 * mass / Square(dt)),
+                            .damping = static_cast<float>(0.2 * mass / dt)};
   }
   return physique;
 }
 
 std::shared_ptr<const BodyModel> ModelOf(const std::shared_ptr<const Body>& body) {
   static std::mutex mutex;
-  static std::map<std::weak_ptr<const Body>, std::shared_ptr<const BodyModel>, std::owner_less<>> models;
+  static std::map<std::weak_ptr<const Body>, std::shared_ptr<const BodyModel>, std::owner_less<>>
+      models;
   const std::scoped_lock lock(mutex);
   if (const auto found = models.find(body); found != models.end()) return found->second;
   std::erase_if(models, [](const auto& entry) { return entry.first.expired(); });
-  return models[body] = std::make_shared<BodyModel>(BodyModel{TopologyOf(*body), PhysiqueOf(*body, kTick)});
+  return models[body] =
+             std::make_shared<BodyModel>(BodyModel{TopologyOf(*body), PhysiqueOf(*body, kTick)});
 }
 
-void Equip(const Body& body, const Topology& topology, const body::MuscleState& muscles, const equipment::Holdings& held, Physique<float>& physique) {
+void Equip(const Body& body, const Topology& topology, const body::MuscleState& muscles,
+           const equipment::Holdings& held, Physique<float>& physique) {
   constexpr double kHeldRadius = 0.015;
-  for (int i = 0; i < body.muscle_count(); ++i) physique.muscles[i].power = static_cast<float>(muscles.Power(i));
+  for (int i = 0; i < body.muscle_count(); ++i)
+    physique.muscles[i].power = static_cast<float>(muscles.Power(i));
   for (int next = 0; const body::Wing& wing : body.wings) {
-    for (const body::Panel& panel : wing.panels) physique.panels[next++].area *= static_cast<float>(1.0 - muscles.injury[panel.link]);
+    for (const body::Panel& panel : wing.panels)
+      physique.panels[next++].area *= static_cast<float>(1.0 - muscles.injury[panel.link]);
   }
   for (const int side : {kLeft, kRight}) {
     if (held[side].role == equipment::Hand::Role::kHelps) {
@@ -285,7 +358,8 @@ void Equip(const Body& body, const Topology& topology, const body::MuscleState& 
     physique.mass += physique.held_masses[side] = static_cast<float>(load.mass);
     const std::array<Vec3, kHeldSpheres> ends = EndsOf(held[side]);
     for (int k = 0; k < kHeldSpheres; ++k)
-      SetSphere(held[side].frame * ends[k], kHeldRadius, false, link, physique.spheres[place.first_sphere + place.sphere_count - kHeldSpheres + k]);
+      SetSphere(held[side].frame * ends[k], kHeldRadius, false, link,
+                physique.spheres[place.first_sphere + place.sphere_count - kHeldSpheres + k]);
     if (held[side].wields()) physique.tips[side] = ToTriple(held[side].frame * ends[0]);
   }
 }

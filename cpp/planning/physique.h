@@ -9,7 +9,7 @@
 
 namespace thew::planning {
 
-inline constexpr double kTick = 1.0 / 240.0;  ///< The world's, s.
+inline constexpr double kTick = 1.0 / 240.0;    ///< The world's, s.
 inline constexpr double kPractisedLag = 0.035;  ///< See `Physique::aim_lag`.
 
 template <class Derived>

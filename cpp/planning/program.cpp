@@ -26,8 +26,10 @@ Quantity One(std::string_view name, const Part& part) {
 }
 
 template <class Part, class Items>
-Quantity ForEach(Quantity::Each each, std::string_view name, const Items& items, const Part& of_first) {
-  return {name, FieldOf(of_first).first, Field<Part>::kSize, each, static_cast<int>(sizeof(items[0]) / sizeof(float))};
+Quantity ForEach(Quantity::Each each, std::string_view name, const Items& items,
+                 const Part& of_first) {
+  return {name, FieldOf(of_first).first, Field<Part>::kSize, each,
+          static_cast<int>(sizeof(items[0]) / sizeof(float))};
 }
 
 std::span<const Quantity> Quantities() {
@@ -35,14 +37,33 @@ std::span<const Quantity> Quantities() {
   const auto& [body, around, state, readings] = kLayout;
   const auto& means = readings.means;
   static const auto quantities = std::to_array<Quantity>({
-      One("mass", body.mass), One("height", body.height), One("hip_height", body.hip_height), One("head_height", body.head_height),
-      One("aspect_ratio", body.aspect_ratio), One("tips", body.tips), One("held_masses", body.held_masses),
-      One("gravity", around.gravity), One("friction", around.friction), One("harness", around.harness),
-      One("rise_x", around.rise_x), One("rise_y", around.rise_y),
-      One("time", state.time), One("home", state.home), One("home_heading", state.home_heading), One("place", state.place),
-      One("memory", state.memory), One("inputs", state.inputs), One("actions", state.actions),
-      One("com", readings.com), One("com_velocity", readings.com_velocity), One("momentum", readings.momentum),
-      One("effort", means.effort), One("overlap", means.overlap), One("strain", means.strain), One("slip", means.slip), One("struck", means.struck),
+      One("mass", body.mass),
+      One("height", body.height),
+      One("hip_height", body.hip_height),
+      One("head_height", body.head_height),
+      One("aspect_ratio", body.aspect_ratio),
+      One("tips", body.tips),
+      One("held_masses", body.held_masses),
+      One("gravity", around.gravity),
+      One("friction", around.friction),
+      One("harness", around.harness),
+      One("rise_x", around.rise_x),
+      One("rise_y", around.rise_y),
+      One("time", state.time),
+      One("home", state.home),
+      One("home_heading", state.home_heading),
+      One("place", state.place),
+      One("memory", state.memory),
+      One("inputs", state.inputs),
+      One("actions", state.actions),
+      One("com", readings.com),
+      One("com_velocity", readings.com_velocity),
+      One("momentum", readings.momentum),
+      One("effort", means.effort),
+      One("overlap", means.overlap),
+      One("strain", means.strain),
+      One("slip", means.slip),
+      One("struck", means.struck),
       ForEach(kLink, "axes", readings.links, readings.links[0].axes),
       ForEach(kLink, "origin", readings.links, readings.links[0].origin),
       ForEach(kLink, "velocity", readings.links, readings.links[0].velocity),
@@ -69,17 +90,20 @@ std::span<const Quantity> Quantities() {
 /// @param name "QUANTITY/PART/COMPONENT". The part is empty for a quantity of the whole body. That
 ///   of a muscle is its joint, and its component is then 0 for the raising one and 1 for the other.
 /// @returns nothing for a joint that is marked with a "?", as a wing's may be, and is not there.
-std::optional<int> PositionNamed(std::string_view name, const body::Body& body, const Topology& topology) {
+std::optional<int> PositionNamed(std::string_view name, const body::Body& body,
+                                 const Topology& topology) {
   const std::size_t first = name.find('/');
   const std::size_t last = name.rfind('/');
   int component = -1;
   if (first < last) std::from_chars(name.data() + last + 1, name.data() + name.size(), component);
   Require(component >= 0, "a cost cannot read ", Quoted(name));
-  const Quantity& quantity = Quantities()[Choose(name.substr(0, first), Quantities(), "quantity", &Quantity::name)];
+  const Quantity& quantity =
+      Quantities()[Choose(name.substr(0, first), Quantities(), "quantity", &Quantity::name)];
   std::string_view part = name.substr(first + 1, last - first - 1);
   if (part.starts_with('?') && quantity.each == Quantity::Each::kAxis) {
     part.remove_prefix(1);
-    if (std::ranges::count(body.skeleton.axes, part, &physics::Axis::name) == 0) return std::nullopt;
+    if (std::ranges::count(body.skeleton.axes, part, &physics::Axis::name) == 0)
+      return std::nullopt;
   }
 
   using enum Quantity::Each;
@@ -90,14 +114,16 @@ std::optional<int> PositionNamed(std::string_view name, const body::Body& body, 
   } else if (quantity.each != kOne) {
     item = Choose(part, body.skeleton.axes, "joint", &physics::Axis::name);
   }
-  if (quantity.each == kMuscle && component < 2) return quantity.first + (2 * item + component) * quantity.stride;
+  if (quantity.each == kMuscle && component < 2)
+    return quantity.first + (2 * item + component) * quantity.stride;
   Require(component < quantity.size, "a cost cannot read ", Quoted(name));
   return quantity.first + item * quantity.stride + component;
 }
 
 }  // namespace
 
-Program::Program(const Formula& formula, std::span<const Node> outputs, const body::Body& body, const Topology& topology) {
+Program::Program(const Formula& formula, std::span<const Node> outputs, const body::Body& body,
+                 const Topology& topology) {
   std::vector<Instruction> all = formula.instructions();
   const auto each_operand = [](Instruction& instruction, const auto& visit) {
     const std::array operands{&instruction.first, &instruction.second, &instruction.third};
@@ -106,7 +132,8 @@ Program::Program(const Formula& formula, std::span<const Node> outputs, const bo
   };
   std::vector<bool> needed(all.size());
   for (const Node output : outputs) {
-    Require(output.index >= 0 && output.index < std::ssize(all), "a cost names a value that it does not have");
+    Require(output.index >= 0 && output.index < std::ssize(all),
+            "a cost names a value that it does not have");
     needed[output.index] = true;
   }
   for (std::size_t i = all.size(); i-- > 0;) {
@@ -120,9 +147,11 @@ Program::Program(const Formula& formula, std::span<const Node> outputs, const bo
     Instruction& instruction = instructions_.emplace_back(all[i]);
     registers[i] = static_cast<int>(instructions_.size()) - 1;
     each_operand(instruction, [&](int& operand) { operand = registers[operand]; });
-    if (instruction.operation != Operation::kLoad && instruction.operation != Operation::kStore) continue;
+    if (instruction.operation != Operation::kLoad && instruction.operation != Operation::kStore)
+      continue;
     const std::string& name = formula.names()[instruction.first];
-    Require(instruction.operation == Operation::kLoad || name.starts_with("memory/"), "a cost can write only to its memory, not to ", name);
+    Require(instruction.operation == Operation::kLoad || name.starts_with("memory/"),
+            "a cost can write only to its memory, not to ", name);
     if (const std::optional<int> position = PositionNamed(name, body, topology)) {
       instruction.first = *position;
     } else {

@@ -10,18 +10,22 @@ namespace {
 
 using physics::Shape;
 
-constexpr double kSmallest = 0.6;    ///< Of a segment's thickest capsule: a nose or a thumb is left out.
-constexpr double kSweepStep = 0.02;   ///< rad.
-constexpr double kYielding = 0.001;   ///< m by which two parts may sink into each other.
+constexpr double kSmallest =
+    0.6;  ///< Of a segment's thickest capsule: a nose or a thumb is left out.
+constexpr double kSweepStep = 0.02;  ///< rad.
+constexpr double kYielding = 0.001;  ///< m by which two parts may sink into each other.
 
 std::vector<Capsule> CapsulesOf(const physics::Link& link) {
   std::vector<Capsule> capsules;
   for (const Shape& shape : link.shapes) {
-    if (shape.kind == Shape::Kind::kCapsule) capsules.push_back({shape.from, shape.to, shape.radius});
+    if (shape.kind == Shape::Kind::kCapsule)
+      capsules.push_back({shape.from, shape.to, shape.radius});
   }
-  const double thickest = capsules.empty() ? 0.0 : std::ranges::max(capsules, {}, &Capsule::radius).radius;
+  const double thickest =
+      capsules.empty() ? 0.0 : std::ranges::max(capsules, {}, &Capsule::radius).radius;
   if (capsules.size() > 2)
-    std::erase_if(capsules, [&](const Capsule& each) { return each.radius < kSmallest * thickest; });
+    std::erase_if(capsules,
+                  [&](const Capsule& each) { return each.radius < kSmallest * thickest; });
   return capsules;
 }
 
@@ -53,7 +57,8 @@ double StandOff(const body::Body& body, int segment) {
 }
 
 Vec3 Corner(const Shape& box, int x, int y, int z) {
-  return {x == 0 ? box.from.x() : box.to.x(), y == 0 ? box.from.y() : box.to.y(), z == 0 ? box.from.z() : box.to.z()};
+  return {x == 0 ? box.from.x() : box.to.x(), y == 0 ? box.from.y() : box.to.y(),
+          z == 0 ? box.from.z() : box.to.z()};
 }
 
 }  // namespace
@@ -78,22 +83,28 @@ std::vector<ContactSphere> SpheresOf(const body::Body& body, int segment) {
       if (is_foot) spheres.push_back({Corner(box, 0, y, 0), 0.0, true});
       spheres.push_back({Corner(box, 1, y, 0), 0.0, true});
     }
-    spheres.push_back({0.5 * (Corner(box, is_toes ? 1 : 0, 0, 1) + Corner(box, is_toes ? 1 : 0, 1, 1)), 0.0, true});
+    spheres.push_back(
+        {0.5 * (Corner(box, is_toes ? 1 : 0, 0, 1) + Corner(box, is_toes ? 1 : 0, 1, 1)), 0.0,
+         true});
   } else if (link.aerofoil) {
     // A wing's feathers reach from its bone to their tips, which are at the root and at the end.
     for (const Shape* box : {&link.shapes[1], &link.shapes.back()}) {
       const bool outer = box == &link.shapes.back();
       const int y = (std::abs(box->to.y()) > std::abs(box->from.y())) == outer ? 1 : 0;
-      spheres.push_back({0.5 * (Corner(*box, 0, y, 0) + Corner(*box, 1, y, 0)), 0.5 * (box->to - box->from).x()});
+      spheres.push_back(
+          {0.5 * (Corner(*box, 0, y, 0) + Corner(*box, 1, y, 0)), 0.5 * (box->to - box->from).x()});
     }
   }
   const std::vector<Capsule> capsules = CapsulesOf(link);
   for (std::size_t i = 0; i < capsules.size(); ++i) {
     const Capsule& capsule = capsules[i];
     // Of two in line, as on a limb, the ends that meet in the middle add little.
-    const bool in_line = capsules.size() == 2 && std::abs(capsules[0].from.y() - capsules[1].from.y()) < 1e-9 && link.name != "head" && !link.name.starts_with("hand");
+    const bool in_line = capsules.size() == 2 &&
+                         std::abs(capsules[0].from.y() - capsules[1].from.y()) < 1e-9 &&
+                         link.name != "head" && !link.name.starts_with("hand");
     if (!in_line || i == 1) spheres.push_back({capsule.from, capsule.radius + stand_off});
-    if ((!in_line || i == 0) && !(link.name == "head" && i == 0)) spheres.push_back({capsule.to, capsule.radius + stand_off});
+    if ((!in_line || i == 0) && !(link.name == "head" && i == 0))
+      spheres.push_back({capsule.to, capsule.radius + stand_off});
   }
   return spheres;
 }
@@ -109,7 +120,8 @@ Capsule OutlineOf(const body::Body& body, int segment) {
   // Its axis is the one of the link's along which they spread most, through their middle.
   Eigen::AlignedBox3d bounds;
   for (const ContactSphere& sphere : spheres) {
-    bounds.extend(sphere.centre + Vec3::Constant(sphere.radius)).extend(sphere.centre - Vec3::Constant(sphere.radius));
+    bounds.extend(sphere.centre + Vec3::Constant(sphere.radius))
+        .extend(sphere.centre - Vec3::Constant(sphere.radius));
   }
   int longest = 0;
   const double length = bounds.sizes().maxCoeff(&longest);
@@ -130,11 +142,15 @@ Vec2 TrueRange(const body::Body& body, int segment, int axis) {
 
   // What is in the way hangs from the same link, and is not the other limb of a pair.
   const int parent = skeleton.WeldOf(link.parent);
-  const auto is_sided = [&](int i) { return Unsided(skeleton.links[i].name) != skeleton.links[i].name; };
+  const auto is_sided = [&](int i) {
+    return Unsided(skeleton.links[i].name) != skeleton.links[i].name;
+  };
   std::vector<Capsule> fixed;
   for (int other = 1; other < skeleton.link_count(); ++other) {
     if (other == segment || skeleton.links[other].axis_count == 0 ||
-        skeleton.WeldOf(skeleton.links[other].parent) != parent || (is_sided(other) && is_sided(segment))) continue;
+        skeleton.WeldOf(skeleton.links[other].parent) != parent ||
+        (is_sided(other) && is_sided(segment)))
+      continue;
     for (const auto& parts : {CapsulesOf(skeleton.links[other]), PlateCorners(body, other)}) {
       for (const Capsule& each : parts) fixed.push_back(FrameIn(skeleton, other, parent) * each);
     }
@@ -143,7 +159,9 @@ Vec2 TrueRange(const body::Body& body, int segment, int axis) {
   for (Capsule& each : moving) each.radius += StandOff(body, segment);
 
   const auto least_gap = [&](double angle) {
-    const Frame frame = FrameIn(skeleton, segment, parent) * Frame{.rotation = Turn(angle, skeleton.axes[axis].direction).toRotationMatrix()};
+    const Frame frame =
+        FrameIn(skeleton, segment, parent) *
+        Frame{.rotation = Turn(angle, skeleton.axes[axis].direction).toRotationMatrix()};
     double least = std::numeric_limits<double>::infinity();
     for (const Capsule& a : moving) {
       for (const Capsule& b : fixed) least = std::min(least, GapBetween(frame * a, b));
@@ -153,7 +171,8 @@ Vec2 TrueRange(const body::Body& body, int segment, int axis) {
   const double allowed = std::min(least_gap(joint.rest_angle), 0.0) - kYielding;
   for (const int end : {0, 1}) {
     const double inward = end == 0 ? kSweepStep : -kSweepStep;
-    while ((joint.rest_angle - range[end]) / inward > 1.0 && least_gap(range[end]) < allowed) range[end] += inward;
+    while ((joint.rest_angle - range[end]) / inward > 1.0 && least_gap(range[end]) < allowed)
+      range[end] += inward;
   }
   return range;
 }

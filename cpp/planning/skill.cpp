@@ -25,8 +25,10 @@ Program ProgramOf(const Technique& technique, const body::Body& body, const Topo
   std::vector<Node> outputs;
   outputs.reserve(technique.cost.terms.size());
   for (const Cost::Term& term : technique.cost.terms) outputs.push_back(term.rate);
-  for (const std::optional<Node>& flag : {technique.cost.done, technique.cost.failed}) outputs.push_back(flag.value_or(formula.Constant(0.0)));
-  for (const std::vector<Node>& half : technique.senses) outputs.insert(outputs.end(), half.begin(), half.end());
+  for (const std::optional<Node>& flag : {technique.cost.done, technique.cost.failed})
+    outputs.push_back(flag.value_or(formula.Constant(0.0)));
+  for (const std::vector<Node>& half : technique.senses)
+    outputs.insert(outputs.end(), half.begin(), half.end());
   return {formula, outputs, body, topology};
 }
 
@@ -40,7 +42,9 @@ Registry& KnownSkills() {
   return registry;
 }
 
-std::string IdText(std::uint64_t id) { return Text(std::hex, std::setfill('0'), std::setw(13), id); }
+std::string IdText(std::uint64_t id) {
+  return Text(std::hex, std::setfill('0'), std::setw(13), id);
+}
 
 }  // namespace
 
@@ -52,17 +56,21 @@ Technique TechniqueFor(std::string name, Cost cost) {
     std::vector<Node>& senses = technique.senses[half];
     technique.body_sense_counts[half] = static_cast<int>(senses.size());
     senses.insert(senses.end(), of_task[half].begin(), of_task[half].end());
-    Require(std::ssize(senses) <= Network::kWidest, "a cost can have at most ", Network::kWidest - technique.body_sense_counts[half], " cues");
+    Require(std::ssize(senses) <= Network::kWidest, "a cost can have at most ",
+            Network::kWidest - technique.body_sense_counts[half], " cues");
   }
   return technique;
 }
 
-Network Transferred(const Network& network, const Technique& from, const Technique& to, bool is_same_task) {
-  Require(from.body_sense_counts == to.body_sense_counts, "the skill ", Quoted(from.name), " has the senses of another release, so nothing can start from it");
+Network Transferred(const Network& network, const Technique& from, const Technique& to,
+                    bool is_same_task) {
+  Require(from.body_sense_counts == to.body_sense_counts, "the skill ", Quoted(from.name),
+          " has the senses of another release, so nothing can start from it");
   Network copy = network;
   const int count = Padded(static_cast<int>(std::max(to.senses[0].size(), to.senses[1].size())));
   for (const int half : {0, 1}) {
-    const Eigen::Index known = is_same_task ? std::ssize(from.senses[half]) : from.body_sense_counts[half];
+    const Eigen::Index known =
+        is_same_task ? std::ssize(from.senses[half]) : from.body_sense_counts[half];
     Rows& weights = copy.layers[0].weights[half];
     weights.setZero(count, weights.cols());
     weights.topRows(known) = network.layers[0].weights[half].topRows(known);
@@ -72,20 +80,24 @@ Network Transferred(const Network& network, const Technique& from, const Techniq
 
 BoundSkill::BoundSkill(const Technique& technique, const body::Body& body, const Topology& topology)
     : program_(ProgramOf(technique, body, topology)),
-      sense_counts_{static_cast<int>(technique.senses[0].size()), static_cast<int>(technique.senses[1].size())} {
+      sense_counts_{static_cast<int>(technique.senses[0].size()),
+                    static_cast<int>(technique.senses[1].size())} {
   for (const Cost::Term& term : technique.cost.terms) is_manner_.push_back(term.is_manner);
   const std::vector<physics::Axis>& axes = body.skeleton.axes;
   for (const Wire& wire : technique.wires) {
     const auto axis = std::ranges::find(axes, wire.joint, &physics::Axis::name);
     if (axis == axes.end()) continue;
-    wires_.push_back({wire.action, static_cast<int>(axis - axes.begin()), static_cast<float>(wire.gain)});
+    wires_.push_back(
+        {wire.action, static_cast<int>(axis - axes.begin()), static_cast<float>(wire.gain)});
     if (wire.action != Wire::kAlways) used_.at(wire.action) = true;
   }
 }
 
 BoundSkill::Verdict BoundSkill::Judge(const LaneResults& results) const {
-  Verdict verdict{.is_done = Term(results, term_count()) > 0.5F, .has_failed = Term(results, term_count() + 1) > 0.5F};
-  for (int i = 0; i < term_count(); ++i) (is_manner_[i] ? verdict.manners : verdict.wanted) += Term(results, i);
+  Verdict verdict{.is_done = Term(results, term_count()) > 0.5F,
+                  .has_failed = Term(results, term_count() + 1) > 0.5F};
+  for (int i = 0; i < term_count(); ++i)
+    (is_manner_[i] ? verdict.manners : verdict.wanted) += Term(results, i);
   return verdict;
 }
 
@@ -101,38 +113,49 @@ void BoundSkill::Sense(const LaneResults& results, const std::array<float*, 2>& 
 
 void BoundSkill::Act(const std::array<const float*, 2>& halves, const Pack& pack, int width) const {
   constexpr int kHalf = kActionCount / 2;
-  const auto lanes = [&](const float& number) { return Eigen::ArrayXf::Map(pack.numbers + std::ptrdiff_t{FieldOf(number).first} * width, width); };
+  const auto lanes = [&](const float& number) {
+    return Eigen::ArrayXf::Map(pack.numbers + std::ptrdiff_t{FieldOf(number).first} * width, width);
+  };
   for (int i = 0; i < kActionCount; ++i) {
     for (int lane = 0; lane < width && used_[i]; ++lane) {
       const float action = halves[i / kHalf][lane * kHalf + i % kHalf];
-      lanes(kLayout.state.actions[i])[lane] = std::isnan(action) ? 0.0F : std::clamp(action, -kLargestAction, kLargestAction);
+      lanes(kLayout.state.actions[i])[lane] =
+          std::isnan(action) ? 0.0F : std::clamp(action, -kLargestAction, kLargestAction);
     }
   }
   const int axis_count = pack.topology->axis_count;
-  for (int axis = 0; axis < axis_count; ++axis) lanes(kLayout.state.aims[axis]) = lanes(kLayout.body.axes[axis].rest);
+  for (int axis = 0; axis < axis_count; ++axis)
+    lanes(kLayout.state.aims[axis]) = lanes(kLayout.body.axes[axis].rest);
   for (const auto& [action, axis, gain] : wires_) {
     if (action == Wire::kAlways) {
       lanes(kLayout.state.aims[axis]) += gain;
     } else {
-      lanes(kLayout.state.aims[axis]) += gain * lanes(kLayout.body.axes[axis].leverage) * lanes(kLayout.state.actions[action]);
+      lanes(kLayout.state.aims[axis]) +=
+          gain * lanes(kLayout.body.axes[axis].leverage) * lanes(kLayout.state.actions[action]);
     }
   }
   for (int axis = 0; axis < axis_count; ++axis) {
     const Physique<float>::Axis& joint = kLayout.body.axes[axis];
-    lanes(kLayout.state.aims[axis]) = lanes(kLayout.state.aims[axis]).max(lanes(joint.lower) - kBeyondRange * lanes(joint.leverage)).min(lanes(joint.upper) + kBeyondRange * lanes(joint.leverage));
+    lanes(kLayout.state.aims[axis]) =
+        lanes(kLayout.state.aims[axis])
+            .max(lanes(joint.lower) - kBeyondRange * lanes(joint.leverage))
+            .min(lanes(joint.upper) + kBeyondRange * lanes(joint.leverage));
   }
 }
 
-Skill::Skill(Technique technique, std::uint64_t id) : technique_(std::move(technique)), id_(id), id_text_(IdText(id)) {}
+Skill::Skill(Technique technique, std::uint64_t id)
+    : technique_(std::move(technique)), id_(id), id_text_(IdText(id)) {}
 
 std::shared_ptr<const Skill> Skill::Of(Technique technique) {
   const std::string bytes = Packed(TensorsOf(technique));
-  const std::uint64_t id = std::max<std::uint64_t>(Digest(std::as_bytes(std::span(bytes))) >> 12U, 1);
+  const std::uint64_t id =
+      std::max<std::uint64_t>(Digest(std::as_bytes(std::span(bytes))) >> 12U, 1);
   Registry& registry = KnownSkills();
   const std::scoped_lock lock(registry.mutex);
   std::erase_if(registry.skills, [](const auto& entry) { return entry.second.expired(); });
   std::shared_ptr<const Skill> skill = registry.skills[id].lock();
-  if (!skill) registry.skills[id] = skill = std::shared_ptr<const Skill>(new Skill(std::move(technique), id));
+  if (!skill)
+    registry.skills[id] = skill = std::shared_ptr<const Skill>(new Skill(std::move(technique), id));
   return skill;
 }
 
@@ -140,7 +163,8 @@ std::shared_ptr<const Skill> Skill::WithId(std::uint64_t id) {
   Registry& registry = KnownSkills();
   const std::scoped_lock lock(registry.mutex);
   const auto found = registry.skills.find(id);
-  std::shared_ptr<const Skill> skill = found != registry.skills.end() ? found->second.lock() : nullptr;
+  std::shared_ptr<const Skill> skill =
+      found != registry.skills.end() ? found->second.lock() : nullptr;
   if (!skill) throw std::invalid_argument(Text("the skill ", IdText(id), " is missing"));
   return skill;
 }
@@ -148,7 +172,8 @@ std::shared_ptr<const Skill> Skill::WithId(std::uint64_t id) {
 std::shared_ptr<const Skill> Skill::WithId(std::string_view text) {
   std::uint64_t id = 0;
   const char* end = text.data() + text.size();
-  if (text.empty() || std::from_chars(text.data(), end, id, 16).ptr != end) throw WrongType(Text("expected a skill or a cost, not ", Quoted(text)));
+  if (text.empty() || std::from_chars(text.data(), end, id, 16).ptr != end)
+    throw WrongType(Text("expected a skill or a cost, not ", Quoted(text)));
   return WithId(id);
 }
 
@@ -159,7 +184,9 @@ const BoundSkill& Skill::For(const body::Body& body) const {
 }
 
 const ShippedSkills& Shipped() {
-  const auto open = [](std::string_view name) { return Skill::Of(TechniqueIn(Unpacked(ShippedFile(name)))); };
+  const auto open = [](std::string_view name) {
+    return Skill::Of(TechniqueIn(Unpacked(ShippedFile(name))));
+  };
   static const ShippedSkills skills{open("floor")};
   return skills;
 }

@@ -30,7 +30,8 @@ Technique TechniqueFor(std::string name, Cost cost);
 
 /// A network of one technique, with a row of zeros for each sense of another that it does not know.
 /// It knows those of the task only if `is_same_task`.
-Network Transferred(const Network& network, const Technique& from, const Technique& to, bool is_same_task);
+Network Transferred(const Network& network, const Technique& from, const Technique& to,
+                    bool is_same_task);
 
 /// One world's registers, after a run of a program.
 struct LaneResults {
@@ -84,7 +85,8 @@ class BoundSkill {
 /// a state or a log, for as long as anybody holds it.
 class Skill : public std::enable_shared_from_this<Skill> {
  public:
-  static constexpr std::uint64_t kLargestId = (std::uint64_t{1} << 52U) - 1;  ///< Exact as a double.
+  static constexpr std::uint64_t kLargestId =
+      (std::uint64_t{1} << 52U) - 1;  ///< Exact as a double.
 
   static std::shared_ptr<const Skill> Of(Technique technique);
   /// @throws std::invalid_argument if nobody holds it.

@@ -24,7 +24,8 @@ constexpr float kLargestWeight = 1e6F;
 Json Parsed(std::string_view text) {
   std::size_t keys = 0;
   return Json::parse(text, [&](int depth, Json::parse_event_t event, const Json&) {
-    Require(depth < 8 && (keys += event == Json::parse_event_t::key ? 1 : 0) < kMostKeys, "its header is too intricate");
+    Require(depth < 8 && (keys += event == Json::parse_event_t::key ? 1 : 0) < kMostKeys,
+            "its header is too intricate");
     return true;
   });
 }
@@ -40,7 +41,9 @@ auto Checked(const Read& read) {
 }
 
 int Whole(double number, int lowest, int highest) {
-  Require(number >= lowest && number <= highest && number == std::floor(number), "the skill is damaged: it has ", number, " in the place of a whole number from ", lowest, " to ", highest);
+  Require(number >= lowest && number <= highest && number == std::floor(number),
+          "the skill is damaged: it has ", number, " in the place of a whole number from ", lowest,
+          " to ", highest);
   return static_cast<int>(number);
 }
 
@@ -54,29 +57,46 @@ Formula FormulaIn(const Tensors& tensors, const Json& document) {
   std::vector<Instruction> instructions;
   for (const auto& row : tensors.Get("formula", -1, 5).rowwise()) {
     const auto operand = [&](int k) { return Whole(row[k], 0, Formula::kMostInstructions); };
-    instructions.push_back({static_cast<Operation>(Whole(row[0], 0, static_cast<int>(Operation::kLog))), operand(1), operand(2), operand(3), row[4]});
+    instructions.push_back(
+        {static_cast<Operation>(Whole(row[0], 0, static_cast<int>(Operation::kLog))), operand(1),
+         operand(2), operand(3), row[4]});
   }
   return {instructions, document.at("names").get<std::vector<std::string>>()};
 }
 
 Technique ReadTechnique(const Tensors& tensors, const Json& document) {
   Technique technique{.name = document.at("name"),
-                      .cost = {.formula = FormulaIn(tensors, document), .inputs = document.at("inputs"), .is_symmetric = document.at("symmetric")},
+                      .cost = {.formula = FormulaIn(tensors, document),
+                               .inputs = document.at("inputs"),
+                               .is_symmetric = document.at("symmetric")},
                       .period = Whole(document.at("period"), 1, kLongestPeriod),
                       .is_practised = document.at("practised")};
   Cost& cost = technique.cost;
-  const auto node = [&](const Json& index) { return Node{Whole(index, 0, static_cast<int>(cost.formula.instructions().size()) - 1)}; };
-  for (const Json& term : document.at("terms")) cost.terms.push_back({CheckedName(term.at(0).get<std::string>(), "term"), node(term.at(1)), term.at(2)});
+  const auto node = [&](const Json& index) {
+    return Node{Whole(index, 0, static_cast<int>(cost.formula.instructions().size()) - 1)};
+  };
+  for (const Json& term : document.at("terms"))
+    cost.terms.push_back(
+        {CheckedName(term.at(0).get<std::string>(), "term"), node(term.at(1)), term.at(2)});
   if (!document.at("done").is_null()) cost.done = node(document.at("done"));
   if (!document.at("failed").is_null()) cost.failed = node(document.at("failed"));
   for (const int half : {0, 1}) {
-    for (const Json& index : document.at("senses").at(half)) technique.senses[half].push_back(node(index));
-    technique.body_sense_counts[half] = Whole(document.at("body_senses").at(half), 0, static_cast<int>(technique.senses[half].size()));
+    for (const Json& index : document.at("senses").at(half))
+      technique.senses[half].push_back(node(index));
+    technique.body_sense_counts[half] = Whole(document.at("body_senses").at(half), 0,
+                                              static_cast<int>(technique.senses[half].size()));
   }
-  for (const Json& wire : document.at("wires")) technique.wires.push_back({Whole(wire.at(0), Wire::kAlways, kActionCount - 1), wire.at(1), wire.at(2)});
+  for (const Json& wire : document.at("wires"))
+    technique.wires.push_back(
+        {Whole(wire.at(0), Wire::kAlways, kActionCount - 1), wire.at(1), wire.at(2)});
   const auto is_modest = [](double x) { return std::abs(x) <= kLargestWeight; };
-  Require(std::ssize(cost.terms) <= Cost::kMostTerms && std::ssize(technique.wires) <= kMostWires && std::ranges::all_of(technique.wires, is_modest, &Wire::gain) &&
-              std::ranges::all_of(cost.inputs, [&](const Cost::Range& range) { return std::ranges::all_of(range, is_modest); }),
+  Require(std::ssize(cost.terms) <= Cost::kMostTerms &&
+              std::ranges::count(cost.terms, false, &Cost::Term::is_manner) <= Cost::kMostWants &&
+              std::ssize(technique.wires) <= kMostWires &&
+              std::ranges::all_of(technique.wires, is_modest, &Wire::gain) &&
+              std::ranges::all_of(
+                  cost.inputs,
+                  [&](const Cost::Range& range) { return std::ranges::all_of(range, is_modest); }),
           "the skill is damaged at its terms, its wires or its inputs");
   technique.policy = NetworkIn(tensors, "policy", technique.senses);
   return technique;
@@ -86,7 +106,9 @@ Technique ReadTechnique(const Tensors& tensors, const Json& document) {
 
 const Rows& Tensors::Get(const std::string& name, Eigen::Index rows, Eigen::Index columns) const {
   const auto found = matrices.find(name);
-  Require(found != matrices.end() && (rows < 0 || found->second.rows() == rows) && (columns < 0 || found->second.cols() == columns), "the skill is damaged at ", name);
+  Require(found != matrices.end() && (rows < 0 || found->second.rows() == rows) &&
+              (columns < 0 || found->second.cols() == columns),
+          "the skill is damaged at ", name);
   return found->second;
 }
 
@@ -96,7 +118,9 @@ std::string Packed(const Tensors& tensors) {
   for (const auto& [name, matrix] : tensors.matrices) {
     const std::size_t start = data.size();
     data.append(reinterpret_cast<const char*>(matrix.data()), matrix.size() * sizeof(float));
-    header[name] = {{"dtype", "F32"}, {"shape", {matrix.rows(), matrix.cols()}}, {"data_offsets", {start, data.size()}}};
+    header[name] = {{"dtype", "F32"},
+                    {"shape", {matrix.rows(), matrix.cols()}},
+                    {"data_offsets", {start, data.size()}}};
   }
   std::string text = header.dump();
   text.resize((text.size() + 7) / 8 * 8, ' ');
@@ -108,7 +132,8 @@ Tensors Unpacked(std::string_view bytes) {
   std::uint64_t size = 0;
   Require(bytes.size() > sizeof(size) && bytes[sizeof(size)] == '{', "not a Thew skill");
   std::memcpy(&size, bytes.data(), sizeof(size));
-  Require(size <= std::min(kLargestHeader, bytes.size() - sizeof(size)), "not a Thew skill, or one that was cut short");
+  Require(size <= std::min(kLargestHeader, bytes.size() - sizeof(size)),
+          "not a Thew skill, or one that was cut short");
   return Checked([&] {
     const Json header = Parsed(bytes.substr(sizeof(size), size));
     const std::string_view data = bytes.substr(sizeof(size) + size);
@@ -121,9 +146,12 @@ Tensors Unpacked(std::string_view bytes) {
       }
       const Eigen::Index rows = Whole(entry.at("shape").at(0), 0, Formula::kMostInstructions);
       const Eigen::Index columns = Whole(entry.at("shape").at(1), 0, Network::kWidest);
-      const std::size_t start = Whole(entry.at("data_offsets").at(0), 0, std::numeric_limits<int>::max());
+      const std::size_t start =
+          Whole(entry.at("data_offsets").at(0), 0, std::numeric_limits<int>::max());
       const std::size_t length = rows * columns * sizeof(float);
-      Require(entry.at("dtype") == "F32" && start + length <= data.size() && (used += length) <= data.size(), "the skill is cut short, or damaged at ", name);
+      Require(entry.at("dtype") == "F32" && start + length <= data.size() &&
+                  (used += length) <= data.size(),
+              "the skill is cut short, or damaged at ", name);
       Rows& matrix = tensors.matrices[name] = Rows(rows, columns);
       std::copy_n(data.data() + start, length, reinterpret_cast<char*>(matrix.data()));
       Require(matrix.allFinite(), "the skill is damaged at ", name);
@@ -144,11 +172,15 @@ void PutNetwork(const std::string& name, const Network& network, Tensors& tensor
 Network NetworkIn(const Tensors& tensors, const std::string& name, const Senses& senses) {
   Network network;
   Eigen::Index size = Padded(static_cast<int>(std::max(senses[0].size(), senses[1].size())));
-  for (int i = 0; i == 0 || (i < kMostLayers && tensors.matrices.contains(Text(name, ".", i, ".bias"))); ++i) {
+  for (int i = 0;
+       i == 0 || (i < kMostLayers && tensors.matrices.contains(Text(name, ".", i, ".bias"))); ++i) {
     const std::string start = Text(name, ".", i);
     const Rows& bias = tensors.Get(start + ".bias", 1, -1);
-    Require(size > 0 && size <= Network::kWidest && bias.cols() % Product::kColumnStep == 0, "the skill is damaged at ", start);
-    network.layers.push_back({{tensors.Get(start + ".even", size, bias.cols()), tensors.Get(start + ".odd", size, bias.cols())}, bias});
+    Require(size > 0 && size <= Network::kWidest && bias.cols() % Product::kColumnStep == 0,
+            "the skill is damaged at ", start);
+    network.layers.push_back({{tensors.Get(start + ".even", size, bias.cols()),
+                               tensors.Get(start + ".odd", size, bias.cols())},
+                              bias});
     size = bias.cols();
   }
   Require(2 * size == kActionCount, "the skill is damaged at its ", name);
@@ -157,26 +189,47 @@ Network NetworkIn(const Tensors& tensors, const std::string& name, const Senses&
 
 Tensors TensorsOf(const Technique& technique) {
   const Cost& cost = technique.cost;
-  const auto flag = [](const std::optional<Node>& node) { return node ? Json(node->index) : Json(); };
-  Json document{{"name", technique.name}, {"practised", technique.is_practised}, {"period", technique.period}, {"symmetric", cost.is_symmetric},
-                {"terms", Json::array()}, {"done", flag(cost.done)}, {"failed", flag(cost.failed)}, {"inputs", cost.inputs},
-                {"senses", {Listed(technique.senses[0]), Listed(technique.senses[1])}}, {"body_senses", technique.body_sense_counts},
-                {"wires", Json::array()}, {"names", cost.formula.names()}};
-  for (const Cost::Term& term : cost.terms) document["terms"].push_back({term.name, term.rate.index, term.is_manner});
-  for (const Wire& wire : technique.wires) document["wires"].push_back({wire.action, wire.joint, wire.gain});
+  const auto flag = [](const std::optional<Node>& node) {
+    return node ? Json(node->index) : Json();
+  };
+  Json document{{"name", technique.name},
+                {"practised", technique.is_practised},
+                {"period", technique.period},
+                {"symmetric", cost.is_symmetric},
+                {"terms", Json::array()},
+                {"done", flag(cost.done)},
+                {"failed", flag(cost.failed)},
+                {"inputs", cost.inputs},
+                {"senses", {Listed(technique.senses[0]), Listed(technique.senses[1])}},
+                {"body_senses", technique.body_sense_counts},
+                {"wires", Json::array()},
+                {"names", cost.formula.names()}};
+  for (const Cost::Term& term : cost.terms)
+    document["terms"].push_back({term.name, term.rate.index, term.is_manner});
+  for (const Wire& wire : technique.wires)
+    document["wires"].push_back({wire.action, wire.joint, wire.gain});
 
-  Tensors tensors{.texts = {{"format", "thew-skill"}, {"version", Text(kVersion)}, {"technique", document.dump(-1, ' ', false, Json::error_handler_t::replace)}}};
+  Tensors tensors{
+      .texts = {{"format", "thew-skill"},
+                {"version", Text(kVersion)},
+                {"technique", document.dump(-1, ' ', false, Json::error_handler_t::replace)}}};
   Rows& formula = tensors.matrices["formula"] = Rows(cost.formula.instructions().size(), 5);
-  for (int row = 0; const auto& [operation, first, second, third, constant] : cost.formula.instructions())
-    formula.row(row++) << Eigen::RowVector4i(static_cast<int>(operation), first, second, third).cast<float>(), constant;
+  for (int row = 0;
+       const auto& [operation, first, second, third, constant] : cost.formula.instructions())
+    formula.row(row++)
+        << Eigen::RowVector4i(static_cast<int>(operation), first, second, third).cast<float>(),
+        constant;
   PutNetwork("policy", technique.policy, tensors);
   return tensors;
 }
 
 Technique TechniqueIn(const Tensors& tensors) {
-  const auto text = [&](const std::string& key) { return tensors.texts.contains(key) ? tensors.texts.at(key) : ""; };
+  const auto text = [&](const std::string& key) {
+    return tensors.texts.contains(key) ? tensors.texts.at(key) : "";
+  };
   Require(text("format") == "thew-skill", "not a Thew skill");
-  Require(text("version") == Text(kVersion), "skill version ", Quoted(text("version")), " needs a newer Thew; this one reads version ", kVersion);
+  Require(text("version") == Text(kVersion), "skill version ", Quoted(text("version")),
+          " needs a newer Thew; this one reads version ", kVersion);
   return Checked([&] { return ReadTechnique(tensors, Parsed(text("technique"))); });
 }
 

@@ -11,7 +11,8 @@ namespace thew::planning {
 
 struct Tensors {
   /// @throws std::invalid_argument if it is missing, or has another shape. -1 stands for any size.
-  [[nodiscard]] const Rows& Get(const std::string& name, Eigen::Index rows, Eigen::Index columns) const;
+  [[nodiscard]] const Rows& Get(const std::string& name, Eigen::Index rows,
+                                Eigen::Index columns) const;
 
   std::map<std::string, Rows> matrices;
   std::map<std::string, std::string> texts;

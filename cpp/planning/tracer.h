@@ -15,9 +15,12 @@ class Value {
   Value(double plain = 0.0) : plain_(plain) {}  // NOLINT(google-explicit-constructor)
   Value(Formula& formula, Node node) : formula_(&formula), node_(node) {}
 
-  [[nodiscard]] Node In(Formula& formula) const { return formula_ != nullptr ? node_ : formula.Constant(plain_); }
+  [[nodiscard]] Node In(Formula& formula) const {
+    return formula_ != nullptr ? node_ : formula.Constant(plain_);
+  }
   /// @pre One of them is of a formula.
-  static Value Of(Operation operation, const Value& first, const Value& second = {}, const Value& third = {});
+  static Value Of(Operation operation, const Value& first, const Value& second = {},
+                  const Value& third = {});
 
  private:
   Formula* formula_ = nullptr;
@@ -26,9 +29,15 @@ class Value {
 };
 
 inline Value operator+(const Value& a, const Value& b) { return Value::Of(Operation::kAdd, a, b); }
-inline Value operator-(const Value& a, const Value& b) { return Value::Of(Operation::kSubtract, a, b); }
-inline Value operator*(const Value& a, const Value& b) { return Value::Of(Operation::kMultiply, a, b); }
-inline Value operator/(const Value& a, const Value& b) { return Value::Of(Operation::kDivide, a, b); }
+inline Value operator-(const Value& a, const Value& b) {
+  return Value::Of(Operation::kSubtract, a, b);
+}
+inline Value operator*(const Value& a, const Value& b) {
+  return Value::Of(Operation::kMultiply, a, b);
+}
+inline Value operator/(const Value& a, const Value& b) {
+  return Value::Of(Operation::kDivide, a, b);
+}
 inline Value operator-(const Value& a) { return 0.0 - a; }
 inline Value AtMost(const Value& a, const Value& b) { return Value::Of(Operation::kMin, a, b); }
 inline Value AtLeast(const Value& a, const Value& b) { return Value::Of(Operation::kMax, a, b); }
@@ -41,10 +50,16 @@ inline Value Ramp(const Value& a, double start, double end) {
 
 using Value3 = std::array<Value, 3>;
 
-inline Value3 operator+(const Value3& a, const Value3& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
-inline Value3 operator-(const Value3& a, const Value3& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
+inline Value3 operator+(const Value3& a, const Value3& b) {
+  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
+inline Value3 operator-(const Value3& a, const Value3& b) {
+  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
 inline Value3 operator*(const Value& s, const Value3& a) { return {s * a[0], s * a[1], s * a[2]}; }
-inline Value Dot(const Value3& a, const Value3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+inline Value Dot(const Value3& a, const Value3& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
 inline Value3 Cross(const Value3& a, const Value3& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
@@ -56,9 +71,11 @@ class Tracer {
   explicit Tracer(Formula& formula) : formula_(&formula) {}
 
   /// Any number of a world. `program.cpp` lists them.
-  [[nodiscard]] Value Read(std::string_view quantity, std::string_view part = {}, int component = 0) const;
+  [[nodiscard]] Value Read(std::string_view quantity, std::string_view part = {},
+                           int component = 0) const;
   /// In the axes of the planning model, which are the real world's.
-  [[nodiscard]] Value3 ReadVector(std::string_view quantity, std::string_view part = {}, int first = 0) const;
+  [[nodiscard]] Value3 ReadVector(std::string_view quantity, std::string_view part = {},
+                                  int first = 0) const;
 
   /// Of a segment's centre of mass.
   [[nodiscard]] Value3 Position(std::string_view segment) const;

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <limits>
 
+#include "control/abilities/perform.h"
 #include "search/ai/delegates.h"
 
 namespace thew::search {
@@ -55,7 +56,20 @@ void Agents::Decide(world::World& world) {
   }
 }
 
+void Agents::StepPursuits(world::World& world) {
+  if (world.state().tick % Pursuit::kTicksPerRound != 0) return;
+  for (int index = 0; index < std::ssize(world.state().characters); ++index) {
+    const world::CharacterState& state = world.state().characters[index];
+    const auto* pursue = state.intents.Find<control::Pursue>();
+    const planning::Performance* performance =
+        pursue != nullptr ? state.memory.plan.driving.Of(*pursue->skill) : nullptr;
+    if (performance != nullptr && performance->detour)
+      pursuits_[world.scene().characters[index].id].Improve(world, index, *pursue->skill, pool_);
+  }
+}
+
 void Agents::StepSearches(world::World& world) {
+  StepPursuits(world);
   const auto for_each_search = [&](const auto& work) {
     for (auto& [id, search] : searches_) work(search, world.scene().Find(id), id);
   };
@@ -80,6 +94,7 @@ void Agents::StepSearches(world::World& world) {
 void Agents::Follow(const world::World& world) {
   const auto gone = [&](const auto& entry) { return world.scene().Find(entry.first) < 0; };
   std::erase_if(searches_, gone);
+  std::erase_if(pursuits_, gone);
   std::erase_if(observers_, gone);
   for (auto& [id, search] : searches_) search.Refit(world, world.scene().Find(id));
 }

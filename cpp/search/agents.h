@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/thread_pool.h"
+#include "search/pursuit.h"
 #include "search/search.h"
 #include "world/flat_state.h"
 
@@ -40,10 +41,12 @@ class Agents {
  private:
   using Searches = std::map<int, Search>;  ///< By the character's id.
 
+  void StepPursuits(world::World& world);
   void Visit(const world::World& world, Archive& archive);
 
   ThreadPool pool_;
   Searches searches_;
+  std::map<int, Pursuit> pursuits_;
   std::map<int, Observer> observers_;
   std::vector<std::pair<Search*, int>> jobs_;
   PredictionModel prediction_;  ///< For `RollOut`, which must not disturb a search.

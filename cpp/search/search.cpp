@@ -72,7 +72,9 @@ void Search::Review(world::World& world, int index, int threads) {
   const world::CharacterState& state = world.state().characters[index];
   const control::Evasion evasion = state.evasion();
   const bool refined = state.advice.IsFor(evasion);
-  const bool answers = evasion.left > 0.0 && evasion.threat != control::Evasion::kNone;
+  // A user's skill has the legs, so no dodge would be carried out.
+  const bool answers = evasion.left > 0.0 && evasion.threat != control::Evasion::kNone &&
+                       state.intents.skill() == nullptr;
   if (pending_ && (!answers || !refined || evasion.threat != pending_->threat)) pending_.reset();
   if (state.gains.Of<control::EvadeGains>().search_budget < 1.0 && !pending_) return;
 

@@ -30,7 +30,9 @@ class TerrainQuery {
   [[nodiscard]] double ApparentBearing(int surface) const {
     return terrain_->surfaces()[surface].apparent_bearing;
   }
-  [[nodiscard]] double Softness(int surface) const { return terrain_->surfaces()[surface].softness; }
+  [[nodiscard]] double Softness(int surface) const {
+    return terrain_->surfaces()[surface].softness;
+  }
   [[nodiscard]] double Sink(int surface) const { return terrain_->surfaces()[surface].sink; }
 
  private:

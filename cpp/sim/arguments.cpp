@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "planning/skill.h"
 #include "sim/naming.h"
 
 namespace thew::sim {
@@ -78,6 +79,13 @@ Vec3 WayOf(Argument& argument, const control::IntentField& field) {
   return way.stableNormalized();
 }
 
+control::Target TargetOf(Argument& argument, const control::IntentField& field,
+                         const world::Scene* scene) {
+  const auto* word = std::get_if<std::string_view>(&argument);
+  if (word == nullptr) return {As<Vec3>(argument, field, "3 numbers")};
+  return scene != nullptr ? TargetNamed(*scene, *word) : control::Target{};
+}
+
 void SetField(const control::IntentField& field, Argument& argument, const world::Scene* scene,
               control::Intent& intent) {
   auto* word = std::get_if<std::string_view>(&argument);
@@ -115,10 +123,16 @@ void SetField(const control::IntentField& field, Argument& argument, const world
       As<std::string_view>(argument, field, "the name of a prop");
       [[fallthrough]];
     case FieldType::kTarget:
-      if (word == nullptr)
-        intent.At<control::Target>(field.offset) = {As<Vec3>(argument, field, "3 numbers")};
-      if (word != nullptr && scene != nullptr)
-        intent.At<control::Target>(field.offset) = TargetNamed(*scene, *word);
+      intent.At<control::Target>(field.offset) = TargetOf(argument, field, scene);
+      break;
+    case FieldType::kMaybeTarget:
+      if (!is_none)
+        intent.At<std::optional<control::Target>>(field.offset) = TargetOf(argument, field, scene);
+      break;
+    case FieldType::kSkill:
+    case FieldType::kCost:
+      intent.At<const planning::Skill*>(field.offset) =
+          planning::Skill::WithId(As<std::string_view>(argument, field, "a skill")).get();
       break;
     case FieldType::kCharacter:
       if (!is_none) As<std::string_view>(argument, field, "a character's name");

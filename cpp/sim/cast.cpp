@@ -93,7 +93,7 @@ void Enter(const CharacterDef& character, int detour, const world::Scene& scene,
     if (character.equipment[side]) equipment[side] = &scene.props[next++];
   }
   state.characters.push_back(
-      world::StartingState(body, scene.environment, start, state.time(), equipment));
+      world::StartingState(character.body, scene.environment, start, state.time(), equipment));
   body::Dynamics model(body.skeleton);
   model.Move(state.characters.back().motion);
   for (const equipment::Held& held :

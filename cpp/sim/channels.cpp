@@ -199,6 +199,28 @@ void WriteCandidates(const View& view, Output& out) {
   }
 }
 
+/// That of a skill or a cost that it has been given, and not of one that comes with Thew.
+const planning::Performance* GivenPerformance(const View& view, Output& out) {
+  out.setConstant(kAbsent);
+  const planning::Skill* skill = view.state.skills.empty() ? nullptr : view.state.intents.skill();
+  return skill != nullptr ? view.state.memory.plan.driving.Of(*skill) : nullptr;
+}
+
+void WriteSkill(const View& view, Output& out) {
+  if (const planning::Performance* given = GivenPerformance(view, out))
+    out(0) = static_cast<double>(given->skill);
+}
+
+void WriteCostTerms(const View& view, Output& out) {
+  if (const planning::Performance* given = GivenPerformance(view, out))
+    out.topRows(given->term_count) = given->terms.head(given->term_count);
+}
+
+void WritePursuit(const View& view, Output& out) {
+  const planning::Performance* given = GivenPerformance(view, out);
+  if (given != nullptr && given->detour && view.state.paths) out = *view.state.paths;
+}
+
 void WritePlatePoses(const View& view, Output& out) {
   for (int plate = 0; plate < out.rows(); ++plate) {
     const Frame frame =
@@ -385,6 +407,21 @@ constexpr auto kChannels = std::to_array<Channel>({
      "The last search's, for 0.5 s: where each has the head, 1 for the chosen one, then its "
      "weighted terms.",
      WriteCandidates, Source::kLabel, Sample::kLatest},
+    {"skill_weight", Rows::kAxes, 1, "",
+     "How far a skill drives each joint, from 0 to 1. The solve has the rest.",
+     [](const View& v, Output& out) {
+       out = v.state.memory.plan.driving.weights.head(out.rows());
+     }},
+    {"skill_id", Rows::kOne, 1, "",
+     "The number of the skill that it performs, or of the cost that it pursues. NaN with none.",
+     WriteSkill, Source::kLabel, Sample::kLatest},
+    {"cost_terms", Rows::kTerms, 1, "1/s",
+     "What that cost wants, term by term, and then NaN. A run's `costs` has them by name.",
+     WriteCostTerms, Source::kLabel, Sample::kLatest},
+    {"pursuit", Rows::kCandidates, 12, "m",
+     "Some candidates of a `Pursue`, from the chosen one: four places on the path of whichever "
+     "hand, foot or head goes furthest.",
+     WritePursuit, Source::kLabel, Sample::kLatest},
     {"sweep", Rows::kTrail, 6, "m",
      "The middle and the point of the left hand's weapon, now and about every 12 ms before; then "
      "the right's.",
@@ -508,6 +545,8 @@ int Channel::RowCount(const body::Body& body) const {
       return 2 * world::Exchange::kTrailLength;
     case Rows::kCandidates:
       return world::Choice::kMost;
+    case Rows::kTerms:
+      return planning::Cost::kMostWants;
     case Rows::kPlates:
       return body.plate_count();
     case Rows::kFacets:

@@ -31,6 +31,7 @@ struct Channel {
     kHands,
     kTrail,
     kCandidates,
+    kTerms,
     kPlates,
     kFacets,
     kPanels,

@@ -18,6 +18,7 @@ namespace thew::sim::command {
 struct Intend {
   int character = 0;
   std::vector<control::Intent> intents;
+  control::Skills skills;  ///< In a log, it keeps those of the intents alive.
 };
 
 struct Release {

@@ -51,6 +51,7 @@ constexpr auto kLegends = std::to_array<Legend>({
     {EventKind::kStall, "position", {"airspeed"}},
     {EventKind::kBurnout, "position"},
     {EventKind::kGiveWay, "position", {"force", "bearing", "surface"}},
+    {EventKind::kPerformed, "position", {"succeeded", "duration"}},
 });
 static_assert(kLegends.size() == world::Event::kKindCount);
 

@@ -11,6 +11,12 @@ Simulation::Simulation(const SceneDef& scene)
   Take(command::Spawn{.characters = scene.characters(), .things = scene.things()});
 }
 
+void Simulation::Log(command::Any any) {
+  if (auto* intend = std::get_if<command::Intend>(&any))
+    control::HoldSkills(intend->intents, intend->skills);
+  log_->push_back({world_->state().tick, std::move(any)});
+}
+
 std::vector<command::Logged> Simulation::TakeLog() {
   return log_ ? std::exchange(*log_, {}) : std::vector<command::Logged>{};
 }
@@ -29,6 +35,11 @@ void Simulation::Advance(int ticks) {
 Snapshot Simulation::Save() {
   Snapshot snapshot{world_->scene(), world::Flatten(world_->scene(), world_->state()), next_id_};
   agents_.Write(*world_, snapshot.state);
+  for (const world::CharacterState& character : world_->state().characters) {
+    control::Skills own;
+    control::HoldSkills(character.intents.slots(), own);
+    snapshot.skills.insert(snapshot.skills.end(), own.begin(), own.end());
+  }
   return snapshot;
 }
 

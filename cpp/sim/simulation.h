@@ -20,6 +20,7 @@ struct Snapshot {
   world::FlatState state;
   int next_id = 0;
   bool has_memory = true;  ///< See `Unflatten`.
+  control::Skills skills;  ///< Those that the state names.
 };
 
 /// Every call either succeeds or leaves the simulation as it was.
@@ -33,7 +34,7 @@ class Simulation {
   template <class Command>
   void Apply(const Command& command) {
     Take(command);
-    if (log_) log_->push_back({world_->state().tick, command});
+    if (log_) Log(command);
   }
   void Apply(const command::Any& any) {
     std::visit([this](const auto& command) { Apply(command); }, any);
@@ -66,6 +67,8 @@ class Simulation {
   }
 
  private:
+  void Log(command::Any any);
+
   // commands.cpp
   void Take(const command::Intend& intend);
   void Take(const command::Release& release);

@@ -60,4 +60,8 @@ struct Choice {
   }
 };
 
+/// Some of a pursuit's last candidates, from the one that it took. Each row has four places that a
+/// hand, a foot or the head would pass.
+using Paths = Eigen::Matrix<double, Choice::kMost, 12, Eigen::RowMajor>;
+
 }  // namespace thew::world

@@ -71,12 +71,13 @@ struct Event {
     /// How far the head went: forward, left and up. Which movement that was, from
     /// `Labels::Evading`.
     kEvade,
-    kDamage,   ///< Where; which `Damage`, the plate, and its size.
-    kStall,    ///< Where the body is; its speed through the air.
-    kBurnout,  ///< Where the body is.
-    kGiveWay,  ///< Where; the force, what the surface bears, and the surface.
+    kDamage,     ///< Where; which `Damage`, the plate, and its size.
+    kStall,      ///< Where the body is; its speed through the air.
+    kBurnout,    ///< Where the body is.
+    kGiveWay,    ///< Where; the force, what the surface bears, and the surface.
+    kPerformed,  ///< Where the body is; 1 if its cost was met, and how long it took.
   };
-  static constexpr std::size_t kKindCount = static_cast<std::size_t>(Kind::kGiveWay) + 1;
+  static constexpr std::size_t kKindCount = static_cast<std::size_t>(Kind::kPerformed) + 1;
   enum class Damage : std::uint8_t { kDent, kCrack, kPuncture, kBuckle, kStrap, kShed };
   Kind kind = Kind::kStep;
   double time = 0.0;
@@ -88,11 +89,11 @@ struct Event {
 
   [[nodiscard]] std::string_view name() const {
     static constexpr auto kKinds = std::to_array<std::string_view>(
-        {"step",      "fall",    "push",   "stagger",  "knockback",      "slip",
-         "jump",      "landing", "injury", "swing",    "thrust",         "throw",
-         "grab",      "drop",    "disarm", "parry",    "guard_collapse", "bind",
-         "near_miss", "hit",     "lapse",  "knockout", "break",          "enter",
-         "leave",     "evade",   "damage", "stall",    "burnout",        "give_way"});
+        {"step",     "fall",     "push",           "stagger", "knockback", "slip",   "jump",
+         "landing",  "injury",   "swing",          "thrust",  "throw",     "grab",   "drop",
+         "disarm",   "parry",    "guard_collapse", "bind",    "near_miss", "hit",    "lapse",
+         "knockout", "break",    "enter",          "leave",   "evade",     "damage", "stall",
+         "burnout",  "give_way", "performed"});
     static_assert(kKinds.size() == kKindCount);
     return kKinds[static_cast<int>(kind)];
   }

@@ -164,7 +164,8 @@ WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory
   WorldState state = BlankState(scene);
   FlatReader reader(flat, with_memory);
   state.Visit(reader, scene);
-  for (CharacterState& character : state.characters) control::HoldSkills(character.intents.slots(), character.skills);
+  for (CharacterState& character : state.characters)
+    control::HoldSkills(character.intents.slots(), character.skills);
   CheckState(scene, state);
   return state;
 }

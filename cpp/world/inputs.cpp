@@ -23,6 +23,8 @@ void World::SetQuality(Quality quality) {
 void World::SetIntents(int index, const control::Intents& intents) {
   for (const control::Intent& intent : intents.slots()) {
     if (intent) intent.Check();
+    if (intent && intent.skill() != nullptr)
+      About(intent.kind().name, [&] { intent.skill()->For(BodyOf(index)); });
   }
   for (const int side : {kLeft, kRight}) {
     const control::Grab* grab = intents.Find<control::Grab>(side);
@@ -37,7 +39,15 @@ void World::SetIntents(int index, const control::Intents& intents) {
   const int opponent = intents.Get<control::Fight>().opponent;
   Require(opponent != scene_.characters[index].id && scene_.FindProp(opponent) < 0,
           "Fight: the opponent must be another character");
-  state_.characters[index].intents = intents;
+  CharacterState& character = state_.characters[index];
+  control::HoldSkills(intents.slots(), character.skills);
+  before_.characters[index].skills.reserve(character.skills.size());  // So that the tick need not.
+  character.intents = intents;
+}
+
+void World::SetDetour(int index, const planning::Detour::Knots& knots, const Paths& paths) {
+  state_.characters[index].memory.plan.driving.performance->detour = knots;
+  state_.characters[index].paths = paths;
 }
 
 void World::Delegate(int index, const control::Intents* intents) {

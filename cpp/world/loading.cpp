@@ -63,19 +63,19 @@ void LoadMotions(const Scene& scene, const WorldState& state, physics::Engine& e
   engine.Load(room, state.tick * StepsPerTick(state.quality));
 }
 
-World::Actor::Actor(const body::Body& body)
-    : model(body.skeleton),
-      joints(body),
-      musculature(body, kSubstep),
+World::Actor::Actor(const std::shared_ptr<const body::Body>& body)
+    : model(body->skeleton),
+      joints(*body),
+      musculature(*body, kSubstep),
       controller(body, kTick),
-      report(body),
-      drag(body.skeleton.link_count(), 3),
-      burn(body),
-      velocity(body.skeleton.dof_count()),
-      muscle_torques(body.skeleton.axis_count()),
+      report(*body),
+      drag(body->skeleton.link_count(), 3),
+      burn(*body),
+      velocity(body->skeleton.dof_count()),
+      muscle_torques(body->skeleton.axis_count()),
       passive_torques(muscle_torques.size()) {
-  report.torques.fill(Vector::Zero(body.skeleton.axis_count()));
-  report.stresses.plates.setZero(body.plate_count(), 6);
+  report.torques.fill(Vector::Zero(body->skeleton.axis_count()));
+  report.stresses.plates.setZero(body->plate_count(), 6);
 }
 
 World::Group::Group(physics::Engine& given) : engine(&given) {
@@ -94,7 +94,7 @@ World::World(Scene scene, WorldState state)
   scene_.Check();
   actors_.reserve(scene_.characters.size());
   for (const Character& character : scene_.characters)
-    solvers_.Add(*character.body, actors_.emplace_back(*character.body).model);
+    solvers_.Add(*character.body, actors_.emplace_back(character.body).model);
   Arrange();
   for (int i = 0; i < std::ssize(state_.props); ++i) {
     physics::Motion& motion = state_.props[i].motion;

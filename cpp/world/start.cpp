@@ -103,8 +103,10 @@ void CheckStart(const body::Body& body, const Start& start) {
   start.gains.Check("controller");
 }
 
-CharacterState StartingState(const body::Body& body, const Environment& environment,
-                             const Start& start, double time, const Equipment& equipment) {
+CharacterState StartingState(const std::shared_ptr<const body::Body>& shared,
+                             const Environment& environment, const Start& start, double time,
+                             const Equipment& equipment) {
+  const body::Body& body = *shared;
   const physics::Spot spot = environment.terrain->LowestFloor(start.position.head<2>(), time);
   const Plane& ground = spot.plane;
   const physics::Surface& surface = environment.terrain->surfaces()[spot.surface];
@@ -159,7 +161,7 @@ CharacterState StartingState(const body::Body& body, const Environment& environm
   state.motion.velocity.head<3>() = spot.velocity;
   model.Move(state.motion);
   equipment::CarryAll(held, model);
-  control::Controller controller(body, kTick);
+  control::Controller controller(shared, kTick);
   control::WholeBody solver(body, model);
   const body::Musculature musculature(body, kTick);
   Profile profile;

@@ -29,7 +29,8 @@ void CheckStart(const body::Body& body, const Start& start);
 
 /// The body in its starting pose, with its muscles already bearing its weight.
 /// @pre `CheckStart` passes.
-CharacterState StartingState(const body::Body& body, const Environment& environment,
-                             const Start& start, double time, const Equipment& equipment = {});
+CharacterState StartingState(const std::shared_ptr<const body::Body>& shared,
+                             const Environment& environment, const Start& start, double time,
+                             const Equipment& equipment = {});
 
 }  // namespace thew::world

@@ -51,6 +51,7 @@ void CharacterState::Visit(Archive& archive) {
   if (!archive.WantsControllerMemory()) return;
   archive.Group("memory", memory);
   archive.Group("choice", choice);
+  archive.Field("paths", paths);
   archive.Group("advice", advice);
 }
 

@@ -60,6 +60,7 @@ struct CharacterState {
   std::vector<physics::Crater> craters;  ///< The last that it has made, oldest first.
   Sight sight;
   control::Intents intents;
+  control::Skills skills;  ///< It keeps those of the intents alive.
   /// What the AI or assistance has chosen. They fill in the kinds that `intents` leaves free.
   std::optional<control::Intents> delegated;
   std::vector<control::Objective> objectives;
@@ -73,6 +74,7 @@ struct CharacterState {
   Labels labels;
   Exchange exchange;
   Choice choice;
+  std::optional<Paths> paths;
   control::DodgeAdvice advice;
   Membership membership;
 

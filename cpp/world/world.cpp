@@ -37,6 +37,20 @@ void CopyShared(const WorldState& from, WorldState& to) {
     to.characters[i].membership = from.characters[i].membership;
 }
 
+void TellPerformed(const control::Intents& finished, const CharacterState& character,
+                   const Vec3& place, EventWriter writer) {
+  for (const control::Intent& intent : finished.slots()) {
+    const planning::Performance* last = intent && intent.skill() != nullptr
+                                            ? character.memory.plan.driving.Of(*intent.skill())
+                                            : nullptr;
+    if (last != nullptr)
+      writer.Add(Event::Kind::kPerformed, body::Body::kPelvis, place,
+                 {last->has_failed ? 0.0 : 1.0, last->ticks * kTick});
+  }
+}
+
+static_assert(kTick == planning::kTick);
+
 }  // namespace
 
 void World::Tick() {
@@ -272,6 +286,9 @@ void World::Control(Group& group, int index) {
       excitation = (excitation + character.correction).cwiseMax(0.0).cwiseMin(1.0);
     const bool seeks = character.memory.plan.requests.seeks();
     character.sight.searched = seeks ? character.sight.searched + StrideOf(index) * kTick : 0.0;
+    if (!character.skills.empty())
+      TellPerformed(actor.controller.finished(), character, actor.model.com(),
+                    {scene_.characters[index].id, state_.time(), group.events});
     character.intents.Release(actor.controller.finished());
     if (actor.controller.finished().Has<control::Jump>()) character.labels.jumping = kTick;
     if (!excitation.allFinite()) {

@@ -102,6 +102,8 @@ class World {
   /// Puts a dodge in the place of the one that is under way.
   void SetDodge(int index, const control::Dodge& dodge);
   void SetChoice(int index, const Choice& choice) { state_.characters[index].choice = choice; }
+  /// What a search adds to the skill that it pursues. @pre It pursues one.
+  void SetDetour(int index, const planning::Detour::Knots& knots, const Paths& paths);
   void SetObjectives(int index, std::span<const control::Objective> objectives);
   void SetGains(int index, const control::GainSet& gains);
   void SetStrength(int index, int muscle, double strength);
@@ -131,7 +133,7 @@ class World {
  private:
   /// A character's working data, all of it derived from its description and state.
   struct Actor {
-    explicit Actor(const body::Body& body);
+    explicit Actor(const std::shared_ptr<const body::Body>& body);
 
     body::Dynamics model;
     body::JointAngles joints;

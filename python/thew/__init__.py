@@ -29,6 +29,7 @@ from thew._model.scene import Scene as Scene
 from thew._model.snapshot import Snapshot as Snapshot
 from thew._model.things import RayHit as RayHit
 from thew._model.weapon import Weapon as Weapon
+from thew._practice.practise import practise as practise
 from thew._record.recorded import PropTrack as PropTrack, Track as Track
 from thew._sim.batch import Batch as Batch
 from thew._sim.character import Character as Character
@@ -36,6 +37,10 @@ from thew._sim.prop import Prop as Prop
 from thew._sim.run import Run as Run, load as load
 from thew._sim.scenario import Scenario as Scenario
 from thew._sim.simulation import Simulation as Simulation
+from thew._skill.body import TracedBody as TracedBody
+from thew._skill.quantity import Quantity as Quantity
+from thew._skill.report import PracticeReport as PracticeReport
+from thew._skill.skill import Cost as Cost, Skill as Skill
 from thew._sweep.origin import rerun as rerun
 from thew._sweep.sweep import sweep as sweep
 from thew._tune.push_bench import bench_push as bench_push

@@ -15,6 +15,7 @@ CPP_LAYERS = [
     "body",
     "equipment",
     "sense",
+    "planning",
     "control",
     "world",
     "search",
@@ -25,8 +26,8 @@ CPP_LAYERS = [
 FACES = {"api": {"thew", "toml++"}, "bindings": {"pybind11"}}
 #: The proofs and the benchmark are one layer. They and the command may use the public names.
 PYTHON_LAYERS = [
-    *("_base", "_model", "_record", "_analysis", "_display", "_sim", "_viewer", "_sweep"),
-    *("_trials", "_tune", "_envs", "public", "_proofs", "_bench", "_cli"),
+    *("_base", "_skill", "_model", "_record", "_analysis", "_display", "_sim", "_viewer", "_sweep"),
+    *("_trials", "_tune", "_practice", "_envs", "public", "_proofs", "_bench", "_cli"),
 ]
 
 
@@ -40,7 +41,7 @@ def test_each_layer_of_the_core_uses_only_those_before_it_and_one_sees_mujoco():
         layer = path.relative_to(ROOT / "cpp").parts[0]
         allowed = {layer, "Eigen", *CPP_LAYERS[: [*CPP_LAYERS, *FACES].index(layer)]}
         allowed |= {"physics": {"mujoco"}, **FACES}.get(layer, set())
-        allowed |= {"nlohmann"} if "io" in allowed else set()
+        allowed |= {"nlohmann"} if "io" in allowed or path.stem == "skill_file" else set()
         assert {name.split("/")[0] for name in includes(path)} <= allowed, path
 
 

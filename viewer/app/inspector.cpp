@@ -66,6 +66,10 @@ void DrawJoint(Desk& desk, const Figure& figure, int joint) {
         Format("%.1f N·m", figure.Value("torque", joint)) +
             (std::isfinite(wanted) ? Format(", wanted %.1f", wanted) : ""),
         0);
+  if (const double weight = figure.Value("skill_weight", joint); weight > 0.0) {
+    Gauge(desk, PlotOf(role, "skill_weight", joint), weight, std::nan(""),
+          Format("a skill drives %.0f%%", 100.0 * weight), IM_COL32(130, 75, 190, 255));
+  }
   for (const int muscle : {2 * joint, 2 * joint + 1}) {
     const double activation = figure.Value("activation", muscle);
     Gauge(desk, PlotOf(role, "activation", muscle), activation, figure.Value("excitation", muscle),

@@ -12,6 +12,18 @@ constexpr double kShortestSweep = 0.07;  ///< m between two places of a point.
 constexpr double kLeastHit = 0.5;        ///< J.
 constexpr double kLeastForce = 0.02;     ///< Body weights.
 
+void DrawPursuit(const Figure& figure, Sketch& sketch) {
+  constexpr int kPlaces = 4;
+  for (int place = 0; place < static_cast<int>(figure.Values("pursuit").size()) / 3; ++place) {
+    const Vec3 to = figure.Row<3>("pursuit", place);
+    if (place % kPlaces == 0 || !to.allFinite()) continue;
+    const float other = place < kPlaces ? 0.2F : 1.0F;
+    sketch.Rod(figure.Row<3>("pursuit", place - 1), to, place < kPlaces ? 0.008 : 0.003,
+               {other, 1.0F, other, 0.8F});
+    if (place % kPlaces == kPlaces - 1) sketch.Ball(to, 0.02, {other, 1.0F, other, 1.0F});
+  }
+}
+
 }  // namespace
 
 void DrawSweeps(const Canvas& canvas) {
@@ -96,6 +108,7 @@ void DrawCandidates(const Canvas& canvas) {
   const Figure& figure = canvas.figure;
   const Vec3 head = figure.Centre("head");
   Sketch sketch = canvas.sketch.OnTop();
+  DrawPursuit(figure, sketch);
   for (int row = 0; row < static_cast<int>(figure.Values("candidates").size()) / kColumns; ++row) {
     const Eigen::Matrix<double, kColumns, 1> candidate = figure.Row<kColumns>("candidates", row);
     if (!candidate.allFinite()) continue;

@@ -146,6 +146,15 @@ void ColourByMuscles(const Canvas& canvas, std::string_view channel, double hott
   });
 }
 
+void DrawDriver(const Canvas& canvas) {
+  const std::vector<double> highest = canvas.HighestBySegment(
+      [&](int joint) { return canvas.figure.Value("skill_weight", joint); });
+  canvas.EachShape([&](mjvGeom& shape, int segment) {
+    if (highest[segment] > 0.0)
+      Tint(shape, {0.65F, 0.3F, 0.95F, shape.rgba[3]}, 0.7 * highest[segment]);
+  });
+}
+
 void DrawLimits(const Canvas& canvas) {
   for (int joint = 0; joint < canvas.joint_count(); ++joint) {
     const auto [lower, upper] = canvas.figure.role().ranges[joint];
@@ -186,6 +195,7 @@ constexpr auto kOverlays = std::to_array<Overlay>({
     {"pushes", "Pushes", DrawPushes},
     {"effort", "Muscle effort", [](const Canvas& c) { ColourByMuscles(c, "activation", 1.0); }},
     {"fatigue", "Muscle fatigue", [](const Canvas& c) { ColourByMuscles(c, "fatigue", 0.5); }},
+    {"skill", "Joints that a skill drives", DrawDriver},
     {"limits", "Joints at their limits", DrawLimits},
     {"shapes", "Collision shapes", DrawShapes},
     {"impact", "Glow on impact", DrawImpacts},

@@ -1,4 +1,4 @@
-// Rolling, and getting up from a roll or a fall.
+// A roll takes the body down and over. The floor's skill then gets it up.
 #pragma once
 
 #include "control/intents.h"

@@ -11,10 +11,6 @@ constexpr double kBeyondRange = 0.1;  ///< rad by which a goal may press a joint
 /// The most that a lagging muscle can damp a free limb, 1/s.
 constexpr double kDampingRate = 40.0;
 
-// An arm that presses keeps only this share of the pull to its angles, and this damping.
-constexpr double kPressingPull = 0.11;
-constexpr double kPressingDamping = 10.0;  ///< 1/s.
-
 void PullJoints(const Context& context, const AxisValues& goals, AxisValues& torques) {
   const body::Body& body = context.body;
   const Gains& gains = context.gains;
@@ -40,22 +36,6 @@ void PullJoints(const Context& context, const AxisValues& goals, AxisValues& tor
   }
 }
 
-void PressHands(const Context& context, const Limbs& limbs, AxisValues& torques) {
-  const body::Dynamics& model = context.percept.model;
-  for (const int side : {kLeft, kRight}) {
-    const body::Arm& arm = context.body.arms[side];
-    const Vec6 wrench = ForceAt(model.Pivot(arm.hand) - model.origin(), limbs.presses[side]);
-    for (int axis = arm.shoulder_axis; axis <= arm.elbow; ++axis) {
-      const int dof = physics::kRootDofs + axis;
-      double& torque = torques[axis];
-      const double slack = kPressingPull * torque - kPressingDamping *
-                                                        context.mass_matrix(dof, dof) *
-                                                        context.percept.motion.velocity[dof];
-      torque = std::lerp(torque, slack, limbs.pressing) + wrench.dot(model.Twist(dof));
-    }
-  }
-}
-
 }  // namespace
 
 void FollowLimbs(const Context& context, const Limbs& limbs, double speed, AxisValues& goals,
@@ -71,7 +51,6 @@ void FollowLimbs(const Context& context, const Limbs& limbs, double speed, AxisV
   }
   AxisValues torques = AxisValues::Zero();
   PullJoints(context, goals, torques);
-  PressHands(context, limbs, torques);
   for (int axis = 0; axis < count; ++axis) tasks.AddTorque(axis, torques[axis]);
 }
 

@@ -1,4 +1,4 @@
-// The angles that getting up and rolling want of the joints.
+// The angles that a roll wants of the joints.
 #pragma once
 
 #include <array>
@@ -29,8 +29,6 @@ class Limbs {
     double elbow = 0.0;
     double wrist = 0.0;  ///< Bent back, with the palm turned down.
   };
-  /// Far enough to press any joint against the end of its range.
-  static constexpr double kFully = 3.2;
 
   /// `body` must outlive this.
   explicit Limbs(const body::Body& body) : body_(&body) {
@@ -58,11 +56,6 @@ class Limbs {
   }
 
   [[nodiscard]] double angle(int axis) const { return angles_[axis]; }
-
-  /// The force with which each hand is to press on the floor, N, and from 0 to 1 how far that
-  /// takes the place of its arm's angles.
-  std::array<Vec3, 2> presses{Vec3::Zero(), Vec3::Zero()};
-  double pressing = 0.0;
 
  private:
   void Add(int axis, double share, std::span<const double> wishes) {

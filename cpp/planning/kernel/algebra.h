@@ -16,8 +16,12 @@ using Tensor = Symmetric<Real>;
 THEW_INLINE Real Clamp(Real x, Real low, Real high) { return Min(Max(x, low), high); }
 THEW_INLINE Real Abs(Real x) { return Max(x, -x); }
 
-THEW_INLINE Vector operator+(const Vector& a, const Vector& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-THEW_INLINE Vector operator-(const Vector& a, const Vector& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+THEW_INLINE Vector operator+(const Vector& a, const Vector& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+THEW_INLINE Vector operator-(const Vector& a, const Vector& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
 THEW_INLINE Vector operator*(Real s, const Vector& a) { return {s * a.x, s * a.y, s * a.z}; }
 THEW_INLINE void operator+=(Vector& a, const Vector& b) { a = a + b; }
 THEW_INLINE void operator-=(Vector& a, const Vector& b) { a = a - b; }
@@ -29,7 +33,9 @@ THEW_INLINE Vector Select(Mask holds, const Vector& a, const Vector& b) {
   return {Select(holds, a.x, b.x), Select(holds, a.y, b.y), Select(holds, a.z, b.z)};
 }
 
-THEW_INLINE Vector operator*(const Matrix& m, const Vector& v) { return v.x * m[0] + v.y * m[1] + v.z * m[2]; }
+THEW_INLINE Vector operator*(const Matrix& m, const Vector& v) {
+  return v.x * m[0] + v.y * m[1] + v.z * m[2];
+}
 THEW_INLINE Vector TransposeTimes(const Matrix& m, const Vector& v) {
   return {Dot(m[0], v), Dot(m[1], v), Dot(m[2], v)};
 }
@@ -58,8 +64,13 @@ struct Angle {
 THEW_INLINE Angle SineAndCosine(Real angle) {
   const Real half = 0.5 * angle;
   const Real x = half * half;
-  const Real s = half * (1.0 + x * (-1.0 / 6 + x * (1.0 / 120 + x * (-1.0 / 5040 + x * (1.0 / 362880 - x * (1.0 / 39916800))))));
-  const Real c = 1.0 + x * (-0.5 + x * (1.0 / 24 + x * (-1.0 / 720 + x * (1.0 / 40320 - x * (1.0 / 3628800)))));
+  const Real s =
+      half *
+      (1.0 + x * (-1.0 / 6 +
+                  x * (1.0 / 120 + x * (-1.0 / 5040 + x * (1.0 / 362880 - x * (1.0 / 39916800))))));
+  const Real c =
+      1.0 +
+      x * (-0.5 + x * (1.0 / 24 + x * (-1.0 / 720 + x * (1.0 / 40320 - x * (1.0 / 3628800)))));
   return {2.0 * s * c, 1.0 - 2.0 * s * s};
 }
 
@@ -79,7 +90,11 @@ inline Real Atan2(Real y, Real x) {
   const Real once = y / Max(length + Abs(x), 1e-30);
   const Real t = once / (1.0 + Sqrt(1.0 + once * once));
   const Real u = t * t;
-  const Real acute = 4.0 * t * (1.0 + u * (-1.0 / 3 + u * (1.0 / 5 + u * (-1.0 / 7 + u * (1.0 / 9 + u * (-1.0 / 11 + u * (1.0 / 13)))))));
+  const Real acute =
+      4.0 * t *
+      (1.0 +
+       u * (-1.0 / 3 +
+            u * (1.0 / 5 + u * (-1.0 / 7 + u * (1.0 / 9 + u * (-1.0 / 11 + u * (1.0 / 13)))))));
   return Select(x < 0.0, Select(y < 0.0, -std::numbers::pi, std::numbers::pi) - acute, acute);
 }
 
@@ -87,9 +102,12 @@ inline Real Exp(Real power) {
   const Real x = Clamp(power, -80.0, 80.0);
   const Real twos = Round(x * std::numbers::log2e);
   const Real r = x - twos * std::numbers::ln2;
-  const Real rest = 1.0 + r * (1.0 + r * (1.0 / 2 + r * (1.0 / 6 + r * (1.0 / 24 + r * (1.0 / 120 + r * (1.0 / 720))))));
+  const Real rest =
+      1.0 + r * (1.0 + r * (1.0 / 2 +
+                            r * (1.0 / 6 + r * (1.0 / 24 + r * (1.0 / 120 + r * (1.0 / 720))))));
   const Mask::Bits exponent = (__builtin_convertvector(twos.lanes, Mask::Bits) + 127) << 23;
-  return Select(power == power, rest * Real(reinterpret_cast<Real::Floats>(exponent)), power);  // NOLINT(misc-redundant-expression)
+  return Select(power == power, rest * Real(reinterpret_cast<Real::Floats>(exponent)),
+                power);  // NOLINT(misc-redundant-expression)
 }
 
 /// Of at least 1e-30.
@@ -99,7 +117,8 @@ inline Real Log(Real value) {
   const Real rest = reinterpret_cast<Real::Floats>((bits & 0x7fffff) | 0x3f800000);
   const Real t = (rest - std::numbers::sqrt2) / (rest + std::numbers::sqrt2);
   const Real u = t * t;
-  return (twos + 0.5) * std::numbers::ln2 + 2.0 * t * (1.0 + u * (1.0 / 3 + u * (1.0 / 5 + u * (1.0 / 7)))) + 0.0 * value;
+  return (twos + 0.5) * std::numbers::ln2 +
+         2.0 * t * (1.0 + u * (1.0 / 3 + u * (1.0 / 5 + u * (1.0 / 7)))) + 0.0 * value;
 }
 
 /// A twist, an acceleration or a wrench, in the world's axes and about the root's present place.
@@ -107,7 +126,9 @@ struct Spatial {
   Vector angular, linear;
 };
 
-THEW_INLINE Real Dot(const Spatial& a, const Spatial& b) { return Dot(a.angular, b.angular) + Dot(a.linear, b.linear); }
+THEW_INLINE Real Dot(const Spatial& a, const Spatial& b) {
+  return Dot(a.angular, b.angular) + Dot(a.linear, b.linear);
+}
 THEW_INLINE Spatial operator*(Real s, const Spatial& a) { return {s * a.angular, s * a.linear}; }
 THEW_INLINE void operator+=(Spatial& a, const Spatial& b) {
   a.angular += b.angular;
@@ -117,7 +138,9 @@ THEW_INLINE void operator-=(Spatial& a, const Spatial& b) {
   a.angular -= b.angular;
   a.linear -= b.linear;
 }
-THEW_INLINE Spatial ForceAt(const Vector& point, const Vector& force) { return {Cross(point, force), force}; }
+THEW_INLINE Spatial ForceAt(const Vector& point, const Vector& force) {
+  return {Cross(point, force), force};
+}
 
 /// The wrench that something needs for an acceleration a is `Times(a) + bias`.
 struct Articulated {

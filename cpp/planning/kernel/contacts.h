@@ -64,7 +64,8 @@ THEW_INLINE std::array<Vector, 2> Nearest(const Rod<Real>& a, const Rod<Real>& b
 
 class ContactFinder {
  public:
-  ContactFinder(const Topology& topology, const Ground& ground, Real dt, Worlds& worlds, Contacts& contacts)
+  ContactFinder(const Topology& topology, const Ground& ground, Real dt, Worlds& worlds,
+                Contacts& contacts)
       : topology_(topology), ground_(ground), dt_(dt), worlds_(worlds), contacts_(contacts) {
     constexpr double kSag = 5.3;  // Of one sphere under the whole weight, in g · softness².
     const Real softness = worlds.around.softness;
@@ -92,7 +93,8 @@ class ContactFinder {
   THEW_INLINE void Add(Contact contact, Real gap, Real last_load) {
     const Real closing = -Dot(contact.velocity, contact.normal);
     // A contact that is still to come acts only on the part of the step that is left.
-    const Real damped = contacts_.firmness * closing - Select(gap > 0.0, contacts_.firmness / dt_, contacts_.stiffness) * gap;
+    const Real damped = contacts_.firmness * closing -
+                        Select(gap > 0.0, contacts_.firmness / dt_, contacts_.stiffness) * gap;
     contact.force = Select(contact.near, damped, 0.0);
     const Real first = Clamp(0.2 * contact.force, 0.0, kFirstLoad * 9.81 * worlds_.body.mass);
     contact.load = Select(contact.near, Select(last_load > 0.0, last_load, first), 0.0);
@@ -104,7 +106,8 @@ class ContactFinder {
     const Topology::Link& link = topology_.links[index];
     const Readings<Real>::Link& pose = worlds_.readings.links[index];
     const Vector origin = worlds_.state.place + pose.origin;
-    const Mask within_reach = ground_.LeastDistance(origin) < worlds_.body.links[index].reach + kFastest * dt_;
+    const Mask within_reach =
+        ground_.LeastDistance(origin) < worlds_.body.links[index].reach + kFastest * dt_;
     for (int i = link.first_sphere; i < link.first_sphere + link.sphere_count; ++i) {
       const Real last_load = worlds_.state.loads[i];
       worlds_.state.loads[i] = 0.0;
@@ -122,8 +125,13 @@ class ContactFinder {
       if (!Any(near)) continue;
       Real& impact = worlds_.readings.means.impacts[index];
       impact = Max(impact, Select(near, closing, 0.0));
-      Add({.sphere = i, .near = near, .point = pose.origin + reach, .normal = spot.normal, .velocity = velocity,
-           .friction = Min(sphere.friction, spot.friction), .rolling = sphere.rolling},
+      Add({.sphere = i,
+           .near = near,
+           .point = pose.origin + reach,
+           .normal = spot.normal,
+           .velocity = velocity,
+           .friction = Min(sphere.friction, spot.friction),
+           .rolling = sphere.rolling},
           gap, last_load);
     }
   }
@@ -187,9 +195,12 @@ inline void TouchSelf(const Topology& topology, Worlds& worlds, Kinematics& kine
     const Real depth = Select(touches, pair.distance - distance, 0.0);
     const Vector normal = 1.0 / distance * (on_b - on_a);
     const Vector point = on_a + outlines[a].radius * normal;
-    const Vector velocity = VelocityAt(worlds.readings.links[b], point) - VelocityAt(worlds.readings.links[a], point);
+    const Vector velocity =
+        VelocityAt(worlds.readings.links[b], point) - VelocityAt(worlds.readings.links[a], point);
     const Real parting = Dot(velocity, normal);
-    const Real load = Select(touches, Max(pair.stiffness * depth - Min(200.0 * depth, 1.0) * pair.damping * parting, 0.0), 0.0);
+    const Real load = Select(
+        touches,
+        Max(pair.stiffness * depth - Min(200.0 * depth, 1.0) * pair.damping * parting, 0.0), 0.0);
     const Real grip = Min(kFriction * load / SlidingOf(velocity, normal), pair.damping);
     const Spatial wrench = ForceAt(point, load * normal - grip * (velocity - parting * normal));
     kinematics.links[a].bias += wrench;
@@ -207,7 +218,8 @@ inline void JoinHands(const Topology& topology, const Worlds& worlds, Kinematics
     const Readings<Real>::Link& leading = worlds.readings.links[topology.hands[1 - side]];
     const Vector palm = helping.origin + helping.axes * grip.palm;
     const Vector place = leading.origin + leading.axes * grip.place;
-    const Vector pull = grip.stiffness * (place - palm) + grip.damping * (VelocityAt(leading, palm) - VelocityAt(helping, palm));
+    const Vector pull = grip.stiffness * (place - palm) +
+                        grip.damping * (VelocityAt(leading, palm) - VelocityAt(helping, palm));
     const Spatial wrench = ForceAt(palm, grip.share * pull);
     kinematics.links[topology.hands[side]].bias -= wrench;
     kinematics.links[topology.hands[1 - side]].bias += wrench;

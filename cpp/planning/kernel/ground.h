@@ -61,12 +61,14 @@ class Ground {
       const int cell = row * kSide + column;
       x.lanes[lane] -= static_cast<float>(row);
       y.lanes[lane] -= static_cast<float>(column);
-      for (int k = 0; k < 4; ++k) corners[k].lanes[lane] = maps_[lane]->heights[cell + k / 2 * kSide + k % 2];
+      for (int k = 0; k < 4; ++k)
+        corners[k].lanes[lane] = maps_[lane]->heights[cell + k / 2 * kSide + k % 2];
       friction.lanes[lane] = maps_[lane]->frictions[cell];
     }
     const Real near = corners[0] + y * (corners[1] - corners[0]);
     const Real far = corners[2] + y * (corners[3] - corners[2]);
-    const Real across = (corners[1] - corners[0]) + x * (corners[3] - corners[2] - corners[1] + corners[0]);
+    const Real across =
+        (corners[1] - corners[0]) + x * (corners[3] - corners[2] - corners[1] + corners[0]);
     return {Select(mapped_, near + x * (far - near), plane.level),
             Select(mapped_, NormalOf(over * (far - near), over * across), plane.normal), friction};
   }

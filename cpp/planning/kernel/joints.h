@@ -16,20 +16,24 @@ using JointLoads = std::array<JointLoad, kMostAxes>;
 inline void FollowAims(const Topology& topology, Real dt, Worlds& worlds) {
   State<Real>& state = worlds.state;
   const Real share = 1.0 - Exp(-dt / worlds.body.aim_lag);
-  for (int axis = 0; axis < topology.axis_count; ++axis) state.targets[axis] += share * (state.aims[axis] - state.targets[axis]);
+  for (int axis = 0; axis < topology.axis_count; ++axis)
+    state.targets[axis] += share * (state.aims[axis] - state.targets[axis]);
 }
 
 /// A soft spring and damper towards the targets. It overdrives each muscle against its lag. The
 /// real body is driven by this same function.
-inline void Excite(const Topology& topology, const std::array<Real, kMostAxes>& errors, Worlds& worlds) {
+inline void Excite(const Topology& topology, const std::array<Real, kMostAxes>& errors,
+                   Worlds& worlds) {
   constexpr double kOverdrive = 3.5;
   State<Real>& state = worlds.state;
   for (int axis = 0; axis < topology.axis_count; ++axis) {
     const Physique<Real>::Axis& joint = worlds.body.axes[axis];
-    const Real torque = joint.reflex_stiffness * errors[axis] - joint.reflex_damping * state.speeds[axis];
+    const Real torque =
+        joint.reflex_stiffness * errors[axis] - joint.reflex_damping * state.speeds[axis];
     for (int way = 0; way < 2; ++way) {
       const int muscle = 2 * axis + way;
-      const Real wanted = Max(worlds.body.muscles[muscle].recruitment * (way == 0 ? torque : -torque), 0.0);
+      const Real wanted =
+          Max(worlds.body.muscles[muscle].recruitment * (way == 0 ? torque : -torque), 0.0);
       const Real now = state.activation[muscle];
       state.excitation[muscle] = Clamp(now + kOverdrive * (wanted - now), 0.0, 1.0);
     }
@@ -43,12 +47,14 @@ THEW_INLINE JointLoad Pull(int index, Real joint_speed, Real dt, Real follows, W
   Real& activation = worlds.state.activation[index];
   Real& speed = worlds.state.fibre_speed[index];
   const Real drive_before = activation * muscle.power;
-  body::AdvanceMuscle(muscle, muscle, dt, worlds.state.excitation[index], activation, worlds.state.fatigue[index]);
+  body::AdvanceMuscle(muscle, muscle, dt, worlds.state.excitation[index], activation,
+                      worlds.state.fatigue[index]);
   const Real drive = activation * muscle.power;
   const Real through_stiff = speed + follows * (joint_speed - speed);
   if (const Mask elastic = muscle.tendon_stretch > 0.0; Any(elastic)) {
     const Real tension = drive_before * body::SpeedFactor(muscle, speed);
-    speed = Select(elastic, body::FibreSpeed(muscle, drive, tension, joint_speed, dt), through_stiff);
+    speed =
+        Select(elastic, body::FibreSpeed(muscle, drive, tension, joint_speed, dt), through_stiff);
   } else {
     speed = through_stiff;
   }
@@ -58,7 +64,8 @@ THEW_INLINE JointLoad Pull(int index, Real joint_speed, Real dt, Real follows, W
 }
 
 /// The stiffness of a ball's tissue and its ligaments act along its angles.
-inline void LoadBall(int first, const Matrix& to_rates, Real dt, Worlds& worlds, JointLoads& loads) {
+inline void LoadBall(int first, const Matrix& to_rates, Real dt, Worlds& worlds,
+                     JointLoads& loads) {
   const State<Real>& state = worlds.state;
   const Vector speeds{state.speeds[first], state.speeds[first + 1], state.speeds[first + 2]};
   const Vector rates = to_rates * speeds;
@@ -68,19 +75,29 @@ inline void LoadBall(int first, const Matrix& to_rates, Real dt, Worlds& worlds,
     const Physique<Real>::Axis& joint = worlds.body.axes[first + k];
     const Real next = state.angles[first + k] + dt * torques[k];
     const Real beyond = next - Clamp(next, joint.lower, joint.upper);
-    torques[k] = joint.stiffness * (joint.rest - state.angles[first + k]) - joint.stop_stiffness * beyond;
-    firmness[k] = Select(beyond != 0.0, dt * dt * joint.stop_stiffness, 0.0);
+    torques[k] =
+        joint.stiffness * (joint.rest - state.angles[first + k]) - joint.stop_stiffness * beyond;
+    // Only the diagonal of its stiffness enters the solve. A sum over the row keeps that stable.
+    const auto part = [k](const Vector& column) {
+      return Abs(k == 0 ? column.x : k == 1 ? column.y : column.z);
+    };
+    firmness[k] = Select(beyond != 0.0,
+                         dt * dt * joint.stop_stiffness *
+                             (part(to_rates[0]) + part(to_rates[1]) + part(to_rates[2])),
+                         0.0);
     worlds.readings.means.strain += Abs(beyond);
   }
   for (int k = 0; k < 3; ++k) {
     const Vector& column = to_rates[k];
     loads[first + k].torque += Dot(column, {torques[0], torques[1], torques[2]});
-    loads[first + k].inertia += firmness[0] * column.x * column.x + firmness[1] * column.y * column.y + firmness[2] * column.z * column.z;
+    loads[first + k].inertia +=
+        firmness[0] * Abs(column.x) + firmness[1] * Abs(column.y) + firmness[2] * Abs(column.z);
   }
 }
 
 /// Advances the muscles. The stops of hinges are left to the solve.
-inline void LoadJoints(const Topology& topology, const Kinematics& kinematics, Real dt, Worlds& worlds, JointLoads& loads) {
+inline void LoadJoints(const Topology& topology, const Kinematics& kinematics, Real dt,
+                       Worlds& worlds, JointLoads& loads) {
   const State<Real>& state = worlds.state;
   Readings<Real>::Means& means = worlds.readings.means;
   const Real follows = 1.0 - Exp(-dt / body::kTendonLag);
@@ -96,7 +113,8 @@ inline void LoadJoints(const Topology& topology, const Kinematics& kinematics, R
                      raising.inertia + lowering.inertia + joint.armature + dt * joint.damping};
       if (!link.is_ball) loads[axis].torque += joint.stiffness * (joint.rest - state.angles[axis]);
       means.torques[axis] += raising.torque - lowering.torque;
-      means.effort += state.activation[muscle] * state.activation[muscle] + state.activation[muscle + 1] * state.activation[muscle + 1];
+      means.effort += state.activation[muscle] * state.activation[muscle] +
+                      state.activation[muscle + 1] * state.activation[muscle + 1];
     }
     if (link.is_ball) LoadBall(link.first_axis, kinematics.to_rates[i], dt, worlds, loads);
   }

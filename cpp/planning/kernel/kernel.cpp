@@ -16,14 +16,17 @@ constexpr double kFastestJoint = 60.0;  ///< rad/s.
 Worlds& WorldsOf(const Pack& pack) { return *reinterpret_cast<Worlds*>(pack.numbers); }
 
 /// Semi-implicit Euler, as in the world.
-void Integrate(const Topology& topology, const Kinematics& kinematics, const Solver& solver, Real dt, Worlds& worlds) {
+void Integrate(const Topology& topology, const Kinematics& kinematics, const Solver& solver,
+               Real dt, Worlds& worlds) {
   State<Real>& state = worlds.state;
   for (int i = 1; i < topology.link_count; ++i) {
     const Topology::Link& link = topology.links[i];
     const int first = link.first_axis;
     std::array<Real, 3> rates{};
     for (int k = 0; k < link.axis_count; ++k) {
-      rates[k] = state.speeds[first + k] = Clamp(state.speeds[first + k] + dt * solver.accelerations()[first + k], -kFastestJoint, kFastestJoint);
+      rates[k] = state.speeds[first + k] =
+          Clamp(state.speeds[first + k] + dt * solver.accelerations()[first + k], -kFastestJoint,
+                kFastestJoint);
     }
     if (link.is_ball) {
       const Vector turned = kinematics.to_rates[i] * Vector{rates[0], rates[1], rates[2]};
@@ -33,7 +36,8 @@ void Integrate(const Topology& topology, const Kinematics& kinematics, const Sol
       const Physique<Real>::Axis& joint = worlds.body.axes[first + k];
       Real& angle = state.angles[first + k];
       angle += dt * Clamp(rates[k], -kFastestJoint, kFastestJoint);
-      if (!link.is_ball) worlds.readings.means.strain += Abs(angle - Clamp(angle, joint.lower, joint.upper));
+      if (!link.is_ball)
+        worlds.readings.means.strain += Abs(angle - Clamp(angle, joint.lower, joint.upper));
     }
   }
   state.time += dt;
@@ -53,7 +57,8 @@ void TakeMeans(const Topology& topology, int steps, Readings<Real>::Means& means
   const Real share = 1.0 / steps;
   for (int i = 0; i < topology.link_count; ++i) means.loads[i] = share * means.loads[i];
   for (int i = 0; i < topology.axis_count; ++i) means.torques[i] = share * means.torques[i];
-  for (Real* sum : {&means.effort, &means.overlap, &means.strain, &means.slip, &means.struck}) *sum = share * *sum;
+  for (Real* sum : {&means.effort, &means.overlap, &means.strain, &means.slip, &means.struck})
+    *sum = share * *sum;
   means.effort = means.effort / (2.0 * topology.axis_count);
 }
 
@@ -108,23 +113,40 @@ THEW_INLINE Real Evaluate(const Instruction& instruction, const Real* registers,
   const auto first = [&] { return registers[instruction.first]; };
   const auto second = [&] { return registers[instruction.second]; };
   switch (instruction.operation) {
-    case Operation::kConstant: return instruction.constant;
-    case Operation::kLoad: return world[instruction.first];
-    case Operation::kStore: return world[instruction.first] = second();
-    case Operation::kAdd: return first() + second();
-    case Operation::kSubtract: return first() - second();
-    case Operation::kMultiply: return first() * second();
-    case Operation::kDivide: return first() / second();
-    case Operation::kMin: return Min(first(), second());
-    case Operation::kMax: return Max(first(), second());
-    case Operation::kLess: return Select(first() < second(), 1.0, 0.0);
-    case Operation::kSelect: return Select(first() != 0.0, second(), registers[instruction.third]);
-    case Operation::kSqrt: return Sqrt(Max(first(), 0.0));
-    case Operation::kSin: return SineAndCosine(Wrapped(first())).sine;
-    case Operation::kCos: return SineAndCosine(Wrapped(first())).cosine;
-    case Operation::kAtan2: return Atan2(first(), second());
-    case Operation::kExp: return Exp(first());
-    case Operation::kLog: return Log(first());
+    case Operation::kConstant:
+      return instruction.constant;
+    case Operation::kLoad:
+      return world[instruction.first];
+    case Operation::kStore:
+      return world[instruction.first] = second();
+    case Operation::kAdd:
+      return first() + second();
+    case Operation::kSubtract:
+      return first() - second();
+    case Operation::kMultiply:
+      return first() * second();
+    case Operation::kDivide:
+      return first() / second();
+    case Operation::kMin:
+      return Min(first(), second());
+    case Operation::kMax:
+      return Max(first(), second());
+    case Operation::kLess:
+      return Select(first() < second(), 1.0, 0.0);
+    case Operation::kSelect:
+      return Select(first() != 0.0, second(), registers[instruction.third]);
+    case Operation::kSqrt:
+      return Sqrt(Max(first(), 0.0));
+    case Operation::kSin:
+      return SineAndCosine(Wrapped(first())).sine;
+    case Operation::kCos:
+      return SineAndCosine(Wrapped(first())).cosine;
+    case Operation::kAtan2:
+      return Atan2(first(), second());
+    case Operation::kExp:
+      return Exp(first());
+    case Operation::kLog:
+      return Log(first());
   }
   return 0.0;
 }

@@ -78,7 +78,8 @@ struct Ball {
   Matrix to_rates;
 };
 
-THEW_INLINE void FindErrors(const Topology::Link& link, const State<Real>& state, std::array<Real, kMostAxes>& errors) {
+THEW_INLINE void FindErrors(const Topology::Link& link, const State<Real>& state,
+                            std::array<Real, kMostAxes>& errors) {
   for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis)
     errors[axis] = state.targets[axis] - state.angles[axis];
 }
@@ -149,7 +150,8 @@ inline void Pose(const Topology& topology, Worlds& worlds, Kinematics& kinematic
       pose.origin += arm;
       pose.velocity += swing;
       own.coasting_turn = above.coasting_turn;
-      own.coasting_shift = above.coasting_shift + Cross(above.coasting_turn, arm) + Cross(pose.spin, swing);
+      own.coasting_shift =
+          above.coasting_shift + Cross(above.coasting_turn, arm) + Cross(pose.spin, swing);
       if (topology.links[i].is_turned)
         pose.axes = {pose.axes * link.turn[0], pose.axes * link.turn[1], pose.axes * link.turn[2]};
       PassJoint(topology, i, worlds, kinematics, errors);
@@ -165,7 +167,8 @@ inline void Pose(const Topology& topology, Worlds& worlds, Kinematics& kinematic
     const Vector swing = Cross(pose.spin, arm);
     const Vector whirl = own.inertia * pose.spin;
     own.centre = pose.origin + arm;
-    own.bias = ForceAt(own.centre, link.mass * (own.coasting_shift + Cross(own.coasting_turn, arm) + Cross(pose.spin, swing)));
+    own.bias = ForceAt(own.centre, link.mass * (own.coasting_shift + Cross(own.coasting_turn, arm) +
+                                                Cross(pose.spin, swing)));
     own.bias.angular += own.inertia * own.coasting_turn + Cross(pose.spin, whirl);
     moment += link.mass * own.centre;
     momentum += ForceAt(own.centre, link.mass * (pose.velocity + swing));

@@ -16,6 +16,10 @@
 #define THEW_LANES 4
 #endif
 
+#if defined(__x86_64__)
+#define THEW_WIDE_LANES
+#endif
+
 #define THEW_JOIN(first, second) first##second
 #define THEW_NAMED_FOR(name, width) THEW_JOIN(name, width)
 /// Each width has a namespace of its own, so the linker never takes one's code for another's.
@@ -26,7 +30,7 @@ namespace thew::planning {
 
 /// Whether this processor can run the kernel of that many lanes.
 inline bool CanRunLanes(int width) {
-#if defined(__x86_64__)
+#ifdef THEW_WIDE_LANES
   if (width == 16) return __builtin_cpu_supports("avx512f");
   if (width == 8) return __builtin_cpu_supports("avx2");
 #endif

@@ -14,17 +14,20 @@ inline Vector AirForce(const Vector& flow, Real aspect_ratio) {
   const Real slope = 2.0 * std::numbers::pi * aspect_ratio / (aspect_ratio + 2.0);
   const Real stall = Min(laws::kMostLift / slope, laws::kLatestStall);
   const Real attached = slope * Clamp(attack, -stall, stall);
-  const Real induced = attached * attached / (std::numbers::pi * laws::kSpanEfficiency * aspect_ratio);
+  const Real induced =
+      attached * attached / (std::numbers::pi * laws::kSpanEfficiency * aspect_ratio);
   const Real past = Clamp((Abs(attack) - stall) / laws::kStallWidth, 0.0, 1.0);
   const Real stalled = past * past * (3.0 - 2.0 * past);
   const Real plate = laws::kBroadside * flow.x / (speed * speed);
   const Real lift = attached + stalled * (plate * flow.z - attached);
   const Real drag = induced + stalled * (plate * flow.x - induced) + laws::kProfileDrag;
-  return 0.5 * Vector{speed * (lift * flow.z + drag * flow.x), laws::kProfileDrag * Abs(flow.y) * flow.y,
+  return 0.5 * Vector{speed * (lift * flow.z + drag * flow.x),
+                      laws::kProfileDrag * Abs(flow.y) * flow.y,
                       speed * (drag * flow.z - lift * flow.x)};
 }
 
-inline void ApplyOutsideForces(const Topology& topology, const Worlds& worlds, Kinematics& kinematics) {
+inline void ApplyOutsideForces(const Topology& topology, const Worlds& worlds,
+                               Kinematics& kinematics) {
   namespace laws = body::wing_laws;
   const Surroundings<Real>& around = worlds.around;
   Kinematics::Link& chest = kinematics.links[topology.chest];
@@ -38,9 +41,12 @@ inline void ApplyOutsideForces(const Topology& topology, const Worlds& worlds, K
     const Real openness = 0.5 + 0.5 * SineAndCosine(folded).cosine;
     const Vector point = pose.origin + pose.axes * worlds.body.panels[i].centre;
     const Vector flow = TransposeTimes(pose.axes, around.wind - VelocityAt(pose, point));
-    const Real aspect_ratio = laws::kFoldedAspect + openness * (worlds.body.aspect_ratio - laws::kFoldedAspect);
-    const Real area = worlds.body.panels[i].area * (laws::kFoldedArea + openness * (1.0 - laws::kFoldedArea));
-    kinematics.links[link].bias -= ForceAt(point, around.air_density * area * (pose.axes * AirForce(flow, aspect_ratio)));
+    const Real aspect_ratio =
+        laws::kFoldedAspect + openness * (worlds.body.aspect_ratio - laws::kFoldedAspect);
+    const Real area =
+        worlds.body.panels[i].area * (laws::kFoldedArea + openness * (1.0 - laws::kFoldedArea));
+    kinematics.links[link].bias -=
+        ForceAt(point, around.air_density * area * (pose.axes * AirForce(flow, aspect_ratio)));
   }
 }
 

@@ -12,11 +12,15 @@ namespace thew::planning::THEW_WIDTH {
 
 /// Some rows and one step of columns, over a part of the inner dimension. They stay in registers.
 template <int kRows>
-THEW_INLINE void MultiplyTile(const Product& product, std::ptrdiff_t row, int column, std::ptrdiff_t first, int last) {
+THEW_INLINE void MultiplyTile(const Product& product, std::ptrdiff_t row, int column,
+                              std::ptrdiff_t first, int last) {
   using Floats = Real::Floats;
   constexpr int kVectors = Product::kColumnStep / kWidth;
-  const auto result = [&](int r, int v) { return product.result + (row + r) * product.columns + column + std::ptrdiff_t{v} * kWidth; };
-  Floats sums[kRows][kVectors] = {};  // NOLINT(modernize-avoid-c-arrays): a template drops the vector's size.
+  const auto result = [&](int r, int v) {
+    return product.result + (row + r) * product.columns + column + std::ptrdiff_t{v} * kWidth;
+  };
+  Floats sums[kRows][kVectors] =
+      {};  // NOLINT(modernize-avoid-c-arrays): a template drops the vector's size.
   for (int r = 0; r < kRows && first > 0; ++r) {
     for (int v = 0; v < kVectors; ++v) std::memcpy(&sums[r][v], result(r, v), sizeof(Floats));
   }
@@ -28,7 +32,8 @@ THEW_INLINE void MultiplyTile(const Product& product, std::ptrdiff_t row, int co
       Floats factor;
       std::memcpy(&factor, right + std::ptrdiff_t{v} * kWidth, sizeof(Floats));
 #pragma GCC unroll 4
-      for (int r = 0; r < kRows; ++r) sums[r][v] += left[std::ptrdiff_t{r} * product.row_stride] * factor;
+      for (int r = 0; r < kRows; ++r)
+        sums[r][v] += left[std::ptrdiff_t{r} * product.row_stride] * factor;
     }
   }
   for (int r = 0; r < kRows; ++r) {
@@ -43,7 +48,8 @@ inline void Multiply(const Product& product) {
     const int last = std::min(first + kInnerStep, product.inner);
     for (int column = 0; column < product.columns; column += Product::kColumnStep) {
       int row = 0;
-      for (; row + kRows <= product.rows; row += kRows) MultiplyTile<kRows>(product, row, column, first, last);
+      for (; row + kRows <= product.rows; row += kRows)
+        MultiplyTile<kRows>(product, row, column, first, last);
       for (; row < product.rows; ++row) MultiplyTile<1>(product, row, column, first, last);
     }
   }
@@ -63,7 +69,8 @@ inline void Rectify(const Gating& gating) {
     const Real left = Select(gate_even + gate_odd > 0.0, 0.5 * (even + odd), 0.0);
     const Real right = Select(gate_even - gate_odd > 0.0, 0.5 * (even - odd), 0.0);
     const std::array results{left + right, left - right};
-    for (const int half : {0, 1}) std::memcpy(gating.values[half] + i, &results[half], sizeof(Real));
+    for (const int half : {0, 1})
+      std::memcpy(gating.values[half] + i, &results[half], sizeof(Real));
   }
 }
 

@@ -8,8 +8,14 @@ namespace thew::planning::THEW_WIDTH {
 
 class Solver {
  public:
-  Solver(const Topology& topology, const Kinematics& kinematics, const JointLoads& loads, Real dt, Worlds& worlds, Contacts& contacts)
-      : topology_(topology), kinematics_(kinematics), loads_(loads), dt_(dt), worlds_(worlds), contacts_(contacts) {}
+  Solver(const Topology& topology, const Kinematics& kinematics, const JointLoads& loads, Real dt,
+         Worlds& worlds, Contacts& contacts)
+      : topology_(topology),
+        kinematics_(kinematics),
+        loads_(loads),
+        dt_(dt),
+        worlds_(worlds),
+        contacts_(contacts) {}
 
   void Solve(int passes) {
     for (int axis = 0; axis < topology_.axis_count; ++axis) accelerations_[axis] = 0.0;
@@ -43,7 +49,8 @@ class Solver {
       const Spatial row = ForceAt(contact.point, contact.normal);
       total.AddPointMass(dt_ * grip, contact.point);
       total.AddOuter(dt_ * (firmness - grip) * row, row);
-      const Real along_normal = Select(bears, contact.force, 0.0) + grip * Dot(contact.velocity, contact.normal);
+      const Real along_normal =
+          Select(bears, contact.force, 0.0) + grip * Dot(contact.velocity, contact.normal);
       total.bias += ForceAt(contact.point, grip * contact.velocity - along_normal * contact.normal);
       resistance += contact.rolling * contact.load;
     }
@@ -99,12 +106,13 @@ class Solver {
     const Tensor& t = body.translational;
     const Matrix& c = body.coupling;
     const Spatial b = -1.0 * body.bias;
-    std::array<std::array<Real, 7>, 6> rows{{{r.xx, r.xy, r.xz, c[0].x, c[1].x, c[2].x, b.angular.x},
-                                             {0.0, r.yy, r.yz, c[0].y, c[1].y, c[2].y, b.angular.y},
-                                             {0.0, 0.0, r.zz, c[0].z, c[1].z, c[2].z, b.angular.z},
-                                             {0.0, 0.0, 0.0, t.xx, t.xy, t.xz, b.linear.x},
-                                             {0.0, 0.0, 0.0, 0.0, t.yy, t.yz, b.linear.y},
-                                             {0.0, 0.0, 0.0, 0.0, 0.0, t.zz, b.linear.z}}};
+    std::array<std::array<Real, 7>, 6> rows{
+        {{r.xx, r.xy, r.xz, c[0].x, c[1].x, c[2].x, b.angular.x},
+         {0.0, r.yy, r.yz, c[0].y, c[1].y, c[2].y, b.angular.y},
+         {0.0, 0.0, r.zz, c[0].z, c[1].z, c[2].z, b.angular.z},
+         {0.0, 0.0, 0.0, t.xx, t.xy, t.xz, b.linear.x},
+         {0.0, 0.0, 0.0, 0.0, t.yy, t.yz, b.linear.y},
+         {0.0, 0.0, 0.0, 0.0, 0.0, t.zz, b.linear.z}}};
     for (int i = 0; i < 6; ++i) {
       rows[i][i] = 1.0 / rows[i][i];
       for (int below = i + 1; below < 6; ++below) {
@@ -128,7 +136,8 @@ class Solver {
     const Mask bore = contact.load > 0.0;
     const Real grip = contact.friction * contact.load / contact.sliding;
     // One that was left out has sunk unresisted, so its spring overstates its load.
-    contact.load = Select(bore, force, Select(contact.near, Min(force, 0.04 * 9.81 * worlds_.body.mass), 0.0));
+    contact.load =
+        Select(bore, force, Select(contact.near, Min(force, 0.04 * 9.81 * worlds_.body.mass), 0.0));
     contact.sliding = sliding;
     if (!is_last) return;
     Readings<Real>::Means& means = worlds_.readings.means;
@@ -151,7 +160,8 @@ class Solver {
         a += accelerations_[axis] * kinematics_.twists[axis];
       }
       link_accelerations_[i] = a;
-      for (int k = contacts_.firsts[i]; k < contacts_.firsts[i + 1]; ++k) Correct(i, is_last, contacts_.all[k]);
+      for (int k = contacts_.firsts[i]; k < contacts_.firsts[i + 1]; ++k)
+        Correct(i, is_last, contacts_.all[k]);
     }
   }
 

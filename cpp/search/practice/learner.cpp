@@ -34,11 +34,13 @@ Rows InverseRoot(const Rows& matrix) {
 Network RandomNetwork(std::span<const int> sizes, double last, Dice& dice) {
   Network network;
   for (std::size_t i = 0; i + 1 < sizes.size(); ++i) {
-    Network::Layer& layer = network.layers.emplace_back(Network::Layer{.bias = Eigen::RowVectorXf::Zero(sizes[i + 1])});
+    Network::Layer& layer =
+        network.layers.emplace_back(Network::Layer{.bias = Eigen::RowVectorXf::Zero(sizes[i + 1])});
     const double scale = (i + 2 == sizes.size() ? last : 1.0) / std::sqrt(sizes[i]);
     for (Rows& weights : layer.weights) {
       weights.resize(sizes[i], sizes[i + 1]);
-      for (float& weight : std::span(weights.data(), weights.size())) weight = static_cast<float>(scale * dice.Normal());
+      for (float& weight : std::span(weights.data(), weights.size()))
+        weight = static_cast<float>(scale * dice.Normal());
     }
   }
   return network;
@@ -101,7 +103,8 @@ void Learner::Descend(int layer, std::span<const Gradient> parts, float rate, Ne
     sum.bias += part.layers[layer].bias;
     for (const int half : {0, 1}) sum.weights[half] += part.layers[layer].weights[half];
   }
-  for (Eigen::Index i = 0; i < own.mean.size(); ++i) sum.weights[0].row(i) -= own.mean[i] * sum.bias;
+  for (Eigen::Index i = 0; i < own.mean.size(); ++i)
+    sum.weights[0].row(i) -= own.mean[i] * sum.bias;
 
   Network::Layer& changed = network.layers[layer];
   Rows white;

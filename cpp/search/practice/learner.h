@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "planning/network.h"
-#include "search/practice/dice.h"
+#include "search/dice.h"
 
 namespace thew::search {
 
@@ -24,7 +24,8 @@ struct Moments {
 /// The slopes of a loss by each layer's weights and bias, over some cases.
 struct Gradient {
   /// @param values As `Forward` left them. @param slopes By the outputs. It is used up.
-  void Find(const planning::Network& network, const std::vector<planning::Halves>& values, planning::Halves& slopes);
+  void Find(const planning::Network& network, const std::vector<planning::Halves>& values,
+            planning::Halves& slopes);
 
   std::vector<planning::Network::Layer> layers;
 

@@ -13,7 +13,7 @@ namespace thew::search {
 
 /// One round of acting and learning.
 struct Lesson {
-  double reward = 0.0;  ///< The mean over its actions.
+  double reward = 0.0;   ///< The mean over its actions.
   double success = 0.0;  ///< The share of recent episodes that met the aim.
   double harness = 0.0;
   double polish = 0.0;
@@ -34,7 +34,8 @@ struct Progress {
 
 struct Pupil {
   /// @param base The skill whose policy it starts with. With null it knows nothing.
-  static Pupil For(const planning::Technique& task, const planning::Technique* base, const Drill& drill, std::uint64_t seed);
+  static Pupil For(const planning::Technique& task, const planning::Technique* base,
+                   const Drill& drill, std::uint64_t seed);
   /// @throws std::invalid_argument.
   static Pupil In(const planning::Tensors& tensors);
   /// A skill's, and more.
@@ -48,7 +49,8 @@ struct Pupil {
 class Practice {
  public:
   /// @throws std::invalid_argument that names what is wrong with the drill.
-  Practice(Pupil pupil, const std::vector<Trainee>& trainees, const Drill& drill, std::uint64_t seed);
+  Practice(Pupil pupil, const std::vector<Trainee>& trainees, const Drill& drill,
+           std::uint64_t seed);
 
   /// @param done The share of the whole practice that is over. The aids fade with it, if success
   ///   has not already taken them away.

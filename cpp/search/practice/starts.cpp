@@ -27,8 +27,12 @@ void Orient(const Quat& turn, planning::State<float>& state) {
 
 }  // namespace
 
-Starts::Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost, const Drill& drill, Dice dice)
-    : example_(trainees.front().body), drill_(drill), inputs_(cost.inputs), scratch_(planning::TopologyOf(*example_), 1, planning::Kernels().front()) {
+Starts::Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost, const Drill& drill,
+               Dice dice)
+    : example_(trainees.front().body),
+      drill_(drill),
+      inputs_(cost.inputs),
+      scratch_(planning::TopologyOf(*example_), 1, planning::Kernels().front()) {
   for (const auto& [body, held] : trainees) {
     physiques_.push_back(planning::PhysiqueOf(*body, drill.stride * planning::kTick));
     planning::Equip(*body, topology(), body::MuscleState(*body), held, physiques_.back());
@@ -39,21 +43,30 @@ Starts::Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost,
 void Starts::SettleSome(Dice& dice) {
   planning::Batch batch(topology(), kLyingStarts);
   for (int i = 0; i < kLyingStarts; ++i) {
-    planning::World<float> world{.body = physiques_[i % physiques_.size()], .around = {.gravity = Single(kEarthGravity), .friction = 0.9F, .softness = 0.012F}};
-    for (planning::Physique<float>::Muscle& muscle : world.body.muscles) muscle.power = kSettlingPower;
+    planning::World<float> world{
+        .body = physiques_[i % physiques_.size()],
+        .around = {.gravity = Single(kEarthGravity), .friction = 0.9F, .softness = 0.012F}};
+    for (planning::Physique<float>::Muscle& muscle : world.body.muscles)
+      muscle.power = kSettlingPower;
     Pose(Drill::kLying, dice, world);
     Ground(world);
     batch.Set(i, FieldOf(kLayout), world);
   }
-  for (int pack = 0; pack < batch.pack_count(); ++pack) batch.Advance(pack, {.dt = Single(drill_.stride * planning::kTick), .passes = 2}, kSettlingTicks / drill_.stride);
+  for (int pack = 0; pack < batch.pack_count(); ++pack)
+    batch.Advance(pack, {.dt = Single(drill_.stride * planning::kTick), .passes = 2},
+                  kSettlingTicks / drill_.stride);
   for (int i = 0; i < kLyingStarts; ++i) lying_.push_back(batch.Get(i, FieldOf(kLayout.state)));
 }
 
 void Starts::Vary(Dice& dice, planning::World<float>& world) const {
   const double variety = drill_.variety;
-  const auto towards = [&](double usual, double low, double high) { return Single(std::lerp(usual, dice.Between(low, high), variety)); };
-  world.around = {.gravity = Single(kEarthGravity), .friction = dice.Chance(0.25) ? towards(0.9, 0.35, 0.7) : towards(0.9, 0.7, 1.0),
-                  .softness = towards(0.012, 0.01, 0.018), .air_density = 1.2F};
+  const auto towards = [&](double usual, double low, double high) {
+    return Single(std::lerp(usual, dice.Between(low, high), variety));
+  };
+  world.around = {.gravity = Single(kEarthGravity),
+                  .friction = dice.Chance(0.25) ? towards(0.9, 0.35, 0.7) : towards(0.9, 0.7, 1.0),
+                  .softness = towards(0.012, 0.01, 0.018),
+                  .air_density = 1.2F};
   if (dice.Chance(0.3)) {
     const Vec2 rise = Rotate(dice.Between(-kPi, kPi), {towards(0.0, 0.0, 0.22), 0.0});
     world.around.rise_x = Single(rise.x());
@@ -68,13 +81,19 @@ void Starts::Vary(Dice& dice, planning::World<float>& world) const {
     world.state.fatigue[i] = fatigue;
   }
   const auto weaken = [&](int first_axis, int count, float share) {
-    for (int i = 2 * first_axis; i < 2 * (first_axis + count); ++i) world.body.muscles[i].power *= share;
+    for (int i = 2 * first_axis; i < 2 * (first_axis + count); ++i)
+      world.body.muscles[i].power *= share;
   };
   const body::Arm& arm = example_->arms[dice.Below(2)];
   const body::Leg& leg = example_->legs[dice.Below(2)];
-  if (dice.Chance(0.15 * variety)) weaken(arm.shoulder_axis, arm.first_axis + arm.axis_count - arm.shoulder_axis, Single(std::max(dice.Between(-0.4, 0.8), 0.0)));
-  if (dice.Chance(0.08 * variety)) weaken(leg.hip_flex, leg.toe + 1 - leg.hip_flex, Single(dice.Between(0.6, 1.0)));
-  if (dice.Chance(0.1 * variety)) weaken(0, example_->skeleton.links[example_->chest].first_axis + 3, Single(dice.Between(0.5, 1.0)));
+  if (dice.Chance(0.15 * variety))
+    weaken(arm.shoulder_axis, arm.first_axis + arm.axis_count - arm.shoulder_axis,
+           Single(std::max(dice.Between(-0.4, 0.8), 0.0)));
+  if (dice.Chance(0.08 * variety))
+    weaken(leg.hip_flex, leg.toe + 1 - leg.hip_flex, Single(dice.Between(0.6, 1.0)));
+  if (dice.Chance(0.1 * variety))
+    weaken(0, example_->skeleton.links[example_->chest].first_axis + 3,
+           Single(dice.Between(0.5, 1.0)));
 }
 
 void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const {
@@ -87,7 +106,8 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
   for (int axis = 0; axis < topology().axis_count; ++axis) {
     const planning::Physique<float>::Axis& joint = world.body.axes[axis];
     const double share = body.regions[axis] == body::Region::kWing ? 0.4 : 1.0;
-    state.angles[axis] = Single(joint.rest + share * looseness * (joint.upper - joint.lower) * dice.Normal());
+    state.angles[axis] =
+        Single(joint.rest + share * looseness * (joint.upper - joint.lower) * dice.Normal());
   }
   for (const int side : {kLeft, kRight}) {
     state.angles[body.legs[side].hip_flex] += Single(1.9 * fold);
@@ -98,7 +118,8 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
   }
   state.angles[body.skeleton.links[body.waist].first_axis] += Single(0.5 * fold);
   for (int axis = 0; axis < topology().axis_count; ++axis)
-    state.angles[axis] = std::clamp(state.angles[axis], world.body.axes[axis].lower, world.body.axes[axis].upper);
+    state.angles[axis] =
+        std::clamp(state.angles[axis], world.body.axes[axis].lower, world.body.axes[axis].upper);
   state.targets = state.aims = state.angles;
 
   const body::Leg& leg = body.legs[kLeft];
@@ -132,8 +153,11 @@ void Starts::Ground(planning::World<float>& world) {
   double lowest = std::numeric_limits<double>::infinity();
   for (int i = 0; i < topology().link_count; ++i) {
     const planning::Topology::Link& link = topology().links[i];
-    for (const auto& sphere : std::span(world.body.spheres).subspan(link.first_sphere, link.sphere_count)) {
-      const Vec3 centre = ToVec3(poses[i].origin) + sphere.centre.x * ToVec3(poses[i].axes[0]) + sphere.centre.y * ToVec3(poses[i].axes[1]) + sphere.centre.z * ToVec3(poses[i].axes[2]);
+    for (const auto& sphere :
+         std::span(world.body.spheres).subspan(link.first_sphere, link.sphere_count)) {
+      const Vec3 centre = ToVec3(poses[i].origin) + sphere.centre.x * ToVec3(poses[i].axes[0]) +
+                          sphere.centre.y * ToVec3(poses[i].axes[1]) +
+                          sphere.centre.z * ToVec3(poses[i].axes[2]);
       if (sphere.present > 0.0F) lowest = std::min(lowest, plane.HeightOf(centre) - sphere.radius);
     }
   }
@@ -155,12 +179,14 @@ Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
     const Plane plane{.rise = {world.around.rise_x, world.around.rise_y}};
     Orient(Quat(plane.Frame(0.0)) * Quat(w, x, y, z), world.state);
     for (int axis = 0; axis < topology().axis_count; ++axis)
-      world.state.angles[axis] = std::clamp(settled.angles[axis], world.body.axes[axis].lower, world.body.axes[axis].upper);
+      world.state.angles[axis] = std::clamp(settled.angles[axis], world.body.axes[axis].lower,
+                                            world.body.axes[axis].upper);
     world.state.targets = world.state.aims = world.state.angles;
   } else {
     Pose(start, dice, world);
   }
-  for (int i = 0; i < planning::kMostInputs; ++i) world.state.inputs[i] = Single(dice.Between(inputs_[i][0], inputs_[i][1]));
+  for (int i = 0; i < planning::kMostInputs; ++i)
+    world.state.inputs[i] = Single(dice.Between(inputs_[i][0], inputs_[i][1]));
   Ground(world);
   return start;
 }

@@ -5,7 +5,7 @@
 
 #include "planning/batch.h"
 #include "planning/cost.h"
-#include "search/practice/dice.h"
+#include "search/dice.h"
 #include "search/practice/drill.h"
 
 namespace thew::search {
@@ -13,7 +13,8 @@ namespace thew::search {
 class Starts {
  public:
   /// @param trainees All of one topology.
-  Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost, const Drill& drill, Dice dice);
+  Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost, const Drill& drill,
+         Dice dice);
 
   [[nodiscard]] const planning::Topology& topology() const { return scratch_.topology(); }
 

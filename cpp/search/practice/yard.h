@@ -20,10 +20,10 @@ struct Stage {
 struct Experience {
   planning::Halves senses;
   planning::Halves actions;
-  planning::Halves used;       ///< 1 where the action moves anything in that body.
-  Eigen::ArrayXf boldness;     ///< Scales the spread of its exploration.
-  Eigen::ArrayXf likelihood;   ///< The logarithm of that of the action, less a constant.
-  Eigen::ArrayXf worth;        ///< As the critic had it: the mean reward to come.
+  planning::Halves used;      ///< 1 where the action moves anything in that body.
+  Eigen::ArrayXf boldness;    ///< Scales the spread of its exploration.
+  Eigen::ArrayXf likelihood;  ///< The logarithm of that of the action, less a constant.
+  Eigen::ArrayXf worth;       ///< As the critic had it: the mean reward to come.
   Eigen::ArrayXf advantage;
 };
 
@@ -39,12 +39,14 @@ class Yard {
   /// It is the same on every machine, and a multiple of every width.
   static constexpr int kWorlds = 64;
 
-  Yard(const planning::Technique& technique, const std::vector<Trainee>& trainees, const Drill& drill, Noise noise);
+  Yard(const planning::Technique& technique, const std::vector<Trainee>& trainees,
+       const Drill& drill, Noise noise);
 
   /// Fills `steps` times `kWorlds` rows from `first_row`.
   /// @param spread Of each action's noise.
-  Tally Explore(const planning::Network& policy, const planning::Network& critic, const planning::Halves& spread,
-                const Stage& stage, int steps, int first_row, Experience& experience);
+  Tally Explore(const planning::Network& policy, const planning::Network& critic,
+                const planning::Halves& spread, const Stage& stage, int steps, int first_row,
+                Experience& experience);
 
  private:
   struct Episode {

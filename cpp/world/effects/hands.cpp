@@ -22,7 +22,7 @@ constexpr double kNearShieldSeat = 0.4;
 constexpr double kClear = 0.002;  ///< m between an open hand and what it has let go of.
 
 constexpr double kSlackGrip = 0.02;     ///< The activation at which a limp hand opens.
-constexpr double kReadySqueeze = 0.45;  ///< In an attack, a guard or a bind.
+constexpr double kReadySqueeze = 0.45;  ///< In an attack, a guard, a bind or a skill.
 
 class HandWork {
  public:
@@ -73,8 +73,11 @@ class HandWork {
       if (HiltOf(prop) != nullptr && HiltOf(prop)->kind == equipment::Hilt::Kind::kStraps)
         own *= 0.2;
     }
+    const control::Plan& plan = state_.memory.plan;
+    const double ready = std::max(static_cast<double>(plan.weapons.engaged),
+                                  plan.driving.weights[body_.arms[side].elbow]);
     equipment::StrainGrip(body_, side, own, awake_ ? state_.muscles.Power(flexor) : 0.0,
-                          kReadySqueeze * state_.memory.plan.weapons.engaged, kTick, hands_[side]);
+                          kReadySqueeze * ready, kTick, hands_[side]);
   }
 
   /// Tells of an attack that is `done`, or ends one that cannot be.

@@ -25,6 +25,7 @@ EVENT_KINDS = (
     "stall",
     "burnout",
     "give_way",
+    "performed",
 )
 
 #: By the number in the `curb` channel.
@@ -72,7 +73,8 @@ _CHAFE = 0.04
 class Finding:
     """One thing that held a character back. `kind` is "slip", "knockback", "injury", "fall",
     "disarm", "guard_collapse", "knockout", "lapse", "damage", "stall", "burnout", "give_way",
-    "pace", "strength", "range", "armour", "friction", "collision" or "grounded".
+    "performed", "pace", "strength", "range", "armour", "friction", "collision", "grounded" or
+    "skill".
     """
 
     time: float
@@ -129,6 +131,8 @@ def sentence_for(event: Event) -> str | None:
         case "give_way":
             load = f"{event.force:.0f} N, where it bears {event.bearing:.0f}"
             return f"{event.surface} gave way under the {part}: {load}"
+        case "performed" if not event.succeeded:
+            return f"its move failed, after {event.duration:.2f} s"
         case "fall":
             return f"fell at {event.speed:.1f} m/s"
     return None
@@ -161,9 +165,24 @@ def _spells(
             yield spell, f"for {seconds:.2f} s{until}"
 
 
+def _is_driven(track: Track) -> NDArray[np.bool_]:
+    """Whether a skill has most of the body. A run of format 1 has no such channel."""
+    if "skill_weight" not in track._channel_names():
+        return np.zeros_like(track.fallen)
+    return np.greater(track.skill_weight.mean(axis=1), 0.5)
+
+
+def _from_driving(time: Array, track: Track) -> Iterator[tuple[int, str, str]]:
+    driven = _is_driven(track)
+    for spell, span in _spells(
+        time, driven & np.isnan(track.skill_id) if driven.any() else driven, 0.1
+    ):
+        yield spell[0], "skill", f"lost its footing, and the floor's skill drove it {span}"
+
+
 def _from_limits(time: Array, track: Track) -> Iterator[tuple[int, str, str]]:
     """The first frame, the kind and the text of each. A body that is down has given up."""
-    up = ~track.fallen
+    up = ~track.fallen & ~_is_driven(track)
     for number, reason in _CURBS.items():
         for spell, span in _spells(time, up & (track.curb == number), 0.25):
             asked = np.linalg.norm(track.move[spell, :2], axis=1).max()
@@ -248,7 +267,7 @@ def explain(run: Recorded, names: list[str]) -> Explanation:
     findings: list[Finding] = []
     for name in names:
         findings += _from_events(run, name)
-        for source in (_from_limits, _from_chafing, _from_flying):
+        for source in (_from_driving, _from_limits, _from_chafing, _from_flying):
             found = source(run.time, run[name])
             findings += [Finding(float(run.time[i]), name, kind, text) for i, kind, text in found]
     return Explanation(sorted(findings, key=lambda finding: finding.time))

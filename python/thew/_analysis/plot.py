@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from thew._analysis.verify import EARTH_GRAVITY, FORCE_LIMIT
 from thew._base.charts import new_figure, plain, save_figure
+from thew._base.checks import Array
 from thew._record.recorded import Recorded, Track
 
 _PANELS = {
@@ -52,10 +53,23 @@ def _plot_path(axes: Axes, run: Recorded, track: Track, colour: str) -> None:
             axes.plot(*np.transpose(places), marker, color=colour)
 
 
+def _plot_costs(axes: Axes, time: Array, costs: dict[str, dict[str, Array]]) -> None:
+    for who, terms in costs.items():
+        for name, values in terms.items():
+            axes.plot(time, values, label=plain(f"{who}: {name}" if len(costs) > 1 else name))
+    axes.set(xlabel="time, s", ylabel="cost of each second", title="What it wanted")
+    axes.set_yscale("symlog", linthresh=0.1)
+    axes.grid(alpha=0.3)
+    axes.legend(fontsize="small")
+
+
 def plot(run: Recorded, path: Path | None) -> Figure:
     figure = new_figure((13, 9), to_show=path is None)
     grid = figure.add_gridspec(len(_PANELS), 2, width_ratios=[2, 3])
-    path_axes = figure.add_subplot(grid[:, 0])
+    costs = {name: terms for name in run if (terms := run[name].costs)}
+    path_axes = figure.add_subplot(grid[: len(_PANELS) // 2 if costs else None, 0])
+    if costs:
+        _plot_costs(figure.add_subplot(grid[len(_PANELS) // 2 :, 0]), run.time, costs)
     axes: dict[str, Axes] = {}
     for row, (panel, label) in enumerate(_PANELS.items()):
         axes[panel] = figure.add_subplot(grid[row, 1], sharex=axes.get("speed"), ylabel=label)

@@ -20,7 +20,7 @@ _FORMATS = {
     *(".npy", ".npz", ".zip", ".gz", ".pkl", ".pickle", ".h5", ".hdf5", ".mat", ".parquet"),
     *(".glb", ".gltf", ".bvh", ".fbx", ".usd", ".obj", ".stl", ".mot", ".sto", ".trc", ".c3d"),
     *(".mp4", ".mov", ".mkv", ".webm", ".avi", ".gif", ".png", ".jpg", ".jpeg", ".svg", ".pdf"),
-    *(".py", ".ipynb", ".txt"),
+    *(".py", ".ipynb", ".txt", ".skill"),
 }
 _DRAFT = ".thew-draft-"
 

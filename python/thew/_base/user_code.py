@@ -7,7 +7,7 @@ import sysconfig
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -43,8 +43,11 @@ def is_user_module(name: object) -> bool:
     return any(is_user_file(f"{folder}/__init__.py") for folder in names.get("__path__", ()))
 
 
-def load_function(reference: str) -> Callable[..., Any]:
-    """The function that `file.py:name` means. The file may import those beside it."""
+def load_function(reference: str, also: type = FunctionType) -> Callable[..., Any]:
+    """The function that `file.py:name` means, or a value of the type `also`.
+
+    The file may import those beside it.
+    """
     file, _, name = reference.rpartition(":")
     if not file or not name:
         raise ValueError(f"{reference}: name a function in a file, as in trials.py:shove")
@@ -53,7 +56,7 @@ def load_function(reference: str) -> Callable[..., Any]:
         if name not in names:
             name = choose(name, (n for n, value in names.items() if callable(value)), "function")
         function: Callable[..., Any] = names[name]
-        if not callable(function):
+        if not (callable(function) or isinstance(function, also)):
             raise TypeError(f"{name} must be a function, not {function!r}")
     return function
 

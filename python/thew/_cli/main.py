@@ -11,7 +11,12 @@ from thew._analysis.tally import COUNTED, tallies
 from thew._base.checks import choose
 from thew._base.files import explain, output_path, user_path
 from thew._base.native import VERSION, SimulationError, draw
-from thew._cli import bench as bench_command, sweep as sweep_command, tune as tune_command
+from thew._cli import (
+    bench as bench_command,
+    practise as practise_command,
+    sweep as sweep_command,
+    tune as tune_command,
+)
 from thew._display.options import WINDOW_OVERLAYS, WINDOW_SIZE, CannotDrawError, Look
 from thew._display.video import has_ffmpeg
 from thew._model.scene import Scene
@@ -212,7 +217,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     view.set_defaults(command=_view)
 
-    for module in (sweep_command, tune_command, bench_command):
+    for module in (sweep_command, tune_command, practise_command, bench_command):
         module.add_parser(commands)
 
     verify = commands.add_parser("verify", help="simulate a run again, and audit its momentum")

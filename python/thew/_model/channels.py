@@ -60,6 +60,10 @@ class Channels(ABC):
     goal_tips: Array
     dodge: Array
     candidates: Array
+    skill_weight: Array
+    skill_id: Array
+    cost_terms: Array
+    pursuit: Array
     sweep: Array
     last_hit: Array
     plate_poses: Array

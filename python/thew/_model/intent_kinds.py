@@ -5,7 +5,8 @@ from typing import Any
 
 from thew._base.checks import Json
 from thew._base.native import core
-from thew._model.intents import Intent
+from thew._model.intents import SKILL_FIELDS, Intent
+from thew._skill.skill import wish_of
 
 #: For each type of field, what a user may give.
 _ANNOTATIONS = {
@@ -20,6 +21,9 @@ _ANNOTATIONS = {
     "target": "str | Numbers",
     "prop": "str",
     "character": "str | None",
+    "maybe_target": "str | Numbers | None",
+    "skill": "Skill | str | PathLike[str]",
+    "cost": "Cost | Skill | Callable[[TracedBody], object]",
 }
 
 
@@ -40,5 +44,9 @@ __all__ = list(KINDS)
 
 
 def intent_from_json(stored: Json) -> Intent:
+    """Any skill in it is a `Skill` or a `Cost`."""
     fields = core.checked_intent(stored)
+    if fields["kind"] in SKILL_FIELDS:
+        name, _ = SKILL_FIELDS[fields["kind"]]
+        fields[name] = wish_of(core.skill_with_id(fields[name]))
     return KINDS[fields.pop("kind")](**fields)

@@ -3,11 +3,19 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from thew._base.checks import Json
+from thew._base.checks import Json, about
 from thew._base.native import core
+from thew._skill.skill import SkillId, as_wish
 
 #: The names of each kind's fields.
 FIELDS = {kind: [row[0] for row in rows] for kind, (_, rows) in core.intent_kinds().items()}
+#: For each kind that has a skill or a cost, the name and the type of that field.
+SKILL_FIELDS = {
+    kind: (name, sort)
+    for kind, (_, rows) in core.intent_kinds().items()
+    for name, sort, *_ in rows
+    if sort in ("skill", "cost")
+}
 
 
 @dataclass(frozen=True)
@@ -19,9 +27,14 @@ class Intent:
         cls._kind = cls._kind or cls.__name__
 
     def __post_init__(self) -> None:
+        kept = {}
+        if self._kind in SKILL_FIELDS:
+            name, sort = SKILL_FIELDS[self._kind]
+            with about(self._kind):
+                kept[name] = self.__dict__[name] = as_wish(self.__dict__[name], sort == "cost")
         fields = core.checked_intent(intent_to_json(self))
         del fields["kind"]
-        self.__dict__.update(fields)
+        self.__dict__.update(fields | kept)
 
 
 def kind_of(intent: object) -> str:
@@ -49,4 +62,6 @@ def intent_to_json(intent: Intent) -> Json:
     stored = {"kind": kind}
     for name in FIELDS[kind]:
         stored[name] = intent.__dict__[name]
+    if kind in SKILL_FIELDS:
+        stored[SKILL_FIELDS[kind][0]] = SkillId(intent.__dict__[SKILL_FIELDS[kind][0]])
     return stored

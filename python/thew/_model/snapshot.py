@@ -14,6 +14,7 @@ from thew._base.native import TICKS_PER_SECOND, core
 from thew._model.characters import CharacterDef
 from thew._model.props import Thing, thing_from_json, thing_to_json
 from thew._model.scene import Scene
+from thew._skill.skill import Wish
 
 #: Of a pickle.
 _VERSION = 1
@@ -56,6 +57,8 @@ class Snapshot:
     _values: Array
     _hash: str
     _fingerprint: str = core.FINGERPRINT
+    #: The skills and costs that its state names.
+    _skills: tuple[Wish, ...] = ()
     #: None in a snapshot of a run, which does not know of hooks.
     #: Those of a pickle stay packed until there is a simulation to stand where their own stood.
     _hooks: SavedHooks | bytes | None = None
@@ -80,7 +83,7 @@ class Snapshot:
         }
         hooks = self._hooks if isinstance(self._hooks, bytes | None) else self._hooks.pickled()
         values = self._values.astype("<f8").tobytes()
-        return _unpickled, (_VERSION, json.dumps(document), values, hooks)
+        return _unpickled, (_VERSION, json.dumps(document), values, hooks, *self._skills)
 
     @classmethod
     def _from_json(cls, stored: Json, values: Array) -> Self:
@@ -113,6 +116,6 @@ class Snapshot:
 
 def _unpickled(version: int, *contents: Any) -> Snapshot:
     check_version("snapshot", version, _VERSION)
-    document, values, hooks = contents
+    document, values, hooks, *skills = contents
     snapshot = Snapshot._from_json(json.loads(document), np.frombuffer(values, "<f8").copy())
-    return replace(snapshot, _hooks=hooks)
+    return replace(snapshot, _hooks=hooks, _skills=tuple(skills))

@@ -16,6 +16,7 @@ from thew._model.characters import CharacterDef
 from thew._model.props import PropDef, Thing, ThingDef, thing_from_json
 from thew._model.scene import Scene
 from thew._model.snapshot import Member, Snapshot
+from thew._skill.skill import wish_of
 
 #: A log may be of an earlier release.
 _LOG = file_reader()
@@ -56,10 +57,11 @@ class Stage:
         return _hex(self.native.hash())
 
     def snapshot(self) -> Snapshot:
-        names, sizes, values, state_hash, next_id = self.native.save()
+        names, sizes, values, state_hash, next_id, ids = self.native.save()
         cast, things = tuple(self.cast.values()), tuple(self.things.values())
         state = self.native.tick(), names, sizes, values, _hex(state_hash)
-        return Snapshot(self.scene, cast, things, next_id, *state)
+        skills = tuple(wish_of(core.skill_with_id(each)) for each in sorted(ids))
+        return Snapshot(self.scene, cast, things, next_id, *state, _skills=skills)
 
     def restore(self, snapshot: Snapshot) -> None:
         if snapshot._scene != self.scene:

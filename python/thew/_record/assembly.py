@@ -12,7 +12,7 @@ from thew._base.columns import columns_of, cut_out
 from thew._record.run_file import FOLDERS, LOGS, Log
 
 _LISTS = ("revisions", "inputs", "events", "snapshots", "pieces")
-_AS_THEY_ARE = ("models/", "layouts/", "snapshots/")
+_AS_THEY_ARE = ("models/", "layouts/", "snapshots/", "skills/")
 _CUT_OFF = "the recording was cut off"
 
 

@@ -5,6 +5,7 @@ import itertools
 import math
 import os
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -30,6 +31,7 @@ from thew._record.run_file import (
     run_path,
     write_members,
 )
+from thew._skill.skill import Wish, wish_from_bytes
 
 #: In one channel of a whole run: 16 GiB.
 _MOST_NUMBERS = 2**31
@@ -70,6 +72,17 @@ class Track(Channels):
     @property
     def fallen(self) -> NDArray[np.bool_]:
         return np.equal(self._read("fallen"), 1)
+
+    @property
+    def costs(self) -> dict[str, Array]:
+        """Each term of the costs that it performed or pursued, by name. It is NaN at other times."""
+        found: dict[str, Array] = {}
+        for skill in self._run._skills:
+            frames = self.skill_id == int(skill._native.id, 16)
+            for place, name in enumerate(skill.terms if frames.any() else ()):
+                values = found.setdefault(name, np.full(len(frames), np.nan))
+                values[frames] = self.cost_terms[frames, place]
+        return found
 
     def __repr__(self) -> str:
         return f"<Track of {self._name!r}>"
@@ -256,7 +269,14 @@ class Recorded:
         joined.flags.writeable = False
         return joined
 
+    @cached_property
+    def _skills(self) -> tuple[Wish, ...]:
+        with damage_named(self._source, "its skills"):
+            names = [name for name in self._members if name.startswith("skills/")]
+            return tuple(wish_from_bytes(self._members[name]) for name in names)
+
     def _inputs(self, start: int = 0, stop: int | None = None) -> Iterator[Json]:
+        """They can be applied once a snapshot of the run has been read, which opens its skills."""
         return iter(
             () if start == stop else itertools.islice(self._members["inputs.json"], start, stop)
         )
@@ -275,4 +295,5 @@ class Recorded:
             [revision] = itertools.islice(self._members["revisions.json"], place, place + 1)
             whole = {"scene": self._members["scene.json"], "fingerprint": self._fingerprint}
             values = self._members[f"snapshots/{index % len(stored)}.npy"]
-            return Snapshot._from_json(entry | layout | revision | whole, values)
+            snapshot = Snapshot._from_json(entry | layout | revision | whole, values)
+            return replace(snapshot, _skills=self._skills)

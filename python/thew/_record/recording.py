@@ -17,6 +17,7 @@ from thew._base.memory import usable_memory
 from thew._base.native import MUJOCO_VERSION, TICKS_PER_SECOND, VERSION, core
 from thew._model.characters import CharacterDef
 from thew._model.events import plain_event
+from thew._model.intents import SKILL_FIELDS
 from thew._model.props import ThingDef
 from thew._model.snapshot import cast_to_json
 from thew._model.stage import Stage
@@ -109,6 +110,7 @@ class Recording:
         self._part = blank_part()
         self._known: dict[int, CharacterDef | ThingDef] = {}
         self._layouts: dict[bytes, int] = {}
+        self._skills: set[str] = set()
         self._counts: Counter[str] = Counter()
         #: The tick of the last snapshot, and how many inputs came before it.
         self._last_snapshot = (-1, 0)
@@ -132,6 +134,8 @@ class Recording:
         if action in ("spawn", "remove"):
             self._add_piece(stop=False)
         self._stage.apply(change)
+        if action == "intend":
+            change = {**change, "intents": list(map(self._less_skill, change["intents"]))}
         self._add("inputs", {**change, "tick": tick})
         if action in ("spawn", "remove"):
             # A chunk ends whenever the cast changes, so a character is in all its frames or none.
@@ -213,6 +217,19 @@ class Recording:
         self._part[key].append(item)
         self._counts[key] += 1
 
+    def _add_skill(self, skill_id: str) -> None:
+        if skill_id not in self._skills:
+            self._store[f"skills/{skill_id}.skill"] = core.skill_with_id(skill_id).to_bytes("")
+            self._skills.add(skill_id)
+
+    def _less_skill(self, intent: Json) -> Json:
+        """A run holds each skill once, and its log has only the id."""
+        if intent["kind"] not in SKILL_FIELDS:
+            return intent
+        field, _ = SKILL_FIELDS[intent["kind"]]
+        self._add_skill(plain := "".join(intent[field]))
+        return {**intent, field: plain}
+
     def _commit(self) -> None:
         """A part is written after all that it tells of."""
         self._part["events"].sort(key=lambda event: event["time"])
@@ -250,6 +267,8 @@ class Recording:
 
     def _add_snapshot(self) -> None:
         snapshot = self._stage.snapshot()
+        for skill in snapshot._skills:
+            self._add_skill(skill._native.id)
         # A layout names every field, so it is large, and is stored once for all that share it.
         digest = hashlib.sha256(f"{snapshot._sizes}{'|'.join(snapshot._names)}".encode()).digest()
         if digest not in self._layouts:

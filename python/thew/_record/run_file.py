@@ -1,4 +1,4 @@
-"""A run's members as a zip: JSON documents, MJCF text and NumPy arrays."""
+"""A run's members as a zip: JSON documents, MJCF text, NumPy arrays and skills."""
 
 import io
 import json
@@ -63,6 +63,8 @@ def run_path(path: object) -> Path:
 
 
 def encoded(name: str, content: Any) -> bytes:
+    if name.endswith(".skill"):
+        return bytes(content)
     if name.endswith(".npy"):
         stream = io.BytesIO()
         np.lib.format.write_array(stream, np.ascontiguousarray(content))
@@ -72,6 +74,8 @@ def encoded(name: str, content: Any) -> bytes:
 
 
 def decoded(name: str, data: bytes, packed: int) -> Any:
+    if name.endswith(".skill"):
+        return data
     if name.endswith(".npy"):
         return _array(data)
     text = data.decode()

@@ -10,17 +10,23 @@ from thew._base.checks import Json, about, choose, number, table
 from thew._base.files import user_path
 from thew._base.toml import read_toml
 from thew._model.intent_kinds import KINDS, intent_from_json
-from thew._model.intents import FIELDS, intent_to_json, slots_of
+from thew._model.intents import FIELDS, SKILL_FIELDS, intent_to_json, slots_of
 from thew._model.scene import Scene
 from thew._model.scene_file import entries, read_scene, required, scene_tables, split
 from thew._record.course import ticks_in
 from thew._sim.character import injury_input, push_input
 from thew._sim.run import Run
 from thew._sim.simulation import DEFAULT_RATE, Simulation
+from thew._skill.skill import SkillId, as_wish
 
 _PUSH_KEYS = ["character", "at", "segment", "force", "duration", "point"]
 _INJURY_KEYS = ["character", "at", "segment", "severity"]
 _INTENT_KEYS = ["character", "at", "until", "kind"]
+
+
+def _located(skill: object, folder: Path) -> object:
+    is_path = isinstance(skill, str) and not isinstance(skill, SkillId)
+    return folder / user_path(skill) if is_path else skill
 
 
 class Scenario:
@@ -66,7 +72,7 @@ class Scenario:
             "injuries": [],
         }
         inputs = [
-            *self._read_intents(content),
+            *self._read_intents(content, folder),
             *self._read_pushes(content),
             *self._read_injuries(content),
         ]
@@ -100,13 +106,16 @@ class Scenario:
             raise ValueError(f"at is {fields['at']:g} s, after the duration of {self.duration:g} s")
         return choose(required(fields, "character"), names, "character"), tick
 
-    def _read_intents(self, content: Json) -> list[Json]:
+    def _read_intents(self, content: Json, folder: Path) -> list[Json]:
         held: list[tuple[Json, list[str], int | None]] = []
         for label, entry in entries(content, "intents"):
             with about(label):
                 fields, own = split(entry, _INTENT_KEYS)
                 kind = choose(required(fields, "kind"), KINDS, "intent")
                 own = table(own, [*FIELDS[kind], *_INTENT_KEYS], f"key for a {kind}")
+                if kind in SKILL_FIELDS:
+                    field, sort = SKILL_FIELDS[kind]
+                    own[field] = as_wish(_located(required(own, field), folder), sort == "cost")
                 intent = intent_from_json({**own, "kind": kind})
                 name, tick = self._who_and_when(fields)
                 end = ticks_in(fields["until"], "until") if "until" in fields else None

@@ -13,6 +13,7 @@ from thew._trials.threats import NAME, standing
 PATIENCE = 8.0
 
 _STAYS_UP_FOR = 1.5
+_MOST_DRAWS = 10
 
 
 def fallen(seed: int, **character: Any) -> Simulation:
@@ -33,6 +34,22 @@ def fallen(seed: int, **character: Any) -> Simulation:
             body.release(Limp)
         simulation.run(2.2, record=False)
     return simulation
+
+
+def collapse(simulation: Simulation, random: np.random.Generator) -> None:
+    """Lays a body on the floor, unhurt and with all that it holds, by a shove and slack muscles."""
+    body = simulation[NAME]
+    start, held = simulation.snapshot(), body.holding.any()
+    for _ in range(_MOST_DRAWS):
+        simulation.restore(start)
+        shove(body, random.uniform(0.3, 1.5), random.uniform(0, math.tau))
+        body.excite(random.uniform(0, 0.04, len(body.muscle_names)))
+        simulation.run(2.2, record=False)
+        if body.conscious and body.holding.any() == held:
+            break
+    body.excite(None)
+    for segment in body.segment_names:
+        body.injure(segment, 0)
 
 
 def time_to_rise(simulation: Simulation) -> float:

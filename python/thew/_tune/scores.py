@@ -70,7 +70,7 @@ SCORES = {
     "step": _score((movement.step,), "placed_lead placed_side_lead placed_acceleration"),
     "reach": _score((movement.reach,), "reach_rate reach_weight posture_rate damping_ratio"),
     "roll": _score((movement.roll,), "roll_lean roll_speed roll_tuck_at roll_crouch_time"),
-    "rise": _score((movement.rise,), "lying_speed heave_down heave_ahead squat_spread"),
+    "rise": _score((movement.rise,), "skill_lag handback_time"),
     "fly": _score((movement.fly,), "hover_rate fly_acceleration flare_braking flare_sink", _FLIERS),
     "boost": _score((movement.boost,), "pace_acceleration friction_share", _FLIERS),
     "strike": _score(_STRIKES, "wind_rate stab_speed stroke_pace"),

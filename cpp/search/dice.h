@@ -1,6 +1,7 @@
-// Random numbers for practice. They are the same with any compiler.
+// Random numbers for practice and for pursuit. They are the same with any compiler.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -12,7 +13,9 @@ class Dice {
  public:
   explicit Dice(Noise noise) : noise_(noise) {}
 
-  double Between(double low, double high) { return low + 0.5 * (high - low) * (1.0 + noise_.At(rolls_++)); }
+  double Between(double low, double high) {
+    return low + 0.5 * (high - low) * (1.0 + noise_.At(rolls_++));
+  }
   bool Chance(double share) { return Between(0.0, 1.0) < share; }
   int Below(int count) { return std::min(static_cast<int>(Between(0.0, count)), count - 1); }
 

@@ -1,0 +1,17 @@
+# The planning model's kernel is compiled once for each width of lanes, and `Kernels()` chooses
+# among them at run time.
+set(kernel_options_1 -DTHEW_ONE_LANE)
+set(kernel_widths 1 4)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(kernel_options_4 -mno-avx)
+  set(kernel_options_8 -mavx2 -mno-avx512f)
+  set(kernel_options_16 -mavx512f)
+  list(APPEND kernel_widths 8 16)
+endif()
+foreach(width IN LISTS kernel_widths)
+  add_library(kernel_${width} OBJECT cpp/planning/kernel/kernel.cpp)
+  target_include_directories(kernel_${width} PRIVATE cpp)
+  target_compile_options(kernel_${width} PRIVATE ${kernel_options_${width}})
+  set_target_properties(kernel_${width} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  target_sources(thew PRIVATE $<TARGET_OBJECTS:kernel_${width}>)
+endforeach()

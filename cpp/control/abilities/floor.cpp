@@ -1,0 +1,68 @@
+// Falling softly and getting up. One practised skill does both: `controllers/floor.py` is its cost.
+#include "control/ability.h"
+
+namespace thew::control {
+namespace {
+
+constexpr double kLostBalance = 0.3;
+constexpr double kStoodFor = 0.1;  ///< s.
+// Shares of the hip height.
+constexpr double kOutOfReach = 1.6;  ///< From higher, the floor is of no concern yet.
+constexpr double kLying = 0.35;
+// m/s: a body that lies relaxes below the first, and is stirred again above the second.
+constexpr double kSettled = 0.15;
+constexpr double kStirred = 0.8;
+
+struct FloorAbility {
+  struct Memory {
+    bool is_alarmed = false;  ///< From the loss of its footing until it stands again.
+    bool has_lain = false;
+    bool rests = false;
+
+    void Visit(Archive& archive) {
+      archive.Field("is_alarmed", is_alarmed);
+      archive.Field("has_lain", has_lain);
+      archive.Field("rests", rests);
+    }
+  };
+
+  static void Request(const Context& context, const Plan& plan, Memory& memory,
+                      Requests& requests) {
+    const bool falls = context.balance.capturability < kLostBalance;
+    if (!falls && !memory.is_alarmed) return;
+    const body::Dynamics& model = context.percept.model;
+    const auto height = [&](const Vec3& point) {
+      return context.percept.terrain.Floor(point).plane.HeightOf(point) / context.body.hip_height;
+    };
+    const planning::Skill& skill = *planning::Shipped().floor;
+    const planning::Performance* performance = plan.driving.Of(skill);
+    const double hips = height(model.origin());
+    const bool has_stood = !falls && performance != nullptr && performance->done_for >= kStoodFor;
+    if (has_stood || hips > kOutOfReach || plan.requests.air().carried == 1.0 ||
+        plan.requests.stays_down) {
+      memory = {};
+      return;
+    }
+
+    const bool begins = !std::exchange(memory.is_alarmed, true);
+    // Once it has been asked to rise, it goes on unless it is that low again.
+    memory.has_lain = !plan.requests.rises && (memory.has_lain || hips < kLying);
+    const double speed = (model.com_velocity() - context.balance.carried).norm() / context.time;
+    memory.rests =
+        memory.has_lain &&
+        (memory.rests ? speed < kStirred
+                      : speed < kSettled && height(model.Centre(context.body.head)) < kLying);
+    if (memory.rests) return;
+    requests.priority = Priority::kImplied;
+    requests.drive = {.skill = &skill,
+                      .amount = memory.has_lain ? 1.0 : 0.0,
+                      .begins = begins,
+                      .needs_arms = true};
+  }
+};
+
+}  // namespace
+
+Ability DescribeFloor() { return AbilityOf<FloorAbility>(); }
+
+}  // namespace thew::control

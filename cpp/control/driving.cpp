@@ -1,0 +1,110 @@
+#include "control/driving.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace thew::control {
+namespace {
+
+constexpr double kTakeOver = 0.02;  ///< s.
+// Shares of the hip height.
+constexpr double kUnbentHips = 0.97;
+constexpr double kFullCrouch = 0.4;
+
+using Shares = planning::Performance::AxisValues;
+
+/// What a user's objective or an act needs of the arms and the head is left to the solve. An
+/// objective on a leg or the trunk has to wait, since the skill keeps the balance with those.
+Shares WantedShares(const Context& context, const Drive& drive,
+                    std::span<const Objective> objectives) {
+  const body::Body& body = context.body;
+  const Requests& requests = context.requests;
+  Shares shares = Shares::Zero();
+  shares.head(body.skeleton.axis_count()).setOnes();
+  const auto lend = [&](int side) {
+    shares.segment(body.arms[side].first_axis, body.arms[side].axis_count).setZero();
+  };
+  const auto lend_neck = [&] {
+    for (int axis = 0; axis < body.skeleton.axis_count(); ++axis)
+      shares[axis] *= body.regions[axis] == body::Region::kNeck ? 0.0 : 1.0;
+  };
+  for (const int side : {kLeft, kRight}) {
+    const bool wields = context.percept.held[side].role != equipment::Hand::Role::kOpen &&
+                        (requests.stroke || requests.guard || requests.press);
+    if (requests.free_weapons[side] || (!drive.needs_arms && (requests.hands[side] || wields)))
+      lend(side);
+  }
+  if (!drive.needs_arms && requests.gaze) lend_neck();
+  for (const Objective& objective : objectives) {
+    if (objective.subject != Objective::Subject::kBody || objective.weights.isZero(0.0)) continue;
+    const bool of_joint = objective.kind == Objective::Kind::kJoint;
+    if (!of_joint && objective.part == body::Body::kPelvis) continue;
+    const int axis = of_joint
+                         ? objective.part
+                         : body.skeleton.links[body.skeleton.WeldOf(objective.part)].first_axis;
+    if (body.regions[axis] == body::Region::kNeck) lend_neck();
+    for (const int side : {kLeft, kRight}) {
+      if (const int place = axis - body.arms[side].first_axis;
+          place >= 0 && place < body.arms[side].axis_count)
+        lend(side);
+    }
+  }
+  return shares;
+}
+
+void Instruct(const Drive& drive, const sense::Percept& percept,
+              std::optional<planning::Performance>& performance) {
+  if (!performance) performance.emplace();
+  if (drive.begins || performance->skill != drive.skill->id())
+    performance->Begin(*drive.skill, percept);
+  planning::Inputs& inputs = performance->inputs;  // One that is not given keeps its last value.
+  if (drive.target)
+    Vec3::Map(&inputs[planning::Cost::kTarget]) = performance->FromHome(*drive.target);
+  if (drive.amount) inputs[planning::Cost::kAmount] = *drive.amount;
+  if (!drive.is_searched) performance->detour.reset();
+  if (drive.is_searched && !performance->detour)
+    performance->detour = planning::Detour::Knots::Zero();
+}
+
+}  // namespace
+
+void Driving::Visit(Archive& archive) {
+  archive.Group("performance", performance);
+  if (performance) archive.Field("weights", weights);
+}
+
+void FollowDrive(const Context& context, Requests& requests) {
+  if (!requests.drive) return;
+  const sense::Balance& balance = context.balance;
+  const double heading = context.percept.facing();
+  const double hips =
+      balance.ground.HeightOf(context.percept.model.origin()) / context.body.hip_height;
+  requests.handover = {
+      .heading = heading,
+      .posture = TrunkPose{std::clamp((kUnbentHips - hips) / kFullCrouch, 0.0, 1.0)}};
+  requests.support = balance.capturability;
+  requests.rooted = true;
+}
+
+void BlendDrive(const Context& context, const planning::Performer& performer,
+                std::span<const Objective> objectives, Driving& driving, Vector& excitations) {
+  const std::optional<Drive>& drive = context.requests.drive;
+  if (!drive && !driving.performance) return;
+  const Shares wanted = drive ? WantedShares(context, *drive, objectives) : Shares::Zero();
+  driving.weights += (wanted - driving.weights)
+                         .cwiseMax(-context.dt / context.gains.handback_time)
+                         .cwiseMin(context.dt / kTakeOver);
+  if (drive) Instruct(*drive, context.percept, driving.performance);
+  if (!drive && driving.weights.maxCoeff() <= 0.0) {
+    driving = {};
+    return;
+  }
+  const auto ticks = static_cast<int>(std::lround(context.dt / planning::kTick));
+  const auto own =
+      planning::Perform(performer, drive ? drive->skill : nullptr, ticks, *driving.performance);
+  for (int muscle = 0; muscle < excitations.size(); ++muscle)
+    excitations[muscle] =
+        std::lerp(excitations[muscle], double{own[muscle]}, driving.weights[muscle / 2]);
+}
+
+}  // namespace thew::control

@@ -1,0 +1,28 @@
+// Who drives each joint: a skill, the solve, or some of both.
+#pragma once
+
+#include "control/objectives.h"
+#include "planning/performer.h"
+
+namespace thew::control {
+
+struct Driving {
+  /// The performance of this skill, or null.
+  [[nodiscard]] const planning::Performance* Of(const planning::Skill& skill) const {
+    return performance && performance->skill == skill.id() ? &*performance : nullptr;
+  }
+  void Visit(Archive& archive);
+
+  std::optional<planning::Performance> performance;  ///< For as long as it has any weight.
+  /// For each axis, the skill's share of its muscles' excitations.
+  planning::Performance::AxisValues weights = planning::Performance::AxisValues::Zero();
+};
+
+/// While a skill drives, the planners start afresh on each tick, so they can take over on any.
+void FollowDrive(const Context& context, Requests& requests);
+
+/// Moves the weights towards what is requested, and mixes the skill's excitations into the solve's.
+void BlendDrive(const Context& context, const planning::Performer& performer,
+                std::span<const Objective> objectives, Driving& driving, Vector& excitations);
+
+}  // namespace thew::control

@@ -1,0 +1,69 @@
+"""Makes a shipped skill again from nothing, into controllers/. After Ctrl-C it goes on.
+
+python experiments/practice/make.py floor
+python experiments/practice/make.py floor --seed 1 -o other.skill
+"""
+
+import argparse
+import runpy
+from pathlib import Path
+from typing import Any
+
+import thew
+
+CONTROLLERS = Path(__file__).parents[2] / "controllers"
+
+_HEAVY = thew.Build(height=2.05, mass=125)
+_SLIGHT = thew.Build(height=1.62, mass=56)
+
+#: For each skill, its stages. Each goes on from the one before.
+RECIPES: dict[str, list[dict[str, Any]]] = {
+    "floor": [
+        {
+            "build": ["human", "human", "human", "angel"],
+            "starts": {"standing": 0.1, "sprawled": 0.55, "lying": 0.35},
+            "variety": 0.3,
+            "harness": 0.7,
+            "softness": 1,
+            "lessons": 1000,
+        },
+        {
+            "build": ["human", "human", "human", "angel", "demon", "hybrid", _HEAVY, _SLIGHT],
+            "armour": [None, None, None, "cuirass", "full_suit"],
+            "weapon": [None, None, None, "arming_sword", "longsword"],
+            "starts": {"standing": 0.03, "sprawled": 0.3, "lying": 0.37, "falling": 0.3},
+            "duration": 5,
+            "variety": 1,
+            "softness": 1,
+            "lessons": 1500,
+        },
+    ]
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("name", choices=RECIPES)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("-o", "--output", type=Path)
+    arguments = parser.parse_args()
+    output = arguments.output or CONTROLLERS / f"{arguments.name}.skill"
+    skill = runpy.run_path(str(CONTROLLERS / f"{arguments.name}.py"))["cost"]
+    stages = [Path(f"{output}.{i}") for i in range(len(RECIPES[arguments.name]))]
+    for stage, options in zip(stages, RECIPES[arguments.name], strict=True):
+        if stage.exists():
+            skill = thew.Skill(stage)
+        else:
+            first = stage == stages[0]
+            skill = thew.practise(
+                skill, **options, from_nothing=first, trials=0, seed=arguments.seed, output=stage
+            )
+    skill.save(output)
+    for stage in stages:
+        stage.unlink()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""`thew.practise`."""

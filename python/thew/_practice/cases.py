@@ -1,0 +1,157 @@
+"""The bodies and the starts that a skill is practised on, and its trials on MuJoCo."""
+
+import math
+from collections.abc import Generator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from thew._base.checks import Json, choose, table, within
+from thew._base.native import SimulationError, core
+from thew._model.armour import Armour
+from thew._model.intent_kinds import Perform
+from thew._model.presets import Build
+from thew._model.scene import Scene
+from thew._model.weapon import Weapon
+from thew._sim.simulation import Simulation
+from thew._skill.body import AMOUNT, TARGET
+from thew._skill.skill import Skill
+from thew._trials.bodies import shove
+from thew._trials.falls import collapse
+from thew._trials.threats import NAME
+
+#: In the core's order.
+STARTS = ("standing", "sprawled", "lying", "falling")
+_TRAINEES = 32
+#: Practice and its trials draw from separate streams.
+_PRACTICE, _TRIAL = range(2)
+#: s beyond an episode's length, and s for which a body must then stay on its feet.
+_GRACE, _AFTERWARDS = 2.0, 1.0
+_HURT = 0.05
+
+
+def _each(given: Any, kind: Any, field: str) -> tuple[Any, ...]:
+    several = given if isinstance(given, list | tuple) else [given]
+    if not several:
+        raise ValueError(f"{field} cannot be an empty list")
+    return tuple(None if each is None and kind is not Build else kind(each) for each in several)
+
+
+def shares_of(starts: str | Mapping[str, float]) -> tuple[float, ...]:
+    named = {choose(starts, STARTS, "start"): 1} if isinstance(starts, str) else starts
+    shares = table(named, STARTS, "start")
+    return tuple(within(shares.get(name, 0), name, 0, 1e6) for name in STARTS)
+
+
+class Outcome(NamedTuple):
+    succeeded: bool
+    fell: bool
+    hurt: bool
+
+
+@dataclass(frozen=True)
+class Cases:
+    builds: tuple[Build, ...]
+    armours: tuple[Armour | None, ...]
+    weapons: tuple[Weapon | None, ...]
+    shares: tuple[float, ...]
+    duration: float
+    variety: float
+    seed: int
+
+    @staticmethod
+    def bodies(build: Any, armour: Any, weapon: Any) -> tuple[Any, Any, Any]:
+        """Each is one or a list."""
+        builds = _each(build, Build, "build")
+        return builds, _each(armour, Armour, "armour"), _each(weapon, Weapon, "weapon")
+
+    def described(self) -> list[Any]:
+        """All of it, as plain values."""
+        presets = [*self.builds, None, *self.armours, None, *self.weapons]
+        plain = [self.shares, self.duration, self.variety, self.seed]
+        return [*(each and each._to_json() for each in presets), *plain]
+
+    def drill(self, harness: float, softness: float, stride: int) -> core.Drill:
+        seconds = [max(share * self.duration, 0.25) for share in (1, 0.5, 1, 0.6)]
+        return core.Drill(self.shares, seconds, harness, self.variety, softness, stride)
+
+    def trainees(self, term: int) -> list[Simulation]:
+        """Each build has its share of them."""
+        random = np.random.default_rng([self.seed, _PRACTICE, term])
+        count = max(_TRAINEES, len(self.builds))
+        return [self._body(self.builds[i % len(self.builds)], random) for i in range(count)]
+
+    def trials(self, skill: Skill, count: int, threads: int) -> Generator[Outcome, None, None]:
+        pool = ThreadPoolExecutor(threads)
+        try:
+            yield from pool.map(lambda index: self.trial(skill, index), range(count))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def trial(self, skill: Skill, index: int) -> Outcome:
+        simulation, inputs = self.begin(skill, index)
+        body = simulation[NAME]
+        injury = body.injury
+        body.intend(Perform(skill, **inputs))
+        try:
+            ending = _ending(simulation, self.duration + _GRACE)
+            was_up = not body.fallen
+            simulation.run(_AFTERWARDS * (ending is not None), record=False)
+        except SimulationError:
+            return Outcome(False, True, True)
+        succeeded = bool(ending) and not (was_up and body.fallen)
+        return Outcome(succeeded, bool(body.fallen), bool((body.injury - injury).max() > _HURT))
+
+    def begin(self, skill: Skill, index: int) -> tuple[Simulation, Json]:
+        """A trial's start, and its target and amount. A sprawl is only an aid, and is left out."""
+        random = np.random.default_rng([self.seed, _TRIAL, index])
+        simulation = self._body(self.builds[index % len(self.builds)], random)
+        body = simulation[NAME]
+        shares = np.array(self.shares) * [1, 1e-9, 1, 1]
+        start = STARTS[random.choice(len(STARTS), p=shares / shares.sum())]
+        simulation.run(0.3, record=False)
+        if start in ("standing", "falling"):
+            speed = random.uniform(0, 0.2) if start == "standing" else random.uniform(2.5, 4)
+            shove(body, speed, random.uniform(0, math.tau))
+            simulation.run(0.2, record=False)
+        else:
+            collapse(simulation, random)
+        drawn = random.uniform(*np.transpose(skill._native.inputs))
+        (x, y, z), cosine, sine = drawn[TARGET], math.cos(body.heading), math.sin(body.heading)
+        place = body.qpos[:2] + np.array([cosine * x - sine * y, sine * x + cosine * y])
+        return simulation, {"target": (*place, z), "amount": drawn[AMOUNT]}
+
+    def _body(self, build: Build, random: np.random.Generator) -> Simulation:
+        size, bulk, limbs, quickness = 1 + self.variety * random.uniform(-1, 1, 4) * [
+            0.12,
+            0.2,
+            0.05,
+            0.15,
+        ]
+        armour = self.armours[random.integers(len(self.armours))]
+        ranges = {row[0]: row[3:5] for row in core.parameters()["build"]}
+        factors = {"height": size, "mass": bulk * size**2, "wingspan": size}
+        factors |= {"limb_length": limbs, "activation_speed": quickness}
+        varied = {k: float(np.clip(f * getattr(build, k), *ranges[k])) for k, f in factors.items()}
+        scene = Scene()
+        scene.add_character(
+            NAME,
+            Build(build, **varied),
+            armour=armour and Armour(armour, fitted_to=None),
+            weapon=self.weapons[random.integers(len(self.weapons))],
+        )
+        return Simulation(scene)
+
+
+def _ending(simulation: Simulation, patience: float) -> bool | None:
+    """Whether the move succeeded, once it has ended."""
+    ends = []
+
+    def has_ended(simulation: Simulation) -> bool:
+        ends.extend(event for event in simulation.events if event.kind == "performed")
+        return bool(ends)
+
+    simulation.run(patience, until=has_ended, record=False)
+    return bool(ends[0].succeeded) if ends else None

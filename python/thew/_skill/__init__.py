@@ -1,0 +1,1 @@
+"""Costs, and the skills that practice makes of them."""
