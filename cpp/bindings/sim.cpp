@@ -9,6 +9,7 @@
 #include "io/commands.h"
 #include "io/migration.h"
 #include "io/parts.h"
+#include "planning/skill.h"
 #include "sim/batch.h"
 #include "sim/fingerprint.h"
 #include "sim/prop_channels.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "body/aerofoil.h"
+#include "planning/performer.h"
 
 namespace thew::control {
 namespace {

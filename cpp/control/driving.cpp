@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "planning/performer.h"
+
 namespace thew::control {
 namespace {
 
@@ -67,6 +69,10 @@ void Instruct(const Drive& drive, const sense::Percept& percept,
 }
 
 }  // namespace
+
+const planning::Performance* Driving::Of(const planning::Skill& skill) const {
+  return performance && performance->skill == skill.id() ? &*performance : nullptr;
+}
 
 void Driving::Visit(Archive& archive) {
   archive.Group("performance", performance);

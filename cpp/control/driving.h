@@ -2,15 +2,18 @@
 #pragma once
 
 #include "control/objectives.h"
-#include "planning/performer.h"
+#include "planning/performance.h"
+
+namespace thew::planning {
+struct BodyModel;
+struct Performer;
+}  // namespace thew::planning
 
 namespace thew::control {
 
 struct Driving {
   /// The performance of this skill, or null.
-  [[nodiscard]] const planning::Performance* Of(const planning::Skill& skill) const {
-    return performance && performance->skill == skill.id() ? &*performance : nullptr;
-  }
+  [[nodiscard]] const planning::Performance* Of(const planning::Skill& skill) const;
   void Visit(Archive& archive);
 
   std::optional<planning::Performance> performance;  ///< For as long as it has any weight.

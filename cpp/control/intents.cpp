@@ -5,6 +5,7 @@
 
 #include "body/body.h"
 #include "control/ability.h"
+#include "planning/skill.h"
 
 namespace thew::control {
 namespace {

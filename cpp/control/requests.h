@@ -9,7 +9,10 @@
 #include "base/variant.h"
 #include "body/body.h"
 #include "control/dodge.h"
-#include "planning/skill.h"
+
+namespace thew::planning {
+class Skill;
+}
 
 namespace thew::control {
 

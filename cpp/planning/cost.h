@@ -14,7 +14,6 @@ namespace thew::planning {
 
 struct Cost {
   static constexpr int kMostTerms = 48;
-  static constexpr int kMostWants = 16;  ///< Terms that are no manners.
   // Where a target, in the frame of the start, and an amount are among the inputs.
   static constexpr int kTarget = 0;
   static constexpr int kAmount = 3;

@@ -7,19 +7,9 @@
 #include <array>
 #include <cstdint>
 
-namespace thew::planning {
+#include "planning/sizes.h"
 
-inline constexpr int kMostLinks = 28;
-inline constexpr int kMostAxes = 56;
-inline constexpr int kMostMuscles = 2 * kMostAxes;
-inline constexpr int kMostSegments = 30;
-inline constexpr int kMostSpheres = 128;
-inline constexpr int kMostPairs = 128;
-inline constexpr int kMostPanels = 6;
-inline constexpr int kMostObstacles = 12;
-inline constexpr int kMemorySize = 16;
-inline constexpr int kMostInputs = 16;
-inline constexpr int kActionCount = 32;
+namespace thew::planning {
 
 /// What all the bodies of a batch have in common. Segments that no joint parts are one link.
 struct Topology {

@@ -6,7 +6,6 @@
 namespace thew::planning {
 namespace {
 
-constexpr int kHalfOfActions = kActionCount / 2;
 constexpr double kNewKnot = 0.7;  ///< Of the one before it.
 /// The count of ticks goes back by this before it overflows. It is a multiple of each usual period.
 constexpr int kLongWhile = 240 << 20;
@@ -42,9 +41,22 @@ void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pac
     const Detour::Actions more =
         Detour::At(*performance.detour, performance.ticks % Detour::kKnotTicks);
     for (int i = 0; i < kActionCount; ++i)
-      values[i / kHalfOfActions][i % kHalfOfActions] += static_cast<float>(more[i]);
+      values[i / kHalfActions][i % kHalfActions] += static_cast<float>(more[i]);
   }
   bound.Act({values[0].data(), values[1].data()}, pack, 1);
+}
+
+void CaptureProgress(const Performance& performance, const Vec3& origin, State<float>& state) {
+  state.time = static_cast<float>(performance.ticks * kTick);
+  state.home = ToTriple(performance.home - origin);
+  state.home_heading = {static_cast<float>(std::cos(performance.home_heading)),
+                        static_cast<float>(std::sin(performance.home_heading))};
+  Mapped(state.targets) = performance.targets.cast<float>();
+  Mapped(state.aims) = performance.aims.cast<float>();
+  Mapped(state.actions) = performance.actions.cast<float>();
+  Mapped(state.memory) = performance.memory.cast<float>();
+  Mapped(state.inputs) =
+      Eigen::Matrix<double, kMostInputs, 1>::Map(performance.inputs.data()).cast<float>();
 }
 
 void PassTime(int ticks, Performance& performance) {
@@ -79,18 +91,6 @@ Vec3 Performance::FromHome(const Vec3& place) const {
   return Turn(-home_heading, Vec3::UnitZ()) * (place - home);
 }
 
-void Performance::CopyTo(const Vec3& origin, State<float>& state) const {
-  state.time = static_cast<float>(ticks * kTick);
-  state.home = ToTriple(home - origin);
-  state.home_heading = {static_cast<float>(std::cos(home_heading)),
-                        static_cast<float>(std::sin(home_heading))};
-  Mapped(state.targets) = targets.cast<float>();
-  Mapped(state.aims) = aims.cast<float>();
-  Mapped(state.actions) = actions.cast<float>();
-  Mapped(state.memory) = memory.cast<float>();
-  Mapped(state.inputs) = Eigen::Matrix<double, kMostInputs, 1>::Map(inputs.data()).cast<float>();
-}
-
 void Performance::Visit(Archive& archive) {
   archive.Integer("skill", skill, std::uint64_t{0}, Skill::kLargestId);
   archive.Integer("ticks", ticks, 0, 3 * kLongWhile);
@@ -103,7 +103,7 @@ void Performance::Visit(Archive& archive) {
   archive.Field("inputs", inputs);
   archive.Field("detour", detour);
   archive.Field("terms", terms);
-  archive.Integer("term_count", term_count, 0, Cost::kMostWants);
+  archive.Integer("term_count", term_count, 0, kMostWants);
   archive.Field("done_for", done_for);
   archive.Field("has_failed", has_failed);
 }
@@ -116,7 +116,7 @@ void Imagine(const Performer& performer, const Physique<float>& physique,
   Equip(body, model.topology, percept.muscles, percept.held, world.body);
   world.around = SurroundingsOf(percept, grip, origin);
   Capture(body, percept, origin, world.state);
-  performance.CopyTo(origin, world.state);
+  CaptureProgress(performance, origin, world.state);
   CaptureMeans(body, model.topology, percept, world.readings.means);
 }
 

@@ -1,56 +1,12 @@
 // Runs a skill on a real body. Nothing here allocates.
 #pragma once
 
-#include "base/archive.h"
 #include "planning/capture.h"
+#include "planning/performance.h"
 #include "planning/physique.h"
 #include "planning/skill.h"
 
 namespace thew::planning {
-
-using Inputs = std::array<double, kMostInputs>;
-
-/// What a search adds to a policy's actions: a line through knots at fixed times.
-struct Detour {
-  static constexpr int kKnots = 6;
-  static constexpr int kKnotTicks = 48;
-  using Knots = Eigen::Matrix<double, kKnots, kActionCount, Eigen::RowMajor>;
-  using Actions = Eigen::Matrix<double, 1, kActionCount>;
-
-  /// @param ticks Since the first knot. After the last, it holds.
-  static Actions At(const Knots& knots, int ticks);
-};
-
-/// All that a performance carries from one tick to the next.
-struct Performance {
-  using AxisValues = Eigen::Matrix<double, kMostAxes, 1>;
-
-  /// From where the body is now. Its reflex keeps its targets, if it has any, and each input is
-  /// the middle of its range.
-  void Begin(const Skill& performed, const sense::Percept& percept);
-  /// A place in the world, in the frame of the start.
-  [[nodiscard]] Vec3 FromHome(const Vec3& place) const;
-  /// Its share of a world of the planning model, which has this `origin`.
-  void CopyTo(const Vec3& origin, State<float>& state) const;
-  void Visit(Archive& archive);
-
-  std::uint64_t skill = 0;  ///< Its id.
-  int ticks = 0;
-  Vec3 home = Vec3::Zero();
-  double home_heading = 0.0;
-  AxisValues targets = AxisValues::Zero();
-  AxisValues aims = AxisValues::Zero();
-  Eigen::Matrix<double, kActionCount, 1> actions = decltype(actions)::Zero();
-  Eigen::Matrix<double, kMemorySize, 1> memory = decltype(memory)::Zero();
-  Inputs inputs{};
-  std::optional<Detour::Knots> detour;  ///< Its first knot is the last that has been passed.
-
-  // As of the last action.
-  Eigen::Matrix<double, Cost::kMostWants, 1> terms = decltype(terms)::Zero();
-  int term_count = 0;     ///< Of those that are no manners.
-  double done_for = 0.0;  ///< s.
-  bool has_failed = false;
-};
 
 /// A body, as it performs.
 struct Performer {

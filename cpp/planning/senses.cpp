@@ -4,12 +4,10 @@
 
 #include "base/math.h"
 #include "base/names.h"
-#include "planning/layout.h"
+#include "planning/sizes.h"
 
 namespace thew::planning {
 namespace {
-
-constexpr int kHalf = kActionCount / 2;
 
 struct Lever {
   std::string_view joint;
@@ -33,7 +31,7 @@ constexpr auto kLimbLevers = std::to_array<Lever>({
     {"?wing_flap", 0.4},
     {"?wing_twist", 0.5},
 });
-constexpr int kTrunkActions = kHalf - static_cast<int>(kLimbLevers.size());
+constexpr int kTrunkActions = kHalfActions - static_cast<int>(kLimbLevers.size());
 
 bool IsOfWing(const Lever& lever) { return lever.joint.starts_with('?'); }
 
@@ -65,9 +63,9 @@ class Sensor {
       Even({0.7 * (limbs[0][i] + limbs[1][i])});
       Odd({0.7 * (limbs[0][i] - limbs[1][i])});
     }
-    for (int i = 0; i < kHalf; ++i) {
+    for (int i = 0; i < kHalfActions; ++i) {
       Even({0.6 * body_.Read("actions", {}, i)});
-      Odd({0.6 * body_.Read("actions", {}, kHalf + i)});
+      Odd({0.6 * body_.Read("actions", {}, kHalfActions + i)});
     }
     return senses_;
   }
@@ -209,16 +207,16 @@ std::vector<Wire> StandardWires() {
                           {0, "chest_flex", 0.25},
                           {1, "neck_flex", 0.4},
                           {1, "head_flex", 0.3},
-                          {kHalf, "lumbar_bend", 0.25},
-                          {kHalf, "chest_bend", 0.25},
-                          {kHalf + 1, "lumbar_twist", 0.25},
-                          {kHalf + 1, "chest_twist", 0.4}};
+                          {kHalfActions, "lumbar_bend", 0.25},
+                          {kHalfActions, "chest_bend", 0.25},
+                          {kHalfActions + 1, "lumbar_twist", 0.25},
+                          {kHalfActions + 1, "chest_twist", 0.4}};
   for (int action = kTrunkActions; const Lever& lever : kLimbLevers) {
     for (const int side : {kLeft, kRight}) {
       const std::string joint =
           Text(lever.joint.substr(IsOfWing(lever) ? 1 : 0), side == kLeft ? "_l" : "_r");
       wires.push_back({action, joint, 0.8 * lever.size});
-      wires.push_back({kHalf + action, joint, 0.6 * SideSign(side) * lever.size});
+      wires.push_back({kHalfActions + action, joint, 0.6 * SideSign(side) * lever.size});
       if (lever.middle != 0.0) wires.push_back({Wire::kAlways, joint, lever.middle});
     }
     ++action;

@@ -112,13 +112,12 @@ void BoundSkill::Sense(const LaneResults& results, const std::array<float*, 2>& 
 }
 
 void BoundSkill::Act(const std::array<const float*, 2>& halves, const Pack& pack, int width) const {
-  constexpr int kHalf = kActionCount / 2;
   const auto lanes = [&](const float& number) {
     return Eigen::ArrayXf::Map(pack.numbers + std::ptrdiff_t{FieldOf(number).first} * width, width);
   };
   for (int i = 0; i < kActionCount; ++i) {
     for (int lane = 0; lane < width && used_[i]; ++lane) {
-      const float action = halves[i / kHalf][lane * kHalf + i % kHalf];
+      const float action = halves[i / kHalfActions][lane * kHalfActions + i % kHalfActions];
       lanes(kLayout.state.actions[i])[lane] =
           std::isnan(action) ? 0.0F : std::clamp(action, -kLargestAction, kLargestAction);
     }

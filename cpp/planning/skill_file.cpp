@@ -91,7 +91,7 @@ Technique ReadTechnique(const Tensors& tensors, const Json& document) {
         {Whole(wire.at(0), Wire::kAlways, kActionCount - 1), wire.at(1), wire.at(2)});
   const auto is_modest = [](double x) { return std::abs(x) <= kLargestWeight; };
   Require(std::ssize(cost.terms) <= Cost::kMostTerms &&
-              std::ranges::count(cost.terms, false, &Cost::Term::is_manner) <= Cost::kMostWants &&
+              std::ranges::count(cost.terms, false, &Cost::Term::is_manner) <= kMostWants &&
               std::ssize(technique.wires) <= kMostWires &&
               std::ranges::all_of(technique.wires, is_modest, &Wire::gain) &&
               std::ranges::all_of(

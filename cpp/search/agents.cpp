@@ -6,6 +6,7 @@
 
 #include "control/abilities/perform.h"
 #include "search/ai/delegates.h"
+#include "search/pursuit.h"
 
 namespace thew::search {
 namespace {
@@ -63,8 +64,10 @@ void Agents::StepPursuits(world::World& world) {
     const auto* pursue = state.intents.Find<control::Pursue>();
     const planning::Performance* performance =
         pursue != nullptr ? state.memory.plan.driving.Of(*pursue->skill) : nullptr;
-    if (performance != nullptr && performance->detour)
-      pursuits_[world.scene().characters[index].id].Improve(world, index, *pursue->skill, pool_);
+    if (performance == nullptr || !performance->detour) continue;
+    std::shared_ptr<Pursuit>& pursuit = pursuits_[world.scene().characters[index].id];
+    if (!pursuit) pursuit = std::make_shared<Pursuit>();
+    pursuit->Improve(world, index, *pursue->skill, pool_);
   }
 }
 

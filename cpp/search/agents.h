@@ -6,11 +6,12 @@
 #include <span>
 
 #include "base/thread_pool.h"
-#include "search/pursuit.h"
 #include "search/search.h"
 #include "world/flat_state.h"
 
 namespace thew::search {
+
+class Pursuit;
 
 class Agents {
  public:
@@ -46,7 +47,7 @@ class Agents {
 
   ThreadPool pool_;
   Searches searches_;
-  std::map<int, Pursuit> pursuits_;
+  std::map<int, std::shared_ptr<Pursuit>> pursuits_;
   std::map<int, Observer> observers_;
   std::vector<std::pair<Search*, int>> jobs_;
   PredictionModel prediction_;  ///< For `RollOut`, which must not disturb a search.

@@ -11,10 +11,12 @@ namespace {
 
 using planning::Detour;
 using planning::FieldOf;
+using planning::kHalfActions;
 using planning::kLayout;
 
+static_assert(world::kTick == planning::kTick);
+
 constexpr int kStride = 2;  ///< Ticks in a step of a rollout.
-constexpr int kHalfOfActions = planning::kActionCount / 2;
 /// The last candidates of a round lie along the step that the best of the others suggest. Their
 /// number is a multiple of every width.
 constexpr int kAlongStep = 16;
@@ -124,8 +126,8 @@ void Pursuit::RollOut(const Round& round, std::span<Candidate> pack, Bench& benc
     for (int lane = 0; lane < width; ++lane) {
       const Detour::Actions more =
           Detour::At(pack[lane].knots, round.ticks % Detour::kKnotTicks + wait + decision * period);
-      actions[0].row(lane) += more.head<kHalfOfActions>().cast<float>();
-      actions[1].row(lane) += more.tail<kHalfOfActions>().cast<float>();
+      actions[0].row(lane) += more.head<kHalfActions>().cast<float>();
+      actions[1].row(lane) += more.tail<kHalfActions>().cast<float>();
     }
     round.bound.Act({actions[0].data(), actions[1].data()}, batch.PackAt(0), width);
     batch.Advance(0, stepping, std::max(period / kStride, 1));

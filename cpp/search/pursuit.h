@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/thread_pool.h"
+#include "planning/performer.h"
 #include "search/dice.h"
 #include "world/world.h"
 

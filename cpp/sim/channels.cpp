@@ -546,7 +546,7 @@ int Channel::RowCount(const body::Body& body) const {
     case Rows::kCandidates:
       return world::Choice::kMost;
     case Rows::kTerms:
-      return planning::Cost::kMostWants;
+      return planning::kMostWants;
     case Rows::kPlates:
       return body.plate_count();
     case Rows::kFacets:

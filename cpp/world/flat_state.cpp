@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/digest.h"
+#include "planning/skill.h"
 
 namespace thew::world {
 namespace {

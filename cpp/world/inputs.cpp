@@ -4,6 +4,7 @@
 
 #include "control/abilities/fight.h"
 #include "control/abilities/grab.h"
+#include "planning/skill.h"
 #include "world/world.h"
 
 namespace thew::world {

@@ -49,8 +49,6 @@ void TellPerformed(const control::Intents& finished, const CharacterState& chara
   }
 }
 
-static_assert(kTick == planning::kTick);
-
 }  // namespace
 
 void World::Tick() {

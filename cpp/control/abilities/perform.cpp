@@ -1,6 +1,7 @@
 #include "control/abilities/perform.h"
 
 #include "control/ability.h"
+#include "planning/skill.h"
 
 namespace thew::control {
 namespace {

@@ -11,10 +11,10 @@ namespace thew::search {
 namespace {
 
 using planning::Halves;
+using planning::kHalfActions;
 using planning::Network;
 using planning::Rows;
 
-constexpr int kHalf = planning::kActionCount / 2;
 constexpr int kHidden = 80;
 constexpr int kYards = 8;
 constexpr int kSteps = 24;
@@ -60,13 +60,13 @@ void Check(const std::vector<Trainee>& trainees, const Drill& drill) {
 Pupil Pupil::For(const planning::Technique& task, const planning::Technique* base,
                  const Drill& drill, std::uint64_t seed) {
   Pupil pupil{.technique = task,
-              .progress = {.log_spread = Filled(1, kHalf, std::log(0.5F)),
+              .progress = {.log_spread = Filled(1, kHalfActions, std::log(0.5F)),
                            .stage = {.harness = drill.harness},
                            .patience = 1}};
   pupil.technique.is_practised = true;
   std::vector sizes{
       planning::Padded(static_cast<int>(std::max(task.senses[0].size(), task.senses[1].size()))),
-      kHidden, kHidden, kHalf};
+      kHidden, kHidden, kHalfActions};
   Dice dice(Noise(seed).Branch(-1));
   pupil.technique.policy = RandomNetwork(sizes, 0.05, dice);
   if (base != nullptr) {
@@ -102,14 +102,14 @@ Pupil Pupil::In(const planning::Tensors& tensors) {
   Pupil pupil{planning::TechniqueIn(tensors)};
   const Rows& numbers = tensors.Get("progress", 1, 8);
   const auto count = [&](int i) { return static_cast<int>(std::clamp(numbers(i), 0.0F, 1e7F)); };
-  pupil.progress = {
-      .critic = planning::NetworkIn(tensors, "critic", pupil.technique.senses),
-      .log_spread = {tensors.Get("spread.even", 1, kHalf), tensors.Get("spread.odd", 1, kHalf)},
-      .stage = {numbers(0), numbers(1), numbers(2), numbers(3)},
-      .rate = numbers(4),
-      .success = numbers(5),
-      .lessons = count(6),
-      .patience = count(7)};
+  pupil.progress = {.critic = planning::NetworkIn(tensors, "critic", pupil.technique.senses),
+                    .log_spread = {tensors.Get("spread.even", 1, kHalfActions),
+                                   tensors.Get("spread.odd", 1, kHalfActions)},
+                    .stage = {numbers(0), numbers(1), numbers(2), numbers(3)},
+                    .rate = numbers(4),
+                    .success = numbers(5),
+                    .lessons = count(6),
+                    .patience = count(7)};
   return pupil;
 }
 
@@ -136,8 +136,8 @@ Practice::Practice(Pupil pupil, const std::vector<Trainee>& trainees, const Dril
                         Noise(seed).Branch(progress_.lessons).Branch(i));
 
   experience_ = {.senses = Filled(kRows, technique_.policy.layers[0].weights[0].rows(), 0.0F),
-                 .actions = Filled(kRows, kHalf, 0.0F),
-                 .used = Filled(kRows, kHalf, 0.0F)};
+                 .actions = Filled(kRows, kHalfActions, 0.0F),
+                 .used = Filled(kRows, kHalfActions, 0.0F)};
   for (Eigen::ArrayXf* column :
        {&experience_.boldness, &experience_.likelihood, &experience_.worth, &experience_.advantage})
     column->resize(kRows);
@@ -224,9 +224,9 @@ void Practice::Whiten(ThreadPool& pool) {
 }
 
 void Practice::FindPolicySlopes(std::span<const int> rows, Share& share) const {
-  using Row = Eigen::Array<float, 1, kHalf>;
-  share.slopes = Filled(kShare, kHalf, 0.0F);
-  share.spread_slope = Filled(1, kHalf, 0.0F);
+  using Row = Eigen::Array<float, 1, kHalfActions>;
+  share.slopes = Filled(kShare, kHalfActions, 0.0F);
+  share.spread_slope = Filled(1, kHalfActions, 0.0F);
   share.drift = 0.0;
   std::array<Row, 2> spread;
   for (const int half : {0, 1}) spread[half] = progress_.log_spread[half].unaryExpr(&Exponential);
@@ -259,7 +259,7 @@ void Practice::FindPolicySlopes(std::span<const int> rows, Share& share) const {
 }
 
 void Practice::FindCriticSlopes(std::span<const int> rows, Share& share) const {
-  share.slopes = Filled(kShare, kHalf, 0.0F);
+  share.slopes = Filled(kShare, kHalfActions, 0.0F);
   for (int i = 0; i < kShare; ++i)
     share.slopes[0](i, 0) = (share.values.back()[0](i, 0) - goals_[rows[i]]) / kBatch;
 }
@@ -284,7 +284,7 @@ double Practice::Descend(std::span<const int> rows, ThreadPool& pool) {
 
   const auto narrowest = static_cast<float>(std::log(std::lerp(0.4, 0.18, progress_.stage.polish)));
   for (const int half : {0, 1}) {
-    Rows slope = Rows::Constant(1, kHalf, -kEntropyBonus);
+    Rows slope = Rows::Constant(1, kHalfActions, -kEntropyBonus);
     for (const Share& share : shares_[kPolicy]) slope += share.spread_slope[half];
     spread_moments_[half].Normalise(slope);
     progress_.log_spread[half] = (progress_.log_spread[half] - kSpreadRate * slope)

@@ -10,10 +10,10 @@ namespace {
 
 using planning::FieldOf;
 using planning::Halves;
+using planning::kHalfActions;
 using planning::kLayout;
 using planning::Rows;
 
-constexpr int kHalf = planning::kActionCount / 2;
 constexpr double kTraceDecay = 0.85;  ///< The lambda of generalised advantage estimation.
 constexpr double kHeldFor = 1.0;      ///< s for which an aim is met before its episode ends.
 constexpr double kWorstCost = 1e6;    ///< A second that costs more is taken for a blow-up.
@@ -98,8 +98,8 @@ void Yard::Choose(const Halves& spread, int first_row, Experience& experience) {
         1.0F + std::clamp(2.0F - 2.7F * hips, 0.0F, 1.0F);
     experience.likelihood[row] = 0.0F;
     for (int i = 0; i < planning::kActionCount; ++i) {
-      const int half = i / kHalf;
-      const int k = i % kHalf;
+      const int half = i / kHalfActions;
+      const int k = i % kHalfActions;
       const float used = experience.used[half](row, k) = bound_.Uses(i) ? 1.0F : 0.0F;
       const float noise = bound_.Uses(i) ? static_cast<float>(dice_.Normal()) : 0.0F;
       actions_[half](world, k) += boldness * spread[half](0, k) * noise;
@@ -135,7 +135,7 @@ Tally Yard::Explore(const planning::Network& policy, const planning::Network& cr
     for (int i = 0; i < planning::kActionCount; ++i) {
       for (int world = 0; world < kWorlds && bound_.Uses(i); ++world)
         jerk[world] +=
-            static_cast<float>(Square(values_.back()[i / kHalf](world, i % kHalf) -
+            static_cast<float>(Square(values_.back()[i / kHalfActions](world, i % kHalfActions) -
                                       batch_.Get(world, FieldOf(kLayout.state.actions[i]))));
     }
     Choose(spread, row, experience);
