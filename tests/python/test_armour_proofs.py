@@ -18,8 +18,12 @@ def elbow():
 
 
 def set_condition(sim, **condition):
-    states, dents = thew.Armour(sim["ada"].armour, condition=condition)._condition()
-    sim["ada"]._apply(action="set_condition", plates=states.tolist(), dents=dents.tolist())
+    ada = sim["ada"]
+    scene = thew.Scene()
+    scene.add_character("ada", ada.build, armour=thew.Armour(ada.armour, condition=condition))
+    other = thew.Simulation(scene)["ada"]
+    plates, dents = other.plate_condition.tolist(), other.dents.tolist()
+    ada._apply(action="set_condition", plates=plates, dents=dents)
 
 
 def remade(**fields):

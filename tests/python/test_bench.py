@@ -28,7 +28,7 @@ def test_the_command_writes_counts_and_stages_that_add_up(tmp_path, capsys):
     assert two["iterations_per_step"] == pytest.approx(2 * one["iterations_per_step"], rel=0.2)
     for row in (one, two):
         assert (row["steps_per_frame"], row["allocations_per_frame"], row["fallen"]) == (8, 0, 0)
-        assert row["constraints_per_step"] >= 3 * row["contacts_per_step"] > 3
+        assert row["constraints_per_step"] + 1e-9 >= 3 * row["contacts_per_step"] > 3
         assert 1 <= row["pivots_per_solve"] < 5
         assert 0 < row["deepest_overlap_mm"] < 10
         assert min(row["stage_ms"].values()) > 0

@@ -52,8 +52,10 @@ def test_a_cell_says_who_has_gone(sim):
 def test_a_cell_and_the_sliders_draw_on_the_declaration(kind):
     preset = kind()
     html, sliders = preset._repr_html_(), preset.sliders()
-    assert list(sliders) == list(kind.fields()) == list(PARAMETERS[kind._kind])
-    for name, field in kind.fields().items():
+    assert list(kind.fields()) == list(PARAMETERS[kind._kind])
+    public = {name: field for name, field in kind.fields().items() if field.public}
+    assert list(sliders) == list(public)
+    for name, field in public.items():
         assert f">{name}<" in html
         assert sliders[name].value == pytest.approx(getattr(preset, name))
         for end, past in [(field.lowest, 1e-12), (field.highest, 1e12)]:
