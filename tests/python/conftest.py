@@ -37,6 +37,14 @@ def short_ladder(monkeypatch):
 
 
 @pytest.fixture
+def short_practice(monkeypatch):
+    """In this process, `thew.practise` gives the fewest lessons and trials."""
+    whole = thew.practise
+    brief = {"lessons": 10, "trials": 2}
+    monkeypatch.setattr(thew, "practise", lambda cost, **given: whole(cost, **given | brief))
+
+
+@pytest.fixture
 def unseen_overlays(tmp_path):
     """Those of some overlays that change nothing in a run's first frame."""
 

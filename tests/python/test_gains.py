@@ -63,6 +63,11 @@ def threatened(seed, **character):
     return start
 
 
+def stand_for_a_moment(body):
+    body.stand()
+    body.done(body.time > 0.1)
+
+
 PUSHES = [
     doing(push=(speed, way)) for speed, way in [(1.2, 0), (2.5, 0), (2.5, math.pi), (2.5, 1.6)]
 ]
@@ -87,6 +92,7 @@ TRIALS = {
     "Posture": [POSTURE + PUSHES + TRAVEL],
     "Muscles and the solve": [PUSHES],
     "Flight": [FLIGHTS],
+    "Skills": [[doing(thew.Pursue(stand_for_a_moment))]],
     "Darkfire": [[doing(thew.Move(14), build="demon")]],
     "Evading": [DODGES],
     "Weapons": [

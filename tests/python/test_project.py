@@ -42,7 +42,7 @@ def test_the_public_names_are_those_listed():
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.usefixtures("short_ladder", "unpainted")
+@pytest.mark.usefixtures("short_ladder", "short_practice", "unpainted")
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if "```python" in page.read_text()], ids=lambda page: page.name
 )

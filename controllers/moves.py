@@ -1,0 +1,58 @@
+"""Some costs to start from: `thew practise controllers/moves.py:high_kick`."""
+
+import numpy as np
+
+import thew
+
+
+def high_kick(body: thew.TracedBody) -> None:
+    """The right foot goes above the chest, and the body stands again."""
+    out = body.ramp(body.time, 0.3, 0.8) * body.ramp(body.time, 1.3, 1.0)
+    foot, chest = body.position("foot_r"), 0.72 * body.stature
+    body.want("high", out * np.minimum(foot[2] - chest - 0.2, 0), weight=30)
+    body.want("ahead", out * np.minimum(foot[0] - 0.5, 0), weight=5)
+    body.want("planted", body.position("foot_l") - (0.05, 0.1, 0.04), weight=4)
+    body.want("upright", np.minimum(body.height("head") / body.stature - 0.8, 0), weight=30)
+    body.stand(body.ramp(body.time, 1.2, 1.8))
+    body.done(body.most(foot[2] > chest) & body.standing)
+    body.failed(body.fallen)
+
+
+def crawl(body: thew.TracedBody) -> None:
+    """Two metres on all fours, with the head below the height of the hips."""
+    head = body.height("head") / body.hip_height
+    is_down = body.ramp(body.time, 0.3, 1.5)
+    body.want("low", is_down * np.maximum(head - 0.7, 0), weight=20)
+    body.want("off_the_floor", np.minimum(body.height("pelvis") - 0.45, 0), weight=30)
+    body.want("face_down", is_down * (body.axis("spine_upper", "z") - (1, 0, 0)), weight=1)
+    body.want("onward", is_down * (body.com_velocity[:2] - (0.7, 0)), weight=5)
+    body.done(body.total((head < 0.9) * body.com_velocity[0]) > 2)
+
+
+def leap(body: thew.TracedBody) -> None:
+    """Both feet leave the ground, and the body comes to a stand on a mark."""
+    mark = body.target((0.7, -0.2, 0), (1.1, 0.2, 0))[:2]
+    feet = [body.position("foot_l"), body.position("foot_r")]
+    gone, aloft = body.ramp(body.time, 0.6, 1.1), body.ramp(abs(body.time - 0.85), 0.2, 0.1)
+    for foot in feet:
+        body.want("travel", foot[0] - gone * mark[0], weight=10)
+        body.want("aloft", aloft * np.minimum(foot[2] - 0.25, 0), weight=100)
+    body.want("mark", body.com[:2] - body.ramp(body.time, 0.4, 1.3) * mark, weight=8)
+    body.stand(body.ramp(body.time, 1.1, 1.7))
+    has_flown = body.most(np.minimum(feet[0][2], feet[1][2]) > 0.12)
+    body.done(has_flown & body.standing & (np.linalg.norm(body.com[:2] - mark) < 0.2))
+    body.failed(body.fallen)
+
+
+def lunge(body: thew.TracedBody) -> None:
+    """The right hand comes within 15 cm of a point 1.5 m ahead, and the body stands again."""
+    out = body.ramp(body.time, 0.4, 1.0) * body.ramp(body.time, 1.7, 1.3)
+    miss = body.position("hand_r") - (1.5, -0.15, 1.15)
+    body.want("hand", out * miss, weight=30)
+    body.want("rear_foot", body.position("foot_l") - (0.05, 0.1, 0.04), weight=6)
+    stepped = body.ramp(body.time, 0.4, 0.9) * body.ramp(body.time, 2.1, 1.6)
+    body.want("front_foot", body.position("foot_r")[0] - 0.9 * stepped, weight=12)
+    body.want("upright", np.minimum(body.height("head") / body.stature - 0.7, 0), weight=60)
+    body.stand(body.ramp(body.time, 1.6, 2.4))
+    body.done(body.most(np.linalg.norm(miss) < 0.15) & body.standing)
+    body.failed(body.fallen)

@@ -1,0 +1,171 @@
+#include <gtest/gtest.h>
+
+#include "helpers.h"
+#include "planning/performer.h"
+#include "planning/skill_file.h"
+#include "search/practice/starts.h"
+#include "thew/cost.h"
+
+namespace thew {
+namespace {
+
+using planning::FieldOf;
+using planning::kLayout;
+
+std::vector<search::Trainee> Trainees(double wingspan) {
+  std::mt19937 random(3);
+  std::vector<search::Trainee> trainees;
+  for (int i = 0; i < 3; ++i) {
+    body::Build build = RandomBuild(random);
+    build.wingspan = wingspan;
+    trainees.push_back({std::make_shared<body::Body>(body::MakeBody(build))});
+  }
+  return trainees;
+}
+
+/// The states of some different bodies, after they have sprawled for a while with the floor's
+/// skill.
+std::vector<float> Sprawled(const planning::Kernel& kernel, double wingspan, int first_lane) {
+  constexpr int kWorlds = 5;
+  const std::vector<search::Trainee> trainees = Trainees(wingspan);
+  const planning::Skill& skill = *planning::Shipped().floor;
+  const planning::BoundSkill& bound = skill.For(*trainees[0].body);
+  search::Dice dice(Noise(1));
+  search::Starts starts(trainees, skill.technique().cost, {.shares = {1.0, 2.0, 0.0, 1.0}}, dice);
+  planning::Batch batch(starts.topology(), first_lane + kWorlds, kernel);
+  planning::World<float> world{};
+  for (int i = 0; i < kWorlds; ++i) {
+    starts.Draw(dice, world);
+    for (int lane = i == 0 ? 0 : first_lane + i; lane < batch.size(); ++lane)
+      batch.Set(lane, FieldOf(kLayout), world);
+  }
+  planning::LaneMemory registers = bound.program().MakeRegisters(kernel.width);
+  std::vector<planning::Halves> values = skill.technique().policy.MakeValues(kernel.width);
+  for (int pack = 0; pack < batch.pack_count(); ++pack) {
+    for (int decision = 0; decision < 6; ++decision) {
+      batch.Advance(pack, {.passes = 2}, 16);
+      batch.Run(pack, bound.program().instructions(), registers);
+      for (int lane = 0; lane < kernel.width; ++lane)
+        bound.Sense({registers.data() + lane, kernel.width},
+                    {&values[0][0](lane, 0), &values[0][1](lane, 0)});
+      skill.technique().policy.Forward(values);
+      bound.Act({values.back()[0].data(), values.back()[1].data()}, batch.PackAt(pack),
+                kernel.width);
+    }
+  }
+  std::vector<float> angles;
+  for (int i = 0; i < kWorlds; ++i)
+    std::ranges::copy(batch.Get(first_lane + i, FieldOf(kLayout.state.angles)),
+                      std::back_inserter(angles));
+  return angles;
+}
+
+TEST(PlanningModel, EveryWidthAndEveryLaneGiveTheSameBits) {
+  for (const double wingspan : {0.0, 6.0}) {
+    const std::vector<float> scalar = Sprawled(planning::Kernels().front(), wingspan, 0);
+    for (const planning::Kernel& kernel : planning::Kernels().subspan(1))
+      EXPECT_EQ(Sprawled(kernel, wingspan, kernel.width - 2), scalar) << kernel.width;
+  }
+}
+
+TEST(PlanningModel, EveryWidthMultipliesAlike) {
+  std::mt19937 random(2);
+  const Eigen::VectorXf left = RandomVector(random, 7 * 112, 1.0).cast<float>();
+  const Eigen::VectorXf right = RandomVector(random, 112 * 32, 1.0).cast<float>();
+  std::vector<planning::Rows> results;
+  for (const planning::Kernel& kernel : planning::Kernels()) {
+    kernel.multiply(
+        {left.data(), 112, 1, right.data(), results.emplace_back(7, 32).data(), 7, 112, 32});
+    EXPECT_EQ(results.back(), results.front());
+  }
+  EXPECT_NEAR(results[0](6, 31), left.tail(112).dot(right(Eigen::seqN(31, 112, 32))), 1e-4);
+}
+
+TEST(PlanningModel, FollowsTheWorldThroughHalfASecondOfWalking) {
+  sim::Simulation simulation = Standing();
+  world::World& real = simulation.world();
+  real.SetIntents(0, control::Intents(control::Move{1.2}));
+  simulation.Advance(500);
+  const auto model = planning::ModelOf(real.scene().characters[0].body);
+  planning::World<float> start{};
+  planning::Imagine({real.BodyOf(0), *model, real.Perceive(0), {}, planning::kPractisedLag},
+                    model->physique, {}, Vec3::Zero(), start);
+  planning::Batch batch(model->topology, 1, planning::Kernels().front());
+  batch.Fill(0, start);
+  for (int tick = 0; tick < 120; ++tick) {
+    simulation.Advance(1);
+    std::ranges::transform(real.Perceive(0).muscles.excitation, start.state.excitation.begin(),
+                           [](double each) { return static_cast<float>(each); });
+    batch.Set(0, FieldOf(kLayout.state.excitation), start.state.excitation);
+    batch.Advance(0, {.passes = 2, .reflex = false}, 1);
+  }
+  EXPECT_LT((planning::ToVec3(batch.Get(0, FieldOf(kLayout.state.place))) -
+             real.Perceive(0).model.origin())
+                .norm(),
+            0.03);
+}
+
+TEST(Skill, NoDamagedFileIsMoreThanAnError) {
+  const std::string whole(planning::ShippedFile("floor"));
+  const body::Body body = body::MakeBody({});
+  std::mt19937 random(5);
+  int refused = 0;
+  for (int trial = 0; trial < 40; ++trial) {
+    std::string bytes = whole.substr(0, trial % 8 == 0 ? random() % whole.size() : whole.size());
+    bytes[random() % std::min<std::size_t>(bytes.size(), 60000)] =
+        static_cast<char>('0' + random() % 64);
+    try {
+      planning::Skill::Of(planning::TechniqueIn(planning::Unpacked(bytes)))->For(body);
+    } catch (const std::invalid_argument&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 10);
+}
+
+TEST(Skill, AGameWritesACostAndPursuesItWithNoAllocationOnAnyThreads) {
+  game::Body body;
+  body.Want("high", {2.3 - body.Read("position", "hand_r")[2]}, 4.0);
+  body.Stand();
+  const game::Skill cost = body.Cost("reach");
+  EXPECT_THROW(static_cast<void>(body.Read("position", "paw")), std::invalid_argument);
+
+  std::vector<std::uint64_t> hashes;
+  for (const int threads : {1, 3}) {
+    game::Simulation simulation;
+    simulation.SetThreads(threads);
+    const int ada = simulation.Add({.name = "ada", .controller = {{"pursuit_budget", 32.0}}});
+    EXPECT_THROW(simulation.Intend(ada, game::Perform{cost}), std::invalid_argument);
+    simulation.Intend(ada, game::Pursue{cost});
+    for (int tick = 0; tick < 5; ++tick) simulation.Step();
+    const long before = thew_allocation_count();
+    for (int tick = 0; tick < 12; ++tick) simulation.Step();
+    EXPECT_EQ(thew_allocation_count() - before, 0);
+    hashes.push_back(simulation.Hash());
+  }
+  EXPECT_EQ(hashes[0], hashes[1]);
+}
+
+TEST(Skill, ASnapshotAndALogKeepOneAlive) {
+  std::string bytes(planning::ShippedFile("floor"));
+  bytes[bytes.size() - 3] ^= 1;  // So that it is not the one that Thew holds.
+  game::Simulation simulation;
+  const int ada = simulation.Add({.name = "ada"});
+  const game::Snapshot start = simulation.Save();
+  simulation.StartLog();
+  simulation.Intend(ada, game::Perform{game::Skill::FromBytes(bytes)});
+  for (int tick = 0; tick < 20; ++tick) simulation.Step();
+  const std::uint64_t hash = simulation.Hash();
+  std::optional<game::Snapshot> during;
+  {
+    const std::vector<game::Command> log = simulation.TakeLog();
+    simulation.Restore(start);
+    game::Simulation again(start);
+    again.Replay(log, 20);
+    during = again.Save();
+  }
+  EXPECT_EQ(game::Simulation(*during).Hash(), hash);
+}
+
+}  // namespace
+}  // namespace thew
