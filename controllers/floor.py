@@ -31,4 +31,14 @@ def floor(body: thew.TracedBody) -> None:
         body.prefer("flat_hands", pressing * body.axis(hand, "z")[2], weight=1.5)
 
 
-cost = thew.Cost(floor, symmetric=True)
+def with_care(body: thew.TracedBody) -> None:
+    """Once it can get up at all, it is to spare its fingers and its head."""
+    floor(body)
+    for hand in ("hand_l", "hand_r"):
+        pressing = np.sqrt(np.minimum(body.load(hand), 0.3))
+        body.prefer("flat_hands", pressing * body.axis(hand, "z")[2], weight=7)
+    body.prefer("head_clear", np.sqrt(np.minimum(body.load("head"), 0.3)), weight=4)
+
+
+#: For each stage of its practice.
+COSTS = [thew.Cost(each, name="floor", symmetric=True) for each in (floor, with_care)]

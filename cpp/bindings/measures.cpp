@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "bindings/shared.h"
+#include "planning/performer.h"
 #include "sim/cost.h"
 #include "sim/solves.h"
 
@@ -64,9 +65,54 @@ py::list TimeSolves(sim::Simulation& simulation, int id, int ticks, int stride, 
   return listed;
 }
 
+/// Where the planning model has each segment after these excitations, a row for each tick.
+/// @param worlds How many copies it steps, on the simulation's threads.
+Matrix Imagined(sim::Simulation& simulation, int id, const Matrix& excitations, int passes,
+                int worlds) {
+  using planning::FieldOf;
+  using planning::kLayout;
+  const world::World& world = simulation.world();
+  const int index = simulation.IndexOf(id);
+  const body::Body& body = world.BodyOf(index);
+  Require(excitations.cols() == body.muscle_count() && passes > 0 && worlds > 0 && worlds <= 4096,
+          "the shapes do not agree");
+  const auto model = planning::ModelOf(world.scene().characters[index].body);
+  const sense::Percept percept = world.Perceive(index);
+  const Vec3 origin = percept.model.origin();
+  planning::World<float> start{};
+  planning::Imagine({body, *model, percept, {}, planning::kPractisedLag}, model->physique, {},
+                    origin, start);
+  planning::Batch batch(model->topology, worlds);
+  simulation.agents().pool().Run(batch.pack_count(), [&](int pack) {
+    batch.Fill(pack, start);
+    float* lanes = batch.PackAt(pack).numbers +
+                   std::ptrdiff_t{FieldOf(kLayout.state.excitation).first} * batch.width();
+    // Ticks with the same excitations are one advance, as those of one action are.
+    for (int tick = 0, end = 0; tick < excitations.rows(); tick = end) {
+      while (end < excitations.rows() &&
+             (end == tick || excitations.row(end) == excitations.row(tick)))
+        ++end;
+      Eigen::MatrixXf::Map(lanes, batch.width(), excitations.cols()).rowwise() =
+          excitations.row(tick).cast<float>();
+      batch.Advance(pack, {.passes = passes, .reflex = false}, end - tick);
+    }
+  });
+  const planning::World<float> last = batch.Get(0, FieldOf(kLayout));
+  Matrix places(body.skeleton.link_count(), 3);
+  for (int segment = 0; segment < places.rows(); ++segment) {
+    const auto& link = last.readings.links[model->topology.link_of[segment]];
+    const Vec3 centre = planning::ToVec3(last.body.segment_centres[segment]);
+    Vec3 place = origin + planning::ToVec3(last.state.place) + planning::ToVec3(link.origin);
+    for (int k = 0; k < 3; ++k) place += centre[k] * planning::ToVec3(link.axes[k]);
+    places.row(segment) = place;
+  }
+  return places;
+}
+
 }  // namespace
 
 void BindMeasures(py::module_& module, py::class_<Shared>& simulation) {
+  simulation.def("imagined", Method(Imagined));
   module.def("limit_vectors", &search::LimitVectors);
   simulation.def("groups", Method(Groups))
       .def("take_profile", Method(TakeProfile))

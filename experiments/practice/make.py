@@ -50,17 +50,15 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path)
     arguments = parser.parse_args()
     output = arguments.output or CONTROLLERS / f"{arguments.name}.skill"
-    skill = runpy.run_path(str(CONTROLLERS / f"{arguments.name}.py"))["cost"]
-    stages = [Path(f"{output}.{i}") for i in range(len(RECIPES[arguments.name]))]
-    for stage, options in zip(stages, RECIPES[arguments.name], strict=True):
-        if stage.exists():
-            skill = thew.Skill(stage)
-        else:
-            first = stage == stages[0]
-            skill = thew.practise(
-                skill, **options, from_nothing=first, trials=0, seed=arguments.seed, output=stage
-            )
-    skill.save(output)
+    costs = runpy.run_path(str(CONTROLLERS / f"{arguments.name}.py"))["COSTS"]
+    stages = [Path(f"{output}.{i}") for i in range(len(costs))]
+    base = None
+    for stage, cost, options in zip(stages, costs, RECIPES[arguments.name], strict=True):
+        if not stage.exists():
+            start: dict[str, Any] = {"base": base, "from_nothing": base is None}
+            thew.practise(cost, **options, **start, trials=0, seed=arguments.seed, output=stage)
+        base = stage
+    stages.pop().replace(output)
     for stage in stages:
         stage.unlink()
 

@@ -21,7 +21,10 @@ __all__: list[str] = [
     "TICKS_PER_SECOND",
     "Body",
     "CharacterDef",
+    "CostBuilder",
+    "Drill",
     "JointDef",
+    "Practice",
     "PropDef",
     "Reader",
     "Rigid",
@@ -29,6 +32,7 @@ __all__: list[str] = [
     "SelfModel",
     "Simulation",
     "SimulationError",
+    "Skill",
     "Source",
     "TerrainDef",
     "advance_all",
@@ -41,12 +45,15 @@ __all__: list[str] = [
     "event_kinds",
     "first_block",
     "fitted_armour",
+    "floor_skill",
     "gaps",
     "has_joint",
     "intent_kinds",
     "joint_columns",
     "lend",
     "limit_vectors",
+    "new_pupil",
+    "open_skill",
     "parameters",
     "pose_with",
     "preset_names",
@@ -58,6 +65,7 @@ __all__: list[str] = [
     "read_setting",
     "read_terrain",
     "rigid_of",
+    "skill_with_id",
     "solve_qp",
 ]
 
@@ -251,7 +259,7 @@ class Simulation:
     ) -> tuple: ...
     def save(
         self,
-    ) -> tuple[list[str], list[int], numpy.typing.NDArray[numpy.float64], int, int]: ...
+    ) -> tuple[list[str], list[int], numpy.typing.NDArray[numpy.float64], int, int, set[str]]: ...
     def set_threads(self, arg0: typing.SupportsInt | typing.SupportsIndex) -> None: ...
     def spawn(self, arg0: CharacterDef | PropDef) -> None: ...
     def start_recording(self, arg0: typing.SupportsFloat | typing.SupportsIndex) -> None: ...
@@ -283,6 +291,84 @@ class SelfModel:
     def mass_matrix(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float64], "[m, n]"]: ...
     def passive_torque(self) -> typing.Annotated[numpy.typing.NDArray[numpy.float64], "[m, 1]"]: ...
 
+class Skill:
+    def to_bytes(self, arg0: str) -> bytes: ...
+    @property
+    def has_aim(self) -> bool: ...
+    @property
+    def id(self) -> str: ...
+    @property
+    def inputs(
+        self,
+    ) -> typing.Annotated[list[typing.Annotated[list[float], "FixedSize(2)"]], "FixedSize(16)"]: ...
+    @property
+    def is_practised(self) -> bool: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def terms(self) -> list[tuple[str, bool]]: ...
+
+class CostBuilder:
+    def __init__(self) -> None: ...
+    def apply(
+        self, arg0: str, arg1: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ) -> int: ...
+    def constant(self, arg0: typing.SupportsFloat | typing.SupportsIndex) -> int: ...
+    def cue(self, arg0: typing.SupportsInt | typing.SupportsIndex, arg1: bool) -> None: ...
+    def done(self, arg0: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def failed(self, arg0: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def finish(self, arg0: typing.Any, arg1: bool, arg2: bool) -> Skill: ...
+    def inputs(
+        self,
+        arg0: typing.SupportsInt | typing.SupportsIndex,
+        arg1: collections.abc.Sequence[
+            typing.Annotated[
+                collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+                "FixedSize(2)",
+            ]
+        ],
+    ) -> list[int]: ...
+    def most(self, arg0: typing.SupportsInt | typing.SupportsIndex) -> int: ...
+    def read(self, arg0: str, arg1: typing.Any) -> list[int]: ...
+    def stand(self, arg0: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def total(self, arg0: typing.SupportsInt | typing.SupportsIndex) -> int: ...
+    def want(
+        self,
+        arg0: typing.Any,
+        arg1: typing.SupportsFloat | typing.SupportsIndex,
+        arg2: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        arg3: bool,
+    ) -> None: ...
+
+class Drill:
+    def __init__(
+        self,
+        arg0: typing.Annotated[
+            collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex], "FixedSize(4)"
+        ],
+        arg1: typing.Annotated[
+            collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex], "FixedSize(4)"
+        ],
+        arg2: typing.SupportsFloat | typing.SupportsIndex,
+        arg3: typing.SupportsFloat | typing.SupportsIndex,
+        arg4: typing.SupportsFloat | typing.SupportsIndex,
+        arg5: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+
+class Practice:
+    def __init__(
+        self,
+        arg0: bytes,
+        arg1: collections.abc.Sequence[Simulation],
+        arg2: Drill,
+        arg3: typing.SupportsInt | typing.SupportsIndex,
+        arg4: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def learn(
+        self, arg0: typing.SupportsFloat | typing.SupportsIndex
+    ) -> tuple[float, float, list[float]]: ...
+    def pupil(self, arg0: str) -> bytes: ...
+
 def advance_all(
     arg0: collections.abc.Sequence[tuple[typing.Any, typing.SupportsInt | typing.SupportsIndex]],
     arg1: typing.SupportsInt | typing.SupportsIndex,
@@ -298,6 +384,7 @@ def first_block(
     arg0: Body, arg1: typing.Annotated[numpy.typing.ArrayLike, numpy.float64, "[m, n]"], arg2: bool
 ) -> tuple[int, typing.Annotated[list[int], "FixedSize(2)"]] | None: ...
 def fitted_armour(arg0: Body) -> dict: ...
+def floor_skill() -> Skill: ...
 def gaps(
     arg0: Body,
     arg1: typing.Annotated[numpy.typing.ArrayLike, numpy.float64, "[m, n]"],
@@ -308,6 +395,10 @@ def intent_kinds() -> typing.Any: ...
 def joint_columns() -> list[tuple[str, list[int], str, str]]: ...
 def lend(arg0: types.ModuleType) -> None: ...
 def limit_vectors(arg0: typing.SupportsInt | typing.SupportsIndex) -> int: ...
+def new_pupil(
+    arg0: Skill, arg1: Skill | None, arg2: Drill, arg3: typing.SupportsInt | typing.SupportsIndex
+) -> bytes: ...
+def open_skill(arg0: bytes) -> tuple[Skill, str]: ...
 def parameters() -> typing.Any: ...
 def pose_with(
     arg0: Body, arg1: collections.abc.Mapping[str, typing.SupportsFloat | typing.SupportsIndex]
@@ -325,6 +416,7 @@ def read_prop(
 def read_setting(arg0: typing.Any, arg1: Reader) -> tuple[SceneDef, typing.Any]: ...
 def read_terrain(arg0: typing.Any, arg1: Reader) -> tuple[TerrainDef, typing.Any]: ...
 def rigid_of(arg0: typing.Any, arg1: Reader) -> Rigid: ...
+def skill_with_id(arg0: str) -> Skill: ...
 def solve_qp(
     arg0: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     arg1: typing.Annotated[numpy.typing.ArrayLike, numpy.float64, "[m, n]"],
@@ -348,7 +440,7 @@ CHARACTER_KEYS: list = [
     "hand",
     "armour",
 ]
-FINGERPRINT: str = "00ecb9e79b3f71cd"
+FINGERPRINT: str = "d15bb204740faedd"
 JOINT_KEYS: list = [
     "kind",
     "first",

@@ -169,7 +169,8 @@ def _is_driven(track: Track) -> NDArray[np.bool_]:
     """Whether a skill has most of the body. A run of format 1 has no such channel."""
     if "skill_weight" not in track._channel_names():
         return np.zeros_like(track.fallen)
-    return np.greater(track.skill_weight.mean(axis=1), 0.5)
+    driven: NDArray[np.bool_] = track.skill_weight.mean(axis=1) > 0.5
+    return driven
 
 
 def _from_driving(time: Array, track: Track) -> Iterator[tuple[int, str, str]]:

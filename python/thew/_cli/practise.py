@@ -54,6 +54,7 @@ def _practise(arguments: argparse.Namespace) -> int:
             cost,
             **given,
             starts=_shares(arguments.starts),
+            base=arguments.base,
             from_nothing=arguments.from_nothing,
             output=output,
             progress=not arguments.quiet,
@@ -85,6 +86,7 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         add(f"--{name}", type=float, metavar="X", help=text)
     for name, text in _COUNTS.items():
         add(f"--{name}", type=int, metavar="N", help=text)
+    add("--base", type=user_path, metavar="MOVE.skill", help="the policy to start from")
     add("--from-nothing", action="store_true", help="and not from a policy that can stand")
     add("-o", "--output", type=user_path, metavar="MOVE.skill")
     add("--plot", type=user_path, metavar="PLOT.png", help="also chart its curves")

@@ -1,8 +1,12 @@
 # `make generate` writes this file.
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from os import PathLike
 
 from thew._base.checks import Json, Numbers
 from thew._model.intents import Intent
+from thew._skill.body import TracedBody
+from thew._skill.skill import Cost, Skill
 
 KINDS: dict[str, type[Intent]]
 
@@ -21,8 +25,10 @@ __all__ = [
     "Limp",
     "Look",
     "Move",
+    "Perform",
     "Posture",
     "Press",
+    "Pursue",
     "Reach",
     "Roll",
     "Step",
@@ -170,3 +176,19 @@ class Assist(Intent):
 @dataclass(frozen=True)
 class Limp(Intent):
     "No excitation and no joint stiffness. It overrides everything else."
+
+@dataclass(frozen=True)
+class Perform(Intent):
+    "Let a practised `skill` drive the body, from where it is now. `target` and `amount` are for a cost that reads them. It ends with a `performed` event, once its cost says that it is done or has failed."
+
+    skill: Skill | str | PathLike[str]
+    target: str | Numbers | None = None
+    amount: float | None = None
+
+@dataclass(frozen=True)
+class Pursue(Intent):
+    "Search, as it moves, for what a `cost` wants. It needs no practice, and much of a processor. Given a skill, it searches near what that would do. Otherwise it is like `Perform`."
+
+    cost: Cost | Skill | Callable[[TracedBody], object]
+    target: str | Numbers | None = None
+    amount: float | None = None

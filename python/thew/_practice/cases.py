@@ -11,6 +11,7 @@ import numpy as np
 from thew._base.checks import Json, choose, table, within
 from thew._base.native import SimulationError, core
 from thew._model.armour import Armour
+from thew._model.events import Event
 from thew._model.intent_kinds import Perform
 from thew._model.presets import Build
 from thew._model.scene import Scene
@@ -147,7 +148,7 @@ class Cases:
 
 def _ending(simulation: Simulation, patience: float) -> bool | None:
     """Whether the move succeeded, once it has ended."""
-    ends = []
+    ends: list[Event] = []
 
     def has_ended(simulation: Simulation) -> bool:
         ends.extend(event for event in simulation.events if event.kind == "performed")

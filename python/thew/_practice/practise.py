@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from thew._base.checks import about, positive, whole, within
+from thew._base.checks import about, flag, positive, whole, within
 from thew._base.files import open_ordinary, replacing
 from thew._base.native import core
 from thew._model.presets import Source
@@ -21,7 +21,8 @@ from thew._skill.report import PracticeReport, thinned
 from thew._skill.skill import Cost, Skill, as_wish, skill_path, wish_of
 from thew._sweep.workers import progress_bar
 
-#: The share of the lessons at which each term ends, and the ticks in its steps. Each has new bodies.
+#: The share of the lessons at which each term ends, and the ticks in its steps.
+#: Each term has new bodies.
 _TERMS = ((0.3, 2), (0.6, 2), (0.8, 1), (1.0, 1))
 #: How much longer the mean lesson takes than one of the first term.
 _LATER_LESSONS = 1.15
@@ -124,6 +125,7 @@ def practise(
     variety: float = 0.4,
     harness: float = 0.0,
     softness: float = 4.0,
+    base: Skill | Source | None = None,
     from_nothing: bool = False,
     minutes: float = 5.0,
     lessons: int | None = None,
@@ -135,8 +137,10 @@ def practise(
 ) -> Skill:
     """Learn a skill from a cost in the planning model, and then try it on MuJoCo.
 
-    It starts from a policy that can stand, unless it is `from_nothing`. Given a skill, it goes on
-    from that. `build`, `armour` and `weapon` are each one or a list. `starts` is "standing",
+    It starts from a policy that can stand, from that of the skill `base`, or `from_nothing`. Given
+    a skill for its cost, it goes on from that.
+
+    `build`, `armour` and `weapon` are each one or a list. `starts` is "standing",
     "sprawled", "lying" or "falling", or a dict of their shares, and an episode lasts up to
     `duration` seconds. `variety`, from 0 to 1, varies the body's size, strength, fatigue and
     injuries, and the ground. A `harness` bears up to that share of the weight at first. Beyond
@@ -159,14 +163,24 @@ def practise(
         usable = len(os.sched_getaffinity(0)) if threads is None else threads
         cores = whole(usable, "threads", 1, MOST_THREADS)
         path = None if output is None else skill_path(output)
-        base = None if from_nothing else task._native
+        first = task if base is None else as_wish(base, takes_cost=False)
+        if flag(from_nothing, "from_nothing") and base is not None:
+            raise ValueError("it cannot start both from a base and from nothing")
 
-    settings = task._native.id, cases.described(), aids, base is None, lessons or seconds
+    settings = (
+        task._native.id,
+        cases.described(),
+        aids,
+        from_nothing or first._native.id,
+        lessons or seconds,
+    )
     key = hashlib.sha256(repr(settings).encode()).hexdigest()
     checkpoint = path and path.with_name(f"{path.name}.part")
     course = _resumed(key, checkpoint) or _Course(
         _Progress(key, lessons),
-        core.new_pupil(task._native, base, cases.drill(*aids, 1), seed),
+        core.new_pupil(
+            task._native, None if from_nothing else first._native, cases.drill(*aids, 1), seed
+        ),
         checkpoint,
     )
 

@@ -75,7 +75,7 @@ class Track(Channels):
 
     @property
     def costs(self) -> dict[str, Array]:
-        """Each term of the costs that it performed or pursued, by name. It is NaN at other times."""
+        """Each term of the costs that it performed or pursued, by name; NaN at other times."""
         found: dict[str, Array] = {}
         for skill in self._run._skills:
             frames = self.skill_id == int(skill._native.id, 16)

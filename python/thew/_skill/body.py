@@ -123,7 +123,7 @@ class TracedBody:
         return share
 
     def most(self, value: Any) -> Quantity:
-        """The highest that it has been so far, and at least 0. Of a condition: whether it ever held."""
+        """The highest that it has been so far, and at least 0. A condition stays true."""
         return Quantity(self._builder, self._builder.most(self._one(value, "most")))
 
     def total(self, rate: Any) -> Quantity:
@@ -139,7 +139,7 @@ class TracedBody:
         self._term(name, value, weight, is_manner=True)
 
     def stand(self, share: Any = 1.0) -> None:
-        """Want to stand, as far as `share` is 1: the terms "tall", "balance", "feet" and "still"."""
+        """Want to stand, by this `share`: the terms "tall", "balance", "feet" and "still"."""
         self._builder.stand(self._one(share, "stand"))
 
     def done(self, condition: Any) -> None:
@@ -151,7 +151,7 @@ class TracedBody:
         self._builder.failed(self._one(condition, "failed"))
 
     def cue(self, value: Any, *, sided: bool = False) -> None:
-        """Tell the policy more numbers, best from -2 to 2. A mirror negates those that are `sided`."""
+        """Tell the policy more numbers, best from -2 to 2. A mirror negates `sided` ones."""
         for node in nodes_of(self._builder, value):
             self._builder.cue(node, flag(sided, "sided"))
 

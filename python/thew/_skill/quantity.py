@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Callable, Iterator
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
@@ -27,8 +27,12 @@ class Quantity(NDArrayOperatorsMixin):
     def shape(self) -> tuple[int, ...]:
         return self._nodes.shape
 
-    def sum(self, axis: int | None = None) -> "Quantity":
+    def sum(self, axis: int | None = None) -> Any:
         return _reduced(np.add, self, axis)
+
+    if TYPE_CHECKING:
+        # So that a type checker lets NumPy's functions take it.
+        def __array__(self) -> np.ndarray[Any, Any]: ...
 
     def __len__(self) -> int:
         return len(self._nodes)
@@ -136,7 +140,7 @@ def _reduced(combine: Any, value: Quantity, axis: int | None) -> Any:
 
 
 def _power(base: Any, exponent: Any) -> Any:
-    if not isinstance(exponent, int | float | np.number):
+    if not isinstance(exponent, int | float):
         return np.exp(exponent * np.log(base))
     if exponent == 0.5:
         return np.sqrt(base)

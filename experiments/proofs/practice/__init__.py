@@ -1,0 +1,1 @@
+"""The planning model, and what is practised and searched for in it."""
