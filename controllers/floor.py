@@ -40,5 +40,15 @@ def with_care(body: thew.TracedBody) -> None:
     body.prefer("head_clear", np.sqrt(np.minimum(body.load("head"), 0.3)), weight=4)
 
 
+def armed(body: thew.TracedBody) -> None:
+    """A blade that is levered against the floor would be torn from the hand."""
+    with_care(body)
+    for side, hand in [("left", "hand_l"), ("right", "hand_r")]:
+        blade = body.tip(side) - body.position(hand)
+        is_low = body.ramp(body.height(hand) + blade[2], 0.08, 0.03)
+        pressing = np.sqrt(np.minimum(body.load(hand), 0.3))
+        body.prefer("blade_clear", np.linalg.norm(blade) * is_low * pressing, weight=10)
+
+
 #: For each stage of its practice.
-COSTS = [thew.Cost(each, name="floor", symmetric=True) for each in (floor, with_care)]
+COSTS = [thew.Cost(each, name="floor", symmetric=True) for each in (floor, with_care, armed)]

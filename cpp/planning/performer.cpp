@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/noise.h"
+
 namespace thew::planning {
 namespace {
 
@@ -13,6 +15,23 @@ constexpr int kLongWhile = 240 << 20;
 template <std::size_t kSize>
 auto Mapped(std::array<float, kSize>& numbers) {
   return Eigen::Matrix<float, kSize, 1>::Map(numbers.data());
+}
+
+/// Practice always has some noise, which shakes a policy out of a dead end. So one that lies still,
+/// and is far from what it wants, is given some too.
+void Stir(const World<float>& world, float wanted, double dt, int ticks, float& stuck,
+          Network::Case& actions) {
+  constexpr float kContent = 1.5F;  ///< A cost.
+  constexpr double kStill = 0.15;   ///< m/s.
+  constexpr int kHeldTicks = 80;
+  const bool is_stuck = wanted > kContent &&
+                        world.readings.links[0].clearance < 0.6F * world.body.hip_height &&
+                        ToVec3(world.readings.com_velocity).norm() < kStill;
+  stuck = static_cast<float>(std::clamp(stuck + (is_stuck ? dt : -dt), 0.0, 1.0));
+  const double size = 2.5 * SmoothStep(stuck, 0.35, 0.8);
+  const Noise noise = Noise(0).Branch(ticks / kHeldTicks);
+  for (int i = 0; i < kActionCount; ++i)
+    actions[i / kHalfActions][i % kHalfActions] += static_cast<float>(size * noise.At(i));
 }
 
 void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pack,
@@ -37,6 +56,9 @@ void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pac
   Network::Case values{};
   bound.Sense(results, {values[0].data(), values[1].data()});
   technique.policy.Forward(values);
+  auto& world = *reinterpret_cast<World<float>*>(pack.numbers);
+  Stir(world, verdict.wanted, technique.period * kTick, performance.ticks,
+       world.state.memory.back(), values);
   if (performance.detour) {
     const Detour::Actions more =
         Detour::At(*performance.detour, performance.ticks % Detour::kKnotTicks);

@@ -15,6 +15,8 @@ CONTROLLERS = Path(__file__).parents[2] / "controllers"
 
 _HEAVY = thew.Build(height=2.05, mass=125)
 _SLIGHT = thew.Build(height=1.62, mass=56)
+#: On the floor, the second hand lets go.
+_LONGSWORD_IN_ONE_HAND = thew.Weapon("longsword", hands=1)
 
 #: For each skill, its stages. Each goes on from the one before.
 RECIPES: dict[str, list[dict[str, Any]]] = {
@@ -36,6 +38,16 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "variety": 1,
             "softness": 1,
             "lessons": 1500,
+        },
+        {
+            "build": ["human", "human", "human", "angel", "demon", "hybrid", _HEAVY, _SLIGHT],
+            "armour": [None, None, None, None, "cuirass", "full_suit"],
+            "weapon": [None, None, None, "arming_sword", _LONGSWORD_IN_ONE_HAND],
+            "starts": {"standing": 0.03, "sprawled": 0.17, "lying": 0.5, "falling": 0.3},
+            "duration": 5,
+            "variety": 1,
+            "softness": 1,
+            "lessons": 1400,
         },
     ]
 }
