@@ -40,15 +40,24 @@ def with_care(body: thew.TracedBody) -> None:
     body.prefer("head_clear", np.sqrt(np.minimum(body.load("head"), 0.3)), weight=4)
 
 
-def armed(body: thew.TracedBody) -> None:
-    """A blade that is levered against the floor would be torn from the hand."""
+def without_harm(body: thew.TracedBody) -> None:
+    """A blow to the head is a failure. A blade is kept off the floor and off its wielder."""
     with_care(body)
+    body.failed(body.load("head") > 0.3)
     for side, hand in [("left", "hand_l"), ("right", "hand_r")]:
-        blade = body.tip(side) - body.position(hand)
+        grip = body.position(hand)
+        blade = body.tip(side) - grip
+        length = np.linalg.norm(blade)
         is_low = body.ramp(body.height(hand) + blade[2], 0.08, 0.03)
         pressing = np.sqrt(np.minimum(body.load(hand), 0.3))
-        body.prefer("blade_clear", np.linalg.norm(blade) * is_low * pressing, weight=10)
+        body.prefer("blade_clear", length * is_low * pressing, weight=10)
+        body.prefer("blade_clear", np.cross(body.spin(hand), blade), weight=0.01)
+        for part in ("head", "thigh_l", "thigh_r", "shin_l", "shin_r", "foot_l", "foot_r"):
+            way = body.position(part) - grip
+            along = np.clip(way @ blade / (blade @ blade + 1e-3), 0.2, 1)
+            is_near = body.ramp(np.linalg.norm(way - along * blade), 0.25, 0.05)
+            body.prefer("blade_clear", length * is_near, weight=1.5)
 
 
 #: For each stage of its practice.
-COSTS = [thew.Cost(each, name="floor", symmetric=True) for each in (floor, with_care, armed)]
+COSTS = [thew.Cost(each, name="floor", symmetric=True) for each in (floor, with_care, without_harm)]

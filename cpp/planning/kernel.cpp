@@ -1,7 +1,7 @@
 #include "planning/kernel.h"
 
 #include <algorithm>
-#include <vector>
+#include <array>
 
 #include "planning/kernel/lanes.h"
 
@@ -16,15 +16,15 @@ namespace width_16 { Kernel MakeKernel(); }
 // clang-format on
 
 std::span<const Kernel> Kernels() {
-  static const std::vector<Kernel> kernels = [] {
-    std::vector<Kernel> all{width_1::MakeKernel(), width_4::MakeKernel()};
 #ifdef THEW_WIDE_LANES
-    if (CanRunLanes(8)) all.push_back(width_8::MakeKernel());
-    if (CanRunLanes(16)) all.push_back(width_16::MakeKernel());
+  // Nothing of a wider one runs, not even its maker, unless the processor has that width.
+  static const std::array kernels{width_1::MakeKernel(), width_4::MakeKernel(),
+                                  CanRunLanes(8) ? width_8::MakeKernel() : Kernel{},
+                                  CanRunLanes(16) ? width_16::MakeKernel() : Kernel{}};
+#else
+  static const std::array kernels{width_1::MakeKernel(), width_4::MakeKernel()};
 #endif
-    return all;
-  }();
-  return kernels;
+  return {kernels.begin(), std::ranges::find(kernels, 0, &Kernel::width)};
 }
 
 }  // namespace thew::planning

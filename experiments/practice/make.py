@@ -47,7 +47,7 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "duration": 5,
             "variety": 1,
             "softness": 1,
-            "lessons": 1400,
+            "lessons": 1500,
         },
     ]
 }

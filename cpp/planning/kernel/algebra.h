@@ -1,7 +1,6 @@
 // Vectors, matrices and elementary functions in lanes.
 #pragma once
 
-#include <bit>
 #include <numbers>
 
 #include "planning/kernel/lanes.h"
@@ -105,16 +104,16 @@ inline Real Exp(Real power) {
   const Real rest =
       1.0 + r * (1.0 + r * (1.0 / 2 +
                             r * (1.0 / 6 + r * (1.0 / 24 + r * (1.0 / 120 + r * (1.0 / 720))))));
-  const Mask::Bits exponent = (__builtin_convertvector(twos.lanes, Mask::Bits) + 127) << 23;
-  return Select(power == power, rest * Real(reinterpret_cast<Real::Floats>(exponent)),
+  const Bits exponent = (THEW_CONVERT(twos.lanes, Bits) + 127) << 23;
+  return Select(power == power, rest * Real(__builtin_bit_cast(Floats, exponent)),
                 power);  // NOLINT(misc-redundant-expression)
 }
 
 /// Of at least 1e-30.
 inline Real Log(Real value) {
-  const auto bits = reinterpret_cast<Mask::Bits>(Max(value, 1e-30).lanes);
-  const Real twos = __builtin_convertvector((bits >> 23) - 127, Real::Floats);
-  const Real rest = reinterpret_cast<Real::Floats>((bits & 0x7fffff) | 0x3f800000);
+  const auto bits = __builtin_bit_cast(Bits, Max(value, 1e-30).lanes);
+  const Real twos = THEW_CONVERT((bits >> 23) - 127, Floats);
+  const Real rest = __builtin_bit_cast(Floats, (bits & 0x7fffff) | 0x3f800000);
   const Real t = (rest - std::numbers::sqrt2) / (rest + std::numbers::sqrt2);
   const Real u = t * t;
   return (twos + 0.5) * std::numbers::ln2 +

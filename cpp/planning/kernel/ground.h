@@ -16,10 +16,12 @@ class Ground {
 
   Ground(const Pack& pack, const Surroundings<Real>& around)
       : maps_(pack.maps), around_(around), normal_(NormalOf(around.rise_x, around.rise_y)) {
+    Real mapped = 0.0;
     for (int lane = 0; lane < kWidth; ++lane) {
-      mapped_.bits[lane] = maps_[lane] != nullptr ? -1 : 0;
-      highest_.lanes[lane] = maps_[lane] != nullptr ? maps_[lane]->highest : 0.0F;
+      mapped[lane] = maps_[lane] != nullptr ? 1.0F : 0.0F;
+      highest_[lane] = maps_[lane] != nullptr ? maps_[lane]->highest : 0.0F;
     }
+    mapped_ = mapped > 0.0;
     has_maps_ = Any(mapped_);
   }
 
@@ -47,7 +49,7 @@ class Ground {
     constexpr int kSide = HeightMap::kSide;
     Real over = 1.0;
     for (int lane = 0; lane < kWidth; ++lane) {
-      if (maps_[lane] != nullptr) over.lanes[lane] = 1.0F / maps_[lane]->spacing;
+      if (maps_[lane] != nullptr) over[lane] = 1.0F / maps_[lane]->spacing;
     }
     const auto within = [&](Real x) { return Select(x > 0.0, Min(over * x, kSide - 1.001), 0.0); };
     Real x = within(point.x);
@@ -56,14 +58,14 @@ class Ground {
     Real friction = plane.friction;
     for (int lane = 0; lane < kWidth; ++lane) {
       if (maps_[lane] == nullptr) continue;
-      const int row = static_cast<int>(x.lanes[lane]);
-      const int column = static_cast<int>(y.lanes[lane]);
+      const int row = static_cast<int>(x[lane]);
+      const int column = static_cast<int>(y[lane]);
       const int cell = row * kSide + column;
-      x.lanes[lane] -= static_cast<float>(row);
-      y.lanes[lane] -= static_cast<float>(column);
+      x[lane] -= static_cast<float>(row);
+      y[lane] -= static_cast<float>(column);
       for (int k = 0; k < 4; ++k)
-        corners[k].lanes[lane] = maps_[lane]->heights[cell + k / 2 * kSide + k % 2];
-      friction.lanes[lane] = maps_[lane]->frictions[cell];
+        corners[k][lane] = maps_[lane]->heights[cell + k / 2 * kSide + k % 2];
+      friction[lane] = maps_[lane]->frictions[cell];
     }
     const Real near = corners[0] + y * (corners[1] - corners[0]);
     const Real far = corners[2] + y * (corners[3] - corners[2]);

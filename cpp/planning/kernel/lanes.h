@@ -41,9 +41,19 @@ namespace THEW_WIDTH {
 
 inline constexpr int kWidth = THEW_LANES;
 
-struct Mask {
-  using Bits = std::int32_t __attribute__((vector_size(4 * kWidth)));
+// One lane is a plain number, because GCC 12 miscompiles the comparisons of vectors of one.
+#if THEW_LANES == 1
+using Floats = float;
+using Bits = std::int32_t;
+#define THEW_CONVERT(value, Type) static_cast<Type>(value)
+#else
+using Floats = float __attribute__((vector_size(4 * kWidth)));
+using Bits = std::int32_t __attribute__((vector_size(4 * kWidth)));
+#define THEW_CONVERT(value, Type) __builtin_convertvector(value, Type)
+#endif
 
+/// Its bits are zero in each lane in which it does not hold.
+struct Mask {
   THEW_INLINE friend Mask operator&&(Mask a, Mask b) { return {a.bits & b.bits}; }
   THEW_INLINE friend Mask operator||(Mask a, Mask b) { return {a.bits | b.bits}; }
 
@@ -52,11 +62,10 @@ struct Mask {
 
 /// A batch fills its memory as floats.
 struct [[gnu::may_alias]] Real {
-  using Floats = float __attribute__((vector_size(4 * kWidth)));
-
   Real() = default;
   // NOLINTBEGIN(google-explicit-constructor): formulas mix it with plain numbers.
   THEW_INLINE Real(double all) : lanes(static_cast<float>(all) - Floats{}) {}
+  THEW_INLINE Real(int all) : Real(static_cast<double>(all)) {}
   THEW_INLINE Real(Floats each) : lanes(each) {}
   // NOLINTEND(google-explicit-constructor)
 
@@ -74,6 +83,8 @@ struct [[gnu::may_alias]] Real {
   THEW_INLINE friend Mask operator==(Real a, Real b) { return {a.lanes == b.lanes}; }
   THEW_INLINE friend Mask operator!=(Real a, Real b) { return {a.lanes != b.lanes}; }
 
+  THEW_INLINE float& operator[](int lane) { return reinterpret_cast<float*>(&lanes)[lane]; }
+
   Floats lanes;
 };
 
@@ -85,15 +96,17 @@ THEW_INLINE Real Max(Real a, Real b) { return a.lanes < b.lanes ? b.lanes : a.la
 
 THEW_INLINE Real Sqrt(Real x) {
   Real root = x;
-  for (int lane = 0; lane < kWidth; ++lane) root.lanes[lane] = __builtin_sqrtf(x.lanes[lane]);
+  for (int lane = 0; lane < kWidth; ++lane) root[lane] = __builtin_sqrtf(x[lane]);
   return root;
 }
 
 /// Work may be skipped if this is false, but only where doing it would add exactly zero: what one
 /// world does must never change another's bits.
 THEW_INLINE bool Any(Mask mask) {
-#if THEW_LANES == 8
-  return __builtin_ia32_movmskps256(reinterpret_cast<Real::Floats>(mask.bits)) != 0;
+#if THEW_LANES == 1
+  return mask.bits != 0;
+#elif THEW_LANES == 8
+  return __builtin_ia32_movmskps256(reinterpret_cast<Floats>(mask.bits)) != 0;
 #else
   std::int32_t any = 0;
   for (int lane = 0; lane < kWidth; ++lane) any |= mask.bits[lane];

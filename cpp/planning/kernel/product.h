@@ -14,7 +14,6 @@ namespace thew::planning::THEW_WIDTH {
 template <int kRows>
 THEW_INLINE void MultiplyTile(const Product& product, std::ptrdiff_t row, int column,
                               std::ptrdiff_t first, int last) {
-  using Floats = Real::Floats;
   constexpr int kVectors = Product::kColumnStep / kWidth;
   const auto result = [&](int r, int v) {
     return product.result + (row + r) * product.columns + column + std::ptrdiff_t{v} * kWidth;
