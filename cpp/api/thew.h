@@ -304,6 +304,8 @@ enum class Intent : std::uint8_t {
   kFight,
   kAssist,
   kLimp,
+  kPerform,
+  kPursue,
 };
 
 /// A velocity in the character's own frame, m/s. `turn` is rad/s, positive to the left.
@@ -490,6 +492,29 @@ struct Assist {
 struct Limp {
   static constexpr Intent kKind = Intent::kLimp;
   [[nodiscard]] static auto Arguments() { return detail::All(); }
+};
+
+/// Let a practised `skill` drive the body, from where it is now. `target` and `amount` are for a
+/// cost that reads them. It ends with a `performed` event, once its cost says that it is done or
+/// has failed.
+struct Perform {
+  Skill skill{};
+  std::optional<Target> target{};
+  std::optional<double> amount{};
+
+  static constexpr Intent kKind = Intent::kPerform;
+  [[nodiscard]] auto Arguments() const { return detail::All(skill, target, amount); }
+};
+
+/// Search, as it moves, for what a `cost` wants. It needs no practice, and much of a processor.
+/// Given a skill, it searches near what that would do. Otherwise it is like `Perform`.
+struct Pursue {
+  Skill cost{};
+  std::optional<Target> target{};
+  std::optional<double> amount{};
+
+  static constexpr Intent kKind = Intent::kPursue;
+  [[nodiscard]] auto Arguments() const { return detail::All(cost, target, amount); }
 };
 
 // clang-format on

@@ -86,6 +86,7 @@ void Controller::Tick(const sense::Percept& percept, const Orders& orders, Whole
   call.tasks = &tasks;
   RunStage(&Ability::add_tasks, call, memory.abilities);
   PlanObjectives(context, orders.objectives, tasks);
+  YieldToDrive(context, orders.objectives, tasks_);
   profile.End(Profile::kPlan);
 
   Solve(context, orders.gains.shared().tendon_horizon, solver, memory);

@@ -9,6 +9,7 @@ namespace thew::control {
 namespace {
 
 constexpr double kTakeOver = 0.02;  ///< s.
+constexpr double kHeldWeight = 300.0;
 // Shares of the hip height.
 constexpr double kUnbentHips = 0.97;
 constexpr double kFullCrouch = 0.4;
@@ -90,6 +91,24 @@ void FollowDrive(const Context& context, Requests& requests) {
       .posture = TrunkPose{std::clamp((kUnbentHips - hips) / kFullCrouch, 0.0, 1.0)}};
   requests.support = balance.capturability;
   requests.rooted = true;
+}
+
+void YieldToDrive(const Context& context, std::span<const Objective> objectives, Tasks& tasks) {
+  if (!context.requests.drive) return;
+  const physics::Skeleton& skeleton = context.body.skeleton;
+  const Shares shares = WantedShares(context, *context.requests.drive, objectives);
+  if (shares.head(skeleton.axis_count()).minCoeff() == 1.0) return;
+  const auto is_driven = [&](const auto& task) {
+    return task.link <= body::Body::kPelvis || shares[skeleton.links[skeleton.WeldOf(task.link)].first_axis] == 1.0;
+  };
+  std::erase_if(tasks.points, is_driven);
+  std::erase_if(tasks.orientations, is_driven);
+  std::erase_if(tasks.link_limits, is_driven);
+  tasks.pressure_weight = tasks.thrust_weight = tasks.shear_weight = 0.0;
+  for (int axis = 0; axis < skeleton.axis_count(); ++axis) {
+    JointTask& joint = tasks.joints[axis];
+    if (shares[axis] == 1.0) joint = {.angle = context.Angle(axis), .weight = kHeldWeight, .lower = joint.lower, .upper = joint.upper, .brake_rate = joint.brake_rate};
+  }
 }
 
 void BlendDrive(const Context& context, const planning::Performer& performer,

@@ -24,6 +24,10 @@ struct Driving {
 /// While a skill drives, the planners start afresh on each tick, so they can take over on any.
 void FollowDrive(const Context& context, Requests& requests);
 
+/// If the solve keeps an arm or the neck, it must not count on the rest to follow its own tasks, or
+/// use that limb to help with them. So it takes the rest to go on as they are moving.
+void YieldToDrive(const Context& context, std::span<const Objective> objectives, Tasks& tasks);
+
 /// Moves the weights towards what is requested, and mixes the skill's excitations into the solve's.
 void BlendDrive(const Context& context, const planning::Performer& performer,
                 std::span<const Objective> objectives, Driving& driving, Vector& excitations);

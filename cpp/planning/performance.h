@@ -49,6 +49,7 @@ struct Performance {
   int term_count = 0;     ///< Of those that are no manners.
   double done_for = 0.0;  ///< s.
   bool has_failed = false;
+  double stuck_for = 0.0;  ///< s, up to 1.
 };
 
 }  // namespace thew::planning

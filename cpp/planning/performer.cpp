@@ -19,7 +19,7 @@ auto Mapped(std::array<float, kSize>& numbers) {
 
 /// Practice always has some noise, which shakes a policy out of a dead end. So one that lies still,
 /// and is far from what it wants, is given some too.
-void Stir(const World<float>& world, float wanted, double dt, int ticks, float& stuck,
+void Stir(const World<float>& world, float wanted, double dt, Performance& performance,
           Network::Case& actions) {
   constexpr float kContent = 1.5F;  ///< A cost.
   constexpr double kStill = 0.15;   ///< m/s.
@@ -27,9 +27,9 @@ void Stir(const World<float>& world, float wanted, double dt, int ticks, float& 
   const bool is_stuck = wanted > kContent &&
                         world.readings.links[0].clearance < 0.6F * world.body.hip_height &&
                         ToVec3(world.readings.com_velocity).norm() < kStill;
-  stuck = static_cast<float>(std::clamp(stuck + (is_stuck ? dt : -dt), 0.0, 1.0));
-  const double size = 2.5 * SmoothStep(stuck, 0.35, 0.8);
-  const Noise noise = Noise(0).Branch(ticks / kHeldTicks);
+  performance.stuck_for = std::clamp(performance.stuck_for + (is_stuck ? dt : -dt), 0.0, 1.0);
+  const double size = 2.5 * SmoothStep(performance.stuck_for, 0.35, 0.8);
+  const Noise noise = Noise(0).Branch(performance.ticks / kHeldTicks);
   for (int i = 0; i < kActionCount; ++i)
     actions[i / kHalfActions][i % kHalfActions] += static_cast<float>(size * noise.At(i));
 }
@@ -56,9 +56,8 @@ void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pac
   Network::Case values{};
   bound.Sense(results, {values[0].data(), values[1].data()});
   technique.policy.Forward(values);
-  auto& world = *reinterpret_cast<World<float>*>(pack.numbers);
-  Stir(world, verdict.wanted, technique.period * kTick, performance.ticks,
-       world.state.memory.back(), values);
+  const auto& world = *reinterpret_cast<const World<float>*>(pack.numbers);
+  Stir(world, verdict.wanted, technique.period * kTick, performance, values);
   if (performance.detour) {
     const Detour::Actions more =
         Detour::At(*performance.detour, performance.ticks % Detour::kKnotTicks);
@@ -128,6 +127,7 @@ void Performance::Visit(Archive& archive) {
   archive.Integer("term_count", term_count, 0, kMostWants);
   archive.Field("done_for", done_for);
   archive.Field("has_failed", has_failed);
+  archive.Field("stuck_for", stuck_for);
 }
 
 void Imagine(const Performer& performer, const Physique<float>& physique,

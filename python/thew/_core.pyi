@@ -167,6 +167,13 @@ class Simulation:
     def groups(self) -> list[tuple[list[int], bool]]: ...
     def hash(self) -> int: ...
     def ids(self) -> dict[str, int]: ...
+    def imagined(
+        self,
+        arg0: typing.SupportsInt | typing.SupportsIndex,
+        arg1: typing.Annotated[numpy.typing.ArrayLike, numpy.float64, "[m, n]"],
+        arg2: typing.SupportsInt | typing.SupportsIndex,
+        arg3: typing.SupportsInt | typing.SupportsIndex,
+    ) -> typing.Annotated[numpy.typing.NDArray[numpy.float64], "[m, n]"]: ...
     def inject_hidden_spring(
         self,
         arg0: typing.SupportsInt | typing.SupportsIndex,
@@ -440,7 +447,7 @@ CHARACTER_KEYS: list = [
     "hand",
     "armour",
 ]
-FINGERPRINT: str = "d15bb204740faedd"
+FINGERPRINT: str = "4b3ab4b72a847655"
 JOINT_KEYS: list = [
     "kind",
     "first",

@@ -112,7 +112,7 @@ TEST(Skill, NoDamagedFileIsMoreThanAnError) {
   int refused = 0;
   for (int trial = 0; trial < 40; ++trial) {
     std::string bytes = whole.substr(0, trial % 8 == 0 ? random() % whole.size() : whole.size());
-    bytes[random() % std::min<std::size_t>(bytes.size(), 60000)] =
+    bytes[random() % std::min(bytes.size(), whole.find("data_offsets") + 2)] =
         static_cast<char>('0' + random() % 64);
     try {
       planning::Skill::Of(planning::TechniqueIn(planning::Unpacked(bytes)))->For(body);

@@ -251,7 +251,7 @@ def test_a_run_holds_its_skill_and_verifies_with_the_file_gone(given, sim, skill
     with thew.load(path) as run:
         assert run.verify()
         assert np.nanmax(run["ada"].skill_weight) == 1
-        stored = pickle.dumps(run.snapshot(0.15))
+        stored = pickle.dumps(run.snapshot(0.12))
     del run
     gc.collect()
     snapshot = pickle.loads(stored)
@@ -287,6 +287,6 @@ def test_who_drives_is_drawn_and_explained(unseen_overlays):
     sim[NAME].intend(thew.Move(0.3))
     sim.run(0.1, record=False)
     assert "the floor's skill drove it" in str(sim.run(0.3).explain())
-    sim[NAME].intend(thew.Pursue(reach_high))
+    sim[NAME].intend(thew.Pursue(lambda body: body.stand()))
     sim.run(0.1, record=False)
     assert not unseen_overlays(sim.run(0.01), ["skill", "candidates"])
