@@ -56,3 +56,24 @@ def lunge(body: thew.TracedBody) -> None:
     body.stand(body.ramp(body.time, 1.6, 2.4))
     body.done(body.most(np.linalg.norm(miss) < 0.15) & body.standing)
     body.failed(body.fallen)
+
+
+def touch_the_floor(body: thew.TracedBody) -> None:
+    """The right hand comes within 15 cm of the floor, and the body stands again."""
+    down = body.ramp(body.time, 0.1, 0.9) * body.ramp(body.time, 1.9, 1.3)
+    body.want("hand", down * (body.height("hand_r") - 0.05), weight=30)
+    for foot in ("foot_l", "foot_r"):
+        body.want("planted", body.height(foot) - 0.04, weight=30)
+    body.want("over_the_feet", body.com[:2] - (0.05, 0), weight=30)
+    body.stand(body.ramp(body.time, 1.3, 2.0))
+    body.done(body.most(body.height("hand_r") < 0.15) & body.standing)
+    body.failed(body.fallen)
+
+
+def side_step(body: thew.TracedBody) -> None:
+    """The body comes to a stand half a metre to its left."""
+    body.want("lead", body.position("foot_l")[1] - 0.1 - 0.5 * body.ramp(body.time, 0.3, 0.7), 15)
+    body.want("trail", body.position("foot_r")[1] + 0.1 - 0.5 * body.ramp(body.time, 0.8, 1.2), 15)
+    body.stand()
+    body.done((abs(body.com[1] - 0.5) < 0.12) & body.standing)
+    body.failed(body.fallen)

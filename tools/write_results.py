@@ -1,4 +1,4 @@
-"""Writes the tables of docs/validation.md and docs/performance.md from experiments/results/.
+"""Writes the tables of figures in docs/ from experiments/results/.
 
 Each goes between `<!-- results: KIND PROOF... -->` and `<!-- end -->`. With `--check`, this only
 says whether the pages are current.
@@ -13,12 +13,11 @@ from pathlib import Path
 
 from thew._base.checks import Json
 from thew._bench.frames import FRAME_RATE
-from thew._proofs.catalogue import PROOFS
 from thew._proofs.harness.figures import Figure
 from thew._proofs.harness.results import results_in
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "docs/validation.md", ROOT / "docs/performance.md"]
+PAGES = [ROOT / f"docs/{name}.md" for name in ("validation", "performance", "skills", "abilities")]
 _BLOCK = re.compile(r"(<!-- results: (.*?) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -37,12 +36,12 @@ def origin(name: str) -> str:
     return text.format(**_document(name))
 
 
-def summary() -> str:
+def summary(*names: str) -> str:
     rows = []
-    for name in PROOFS:
+    for name in names:
         figures = results_in(_document(name)).values()
         rows.append([f"`{name}`", sum(figure.is_met for figure in figures), len(figures)])
-    return f"{origin('balance')}\n{_table(['Proof', 'Figures that are met', 'Of'], rows)}"
+    return f"{origin(names[0])}\n{_table(['Proof', 'Figures that are met', 'Of'], rows)}"
 
 
 def figures(*names: str) -> str:

@@ -21,8 +21,6 @@ enum Regime : std::uint8_t {
   kPole,
   kArmed,
   kDodge,
-  kRollAside,
-  kRollBack,
   kRegimeCount
 };
 

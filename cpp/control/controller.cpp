@@ -52,7 +52,9 @@ Controller::Controller(const std::shared_ptr<const body::Body>& body, double dt)
       scratch_(body->skeleton.dof_count()),
       felt_(scratch_.size()) {
   Require(std::ssize(Abilities()) < kMostAbilities, "there are too many abilities");
-  planning::Shipped().floor->For(*body);  // So that a fall allocates nothing.
+  // So that a fall or a roll allocates nothing.
+  planning::Shipped().floor->For(*body);
+  planning::Shipped().roll->For(*body);
 }
 
 void Controller::SetStride(int ticks) {

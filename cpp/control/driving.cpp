@@ -75,6 +75,10 @@ const planning::Performance* Driving::Of(const planning::Skill& skill) const {
   return performance && performance->skill == skill.id() ? &*performance : nullptr;
 }
 
+bool Driving::IsOnTheFloor() const {
+  return Of(*planning::Shipped().floor) != nullptr || Of(*planning::Shipped().roll) != nullptr;
+}
+
 void Driving::Visit(Archive& archive) {
   archive.Group("performance", performance);
   if (performance) archive.Field("weights", weights);
@@ -99,7 +103,8 @@ void YieldToDrive(const Context& context, std::span<const Objective> objectives,
   const Shares shares = WantedShares(context, *context.requests.drive, objectives);
   if (shares.head(skeleton.axis_count()).minCoeff() == 1.0) return;
   const auto is_driven = [&](const auto& task) {
-    return task.link <= body::Body::kPelvis || shares[skeleton.links[skeleton.WeldOf(task.link)].first_axis] == 1.0;
+    return task.link <= body::Body::kPelvis ||
+           shares[skeleton.links[skeleton.WeldOf(task.link)].first_axis] == 1.0;
   };
   std::erase_if(tasks.points, is_driven);
   std::erase_if(tasks.orientations, is_driven);
@@ -107,7 +112,12 @@ void YieldToDrive(const Context& context, std::span<const Objective> objectives,
   tasks.pressure_weight = tasks.thrust_weight = tasks.shear_weight = 0.0;
   for (int axis = 0; axis < skeleton.axis_count(); ++axis) {
     JointTask& joint = tasks.joints[axis];
-    if (shares[axis] == 1.0) joint = {.angle = context.Angle(axis), .weight = kHeldWeight, .lower = joint.lower, .upper = joint.upper, .brake_rate = joint.brake_rate};
+    if (shares[axis] == 1.0)
+      joint = {.angle = context.Angle(axis),
+               .weight = kHeldWeight,
+               .lower = joint.lower,
+               .upper = joint.upper,
+               .brake_rate = joint.brake_rate};
   }
 }
 

@@ -14,6 +14,8 @@ namespace thew::control {
 struct Driving {
   /// The performance of this skill, or null.
   [[nodiscard]] const planning::Performance* Of(const planning::Skill& skill) const;
+  /// Whether it falls, gets up or rolls by a shipped skill, which needs a hand free.
+  [[nodiscard]] bool IsOnTheFloor() const;
   void Visit(Archive& archive);
 
   std::optional<planning::Performance> performance;  ///< For as long as it has any weight.

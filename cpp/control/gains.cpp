@@ -15,8 +15,8 @@ constexpr double kHumanHipHeight = 0.943;  ///< m.
 constexpr double kLargestRatio = 1000.0;
 
 constexpr std::array<std::string_view, kRegimeCount> kRegimeNames{
-    "sprint",     "boost", "urgent", "sideways", "placed",     "takeoff",  "landing",
-    "one_handed", "pole",  "armed",  "dodge",    "roll_aside", "roll_back"};
+    "sprint",  "boost",      "urgent", "sideways", "placed", "takeoff",
+    "landing", "one_handed", "pole",   "armed",    "dodge"};
 
 struct Dimension {
   std::string_view unit;
@@ -59,8 +59,8 @@ struct Pairing {
 class Catalogue {
  public:
   Catalogue() {
-    Add<sense::SenseGains, WalkGains, RunGains, PostureGains, WieldGains, FlightGains, FloorGains,
-        DriveGains, ThreatGains, SolveGains>();
+    Add<sense::SenseGains, WalkGains, RunGains, PostureGains, WieldGains, FlightGains, DriveGains,
+        ThreatGains, SolveGains>();
     Require(gains.size() * sizeof(double) == sizeof(Gains), "a planner's gains are not listed");
     for (const Ability& ability : Abilities()) {
       if (ability.first_gain != nullptr) *ability.first_gain = static_cast<int>(gains.size());

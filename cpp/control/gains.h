@@ -8,7 +8,6 @@
 #include "body/body.h"
 #include "control/drive_gains.h"
 #include "control/flight/flight_gains.h"
-#include "control/locomotion/floor_gains.h"
 #include "control/locomotion/run_gains.h"
 #include "control/locomotion/walk_gains.h"
 #include "control/posture/posture_gains.h"
@@ -26,7 +25,6 @@ struct Gains : sense::SenseGains,
                PostureGains,
                WieldGains,
                FlightGains,
-               FloorGains,
                DriveGains,
                ThreatGains,
                SolveGains {};

@@ -38,7 +38,7 @@ void LookRound(const Context& context, Requests& requests) {
     return percept.model.Centre(context.body.head) + 3.0 * Vec3(std::cos(yaw), std::sin(yaw), -0.2);
   };
   const bool turns = requests.turns_to_seek;
-  if (turns && !requests.face && !requests.stays_down) requests.face = aside(0.5 * kLookingRound);
+  if (turns && !requests.face && !requests.drive) requests.face = aside(0.5 * kLookingRound);
   if (!requests.gaze)
     requests.gaze = aside(kLookingRound * (turns ? 0.5 : std::sin(kLookingRate * searched)));
 }

@@ -148,9 +148,7 @@ void PlanMotion(const Context& context, Plan& plan, Tasks& tasks) {
   PlanTrunkPose(context, balance, preview, posture, pace, steps, plan.trunk);
 
   tasks.Clear();
-  tasks.grounded = requests.grounded;
-  tasks.most_excitation =
-      requests.grounded > 0.0 ? 1.0 : std::lerp(kDownExcitation, 1.0, context.poise());
+  tasks.most_excitation = std::lerp(kDownExcitation, 1.0, context.poise());
   RestJoints(context, tasks);
   PlanLegTasks(context, gait, plan, tasks);
   const double holding = plan.reaching.bracing > 0.0 ? 0.0 : context.poise();

@@ -27,17 +27,15 @@ void Accumulate(const Requests& one, Requests& sum) {
   sum.drift += one.drift;
   sum.wind_up += one.wind_up;
   for (int i = 0; i < kRegimeCount; ++i) sum.regimes[i] = std::max(sum.regimes[i], one.regimes[i]);
-  for (const auto field :
-       {&Requests::freedom, &Requests::grounded, &Requests::vigour, &Requests::top_speed})
+  for (const auto field : {&Requests::freedom, &Requests::vigour, &Requests::top_speed})
     sum.*field = std::max(sum.*field, one.*field);
   if (one.speed_cap.speed < sum.speed_cap.speed) sum.speed_cap = one.speed_cap;
   for (const int side : {kLeft, kRight}) {
     sum.free_legs[side] |= one.free_legs[side];
     sum.free_weapons[side] |= one.free_weapons[side];
   }
-  for (const auto field :
-       {&Requests::rises, &Requests::stays_down, &Requests::rooted, &Requests::stoops,
-        &Requests::wards, &Requests::turns_to_seek, &Requests::glances_to_seek})
+  for (const auto field : {&Requests::rises, &Requests::rooted, &Requests::stoops, &Requests::wards,
+                           &Requests::turns_to_seek, &Requests::glances_to_seek})
     sum.*field |= one.*field;
 }
 
@@ -59,7 +57,7 @@ Requests Arbitrate(std::span<const Requests> all) {
   for (const Requests& one : all) Accumulate(one, granted);
 
   if (granted.turn && turn > face) granted.face.reset();
-  if (granted.stays_down || granted.drive) granted.jump.reset();
+  if (granted.drive) granted.jump.reset();
   if (granted.stroke) granted.press.reset();
   return granted;
 }
@@ -112,7 +110,6 @@ void Requests::Visit(Archive& archive) {
   archive.Group("press", press);
   archive.Field("regimes", regimes);
   archive.Field("rises", rises);
-  archive.Field("stays_down", stays_down);
 }
 
 }  // namespace thew::control

@@ -157,14 +157,12 @@ struct Requests {
   // Of each of these, the most holds.
   Regimes regimes{};
   double freedom = 0.0;    ///< From 0 to 1: how far the usual bounds on a posture are lifted.
-  double grounded = 0.0;   ///< See `Tasks::grounded`.
   double vigour = 0.0;     ///< From 0 to 1: how far weak legs count as fresh.
   double top_speed = 0.0;  ///< m/s, if it is more than the gain's.
   SpeedCap speed_cap;      ///< The lowest holds.
   std::array<bool, 2> free_legs{};     ///< Those that are to bear nothing.
   std::array<bool, 2> free_weapons{};  ///< The hands whose load another task places.
   bool rises = false;                  ///< Whether a body that is down is to get up.
-  bool stays_down = false;             ///< It overrides `jump`, and puts off getting up.
   bool rooted = false;                 ///< Whether the body is too low or too high to step.
   bool stoops = false;                 ///< Whether a hand may have to reach the floor.
   bool wards = false;                  ///< Whether the weapons are held ready for a blow.

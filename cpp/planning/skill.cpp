@@ -186,7 +186,7 @@ const ShippedSkills& Shipped() {
   const auto open = [](std::string_view name) {
     return Skill::Of(TechniqueIn(Unpacked(ShippedFile(name))));
   };
-  static const ShippedSkills skills{open("floor")};
+  static const ShippedSkills skills{open("floor"), open("roll")};
   return skills;
 }
 

@@ -115,6 +115,7 @@ class Skill : public std::enable_shared_from_this<Skill> {
 /// Those that come with Thew. `controllers/` has their costs.
 struct ShippedSkills {
   std::shared_ptr<const Skill> floor;  ///< Falls softly, gets up, and stands.
+  std::shared_ptr<const Skill> roll;
 };
 const ShippedSkills& Shipped();
 

@@ -13,10 +13,16 @@ import thew
 
 CONTROLLERS = Path(__file__).parents[2] / "controllers"
 
-_HEAVY = thew.Build(height=2.05, mass=125)
-_SLIGHT = thew.Build(height=1.62, mass=56)
+_BUILDS = ["human"] * 3 + ["angel", "demon", "hybrid"]
+_BUILDS += [thew.Build(height=2.05, mass=125), thew.Build(height=1.62, mass=56)]
 #: On the floor, the second hand lets go.
 _LONGSWORD_IN_ONE_HAND = thew.Weapon("longsword", hands=1)
+_EVERYBODY = {
+    "build": _BUILDS,
+    "armour": [None, None, None, None, "cuirass", "full_suit"],
+    "weapon": [None, None, None, "arming_sword", _LONGSWORD_IN_ONE_HAND],
+    "variety": 1,
+}
 
 #: For each skill, its stages. Each goes on from the one before.
 RECIPES: dict[str, list[dict[str, Any]]] = {
@@ -30,27 +36,42 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "lessons": 1000,
         },
         {
-            "build": ["human", "human", "human", "angel", "demon", "hybrid", _HEAVY, _SLIGHT],
+            **_EVERYBODY,
             "armour": [None, None, None, "cuirass", "full_suit"],
             "weapon": [None, None, None, "arming_sword", "longsword"],
             "starts": {"standing": 0.03, "sprawled": 0.3, "lying": 0.37, "falling": 0.3},
             "duration": 5,
-            "variety": 1,
             "softness": 1,
             "lessons": 1500,
         },
         {
-            "build": ["human", "human", "human", "angel", "demon", "hybrid", _HEAVY, _SLIGHT],
-            "armour": [None, None, None, None, "cuirass", "full_suit"],
-            "weapon": [None, None, None, "arming_sword", _LONGSWORD_IN_ONE_HAND],
-            "starts": {"standing": 0.03, "sprawled": 0.17, "lying": 0.5, "falling": 0.3},
+            **_EVERYBODY,
+            "starts": {"standing": 0.03, "sprawled": 0.12, "lying": 0.5, "falling": 0.35},
             "duration": 5,
-            "variety": 1,
             "softness": 1,
-            "lessons": 1500,
+            "lessons": 2000,
         },
-    ]
+    ],
+    "roll": [
+        {
+            "starts": {"standing": 0.35, "running": 0.2, "sprawled": 0.1, "lying": 0.15, "falling": 0.2},
+            "duration": 3.5,
+            "variety": 0.3,
+            "softness": 4,
+            "lessons": 800,
+        },
+        {
+            **_EVERYBODY,
+            "starts": {"standing": 0.65, "running": 0.3, "lying": 0.05},
+            "duration": 3.5,
+            "variety": 0.6,
+            "softness": 4,
+            "lessons": 2000,
+        },
+    ],
 }
+#: The skill that each starts from, if any.
+_BASES = {"floor": None, "roll": CONTROLLERS / "floor.skill"}
 
 
 def main() -> None:
@@ -62,9 +83,9 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path)
     arguments = parser.parse_args()
     output = arguments.output or CONTROLLERS / f"{arguments.name}.skill"
-    costs = runpy.run_path(str(CONTROLLERS / f"{arguments.name}.py"))["COSTS"]
+    costs = runpy.run_path(str(CONTROLLERS / "floor.py"))["COSTS"][arguments.name]
     stages = [Path(f"{output}.{i}") for i in range(len(costs))]
-    base = None
+    base = _BASES[arguments.name]
     for stage, cost, options in zip(stages, costs, RECIPES[arguments.name], strict=True):
         if not stage.exists():
             start: dict[str, Any] = {"base": base, "from_nothing": base is None}

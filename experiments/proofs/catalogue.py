@@ -20,6 +20,7 @@ from thew._proofs.movement import (
     reactions,
     wings,
 )
+from thew._proofs.practice import floor, model, moves, rolls
 from thew._proofs.system import extension, guarantees, install, scripting, soak, viewing
 
 nudge_scenes()
@@ -46,7 +47,6 @@ PROOFS = {
         _cases(gaits.speeds, gaits.sprint, gaits.walk, gaits.run, gaits.jumps)
         | _cases(reactions.pushes, reactions.response, reactions.consistency)
         | _cases(ground.terrain, ground.ice)
-        | _cases(ground.stones, alone=True)
         | _cases(condition.builds, condition.fatigue, condition.injury, condition.skill)
     ),
     "combat": (
@@ -74,8 +74,15 @@ PROOFS = {
     "scripting": _cases(
         scripting.throughput, scripting.policy, scripting.interruption, scripting.tuning, alone=True
     )
-    | _cases(viewing.viewing, alone=True)
-    | _cases(extension.extension, subjects=("checkout",), alone=True),
+    | _cases(viewing.viewing, alone=True),
+    "extending": (
+        _cases(ground.stones, alone=True)
+        | _cases(extension.extension, subjects=("checkout",), alone=True)
+    ),
+    "skills": (
+        _cases(model.speed, model.drift, moves.practised, moves.pursued, alone=True)
+        | _cases(floor.getting_up, floor.hardships, floor.falling, rolls.rolling, alone=True)
+    ),
     "soak": _cases(soak.scenes, soak.melee, soak.growth, subjects=("all",), alone=True),
     **{cell: assemblies.cases_of(cell) for cell in CELLS},
 }

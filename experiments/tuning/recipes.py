@@ -79,8 +79,6 @@ RECIPES = {
     "run": Recipe("run", _of(_RUNNING, but="jump_|boost_|takeoff_|landing_")),
     "jump": Recipe("jump", _of(_RUNNING, "jump_")),
     "boost": Recipe("boost", _of(f"{_UPRIGHT}; {_RUNNING}; Darkfire", "boost_|fire_")),
-    "roll": Recipe("roll", _of("The floor", "roll_|curl_")),
-    "rise": Recipe("rise", _of("The floor", but="roll_|curl_")),
     "fly": Recipe("fly", _of("Flight")),
     "strike": Recipe("strike", _of("Weapons", but="guard_")),
     "guard": Recipe("guard", _of("Weapons", "guard_")),

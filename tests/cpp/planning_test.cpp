@@ -31,7 +31,8 @@ std::vector<float> Sprawled(const planning::Kernel& kernel, double wingspan, int
   const planning::Skill& skill = *planning::Shipped().floor;
   const planning::BoundSkill& bound = skill.For(*trainees[0].body);
   search::Dice dice(Noise(1));
-  search::Starts starts(trainees, skill.technique().cost, {.shares = {1.0, 2.0, 0.0, 1.0}}, dice);
+  search::Starts starts(trainees, skill.technique().cost, {.shares = {1.0, 2.0, 0.0, 1.0, 1.0}},
+                        dice);
   planning::Batch batch(starts.topology(), first_lane + kWorlds, kernel);
   planning::World<float> world{};
   for (int i = 0; i < kWorlds; ++i) {

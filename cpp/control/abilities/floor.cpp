@@ -39,15 +39,16 @@ struct FloorAbility {
     const planning::Performance* performance = plan.driving.Of(skill);
     const double hips = height(model.origin());
     const bool has_stood = !falls && performance != nullptr && performance->done_for >= kStoodFor;
-    if (has_stood || hips > kOutOfReach || plan.requests.air().carried == 1.0 ||
-        plan.requests.stays_down) {
+    if (has_stood || hips > kOutOfReach || plan.requests.air().carried == 1.0) {
       memory = {};
       return;
     }
 
     const bool begins = !std::exchange(memory.is_alarmed, true);
-    // Once it has been asked to rise, it goes on unless it is that low again.
-    memory.has_lain = !plan.requests.rises && (memory.has_lain || hips < kLying);
+    // Once it has been asked to rise, or another skill has moved it, it goes on unless it is that
+    // low again.
+    const bool is_elsewhere = plan.driving.performance && performance == nullptr;
+    memory.has_lain = !plan.requests.rises && !is_elsewhere && (memory.has_lain || hips < kLying);
     const double speed = (model.com_velocity() - context.balance.carried).norm() / context.time;
     memory.rests =
         memory.has_lain &&

@@ -4,51 +4,46 @@
 #include <cmath>
 
 #include "control/ability.h"
-#include "control/locomotion/floor.h"
-#include "control/locomotion/rolling.h"
+#include "control/threat.h"
+#include "planning/physique.h"
+#include "planning/skill.h"
 
 namespace thew::control {
 namespace {
 
-constexpr double kRollLean = 0.3;      ///< rad towards a roll sideways.
-constexpr double kRollingSpeed = 6.0;  ///< rad/s of a joint's goal.
-constexpr double kOwedFor = 0.1;       ///< s in which the floor's skill takes over.
+constexpr double kLongest = 3.0;  ///< s, after which the floor's skill has to finish it.
+constexpr double kOwedFor = 0.1;  ///< s in which that takes over.
+
+/// Across the line of the first threat, to the side that it is not on. With none, forward.
+Vec2 OpenWay(const Context& context, double heading) {
+  const Threats threats(context.percept, context.body, context.gains);
+  const CollisionProxy proxy(context.body, context.percept.model);
+  const Vec2 com = context.percept.model.com().head<2>();
+  Vec2 way = Rotate(heading, Vec2::UnitX());
+  double soonest = Threats::kHorizon;
+  for (const Threat& threat : threats.all()) {
+    const std::optional<Passing> passing = FirstPassing(threat, proxy, context.gains.evade_margin);
+    const Vec2 line = com - threat.pivot.head<2>();
+    if (!passing || passing->time >= soonest || line.norm() < 1e-3) continue;
+    soonest = passing->time;
+    way = Rotate(Cross(line, passing->point.head<2>() - com) > 0.0 ? -0.5 * kPi : 0.5 * kPi,
+                 line.normalized());
+  }
+  return way;
+}
 
 struct RollAbility {
   using Intents = std::tuple<Roll>;
 
   struct Memory {
-    std::optional<RollPlan> roll;
-    std::optional<AxisValues> goals;  ///< The angle that each axis is drawn to, once it dives.
-    double owed = 0.0;                ///< s. After a roll it gets up unasked.
+    std::optional<Vec2> direction;  ///< Of the roll that is under way.
+    double owed = 0.0;              ///< s. After a roll it gets up unasked.
 
     void Visit(Archive& archive) {
-      archive.Group("roll", roll);
-      archive.Field("goals", goals);
+      archive.Field("direction", direction);
       archive.Field("owed", owed);
     }
   };
-
-  /// Keeps it low, drives it off its feet, and then takes their support away.
-  static void Dive(const Context& context, Memory& memory, Requests& requests) {
-    const Gains& gains = context.gains;
-    const Vec2& aim = memory.roll->aim;
-    requests.priority = Priority::kUrgent;
-    requests.velocity = Vec2::Zero();
-    requests.turn = 0.0;
-    requests.stays_down = true;
-    requests.freedom = 1.0;
-    requests.posture = {1.0, gains.roll_lean, kRollLean * aim.y()};
-    requests.drift = gains.roll_speed * memory.roll->way;
-    requests.regimes[kDodge] = 1.0;
-    requests.regimes[kRollAside] = aim.x() < 0.0 ? 1.0 : Square(aim.y());
-    requests.regimes[kRollBack] = Square(std::min(aim.x(), 0.0));
-    if (!memory.goals && memory.roll->elapsed <= gains.roll_crouch_time) return;
-    const Vector& angles = context.percept.joints.angles();
-    if (!memory.goals) memory.goals.emplace(AxisValues::Zero()).head(angles.size()) = angles;
-    requests.support = 0.0;
-    requests.grounded = 1.0;
-  }
 
   static Status Request(const Context& context, const Plan& plan, const control::Intents& intents,
                         Memory& memory, Requests& requests) {
@@ -58,25 +53,26 @@ struct RollAbility {
       return Status::kRunning;
     requests.rises = true;
     if (asked != nullptr) {
+      const planning::Skill& skill = *planning::Shipped().roll;
       const Vec2 direction = asked->direction.head<2>();
-      if (!memory.roll || memory.roll->asked != direction)
-        memory.roll = BeginRoll(context, plan.pace.heading, direction);
-      memory.owed = kOwedFor;
-      if (FollowRoll(context, *memory.roll)) {
-        Dive(context, memory, requests);
+      const planning::Performance* performance =
+          memory.direction == direction ? plan.driving.Of(skill) : nullptr;
+      if (performance == nullptr ||
+          (performance->done_for == 0.0 &&
+           performance->ticks * planning::kTick < kLongest * context.time)) {
+        memory = {direction, kOwedFor};
+        requests.priority = Priority::kUrgent;
+        requests.drive = {.skill = &skill, .begins = performance == nullptr, .needs_arms = true};
+        if (performance != nullptr) return Status::kRunning;
+        const double heading = plan.pace.heading;
+        const Vec2 way = direction.isZero(0.0) ? OpenWay(context, heading) : Rotate(heading, direction);
+        requests.drive->target = context.percept.model.origin() + Vec3(way.x(), way.y(), 0.0);
         return Status::kRunning;
       }
     }
     const bool is_up = !plan.driving.performance && context.support() == 1.0;
     memory = {.owed = is_up ? std::max(memory.owed - context.dt, 0.0) : kOwedFor};
     return Status::kDone;
-  }
-
-  static void AddTasks(const Context& context, Memory& memory, TaskList& tasks) {
-    if (!memory.roll || !memory.goals) return;
-    Limbs limbs(context.body);
-    PlanRoll(context, *memory.roll, limbs);
-    FollowLimbs(context, limbs, kRollingSpeed / context.time, *memory.goals, tasks);
   }
 };
 

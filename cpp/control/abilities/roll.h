@@ -1,4 +1,4 @@
-// A roll takes the body down and over. The floor's skill then gets it up.
+// A roll is a practised skill, whose cost is in `controllers/floor.py`.
 #pragma once
 
 #include "control/intents.h"

@@ -28,8 +28,6 @@ class TaskList {
     const double pull = within.Pull(joints_->angles()[axis], joints_->rates()[axis]);
     tasks_->joints[axis].added.Add(task.angle, pull, task.weight);
   }
-  /// It counts as far as `Requests::grounded` says.
-  void AddTorque(int axis, double torque) { tasks_->joints[axis].torque += torque; }
 
   /// Lets the joints have this share of darkfire's torque.
   void AllowBoost(double share) { tasks_->boost = std::max(tasks_->boost, share); }

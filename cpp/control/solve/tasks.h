@@ -104,7 +104,6 @@ struct JointTask {
   double lower = 0.0;
   double upper = 0.0;
   double brake_rate = 0.0;  ///< 1/s. Higher brakes later.
-  double torque = 0.0;      ///< N·m. It counts as far as `Tasks::grounded` says.
 
   double yielded = 0.0;  ///< The share of `weight` that is left to others' tasks.
   JointPulls added;      ///< Those tasks.
@@ -169,9 +168,6 @@ struct Tasks {
   double shear_weight = 0.0;
   std::optional<ThrustTask> vents;
   double boost = 0.0;  ///< From 0 to 1: how much of darkfire's torque the joints may have.
-  /// From 0 to 1: how far the body lies on ground that the supports do not describe. Accelerations
-  /// then cannot be planned, and each axis' range of torque closes in on the one that it asks for.
-  double grounded = 0.0;
   double most_excitation = 1.0;
   double most_arm_excitation = 1.0;
 };

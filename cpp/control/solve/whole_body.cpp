@@ -528,11 +528,6 @@ void WholeBody::AddDynamics(const Context& context, const Tasks& tasks, const Ve
       coasting_[dof] -= (1.0 - axis_authority_[axis]) * percept.sensors.reaction[dof];
       range = {muscles.lowest()[axis], muscles.highest()[axis]};
       if (tasks.boost > 0.0) range += tasks.boost * body::BoostRange(body, axis);
-      if (tasks.grounded > 0.0) {
-        const double asked = std::min(std::max(tasks.joints[axis].torque, range[0]), range[1]);
-        range += tasks.grounded * (Vec2::Constant(asked) - range);
-        range[1] = std::max(range[0], range[1]);
-      }
     }
     auto row = qp_.SetRow(dof, {.count = size_,
                                 .lower = scale * (range[0] - coasting_[dof]),

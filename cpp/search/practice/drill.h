@@ -23,12 +23,13 @@ struct Drill {
     kSprawled,  ///< In any crouch, kneel or crawl, and not at rest there.
     kLying,     ///< Dropped at any angle, and left to settle.
     kFalling,   ///< Thrown beyond any step, and at any moment of that fall.
+    kRunning,   ///< At any moment of a stride, from a walk to a fast run.
     kStartCount
   };
 
   /// The share of episodes that start so, and how long they last, s.
-  std::array<double, kStartCount> shares{1.0, 0.0, 0.0, 0.0};
-  std::array<double, kStartCount> seconds{4.0, 2.5, 5.0, 3.0};
+  std::array<double, kStartCount> shares{1.0, 0.0, 0.0, 0.0, 0.0};
+  std::array<double, kStartCount> seconds{4.0, 2.5, 5.0, 3.0, 4.0};
   /// The share of its weight that is borne for it at first. That fades away as it learns.
   double harness = 0.0;
   /// From 0 to 1: how much the strength, the fatigue, the injuries, the ground and the jolts vary.

@@ -100,9 +100,9 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
   const body::Body& body = *example_;
   planning::State<float>& state = world.state;
   const double wildness = start == Drill::kSprawled ? dice.Between(0.0, 1.0) : 0.0;
-  const double fold = dice.Between(0.0, std::array{0.05, 1.1, 0.5, 0.5}[start]);
+  const double fold = dice.Between(0.0, std::array{0.05, 1.1, 0.5, 0.5, 0.25}[start]);
   const double reach = start == Drill::kSprawled ? dice.Between(0.0, 1.2) : 0.0;
-  const double looseness = std::array{0.006, 0.17 * wildness, 0.2, 0.1}[start];
+  const double looseness = std::array{0.006, 0.17 * wildness, 0.2, 0.1, 0.03}[start];
   for (int axis = 0; axis < topology().axis_count; ++axis) {
     const planning::Physique<float>::Axis& joint = world.body.axes[axis];
     const double share = body.regions[axis] == body::Region::kWing ? 0.4 : 1.0;
@@ -128,9 +128,10 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
   const double roll = start == Drill::kLying ? dice.Between(-kPi, kPi) : 0.0;
   Orient(Turn(pitch, Vec3::UnitY()) * Turn(roll, Vec3::UnitZ()), state);
   if (start == Drill::kFalling) Topple(dice, world);
+  if (start == Drill::kRunning) Stride(dice, world);
 }
 
-/// As a pole does about its foot, with some travel too.
+/// As a pole does about its foot, and with a blow at any height from the hips to the shoulders.
 void Starts::Topple(Dice& dice, planning::World<float>& world) const {
   planning::State<float>& state = world.state;
   const Vec3 way = Turn(dice.Between(-kPi, kPi), Vec3::UnitZ()) * Vec3::UnitX();
@@ -140,8 +141,32 @@ void Starts::Topple(Dice& dice, planning::World<float>& world) const {
   const auto& [w, x, y, z] = state.orientation;
   Orient(Turn(tilt, axis) * Quat(w, x, y, z), state);
   const Vec3 hips = Turn(tilt, axis) * Vec3(0.0, 0.0, 0.85 * world.body.hip_height);
-  state.velocity = ToTriple(rate * axis.cross(hips) + 3.0 * Square(dice.Between(0.0, 1.0)) * way);
-  state.spin = ToTriple(rate * axis + dice.Normal() * Vec3::UnitZ());
+  const double blow = 4.0 * dice.Between(0.0, 1.0) * (1.0 - 0.6 * tilt);
+  const double whirl = blow * dice.Between(-0.2, 1.5);
+  state.velocity = ToTriple(0.8 * rate * axis.cross(hips) + blow * way);
+  state.spin = ToTriple((rate + whirl) * axis + dice.Normal() * Vec3::UnitZ());
+}
+
+/// One leg sweeps back under the body at its speed, while the other comes forward.
+void Starts::Stride(Dice& dice, planning::World<float>& world) const {
+  const body::Body& body = *example_;
+  planning::State<float>& state = world.state;
+  const double speed = dice.Between(1.0, 4.5);
+  const double split = dice.Between(-0.45, 0.4);
+  const double sweep = 0.8 * speed / world.body.hip_height;
+  const auto bend = [&](int axis, double angle, double rate) {
+    state.angles[axis] = std::clamp(state.angles[axis] + Single(angle), world.body.axes[axis].lower,
+                                    world.body.axes[axis].upper);
+    state.speeds[axis] = Single(rate);
+  };
+  const int stance = dice.Below(2);
+  bend(body.legs[stance].hip_flex, split, -sweep);
+  bend(body.legs[1 - stance].hip_flex, 0.3 - split, sweep);
+  bend(body.legs[1 - stance].knee, dice.Between(0.1, 0.35) * speed + 0.3, 0.0);
+  for (const int side : {kLeft, kRight})
+    bend(body.arms[side].elbow, dice.Between(0.0, 0.35) * speed, 0.0);
+  state.targets = state.aims = state.angles;
+  state.velocity = ToTriple(Vec3{speed, 0.15 * dice.Normal(), 0.08 * speed * dice.Normal()});
 }
 
 void Starts::Ground(planning::World<float>& world) {

@@ -25,6 +25,7 @@ class Starts {
   void Vary(Dice& dice, planning::World<float>& world) const;
   void Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const;
   void Topple(Dice& dice, planning::World<float>& world) const;
+  void Stride(Dice& dice, planning::World<float>& world) const;
   /// Lowers or raises a body until it just touches the ground.
   void Ground(planning::World<float>& world);
   void SettleSome(Dice& dice);

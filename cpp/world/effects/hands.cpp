@@ -7,7 +7,6 @@
 #include "control/abilities/limp.h"
 #include "control/abilities/reach.h"
 #include "control/abilities/strike.h"
-#include "planning/skill.h"
 #include "world/effects/harm.h"
 
 namespace thew::world {
@@ -153,7 +152,7 @@ class HandWork {
         (awake_ ? grab != nullptr && grab->target.character != hand.prop && hand.closed()
                 : hand.activation < kSlackGrip);
     intents_.Clear<control::Drop>(side);
-    hand.called_away = state_.memory.plan.driving.Of(*planning::Shipped().floor) != nullptr ||
+    hand.called_away = state_.memory.plan.driving.IsOnTheFloor() ||
                        intents_.Has<control::Reach>(kLeft) ||
                        intents_.Has<control::Reach>(kRight) || intents_.Has<control::Throw>() ||
                        (grab != nullptr && grab->target.character != hands_[1 - side].prop);

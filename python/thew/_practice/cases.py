@@ -12,19 +12,19 @@ from thew._base.checks import Json, choose, table, within
 from thew._base.native import SimulationError, core
 from thew._model.armour import Armour
 from thew._model.events import Event
-from thew._model.intent_kinds import Perform
+from thew._model.intent_kinds import Move, Perform, Pursue
 from thew._model.presets import Build
 from thew._model.scene import Scene
 from thew._model.weapon import Weapon
 from thew._sim.simulation import Simulation
 from thew._skill.body import AMOUNT, TARGET
-from thew._skill.skill import Skill
+from thew._skill.skill import Skill, Wish
 from thew._trials.bodies import shove
 from thew._trials.falls import collapse
 from thew._trials.threats import NAME
 
 #: In the core's order.
-STARTS = ("standing", "sprawled", "lying", "falling")
+STARTS = ("standing", "sprawled", "lying", "falling", "running")
 _TRAINEES = 32
 #: Practice and its trials draw from separate streams.
 _PRACTICE, _TRIAL = range(2)
@@ -50,6 +50,8 @@ class Outcome(NamedTuple):
     succeeded: bool
     fell: bool
     hurt: bool
+    #: Until the move ended.
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Cases:
         return [*(each and each._to_json() for each in presets), *plain]
 
     def drill(self, harness: float, softness: float, stride: int) -> core.Drill:
-        seconds = [max(share * self.duration, 0.25) for share in (1, 0.5, 1, 0.6)]
+        seconds = [max(share * self.duration, 0.25) for share in (1, 0.5, 1, 0.6, 1)]
         return core.Drill(self.shares, seconds, harness, self.variety, softness, stride)
 
     def trainees(self, term: int) -> list[Simulation]:
@@ -93,30 +95,38 @@ class Cases:
 
     def trial(self, skill: Skill, index: int) -> Outcome:
         simulation, inputs = self.begin(skill, index)
+        return self.attempt(simulation, Perform(skill, **inputs))
+
+    def attempt(self, simulation: Simulation, intent: Perform | Pursue) -> Outcome:
         body = simulation[NAME]
-        injury = body.injury
-        body.intend(Perform(skill, **inputs))
+        injury, began = body.injury, simulation.time
+        body.intend(intent)
         try:
             ending = _ending(simulation, self.duration + _GRACE)
-            was_up = not body.fallen
+            was_up, seconds = not body.fallen, simulation.time - began
             simulation.run(_AFTERWARDS * (ending is not None), record=False)
         except SimulationError:
-            return Outcome(False, True, True)
+            return Outcome(False, True, True, simulation.time - began)
         succeeded = bool(ending) and not (was_up and body.fallen)
-        return Outcome(succeeded, bool(body.fallen), bool((body.injury - injury).max() > _HURT))
+        is_hurt = bool((body.injury - injury).max() > _HURT)
+        return Outcome(succeeded, bool(body.fallen), is_hurt, seconds)
 
-    def begin(self, skill: Skill, index: int) -> tuple[Simulation, Json]:
+    def begin(self, skill: Wish, index: int) -> tuple[Simulation, Json]:
         """A trial's start, and its target and amount. A sprawl is only an aid, and is left out."""
         random = np.random.default_rng([self.seed, _TRIAL, index])
         simulation = self._body(self.builds[index % len(self.builds)], random)
         body = simulation[NAME]
-        shares = np.array(self.shares) * [1, 1e-9, 1, 1]
+        shares = np.array(self.shares) * [1, 1e-9, 1, 1, 1]
         start = STARTS[random.choice(len(STARTS), p=shares / shares.sum())]
         simulation.run(0.3, record=False)
         if start in ("standing", "falling"):
             speed = random.uniform(0, 0.2) if start == "standing" else random.uniform(2.5, 4)
             shove(body, speed, random.uniform(0, math.tau))
             simulation.run(0.2, record=False)
+        elif start == "running":
+            body.intend(Move(random.uniform(1, 4)))
+            simulation.run(random.uniform(4, 5), record=False)
+            body.release(Move)
         else:
             collapse(simulation, random)
         drawn = random.uniform(*np.transpose(skill._native.inputs))

@@ -140,7 +140,7 @@ def practise(
     It starts from a policy that can stand, from that of the skill `base`, or `from_nothing`. Given
     a skill for its cost, it goes on from that.
 
-    `build`, `armour` and `weapon` are each one or a list. `starts` is "standing",
+    `build`, `armour` and `weapon` are each one or a list. `starts` is "standing", "running",
     "sprawled", "lying" or "falling", or a dict of their shares, and an episode lasts up to
     `duration` seconds. `variety`, from 0 to 1, varies the body's size, strength, fatigue and
     injuries, and the ground. A `harness` bears up to that share of the weight at first. Beyond
@@ -217,6 +217,7 @@ def _tried(
         for outcome in trials:
             outcomes.append(outcome)
             bar.update()
-    successes, falls, injuries = (sum(each[i] for each in outcomes) for i in range(3))
+    successes = sum(each.succeeded for each in outcomes)
+    falls, injuries = sum(each.fell for each in outcomes), sum(each.hurt for each in outcomes)
     known = successes if skill._native.has_aim else None
     return replace(report, trials=count, successes=known, falls=falls, injuries=injuries)

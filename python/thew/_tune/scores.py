@@ -69,7 +69,7 @@ SCORES = {
     "jump": _score((movement.jump,), "jump_height jump_depth"),
     "step": _score((movement.step,), "placed_lead placed_side_lead placed_acceleration"),
     "reach": _score((movement.reach,), "reach_rate reach_weight posture_rate damping_ratio"),
-    "roll": _score((movement.roll,), "roll_lean roll_speed roll_tuck_at roll_crouch_time"),
+    "roll": _score((movement.roll,), "skill_lag handback_time"),
     "rise": _score((movement.rise,), "skill_lag handback_time"),
     "fly": _score((movement.fly,), "hover_rate fly_acceleration flare_braking flare_sink", _FLIERS),
     "boost": _score((movement.boost,), "pace_acceleration friction_share", _FLIERS),
