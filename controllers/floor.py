@@ -11,7 +11,7 @@ import thew
 
 UP = np.array([0.0, 0.0, 1.0])
 #: The segments that a blade must miss, each as a ball of this radius, m.
-_IN_THE_WAY = {"head": 0.11, "spine_upper": 0.16, "pelvis": 0.16} | {
+_IN_THE_WAY = {"head": 0.16, "spine_upper": 0.16, "pelvis": 0.16} | {
     f"{part}_{side}": radius
     for part, radius in [("thigh", 0.15), ("shin", 0.13), ("foot", 0.1)]
     for side in "lr"
@@ -60,13 +60,17 @@ def feel_blades(body: thew.TracedBody) -> None:
     for side, flip in [("left", 1), ("right", -1)]:
         hand, blade = blade_of(body, side)
         is_low = np.linalg.norm(blade) * body.ramp(body.height(hand) + blade[2], 0.5, 0)
-        felt.append(2 * np.stack([blade @ ahead, flip * blade @ left, blade @ up, blade[2], is_low]))
+        felt.append(
+            2 * np.stack([blade @ ahead, flip * blade @ left, blade @ up, blade[2], is_low])
+        )
     body.cue(felt[0] + felt[1])
     body.cue(felt[0] - felt[1], sided=True)
 
 
 def do_no_harm(body: thew.TracedBody) -> None:
-    """A blow to the head is a failure, and so is one that would tear a hilt from the hand."""
+    """It fails by a blow to the head, from the floor or its own weapon, or by one that would
+    tear a hilt from the hand. The planning model has no contact between a weapon and its wielder.
+    """
     body.failed(body.load("head") > 0.2)
     for side in ("left", "right"):
         hand, blade = blade_of(body, side)
@@ -75,13 +79,19 @@ def do_no_harm(body: thew.TracedBody) -> None:
         strain = length * leverage * body.load(hand) / 0.1
         body.failed((strain > 1) & (body.time > 0.3))
         body.want("blade_clear", np.minimum(strain, 1), weight=4)
-        body.want("blade_clear", length * body.ramp(body.height(hand) + blade[2], 0.25, 0), weight=1)
+        body.want(
+            "blade_clear", length * body.ramp(body.height(hand) + blade[2], 0.25, 0), weight=1
+        )
         body.prefer("blade_clear", np.cross(body.spin(hand), blade), weight=0.02)
         for part, radius in _IN_THE_WAY.items():
             way = body.position(part) - body.position(hand)
-            along = np.clip(way @ blade / (blade @ blade + 1e-3), 0.2, 1)
-            is_near = body.ramp(np.linalg.norm(way - along * blade), radius + 0.15, radius - 0.05)
-            body.want("blade_clear", length * is_near, weight=4)
+            # The hilt and the pommel may rest on a limb, but must not strike the head.
+            nearest = -0.3 if part == "head" else 0.2
+            along = np.clip(way @ blade / (blade @ blade + 1e-3), nearest, 1)
+            gap = np.linalg.norm(way - along * blade) - radius
+            body.want("blade_clear", length * body.ramp(gap, 0.15, -0.05), weight=4)
+            if part == "head":
+                body.failed((gap < 0.02) & (length > 0.3) & (body.time > 0.3))
 
 
 def turn_along(body: thew.TracedBody, way: thew.Quantity) -> thew.Quantity:

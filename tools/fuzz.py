@@ -6,6 +6,7 @@ number, which is printed before it runs, so that a crash can be had again.
 
 import copy
 import faulthandler
+import json
 import math
 import random
 import re
@@ -87,6 +88,30 @@ def _use_run(path: Path) -> None:
         run.verify()
 
 
+def _spoilt_skill(dice: random.Random) -> bytes:
+    """Its header, or a number of one of its tensors."""
+    whole = (_ROOT / "controllers/roll.skill").read_bytes()
+    start = 8 + int.from_bytes(whole[:8], "little")
+    header, numbers = json.loads(whole[8:start]), np.frombuffer(whole[start:], np.float32).copy()
+    if dice.random() < 0.4:
+        header = _spoilt(header, dice)
+    else:
+        tensor = dice.choice([each for each in header.values() if "data_offsets" in each])
+        first, last = tensor["data_offsets"]
+        numbers[dice.randrange(first, max(last, first + 1)) // 4] = dice.choice(_NUMBERS[:-1])
+    text = json.dumps(header).encode()
+    return len(text).to_bytes(8, "little") + text + numbers.tobytes()
+
+
+def _use_skill(path: Path) -> None:
+    scene = thew.Scene()
+    scene.add_character("ada")
+    simulation = thew.Simulation(scene)
+    for intent in (thew.Perform(path), thew.Pursue(thew.Skill(path))):
+        simulation["ada"].intend(intent)
+        simulation.run(0.05).explain()
+
+
 class Fuzzer:
     """It works in the present folder."""
 
@@ -116,7 +141,11 @@ class Fuzzer:
 
     def try_case(self, number: int) -> None:
         dice = random.Random(number)
-        if number % 2:
+        use: Callable[[Path], None]
+        if number % 5 == 4:
+            path, use = Path("case.skill"), _use_skill
+            path.write_bytes(_spoilt_skill(dice))
+        elif number % 2:
             document, use = dice.choice(self._texts)
             path = Path("case.toml")
             path.write_text(tomli_w.dumps(_without_nulls(_spoilt(document, dice))))

@@ -13,14 +13,14 @@ import thew
 
 CONTROLLERS = Path(__file__).parents[2] / "controllers"
 
-_BUILDS = ["human"] * 3 + ["angel", "demon", "hybrid"]
-_BUILDS += [thew.Build(height=2.05, mass=125), thew.Build(height=1.62, mass=56)]
+_HEAVY = thew.Build(height=2.05, mass=125)
+_SLIGHT = thew.Build(height=1.62, mass=56)
 #: On the floor, the second hand lets go.
 _LONGSWORD_IN_ONE_HAND = thew.Weapon("longsword", hands=1)
 _EVERYBODY = {
-    "build": _BUILDS,
+    "build": ["human", "human", "human", "angel", "demon", "hybrid", _HEAVY, _SLIGHT],
     "armour": [None, None, None, None, "cuirass", "full_suit"],
-    "weapon": [None, None, None, "arming_sword", _LONGSWORD_IN_ONE_HAND],
+    "weapon": [None, None, "arming_sword", _LONGSWORD_IN_ONE_HAND, _LONGSWORD_IN_ONE_HAND],
     "variety": 1,
 }
 
@@ -37,28 +37,32 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
         },
         {
             **_EVERYBODY,
-            "armour": [None, None, None, "cuirass", "full_suit"],
-            "weapon": [None, None, None, "arming_sword", "longsword"],
-            "starts": {"standing": 0.03, "sprawled": 0.3, "lying": 0.37, "falling": 0.3},
+            "starts": {"standing": 0.03, "sprawled": 0.3, "lying": 0.42, "falling": 0.25},
             "duration": 5,
             "softness": 1,
-            "lessons": 1500,
+            "lessons": 900,
         },
         {
             **_EVERYBODY,
-            "starts": {"standing": 0.03, "sprawled": 0.12, "lying": 0.5, "falling": 0.35},
+            "starts": {"standing": 0.03, "sprawled": 0.12, "lying": 0.6, "falling": 0.25},
             "duration": 5,
             "softness": 1,
-            "lessons": 2000,
+            "lessons": 3200,
         },
     ],
     "roll": [
         {
-            "starts": {"standing": 0.35, "running": 0.2, "sprawled": 0.1, "lying": 0.15, "falling": 0.2},
+            "starts": {
+                "standing": 0.35,
+                "running": 0.2,
+                "sprawled": 0.1,
+                "lying": 0.15,
+                "falling": 0.2,
+            },
             "duration": 3.5,
             "variety": 0.3,
             "softness": 4,
-            "lessons": 800,
+            "lessons": 1000,
         },
         {
             **_EVERYBODY,

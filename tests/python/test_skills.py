@@ -282,6 +282,13 @@ def test_an_arm_with_something_else_to_do_is_left_to_the_solve(sim, ada):
     assert ada.position("hand_l") == pytest.approx(goal, abs=0.08)
 
 
+def test_a_skill_that_goes_down_and_up_leaves_the_body_standing(sim, ada):
+    ada.intend(thew.Perform(FLOOR.with_name("roll.skill"), target=(0, 5, 0)))
+    track = sim.run(6, rate=10)["ada"]
+    assert track.fallen.any()
+    assert track.position("head")[40:, 2].min() > 1.5
+
+
 def test_who_drives_is_drawn_and_explained(unseen_overlays):
     sim = fallen(0)
     sim[NAME].intend(thew.Move(0.3))

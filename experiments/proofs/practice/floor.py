@@ -94,7 +94,7 @@ def _rises(case: str, quick: bool, least: float) -> tuple[Figure, list[float]]:
 
 
 def getting_up(_: str, quick: bool) -> Iterator[Figure]:
-    for case, (_, least, median) in _BODIES.items():
+    for case, (_character, least, median) in _BODIES.items():
         stood, times = _rises(case, quick, least)
         yield stood
         yield below(f"{case}: the median time, s", float(np.median(times)), median)

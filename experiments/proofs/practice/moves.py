@@ -27,8 +27,9 @@ _VARIETY = 0.4
 
 
 def _cost(name: str) -> Cost | None:
-    checkout = find_checkout()
-    return checkout and Cost(runpy.run_path(str(checkout / "controllers/moves.py"))[name])
+    if (checkout := find_checkout()) is None:
+        return None
+    return Cost(runpy.run_path(str(checkout / "controllers/moves.py"))[name])
 
 
 def practised(_: str, quick: bool) -> Iterator[Figure]:
@@ -36,8 +37,8 @@ def practised(_: str, quick: bool) -> Iterator[Figure]:
         if quick or (cost := _cost(name)) is None:
             yield not_run(name, "not with --quick" if quick else "needs a checkout")
             continue
-        options = {"duration": duration, "lessons": lessons, "seed": FIRST_SEED, "threads": 2}
-        report = practise(cost, **options, progress=False).report
+        skill = practise(cost, duration=duration, lessons=lessons, threads=2, progress=False)
+        report = skill.report
         assert report is not None and report.successes is not None
         truths = [trial < report.successes for trial in range(report.trials)]
         note = f"{report.falls} ended on the floor, {report.injuries} were hurt"
