@@ -68,30 +68,30 @@ def feel_blades(body: thew.TracedBody) -> None:
 
 
 def do_no_harm(body: thew.TracedBody) -> None:
-    """It fails by a blow to the head, from the floor or its own weapon, or by one that would
-    tear a hilt from the hand. The planning model has no contact between a weapon and its wielder.
+    """A blow to the head, a cut, or a wrench on a hilt costs for the rest of the episode.
+
+    As failures they would teach it to stay down. The planning model has no contact between a
+    weapon and its wielder, so cuts go by distance.
     """
-    body.failed(body.load("head") > 0.2)
+    blows = body.ramp(body.load("head"), 0.12, 0.3) + body.ramp(body.load("head"), 0.3, 2)
     for side in ("left", "right"):
         hand, blade = blade_of(body, side)
-        length = np.linalg.norm(blade)
-        leverage = np.where(body.height(hand) + blade[2] < 0.07, 1, 0.3)
-        strain = length * leverage * body.load(hand) / 0.1
-        body.failed((strain > 1) & (body.time > 0.3))
-        body.want("blade_clear", np.minimum(strain, 1), weight=4)
-        body.want(
-            "blade_clear", length * body.ramp(body.height(hand) + blade[2], 0.25, 0), weight=1
-        )
+        length, tip = np.linalg.norm(blade), body.height(hand) + blade[2]
+        strain = length * np.where(tip < 0.07, 1, 0.3) * body.load(hand) / 0.1
+        blows = blows + body.ramp(strain, 0.5, 1.2)
+        body.want("blade_clear", length * body.ramp(tip, 0.25, 0), weight=1)
         body.prefer("blade_clear", np.cross(body.spin(hand), blade), weight=0.02)
         for part, radius in _IN_THE_WAY.items():
             way = body.position(part) - body.position(hand)
             # The hilt and the pommel may rest on a limb, but must not strike the head.
-            nearest = -0.3 if part == "head" else 0.2
+            nearest, depth = (-0.3, 0.03) if part == "head" else (0.2, -0.04)
             along = np.clip(way @ blade / (blade @ blade + 1e-3), nearest, 1)
             gap = np.linalg.norm(way - along * blade) - radius
-            body.want("blade_clear", length * body.ramp(gap, 0.15, -0.05), weight=4)
-            if part == "head":
-                body.failed((gap < 0.02) & (length > 0.3) & (body.time > 0.3))
+            body.want("blade_clear", length * body.ramp(gap, 0.15, -0.05), weight=3)
+            blows = blows + 0.5 * length * body.ramp(gap, depth, depth - 0.05)
+    harm = np.log(1 + body.total(15 * blows * (body.time > 0.1)))
+    body.cue(np.minimum(harm, 2))
+    body.want("harm", np.sqrt(harm), weight=1.5)
 
 
 def turn_along(body: thew.TracedBody, way: thew.Quantity) -> thew.Quantity:

@@ -8,8 +8,8 @@
 namespace thew::control {
 namespace {
 
-constexpr double kTakeOver = 0.02;  ///< s.
-constexpr double kHeldWeight = 300.0;
+constexpr double kTakeOver = 0.02;      ///< s.
+constexpr double kDrivenWeight = 1e-3;  ///< It only keeps the solve's optimum unique.
 // Shares of the hip height.
 constexpr double kUnbentHips = 0.97;
 constexpr double kFullCrouch = 0.4;
@@ -114,7 +114,7 @@ void YieldToDrive(const Context& context, std::span<const Objective> objectives,
     JointTask& joint = tasks.joints[axis];
     if (shares[axis] == 1.0)
       joint = {.angle = context.Angle(axis),
-               .weight = kHeldWeight,
+               .weight = kDrivenWeight,
                .lower = joint.lower,
                .upper = joint.upper,
                .brake_rate = joint.brake_rate};

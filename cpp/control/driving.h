@@ -26,8 +26,8 @@ struct Driving {
 /// While a skill drives, the planners start afresh on each tick, so they can take over on any.
 void FollowDrive(const Context& context, Requests& requests);
 
-/// If the solve keeps an arm or the neck, it must not count on the rest to follow its own tasks, or
-/// use that limb to help with them. So it takes the rest to go on as they are moving.
+/// If the solve keeps an arm or the neck, it must not use that limb to help with its tasks for the
+/// rest, which the skill does not follow. So those tasks are dropped.
 void YieldToDrive(const Context& context, std::span<const Objective> objectives, Tasks& tasks);
 
 /// Moves the weights towards what is requested, and mixes the skill's excitations into the solve's.

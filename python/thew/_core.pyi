@@ -351,10 +351,10 @@ class Drill:
     def __init__(
         self,
         arg0: typing.Annotated[
-            collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex], "FixedSize(4)"
+            collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex], "FixedSize(5)"
         ],
         arg1: typing.Annotated[
-            collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex], "FixedSize(4)"
+            collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex], "FixedSize(5)"
         ],
         arg2: typing.SupportsFloat | typing.SupportsIndex,
         arg3: typing.SupportsFloat | typing.SupportsIndex,
@@ -447,7 +447,7 @@ CHARACTER_KEYS: list = [
     "hand",
     "armour",
 ]
-FINGERPRINT: str = "4b3ab4b72a847655"
+FINGERPRINT: str = "a5b922bfc82d98f4"
 JOINT_KEYS: list = [
     "kind",
     "first",
