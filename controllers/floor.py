@@ -9,6 +9,8 @@ import numpy as np
 
 import thew
 
+Part = Callable[[thew.TracedBody], None]
+
 UP = np.array([0.0, 0.0, 1.0])
 #: The segments that a blade must miss, each as a ball of this radius, m.
 _IN_THE_WAY = {"head": 0.16, "spine_upper": 0.16, "pelvis": 0.16} | {
@@ -143,23 +145,23 @@ def roll(body: thew.TracedBody) -> None:
     body.done(is_over & body.standing)
 
 
-def stage(name: str, *parts: Callable[[thew.TracedBody], None]) -> thew.Cost:
+def stage(move: Part, *cares: Part) -> thew.Cost:
     def cost(body: thew.TracedBody) -> None:
-        for part in (*parts, feel_blades):
+        for part in (move, feel_blades, *cares):
             part(body)
 
-    return thew.Cost(cost, name=name, symmetric=True)
+    return thew.Cost(cost, name=move.__name__, symmetric=True)
 
 
 #: For each skill, the cost of each stage of its practice. Care comes once it can move at all.
 COSTS = {
     "floor": [
-        stage("floor", floor),
-        stage("floor", floor, spare_fingers_and_head),
-        stage("floor", floor, spare_fingers_and_head, do_no_harm),
+        stage(floor),
+        stage(floor, spare_fingers_and_head),
+        stage(floor, spare_fingers_and_head, do_no_harm),
     ],
     "roll": [
-        stage("roll", roll, spare_fingers_and_head),
-        stage("roll", roll, spare_fingers_and_head, do_no_harm),
+        stage(roll, spare_fingers_and_head),
+        stage(roll, spare_fingers_and_head, do_no_harm),
     ],
 }

@@ -100,6 +100,10 @@ void BindCostBuilder(py::module_& module) {
 
 /// A practice with its threads.
 struct Session {
+  Session(search::Pupil pupil, const std::vector<search::Trainee>& trainees,
+          const search::Drill& drill, std::uint64_t seed, int threads)
+      : practice(std::move(pupil), trainees, drill, seed), pool(threads) {}
+
   search::Practice practice;
   ThreadPool pool;
   std::atomic_flag busy;
@@ -116,9 +120,8 @@ std::unique_ptr<Session> Resume(const py::bytes& pupil, const std::vector<Shared
     const world::World& world = shared->simulation.world();
     trainees.push_back({world.scene().characters[0].body, world.Perceive(0).held});
   }
-  return std::unique_ptr<Session>(new Session{
-      {search::Pupil::In(planning::Unpacked(std::string_view(pupil))), trainees, drill, seed},
-      ThreadPool(threads)});
+  return std::make_unique<Session>(search::Pupil::In(planning::Unpacked(std::string_view(pupil))),
+                                   trainees, drill, seed, threads);
 }
 
 void BindPractice(py::module_& module) {

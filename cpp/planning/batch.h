@@ -31,6 +31,7 @@ class LaneMemory {
 template <class Part>
 struct Field {
   static_assert(std::is_trivially_copyable_v<Part> && sizeof(Part) % sizeof(float) == 0);
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a part may be one number.
   static constexpr int kSize = sizeof(Part) / sizeof(float);
 
   int first = 0;

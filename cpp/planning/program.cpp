@@ -26,10 +26,10 @@ Quantity One(std::string_view name, const Part& part) {
 }
 
 template <class Part, class Items>
-Quantity ForEach(Quantity::Each each, std::string_view name, const Items& items,
+Quantity ForEach(Quantity::Each each, std::string_view name, const Items& /*items*/,
                  const Part& of_first) {
   return {name, FieldOf(of_first).first, Field<Part>::kSize, each,
-          static_cast<int>(sizeof(items[0]) / sizeof(float))};
+          Field<typename Items::value_type>::kSize};
 }
 
 std::span<const Quantity> Quantities() {

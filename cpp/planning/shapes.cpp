@@ -103,7 +103,7 @@ std::vector<ContactSphere> SpheresOf(const body::Body& body, int segment) {
                          std::abs(capsules[0].from.y() - capsules[1].from.y()) < 1e-9 &&
                          link.name != "head" && !link.name.starts_with("hand");
     if (!in_line || i == 1) spheres.push_back({capsule.from, capsule.radius + stand_off});
-    if ((!in_line || i == 0) && !(link.name == "head" && i == 0))
+    if (i == 0 ? link.name != "head" : !in_line)
       spheres.push_back({capsule.to, capsule.radius + stand_off});
   }
   return spheres;

@@ -170,8 +170,8 @@ std::shared_ptr<const Skill> Skill::WithId(std::uint64_t id) {
 
 std::shared_ptr<const Skill> Skill::WithId(std::string_view text) {
   std::uint64_t id = 0;
-  const char* end = text.data() + text.size();
-  if (text.empty() || std::from_chars(text.data(), end, id, 16).ptr != end)
+  const char* end = std::to_address(text.end());
+  if (text.empty() || std::from_chars(std::to_address(text.begin()), end, id, 16).ptr != end)
     throw WrongType(Text("expected a skill or a cost, not ", Quoted(text)));
   return WithId(id);
 }

@@ -219,7 +219,7 @@ void Pursuit::Improve(world::World& world, int index, const planning::Skill& ski
   world::Paths paths;
   for (int row = 0; row < paths.rows(); ++row) {
     const Candidate& shown =
-        row == 0 ? best : candidates_[order_[(row - 1) * samples / (paths.rows() - 1)]];
+        row == 0 ? best : candidates_[order_[Eigen::Index{row - 1} * samples / (paths.rows() - 1)]];
     paths.row(row) = shown.paths.row(end) +
                      origin.transpose().replicate<1, world::Paths::ColsAtCompileTime / 3>();
   }

@@ -47,7 +47,7 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "starts": {"standing": 0.03, "sprawled": 0.12, "lying": 0.6, "falling": 0.25},
             "duration": 5,
             "softness": 1,
-            "lessons": 2800,
+            "lessons": 2200,
         },
     ],
     "roll": [

@@ -129,9 +129,7 @@ def test_a_sprinter_goes_by_how_strong_the_ground_looks():
 
 def test_a_file_of_format_1_keeps_its_variants_and_names_what_is_retired(tmp_path):
     path = tmp_path / "old.toml"
-    path.write_text(
-        "version = 1\nswing_rate = 20\nurgent_swing_rate = 50\nflank_bend = 0.3"
-    )
+    path.write_text("version = 1\nswing_rate = 20\nurgent_swing_rate = 50\nflank_bend = 0.3")
     with pytest.warns(UserWarning, match="retired.*flank_bend"):
         gains = thew.Controller(path)
     assert (gains.swing_rate, gains.urgent_swing_rate_ratio) == (20, 2.5)

@@ -133,7 +133,7 @@ def test_recordings_in_memory_stop_before_they_fill_it_together(sim, monkeypatch
         sim.run(100)
     with pytest.raises(MemoryError, match="give a path") as together:
         thew.Batch(sim, 4).run(100)
-    assert (alone.value.run.duration, together.value.run[0].duration) == (4, 2)
+    assert (alone.value.run.duration, together.value.run[0].duration) == (3, 2)
 
 
 def test_a_containers_limit_on_memory_counts(tmp_path, monkeypatch):

@@ -231,7 +231,7 @@ def test_every_overlay_and_the_ghost_show_and_hide(at, run):
     for_fighters = {"sweeps", "hits", "force_path", "candidates"}
     for_armour = {"coverage", "clearances", "straps", "damage"}
     for_fliers = {"airflow", "lift", "darkfire"}
-    idle = for_fighters | for_armour | for_fliers
+    idle = for_fighters | for_armour | for_fliers | {"skill"}
 
     def toggle(*names):
         for name in names:

@@ -1,4 +1,6 @@
 // Falling softly and getting up. One practised skill does both: `controllers/floor.py` is its cost.
+#include <utility>
+
 #include "control/ability.h"
 #include "planning/skill.h"
 

@@ -1,5 +1,7 @@
 #include "control/abilities/perform.h"
 
+#include <utility>
+
 #include "control/ability.h"
 #include "planning/skill.h"
 

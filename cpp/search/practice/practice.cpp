@@ -70,9 +70,13 @@ Pupil Pupil::For(const planning::Technique& task, const planning::Technique* bas
   Dice dice(Noise(seed).Branch(-1));
   pupil.technique.policy = RandomNetwork(sizes, 0.05, dice);
   if (base != nullptr) {
+    // A symmetric cost has no senses after its cues, so it may have gained some.
+    const bool may_grow = base->cost.is_symmetric && task.cost.is_symmetric;
     const bool is_same_task =
-        std::ranges::equal(base->senses, task.senses, {}, std::ranges::size, std::ranges::size) &&
-        base->name == task.name;
+        base->name == task.name &&
+        std::ranges::equal(base->senses, task.senses, [&](const auto& before, const auto& now) {
+          return may_grow ? before.size() <= now.size() : before.size() == now.size();
+        });
     pupil.technique.policy = planning::Transferred(base->policy, *base, task, is_same_task);
     sizes.resize(1);
     for (const Network::Layer& layer : base->policy.layers)

@@ -180,7 +180,7 @@ Tally Yard::Explore(const planning::Network& policy, const planning::Network& cr
     const int row = first_row + step * kWorlds;
     experience.advantage.segment(row, kWorlds) +=
         static_cast<float>(stage.discount * kTraceDecay) *
-        goes_on.segment(step * kWorlds, kWorlds) *
+        goes_on.segment(row - first_row, kWorlds) *
         experience.advantage.segment(row + kWorlds, kWorlds);
   }
   return tally;
