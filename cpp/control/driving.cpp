@@ -9,6 +9,7 @@ namespace thew::control {
 namespace {
 
 constexpr double kTakeOver = 0.02;      ///< s.
+constexpr double kRelaxing = 2.0;       ///< s.
 constexpr double kDrivenWeight = 1e-3;  ///< It only keeps the solve's optimum unique.
 // Shares of the hip height.
 constexpr double kUnbentHips = 0.97;
@@ -126,9 +127,11 @@ void BlendDrive(const Context& context, const planning::Performer& performer,
   const std::optional<Drive>& drive = context.requests.drive;
   if (!drive && !driving.performance) return;
   const Shares wanted = drive ? WantedShares(context, *drive, objectives) : Shares::Zero();
-  driving.weights += (wanted - driving.weights)
-                         .cwiseMax(-context.dt / context.gains.handback_time)
-                         .cwiseMin(context.dt / kTakeOver);
+  // A body that lies lets go slowly, or its head would drop.
+  const bool lies = !drive && context.poise() == 0.0;
+  const double handback = lies ? kRelaxing * context.time : context.gains.handback_time;
+  driving.weights +=
+      (wanted - driving.weights).cwiseMax(-context.dt / handback).cwiseMin(context.dt / kTakeOver);
   if (drive) Instruct(*drive, context.percept, driving.performance);
   if (!drive && driving.weights.maxCoeff() <= 0.0) {
     driving = {};

@@ -37,15 +37,23 @@ void CopyShared(const WorldState& from, WorldState& to) {
     to.characters[i].membership = from.characters[i].membership;
 }
 
-void TellPerformed(const control::Intents& finished, const CharacterState& character,
-                   const Vec3& place, EventWriter writer) {
+/// How a performance stands before a tick, in which the floor's skill may take its place.
+struct Verdict {
+  bool has_failed = false;
+  int ticks = 0;
+};
+
+Verdict VerdictOf(const control::Driving& driving) {
+  const std::optional<planning::Performance>& performance = driving.performance;
+  return performance ? Verdict{performance->has_failed, performance->ticks} : Verdict{};
+}
+
+void TellPerformed(const control::Intents& finished, const Verdict& verdict, const Vec3& place,
+                   EventWriter writer) {
   for (const control::Intent& intent : finished.slots()) {
-    const planning::Performance* last = intent && intent.skill() != nullptr
-                                            ? character.memory.plan.driving.Of(*intent.skill())
-                                            : nullptr;
-    if (last != nullptr)
+    if (intent && intent.skill() != nullptr)
       writer.Add(Event::Kind::kPerformed, body::Body::kPelvis, place,
-                 {last->has_failed ? 0.0 : 1.0, last->ticks * kTick});
+                 {verdict.has_failed ? 0.0 : 1.0, verdict.ticks * kTick});
   }
 }
 
@@ -276,6 +284,7 @@ void World::Control(Group& group, int index) {
     const control::Intents intents = character.AllIntents();
     control::WholeBody& solver = solvers_.For(group.worker, index);
     solver.Tap(actor.posed);
+    const Verdict verdict = VerdictOf(character.memory.plan.driving);
     actor.controller.Tick(Perceive(index),
                           {intents, character.objectives, character.gains, character.advice},
                           solver, character.memory, excitation, group.profile);
@@ -285,7 +294,7 @@ void World::Control(Group& group, int index) {
     const bool seeks = character.memory.plan.requests.seeks();
     character.sight.searched = seeks ? character.sight.searched + StrideOf(index) * kTick : 0.0;
     if (!character.skills.empty())
-      TellPerformed(actor.controller.finished(), character, actor.model.com(),
+      TellPerformed(actor.controller.finished(), verdict, actor.model.com(),
                     {scene_.characters[index].id, state_.time(), group.events});
     character.intents.Release(actor.controller.finished());
     if (actor.controller.finished().Has<control::Jump>()) character.labels.jumping = kTick;

@@ -6,6 +6,7 @@ import pytest
 
 import thew
 from thew._proofs.harness.samples import resampled, wilson
+from thew._trials.bodies import shove
 from thew._trials.falls import PATIENCE, fallen, time_to_rise
 from thew._trials.threats import NAME, THREAT, random_threat, standing, suffer
 
@@ -168,6 +169,16 @@ def test_a_fallen_body_lies_still_until_it_is_asked_to_move(seed, build):
     sim = fallen(seed, build=build)
     assert sim.run(1)[NAME].fallen.all()
     assert time_to_rise(sim) < PATIENCE
+
+
+@pytest.mark.parametrize("direction", [0, 0.4, 5.3])
+def test_a_body_that_has_come_to_lie_lays_its_head_down_softly(sim, ada, direction):
+    shove(ada, 2.4, direction)
+    sim.run(1, record=False)
+    sim.run(3, until=lambda _: ada.skill_weight.max() < 1, record=False)
+    track = sim.run(3, rate=240)["ada"]
+    assert (track.fallen[-1], track.skill_weight[-1].max()) == (True, 0)
+    assert np.linalg.norm(track.contact_force("head"), axis=1).max() < 0.5 * 9.81 * ada.mass
 
 
 def test_getting_up_is_by_muscle_alone():

@@ -282,6 +282,14 @@ def test_an_arm_with_something_else_to_do_is_left_to_the_solve(sim, ada):
     assert ada.position("hand_l") == pytest.approx(goal, abs=0.08)
 
 
+def test_a_move_that_ends_in_a_fall_is_reported_as_failed(sim, ada):
+    ada.intend(thew.Pursue(lambda body: (body.stand(), body.failed(body.fallen))[0]))
+    ada.push("spine_upper", (2000, 0, 0), 0.2)
+    (ending,) = (event for event in sim.run(1, rate=1).events if event.kind == "performed")
+    assert not ending.succeeded
+    assert ending.duration == pytest.approx(ending.time, abs=0.01)
+
+
 def test_a_skill_that_goes_down_and_up_leaves_the_body_standing(sim, ada):
     ada.intend(thew.Perform(FLOOR.with_name("roll.skill"), target=(0, 5, 0)))
     track = sim.run(6, rate=10)["ada"]

@@ -105,17 +105,23 @@ def hardships(_: str, quick: bool) -> Iterator[Figure]:
         yield _rises(case, quick, 95)[0]
 
 
-def _strikes_its_head(seed: int) -> bool | None:
+def _strikes_its_head(speeds: tuple[float, float], seed: int) -> bool | None:
     """None if it does not fall."""
     simulation, random = _made("human", seed), np.random.default_rng([21, seed])
-    shove(simulation[NAME], random.uniform(2.5, 4), random.uniform(0, math.tau))
-    track = simulation.run(3, rate=240)[NAME]
+    shove(simulation[NAME], random.uniform(*speeds), random.uniform(0, math.tau))
+    track = simulation.run(5, rate=240)[NAME]
     force = np.linalg.norm(track.contact_force("head"), axis=1).max()
     return bool(force > _HEAD_STRIKE * 9.81 * track.mass) if track.fallen.any() else None
 
 
 def falling(_: str, quick: bool) -> Iterator[Figure]:
     wanted = 8 if quick else 100
-    seeds = range(FIRST_SEED, FIRST_SEED + wanted * 3 // 2)
-    falls = [each for each in spread(_strikes_its_head, [(s,) for s in seeds]) if each is not None]
-    yield share("falls after 2.5 to 4 m/s in which the head strikes", falls[:wanted], under=5)
+    for speeds in [(1.8, 2.5), (2.5, 4)]:
+        falls: list[bool] = []
+        for first in range(FIRST_SEED, FIRST_SEED + 10 * wanted, wanted):
+            trials = spread(_strikes_its_head, [(speeds, first + i) for i in range(wanted)])
+            falls += [each for each in trials if each is not None]
+            if len(falls) >= wanted:
+                break
+        name = "falls after {:g} to {:g} m/s in which the head strikes".format(*speeds)
+        yield share(name, falls[:wanted], under=5)

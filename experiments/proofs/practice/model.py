@@ -46,13 +46,18 @@ def drift(_: str, quick: bool) -> Iterator[Figure]:
             drifts.append(_drift(simulation))
             simulation.run(0.13, record=False)
         yield below(f"{gait}: its drift from MuJoCo after 0.5 s, cm", float(np.mean(drifts)), limit)
-    drifts = []
-    for seed in range(FIRST_SEED, FIRST_SEED + count):
-        simulation = lying("human", seed)
-        simulation[NAME].intend(Move(0.3))
-        drifts.append(_drift(simulation))
-    name = "lying, as it begins to get up: its drift from MuJoCo after 0.5 s, cm"
-    yield below(name, float(np.mean(drifts)), 3)
+    for manner, rises in [("lying, with random excitations up to 0.2", False), ("lying, as it begins to get up", True)]:
+        drifts = []
+        for seed in range(FIRST_SEED, FIRST_SEED + count):
+            simulation = lying("human", seed)
+            body = simulation[NAME]
+            if rises:
+                body.intend(Move(0.3))
+            else:
+                body.excite(np.random.default_rng(seed).uniform(0, 0.2, len(body.muscle_names)))
+            drifts.append(_drift(simulation))
+        name = f"{manner}: its drift from MuJoCo after 0.5 s, cm"
+        yield below(name, float(np.mean(drifts)), 3)
 
 
 def _least_time(work: Callable[[], object]) -> float:
