@@ -111,7 +111,7 @@ TEST(Skill, NoDamagedFileIsMoreThanAnError) {
   const body::Body body = body::MakeBody({});
   std::mt19937 random(5);
   int refused = 0;
-  for (int trial = 0; trial < 40; ++trial) {
+  for (int trial = 0; trial < 120; ++trial) {
     std::string bytes = whole.substr(0, trial % 8 == 0 ? random() % whole.size() : whole.size());
     bytes[random() % std::min(bytes.size(), whole.find("data_offsets") + 2)] =
         static_cast<char>('0' + random() % 64);
@@ -121,7 +121,7 @@ TEST(Skill, NoDamagedFileIsMoreThanAnError) {
       ++refused;
     }
   }
-  EXPECT_GT(refused, 10);
+  EXPECT_GT(refused, 20);  // Some damage leaves a valid file.
 }
 
 TEST(Skill, AGameWritesACostAndPursuesItWithNoAllocationOnAnyThreads) {
