@@ -46,7 +46,10 @@ def drift(_: str, quick: bool) -> Iterator[Figure]:
             drifts.append(_drift(simulation))
             simulation.run(0.13, record=False)
         yield below(f"{gait}: its drift from MuJoCo after 0.5 s, cm", float(np.mean(drifts)), limit)
-    for manner, rises in [("lying, with random excitations up to 0.2", False), ("lying, as it begins to get up", True)]:
+    for manner, rises in [
+        ("lying, with random excitations up to 0.2", False),
+        ("lying, as it begins to get up", True),
+    ]:
         drifts = []
         for seed in range(FIRST_SEED, FIRST_SEED + count):
             simulation = lying("human", seed)
@@ -74,23 +77,30 @@ def _stand(body: TracedBody) -> None:
 
 
 def speed(_: str, quick: bool) -> Iterator[Figure]:
-    """MuJoCo has pyramidal cones and three iterations, at the model's own step."""
+    """MuJoCo has the model's step, pyramidal cones, and the fewest iterations that are stable."""
     import mujoco
     from mujoco import rollout
 
     simulation = lying("human", FIRST_SEED)
     excitations = np.zeros((_TICKS, len(simulation[NAME].muscle_names)))
     model, data = simulation.to_mujoco()
-    model.opt.timestep, model.opt.iterations = Simulation.dt, 3
+    model.opt.timestep = Simulation.dt
     model.opt.cone = mujoco.mjtCone.mjCONE_PYRAMIDAL
     state = np.empty(mujoco.mj_stateSize(model, full := mujoco.mjtState.mjSTATE_FULLPHYSICS))
     mujoco.mj_getState(model, data, state, full)
+    for model.opt.iterations in (3, 4, 6, 8, 12, 100):
+        last = rollout.rollout(model, data, state, nstep=_TICKS)[0][0, -1]
+        if last[0] - state[0] > (_TICKS - 0.5) * Simulation.dt:
+            break
+    else:
+        raise RuntimeError("MuJoCo's rollout blew up, so it is no baseline")
     states = np.tile(state, (8, 1))
     theirs = _least_time(lambda: rollout.rollout(model, data, states, nstep=_TICKS)) / len(states)
     ours = []
     for simulation.threads in (1, 2):
         ours.append(_least_time(lambda: _imagined(simulation, excitations, _WORLDS)) / _WORLDS)
     note = f"{1e6 * ours[0] / _TICKS:.2f} and {1e6 * theirs / _TICKS:.0f} µs a step"
+    note += f", the latter with {model.opt.iterations} iterations"
     yield at_least("over mujoco.rollout, on one thread", theirs / ours[0], 25).timed().noting(note)
     yield at_least("rollouts: two threads over one", ours[0] / ours[1], 1.8).timed()
 
