@@ -213,6 +213,14 @@ std::shared_ptr<const Skill> CostBuilder::Finish(std::string name, bool has_mann
   Technique technique = TechniqueFor(std::move(name), std::move(cost));
   const Technique& floor = Shipped().floor->technique();
   technique.policy = Transferred(floor.policy, floor, technique, false);
+  // The shoulders start at ease. From where the floor's skill holds them, a hand would rise by the
+  // wrong way round.
+  Network::Layer& last = technique.policy.layers.back();
+  for (const Wire& wire : technique.wires) {
+    if (wire.action == Wire::kAlways || !wire.joint.starts_with("shoulder")) continue;
+    last.weights[wire.action / kHalfActions].col(wire.action % kHalfActions).setZero();
+    last.bias[wire.action % kHalfActions] = 0.0F;
+  }
   return Skill::Of(std::move(technique));
 }
 

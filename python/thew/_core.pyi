@@ -447,7 +447,7 @@ CHARACTER_KEYS: list = [
     "hand",
     "armour",
 ]
-FINGERPRINT: str = "a5b922bfc82d98f4"
+FINGERPRINT: str = "3b8d34c10a9623c2"
 JOINT_KEYS: list = [
     "kind",
     "first",

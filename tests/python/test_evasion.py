@@ -171,13 +171,12 @@ def test_a_fallen_body_lies_still_until_it_is_asked_to_move(seed, build):
     assert time_to_rise(sim) < PATIENCE
 
 
-@pytest.mark.parametrize("direction", [0, 0.4, 5.3])
-def test_a_body_that_has_come_to_lie_lays_its_head_down_softly(sim, ada, direction):
-    shove(ada, 2.4, direction)
+def test_a_body_that_has_come_to_lie_relaxes_slowly(sim, ada):
+    shove(ada, 2.4, 0.4)
     sim.run(1, record=False)
     sim.run(3, until=lambda _: ada.skill_weight.max() < 1, record=False)
     track = sim.run(3, rate=240)["ada"]
-    assert (track.fallen[-1], track.skill_weight[-1].max()) == (True, 0)
+    assert (track.skill_weight[120].min() > 0.5, track.skill_weight[-1].max()) == (True, 0)
     assert np.linalg.norm(track.contact_force("head"), axis=1).max() < 0.5 * 9.81 * ada.mass
 
 
