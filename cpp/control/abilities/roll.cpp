@@ -65,7 +65,8 @@ struct RollAbility {
         requests.drive = {.skill = &skill, .begins = performance == nullptr, .needs_arms = true};
         if (performance != nullptr) return Status::kRunning;
         const double heading = plan.pace.heading;
-        const Vec2 way = direction.isZero(0.0) ? OpenWay(context, heading) : Rotate(heading, direction);
+        const Vec2 way =
+            direction.isZero(0.0) ? OpenWay(context, heading) : Rotate(heading, direction);
         requests.drive->target = context.percept.model.origin() + Vec3(way.x(), way.y(), 0.0);
         return Status::kRunning;
       }
