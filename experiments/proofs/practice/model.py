@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import chdir
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -89,7 +91,8 @@ def speed(_: str, quick: bool) -> Iterator[Figure]:
     state = np.empty(mujoco.mj_stateSize(model, full := mujoco.mjtState.mjSTATE_FULLPHYSICS))
     mujoco.mj_getState(model, data, state, full)
     for model.opt.iterations in (3, 4, 6, 8, 12, 100):
-        last = rollout.rollout(model, data, state, nstep=_TICKS)[0][0, -1]
+        with TemporaryDirectory() as folder, chdir(folder):  # MuJoCo logs a blow-up to a file.
+            last = rollout.rollout(model, data, state, nstep=_TICKS)[0][0, -1]
         if last[0] - state[0] > (_TICKS - 0.5) * Simulation.dt:
             break
     else:
