@@ -38,8 +38,7 @@ test-cpp: test-packages build
 	$(BIN)/cmake --build $(BUILD) --target thew_tests -j $(JOBS)
 	$(BUILD)/tests/cpp/thew_tests --gtest_brief=1
 
-# Installs the C++ library, and builds and runs its examples against that copy alone. A game is told
-# of a hit when it ends and a run lists it by its start, so their lines are sorted.
+# Installs the C++ library, and builds and runs its examples against that copy alone.
 test-library: build
 	rm -rf build/library build/example
 	$(BIN)/cmake --build $(BUILD) --target thew_library -j $(JOBS)
@@ -51,8 +50,7 @@ test-library: build
 	! ldd build/example/duel | grep -e libpython -e site-packages
 	build/example/game_loop
 	build/example/duel > build/example/duel.txt
-	sort -o build/example/duel.txt build/example/duel.txt
-	$(BIN)/python library/example/duel.py | sort | diff build/example/duel.txt -
+	$(BIN)/python library/example/duel.py | diff build/example/duel.txt -
 
 # The files that follow from the abilities, the core's tables and the docstrings.
 generate: build .venv/dev-installed test-packages

@@ -121,7 +121,7 @@ TEST(Skill, NoDamagedFileIsMoreThanAnError) {
       ++refused;
     }
   }
-  EXPECT_GT(refused, 20);  // Some damage leaves a valid file.
+  EXPECT_GT(refused, 30);  // Some damage leaves a valid file.
 }
 
 TEST(Skill, AGameWritesACostAndPursuesItWithNoAllocationOnAnyThreads) {

@@ -171,8 +171,9 @@ def test_a_fallen_body_lies_still_until_it_is_asked_to_move(seed, build):
     assert time_to_rise(sim) < PATIENCE
 
 
-def test_a_body_that_has_come_to_lie_relaxes_slowly(sim, ada):
-    shove(ada, 2.4, 0.4)
+@pytest.mark.parametrize("direction", [0, 0.4, 5.3])
+def test_a_body_that_has_come_to_lie_relaxes_slowly(sim, ada, direction):
+    shove(ada, 2.4, direction)
     sim.run(1, record=False)
     sim.run(3, until=lambda _: ada.skill_weight.max() < 1, record=False)
     track = sim.run(3, rate=240)["ada"]

@@ -88,7 +88,7 @@ def test_a_forward_fall_is_met_with_the_hands():
         forces = sum(np.abs(track.contact_force(segment)).sum(axis=1) for segment in segments)
         return run.time[np.argmax(forces > 0)] if forces.any() else np.inf
 
-    assert track.fallen.any()
+    assert track.fallen[-1]
     assert first_touch("hand_l", "hand_r") < first_touch("head", "spine_upper")
 
 

@@ -143,8 +143,7 @@ def test_the_stored_results_are_whole_of_one_build_and_within_their_records():
     documents = {
         name: json.loads((RESULTS / f"{name}.json").read_text()) for name in [*PROOFS, "bench"]
     }
-    on_pages_of_their_own = {"skills", "extending"}
-    assert len({documents[name]["build"] for name in documents.keys() - on_pages_of_their_own}) == 1
+    assert len({document["build"] for document in documents.values()}) == 1
     for name, document in documents.items():
         results, kept = results_in(document), load_records(name, False)
         assert (results.keys(), list(failures(results, kept, False))) == (kept.keys(), [])

@@ -275,8 +275,7 @@ def test_a_damaged_or_newer_skill_is_an_error_that_names_the_file(tmp_path):
 
 def test_an_arm_with_something_else_to_do_is_left_to_the_solve(sim, ada):
     goal = (0.4, 0.2, 1.3)
-    skill = thew.practise(lambda body: body.stand(), **SHORT)
-    ada.intend(thew.Perform(skill), thew.Reach("left", goal))
+    ada.intend(thew.Pursue(lambda body: body.stand()), thew.Reach("left", goal))
     sim.run(0.8, record=False)
     weights = dict(zip(ada.joint_names, ada.skill_weight, strict=True))
     assert (weights["elbow_l"], weights["elbow_r"], weights["knee_l"]) == (0, 1, 1)

@@ -134,8 +134,8 @@ def shielding(_: str, quick: bool) -> Iterator[Figure]:
     simulation = standing(shield="heater")
     simulation[NAME].intend(Roll("right"))
     stopped: dict[bool, list[bool]] = {True: [], False: []}
-    for _moment in range(4 if quick else 10):
-        simulation.run(0.15, record=False)
+    for _moment in range(3 if quick else 10):
+        simulation.run(0.5 if quick else 0.15, record=False)
         now, chest = simulation.snapshot(), simulation[NAME].position("spine_upper")
         for bearing in np.linspace(0, math.tau, 24, endpoint=False):
             for rise in (0.15, 0.8):
