@@ -35,7 +35,7 @@ struct Variant {
   Regime regime;
   std::string_view gain;
   Kind kind;
-  double value;
+  double value;  ///< What the gain's default becomes. The ratio or the offset follows from that.
 };
 
 }  // namespace thew

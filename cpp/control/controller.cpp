@@ -61,8 +61,7 @@ void Controller::SetStride(int ticks) {
 void Controller::Tick(const sense::Percept& percept, const Orders& orders, WholeBody& solver,
                       ControllerMemory& memory, Vector& excitations, Profile& profile) {
   Plan& plan = memory.plan;
-  GainSet fitted = scale_.Apply(orders.gains);
-  Blend(RegimesOf(plan, percept.held, scale_.time()), fitted);
+  GainSet fitted = scale_.Apply(orders.gains, RegimesOf(plan, percept.held, scale_.time()));
   Gains& gains = fitted.shared();
   const bool fresh = !memory.outside.primed;
   const Matrix& mass_matrix = solver.MassMatrixOf(percept.model);

@@ -48,12 +48,17 @@ const Dimension& DimensionOf(const GainInfo& gain) {
   return *found;
 }
 
-/// A variant, by the places of its gain and of its own value.
+/// A variant, with the places of its gain and of its own ratio or offset.
 struct Pairing {
-  Regime regime;
-  Variant::Kind kind;
+  Variant declared;
   int gain;
   int variant;
+
+  template <class Values>
+  [[nodiscard]] double Combine(const Values& values) const {
+    return declared.kind == Variant::kTimes ? values[gain] * values[variant]
+                                            : values[gain] + values[variant];
+  }
 };
 
 class Catalogue {
@@ -107,12 +112,12 @@ class Catalogue {
     Require(index >= 0, "there is a variant of ", variant.gain, ", which is no gain");
     const GainInfo& gain = gains[index];
     const bool scales = variant.kind == Variant::kTimes;
-    const double most =
-        scales ? kLargestRatio : gain.highest - gain.lowest + std::abs(variant.value);
-    pairings.push_back({variant.regime, variant.kind, index, static_cast<int>(gains.size())});
+    const double value = scales ? variant.value / gain.value : variant.value - gain.value;
+    const double most = scales ? kLargestRatio : gain.highest - gain.lowest + std::abs(value);
+    pairings.push_back({variant, index, static_cast<int>(gains.size())});
     gains.push_back(
         {.name = Text(kRegimeNames[variant.regime], "_", gain.name, scales ? "_ratio" : "_offset"),
-         .value = variant.value,
+         .value = value,
          .unit = scales ? "" : gain.unit,
          .lowest = scales ? 0.0 : -most,
          .highest = most,
@@ -150,17 +155,6 @@ void GainSet::Visit(Archive& archive) {
   for (int i = 0; i < std::ssize(Table()); ++i) archive.Field(Table()[i].name, (*this)[i]);
 }
 
-void Blend(const Regimes& regimes, GainSet& gains) {
-  if (std::ranges::max(regimes) <= 0.0) return;
-  const GainSet plain = gains;
-  for (const auto& [regime, kind, gain, variant] : AllGains().pairings) {
-    if (regimes[regime] <= 0.0) continue;
-    const double varied =
-        kind == Variant::kTimes ? plain[gain] * plain[variant] : plain[gain] + plain[variant];
-    gains[gain] = std::lerp(gains[gain], varied, std::min(regimes[regime], 1.0));
-  }
-}
-
 GainScale::GainScale(const body::Body& body)
     : length_(body.hip_height / kHumanHipHeight), time_(std::sqrt(length_)) {
   static const std::vector<const Dimension*> dimensions = [] {
@@ -176,10 +170,21 @@ GainScale::GainScale(const body::Body& body)
     factors_[i] = factors[dimensions[i] - kDimensions.data()];
 }
 
-GainSet GainScale::Apply(const GainSet& gains) const {
+GainSet GainScale::Apply(const GainSet& gains, const Regimes& regimes) const {
   GainSet scaled = gains;
   const auto count = static_cast<int>(GainSet::Table().size());
   for (int i = 0; i < count; ++i) scaled[i] *= factors_[i];
+  if (std::ranges::max(regimes) <= 0.0) return scaled;
+  const Catalogue& all = AllGains();
+  for (const Pairing& pairing : all.pairings) {
+    const double share = std::min(regimes[pairing.declared.regime], 1.0);
+    if (share <= 0.0) continue;
+    // A default goes to the very value that was declared, with no rounding from its ratio.
+    const double combined = pairing.Combine(gains);
+    const double varied =
+        combined == pairing.Combine(all.defaults) ? pairing.declared.value : combined;
+    scaled[pairing.gain] = std::lerp(scaled[pairing.gain], varied * factors_[pairing.gain], share);
+  }
   return scaled;
 }
 

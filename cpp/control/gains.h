@@ -65,16 +65,14 @@ class GainSet {
   alignas(double) std::array<std::byte, kMost * sizeof(double)> bytes_;
 };
 
-/// Moves each gain towards its variant for each regime, by that regime's share.
-void Blend(const Regimes& regimes, GainSet& gains);
-
 /// Fits gains to one body by dynamic similarity: lengths go with its leg length, and times with
 /// the period of a pendulum that long.
 class GainScale {
  public:
   explicit GainScale(const body::Body& body);
 
-  [[nodiscard]] GainSet Apply(const GainSet& gains) const;
+  /// It also moves each gain towards its variant for each regime, by that regime's share.
+  [[nodiscard]] GainSet Apply(const GainSet& gains, const Regimes& regimes = {}) const;
   [[nodiscard]] double length() const { return length_; }
   [[nodiscard]] double time() const { return time_; }
 

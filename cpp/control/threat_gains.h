@@ -17,7 +17,7 @@ struct ThreatGains {
   double evade_margin = PrivateGain("evade_margin", 0.177, "m", 0.0, 0.3, "How near a threat has to be expected to come.");
 
   static constexpr auto kVariants = std::to_array<Variant>({
-      {kArmed, "evade_margin", Variant::kTimes, 0.5649718},
+      {kArmed, "evade_margin", Variant::kTimes, 0.1},
   });
   // clang-format on
 };

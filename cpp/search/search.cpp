@@ -89,8 +89,7 @@ void Search::Begin(world::World& world, int index) {
   const control::Evasion evasion = state.evasion();
   const bool refined = state.advice.IsFor(evasion);
   const sense::Percept percept = world.Perceive(index);
-  control::GainSet fitted = scale_->Apply(state.gains);
-  control::Blend(control::WithHands({}, percept.held), fitted);
+  const control::GainSet fitted = scale_->Apply(state.gains, control::WithHands({}, percept.held));
   SearchGains gains(fitted);
   const std::int64_t now = world.state().tick;
   const double budget = std::floor(gains.search_budget);

@@ -32,18 +32,21 @@ def ranges_of(recipe: Recipe, start: thew.Controller) -> dict[str, tuple[float, 
     return ranges
 
 
-def write(values: dict[str, float]) -> None:
-    """Puts each, to three digits, into the line that declares it."""
+def write(tuned: thew.Controller, names: list[str]) -> None:
+    """Puts each gain, to three digits, into the line that declares it.
+
+    The line of a variant has the value that it gives, so it follows its gain too.
+    """
 
     def rewritten(line: re.Match[str]) -> str:
-        name = line["gain"] or "_".join(
-            [
-                re.sub("(?<=.)([A-Z])", r"_\1", line["regime"]).lower(),
-                line["base"],
-                "ratio" if line["kind"] == "Times" else "offset",
-            ]
-        )
-        return f"{line['head']}{float(f'{values[name]:.3g}')}" if name in values else line[0]
+        gain = line["gain"] or line["base"]
+        value, is_tuned = getattr(tuned, gain), gain in names
+        if line["regime"]:
+            regime, scales = re.sub("(?<=.)([A-Z])", r"_\1", line["regime"]), line["kind"] == "Times"
+            variant = f"{regime.lower()}_{gain}_{'ratio' if scales else 'offset'}"
+            change, is_tuned = getattr(tuned, variant), is_tuned or variant in names
+            value = value * change if scales else value + change
+        return f"{line['head']}{float(f'{value:.3g}')}" if is_tuned else line[0]
 
     gain = r'Gain\("(?P<gain>\w+)", '
     variant = r'\{k(?P<regime>\w+), "(?P<base>\w+)", Variant::k(?P<kind>\w+), '
@@ -68,7 +71,7 @@ def retune(name: str, writes: bool) -> None:
     )
     print(name, tuning, sep="\n")
     if writes and tuning.held_out_score.tuned < tuning.held_out_score.start:
-        write({gain: getattr(tuning.controller, gain) for gain in recipe.gains})
+        write(tuning.controller, recipe.gains)
 
 
 if __name__ == "__main__":

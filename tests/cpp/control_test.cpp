@@ -102,17 +102,16 @@ TEST(Gains, ScaleWithLegLengthByTheirUnits) {
 
 TEST(Gains, AUsersValueCountsInEveryRegime) {
   const control::GainSet usual;
+  const control::GainScale scale(body::MakeBody({}));
   for (int regime = 0; regime < kRegimeCount; ++regime) {
     Regimes regimes{};
     regimes[regime] = 1.0;
-    control::GainSet blended = usual;
-    control::Blend(regimes, blended);
+    const control::GainSet blended = scale.Apply(usual, regimes);
     for (int i = 0; i < std::ssize(control::GainSet::Table()); ++i) {
       if (!control::GainSet::Table()[i].is_public) continue;
       control::GainSet changed = usual;
       changed[i] += 0.01;
-      control::Blend(regimes, changed);
-      EXPECT_GT(changed[i], blended[i])
+      EXPECT_GT(scale.Apply(changed, regimes)[i], blended[i])
           << control::GainSet::Table()[i].name << " in regime " << regime;
     }
   }

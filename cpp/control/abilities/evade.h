@@ -78,15 +78,15 @@ struct EvadeGains {
   double sketch_stumble = PrivateGain("sketch_stumble", 0.0268, "", 0.0, 2.0, "Risk of a full crouch at that speed.");
 
   static constexpr auto kVariants = std::to_array<Variant>({
-      {kArmed, "evade_speed", Variant::kTimes, 5.353319},
-      {kArmed, "evade_back_speed", Variant::kTimes, 9.193054},
-      {kArmed, "evade_lean", Variant::kPlus, -0.274},
-      {kArmed, "evade_back_lean", Variant::kTimes, 0.5882353},
-      {kArmed, "evade_crouch", Variant::kTimes, 0.5364807},
-      {kArmed, "evade_duck", Variant::kTimes, 0.5658436},
-      {kArmed, "evade_duck_lean", Variant::kPlus, -0.542},
-      {kArmed, "evade_back_ease", Variant::kTimes, 3.009259},
-      {kArmed, "evade_duck_ease", Variant::kTimes, 0.1851852},
+      {kArmed, "evade_speed", Variant::kTimes, 0.5},
+      {kArmed, "evade_back_speed", Variant::kTimes, 0.9},
+      {kArmed, "evade_lean", Variant::kPlus, 0.5},
+      {kArmed, "evade_back_lean", Variant::kTimes, 0.6},
+      {kArmed, "evade_crouch", Variant::kTimes, 0.25},
+      {kArmed, "evade_duck", Variant::kTimes, 0.55},
+      {kArmed, "evade_duck_lean", Variant::kPlus, 0.2},
+      {kArmed, "evade_back_ease", Variant::kTimes, 1.3},
+      {kArmed, "evade_duck_ease", Variant::kTimes, 0.6},
       {kArmed, "evade_deepest", Variant::kTimes, 0.6},
   });
   // clang-format on

@@ -28,12 +28,12 @@ struct SolveGains {
   double fire_weight = PrivateGain("fire_weight", 50.0, "", 0.1, 1e5, "Cost of a body weight at a vent.");
 
   static constexpr auto kVariants = std::to_array<Variant>({
-      {kSprint, "run_lookahead", Variant::kTimes, 2.379679},
-      {kBoost, "limit_rate", Variant::kTimes, 1.345154},
-      {kBoost, "joint_rate", Variant::kTimes, 3.377193},
-      {kUrgent, "torque_lookahead", Variant::kTimes, 5.619469},
-      {kPole, "clasp_weight", Variant::kTimes, 1.8125},
-      {kDodge, "torque_lookahead", Variant::kTimes, 5.427729},
+      {kSprint, "run_lookahead", Variant::kTimes, 4.45},
+      {kBoost, "limit_rate", Variant::kTimes, 56.9},
+      {kBoost, "joint_rate", Variant::kTimes, 38.5},
+      {kUrgent, "torque_lookahead", Variant::kTimes, 3.81},
+      {kPole, "clasp_weight", Variant::kTimes, 66.7},
+      {kDodge, "torque_lookahead", Variant::kTimes, 3.68},
   });
   // clang-format on
 };
