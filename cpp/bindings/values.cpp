@@ -105,7 +105,7 @@ std::string Encoded(py::handle text) {
 
 py::str Decoded(std::string_view text) {
   auto decoded = py::reinterpret_steal<py::str>(
-      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogatepass"));
+      PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "surrogatepass"));
   if (!decoded) throw py::error_already_set();
   return decoded;
 }
@@ -119,7 +119,7 @@ py::object ToPython(const Value& value, bool lists_as_tuples) {
   if (value.is_string()) return Decoded(value.get_ref<const std::string&>());
   if (value.is_boolean()) return py::bool_(value.get<bool>());
   if (value.is_object()) {
-    const py::dict table;
+    py::dict table;
     for (const auto& [key, item] : value.items())
       table[Decoded(key)] = ToPython(item, lists_as_tuples);
     return table;

@@ -16,8 +16,8 @@ struct OldGain {
   std::string_view base;     ///< The gain that it stood in for.
 };
 
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): its size is the file's.
 constexpr OldGain kOldGains[] = {
-// NOLINT(modernize-avoid-c-arrays): its size is the file's.
 #include "io/format_1_gains.inc"
 };
 

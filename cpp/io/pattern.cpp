@@ -42,7 +42,7 @@ std::vector<std::string> Segments(const Value& value, std::string_view field) {
 }
 
 std::string OneOrNone(const Value& value, std::string_view what, const Names& valid) {
-  return value == "" || value.is_null() ? "" : OneOf(value, what, valid);
+  return value == Value("") || value.is_null() ? "" : OneOf(value, what, valid);
 }
 
 Vec2 Angles(const Value& value, std::string_view field, double most) {

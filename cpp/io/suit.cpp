@@ -20,7 +20,7 @@ equipment::SuitPiece ReadPiece(const Value& entry, const Names& earlier, const R
   const physics::Skeleton& skeleton = HumanBody().skeleton;
   const Names segments = NamesOf(skeleton.links, &physics::Link::name);
   const auto maybe = [&](std::string_view key, const Names& valid) {
-    return table[key] == "" ? "" : OneOf(table[key], key, valid);
+    return table[key] == Value("") ? "" : OneOf(table[key], key, valid);
   };
   equipment::SuitPiece piece{
       .name = CheckedName(Name(table["name"], "name"), "plate"),

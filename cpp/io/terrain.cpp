@@ -37,6 +37,7 @@ Solids ReadPlatform(Table& table, physics::Solid base) {
 }
 
 Solids ReadStairs(Table& table, physics::Solid base) {
+  const physics::Solid foot = std::move(base);
   const int steps = table.Need("steps", Integer, 1, kMostSteps);
   const double rise = table.Read("rise", 0.17, Positive);
   const double tread = table.Read("tread", 0.29, Positive);
@@ -45,7 +46,7 @@ Solids ReadStairs(Table& table, physics::Solid base) {
   Solids solids;
   for (int i = 0; i < steps; ++i) {
     const double length = i + 1 < steps ? tread : landing;
-    solids.push_back(BoxOn(base, i * tread + 0.5 * length, {length, width, (i + 1) * rise}));
+    solids.push_back(BoxOn(foot, i * tread + 0.5 * length, {length, width, (i + 1) * rise}));
   }
   return solids;
 }

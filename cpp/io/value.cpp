@@ -85,7 +85,7 @@ std::string OneOf(const Value& value, std::string_view what, const Names& valid)
 
 const Value& Listed(const Value& value, std::string_view field) {
   RequireType(value.is_array(), value, field, "a list");
-  return value;
+  return value;  // NOLINT(bugprone-return-const-ref-from-parameter): no caller keeps it.
 }
 
 Vector Numbers(const Value& value, std::string_view field, std::initializer_list<int> sizes) {

@@ -10,7 +10,7 @@ namespace thew::search {
 namespace {
 
 bool MaySearch(const world::CharacterState& state) {
-  const control::Evade* evade = state.intents.Find<control::Evade>();
+  const auto* evade = state.intents.Find<control::Evade>();
   if (evade == nullptr && state.delegated) evade = state.delegated->Find<control::Evade>();
   return evade != nullptr && !evade->directed();
 }

@@ -317,7 +317,7 @@ constexpr auto kChannels = std::to_array<Channel>({
      Source::kPercept, Sample::kLatest},
     {"move", Rows::kOne, 3, "m/s, rad/s", "The `Move` that it holds: forward, left and turn.",
      [](const View& v, Output& out) {
-       const control::Move move = v.state.AllIntents().Get<control::Move>();
+       const auto move = v.state.AllIntents().Get<control::Move>();
        out << move.forward, move.left, move.turn;
      },
      Source::kPercept, Sample::kLatest},

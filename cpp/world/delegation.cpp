@@ -7,7 +7,7 @@
 namespace thew::world {
 
 control::Intents WithDelegated(control::Intents own, const control::Intents& delegated) {
-  control::Move move = own.Get<control::Move>();
+  auto move = own.Get<control::Move>();
   const bool steers = move.turn != 0.0 && !own.Has<control::Face>();
   for (const auto part : {&control::Move::forward, &control::Move::left, &control::Move::turn}) {
     if (move.*part == 0.0) move.*part = delegated.Get<control::Move>().*part;

@@ -25,7 +25,7 @@ void World::SetIntents(int index, const control::Intents& intents) {
     if (intent) intent.Check();
   }
   for (const int side : {kLeft, kRight}) {
-    const control::Grab* grab = intents.Find<control::Grab>(side);
+    const auto* grab = intents.Find<control::Grab>(side);
     if (grab == nullptr) continue;
     const int id = grab->target.character;
     const int prop = scene_.FindProp(id);

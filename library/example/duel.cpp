@@ -1,5 +1,6 @@
 // Two knights duel on a staircase, among props. It prints each hit, then rolls back to the middle,
-// replays its log, and checks that it ends in the same state. `duel.py` is the same scene in Python.
+// replays its log, and checks that it ends in the same state. `duel.py` is the same scene in
+// Python.
 #include <thew/thew.h>
 
 #include <cstdint>
@@ -17,13 +18,25 @@ constexpr int kShoveTick = 720;
 constexpr int kLastTick = 1200;
 
 game::Setting Staircase() {
-  return {
-      .seed = 7,
-      .terrain = {game::Stairs{.steps = 6, .rise = 0.1, .tread = 0.6, .width = 3.0}},
-      .characters = {{.name = "ada", .position = {0.25, 0.0, 0.0}, .weapon = "longsword", .armour = "full_suit"},
-                     {.name = "bob", .position = {2.75, 0.0, 0.0}, .facing = std::numbers::pi, .weapon = "mace", .shield = "heater", .armour = "full_suit"}},
-      .things = {game::PropDef{.name = "barrel", .parts = {{.shape = "cylinder", .radius = 0.2, .length = 0.6}}, .material = "wood", .mass = 20.0, .position = {1.5, 1.1}},
-                 game::PropDef{.name = "spare", .weapon = "arming_sword", .position = {-1.5, 0.5}}}};
+  return {.seed = 7,
+          .terrain = {game::Stairs{.steps = 6, .rise = 0.1, .tread = 0.6, .width = 3.0}},
+          .characters = {{.name = "ada",
+                          .position = {0.25, 0.0, 0.0},
+                          .weapon = "longsword",
+                          .armour = "full_suit"},
+                         {.name = "bob",
+                          .position = {2.75, 0.0, 0.0},
+                          .facing = std::numbers::pi,
+                          .weapon = "mace",
+                          .shield = "heater",
+                          .armour = "full_suit"}},
+          .things = {
+              game::PropDef{.name = "barrel",
+                            .parts = {{.shape = "cylinder", .radius = 0.2, .length = 0.6}},
+                            .material = "wood",
+                            .mass = 20.0,
+                            .position = {1.5, 1.1}},
+              game::PropDef{.name = "spare", .weapon = "arming_sword", .position = {-1.5, 0.5}}}};
 }
 
 /// @returns how many there were.
@@ -31,7 +44,8 @@ int PrintHits(const game::Simulation& simulation) {
   int hits = 0;
   for (const game::Event& event : simulation.events()) {
     if (event.kind != "hit") continue;
-    std::printf("%.3f s: %s meets %s with %.1f J\n", event.time, event["body"].text.c_str(), event["other"].text.c_str(), event["energy"].number);
+    std::printf("%.3f s: %s meets %s with %.1f J\n", event.time, event["body"].text.c_str(),
+                event["other"].text.c_str(), event["energy"].number);
     ++hits;
   }
   return hits;
@@ -48,7 +62,8 @@ bool Duel() {
   game::Snapshot middle = simulation.Save();
   while (simulation.tick() < kLastTick) {
     if (simulation.tick() == kSaveTick) middle = simulation.Save();
-    if (simulation.tick() == kShoveTick) simulation.Push(ada, "spine_upper", {100.0, 0.0, 0.0}, 0.2);
+    if (simulation.tick() == kShoveTick)
+      simulation.Push(ada, "spine_upper", {100.0, 0.0, 0.0}, 0.2);
     simulation.Step();
     hits += PrintHits(simulation);
   }

@@ -18,9 +18,12 @@ scene.add_prop("spare", weapon="arming_sword", position=(-1.5, 0.5))
 sim = thew.Simulation(scene)
 sim["ada"].intend(thew.Fight("bob"))
 sim["bob"].intend(thew.Fight("ada"))
-events = sim.run(3).events
-sim["ada"].push("spine_upper", (100, 0, 0), 0.2)
-events += sim.run(2).events
+events: list[thew.Event] = []
+for tick in range(1200):
+    if tick == 720:
+        sim["ada"].push("spine_upper", (100, 0, 0), 0.2)
+    sim.step()
+    events += sim.events
 for hit in (event for event in events if event.kind == "hit"):
     print(f"{hit.time:.3f} s: {hit.body} meets {hit.other} with {hit.energy:.1f} J")
 print("hash", sim.state_hash())

@@ -70,8 +70,9 @@ TEST(Library, AGamesOwnThreadsGiveTheSameBits) {
     ++calls;
   };
   const auto play = [&](bool lends) {
-    game::Simulation simulation(
-        {.characters = {{.name = "ada"}, {.name = "bob", .position = {0.0, 9.0, 0.0}}}});
+    game::Simulation simulation({.characters = {{.name = "ada"},
+                                                {.name = "bob", .position = {0.0, 9.0, 0.0}},
+                                                {.name = "eve", .position = {9.0, 0.0, 0.0}}}});
     if (lends) simulation.SetThreads(2, on_new_threads);
     simulation.Intend(simulation.Find("bob"), game::Move{.forward = 1.0});
     Play(simulation, 0.2);
@@ -89,7 +90,7 @@ TEST(Library, AGamesExcitationsReplaceTheControllersOrAddToThem) {
     simulation.Restore(start);
     give();
     simulation.Step();
-    return Reading(simulation, ada, "excitations", 5);
+    return Reading(simulation, ada, "excitation", 5);
   };
   const std::vector values(simulation.MuscleNames(ada).size(), 0.25);
   EXPECT_EQ(excitation([&] { simulation.Excite(ada, values); }), 0.25);

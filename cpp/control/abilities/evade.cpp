@@ -147,7 +147,7 @@ struct EvadeAbility {
   static Status Request(const Context& context, const Plan& plan, const control::Intents& intents,
                         const DodgeAdvice& advice, const Gains& gains, Memory& memory,
                         Requests& requests) {
-    const Evade* evade = intents.Find<Evade>();
+    const auto* evade = intents.Find<Evade>();
     if (evade == nullptr && memory.share == 0.0) return Status::kRunning;
     Evasion& evasion = memory.evasion;
     if (advice.IsFor(evasion)) evasion.dodge = advice.dodge;

@@ -9,7 +9,7 @@ namespace thew::control {
 struct Reach {
   static constexpr std::string_view kName = "Reach";
   static constexpr std::string_view kHelp =
-      "Put the \"left\" or \"right\" hand at a target. Each hand holds a `Reach` of its own.";
+      R"(Put the "left" or "right" hand at a target. Each hand holds a `Reach` of its own.)";
 
   int hand = kRight;
   Target target;

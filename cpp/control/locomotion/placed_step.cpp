@@ -113,7 +113,7 @@ WeightShift ShiftWeight(const Context& context, const Gait& gait, const Polygon&
   double least = std::numeric_limits<double>::infinity();
   for (int i = 0; i <= kTimesTried; ++i) {
     const double time = std::lerp(soonest, std::max(kLongestShift * context.time, soonest),
-                                  double(i) / kTimesTried);
+                                  static_cast<double>(i) / kTimesTried);
     const Vec2 wanted = PressureFor(context, goal, time);
     const Vec2 pressure = support.Nearest(wanted);
     const double cost = std::expm1(context.balance.omega * time) * (wanted - pressure).norm() +

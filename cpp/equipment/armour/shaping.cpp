@@ -122,6 +122,7 @@ std::vector<Vector> StaveReaches(const Limb& limb, const PlatePattern& plate, co
   const Vec2 middle(std::cos(plate.arc.mean()), std::sin(plate.arc.mean()));
   const Vector forward = (normals * middle).cwiseMax(0.0).cwiseAbs2();
   std::vector<Vector> reaches;
+  reaches.reserve(plate.rows.size());
   for (std::size_t row = 0; row < plate.rows.size(); ++row) {
     reaches.emplace_back(limb.Reach(normals, limb.length * plate.rows[row]).array() +
                          scale * (plate.flare[row] + plate.swell[row] * forward.array()));

@@ -143,7 +143,7 @@ class HandWork {
 
   void LetGo(int side) {
     equipment::Hand& hand = hands_[side];
-    const control::Grab* grab = intents_.Find<control::Grab>(side);
+    const auto* grab = intents_.Find<control::Grab>(side);
     const bool drops =
         intents_.Has<control::Drop>(side) ||
         (awake_ ? grab != nullptr && grab->target.character != hand.prop && hand.closed()
@@ -171,7 +171,7 @@ class HandWork {
   }
 
   void TakeHold(int side) {
-    const control::Grab* grab = intents_.Find<control::Grab>(side);
+    const auto* grab = intents_.Find<control::Grab>(side);
     if (grab == nullptr) return;
     const int id = grab->target.character;
     const int prop = context_.scene.FindProp(id);
