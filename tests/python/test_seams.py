@@ -129,10 +129,8 @@ def test_a_sprinter_goes_by_how_strong_the_ground_looks():
 
 def test_a_file_of_format_1_keeps_its_variants_and_names_what_is_retired(tmp_path):
     path = tmp_path / "old.toml"
-    path.write_text(
-        "version = 1\nswing_rate = 20\nurgent_swing_rate = 50\nurgent_stance_knee = 0.3"
-    )
-    with pytest.warns(UserWarning, match="retired.*urgent_stance_knee"):
+    path.write_text("version = 1\nswing_rate = 20\nurgent_swing_rate = 50\npole_carry_lag = 0.3")
+    with pytest.warns(UserWarning, match="retired.*pole_carry_lag"):
         gains = thew.Controller(path)
     assert (gains.swing_rate, gains.urgent_swing_rate_ratio) == (20, 2.5)
     with warnings.catch_warnings(action="error"):

@@ -74,12 +74,8 @@ def _survives(simulation: Simulation, speed: float, direction: float) -> bool:
     return True
 
 
-def largest_push(simulation: Simulation, direction: float) -> float:
-    """The change of velocity, m/s, just below the first that fells the body.
-
-    `direction` is from its heading. Survival is not monotonic, so a bisection alone could land on a
-    lucky push above several falls.
-    """
+def _trial_of(simulation: Simulation, direction: float) -> Callable[[float], bool]:
+    """Whether the body, as it is now, survives a push of some speed."""
     start = simulation.snapshot()
     direction += float(simulation[trials.NAME].heading)
 
@@ -87,11 +83,29 @@ def largest_push(simulation: Simulation, direction: float) -> float:
         simulation.restore(start)
         return _survives(simulation, speed, direction)
 
-    rungs = (RUNG * i for i in range(1, round(MOST / RUNG) + 1))
-    if (high := next((speed for speed in rungs if not survives(speed)), math.inf)) > MOST:
-        return MOST
-    low = high - RUNG
-    for _ in range(HALVINGS):
+    return survives
+
+
+def _bisected(survives: Callable[[float], bool], low: float, high: float, halvings: int) -> float:
+    for _ in range(halvings):
         middle = (low + high) / 2
         low, high = (middle, high) if survives(middle) else (low, middle)
     return round(low, 6)
+
+
+def share_survived(simulation: Simulation, speed: float, direction: float) -> float:
+    """Roughly how much it can take of a push that fells it, from 0 to 1."""
+    return _bisected(_trial_of(simulation, direction), 0, speed, 4) / speed
+
+
+def largest_push(simulation: Simulation, direction: float) -> float:
+    """The change of velocity, m/s, just below the first that fells the body.
+
+    `direction` is from its heading. Survival is not monotonic, so a bisection alone could land on a
+    lucky push above several falls.
+    """
+    survives = _trial_of(simulation, direction)
+    rungs = (RUNG * i for i in range(1, round(MOST / RUNG) + 1))
+    if (high := next((speed for speed in rungs if not survives(speed)), math.inf)) > MOST:
+        return MOST
+    return _bisected(survives, high - RUNG, high, HALVINGS)

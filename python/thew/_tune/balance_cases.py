@@ -14,7 +14,9 @@ from thew._model.intent_kinds import Move
 from thew._model.presets import HUMAN_HEIGHT, Build, Controller, Surface
 from thew._model.scene import Scene
 from thew._sim.run import Run
+from thew._sim.simulation import Simulation
 from thew._trials import bodies as trials
+from thew._trials.resistance import SETTLING, share_survived
 from thew._trials.strides import Gait
 
 FALL = 12.0
@@ -38,9 +40,6 @@ def _joint(run: Run, name: str) -> Array:
 
 def _push(result: trials.PushResult) -> float:
     run = result.run
-    if result.fell:
-        # A late fall is nearer to a recovery, which shows the way when every candidate falls.
-        return FALL + run.duration * float(run[trials.NAME].fallen.mean())
     recovery = min(result.recovery, 4.0)
     flailing = float(_joint(run, "shoulder_raise").max())
     return (
@@ -93,7 +92,13 @@ def push(
     directions: tuple[float, float] = (0, math.tau),
 ) -> float:
     scene, direction, speed = _ground(rng), rng.uniform(*directions), rng.uniform(*speeds)
-    return _push(trials.push_trial(build, speed, direction, controller, 3.5, scene))
+    result = trials.push_trial(build, speed, direction, controller, 3.5, scene)
+    if not result.fell:
+        return _push(result)
+    # When every candidate falls, how much each could have taken shows the way.
+    simulation = Simulation(result.run.scene)
+    simulation.run(SETTLING, record=False)
+    return FALL * (2 - share_survived(simulation, speed, direction))
 
 
 hard_push = partial(push, speeds=(1.1, 1.7))
