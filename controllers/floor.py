@@ -9,91 +9,110 @@ import numpy as np
 
 import thew
 
-Part = Callable[[thew.TracedBody], None]
+#: A part of a cost. It returns the harm that is being done.
+Part = Callable[[thew.TracedBody], thew.Quantity]
 
 UP = np.array([0.0, 0.0, 1.0])
 #: The segments that a blade must miss, each as a ball of this radius, m.
 _IN_THE_WAY = {"head": 0.16, "spine_upper": 0.16, "pelvis": 0.16} | {
     f"{part}_{side}": radius
-    for part, radius in [("thigh", 0.15), ("shin", 0.13), ("foot", 0.1)]
+    for part, radius in [("thigh", 0.13), ("shin", 0.11), ("toes", 0.1), ("foot", 0.1)]
     for side in "lr"
 }
 
 
-def floor(body: thew.TracedBody) -> None:
-    stays_down = body.amount(0, 1) > 0.9
-    body.cue(2 * stays_down)
+def over(value: thew.Quantity, limit: float) -> thew.Quantity:
+    excess: thew.Quantity = np.maximum(value - limit, 0)
+    return excess
+
+
+def has_settled(body: thew.TracedBody) -> thew.Quantity:
+    """Whether it has been slow. Until then it is falling, and may be as quick as it can."""
+    return body.most(np.linalg.norm(body.com_velocity) < 0.6)
+
+
+def floor(body: thew.TracedBody) -> thew.Quantity:
+    """It stands. With an `amount` of 1, it lies down at ease once its hips have been low."""
     hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
+    stays_down = (body.amount(0, 1) > 0.75) & body.most(hips < 0.35)
+    speed, is_calm = np.linalg.norm(body.com_velocity), has_settled(body)
+    body.cue([2 * stays_down, 2 * is_calm])
 
     body.stand(~stays_down)
     belly = (body.axis("pelvis", "x")[2] + body.axis("spine_upper", "x")[2]) / 2
     face_up = np.maximum(belly + body.ramp(hips, 0.9, 0.5), 0)
     body.want("turned_over", ~stays_down * face_up, weight=1.5)
 
-    speed = np.linalg.norm(body.com_velocity)
-    body.want("lying", stays_down * np.stack([np.maximum(head - 0.2, 0), speed]))
-    lies_still = (head < 0.3) & (speed < 0.15)
-    body.done(np.where(stays_down, lies_still, body.standing))
+    ends = [over(body.height(part), 0.13) for part in ("head", "foot_l", "foot_r")]
+    ends += [over(body.height(part), 0.2) for part in ("pelvis", "shin_l", "shin_r")]
+    body.want("lying", stays_down * is_calm * np.stack(ends), weight=12)
+    body.want("lying", stays_down * np.stack([np.sqrt(speed), np.sqrt(ends[0] * 5) * is_calm]))
+    body.done(np.where(stays_down, (head < 0.22) & (speed < 0.15), body.standing))
 
-    plunge = np.minimum(body.velocity("head")[2] + 0.4, 0)
+    plunge = np.minimum(body.velocity("head")[2] + 0.25, 0)
     body.want("head_clear", body.ramp(head, 0.45, 0.15) * plunge, weight=6)
     body.prefer("head_clear", ~stays_down * body.ramp(head, 0.22, 0.12), weight=0.5)
     for hand in ("hand_l", "hand_r"):
         pressing = np.sqrt(np.minimum(body.load(hand), 0.3))
         body.prefer("flat_hands", pressing * body.axis(hand, "z")[2], weight=1.5)
 
+    body.prefer("haste", is_calm * over(speed, 0.65), weight=6)
+    for part in ("head", "foot_l", "foot_r", "hand_l", "hand_r"):
+        body.prefer("haste", is_calm * over(np.linalg.norm(body.velocity(part)), 1.6), weight=0.3)
+    pike = is_calm * (body.time > 0.4) * over(hips - head, 0.08)
+    body.want("pike", pike, weight=30)
+    return 0.6 * pike
 
-def spare_fingers_and_head(body: thew.TracedBody) -> None:
-    for hand in ("hand_l", "hand_r"):
-        pressing = np.sqrt(np.minimum(body.load(hand), 0.3))
-        body.prefer("flat_hands", pressing * body.axis(hand, "z")[2], weight=7)
-    body.prefer("head_clear", np.sqrt(np.minimum(body.load("head"), 0.3)), weight=4)
 
+def blade_of(body: thew.TracedBody, side: str) -> tuple[str, thew.Quantity, thew.Quantity]:
+    """A hand, the way from it to the point of its weapon, and that point's velocity from the hand.
 
-def blade_of(body: thew.TracedBody, side: str) -> tuple[str, thew.Quantity]:
-    """A hand, and the way from it to the point of its weapon, which is none if it is empty."""
+    Both are zero for an empty hand.
+    """
     hand = f"hand_{side[0]}"
-    return hand, body.tip(side) - body.position(hand)
+    blade = body.tip(side) - body.position(hand)
+    return hand, blade, np.cross(body.spin(hand), blade)
 
 
 def feel_blades(body: thew.TracedBody) -> None:
     ahead, left, up = (body.axis("pelvis", each) for each in "xyz")
     felt = []
     for side, flip in [("left", 1), ("right", -1)]:
-        hand, blade = blade_of(body, side)
+        hand, blade, swing = blade_of(body, side)
         is_low = np.linalg.norm(blade) * body.ramp(body.height(hand) + blade[2], 0.5, 0)
-        felt.append(
-            2 * np.stack([blade @ ahead, flip * blade @ left, blade @ up, blade[2], is_low])
-        )
+        own = [each for way in (blade, 0.2 * swing) for each in (way @ ahead, flip * way @ left, way @ up, way[2])]
+        felt.append(2 * np.stack([*own, is_low]))
     body.cue(felt[0] + felt[1])
     body.cue(felt[0] - felt[1], sided=True)
 
 
-def do_no_harm(body: thew.TracedBody) -> None:
-    """A blow to the head, a cut, or a wrench on a hilt costs for the rest of the episode.
-
-    As failures they would teach it to stay down. The planning model has no contact between a
-    weapon and its wielder, so cuts go by distance.
-    """
-    blows = body.ramp(body.load("head"), 0.12, 0.3) + body.ramp(body.load("head"), 0.3, 2)
+def take_care(body: thew.TracedBody) -> thew.Quantity:
+    """Of the fingers, the head and a weapon."""
+    blows = body.ramp(body.impact("head"), 0.25, 0.6) + body.ramp(body.impact("head"), 0.6, 4)
+    blows = blows + body.ramp(body.load("head"), 0.15, 0.4)
+    body.prefer("head_clear", np.sqrt(over(np.minimum(body.load("head"), 0.3), 0.07)), weight=4)
     for side in ("left", "right"):
-        hand, blade = blade_of(body, side)
+        hand, blade, swing = blade_of(body, side)
+        pressing = np.sqrt(np.minimum(body.load(hand), 0.3))
+        body.prefer("flat_hands", pressing * body.axis(hand, "z")[2], weight=7)
+
         length, tip = np.linalg.norm(blade), body.height(hand) + blade[2]
-        strain = length * np.where(tip < 0.07, 1, 0.3) * body.load(hand) / 0.1
-        blows = blows + body.ramp(strain, 0.5, 1.2)
-        body.want("blade_clear", length * body.ramp(tip, 0.25, 0), weight=1)
-        body.prefer("blade_clear", np.cross(body.spin(hand), blade), weight=0.02)
+        point = body.velocity(hand) + swing
+        blows = blows + body.ramp(body.grip(side), 0.6, 1.3)
+        # The model has no cross, which would twist the hilt out of a fist that leans on it.
+        blows = blows + 0.3 * length * body.ramp(body.load(hand), 0.1, 0.4)
+        body.want("blade_clear", length * body.ramp(tip, 0.4, 0.05) * over(-point[2], 0.8), weight=1)
+        body.prefer("blade_clear", swing, weight=0.03)
         for part, radius in _IN_THE_WAY.items():
             way = body.position(part) - body.position(hand)
             # The hilt and the pommel may rest on a limb, but must not strike the head.
-            nearest, depth = (-0.3, 0.03) if part == "head" else (0.2, -0.04)
+            nearest = -0.3 if part == "head" else 0.15
             along = np.clip(way @ blade / (blade @ blade + 1e-3), nearest, 1)
             gap = np.linalg.norm(way - along * blade) - radius
-            body.want("blade_clear", length * body.ramp(gap, 0.15, -0.05), weight=3)
-            blows = blows + 0.5 * length * body.ramp(gap, depth, depth - 0.05)
-    harm = np.log(1 + body.total(15 * blows * (body.time > 0.1)))
-    body.cue(np.minimum(harm, 2))
-    body.want("harm", np.sqrt(harm), weight=1.5)
+            slash = np.linalg.norm(body.velocity(hand) + along * swing - body.velocity(part))
+            body.want("blade_clear", length * body.ramp(gap, 0.12, -0.05), weight=1)
+            blows = blows + 0.4 * length * body.ramp(gap, 0.03, -0.02) * body.ramp(slash, 0.8, 2.5)
+    return blows * (body.time > 0.1)
 
 
 def turn_along(body: thew.TracedBody, way: thew.Quantity) -> thew.Quantity:
@@ -111,7 +130,7 @@ def turn_along(body: thew.TracedBody, way: thew.Quantity) -> thew.Quantity:
     return turned
 
 
-def roll(body: thew.TracedBody) -> None:
+def roll(body: thew.TracedBody) -> thew.Quantity:
     """Once over along the ground, towards the `target`, and back on the feet."""
     towards = body.target((-0.6, -0.7, 0), (1.2, 0.7, 0)) * (1, 1, 0)
     way = towards / np.maximum(np.linalg.norm(towards), 1e-6)
@@ -143,25 +162,24 @@ def roll(body: thew.TracedBody) -> None:
     body.want("line", np.minimum(np.maximum(abs(strayed) - 0.2 * gone, 0), 1.5), weight=2)
     body.want("far", np.minimum(gone - 1.2, 0), weight=0.7)
     body.done(is_over & body.standing)
+    hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
+    return 0.6 * is_over * over(hips - head, 0.08)
 
 
 def stage(move: Part, *cares: Part) -> thew.Cost:
+    """Harm costs for the rest of the episode. As a failure, it would teach a body to stay down."""
+
     def cost(body: thew.TracedBody) -> None:
-        for part in (move, feel_blades, *cares):
-            part(body)
+        harm = np.log(1 + body.total(15 * sum(part(body) for part in (move, *cares))))
+        body.cue(np.minimum(harm, 2))
+        body.want("harm", np.sqrt(harm), weight=1.5)
+        feel_blades(body)
 
     return thew.Cost(cost, name=move.__name__, symmetric=True)
 
 
 #: For each skill, the cost of each stage of its practice. Care comes once it can move at all.
 COSTS = {
-    "floor": [
-        stage(floor),
-        stage(floor, spare_fingers_and_head),
-        stage(floor, spare_fingers_and_head, do_no_harm),
-    ],
-    "roll": [
-        stage(roll, spare_fingers_and_head),
-        stage(roll, spare_fingers_and_head, do_no_harm),
-    ],
+    "floor": [stage(floor), stage(floor, take_care)],
+    "roll": [stage(roll), stage(roll, take_care)],
 }

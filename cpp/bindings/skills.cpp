@@ -109,16 +109,30 @@ struct Session {
   std::atomic_flag busy;
 };
 
+const world::World& WorldOfTrainee(Shared* shared) {
+  Require(shared != nullptr && !shared->simulation.world().scene().characters.empty(),
+          "practice needs a body");
+  return shared->simulation.world();
+}
+
+search::Moment MomentIn(Shared* shared, int start) {
+  const world::World& world = WorldOfTrainee(shared);
+  const Lease lease(shared->busy);
+  Require(start >= 0 && start < search::Drill::kStartCount, "there is no such start");
+  return search::MomentOf(static_cast<search::Drill::Start>(start),
+                          *world.scene().characters[0].body, world.Perceive(0));
+}
+
 /// @param simulations The first character of each practises.
-std::unique_ptr<Session> Resume(const py::bytes& pupil, const std::vector<Shared*>& simulations,
-                                const search::Drill& drill, std::uint64_t seed, int threads) {
+std::unique_ptr<Session> Resume(
+    const py::bytes& pupil,
+    const std::vector<std::pair<Shared*, std::vector<search::Moment>>>& simulations,
+    const search::Drill& drill, std::uint64_t seed, int threads) {
   std::vector<search::Trainee> trainees;
-  for (Shared* shared : simulations) {
-    Require(shared != nullptr && !shared->simulation.world().scene().characters.empty(),
-            "practice needs a body");
+  for (const auto& [shared, moments] : simulations) {
+    const world::World& world = WorldOfTrainee(shared);
     const Lease lease(shared->busy);
-    const world::World& world = shared->simulation.world();
-    trainees.push_back({world.scene().characters[0].body, world.Perceive(0).held});
+    trainees.push_back({world.scene().characters[0].body, world.Perceive(0).held, moments});
   }
   return std::make_unique<Session>(search::Pupil::In(planning::Unpacked(std::string_view(pupil))),
                                    trainees, drill, seed, threads);
@@ -131,6 +145,7 @@ void BindPractice(py::module_& module) {
                        double softness, int stride) {
         return search::Drill{shares, seconds, harness, variety, softness, stride};
       }));
+  py::class_<search::Moment>(module, "Moment").def(py::init(&MomentIn));
   py::class_<Session>(module, "Practice")
       .def(py::init(&Resume))
       .def("learn",

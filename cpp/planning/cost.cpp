@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/math.h"
 #include "base/names.h"
 
 namespace thew::planning {
@@ -90,6 +91,9 @@ void AddManners(Cost& cost) {
   for (const auto& [segment, speed, weight] : kTenderness)
     prefer("knocks", weight, AtLeast(body.Read("impact", segment) - speed, 0.0));
   prefer("knocks", 2.0, Root(AtMost(body.Load("head"), 0.3)));
+  prefer("knocks", 2.0, AtLeast(body.Read("self_hit") - 0.5, 0.0));
+  for (const int side : {kLeft, kRight})
+    prefer("strain", 3.0, AtLeast(body.Read("grip_loads", {}, side) - 0.5, 0.0));
   prefer("self_contact", 300.0, Root(body.Read("overlap")));
   prefer("strain", 2.0, body.Read("strain"));
   prefer("sliding", 0.075, Root(body.Read("slip") / body.Read("mass")));

@@ -64,6 +64,11 @@ std::span<const Reading> Readable() {
       {"z", kSegment, [](const Tracer& b, Part p) { return Three(b.Axis(p, 2)); }},
       {"height", kSegment, [](const Tracer& b, Part p) { return Values{b.Height(p)}; }},
       {"load", kSegment, [](const Tracer& b, Part p) { return Values{b.Load(p)}; }},
+      {"impact", kSegment, [](const Tracer& b, Part p) { return Values{b.Read("impact", p)}; }},
+      {"grip", kHand,
+       [](const Tracer& b, Part p) {
+         return Values{b.Read("grip_loads", {}, p == "left" ? kLeft : kRight)};
+       }},
       {"angle", kJoint, [](const Tracer& b, Part p) { return Values{b.Read("angle", p)}; }},
       {"speed", kJoint, [](const Tracer& b, Part p) { return Values{b.Read("speed", p)}; }},
       {"exertion", kJoint, [](const Tracer& b, Part p) { return Values{b.Exertion(p)}; }},

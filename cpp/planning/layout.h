@@ -44,6 +44,8 @@ struct Topology {
   int panel_count = 0;
   int chest = 0;
   std::array<int, 2> hands{};
+  int flesh_count = 0;
+  std::array<int, kMostLinks> flesh{};  ///< The links that a weapon can meet: all but the wings.
   std::array<Link, kMostLinks> links{};
   std::array<Axis, kMostAxes> axes{};
   std::array<std::array<int, 2>, kMostPairs> pairs{};  ///< Links that may meet.
@@ -93,6 +95,8 @@ struct Physique {
     Real stop_stiffness;  ///< N·m/rad.
     Real reflex_stiffness, reflex_damping;
     Real leverage;  ///< Scales its actions, so that a softer reflex can still use all its strength.
+    Real bracing;   ///< The torque with which the reflex sets its two muscles against each other.
+    Real lent;      ///< 1 if a policy has no say over it, and it keeps its target.
   };
   struct Muscle {
     Real max_torque, max_speed, tendon_stretch;
@@ -121,6 +125,13 @@ struct Physique {
     Triple<Real> centre;
     Real area;
   };
+  /// In its hand's frame. That link has its mass too.
+  struct Weapon {
+    Rod<Real> shape;  ///< An empty hand's has no radius.
+    Triple<Real> com;
+    Real inertia;  ///< About that, and across its length.
+    Real tearing_force, tearing_torque;
+  };
   /// A second hand on a hilt is drawn to its place there.
   struct Grip {
     Triple<Real> palm;
@@ -141,6 +152,7 @@ struct Physique {
   std::array<Triple<Real>, kMostSegments> segment_centres;  ///< With no burden.
   std::array<Triple<Real>, 2> tips;  ///< Of what each hand holds, or its palm, in the hand's frame.
   std::array<Real, 2> held_masses;
+  std::array<Weapon, 2> weapons;
   std::array<Grip, 2> grips;
 };
 
@@ -215,6 +227,8 @@ struct Readings {
     Real strain;                           ///< The sum of the angles beyond the ranges, rad.
     Real slip;                             ///< The power of friction, W.
     Real struck;                           ///< The force of the obstacles, N.
+    Real self_hit;                   ///< The fastest that a weapon closed on its wielder, m/s.
+    std::array<Real, 2> grip_loads;  ///< The highest. See `Hand::load`.
   } means;
 };
 

@@ -18,7 +18,12 @@ using body::Body;
 constexpr double kFleshFriction = 0.6;
 constexpr double kSoleFriction = 100.0;  ///< So that the ground's holds.
 constexpr double kRollingArm = 0.012;    ///< m.
-constexpr int kHeldSpheres = 3;          ///< On each link that can bear a weapon or a shield.
+constexpr double kHeldRadius = 0.015;    ///< m.
+
+// A hand that wields braces its wrist by up to this share of its strength, for a weapon of this
+// inertia about the palm, kg·m². The muscles then damp it with no lag, which the reflex cannot.
+constexpr double kMostBracing = 0.25;
+constexpr double kUnwieldy = 0.12;
 
 constexpr double kStopGive = 0.015;  ///< rad by which a hinge's muscles can press it past its stop.
 constexpr double kLigamentStiffness = 60000.0;  ///< As in `joints.cpp`.
@@ -248,6 +253,30 @@ std::array<Vec3, kHeldSpheres> EndsOf(const equipment::Held& held) {
           Vec3(hilt.balance, -0.87 * r, 0.5 * r)};
 }
 
+void Wield(const Body& body, int side, const equipment::Held& held, Physique<float>& physique) {
+  const Vec3 along = held.frame.rotation.col(0);
+  const double inertia = 0.5 * (held.load.inertia.trace() - along.dot(held.load.inertia * along));
+  const Vec2 tearing = equipment::TearingLoads(body, side);
+  physique.tips[side] = ToTriple(held.frame * (held.hilt->tip * Vec3::UnitX()));
+  physique.weapons[side] = {.shape = {ToTriple(held.frame * (held.hilt->butt * Vec3::UnitX())),
+                                      ToTriple((held.hilt->tip - held.hilt->butt) * along),
+                                      static_cast<float>(kHeldRadius)},
+                            .com = ToTriple(held.load.com),
+                            .inertia = static_cast<float>(inertia),
+                            .tearing_force = static_cast<float>(tearing[0]),
+                            .tearing_torque = static_cast<float>(tearing[1])};
+
+  const body::Arm& arm = body.arms[side];
+  const double swing =
+      inertia + held.load.mass * (held.load.com - body.skeleton.links[arm.hand].com).squaredNorm();
+  for (int axis = arm.elbow + 1; axis < arm.first_axis + arm.axis_count; ++axis) {
+    const double strength = std::min(body.muscles[body::RaisingMuscle(axis)].max_torque,
+                                     body.muscles[body::LoweringMuscle(axis)].max_torque);
+    physique.axes[axis].bracing =
+        static_cast<float>(kMostBracing * std::min(swing / kUnwieldy, 1.0) * strength);
+  }
+}
+
 }  // namespace
 
 Topology TopologyOf(const Body& body) {
@@ -261,6 +290,7 @@ Topology TopologyOf(const Body& body) {
     Topology::Link& link = topology.links.at(index);
     link.sphere_count += static_cast<int>(SpheresOf(body, segment).size()) +
                          (CanBear(body, segment) ? kHeldSpheres : 0);
+    if (head == segment && !body.IsWing(segment)) topology.flesh.at(topology.flesh_count++) = index;
     if (head != segment || segment == 0) continue;
     link.parent = topology.link_of[own.parent];
     link.first_axis = own.first_axis;
@@ -338,7 +368,6 @@ std::shared_ptr<const BodyModel> ModelOf(const std::shared_ptr<const Body>& body
 
 void Equip(const Body& body, const Topology& topology, const body::MuscleState& muscles,
            const equipment::Holdings& held, Physique<float>& physique) {
-  constexpr double kHeldRadius = 0.015;
   for (int i = 0; i < body.muscle_count(); ++i)
     physique.muscles[i].power = static_cast<float>(muscles.Power(i));
   for (int next = 0; const body::Wing& wing : body.wings) {
@@ -360,7 +389,7 @@ void Equip(const Body& body, const Topology& topology, const body::MuscleState& 
     for (int k = 0; k < kHeldSpheres; ++k)
       SetSphere(held[side].frame * ends[k], kHeldRadius, false, link,
                 physique.spheres[place.first_sphere + place.sphere_count - kHeldSpheres + k]);
-    if (held[side].wields()) physique.tips[side] = ToTriple(held[side].frame * ends[0]);
+    if (held[side].wields()) Wield(body, side, held[side], physique);
   }
 }
 

@@ -64,6 +64,8 @@ std::span<const Quantity> Quantities() {
       One("strain", means.strain),
       One("slip", means.slip),
       One("struck", means.struck),
+      One("self_hit", means.self_hit),
+      One("grip_loads", means.grip_loads),
       ForEach(kLink, "axes", readings.links, readings.links[0].axes),
       ForEach(kLink, "origin", readings.links, readings.links[0].origin),
       ForEach(kLink, "velocity", readings.links, readings.links[0].velocity),

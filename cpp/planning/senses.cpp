@@ -13,6 +13,7 @@ struct Lever {
   std::string_view joint;
   double size;          ///< rad for a unit of its action.
   double middle = 0.0;  ///< From rest, with no action.
+  bool senses_speed = true;
 };
 /// Each has one action that moves both sides alike, and one that moves them apart.
 constexpr auto kLimbLevers = std::to_array<Lever>({
@@ -20,6 +21,7 @@ constexpr auto kLimbLevers = std::to_array<Lever>({
     {"shoulder_across", 0.8},
     {"shoulder_twist", 0.6},
     {"elbow", 0.9, 0.2},
+    {"forearm_twist", 0.6, 0.0, false},
     {"wrist_flex", 0.7},
     {"hip_flex", 1.0, 0.45},
     {"hip_abduct", 0.45},
@@ -27,9 +29,8 @@ constexpr auto kLimbLevers = std::to_array<Lever>({
     {"knee", 1.0, 0.5},
     {"ankle", 0.7},
     {"ankle_roll", 0.35},
-    {"?wing_sweep", 0.5},
-    {"?wing_flap", 0.4},
-    {"?wing_twist", 0.5},
+    {"?wing_sweep", 0.5, 0.0, false},
+    {"?wing_flap", 0.4, 0.0, false},
 });
 constexpr int kTrunkActions = kHalfActions - static_cast<int>(kLimbLevers.size());
 
@@ -159,7 +160,7 @@ class Sensor {
     for (const Lever& lever : kLimbLevers) {
       const std::string joint = Text(lever.joint, side);
       seen.push_back(Bend(joint, lever.size));
-      if (!IsOfWing(lever)) seen.push_back(0.25 / lever.size * body_.Read("speed", joint));
+      if (lever.senses_speed) seen.push_back(0.25 / lever.size * body_.Read("speed", joint));
     }
     return seen;
   }

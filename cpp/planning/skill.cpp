@@ -135,10 +135,11 @@ void BoundSkill::Act(const std::array<const float*, 2>& halves, const Pack& pack
   }
   for (int axis = 0; axis < axis_count; ++axis) {
     const Physique<float>::Axis& joint = kLayout.body.axes[axis];
-    lanes(kLayout.state.aims[axis]) =
-        lanes(kLayout.state.aims[axis])
-            .max(lanes(joint.lower) - kBeyondRange * lanes(joint.leverage))
-            .min(lanes(joint.upper) + kBeyondRange * lanes(joint.leverage));
+    auto aims = lanes(kLayout.state.aims[axis]);
+    aims = (lanes(joint.lent) > 0.0F)
+               .select(lanes(kLayout.state.targets[axis]),
+                       aims.max(lanes(joint.lower) - kBeyondRange * lanes(joint.leverage))
+                           .min(lanes(joint.upper) + kBeyondRange * lanes(joint.leverage)));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "base/digest.h"
 #include "base/names.h"
 
 namespace thew::planning {
@@ -220,6 +221,8 @@ Tensors TensorsOf(const Technique& technique) {
         << Eigen::RowVector4i(static_cast<int>(operation), first, second, third).cast<float>(),
         constant;
   PutNetwork("policy", technique.policy, tensors);
+  const std::string bytes = Packed(tensors);
+  tensors.texts["checksum"] = Text(std::hex, Digest(std::as_bytes(std::span(bytes))));
   return tensors;
 }
 
@@ -230,7 +233,10 @@ Technique TechniqueIn(const Tensors& tensors) {
   Require(text("format") == "thew-skill", "not a Thew skill");
   Require(text("version") == Text(kVersion), "skill version ", Quoted(text("version")),
           " needs a newer Thew; this one reads version ", kVersion);
-  return Checked([&] { return ReadTechnique(tensors, Parsed(text("technique"))); });
+  Technique technique = Checked([&] { return ReadTechnique(tensors, Parsed(text("technique"))); });
+  Require(text("checksum").empty() || text("checksum") == TensorsOf(technique).texts["checksum"],
+          "the skill is damaged: it does not match its checksum");
+  return technique;
 }
 
 }  // namespace thew::planning

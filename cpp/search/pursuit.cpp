@@ -52,6 +52,15 @@ void AddObstacles(const sense::Percept& percept, const Vec3& origin,
   }
 }
 
+/// A limb that is left to the solve is imagined to stay as it is.
+void LendLimbs(const control::Driving& driving, int axis_count, planning::World<float>& world) {
+  for (int axis = 0; axis < axis_count; ++axis) {
+    if (driving.weights[axis] > 0.0) continue;
+    world.body.axes[axis].lent = 1.0F;
+    world.state.targets[axis] = world.state.aims[axis] = world.state.angles[axis];
+  }
+}
+
 }  // namespace
 
 void Pursuit::Fit(const std::shared_ptr<const body::Body>& body, const planning::Skill& skill,
@@ -176,6 +185,7 @@ void Pursuit::Improve(world::World& world, int index, const planning::Skill& ski
   start_ = {};
   planning::Imagine({body, *model_, percept, state.memory.balance.grip, fitted.shared().skill_lag},
                     physique_, performance, origin, start_);
+  LendLimbs(state.memory.plan.driving, body.skeleton.axis_count(), start_);
   AddObstacles(percept, origin, start_);
   const auto& link_of = model_->topology.link_of;
   const Round round{

@@ -19,21 +19,24 @@ constexpr double kRearFootShare = 0.35;  ///< Of the way between the feet, from 
 constexpr double kHeightLag = 0.04;  ///< s. It smooths the change from one stair to the next.
 constexpr double kStrideLag = 0.3;   ///< s.
 
-/// It fades as the hips sink, as the pelvis nears the horizontal, and as the capture point runs
-/// beyond any step.
-double Capturability(const Sensing& sensing, const Balance& balance, const Vec2& travel) {
-  const body::Dynamics& model = sensing.percept.model;
-  const double leg = sensing.body.hip_height;
-  // It gives up on what has happened, and not on what a push is expected to add.
+/// It goes by what has happened, and not by what a push is expected to add.
+double Runaway(const Sensing& sensing, const Balance& balance, const Vec2& travel) {
   const Vec2 gap =
       balance.capture_point - sensing.gains.anticipation * balance.capture_drift - balance.middle();
-  const double runaway = std::min(gap.norm(), (gap - travel / balance.omega).norm()) / leg;
+  return std::min(gap.norm(), (gap - travel / balance.omega).norm()) / sensing.body.hip_height;
+}
+
+/// It fades as the hips sink, as the pelvis nears the horizontal, and as the capture point runs
+/// beyond any step.
+double Capturability(const Sensing& sensing, const Balance& balance) {
+  const body::Dynamics& model = sensing.percept.model;
+  const double leg = sensing.body.hip_height;
   const double hips = std::max(balance.feet[kLeft].ground().HeightOf(model.origin()),
                                balance.feet[kRight].ground().HeightOf(model.origin()));
   const double seat = sensing.percept.terrain.Floor(model.origin()).plane.HeightOf(model.origin());
   return SmoothStep(std::min(hips, 2.0 * seat) / leg, 0.28, 0.42) *
          SmoothStep(model.Rotation(body::Body::kPelvis)(2, 2), 0.1, 0.45) *
-         (1.0 - SmoothStep(runaway, 1.5, 2.0));
+         (1.0 - SmoothStep(balance.runaway, 1.5, 2.0));
 }
 
 /// The plane that meets the ground under both feet, and is as near to theirs as that allows.
@@ -138,7 +141,8 @@ Balance MeasureBalance(const Sensing& sensing, const Vector& outside, const Stan
                           gains.anticipation * balance.capture_drift;
 
   // Footing is lost at once and regained slowly, so a tumbling body does not kick at every bounce.
-  balance.capturability = Capturability(sensing, balance, stance.travel);
+  balance.runaway = Runaway(sensing, balance, stance.travel);
+  balance.capturability = Capturability(sensing, balance);
   balance.balance_weight = std::min(
       balance.capturability, stance.balance_weight + sensing.dt / (kRegainTime * sensing.time));
   return balance;

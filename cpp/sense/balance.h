@@ -50,6 +50,7 @@ struct Balance {
   /// 1 while the feet can still save the body, falling to 0 as it goes down.
   double balance_weight = 0.0;
   double capturability = 0.0;  ///< The same at this instant, with no lag.
+  double runaway = 0.0;        ///< Of the capture point from the feet, over the hip height.
 
   [[nodiscard]] Vec2 middle() const { return 0.5 * (feet[kLeft].place() + feet[kRight].place()); }
   [[nodiscard]] double yaw() const {

@@ -29,7 +29,10 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
     "floor": [
         {
             "build": ["human", "human", "human", "angel"],
+            "armour": [None, None, None, "cuirass"],
+            "weapon": [None, None, _LONGSWORD_IN_ONE_HAND],
             "starts": {"standing": 0.1, "sprawled": 0.55, "lying": 0.35},
+            "duration": 5,
             "variety": 0.3,
             "harness": 0.7,
             "softness": 1,
@@ -37,17 +40,10 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
         },
         {
             **_EVERYBODY,
-            "starts": {"standing": 0.03, "sprawled": 0.3, "lying": 0.42, "falling": 0.25},
-            "duration": 5,
+            "starts": {"standing": 0.03, "sprawled": 0.12, "lying": 0.45, "falling": 0.4},
+            "duration": 6,
             "softness": 1,
-            "lessons": 900,
-        },
-        {
-            **_EVERYBODY,
-            "starts": {"standing": 0.03, "sprawled": 0.12, "lying": 0.6, "falling": 0.25},
-            "duration": 5,
-            "softness": 1,
-            "lessons": 2200,
+            "lessons": 3200,
         },
     ],
     "roll": [

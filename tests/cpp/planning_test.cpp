@@ -19,6 +19,14 @@ std::vector<search::Trainee> Trainees(double wingspan) {
     body::Build build = RandomBuild(random);
     build.wingspan = wingspan;
     trainees.push_back({std::make_shared<body::Body>(body::MakeBody(build))});
+    if (i == 0) continue;
+    static const equipment::Hilt hilt{.tip = 1.0, .butt = -0.2};
+    trainees.back().held[i % 2] = {.role = equipment::Hand::Role::kLeads,
+                                   .hilt = &hilt,
+                                   .load = {.link = trainees.back().body->arms[i % 2].hand,
+                                            .mass = 1.5,
+                                            .com = {0.2, 0.0, 0.0},
+                                            .inertia = Vec3(0.002, 0.13, 0.13).asDiagonal()}};
   }
   return trainees;
 }
@@ -31,7 +39,7 @@ std::vector<float> Sprawled(const planning::Kernel& kernel, double wingspan, int
   const planning::Skill& skill = *planning::Shipped().floor;
   const planning::BoundSkill& bound = skill.For(*trainees[0].body);
   search::Dice dice(Noise(1));
-  search::Starts starts(trainees, skill.technique().cost, {.shares = {1.0, 2.0, 0.0, 1.0, 1.0}},
+  search::Starts starts(trainees, skill.technique().cost, {.shares = {1.0, 2.0, 2.0, 0.0, 0.0}},
                         dice);
   planning::Batch batch(starts.topology(), first_lane + kWorlds, kernel);
   planning::World<float> world{};
@@ -121,7 +129,7 @@ TEST(Skill, NoDamagedFileIsMoreThanAnError) {
       ++refused;
     }
   }
-  EXPECT_GT(refused, 30);  // Some damage leaves a valid file.
+  EXPECT_GT(refused, 30);  // Damage to the notes leaves a valid file.
 }
 
 TEST(Skill, AGameWritesACostAndPursuesItWithNoAllocationOnAnyThreads) {

@@ -31,7 +31,8 @@ struct FloorAbility {
 
   static void Request(const Context& context, const Plan& plan, Memory& memory,
                       Requests& requests) {
-    const bool falls = context.balance.capturability < kLostBalance;
+    const bool falls = context.balance.capturability < kLostBalance ||
+                       context.balance.runaway > context.gains.lost_reach;
     if (!falls && !memory.is_alarmed) return;
     const body::Dynamics& model = context.percept.model;
     const auto height = [&](const Vec3& point) {

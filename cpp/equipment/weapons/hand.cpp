@@ -23,7 +23,19 @@ constexpr double kSettlingSpeed = 0.5;  ///< m/s.
 constexpr double kSettlingSpin = 4.0;   ///< rad/s.
 constexpr double kSettlingLoad = 0.3;
 
+const body::MuscleSpec& FlexorOf(const body::Body& body, int side) {
+  return body.muscles[body::RaisingMuscle(body.skeleton.links[body.arms[side].hand].first_axis)];
+}
+
+double GripScale(const body::Body& body, int side) {
+  return std::max(FlexorOf(body, side).max_torque / kHumanWrist, 1e-6);
+}
+
 }  // namespace
+
+Vec2 TearingLoads(const body::Body& body, int side) {
+  return GripScale(body, side) * Vec2(kTearingForce, kTearingTorque);
+}
 
 void Hand::Visit(Archive& archive) {
   archive.Choice("role", role, Role::kHelps);
@@ -41,15 +53,12 @@ void Hand::Visit(Archive& archive) {
 void StrainGrip(const body::Body& body, int side, const Vec6& wrench, double vigour, double squeeze,
                 double dt, Hand& hand) {
   if (!hand.closed() && hand.activation == 0.0 && hand.fatigue == 0.0) return;
-  const body::Arm& arm = body.arms[side];
-  const body::MuscleSpec& flexor =
-      body.muscles[body::RaisingMuscle(body.skeleton.links[arm.hand].first_axis)];
-  const double scale = std::max(flexor.max_torque / kHumanWrist, 1e-6);
+  const body::MuscleSpec& flexor = FlexorOf(body, side);
   const Vec3 torque = wrench.head<3>();
   hand.load = Eigen::Vector4d(wrench.tail<3>().norm() / kTearingForce, torque.x() / kTwistingTorque,
                               torque.y() / kTearingTorque, torque.z() / kTearingTorque)
                   .norm() /
-              scale;
+              GripScale(body, side);
   const double needed = kRestingSqueeze + kSafetyMargin * hand.load / std::max(vigour, 0.01);
   const double excitation = hand.closed() && vigour > 0.0 ? std::clamp(needed, squeeze, 1.0) : 0.0;
   body::AdvanceMuscle(flexor, body::Lag(flexor, dt), dt, excitation, hand.activation, hand.fatigue);
@@ -81,6 +90,7 @@ Held HeldBy(const body::Body& body, int side, const Hand& hand, const physics::R
   Held held{.role = hand.role, .helps = hand.helps && !hand.called_away};
   if (!hand.closed()) return held;
   held.hilt = hilt;
+  held.strain = hand.load;
   held.anchor = hand.anchor;
   held.load.link = BearingLink(body, side, hilt);
   if (!held.leads()) return held;

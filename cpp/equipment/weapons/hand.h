@@ -33,6 +33,9 @@ struct Hand {
   void Visit(Archive& archive);
 };
 
+/// The force, N, and the torque across its length, N·m, that tear a hilt out of a fresh fist.
+Vec2 TearingLoads(const body::Body& body, int side);
+
 /// Lets the grip answer a tick's load, and tire.
 /// @param wrench The mean that the hand put on its prop, about the palm.
 /// @param vigour The share of its built strength that the hand has, but for fatigue.
@@ -54,6 +57,7 @@ struct Held {
   Vec3 anchor = Vec3::Zero();  ///< Where the palm is, in the prop's frame.
   body::Load load;             ///< It has no mass unless the hand leads.
   bool helps = false;          ///< Whether it is on the other hand's hilt, or is to go there.
+  double strain = 0.0;         ///< See `Hand::load`.
 
   /// Whether the hand holds nothing, and is not wanted on a hilt.
   [[nodiscard]] bool idle() const { return role == Hand::Role::kOpen && !helps; }

@@ -169,10 +169,33 @@ class ContactFinder {
   int count_ = 0;
 };
 
+struct SoftTouch {
+  Spatial wrench;  ///< On the second of the two.
+  Real depth, closing;
+};
+
 /// Two links that touch close a loop, which the solve cannot hold. So their force is soft, and is
 /// taken at the old velocity.
-inline void TouchSelf(const Topology& topology, Worlds& worlds, Kinematics& kinematics) {
+/// @param nearest The points of their axes. @param radius Of the first.
+THEW_INLINE SoftTouch Press(const Physique<Real>::Pair& pair, Mask touches,
+                            const std::array<Vector, 2>& nearest, Real radius,
+                            const std::array<const Readings<Real>::Link*, 2>& poses) {
   constexpr double kFriction = 0.6;
+  const Vector way = nearest[1] - nearest[0];
+  const Real distance = Sqrt(Dot(way, way) + 1e-10);
+  const Real depth = Select(touches, pair.distance - distance, 0.0);
+  const Vector normal = 1.0 / distance * way;
+  const Vector point = nearest[0] + radius * normal;
+  const Vector velocity = VelocityAt(*poses[1], point) - VelocityAt(*poses[0], point);
+  const Real parting = Dot(velocity, normal);
+  const Real load = Select(
+      touches, Max(pair.stiffness * depth - Min(200.0 * depth, 1.0) * pair.damping * parting, 0.0),
+      0.0);
+  const Real grip = Min(kFriction * load / SlidingOf(velocity, normal), pair.damping);
+  return {ForceAt(point, load * normal - grip * (velocity - parting * normal)), depth, -parting};
+}
+
+inline void TouchSelf(const Topology& topology, Worlds& worlds, Kinematics& kinematics) {
   std::array<Rod<Real>, kMostLinks> outlines;
   std::array<Vector, kMostLinks> middles;
   std::array<Real, kMostLinks> halves;
@@ -191,21 +214,11 @@ inline void TouchSelf(const Topology& topology, Worlds& worlds, Kinematics& kine
     const Real square = Dot(on_b - on_a, on_b - on_a) + 1e-10;
     const Mask touches = close && square < pair.distance * pair.distance;
     if (!Any(touches)) continue;
-    const Real distance = Sqrt(square);
-    const Real depth = Select(touches, pair.distance - distance, 0.0);
-    const Vector normal = 1.0 / distance * (on_b - on_a);
-    const Vector point = on_a + outlines[a].radius * normal;
-    const Vector velocity =
-        VelocityAt(worlds.readings.links[b], point) - VelocityAt(worlds.readings.links[a], point);
-    const Real parting = Dot(velocity, normal);
-    const Real load = Select(
-        touches,
-        Max(pair.stiffness * depth - Min(200.0 * depth, 1.0) * pair.damping * parting, 0.0), 0.0);
-    const Real grip = Min(kFriction * load / SlidingOf(velocity, normal), pair.damping);
-    const Spatial wrench = ForceAt(point, load * normal - grip * (velocity - parting * normal));
-    kinematics.links[a].bias += wrench;
-    kinematics.links[b].bias -= wrench;
-    worlds.readings.means.overlap += depth * depth;
+    const SoftTouch touch = Press(pair, touches, {on_a, on_b}, outlines[a].radius,
+                                  {&worlds.readings.links[a], &worlds.readings.links[b]});
+    kinematics.links[a].bias += touch.wrench;
+    kinematics.links[b].bias -= touch.wrench;
+    worlds.readings.means.overlap += touch.depth * touch.depth;
   }
 }
 

@@ -30,10 +30,11 @@ inline void Excite(const Topology& topology, const std::array<Real, kMostAxes>& 
     const Physique<Real>::Axis& joint = worlds.body.axes[axis];
     const Real torque =
         joint.reflex_stiffness * errors[axis] - joint.reflex_damping * state.speeds[axis];
+    const Real bracing = Max(joint.bracing - 0.5 * Abs(torque), 0.0);
     for (int way = 0; way < 2; ++way) {
       const int muscle = 2 * axis + way;
-      const Real wanted =
-          Max(worlds.body.muscles[muscle].recruitment * (way == 0 ? torque : -torque), 0.0);
+      const Real wanted = worlds.body.muscles[muscle].recruitment *
+                          (bracing + Max(way == 0 ? torque : -torque, 0.0));
       const Real now = state.activation[muscle];
       state.excitation[muscle] = Clamp(now + kOverdrive * (wanted - now), 0.0, 1.0);
     }

@@ -4,7 +4,7 @@
 
 #include "planning/kernel/outside.h"
 #include "planning/kernel/product.h"
-#include "planning/kernel/solve.h"
+#include "planning/kernel/weapons.h"
 
 namespace thew::planning::THEW_WIDTH {
 namespace {
@@ -41,8 +41,8 @@ void Integrate(const Topology& topology, const Kinematics& kinematics, const Sol
     }
   }
   state.time += dt;
-  state.velocity += dt * solver.root_acceleration().linear;
-  state.spin += dt * solver.root_acceleration().angular;
+  state.velocity += dt * solver.link_acceleration(0).linear;
+  state.spin += dt * solver.link_acceleration(0).angular;
   state.place += dt * state.velocity;
 
   auto& [w, x, y, z] = state.orientation;
@@ -73,6 +73,7 @@ void Advance(const Pack& pack, const Stepping& stepping, int steps) {
   Contacts contacts;
   ContactFinder finder(topology, ground, dt, worlds, contacts);
   Solver solver(topology, kinematics, loads, dt, worlds, contacts);
+  Weapons weapons(topology, dt, worlds, kinematics);
 
   if (steps > 0) worlds.readings.means = {};
   for (int step = 0; step < steps; ++step) {
@@ -83,8 +84,10 @@ void Advance(const Pack& pack, const Stepping& stepping, int steps) {
     ApplyOutsideForces(topology, worlds, kinematics);
     TouchSelf(topology, worlds, kinematics);
     JoinHands(topology, worlds, kinematics);
+    weapons.TouchWielder();
     finder.Find();
     solver.Solve(stepping.passes);
+    weapons.StrainGrips(solver, contacts);
     Integrate(topology, kinematics, solver, dt, worlds);
   }
   if (steps > 0) TakeMeans(topology, steps, worlds.readings.means);

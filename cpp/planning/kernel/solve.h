@@ -22,7 +22,10 @@ class Solver {
     for (int pass = 1; pass <= passes; ++pass) Spread(Gather(), pass == passes);
   }
 
-  [[nodiscard]] const Spatial& root_acceleration() const { return link_accelerations_[0]; }
+  /// Beyond that with which it would coast.
+  [[nodiscard]] const Spatial& link_acceleration(int link) const {
+    return link_accelerations_[link];
+  }
   [[nodiscard]] const std::array<Real, kMostAxes>& accelerations() const { return accelerations_; }
 
  private:

@@ -8,22 +8,17 @@
 
 #include "body/body.h"
 #include "equipment/weapons/hand.h"
+#include "planning/layout.h"
 
 namespace thew::search {
-
-/// One of the bodies that practise.
-struct Trainee {
-  std::shared_ptr<const body::Body> body;
-  equipment::Holdings held;  ///< Its hilts need last only until the practice has been made.
-};
 
 struct Drill {
   enum Start : std::uint8_t {
     kStanding,
     kSprawled,  ///< In any crouch, kneel or crawl, and not at rest there.
     kLying,     ///< Dropped at any angle, and left to settle.
-    kFalling,   ///< Thrown beyond any step, and at any moment of that fall.
-    kRunning,   ///< At any moment of a stride, from a walk to a fast run.
+    kFalling,   ///< At one of a trainee's `moments` after a hard shove.
+    kRunning,   ///< At one of those in a walk or a run.
     kStartCount
   };
 
@@ -38,6 +33,19 @@ struct Drill {
   double softness = 1.0;
   /// Ticks in a step of the planning model. Two are faster, and one is nearer to the world.
   int stride = 1;
+};
+
+/// The state in which a real body was seen, with the ground under its pelvis as the origin.
+struct Moment {
+  Drill::Start start = Drill::kFalling;
+  planning::State<float> state{};
+};
+
+/// One of the bodies that practise.
+struct Trainee {
+  std::shared_ptr<const body::Body> body;
+  equipment::Holdings held;  ///< Its hilts need last only until the practice has been made.
+  std::vector<Moment> moments;
 };
 
 }  // namespace thew::search

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
+#include "planning/capture.h"
 #include "planning/physique.h"
 
 namespace thew::search {
@@ -25,7 +27,28 @@ void Orient(const Quat& turn, planning::State<float>& state) {
   state.orientation = {Single(turn.w()), Single(turn.x()), Single(turn.y()), Single(turn.z())};
 }
 
+/// So that a few moments give many starts.
+void Jostle(Dice& dice, planning::State<float>& state) {
+  const auto more = [&](const planning::Triple<float>& triple, double size) {
+    return ToTriple(ToVec3(triple) +
+                    size * Vec3{dice.Normal(), dice.Normal(), 0.3 * dice.Normal()});
+  };
+  state.velocity = more(state.velocity, 0.12);
+  state.spin = more(state.spin, 0.2);
+}
+
 }  // namespace
+
+Moment MomentOf(Drill::Start start, const body::Body& body, const sense::Percept& percept) {
+  const Vec3& hips = percept.model.origin();
+  Moment moment{start};
+  planning::State<float>& state = moment.state;
+  planning::Capture(body, percept, percept.terrain.Floor(hips).plane.PointAt(hips.head<2>()),
+                    state);
+  state.home_heading = {Single(std::cos(percept.facing())), Single(std::sin(percept.facing()))};
+  state.targets = state.aims = state.angles;
+  return moment;
+}
 
 Starts::Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost, const Drill& drill,
                Dice dice)
@@ -33,10 +56,15 @@ Starts::Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost,
       drill_(drill),
       inputs_(cost.inputs),
       scratch_(planning::TopologyOf(*example_), 1, planning::Kernels().front()) {
-  for (const auto& [body, held] : trainees) {
+  for (const auto& [body, held, moments] : trainees) {
+    for (const auto& [start, state] : moments)
+      moments_.at(start).emplace_back(physiques_.size(), state);
     physiques_.push_back(planning::PhysiqueOf(*body, drill.stride * planning::kTick));
     planning::Equip(*body, topology(), body::MuscleState(*body), held, physiques_.back());
   }
+  for (const Drill::Start start : {Drill::kFalling, Drill::kRunning})
+    Require(drill_.shares[start] == 0.0 || !moments_[start].empty(),
+            "none of the bodies could start by ", start == Drill::kFalling ? "falling" : "running");
   if (drill_.shares[Drill::kLying] > 0.0) SettleSome(dice);
 }
 
@@ -49,7 +77,7 @@ void Starts::SettleSome(Dice& dice) {
     for (planning::Physique<float>::Muscle& muscle : world.body.muscles)
       muscle.power = kSettlingPower;
     Pose(Drill::kLying, dice, world);
-    Ground(world);
+    world.state.place.z = Grounded(world);
     batch.Set(i, FieldOf(kLayout), world);
   }
   for (int pack = 0; pack < batch.pack_count(); ++pack)
@@ -100,9 +128,9 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
   const body::Body& body = *example_;
   planning::State<float>& state = world.state;
   const double wildness = start == Drill::kSprawled ? dice.Between(0.0, 1.0) : 0.0;
-  const double fold = dice.Between(0.0, std::array{0.05, 1.1, 0.5, 0.5, 0.25}[start]);
+  const double fold = dice.Between(0.0, std::array{0.05, 1.1, 0.5}[start]);
   const double reach = start == Drill::kSprawled ? dice.Between(0.0, 1.2) : 0.0;
-  const double looseness = std::array{0.006, 0.17 * wildness, 0.2, 0.1, 0.03}[start];
+  const double looseness = std::array{0.006, 0.17 * wildness, 0.2}[start];
   for (int axis = 0; axis < topology().axis_count; ++axis) {
     const planning::Physique<float>::Axis& joint = world.body.axes[axis];
     const double share = body.regions[axis] == body::Region::kWing ? 0.4 : 1.0;
@@ -127,50 +155,9 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
   const double pitch = start == Drill::kLying ? 1.5 : flat + wildness * dice.Between(-0.3, 2.0);
   const double roll = start == Drill::kLying ? dice.Between(-kPi, kPi) : 0.0;
   Orient(Turn(pitch, Vec3::UnitY()) * Turn(roll, Vec3::UnitZ()), state);
-  if (start == Drill::kFalling) Topple(dice, world);
-  if (start == Drill::kRunning) Stride(dice, world);
 }
 
-/// As a pole does about its foot, and with a blow at any height from the hips to the shoulders.
-void Starts::Topple(Dice& dice, planning::World<float>& world) const {
-  planning::State<float>& state = world.state;
-  const Vec3 way = Turn(dice.Between(-kPi, kPi), Vec3::UnitZ()) * Vec3::UnitX();
-  const Vec3 axis = Vec3::UnitZ().cross(way);
-  const double tilt = dice.Between(0.1, 1.0);
-  const double rate = dice.Between(0.3, 1.5) + 2.0 * tilt;
-  const auto& [w, x, y, z] = state.orientation;
-  Orient(Turn(tilt, axis) * Quat(w, x, y, z), state);
-  const Vec3 hips = Turn(tilt, axis) * Vec3(0.0, 0.0, 0.85 * world.body.hip_height);
-  const double blow = 4.0 * dice.Between(0.0, 1.0) * (1.0 - 0.6 * tilt);
-  const double whirl = blow * dice.Between(-0.2, 1.5);
-  state.velocity = ToTriple(0.8 * rate * axis.cross(hips) + blow * way);
-  state.spin = ToTriple((rate + whirl) * axis + dice.Normal() * Vec3::UnitZ());
-}
-
-/// One leg sweeps back under the body at its speed, while the other comes forward.
-void Starts::Stride(Dice& dice, planning::World<float>& world) const {
-  const body::Body& body = *example_;
-  planning::State<float>& state = world.state;
-  const double speed = dice.Between(1.0, 4.5);
-  const double split = dice.Between(-0.45, 0.4);
-  const double sweep = 0.8 * speed / world.body.hip_height;
-  const auto bend = [&](int axis, double angle, double rate) {
-    state.angles[axis] = std::clamp(state.angles[axis] + Single(angle), world.body.axes[axis].lower,
-                                    world.body.axes[axis].upper);
-    state.speeds[axis] = Single(rate);
-  };
-  const int stance = dice.Below(2);
-  bend(body.legs[stance].hip_flex, split, -sweep);
-  bend(body.legs[1 - stance].hip_flex, 0.3 - split, sweep);
-  bend(body.legs[1 - stance].knee, dice.Between(0.1, 0.35) * speed + 0.3, 0.0);
-  for (const int side : {kLeft, kRight})
-    bend(body.arms[side].elbow, dice.Between(0.0, 0.35) * speed, 0.0);
-  state.targets = state.aims = state.angles;
-  state.velocity = ToTriple(Vec3{speed, 0.15 * dice.Normal(), 0.08 * speed * dice.Normal()});
-}
-
-void Starts::Ground(planning::World<float>& world) {
-  world.state.place = {};
+float Starts::Grounded(const planning::World<float>& world) {
   scratch_.Set(0, FieldOf(kLayout), world);
   scratch_.Advance(0, {}, 0);
   const auto poses = scratch_.Get(0, FieldOf(kLayout.readings.links));
@@ -186,7 +173,7 @@ void Starts::Ground(planning::World<float>& world) {
       if (sphere.present > 0.0F) lowest = std::min(lowest, plane.HeightOf(centre) - sphere.radius);
     }
   }
-  world.state.place.z = Single(-lowest);
+  return Single(-lowest);
 }
 
 Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
@@ -195,10 +182,17 @@ Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
   while (kind + 1 < Drill::kStartCount && (left -= drill_.shares[kind]) >= 0.0) ++kind;
   const auto start = static_cast<Drill::Start>(kind);
 
-  world.body = physiques_[dice.Below(static_cast<int>(physiques_.size()))];
+  const bool was_seen = start >= Drill::kFalling && !moments_[start].empty();
+  int body = dice.Below(static_cast<int>(physiques_.size()));
   world.state = {.home_heading = {1.0F, 0.0F}};
+  if (was_seen)
+    std::tie(body, world.state) =
+        moments_[start][dice.Below(static_cast<int>(moments_[start].size()))];
+  world.body = physiques_[body];
   Vary(dice, world);
-  if (start == Drill::kLying) {
+  if (was_seen) {
+    Jostle(dice, world.state);
+  } else if (start == Drill::kLying) {
     const planning::State<float>& settled = lying_[dice.Below(kLyingStarts)];
     const auto& [w, x, y, z] = settled.orientation;
     const Plane plane{.rise = {world.around.rise_x, world.around.rise_y}};
@@ -208,11 +202,12 @@ Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
                                             world.body.axes[axis].upper);
     world.state.targets = world.state.aims = world.state.angles;
   } else {
-    Pose(start, dice, world);
+    Pose(start == Drill::kSprawled ? start : Drill::kStanding, dice, world);
   }
   for (int i = 0; i < planning::kMostInputs; ++i)
     world.state.inputs[i] = Single(dice.Between(inputs_[i][0], inputs_[i][1]));
-  Ground(world);
+  const float touching = Grounded(world);
+  world.state.place.z = was_seen ? std::max(world.state.place.z, touching) : touching;
   return start;
 }
 

@@ -1,14 +1,18 @@
 // The worlds in which episodes of practice begin. No pose here is ever a target.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "planning/batch.h"
 #include "planning/cost.h"
 #include "search/dice.h"
 #include "search/practice/drill.h"
+#include "sense/percept.h"
 
 namespace thew::search {
+
+Moment MomentOf(Drill::Start start, const body::Body& body, const sense::Percept& percept);
 
 class Starts {
  public:
@@ -24,10 +28,8 @@ class Starts {
  private:
   void Vary(Dice& dice, planning::World<float>& world) const;
   void Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const;
-  void Topple(Dice& dice, planning::World<float>& world) const;
-  void Stride(Dice& dice, planning::World<float>& world) const;
-  /// Lowers or raises a body until it just touches the ground.
-  void Ground(planning::World<float>& world);
+  /// The height at which a body just touches the ground.
+  float Grounded(const planning::World<float>& world);
   void SettleSome(Dice& dice);
 
   std::shared_ptr<const body::Body> example_;
@@ -35,6 +37,8 @@ class Starts {
   std::array<planning::Cost::Range, planning::kMostInputs> inputs_;
   std::vector<planning::Physique<float>> physiques_;
   std::vector<planning::State<float>> lying_;
+  /// For each start, with the index of its physique.
+  std::array<std::vector<std::pair<int, planning::State<float>>>, Drill::kStartCount> moments_;
   planning::Batch scratch_;
 };
 

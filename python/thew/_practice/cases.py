@@ -1,10 +1,12 @@
 """The bodies and the starts that a skill is practised on, and its trials on MuJoCo."""
 
 import math
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -31,6 +33,10 @@ _PRACTICE, _TRIAL = range(2)
 #: s beyond an episode's length, and s for which a body must then stay on its feet.
 _GRACE, _AFTERWARDS = 2.0, 1.0
 _HURT = 0.05
+#: For each trainee, and the most moments that are kept of each.
+_SHOVES, _MOMENTS = 4, 4
+
+_Made = TypeVar("_Made")
 
 
 def _each(given: Any, kind: Any, field: str) -> tuple[Any, ...]:
@@ -80,18 +86,24 @@ class Cases:
         seconds = [max(share * self.duration, 0.25) for share in (1, 0.5, 1, 0.6, 1)]
         return core.Drill(self.shares, seconds, harness, self.variety, softness, stride)
 
-    def trainees(self, term: int) -> list[Simulation]:
-        """Each build has its share of them."""
-        random = np.random.default_rng([self.seed, _PRACTICE, term])
-        count = max(_TRAINEES, len(self.builds))
-        return [self._body(self.builds[i % len(self.builds)], random) for i in range(count)]
+    def trainees(self, term: int, threads: int) -> list[tuple[core.Simulation, list[core.Moment]]]:
+        """Each build has its share of them. They fall and run on MuJoCo, for those starts."""
+
+        def trainee(index: int) -> tuple[core.Simulation, list[core.Moment]]:
+            random = np.random.default_rng([self.seed, _PRACTICE, term, index])
+            simulation = self._body(self.builds[index % len(self.builds)], random)
+            start, moments = simulation.snapshot(), []
+            for kind, watch in [("falling", _falls), ("running", _strides)]:
+                for _ in watch(simulation, random) if self.shares[STARTS.index(kind)] else ():
+                    moments.append(core.Moment(simulation._stage.native, STARTS.index(kind)))
+                simulation.restore(start)
+            return simulation._stage.native, moments
+
+        with closing(_each_of(trainee, max(_TRAINEES, len(self.builds)), threads)) as made:
+            return list(made)
 
     def trials(self, skill: Skill, count: int, threads: int) -> Generator[Outcome, None, None]:
-        pool = ThreadPoolExecutor(threads)
-        try:
-            yield from pool.map(lambda index: self.trial(skill, index), range(count))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        return _each_of(partial(self.trial, skill), count, threads)
 
     def trial(self, skill: Skill, index: int) -> Outcome:
         simulation, inputs = self.begin(skill, index)
@@ -154,6 +166,39 @@ class Cases:
             weapon=self.weapons[random.integers(len(self.weapons))],
         )
         return Simulation(scene)
+
+
+def _each_of(job: Callable[[int], _Made], count: int, threads: int) -> Generator[_Made, None, None]:
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield from pool.map(job, range(count))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _falls(simulation: Simulation, random: np.random.Generator) -> Iterator[None]:
+    """It stops at moments after hard shoves, until a skill takes the body over."""
+    body, start = simulation[NAME], simulation.snapshot()
+    for _ in range(_SHOVES):
+        simulation.restore(start)
+        shove(body, random.uniform(1.6, 3.8), random.uniform(0, math.tau))
+        simulation.run(random.uniform(0.15, 0.25), record=False)
+        for _ in range(_MOMENTS):
+            yield
+            if body.skill_weight.any():
+                break
+            simulation.run(0.15, until=lambda _: body.skill_weight.any(), record=False)
+
+
+def _strides(simulation: Simulation, random: np.random.Generator) -> Iterator[None]:
+    """It stops at moments of a walk or a run."""
+    body = simulation[NAME]
+    body.intend(Move(random.uniform(1, 4)))
+    simulation.run(2.5, record=False)
+    for _ in range(3 * _MOMENTS):
+        simulation.run(random.uniform(0.05, 0.2), record=False)
+        if not body.skill_weight.any() and not body.fallen:
+            yield
 
 
 def _ending(simulation: Simulation, patience: float) -> bool | None:

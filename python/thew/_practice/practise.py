@@ -185,9 +185,8 @@ def practise(
     )
 
     def begin(term: int, pupil: bytes) -> core.Practice:
-        trainees = cases.trainees(term)
-        natives = [each._stage.native for each in trainees]
-        return core.Practice(pupil, natives, cases.drill(*aids, _TERMS[term][1]), seed, cores)
+        drill = cases.drill(*aids, _TERMS[term][1])
+        return core.Practice(pupil, cases.trainees(term, cores), drill, seed, cores)
 
     _unfinished.clear()
     _unfinished[key] = course

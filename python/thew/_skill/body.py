@@ -46,6 +46,14 @@ class TracedBody:
         """From the ground, in body weights."""
         return self._read("load", segment)
 
+    def impact(self, segment: str) -> Quantity:
+        """How fast it closes on the ground as it touches, m/s."""
+        return self._read("impact", segment)
+
+    def grip(self, hand: str = "right") -> Quantity:
+        """The load of a weapon on the hand that leads it. Above 1, it is being torn out."""
+        return self._read("grip", hand)
+
     def angle(self, joint: str) -> Quantity:
         """In radians."""
         return self._read("angle", joint)
