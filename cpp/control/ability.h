@@ -10,7 +10,7 @@
 //
 // Each function takes, in any order, those that it needs of `const Context&`, `const Plan&`,
 // `const Gains&`, `Memory&`, `const Intents&`, `const DodgeAdvice&` and `const OutsideForce&`; and
-// `Requests&` for the first or `TaskList&` for the second. One that takes one of its own intents is
+// `Requests&` and `const EarlierRequests&` for the first, or `TaskList&` for the second. One that takes one of its own intents is
 // called only while that is held, and once for each hand that holds it. Otherwise it is called on
 // every tick. It may return a `Status`.
 #pragma once
@@ -30,6 +30,13 @@ namespace thew::control {
 /// `kDone` ends a single act: its intents are released.
 enum class Status : std::uint8_t { kRunning, kDone };
 
+/// Those that the abilities before one in the list have made in this tick.
+struct EarlierRequests {
+  [[nodiscard]] Requests Granted() const { return Arbitrate(all); }
+
+  std::span<const Requests> all;
+};
+
 /// All that a function of an ability could be given.
 struct AbilityCall {
   const Context& context;
@@ -40,6 +47,7 @@ struct AbilityCall {
   const sense::OutsideForce& outside;
   Intents& finished;  ///< Gains those that are done.
   std::byte* memory = nullptr;
+  EarlierRequests earlier{};
   Requests* requests = nullptr;
   TaskList* tasks = nullptr;
 };
@@ -116,7 +124,7 @@ decltype(auto) Argument(const AbilityCall& call, int hand) {
     return *std::launder(reinterpret_cast<Plain*>(call.memory));
   } else {
     return std::get<const Plain&>(
-        std::tie(call.context, call.plan, call.intents, call.advice, call.outside));
+        std::tie(call.context, call.plan, call.intents, call.advice, call.outside, call.earlier));
   }
 }
 

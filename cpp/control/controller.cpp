@@ -123,6 +123,7 @@ Requests Controller::Request(AbilityCall call, std::span<const Objective> object
   const std::span<const Ability> abilities = Abilities();
   for (int i = 0; i < std::ssize(abilities); ++i) {
     call.memory = memory.abilities[i];
+    call.earlier = {{all, count}};
     if (abilities[i].request != nullptr && abilities[i].request(call))
       call.requests = new (all + ++count) Requests();
   }

@@ -29,10 +29,7 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
     "floor": [
         {
             "build": ["human", "human", "human", "angel"],
-            "armour": [None, None, None, "cuirass"],
-            "weapon": [None, None, _LONGSWORD_IN_ONE_HAND],
             "starts": {"standing": 0.1, "sprawled": 0.55, "lying": 0.35},
-            "duration": 5,
             "variety": 0.3,
             "harness": 0.7,
             "softness": 1,

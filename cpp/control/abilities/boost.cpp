@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "control/abilities/move.h"
 #include "control/ability.h"
 #include "control/flight/flight.h"
 
@@ -45,15 +44,13 @@ struct BoostAbility {
   };
 
   /// Follows whether more speed is asked for than legs have, and raises the top speed by as much.
-  static void Request(const Context& context, const Plan& plan, const control::Intents& intents,
+  static void Request(const Context& context, const Plan& plan, const EarlierRequests& earlier,
                       const Gains& gains, Memory& memory, Requests& requests) {
     const body::Body& body = context.body;
     if (!body.darkfire.lit()) return;
     const Pace& pace = plan.pace;
     const sense::Balance& balance = context.balance;
-    // What another ability asks for is known only a tick later.
-    const auto move = intents.Get<Move>();
-    const double asked = move.travels() ? move.forward : plan.requests.travel().x();
+    const double asked = earlier.Granted().travel().x();
     const double top = context.gains.top_speed;
     const bool too_fast = pace.speed > top || (pace.speed > 0.5 * top && pace.speed > asked + 1.0);
     const bool grows =

@@ -59,6 +59,7 @@ void TakeMeans(const Topology& topology, int steps, Readings<Real>::Means& means
   for (int i = 0; i < topology.axis_count; ++i) means.torques[i] = share * means.torques[i];
   for (Real* sum : {&means.effort, &means.overlap, &means.strain, &means.slip, &means.struck})
     *sum = share * *sum;
+  for (Real& load : means.grip_loads) load = share * load;
   means.effort = means.effort / (2.0 * topology.axis_count);
 }
 

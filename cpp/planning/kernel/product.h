@@ -10,11 +10,11 @@
 
 namespace thew::planning::THEW_WIDTH {
 
-/// Some rows and one step of columns, over a part of the inner dimension. They stay in registers.
-template <int kRows>
+/// Some rows and some steps of columns, over a part of the inner dimension. They stay in registers.
+template <int kRows, int kSteps>
 THEW_INLINE void MultiplyTile(const Product& product, std::ptrdiff_t row, int column,
                               std::ptrdiff_t first, int last) {
-  constexpr int kVectors = Product::kColumnStep / kWidth;
+  constexpr int kVectors = kSteps * Product::kColumnStep / kWidth;
   const auto result = [&](int r, int v) {
     return product.result + (row + r) * product.columns + column + std::ptrdiff_t{v} * kWidth;
   };
@@ -40,17 +40,26 @@ THEW_INLINE void MultiplyTile(const Product& product, std::ptrdiff_t row, int co
   }
 }
 
-inline void Multiply(const Product& product) {
+/// As many columns from this one as make whole tiles. @returns the next.
+template <int kSteps>
+THEW_INLINE int MultiplyColumns(const Product& product, int column, int first, int last) {
   constexpr int kRows = 4;
-  constexpr int kInnerStep = 96;  // So that a part of `right` stays in the nearest cache.
+  constexpr int kColumns = kSteps * Product::kColumnStep;
+  for (; column + kColumns <= product.columns; column += kColumns) {
+    int row = 0;
+    for (; row + kRows <= product.rows; row += kRows)
+      MultiplyTile<kRows, kSteps>(product, row, column, first, last);
+    for (; row < product.rows; ++row) MultiplyTile<1, kSteps>(product, row, column, first, last);
+  }
+  return column;
+}
+
+inline void Multiply(const Product& product) {
+  constexpr int kInnerStep = 64;  // So that a part of `right` stays in the nearest cache.
+  constexpr int kWideTile = kWidth == 16 ? 5 : 1;  // Only that width has the registers.
   for (int first = 0; first < product.inner; first += kInnerStep) {
     const int last = std::min(first + kInnerStep, product.inner);
-    for (int column = 0; column < product.columns; column += Product::kColumnStep) {
-      int row = 0;
-      for (; row + kRows <= product.rows; row += kRows)
-        MultiplyTile<kRows>(product, row, column, first, last);
-      for (; row < product.rows; ++row) MultiplyTile<1>(product, row, column, first, last);
-    }
+    MultiplyColumns<1>(product, MultiplyColumns<kWideTile>(product, 0, first, last), first, last);
   }
 }
 

@@ -52,8 +52,8 @@ class Weapons {
       const Vector torque =
           1.0 / weapon.tearing_torque * (wrench.angular - Cross(palm, wrench.linear));
       const Vector force = 1.0 / weapon.tearing_force * wrench.linear;
-      Real& most = worlds_.readings.means.grip_loads[side];
-      most = Select(IsArmed(side), Max(most, Sqrt(Dot(torque, torque) + Dot(force, force))), 0.0);
+      worlds_.readings.means.grip_loads[side] +=
+          Select(IsArmed(side), Sqrt(Dot(torque, torque) + Dot(force, force)), 0.0);
     }
   }
 

@@ -95,7 +95,7 @@ def _bisected(survives: Callable[[float], bool], low: float, high: float, halvin
 
 def share_survived(simulation: Simulation, speed: float, direction: float) -> float:
     """Roughly how much it can take of a push that fells it, from 0 to 1."""
-    return _bisected(_trial_of(simulation, direction), 0, speed, 4) / speed
+    return _bisected(_trial_of(simulation, direction), 0, speed, 6) / speed
 
 
 def largest_push(simulation: Simulation, direction: float) -> float:
