@@ -42,8 +42,9 @@ def write(tuned: thew.Controller, names: list[str]) -> None:
         gain = line["gain"] or line["base"]
         value, is_tuned = getattr(tuned, gain), gain in names
         if line["regime"]:
-            regime, scales = re.sub("(?<=.)([A-Z])", r"_\1", line["regime"]), line["kind"] == "Times"
-            variant = f"{regime.lower()}_{gain}_{'ratio' if scales else 'offset'}"
+            regime = re.sub("(?<=.)([A-Z])", r"_\1", line["regime"]).lower()
+            scales = line["kind"] == "Times"
+            variant = f"{regime}_{gain}_{'ratio' if scales else 'offset'}"
             change, is_tuned = getattr(tuned, variant), is_tuned or variant in names
             value = value * change if scales else value + change
         return f"{line['head']}{float(f'{value:.3g}')}" if is_tuned else line[0]
