@@ -31,10 +31,22 @@ def has_settled(body: thew.TracedBody) -> thew.Quantity:
     return body.most(np.linalg.norm(body.com_velocity) < 0.6)
 
 
-def floor(body: thew.TracedBody) -> thew.Quantity:
+def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity) -> None:
+    """Once the hips are up, the chest comes up too, and a sole is put under the body."""
+    misses = []
+    for foot in ("foot_l", "foot_r"):
+        away = np.linalg.norm((body.position(foot) - body.com)[:2])
+        misses.append(0.2 * (1 - body.axis(foot, "z")[2]) + over(away, 0.15))
+    stoop = body.ramp(body.axis("spine_upper", "z")[2], 0.9, -0.1)
+    is_up = body.ramp(body.height("pelvis") / body.hip_height, 0.35, 0.47)
+    for name, miss in [("feet", np.minimum(np.minimum(*misses), 1)), ("tall", 0.6 * stoop)]:
+        body.want(name, share * np.sqrt(1 - is_up * (1 - miss)), weight=1.5)
+
+
+def floor(body: thew.TracedBody, most_amount: float = 1, most_pike: float = 0.07) -> thew.Quantity:
     """It stands. With an `amount` of 1, it lies down at ease once its hips have been low."""
     hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
-    stays_down = (body.amount(0, 1) > 0.75) & body.most(hips < 0.35)
+    stays_down = (body.amount(0, most_amount) > 0.75) & body.most(hips < 0.35)
     speed, is_calm = np.linalg.norm(body.com_velocity), has_settled(body)
     body.cue([2 * stays_down, 2 * is_calm])
 
@@ -42,6 +54,7 @@ def floor(body: thew.TracedBody) -> thew.Quantity:
     belly = (body.axis("pelvis", "x")[2] + body.axis("spine_upper", "x")[2]) / 2
     face_up = np.maximum(belly + body.ramp(hips, 0.9, 0.5), 0)
     body.want("turned_over", ~stays_down * face_up, weight=1.5)
+    rise_like_a_person(body, ~stays_down)
 
     ends = [over(body.height(part), 0.13) for part in ("head", "foot_l", "foot_r")]
     ends += [over(body.height(part), 0.2) for part in ("pelvis", "shin_l", "shin_r")]
@@ -56,12 +69,21 @@ def floor(body: thew.TracedBody) -> thew.Quantity:
         pressing = np.sqrt(np.minimum(body.load(hand), 0.3))
         body.prefer("flat_hands", pressing * body.axis(hand, "z")[2], weight=1.5)
 
-    body.prefer("haste", is_calm * over(speed, 0.65), weight=6)
+    pike = is_calm * (body.time > 0.4) * over(hips - head, most_pike)
+    return 0.5 * pike
+
+
+def take_time(body: thew.TracedBody) -> thew.Quantity:
+    speed, is_calm = np.linalg.norm(body.com_velocity), has_settled(body)
+    body.prefer("haste", is_calm * over(speed, 0.7), weight=4)
     for part in ("head", "foot_l", "foot_r", "hand_l", "hand_r"):
-        body.prefer("haste", is_calm * over(np.linalg.norm(body.velocity(part)), 1.6), weight=0.3)
-    pike = is_calm * (body.time > 0.4) * over(hips - head, 0.08)
-    body.want("pike", pike, weight=30)
-    return 0.6 * pike
+        body.prefer("haste", is_calm * over(np.linalg.norm(body.velocity(part)), 2), weight=0.2)
+    return 0.3 * is_calm * np.minimum(over(speed, 1.3), 1)
+
+
+def get_up(body: thew.TracedBody) -> thew.Quantity:
+    """One that cannot yet stand would dive, if that gave it a chance to be told to lie."""
+    return floor(body, most_amount=0, most_pike=0.15)
 
 
 def blade_of(body: thew.TracedBody, side: str) -> tuple[str, thew.Quantity, thew.Quantity]:
@@ -166,7 +188,7 @@ def roll(body: thew.TracedBody) -> thew.Quantity:
     return 0.6 * is_over * over(hips - head, 0.08)
 
 
-def stage(move: Part, *cares: Part) -> thew.Cost:
+def stage(name: str, move: Part, *cares: Part) -> thew.Cost:
     """Harm costs for the rest of the episode. As a failure, it would teach a body to stay down."""
 
     def cost(body: thew.TracedBody) -> None:
@@ -175,11 +197,11 @@ def stage(move: Part, *cares: Part) -> thew.Cost:
         body.want("harm", np.sqrt(harm), weight=1.5)
         feel_blades(body)
 
-    return thew.Cost(cost, name=move.__name__, symmetric=True)
+    return thew.Cost(cost, name=name, symmetric=True)
 
 
 #: For each skill, the cost of each stage of its practice. Care comes once it can move at all.
 COSTS = {
-    "floor": [stage(floor), stage(floor, take_care)],
-    "roll": [stage(roll), stage(roll, take_care)],
+    "floor": [stage("floor", get_up), stage("floor", floor, take_care, take_time)],
+    "roll": [stage("roll", roll), stage("roll", roll, take_care)],
 }

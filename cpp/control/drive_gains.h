@@ -11,8 +11,6 @@ struct DriveGains {
   // clang-format off
   double skill_lag = Gain("skill_lag", 0.035, "s", 0.02, 0.2, "How late the joints follow a skill's choices. Skills are practised with 0.03 to 0.045.");
   double handback_time = Gain("handback_time", 0.15, "s", 0.02, 1.0, "How long a skill takes to hand the joints back to the solve.");
-
-  double lost_reach = PrivateGain("lost_reach", 1.85, "", 0.5, 2.0, "How far the capture point may run from the feet, over the hip height, before the floor's skill takes over.");
   // clang-format on
 };
 

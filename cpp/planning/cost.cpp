@@ -32,6 +32,8 @@ constexpr auto kOddness = std::to_array<Oddness>({
     {"knee", 0.15},
     {"ankle", 0.1},
     {"ankle_roll", 1.0},
+    {"?wing_sweep", 1.5},
+    {"?wing_flap", 1.5},
 });
 
 /// The speed at which each may meet the ground at no cost, m/s.

@@ -16,7 +16,17 @@ constexpr double kLying = 0.35;
 constexpr double kSettled = 0.15;
 constexpr double kStirred = 0.8;
 
+struct FloorGains {
+  static constexpr std::string_view kTopic = "Skills";
+
+  // clang-format off
+  double lost_reach = PrivateGain("lost_reach", 1.85, "", 0.5, 2.0, "How far the capture point may run from the feet, over the hip height, before the floor's skill takes over.");
+  // clang-format on
+};
+
 struct FloorAbility {
+  using Gains = FloorGains;
+
   struct Memory {
     bool is_alarmed = false;  ///< From the loss of its footing until it stands again.
     bool has_lain = false;
@@ -29,10 +39,10 @@ struct FloorAbility {
     }
   };
 
-  static void Request(const Context& context, const Plan& plan, Memory& memory,
+  static void Request(const Context& context, const Plan& plan, const Gains& gains, Memory& memory,
                       Requests& requests) {
-    const bool falls = context.balance.capturability < kLostBalance ||
-                       context.balance.runaway > context.gains.lost_reach;
+    const bool falls =
+        context.balance.capturability < kLostBalance || context.balance.runaway > gains.lost_reach;
     if (!falls && !memory.is_alarmed) return;
     const body::Dynamics& model = context.percept.model;
     const auto height = [&](const Vec3& point) {

@@ -124,10 +124,32 @@ void Starts::Vary(Dice& dice, planning::World<float>& world) const {
            Single(dice.Between(0.5, 1.0)));
 }
 
+/// One leg kneels or trails, and the other is anywhere from beside it to a stride ahead.
+double Starts::Kneel(Dice& dice, planning::State<float>& state) const {
+  const double lean = dice.Between(0.0, 0.7);
+  const double risen = std::max(dice.Between(-1.0, 0.9), 0.0);
+  const double stride = std::clamp(dice.Between(-0.3, 2.0), risen, 1.0);
+  const int leading = dice.Below(2);
+  for (const int side : {kLeft, kRight}) {
+    const body::Leg& leg = example_->legs[side];
+    // From straight down, and forward.
+    const double thigh = side == leading ? stride * std::lerp(1.45, 0.5, risen) : -0.2 * risen;
+    const double shin =
+        side == leading ? std::lerp(-1.55, -0.25, Square(stride)) : std::lerp(-1.6, -0.5, risen);
+    state.angles[leg.hip_flex] = Single(lean + thigh);
+    state.angles[leg.knee] = Single(thigh - shin);
+    state.angles[leg.ankle] = Single(0.25 + 0.1 * dice.Normal());
+  }
+  const int waist = example_->skeleton.links[example_->waist].first_axis;
+  state.angles[waist] = Single(dice.Between(0.0, 0.5));
+  return lean;
+}
+
 void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const {
   const body::Body& body = *example_;
   planning::State<float>& state = world.state;
-  const double wildness = start == Drill::kSprawled ? dice.Between(0.0, 1.0) : 0.0;
+  const bool kneels = start == Drill::kSprawled && dice.Chance(0.5);
+  const double wildness = start == Drill::kSprawled ? dice.Between(0.0, kneels ? 0.3 : 1.0) : 0.0;
   const double fold = dice.Between(0.0, std::array{0.05, 1.1, 0.5}[start]);
   const double reach = start == Drill::kSprawled ? dice.Between(0.0, 1.2) : 0.0;
   const double looseness = std::array{0.006, 0.17 * wildness, 0.2}[start];
@@ -145,6 +167,7 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
     state.angles[body.arms[side].shoulder_axis + 1] += Single(1.3 * reach);
   }
   state.angles[body.skeleton.links[body.waist].first_axis] += Single(0.5 * fold);
+  const double lean = kneels ? Kneel(dice, state) : 0.0;
   for (int axis = 0; axis < topology().axis_count; ++axis)
     state.angles[axis] =
         std::clamp(state.angles[axis], world.body.axes[axis].lower, world.body.axes[axis].upper);
@@ -152,7 +175,8 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
 
   const body::Leg& leg = body.legs[kLeft];
   const double flat = state.angles[leg.hip_flex] - state.angles[leg.knee] + state.angles[leg.ankle];
-  const double pitch = start == Drill::kLying ? 1.5 : flat + wildness * dice.Between(-0.3, 2.0);
+  const double upright = kneels ? lean : flat + wildness * dice.Between(-0.3, 2.0);
+  const double pitch = start == Drill::kLying ? 1.5 : upright;
   const double roll = start == Drill::kLying ? dice.Between(-kPi, kPi) : 0.0;
   Orient(Turn(pitch, Vec3::UnitY()) * Turn(roll, Vec3::UnitZ()), state);
 }

@@ -27,6 +27,8 @@ class Starts {
 
  private:
   void Vary(Dice& dice, planning::World<float>& world) const;
+  /// @returns the pitch of the pelvis.
+  double Kneel(Dice& dice, planning::State<float>& state) const;
   void Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const;
   /// The height at which a body just touches the ground.
   float Grounded(const planning::World<float>& world);
