@@ -182,10 +182,10 @@ def roll(body: thew.TracedBody) -> thew.Quantity:
     body.want("tuck", (1 - rising) * np.stack([4 * np.maximum(length - 0.5, 0), 2 * arch]))
     body.prefer("facing", is_over * (left - (0, 1, 0)), weight=0.2)
     body.want("line", np.minimum(np.maximum(abs(strayed) - 0.2 * gone, 0), 1.5), weight=2)
-    body.want("far", np.minimum(gone - 1.2, 0), weight=0.7)
+    body.want("far", np.minimum(gone - 1.5, 0), weight=0.6)
     body.done(is_over & body.standing)
     hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
-    return 0.6 * is_over * over(hips - head, 0.08)
+    return 0.3 * is_over * over(hips - head, 0.15)
 
 
 def stage(name: str, move: Part, *cares: Part) -> thew.Cost:
@@ -203,5 +203,5 @@ def stage(name: str, move: Part, *cares: Part) -> thew.Cost:
 #: For each skill, the cost of each stage of its practice. Care comes once it can move at all.
 COSTS = {
     "floor": [stage("floor", get_up), stage("floor", floor, take_care, take_time)],
-    "roll": [stage("roll", roll), stage("roll", roll, take_care)],
+    "roll": [stage("roll", roll, take_care)] * 2,
 }

@@ -1,6 +1,7 @@
 #include "planning/skill.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <iomanip>
@@ -30,6 +31,21 @@ Program ProgramOf(const Technique& technique, const body::Body& body, const Topo
   for (const std::vector<Node>& half : technique.senses)
     outputs.insert(outputs.end(), half.begin(), half.end());
   return {formula, outputs, body, topology};
+}
+
+/// For each value of a formula, a digest of all that goes into it.
+std::vector<std::uint64_t> MeaningsOf(const Formula& formula) {
+  std::vector<std::uint64_t> meanings;
+  for (const auto& [operation, first, second, third, constant] : formula.instructions()) {
+    std::array<std::uint64_t, 5> parts{static_cast<std::uint64_t>(operation),
+                                       std::bit_cast<std::uint32_t>(constant)};
+    const std::array operands{first, second, third};
+    for (int k = 0; k < OperandCount(operation); ++k) parts[2 + k] = meanings[operands[k]];
+    if (operation == Operation::kLoad)
+      parts[2] = Digest(std::as_bytes(std::span(formula.names()[first])));
+    meanings.push_back(Digest(std::as_bytes(std::span(parts))));
+  }
+  return meanings;
 }
 
 struct Registry {
@@ -68,12 +84,19 @@ Network Transferred(const Network& network, const Technique& from, const Techniq
           " has the senses of another release, so nothing can start from it");
   Network copy = network;
   const int count = Padded(static_cast<int>(std::max(to.senses[0].size(), to.senses[1].size())));
+  const std::array meanings{MeaningsOf(from.cost.formula), MeaningsOf(to.cost.formula)};
   for (const int half : {0, 1}) {
-    const Eigen::Index known =
-        is_same_task ? std::ssize(from.senses[half]) : from.body_sense_counts[half];
+    const std::vector<Node>& known = from.senses[half];
     Rows& weights = copy.layers[0].weights[half];
     weights.setZero(count, weights.cols());
-    weights.topRows(known) = network.layers[0].weights[half].topRows(known);
+    for (int row = 0; row < std::ssize(to.senses[half]); ++row) {
+      const auto alike = std::ranges::find(known, meanings[1][to.senses[half][row].index],
+                                           [&](Node node) { return meanings[0][node.index]; });
+      const bool stays = is_same_task || row < from.body_sense_counts[half];
+      const Eigen::Index source = stays ? row : alike - known.begin();
+      if (source < std::ssize(known))
+        weights.row(row) = network.layers[0].weights[half].row(source);
+    }
   }
   return copy;
 }

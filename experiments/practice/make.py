@@ -47,11 +47,12 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
         {
             "starts": {
                 "standing": 0.35,
-                "running": 0.2,
-                "sprawled": 0.1,
-                "lying": 0.15,
-                "falling": 0.2,
+                "running": 0.25,
+                "sprawled": 0.15,
+                "lying": 0.1,
+                "falling": 0.15,
             },
+            "weapon": [None, None, _LONGSWORD_IN_ONE_HAND],
             "duration": 3.5,
             "variety": 0.3,
             "softness": 4,
@@ -59,7 +60,7 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
         },
         {
             **_EVERYBODY,
-            "starts": {"standing": 0.65, "running": 0.3, "lying": 0.05},
+            "starts": {"standing": 0.5, "running": 0.47, "lying": 0.03},
             "duration": 3.5,
             "variety": 0.6,
             "softness": 4,
