@@ -102,7 +102,11 @@ def feel_blades(body: thew.TracedBody) -> None:
     for side, flip in [("left", 1), ("right", -1)]:
         hand, blade, swing = blade_of(body, side)
         is_low = np.linalg.norm(blade) * body.ramp(body.height(hand) + blade[2], 0.5, 0)
-        own = [each for way in (blade, 0.2 * swing) for each in (way @ ahead, flip * way @ left, way @ up, way[2])]
+        own = [
+            each
+            for way in (blade, 0.2 * swing)
+            for each in (way @ ahead, flip * way @ left, way @ up, way[2])
+        ]
         felt.append(2 * np.stack([*own, is_low]))
     body.cue(felt[0] + felt[1])
     body.cue(felt[0] - felt[1], sided=True)
@@ -123,7 +127,9 @@ def take_care(body: thew.TracedBody) -> thew.Quantity:
         blows = blows + body.ramp(body.grip(side), 0.6, 1.3)
         # The model has no cross, which would twist the hilt out of a fist that leans on it.
         blows = blows + 0.3 * length * body.ramp(body.load(hand), 0.1, 0.4)
-        body.want("blade_clear", length * body.ramp(tip, 0.4, 0.05) * over(-point[2], 0.8), weight=1)
+        body.want(
+            "blade_clear", length * body.ramp(tip, 0.4, 0.05) * over(-point[2], 0.8), weight=1
+        )
         body.prefer("blade_clear", swing, weight=0.03)
         for part, radius in _IN_THE_WAY.items():
             way = body.position(part) - body.position(hand)
@@ -135,6 +141,13 @@ def take_care(body: thew.TracedBody) -> thew.Quantity:
             body.want("blade_clear", length * body.ramp(gap, 0.12, -0.05), weight=1)
             blows = blows + 0.4 * length * body.ramp(gap, 0.03, -0.02) * body.ramp(slash, 0.8, 2.5)
     return blows * (body.time > 0.1)
+
+
+def take_more_care(body: thew.TracedBody) -> thew.Quantity:
+    """Of the head above all, and so that wings do not throw the body into the air."""
+    speed, knock = np.linalg.norm(body.com_velocity), body.impact("head")
+    leap = has_settled(body) * np.minimum(over(speed, 1.3), 1)
+    return (body.time > 0.1) * (2 * body.ramp(knock, 0.2, 0.6) + 0.6 * leap)
 
 
 def turn_along(body: thew.TracedBody, way: thew.Quantity) -> thew.Quantity:
@@ -202,6 +215,10 @@ def stage(name: str, move: Part, *cares: Part) -> thew.Cost:
 
 #: For each skill, the cost of each stage of its practice. Care comes once it can move at all.
 COSTS = {
-    "floor": [stage("floor", get_up), stage("floor", floor, take_care, take_time)],
+    "floor": [
+        stage("floor", get_up),
+        stage("floor", floor, take_care, take_time),
+        stage("floor", floor, take_care, take_time, take_more_care),
+    ],
     "roll": [stage("roll", roll, take_care)] * 2,
 }

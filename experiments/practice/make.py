@@ -42,6 +42,16 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "softness": 1,
             "lessons": 3200,
         },
+        {
+            **_EVERYBODY,
+            "build": ["human", "human", "human", "angel", "angel", "demon", "hybrid", _SLIGHT],
+            "armour": [None, None, None, "cuirass", "full_suit", "full_suit"],
+            "starts": {"standing": 0.02, "sprawled": 0.08, "lying": 0.5, "falling": 0.4},
+            "duration": 6,
+            "variety": 0.7,
+            "softness": 1,
+            "lessons": 2200,
+        },
     ],
     "roll": [
         {

@@ -21,7 +21,7 @@ from thew._proofs.movement import (
     wings,
 )
 from thew._proofs.practice import floor, model, moves, rolls
-from thew._proofs.system import guarantees, install, scripting, soak, viewing
+from thew._proofs.system import extension, guarantees, install, scripting, soak, viewing
 
 nudge_scenes()
 
@@ -75,9 +75,10 @@ PROOFS = {
         scripting.throughput, scripting.policy, scripting.interruption, scripting.tuning, alone=True
     )
     | _cases(viewing.viewing, alone=True),
-    "extending": _cases(ground.stones, alone=True),
+    "extending": _cases(ground.stones, alone=True)
+    | _cases(extension.extension, subjects=("checkout",), alone=True),
     "skills": (
-        _cases(model.speed, model.drift, moves.pursued, alone=True)
+        _cases(model.speed, model.drift, moves.practised, moves.pursued, alone=True)
         | _cases(floor.getting_up, floor.hardships, floor.falling, rolls.rolling, alone=True)
     ),
     "soak": _cases(soak.scenes, soak.melee, soak.growth, subjects=("all",), alone=True),

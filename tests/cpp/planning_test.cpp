@@ -114,6 +114,32 @@ TEST(PlanningModel, FollowsTheWorldThroughHalfASecondOfWalking) {
             0.03);
 }
 
+TEST(PlanningModel, AGripBearsItsWeaponAndABladeIsPushedOutOfItsWielder) {
+  const std::vector<search::Trainee> trainees = Trainees(0.0);
+  search::Dice dice(Noise(1));
+  search::Starts starts({trainees[1]}, {}, {.variety = 0.0}, dice);
+  planning::World<float> world{};
+  starts.Draw(dice, world);
+  planning::Batch batch(starts.topology(), 1, planning::Kernels().front());
+  const int hand = starts.topology().hands[kRight];
+  const auto loads = [&](const planning::Triple<float>& along) {
+    world.body.weapons[kRight].shape = {{}, along, 0.015F};
+    batch.Fill(0, world);
+    batch.Advance(0, {.dt = static_cast<float>(planning::kTick)}, 4);
+    return batch.Get(0, FieldOf(kLayout.readings.means.grip_loads));
+  };
+  const std::array<float, 2> free = loads({0.01F, 0.0F, 0.0F});
+  EXPECT_EQ(free[kLeft], 0.0F);
+  EXPECT_GT(free[kRight], 0.0F);
+  EXPECT_LT(free[kRight], 0.1F);
+
+  const auto pose = batch.Get(0, FieldOf(kLayout.readings.links[hand]));
+  const Vec3 to_hips = Vec3(0.05, 0.0, 0.0) - planning::ToVec3(pose.origin);
+  Vec3 through;
+  for (int k = 0; k < 3; ++k) through[k] = 2.0 * to_hips.dot(planning::ToVec3(pose.axes[k]));
+  EXPECT_GT(loads(planning::ToTriple(through))[kRight], 2.0F * free[kRight]);
+}
+
 TEST(Skill, NoDamagedFileIsMoreThanAnError) {
   const std::string whole(planning::ShippedFile("floor"));
   const body::Body body = body::MakeBody({});

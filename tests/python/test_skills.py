@@ -13,7 +13,7 @@ import pytest
 import thew
 from thew._base.native import core
 from thew._cli.main import main
-from thew._practice import practise as practice
+from thew._practice import cases, practise as practice
 from thew._trials.falls import fallen
 from thew._trials.threats import NAME, standing
 
@@ -266,11 +266,50 @@ def test_a_damaged_or_newer_skill_is_an_error_that_names_the_file(tmp_path):
         (whole[:-1], "cut short"),
         (whole.replace(b'"version":"1"', b'"version":"2"'), "needs a newer Thew"),
         (whole[:-4] + np.float32("nan").tobytes(), "damaged"),
+        (whole[:-4] + np.float32(0.123).tobytes(), "checksum"),
+        (whole.replace(b"turned_over", b"turned_OVER"), "checksum"),
         ((10**5).to_bytes(8, "little") + b'{"a":' * 20000, "intricate"),
     ]:
         path.write_bytes(data)
         with pytest.raises(ValueError, match=f"bad.skill.*{message}"):
             thew.Skill(path)
+
+
+def test_a_cost_reads_the_load_on_a_grip_and_the_speed_of_a_landing():
+    def cost(body):
+        for hand in ("left", "right"):
+            body.want(hand, body.grip(hand))
+        body.want("landing", body.impact("foot_l"))
+
+    left, right, landing = np.sqrt(first_terms(thew.Cost(cost), standing(weapon="mace")))
+    assert (left, 0.01 < right < 0.15, landing < 0.01) == (0, True, True)
+    scene = thew.Scene()
+    scene.add_character(NAME, position=(0, 0, 0.2))
+    sim = thew.Simulation(scene)
+    sim.run(1, until=lambda _: sim[NAME].contact_force("foot_l").any(), record=False)
+    assert 0.3 < np.sqrt(first_terms(thew.Cost(cost), sim)[2]) < 3
+
+
+def test_practice_can_start_from_real_falls_and_runs_on_any_threads(monkeypatch):
+    monkeypatch.setattr(cases, "_TRAINEES", 2)
+    skills = [
+        thew.practise(reach_high, starts={"falling": 1, "running": 1}, threads=threads, **SHORT)
+        for threads in (1, 2)
+    ]
+    assert skills[0]._native.id == skills[1]._native.id != thew.Cost(reach_high)._native.id
+
+
+def test_a_body_that_its_armour_cannot_fit_is_drawn_again(monkeypatch):
+    varied, calls = cases.Cases._varied, []
+
+    def sometimes(*arguments):
+        calls.append(None)
+        if len(calls) == 2:
+            raise ValueError("it has been cut away")
+        return varied(*arguments)
+
+    monkeypatch.setattr(cases.Cases, "_varied", sometimes)
+    assert thew.practise(reach_high, threads=1, **SHORT).report.lessons == 10
 
 
 def test_an_arm_with_something_else_to_do_is_left_to_the_solve(sim, ada):

@@ -20,7 +20,7 @@ struct FloorGains {
   static constexpr std::string_view kTopic = "Skills";
 
   // clang-format off
-  double lost_reach = PrivateGain("lost_reach", 1.85, "", 0.5, 2.0, "How far the capture point may run from the feet, over the hip height, before the floor's skill takes over.");
+  double lost_reach = PrivateGain("lost_reach", 1.2, "", 0.5, 2.0, "How far the capture point may run from the feet, over the hip height, before the floor's skill takes over.");
   // clang-format on
 };
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -33,8 +33,11 @@ _PRACTICE, _TRIAL = range(2)
 #: s beyond an episode's length, and s for which a body must then stay on its feet.
 _GRACE, _AFTERWARDS = 2.0, 1.0
 _HURT = 0.05
+_MOST_DRAWS = 5
 #: For each trainee, and the most moments that are kept of each.
 _SHOVES, _MOMENTS = 4, 4
+#: So that practice also sees falls that are taken over late.
+_LATEST_REACH = 1.85
 
 _Made = TypeVar("_Made")
 
@@ -147,6 +150,13 @@ class Cases:
         return simulation, {"target": (*place, z), "amount": drawn[AMOUNT]}
 
     def _body(self, build: Build, random: np.random.Generator) -> Simulation:
+        """Armour cannot be fitted to every shape of body, so such a one is drawn again."""
+        for _ in range(_MOST_DRAWS - 1):
+            with suppress(ValueError):
+                return self._varied(build, random)
+        return self._varied(build, random)
+
+    def _varied(self, build: Build, random: np.random.Generator) -> Simulation:
         size, bulk, limbs, quickness = 1 + self.variety * random.uniform(-1, 1, 4) * [
             0.12,
             0.2,
@@ -181,6 +191,7 @@ def _falls(simulation: Simulation, random: np.random.Generator) -> Iterator[None
     body, start = simulation[NAME], simulation.snapshot()
     for _ in range(_SHOVES):
         simulation.restore(start)
+        body.set_gains(None, lost_reach=_LATEST_REACH)
         shove(body, random.uniform(1.6, 3.8), random.uniform(0, math.tau))
         simulation.run(random.uniform(0.15, 0.25), record=False)
         for _ in range(_MOMENTS):

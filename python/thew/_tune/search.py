@@ -58,8 +58,14 @@ class Search:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", FutureWarning)
+                warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
+                # A full covariance needs eigenvectors, whose signs differ between processors.
                 sampler = optuna.samplers.CmaEsSampler(
-                    x0=first, sigma0=spread, popsize=population, seed=seed
+                    x0=first,
+                    sigma0=spread,
+                    popsize=population,
+                    seed=seed,
+                    use_separable_cma=len(ranges) > 1,
                 )
             self._study = optuna.create_study(sampler=sampler)
         finally:
