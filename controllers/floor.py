@@ -218,7 +218,7 @@ COSTS = {
     "floor": [
         stage("floor", get_up),
         stage("floor", floor, take_care, take_time),
-        stage("floor", floor, take_care, take_time, take_more_care),
+        *[stage("floor", floor, take_care, take_time, take_more_care)] * 2,
     ],
     "roll": [stage("roll", roll, take_care)] * 2,
 }

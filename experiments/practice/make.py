@@ -52,6 +52,15 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "softness": 1,
             "lessons": 2200,
         },
+        {
+            **_EVERYBODY,
+            "armour": [None, "full_suit", "full_suit"],
+            "starts": {"sprawled": 0.08, "lying": 0.72, "falling": 0.2},
+            "duration": 6,
+            "variety": 0.7,
+            "softness": 1,
+            "lessons": 1800,
+        },
     ],
     "roll": [
         {

@@ -24,6 +24,7 @@ __all__: list[str] = [
     "CostBuilder",
     "Drill",
     "JointDef",
+    "Moment",
     "Practice",
     "PropDef",
     "Reader",
@@ -362,11 +363,16 @@ class Drill:
         arg5: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
 
+class Moment:
+    def __init__(
+        self, arg0: Simulation, arg1: typing.SupportsInt | typing.SupportsIndex
+    ) -> None: ...
+
 class Practice:
     def __init__(
         self,
         arg0: bytes,
-        arg1: collections.abc.Sequence[Simulation],
+        arg1: collections.abc.Sequence[tuple[Simulation, collections.abc.Sequence[Moment]]],
         arg2: Drill,
         arg3: typing.SupportsInt | typing.SupportsIndex,
         arg4: typing.SupportsInt | typing.SupportsIndex,
@@ -447,7 +453,7 @@ CHARACTER_KEYS: list = [
     "hand",
     "armour",
 ]
-FINGERPRINT: str = "3b8d34c10a9623c2"
+FINGERPRINT: str = "8f13fbe942b76e7d"
 JOINT_KEYS: list = [
     "kind",
     "first",

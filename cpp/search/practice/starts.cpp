@@ -59,6 +59,7 @@ Starts::Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost,
   for (const auto& [body, held, moments] : trainees) {
     for (const auto& [start, state] : moments)
       moments_.at(start).emplace_back(physiques_.size(), state);
+    is_plated_.push_back(body->plate_count() > 0);
     physiques_.push_back(planning::PhysiqueOf(*body, drill.stride * planning::kTick));
     planning::Equip(*body, topology(), body::MuscleState(*body), held, physiques_.back());
   }
@@ -145,6 +146,20 @@ double Starts::Kneel(Dice& dice, planning::State<float>& state) const {
   return lean;
 }
 
+/// Plates catch on each other, where the model's rods slide past. Above all, an arm that is under a
+/// breastplate cannot be drawn back. And their flats and edges do not roll as its spheres do.
+void Starts::Snag(Dice& dice, planning::World<float>& world) const {
+  const float flatness = Single(dice.Between(1.0, 5.0));
+  for (planning::Physique<float>::Sphere& sphere : world.body.spheres) sphere.rolling *= flatness;
+  if (!dice.Chance(0.7)) return;
+  for (const int side : {kLeft, kRight}) {
+    const int raise = example_->arms[side].shoulder_axis + 1;
+    world.body.muscles[body::LoweringMuscle(raise)].power *= Single(dice.Between(0.0, 0.3));
+    world.body.axes[raise].lower = Single(dice.Between(0.0, 0.3));
+    world.body.axes[example_->legs[side].hip_flex].upper -= Single(dice.Between(0.0, 0.2));
+  }
+}
+
 void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const {
   const body::Body& body = *example_;
   planning::State<float>& state = world.state;
@@ -214,6 +229,7 @@ Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
         moments_[start][dice.Below(static_cast<int>(moments_[start].size()))];
   world.body = physiques_[body];
   Vary(dice, world);
+  if (is_plated_[body] && start != Drill::kStanding && !was_seen) Snag(dice, world);
   if (was_seen) {
     Jostle(dice, world.state);
   } else if (start == Drill::kLying) {

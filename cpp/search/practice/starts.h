@@ -27,6 +27,7 @@ class Starts {
 
  private:
   void Vary(Dice& dice, planning::World<float>& world) const;
+  void Snag(Dice& dice, planning::World<float>& world) const;
   /// @returns the pitch of the pelvis.
   double Kneel(Dice& dice, planning::State<float>& state) const;
   void Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const;
@@ -38,6 +39,7 @@ class Starts {
   Drill drill_;
   std::array<planning::Cost::Range, planning::kMostInputs> inputs_;
   std::vector<planning::Physique<float>> physiques_;
+  std::vector<bool> is_plated_;
   std::vector<planning::State<float>> lying_;
   /// For each start, with the index of its physique.
   std::array<std::vector<std::pair<int, planning::State<float>>>, Drill::kStartCount> moments_;
