@@ -4,13 +4,16 @@
 """
 
 from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import numpy as np
 
 import thew
 
+#: A `thew.Quantity`, which NumPy's stubs take for an array or a number.
+Amount: TypeAlias = Any
 #: A part of a cost. It returns the harm that is being done.
-Part = Callable[[thew.TracedBody], thew.Quantity]
+Part = Callable[[thew.TracedBody], Amount]
 
 UP = np.array([0.0, 0.0, 1.0])
 #: The segments that a blade must miss, each as a ball of this radius, m.
@@ -21,12 +24,11 @@ _IN_THE_WAY = {"head": 0.16, "spine_upper": 0.16, "pelvis": 0.16} | {
 }
 
 
-def over(value: thew.Quantity, limit: float) -> thew.Quantity:
-    excess: thew.Quantity = np.maximum(value - limit, 0)
-    return excess
+def over(value: Amount, limit: float) -> Amount:
+    return np.maximum(value - limit, 0)
 
 
-def has_settled(body: thew.TracedBody) -> thew.Quantity:
+def has_settled(body: thew.TracedBody) -> Amount:
     """Whether it has been slow. Until then it is falling, and may be as quick as it can."""
     return body.most(np.linalg.norm(body.com_velocity) < 0.6)
 
@@ -43,7 +45,7 @@ def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity) -> None:
         body.want(name, share * np.sqrt(1 - is_up * (1 - miss)), weight=1.5)
 
 
-def floor(body: thew.TracedBody, most_amount: float = 1, most_pike: float = 0.07) -> thew.Quantity:
+def floor(body: thew.TracedBody, most_amount: float = 1, most_pike: float = 0.07) -> Amount:
     """It stands. With an `amount` of 1, it lies down at ease once its hips have been low."""
     hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
     stays_down = (body.amount(0, most_amount) > 0.75) & body.most(hips < 0.35)
@@ -73,7 +75,7 @@ def floor(body: thew.TracedBody, most_amount: float = 1, most_pike: float = 0.07
     return 0.5 * pike
 
 
-def take_time(body: thew.TracedBody) -> thew.Quantity:
+def take_time(body: thew.TracedBody) -> Amount:
     speed, is_calm = np.linalg.norm(body.com_velocity), has_settled(body)
     body.prefer("haste", is_calm * over(speed, 0.7), weight=4)
     for part in ("head", "foot_l", "foot_r", "hand_l", "hand_r"):
@@ -81,12 +83,12 @@ def take_time(body: thew.TracedBody) -> thew.Quantity:
     return 0.3 * is_calm * np.minimum(over(speed, 1.3), 1)
 
 
-def get_up(body: thew.TracedBody) -> thew.Quantity:
+def get_up(body: thew.TracedBody) -> Amount:
     """One that cannot yet stand would dive, if that gave it a chance to be told to lie."""
     return floor(body, most_amount=0, most_pike=0.15)
 
 
-def blade_of(body: thew.TracedBody, side: str) -> tuple[str, thew.Quantity, thew.Quantity]:
+def blade_of(body: thew.TracedBody, side: str) -> tuple[str, Amount, Amount]:
     """A hand, the way from it to the point of its weapon, and that point's velocity from the hand.
 
     Both are zero for an empty hand.
@@ -112,7 +114,7 @@ def feel_blades(body: thew.TracedBody) -> None:
     body.cue(felt[0] - felt[1], sided=True)
 
 
-def take_care(body: thew.TracedBody) -> thew.Quantity:
+def take_care(body: thew.TracedBody) -> Amount:
     """Of the fingers, the head and a weapon."""
     blows = body.ramp(body.impact("head"), 0.25, 0.6) + body.ramp(body.impact("head"), 0.6, 4)
     blows = blows + body.ramp(body.load("head"), 0.15, 0.4)
@@ -143,14 +145,14 @@ def take_care(body: thew.TracedBody) -> thew.Quantity:
     return blows * (body.time > 0.1)
 
 
-def take_more_care(body: thew.TracedBody) -> thew.Quantity:
+def take_more_care(body: thew.TracedBody) -> Amount:
     """Of the head above all, and so that wings do not throw the body into the air."""
     speed, knock = np.linalg.norm(body.com_velocity), body.impact("head")
     leap = has_settled(body) * np.minimum(over(speed, 1.3), 1)
     return (body.time > 0.1) * (2 * body.ramp(knock, 0.2, 0.6) + 0.6 * leap)
 
 
-def turn_along(body: thew.TracedBody, way: thew.Quantity) -> thew.Quantity:
+def turn_along(body: thew.TracedBody, way: thew.Quantity) -> Amount:
     """How far the pelvis has turned about the level axis across `way`, rad.
 
     Its orientation gives that but for whole turns, and the sum of its spin settles those. That sum
@@ -165,7 +167,7 @@ def turn_along(body: thew.TracedBody, way: thew.Quantity) -> thew.Quantity:
     return turned
 
 
-def roll(body: thew.TracedBody) -> thew.Quantity:
+def roll(body: thew.TracedBody) -> Amount:
     """Once over along the ground, towards the `target`, and back on the feet."""
     towards = body.target((-0.6, -0.7, 0), (1.2, 0.7, 0)) * (1, 1, 0)
     way = towards / np.maximum(np.linalg.norm(towards), 1e-6)

@@ -8,9 +8,10 @@
 namespace thew::control {
 namespace {
 
-constexpr double kTakeOver = 0.02;      ///< s.
-constexpr double kRelaxing = 2.0;       ///< s.
-constexpr double kDrivenWeight = 1e-3;  ///< It only keeps the solve's optimum unique.
+constexpr double kTakeOver = 0.02;  ///< s.
+constexpr double kRelaxing = 2.0;   ///< s.
+/// The solve takes a driven joint to coast, or it would count on that joint to carry a hand.
+constexpr double kDrivenWeight = 1.0;
 // Shares of the hip height.
 constexpr double kUnbentHips = 0.97;
 constexpr double kFullCrouch = 0.4;

@@ -216,7 +216,7 @@ def test_the_command_practises_a_cost_from_a_file(tmp_path, monkeypatch, capsys)
 @pytest.fixture
 def skill_file(tmp_path):
     """A skill that nothing else in this process holds."""
-    data = bytearray(FLOOR.read_bytes())
+    data = bytearray(FLOOR.read_bytes().replace(b'"checksum"', b'"retired_"'))
     data[-3] ^= 1
     (path := tmp_path / "mine.skill").write_bytes(data)
     return path

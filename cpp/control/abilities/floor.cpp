@@ -1,4 +1,5 @@
 // Falling softly and getting up. One practised skill does both: `controllers/floor.py` is its cost.
+#include <algorithm>
 #include <utility>
 
 #include "control/ability.h"
@@ -9,6 +10,7 @@ namespace {
 
 constexpr double kLostBalance = 0.3;
 constexpr double kStoodFor = 0.1;  ///< s.
+constexpr double kLainFor = 0.4;  ///< s. A body can be slow for an instant while its limbs are not.
 // Shares of the hip height.
 constexpr double kOutOfReach = 1.6;  ///< From higher, the floor is of no concern yet.
 constexpr double kLying = 0.35;
@@ -30,12 +32,12 @@ struct FloorAbility {
   struct Memory {
     bool is_alarmed = false;  ///< From the loss of its footing until it stands again.
     bool has_lain = false;
-    bool rests = false;
+    double still_for = 0.0;  ///< s.
 
     void Visit(Archive& archive) {
       archive.Field("is_alarmed", is_alarmed);
       archive.Field("has_lain", has_lain);
-      archive.Field("rests", rests);
+      archive.Field("still_for", still_for);
     }
   };
 
@@ -63,11 +65,13 @@ struct FloorAbility {
     const bool is_elsewhere = plan.driving.performance && performance == nullptr;
     memory.has_lain = !plan.requests.rises && !is_elsewhere && (memory.has_lain || hips < kLying);
     const double speed = (model.com_velocity() - context.balance.carried).norm() / context.time;
-    memory.rests =
-        memory.has_lain &&
-        (memory.rests ? speed < kStirred
-                      : speed < kSettled && height(model.Centre(context.body.head)) < kLying);
-    if (memory.rests) return;
+    const bool is_still =
+        memory.still_for >= kLainFor
+            ? speed < kStirred
+            : speed < kSettled && height(model.Centre(context.body.head)) < kLying;
+    memory.still_for =
+        memory.has_lain && is_still ? std::min(memory.still_for + context.dt, kLainFor) : 0.0;
+    if (memory.still_for >= kLainFor) return;
     requests.priority = Priority::kImplied;
     requests.drive = {.skill = &skill,
                       .amount = memory.has_lain ? 1.0 : 0.0,
