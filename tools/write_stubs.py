@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 import subprocess
 import sys
 import tempfile
@@ -34,7 +35,8 @@ def core_stub() -> str:
     SimulationError.__module__ = "thew._core"  # Users know it as `thew.SimulationError`.
     with tempfile.TemporaryDirectory() as folder:
         pybind11_stubgen.main(["thew._core", "--exit-code", "--output-dir", folder])
-        return Path(folder, "thew/_core.pyi").read_text("utf-8")
+        stub = Path(folder, "thew/_core.pyi").read_text("utf-8")
+    return re.sub(r"(FINGERPRINT: str).*", r"\1", stub)  # It changes with every build.
 
 
 def intent_lines() -> Iterator[str]:

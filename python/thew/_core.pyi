@@ -453,7 +453,7 @@ CHARACTER_KEYS: list = [
     "hand",
     "armour",
 ]
-FINGERPRINT: str = "8f13fbe942b76e7d"
+FINGERPRINT: str
 JOINT_KEYS: list = [
     "kind",
     "first",
