@@ -582,8 +582,7 @@ def test_a_store_that_is_opened_during_a_trial_is_none_of_its_inputs():
 
     serial(trial, {"x": [1, 2]}, store="s.sweep")
     with closing(sqlite3.connect("s.sweep")) as database:
-        noted = database.execute("SELECT files FROM trials").fetchall()
-    assert ["inner.sweep" in files for (files,) in noted] == [False, False]
+        assert database.execute("SELECT DISTINCT files FROM trials").fetchall() == [("{}",)]
 
 
 def test_two_sweeps_share_a_store():

@@ -14,7 +14,10 @@ import numpy as np
 
 from thew._base.checks import about, choose
 
-_LIBRARIES = [Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parents[1]]
+_STANDARD = Path(sysconfig.get_path("stdlib")).resolve()
+#: Python also looks for its standard library in an archive beside that folder.
+_ZIPPED = _STANDARD.with_name(f"python{sysconfig.get_config_var('py_version_nodot')}.zip")
+_LIBRARIES = [_STANDARD, _ZIPPED, Path(__file__).resolve().parents[1]]
 
 
 @functools.lru_cache(maxsize=4096)
