@@ -33,6 +33,12 @@ def has_settled(body: thew.TracedBody) -> Amount:
     return body.most(np.linalg.norm(body.com_velocity) < 0.6)
 
 
+def time_stuck(body: thew.TracedBody) -> Amount:
+    """For how long it has lain without turning onto its front, s."""
+    is_low = body.height("pelvis") < 0.35 * body.hip_height
+    return body.total(has_settled(body) * is_low * (body.axis("spine_upper", "x")[2] > -0.5))
+
+
 def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity) -> None:
     """Once the hips are up, the chest comes up too, and a sole is put under the body."""
     misses = []
@@ -50,7 +56,7 @@ def floor(body: thew.TracedBody, most_amount: float = 1, most_pike: float = 0.07
     hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
     stays_down = (body.amount(0, most_amount) > 0.75) & body.most(hips < 0.35)
     speed, is_calm = np.linalg.norm(body.com_velocity), has_settled(body)
-    body.cue([2 * stays_down, 2 * is_calm])
+    body.cue([2 * stays_down, 2 * is_calm, np.minimum(time_stuck(body), 2)])
 
     body.stand(~stays_down)
     belly = (body.axis("pelvis", "x")[2] + body.axis("spine_upper", "x")[2]) / 2
@@ -76,7 +82,11 @@ def floor(body: thew.TracedBody, most_amount: float = 1, most_pike: float = 0.07
 
 
 def take_time(body: thew.TracedBody) -> Amount:
-    speed, is_calm = np.linalg.norm(body.com_velocity), has_settled(body)
+    """One that is stuck may try harder."""
+    speed, stuck = np.linalg.norm(body.com_velocity), time_stuck(body)
+    is_calm = has_settled(body) * np.maximum(
+        body.ramp(stuck, 1.4, 0.7), body.ramp(body.axis("spine_upper", "x")[2], -0.3, -0.8)
+    )
     body.prefer("haste", is_calm * over(speed, 0.7), weight=4)
     for part in ("head", "foot_l", "foot_r", "hand_l", "hand_r"):
         body.prefer("haste", is_calm * over(np.linalg.norm(body.velocity(part)), 2), weight=0.2)
@@ -167,39 +177,51 @@ def turn_along(body: thew.TracedBody, way: thew.Quantity) -> Amount:
     return turned
 
 
+def curl_up(body: thew.TracedBody, share: thew.Quantity, progress: thew.Quantity) -> None:
+    feet = [body.position("foot_l"), body.position("foot_r")]
+    length = np.linalg.norm(body.position("head") - (feet[0] + feet[1]) / 2) / body.stature
+    arch = np.minimum(body.angle("lumbar_flex") + body.angle("chest_flex") - 0.6, 0)
+    body.want("tuck", share * np.stack([5 * over(length, 0.45), 2 * arch]))
+    knees = [np.minimum(body.angle(knee) - 1.3, 0) for knee in ("knee_l", "knee_r")]
+    has_begun = body.ramp(progress, 0.1, 0.3)
+    body.want("tuck", has_begun * share * np.stack(knees), weight=1.5)
+    body.want("tuck", has_begun * over(np.linalg.norm(feet[0] - feet[1]), 0.5), weight=15)
+
+
 def roll(body: thew.TracedBody) -> Amount:
     """Once over along the ground, towards the `target`, and back on the feet."""
-    towards = body.target((-0.6, -0.7, 0), (1.2, 0.7, 0)) * (1, 1, 0)
+    towards = body.target((-0.8, -0.7, 0), (1.2, 0.7, 0)) * (1, 1, 0)
     way = towards / np.maximum(np.linalg.norm(towards), 1e-6)
     across = np.cross(UP, way)
     turned = turn_along(body, way)
-    on_back = body.most(body.ramp(body.axis("spine_upper", "x")[2], -0.2, 0.8))
+    begins_late = (body.time < 0.01) & (turned > 1.8)
+    on_back = body.most(body.ramp(body.axis("spine_upper", "x")[2] + 2 * begins_late, -0.2, 0.8))
     is_over = body.most((turned > 5.2) & (on_back > 0.99))
     progress = np.where(is_over, 1, np.clip(turned / 5.2, -0.2, 0.7 + 0.3 * on_back))
-    gone, strayed = body.com @ way, body.com @ across
+    hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
+    # Where it has got to once it is up cannot be mended by walking.
+    travel = body.com_velocity * ~body.most(is_over & (head > 1.35))
+    gone, strayed = body.total(travel @ way), body.total(travel @ across)
 
     ahead, left, up = (body.axis("pelvis", each) for each in "xyz")
     body.cue(1.5 * np.stack([way @ ahead, way @ up, across @ left]))
     body.cue(1.5 * np.stack([way @ left, across @ ahead, across @ up]), sided=True)
-    body.cue([4 * progress - 2, 2 * is_over - 1, np.minimum(gone, 2) - 1])
-    body.cue([way[0], 2 * on_back - 1])
+    body.cue([4 * progress - 2, 2 * is_over - 1, np.minimum(gone, 2) - 1, 0.7 * travel @ way])
+    body.cue([way[0], 2 * on_back - 1, 0.4 * body.spin("pelvis") @ across])
     # A mirror cannot change the policy, so it has to be told which shoulder is to lead.
-    body.cue([2 * strayed, way[1], np.where(way[1] > 0, 1, -1)], sided=True)
+    body.cue([2 * strayed, travel @ across, way[1], np.where(way[1] > 0, 1, -1)], sided=True)
 
-    rising = body.ramp(progress, 0.7, 1)
-    body.want("turn", np.sqrt(1 - progress), weight=16)
+    rising = body.ramp(progress, 0.8, 1)
+    body.want("turn", np.sqrt(1 - progress), weight=18)
     body.want("turn", np.sqrt(1 - rising), weight=8)
     body.want("turn", np.sqrt(1 - on_back), weight=3)
+    body.want("square", over(abs(across @ left - way[0]), 0.25), weight=6)
     body.stand(np.sqrt(rising))
-    feet = (body.position("foot_l") + body.position("foot_r")) / 2
-    length = np.linalg.norm(body.position("head") - feet) / body.stature
-    arch = np.minimum(body.angle("lumbar_flex") + body.angle("chest_flex") - 0.3, 0)
-    body.want("tuck", (1 - rising) * np.stack([4 * np.maximum(length - 0.5, 0), 2 * arch]))
-    body.prefer("facing", is_over * (left - (0, 1, 0)), weight=0.2)
-    body.want("line", np.minimum(np.maximum(abs(strayed) - 0.2 * gone, 0), 1.5), weight=2)
-    body.want("far", np.minimum(gone - 1.5, 0), weight=0.6)
+    rise_like_a_person(body, np.sqrt(rising))
+    curl_up(body, 1 - rising, progress)
+    body.want("line", np.minimum(over(abs(strayed) - 0.3 * over(gone, 0), 0.05), 1.2), weight=4)
+    body.want("far", np.clip(gone - 1, -2, 0), weight=1)
     body.done(is_over & body.standing)
-    hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
     return 0.3 * is_over * over(hips - head, 0.15)
 
 
@@ -220,7 +242,7 @@ COSTS = {
     "floor": [
         stage("floor", get_up),
         stage("floor", floor, take_care, take_time),
-        *[stage("floor", floor, take_care, take_time, take_more_care)] * 2,
+        stage("floor", floor, take_care, take_time, take_more_care),
     ],
     "roll": [stage("roll", roll, take_care)] * 2,
 }

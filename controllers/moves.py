@@ -7,14 +7,15 @@ import thew
 
 def high_kick(body: thew.TracedBody) -> None:
     """The right foot goes above the chest, and the body stands again."""
-    out = body.ramp(body.time, 0.3, 0.8) * body.ramp(body.time, 1.3, 1.0)
     foot, chest = body.position("foot_r"), 0.72 * body.stature
-    body.want("high", out * np.minimum(foot[2] - chest - 0.2, 0), weight=30)
-    body.want("ahead", out * np.minimum(foot[0] - 0.5, 0), weight=5)
+    short = np.maximum(chest + 0.1 - body.most(foot[2]), 0)
+    body.want("high", body.ramp(body.time, 0.5, 1) * np.sqrt(short), weight=12)
+    out = body.ramp(body.time, 0.4, 0.8) * body.ramp(body.time, 1.3, 0.9)
+    body.want("ahead", out * np.minimum(foot[0] - 0.6, 0), weight=10)
     body.want("planted", body.position("foot_l") - (0.05, 0.1, 0.04), weight=4)
-    body.want("upright", np.minimum(body.height("head") / body.stature - 0.8, 0), weight=30)
-    body.stand(body.ramp(body.time, 1.2, 1.8))
-    body.done(body.most(foot[2] > chest) & body.standing)
+    body.want("upright", np.minimum(body.height("head") / body.stature - 0.75, 0), weight=30)
+    body.stand(body.ramp(body.time, 1.0, 1.6))
+    body.done((short < 0.1) & body.standing)
     body.failed(body.fallen)
 
 

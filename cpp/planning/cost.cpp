@@ -96,7 +96,7 @@ void AddManners(Cost& cost) {
   prefer("knocks", 2.0, AtLeast(body.Read("self_hit") - 0.5, 0.0));
   for (const int side : {kLeft, kRight})
     prefer("strain", 3.0, AtLeast(body.Read("grip_loads", {}, side) - 0.5, 0.0));
-  prefer("self_contact", 300.0, Root(body.Read("overlap")));
+  prefer("self_contact", 900.0, Root(body.Read("overlap")));
   prefer("strain", 2.0, body.Read("strain"));
   prefer("sliding", 0.075, Root(body.Read("slip") / body.Read("mass")));
 }

@@ -86,7 +86,9 @@ struct Physique {
     Triple<Real> com;
     Symmetric<Real> inertia;  ///< About that.
     Real reach;               ///< Of its furthest sphere from its joint.
-    Rod<Real> outline;        ///< What meets the other links, and obstacles.
+    /// What meets the other links, and obstacles. The next two are as in `Outline`.
+    Rod<Real> outline;
+    Triple<Real> breadth, taper;
   };
   struct Axis {
     Real centre;  ///< See `Body::centres`.
@@ -141,6 +143,7 @@ struct Physique {
   };
 
   Real mass, height, hip_height, head_height;
+  Real armour_mass;
   Real aspect_ratio;
   Real aim_lag;  ///< Of the reflex's targets behind their aims, s.
   std::array<Link, kMostLinks> links;

@@ -17,7 +17,7 @@ using body::Body;
 
 constexpr double kFleshFriction = 0.6;
 constexpr double kSoleFriction = 100.0;  ///< So that the ground's holds.
-constexpr double kRollingArm = 0.012;    ///< m.
+constexpr double kRollingArm = 0.014;    ///< m.
 constexpr double kHeldRadius = 0.015;    ///< m.
 
 // A hand that wields braces its wrist by up to this share of its strength, for a weapon of this
@@ -25,7 +25,7 @@ constexpr double kHeldRadius = 0.015;    ///< m.
 constexpr double kMostBracing = 0.25;
 constexpr double kUnwieldy = 0.12;
 
-constexpr double kStopGive = 0.015;  ///< rad by which a hinge's muscles can press it past its stop.
+constexpr double kStopGive = 0.03;  ///< rad by which a hinge's muscles can press it past its stop.
 constexpr double kLigamentStiffness = 60000.0;  ///< As in `joints.cpp`.
 
 // The reflex gives a joint's whole strength at this error, rad, unless its limb is so light that
@@ -36,7 +36,7 @@ constexpr double kMostReflexRate = 49.0;  ///< rad/s.
 constexpr double kMostLeverage = 3.0;
 constexpr double kReflexDampingTime = 0.04;  ///< s.
 
-constexpr double kMostSelfStiffness = 4e4;  ///< N/m.
+constexpr double kMostSelfStiffness = 1e5;  ///< N/m.
 
 /// Segments that can meet, by their names without a side.
 struct Meeting {
@@ -50,10 +50,13 @@ constexpr auto kMeetings = std::to_array<Meeting>({
     {"thigh", "shin", false},
     {"shin", "shin", false},
     {"shin", "foot", false},
+    {"shin", "toes", false},
     {"foot", "foot", false},
+    {"foot", "toes", false},
     {"foot", "thigh"},
     {"foot", "pelvis"},
     {"thigh", "spine_upper"},
+    {"shoulder", "neck"},
     {"upper_arm", "spine_lower"},
     {"upper_arm", "spine_upper"},
     {"upper_arm", "head"},
@@ -65,6 +68,7 @@ constexpr auto kMeetings = std::to_array<Meeting>({
     {"lower_arm", "thigh"},
     {"lower_arm", "shin", true, false},
     {"lower_arm", "lower_arm", false},
+    {"hand", "lower_arm", false},
     {"hand", "pelvis"},
     {"hand", "spine_lower"},
     {"hand", "spine_upper"},
@@ -146,7 +150,9 @@ void FillLinks(const Body& body, const Topology& topology, Physique<float>& phys
     if (segment == skeleton.WeldOf(segment)) {
       const Frame joint =
           segment == 0 ? Frame{} : FrameIn(skeleton, segment, skeleton.WeldOf(own.parent));
-      const Capsule outline = OutlineOf(body, segment);
+      const auto [outline, breadth, taper] = OutlineOf(body, segment);
+      link.taper = ToTriple(taper);
+      link.breadth = ToTriple(breadth);
       link.offset = ToTriple(joint.origin);
       for (int k = 0; k < 3; ++k) link.turn[k] = ToTriple(joint.rotation.col(k));
       link.outline = {ToTriple(outline.from), ToTriple(outline.to - outline.from),
@@ -155,6 +161,7 @@ void FillLinks(const Body& body, const Topology& topology, Physique<float>& phys
     const Frame frame = FrameIn(skeleton, segment, skeleton.WeldOf(segment));
     Mass mass{own.mass, own.com, own.inertia.asDiagonal()};
     if (!skeleton.burdens.empty()) mass += skeleton.burdens[segment];
+    physique.armour_mass += static_cast<float>(mass.mass - own.mass);
     AddMass(
         {mass.mass, frame * mass.com, frame.rotation * mass.inertia * frame.rotation.transpose()},
         link);
@@ -219,26 +226,41 @@ void FillJoints(const Body& body, const Matrix& inverse_mass, double dt,
   }
 }
 
+/// The mass that a push on a segment's centre feels in the rest pose, as a mean over directions.
+double FeltMass(const body::Dynamics& at_rest, const Matrix& inverse_mass, int segment) {
+  double mobility = 0.0;
+  for (int k = 0; k < 3; ++k) {
+    Vector force = Vector::Zero(inverse_mass.rows());
+    at_rest.AddWrench(segment, ForceAt(at_rest.Centre(segment) - at_rest.origin(), Vec3::Unit(k)),
+                      force);
+    mobility += force.dot(inverse_mass * force);
+  }
+  return 3.0 / mobility;
+}
+
 /// A pair is as stiff as an explicit step allows, and does not touch in the rest pose.
-void FillPairs(const Body& body, const Topology& topology, const body::Dynamics& at_rest, double dt,
-               Physique<float>& physique) {
-  const auto placed = [&](int link) {
-    const auto segment =
-        static_cast<int>(std::ranges::find(topology.link_of, link) - topology.link_of.begin());
-    return Frame{at_rest.Pivot(segment), at_rest.Rotation(segment)} * OutlineOf(body, segment);
-  };
-  std::vector<Capsule> outlines;
-  outlines.reserve(topology.link_count);
-  for (int link = 0; link < topology.link_count; ++link) outlines.push_back(placed(link));
+void FillPairs(const Body& body, const Topology& topology, const body::Dynamics& at_rest,
+               const Matrix& inverse_mass, double dt, Physique<float>& physique) {
+  constexpr double kClearance = 0.002;  // m.
+  std::vector<Outline> outlines;
+  std::vector<double> masses;
+  for (int segment = 0; segment < body.skeleton.link_count(); ++segment) {
+    if (segment != body.skeleton.WeldOf(segment)) continue;
+    const auto [capsule, breadth, taper] = OutlineOf(body, segment);
+    const Frame frame{at_rest.Pivot(segment), at_rest.Rotation(segment)};
+    outlines.push_back({frame * capsule, frame.rotation * breadth});
+    masses.push_back(FeltMass(at_rest, inverse_mass, segment));
+  }
   for (int i = 0; i < topology.pair_count; ++i) {
     const auto [a, b] = topology.pairs[i];
-    // The end of a limb feels about half of its mass.
-    const double mass = 0.5 / (1.0 / physique.links[a].mass + 1.0 / physique.links[b].mass);
+    const double gap = std::min(GapBetween(outlines[a], outlines[b]) - kClearance, 0.0);
+    // The end of a limb feels about half of that mass.
+    const double mass = 0.5 / (1.0 / masses[a] + 1.0 / masses[b]);
     physique.pairs[i] = {
-        .distance = static_cast<float>(outlines[a].radius + outlines[b].radius +
-                                       std::min(GapBetween(outlines[a], outlines[b]) - 0.002, 0.0)),
+        .distance =
+            static_cast<float>(outlines[a].capsule.radius + outlines[b].capsule.radius + gap),
         .stiffness = static_cast<float>(std::min(0.5 * mass / Square(dt), kMostSelfStiffness)),
-        .damping = static_cast<float>(0.4 * mass / dt)};
+        .damping = static_cast<float>(0.8 * mass / dt)};
   }
 }
 
@@ -339,8 +361,9 @@ Physique<float> PhysiqueOf(const Body& body, double dt) {
           body.wings.empty() ? 0.0F : static_cast<float>(Square(body.wingspan) / body.wing_area),
       .aim_lag = static_cast<float>(kPractisedLag)};
   FillLinks(body, topology, physique);
-  FillJoints(body, at_rest.MassMatrix().inverse(), dt, physique);
-  FillPairs(body, topology, at_rest, dt, physique);
+  const Matrix inverse_mass = at_rest.MassMatrix().inverse();
+  FillJoints(body, inverse_mass, dt, physique);
+  FillPairs(body, topology, at_rest, inverse_mass, dt, physique);
   for (int next = 0; const body::Wing& wing : body.wings) {
     for (const body::Panel& panel : wing.panels)
       physique.panels[next++] = {ToTriple(panel.centre), static_cast<float>(panel.area)};

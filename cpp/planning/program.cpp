@@ -38,6 +38,7 @@ std::span<const Quantity> Quantities() {
   const auto& means = readings.means;
   static const auto quantities = std::to_array<Quantity>({
       One("mass", body.mass),
+      One("armour_mass", body.armour_mass),
       One("height", body.height),
       One("hip_height", body.hip_height),
       One("head_height", body.head_height),

@@ -131,6 +131,7 @@ class Sensor {
           5.0 * (size_ - 1.0),
           15.0 * burden - 4.0,
           0.2 * body_.Read("aspect_ratio"),
+          8.0 * body_.Read("armour_mass") / body_.Read("mass"),
           2.0 * body_.Read("friction") - 1.5,
           4.0 * body_.Read("fatigue", "knee_l", 1),
           AtMost(3.0 * (body_.Load("spine_upper") + body_.Load("spine_lower")), 1.5)});

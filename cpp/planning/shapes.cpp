@@ -82,10 +82,11 @@ std::vector<ContactSphere> SpheresOf(const body::Body& body, int segment) {
       // The toes' hinge is on the sole, where the foot's own corners are.
       if (is_foot) spheres.push_back({Corner(box, 0, y, 0), 0.0, true});
       spheres.push_back({Corner(box, 1, y, 0), 0.0, true});
+      if (is_toes) spheres.push_back({Corner(box, 1, y, 1), 0.0, true});
+      if (is_toes) spheres.push_back({Corner(box, 0, y, 0), 0.0, true});
     }
-    spheres.push_back(
-        {0.5 * (Corner(box, is_toes ? 1 : 0, 0, 1) + Corner(box, is_toes ? 1 : 0, 1, 1)), 0.0,
-         true});
+    if (is_foot)
+      spheres.push_back({0.5 * (Corner(box, 0, 0, 1) + Corner(box, 0, 1, 1)), 0.0, true});
   } else if (link.aerofoil) {
     // A wing's feathers reach from its bone to their tips, which are at the root and at the end.
     for (const Shape* box : {&link.shapes[1], &link.shapes.back()}) {
@@ -98,39 +99,54 @@ std::vector<ContactSphere> SpheresOf(const body::Body& body, int segment) {
   const std::vector<Capsule> capsules = CapsulesOf(link);
   for (std::size_t i = 0; i < capsules.size(); ++i) {
     const Capsule& capsule = capsules[i];
-    // Of two in line, as on a limb, the ends that meet in the middle add little.
+    // Of two in line, as on a limb, the thinner one's end in the middle adds nothing.
     const bool in_line = capsules.size() == 2 &&
                          std::abs(capsules[0].from.y() - capsules[1].from.y()) < 1e-9 &&
                          link.name != "head" && !link.name.starts_with("hand");
-    if (!in_line || i == 1) spheres.push_back({capsule.from, capsule.radius + stand_off});
+    spheres.push_back({capsule.from, capsule.radius + stand_off});
     if (i == 0 ? link.name != "head" : !in_line)
       spheres.push_back({capsule.to, capsule.radius + stand_off});
   }
   return spheres;
 }
 
-Capsule OutlineOf(const body::Body& body, int segment) {
+Outline OutlineOf(const body::Body& body, int segment) {
   const physics::Skeleton& skeleton = body.skeleton;
+  if (skeleton.links[segment].aerofoil) return {CapsulesOf(skeleton.links[segment]).front()};
   std::vector<ContactSphere> spheres;
   for (int i = segment; i < skeleton.link_count(); ++i) {
     if (skeleton.WeldOf(i) != segment) continue;
     for (const ContactSphere& sphere : SpheresOf(body, i))
       spheres.push_back({FrameIn(skeleton, i, segment) * sphere.centre, sphere.radius});
   }
-  // Its axis is the one of the link's along which they spread most, through their middle.
+  // It fills their bounds, and its axis is the link's along which those are longest.
   Eigen::AlignedBox3d bounds;
   for (const ContactSphere& sphere : spheres) {
     bounds.extend(sphere.centre + Vec3::Constant(sphere.radius))
         .extend(sphere.centre - Vec3::Constant(sphere.radius));
   }
-  int longest = 0;
-  const double length = bounds.sizes().maxCoeff(&longest);
-  double radius = 0.25 * (bounds.sizes().sum() - length);
-  if (skeleton.links[segment].aerofoil) return CapsulesOf(skeleton.links[segment]).front();
+  std::array order{0, 1, 2};
+  const Vec3 halves = 0.5 * bounds.sizes();
+  std::ranges::stable_sort(order, {}, [&](int k) { return halves[k]; });
+  const auto beyond = [&](int k) -> Vec3 { return (halves[k] - halves[order[0]]) * Vec3::Unit(k); };
   const auto [thinnest, thickest] = std::ranges::minmax(spheres, {}, &ContactSphere::radius);
-  if (thinnest.radius > 0.0) radius -= 0.5 * (thickest.radius - thinnest.radius);
-  const Vec3 half = std::max(0.5 * length - radius, 0.0) * Vec3::Unit(longest);
-  return {bounds.center() - half, bounds.center() + half, radius};
+  const double taper = thinnest.radius > 0.0 ? 0.5 * (thickest.radius - thinnest.radius) : 0.0;
+  const Vec3 half = beyond(order[2]);
+  const double towards = std::copysign(1.0, half.dot(thickest.centre - thinnest.centre));
+  return {{bounds.center() - half, bounds.center() + half, halves[order[0]] - taper},
+          beyond(order[1]),
+          towards * taper / (half.squaredNorm() + Square(thickest.radius)) * half};
+}
+
+double GapBetween(const Outline& first, const Outline& second) {
+  double least = std::numeric_limits<double>::infinity();
+  for (const double one : {-1.0, 0.0, 1.0}) {
+    for (const double other : {-1.0, 0.0, 1.0}) {
+      least = std::min(least, GapBetween(Frame{one * first.breadth} * first.capsule,
+                                         Frame{other * second.breadth} * second.capsule));
+    }
+  }
+  return least;
 }
 
 Vec2 TrueRange(const body::Body& body, int segment, int axis) {

@@ -80,8 +80,6 @@ Technique TechniqueFor(std::string name, Cost cost) {
 
 Network Transferred(const Network& network, const Technique& from, const Technique& to,
                     bool is_same_task) {
-  Require(from.body_sense_counts == to.body_sense_counts, "the skill ", Quoted(from.name),
-          " has the senses of another release, so nothing can start from it");
   Network copy = network;
   const int count = Padded(static_cast<int>(std::max(to.senses[0].size(), to.senses[1].size())));
   const std::array meanings{MeaningsOf(from.cost.formula), MeaningsOf(to.cost.formula)};
@@ -92,8 +90,9 @@ Network Transferred(const Network& network, const Technique& from, const Techniq
     for (int row = 0; row < std::ssize(to.senses[half]); ++row) {
       const auto alike = std::ranges::find(known, meanings[1][to.senses[half][row].index],
                                            [&](Node node) { return meanings[0][node.index]; });
-      const bool stays = is_same_task || row < from.body_sense_counts[half];
-      const Eigen::Index source = stays ? row : alike - known.begin();
+      const int cue = row - to.body_sense_counts[half];
+      const Eigen::Index source =
+          is_same_task && cue >= 0 ? from.body_sense_counts[half] + cue : alike - known.begin();
       if (source < std::ssize(known))
         weights.row(row) = network.layers[0].weights[half].row(source);
     }

@@ -23,6 +23,10 @@ _EVERYBODY = {
     "weapon": [None, None, "arming_sword", _LONGSWORD_IN_ONE_HAND, _LONGSWORD_IN_ONE_HAND],
     "variety": 1,
 }
+_ALL_ARMS = {
+    "weapon": [*[None] * 4, "arming_sword", "mace", *[_LONGSWORD_IN_ONE_HAND] * 4],
+    "shield": [*[None] * 6, "heater"],
+}
 
 #: For each skill, its stages. Each goes on from the one before.
 RECIPES: dict[str, list[dict[str, Any]]] = {
@@ -40,38 +44,23 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "starts": {"standing": 0.03, "sprawled": 0.12, "lying": 0.45, "falling": 0.4},
             "duration": 6,
             "softness": 1,
-            "lessons": 3200,
+            "lessons": 2400,
         },
         {
             **_EVERYBODY,
+            **_ALL_ARMS,
             "build": ["human", "human", "human", "angel", "angel", "demon", "hybrid", _SLIGHT],
             "armour": [None, None, None, "cuirass", "full_suit", "full_suit"],
             "starts": {"standing": 0.02, "sprawled": 0.08, "lying": 0.5, "falling": 0.4},
             "duration": 6,
-            "variety": 0.7,
+            "variety": 0.85,
             "softness": 1,
-            "lessons": 2200,
-        },
-        {
-            **_EVERYBODY,
-            "armour": [None, "full_suit", "full_suit"],
-            "starts": {"sprawled": 0.08, "lying": 0.72, "falling": 0.2},
-            "duration": 6,
-            "variety": 0.7,
-            "softness": 1,
-            "lessons": 1800,
+            "lessons": 4200,
         },
     ],
     "roll": [
         {
-            "starts": {
-                "standing": 0.35,
-                "running": 0.25,
-                "sprawled": 0.15,
-                "lying": 0.1,
-                "falling": 0.15,
-            },
-            "weapon": [None, None, _LONGSWORD_IN_ONE_HAND],
+            "starts": {"standing": 0.3, "running": 0.15, "tumbling": 0.55},
             "duration": 3.5,
             "variety": 0.3,
             "softness": 4,
@@ -79,7 +68,8 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
         },
         {
             **_EVERYBODY,
-            "starts": {"standing": 0.5, "running": 0.47, "lying": 0.03},
+            **_ALL_ARMS,
+            "starts": {"standing": 0.4, "running": 0.45, "tumbling": 0.15},
             "duration": 3.5,
             "variety": 0.6,
             "softness": 4,

@@ -30,7 +30,9 @@ struct Contacts {
   std::array<int, kMostLinks + 1> firsts;  ///< Of each link's.
 };
 
-inline constexpr double kCreep = 0.01;  ///< m/s below which friction fades.
+inline constexpr double kCreep = 0.03;  ///< m/s below which friction fades.
+/// Friction that is taken at the last load and speed comes out too strong by as much.
+inline constexpr double kFrictionShare = 0.9;
 /// A contact that has only just begun is guessed to bear at most this, in body weights.
 inline constexpr double kFirstLoad = 0.3;
 
@@ -62,15 +64,29 @@ THEW_INLINE std::array<Vector, 2> Nearest(const Rod<Real>& a, const Rod<Real>& b
   return {a.from + Clamp((t * uv + uw) / uu, 0.0, 1.0) * a.along, b.from + t * b.along};
 }
 
+/// Of the rods that make up a link's outline, the one that is nearest to another rod.
+THEW_INLINE Rod<Real> Facing(Rod<Real> own, const Vector& breadth, const Rod<Real>& other) {
+  const Vector away = other.from - own.from - 0.5 * own.along;
+  const Real t = Clamp(-Dot(away, other.along) / (Dot(other.along, other.along) + 1e-8), 0.0, 1.0);
+  const Real aside = Dot(away + t * other.along, breadth) / (Dot(breadth, breadth) + 1e-8);
+  own.from += Clamp(aside, -1.0, 1.0) * breadth;
+  return own;
+}
+
+THEW_INLINE Rod<Real> OutlineFacing(const Worlds& worlds, int link, const Rod<Real>& other) {
+  const Vector breadth = worlds.readings.links[link].axes * worlds.body.links[link].breadth;
+  return Facing(OutlineOf(worlds, link), breadth, other);
+}
+
 class ContactFinder {
  public:
   ContactFinder(const Topology& topology, const Ground& ground, Real dt, Worlds& worlds,
                 Contacts& contacts)
       : topology_(topology), ground_(ground), dt_(dt), worlds_(worlds), contacts_(contacts) {
-    constexpr double kSag = 5.3;  // Of one sphere under the whole weight, in g · softness².
+    constexpr double kSag = 4.0;  // Of one sphere under the whole weight, in g · softness².
     const Real softness = worlds.around.softness;
     contacts.stiffness = worlds.body.mass * (1.0 / kSag) / (softness * softness);
-    contacts.firmness = contacts.stiffness * (dt + 1.25 * softness);
+    contacts.firmness = contacts.stiffness * (dt + 0.5 * softness);
     for (int i = 0; i < kMostObstacles; ++i) {
       if (Any(worlds.around.obstacles[i].shape.radius > 0.0)) obstacle_count_ = i + 1;
     }
@@ -96,7 +112,7 @@ class ContactFinder {
     const Real damped = contacts_.firmness * closing -
                         Select(gap > 0.0, contacts_.firmness / dt_, contacts_.stiffness) * gap;
     contact.force = Select(contact.near, damped, 0.0);
-    const Real first = Clamp(0.2 * contact.force, 0.0, kFirstLoad * 9.81 * worlds_.body.mass);
+    const Real first = Clamp(contact.force, 0.0, kFirstLoad * 9.81 * worlds_.body.mass);
     contact.load = Select(contact.near, Select(last_load > 0.0, last_load, first), 0.0);
     contact.sliding = SlidingOf(contact.velocity, contact.normal);
     contacts_.all[count_++] = contact;
@@ -130,7 +146,7 @@ class ContactFinder {
            .point = pose.origin + reach,
            .normal = spot.normal,
            .velocity = velocity,
-           .friction = Min(sphere.friction, spot.friction),
+           .friction = kFrictionShare * Min(sphere.friction, spot.friction),
            .rolling = sphere.rolling},
           gap, last_load);
     }
@@ -138,23 +154,23 @@ class ContactFinder {
 
   /// Only the nearest counts.
   void MeetObstacles(int index) {
-    const Rod<Real> own = OutlineOf(worlds_, index);
+    const Real radius = worlds_.body.links[index].outline.radius;
     Contact nearest{.sphere = Contact::kObstacle, .friction = 0.5};
     Real least = 1.0;
     for (int i = 0; i < obstacle_count_; ++i) {
       const Surroundings<Real>::Obstacle& obstacle = worlds_.around.obstacles[i];
       Rod<Real> shape = obstacle.shape;
       shape.from += worlds_.state.time * obstacle.velocity - worlds_.state.place;
-      const auto [here, there] = Nearest(own, shape);
+      const auto [here, there] = Nearest(OutlineFacing(worlds_, index, shape), shape);
       const Real distance = Sqrt(Dot(here - there, here - there) + 1e-10);
-      const Real gap = distance - own.radius - shape.radius;
+      const Real gap = distance - radius - shape.radius;
       const Mask nearer = shape.radius > 0.0 && gap < least;
       least = Select(nearer, gap, least);
       nearest.normal = Select(nearer, 1.0 / distance * (here - there), nearest.normal);
       nearest.point = Select(nearer, here, nearest.point);
       nearest.velocity = Select(nearer, obstacle.velocity, nearest.velocity);
     }
-    nearest.point -= own.radius * nearest.normal;
+    nearest.point -= radius * nearest.normal;
     nearest.velocity = VelocityAt(worlds_.readings.links[index], nearest.point) - nearest.velocity;
     nearest.near = least < Clamp(-dt_ * Dot(nearest.velocity, nearest.normal), 0.0, 0.5);
     if (Any(nearest.near)) Add(nearest, least, 0.0);
@@ -191,28 +207,37 @@ THEW_INLINE SoftTouch Press(const Physique<Real>::Pair& pair, Mask touches,
   const Real load = Select(
       touches, Max(pair.stiffness * depth - Min(200.0 * depth, 1.0) * pair.damping * parting, 0.0),
       0.0);
-  const Real grip = Min(kFriction * load / SlidingOf(velocity, normal), pair.damping);
+  const Real grip = Min(kFriction * load / SlidingOf(velocity, normal), 2.0 * pair.damping);
   return {ForceAt(point, load * normal - grip * (velocity - parting * normal)), depth, -parting};
 }
 
 inline void TouchSelf(const Topology& topology, Worlds& worlds, Kinematics& kinematics) {
   std::array<Rod<Real>, kMostLinks> outlines;
   std::array<Vector, kMostLinks> middles;
+  std::array<Vector, kMostLinks> breadths;
   std::array<Real, kMostLinks> halves;
   for (int i = 0; i < topology.link_count; ++i) {
     outlines[i] = OutlineOf(worlds, i);
     middles[i] = outlines[i].from + 0.5 * outlines[i].along;
-    halves[i] = 0.5 * Sqrt(Dot(outlines[i].along, outlines[i].along));
+    breadths[i] = worlds.readings.links[i].axes * worlds.body.links[i].breadth;
+    halves[i] =
+        Sqrt(0.25 * Dot(outlines[i].along, outlines[i].along) + Dot(breadths[i], breadths[i]));
   }
+  const auto swell = [&](int link, const Vector& point) {
+    const Vector taper = worlds.readings.links[link].axes * worlds.body.links[link].taper;
+    return Dot(taper, point - middles[link]);
+  };
   for (int i = 0; i < topology.pair_count; ++i) {
     const auto [a, b] = topology.pairs[i];
-    const Physique<Real>::Pair& pair = worlds.body.pairs[i];
+    Physique<Real>::Pair pair = worlds.body.pairs[i];
     const Real furthest = halves[a] + halves[b] + pair.distance;
     const Mask close = Dot(middles[a] - middles[b], middles[a] - middles[b]) < furthest * furthest;
     if (!Any(close)) continue;
-    const auto [on_a, on_b] = Nearest(outlines[a], outlines[b]);
-    const Real square = Dot(on_b - on_a, on_b - on_a) + 1e-10;
-    const Mask touches = close && square < pair.distance * pair.distance;
+    const auto [on_a, on_b] = Nearest(Facing(outlines[a], breadths[a], outlines[b]),
+                                      Facing(outlines[b], breadths[b], outlines[a]));
+    pair.distance += swell(a, on_a) + swell(b, on_b);
+    const Mask touches =
+        close && Dot(on_b - on_a, on_b - on_a) + 1e-10 < pair.distance * pair.distance;
     if (!Any(touches)) continue;
     const SoftTouch touch = Press(pair, touches, {on_a, on_b}, outlines[a].radius,
                                   {&worlds.readings.links[a], &worlds.readings.links[b]});

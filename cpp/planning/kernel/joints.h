@@ -41,6 +41,9 @@ inline void Excite(const Topology& topology, const std::array<Real, kMostAxes>& 
   }
 }
 
+/// The world takes two steps in a tick. So a mean over the tick still has this share of its start.
+inline constexpr double kStartShare = 0.25;
+
 /// As `Musculature::Advance`. @param follows The share of a change of speed that a stiff tendon
 /// passes on in a step.
 THEW_INLINE JointLoad Pull(int index, Real joint_speed, Real dt, Real follows, Worlds& worlds) {
@@ -60,8 +63,9 @@ THEW_INLINE JointLoad Pull(int index, Real joint_speed, Real dt, Real follows, W
     speed = through_stiff;
   }
   const Real slope = muscle.curvature() + muscle.slowness();
-  return {muscle.max_torque * drive * body::SpeedFactor(muscle, speed),
-          0.5 * dt * follows * muscle.max_torque * drive * slope / (1.0 + slope * Abs(speed))};
+  const Real mean_drive = drive + kStartShare * (drive_before - drive);
+  return {muscle.max_torque * mean_drive * body::SpeedFactor(muscle, speed),
+          0.3 * dt * follows * muscle.max_torque * drive * slope / (1.0 + slope * Abs(speed))};
 }
 
 /// The stiffness of a ball's tissue and its ligaments act along its angles.

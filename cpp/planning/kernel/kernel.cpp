@@ -15,7 +15,7 @@ constexpr double kFastestJoint = 60.0;  ///< rad/s.
 
 Worlds& WorldsOf(const Pack& pack) { return *reinterpret_cast<Worlds*>(pack.numbers); }
 
-/// Semi-implicit Euler, as in the world.
+/// As two steps of semi-implicit Euler with one acceleration.
 void Integrate(const Topology& topology, const Kinematics& kinematics, const Solver& solver,
                Real dt, Worlds& worlds) {
   State<Real>& state = worlds.state;
@@ -24,9 +24,10 @@ void Integrate(const Topology& topology, const Kinematics& kinematics, const Sol
     const int first = link.first_axis;
     std::array<Real, 3> rates{};
     for (int k = 0; k < link.axis_count; ++k) {
-      rates[k] = state.speeds[first + k] =
-          Clamp(state.speeds[first + k] + dt * solver.accelerations()[first + k], -kFastestJoint,
-                kFastestJoint);
+      const Real before = state.speeds[first + k];
+      const Real after = state.speeds[first + k] =
+          Clamp(before + dt * solver.accelerations()[first + k], -kFastestJoint, kFastestJoint);
+      rates[k] = after + kStartShare * (before - after);
     }
     if (link.is_ball) {
       const Vector turned = kinematics.to_rates[i] * Vector{rates[0], rates[1], rates[2]};
@@ -41,12 +42,13 @@ void Integrate(const Topology& topology, const Kinematics& kinematics, const Sol
     }
   }
   state.time += dt;
-  state.velocity += dt * solver.link_acceleration(0).linear;
-  state.spin += dt * solver.link_acceleration(0).angular;
-  state.place += dt * state.velocity;
+  const Spatial gain = dt * solver.link_acceleration(0);
+  state.velocity += gain.linear;
+  state.spin += gain.angular;
+  state.place += dt * (state.velocity - kStartShare * gain.linear);
 
   auto& [w, x, y, z] = state.orientation;
-  const Vector half = 0.5 * dt * state.spin;
+  const Vector half = 0.5 * dt * (state.spin - kStartShare * gain.angular);
   const Real scalar = w - Dot(half, {x, y, z});
   const Vector vector = Vector{x, y, z} + w * half + Cross(half, {x, y, z});
   const Real over = 1.0 / Sqrt(scalar * scalar + Dot(vector, vector));

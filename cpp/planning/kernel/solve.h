@@ -57,7 +57,7 @@ class Solver {
       total.bias += ForceAt(contact.point, grip * contact.velocity - along_normal * contact.normal);
       resistance += contact.rolling * contact.load;
     }
-    constexpr double kLeastSpin = 0.2;  // rad/s.
+    constexpr double kLeastSpin = 0.1;  // rad/s.
     const Vector& spin = worlds_.readings.links[index].spin;
     const Real drag = resistance / Sqrt(Dot(spin, spin) + kLeastSpin * kLeastSpin);
     AddDiagonal(total.rotational, dt_ * drag);

@@ -64,7 +64,7 @@ class Weapons {
 
   THEW_INLINE void Touch(int side, const Rod<Real>& shape, int link) {
     const int hand = topology_.hands[side];
-    const Rod<Real> other = OutlineOf(worlds_, link);
+    const Rod<Real> other = OutlineFacing(worlds_, link, shape);
     const auto [here, there] = Nearest(shape, other);
     const Real reach = shape.radius + other.radius;
     const Mask touches = IsArmed(side) && Dot(there - here, there - here) < reach * reach;

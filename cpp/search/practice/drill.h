@@ -16,15 +16,19 @@ struct Drill {
   enum Start : std::uint8_t {
     kStanding,
     kSprawled,  ///< In any crouch, kneel or crawl, and not at rest there.
+    kTumbling,  ///< Tucked, at any point of a roll towards its target.
     kLying,     ///< Dropped at any angle, and left to settle.
     kFalling,   ///< At one of a trainee's `moments` after a hard shove.
     kRunning,   ///< At one of those in a walk or a run.
     kStartCount
   };
 
+  /// Such a start only helps practice along, so its episodes count for no success.
+  static bool IsAid(Start start) { return start == kSprawled || start == kTumbling; }
+
   /// The share of episodes that start so, and how long they last, s.
-  std::array<double, kStartCount> shares{1.0, 0.0, 0.0, 0.0, 0.0};
-  std::array<double, kStartCount> seconds{4.0, 2.5, 5.0, 3.0, 4.0};
+  std::array<double, kStartCount> shares{1.0};
+  std::array<double, kStartCount> seconds{4.0, 2.5, 2.5, 5.0, 3.0, 4.0};
   /// The share of its weight that is borne for it at first. That fades away as it learns.
   double harness = 0.0;
   /// From 0 to 1: how much the strength, the fatigue, the injuries, the ground and the jolts vary.

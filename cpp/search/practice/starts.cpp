@@ -149,7 +149,7 @@ double Starts::Kneel(Dice& dice, planning::State<float>& state) const {
 /// Plates catch on each other, where the model's rods slide past. Above all, an arm that is under a
 /// breastplate cannot be drawn back. And their flats and edges do not roll as its spheres do.
 void Starts::Snag(Dice& dice, planning::World<float>& world) const {
-  const float flatness = Single(dice.Between(1.0, 5.0));
+  const float flatness = Single(dice.Between(1.0, 5.5));
   for (planning::Physique<float>::Sphere& sphere : world.body.spheres) sphere.rolling *= flatness;
   if (!dice.Chance(0.7)) return;
   for (const int side : {kLeft, kRight}) {
@@ -165,9 +165,9 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
   planning::State<float>& state = world.state;
   const bool kneels = start == Drill::kSprawled && dice.Chance(0.5);
   const double wildness = start == Drill::kSprawled ? dice.Between(0.0, kneels ? 0.3 : 1.0) : 0.0;
-  const double fold = dice.Between(0.0, std::array{0.05, 1.1, 0.5}[start]);
+  const double fold = dice.Between(0.0, std::array{0.05, 1.1, 0.0, 0.5}[start]);
   const double reach = start == Drill::kSprawled ? dice.Between(0.0, 1.2) : 0.0;
-  const double looseness = std::array{0.006, 0.17 * wildness, 0.2}[start];
+  const double looseness = std::array{0.006, 0.17 * wildness, 0.0, 0.2}[start];
   for (int axis = 0; axis < topology().axis_count; ++axis) {
     const planning::Physique<float>::Axis& joint = world.body.axes[axis];
     const double share = body.regions[axis] == body::Region::kWing ? 0.4 : 1.0;
@@ -194,6 +194,41 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
   const double pitch = start == Drill::kLying ? 1.5 : upright;
   const double roll = start == Drill::kLying ? dice.Between(-kPi, kPi) : 0.0;
   Orient(Turn(pitch, Vec3::UnitY()) * Turn(roll, Vec3::UnitZ()), state);
+}
+
+/// A roll to the side is on all fours, and any other is over a shoulder.
+void Starts::Tumble(Dice& dice, planning::World<float>& world) {
+  const body::Body& body = *example_;
+  planning::State<float>& state = world.state;
+  const auto bend = [&](int axis, double least, double most) {
+    const planning::Physique<float>::Axis& joint = world.body.axes[axis];
+    state.angles[axis] = Single(std::lerp(joint.lower, joint.upper, dice.Between(least, most)));
+  };
+  Pose(Drill::kStanding, dice, world);
+  for (const int side : {kLeft, kRight}) {
+    bend(body.legs[side].hip_flex, 0.75, 1.0);
+    bend(body.legs[side].knee, 0.6, 1.0);
+    bend(body.arms[side].shoulder_axis + 1, 0.25, 0.6);
+    bend(body.arms[side].elbow, 0.3, 0.8);
+  }
+  for (const int segment :
+       {body.waist, body.chest, body.skeleton.links[body.head].parent, body.head})
+    bend(body.skeleton.links[segment].first_axis, 0.7, 1.0);
+  state.targets = state.aims = state.angles;
+
+  const float* target = &state.inputs[planning::Cost::kTarget];
+  const double bearing = std::atan2(target[1], target[0]);
+  const Vec3 across(-std::sin(bearing), std::cos(bearing), 0.0);
+  const double stoop = 1.1 * std::abs(across.x());
+  const double shoulder = std::copysign(dice.Between(0.0, 0.6), across.x());
+  Orient(Turn(dice.Between(0.6, 5.6), across) * Turn(stoop, Vec3::UnitY()) *
+             Turn(shoulder * across.y(), Vec3::UnitZ()),
+         state);
+  const double height = Grounded(world);
+  const Vec3 spin = dice.Between(2.0, 7.0) * across;
+  const Vec3 com = ToVec3(scratch_.Get(0, FieldOf(kLayout.readings.com)));
+  state.spin = ToTriple(spin);
+  state.velocity = ToTriple(spin.cross(std::min(height + com.z(), 0.35) * Vec3::UnitZ() - com));
 }
 
 float Starts::Grounded(const planning::World<float>& world) {
@@ -230,6 +265,8 @@ Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
   world.body = physiques_[body];
   Vary(dice, world);
   if (is_plated_[body] && start != Drill::kStanding && !was_seen) Snag(dice, world);
+  for (int i = 0; i < planning::kMostInputs; ++i)
+    world.state.inputs[i] = Single(dice.Between(inputs_[i][0], inputs_[i][1]));
   if (was_seen) {
     Jostle(dice, world.state);
   } else if (start == Drill::kLying) {
@@ -241,11 +278,11 @@ Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
       world.state.angles[axis] = std::clamp(settled.angles[axis], world.body.axes[axis].lower,
                                             world.body.axes[axis].upper);
     world.state.targets = world.state.aims = world.state.angles;
+  } else if (start == Drill::kTumbling) {
+    Tumble(dice, world);
   } else {
     Pose(start == Drill::kSprawled ? start : Drill::kStanding, dice, world);
   }
-  for (int i = 0; i < planning::kMostInputs; ++i)
-    world.state.inputs[i] = Single(dice.Between(inputs_[i][0], inputs_[i][1]));
   const float touching = Grounded(world);
   world.state.place.z = was_seen ? std::max(world.state.place.z, touching) : touching;
   return start;

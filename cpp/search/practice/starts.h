@@ -31,6 +31,7 @@ class Starts {
   /// @returns the pitch of the pelvis.
   double Kneel(Dice& dice, planning::State<float>& state) const;
   void Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const;
+  void Tumble(Dice& dice, planning::World<float>& world);
   /// The height at which a body just touches the ground.
   float Grounded(const planning::World<float>& world);
   void SettleSome(Dice& dice);

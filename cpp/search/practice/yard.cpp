@@ -166,11 +166,10 @@ Tally Yard::Explore(const planning::Network& policy, const planning::Network& cr
       const bool ends = --episode.steps_left <= 0 || has_failed || episode.steps_done > held_steps;
       goes_on[step * kWorlds + world] = ends ? 0.0F : 1.0F;
       if (!ends) continue;
-      tally.episodes += episode.start != Drill::kSprawled ? 1 : 0;
-      tally.successes +=
-          episode.start != Drill::kSprawled && !has_failed && episode.steps_done > held_steps / 2
-              ? 1
-              : 0;
+      if (!Drill::IsAid(episode.start)) {
+        ++tally.episodes;
+        tally.successes += !has_failed && episode.steps_done > held_steps / 2 ? 1 : 0;
+      }
       Restart(world, stage);
       any_ended = true;
     }

@@ -30,7 +30,7 @@ struct Experience {
 struct Tally {
   std::vector<double> terms;  ///< Sums over the actions.
   double reward = 0.0;
-  int episodes = 0;  ///< Those that ended, but for the sprawled ones.
+  int episodes = 0;  ///< Those that ended, but for those that began with an aid.
   int successes = 0;
 };
 

@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 
 from thew._model.intent_kinds import Pursue
-from thew._model.presets import Build
 from thew._practice.cases import Cases, shares_of
 from thew._practice.practise import practise
 from thew._proofs.harness.figures import (
@@ -48,7 +47,8 @@ def practised(_: str, quick: bool) -> Iterator[Figure]:
 
 
 def pursued(_: str, quick: bool) -> Iterator[Figure]:
-    cases = Cases((Build(),), (None,), (None,), shares_of("standing"), 3, _VARIETY, FIRST_SEED)
+    bare = Cases.bodies("human", None, None, None)
+    cases = Cases(*bare, shares_of("standing"), 3, _VARIETY, FIRST_SEED)
     for name in PURSUED:
         if (cost := _cost(name)) is None:
             yield not_run(name, "needs a checkout")

@@ -23,7 +23,7 @@ _COUNTS = {
     "seed": "for another practice",
     "threads": "every core by default",
 }
-_BODIES = ("build", "armour", "weapon")
+_BODIES = ("build", "armour", "weapon", "shield")
 
 
 def _shares(texts: list[str]) -> dict[str, float]:

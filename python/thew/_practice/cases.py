@@ -26,7 +26,7 @@ from thew._trials.falls import collapse
 from thew._trials.threats import NAME
 
 #: In the core's order.
-STARTS = ("standing", "sprawled", "lying", "falling", "running")
+STARTS = ("standing", "sprawled", "tumbling", "lying", "falling", "running")
 _TRAINEES = 32
 #: Practice and its trials draw from separate streams.
 _PRACTICE, _TRIAL = range(2)
@@ -68,25 +68,26 @@ class Cases:
     builds: tuple[Build, ...]
     armours: tuple[Armour | None, ...]
     weapons: tuple[Weapon | None, ...]
+    shields: tuple[Weapon | None, ...]
     shares: tuple[float, ...]
     duration: float
     variety: float
     seed: int
 
     @staticmethod
-    def bodies(build: Any, armour: Any, weapon: Any) -> tuple[Any, Any, Any]:
+    def bodies(build: Any, armour: Any, weapon: Any, shield: Any) -> tuple[Any, Any, Any, Any]:
         """Each is one or a list."""
-        builds = _each(build, Build, "build")
-        return builds, _each(armour, Armour, "armour"), _each(weapon, Weapon, "weapon")
+        held = _each(weapon, Weapon, "weapon"), _each(shield, Weapon, "shield")
+        return _each(build, Build, "build"), _each(armour, Armour, "armour"), *held
 
     def described(self) -> list[Any]:
         """All of it, as plain values."""
-        presets = [*self.builds, None, *self.armours, None, *self.weapons]
+        presets = [*self.builds, None, *self.armours, None, *self.weapons, None, *self.shields]
         plain = [self.shares, self.duration, self.variety, self.seed]
         return [*(each and each._to_json() for each in presets), *plain]
 
     def drill(self, harness: float, softness: float, stride: int) -> core.Drill:
-        seconds = [max(share * self.duration, 0.25) for share in (1, 0.5, 1, 0.6, 1)]
+        seconds = [max(share * self.duration, 0.25) for share in (1, 0.5, 0.6, 1, 0.6, 1)]
         return core.Drill(self.shares, seconds, harness, self.variety, softness, stride)
 
     def trainees(self, term: int, threads: int) -> list[tuple[core.Simulation, list[core.Moment]]]:
@@ -127,11 +128,11 @@ class Cases:
         return Outcome(succeeded, bool(body.fallen), is_hurt, seconds)
 
     def begin(self, skill: Wish, index: int) -> tuple[Simulation, Json]:
-        """A trial's start, and its target and amount. A sprawl is only an aid, and is left out."""
+        """A trial's start, and its target and amount. Sprawls and tumbles are only aids."""
         random = np.random.default_rng([self.seed, _TRIAL, index])
         simulation = self._body(self.builds[index % len(self.builds)], random)
         body = simulation[NAME]
-        shares = np.array(self.shares) * [1, 1e-9, 1, 1, 1]
+        shares = np.array(self.shares) * [1, 1e-9, 1e-9, 1, 1, 1]
         start = STARTS[random.choice(len(STARTS), p=shares / shares.sum())]
         simulation.run(0.3, record=False)
         if start in ("standing", "falling"):
@@ -150,7 +151,7 @@ class Cases:
         return simulation, {"target": (*place, z), "amount": drawn[AMOUNT]}
 
     def _body(self, build: Build, random: np.random.Generator) -> Simulation:
-        """Armour cannot be fitted to every shape of body, so such a one is drawn again."""
+        """One is drawn again if its armour cannot be fitted, or it has no hand for its shield."""
         for _ in range(_MOST_DRAWS - 1):
             with suppress(ValueError):
                 return self._varied(build, random)
@@ -174,6 +175,7 @@ class Cases:
             Build(build, **varied),
             armour=armour and Armour(armour, fitted_to=None),
             weapon=self.weapons[random.integers(len(self.weapons))],
+            shield=self.shields[random.integers(len(self.shields))],
         )
         return Simulation(scene)
 

@@ -120,6 +120,7 @@ def practise(
     build: Any = "human",
     armour: Any = None,
     weapon: Any = None,
+    shield: Any = None,
     starts: str | Mapping[str, float] = "standing",
     duration: float = 4.0,
     variety: float = 0.4,
@@ -140,11 +141,11 @@ def practise(
     It starts from a policy that can stand, from that of the skill `base`, or `from_nothing`. Given
     a skill for its cost, it goes on from that.
 
-    `build`, `armour` and `weapon` are each one or a list. `starts` is "standing", "running",
-    "sprawled", "lying" or "falling", or a dict of their shares, and an episode lasts up to
-    `duration` seconds. `variety`, from 0 to 1, varies the body's size, strength, fatigue and
-    injuries, and the ground. A `harness` bears up to that share of the weight at first. Beyond
-    `softness`, a second's cost counts only by its logarithm.
+    `build`, `armour`, `weapon` and `shield` are each one or a list. `starts` is "standing",
+    "running", "sprawled", "tumbling", "lying" or "falling", or a dict of their shares, and an
+    episode lasts up to `duration` seconds. `variety`, from 0 to 1, varies the body's size,
+    strength, fatigue and injuries, and the ground. A `harness` bears up to that share of the weight
+    at first. Beyond `softness`, a second's cost counts only by its logarithm.
 
     It takes about `minutes`, or else exactly `lessons`; the same lessons and `seed` give the same
     skill on any number of `threads`. Then come the `trials`, whose result is in the skill's
@@ -155,7 +156,8 @@ def practise(
         task = as_wish(cost, takes_cost=True)
         seed = whole(seed, "seed", 0, 2**32 - 1)
         ranges = within(duration, "duration", 0.5, 600, "s"), within(variety, "variety", 0, 1)
-        cases = Cases(*Cases.bodies(build, armour, weapon), shares_of(starts), *ranges, seed)
+        bodies = Cases.bodies(build, armour, weapon, shield)
+        cases = Cases(*bodies, shares_of(starts), *ranges, seed)
         aids = within(harness, "harness", 0, 0.95), positive(softness, "softness")
         seconds = 60 * within(minutes, "minutes", 1e-3, 1e5)
         lessons = None if lessons is None else whole(lessons, "lessons", _FEWEST_LESSONS, 10**7)
