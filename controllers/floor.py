@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -124,11 +125,21 @@ def feel_blades(body: thew.TracedBody) -> None:
     body.cue(felt[0] - felt[1], sided=True)
 
 
-def take_care(body: thew.TracedBody) -> Amount:
-    """Of the fingers, the head and a weapon."""
+def spare_the_head(body: thew.TracedBody) -> Amount:
     blows = body.ramp(body.impact("head"), 0.25, 0.6) + body.ramp(body.impact("head"), 0.6, 4)
     blows = blows + body.ramp(body.load("head"), 0.15, 0.4)
     body.prefer("head_clear", np.sqrt(over(np.minimum(body.load("head"), 0.3), 0.07)), weight=4)
+    return blows
+
+
+def brush_the_head(body: thew.TracedBody) -> Amount:
+    """In a roll it may touch."""
+    return body.ramp(body.impact("head"), 0.8, 3) + 0.5 * body.ramp(body.load("head"), 0.5, 1.5)
+
+
+def take_care(body: thew.TracedBody, of_the_head: Part = spare_the_head) -> Amount:
+    """Of the head, the fingers and a weapon."""
+    blows = of_the_head(body)
     for side in ("left", "right"):
         hand, blade, swing = blade_of(body, side)
         pressing = np.sqrt(np.minimum(body.load(hand), 0.3))
@@ -162,6 +173,16 @@ def take_more_care(body: thew.TracedBody) -> Amount:
     return (body.time > 0.1) * (2 * body.ramp(knock, 0.2, 0.6) + 0.6 * leap)
 
 
+def bend_the_knees(body: thew.TracedBody) -> Amount:
+    """It would otherwise rise as a toddler does, on legs that are straight and wide apart."""
+    is_calm, hips = has_settled(body), body.height("pelvis") / body.hip_height
+    stoops = body.ramp(body.axis("spine_upper", "z")[2], 0.7, 0.4) * body.ramp(hips, 0.45, 0.65)
+    straight = over(1.3 - np.maximum(body.angle("knee_l"), body.angle("knee_r")), 0)
+    straddle = over(body.angle("hip_abduct_l") + body.angle("hip_abduct_r"), 0.6)
+    body.prefer("knees", is_calm * np.stack([stoops * straight, straddle]), weight=2.5)
+    return 0
+
+
 def turn_along(body: thew.TracedBody, way: thew.Quantity) -> Amount:
     """How far the pelvis has turned about the level axis across `way`, rad.
 
@@ -171,8 +192,11 @@ def turn_along(body: thew.TracedBody, way: thew.Quantity) -> Amount:
     ahead, left, up = (body.axis("pelvis", each) for each in "xyz")
     leading = way[0] * ahead + way[1] * left
     angle = np.arctan2(way @ up - leading[2], way @ leading + up[2])
-    first = body.most((body.time < 0.01) * (angle + 2 * np.pi * (angle < -0.8) + 1)) - 1
-    roughly = first + body.total(body.spin("pelvis") @ np.cross(UP, way))
+    spin = body.spin("pelvis") @ np.cross(UP, way)
+    is_tumbling = (spin > 1.5) & (body.height("pelvis") < 0.6 * body.hip_height)
+    is_ending = angle < np.where(is_tumbling, 0.4, -0.8)
+    first = body.most((body.time < 0.01) * (angle + 2 * np.pi * is_ending + 1)) - 1
+    roughly = first + body.total(spin)
     turned: thew.Quantity = np.minimum(angle + 2 * np.pi * (roughly - angle > np.pi), roughly + 0.7)
     return turned
 
@@ -182,10 +206,12 @@ def curl_up(body: thew.TracedBody, share: thew.Quantity, progress: thew.Quantity
     length = np.linalg.norm(body.position("head") - (feet[0] + feet[1]) / 2) / body.stature
     arch = np.minimum(body.angle("lumbar_flex") + body.angle("chest_flex") - 0.6, 0)
     body.want("tuck", share * np.stack([5 * over(length, 0.45), 2 * arch]))
-    knees = [np.minimum(body.angle(knee) - 1.3, 0) for knee in ("knee_l", "knee_r")]
+    knees = [np.minimum(body.angle(knee) - 1.9, 0) for knee in ("knee_l", "knee_r")]
     has_begun = body.ramp(progress, 0.1, 0.3)
-    body.want("tuck", has_begun * share * np.stack(knees), weight=1.5)
+    body.want("tuck", has_begun * share * np.stack(knees), weight=1)
     body.want("tuck", has_begun * over(np.linalg.norm(feet[0] - feet[1]), 0.5), weight=15)
+    behind = np.linalg.norm((body.com - (feet[0] + feet[1]) / 2)[:2])
+    body.want("balance", body.ramp(progress, 0.7, 1) * over(behind, 0.08), weight=10)
 
 
 def roll(body: thew.TracedBody) -> Amount:
@@ -196,9 +222,11 @@ def roll(body: thew.TracedBody) -> Amount:
     turned = turn_along(body, way)
     begins_late = (body.time < 0.01) & (turned > 1.8)
     on_back = body.most(body.ramp(body.axis("spine_upper", "x")[2] + 2 * begins_late, -0.2, 0.8))
-    is_over = body.most((turned > 5.2) & (on_back > 0.99))
-    progress = np.where(is_over, 1, np.clip(turned / 5.2, -0.2, 0.7 + 0.3 * on_back))
     hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
+    face_up = over(body.axis("spine_upper", "x")[2] + body.ramp(hips, 0.9, 0.5), 0) / 2
+    is_round = body.most((turned > 5.2) & (on_back > 0.99))
+    is_over = body.most(is_round & (face_up < 0.2))
+    progress = np.where(is_round, 1, np.clip(turned / 5.2, -0.2, 0.7 + 0.3 * on_back))
     # Where it has got to once it is up cannot be mended by walking.
     travel = body.com_velocity * ~body.most(is_over & (head > 1.35))
     gone, strayed = body.total(travel @ way), body.total(travel @ across)
@@ -206,19 +234,24 @@ def roll(body: thew.TracedBody) -> Amount:
     ahead, left, up = (body.axis("pelvis", each) for each in "xyz")
     body.cue(1.5 * np.stack([way @ ahead, way @ up, across @ left]))
     body.cue(1.5 * np.stack([way @ left, across @ ahead, across @ up]), sided=True)
-    body.cue([4 * progress - 2, 2 * is_over - 1, np.minimum(gone, 2) - 1, 0.7 * travel @ way])
+    body.cue([4 * progress - 2, is_round + is_over - 1, np.minimum(gone, 2) - 1, 0.7 * travel @ way])
     body.cue([way[0], 2 * on_back - 1, 0.4 * body.spin("pelvis") @ across])
     # A mirror cannot change the policy, so it has to be told which shoulder is to lead.
     body.cue([2 * strayed, travel @ across, way[1], np.where(way[1] > 0, 1, -1)], sided=True)
 
-    rising = body.ramp(progress, 0.8, 1)
-    body.want("turn", np.sqrt(1 - progress), weight=18)
-    body.want("turn", np.sqrt(1 - rising), weight=8)
+    rising = body.ramp(progress, 0.7, 1)
+    body.want("turn", np.sqrt(1 - progress), weight=24)
+    # It outweighs all that rising brings with it, or the body would stay short of that.
+    body.want("turn", np.sqrt(1 - rising), weight=20)
     body.want("turn", np.sqrt(1 - on_back), weight=3)
-    body.want("square", over(abs(across @ left - way[0]), 0.25), weight=6)
+    body.want("turn", np.sqrt(1 - rising * (1 - face_up)), weight=16)
+    # Head over heels, it would lose its speed as the hips come down, and stop on its back.
+    is_down = body.ramp(head, 1.0, 0.6) * (1 - rising) * body.ramp(way[0], -0.8, -0.3)
+    aslant = abs(across @ body.axis("spine_upper", "z"))
+    body.want("aslant", is_down * over(0.65 - aslant, 0), weight=15)
     body.stand(np.sqrt(rising))
     rise_like_a_person(body, np.sqrt(rising))
-    curl_up(body, 1 - rising, progress)
+    curl_up(body, np.maximum(1 - rising, body.ramp(hips, 0.45, 0.25)), progress)
     body.want("line", np.minimum(over(abs(strayed) - 0.3 * over(gone, 0), 0.05), 1.2), weight=4)
     body.want("far", np.clip(gone - 1, -2, 0), weight=1)
     body.done(is_over & body.standing)
@@ -242,7 +275,7 @@ COSTS = {
     "floor": [
         stage("floor", get_up),
         stage("floor", floor, take_care, take_time),
-        stage("floor", floor, take_care, take_time, take_more_care),
+        stage("floor", floor, take_care, take_time, take_more_care, bend_the_knees),
     ],
-    "roll": [stage("roll", roll, take_care)] * 2,
+    "roll": [stage("roll", roll, partial(take_care, of_the_head=brush_the_head), bend_the_knees)] * 2,
 }

@@ -60,11 +60,12 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
     ],
     "roll": [
         {
-            "starts": {"standing": 0.3, "running": 0.15, "tumbling": 0.55},
+            "starts": {"standing": 0.4, "running": 0.3, "tumbling": 0.3},
             "duration": 3.5,
+            "weapon": [None, None, None, _LONGSWORD_IN_ONE_HAND],
             "variety": 0.3,
-            "softness": 4,
-            "lessons": 1000,
+            "softness": 8,
+            "lessons": 1200,
         },
         {
             **_EVERYBODY,

@@ -196,7 +196,7 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
   Orient(Turn(pitch, Vec3::UnitY()) * Turn(roll, Vec3::UnitZ()), state);
 }
 
-/// A roll to the side is on all fours, and any other is over a shoulder.
+/// It goes across the back, from a shoulder to the other hip or more nearly from side to side.
 void Starts::Tumble(Dice& dice, planning::World<float>& world) {
   const body::Body& body = *example_;
   planning::State<float>& state = world.state;
@@ -219,10 +219,10 @@ void Starts::Tumble(Dice& dice, planning::World<float>& world) {
   const float* target = &state.inputs[planning::Cost::kTarget];
   const double bearing = std::atan2(target[1], target[0]);
   const Vec3 across(-std::sin(bearing), std::cos(bearing), 0.0);
-  const double stoop = 1.1 * std::abs(across.x());
-  const double shoulder = std::copysign(dice.Between(0.0, 0.6), across.x());
-  Orient(Turn(dice.Between(0.6, 5.6), across) * Turn(stoop, Vec3::UnitY()) *
-             Turn(shoulder * across.y(), Vec3::UnitZ()),
+  const double twist = across.y() * std::copysign(dice.Between(0.3, 1.3), across.x());
+  const double stoop = 1.1 * std::abs(std::sin(bearing - twist));
+  Orient(Turn(dice.Between(0.3, 5.8), across) * Turn(twist, Vec3::UnitZ()) *
+             Turn(stoop, Vec3::UnitY()),
          state);
   const double height = Grounded(world);
   const Vec3 spin = dice.Between(2.0, 7.0) * across;
