@@ -40,19 +40,30 @@ def time_stuck(body: thew.TracedBody) -> Amount:
     return body.total(has_settled(body) * is_low * (body.axis("spine_upper", "x")[2] > -0.5))
 
 
-def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity) -> None:
-    """Once the hips are up, the chest comes up too, and a sole is put under the body."""
+def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity) -> Amount:
+    """Once the hips are up, the chest comes up too, and a sole is put under the body.
+
+    It returns how far the body rises as a toddler does instead: hips first, on straight legs
+    that are wide apart.
+    """
     misses = []
     for foot in ("foot_l", "foot_r"):
         away = np.linalg.norm((body.position(foot) - body.com)[:2])
         misses.append(0.2 * (1 - body.axis(foot, "z")[2]) + over(away, 0.15))
-    stoop = body.ramp(body.axis("spine_upper", "z")[2], 0.9, -0.1)
-    is_up = body.ramp(body.height("pelvis") / body.hip_height, 0.35, 0.47)
+    hips, upright = body.height("pelvis") / body.hip_height, body.axis("spine_upper", "z")[2]
+    stoop, is_up = body.ramp(upright, 0.9, -0.1), body.ramp(hips, 0.35, 0.47)
     for name, miss in [("feet", np.minimum(np.minimum(*misses), 1)), ("tall", 0.6 * stoop)]:
-        body.want(name, share * np.sqrt(1 - is_up * (1 - miss)), weight=1.5)
+        body.want(name, share * np.sqrt(1 - is_up * (1 - miss)), weight=2.5)
+
+    straddle = over(body.angle("hip_abduct_l") + body.angle("hip_abduct_r"), 0.7)
+    straight = over(1.4 - np.maximum(body.angle("knee_l"), body.angle("knee_r")), 0)
+    arched = body.ramp(hips, 0.5, 0.75) * body.ramp(upright, 0.55, 0.2)
+    toddling = 0.25 * (arched * straight + is_up * straddle)
+    body.want("toddling", share * has_settled(body) * np.sqrt(toddling), weight=16)
+    return toddling
 
 
-def floor(body: thew.TracedBody, most_amount: float = 1, most_pike: float = 0.07) -> Amount:
+def floor(body: thew.TracedBody, most_amount: float = 1) -> Amount:
     """It stands. With an `amount` of 1, it lies down at ease once its hips have been low."""
     hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
     stays_down = (body.amount(0, most_amount) > 0.75) & body.most(hips < 0.35)
@@ -63,7 +74,7 @@ def floor(body: thew.TracedBody, most_amount: float = 1, most_pike: float = 0.07
     belly = (body.axis("pelvis", "x")[2] + body.axis("spine_upper", "x")[2]) / 2
     face_up = np.maximum(belly + body.ramp(hips, 0.9, 0.5), 0)
     body.want("turned_over", ~stays_down * face_up, weight=1.5)
-    rise_like_a_person(body, ~stays_down)
+    toddling = rise_like_a_person(body, ~stays_down)
 
     ends = [over(body.height(part), 0.13) for part in ("head", "foot_l", "foot_r")]
     ends += [over(body.height(part), 0.2) for part in ("pelvis", "shin_l", "shin_r")]
@@ -78,8 +89,7 @@ def floor(body: thew.TracedBody, most_amount: float = 1, most_pike: float = 0.07
         pressing = np.sqrt(np.minimum(body.load(hand), 0.3))
         body.prefer("flat_hands", pressing * body.axis(hand, "z")[2], weight=1.5)
 
-    pike = is_calm * (body.time > 0.4) * over(hips - head, most_pike)
-    return 0.5 * pike
+    return is_calm * (body.time > 0.4) * (0.5 * over(hips - head, 0.15) + 0.3 * toddling)
 
 
 def take_time(body: thew.TracedBody) -> Amount:
@@ -96,7 +106,7 @@ def take_time(body: thew.TracedBody) -> Amount:
 
 def get_up(body: thew.TracedBody) -> Amount:
     """One that cannot yet stand would dive, if that gave it a chance to be told to lie."""
-    return floor(body, most_amount=0, most_pike=0.15)
+    return floor(body, most_amount=0)
 
 
 def blade_of(body: thew.TracedBody, side: str) -> tuple[str, Amount, Amount]:
@@ -173,16 +183,6 @@ def take_more_care(body: thew.TracedBody) -> Amount:
     return (body.time > 0.1) * (2 * body.ramp(knock, 0.2, 0.6) + 0.6 * leap)
 
 
-def bend_the_knees(body: thew.TracedBody) -> Amount:
-    """It would otherwise rise as a toddler does, on legs that are straight and wide apart."""
-    is_calm, hips = has_settled(body), body.height("pelvis") / body.hip_height
-    stoops = body.ramp(body.axis("spine_upper", "z")[2], 0.7, 0.4) * body.ramp(hips, 0.45, 0.65)
-    straight = over(1.3 - np.maximum(body.angle("knee_l"), body.angle("knee_r")), 0)
-    straddle = over(body.angle("hip_abduct_l") + body.angle("hip_abduct_r"), 0.6)
-    body.prefer("knees", is_calm * np.stack([stoops * straight, straddle]), weight=2.5)
-    return 0
-
-
 def turn_along(body: thew.TracedBody, way: thew.Quantity) -> Amount:
     """How far the pelvis has turned about the level axis across `way`, rad.
 
@@ -250,12 +250,12 @@ def roll(body: thew.TracedBody) -> Amount:
     aslant = abs(across @ body.axis("spine_upper", "z"))
     body.want("aslant", is_down * over(0.65 - aslant, 0), weight=15)
     body.stand(np.sqrt(rising))
-    rise_like_a_person(body, np.sqrt(rising))
+    toddling = rise_like_a_person(body, is_over)
     curl_up(body, np.maximum(1 - rising, body.ramp(hips, 0.45, 0.25)), progress)
     body.want("line", np.minimum(over(abs(strayed) - 0.3 * over(gone, 0), 0.05), 1.2), weight=4)
     body.want("far", np.clip(gone - 1, -2, 0), weight=1)
     body.done(is_over & body.standing)
-    return 0.3 * is_over * over(hips - head, 0.15)
+    return 0.3 * is_over * toddling
 
 
 def stage(name: str, move: Part, *cares: Part) -> thew.Cost:
@@ -275,7 +275,7 @@ COSTS = {
     "floor": [
         stage("floor", get_up),
         stage("floor", floor, take_care, take_time),
-        stage("floor", floor, take_care, take_time, take_more_care, bend_the_knees),
+        stage("floor", floor, take_care, take_time, take_more_care),
     ],
-    "roll": [stage("roll", roll, partial(take_care, of_the_head=brush_the_head), bend_the_knees)] * 2,
+    "roll": [stage("roll", roll, partial(take_care, of_the_head=brush_the_head))] * 2,
 }

@@ -62,10 +62,9 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
         {
             "starts": {"standing": 0.4, "running": 0.3, "tumbling": 0.3},
             "duration": 3.5,
-            "weapon": [None, None, None, _LONGSWORD_IN_ONE_HAND],
             "variety": 0.3,
             "softness": 8,
-            "lessons": 1200,
+            "lessons": 1000,
         },
         {
             **_EVERYBODY,

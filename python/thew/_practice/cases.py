@@ -189,18 +189,24 @@ def _each_of(job: Callable[[int], _Made], count: int, threads: int) -> Generator
 
 
 def _falls(simulation: Simulation, random: np.random.Generator) -> Iterator[None]:
-    """It stops at moments after hard shoves, until a skill takes the body over."""
+    """It stops at moments after hard shoves, until just before a skill would take the body over."""
     body, start = simulation[NAME], simulation.snapshot()
     for _ in range(_SHOVES):
         simulation.restore(start)
         body.set_gains(None, lost_reach=_LATEST_REACH)
         shove(body, random.uniform(1.6, 3.8), random.uniform(0, math.tau))
-        simulation.run(random.uniform(0.15, 0.25), record=False)
+        wait = random.uniform(0.15, 0.25)
         for _ in range(_MOMENTS):
-            yield
+            before, began = simulation.snapshot(), simulation.time
+            simulation.run(wait, until=lambda _: body.skill_weight.any(), record=False)
             if body.skill_weight.any():
+                free = simulation.time - began - Simulation.dt
+                simulation.restore(before)
+                simulation.run(max(free, 0), record=False)
+                yield
                 break
-            simulation.run(0.15, until=lambda _: body.skill_weight.any(), record=False)
+            yield
+            wait = 0.15
 
 
 def _strides(simulation: Simulation, random: np.random.Generator) -> Iterator[None]:
@@ -210,8 +216,9 @@ def _strides(simulation: Simulation, random: np.random.Generator) -> Iterator[No
     simulation.run(2.5, record=False)
     for _ in range(3 * _MOMENTS):
         simulation.run(random.uniform(0.05, 0.2), record=False)
-        if not body.skill_weight.any() and not body.fallen:
-            yield
+        if body.skill_weight.any() or body.fallen:
+            return
+        yield
 
 
 def _ending(simulation: Simulation, patience: float) -> bool | None:
