@@ -219,9 +219,13 @@ def roll(body: thew.TracedBody) -> Amount:
     towards = body.target((-0.8, -0.7, 0), (1.2, 0.7, 0)) * (1, 1, 0)
     way = towards / np.maximum(np.linalg.norm(towards), 1e-6)
     across = np.cross(UP, way)
-    turned = turn_along(body, way)
-    begins_late = (body.time < 0.01) & (turned > 1.8)
-    on_back = body.most(body.ramp(body.axis("spine_upper", "x")[2] + 2 * begins_late, -0.2, 0.8))
+    # Some episodes count as over from the start, or it would forget how to stand.
+    turned = np.where(body.amount(0, 1) > 0.85, 2 * np.pi, turn_along(body, way))
+    aloft = over(body.height("spine_upper") / body.hip_height, 0.3)
+    supine = body.axis("spine_upper", "x")[2] - 3 * aloft
+    on_back = body.most(
+        np.maximum(body.ramp(supine, -0.2, 0.8), (body.time < 0.01) & (turned > 1.8))
+    )
     hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
     face_up = over(body.axis("spine_upper", "x")[2] + body.ramp(hips, 0.9, 0.5), 0) / 2
     is_round = body.most((turned > 5.2) & (on_back > 0.99))
@@ -234,7 +238,9 @@ def roll(body: thew.TracedBody) -> Amount:
     ahead, left, up = (body.axis("pelvis", each) for each in "xyz")
     body.cue(1.5 * np.stack([way @ ahead, way @ up, across @ left]))
     body.cue(1.5 * np.stack([way @ left, across @ ahead, across @ up]), sided=True)
-    body.cue([4 * progress - 2, is_round + is_over - 1, np.minimum(gone, 2) - 1, 0.7 * travel @ way])
+    body.cue(
+        [4 * progress - 2, is_round + is_over - 1, np.minimum(gone, 2) - 1, 0.7 * travel @ way]
+    )
     body.cue([way[0], 2 * on_back - 1, 0.4 * body.spin("pelvis") @ across])
     # A mirror cannot change the policy, so it has to be told which shoulder is to lead.
     body.cue([2 * strayed, travel @ across, way[1], np.where(way[1] > 0, 1, -1)], sided=True)
@@ -277,5 +283,8 @@ COSTS = {
         stage("floor", floor, take_care, take_time),
         stage("floor", floor, take_care, take_time, take_more_care),
     ],
-    "roll": [stage("roll", roll, partial(take_care, of_the_head=brush_the_head))] * 2,
+    "roll": [
+        stage("floor", get_up),
+        *[stage("roll", roll, partial(take_care, of_the_head=brush_the_head))] * 2,
+    ],
 }

@@ -27,18 +27,19 @@ _ALL_ARMS = {
     "weapon": [*[None] * 4, "arming_sword", "mace", *[_LONGSWORD_IN_ONE_HAND] * 4],
     "shield": [*[None] * 6, "heater"],
 }
+_GETTING_UP = {
+    "build": ["human", "human", "human", "angel"],
+    "starts": {"standing": 0.1, "sprawled": 0.55, "lying": 0.35},
+    "variety": 0.3,
+    "harness": 0.7,
+    "softness": 1,
+    "lessons": 1000,
+}
 
 #: For each skill, its stages. Each goes on from the one before.
 RECIPES: dict[str, list[dict[str, Any]]] = {
     "floor": [
-        {
-            "build": ["human", "human", "human", "angel"],
-            "starts": {"standing": 0.1, "sprawled": 0.55, "lying": 0.35},
-            "variety": 0.3,
-            "harness": 0.7,
-            "softness": 1,
-            "lessons": 1000,
-        },
+        _GETTING_UP,
         {
             **_EVERYBODY,
             "starts": {"standing": 0.03, "sprawled": 0.12, "lying": 0.45, "falling": 0.4},
@@ -55,10 +56,11 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "duration": 6,
             "variety": 0.85,
             "softness": 1,
-            "lessons": 4200,
+            "lessons": 2600,
         },
     ],
     "roll": [
+        _GETTING_UP,
         {
             "starts": {"standing": 0.4, "running": 0.3, "tumbling": 0.3},
             "duration": 3.5,
@@ -72,13 +74,11 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "starts": {"standing": 0.4, "running": 0.45, "tumbling": 0.15},
             "duration": 3.5,
             "variety": 0.6,
-            "softness": 4,
-            "lessons": 2000,
+            "softness": 8,
+            "lessons": 3000,
         },
     ],
 }
-#: The skill that each starts from, if any.
-_BASES = {"floor": None, "roll": CONTROLLERS / "floor.skill"}
 
 
 def main() -> None:
@@ -92,7 +92,7 @@ def main() -> None:
     output = arguments.output or CONTROLLERS / f"{arguments.name}.skill"
     costs = runpy.run_path(str(CONTROLLERS / "floor.py"))["COSTS"][arguments.name]
     stages = [Path(f"{output}.{i}") for i in range(len(costs))]
-    base = _BASES[arguments.name]
+    base: Path | None = None
     for stage, cost, options in zip(stages, costs, RECIPES[arguments.name], strict=True):
         if not stage.exists():
             start: dict[str, Any] = {"base": base, "from_nothing": base is None}
