@@ -157,8 +157,8 @@ def take_care(body: thew.TracedBody, of_the_head: Part = spare_the_head) -> Amou
 
         length, tip = np.linalg.norm(blade), body.height(hand) + blade[2]
         point = body.velocity(hand) + swing
-        blows = blows + body.ramp(body.grip(side), 0.6, 1.3)
-        # The model has no cross, which would twist the hilt out of a fist that leans on it.
+        blows = blows + 2 * body.ramp(body.grip(side), 0.6, 1.5)
+        # A fist that leans on its hilt is soon twisted off it.
         blows = blows + 0.3 * length * body.ramp(body.load(hand), 0.1, 0.4)
         body.want(
             "blade_clear", length * body.ramp(tip, 0.4, 0.05) * over(-point[2], 0.8), weight=1

@@ -266,13 +266,14 @@ void FillPairs(const Body& body, const Topology& topology, const body::Dynamics&
 
 /// Where a thing that is held meets the ground, in its own frame.
 std::array<Vec3, kHeldSpheres> EndsOf(const equipment::Held& held) {
-  if (held.hilt == nullptr) return {held.anchor, held.anchor, held.anchor};
+  if (held.hilt == nullptr) return {held.anchor, held.anchor, held.anchor, held.anchor};
   const equipment::Hilt& hilt = *held.hilt;
-  if (!hilt.is_shield())
-    return {hilt.tip * Vec3::UnitX(), hilt.butt * Vec3::UnitX(), 0.5 * hilt.tip * Vec3::UnitX()};
-  const double r = hilt.half_width;
-  return {Vec3(hilt.balance, 0.0, -r), Vec3(hilt.balance, 0.87 * r, 0.5 * r),
-          Vec3(hilt.balance, -0.87 * r, 0.5 * r)};
+  const double x = hilt.is_shield() ? hilt.balance : hilt.cross.x();
+  const double z = hilt.cross.z() - kHeldRadius;
+  if (hilt.is_shield())
+    return {Vec3(x, 0.0, z), Vec3(x, 0.0, -z), Vec3(x, hilt.half_width, 0.0),
+            Vec3(x, -hilt.half_width, 0.0)};
+  return {Vec3(x, 0.0, z), Vec3(x, 0.0, -z), hilt.tip * Vec3::UnitX(), hilt.butt * Vec3::UnitX()};
 }
 
 void Wield(const Body& body, int side, const equipment::Held& held, Physique<float>& physique) {

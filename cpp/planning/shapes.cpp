@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "base/names.h"
 
@@ -127,7 +128,7 @@ Outline OutlineOf(const body::Body& body, int segment) {
   }
   std::array order{0, 1, 2};
   const Vec3 halves = 0.5 * bounds.sizes();
-  std::ranges::stable_sort(order, {}, [&](int k) { return halves[k]; });
+  std::ranges::sort(order, {}, [&](int k) { return std::pair(halves[k], k); });
   const auto beyond = [&](int k) -> Vec3 { return (halves[k] - halves[order[0]]) * Vec3::Unit(k); };
   const auto [thinnest, thickest] = std::ranges::minmax(spheres, {}, &ContactSphere::radius);
   const double taper = thinnest.radius > 0.0 ? 0.5 * (thickest.radius - thinnest.radius) : 0.0;

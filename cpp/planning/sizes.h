@@ -9,7 +9,7 @@ inline constexpr int kMostMuscles = 2 * kMostAxes;
 inline constexpr int kMostSegments = 30;
 inline constexpr int kMostSpheres = 128;
 /// For what it bears, each hand and forearm ends with so many spheres.
-inline constexpr int kHeldSpheres = 3;
+inline constexpr int kHeldSpheres = 4;
 inline constexpr int kMostPairs = 128;
 inline constexpr int kMostPanels = 6;
 inline constexpr int kMostObstacles = 12;

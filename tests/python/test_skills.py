@@ -299,6 +299,19 @@ def test_practice_can_start_from_real_falls_and_runs_on_any_threads(monkeypatch)
     assert skills[0]._native.id == skills[1]._native.id != thew.Cost(reach_high)._native.id
 
 
+def test_falls_to_practise_from_end_before_the_floors_skill_has_acted():
+    simulation, random = standing(), np.random.default_rng(0)
+    weights = [simulation[NAME].skill_weight for _ in cases._falls(simulation, random)]
+    assert len(weights) > 4 and not np.any(weights)
+
+
+@pytest.mark.parametrize("options", [{"shield": "heater"}, {"starts": "tumbling"}])
+def test_a_shield_or_a_tumble_changes_what_is_learnt(monkeypatch, options):
+    monkeypatch.setattr(cases, "_TRAINEES", 2)
+    plain, other = (thew.practise(reach_high, **SHORT, **each) for each in ({}, options))
+    assert plain._native.id != other._native.id
+
+
 def test_a_body_that_its_armour_cannot_fit_is_drawn_again(monkeypatch):
     varied, calls = cases.Cases._varied, []
 

@@ -27,7 +27,8 @@ struct Hilt {
   double tip = 0.0;
   double butt = 0.0;
   double balance = 0.0;
-  double half_width = 0.0;  ///< Along y.
+  double half_width = 0.0;    ///< Along y.
+  Vec3 cross = Vec3::Zero();  ///< Its furthest point along z: the end of a sword's cross.
 
   /// @throws std::invalid_argument that names the field at fault.
   void Fit(const physics::Rigid& rigid);
