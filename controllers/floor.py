@@ -183,6 +183,21 @@ def take_more_care(body: thew.TracedBody) -> Amount:
     return (body.time > 0.1) * (2 * body.ramp(knock, 0.2, 0.6) + 0.6 * leap)
 
 
+def hold_the_hilt_up(body: thew.TracedBody) -> Amount:
+    """A pommel or a cross that bears any weight twists the hilt out of the fist."""
+    harm = 0
+    for side in ("left", "right"):
+        hand, blade, _ = blade_of(body, side)
+        is_armed = body.ramp(np.linalg.norm(blade), 0.1, 0.5)
+        lowest = body.height(hand) + np.minimum(-0.2 * blade[2], -0.1)
+        body.want("blade_clear", is_armed * body.ramp(lowest, 0.12, -0.05), weight=2)
+        pressing = is_armed * np.minimum(body.load(hand), 0.3)
+        body.prefer("blade_clear", np.sqrt(pressing), weight=10)
+        body.prefer("blade_clear", np.sqrt(body.ramp(body.grip(side), 0.35, 1.5)), weight=5)
+        harm = harm + 2 * over(pressing, 0.05)
+    return harm * (body.time > 0.1)
+
+
 def turn_along(body: thew.TracedBody, way: thew.Quantity) -> Amount:
     """How far the pelvis has turned about the level axis across `way`, rad.
 
@@ -214,10 +229,14 @@ def curl_up(body: thew.TracedBody, share: thew.Quantity, progress: thew.Quantity
     body.want("balance", body.ramp(progress, 0.7, 1) * over(behind, 0.08), weight=10)
 
 
+def way_to_roll(body: thew.TracedBody) -> Amount:
+    towards = body.target((-0.8, -0.7, 0), (1.2, 0.7, 0)) * (1, 1, 0)
+    return towards / np.maximum(np.linalg.norm(towards), 1e-6)
+
+
 def roll(body: thew.TracedBody) -> Amount:
     """Once over along the ground, towards the `target`, and back on the feet."""
-    towards = body.target((-0.8, -0.7, 0), (1.2, 0.7, 0)) * (1, 1, 0)
-    way = towards / np.maximum(np.linalg.norm(towards), 1e-6)
+    way = way_to_roll(body)
     across = np.cross(UP, way)
     # Some episodes count as over from the start, or it would forget how to stand.
     turned = np.where(body.amount(0, 1) > 0.85, 2 * np.pi, turn_along(body, way))
@@ -264,6 +283,17 @@ def roll(body: thew.TracedBody) -> Amount:
     return 0.3 * is_over * toddling
 
 
+def keep_facing(body: thew.TracedBody) -> Amount:
+    """It would otherwise turn round, and make a roll back out of one forward."""
+    ahead, left = body.axis("pelvis", "x"), body.axis("pelvis", "y")
+    facing = (ahead[0] + left[1]) / np.maximum(1 + body.axis("pelvis", "z")[2], 1)
+    is_upright = body.ramp(body.axis("pelvis", "z")[2], 0.3, 0.7)
+    has_begun = body.most(body.height("head") < 0.5 * body.hip_height)
+    turning = (1 - has_begun) * is_upright * over(way_to_roll(body)[0], 0) * over(0.7 - facing, 0)
+    body.want("aslant", turning, weight=30)
+    return 3 * turning
+
+
 def stage(name: str, move: Part, *cares: Part) -> thew.Cost:
     """Harm costs for the rest of the episode. As a failure, it would teach a body to stay down."""
 
@@ -276,15 +306,17 @@ def stage(name: str, move: Part, *cares: Part) -> thew.Cost:
     return thew.Cost(cost, name=name, symmetric=True)
 
 
+_CARE_IN_A_ROLL = partial(take_care, of_the_head=brush_the_head)
 #: For each skill, the cost of each stage of its practice. Care comes once it can move at all.
 COSTS = {
     "floor": [
         stage("floor", get_up),
         stage("floor", floor, take_care, take_time),
-        stage("floor", floor, take_care, take_time, take_more_care),
+        stage("floor", floor, take_care, take_time, take_more_care, hold_the_hilt_up),
     ],
     "roll": [
         stage("floor", get_up),
-        *[stage("roll", roll, partial(take_care, of_the_head=brush_the_head))] * 2,
+        *[stage("roll", roll, _CARE_IN_A_ROLL)] * 2,
+        stage("roll", roll, _CARE_IN_A_ROLL, keep_facing),
     ],
 }

@@ -50,9 +50,10 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
         {
             **_EVERYBODY,
             **_ALL_ARMS,
+            "weapon": [None, None, None, "arming_sword", "mace", *[_LONGSWORD_IN_ONE_HAND] * 5],
             "build": ["human", "human", "human", "angel", "angel", "demon", "hybrid", _SLIGHT],
             "armour": [None, None, None, "cuirass", "full_suit", "full_suit"],
-            "starts": {"standing": 0.02, "sprawled": 0.05, "lying": 0.45, "falling": 0.48},
+            "starts": {"standing": 0.02, "sprawled": 0.05, "lying": 0.55, "falling": 0.38},
             "duration": 6,
             "variety": 0.85,
             "softness": 1,
@@ -76,6 +77,15 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "variety": 0.6,
             "softness": 8,
             "lessons": 2600,
+        },
+        {
+            **_EVERYBODY,
+            **_ALL_ARMS,
+            "starts": {"standing": 0.7, "running": 0.3},
+            "duration": 3,
+            "variety": 0.4,
+            "softness": 8,
+            "lessons": 1100,
         },
     ],
 }
