@@ -10,8 +10,12 @@ namespace {
 
 constexpr double kTakeOver = 0.02;  ///< s.
 constexpr double kRelaxing = 2.0;   ///< s.
-/// The solve takes a driven joint to coast, or it would count on that joint to carry a hand.
-constexpr double kDrivenWeight = 1.0;
+// The solve takes a driven joint to coast, or it would count on that joint to carry a hand. But
+// the legs are left looser, to meet its limits on the feet.
+constexpr double kDrivenSpineWeight = 1.0;
+constexpr double kDrivenLimbWeight = 0.1;
+/// What is left to the solve far outweighs its care for the feet, or it would wave an arm for them.
+constexpr double kLentEmphasis = 1000.0;
 // Shares of the hip height.
 constexpr double kUnbentHips = 0.97;
 constexpr double kFullCrouch = 0.4;
@@ -114,12 +118,23 @@ void YieldToDrive(const Context& context, std::span<const Objective> objectives,
   tasks.pressure_weight = tasks.thrust_weight = tasks.shear_weight = 0.0;
   for (int axis = 0; axis < skeleton.axis_count(); ++axis) {
     JointTask& joint = tasks.joints[axis];
+    const bool of_spine = context.body.regions[axis] == body::Region::kSpine;
     if (shares[axis] == 1.0)
       joint = {.angle = context.Angle(axis),
-               .weight = kDrivenWeight,
+               .weight = of_spine ? kDrivenSpineWeight : kDrivenLimbWeight,
                .lower = joint.lower,
                .upper = joint.upper,
                .brake_rate = joint.brake_rate};
+    joint.weight *= kLentEmphasis;
+    joint.added.weight *= kLentEmphasis;
+  }
+  for (PointTask& task : tasks.points) task.weights *= kLentEmphasis;
+  for (OrientationTask& task : tasks.orientations) task.weights *= kLentEmphasis;
+  for (LinkLimit& limit : tasks.link_limits) limit.weight *= kLentEmphasis;
+  for (std::optional<PathTask>& path : tasks.paths) {
+    if (!path || is_driven(*path)) continue;
+    path->weights *= kLentEmphasis;
+    path->push_weight *= kLentEmphasis;
   }
 }
 

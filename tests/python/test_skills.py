@@ -332,6 +332,7 @@ def test_an_arm_with_something_else_to_do_is_left_to_the_solve(sim, ada):
     weights = dict(zip(ada.joint_names, ada.skill_weight, strict=True))
     assert (weights["elbow_l"], weights["elbow_r"], weights["knee_l"]) == (0, 1, 1)
     assert ada.position("hand_l") == pytest.approx(goal, abs=0.08)
+    assert np.abs(sim.run(1)["ada"].position("hand_l") - goal).max() < 0.05
 
 
 def test_a_move_that_ends_in_a_fall_is_reported_as_failed(sim, ada):
