@@ -216,7 +216,7 @@ def turn_along(body: thew.TracedBody, way: thew.Quantity) -> Amount:
     return turned
 
 
-def curl_up(body: thew.TracedBody, share: thew.Quantity, progress: thew.Quantity) -> None:
+def curl_up(body: thew.TracedBody, share: Amount, progress: Amount) -> None:
     feet = [body.position("foot_l"), body.position("foot_r")]
     length = np.linalg.norm(body.position("head") - (feet[0] + feet[1]) / 2) / body.stature
     arch = np.minimum(body.angle("lumbar_flex") + body.angle("chest_flex") - 0.6, 0)
