@@ -352,10 +352,10 @@ class Drill:
     def __init__(
         self,
         arg0: typing.Annotated[
-            collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex], "FixedSize(5)"
+            collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex], "FixedSize(6)"
         ],
         arg1: typing.Annotated[
-            collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex], "FixedSize(5)"
+            collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex], "FixedSize(6)"
         ],
         arg2: typing.SupportsFloat | typing.SupportsIndex,
         arg3: typing.SupportsFloat | typing.SupportsIndex,
