@@ -182,8 +182,9 @@ TEST(Skill, AGameWritesACostAndPursuesItWithNoAllocationOnAnyThreads) {
 }
 
 TEST(Skill, ASnapshotAndALogKeepOneAlive) {
-  std::string bytes(planning::ShippedFile("floor"));
-  bytes[bytes.size() - 3] ^= 1;  // So that it is not the one that Thew holds.
+  planning::Technique technique = planning::Shipped().floor->technique();
+  technique.name = "another";  // So that it is not the one that Thew holds.
+  const std::string bytes = planning::Packed(planning::TensorsOf(technique));
   game::Simulation simulation;
   const int ada = simulation.Add({.name = "ada"});
   const game::Snapshot start = simulation.Save();
