@@ -13,7 +13,7 @@ def high_kick(body: thew.TracedBody) -> None:
     out = body.ramp(body.time, 0.4, 0.8) * body.ramp(body.time, 1.3, 0.9)
     body.want("ahead", out * np.minimum(foot[0] - 0.6, 0), weight=10)
     body.want("planted", body.position("foot_l") - (0.05, 0.1, 0.04), weight=4)
-    body.want("upright", np.minimum(body.height("head") / body.stature - 0.75, 0), weight=30)
+    body.want("upright", np.minimum(body.height("head") / body.stature - 0.8, 0), weight=30)
     body.stand(body.ramp(body.time, 1.0, 1.6))
     body.done((short < 0.1) & body.standing)
     body.failed(body.fallen)
