@@ -151,7 +151,7 @@ class Cases:
         return simulation, {"target": (*place, z), "amount": drawn[AMOUNT]}
 
     def _body(self, build: Build, random: np.random.Generator) -> Simulation:
-        """One is drawn again if its armour cannot be fitted, or it has no hand for its shield."""
+        """Armour cannot be fitted to every shape of body, so such a one is drawn again."""
         for _ in range(_MOST_DRAWS - 1):
             with suppress(ValueError):
                 return self._varied(build, random)
