@@ -132,7 +132,7 @@ struct Physique {
     Rod<Real> shape;  ///< An empty hand's has no radius.
     Triple<Real> com;
     Real inertia;  ///< About that, and across its length.
-    Real tearing_force, tearing_torque;
+    Real tearing_force, tearing_torque, twisting_torque;
   };
   /// A second hand on a hilt is drawn to its place there.
   struct Grip {

@@ -32,6 +32,7 @@ constexpr double kLigamentStiffness = 60000.0;  ///< As in `joints.cpp`.
 // the muscles' lag would make it ring.
 constexpr double kReflexGive = 1.2;
 constexpr double kSpineGive = 0.6;
+constexpr double kWingGive = 3.0;         ///< A stiffer wing would throw its body off the floor.
 constexpr double kMostReflexRate = 49.0;  ///< rad/s.
 constexpr double kMostLeverage = 3.0;
 constexpr double kReflexDampingTime = 0.04;  ///< s.
@@ -174,6 +175,11 @@ void FillLinks(const Body& body, const Topology& topology, Physique<float>& phys
   }
 }
 
+double GiveOf(body::Region region) {
+  if (region == body::Region::kWing) return kWingGive;
+  return region == body::Region::kSpine ? kSpineGive : kReflexGive;
+}
+
 /// @param inverse_mass Of the body at rest, from which comes how light each joint is.
 void FillJoints(const Body& body, const Matrix& inverse_mass, double dt,
                 Physique<float>& physique) {
@@ -187,7 +193,7 @@ void FillJoints(const Body& body, const Matrix& inverse_mass, double dt,
                                      body.muscles[body::LoweringMuscle(axis)].max_torque);
       const double inertia =
           1.0 / inverse_mass(physics::kRootDofs + axis, physics::kRootDofs + axis);
-      const double give = body.regions[axis] == body::Region::kSpine ? kSpineGive : kReflexGive;
+      const double give = GiveOf(body.regions[axis]);
       const double stiffness = std::min(strength / give, inertia * Square(kMostReflexRate));
       const Vec2 range = TrueRange(body, segment, axis);
       physique.axes[axis] = {
@@ -279,7 +285,7 @@ std::array<Vec3, kHeldSpheres> EndsOf(const equipment::Held& held) {
 void Wield(const Body& body, int side, const equipment::Held& held, Physique<float>& physique) {
   const Vec3 along = held.frame.rotation.col(0);
   const double inertia = 0.5 * (held.load.inertia.trace() - along.dot(held.load.inertia * along));
-  const Vec2 tearing = equipment::TearingLoads(body, side);
+  const Vec3 tearing = equipment::TearingLoads(body, side);
   physique.tips[side] = ToTriple(held.frame * (held.hilt->tip * Vec3::UnitX()));
   physique.weapons[side] = {.shape = {ToTriple(held.frame * (held.hilt->butt * Vec3::UnitX())),
                                       ToTriple((held.hilt->tip - held.hilt->butt) * along),
@@ -287,7 +293,8 @@ void Wield(const Body& body, int side, const equipment::Held& held, Physique<flo
                             .com = ToTriple(held.load.com),
                             .inertia = static_cast<float>(inertia),
                             .tearing_force = static_cast<float>(tearing[0]),
-                            .tearing_torque = static_cast<float>(tearing[1])};
+                            .tearing_torque = static_cast<float>(tearing[1]),
+                            .twisting_torque = static_cast<float>(tearing[2])};
 
   const body::Arm& arm = body.arms[side];
   const double swing =

@@ -33,8 +33,8 @@ double GripScale(const body::Body& body, int side) {
 
 }  // namespace
 
-Vec2 TearingLoads(const body::Body& body, int side) {
-  return GripScale(body, side) * Vec2(kTearingForce, kTearingTorque);
+Vec3 TearingLoads(const body::Body& body, int side) {
+  return GripScale(body, side) * Vec3(kTearingForce, kTearingTorque, kTwistingTorque);
 }
 
 void Hand::Visit(Archive& archive) {

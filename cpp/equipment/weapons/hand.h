@@ -33,8 +33,8 @@ struct Hand {
   void Visit(Archive& archive);
 };
 
-/// The force, N, and the torque across its length, N·m, that tear a hilt out of a fresh fist.
-Vec2 TearingLoads(const body::Body& body, int side);
+/// What tears a hilt out of a fresh fist: a force, N, or a torque across or about its length, N·m.
+Vec3 TearingLoads(const body::Body& body, int side);
 
 /// Lets the grip answer a tick's load, and tire.
 /// @param wrench The mean that the hand put on its prop, about the palm.

@@ -49,8 +49,10 @@ class Weapons {
       wrench -= FromGround(link, contacts);
 
       const Vector palm = hand.origin + hand.axes * worlds_.body.grips[side].palm;
+      const Vector whole = wrench.angular - Cross(palm, wrench.linear);
+      const Vector twist = Dot(whole, along) / (Dot(along, along) + 1e-6) * along;
       const Vector torque =
-          1.0 / weapon.tearing_torque * (wrench.angular - Cross(palm, wrench.linear));
+          1.0 / weapon.tearing_torque * (whole - twist) + 1.0 / weapon.twisting_torque * twist;
       const Vector force = 1.0 / weapon.tearing_force * wrench.linear;
       worlds_.readings.means.grip_loads[side] +=
           Select(IsArmed(side), Sqrt(Dot(torque, torque) + Dot(force, force)), 0.0);
