@@ -33,12 +33,10 @@ void Hilt::Fit(const physics::Rigid& rigid) {
   butt = -rigid.Extent(-Vec3::UnitX());
   balance = rigid.com.x();
   half_width = std::max(rigid.Extent(Vec3::UnitY()), rigid.Extent(-Vec3::UnitY()));
-  // How the extent changes as its direction tilts tells where along x that point is.
-  constexpr double kTilt = 0.02;
-  const auto tilted = [&](double angle) {
-    return rigid.Extent({std::sin(angle), 0.0, std::cos(angle)});
-  };
-  cross = {(tilted(kTilt) - tilted(-kTilt)) / (2.0 * kTilt), 0.0, tilted(0.0)};
+  cross = Vec3::Zero();
+  for (const physics::Piece& piece : rigid.pieces) {
+    if (const Vec3 end = piece.Support(Vec3::UnitZ()); end.z() > cross.z()) cross = end;
+  }
   Require(hands == 1.0 || hands == 2.0, "hands must be 1 or 2, not ", hands);
   Require(!is_shield() || hands == 1.0, "a shield takes one hand");
   if (is_shield()) return;

@@ -23,6 +23,7 @@ constexpr double kClear = 0.002;  ///< m between an open hand and what it has le
 
 constexpr double kSlackGrip = 0.02;     ///< The activation at which a limp hand opens.
 constexpr double kReadySqueeze = 0.45;  ///< In an attack, a guard, a bind or a skill.
+constexpr double kClench = 0.9;         ///< In a fall or a roll, and in getting up.
 
 class HandWork {
  public:
@@ -74,10 +75,11 @@ class HandWork {
         own *= 0.2;
     }
     const control::Plan& plan = state_.memory.plan;
-    const double ready = std::max(static_cast<double>(plan.weapons.engaged),
-                                  plan.driving.weights[body_.arms[side].elbow]);
-    equipment::StrainGrip(body_, side, own, awake_ ? state_.muscles.Power(flexor) : 0.0,
-                          kReadySqueeze * ready, kTick, hands_[side]);
+    const double squeeze = std::max(kReadySqueeze * plan.weapons.engaged,
+                                    (plan.driving.IsOnTheFloor() ? kClench : kReadySqueeze) *
+                                        plan.driving.weights[body_.arms[side].elbow]);
+    equipment::StrainGrip(body_, side, own, awake_ ? state_.muscles.Power(flexor) : 0.0, squeeze,
+                          kTick, hands_[side]);
   }
 
   /// Tells of an attack that is `done`, or ends one that cannot be.
