@@ -84,7 +84,8 @@ void Starts::SettleSome(Dice& dice) {
   for (int pack = 0; pack < batch.pack_count(); ++pack)
     batch.Advance(pack, {.dt = Single(drill_.stride * planning::kTick), .passes = 2},
                   kSettlingTicks / drill_.stride);
-  for (int i = 0; i < kLyingStarts; ++i) lying_.push_back(batch.Get(i, FieldOf(kLayout.state)));
+  for (int i = 0; i < kLyingStarts; ++i)
+    lying_.emplace_back(i % physiques_.size(), batch.Get(i, FieldOf(kLayout.state)));
 }
 
 void Starts::Vary(Dice& dice, planning::World<float>& world) const {
@@ -125,16 +126,20 @@ void Starts::Vary(Dice& dice, planning::World<float>& world) const {
            Single(dice.Between(0.5, 1.0)));
 }
 
-/// One leg kneels or trails, and the other is anywhere from beside it to a stride ahead.
-double Starts::Kneel(Dice& dice, planning::State<float>& state) const {
-  const double lean = dice.Between(0.0, 0.7);
+/// One leg kneels or trails, and the other is anywhere from beside it to a stride ahead. The trunk
+/// is anywhere from upright to over the hands.
+double Starts::Kneel(Dice& dice, planning::World<float>& world) const {
+  planning::State<float>& state = world.state;
+  const double lean = dice.Between(0.0, 1.3);
   const double risen = std::max(dice.Between(-1.0, 0.9), 0.0);
   const double stride = std::clamp(dice.Between(-0.3, 2.0), risen, 1.0);
   const int leading = dice.Below(2);
   for (const int side : {kLeft, kRight}) {
     const body::Leg& leg = example_->legs[side];
     // From straight down, and forward.
-    const double thigh = side == leading ? stride * std::lerp(1.45, 0.5, risen) : -0.2 * risen;
+    const double thigh =
+        std::min(side == leading ? stride * std::lerp(1.45, 0.5, risen) : -0.2 * risen,
+                 world.body.axes[leg.hip_flex].upper - lean);
     const double shin =
         side == leading ? std::lerp(-1.55, -0.25, Square(stride)) : std::lerp(-1.6, -0.5, risen);
     state.angles[leg.hip_flex] = Single(lean + thigh);
@@ -182,7 +187,7 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
     state.angles[body.arms[side].shoulder_axis + 1] += Single(1.3 * reach);
   }
   state.angles[body.skeleton.links[body.waist].first_axis] += Single(0.5 * fold);
-  const double lean = kneels ? Kneel(dice, state) : 0.0;
+  const double lean = kneels ? Kneel(dice, world) : 0.0;
   for (int axis = 0; axis < topology().axis_count; ++axis)
     state.angles[axis] =
         std::clamp(state.angles[axis], world.body.axes[axis].lower, world.body.axes[axis].upper);
@@ -262,6 +267,8 @@ Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
   if (was_seen)
     std::tie(body, world.state) =
         moments_[start][dice.Below(static_cast<int>(moments_[start].size()))];
+  const auto* settled = start == Drill::kLying ? &lying_[dice.Below(kLyingStarts)] : nullptr;
+  if (settled != nullptr) body = settled->first;
   world.body = physiques_[body];
   Vary(dice, world);
   if (is_plated_[body] && start != Drill::kStanding && !was_seen) Snag(dice, world);
@@ -269,14 +276,13 @@ Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
     world.state.inputs[i] = Single(dice.Between(inputs_[i][0], inputs_[i][1]));
   if (was_seen) {
     Jostle(dice, world.state);
-  } else if (start == Drill::kLying) {
-    const planning::State<float>& settled = lying_[dice.Below(kLyingStarts)];
-    const auto& [w, x, y, z] = settled.orientation;
+  } else if (settled != nullptr) {
+    const auto& [w, x, y, z] = settled->second.orientation;
     const Plane plane{.rise = {world.around.rise_x, world.around.rise_y}};
     Orient(Quat(plane.Frame(0.0)) * Quat(w, x, y, z), world.state);
     for (int axis = 0; axis < topology().axis_count; ++axis)
-      world.state.angles[axis] = std::clamp(settled.angles[axis], world.body.axes[axis].lower,
-                                            world.body.axes[axis].upper);
+      world.state.angles[axis] = std::clamp(
+          settled->second.angles[axis], world.body.axes[axis].lower, world.body.axes[axis].upper);
     world.state.targets = world.state.aims = world.state.angles;
   } else if (start == Drill::kTumbling) {
     Tumble(dice, world);

@@ -26,10 +26,13 @@ class Starts {
   Drill::Start Draw(Dice& dice, planning::World<float>& world);
 
  private:
+  /// Each with the index of its physique.
+  using States = std::vector<std::pair<int, planning::State<float>>>;
+
   void Vary(Dice& dice, planning::World<float>& world) const;
   void Snag(Dice& dice, planning::World<float>& world) const;
   /// @returns the pitch of the pelvis.
-  double Kneel(Dice& dice, planning::State<float>& state) const;
+  double Kneel(Dice& dice, planning::World<float>& world) const;
   void Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const;
   void Tumble(Dice& dice, planning::World<float>& world);
   /// The height at which a body just touches the ground.
@@ -41,9 +44,8 @@ class Starts {
   std::array<planning::Cost::Range, planning::kMostInputs> inputs_;
   std::vector<planning::Physique<float>> physiques_;
   std::vector<bool> is_plated_;
-  std::vector<planning::State<float>> lying_;
-  /// For each start, with the index of its physique.
-  std::array<std::vector<std::pair<int, planning::State<float>>>, Drill::kStartCount> moments_;
+  States lying_;
+  std::array<States, Drill::kStartCount> moments_;
   planning::Batch scratch_;
 };
 
