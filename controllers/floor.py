@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,11 +29,13 @@ def over(value: Amount, limit: float) -> Amount:
     return np.maximum(value - limit, 0)
 
 
+@cache
 def has_settled(body: thew.TracedBody) -> Amount:
     """Whether it has been slow. Until then it is falling, and may be as quick as it can."""
     return body.most(np.linalg.norm(body.com_velocity) < 0.6)
 
 
+@cache
 def time_stuck(body: thew.TracedBody) -> Amount:
     """For how long it has lain without turning onto its front, s."""
     is_low = body.height("pelvis") < 0.35 * body.hip_height
@@ -52,8 +54,8 @@ def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity) -> Amount:
         misses.append(0.2 * (1 - body.axis(foot, "z")[2]) + over(away, 0.15))
     hips, upright = body.height("pelvis") / body.hip_height, body.axis("spine_upper", "z")[2]
     stoop, is_up = body.ramp(upright, 0.9, -0.1), body.ramp(hips, 0.35, 0.47)
-    for name, miss in [("feet", np.minimum(np.minimum(*misses), 1)), ("tall", 0.6 * stoop)]:
-        body.want(name, share * np.sqrt(1 - is_up * (1 - miss)), weight=2.5)
+    body.want("feet", share * np.sqrt(1 - is_up * over(1 - np.minimum(*misses), 0)), weight=6)
+    body.want("tall", share * np.sqrt(1 - is_up * (1 - 0.6 * stoop)), weight=2.5)
 
     straddle = over(body.angle("hip_abduct_l") + body.angle("hip_abduct_r"), 0.7)
     straight = over(1.4 - np.maximum(body.angle("knee_l"), body.angle("knee_r")), 0)
@@ -130,7 +132,7 @@ def feel_blades(body: thew.TracedBody) -> None:
             for way in (blade, 0.2 * swing)
             for each in (way @ ahead, flip * way @ left, way @ up, way[2])
         ]
-        felt.append(2 * np.stack([*own, is_low]))
+        felt.append(2 * np.stack([*own, is_low, np.minimum(body.grip(side), 1.2)]))
     body.cue(felt[0] + felt[1])
     body.cue(felt[0] - felt[1], sided=True)
 
@@ -159,7 +161,7 @@ def take_care(body: thew.TracedBody, of_the_head: Part = spare_the_head) -> Amou
         point = body.velocity(hand) + swing
         blows = blows + 2 * body.ramp(body.grip(side), 0.6, 1.5)
         # A fist that leans on its hilt is soon twisted off it.
-        blows = blows + 0.3 * length * body.ramp(body.load(hand), 0.1, 0.4)
+        blows = blows + 0.5 * length * body.ramp(body.load(hand), 0.05, 0.35)
         body.want(
             "blade_clear", length * body.ramp(tip, 0.4, 0.05) * over(-point[2], 0.8), weight=1
         )
@@ -183,9 +185,17 @@ def take_more_care(body: thew.TracedBody) -> Amount:
     return (body.time > 0.1) * (2 * body.ramp(knock, 0.2, 0.6) + 0.6 * leap)
 
 
-def hold_the_hilt_up(body: thew.TracedBody) -> Amount:
+def lie_flat(body: thew.TracedBody) -> Amount:
+    """One that is propped on a shoulder topples onto its head as it relaxes."""
+    stays_down = (body.amount(0, 1) > 0.75) & body.most(body.height("pelvis") < 0.35 * body.hip_height)
+    on_edge = over(0.85 - abs(body.axis("spine_upper", "x")[2]), 0)
+    propped = 5 * over(body.height("spine_upper"), 0.15)
+    body.want("lying", stays_down * has_settled(body) * np.stack([on_edge, propped]), weight=3)
+    return 0
+
+
+def hold_the_hilt_up(body: thew.TracedBody) -> None:
     """A pommel or a cross that bears any weight twists the hilt out of the fist."""
-    harm = 0
     for side in ("left", "right"):
         hand, blade, _ = blade_of(body, side)
         is_armed = body.ramp(np.linalg.norm(blade), 0.1, 0.5)
@@ -194,8 +204,6 @@ def hold_the_hilt_up(body: thew.TracedBody) -> Amount:
         pressing = is_armed * np.minimum(body.load(hand), 0.3)
         body.prefer("blade_clear", np.sqrt(pressing), weight=10)
         body.prefer("blade_clear", np.sqrt(body.ramp(body.grip(side), 0.35, 1.5)), weight=5)
-        harm = harm + 2 * over(pressing, 0.05)
-    return harm * (body.time > 0.1)
 
 
 def turn_along(body: thew.TracedBody, way: thew.Quantity) -> Amount:
@@ -267,41 +275,42 @@ def roll(body: thew.TracedBody) -> Amount:
     rising = body.ramp(progress, 0.7, 1)
     body.want("turn", np.sqrt(1 - progress), weight=24)
     # It outweighs all that rising brings with it, or the body would stay short of that.
-    body.want("turn", np.sqrt(1 - rising), weight=20)
+    body.want("turn", np.sqrt(1 - rising), weight=28)
     body.want("turn", np.sqrt(1 - on_back), weight=3)
     body.want("turn", np.sqrt(1 - rising * (1 - face_up)), weight=16)
     # Head over heels, it would lose its speed as the hips come down, and stop on its back.
     is_down = body.ramp(head, 1.0, 0.6) * (1 - rising) * body.ramp(way[0], -0.8, -0.3)
     aslant = abs(across @ body.axis("spine_upper", "z"))
     body.want("aslant", is_down * over(0.65 - aslant, 0), weight=15)
+    # It would otherwise turn round, and make a roll back out of one forward.
+    body.want("facing", (1 - is_over) * over(0.4 * way[0] ** 2 - way[0] * (across @ left), 0), 60)
     body.stand(np.sqrt(rising))
+    body.want("tall", np.sqrt(body.ramp(head, 1.5, 0.9)) * rising, weight=8)
     toddling = rise_like_a_person(body, is_over)
     curl_up(body, np.maximum(1 - rising, body.ramp(hips, 0.45, 0.25)), progress)
-    body.want("line", np.minimum(over(abs(strayed) - 0.3 * over(gone, 0), 0.05), 1.2), weight=4)
+    body.want("line", np.sqrt(np.clip(abs(strayed) - 0.35 * gone, 0.01, 2)), weight=4)
     body.want("far", np.clip(gone - 1, -2, 0), weight=1)
+    for hand in ("hand_l", "hand_r"):
+        body.prefer("haste", over(np.linalg.norm(body.velocity(hand) - body.com_velocity), 2), 0.3)
     body.done(is_over & body.standing)
     return 0.3 * is_over * toddling
 
 
-def keep_facing(body: thew.TracedBody) -> Amount:
-    """It would otherwise turn round, and make a roll back out of one forward."""
-    ahead, left = body.axis("pelvis", "x"), body.axis("pelvis", "y")
-    facing = (ahead[0] + left[1]) / np.maximum(1 + body.axis("pelvis", "z")[2], 1)
-    is_upright = body.ramp(body.axis("pelvis", "z")[2], 0.3, 0.7)
-    has_begun = body.most(body.height("head") < 0.5 * body.hip_height)
-    turning = (1 - has_begun) * is_upright * over(way_to_roll(body)[0], 0) * over(0.7 - facing, 0)
-    body.want("aslant", turning, weight=30)
-    return 3 * turning
+def face_onward(body: thew.TracedBody) -> Amount:
+    """It comes up facing much as it began."""
+    body.want("facing", over(0.5 - body.axis("pelvis", "y")[1], 0), weight=3)
+    return 0
 
 
-def stage(name: str, move: Part, *cares: Part) -> thew.Cost:
+def stage(name: str, move: Part, *cares: Part, harm_weight: float = 1.5) -> thew.Cost:
     """Harm costs for the rest of the episode. As a failure, it would teach a body to stay down."""
 
     def cost(body: thew.TracedBody) -> None:
         harm = np.log(1 + body.total(15 * sum(part(body) for part in (move, *cares))))
         body.cue(np.minimum(harm, 2))
-        body.want("harm", np.sqrt(harm), weight=1.5)
+        body.want("harm", np.sqrt(harm), weight=harm_weight)
         feel_blades(body)
+        hold_the_hilt_up(body)
 
     return thew.Cost(cost, name=name, symmetric=True)
 
@@ -312,11 +321,11 @@ COSTS = {
     "floor": [
         stage("floor", get_up),
         stage("floor", floor, take_care, take_time),
-        stage("floor", floor, take_care, take_time, take_more_care, hold_the_hilt_up),
+        stage("floor", floor, take_care, take_time, take_more_care, lie_flat),
     ],
     "roll": [
         stage("floor", get_up),
-        *[stage("roll", roll, _CARE_IN_A_ROLL)] * 2,
-        stage("roll", roll, _CARE_IN_A_ROLL, keep_facing),
+        stage("roll", roll, _CARE_IN_A_ROLL, harm_weight=3),
+        stage("roll", roll, _CARE_IN_A_ROLL, face_onward, harm_weight=3),
     ],
 }
