@@ -1,19 +1,19 @@
 """CMA-ES over gains, a generation at a time. The same scores always lead to the same candidates."""
 
 import math
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
-from thew._base.checks import about, choose, table, vector
+from thew._base.checks import Array, about, choose, table, vector
 from thew._model.parameters import PARAMETERS
 from thew._model.presets import Controller
 
 Ranges = dict[str, tuple[float, float]]
 
 _DECLARED = PARAMETERS["controller"]
+#: How far ahead of the centre the first candidate is, in the centre's last steps.
+_LEAD = 2
 
 
 def ranges_of(gains: Iterable[str] | Mapping[str, object], start: Controller) -> Ranges:
@@ -40,58 +40,49 @@ def ranges_of(gains: Iterable[str] | Mapping[str, object], start: Controller) ->
 
 
 class Search:
-    """A gain that cannot be zero is searched by its logarithm."""
+    """Each range is mapped to 0 to 1. A gain that cannot be zero is searched by its logarithm."""
 
     def __init__(
         self, start: Controller, ranges: Ranges, population: int, spread: float, seed: int
     ) -> None:
-        import optuna
+        import cmaes
 
-        self._start, self._population = start, population
-        self._space: dict[str, Any] = {
-            name: optuna.distributions.FloatDistribution(low, high, log=low > 0)
-            for name, (low, high) in ranges.items()
-        }
-        first = {name: getattr(start, name) for name in ranges}
-        verbosity = optuna.logging.get_verbosity()
-        optuna.logging.set_verbosity(optuna.logging.WARNING)
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", FutureWarning)
-                warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
-                # A full covariance needs eigenvectors, whose signs differ between processors.
-                sampler = optuna.samplers.CmaEsSampler(
-                    x0=first,
-                    sigma0=spread,
-                    popsize=population,
-                    seed=seed,
-                    use_separable_cma=len(ranges) > 1,
-                )
-            self._study = optuna.create_study(sampler=sampler)
-        finally:
-            optuna.logging.set_verbosity(verbosity)
-        # The sampler takes its space from a finished trial, and draws at random until it has one.
-        known = optuna.trial.create_trial(params=first, distributions=self._space, value=math.inf)
-        self._study.add_trial(known)
-        self._asked: list[Any] = []
+        self._start, self._ranges = start, ranges
+        first = [_share(getattr(start, name), *span) for name, span in ranges.items()]
+        # A full covariance needs eigenvectors, whose signs differ between processors.
+        kind = cmaes.SepCMA if len(ranges) > 1 else cmaes.CMA
+        bounds = np.tile([0.0, 1.0], (len(ranges), 1))
+        self._strategy = kind(
+            np.array(first), spread, bounds, seed=seed, population_size=population
+        )
+        self._asked: list[Array] = []
+        self._ahead: list[Array] = []
 
     def ask(self) -> list[Controller]:
-        self._asked = [self._study.ask(self._space) for _ in range(self._population)]
-        return [Controller(self._start, **trial.params) for trial in self._asked]
+        """One candidate goes on the way that the centre went, which is quicker down a long slope."""
+        drawn = self._strategy.population_size - len(self._ahead)
+        self._asked = self._ahead + [self._strategy.ask() for _ in range(drawn)]
+        return [self._controller(point) for point in self._asked]
 
     def tell(self, scores: Sequence[float]) -> Controller:
-        """The new centre of the search: the better half, weighted by rank as CMA-ES weights it.
+        """The new centre of the search, since the best candidate is mostly the luckiest."""
+        before = self._strategy.mean.copy()
+        self._strategy.tell(list(zip(self._asked, scores, strict=True)))
+        centre = self._strategy.mean
+        self._ahead = [np.clip(centre + _LEAD * (centre - before), 0, 1)]
+        return self._controller(centre)
 
-        The best candidate alone is mostly the luckiest.
-        """
-        for trial, score in zip(self._asked, scores, strict=True):
-            self._study.tell(trial, score)
-        better = np.argsort(scores, kind="stable")[: self._population // 2]
-        weights = np.log((self._population + 1) / 2 / np.arange(1, len(better) + 1))
-        centre = {}
-        for name, span in self._space.items():
-            values = np.array([self._asked[i].params[name] for i in better])
-            mean = np.average(np.log(values) if span.log else values, weights=weights)
-            rounded = float(f"{np.exp(mean) if span.log else mean:.4g}")
-            centre[name] = min(max(rounded, span.low), span.high)
-        return Controller(self._start, **centre)
+    def _controller(self, point: Array) -> Controller:
+        spans = zip(self._ranges.items(), point, strict=True)
+        return Controller(self._start, **{name: _gain(at, *span) for (name, span), at in spans})
+
+
+def _share(gain: float, low: float, high: float) -> float:
+    return math.log(gain / low) / math.log(high / low) if low > 0 else (gain - low) / (high - low)
+
+
+def _gain(share: float, low: float, high: float) -> float:
+    """To four digits, or to as many more as a narrow range needs."""
+    gain = low * (high / low) ** share if low > 0 else low + share * (high - low)
+    digits = 4 + int(math.log10(max(high / (high - low), -low / (high - low), 1)))
+    return min(max(float(f"{gain:.{digits}g}"), low), high)
