@@ -187,7 +187,9 @@ def take_more_care(body: thew.TracedBody) -> Amount:
 
 def lie_flat(body: thew.TracedBody) -> Amount:
     """One that is propped on a shoulder topples onto its head as it relaxes."""
-    stays_down = (body.amount(0, 1) > 0.75) & body.most(body.height("pelvis") < 0.35 * body.hip_height)
+    stays_down = (body.amount(0, 1) > 0.75) & body.most(
+        body.height("pelvis") < 0.35 * body.hip_height
+    )
     on_edge = over(0.85 - abs(body.axis("spine_upper", "x")[2]), 0)
     propped = 5 * over(body.height("spine_upper"), 0.15)
     body.want("lying", stays_down * has_settled(body) * np.stack([on_edge, propped]), weight=3)

@@ -52,6 +52,11 @@ using Bits = std::int32_t __attribute__((vector_size(4 * kWidth)));
 #define THEW_CONVERT(value, Type) __builtin_convertvector(value, Type)
 #endif
 
+// With `memcpy`, GCC would move 8 lanes in halves, by way of the stack.
+using Unaligned [[gnu::aligned(4), gnu::may_alias]] = Floats;
+THEW_INLINE Floats Load(const float* from) { return *reinterpret_cast<const Unaligned*>(from); }
+THEW_INLINE void Store(Floats lanes, float* to) { *reinterpret_cast<Unaligned*>(to) = lanes; }
+
 /// Its bits are zero in each lane in which it does not hold.
 struct Mask {
   THEW_INLINE friend Mask operator&&(Mask a, Mask b) { return {a.bits & b.bits}; }

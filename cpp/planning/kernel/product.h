@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
 
 #include "planning/kernel.h"
 #include "planning/kernel/lanes.h"
@@ -15,29 +14,33 @@ template <int kRows, int kSteps>
 THEW_INLINE void MultiplyTile(const Product& product, std::ptrdiff_t row, int column,
                               std::ptrdiff_t first, int last) {
   constexpr int kVectors = kSteps * Product::kColumnStep / kWidth;
-  const auto result = [&](int r, int v) {
-    return product.result + (row + r) * product.columns + column + std::ptrdiff_t{v} * kWidth;
+  const std::ptrdiff_t columns = product.columns;
+  float* const corner = product.result + row * columns + column;
+  const auto result = [=](int r, int v) {
+    return corner + r * columns + std::ptrdiff_t{v} * kWidth;
   };
-  Floats sums[kRows][kVectors] =
-      {};  // NOLINT(modernize-avoid-c-arrays): a template drops the vector's size.
-  for (int r = 0; r < kRows && first > 0; ++r) {
-    for (int v = 0; v < kVectors; ++v) std::memcpy(&sums[r][v], result(r, v), sizeof(Floats));
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): a template drops the vector's size.
+  Floats sums[kRows][kVectors];
+#pragma GCC unroll 32
+  for (int i = 0; i < kRows * kVectors; ++i) {
+    const int r = i / kVectors;
+    const int v = i % kVectors;
+    sums[r][v] = first > 0 ? Load(result(r, v)) : Floats{};
   }
   const float* left = product.left + row * product.row_stride + first * product.column_stride;
   const float* right = product.right + first * product.columns + column;
   for (auto k = first; k < last; ++k, left += product.column_stride, right += product.columns) {
 #pragma GCC unroll 16
     for (int v = 0; v < kVectors; ++v) {
-      Floats factor;
-      std::memcpy(&factor, right + std::ptrdiff_t{v} * kWidth, sizeof(Floats));
+      const Floats factor = Load(right + std::ptrdiff_t{v} * kWidth);
 #pragma GCC unroll 4
       for (int r = 0; r < kRows; ++r)
         sums[r][v] += left[std::ptrdiff_t{r} * product.row_stride] * factor;
     }
   }
-  for (int r = 0; r < kRows; ++r) {
-    for (int v = 0; v < kVectors; ++v) std::memcpy(result(r, v), &sums[r][v], sizeof(Floats));
-  }
+#pragma GCC unroll 32
+  for (int i = 0; i < kRows * kVectors; ++i)
+    Store(sums[i / kVectors][i % kVectors], result(i / kVectors, i % kVectors));
 }
 
 /// As many columns from this one as make whole tiles. @returns the next.
@@ -55,7 +58,7 @@ THEW_INLINE int MultiplyColumns(const Product& product, int column, int first, i
 }
 
 inline void Multiply(const Product& product) {
-  constexpr int kInnerStep = 64;  // So that a part of `right` stays in the nearest cache.
+  constexpr int kInnerStep = 128;  // So that a part of `right` stays in the nearest cache.
   constexpr int kWideTile = kWidth == 16 ? 5 : 1;  // Only that width has the registers.
   for (int first = 0; first < product.inner; first += kInnerStep) {
     const int last = std::min(first + kInnerStep, product.inner);
@@ -65,20 +68,15 @@ inline void Multiply(const Product& product) {
 
 inline void Rectify(const Gating& gating) {
   for (std::ptrdiff_t i = 0; i < gating.size; i += kWidth) {
-    const auto load = [i](const float* numbers) {
-      Real real;
-      std::memcpy(&real.lanes, numbers + i, sizeof(Real));
-      return real;
-    };
+    const auto load = [i](const float* numbers) { return Real(Load(numbers + i)); };
     const Real gate_even = load(gating.gate[0]);
     const Real gate_odd = load(gating.gate[1]);
     const Real even = load(gating.values[0]);
     const Real odd = load(gating.values[1]);
     const Real left = Select(gate_even + gate_odd > 0.0, 0.5 * (even + odd), 0.0);
     const Real right = Select(gate_even - gate_odd > 0.0, 0.5 * (even - odd), 0.0);
-    const std::array results{left + right, left - right};
-    for (const int half : {0, 1})
-      std::memcpy(gating.values[half] + i, &results[half], sizeof(Real));
+    Store((left + right).lanes, gating.values[0] + i);
+    Store((left - right).lanes, gating.values[1] + i);
   }
 }
 
