@@ -36,6 +36,12 @@ def has_settled(body: thew.TracedBody) -> Amount:
 
 
 @cache
+def stays_down(body: thew.TracedBody, most_amount: float) -> Amount:
+    is_told = body.amount(0, most_amount) > 0.75
+    return is_told & body.most(body.height("pelvis") / body.hip_height < 0.35)
+
+
+@cache
 def time_stuck(body: thew.TracedBody) -> Amount:
     """For how long it has lain without turning onto its front, s."""
     is_low = body.height("pelvis") < 0.35 * body.hip_height
@@ -68,25 +74,25 @@ def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity) -> Amount:
 def floor(body: thew.TracedBody, most_amount: float = 1) -> Amount:
     """It stands. With an `amount` of 1, it lies down at ease once its hips have been low."""
     hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
-    stays_down = (body.amount(0, most_amount) > 0.75) & body.most(hips < 0.35)
+    lies = stays_down(body, most_amount)
     speed, is_calm = np.linalg.norm(body.com_velocity), has_settled(body)
-    body.cue([2 * stays_down, 2 * is_calm, np.minimum(time_stuck(body), 2)])
+    body.cue([2 * lies, 2 * is_calm, np.minimum(time_stuck(body), 2)])
 
-    body.stand(~stays_down)
+    body.stand(~lies)
     belly = (body.axis("pelvis", "x")[2] + body.axis("spine_upper", "x")[2]) / 2
     face_up = np.maximum(belly + body.ramp(hips, 0.9, 0.5), 0)
-    body.want("turned_over", ~stays_down * face_up, weight=1.5)
-    toddling = rise_like_a_person(body, ~stays_down)
+    body.want("turned_over", ~lies * face_up, weight=1.5)
+    toddling = rise_like_a_person(body, ~lies)
 
     ends = [over(body.height(part), 0.13) for part in ("head", "foot_l", "foot_r")]
     ends += [over(body.height(part), 0.2) for part in ("pelvis", "shin_l", "shin_r")]
-    body.want("lying", stays_down * is_calm * np.stack(ends), weight=12)
-    body.want("lying", stays_down * np.stack([np.sqrt(speed), np.sqrt(ends[0] * 5) * is_calm]))
-    body.done(np.where(stays_down, (head < 0.22) & (speed < 0.15), body.standing))
+    body.want("lying", lies * is_calm * np.stack(ends), weight=12)
+    body.want("lying", lies * np.stack([np.sqrt(speed), np.sqrt(ends[0] * 5) * is_calm]))
+    body.done(np.where(lies, (head < 0.22) & (speed < 0.15), body.standing))
 
     plunge = np.minimum(body.velocity("head")[2] + 0.25, 0)
     body.want("head_clear", body.ramp(head, 0.45, 0.15) * plunge, weight=6)
-    body.prefer("head_clear", ~stays_down * body.ramp(head, 0.22, 0.12), weight=0.5)
+    body.prefer("head_clear", ~lies * body.ramp(head, 0.22, 0.12), weight=0.5)
     for hand in ("hand_l", "hand_r"):
         pressing = np.sqrt(np.minimum(body.load(hand), 0.3))
         body.prefer("flat_hands", pressing * body.axis(hand, "z")[2], weight=1.5)
@@ -94,16 +100,21 @@ def floor(body: thew.TracedBody, most_amount: float = 1) -> Amount:
     return is_calm * (body.time > 0.4) * (0.5 * over(hips - head, 0.15) + 0.3 * toddling)
 
 
-def take_time(body: thew.TracedBody) -> Amount:
-    """One that is stuck may try harder."""
+def hurry(body: thew.TracedBody, time_weight: float = 8) -> Amount:
+    """Time counts until the head is up, but not so much that it should leap."""
     speed, stuck = np.linalg.norm(body.com_velocity), time_stuck(body)
-    is_calm = has_settled(body) * np.maximum(
-        body.ramp(stuck, 1.4, 0.7), body.ramp(body.axis("spine_upper", "x")[2], -0.3, -0.8)
-    )
-    body.prefer("haste", is_calm * over(speed, 0.7), weight=4)
+    hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
+    rises = ~stays_down(body, 1)
+    body.want("time", rises * np.sqrt(body.ramp(head, 1.7, 1.5)), weight=time_weight)
+    # A bridge raises the hips over the feet too, but leads nowhere.
+    supine = body.ramp(body.axis("spine_upper", "x")[2], -0.2, 0.6)
+    body.want("turned_over", rises * np.sqrt(supine * (1 + 2 * body.ramp(hips, 0.3, 0.47))), 5)
+
+    is_calm = has_settled(body) * body.ramp(stuck, 1.4, 0.7)
+    body.prefer("haste", is_calm * over(speed, 1.3), weight=4)
     for part in ("head", "foot_l", "foot_r", "hand_l", "hand_r"):
-        body.prefer("haste", is_calm * over(np.linalg.norm(body.velocity(part)), 2), weight=0.2)
-    return 0.3 * is_calm * np.minimum(over(speed, 1.3), 1)
+        body.prefer("haste", is_calm * over(np.linalg.norm(body.velocity(part)), 3), weight=0.2)
+    return 0.5 * has_settled(body) * np.minimum(over(speed, 1.8), 1)
 
 
 def get_up(body: thew.TracedBody) -> Amount:
@@ -149,6 +160,18 @@ def brush_the_head(body: thew.TracedBody) -> Amount:
     return body.ramp(body.impact("head"), 0.8, 3) + 0.5 * body.ramp(body.load("head"), 0.5, 1.5)
 
 
+@cache
+def passing(body: thew.TracedBody, side: str, part: str, radius: float) -> tuple[Amount, Amount]:
+    """How far a blade is from a part of the body, and how fast it moves there."""
+    hand, blade, swing = blade_of(body, side)
+    way = body.position(part) - body.position(hand)
+    # The hilt and the pommel may rest on a limb, but must not strike the head.
+    nearest = -0.3 if part == "head" else 0.15
+    along = np.clip(way @ blade / (blade @ blade + 1e-3), nearest, 1)
+    gap = np.linalg.norm(way - along * blade) - radius
+    return gap, np.linalg.norm(body.velocity(hand) + along * swing - body.velocity(part))
+
+
 def take_care(body: thew.TracedBody, of_the_head: Part = spare_the_head) -> Amount:
     """Of the head, the fingers and a weapon."""
     blows = of_the_head(body)
@@ -167,32 +190,35 @@ def take_care(body: thew.TracedBody, of_the_head: Part = spare_the_head) -> Amou
         )
         body.prefer("blade_clear", swing, weight=0.03)
         for part, radius in _IN_THE_WAY.items():
-            way = body.position(part) - body.position(hand)
-            # The hilt and the pommel may rest on a limb, but must not strike the head.
-            nearest = -0.3 if part == "head" else 0.15
-            along = np.clip(way @ blade / (blade @ blade + 1e-3), nearest, 1)
-            gap = np.linalg.norm(way - along * blade) - radius
-            slash = np.linalg.norm(body.velocity(hand) + along * swing - body.velocity(part))
+            gap, slash = passing(body, side, part, radius)
             body.want("blade_clear", length * body.ramp(gap, 0.12, -0.05), weight=1)
             blows = blows + 0.4 * length * body.ramp(gap, 0.03, -0.02) * body.ramp(slash, 0.8, 2.5)
     return blows * (body.time > 0.1)
 
 
+def mind_the_edge(body: thew.TracedBody, blows: Amount = 0) -> Amount:
+    """A sharp one cuts at a low speed."""
+    for side, other in [("left", "r"), ("right", "l")]:
+        length = np.linalg.norm(blade_of(body, side)[1])
+        arm = {f"upper_arm_{other}": 0.12, f"lower_arm_{other}": 0.1, f"hand_{other}": 0.06}
+        for part, radius in (_IN_THE_WAY | arm).items():
+            gap, slash = passing(body, side, part, radius)
+            blows = blows + 1.2 * length * body.ramp(gap, 0.04, -0.02) * body.ramp(slash, 0.6, 2)
+        blows = blows + 3 * body.ramp(body.grip(side), 0.7, 1.5)
+    return blows * (body.time > 0.1)
+
+
 def take_more_care(body: thew.TracedBody) -> Amount:
-    """Of the head above all, and so that wings do not throw the body into the air."""
-    speed, knock = np.linalg.norm(body.com_velocity), body.impact("head")
-    leap = has_settled(body) * np.minimum(over(speed, 1.3), 1)
-    return (body.time > 0.1) * (2 * body.ramp(knock, 0.2, 0.6) + 0.6 * leap)
+    return mind_the_edge(body, 4 * body.ramp(body.impact("head"), 0.2, 0.6))
 
 
 def lie_flat(body: thew.TracedBody) -> Amount:
     """One that is propped on a shoulder topples onto its head as it relaxes."""
-    stays_down = (body.amount(0, 1) > 0.75) & body.most(
-        body.height("pelvis") < 0.35 * body.hip_height
-    )
     on_edge = over(0.85 - abs(body.axis("spine_upper", "x")[2]), 0)
     propped = 5 * over(body.height("spine_upper"), 0.15)
-    body.want("lying", stays_down * has_settled(body) * np.stack([on_edge, propped]), weight=3)
+    body.want(
+        "lying", stays_down(body, 1) * has_settled(body) * np.stack([on_edge, propped]), weight=3
+    )
     return 0
 
 
@@ -244,7 +270,7 @@ def way_to_roll(body: thew.TracedBody) -> Amount:
     return towards / np.maximum(np.linalg.norm(towards), 1e-6)
 
 
-def roll(body: thew.TracedBody) -> Amount:
+def roll(body: thew.TracedBody, time_weight: float = 0, line_weight: float = 0) -> Amount:
     """Once over along the ground, towards the `target`, and back on the feet."""
     way = way_to_roll(body)
     across = np.cross(UP, way)
@@ -288,9 +314,11 @@ def roll(body: thew.TracedBody) -> Amount:
     body.want("facing", (1 - is_over) * over(0.4 * way[0] ** 2 - way[0] * (across @ left), 0), 60)
     body.stand(np.sqrt(rising))
     body.want("tall", np.sqrt(body.ramp(head, 1.5, 0.9)) * rising, weight=8)
+    body.want("time", np.sqrt(1 - is_round * body.ramp(head, 1.1, 1.5)), weight=time_weight)
     toddling = rise_like_a_person(body, is_over)
     curl_up(body, np.maximum(1 - rising, body.ramp(hips, 0.45, 0.25)), progress)
     body.want("line", np.sqrt(np.clip(abs(strayed) - 0.35 * gone, 0.01, 2)), weight=4)
+    body.want("line", np.sqrt(body.ramp(abs(strayed) - 0.25 * gone, 0.02, 0.4)), line_weight)
     body.want("far", np.clip(gone - 1, -2, 0), weight=1)
     for hand in ("hand_l", "hand_r"):
         body.prefer("haste", over(np.linalg.norm(body.velocity(hand) - body.com_velocity), 2), 0.3)
@@ -322,12 +350,20 @@ _CARE_IN_A_ROLL = partial(take_care, of_the_head=brush_the_head)
 COSTS = {
     "floor": [
         stage("floor", get_up),
-        stage("floor", floor, take_care, take_time),
-        stage("floor", floor, take_care, take_time, take_more_care, lie_flat),
+        stage("floor", floor, take_care, hurry),
+        stage("floor", floor, take_care, partial(hurry, time_weight=18), take_more_care, lie_flat),
     ],
     "roll": [
         stage("floor", get_up),
         stage("roll", roll, _CARE_IN_A_ROLL, harm_weight=3),
-        stage("roll", roll, _CARE_IN_A_ROLL, face_onward, harm_weight=3),
+        stage("roll", partial(roll, time_weight=30), _CARE_IN_A_ROLL, face_onward, harm_weight=3),
+        stage(
+            "roll",
+            partial(roll, time_weight=30, line_weight=8),
+            _CARE_IN_A_ROLL,
+            face_onward,
+            mind_the_edge,
+            harm_weight=4,
+        ),
     ],
 }

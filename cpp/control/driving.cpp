@@ -10,6 +10,8 @@ namespace {
 
 constexpr double kTakeOver = 0.02;  ///< s.
 constexpr double kRelaxing = 2.0;   ///< s.
+/// Of the handback's time. A move that is called off would otherwise go on until it was too late.
+constexpr double kCalledOff = 0.2;
 // The solve takes a driven joint to coast, or it would count on that joint to carry a hand. But
 // the legs are left looser, to meet its limits on the feet.
 constexpr double kDrivenSpineWeight = 1.0;
@@ -145,7 +147,9 @@ void BlendDrive(const Context& context, const planning::Performer& performer,
   const Shares wanted = drive ? WantedShares(context, *drive, objectives) : Shares::Zero();
   // A body that lies lets go slowly, or its head would drop.
   const bool lies = !drive && context.poise() == 0.0;
-  const double handback = lies ? kRelaxing * context.time : context.gains.handback_time;
+  const bool is_called_off = !drive && driving.performance->done_for == 0.0;
+  const double handback = lies ? kRelaxing * context.time
+                               : context.gains.handback_time * (is_called_off ? kCalledOff : 1.0);
   driving.weights +=
       (wanted - driving.weights).cwiseMax(-context.dt / handback).cwiseMin(context.dt / kTakeOver);
   if (drive) Instruct(*drive, context.percept, driving.performance);

@@ -36,6 +36,7 @@ _GETTING_UP = {
     "softness": 2,
     "lessons": 1000,
 }
+_ROLLING = {**_EVERYBODY, **_ALL_ARMS, "duration": 3, "variety": 0.5, "softness": 20}
 
 #: For each skill, its stages. Each goes on from the one before.
 RECIPES: dict[str, list[dict[str, Any]]] = {
@@ -45,7 +46,7 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             **_EVERYBODY,
             "starts": {"standing": 0.03, "sprawled": 0.12, "lying": 0.45, "falling": 0.4},
             "duration": 5,
-            "softness": 2,
+            "softness": 5,
             "lessons": 1200,
         },
         {
@@ -54,11 +55,11 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "weapon": [None, None, None, "arming_sword", "mace", *[_LONGSWORD_IN_ONE_HAND] * 5],
             "build": ["human", "human", "human", "angel", "angel", "demon", "hybrid", _SLIGHT],
             "armour": [None, None, None, "cuirass", "full_suit", "full_suit"],
-            "starts": {"standing": 0.02, "sprawled": 0.05, "lying": 0.55, "falling": 0.38},
+            "starts": {"standing": 0.02, "sprawled": 0.05, "lying": 0.6, "falling": 0.33},
             "duration": 6,
             "variety": 0.85,
-            "softness": 2,
-            "lessons": 2400,
+            "softness": 12,
+            "lessons": 3200,
         },
     ],
     "roll": [
@@ -72,14 +73,11 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "lessons": 1200,
         },
         {
-            **_EVERYBODY,
-            **_ALL_ARMS,
+            **_ROLLING,
             "starts": {"standing": 0.55, "running": 0.4, "tumbling": 0.05},
-            "duration": 3,
-            "variety": 0.5,
-            "softness": 12,
             "lessons": 3000,
         },
+        {**_ROLLING, "starts": {"standing": 0.7, "running": 0.3}, "lessons": 1400},
     ],
 }
 
