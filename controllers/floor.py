@@ -332,15 +332,36 @@ def face_onward(body: thew.TracedBody) -> Amount:
     return 0
 
 
-def stage(name: str, move: Part, *cares: Part, harm_weight: float = 1.5) -> thew.Cost:
+def strike_the_head(body: thew.TracedBody) -> Amount:
+    knock = body.impact("head")
+    blows = body.ramp(knock, 0.25, 0.6) + 3 * body.ramp(knock, 0.6, 8)
+    return (body.time > 0.1) * (blows + body.ramp(body.load("head"), 0.2, 0.45))
+
+
+def keep_the_back_straight(body: thew.TracedBody) -> Amount:
+    """The plates of a waist catch on each other when it is fully bent."""
+    body.want("hunched", over(body.angle("lumbar_flex"), 0.45), weight=120)
+    return 0
+
+
+def remember(body: thew.TracedBody, name: str, harm: Amount, weight: float) -> None:
     """Harm costs for the rest of the episode. As a failure, it would teach a body to stay down."""
+    done = np.log(1 + body.total(15 * harm))
+    body.cue(np.minimum(done, 2))
+    body.want(name, np.sqrt(done), weight=weight)
+
+
+def stage(
+    name: str, *parts: Part, harm_weight: float = 1.5, grave: dict[Part, float] | None = None
+) -> thew.Cost:
+    """Each `grave` harm is counted by itself, with a weight, so that no other can hide it."""
 
     def cost(body: thew.TracedBody) -> None:
-        harm = np.log(1 + body.total(15 * sum(part(body) for part in (move, *cares))))
-        body.cue(np.minimum(harm, 2))
-        body.want("harm", np.sqrt(harm), weight=harm_weight)
+        remember(body, "harm", sum(part(body) for part in parts), harm_weight)
         feel_blades(body)
         hold_the_hilt_up(body)
+        for part, weight in (grave or {}).items():
+            remember(body, part.__name__, part(body), weight)
 
     return thew.Cost(cost, name=name, symmetric=True)
 
@@ -352,6 +373,15 @@ COSTS = {
         stage("floor", get_up),
         stage("floor", floor, take_care, hurry),
         stage("floor", floor, take_care, partial(hurry, time_weight=18), take_more_care, lie_flat),
+        stage(
+            "floor",
+            floor,
+            take_care,
+            partial(hurry, time_weight=14),
+            lie_flat,
+            keep_the_back_straight,
+            grave={strike_the_head: 8, mind_the_edge: 6},
+        ),
     ],
     "roll": [
         stage("floor", get_up),

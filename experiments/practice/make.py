@@ -36,6 +36,15 @@ _GETTING_UP = {
     "softness": 2,
     "lessons": 1000,
 }
+_RISING = {
+    **_ALL_ARMS,
+    "weapon": [None, None, None, "arming_sword", "mace", *[_LONGSWORD_IN_ONE_HAND] * 5],
+    "build": ["human", "human", "human", "angel", "angel", "demon", "hybrid", _SLIGHT],
+    "armour": [None, None, None, "cuirass", "full_suit", "full_suit"],
+    "duration": 6,
+    "variety": 0.85,
+    "softness": 12,
+}
 _ROLLING = {**_EVERYBODY, **_ALL_ARMS, "duration": 3, "variety": 0.5, "softness": 20}
 
 #: For each skill, its stages. Each goes on from the one before.
@@ -50,16 +59,14 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "lessons": 1200,
         },
         {
-            **_EVERYBODY,
-            **_ALL_ARMS,
-            "weapon": [None, None, None, "arming_sword", "mace", *[_LONGSWORD_IN_ONE_HAND] * 5],
-            "build": ["human", "human", "human", "angel", "angel", "demon", "hybrid", _SLIGHT],
-            "armour": [None, None, None, "cuirass", "full_suit", "full_suit"],
+            **_RISING,
             "starts": {"standing": 0.02, "sprawled": 0.05, "lying": 0.6, "falling": 0.33},
-            "duration": 6,
-            "variety": 0.85,
-            "softness": 12,
             "lessons": 3200,
+        },
+        {
+            **_RISING,
+            "starts": {"standing": 0.02, "sprawled": 0.03, "lying": 0.45, "falling": 0.5},
+            "lessons": 2800,
         },
     ],
     "roll": [
