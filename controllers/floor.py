@@ -48,11 +48,16 @@ def time_stuck(body: thew.TracedBody) -> Amount:
     return body.total(has_settled(body) * is_low * (body.axis("spine_upper", "x")[2] > -0.5))
 
 
-def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity) -> Amount:
+def stiffness(body: thew.TracedBody) -> Amount:
+    """1 if its hips cannot bend enough for a deep squat, as in a full suit."""
+    return body.ramp(body.limits("hip_flex_l")[1], 1.85, 1.7)
+
+
+def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity, stiff: Amount = 0) -> Amount:
     """Once the hips are up, the chest comes up too, and a sole is put under the body.
 
     It returns how far the body rises as a toddler does instead: hips first, on straight legs
-    that are wide apart.
+    that are wide apart. One that is `stiff` has to bring its hips up first.
     """
     misses = []
     for foot in ("foot_l", "foot_r"):
@@ -61,17 +66,17 @@ def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity) -> Amount:
     hips, upright = body.height("pelvis") / body.hip_height, body.axis("spine_upper", "z")[2]
     stoop, is_up = body.ramp(upright, 0.9, -0.1), body.ramp(hips, 0.35, 0.47)
     body.want("feet", share * np.sqrt(1 - is_up * over(1 - np.minimum(*misses), 0)), weight=6)
-    body.want("tall", share * np.sqrt(1 - is_up * (1 - 0.6 * stoop)), weight=2.5)
+    body.want("tall", share * np.sqrt(1 - is_up * (1 - 0.6 * stoop * (1 - stiff))), weight=2.5)
 
     straddle = over(body.angle("hip_abduct_l") + body.angle("hip_abduct_r"), 0.7)
     straight = over(1.4 - np.maximum(body.angle("knee_l"), body.angle("knee_r")), 0)
     arched = body.ramp(hips, 0.5, 0.75) * body.ramp(upright, 0.55, 0.2)
-    toddling = 0.25 * (arched * straight + is_up * straddle)
+    toddling = 0.25 * (arched * straight * (1 - stiff) + is_up * straddle)
     body.want("toddling", share * has_settled(body) * np.sqrt(toddling), weight=16)
     return toddling
 
 
-def floor(body: thew.TracedBody, most_amount: float = 1) -> Amount:
+def floor(body: thew.TracedBody, most_amount: float = 1, stiff: Amount = 0) -> Amount:
     """It stands. With an `amount` of 1, it lies down at ease once its hips have been low."""
     hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
     lies = stays_down(body, most_amount)
@@ -82,7 +87,7 @@ def floor(body: thew.TracedBody, most_amount: float = 1) -> Amount:
     belly = (body.axis("pelvis", "x")[2] + body.axis("spine_upper", "x")[2]) / 2
     face_up = np.maximum(belly + body.ramp(hips, 0.9, 0.5), 0)
     body.want("turned_over", ~lies * face_up, weight=1.5)
-    toddling = rise_like_a_person(body, ~lies)
+    toddling = rise_like_a_person(body, ~lies, stiff)
 
     ends = [over(body.height(part), 0.13) for part in ("head", "foot_l", "foot_r")]
     ends += [over(body.height(part), 0.2) for part in ("pelvis", "shin_l", "shin_r")]
@@ -97,7 +102,9 @@ def floor(body: thew.TracedBody, most_amount: float = 1) -> Amount:
         pressing = np.sqrt(np.minimum(body.load(hand), 0.3))
         body.prefer("flat_hands", pressing * body.axis(hand, "z")[2], weight=1.5)
 
-    return is_calm * (body.time > 0.4) * (0.5 * over(hips - head, 0.15) + 0.3 * toddling)
+    return (
+        is_calm * (body.time > 0.4) * (0.5 * over(hips - head - 0.3 * stiff, 0.15) + 0.3 * toddling)
+    )
 
 
 def hurry(body: thew.TracedBody, time_weight: float = 8) -> Amount:
@@ -338,10 +345,17 @@ def strike_the_head(body: thew.TracedBody) -> Amount:
     return (body.time > 0.1) * (blows + body.ramp(body.load("head"), 0.2, 0.45))
 
 
-def keep_the_back_straight(body: thew.TracedBody) -> Amount:
+def keep_the_back_straight(body: thew.TracedBody, share: Amount = 1) -> Amount:
     """The plates of a waist catch on each other when it is fully bent."""
-    body.want("hunched", over(body.angle("lumbar_flex"), 0.45), weight=120)
+    body.want("hunched", share * over(body.angle("lumbar_flex"), 0.45), weight=120)
     return 0
+
+
+def floor_in_plate(body: thew.TracedBody) -> Amount:
+    stiff, hips = stiffness(body), body.height("pelvis") / body.hip_height
+    keep_the_back_straight(body, 0.3 + 0.7 * stiff)
+    body.want("tall", stiff * ~stays_down(body, 1) * np.sqrt(body.ramp(hips, 0.8, 0.4)), weight=12)
+    return floor(body, stiff=stiff)
 
 
 def remember(body: thew.TracedBody, name: str, harm: Amount, weight: float) -> None:
@@ -352,7 +366,11 @@ def remember(body: thew.TracedBody, name: str, harm: Amount, weight: float) -> N
 
 
 def stage(
-    name: str, *parts: Part, harm_weight: float = 1.5, grave: dict[Part, float] | None = None
+    name: str,
+    *parts: Part,
+    harm_weight: float = 1.5,
+    grave: dict[Part, float] | None = None,
+    feels: Part | None = None,
 ) -> thew.Cost:
     """Each `grave` harm is counted by itself, with a weight, so that no other can hide it."""
 
@@ -362,6 +380,8 @@ def stage(
         hold_the_hilt_up(body)
         for part, weight in (grave or {}).items():
             remember(body, part.__name__, part(body), weight)
+        if feels:
+            body.cue(2 * feels(body))
 
     return thew.Cost(cost, name=name, symmetric=True)
 
@@ -381,6 +401,15 @@ COSTS = {
             lie_flat,
             keep_the_back_straight,
             grave={strike_the_head: 8, mind_the_edge: 6},
+        ),
+        stage(
+            "floor",
+            floor_in_plate,
+            take_care,
+            partial(hurry, time_weight=18),
+            lie_flat,
+            grave={strike_the_head: 9, mind_the_edge: 8},
+            feels=stiffness,
         ),
     ],
     "roll": [

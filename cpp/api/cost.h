@@ -54,7 +54,7 @@ class Body {
  public:
   Body();
 
-  /// One number or three, such as `Read("position", "hand_r")` or `Read("time")`. An axis is "x",
+  /// One to three numbers, such as `Read("position", "hand_r")` or `Read("time")`. An axis is "x",
   /// "y" or "z".
   [[nodiscard]] Quantities Read(std::string_view quantity, std::string_view part = {}) const;
   [[nodiscard]] Quantities Target(const Vec3& low, const Vec3& high) const;

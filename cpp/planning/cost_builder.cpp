@@ -70,6 +70,8 @@ std::span<const Reading> Readable() {
          return Values{b.Read("grip_loads", {}, p == "left" ? kLeft : kRight)};
        }},
       {"angle", kJoint, [](const Tracer& b, Part p) { return Values{b.Read("angle", p)}; }},
+      {"limits", kJoint,
+       [](const Tracer& b, Part p) { return Values{b.Read("lower", p), b.Read("upper", p)}; }},
       {"speed", kJoint, [](const Tracer& b, Part p) { return Values{b.Read("speed", p)}; }},
       {"exertion", kJoint, [](const Tracer& b, Part p) { return Values{b.Exertion(p)}; }},
       {"tip", kHand,

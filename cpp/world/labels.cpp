@@ -15,7 +15,9 @@ namespace {
 // is up again when both are above the second.
 constexpr double kFallenBelow = 0.35;
 constexpr double kRisenAbove = 0.6;
-constexpr double kTumbling = 1.0;  ///< m/s above which a fallen body has not risen, however high.
+/// m/s above which a fallen body has not risen, unless it is on a foot and as high as the next.
+constexpr double kTumbling = 1.0;
+constexpr double kUpright = 0.85;
 
 constexpr double kLiftedShare = 0.01;  ///< Of the hip height: a sole this high is off the ground.
 constexpr double kImpactKept = 0.98;   ///< From tick to tick: it fades in a fifth of a second.
@@ -53,9 +55,14 @@ double Lowness(const body::Body& body, const sense::Percept& percept) {
 
 void ReadFall(const Evidence& evidence, Labels& labels, EventWriter& writer) {
   const body::Dynamics& model = evidence.percept.model;
-  const bool tumbles = labels.fallen && model.com_velocity().norm() > kTumbling;
-  const bool fallen = tumbles || Lowness(evidence.body, evidence.percept) <
-                                     (labels.fallen ? kRisenAbove : kFallenBelow);
+  const double lowness = Lowness(evidence.body, evidence.percept);
+  const auto bears = [&](const body::Leg& leg) {
+    return evidence.percept.sensors.ground_force.middleRows(leg.foot, 2).norm() >
+           kBearingLoad * evidence.body.bare_mass * kEarthGravity;
+  };
+  const bool tumbles = labels.fallen && model.com_velocity().norm() > kTumbling &&
+                       (lowness < kUpright || std::ranges::none_of(evidence.body.legs, bears));
+  const bool fallen = tumbles || lowness < (labels.fallen ? kRisenAbove : kFallenBelow);
   if (fallen && !labels.fallen) {
     writer.Add(Event::Kind::kFall, body::Body::kPelvis, model.com(), {model.com_velocity().norm()});
   }

@@ -68,6 +68,12 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "starts": {"standing": 0.02, "sprawled": 0.03, "lying": 0.45, "falling": 0.5},
             "lessons": 2800,
         },
+        {
+            **_RISING,
+            "armour": [None, None, None, "cuirass", *["full_suit"] * 3],
+            "starts": {"standing": 0.02, "sprawled": 0.1, "lying": 0.53, "falling": 0.35},
+            "lessons": 2400,
+        },
     ],
     "roll": [
         _GETTING_UP,

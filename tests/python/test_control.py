@@ -9,6 +9,8 @@ import thew
 from thew._base.geometry import rotate
 from thew._base.native import core
 from thew._trials import bodies as trials
+from thew._trials.falls import fallen
+from thew._trials.threats import NAME
 
 
 def forward_of(character, segment):
@@ -203,6 +205,19 @@ def test_limp_overrides_everything(sim, ada):
     sim.run(2.5)
     assert ada.fallen
     assert not ada.activation.any()
+
+
+def test_a_body_that_is_up_has_not_fallen_however_fast_it_goes():
+    tall_and_fast = []
+    for seed in range(4):
+        sim = fallen(seed)
+        sim[NAME].intend(thew.Move(3))
+        track = sim.run(3, rate=60)[NAME]
+        is_fast = np.linalg.norm(track.com_velocity, axis=1) > 1
+        tall_and_fast.append(track.fallen[is_fast & (track.position("head")[:, 2] > 1.55)])
+    labels = np.concatenate(tall_and_fast)
+    assert labels.size > 0
+    assert not labels.any()
 
 
 def test_a_fallen_body_lies_quietly():

@@ -79,11 +79,20 @@ def test_the_quantities_are_the_real_bodys_in_the_frame_of_its_start():
         body.want("com", body.com - back @ (ada.com - home))
         body.want("velocity", body.com_velocity - back @ ada.com_velocity)
         body.want("angle", body.angle("knee_l") - ada.q[ada.joint_names.index("knee_l")])
+        body.want(
+            "limits", body.limits("knee_l") - ada.joint_limits[ada.joint_names.index("knee_l")]
+        )
         body.want("height", body.height("head") - ada.position("head")[2])
         body.want("target", body.target((0, 0, 0), (1, 1, 1)) - back @ (mark - home))
         body.want("labels", [body.fallen, body.stature - 1.8, body.time])
 
     assert np.sqrt(first_terms(thew.Cost(errors), sim, target=mark)).max() < 0.005
+
+
+def test_plates_narrow_the_limits_that_a_cost_reads():
+    cost = thew.Cost(lambda body: body.want("hip", body.limits("hip_flex_l")[1]), manners=False)
+    bare, plated = (first_terms(cost, standing(armour=each)) for each in (None, "full_suit"))
+    assert np.sqrt([bare[0], plated[0]]) == pytest.approx([2.0, 1.68], abs=0.03)
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,10 @@ class TracedBody:
         """In radians."""
         return self._read("angle", joint)
 
+    def limits(self, joint: str) -> Quantity:
+        """Its least and greatest angle. Flesh and plates can stop it before its own ends."""
+        return self._read("limits", joint)
+
     def speed(self, joint: str) -> Quantity:
         """In radians a second."""
         return self._read("speed", joint)

@@ -59,7 +59,7 @@ class Search:
         self._ahead: list[Array] = []
 
     def ask(self) -> list[Controller]:
-        """One candidate goes on the way that the centre went, which is quicker down a long slope."""
+        """One candidate goes on as the centre went, which is quicker down a long slope."""
         drawn = self._strategy.population_size - len(self._ahead)
         self._asked = self._ahead + [self._strategy.ask() for _ in range(drawn)]
         return [self._controller(point) for point in self._asked]
