@@ -57,7 +57,7 @@ def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity, stiff: Amoun
     """Once the hips are up, the chest comes up too, and a sole is put under the body.
 
     It returns how far the body rises as a toddler does instead: hips first, on straight legs
-    that are wide apart. One that is `stiff` has to bring its hips up first.
+    that are wide apart. One that is `stiff` has no other way.
     """
     misses = []
     for foot in ("foot_l", "foot_r"):
@@ -71,7 +71,7 @@ def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity, stiff: Amoun
     straddle = over(body.angle("hip_abduct_l") + body.angle("hip_abduct_r"), 0.7)
     straight = over(1.4 - np.maximum(body.angle("knee_l"), body.angle("knee_r")), 0)
     arched = body.ramp(hips, 0.5, 0.75) * body.ramp(upright, 0.55, 0.2)
-    toddling = 0.25 * (arched * straight * (1 - stiff) + is_up * straddle)
+    toddling = 0.25 * (arched * straight + is_up * straddle) * (1 - stiff)
     body.want("toddling", share * has_settled(body) * np.sqrt(toddling), weight=16)
     return toddling
 
@@ -355,6 +355,9 @@ def floor_in_plate(body: thew.TracedBody) -> Amount:
     stiff, hips = stiffness(body), body.height("pelvis") / body.hip_height
     keep_the_back_straight(body, 0.3 + 0.7 * stiff)
     body.want("tall", stiff * ~stays_down(body, 1) * np.sqrt(body.ramp(hips, 0.8, 0.4)), weight=12)
+    # From a deep squat on its toes, it could not rock back onto its heels.
+    knees = np.minimum(body.angle("knee_l"), body.angle("knee_r"))
+    body.want("squat", stiff * np.sqrt(body.ramp(knees, 1.3, 2.3)), weight=35)
     return floor(body, stiff=stiff)
 
 
