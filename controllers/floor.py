@@ -361,6 +361,14 @@ def floor_in_plate(body: thew.TracedBody) -> Amount:
     return floor(body, stiff=stiff)
 
 
+def spare_the_straps(body: thew.TracedBody) -> Amount:
+    """A thigh that is thrown against its tasset can tear that off."""
+    for hip in ("hip_flex_l", "hip_flex_r"):
+        is_near = body.ramp(body.limits(hip)[1] - body.angle(hip), 0.5, 0.1)
+        body.prefer("haste", stiffness(body) * is_near * over(body.speed(hip), 2.5), weight=3)
+    return 0
+
+
 def remember(body: thew.TracedBody, name: str, harm: Amount, weight: float) -> None:
     """Harm costs for the rest of the episode. As a failure, it would teach a body to stay down."""
     done = np.log(1 + body.total(15 * harm))
@@ -412,6 +420,16 @@ COSTS = {
             partial(hurry, time_weight=18),
             lie_flat,
             grave={strike_the_head: 9, mind_the_edge: 8},
+            feels=stiffness,
+        ),
+        stage(
+            "floor",
+            floor_in_plate,
+            take_care,
+            partial(hurry, time_weight=26),
+            lie_flat,
+            spare_the_straps,
+            grave={strike_the_head: 10, mind_the_edge: 10},
             feels=stiffness,
         ),
     ],

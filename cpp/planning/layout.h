@@ -184,6 +184,9 @@ struct Surroundings {
   Triple<Real> wind;
   Triple<Real> push;  ///< On the chest, N.
   Real harness;       ///< The share of the body's weight that is borne at the chest, in practice.
+  /// How hard the ground catches a foot that skids, in practice: its extra load over the body's
+  /// mass and its speed, 1/s. MuJoCo presses a sliding contact apart, so a toe stubs there.
+  Real stubbing;
   std::array<Obstacle, kMostObstacles> obstacles;
 };
 

@@ -56,6 +56,7 @@ constexpr auto kMeetings = std::to_array<Meeting>({
     {"foot", "toes", false},
     {"foot", "thigh"},
     {"foot", "pelvis"},
+    {"thigh", "spine_lower", true, false},
     {"thigh", "spine_upper"},
     {"shoulder", "neck"},
     {"upper_arm", "spine_lower"},

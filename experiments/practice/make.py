@@ -74,6 +74,12 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "starts": {"standing": 0.02, "sprawled": 0.1, "lying": 0.53, "falling": 0.35},
             "lessons": 2400,
         },
+        {
+            **_RISING,
+            "armour": [None, None, None, "cuirass", *["full_suit"] * 3],
+            "starts": {"standing": 0.02, "sprawled": 0.1, "lying": 0.6, "falling": 0.28},
+            "lessons": 2400,
+        },
     ],
     "roll": [
         _GETTING_UP,

@@ -118,6 +118,13 @@ class ContactFinder {
     contacts_.all[count_++] = contact;
   }
 
+  THEW_INLINE void Stub(Mask is_sole_down, Contact& contact) const {
+    constexpr double kSkid = 0.5;  // m/s.
+    const Real momentum = worlds_.body.mass * Max(contact.sliding - kSkid, 0.0);
+    contact.load +=
+        Select(is_sole_down, worlds_.around.stubbing * contact.friction * momentum, 0.0);
+  }
+
   THEW_INLINE void MeetGround(int index) {
     const Topology::Link& link = topology_.links[index];
     const Readings<Real>::Link& pose = worlds_.readings.links[index];
@@ -149,6 +156,7 @@ class ContactFinder {
            .friction = kFrictionShare * Min(sphere.friction, spot.friction),
            .rolling = sphere.rolling},
           gap, last_load);
+      Stub(near && gap < 0.0 && sphere.rolling == 0.0, contacts_.all[count_ - 1]);
     }
   }
 

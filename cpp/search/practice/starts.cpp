@@ -20,6 +20,7 @@ using planning::ToVec3;
 constexpr int kLyingStarts = 96;
 constexpr int kSettlingTicks = 320;
 constexpr float kSettlingPower = 0.03F;
+constexpr double kMostStubbing = 5.0;  ///< About twice MuJoCo's.
 
 float Single(double x) { return static_cast<float>(x); }
 
@@ -272,6 +273,8 @@ Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
   world.body = physiques_[body];
   Vary(dice, world);
   if (is_plated_[body] && start != Drill::kStanding && !was_seen) Snag(dice, world);
+  if (start == Drill::kSprawled || start == Drill::kLying || start == Drill::kFalling)
+    world.around.stubbing = Single(drill_.variety * dice.Between(0.0, kMostStubbing));
   for (int i = 0; i < planning::kMostInputs; ++i)
     world.state.inputs[i] = Single(dice.Between(inputs_[i][0], inputs_[i][1]));
   if (was_seen) {
