@@ -38,31 +38,38 @@ def _drift(simulation: Simulation) -> float:
     return float(100 * np.linalg.norm(apart, axis=1).mean())
 
 
-def drift(_: str, quick: bool) -> Iterator[Figure]:
-    count = 6 if quick else 100
-    for gait, speed, limit in [("walking", 1.2, 1), ("running", 3.5, 3)]:
-        simulation, drifts = standing(), []
-        simulation[NAME].intend(Move(speed))
+def drifts(seeds: range, pace: float = 1) -> dict[str, float]:
+    """The mean for each kind of movement. A gait has a moment for each seed, at this `pace`."""
+    means = {}
+    for gait, speed in [("walking", 1.2), ("running", 3.5)]:
+        simulation, each = standing(), []
+        simulation[NAME].intend(Move(pace * speed))
         simulation.run(6, record=False)
-        for _moment in range(count):
-            drifts.append(_drift(simulation))
+        for _moment in seeds:
+            each.append(_drift(simulation))
             simulation.run(0.13, record=False)
-        yield below(f"{gait}: its drift from MuJoCo after 0.5 s, cm", float(np.mean(drifts)), limit)
+        means[gait] = float(np.mean(each))
     for manner, rises in [
         ("lying, with random excitations up to 0.2", False),
         ("lying, as it begins to get up", True),
     ]:
-        drifts = []
-        for seed in range(FIRST_SEED, FIRST_SEED + count):
+        each = []
+        for seed in seeds:
             simulation = lying("human", seed)
             body = simulation[NAME]
             if rises:
                 body.intend(Move(0.3))
             else:
                 body.excite(np.random.default_rng(seed).uniform(0, 0.2, len(body.muscle_names)))
-            drifts.append(_drift(simulation))
-        name = f"{manner}: its drift from MuJoCo after 0.5 s, cm"
-        yield below(name, float(np.mean(drifts)), 3)
+            each.append(_drift(simulation))
+        means[manner] = float(np.mean(each))
+    return means
+
+
+def drift(_: str, quick: bool) -> Iterator[Figure]:
+    for manner, mean in drifts(range(FIRST_SEED, FIRST_SEED + (6 if quick else 100))).items():
+        limit = 1 if manner == "walking" else 3
+        yield below(f"{manner}: its drift from MuJoCo after 0.5 s, cm", mean, limit)
 
 
 def _least_time(work: Callable[[], object]) -> float:
