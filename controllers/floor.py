@@ -38,7 +38,8 @@ def has_settled(body: thew.TracedBody) -> Amount:
 @cache
 def stays_down(body: thew.TracedBody, most_amount: float) -> Amount:
     is_told = body.amount(0, most_amount) > 0.75
-    return is_told & body.most(body.height("pelvis") / body.hip_height < 0.35)
+    lowness = np.minimum(body.height("pelvis"), body.height("head")) / body.hip_height
+    return is_told & body.most(lowness < 0.4)
 
 
 @cache
@@ -77,7 +78,7 @@ def rise_like_a_person(body: thew.TracedBody, share: thew.Quantity, stiff: Amoun
 
 
 def floor(body: thew.TracedBody, most_amount: float = 1, stiff: Amount = 0) -> Amount:
-    """It stands. With an `amount` of 1, it lies down at ease once its hips have been low."""
+    """It stands. With an `amount` of 1, it lies down at ease once its hips or head were low."""
     hips, head = (body.height(each) / body.hip_height for each in ("pelvis", "head"))
     lies = stays_down(body, most_amount)
     speed, is_calm = np.linalg.norm(body.com_velocity), has_settled(body)
@@ -362,7 +363,10 @@ def floor_in_plate(body: thew.TracedBody) -> Amount:
 
 
 def spare_the_straps(body: thew.TracedBody) -> Amount:
-    """A thigh that is thrown against its tasset can tear that off."""
+    """An arched back that is also wrung tears a fauld off, as a thrown thigh does a tasset."""
+    wrung = abs(body.angle("lumbar_bend")) + abs(body.angle("lumbar_twist"))
+    arched = body.ramp(body.angle("lumbar_flex"), 0.0, -0.25)
+    body.want("wrenched", np.sqrt(arched * body.ramp(wrung, 0.1, 0.5)), weight=20)
     for hip in ("hip_flex_l", "hip_flex_r"):
         is_near = body.ramp(body.limits(hip)[1] - body.angle(hip), 0.5, 0.1)
         body.prefer("haste", stiffness(body) * is_near * over(body.speed(hip), 2.5), weight=3)

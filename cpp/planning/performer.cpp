@@ -57,7 +57,8 @@ void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pac
   bound.Sense(results, {values[0].data(), values[1].data()});
   technique.policy.Forward(values);
   const auto& world = *reinterpret_cast<const World<float>*>(pack.numbers);
-  Stir(world, verdict.wanted, technique.period * kTick, performance, values);
+  Stir(world, verdict.is_done ? 0.0F : verdict.wanted, technique.period * kTick, performance,
+       values);
   if (performance.detour) {
     const Detour::Actions more =
         Detour::At(*performance.detour, performance.ticks % Detour::kKnotTicks);

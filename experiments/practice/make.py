@@ -76,6 +76,7 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
         },
         {
             **_RISING,
+            "build": [*["human"] * 3, *["angel"] * 3, "demon", _SLIGHT],
             "armour": [None, None, None, "cuirass", *["full_suit"] * 3],
             "starts": {"standing": 0.02, "sprawled": 0.1, "lying": 0.6, "falling": 0.28},
             "lessons": 2400,

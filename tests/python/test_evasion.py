@@ -6,7 +6,7 @@ import pytest
 
 import thew
 from thew._proofs.harness.samples import resampled, wilson
-from thew._trials.bodies import shove
+from thew._trials.bodies import push_trial, shove
 from thew._trials.falls import PATIENCE, fallen, time_to_rise
 from thew._trials.threats import NAME, THREAT, random_threat, standing, suffer
 
@@ -179,6 +179,12 @@ def test_a_body_that_has_come_to_lie_relaxes_slowly(sim, ada, direction):
     track = sim.run(3, rate=240)["ada"]
     assert (track.skill_weight[120].min() > 0.5, track.skill_weight[-1].max()) == (True, 0)
     assert np.linalg.norm(track.contact_force("head"), axis=1).max() < 0.5 * 9.81 * ada.mass
+
+
+@pytest.mark.parametrize("eighth", [2, 5, 6])
+def test_a_body_that_falls_stays_down_even_if_its_hips_were_never_low(eighth):
+    fallen = push_trial("hybrid", 5, eighth * math.pi / 4, duration=3).run[NAME].fallen
+    assert fallen[fallen.argmax() :].all()
 
 
 def test_getting_up_is_by_muscle_alone():

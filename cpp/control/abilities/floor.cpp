@@ -13,10 +13,11 @@ constexpr double kStoodFor = 0.1;  ///< s.
 constexpr double kLainFor = 0.4;  ///< s. A body can be slow for an instant while its limbs are not.
 // Shares of the hip height.
 constexpr double kOutOfReach = 1.6;  ///< From higher, the floor is of no concern yet.
-constexpr double kLying = 0.35;
+constexpr double kLying = 0.35;      ///< Of the hips or the head, as for the label `fallen`.
 // m/s: a body that lies relaxes below the first, and is stirred again above the second.
 constexpr double kSettled = 0.15;
 constexpr double kStirred = 0.8;
+constexpr double kTremor = 0.1;  ///< s over which the velocity is smoothed, for the first.
 
 struct FloorGains {
   static constexpr std::string_view kTopic = "Skills";
@@ -32,12 +33,14 @@ struct FloorAbility {
   struct Memory {
     bool is_alarmed = false;  ///< From the loss of its footing until it stands again.
     bool has_lain = false;
-    double still_for = 0.0;  ///< s.
+    double still_for = 0.0;     ///< s.
+    Vec3 drift = Vec3::Zero();  ///< m/s.
 
     void Visit(Archive& archive) {
       archive.Field("is_alarmed", is_alarmed);
       archive.Field("has_lain", has_lain);
       archive.Field("still_for", still_for);
+      archive.Field("drift", drift);
     }
   };
 
@@ -63,12 +66,14 @@ struct FloorAbility {
     // Once it has been asked to rise, or another skill has moved it, it goes on unless it is that
     // low again.
     const bool is_elsewhere = plan.driving.performance && performance == nullptr;
-    memory.has_lain = !plan.requests.rises && !is_elsewhere && (memory.has_lain || hips < kLying);
-    const double speed = (model.com_velocity() - context.balance.carried).norm() / context.time;
-    const bool is_still =
-        memory.still_for >= kLainFor
-            ? speed < kStirred
-            : speed < kSettled && height(model.Centre(context.body.head)) < kLying;
+    const double head = height(model.Centre(context.body.head));
+    memory.has_lain =
+        !plan.requests.rises && !is_elsewhere && (memory.has_lain || std::min(hips, head) < kLying);
+    const Vec3 velocity = (model.com_velocity() - context.balance.carried) / context.time;
+    memory.drift += LagShare(context.dt, kTremor) * (velocity - memory.drift);
+    const bool is_still = memory.still_for >= kLainFor
+                              ? velocity.norm() < kStirred
+                              : memory.drift.norm() < kSettled && head < kLying;
     memory.still_for =
         memory.has_lain && is_still ? std::min(memory.still_for + context.dt, kLainFor) : 0.0;
     if (memory.still_for >= kLainFor) return;
