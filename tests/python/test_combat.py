@@ -348,3 +348,14 @@ def test_each_grip_has_the_strength_of_its_own_wrist():
         return thew.Simulation(scene).run(0.2)["ada"].hand_load[-1].max()
 
     assert load("left") > 2 * load("right")
+
+
+def test_an_attack_steps_in_from_the_tick_on_which_a_walk_is_released():
+    sim = thew.Simulation(armed_scene())
+    body = sim[NAME]
+    body.intend(thew.Move(0.3))
+    sim.run(2, record=False)
+    body.release(thew.Move)
+    body.intend(thew.Thrust(body.position("spine_upper") + np.array([2.6, 0, 0])))
+    pace = sim.run(0.05, rate=240)[NAME].pace[:, 0]
+    assert np.diff(pace).min() > 0

@@ -136,7 +136,8 @@ struct PressAbility {
 
   /// Feels the other's push and sets its own.
   static void Request(const Context& context, const Plan& plan, const Press& press,
-                      const Gains& gains, Bind& bind, Requests& requests) {
+                      const EarlierRequests& earlier, const Gains& gains, Bind& bind,
+                      Requests& requests) {
     requests.priority = Priority::kImplied;
     requests.wards = true;
     const std::optional<int> side = PressingHand(context.percept.held);
@@ -166,7 +167,7 @@ struct PressAbility {
     const std::optional<Foe> foe = NearestFoe(context);
     if (!foe) return;
     requests.press->foe = foe->chest;
-    if (!plan.requests.stroke) RequestFootwork(context, plan, gains, *foe, bind, requests);
+    if (!earlier.Granted().stroke) RequestFootwork(context, plan, gains, *foe, bind, requests);
   }
 };
 

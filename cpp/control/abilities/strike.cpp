@@ -96,13 +96,12 @@ bool WoundUp(const Context& context, const Chest& chest, const Stroke& stroke,
 }
 
 /// Holds the stroke in its wind-up while steps or a charge are bringing the target into range.
-void CloseRange(const Context& context, const Plan& plan, const Chest& chest, Stroke& stroke,
-                Requests& requests) {
-  const Requests& last = plan.requests;
+void CloseRange(const Context& context, const Plan& plan, const Requests& earlier,
+                const Chest& chest, Stroke& stroke, Requests& requests) {
   const Vec3 target = Foreseen(context, chest, stroke);
   const bool askew = std::abs(std::atan2(target.y(), target.x())) > kWidestAim;
   if (stroke.kind == Stroke::Kind::kThrow) {
-    stroke.closing = askew && stroke.elapsed < kLongestWait && !last.turn;
+    stroke.closing = askew && stroke.elapsed < kLongestWait && !earlier.turn;
     if (stroke.closing) requests.face = stroke.target;
     return;
   }
@@ -117,8 +116,8 @@ void CloseRange(const Context& context, const Plan& plan, const Chest& chest, St
   const double charge = toward.dot(chest.velocity - stroke.target_velocity);
   bool waits = false;
   stroke.due = 0.0;
-  if (last.velocity && last.velocity_priority == Priority::kAsked) {
-    const double asked = Rotate(chest.heading, *last.velocity).dot(toward.head<2>());
+  if (earlier.velocity && earlier.velocity_priority == Priority::kAsked) {
+    const double asked = Rotate(chest.heading, *earlier.velocity).dot(toward.head<2>());
     const double left = chest.Local(stroke.target).head<2>().norm() - distance + gap;
     const double speed = std::max(charge, asked);
     if (speed > kCharging && left < speed * kLongestWait)
@@ -218,7 +217,7 @@ struct StrikeAbility {
   using Memory = Strokes;
 
   static void Request(const Context& context, const Plan& plan, const control::Intents& intents,
-                      Strokes& strokes, Requests& requests) {
+                      const EarlierRequests& earlier, Strokes& strokes, Requests& requests) {
     requests.priority = Priority::kImplied;
     const std::optional<Attack> attack = AttackOf(intents);
     const std::optional<Vec3> target = attack ? Locate(context, attack->target) : std::nullopt;
@@ -234,7 +233,7 @@ struct StrikeAbility {
     if (!strokes.present) return;
     Stroke& stroke = *strokes.present;
     const Chest chest = ChestFor(context, plan.pace.heading, plan.trunk, stroke.hand);
-    CloseRange(context, plan, chest, stroke, requests);
+    CloseRange(context, plan, earlier.Granted(), chest, stroke, requests);
     requests.stroke = stroke;
     requests.wind_up = chest.mirror * kThrowTwist * (stroke.loosed ? 1.0 : -1.0);
   }
