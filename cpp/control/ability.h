@@ -10,9 +10,9 @@
 //
 // Each function takes, in any order, those that it needs of `const Context&`, `const Plan&`,
 // `const Gains&`, `Memory&`, `const Intents&`, `const DodgeAdvice&` and `const OutsideForce&`; and
-// `Requests&` and `const EarlierRequests&` for the first, or `TaskList&` for the second. One that takes one of its own intents is
-// called only while that is held, and once for each hand that holds it. Otherwise it is called on
-// every tick. It may return a `Status`.
+// `Requests&` and `const EarlierRequests&` for the first, or `TaskList&` for the second. One that
+// takes one of its own intents is called only while that is held, and once for each hand that holds
+// it. Otherwise it is called on every tick. It may return a `Status`.
 #pragma once
 
 #include <concepts>

@@ -100,7 +100,8 @@ Eigen::Vector4d Crowding(const body::Body& body, const body::Dynamics& model,
 // Damped least squares, from a guess with bent elbows.
 void PoseArms(const body::Body& body, const equipment::Holdings& held, const Start& start,
               double room, Vector& angles) {
-  const control::GainSet fitted = control::GainScale(body).Apply(start.gains, control::WithHands({}, held));
+  const control::GainSet fitted =
+      control::GainScale(body).Apply(start.gains, control::WithHands({}, held));
   const control::Gains& gains = fitted.shared();
   std::vector<int> free;
   for (const int side : {kLeft, kRight}) {
