@@ -82,8 +82,6 @@ std::span<const Quantity> Quantities() {
       ForEach(kAxis, "rest", body.axes, body.axes[0].rest),
       ForEach(kAxis, "lower", body.axes, body.axes[0].lower),
       ForEach(kAxis, "upper", body.axes, body.axes[0].upper),
-      ForEach(kAxis, "lower", body.axes, body.axes[0].lower),
-      ForEach(kAxis, "upper", body.axes, body.axes[0].upper),
       ForEach(kMuscle, "activation", state.activation, state.activation[0]),
       ForEach(kMuscle, "fatigue", state.fatigue, state.fatigue[0]),
       ForEach(kMuscle, "max_torque", body.muscles, body.muscles[0].max_torque),
