@@ -59,6 +59,11 @@ void RestJoints(const Context& context, Tasks& tasks) {
         .upper = joint.max_angle - margin,
         .brake_rate = gains.limit_rate};
   }
+  if (!body.armour) return;
+  for (const body::RangeLimit& limit : body.armour->range_limits) {
+    if (limit.upper && limit.angle < body.joints[limit.axis].max_angle)
+      tasks.joints[limit.axis].upper = limit.angle - kLimitMargin;
+  }
 }
 
 void PlanLegTasks(const Context& context, const Gait& gait, Plan& plan, Tasks& tasks) {

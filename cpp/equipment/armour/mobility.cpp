@@ -24,11 +24,16 @@ void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, body::Body& bod
   Matrix poses = start.transpose().replicate(count, 1);
   poses.col(axis) = Vector::LinSpaced(count, start[axis], limit);
   const std::optional<Dummy::Block> block = dummy.FirstBlock(poses, true);
+  if (!block || block->pose == 0) return;
   // Where flesh would meet flesh, the limit depends on the other joints, and is left to contact.
-  if (!block || block->pose == 0 || dummy.FirstBlock(poses, false)) return;
+  const std::optional<Dummy::Block> bare = dummy.FirstBlock(poses, false);
+  // But a crouch drives the thigh straight at the plate above it, with the body's weight.
+  const bool folds_hip =
+      upper && (axis == body.legs[kLeft].hip_flex || axis == body.legs[kRight].hip_flex);
+  if (bare && (!folds_hip || block->pose >= bare->pose)) return;
   const double angle = poses(block->pose - 1, axis);
   if (std::abs(angle - (upper ? joint.min_angle : joint.max_angle)) < kNarrowestRange) return;
-  limit = angle;
+  if (!bare) limit = angle;
   joint.rest_angle = std::clamp(joint.rest_angle, joint.min_angle, joint.max_angle);
   std::erase_if(armour.range_limits, [&](const body::RangeLimit& old) {
     return old.axis == axis && old.upper == upper;

@@ -6,7 +6,8 @@
 namespace thew::equipment {
 
 /// Brings in the ranges that planners keep to, and moves the limbs' rest clear of each other. The
-/// joints' own stops stay where they are: it is the plates that stop them.
+/// joints' own stops stay where they are: it is the plates that stop them. A hip's limit is only
+/// listed, for the solve: a skill may fold it further by spreading the knees.
 void FindRangeLimits(body::Body& body, body::FittedArmour& armour);
 
 /// The close pairs that move on each other by one hinge alone, and stay apart over its whole range.

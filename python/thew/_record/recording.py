@@ -35,12 +35,15 @@ def describe(definition: CharacterDef) -> Json:
     body, armour = definition.body(), definition.armour
     segments, parts = body.segment_names, [*body.segment_names, *definition.plate_names]
     fitted = core.fitted_armour(body) if armour else {"mail_areas": [], "hindrances": []}
+    ranges = [[joint["min_angle"], joint["max_angle"]] for joint in body.joints]
+    for axis, upper, angle, _ in fitted["hindrances"]:
+        ranges[axis][upper] = angle
     return {
         "mass": body.mass,
         "height": definition.build.height,
         "segment_names": body.segment_names,
         "joint_names": body.joint_names,
-        "joint_ranges": [[joint["min_angle"], joint["max_angle"]] for joint in body.joints],
+        "joint_ranges": ranges,
         "muscle_names": body.muscle_names,
         "plate_names": definition.plate_names,
         "plate_segments": [segments.index(p["segment"]) for p in armour._pieces] if armour else [],
