@@ -62,7 +62,7 @@ void RestJoints(const Context& context, Tasks& tasks) {
   if (!body.armour) return;
   for (const body::RangeLimit& limit : body.armour->range_limits) {
     if (limit.upper && limit.angle < body.joints[limit.axis].max_angle)
-      tasks.joints[limit.axis].upper = limit.angle - kLimitMargin;
+      tasks.joints[limit.axis].upper = limit.angle;
   }
 }
 

@@ -1,5 +1,6 @@
 import math
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -242,6 +243,16 @@ def test_mail_hangs_stretches_so_far_and_turns_an_edge():
 def test_a_suited_body_starts_armed(build, held):
     run = wearing("full_suit", build, **held).run(0.5)
     assert [e for e in run.events if e.kind in ("fall", "disarm", "damage")] == []
+
+
+@pytest.mark.parametrize("mass", [60, 75, 95])
+def test_a_crouch_in_a_tight_cuirass_comes_to_rest_and_the_plate_is_named(mass):
+    tight = thew.Armour("cuirass", fitted_to=thew.Build(mass=0.85 * mass), ease=0.5)
+    sim = wearing(tight, thew.Build(mass=mass))
+    sim["ada"].intend(thew.Posture(crouch=1, lean_forward=0.3))
+    run = sim.run(4, rate=100)
+    assert np.ptp(run["ada"].positions[-30:], axis=0).max() < 0.003
+    assert re.search(r"hip flex stopped at .* would meet (fauld|tasset)", str(run.explain()))
 
 
 def test_a_body_with_plated_limbs_gets_up():

@@ -31,7 +31,9 @@ void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, body::Body& bod
   const bool folds_hip =
       upper && (axis == body.legs[kLeft].hip_flex || axis == body.legs[kRight].hip_flex);
   if (bare && (!folds_hip || block->pose >= bare->pose)) return;
-  const double angle = poses(block->pose - 1, axis);
+  // That plate gives on its rivets, so the thigh may rest on it.
+  const double angle =
+      std::min(poses(block->pose - 1, axis) + (bare ? kOvertravel : 0.0), joint.max_angle);
   if (std::abs(angle - (upper ? joint.min_angle : joint.max_angle)) < kNarrowestRange) return;
   if (!bare) limit = angle;
   joint.rest_angle = std::clamp(joint.rest_angle, joint.min_angle, joint.max_angle);
