@@ -12,12 +12,6 @@ constexpr double kTakeOver = 0.02;  ///< s.
 constexpr double kRelaxing = 2.0;   ///< s.
 /// Of the handback's time. A move that is called off would otherwise go on until it was too late.
 constexpr double kCalledOff = 0.2;
-// The solve takes a driven joint to coast, or it would count on that joint to carry a hand. But
-// the legs are left looser, to meet its limits on the feet.
-constexpr double kDrivenSpineWeight = 1.0;
-constexpr double kDrivenLimbWeight = 0.1;
-/// What is left to the solve far outweighs its care for the feet, or it would wave an arm for them.
-constexpr double kLentEmphasis = 1000.0;
 // Shares of the hip height.
 constexpr double kUnbentHips = 0.97;
 constexpr double kFullCrouch = 0.4;
@@ -119,24 +113,13 @@ void YieldToDrive(const Context& context, std::span<const Objective> objectives,
   std::erase_if(tasks.link_limits, is_driven);
   tasks.pressure_weight = tasks.thrust_weight = tasks.shear_weight = 0.0;
   for (int axis = 0; axis < skeleton.axis_count(); ++axis) {
+    if (shares[axis] < 1.0) continue;
     JointTask& joint = tasks.joints[axis];
-    const bool of_spine = context.body.regions[axis] == body::Region::kSpine;
-    if (shares[axis] == 1.0)
-      joint = {.angle = context.Angle(axis),
-               .weight = of_spine ? kDrivenSpineWeight : kDrivenLimbWeight,
-               .lower = joint.lower,
-               .upper = joint.upper,
-               .brake_rate = joint.brake_rate};
-    joint.weight *= kLentEmphasis;
-    joint.added.weight *= kLentEmphasis;
-  }
-  for (PointTask& task : tasks.points) task.weights *= kLentEmphasis;
-  for (OrientationTask& task : tasks.orientations) task.weights *= kLentEmphasis;
-  for (LinkLimit& limit : tasks.link_limits) limit.weight *= kLentEmphasis;
-  for (std::optional<PathTask>& path : tasks.paths) {
-    if (!path || is_driven(*path)) continue;
-    path->weights *= kLentEmphasis;
-    path->push_weight *= kLentEmphasis;
+    joint = {.angle = context.Angle(axis),
+             .lower = joint.lower,
+             .upper = joint.upper,
+             .brake_rate = joint.brake_rate,
+             .is_driven = true};
   }
 }
 

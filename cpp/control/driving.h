@@ -27,7 +27,8 @@ struct Driving {
 void FollowDrive(const Context& context, Requests& requests);
 
 /// If the solve keeps an arm or the neck, it must not use that limb to help with its tasks for the
-/// rest, which the skill does not follow. So those tasks are dropped.
+/// rest, which the skill does not follow. So those tasks are dropped, and it solves for the limb
+/// alone.
 void YieldToDrive(const Context& context, std::span<const Objective> objectives, Tasks& tasks);
 
 /// Moves the weights towards what is requested, and mixes the skill's excitations into the solve's.

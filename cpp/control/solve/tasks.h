@@ -1,6 +1,7 @@
 // What the planners ask of the body. Only the whole-body solve turns this into torque.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
@@ -104,6 +105,7 @@ struct JointTask {
   double lower = 0.0;
   double upper = 0.0;
   double brake_rate = 0.0;  ///< 1/s. Higher brakes later.
+  bool is_driven = false;   ///< By a skill. The solve then takes it to coast, whatever that needs.
 
   double yielded = 0.0;  ///< The share of `weight` that is left to others' tasks.
   JointPulls added;      ///< Those tasks.
@@ -149,6 +151,11 @@ struct Tasks {
     vents.reset();
     shear.setZero();
     boost = shear_weight = 0.0;
+  }
+
+  /// The root goes with the first axis, which is never lent to the solve.
+  [[nodiscard]] bool IsDriven(int dof) const {
+    return joints[std::max(dof - physics::kRootDofs, 0)].is_driven;
   }
 
   std::vector<PointTask> points;

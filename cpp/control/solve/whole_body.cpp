@@ -10,6 +10,7 @@ namespace {
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 constexpr double kHard = 1e-10;  ///< Compliance of a physical limit.
 constexpr double kBrakeCompliance = 0.1;
+constexpr double kDrivenWeight = 1e6;  ///< With which what a skill drives is taken to coast.
 constexpr double kShearWeight = 3.0;
 constexpr double kNarrowMomentFactor = 10.0;  ///< A sole is weaker in roll and twist than in pitch.
 
@@ -312,6 +313,7 @@ void WholeBody::AddLinkCosts(const Context& context, const Tasks& tasks) {
     qp_.gradient()[dof] = model.Twist(dof).dot(link_gradients_[link]);
     // The equations of motion fix the root. This only keeps H definite when nothing else does.
     if (dof < physics::kRootDofs) hessian.back() += 1e-4;
+    if (tasks.IsDriven(dof)) hessian.back() += kDrivenWeight;
   }
 }
 
@@ -529,6 +531,8 @@ void WholeBody::AddDynamics(const Context& context, const Tasks& tasks, const Ve
       range = {muscles.lowest()[axis], muscles.highest()[axis]};
       if (tasks.boost > 0.0) range += tasks.boost * body::BoostRange(body, axis);
     }
+    // The skill keeps the balance. If the solve had to as well, it would wave a lent arm for that.
+    if (tasks.IsDriven(dof)) range = {-kUnbounded, kUnbounded};
     auto row = qp_.SetRow(dof, {.count = size_,
                                 .lower = scale * (range[0] - coasting_[dof]),
                                 .upper = scale * (range[1] - coasting_[dof]),
