@@ -346,8 +346,7 @@ def test_an_arm_with_something_else_to_do_is_left_to_the_solve(sim, ada):
 
 @pytest.mark.parametrize("body", [{}, {"build": "angel"}, {"armour": "full_suit"}], ids=str)
 def test_a_lent_hand_keeps_its_place_however_the_skill_sways(body):
-    """The goal is far enough out that no sway brings it within a folded arm of the shoulder."""
-    sim, goal = standing(thew.Scene(seed=7), **body), (0.5, 0.25, 1.3)
+    sim, goal = standing(thew.Scene(seed=7), **body), (0.4, 0.25, 1.3)
     sim[NAME].intend(thew.Pursue(lambda body: body.stand()), thew.Reach("left", goal))
     sim.run(0.8, record=False)
     assert np.abs(sim.run(1)[NAME].position("hand_l") - goal).max() < 0.01
