@@ -105,8 +105,11 @@ class ContactFinder {
  private:
   /// No point of a body closes faster than this, m/s, as far as finding its contacts goes.
   static constexpr double kFastest = 12.0;
+  static constexpr double kMargin = 0.001;  ///< m from the ground at which a contact is kept.
 
-  THEW_INLINE void Add(Contact contact, Real gap, Real last_load) {
+  /// Completes the next contact, which has its place, velocity and friction, and counts it.
+  THEW_INLINE void Keep(Real gap, Real last_load) {
+    Contact& contact = contacts_.all[count_++];
     const Real closing = -Dot(contact.velocity, contact.normal);
     // A contact that is still to come acts only on the part of the step that is left.
     const Real damped = contacts_.firmness * closing -
@@ -115,7 +118,6 @@ class ContactFinder {
     const Real first = Clamp(contact.force, 0.0, kFirstLoad * 9.81 * worlds_.body.mass);
     contact.load = Select(contact.near, Select(last_load > 0.0, last_load, first), 0.0);
     contact.sliding = SlidingOf(contact.velocity, contact.normal);
-    contacts_.all[count_++] = contact;
   }
 
   THEW_INLINE void Stub(Mask is_sole_down, Contact& contact) const {
@@ -129,34 +131,49 @@ class ContactFinder {
     const Topology::Link& link = topology_.links[index];
     const Readings<Real>::Link& pose = worlds_.readings.links[index];
     const Vector origin = worlds_.state.place + pose.origin;
-    const Mask within_reach =
-        ground_.LeastDistance(origin) < worlds_.body.links[index].reach + kFastest * dt_;
+    const Real height = ground_.LeastDistance(origin);
+    const Mask within_reach = height < worlds_.body.links[index].reach + kFastest * dt_;
+    if (!Any(within_reach)) {
+      for (int i = 0; i < link.sphere_count; ++i) worlds_.state.loads[link.first_sphere + i] = 0.0;
+      return;
+    }
+    // Over a plane, the height of a sphere now and after the step are linear in its centre. That
+    // rules most of them out cheaply.
+    const Vector& up = ground_.plane_normal();
+    const Vector up_now = TransposeTimes(pose.axes, up);
+    const Vector up_next = TransposeTimes(pose.axes, up + dt_ * Cross(up, pose.spin));
+    const Real height_next = height + dt_ * Dot(up, pose.velocity);
     for (int i = link.first_sphere; i < link.first_sphere + link.sphere_count; ++i) {
       const Real last_load = worlds_.state.loads[i];
       worlds_.state.loads[i] = 0.0;
-      if (!Any(within_reach)) continue;
       const Physique<Real>::Sphere& sphere = worlds_.body.spheres[i];
+      const Real lowest =
+          Min(height + Dot(up_now, sphere.centre), height_next + Dot(up_next, sphere.centre));
+      const Mask may_touch = within_reach && sphere.present > 0.0 &&
+                             (ground_.is_mapped() || lowest < sphere.radius + 2.0 * kMargin);
+      if (!Any(may_touch)) continue;
       const Vector arm = pose.axes * sphere.centre;
       const Ground::Spot spot = ground_.Under(origin + arm);
       const Real gap = (origin.z + arm.z - spot.level) * spot.normal.z - sphere.radius;
-      const Mask close = within_reach && sphere.present > 0.0 && gap < kFastest * dt_;
+      const Mask close = may_touch && gap < kFastest * dt_;
       if (!Any(close)) continue;
       const Vector reach = arm - sphere.radius * spot.normal;
       const Vector velocity = pose.velocity + Cross(pose.spin, reach);
       const Real closing = -Dot(velocity, spot.normal);
-      const Mask near = close && gap < 0.001 + dt_ * Max(closing, 0.0);
+      const Mask near = close && gap < kMargin + dt_ * Max(closing, 0.0);
       if (!Any(near)) continue;
       Real& impact = worlds_.readings.means.impacts[index];
       impact = Max(impact, Select(near, closing, 0.0));
-      Add({.sphere = i,
-           .near = near,
-           .point = pose.origin + reach,
-           .normal = spot.normal,
-           .velocity = velocity,
-           .friction = kFrictionShare * Min(sphere.friction, spot.friction),
-           .rolling = sphere.rolling},
-          gap, last_load);
-      Stub(near && gap < 0.0 && sphere.rolling == 0.0, contacts_.all[count_ - 1]);
+      Contact& contact = contacts_.all[count_];
+      contact.sphere = i;
+      contact.near = near;
+      contact.point = pose.origin + reach;
+      contact.normal = spot.normal;
+      contact.velocity = velocity;
+      contact.friction = kFrictionShare * Min(sphere.friction, spot.friction);
+      contact.rolling = sphere.rolling;
+      Keep(gap, last_load);
+      Stub(near && gap < 0.0 && sphere.rolling == 0.0, contact);
     }
   }
 
@@ -181,7 +198,9 @@ class ContactFinder {
     nearest.point -= radius * nearest.normal;
     nearest.velocity = VelocityAt(worlds_.readings.links[index], nearest.point) - nearest.velocity;
     nearest.near = least < Clamp(-dt_ * Dot(nearest.velocity, nearest.normal), 0.0, 0.5);
-    if (Any(nearest.near)) Add(nearest, least, 0.0);
+    if (!Any(nearest.near)) return;
+    contacts_.all[count_] = nearest;
+    Keep(least, 0.0);
   }
 
   const Topology& topology_;

@@ -35,6 +35,9 @@ class Ground {
     return Select(mapped_, point.z - highest_, (point.z - PlaneLevel(point)) * normal_.z);
   }
 
+  [[nodiscard]] THEW_INLINE Mask is_mapped() const { return mapped_; }
+  [[nodiscard]] THEW_INLINE const Vector& plane_normal() const { return normal_; }
+
  private:
   static Vector NormalOf(Real rise_x, Real rise_y) {
     return 1.0 / Sqrt(1.0 + rise_x * rise_x + rise_y * rise_y) * Vector{-rise_x, -rise_y, 1.0};

@@ -44,16 +44,27 @@ inline void Excite(const Topology& topology, const std::array<Real, kMostAxes>& 
 /// The world takes two steps in a tick. So a mean over the tick still has this share of its start.
 inline constexpr double kStartShare = 0.25;
 
-/// As `Musculature::Advance`. @param follows The share of a change of speed that a stiff tendon
-/// passes on in a step.
-THEW_INLINE JointLoad Pull(int index, Real joint_speed, Real dt, Real follows, Worlds& worlds) {
+/// The first half of `Musculature::Advance`. Short loops let a processor overlap several muscles.
+/// @returns each one's drive before the step.
+inline std::array<Real, kMostMuscles> Activate(const Topology& topology, Real dt, Worlds& worlds) {
+  State<Real>& state = worlds.state;
+  std::array<Real, kMostMuscles> drives;
+  for (int i = 0; i < 2 * topology.axis_count; ++i) {
+    const Physique<Real>::Muscle& muscle = worlds.body.muscles[i];
+    drives[i] = state.activation[i] * muscle.power;
+    body::AdvanceMuscle(muscle, muscle, dt, state.excitation[i], state.activation[i],
+                        state.fatigue[i]);
+  }
+  return drives;
+}
+
+/// The second half. @param follows The share of a change of speed that a stiff tendon passes on in
+/// a step.
+THEW_INLINE JointLoad Pull(int index, Real drive_before, Real joint_speed, Real dt, Real follows,
+                           Worlds& worlds) {
   const Physique<Real>::Muscle& muscle = worlds.body.muscles[index];
-  Real& activation = worlds.state.activation[index];
   Real& speed = worlds.state.fibre_speed[index];
-  const Real drive_before = activation * muscle.power;
-  body::AdvanceMuscle(muscle, muscle, dt, worlds.state.excitation[index], activation,
-                      worlds.state.fatigue[index]);
-  const Real drive = activation * muscle.power;
+  const Real drive = worlds.state.activation[index] * muscle.power;
   const Real through_stiff = speed + follows * (joint_speed - speed);
   if (const Mask elastic = muscle.tendon_stretch > 0.0; Any(elastic)) {
     const Real tension = drive_before * body::SpeedFactor(muscle, speed);
@@ -106,14 +117,15 @@ inline void LoadJoints(const Topology& topology, const Kinematics& kinematics, R
   const State<Real>& state = worlds.state;
   Readings<Real>::Means& means = worlds.readings.means;
   const Real follows = 1.0 - Exp(-dt / body::kTendonLag);
+  const std::array<Real, kMostMuscles> drives = Activate(topology, dt, worlds);
   for (int i = 1; i < topology.link_count; ++i) {
     const Topology::Link& link = topology.links[i];
     for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
       const Physique<Real>::Axis& joint = worlds.body.axes[axis];
       const Real speed = state.speeds[axis];
       const int muscle = 2 * axis;
-      const JointLoad raising = Pull(muscle, speed, dt, follows, worlds);
-      const JointLoad lowering = Pull(muscle + 1, -speed, dt, follows, worlds);
+      const JointLoad raising = Pull(muscle, drives[muscle], speed, dt, follows, worlds);
+      const JointLoad lowering = Pull(muscle + 1, drives[muscle + 1], -speed, dt, follows, worlds);
       loads[axis] = {raising.torque - lowering.torque - joint.damping * speed,
                      raising.inertia + lowering.inertia + joint.armature + dt * joint.damping};
       if (!link.is_ball) loads[axis].torque += joint.stiffness * (joint.rest - state.angles[axis]);

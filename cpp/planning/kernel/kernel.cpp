@@ -22,7 +22,7 @@ void Integrate(const Topology& topology, const Kinematics& kinematics, const Sol
   for (int i = 1; i < topology.link_count; ++i) {
     const Topology::Link& link = topology.links[i];
     const int first = link.first_axis;
-    std::array<Real, 3> rates{};
+    std::array<Real, 3> rates{0.0, 0.0, 0.0};
     for (int k = 0; k < link.axis_count; ++k) {
       const Real before = state.speeds[first + k];
       const Real after = state.speeds[first + k] =
@@ -95,6 +95,7 @@ void Advance(const Pack& pack, const Stepping& stepping, int steps) {
   }
   if (steps > 0) TakeMeans(topology, steps, worlds.readings.means);
   Pose(topology, worlds, kinematics, errors);
+  SumMomenta(topology, kinematics, worlds);
   for (int i = 0; i < topology.link_count; ++i) {
     Readings<Real>::Link& pose = worlds.readings.links[i];
     const Vector origin = worlds.state.place + pose.origin;

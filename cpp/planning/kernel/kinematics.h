@@ -18,6 +18,7 @@ struct Kinematics {
 
   std::array<Link, kMostLinks> links;
   std::array<Spatial, kMostAxes> twists;    ///< For a unit speed of each axis.
+  std::array<Angle, kMostAxes> hinges;      ///< How far each is turned about its link's axis.
   std::array<Matrix, kMostLinks> to_rates;  ///< Of a ball's angles, from its speeds.
 };
 
@@ -92,6 +93,17 @@ THEW_INLINE void TurnErrors(const Ball& ball, int first, std::array<Real, kMostA
   errors[first + 2] = error.z;
 }
 
+/// A processor overlaps these series when they stand together, and not when a pose waits for each.
+THEW_INLINE void TurnHinges(const Topology& topology, const State<Real>& state,
+                            Kinematics& kinematics) {
+  for (int i = 1; i < topology.link_count; ++i) {
+    const Topology::Link& link = topology.links[i];
+    if (link.is_ball) continue;
+    for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis)
+      kinematics.hinges[axis] = SineAndCosine(topology.axes[axis].sign * state.angles[axis]);
+  }
+}
+
 /// Turns a link, which starts as a copy of its parent, through its joint.
 /// @param errors Gets how far each axis has to turn to reach the reflex's targets.
 THEW_INLINE void PassJoint(const Topology& topology, int index, Worlds& worlds,
@@ -119,7 +131,7 @@ THEW_INLINE void PassJoint(const Topology& topology, int index, Worlds& worlds,
     coasting += Cross(link.is_ball ? carrier : pose.spin, spin);
     pose.spin += spin;
     if (link.is_ball) continue;
-    const Angle angle = SineAndCosine(sign * state.angles[axis]);
+    const Angle& angle = kinematics.hinges[axis];
     Vector& u = r[(about + 1) % 3];
     Vector& v = r[(about + 2) % 3];
     const Vector turned = angle.cosine * u + angle.sine * v;
@@ -128,12 +140,11 @@ THEW_INLINE void PassJoint(const Topology& topology, int index, Worlds& worlds,
   }
 }
 
-/// Fills the readings' poses and totals, and `kinematics`.
+/// Fills the readings' poses, and `kinematics`.
 inline void Pose(const Topology& topology, Worlds& worlds, Kinematics& kinematics,
                  std::array<Real, kMostAxes>& errors) {
   Readings<Real>& readings = worlds.readings;
-  Vector moment{};
-  Spatial momentum{};
+  TurnHinges(topology, worlds.state, kinematics);
   for (int i = 0; i < topology.link_count; ++i) {
     const Physique<Real>::Link& link = worlds.body.links[i];
     Readings<Real>::Link& pose = readings.links[i];
@@ -156,7 +167,11 @@ inline void Pose(const Topology& topology, Worlds& worlds, Kinematics& kinematic
         pose.axes = {pose.axes * link.turn[0], pose.axes * link.turn[1], pose.axes * link.turn[2]};
       PassJoint(topology, i, worlds, kinematics, errors);
     }
-
+  }
+  for (int i = 0; i < topology.link_count; ++i) {
+    const Physique<Real>::Link& link = worlds.body.links[i];
+    const Readings<Real>::Link& pose = readings.links[i];
+    Kinematics::Link& own = kinematics.links[i];
     const Matrix& r = pose.axes;
     const Tensor& local = link.inertia;
     own.inertia = {};
@@ -170,9 +185,22 @@ inline void Pose(const Topology& topology, Worlds& worlds, Kinematics& kinematic
     own.bias = ForceAt(own.centre, link.mass * (own.coasting_shift + Cross(own.coasting_turn, arm) +
                                                 Cross(pose.spin, swing)));
     own.bias.angular += own.inertia * own.coasting_turn + Cross(pose.spin, whirl);
+  }
+}
+
+/// Fills the readings' totals, which no step needs.
+inline void SumMomenta(const Topology& topology, const Kinematics& kinematics, Worlds& worlds) {
+  Readings<Real>& readings = worlds.readings;
+  Vector moment{};
+  Spatial momentum{};
+  for (int i = 0; i < topology.link_count; ++i) {
+    const Physique<Real>::Link& link = worlds.body.links[i];
+    const Readings<Real>::Link& pose = readings.links[i];
+    const Kinematics::Link& own = kinematics.links[i];
+    const Vector swing = Cross(pose.spin, pose.axes * link.com);
     moment += link.mass * own.centre;
     momentum += ForceAt(own.centre, link.mass * (pose.velocity + swing));
-    momentum.angular += whirl;
+    momentum.angular += own.inertia * pose.spin;
   }
   const Real over = 1.0 / worlds.body.mass;
   readings.com = over * moment;

@@ -73,6 +73,14 @@ struct [[gnu::may_alias]] Real {
   THEW_INLINE Real(int all) : Real(static_cast<double>(all)) {}
   THEW_INLINE Real(Floats each) : lanes(each) {}
   // NOLINTEND(google-explicit-constructor)
+  Real(const Real&) = default;
+  /// With the default, GCC copies a struct of these by a string instruction, which is slow to
+  /// start.
+  // NOLINTNEXTLINE(modernize-use-equals-default,bugprone-unhandled-self-assignment)
+  THEW_INLINE Real& operator=(const Real& other) {
+    lanes = other.lanes;
+    return *this;
+  }
 
   THEW_INLINE friend Real operator+(Real a, Real b) { return a.lanes + b.lanes; }
   THEW_INLINE friend Real operator-(Real a, Real b) { return a.lanes - b.lanes; }
@@ -96,8 +104,14 @@ struct [[gnu::may_alias]] Real {
 THEW_INLINE Real Select(Mask holds, Real then, Real otherwise) {
   return holds.bits ? then.lanes : otherwise.lanes;
 }
+#if THEW_LANES == 8
+// The same as below, of which GCC makes two instructions where one side is a constant.
+THEW_INLINE Real Min(Real a, Real b) { return __builtin_ia32_minps256(b.lanes, a.lanes); }
+THEW_INLINE Real Max(Real a, Real b) { return __builtin_ia32_maxps256(b.lanes, a.lanes); }
+#else
 THEW_INLINE Real Min(Real a, Real b) { return b.lanes < a.lanes ? b.lanes : a.lanes; }
 THEW_INLINE Real Max(Real a, Real b) { return a.lanes < b.lanes ? b.lanes : a.lanes; }
+#endif
 
 THEW_INLINE Real Sqrt(Real x) {
   Real root = x;
