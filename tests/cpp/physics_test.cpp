@@ -1,8 +1,13 @@
 #include <gtest/gtest.h>
 #include <mujoco/mujoco.h>
 
+#include <cmath>
+#include <span>
 #include <string>
+#include <tuple>
+#include <vector>
 
+#include "base/noise.h"
 #include "helpers.h"
 #include "physics/guard.h"
 #include "physics/mjcf/compiler.h"
@@ -27,6 +32,52 @@ TEST(Compiler, SharesAModelForAsLongAsItIsInUse) {
   EXPECT_EQ(physics::Compile(moon)->model->opt.gravity[2], -1.62);
   const std::weak_ptr<const physics::Compiled> watched = std::exchange(first, nullptr);
   EXPECT_TRUE(watched.expired());
+}
+
+/// Half a tube of slabs, and a limb that is free to meet it.
+std::string ShellAndLimb() {
+  std::string slabs;
+  for (int i = 0; i < 21; ++i) {
+    const double angle = 0.45 * (i % 7);
+    const int row = i / 7;
+    slabs += Text("<geom type='mesh' mesh='slab' pos='", 0.15 * std::cos(angle), " ",
+                  0.15 * std::sin(angle), " ", 0.1 * row, "' euler='0 0 ", angle, "'/>");
+  }
+  return Text(
+      "<mujoco><compiler angle='radian'/><asset><mesh name='slab' scale='.002 .035 .05' vertex='"
+      "-1 -1 -1 -1 -1 1 -1 1 -1 -1 1 1 1 -1 -1 1 -1 1 1 1 -1 1 1 1'/></asset><worldbody>"
+      "<body><freejoint/>",
+      slabs,
+      "</body><body><freejoint/><geom type='capsule' size='.05 .1'/>"
+      "<geom type='mesh' mesh='slab' pos='.08 0 0'/></body></worldbody></mujoco>");
+}
+
+TEST(Hierarchies, AreTighterThanMujocosAndFindTheSameContacts) {
+  const physics::ModelPointer ours = physics::Compile(*physics::Parse(ShellAndLimb()));
+  const physics::ModelPointer theirs(mj_compile(physics::Parse(ShellAndLimb()).get(), nullptr),
+                                     mj_deleteModel);
+  const auto volume = [](const mjModel& model) {
+    double sum = 0.0;
+    for (int node = 0; node < model.body_bvhnum[1]; ++node)
+      sum += physics::Vec3At(model.bvh_aabb, 2 * (model.body_bvhadr[1] + node) + 1).prod();
+    return sum;
+  };
+  EXPECT_LT(volume(*ours), 0.95 * volume(*theirs));
+
+  const auto contacts = [](const mjModel& model) {
+    const std::unique_ptr<mjData, void (*)(mjData*)> data(mj_makeData(&model), mj_deleteData);
+    std::vector<std::tuple<int, int, int, double>> found;
+    for (int pose = 0; pose < 500; ++pose) {
+      for (int k = 7; k < 14; ++k) data->qpos[k] = 0.2 * Noise(0).Branch(pose).At(k);
+      mj_kinematics(&model, data.get());
+      mj_collision(&model, data.get());
+      for (const mjContact& contact : std::span(data->contact, data->ncon))
+        found.emplace_back(pose, contact.geom[0], contact.geom[1], contact.dist);
+    }
+    return found;
+  };
+  EXPECT_GT(contacts(*theirs).size(), 200U);
+  EXPECT_EQ(contacts(*ours), contacts(*theirs));
 }
 
 TEST(Constants, AreSharedByModelsThatAgreeInThemAndOutliveTheFirst) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/errors.h"
+#include "physics/mjcf/bvh.h"
 #include "physics/mjcf/model_mjcf.h"
 #include "physics/mjcf/plate_mjcf.h"
 #include "physics/mjcf/prop_mjcf.h"
@@ -93,6 +94,7 @@ ModelPointer Compile(mjSpec& spec) {
   const QuietMujoco hush;
   ModelPointer model(mj_compile(&spec, nullptr), mj_deleteModel);
   if (!model) ThrowRefusal(mjs_getError(&spec));
+  RebuildHierarchies(*model);
   return model;
 }
 
