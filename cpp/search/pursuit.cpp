@@ -52,12 +52,16 @@ void AddObstacles(const sense::Percept& percept, const Vec3& origin,
   }
 }
 
-/// A limb that is left to the solve is imagined to stay as it is.
+/// A limb that is left to the solve is imagined to stay as it is. The reflex is a spring, so its
+/// targets lie as far beyond the joints as gives the torques that hold the limb up now.
 void LendLimbs(const control::Driving& driving, int axis_count, planning::World<float>& world) {
   for (int axis = 0; axis < axis_count; ++axis) {
     if (driving.weights[axis] > 0.0) continue;
-    world.body.axes[axis].lent = 1.0F;
-    world.state.targets[axis] = world.state.aims[axis] = world.state.angles[axis];
+    auto& joint = world.body.axes[axis];
+    joint.lent = 1.0F;
+    const float stretch =
+        world.readings.means.torques[axis] / std::max(joint.reflex_stiffness, 1e-3F);
+    world.state.targets[axis] = world.state.aims[axis] = world.state.angles[axis] + stretch;
   }
 }
 
