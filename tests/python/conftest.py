@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import signal
 from pathlib import Path
@@ -21,6 +22,12 @@ def pytest_configure(config):
     """Where Python is told to write no bytecode, every new process would compile Thew again."""
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(Path(thew.__file__).parent, quiet=2)
+
+
+@pytest.fixture(autouse=True)
+def no_collector_callbacks():
+    """Python drops a Ctrl-C that lands in one, and Hypothesis leaves one behind to time itself."""
+    gc.callbacks.clear()
 
 
 @pytest.fixture
