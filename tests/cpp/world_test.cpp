@@ -32,9 +32,8 @@ TEST(World, TicksAllocateNothingThroughAWalkAStaggerAndAFall) {
   Shove(world, {0.0, 200.0, 0.0});
   EXPECT_EQ(allocations(world::kTicksPerSecond), 0);
   Shove(world, {-2000.0, 0.0, 0.0});
-  EXPECT_EQ(allocations(world::kTicksPerSecond), 0);
+  EXPECT_EQ(allocations(2 * world::kTicksPerSecond), 0);
   EXPECT_TRUE(world.state().characters[0].labels.fallen);
-  EXPECT_EQ(allocations(world::kTicksPerSecond), 0);  // It may be up again by now.
   world.SetIntents(0, control::Intents(control::Limp{}));
   EXPECT_EQ(allocations(world::kTicksPerSecond), 0);
 
