@@ -48,6 +48,23 @@ TEST(Polygon, DistanceIsNegativeInside) {
   EXPECT_NEAR(square.SignedDistance({5.0, 6.0}), 5.0, 1e-9);
 }
 
+// Each worker thread solves on a copy.
+TEST(TreeQp, ACopySolvesWithNoAllocation) {
+  constexpr int kSize = 8;
+  control::TreeQp original(std::vector(kSize, -1), kSize);
+  for (int i = 0; i < kSize; ++i) {
+    original.Hessian(i)[0] = 1.0;
+    original.SetRow(i, {.first = i, .count = 1, .lower = 1.0, .upper = 2.0})[0] = 1.0;
+  }
+  std::vector copies(1, original);
+  Vector sides = Vector::Zero(kSize);
+  const long before = thew_allocation_count();
+  const bool converged = copies[0].Solve(kSize, sides);
+  EXPECT_EQ(thew_allocation_count(), before);
+  EXPECT_TRUE(converged);
+  EXPECT_EQ(sides, Vector::Constant(kSize, -1.0));
+}
+
 // The cost is smooth, so the optimum is where its gradient vanishes.
 TEST(TreeQp, ReachesTheOptimumFromAnyWarmStart) {
   constexpr int kSize = 20;

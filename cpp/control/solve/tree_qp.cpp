@@ -32,7 +32,7 @@ TreeQp::TreeQp(std::span<const int> parents, int row_count)
   coefficients_.setZero(row_count, size);
 
   const int most_active = std::min(row_count, 2 * size);
-  active_.reserve(most_active);
+  active_.resize(most_active);
   whitened_.setZero(most_active, size);
   gram_.setZero(most_active, most_active);
   cholesky_.setZero(most_active, most_active);
@@ -48,7 +48,7 @@ bool TreeQp::Solve(int size, Vector& sides) {
   Factor();
   Whiten(gradient_.data(), size_);
 
-  active_.clear();
+  active_count_ = 0;
   factored_ = 0;
   std::ranges::fill(is_active_, 0);
   const auto row_count = static_cast<int>(rows_.size());
@@ -67,7 +67,7 @@ bool TreeQp::Solve(int size, Vector& sides) {
     SolveMultipliers();
     if (!StepMultipliers()) continue;
     solution_.head(size_) = gradient_.head(size_);
-    for (int slot = 0; slot < std::ssize(active_); ++slot) {
+    for (int slot = 0; slot < active_count_; ++slot) {
       solution_.head(size_) -=
           active_[slot].multiplier * whitened_.row(slot).head(size_).transpose();
     }
@@ -75,7 +75,8 @@ bool TreeQp::Solve(int size, Vector& sides) {
     converged = !ActivateWorstRow();
   }
   sides.setZero();
-  for (const Active& active : active_) sides[active.row] = active.side;
+  for (const Active& active : std::span(active_).first(active_count_))
+    sides[active.row] = active.side;
   return converged;
 }
 
@@ -123,7 +124,7 @@ void TreeQp::Colour(Vector& v) const {
 }
 
 void TreeQp::Activate(int row, double side) {
-  const auto slot = static_cast<int>(active_.size());
+  const int slot = active_count_;
   if (slot == whitened_.rows()) return;
   const Row& r = rows_[row];
   auto whitened = whitened_.row(slot).head(size_);
@@ -135,16 +136,15 @@ void TreeQp::Activate(int row, double side) {
   }
   gram_(slot, slot) += r.compliance + kRegularisation * gram_(slot, slot);
   const double bound = side > 0.0 ? r.upper : r.lower;
-  active_.push_back(
-      {.row = row, .side = side, .excess = whitened.dot(gradient_.head(size_)) - bound});
+  active_[active_count_++] = {
+      .row = row, .side = side, .excess = whitened.dot(gradient_.head(size_)) - bound};
   is_active_[row] = 1;
 }
 
 void TreeQp::Deactivate(int slot) {
-  const auto count = static_cast<int>(active_.size());
+  const int count = active_count_;
   is_active_[active_[slot].row] = 0;
-  active_[slot] = active_.back();
-  active_.pop_back();
+  active_[slot] = active_[--active_count_];
   whitened_.row(slot) = whitened_.row(count - 1);
   gram_.row(slot).head(count) = gram_.row(count - 1).head(count);
   gram_.col(slot).head(count) = gram_.col(count - 1).head(count);
@@ -153,7 +153,7 @@ void TreeQp::Deactivate(int slot) {
 
 /// The multipliers that hold every active row at its bound, whatever their signs, into `trial_`.
 void TreeQp::SolveMultipliers() {
-  const auto count = static_cast<int>(active_.size());
+  const int count = active_count_;
   for (; factored_ < count; ++factored_) {
     const int i = factored_;
     for (int j = 0; j <= i; ++j) {
@@ -177,7 +177,7 @@ void TreeQp::SolveMultipliers() {
 bool TreeQp::StepMultipliers() {
   double share = 1.0;
   int blocking = -1;
-  for (int slot = 0; slot < std::ssize(active_); ++slot) {
+  for (int slot = 0; slot < active_count_; ++slot) {
     const Active& active = active_[slot];
     if (active.side * trial_[slot] >= 0.0) continue;
     const double reached = active.multiplier / (active.multiplier - trial_[slot]);
@@ -186,7 +186,7 @@ bool TreeQp::StepMultipliers() {
       blocking = slot;
     }
   }
-  for (int slot = 0; slot < std::ssize(active_); ++slot) {
+  for (int slot = 0; slot < active_count_; ++slot) {
     active_[slot].multiplier += share * (trial_[slot] - active_[slot].multiplier);
   }
   if (blocking >= 0) Deactivate(blocking);

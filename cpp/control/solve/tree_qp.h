@@ -89,7 +89,8 @@ class TreeQp {
   int size_ = 0;
   int iterations_ = 0;
 
-  std::vector<Active> active_;
+  std::vector<Active> active_;  ///< At its full size, since a copy would lose any spare capacity.
+  int active_count_ = 0;
   std::vector<char> is_active_;
   Matrix whitened_;   ///< The active rows, in the space where H is the identity.
   Matrix gram_;       ///< Their inner products, with the compliances on the diagonal.
