@@ -49,31 +49,51 @@ if(THEW_SANITIZE)
   add_link_options(-fsanitize=${THEW_SANITIZE})
 endif()
 
-# The core: plain structs in, no files, no Python.
+# The core, which has no Python in it. Its presets are built in.
 file(GLOB_RECURSE core_files CONFIGURE_DEPENDS cpp/*.cpp cpp/*.h cpp/*.inc)
-list(FILTER core_files EXCLUDE REGEX "/cpp/bindings/|/allocation_counter.cpp$")
+list(FILTER core_files EXCLUDE REGEX "/cpp/(api|bindings)/|/allocation_counter.cpp$")
+file(GLOB preset_files CONFIGURE_DEPENDS models/*/*.toml controllers/*.toml)
+set(presets_source ${CMAKE_BINARY_DIR}/presets.cpp)
+add_custom_command(
+  OUTPUT ${presets_source}
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${preset_files}" -DOUTPUT=${presets_source} -P
+          ${PROJECT_SOURCE_DIR}/cmake/Presets.cmake
+  DEPENDS ${preset_files} cmake/Presets.cmake
+  VERBATIM)
+file(GLOB skill_files CONFIGURE_DEPENDS controllers/*.skill)
+set(skills_source ${CMAKE_BINARY_DIR}/skills.cpp)
+add_custom_command(
+  OUTPUT ${skills_source}
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${skill_files}" -DOUTPUT=${skills_source} -P
+          ${PROJECT_SOURCE_DIR}/cmake/Skills.cmake
+  DEPENDS ${skill_files} cmake/Skills.cmake
+  VERBATIM)
 set(fingerprint_source ${CMAKE_BINARY_DIR}/fingerprint.cpp)
 add_custom_command(
   OUTPUT ${fingerprint_source}
   COMMAND
-    ${CMAKE_COMMAND} "-DFILES=${core_files};${CMAKE_CURRENT_LIST_FILE}"
+    ${CMAKE_COMMAND} "-DFILES=${core_files};${preset_files};${skill_files};${CMAKE_CURRENT_LIST_FILE}"
     "-DTOOLS=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_CXX_FLAGS} $<CONFIG> ${MUJOCO_VERSION} ${Eigen3_VERSION}"
     -DOUTPUT=${fingerprint_source} -P ${PROJECT_SOURCE_DIR}/cmake/Fingerprint.cmake
-  DEPENDS ${core_files} cmake/Fingerprint.cmake
+  DEPENDS ${core_files} ${preset_files} ${skill_files} cmake/Fingerprint.cmake
   VERBATIM)
-add_library(thew STATIC ${core_files} ${fingerprint_source})
+set(generated_sources ${presets_source} ${skills_source} ${fingerprint_source})
+list(FILTER core_files EXCLUDE REGEX "/cpp/planning/kernel/")
+add_library(thew STATIC ${core_files} ${generated_sources})
+set_source_files_properties(${generated_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+include(cmake/Kernels.cmake)
 target_include_directories(thew PUBLIC cpp)
-target_link_libraries(thew PUBLIC Eigen3::Eigen PRIVATE mujoco Threads::Threads)
+target_link_libraries(thew PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json PRIVATE mujoco Threads::Threads)
 set_target_properties(thew PROPERTIES CXX_VISIBILITY_PRESET hidden UNITY_BUILD ${THEW_UNITY}
                                       UNITY_BUILD_MODE GROUP)
 foreach(file IN LISTS core_files)
   cmake_path(GET file PARENT_PATH folder)
-  cmake_path(GET folder FILENAME layer)
-  if(THEW_TIDY)
-    # Most of its time goes on Eigen's templates, which one file instantiates only once.
-    set(layer core)
+  cmake_path(GET folder FILENAME group)
+  # Most of a file's time goes on Eigen's templates, which a folder then instantiates only once. An
+  # ability is compiled alone, so that a change to one is quick to try.
+  if(THEW_TIDY OR THEW_SANITIZE OR NOT group STREQUAL abilities)
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
   endif()
-  set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${layer})
 endforeach()
 # Most of a file's compile time goes on Eigen, and on the vector types that the lowest layer makes
 # of it. clang-tidy cannot read GCC's precompiled headers.
@@ -115,9 +135,7 @@ if(THEW_HAS_GLIBC)
   install(TARGETS allocation_counter DESTINATION thew)
 endif()
 
-install(DIRECTORY models/ DESTINATION thew/_presets FILES_MATCHING PATTERN "*.toml")
 install(DIRECTORY examples/ DESTINATION thew/_examples FILES_MATCHING PATTERN "*.py")
-install(DIRECTORY controllers DESTINATION thew/_presets FILES_MATCHING PATTERN "*.toml")
 
 if(THEW_TESTS)
   add_subdirectory(tests/cpp)

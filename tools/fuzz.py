@@ -20,10 +20,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import tomli_w
 
 import thew
-from thew._run_file import write_members
-from thew._toml import toml_value
+from thew._record.run_file import write_members
 
 _ROOT = Path(__file__).parents[1]
 _REFUSALS = (ValueError, TypeError, OSError, thew.SimulationError)
@@ -38,6 +38,15 @@ def _places(value: Any) -> Iterator[tuple[Any, Any]]:
         for key in list(value) if isinstance(value, dict) else range(min(len(value), 8)):
             yield value, key
             yield from _places(value[key])
+
+
+def _without_nulls(value: Any) -> Any:
+    """TOML has none."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_nulls, value))
+    return "" if value is None else value
 
 
 def _spoilt(document: Any, dice: random.Random) -> Any:
@@ -79,6 +88,30 @@ def _use_run(path: Path) -> None:
         run.verify()
 
 
+def _spoilt_skill(dice: random.Random) -> bytes:
+    """Its header, or a number of one of its tensors."""
+    whole = (_ROOT / "controllers/roll.skill").read_bytes()
+    start = 8 + int.from_bytes(whole[:8], "little")
+    header, numbers = json.loads(whole[8:start]), np.frombuffer(whole[start:], np.float32).copy()
+    if dice.random() < 0.4:
+        header = _spoilt(header, dice)
+    else:
+        tensor = dice.choice([each for each in header.values() if "data_offsets" in each])
+        first, last = tensor["data_offsets"]
+        numbers[dice.randrange(first, max(last, first + 1)) // 4] = dice.choice(_NUMBERS[:-1])
+    text = json.dumps(header).encode()
+    return len(text).to_bytes(8, "little") + text + numbers.tobytes()
+
+
+def _use_skill(path: Path) -> None:
+    scene = thew.Scene()
+    scene.add_character("ada")
+    simulation = thew.Simulation(scene)
+    for intent in (thew.Perform(path), thew.Pursue(thew.Skill(path))):
+        simulation["ada"].intend(intent)
+        simulation.run(0.05).explain()
+
+
 class Fuzzer:
     """It works in the present folder."""
 
@@ -108,13 +141,14 @@ class Fuzzer:
 
     def try_case(self, number: int) -> None:
         dice = random.Random(number)
-        if number % 2:
+        use: Callable[[Path], None]
+        if number % 5 == 4:
+            path, use = Path("case.skill"), _use_skill
+            path.write_bytes(_spoilt_skill(dice))
+        elif number % 2:
             document, use = dice.choice(self._texts)
-            lines = (
-                f"{json.dumps(k)} = {toml_value(v)}" for k, v in _spoilt(document, dice).items()
-            )
             path = Path("case.toml")
-            path.write_text("\n".join(lines))
+            path.write_text(tomli_w.dumps(_without_nulls(_spoilt(document, dice))))
         else:
             name = dice.choice(
                 [n for n in self._members if not n.startswith(("frames", "things", "models"))]

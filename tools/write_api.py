@@ -12,7 +12,7 @@ from pathlib import Path
 from public_names import _RETURNED, public_names
 
 import thew
-from thew._channels import Channels
+from thew._model.channels import Channels
 
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 
@@ -31,6 +31,7 @@ TOPICS = {
     "Intents": "Intent",
     "Results": "Run load Track PropTrack Event FitReport Mobility",
     "Writing a controller": "Percept Objective Rollouts",
+    "Costs and skills": "Cost TracedBody Quantity practise Skill PracticeReport",
     "Experiments": "sweep rerun tune Tuning bench_push PushChart",
     "Terrain": "thew.terrain",
     "Learning environments": "thew.gym thew.zoo",

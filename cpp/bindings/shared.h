@@ -13,7 +13,7 @@
 #include "bindings/bindings.h"
 #include "sim/simulation.h"
 
-namespace thew {
+namespace thew::python {
 
 using Array = py::array_t<double, py::array::c_style | py::array::forcecast>;
 
@@ -42,31 +42,31 @@ class GilRelease {
 
 /// Ticks run with the GIL released, so another thread could otherwise come in halfway.
 struct Shared {
-  explicit Shared(const Environment& environment) : simulation(environment) {}
+  explicit Shared(const sim::SceneDef& scene) : simulation(scene) {}
 
-  Simulation simulation;
+  sim::Simulation simulation;
   std::atomic_flag busy;
 };
 
-/// Sole use of a simulation for as long as this lives.
+/// Sole use of a simulation, or of a practice, for as long as this lives.
 class Lease {
  public:
-  explicit Lease(Shared& shared) : shared_(shared) {
-    if (shared.busy.test_and_set()) {
+  explicit Lease(std::atomic_flag& busy) : busy_(busy) {
+    if (busy.test_and_set())
       throw std::runtime_error("this simulation is being used by another thread");
-    }
   }
+  explicit Lease(Shared& shared) : Lease(shared.busy) {}
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
-  ~Lease() { shared_.busy.clear(); }
+  ~Lease() { busy_.clear(); }
 
  private:
-  Shared& shared_;
+  std::atomic_flag& busy_;
 };
 
 /// Makes a method of a function on the simulation.
 template <class Result, class... Arguments>
-auto Method(Result (*function)(Simulation&, Arguments...)) {
+auto Method(Result (*function)(sim::Simulation&, Arguments...)) {
   return [function](Shared& shared, Arguments... arguments) {
     const Lease lease(shared);
     return function(shared.simulation, std::forward<Arguments>(arguments)...);
@@ -75,7 +75,7 @@ auto Method(Result (*function)(Simulation&, Arguments...)) {
 
 /// Makes a method, whose first argument is a character's id, of a function on that character.
 template <class Result, class... Arguments>
-auto CharacterMethod(Result (*function)(World&, int, Arguments...)) {
+auto CharacterMethod(Result (*function)(world::World&, int, Arguments...)) {
   return [function](Shared& shared, int id, Arguments... arguments) {
     const Lease lease(shared);
     return function(shared.simulation.world(), shared.simulation.IndexOf(id),
@@ -83,11 +83,11 @@ auto CharacterMethod(Result (*function)(World&, int, Arguments...)) {
   };
 }
 
-/// What can be read off a character, and what it can be told.
+/// What can be read off a character.
 void BindCharacter(py::module_& module, py::class_<Shared>& simulation);
-/// Props, weapons, joints and queries.
-void BindProps(py::module_& module, py::class_<Shared>& simulation);
+/// What the benchmarks and the proofs measure.
+void BindMeasures(py::module_& module, py::class_<Shared>& simulation);
 /// Rollouts, and the searches of characters.
 void BindSearch(py::module_& module, py::class_<Shared>& simulation);
 
-}  // namespace thew
+}  // namespace thew::python

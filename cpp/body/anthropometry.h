@@ -1,10 +1,10 @@
 // Lengths, masses and inertias of a build's segments, after de Leva (1996), male.
 #pragma once
 
+#include "base/math.h"
 #include "body/build.h"
-#include "physics/math.h"
 
-namespace thew {
+namespace thew::body {
 
 /// Sizes in metres, and scales that are 1 for the human.
 struct Proportions {
@@ -55,4 +55,4 @@ struct SegmentMasses {
   Lump thigh, shin, foot, toes;
 };
 
-}  // namespace thew
+}  // namespace thew::body

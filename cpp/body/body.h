@@ -6,19 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "body/attire.h"
 #include "body/build.h"
 #include "body/darkfire.h"
+#include "body/fitted_armour.h"
 #include "body/muscle.h"
 #include "physics/model.h"
 
-namespace thew {
-
-inline constexpr int kLeft = 0;
-inline constexpr int kRight = 1;
-
-/// +1 for the left side and -1 for the right: the sign of y in the body's frame.
-constexpr double SideSign(int side) { return side == kLeft ? 1.0 : -1.0; }
+namespace thew::body {
 
 /// Each axis has two muscles: the one that raises its angle, then the one that lowers it.
 constexpr int RaisingMuscle(int axis) { return 2 * axis; }
@@ -91,7 +85,9 @@ struct Wing {
 enum class Region : std::uint8_t { kSpine, kNeck, kArm, kLeg, kWing };
 
 struct Body {
-  Skeleton skeleton;
+  static constexpr int kMostAxes = 64;
+  Build build;
+  physics::Skeleton skeleton;
   std::vector<JointSpec> joints;  ///< One for each axis.
   std::vector<Region> regions;    ///< Likewise.
   /// For each axis of a ball, its angle when the ball is at zero. Zero for a hinge.
@@ -111,7 +107,7 @@ struct Body {
   double wing_arm = 0.0;    ///< The mean radius of that area, m.
   Darkfire darkfire;
 
-  std::shared_ptr<const Attire> attire;  ///< Null if it wears no armour.
+  std::shared_ptr<const FittedArmour> armour;  ///< Null if it wears no armour.
 
   double mass = 0.0;  ///< With its armour, kg.
   double bare_mass = 0.0;
@@ -120,12 +116,12 @@ struct Body {
   double hip_width = 0.0;   ///< Between the hip joints, m.
 
   [[nodiscard]] int muscle_count() const { return static_cast<int>(muscles.size()); }
-  [[nodiscard]] int plate_count() const { return attire ? attire->harness.plate_count() : 0; }
+  [[nodiscard]] int plate_count() const { return armour ? armour->plating.plate_count() : 0; }
   [[nodiscard]] bool flies() const { return !wings.empty() || darkfire.lit(); }
   [[nodiscard]] bool IsWing(int link) const { return skeleton.links[link].aerofoil; }
   /// How far a link's plates stand off from it, m.
-  [[nodiscard]] double BulkOf(int link) const { return attire ? attire->bulks[link] : 0.0; }
-  [[nodiscard]] bool IsMailed(int link) const { return attire && attire->mail_areas[link] > 0.0; }
+  [[nodiscard]] double BulkOf(int link) const { return armour ? armour->bulks[link] : 0.0; }
+  [[nodiscard]] bool IsMailed(int link) const { return armour && armour->mail_areas[link] > 0.0; }
   /// Its weight on Earth, N: the unit of force in the solve and the audit.
   [[nodiscard]] double weight() const { return mass * kEarthGravity; }
 };
@@ -141,4 +137,4 @@ inline Vec2 BoostRange(const Body& body, int axis) {
 /// @throws std::invalid_argument that names the field or part at fault.
 Body MakeBody(const Build& build);
 
-}  // namespace thew
+}  // namespace thew::body

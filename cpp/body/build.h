@@ -4,9 +4,9 @@
 #include <map>
 #include <string>
 
-#include "physics/parameter.h"
+#include "base/parameter.h"
 
-namespace thew {
+namespace thew::body {
 
 /// Passive properties of one joint axis.
 struct JointSpec {
@@ -42,9 +42,7 @@ struct Build {
   Overrides muscles;  ///< Fields of `MuscleSpec`, likewise.
 };
 
-template <>
-std::span<const Parameter<JointSpec>> Parameters<JointSpec>();
-template <>
-std::span<const Parameter<Build>> Parameters<Build>();
+std::span<const Parameter<JointSpec>> ParametersOf(std::type_identity<JointSpec>);
+std::span<const Parameter<Build>> ParametersOf(std::type_identity<Build>);
 
-}  // namespace thew
+}  // namespace thew::body

@@ -1,35 +1,23 @@
 // From a percept and intents to muscle excitations.
 #pragma once
 
-#include "control/armament.h"
-#include "control/arms.h"
-#include "control/evasion.h"
-#include "control/flight.h"
-#include "control/floorwork.h"
-#include "control/goals.h"
-#include "control/trunk.h"
-#include "control/whole_body.h"
-#include "physics/profile.h"
-#include "sense/outside_force.h"
+#include "base/profile.h"
+#include "control/ability.h"
+#include "control/objectives.h"
+#include "control/solve/whole_body.h"
 
-namespace thew {
+namespace thew::control {
 
 /// All that the controller carries from one tick to the next.
 struct ControllerMemory {
   /// Fresh memory, which the next tick starts from what it perceives.
-  explicit ControllerMemory(const Body& body)
-      : outside(body), floorwork(body), active_limits(Vector::Zero(WholeBody::RowCount(body))) {}
+  explicit ControllerMemory(const body::Body& body)
+      : outside(body), active_limits(Vector::Zero(WholeBody::RowCount(body))) {}
 
-  OutsideForce outside;
-  BalanceMemory balance;
-  Pace pace;
-  Footsteps footsteps;
-  Carriage carriage;
-  Reaching reaching;
-  Fencing fencing;
-  Evasion evasion;
-  Floorwork floorwork;
-  Flight flight;
+  sense::OutsideForce outside;
+  sense::BalanceMemory balance;
+  Plan plan;
+  AbilityMemories abilities;
   Vector active_limits;  ///< The solve's warm start.
 
   /// Makes it fresh again, in place.
@@ -37,48 +25,62 @@ struct ControllerMemory {
   void Visit(Archive& archive);
 };
 
+/// All that the controller is told.
+struct Orders {
+  const Intents& intents;
+  std::span<const Objective> objectives;
+  const GainSet& gains;
+  DodgeAdvice advice;
+};
+
 /// Working space only: its results depend on nothing but its arguments.
 class Controller {
  public:
-  /// `body` must outlive this. @param dt The length of a tick, s.
-  Controller(const Body& body, double dt);
+  /// @param dt The length of a tick, s.
+  Controller(const std::shared_ptr<const body::Body>& body, double dt);
 
   /// For how many ticks its excitations will be held. A change allocates.
   void SetStride(int ticks);
   /// @param solver One that `Serves` its body. It is free for another as soon as this returns.
-  void Tick(const Percept& percept, const Intents& intents, std::span<const Goal> goals,
-            const Gains& gains, WholeBody& solver, ControllerMemory& memory, Vector& excitations,
-            Profile& profile);
+  void Tick(const sense::Percept& percept, const Orders& orders, WholeBody& solver,
+            ControllerMemory& memory, Vector& excitations, Profile& profile);
   /// In the place of `Tick`, on the ticks between.
-  static void Coast(const Motion& motion, ControllerMemory& memory) {
+  static void Coast(const physics::Motion& motion, ControllerMemory& memory) {
     memory.outside.last_velocity = motion.velocity;
   }
 
   // What the last tick asked for.
-  [[nodiscard]] const Objectives& objectives() const { return objectives_; }
+  [[nodiscard]] const Tasks& tasks() const { return tasks_; }
   [[nodiscard]] const Vector& torques() const { return torques_; }
-  [[nodiscard]] const Flame& flame() const { return flame_; }
+  [[nodiscard]] const body::Flame& flame() const { return flame_; }
   /// Whether it would use darkfire if it had any.
   [[nodiscard]] bool draws_on_darkfire() const { return draws_; }
   [[nodiscard]] const Limits& limits() const { return limits_; }
+  /// The single acts that it has done.
+  [[nodiscard]] const Intents& finished() const { return finished_; }
 
  private:
-  void Plan(const Context& context, bool rises, ControllerMemory& memory);
-  void RestJoints(const Context& context, double footing);
+  sense::Balance Measure(const sense::Percept& percept, const Matrix& mass_matrix,
+                         const Gains& gains, ControllerMemory& memory);
+  Requests Request(AbilityCall call, std::span<const Objective> objectives,
+                   ControllerMemory& memory);
+  void Solve(const Context& context, double tendon_horizon, WholeBody& solver,
+             ControllerMemory& memory);
 
-  const Body* body_;
+  std::shared_ptr<const body::Body> body_;
+  std::shared_ptr<const planning::BodyModel> imagined_;
   double tick_;
   double dt_;  ///< From one `Tick` to the next.
   GainScale scale_;
-  Objectives objectives_;
-  Armament armament_;
+  Tasks tasks_;
   Excitation excitation_;
   Vector torques_;
-  Flame flame_;
+  body::Flame flame_;
   Limits limits_;
+  Intents finished_;
   Vector scratch_;
   Vector felt_;  ///< The generalised outside force, with the air's on the wings.
   bool draws_ = false;
 };
 
-}  // namespace thew
+}  // namespace thew::control

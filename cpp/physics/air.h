@@ -1,9 +1,9 @@
 // The air, which is the same everywhere.
 #pragma once
 
-#include "physics/noise.h"
+#include "base/noise.h"
 
-namespace thew {
+namespace thew::physics {
 
 /// At one instant.
 struct Air {
@@ -27,4 +27,4 @@ struct Weather {
   }
 };
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <utility>
 
-#include "physics/compiler.h"
-#include "physics/prop_mjcf.h"
+#include "physics/mjcf/compiler.h"
+#include "physics/mjcf/prop_mjcf.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 constexpr std::size_t kTrialMemory = 1 << 26;  ///< Bytes.
@@ -214,7 +214,7 @@ Attachment::Attachment(const std::string& mjcf, const Frame& place) {
 
 void Attach(const std::string& name, const std::string& mjcf, const Frame& place, bool among_plates,
             mjSpec& whole) {
-  const Hush hush;
+  const QuietMujoco hush;
   const SpecPointer part = ParsePart(mjcf);
   const ModelPointer alone = Compile(*ParsePart(mjcf));
   ShowHulls(*alone, *part);
@@ -332,4 +332,4 @@ void Attachments::UseOwnOptions(mjModel& model, mjData& data) {
   Vector::Map(data.qfrc_fluid, model.nv) = forces_.row(2);
 }
 
-}  // namespace thew
+}  // namespace thew::physics

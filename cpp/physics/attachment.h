@@ -6,14 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "physics/segment.h"
-#include "physics/terrain.h"
+#include "base/capsule.h"
+#include "physics/terrain/terrain.h"
 
 struct mjData_;
 struct mjModel_;
 struct mjSpec_;
 
-namespace thew {
+namespace thew::physics {
 
 struct Attachment {
   /// @throws std::invalid_argument, SimulationError.
@@ -76,4 +76,4 @@ class Attachments {
   Matrix forces_;  ///< Rows of generalised force: passive, against gravity, fluid and bias.
 };
 
-}  // namespace thew
+}  // namespace thew::physics

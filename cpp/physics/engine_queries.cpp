@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "physics/compiler.h"
 #include "physics/engine.h"
-#include "physics/height_field.h"
+#include "physics/mjcf/compiler.h"
 #include "physics/rays.h"
+#include "physics/terrain/height_field.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 /// MuJoCo measures only between geoms, so for as long as this lives the first is made a sphere.
@@ -162,4 +162,4 @@ double Engine::Gap(const LinkId& first, const LinkId& second, double most) const
   return most;
 }
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <tuple>
 
-#include "physics/prop_mjcf.h"
+#include "physics/mjcf/prop_mjcf.h"
 
-namespace thew {
+namespace thew::physics {
 
 std::vector<bool> Engines::Arrange(const Model& model, std::span<const Members> groups) {
   CheckLayers(model);
   const auto serves = [&](const Engine& engine, const Members& members) {
     return engine.members() == members && std::ranges::all_of(members.trees, [&](int tree) {
-             return model.trees[tree].wear == nullptr || engine.Fits(tree, *model.trees[tree].wear);
+             return model.trees[tree].plate_state == nullptr ||
+                    engine.Fits(tree, *model.trees[tree].plate_state);
            });
   };
   std::vector<std::unique_ptr<Engine>> next(groups.size());
@@ -81,4 +82,4 @@ std::vector<LinkId> Engines::OverlapSphere(const Vec3& centre, double radius) co
   return found;
 }
 
-}  // namespace thew
+}  // namespace thew::physics

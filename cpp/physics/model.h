@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "base/archive.h"
+#include "base/mass.h"
 #include "physics/air.h"
-#include "physics/archive.h"
-#include "physics/mass.h"
 #include "physics/rigid.h"
-#include "physics/terrain.h"
+#include "physics/terrain/terrain.h"
 
-namespace thew {
+namespace thew::physics {
 
 inline constexpr int kRootDofs = 6;       ///< Velocity of a tree's root: linear, then angular.
 inline constexpr int kRootPositions = 7;  ///< Its place, then its quaternion as w, x, y, z.
@@ -104,8 +104,8 @@ struct Motion {
   }
 };
 
-struct Harness;
-struct Wear;
+struct PlateModel;
+struct PlateState;
 
 inline std::vector<int> Counted(int first, int count) {
   std::vector<int> numbers(count);
@@ -128,9 +128,9 @@ struct Model {
     std::string name;
     const Skeleton* skeleton = nullptr;
     std::array<int, 2> hands{};  ///< Links.
-    const Harness* harness = nullptr;
-    const Wear* wear = nullptr;  ///< Of that harness.
-    bool fused = false;          ///< Whether its plates are only mass.
+    const PlateModel* plating = nullptr;
+    const PlateState* plate_state = nullptr;  ///< Of that harness.
+    bool fused = false;                       ///< Whether its plates are only mass.
   };
   struct Prop {
     std::string name;
@@ -150,4 +150,4 @@ struct Model {
   [[nodiscard]] Model Part(const Members& members) const;
 };
 
-}  // namespace thew
+}  // namespace thew::physics

@@ -6,10 +6,10 @@
 #include <tuple>
 #include <utility>
 
-#include "physics/compiler.h"
-#include "physics/prop_mjcf.h"
+#include "physics/mjcf/compiler.h"
+#include "physics/mjcf/prop_mjcf.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 constexpr double kLightest = 1e-3;  ///< kg.
@@ -41,7 +41,7 @@ void InspectAttached(Rigid& rigid) {
 }
 
 /// Along its longest axis, and as thick as the mean of the other two.
-Segment OutlineOf(const Rigid& rigid) {
+Capsule OutlineOf(const Rigid& rigid) {
   Vec3 low;
   Vec3 high;
   for (int axis = 0; axis < 3; ++axis) {
@@ -59,8 +59,7 @@ Segment OutlineOf(const Rigid& rigid) {
 
 }  // namespace
 
-template <>
-std::span<const Parameter<Material>> Parameters<Material>() {
+std::span<const Parameter<Material>> ParametersOf(std::type_identity<Material>) {
   static constexpr auto kTable = std::to_array<Parameter<Material>>({
       {"density", &Material::density, "kg/m³", 1.0, 25000.0, "Gives a part its mass."},
       {"friction", &Material::friction, "", 0.01, 2.0, "A contact has the lesser of the two."},
@@ -175,4 +174,4 @@ void Rigid::Finish(double total_mass) {
   }
 }
 
-}  // namespace thew
+}  // namespace thew::physics

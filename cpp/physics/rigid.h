@@ -8,12 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "base/capsule.h"
+#include "base/math.h"
+#include "base/parameter.h"
 #include "physics/attachment.h"
-#include "physics/math.h"
-#include "physics/parameter.h"
-#include "physics/segment.h"
 
-namespace thew {
+namespace thew::physics {
 
 /// The defaults are oak.
 struct Material {
@@ -26,8 +26,7 @@ struct Material {
   double blue = 0.2;
 };
 
-template <>
-std::span<const Parameter<Material>> Parameters<Material>();
+std::span<const Parameter<Material>> ParametersOf(std::type_identity<Material>);
 
 /// One convex shape of a prop, in the prop's frame. It is both drawn and collided.
 struct Piece {
@@ -40,6 +39,7 @@ struct Piece {
   Quat rotation = Quat::Identity();
   Material material;
   bool blade = false;  ///< Whether it has a point towards the prop's +x, and edges towards ±z.
+  std::string name;
 
   /// Its furthest point along a unit vector.
   [[nodiscard]] Vec3 Support(const Vec3& direction) const;
@@ -76,7 +76,7 @@ struct Rigid {
   double mass = 0.0;                ///< kg.
   Vec3 com = Vec3::Zero();          ///< In its frame, m.
   Mat3 inertia = Mat3::Identity();  ///< About that, along its axes, kg·m².
-  Segment outline;                  ///< A capsule that is about its shape, from that centre.
+  Capsule outline;                  ///< A capsule that is about its shape, from that centre.
   std::shared_ptr<const Attachment> attachment;
   int position_count = 0;
   int dof_count = 0;
@@ -113,4 +113,4 @@ struct Tie {
   bool operator==(const Tie&) const = default;
 };
 
-}  // namespace thew
+}  // namespace thew::physics

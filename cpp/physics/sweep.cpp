@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "physics/compiler.h"
+#include "physics/mjcf/compiler.h"
 
-namespace thew {
+namespace thew::physics {
 namespace {
 
 // How far a pair may close beyond touching in one step: a share of its thickness, within bounds.
@@ -24,7 +24,7 @@ constexpr double kShortestStep = 2e-6;
 constexpr double kSinkingShare = 0.5;
 constexpr double kCoastingStep = 5e-4;
 
-Segment CapsuleRound(const Vec3& centre, const Vec3& half) {
+Capsule CapsuleRound(const Vec3& centre, const Vec3& half) {
   int longest = 0;
   const double length = half.maxCoeff(&longest);
   const Vec3 along = length * Vec3::Unit(longest);
@@ -180,4 +180,4 @@ double Sweep::GeomStep(const mjModel& model, mjData& data, int first, int second
   return std::min(limit, std::max({kShortestStep, room / speed, likely}));
 }
 
-}  // namespace thew
+}  // namespace thew::physics

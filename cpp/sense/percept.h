@@ -7,14 +7,14 @@
 #include "body/dynamics.h"
 #include "body/joints.h"
 #include "body/musculature.h"
-#include "equipment/hand.h"
+#include "equipment/weapons/hand.h"
 #include "sense/track.h"
 
-namespace thew {
+namespace thew::sense {
 
 /// What the body felt over the last tick, as means.
-struct Feeling {
-  explicit Feeling(const Body& body)
+struct ContactSensors {
+  explicit ContactSensors(const body::Body& body)
       : ground_force(Matrix::Zero(body.skeleton.link_count(), 3)),
         ground_normal(ground_force),
         ground_outline(Matrix::Zero(body.skeleton.link_count(), 6)),
@@ -72,44 +72,27 @@ struct Feeling {
   }
 };
 
-/// The nearest other character.
-struct Foe {
-  Vec3 chest = Vec3::Zero();
-  Vec3 strong = Vec3::Zero();  ///< The part of its weapon near the hand; with none, its chest.
-};
-
-/// Where the targets of its intents are believed to be. Empty for one that is not asked for.
-struct Sightings {
-  std::optional<Vec3> face;
-  std::optional<Vec3> look;
-  std::array<std::optional<Vec3>, 2> reach;
-  std::array<std::optional<Vec3>, 2> grab;  ///< Where each palm should go.
-  std::optional<Vec3> attack;
-  std::optional<Foe> foe;  ///< It is looked for only in a `Press`.
-  bool lost = false;       ///< Whether any target is unknown.
-};
-
 struct Percept {
   // The sense of its own body is exact.
-  const Motion& motion;
-  const JointAngles& joints;
-  const Dynamics& model;
-  const MuscleState& muscles;
-  const Feeling& feeling;
+  const physics::Motion& motion;
+  const body::JointAngles& joints;
+  const body::Dynamics& model;
+  const body::MuscleState& muscles;
+  const ContactSensors& sensors;
   double gravity;
 
-  Survey terrain;
-  Sightings sightings;
-  const Holdings& held = kEmptyHands;  ///< `model` counts what the hands lead as part of the body.
+  TerrainQuery terrain;
+  const equipment::Holdings& held =
+      equipment::kEmptyHands;  ///< `model` counts what the hands lead as part of the body.
   Vision vision;
   int id = Track::kNobody;  ///< Its own.
-  Air air;
+  physics::Air air;
   double darkfire = 0.0;  ///< The power that it can have of it now, W.
 
   /// The heading of the pelvis, rad.
-  [[nodiscard]] double facing() const { return Yaw(model.Rotation(Body::kPelvis)); }
+  [[nodiscard]] double facing() const { return Yaw(model.Rotation(body::Body::kPelvis)); }
   /// Gravity as a divisor, or for a pendulum's frequency: never zero.
   [[nodiscard]] double SomeGravity() const { return std::max(gravity, 0.5); }
 };
 
-}  // namespace thew
+}  // namespace thew::sense

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace thew {
+namespace thew::sense {
 namespace {
 
 constexpr double kLongestGuess = 0.7;  ///< s for which what is out of sight is thought to go on.
@@ -55,7 +55,7 @@ const Track* Vision::WeaponOf(int holder) const {
   return weapon;
 }
 
-Vec3 Vision::Place(const Track& track, const Survey& terrain) const {
+Vec3 Vision::Place(const Track& track, const TerrainQuery& terrain) const {
   const double lead = std::min(now_ - track.time, kLongestGuess);
   Vec3 place = track.centre + lead * track.drift;
   if (track.fall == 0.0) return place;
@@ -77,4 +77,4 @@ const Track* Vision::NearestCharacter(const Vec3& point) const {
   return nearest;
 }
 
-}  // namespace thew
+}  // namespace thew::sense

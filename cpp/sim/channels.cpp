@@ -6,10 +6,12 @@
 #include <limits>
 
 #include "body/aerofoil.h"
-#include "control/balance.h"
-#include "world/harm.h"
+#include "control/abilities/fly.h"
+#include "control/abilities/move.h"
+#include "sense/balance.h"
+#include "world/effects/harm.h"
 
-namespace thew {
+namespace thew::sim {
 namespace {
 
 using Rows = Channel::Rows;
@@ -21,7 +23,7 @@ constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
 
 void WriteTorque(const View& view, Output& out) {
   for (int axis = 0; axis < out.rows(); ++axis) {
-    out(axis) = MuscleTorque(view.body, view.state.muscles, axis);
+    out(axis) = body::MuscleTorque(view.body, view.state.muscles, axis);
   }
 }
 
@@ -53,7 +55,7 @@ void WriteOrientations(const View& view, Output& out) {
 }
 
 void WriteCapturePoint(const View& view, Output& out) {
-  const Percept& percept = view.percept;
+  const sense::Percept& percept = view.percept;
   const double height =
       std::max(percept.terrain.Floor(percept.model.com()).plane.HeightOf(percept.model.com()), 0.0);
   const double lead = percept.gravity > 0.0 ? std::sqrt(height / percept.gravity) : kAbsent;
@@ -61,15 +63,15 @@ void WriteCapturePoint(const View& view, Output& out) {
 }
 
 void WriteSupport(const View& view, Output& out) {
-  Supports supports;
+  control::Supports supports;
   for (const int side : {kLeft, kRight}) {
-    const Foot foot = MeasureFoot(view.body, view.percept, side);
+    const sense::Foot foot = sense::MeasureFoot(view.body, view.percept, side);
     const bool down = foot.load > 0.0 || foot.clearance < 1e-3;
-    if (down && Touches(view.body, foot)) {
-      supports.Add(SolePatch(view.body, foot, side, false, 0.0));
+    if (down && sense::Touches(view.body, foot)) {
+      supports.Add(control::SolePatch(view.body, foot, side, false, 0.0));
     }
   }
-  const Polygon hull = supports.Hull();
+  const control::Polygon hull = supports.Hull();
   out.setConstant(kAbsent);
   for (int i = 0; i < std::min<std::ptrdiff_t>(std::ssize(hull.corners()), out.rows()); ++i) {
     out.row(i) = hull.corners()[i];
@@ -77,12 +79,12 @@ void WriteSupport(const View& view, Output& out) {
 }
 
 void WritePressure(const View& view, Output& out) {
-  const ControllerMemory& memory = view.state.memory;
-  out.row(0) = memory.outside.primed ? memory.footsteps.pressure : Vec2::Constant(kAbsent);
+  const control::ControllerMemory& memory = view.state.memory;
+  out.row(0) = memory.outside.primed ? memory.plan.footsteps.pressure : Vec2::Constant(kAbsent);
 }
 
 void WriteFootstep(const View& view, Output& out) {
-  const std::optional<Step>& step = view.state.memory.footsteps.step;
+  const std::optional<control::Footstep>& step = view.state.memory.plan.footsteps.step;
   if (step && step->lifted()) {
     out << step->place.x(), step->place.y(), WrapAngle(step->yaw), step->time_left(),
         SideSign(step->side);
@@ -94,61 +96,62 @@ void WriteFootstep(const View& view, Output& out) {
 void WriteContactPoints(const View& view, Output& out) {
   out.setConstant(kAbsent);
   for (int link = 0; link < out.rows(); ++link) {
-    const auto sums = view.state.feeling.places.row(link);
+    const auto sums = view.state.sensors.places.row(link);
     if (sums[3] > 0.0) out.row(link) = sums.head<3>() / sums[3];
   }
 }
 
 /// The controller of the last tick, if it ran. `out` is left blank for the caller to fill.
-const Controller* Blanked(const View& view, Output& out) {
+const control::Controller* Blanked(const View& view, Output& out) {
   out.setConstant(kAbsent);
   return view.report.controller;
 }
 
 // The goals were set before the tick, so they are shown as errors from where the segment is now.
 void WriteGoalPositions(const View& view, Output& out) {
-  const Controller* controller = Blanked(view, out);
+  const control::Controller* controller = Blanked(view, out);
   if (controller == nullptr) return;
-  for (const PointObjective& o : controller->objectives().points) {
+  for (const control::PointTask& o : controller->tasks().points) {
     if (!o.weights.isZero(0.0))
       out.row(o.link) = view.percept.model.Centre(o.link) + o.goal - o.point;
   }
 }
 
 void WriteGoalOrientations(const View& view, Output& out) {
-  const Controller* controller = Blanked(view, out);
+  const control::Controller* controller = Blanked(view, out);
   if (controller == nullptr) return;
-  for (const TurnObjective& o : controller->objectives().turns) {
+  for (const control::OrientationTask& o : controller->tasks().orientations) {
     if (!o.weights.isZero(0.0)) out.row(o.link) = Wxyz(Nearer(Quat(o.goal), TurnOf(view, o.link)));
   }
 }
 
 void WriteGoalAngles(const View& view, Output& out) {
-  const Controller* controller = Blanked(view, out);
+  const control::Controller* controller = Blanked(view, out);
   if (controller == nullptr) return;
   for (int axis = 0; axis < out.rows(); ++axis) {
-    const JointObjective& o = controller->objectives().joints[axis];
-    out(axis) = std::clamp(o.angle, o.lower, o.upper);
+    const control::JointTask& o = controller->tasks().joints[axis];
+    out(axis) = std::clamp(o.added.weight > 0.0 ? o.added.angle : o.angle, o.lower, o.upper);
   }
 }
 
 void WriteGoalTorque(const View& view, Output& out) {
-  if (const Controller* controller = Blanked(view, out)) out = controller->torques();
+  if (const control::Controller* controller = Blanked(view, out)) out = controller->torques();
 }
 
-template <Vector Limits::* kField>
+template <Vector control::Limits::* kField>
 void WriteLimits(const View& view, Output& out) {
-  if (const Controller* controller = Blanked(view, out)) out = controller->limits().*kField;
+  if (const control::Controller* controller = Blanked(view, out))
+    out = controller->limits().*kField;
 }
 
 void WriteGrip(const View& view, Output& out) {
   for (const int side : {kLeft, kRight}) {
-    const int surface = MeasureFoot(view.body, view.percept, side).spot.surface;
+    const int surface = sense::MeasureFoot(view.body, view.percept, side).spot.surface;
     out(0, side) = view.state.memory.balance.grip.Friction(view.percept.terrain, surface);
   }
 }
 
-template <double Hand::* kField>
+template <double equipment::Hand::* kField>
 void WriteHands(const View& view, Output& out) {
   out << view.state.hands[kLeft].*kField, view.state.hands[kRight].*kField;
 }
@@ -166,10 +169,10 @@ void WriteSweep(const View& view, Output& out) {
 }
 
 void WriteGoalTips(const View& view, Output& out) {
-  const Controller* controller = Blanked(view, out);
+  const control::Controller* controller = Blanked(view, out);
   for (int side = 0; controller != nullptr && side < 2; ++side) {
-    const std::optional<PathObjective>& path = controller->objectives().paths[side];
-    const Held& held = view.percept.held[side];
+    const std::optional<control::PathTask>& path = controller->tasks().paths[side];
+    const equipment::Held& held = view.percept.held[side];
     if (!path || !held.wields()) continue;
     const Vec3 tip = held.Placed(view.percept.model) * (held.hilt->tip * Vec3::UnitX());
     out.row(side) = path->goal * Vec3((tip - path->point).norm(), 0.0, 0.0);
@@ -177,50 +180,78 @@ void WriteGoalTips(const View& view, Output& out) {
 }
 
 void WriteDodge(const View& view, Output& out) {
-  const Evasion& evasion = view.state.memory.evasion;
-  out.row(0) = evasion.left > 0.0 ? evasion.dodge.Packed() : Dodge::Numbers::Constant(kAbsent);
+  const control::Evasion evasion = view.state.evasion();
+  out.row(0) =
+      evasion.left > 0.0 ? evasion.dodge.Packed() : control::Dodge::Numbers::Constant(kAbsent);
 }
 
 void WriteCandidates(const View& view, Output& out) {
   constexpr double kShownFor = 0.5;  // s.
-  const Choice& choice = view.state.choice;
+  const world::Choice& choice = view.state.choice;
   out.setConstant(kAbsent);
-  if (view.percept.vision.now() > static_cast<double>(choice.tick) * kTick + kShownFor) return;
-  const Terms::Numbers weights = Terms::WeightsOf(view.state.gains).Packed();
+  if (view.percept.vision.now() > static_cast<double>(choice.tick) * world::kTick + kShownFor)
+    return;
+  const world::Terms::Numbers weights =
+      world::Terms::WeightsOf(view.state.gains.Of<control::EvadeGains>()).Packed();
   for (int i = 0; i < choice.count; ++i) {
     out.row(i) << choice.heads.row(i), i == choice.chosen ? 1.0 : 0.0,
         choice.terms.row(i).cwiseProduct(weights.transpose());
   }
 }
 
+/// That of a skill or a cost that it has been given, and not of one that comes with Thew.
+const planning::Performance* GivenPerformance(const View& view, Output& out) {
+  out.setConstant(kAbsent);
+  const planning::Skill* skill = view.state.skills.empty() ? nullptr : view.state.intents.skill();
+  return skill != nullptr ? view.state.memory.plan.driving.Of(*skill) : nullptr;
+}
+
+void WriteSkill(const View& view, Output& out) {
+  if (const planning::Performance* given = GivenPerformance(view, out))
+    out(0) = static_cast<double>(given->skill);
+}
+
+void WriteCostTerms(const View& view, Output& out) {
+  if (const planning::Performance* given = GivenPerformance(view, out))
+    out.topRows(given->term_count) = given->terms.head(given->term_count);
+}
+
+void WritePursuit(const View& view, Output& out) {
+  const planning::Performance* given = GivenPerformance(view, out);
+  if (given != nullptr && given->detour && view.state.paths) out = *view.state.paths;
+}
+
 void WritePlatePoses(const View& view, Output& out) {
   for (int plate = 0; plate < out.rows(); ++plate) {
-    const Frame frame = FrameOfPlate(view.body, view.percept.model, view.state.armour, plate);
-    const Quat like = TurnOf(view, view.body.attire->harness.plates[plate].link);
+    const Frame frame =
+        world::FrameOfPlate(view.body, view.percept.model, view.state.armour, plate);
+    const Quat like = TurnOf(view, view.body.armour->plating.plates[plate].link);
     out.row(plate) << frame.origin.transpose(),
         Wxyz(Nearer(Quat(frame.rotation), like)).transpose();
   }
 }
 
 void WriteChafe(const View& view, Output& out) {
-  const Stresses& stresses = view.report.stresses;
+  const world::Stresses& stresses = view.report.stresses;
   out << stresses.chafing[0], stresses.chafing[1], stresses.chafe, stresses.chafe_point.transpose();
   if (stresses.chafe == 0.0) out.setConstant(kAbsent);
 }
 
-template <Vec3 PanelFlow::* kField>
+template <Vec3 body::PanelFlow::* kField>
 void WritePanels(const View& view, Output& out) {
-  const Percept& percept = view.percept;
+  const sense::Percept& percept = view.percept;
   int row = 0;
-  EachFlow(view.body, percept.model, percept.motion, percept.muscles, percept.air,
-           [&](const Panel&, const PanelFlow& flow) { out.row(row++) = flow.*kField; });
+  body::EachFlow(
+      view.body, percept.model, percept.motion, percept.muscles, percept.air,
+      [&](const body::Panel&, const body::PanelFlow& flow) { out.row(row++) = flow.*kField; });
 }
 
 void WriteAttacks(const View& view, Output& out) {
-  const Percept& percept = view.percept;
+  const sense::Percept& percept = view.percept;
   int row = 0;
-  EachFlow(view.body, percept.model, percept.motion, percept.muscles, percept.air,
-           [&](const Panel&, const PanelFlow& flow) { out(row++) = flow.attack; });
+  body::EachFlow(
+      view.body, percept.model, percept.motion, percept.muscles, percept.air,
+      [&](const body::Panel&, const body::PanelFlow& flow) { out(row++) = flow.attack; });
 }
 
 void WriteVents(const View& view, Output& out) {
@@ -232,7 +263,7 @@ void WriteVents(const View& view, Output& out) {
 }
 
 void WriteEnergy(const View& view, Output& out) {
-  const Dynamics& model = view.percept.model;
+  const body::Dynamics& model = view.percept.model;
   out(0) = model.KineticEnergy(view.state.motion.velocity) +
            model.mass() * view.percept.gravity * model.com().z();
 }
@@ -240,7 +271,7 @@ void WriteEnergy(const View& view, Output& out) {
 void WriteCraters(const View& view, Output& out) {
   out.setConstant(kAbsent);
   int row = 0;
-  for (const Crater& crater : view.state.craters) out.row(row++) = crater.centre;
+  for (const physics::Crater& crater : view.state.craters) out.row(row++) = crater.centre;
 }
 
 constexpr auto kChannels = std::to_array<Channel>({
@@ -254,7 +285,7 @@ constexpr auto kChannels = std::to_array<Channel>({
      "Velocity of the point between the hip joints, then the pelvis' angular velocity.",
      [](const View& v, Output& out) {
        out.row(0) = Spatial(v.state.motion.velocity.head<3>(),
-                            v.percept.model.AngularVelocity(Body::kPelvis));
+                            v.percept.model.AngularVelocity(body::Body::kPelvis));
      }},
     {"q", Rows::kAxes, 1, "rad", "Joint angles.",
      [](const View& v, Output& out) { out = v.percept.joints.angles(); }},
@@ -276,7 +307,7 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"contact_forces", Rows::kLinks, 3, "N",
      "On each segment, from the ground, props and other characters.",
      [](const View& v, Output& out) {
-       out = v.state.feeling.ground_force + v.state.feeling.touch.rightCols<3>();
+       out = v.state.sensors.ground_force + v.state.sensors.touch.rightCols<3>();
      },
      Source::kPercept, Sample::kMean},
     {"contact_points", Rows::kLinks, 3, "m", "Where those forces act; NaN with none.",
@@ -308,19 +339,21 @@ constexpr auto kChannels = std::to_array<Channel>({
      Source::kPercept, Sample::kLatest},
     {"move", Rows::kOne, 3, "m/s, rad/s", "The `Move` that it holds: forward, left and turn.",
      [](const View& v, Output& out) {
-       const Move move = v.state.AllIntents().move;
+       const auto move = v.state.AllIntents().Get<control::Move>();
        out << move.forward, move.left, move.turn;
      },
      Source::kPercept, Sample::kLatest},
     {"pace", Rows::kOne, 3, "m/s, rad/s", "The same, as its steps are planned for it.",
      [](const View& v, Output& out) {
-       const Pace& pace = v.state.memory.pace;
+       const control::Pace& pace = v.state.memory.plan.pace;
        out << pace.velocity.x(), pace.velocity.y(), pace.turn;
      }},
     {"curb", Rows::kOne, 1, "",
      "What holds the pace down: 0 nothing, 1 the legs, 2 weakness, 3 a crouch, 4 traction, 5 a "
      "turn, 6 the terrain, 7 what the ground bears, 8 something in the way.",
-     [](const View& v, Output& out) { out(0) = static_cast<double>(v.state.memory.pace.curb); },
+     [](const View& v, Output& out) {
+       out(0) = static_cast<double>(v.state.memory.plan.pace.limit);
+     },
      Source::kPercept, Sample::kLatest},
     {"planned_pressure", Rows::kOne, 2, "m", "The centre of pressure that the controller wants.",
      WritePressure},
@@ -338,40 +371,57 @@ constexpr auto kChannels = std::to_array<Channel>({
      WriteGoalTorque, Source::kReport},
     {"torque_limited", Rows::kAxes, 1, "",
      "1 or -1 where the solve used all the torque that the muscles could give that way; else 0.",
-     WriteLimits<&Limits::torque>, Source::kReport, Sample::kFlag},
+     WriteLimits<&control::Limits::torque>, Source::kReport, Sample::kFlag},
     {"range_limited", Rows::kAxes, 1, "",
-     "Likewise where it braked for an end of the joint's range.", WriteLimits<&Limits::range>,
-     Source::kReport, Sample::kFlag},
+     "Likewise where it braked for an end of the joint's range.",
+     WriteLimits<&control::Limits::range>, Source::kReport, Sample::kFlag},
     {"friction_limited", Rows::kLinks, 1, "",
-     "1 where it used all the friction that it believed in.", WriteLimits<&Limits::friction>,
-     Source::kReport, Sample::kFlag},
+     "1 where it used all the friction that it believed in.",
+     WriteLimits<&control::Limits::friction>, Source::kReport, Sample::kFlag},
     {"holding", Rows::kHands, 1, "",
      "For the left and the right hand: 0 open, 1 holding, 2 the second on a hilt.", WriteHolding,
      Source::kPercept, Sample::kLatest},
     {"hand_load", Rows::kHands, 1, "",
-     "The load on each hand's grip, over what it can bear when fresh.", WriteHands<&Hand::load>},
+     "The load on each hand's grip, over what it can bear when fresh.",
+     WriteHands<&equipment::Hand::load>},
     {"hand_activation", Rows::kHands, 1, "", "The active share of each grip.",
-     WriteHands<&Hand::activation>},
-    {"hand_fatigue", Rows::kHands, 1, "", "Its tired share.", WriteHands<&Hand::fatigue>},
+     WriteHands<&equipment::Hand::activation>},
+    {"hand_fatigue", Rows::kHands, 1, "", "Its tired share.",
+     WriteHands<&equipment::Hand::fatigue>},
     {"held_forces", Rows::kHands, 3, "N", "From all that touches what each hand holds.",
-     [](const View& v, Output& out) { out = v.state.feeling.held.rightCols<3>(); },
+     [](const View& v, Output& out) { out = v.state.sensors.held.rightCols<3>(); },
      Source::kPercept, Sample::kMean},
     {"held_point", Rows::kOne, 3, "m", "Where those forces act; NaN with none.",
      [](const View& v, Output& out) {
-       const Eigen::Vector4d& sums = v.state.feeling.held_place;
+       const Eigen::Vector4d& sums = v.state.sensors.held_place;
        out.row(0) = sums[3] > 0.0 ? Vec3(sums.head<3>() / sums[3]) : Vec3::Constant(kAbsent);
      },
      Source::kPercept, Sample::kPoint, "held_forces"},
     {"goal_tips", Rows::kHands, 3, "m",
      "Where the controller wants the point of each hand's weapon.", WriteGoalTips, Source::kReport},
-    {"dodge", Rows::kOne, Dodge::kSize, "",
+    {"dodge", Rows::kOne, control::Dodge::kSize, "",
      "What an evasion asks for: a velocity and a lean in x and y, a crouch, a twist, and the tuck "
      "of the left and the right hand. NaN with none.",
      WriteDodge, Source::kPercept, Sample::kLatest},
-    {"candidates", Rows::kCandidates, 4 + Terms::kCount, "",
+    {"candidates", Rows::kCandidates, 4 + world::Terms::kCount, "",
      "The last search's, for 0.5 s: where each has the head, 1 for the chosen one, then its "
      "weighted terms.",
      WriteCandidates, Source::kLabel, Sample::kLatest},
+    {"skill_weight", Rows::kAxes, 1, "",
+     "How far a skill drives each joint, from 0 to 1. The solve has the rest.",
+     [](const View& v, Output& out) {
+       out = v.state.memory.plan.driving.weights.head(out.rows());
+     }},
+    {"skill_id", Rows::kOne, 1, "",
+     "The number of the skill that it performs, or of the cost that it pursues. NaN with none.",
+     WriteSkill, Source::kLabel, Sample::kLatest},
+    {"cost_terms", Rows::kTerms, 1, "1/s",
+     "What that cost wants, term by term, and then NaN. A run's `costs` has them by name.",
+     WriteCostTerms, Source::kLabel, Sample::kLatest},
+    {"pursuit", Rows::kCandidates, 12, "m",
+     "Some candidates of a `Pursue`, from the chosen one: four places on the path of whichever "
+     "hand, foot or head goes furthest.",
+     WritePursuit, Source::kLabel, Sample::kLatest},
     {"sweep", Rows::kTrail, 6, "m",
      "The middle and the point of the left hand's weapon, now and about every 12 ms before; then "
      "the right's.",
@@ -391,7 +441,7 @@ constexpr auto kChannels = std::to_array<Channel>({
      [](const View& v, Output& out) { out.reshaped() = v.state.armour.loads.reshaped(); },
      Source::kLabel},
     {"dents", Rows::kFacets, 1, "m", "How far each facet of each plate is driven in.",
-     [](const View& v, Output& out) { out = v.state.armour.wear.dents; }, Source::kLabel,
+     [](const View& v, Output& out) { out = v.state.armour.plate_state.dents; }, Source::kLabel,
      Sample::kLatest},
     {"chafe", Rows::kOne, 6, "N, m",
      "The hardest contact of a plate with its own wearer: the two parts, by their place among the "
@@ -400,7 +450,9 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"fly", Rows::kOne, 3, "m/s, rad/s",
      "The `Fly` that it holds: forward, climb and turn. NaN with none.",
      [](const View& v, Output& out) {
-       const Fly fly = v.state.intents.fly.value_or(Fly{kAbsent, kAbsent, kAbsent});
+       const control::Fly fly = v.state.intents.Has<control::Fly>()
+                                    ? v.state.intents.Get<control::Fly>()
+                                    : control::Fly{kAbsent, kAbsent, kAbsent};
        out << fly.forward, fly.climb, fly.turn;
      },
      Source::kPercept, Sample::kLatest},
@@ -411,12 +463,12 @@ constexpr auto kChannels = std::to_array<Channel>({
      Sample::kMean},
     {"panel_points", Rows::kPanels, 3, "m",
      "Where the air acts on each panel: the left wing's from its root, then the right's.",
-     WritePanels<&PanelFlow::point>},
+     WritePanels<&body::PanelFlow::point>},
     {"panel_airflow", Rows::kPanels, 3, "m/s", "The air's velocity past each.",
-     WritePanels<&PanelFlow::airflow>},
+     WritePanels<&body::PanelFlow::airflow>},
     {"panel_attack", Rows::kPanels, 1, "rad", "Each one's angle of attack.", WriteAttacks},
     {"panel_forces", Rows::kPanels, 3, "N", "The air's force on each.",
-     WritePanels<&PanelFlow::force>},
+     WritePanels<&body::PanelFlow::force>},
     {"darkfire_force", Rows::kOne, 3, "N", "The sum of its forces.",
      [](const View& v, Output& out) { out.row(0) = v.report.burn.forces.colwise().sum(); },
      Source::kReport, Sample::kMean},
@@ -435,7 +487,7 @@ constexpr auto kChannels = std::to_array<Channel>({
     {"power", Rows::kOne, 6, "W",
      "The work of its muscles, darkfire, the air, its passive joints, contacts and pushes.",
      [](const View& v, Output& out) {
-       const Powers& p = v.report.powers;
+       const world::Powers& p = v.report.powers;
        out << p.muscles, p.darkfire, p.air, p.joints, p.contacts, p.pushes;
      },
      Source::kReport, Sample::kMean},
@@ -444,7 +496,9 @@ constexpr auto kChannels = std::to_array<Channel>({
      Source::kLabel, Sample::kLatest},
     {"conscious", Rows::kOne, 1, "",
      "False once the head or the trunk is hurt so badly that it goes limp.",
-     [](const View& v, Output& out) { out(0) = IsConscious(v.body, v.state.muscles) ? 1.0 : 0.0; },
+     [](const View& v, Output& out) {
+       out(0) = world::IsConscious(v.body, v.state.muscles) ? 1.0 : 0.0;
+     },
      Source::kPercept, Sample::kLatest},
     {"fallen", Rows::kOne, 1, "", "Whether the hips or the head are down.",
      [](const View& v, Output& out) { out(0) = v.state.labels.fallen ? 1.0 : 0.0; },
@@ -467,13 +521,13 @@ constexpr auto kChannels = std::to_array<Channel>({
 
 }  // namespace
 
-View::View(const World& world, int index)
+View::View(const world::World& world, int index)
     : body(world.BodyOf(index)),
       state(world.state().characters[index]),
       report(world.Report(index)),
       percept(world.Perceive(index)) {}
 
-int Channel::RowCount(const Body& body) const {
+int Channel::RowCount(const body::Body& body) const {
   switch (rows) {
     case Rows::kAxes:
       return body.skeleton.axis_count();
@@ -488,26 +542,28 @@ int Channel::RowCount(const Body& body) const {
     case Rows::kHands:
       return 2;
     case Rows::kTrail:
-      return 2 * Exchange::kTrailLength;
+      return 2 * world::Exchange::kTrailLength;
     case Rows::kCandidates:
-      return Choice::kMost;
+      return world::Choice::kMost;
+    case Rows::kTerms:
+      return planning::kMostWants;
     case Rows::kPlates:
       return body.plate_count();
     case Rows::kFacets:
-      return body.attire ? body.attire->harness.facet_count : 0;
+      return body.armour ? body.armour->plating.facet_count : 0;
     case Rows::kPanels:
-      return Wing::kPanels * static_cast<int>(body.wings.size());
+      return body::Wing::kPanels * static_cast<int>(body.wings.size());
     case Rows::kVents:
-      return body.darkfire.lit() ? Darkfire::kVents : 0;
+      return body.darkfire.lit() ? body::Darkfire::kVents : 0;
     case Rows::kCraters:
-      return CharacterState::kMostCraters;
+      return world::CharacterState::kMostCraters;
     case Rows::kOne:
       break;
   }
   return 1;
 }
 
-std::vector<int> Channel::Shape(const Body& body) const {
+std::vector<int> Channel::Shape(const body::Body& body) const {
   std::vector<int> shape;
   if (rows != Rows::kOne) shape.push_back(RowCount(body));
   if (columns != 1) shape.push_back(columns);
@@ -521,13 +577,13 @@ void Channel::Read(const View& view, std::span<double> out) const {
 
 std::span<const Channel> Channels() { return kChannels; }
 
-int FrameSize(const Body& body) {
+int FrameSize(const body::Body& body) {
   int size = 0;
   for (const Channel& channel : kChannels) size += channel.Size(body);
   return size;
 }
 
-Sampling SamplingOf(const Body& body) {
+Sampling SamplingOf(const body::Body& body) {
   Sampling sampling;
   for (const Channel& channel : kChannels) {
     const auto* force = std::ranges::find(kChannels, channel.force, &Channel::name);
@@ -545,4 +601,4 @@ void WriteFrame(const View& view, std::span<double> frame, bool whole) {
   }
 }
 
-}  // namespace thew
+}  // namespace thew::sim

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "physics/archive.h"
+#include "base/archive.h"
 
-namespace thew {
+namespace thew::world {
 
 /// Something that takes part in an event.
 struct Party {
@@ -39,6 +39,7 @@ struct Party {
 struct Event {
   using Figures = std::array<double, 4>;
 
+  /// With what its vector, its figures and its parties hold. `sim/figures.cpp` names them.
   enum class Kind : std::uint8_t {
     kStep,       ///< Where the foot landed; how far it moved.
     kFall,       ///< Where the body is; its speed.
@@ -70,11 +71,13 @@ struct Event {
     /// How far the head went: forward, left and up. Which movement that was, from
     /// `Labels::Evading`.
     kEvade,
-    kDamage,   ///< Where; which `Damage`, the plate, and its size.
-    kStall,    ///< Where the body is; its speed through the air.
-    kBurnout,  ///< Where the body is.
-    kGiveWay,  ///< Where; the force, what the surface bears, and the surface.
+    kDamage,     ///< Where; which `Damage`, the plate, and its size.
+    kStall,      ///< Where the body is; its speed through the air.
+    kBurnout,    ///< Where the body is.
+    kGiveWay,    ///< Where; the force, what the surface bears, and the surface.
+    kPerformed,  ///< Where the body is; 1 if its cost was met, and how long it took.
   };
+  static constexpr std::size_t kKindCount = static_cast<std::size_t>(Kind::kPerformed) + 1;
   enum class Damage : std::uint8_t { kDent, kCrack, kPuncture, kBuckle, kStrap, kShed };
   Kind kind = Kind::kStep;
   double time = 0.0;
@@ -86,20 +89,20 @@ struct Event {
 
   [[nodiscard]] std::string_view name() const {
     static constexpr auto kKinds = std::to_array<std::string_view>(
-        {"step",      "fall",    "push",   "stagger",  "knockback",      "slip",
-         "jump",      "landing", "injury", "swing",    "thrust",         "throw",
-         "grab",      "drop",    "disarm", "parry",    "guard_collapse", "bind",
-         "near_miss", "hit",     "lapse",  "knockout", "break",          "enter",
-         "leave",     "evade",   "damage", "stall",    "burnout",        "give_way"});
-    static_assert(kKinds.size() == static_cast<std::size_t>(Kind::kGiveWay) + 1);
+        {"step",     "fall",     "push",           "stagger", "knockback", "slip",   "jump",
+         "landing",  "injury",   "swing",          "thrust",  "throw",     "grab",   "drop",
+         "disarm",   "parry",    "guard_collapse", "bind",    "near_miss", "hit",    "lapse",
+         "knockout", "break",    "enter",          "leave",   "evade",     "damage", "stall",
+         "burnout",  "give_way", "performed"});
+    static_assert(kKinds.size() == kKindCount);
     return kKinds[static_cast<int>(kind)];
   }
 };
 
 /// Appends the events of one character at one time.
-class Chronicle {
+class EventWriter {
  public:
-  Chronicle(int character, double time, std::vector<Event>& events)
+  EventWriter(int character, double time, std::vector<Event>& events)
       : character_(character), time_(time), events_(&events) {}
 
   void Add(Event::Kind kind, int link, const Vec3& vector, const Event::Figures& figures) {
@@ -117,4 +120,4 @@ class Chronicle {
   std::vector<Event>* events_;
 };
 
-}  // namespace thew
+}  // namespace thew::world

@@ -7,7 +7,10 @@
 #include <unordered_map>
 #include <utility>
 
-namespace thew {
+#include "base/digest.h"
+#include "planning/skill.h"
+
+namespace thew::world {
 namespace {
 
 class Writer : public Archive {
@@ -16,9 +19,7 @@ class Writer : public Archive {
 
  protected:
   void Numbers(std::string_view name, std::span<double> values) override {
-    flat_.names.push_back(FullName(name));
-    flat_.sizes.push_back(static_cast<int>(values.size()));
-    flat_.values.insert(flat_.values.end(), values.begin(), values.end());
+    flat_.Append(FullName(name), values);
   }
 
  private:
@@ -28,14 +29,9 @@ class Writer : public Archive {
 class FlatReader : public Archive {
  public:
   FlatReader(const FlatState& flat, bool with_memory) : with_memory_(with_memory) {
-    Require(flat.names.size() == flat.sizes.size(), "snapshot: its names and sizes do not match");
-    std::span<const double> rest = flat.values;
-    for (std::size_t i = 0; i < flat.names.size(); ++i) {
-      const int size = flat.sizes[i];
-      Require(size >= 0 && size <= std::ssize(rest), "snapshot: it ends inside ", flat.names[i]);
-      fields_[flat.names[i]] = rest.first(size);
-      rest = rest.subspan(size);
-    }
+    EachField(flat, [&](const std::string& name, std::span<const double> values) {
+      fields_[name] = values;
+    });
   }
 
   [[nodiscard]] bool WantsControllerMemory() const override { return with_memory_; }
@@ -74,21 +70,22 @@ void CheckParties(const Scene& scene, const std::array<Party, 2>& parties) {
 void CheckFacet(const Scene& scene, const Party& party, int facet) {
   const int index = scene.Find(party.id);
   if (index < 0 || party.part < 0) return;
-  const Body& body = *scene.characters[index].body;
+  const body::Body& body = *scene.characters[index].body;
   Require(party.part < body.plate_count() &&
-              facet < std::ssize(body.attire->harness.plates[party.part].facets),
+              facet < std::ssize(body.armour->plating.plates[party.part].facets),
           "snapshot: it tells of a contact with a plate that does not exist");
 }
 
 void CheckHands(const Scene& scene, const CharacterState& character) {
   for (const int side : {kLeft, kRight}) {
-    const Hand& hand = character.hands[side];
-    const Hand& other = character.hands[1 - side];
+    const equipment::Hand& hand = character.hands[side];
+    const equipment::Hand& other = character.hands[1 - side];
     const int prop = scene.FindProp(hand.prop);
-    const bool loose = prop >= 0 && scene.props[prop].rigid->mobility == Rigid::Mobility::kDynamic;
-    const bool helps = hand.role != Hand::Role::kHelps ||
-                       (other.role == Hand::Role::kLeads && other.prop == hand.prop);
-    Require((loose && helps) || (hand.prop == Hand::kNothing && !hand.closed()),
+    const bool loose =
+        prop >= 0 && scene.props[prop].rigid->mobility == physics::Rigid::Mobility::kDynamic;
+    const bool helps = hand.role != equipment::Hand::Role::kHelps ||
+                       (other.role == equipment::Hand::Role::kLeads && other.prop == hand.prop);
+    Require((loose && helps) || (hand.prop == equipment::Hand::kNothing && !hand.closed()),
             "snapshot: a hand holds what it cannot");
   }
   if (character.exchange.block) CheckParties(scene, character.exchange.block->parties);
@@ -96,6 +93,18 @@ void CheckHands(const Scene& scene, const CharacterState& character) {
 }
 
 }  // namespace
+
+void EachField(const FlatState& flat,
+               const std::function<void(const std::string&, std::span<const double>)>& visit) {
+  Require(flat.names.size() == flat.sizes.size(), "snapshot: its names and sizes do not match");
+  std::span<const double> rest = flat.values;
+  for (std::size_t i = 0; i < flat.names.size(); ++i) {
+    const int size = flat.sizes[i];
+    Require(size >= 0 && size <= std::ssize(rest), "snapshot: it ends inside ", flat.names[i]);
+    visit(flat.names[i], rest.first(size));
+    rest = rest.subspan(size);
+  }
+}
 
 FlatState Flatten(const Scene& scene, WorldState state) {
   FlatState flat;
@@ -129,8 +138,13 @@ WorldState BlankState(const Scene& scene) {
 
 void CheckState(const Scene& scene, const WorldState& state) {
   for (std::size_t i = 0; i < state.characters.size(); ++i) {
-    CheckParameters(state.characters[i].gains, "snapshot");
-    for (const Goal& goal : state.characters[i].goals) goal.Check(*scene.characters[i].body);
+    state.characters[i].gains.Check("snapshot");
+    for (const control::Intent& intent : state.characters[i].intents.slots()) {
+      if (intent) intent.Check();
+    }
+    for (const auto& skill : state.characters[i].skills) skill->For(*scene.characters[i].body);
+    for (const control::Objective& objective : state.characters[i].objectives)
+      objective.Check(*scene.characters[i].body);
     for (const Push& push : state.characters[i].pushes) {
       Require(push.link < scene.characters[i].body->skeleton.link_count(),
               "snapshot: a push is on a segment that does not exist");
@@ -138,12 +152,12 @@ void CheckState(const Scene& scene, const WorldState& state) {
     CheckHands(scene, state.characters[i]);
     Require(state.characters[i].darkfire.spent >= 0.0,
             "snapshot: more darkfire is left than there was");
-    if (const auto& attire = scene.characters[i].body->attire)
-      state.characters[i].armour.Check(attire->harness);
+    if (const auto& armour = scene.characters[i].body->armour)
+      state.characters[i].armour.Check(armour->plating);
   }
-  for (const Meeting& meeting : state.meetings) {
-    CheckParties(scene, meeting.parties);
-    for (const int side : {0, 1}) CheckFacet(scene, meeting.parties[side], meeting.facets[side]);
+  for (const ContactPair& pair : state.pairs) {
+    CheckParties(scene, pair.parties);
+    for (const int side : {0, 1}) CheckFacet(scene, pair.parties[side], pair.facets[side]);
   }
 }
 
@@ -151,19 +165,16 @@ WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory
   WorldState state = BlankState(scene);
   FlatReader reader(flat, with_memory);
   state.Visit(reader, scene);
+  for (CharacterState& character : state.characters)
+    control::HoldSkills(character.intents.slots(), character.skills);
   CheckState(scene, state);
   return state;
 }
 
 std::uint64_t Hash(const FlatState& flat) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  const auto add = [&](std::span<const std::byte> bytes) {
-    for (const std::byte byte : bytes)
-      hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3;
-  };
-  for (const std::string& name : flat.names) add(std::as_bytes(std::span(name)));
-  add(std::as_bytes(std::span(flat.values)));
-  return hash;
+  std::uint64_t hash = kEmptyDigest;
+  for (const std::string& name : flat.names) hash = Digest(std::as_bytes(std::span(name)), hash);
+  return Digest(std::as_bytes(std::span(flat.values)), hash);
 }
 
-}  // namespace thew
+}  // namespace thew::world

@@ -3,18 +3,29 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "world/state.h"
 
-namespace thew {
+namespace thew::world {
 
 struct FlatState {
   std::vector<std::string> names;
   std::vector<int> sizes;  ///< How many of `values` belong to each name.
   std::vector<double> values;
+
+  void Append(std::string name, std::span<const double> numbers) {
+    names.push_back(std::move(name));
+    sizes.push_back(static_cast<int>(numbers.size()));
+    values.insert(values.end(), numbers.begin(), numbers.end());
+  }
 };
+
+/// @throws std::invalid_argument if its parts do not agree.
+void EachField(const FlatState& flat,
+               const std::function<void(const std::string&, std::span<const double>)>& visit);
 
 using Visitor = std::function<void(Archive&)>;
 /// Appends the fields that `visit` hands over.
@@ -38,4 +49,4 @@ WorldState Unflatten(const Scene& scene, const FlatState& flat, bool with_memory
 /// FNV-1a over every name and every bit of every value.
 std::uint64_t Hash(const FlatState& flat);
 
-}  // namespace thew
+}  // namespace thew::world

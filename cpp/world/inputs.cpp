@@ -2,13 +2,16 @@
 #include <cmath>
 #include <utility>
 
+#include "control/abilities/fight.h"
+#include "control/abilities/grab.h"
+#include "planning/skill.h"
 #include "world/world.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr double kStrongest = 10.0;    ///< Times the strength as built.
-constexpr double kLargestInput = 1e6;  ///< Of any figure in an intent.
+constexpr double kLargestInput = 1e6;  ///< m, of a push's point.
 
 bool Sane(const Vec3& v) { return v.allFinite() && v.cwiseAbs().maxCoeff() <= kLargestInput; }
 
@@ -18,79 +21,59 @@ void World::SetQuality(Quality quality) {
   if (std::exchange(state_.quality, quality) != quality) Load();
 }
 
-void World::SetIntents(int index, const Intents& intents) {
-  const Move& move = intents.move;
-  const Posture& posture = intents.posture;
-  Require(Sane({move.forward, move.left, move.turn}),
-          "Move: forward, left and turn must be numbers of at most ", kLargestInput);
-  Require(!intents.fly || Sane({intents.fly->forward, intents.fly->climb, intents.fly->turn}),
-          "Fly: forward, climb and turn must be numbers of at most ", kLargestInput);
-  Require(posture.crouch >= 0.0 && posture.crouch <= 1.0,
-          "Posture: crouch must be from 0 to 1, not ", posture.crouch);
-  Require(Sane({posture.lean_forward, posture.lean_left, posture.twist}),
-          "Posture: lean_forward, lean_left and twist must be numbers of at most ", kLargestInput);
-  Require(!intents.jump || (intents.jump->effort >= 0.0 && intents.jump->effort <= 1.0),
-          "Jump: effort must be from 0 to 1");
-  const auto is_share = [](double x) { return x >= 0.0 && x <= 1.0; };
-  const std::optional<Attack>& attack = intents.attack;
-  Require(
-      (!attack || is_share(attack->effort)) && (!intents.press || is_share(intents.press->effort)),
-      "effort must be from 0 to 1");
-  Require(Sane({attack ? attack->side : 0.0, intents.guard ? intents.guard->line : 0.0, 0.0}),
-          "a side or a line must be an angle");
+void World::SetIntents(int index, const control::Intents& intents) {
+  for (const control::Intent& intent : intents.slots()) {
+    if (intent) intent.Check();
+    if (intent && intent.skill() != nullptr)
+      About(intent.kind().name, [&] { intent.skill()->For(BodyOf(index)); });
+  }
   for (const int side : {kLeft, kRight}) {
-    const std::optional<Target>& grab = intents.grab[side];
-    const int prop = grab ? scene_.FindProp(grab->character) : -1;
-    const bool gone = grab && prop < 0 && grab->character >= 0 && scene_.Find(grab->character) < 0;
-    Require(!grab || gone ||
-                (prop >= 0 && scene_.props[prop].rigid->mobility == Rigid::Mobility::kDynamic),
+    const auto* grab = intents.Find<control::Grab>(side);
+    if (grab == nullptr) continue;
+    const int id = grab->target.character;
+    const int prop = scene_.FindProp(id);
+    const bool gone = prop < 0 && id >= 0 && scene_.Find(id) < 0;
+    Require(gone || (prop >= 0 &&
+                     scene_.props[prop].rigid->mobility == physics::Rigid::Mobility::kDynamic),
             "Grab: the target must be a dynamic prop, a weapon or a shield");
   }
-  const auto check = [](const Target& target) {
-    Require(Sane(target.point) && target.link >= 0 && target.character >= Target::kPoint,
-            "a target must be a segment, or a point within ", kLargestInput, " m of the origin");
-  };
-  if (attack) check(attack->target);
-  for (const auto* target :
-       {&intents.face, &intents.look, &intents.reach[kLeft], &intents.reach[kRight]}) {
-    if (target->has_value()) check(target->value());
-  }
-  Require(!intents.evade || !intents.evade->directed() ||
-              std::abs(intents.evade->direction.norm() - 1.0) < 1e-6,
-          "Evade: direction must have unit length");
-  Require(!intents.roll || intents.roll->direction.isZero(0.0) ||
-              std::abs(intents.roll->direction.norm() - 1.0) < 1e-6,
-          "Roll: direction must have unit length");
-  Require(!intents.fight || (intents.fight->opponent != scene_.characters[index].id &&
-                             scene_.FindProp(intents.fight->opponent) < 0),
+  const int opponent = intents.Get<control::Fight>().opponent;
+  Require(opponent != scene_.characters[index].id && scene_.FindProp(opponent) < 0,
           "Fight: the opponent must be another character");
-  state_.characters[index].intents = intents;
+  CharacterState& character = state_.characters[index];
+  control::HoldSkills(intents.slots(), character.skills);
+  before_.characters[index].skills.reserve(character.skills.size());  // So that the tick need not.
+  character.intents = intents;
 }
 
-void World::Delegate(int index, const Intents* intents) {
+void World::SetDetour(int index, const planning::Detour::Knots& knots, const Paths& paths) {
+  state_.characters[index].memory.plan.driving.performance->detour = knots;
+  state_.characters[index].paths = paths;
+}
+
+void World::Delegate(int index, const control::Intents* intents) {
   state_.characters[index].delegated = intents != nullptr ? std::optional(*intents) : std::nullopt;
 }
 
-void World::SetDodge(int index, const Dodge& dodge) {
+void World::SetDodge(int index, const control::Dodge& dodge) {
   constexpr double kLargestDodge = 10.0;
   Require((dodge.Packed().array().abs() <= kLargestDodge).all() && dodge.crouch >= 0.0 &&
               dodge.crouch <= 1.0,
           "a dodge's figures must be at most ", kLargestDodge, ", and its crouch from 0 to 1");
-  Evasion& evasion = state_.characters[index].memory.evasion;
-  evasion.dodge = dodge;
-  evasion.refined = true;
+  CharacterState& character = state_.characters[index];
+  character.advice = {dodge, character.evasion().began};
 }
 
-void World::SetGoals(int index, std::span<const Goal> goals) {
-  Require(std::ssize(goals) <= Objectives::kMostGoals, "a character holds at most ",
-          Objectives::kMostGoals, " objectives, not ", goals.size());
-  for (const Goal& goal : goals) goal.Check(BodyOf(index));
-  state_.characters[index].goals.assign(goals.begin(), goals.end());
-  before_.characters[index].goals.reserve(goals.size());  // So that the tick need not.
+void World::SetObjectives(int index, std::span<const control::Objective> objectives) {
+  Require(std::ssize(objectives) <= control::Tasks::kMostObjectives, "a character holds at most ",
+          control::Tasks::kMostObjectives, " objectives, not ", objectives.size());
+  for (const control::Objective& objective : objectives) objective.Check(BodyOf(index));
+  state_.characters[index].objectives.assign(objectives.begin(), objectives.end());
+  before_.characters[index].objectives.reserve(objectives.size());  // So that the tick need not.
 }
 
-void World::SetGains(int index, const Gains& gains) {
-  CheckParameters(gains, "controller");
+void World::SetGains(int index, const control::GainSet& gains) {
+  gains.Check("controller");
   state_.characters[index].gains = gains;
 }
 
@@ -104,12 +87,12 @@ void World::SetStrength(int index, int muscle, double strength) {
 void World::SetInjury(int index, int link, double severity) {
   Require(link >= 0 && link < BodyOf(index).skeleton.link_count(), "there is no segment ", link);
   Require(severity >= 0.0 && severity <= 1.0, "severity must be from 0 to 1, not ", severity);
-  Injure(BodyOf(index), link, severity, state_.characters[index].muscles);
-  state_.characters[index].belonging.still = 0;
+  body::Injure(BodyOf(index), link, severity, state_.characters[index].muscles);
+  state_.characters[index].membership.still = 0;
 }
 
 void World::SetExcitation(int index, const Vector* excitation) {
-  const Body& body = BodyOf(index);
+  const body::Body& body = BodyOf(index);
   CharacterState& character = state_.characters[index];
   if (excitation == nullptr) {
     character.direct_excitation.setZero();
@@ -126,27 +109,43 @@ void World::SetExcitation(int index, const Vector* excitation) {
   character.direct = excitation != nullptr;
 }
 
+void World::SetCorrection(int index, const Vector* correction) {
+  const body::Body& body = BodyOf(index);
+  CharacterState& character = state_.characters[index];
+  if (correction != nullptr) {
+    Require(correction->size() == body.muscle_count(), "a correction needs ", body.muscle_count(),
+            " values, one for each muscle, not ", correction->size());
+    for (int muscle = 0; muscle < body.muscle_count(); ++muscle) {
+      Require(std::abs((*correction)[muscle]) <= 1.0, "the correction of ",
+              body.muscle_names[muscle], " must be from -1 to 1, not ", (*correction)[muscle]);
+    }
+    character.correction = *correction;
+  }
+  character.corrected = correction != nullptr;
+}
+
 void World::SetCondition(int index, const Matrix& condition, const Vector& dents) {
-  const Body& body = BodyOf(index);
-  Require(body.attire != nullptr, "it wears no armour");
-  const Harness& harness = body.attire->harness;
+  const body::Body& body = BodyOf(index);
+  Require(body.armour != nullptr, "it wears no armour");
+  const physics::PlateModel& plating = body.armour->plating;
   WorldState state = state_;
-  Armour& armour = state.characters[index].armour;
-  state.characters[index].belonging.still = 0;
+  equipment::ArmourState& armour = state.characters[index].armour;
+  state.characters[index].membership.still = 0;
   armour.condition = condition;
-  armour.wear.dents = dents;
-  armour.Check(harness);
-  Motion following = armour.wear.rivets;
-  harness.Follow(actors_[index].joints.angles(), following);
-  for (int i = 0; i < harness.plate_count(); ++i) {
-    const Plate& plate = harness.plates[i];
-    if (condition(i, Armour::kStraps) == 0.0 || armour.wear.FindLoose(plate.parent) != nullptr ||
-        std::erase_if(armour.wear.loose, [&](const LoosePlate& each) { return each.plate == i; }) ==
-            0)
+  armour.plate_state.dents = dents;
+  armour.Check(plating);
+  physics::Motion following = armour.plate_state.rivets;
+  plating.Follow(actors_[index].joints.angles(), following);
+  for (int i = 0; i < plating.plate_count(); ++i) {
+    const physics::Plate& plate = plating.plates[i];
+    if (condition(i, equipment::ArmourState::kStraps) == 0.0 ||
+        armour.plate_state.FindLoose(plate.parent) != nullptr ||
+        std::erase_if(armour.plate_state.loose,
+                      [&](const physics::LoosePlate& each) { return each.plate == i; }) == 0)
       continue;
     const auto own = Eigen::seqN(plate.first_rivet, std::ssize(plate.rivets));
-    armour.wear.rivets.position(own) = following.position(own);
-    armour.wear.rivets.velocity(own).setZero();
+    armour.plate_state.rivets.position(own) = following.position(own);
+    armour.plate_state.rivets.velocity(own).setZero();
   }
   Restore(state);
 }
@@ -170,17 +169,17 @@ void World::AddPush(int index, const Push& push) {
 
 void World::Drive(int prop, const Vec3& velocity, const Vec3& spin) {
   constexpr double kFastestDrive = 200.0;
-  Require(scene_.props[prop].rigid->mobility == Rigid::Mobility::kKinematic,
+  Require(scene_.props[prop].rigid->mobility == physics::Rigid::Mobility::kKinematic,
           "only a kinematic prop can be driven, and \"", scene_.props[prop].name, "\" is not one");
   Require(velocity.norm() <= kFastestDrive && spin.norm() <= kFastestDrive,
           "velocity and spin must be at most ", kFastestDrive);
   state_.props[prop].motion.velocity =
       Spatial(velocity, engines_.FrameOf({.prop = prop}).rotation.transpose() * spin);
-  state_.props[prop].belonging.still = 0;
+  state_.props[prop].membership.still = 0;
   Group& group = groups_[engines_.GroupOf({.prop = prop})];
   LoadMotions(scene_, state_, *group.engine, group.motions);
   Bound(group);
   JoinThoseThatTouch();
 }
 
-}  // namespace thew
+}  // namespace thew::world

@@ -1,11 +1,11 @@
 // From a world's description and state to its working data.
 #include <utility>
 
-#include "physics/mjcf.h"
-#include "world/hands.h"
+#include "physics/mjcf/model_mjcf.h"
+#include "world/effects/hands.h"
 #include "world/world.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
 
 constexpr std::size_t kUsualEventsPerCharacter = 32;
@@ -17,21 +17,21 @@ std::size_t RoomFor(std::size_t characters, std::size_t props) {
 
 }  // namespace
 
-Model ModelOf(const Scene& scene, const WorldState& state) {
-  Model model{.terrain = scene.environment.terrain.get(),
-              .weather = scene.environment.weather(),
-              .gravity = scene.environment.gravity,
-              .step = kSubstep,
-              .contact_memory = scene.environment.contact_memory};
+physics::Model ModelOf(const Scene& scene, const WorldState& state) {
+  physics::Model model{.terrain = scene.environment.terrain.get(),
+                       .weather = scene.environment.weather(),
+                       .gravity = scene.environment.gravity,
+                       .step = kSubstep,
+                       .contact_memory = scene.environment.contact_memory};
   for (const Character& character : scene.characters) {
     model.trees.push_back(
         {.name = character.name,
          .skeleton = &character.body->skeleton,
          .hands = {character.body->arms[kLeft].hand, character.body->arms[kRight].hand},
          .fused = scene.fused});
-    if (!character.body->attire) continue;
-    model.trees.back().harness = &character.body->attire->harness;
-    model.trees.back().wear = &state.characters[model.trees.size() - 1].armour.wear;
+    if (!character.body->armour) continue;
+    model.trees.back().plating = &character.body->armour->plating;
+    model.trees.back().plate_state = &state.characters[model.trees.size() - 1].armour.plate_state;
   }
   for (const Prop& prop : scene.props) model.props.push_back({prop.name, prop.rigid.get()});
   for (const Joint& joint : scene.joints) {
@@ -40,7 +40,7 @@ Model ModelOf(const Scene& scene, const WorldState& state) {
   return model;
 }
 
-void SetLinks(const Scene& scene, const WorldState& state, Engine& engine) {
+void SetLinks(const Scene& scene, const WorldState& state, physics::Engine& engine) {
   for (const int i : engine.members().trees) {
     for (const int side : {kLeft, kRight}) {
       engine.SetHold(
@@ -50,12 +50,12 @@ void SetLinks(const Scene& scene, const WorldState& state, Engine& engine) {
   for (const int i : engine.members().ties) engine.SetTie(i, !state.ties[i].broken);
 }
 
-void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine,
-                 std::vector<const Motion*>& room) {
+void LoadMotions(const Scene& scene, const WorldState& state, physics::Engine& engine,
+                 std::vector<const physics::Motion*>& room) {
   room.clear();
   for (const int i : engine.members().trees) {
     room.push_back(&state.characters[i].motion);
-    engine.SetWear(i, state.characters[i].armour.wear);
+    engine.SetPlates(i, state.characters[i].armour.plate_state);
   }
   for (const int i : engine.members().props) room.push_back(&state.props[i].motion);
   SetLinks(scene, state, engine);
@@ -63,26 +63,26 @@ void LoadMotions(const Scene& scene, const WorldState& state, Engine& engine,
   engine.Load(room, state.tick * StepsPerTick(state.quality));
 }
 
-World::Actor::Actor(const Body& body)
-    : model(body.skeleton),
-      joints(body),
-      musculature(body, kSubstep),
+World::Actor::Actor(const std::shared_ptr<const body::Body>& body)
+    : model(body->skeleton),
+      joints(*body),
+      musculature(*body, kSubstep),
       controller(body, kTick),
-      report(body),
-      drag(body.skeleton.link_count(), 3),
-      burn(body),
-      velocity(body.skeleton.dof_count()),
-      muscle_torques(body.skeleton.axis_count()),
+      report(*body),
+      drag(body->skeleton.link_count(), 3),
+      burn(*body),
+      velocity(body->skeleton.dof_count()),
+      muscle_torques(body->skeleton.axis_count()),
       passive_torques(muscle_torques.size()) {
-  report.torques.fill(Vector::Zero(body.skeleton.axis_count()));
-  report.stresses.plates.setZero(body.plate_count(), 6);
+  report.torques.fill(Vector::Zero(body->skeleton.axis_count()));
+  report.stresses.plates.setZero(body->plate_count(), 6);
 }
 
-World::Group::Group(Engine& given) : engine(&given) {
+World::Group::Group(physics::Engine& given) : engine(&given) {
   const std::size_t room = RoomFor(members().trees.size(), members().props.size());
   events.reserve(room);
-  meetings.reserve(room);
-  presences.reserve(room);
+  pairs.reserve(room);
+  trigger_overlaps.reserve(room);
   motions.reserve(members().trees.size() + members().props.size());
 }
 
@@ -94,10 +94,10 @@ World::World(Scene scene, WorldState state)
   scene_.Check();
   actors_.reserve(scene_.characters.size());
   for (const Character& character : scene_.characters)
-    solvers_.Add(*character.body, actors_.emplace_back(*character.body).model);
+    solvers_.Add(*character.body, actors_.emplace_back(character.body).model);
   Arrange();
   for (int i = 0; i < std::ssize(state_.props); ++i) {
-    Motion& motion = state_.props[i].motion;
+    physics::Motion& motion = state_.props[i].motion;
     if (motion.position.size() > 0) continue;
     const Vector velocity = motion.velocity;
     motion = engines_.Of({.prop = i}).RestMotion(i);
@@ -110,8 +110,8 @@ World::World(Scene scene, WorldState state)
   int bodies = count() - 1;
   for (const Prop& prop : scene_.props) bodies += prop.rigid->body_count();
   for (WorldState* each : {&state_, &before_}) {
-    each->meetings.reserve(room);
-    each->presences.reserve(room);
+    each->pairs.reserve(room);
+    each->trigger_overlaps.reserve(room);
     for (CharacterState& character : each->characters) {
       character.sight.Reserve(bodies);
       character.craters.reserve(CharacterState::kMostCraters);
@@ -119,7 +119,7 @@ World::World(Scene scene, WorldState state)
   }
   LoadGroups();
   for (int i = 0; i < count(); ++i) {
-    if (!state_.characters[i].sight.opened) Glance(present(), i);
+    if (!state_.characters[i].sight.opened) Glance(context(), i);
   }
 }
 
@@ -147,7 +147,7 @@ void World::LoadGroups() {
     Actor& actor = actors_[i];
     actor.report.Clear();
     if (paced) continue;
-    actor.musculature = Musculature(BodyOf(i), kTick / steps());
+    actor.musculature = body::Musculature(BodyOf(i), kTick / steps());
     actor.controller.SetStride(StrideOf(i));
   }
   events_.clear();
@@ -172,22 +172,23 @@ void World::Bound(const Group& group) const {
 /// False once a plate has been dented, or has come off or gone back on.
 bool World::Fits(const Group& group) const {
   return std::ranges::all_of(group.members().trees, [&](int i) {
-    return group.engine->Fits(i, state_.characters[i].armour.wear);
+    return group.engine->Fits(i, state_.characters[i].armour.plate_state);
   });
 }
 
 /// Has an engine for each of the state's groups. @returns for each whether that is new.
 std::vector<bool> World::Arrange() {
-  const std::vector<Members> members = GroupsOf(scene_, state_);
+  const std::vector<physics::Members> members = GroupsOf(scene_, state_);
   std::vector<bool> fresh = engines_.Arrange(ModelOf(scene_, state_), members);
   if (divisible_) NameGroups(scene_, members, state_);
   groups_.clear();
   for (int i = 0; i < engines_.count(); ++i) groups_.emplace_back(engines_[i]);
   awake_.reserve(groups_.size());
   for (int i = 0; i < count(); ++i) {
-    const auto& attire = BodyOf(i).attire;
-    if (attire && fresh[engines_.GroupOf({.tree = i})])
-      actors_[i].model.SetBurdens(attire->harness.Burdens(state_.characters[i].armour.wear, true));
+    const auto& armour = BodyOf(i).armour;
+    if (armour && fresh[engines_.GroupOf({.tree = i})])
+      actors_[i].model.SetBurdens(
+          armour->plating.Burdens(state_.characters[i].armour.plate_state, true));
   }
   return fresh;
 }
@@ -208,25 +209,25 @@ void World::OpenBooks(int index) {
 }
 
 std::string World::Mjcf() const {
-  return divisible_ ? WriteMjcf(ModelOf(scene_, state_)) : engines_[0].mjcf();
+  return divisible_ ? physics::WriteMjcf(ModelOf(scene_, state_)) : engines_[0].mjcf();
 }
 
-std::vector<LinkId> World::OverlapSphere(const Vec3& centre, double radius) const {
-  std::vector<LinkId> found = engines_.OverlapSphere(centre, radius);
+std::vector<physics::LinkId> World::OverlapSphere(const Vec3& centre, double radius) const {
+  std::vector<physics::LinkId> found = engines_.OverlapSphere(centre, radius);
   // The engine has a closed mesh as a hollow shell, and tiles of ground that are not endlessly
   // deep.
-  const Spot floor = scene_.environment.terrain->Floor(centre, state_.time(), true);
-  if (floor.plane.HeightOf(centre) < 0.0 && (found.empty() || found[0] != LinkId{}))
-    found.insert(found.begin(), LinkId{});
+  const physics::Spot floor = scene_.environment.terrain->Floor(centre, state_.time(), true);
+  if (floor.plane.HeightOf(centre) < 0.0 && (found.empty() || found[0] != physics::LinkId{}))
+    found.insert(found.begin(), physics::LinkId{});
   return found;
 }
 
-std::shared_ptr<const Engine> World::Whole() const {
+std::shared_ptr<const physics::Engine> World::Whole() const {
   if (engines_.count() == 1) return {std::shared_ptr<void>(), &engines_[0]};
-  auto whole = std::make_shared<Engine>(ModelOf(scene_, state_));
-  std::vector<const Motion*> room;
+  auto whole = std::make_shared<physics::Engine>(ModelOf(scene_, state_));
+  std::vector<const physics::Motion*> room;
   LoadMotions(scene_, state_, *whole, room);
   return whole;
 }
 
-}  // namespace thew
+}  // namespace thew::world

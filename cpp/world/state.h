@@ -6,16 +6,17 @@
 #include <vector>
 
 #include "control/controller.h"
-#include "equipment/protection.h"
+#include "equipment/armour/protection.h"
 #include "physics/engine.h"
 #include "world/choice.h"
-#include "world/exchange.h"
+#include "world/delegation.h"
+#include "world/effects/contact_pair.h"
+#include "world/effects/exchange.h"
 #include "world/labels.h"
-#include "world/meeting.h"
 #include "world/quality.h"
 #include "world/sight.h"
 
-namespace thew {
+namespace thew::world {
 
 /// A declared force, fixed in the world's frame.
 struct Push {
@@ -29,7 +30,7 @@ struct Push {
 };
 
 /// Which things one is stepped with, and whether it need be stepped at all. See `grouping.h`.
-struct Belonging {
+struct Membership {
   static constexpr int kApart = -1;  ///< A character alone, or a prop that is near to none.
   static constexpr int kSettled = 240;
 
@@ -47,48 +48,57 @@ struct CharacterState {
   static constexpr int kMostCraters = 16;
 
   /// At rest at the origin, with fresh muscles.
-  explicit CharacterState(const Body& body);
+  explicit CharacterState(const body::Body& body);
 
-  Motion motion;
-  MuscleState muscles;
-  Feeling feeling;
+  physics::Motion motion;
+  body::MuscleState muscles;
+  sense::ContactSensors sensors;
   Matrix strain;  ///< See `Harm`.
-  std::array<Hand, 2> hands;
-  Armour armour;
-  DarkfireState darkfire;
-  std::vector<Crater> craters;  ///< The last that it has made, oldest first.
+  std::array<equipment::Hand, 2> hands;
+  equipment::ArmourState armour;
+  body::DarkfireState darkfire;
+  std::vector<physics::Crater> craters;  ///< The last that it has made, oldest first.
   Sight sight;
-  Intents intents;
+  control::Intents intents;
+  control::Skills skills;  ///< It keeps those of the intents alive.
   /// What the AI or assistance has chosen. They fill in the kinds that `intents` leaves free.
-  std::optional<Intents> delegated;
-  std::vector<Goal> goals;
+  std::optional<control::Intents> delegated;
+  std::vector<control::Objective> objectives;
   std::vector<Push> pushes;  ///< Those that have not ended.
   bool direct = false;       ///< Whether `direct_excitation` replaces the controller.
   Vector direct_excitation;
-  Gains gains;
-  ControllerMemory memory;
+  bool corrected = false;  ///< Whether `correction` is added to the excitations.
+  Vector correction;
+  control::GainSet gains;
+  control::ControllerMemory memory;
   Labels labels;
   Exchange exchange;
   Choice choice;
-  Belonging belonging;
+  std::optional<Paths> paths;
+  control::DodgeAdvice advice;
+  Membership membership;
 
   /// Those that the controller is given.
-  [[nodiscard]] Intents AllIntents() const {
-    Intents all = intents;
-    if (delegated) all.FillFrom(*delegated);
-    return all;
+  [[nodiscard]] control::Intents AllIntents() const {
+    return delegated ? WithDelegated(intents, *delegated) : intents;
+  }
+  /// The dodge that the controller holds, or is about to be advised of.
+  [[nodiscard]] control::Evasion evasion() const {
+    control::Evasion context = memory.plan.requests.evasion.value_or(control::Evasion{});
+    if (advice.IsFor(context)) context.dodge = advice.dodge;
+    return context;
   }
   void Visit(Archive& archive);
 };
 
 struct PropState {
-  Motion motion;              ///< Of its centre of mass. A prop that stays still has no numbers.
+  physics::Motion motion;     ///< Of its centre of mass. A prop that stays still has no numbers.
   Vec3 force = Vec3::Zero();  ///< The mean of its contacts over the last tick, N.
-  Belonging belonging;
+  Membership membership;
 
   void Visit(Archive& archive) {
     archive.Group("motion", motion);
-    archive.Group("belonging", belonging);
+    archive.Group("belonging", membership);
     archive.Field("force", force);
   }
 };
@@ -109,8 +119,8 @@ struct WorldState {
   std::vector<CharacterState> characters;  ///< In the scene's order, as the next two are.
   std::vector<PropState> props;
   std::vector<TieState> ties;
-  std::vector<Meeting> meetings;
-  std::vector<Presence> presences;
+  std::vector<ContactPair> pairs;
+  std::vector<TriggerOverlap> trigger_overlaps;
 
   [[nodiscard]] double time() const { return static_cast<double>(tick) / kTicksPerSecond; }
   void Visit(Archive& archive, const Scene& scene);
@@ -119,4 +129,4 @@ struct WorldState {
   void Forget(int id);
 };
 
-}  // namespace thew
+}  // namespace thew::world

@@ -4,18 +4,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "control/locate.h"
-#include "world/craters.h"
-#include "world/drag.h"
-#include "world/fixtures.h"
-#include "world/hands.h"
-#include "world/harm.h"
-#include "world/impacts.h"
+#include "control/abilities/jump.h"
+#include "world/effects/craters.h"
+#include "world/effects/drag.h"
+#include "world/effects/fixtures.h"
+#include "world/effects/hands.h"
+#include "world/effects/harm.h"
+#include "world/effects/impacts.h"
 
-namespace thew {
+namespace thew::world {
 namespace {
-
-constexpr double kSecondLook = 0.1;  ///< s that it waits beyond its delay, before it looks round.
 
 /// Leaves out what it has seen, which is large, and changes only once a tick can no longer fail.
 void CopyButSight(CharacterState& from, CharacterState& to) {
@@ -33,29 +31,49 @@ void CopyShared(const WorldState& from, WorldState& to) {
   to.tick = from.tick;
   to.props = from.props;
   to.ties = from.ties;
-  to.meetings = from.meetings;
-  to.presences = from.presences;
+  to.pairs = from.pairs;
+  to.trigger_overlaps = from.trigger_overlaps;
   for (std::size_t i = 0; i < from.characters.size(); ++i)
-    to.characters[i].belonging = from.characters[i].belonging;
+    to.characters[i].membership = from.characters[i].membership;
+}
+
+/// How a performance stands before a tick, in which the floor's skill may take its place.
+struct Verdict {
+  bool has_failed = false;
+  int ticks = 0;
+};
+
+Verdict VerdictOf(const control::Driving& driving) {
+  const std::optional<planning::Performance>& performance = driving.performance;
+  return performance ? Verdict{performance->has_failed, performance->ticks} : Verdict{};
+}
+
+void TellPerformed(const control::Intents& finished, const Verdict& verdict, const Vec3& place,
+                   EventWriter writer) {
+  for (const control::Intent& intent : finished.slots()) {
+    if (intent && intent.skill() != nullptr)
+      writer.Add(Event::Kind::kPerformed, body::Body::kPelvis, place,
+                 {verdict.has_failed ? 0.0 : 1.0, verdict.ticks * kTick});
+  }
 }
 
 }  // namespace
 
 void World::Tick() {
-  Crew alone;
+  ThreadPool alone;
   Tick(alone);
 }
 
-void World::Tick(Crew& crew) {
+void World::Tick(ThreadPool& pool) {
   profile_.Begin();
   CopyShared(state_, before_);  // Each group keeps its own characters.
   try {
-    Advance(crew);
+    Advance(pool);
   } catch (const SimulationError& error) {
     GoBack();
     throw SimulationError(Text("at ", state_.time(), " s: ", error.what()));
   }
-  Conclude(crew);
+  Conclude(pool);
 }
 
 void World::GoBack() {
@@ -69,10 +87,10 @@ void World::GoBack() {
 /// All of them are worked on, and the failure that is thrown is the first group's, so that neither
 /// depends on the threads.
 template <class Work>
-void World::EachAwake(Crew& crew, const Work& work) {
-  const auto job = [&](int i, int seat) {
+void World::EachAwake(ThreadPool& pool, const Work& work) {
+  const auto job = [&](int i, int worker) {
     Group& group = *awake_[i];
-    group.seat = seat;
+    group.worker = worker;
     group.profile.Begin(profile_);
     try {
       work(group);
@@ -81,7 +99,7 @@ void World::EachAwake(Crew& crew, const Work& work) {
     }
   };
   profile_.End(Profile::kSense);
-  crew.Run(static_cast<int>(awake_.size()), job);
+  pool.Run(static_cast<int>(awake_.size()), job);
   profile_.Absorb(awake_, &Group::profile);
 
   std::exception_ptr failure;
@@ -94,15 +112,15 @@ void World::EachAwake(Crew& crew, const Work& work) {
   if (failure) std::rethrow_exception(failure);
 }
 
-void World::Advance(Crew& crew) {
+void World::Advance(ThreadPool& pool) {
   events_.clear();
   craters_.clear();
   for (const CharacterState& character : state_.characters)
     craters_.insert(craters_.end(), character.craters.begin(), character.craters.end());
   Rouse();
-  if (divisible_) solvers_.Seat(std::min(crew.threads(), count() + 1));  // The most groups.
+  if (divisible_) solvers_.Worker(std::min(pool.threads(), count() + 1));  // The most groups.
   DealOut();
-  EachAwake(crew, [&](Group& group) {
+  EachAwake(pool, [&](Group& group) {
     const std::vector<int>& trees = group.members().trees;
     for (const int i : trees) CopyButSight(state_.characters[i], before_.characters[i]);
     if (group.engine->steps() != state_.tick * steps()) Load(group);  // It has been asleep.
@@ -115,25 +133,27 @@ void World::Advance(Crew& crew) {
   GatherIn();
 
   ++state_.tick;
-  TellImpacts(present());
-  BreakTies(present());
+  TellImpacts(context());
+  BreakTies(context());
   for (int i = 0; i < count(); ++i) {
     if (!actors_[i].awake) continue;
-    ReadExchange(present(), i);
-    WorkHands(present(), i, actors_[i].grips);
+    ReadExchange(context(), i);
+    const control::Controller* controller = actors_[i].report.controller;
+    WorkHands(context(), i, actors_[i].grips,
+              controller != nullptr ? &controller->finished() : nullptr);
   }
-  EachAwake(crew, [&](Group& group) {
+  EachAwake(pool, [&](Group& group) {
     const std::vector<int>& trees = group.members().trees;
     SetLinks(scene_, state_, *group.engine);
     group.engine->Refresh();
     for (const int i : trees) Observe(group, i);
     for (const int i : trees)
-      BearLoads(PresentOf(group), i, actors_[i].model, actors_[i].report.stresses);
+      BearLoads(ContextOf(group), i, actors_[i].model, actors_[i].report.stresses);
     if (divisible_) NoteStillness(scene_, group.members(), state_);
     group.profile.End(Profile::kSense);
   });
   for (int i = 0; i < count(); ++i) {
-    if (actors_[i].awake) BreakGround(present(), i);
+    if (actors_[i].awake) BreakGround(context(), i);
   }
 
   const bool parts = state_.tick % kTicksPerParting == 0;
@@ -144,17 +164,17 @@ void World::Advance(Crew& crew) {
 }
 
 /// What is left of a tick once it can no longer fail.
-void World::Conclude(Crew& crew) {
+void World::Conclude(ThreadPool& pool) {
   for (int i = 0; i < count(); ++i) {
     if (actors_[i].awake) continue;
     CharacterState& character = state_.characters[i];
-    Rest(BodyOf(i), kTick, character.muscles);
+    body::Rest(BodyOf(i), kTick, character.muscles);
     character.darkfire.Recover(BodyOf(i).darkfire, kTick);
   }
   if (state_.tick % Sight::kTicksPerGlance == 0) {
-    Crew alone;  // One or two pairs of eyes are not worth waking a thread for.
-    (divisible_ ? crew : alone).Run(count(), [&](int i) {
-      if (actors_[i].awake) Glance(present(), i);
+    ThreadPool alone;  // One or two pairs of eyes are not worth waking a thread for.
+    (divisible_ ? pool : alone).Run(count(), [&](int i) {
+      if (actors_[i].awake) Glance(context(), i);
     });
   }
   profile_.End(Profile::kSense);
@@ -180,17 +200,17 @@ World::Group& World::GroupWith(int id) {
 /// Gives each group that is awake its own meetings and presences to keep, as it steps.
 void World::DealOut() {
   for (Group* group : awake_) {
-    group->meetings.clear();
-    group->presences.clear();
+    group->pairs.clear();
+    group->trigger_overlaps.clear();
   }
-  std::erase_if(state_.meetings, [&](const Meeting& meeting) {
-    Group& group = GroupWith(std::max(meeting.parties[0].id, meeting.parties[1].id));
-    if (group.awake) group.meetings.push_back(meeting);
+  std::erase_if(state_.pairs, [&](const ContactPair& pair) {
+    Group& group = GroupWith(std::max(pair.parties[0].id, pair.parties[1].id));
+    if (group.awake) group.pairs.push_back(pair);
     return group.awake;
   });
-  std::erase_if(state_.presences, [&](const Presence& presence) {
+  std::erase_if(state_.trigger_overlaps, [&](const TriggerOverlap& presence) {
     Group& group = GroupWith(presence.visitor);
-    if (group.awake) group.presences.push_back(presence);
+    if (group.awake) group.trigger_overlaps.push_back(presence);
     return group.awake;
   });
 }
@@ -200,8 +220,8 @@ void World::GatherIn() {
     all.insert(all.end(), some.begin(), some.end());
   };
   for (const Group* group : awake_) {
-    append(state_.meetings, group->meetings);
-    append(state_.presences, group->presences);
+    append(state_.pairs, group->pairs);
+    append(state_.trigger_overlaps, group->trigger_overlaps);
   }
 }
 
@@ -213,7 +233,7 @@ int World::StrideOf(int index) const {
 /// Brings the character's model of its own bare body up to date with its motion.
 void World::Sense(int index) {
   Actor& actor = actors_[index];
-  const Motion& motion = state_.characters[index].motion;
+  const physics::Motion& motion = state_.characters[index].motion;
   actor.joints.Read(BodyOf(index), motion);
   actor.model.Move(motion);
 }
@@ -222,33 +242,26 @@ void World::Sense(int index) {
 void World::Weigh(int index) {
   Actor& actor = actors_[index];
   actor.held = HoldingsOf(scene_, BodyOf(index), state_.characters[index].hands);
-  CarryAll(actor.held, actor.model);
+  equipment::CarryAll(actor.held, actor.model);
   actor.model.Weigh(scene_.environment.gravity);
 }
 
-Percept World::Perceive(int index) const {
-  return Perceive(index, state_.characters[index].AllIntents());
-}
-
-Percept World::Perceive(int index, const Intents& intents) const {
+sense::Percept World::Perceive(int index) const {
   const CharacterState& character = state_.characters[index];
   const Sight& sight = character.sight;
-  Percept percept{.motion = character.motion,
-                  .joints = actors_[index].joints,
-                  .model = actors_[index].model,
-                  .muscles = character.muscles,
-                  .feeling = character.feeling,
-                  .gravity = scene_.environment.gravity,
-                  .terrain = Survey(*scene_.environment.terrain, state_.time()),
-                  .held = actors_[index].held,
-                  .vision = Vision(sight.tracks, state_.time(), sight.searched,
-                                   state_.tick % Sight::kTicksPerGlance < StrideOf(index)),
-                  .id = scene_.characters[index].id,
-                  .air = scene_.environment.weather().At(state_.time()),
-                  .darkfire = character.darkfire.Power(BodyOf(index).darkfire)};
-  percept.sightings =
-      LocateAll(percept, BodyOf(index), intents, character.gains.sight_delay + kSecondLook);
-  return percept;
+  return {.motion = character.motion,
+          .joints = actors_[index].joints,
+          .model = actors_[index].model,
+          .muscles = character.muscles,
+          .sensors = character.sensors,
+          .gravity = scene_.environment.gravity,
+          .terrain = sense::TerrainQuery(*scene_.environment.terrain, state_.time()),
+          .held = actors_[index].held,
+          .vision = sense::Vision(sight.tracks, state_.time(), sight.searched,
+                                  state_.tick % Sight::kTicksPerGlance < StrideOf(index)),
+          .id = scene_.characters[index].id,
+          .air = scene_.environment.weather().At(state_.time()),
+          .darkfire = character.darkfire.Power(BodyOf(index).darkfire)};
 }
 
 /// Perceives, plans and solves for the excitations of this tick.
@@ -266,31 +279,33 @@ void World::Control(Group& group, int index) {
     character.memory.Forget();
   } else if ((state_.tick + 1) % StrideOf(index) != 0) {
     // It runs on the ticks that end at even times, so that frames show what it asked for.
-    Controller::Coast(character.motion, character.memory);
+    control::Controller::Coast(character.motion, character.memory);
   } else {
-    const Intents intents = character.AllIntents();
-    const Percept percept = Perceive(index, intents);
-    WholeBody& solver = solvers_.For(group.seat, index);
+    const control::Intents intents = character.AllIntents();
+    control::WholeBody& solver = solvers_.For(group.worker, index);
     solver.Tap(actor.posed);
-    actor.controller.Tick(percept, intents, character.goals, character.gains, solver,
-                          character.memory, excitation, group.profile);
-    character.sight.searched =
-        percept.sightings.lost ? character.sight.searched + StrideOf(index) * kTick : 0.0;
-    if (character.memory.evasion.spent) character.intents.evade.reset();
-    if (character.memory.floorwork.spent) character.intents.roll.reset();
+    const Verdict verdict = VerdictOf(character.memory.plan.driving);
+    actor.controller.Tick(Perceive(index),
+                          {intents, character.objectives, character.gains, character.advice},
+                          solver, character.memory, excitation, group.profile);
     actor.report.controller = &actor.controller;
-    if (character.memory.footsteps.since_jump == 0.0) {
-      character.intents.jump.reset();
-      character.labels.jumping = kTick;
-    }
+    if (character.corrected)
+      excitation = (excitation + character.correction).cwiseMax(0.0).cwiseMin(1.0);
+    const bool seeks = character.memory.plan.requests.seeks();
+    character.sight.searched = seeks ? character.sight.searched + StrideOf(index) * kTick : 0.0;
+    if (!character.skills.empty())
+      TellPerformed(actor.controller.finished(), verdict, actor.model.com(),
+                    {scene_.characters[index].id, state_.time(), group.events});
+    character.intents.Release(actor.controller.finished());
+    if (actor.controller.finished().Has<control::Jump>()) character.labels.jumping = kTick;
     if (!excitation.allFinite()) {
       throw SimulationError(Text("numerical blow-up: the controller of \"",
                                  scene_.characters[index].name, "\" gave NaN"));
     }
   }
-  FindGroundDrag(BodyOf(index), actor.model, character.feeling, *scene_.environment.terrain,
+  FindGroundDrag(BodyOf(index), actor.model, character.sensors, *scene_.environment.terrain,
                  state_.time(), actor.drag);
-  character.feeling.Clear();
+  character.sensors.Clear();
 }
 
 void World::Observe(Group& group, int index) {
@@ -300,22 +315,22 @@ void World::Observe(Group& group, int index) {
   actor.report.audit =
       actor.ledger.Close(TotalsOf(BodyOf(index), actor.model, character.armour), kTick);
   Weigh(index);
-  Percept witness = Perceive(index, {});
-  witness.terrain = Survey(*scene_.environment.terrain, time, true);
-  Chronicle chronicle(scene_.characters[index].id, time, group.events);
-  Harm(BodyOf(index), witness, character.strain, character.muscles, chronicle);
+  sense::Percept witness = Perceive(index);
+  witness.terrain = sense::TerrainQuery(*scene_.environment.terrain, time, true);
+  EventWriter writer(scene_.characters[index].id, time, group.events);
+  Harm(BodyOf(index), witness, character.strain, character.muscles, writer);
   character.darkfire.warded = BodyOf(index).darkfire.lit() && IsWarded(scene_, state_, index);
-  const Controller* controller = actor.report.controller;
+  const control::Controller* controller = actor.report.controller;
   ReadLabels({.body = BodyOf(index),
               .percept = witness,
               .terrain = *scene_.environment.terrain,
               .push = actor.report.push_force,
-              .travels = character.memory.pace.wanted,
-              .evades = character.memory.evasion.left > 0.0,
+              .travels = character.memory.plan.pace.wanted,
+              .evades = character.evasion().left > 0.0,
               .shear = controller != nullptr ? &controller->limits().shear : nullptr},
-             character.labels, chronicle);
+             character.labels, writer);
   std::erase_if(character.pushes,
                 [&](const Push& push) { return push.start + push.duration <= time; });
 }
 
-}  // namespace thew
+}  // namespace thew::world

@@ -2,14 +2,20 @@
 
 #include <cstdint>
 
+#include "control/abilities/drop.h"
+#include "control/abilities/evade.h"
+#include "control/abilities/guard.h"
+#include "control/abilities/press.h"
+#include "control/abilities/roll.h"
+#include "control/abilities/strike.h"
 #include "helpers.h"
 
 namespace thew {
 namespace {
 
-Prop Sword(int id, const std::string& name) {
-  auto rigid = std::make_shared<Rigid>();
-  rigid->pieces = {{.kind = Piece::Kind::kConvex,
+sim::PropDef Sword(const std::string& name) {
+  auto rigid = std::make_shared<physics::Rigid>();
+  rigid->pieces = {{.kind = physics::Piece::Kind::kConvex,
                     .vertices = {{0.06, 0.004, 0.0},
                                  {0.06, -0.004, 0.0},
                                  {0.06, 0.0, 0.025},
@@ -17,42 +23,40 @@ Prop Sword(int id, const std::string& name) {
                                  {0.98, 0.0, 0.0}},
                     .material = {.density = 7850.0},
                     .blade = true},
-                   {.kind = Piece::Kind::kBox,
+                   {.kind = physics::Piece::Kind::kBox,
                     .size = {0.13, 0.01, 0.01},
                     .position = {-0.07, 0.0, 0.0},
                     .material = {.density = 3000.0}}};
   rigid->Finish(1.5);
-  auto hilt = std::make_shared<Hilt>(Hilt{.hands = 2.0});
+  auto hilt = std::make_shared<equipment::Hilt>(equipment::Hilt{.hands = 2.0});
   hilt->Fit(*rigid);
-  return {id, name, rigid, hilt};
+  return {name, rigid, hilt};
 }
 
 /// One steps in and cuts at the other's high guard.
-Simulation Duel() {
-  Simulation simulation({});
-  const auto body = std::make_shared<Body>(MakeBody({}));
-  simulation.Add(std::array{
-      Entrance{.character = {0, "ada", body}, .equipment = {std::nullopt, Sword(2, "ada/weapon")}},
-      Entrance{.character = {1, "bob", body},
-               .start = {.position = {2.1, 0.0, 0.0}, .facing = kPi},
-               .equipment = {std::nullopt, Sword(3, "bob/weapon")}}});
-  simulation.world().SetIntents(0,
-                                {.attack = Attack{.target = {.character = 1, .link = body->head}}});
-  simulation.world().SetIntents(1, {.guard = Guard{}});
+sim::Simulation Duel() {
+  std::vector cast{Person("ada"), Person("bob", {}, {.position = {2.1, 0.0, 0.0}, .facing = kPi})};
+  for (sim::CharacterDef& each : cast) each.equipment[kRight] = Sword(each.name + "/weapon");
+  sim::Simulation simulation = Staged(cast);
+  const control::Target head{.character = 1, .link = cast[1].body->head};
+  simulation.world().SetIntents(0, control::Intents(control::Swing{.target = head, .side = 0.0}));
+  simulation.world().SetIntents(1, control::Intents(control::Guard{}));
   return simulation;
 }
 
 TEST(Combat, TicksAllocateNothingAndPassTheAuditThroughACutAParryAndADrop) {
-  Simulation simulation = Duel();
-  World& world = simulation.world();
+  sim::Simulation simulation = Duel();
+  world::World& world = simulation.world();
   world.Tick();
   int hits = 0;
   double unexplained = 0.0;
   const long before = thew_allocation_count();
-  for (int tick = 0; tick < 3 * kTicksPerSecond; ++tick) {
-    if (tick == 600) world.SetIntents(0, {.drop = {true, true}});
+  for (int tick = 0; tick < 3 * world::kTicksPerSecond; ++tick) {
+    if (tick == 600)
+      world.SetIntents(0, control::Intents(control::Drop{kLeft}, control::Drop{kRight}));
     world.Tick();
-    hits += static_cast<int>(std::ranges::count(world.events(), Event::Kind::kHit, &Event::kind));
+    hits += static_cast<int>(
+        std::ranges::count(world.events(), world::Event::Kind::kHit, &world::Event::kind));
     unexplained =
         std::max({unexplained, world.Report(0).audit.force, world.Report(1).audit.torque});
   }
@@ -62,69 +66,67 @@ TEST(Combat, TicksAllocateNothingAndPassTheAuditThroughACutAParryAndADrop) {
 }
 
 TEST(Combat, AnyTickContinuesBitForBitFromItsFlatState) {
-  Simulation original = Duel();
-  Simulation other({});
-  World& world = original.world();
-  const auto hash = [](const World& w) { return Hash(Flatten(w.scene(), w.state())); };
+  sim::Simulation original = Duel();
+  sim::Simulation other = Staged({});
+  world::World& world = original.world();
   for (int round = 0; round < 70; ++round) {
-    if (round == 50) world.SetIntents(0, {.drop = {false, true}, .press = Press{}});
-    if (round == 60) world.SetIntents(0, {.drop = {true, false}});
-    other.Restore(world.scene().characters, original.Save(), true, world.scene().props);
+    if (round == 50) world.SetIntents(0, control::Intents(control::Drop{kRight}, control::Press{}));
+    if (round == 60) world.SetIntents(0, control::Intents(control::Drop{kLeft}));
+    other.Restore(original.Save());
     original.Advance(11);
     other.Advance(11);
-    ASSERT_EQ(hash(other.world()), hash(world)) << "round " << round;
+    ASSERT_EQ(HashOf(other.world()), HashOf(world)) << "round " << round;
     other.Advance(round % 3);
   }
 }
 
 TEST(Combat, WritesToNoArrayThatAnotherEngineShares) {
-  const Engine twin = [] {
-    Simulation gone = Duel();
-    return Engine(ModelOf(gone.world().scene(), gone.world().state()));
+  const physics::Engine twin = [] {
+    sim::Simulation gone = Duel();
+    return physics::Engine(world::ModelOf(gone.world().scene(), gone.world().state()));
   }();
   const std::string before = twin.SaveModel();
-  Simulation simulation = Duel();
+  sim::Simulation simulation = Duel();
   simulation.Advance(20);
-  simulation.world().SetIntents(0, {.drop = {true, true}});
+  simulation.world().SetIntents(0, control::Intents(control::Drop{kLeft}, control::Drop{kRight}));
   simulation.Advance(20);
   EXPECT_TRUE(twin.SaveModel() == before);
 }
 
 TEST(Search, TicksAllocateNothingThroughADuelOnTwoThreads) {
-  Simulation simulation = Duel();
-  simulation.minds().crew().Resize(2);
-  World& world = simulation.world();
-  world.SetIntents(1, {.evade = Evade{}});
+  sim::Simulation simulation = Duel();
+  simulation.agents().pool().Resize(2);
+  world::World& world = simulation.world();
+  world.SetIntents(1, control::Intents(control::Evade{}));
   // The threads start at the first search.
   while (world.state().characters[1].choice.count == 0 && world.state().time() < 3.0)
     simulation.Advance(1);
   const std::int64_t first = world.state().characters[1].choice.tick;
   const long before = thew_allocation_count();
-  simulation.Advance(kTicksPerSecond / 2);
+  simulation.Advance(world::kTicksPerSecond / 2);
   EXPECT_EQ(thew_allocation_count() - before, 0);
   EXPECT_GT(world.state().characters[1].choice.tick, first);
 }
 
-TEST(Floorwork, ARollAndGettingUpAllocateNothingAndContinueBitForBit) {
-  Simulation original = Standing();
-  World& world = original.world();
-  world.SetIntents(0, {.roll = Roll{Vec2::UnitY()}});
-  const auto hash = [](const World& w) { return Hash(Flatten(w.scene(), w.state())); };
+TEST(Floor, ARollAndGettingUpAllocateNothingAndContinueBitForBit) {
+  sim::Simulation original = Standing();
+  world::World& world = original.world();
+  world.SetIntents(0, control::Intents(control::Roll{Vec3::UnitY()}));
   for (int round = 0; round < 10; ++round) {
-    World other(world.scene(), world.state());
+    world::World other(world.scene(), world.state());
     const long before = thew_allocation_count();
     for (int tick = 0; tick < 100; ++tick) world.Tick();
     EXPECT_EQ(thew_allocation_count() - before, 0);
     for (int tick = 0; tick < 100; ++tick) other.Tick();
-    ASSERT_EQ(hash(other), hash(world)) << round;
+    ASSERT_EQ(HashOf(other), HashOf(world)) << round;
   }
 }
 
-TEST(Segment, NoSampledPairOfPointsIsNearerThanTheNearest) {
+TEST(Capsule, NoSampledPairOfPointsIsNearerThanTheNearest) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 200; ++trial) {
-    const Segment a{RandomVector(random, 3, 1.0), RandomVector(random, 3, 1.0)};
-    Segment b{RandomVector(random, 3, 1.0), RandomVector(random, 3, 1.0)};
+    const Capsule a{RandomVector(random, 3, 1.0), RandomVector(random, 3, 1.0)};
+    Capsule b{RandomVector(random, 3, 1.0), RandomVector(random, 3, 1.0)};
     if (trial % 4 == 0)
       b.to = b.from + (trial % 8) * 0.2 * (a.to - a.from);  // A point, or parallel.
     double least = 1e9;

@@ -40,7 +40,15 @@ def unpainted(monkeypatch):
 def short_ladder(monkeypatch):
     """In this process, the largest push is found as finely in fewer trials, up to 1.125 m/s."""
     for name, value in {"RUNG": 0.375, "HALVINGS": 4, "MOST": 1.125}.items():
-        monkeypatch.setattr(f"thew._bench.resistance.{name}", value)
+        monkeypatch.setattr(f"thew._trials.resistance.{name}", value)
+
+
+@pytest.fixture
+def short_practice(monkeypatch):
+    """In this process, `thew.practise` gives the fewest lessons and trials."""
+    whole = thew.practise
+    brief = {"lessons": 10, "trials": 2}
+    monkeypatch.setattr(thew, "practise", lambda cost, **given: whole(cost, **given | brief))
 
 
 @pytest.fixture

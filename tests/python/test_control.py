@@ -3,13 +3,14 @@ import math
 import daqp
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import thew
-from thew import _trials as trials
-from thew._geometry import rotate
-from thew._native import core
+from thew._base.geometry import rotate
+from thew._base.native import core
+from thew._trials import bodies as trials
+from thew._trials.falls import fallen
+from thew._trials.threats import NAME
 
 
 def forward_of(character, segment):
@@ -204,6 +205,19 @@ def test_limp_overrides_everything(sim, ada):
     sim.run(2.5)
     assert ada.fallen
     assert not ada.activation.any()
+
+
+def test_a_body_that_is_up_has_not_fallen_however_fast_it_goes():
+    tall_and_fast = []
+    for seed in range(4):
+        sim = fallen(seed)
+        sim[NAME].intend(thew.Move(3))
+        track = sim.run(3, rate=60)[NAME]
+        is_fast = np.linalg.norm(track.com_velocity, axis=1) > 1
+        tall_and_fast.append(track.fallen[is_fast & (track.position("head")[:, 2] > 1.55)])
+    labels = np.concatenate(tall_and_fast)
+    assert labels.size > 0
+    assert not labels.any()
 
 
 def test_a_fallen_body_lies_quietly():

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import thew
-from thew import _register, _scene
-from thew._cli import main
+from thew._base import host
+from thew._cli.main import main
 
 TEXTS = ["""=1+1 "a" 'b' <i>&amp; %s {0} $x$ ## Zoë""", "_x", "-o", "a.npy"]
 
@@ -106,11 +106,10 @@ def test_a_pickled_snapshot_fits_a_scene_with_a_users_kind_of_terrain():
 
 def test_adding_to_a_scene_does_not_go_over_what_is_there(monkeypatch):
     scene, folded = thew.Scene(), []
-    monkeypatch.setattr(_register, "fold", lambda name: folded.append(name) or name)
-    monkeypatch.setattr(_scene, "native_terrain", None)
+    monkeypatch.setattr(host, "fold", lambda name: folded.append(name) or name)
     for i in range(20):
-        scene.add_prop(f"p{i}", "sphere", radius=0.1, position=(i, 0))
-    assert len(folded) == 20
+        scene.add_prop(f"ø{i}", "sphere", radius=0.1, position=(i, 0))
+    assert folded.count("ø0") == folded.count("ø19") > 0
 
 
 def test_a_copy_of_a_scene_has_its_own_names(sim):

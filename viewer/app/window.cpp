@@ -10,8 +10,8 @@
 #include <map>
 #include <string_view>
 
+#include "base/errors.h"
 #include "draw/painter.h"
-#include "physics/errors.h"
 
 namespace thew::viewer {
 namespace {
@@ -217,6 +217,6 @@ void Window::DrawInterface() {
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
-void Window::Present() { glfwSwapBuffers(window_); }
+void Window::TickContext() { glfwSwapBuffers(window_); }
 
 }  // namespace thew::viewer

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <vector>
 
+#include "base/errors.h"
 #include "draw/armour_overlays.h"
 #include "draw/canvas.h"
 #include "draw/combat_overlays.h"
 #include "draw/flight_overlays.h"
-#include "physics/errors.h"
 
 namespace thew::viewer {
 namespace {
@@ -108,7 +108,7 @@ void DrawPushes(const Canvas& canvas) {
 }
 
 /// Each segment that has a goal is drawn again where the controller wants it.
-void DrawObjectives(const Canvas& canvas) {
+void DrawTasks(const Canvas& canvas) {
   const Colour veil = kWanted.cwiseProduct(Colour(1.0F, 1.0F, 1.0F, 0.3F));
   Sketch sketch = canvas.sketch.OnTop();
   canvas.EachShape([&](const mjvGeom& shape, int segment) {
@@ -146,6 +146,15 @@ void ColourByMuscles(const Canvas& canvas, std::string_view channel, double hott
   });
 }
 
+void DrawDriver(const Canvas& canvas) {
+  const std::vector<double> highest = canvas.HighestBySegment(
+      [&](int joint) { return canvas.figure.Value("skill_weight", joint); });
+  canvas.EachShape([&](mjvGeom& shape, int segment) {
+    if (highest[segment] > 0.0)
+      Tint(shape, {0.65F, 0.3F, 0.95F, shape.rgba[3]}, 0.7 * highest[segment]);
+  });
+}
+
 void DrawLimits(const Canvas& canvas) {
   for (int joint = 0; joint < canvas.joint_count(); ++joint) {
     const auto [lower, upper] = canvas.figure.role().ranges[joint];
@@ -180,12 +189,13 @@ constexpr auto kOverlays = std::to_array<Overlay>({
     {"support", "Support polygon", DrawSupport},
     {"capture_point", "Capture point", DrawCapturePoint},
     {"footsteps", "Planned step and pressure", DrawFootsteps},
-    {"objectives", "Objectives", DrawObjectives},
+    {"objectives", "Objectives", DrawTasks},
     {"contacts", "Contact forces", DrawContactForces},
     {"friction_cones", "Friction cones", DrawFrictionCones},
     {"pushes", "Pushes", DrawPushes},
     {"effort", "Muscle effort", [](const Canvas& c) { ColourByMuscles(c, "activation", 1.0); }},
     {"fatigue", "Muscle fatigue", [](const Canvas& c) { ColourByMuscles(c, "fatigue", 0.5); }},
+    {"skill", "Joints that a skill drives", DrawDriver},
     {"limits", "Joints at their limits", DrawLimits},
     {"shapes", "Collision shapes", DrawShapes},
     {"impact", "Glow on impact", DrawImpacts},

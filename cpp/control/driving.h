@@ -1,0 +1,38 @@
+// Who drives each joint: a skill, the solve, or some of both.
+#pragma once
+
+#include "control/objectives.h"
+#include "planning/performance.h"
+
+namespace thew::planning {
+struct BodyModel;
+struct Performer;
+}  // namespace thew::planning
+
+namespace thew::control {
+
+struct Driving {
+  /// The performance of this skill, or null.
+  [[nodiscard]] const planning::Performance* Of(const planning::Skill& skill) const;
+  /// Whether it falls, gets up or rolls by a shipped skill, which needs a hand free.
+  [[nodiscard]] bool IsOnTheFloor() const;
+  void Visit(Archive& archive);
+
+  std::optional<planning::Performance> performance;  ///< For as long as it has any weight.
+  /// For each axis, the skill's share of its muscles' excitations.
+  planning::Performance::AxisValues weights = planning::Performance::AxisValues::Zero();
+};
+
+/// While a skill drives, the planners start afresh on each tick, so they can take over on any.
+void FollowDrive(const Context& context, Requests& requests);
+
+/// If the solve keeps an arm or the neck, it must not use that limb to help with its tasks for the
+/// rest, which the skill does not follow. So those tasks are dropped, and it solves for the limb
+/// alone.
+void YieldToDrive(const Context& context, std::span<const Objective> objectives, Tasks& tasks);
+
+/// Moves the weights towards what is requested, and mixes the skill's excitations into the solve's.
+void BlendDrive(const Context& context, const planning::Performer& performer,
+                std::span<const Objective> objectives, Driving& driving, Vector& excitations);
+
+}  // namespace thew::control

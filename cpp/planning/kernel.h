@@ -1,0 +1,63 @@
+// The planning model's inner loops. There is one set for each width of lanes.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "planning/instruction.h"
+#include "planning/layout.h"
+
+namespace thew::planning {
+
+struct Stepping {
+  float dt = 1.0F / 240.0F;  ///< s. A `Physique` is made for one.
+  /// How often a step solves for its contacts. A second pass corrects the first's guess of which
+  /// bear a load.
+  int passes = 1;
+  bool reflex = true;  ///< Whether the targets set the excitations, which are otherwise held.
+};
+
+/// As many worlds as there are lanes.
+struct Pack {
+  const Topology* topology = nullptr;
+  float* numbers = nullptr;                ///< A `World` of lanes, aligned to their size.
+  const HeightMap* const* maps = nullptr;  ///< One for each lane, or null for its plane.
+};
+
+/// result = left · right. All but `left` lie row after row, and need no alignment.
+struct Product {
+  static constexpr int kColumnStep = 16;
+
+  const float* left = nullptr;
+  int row_stride = 0;  ///< Of `left`, which is transposed if this is 1.
+  int column_stride = 1;
+  const float* right = nullptr;
+  float* result = nullptr;
+  int rows = 0;
+  int inner = 0;
+  int columns = 0;  ///< A multiple of `kColumnStep`.
+};
+
+/// See `Rectify` in `network.h`. The size is a multiple of `Product::kColumnStep`.
+struct Gating {
+  std::array<const float*, 2> gate{};
+  std::array<float*, 2> values{};
+  std::ptrdiff_t size = 0;
+};
+
+struct Kernel {
+  int width = 0;
+  /// Takes some steps, which may be none, and then brings the readings up to date.
+  void (*advance)(const Pack& pack, const Stepping& stepping, int steps) = nullptr;
+  /// Runs the reflex as a step would, and does nothing else.
+  void (*excite)(const Pack& pack, float dt) = nullptr;
+  /// @param registers Room for the lanes of each instruction, aligned likewise.
+  void (*run)(const Pack& pack, std::span<const Instruction> program, float* registers) = nullptr;
+  void (*multiply)(const Product& product) = nullptr;
+  void (*rectify)(const Gating& gating) = nullptr;
+};
+
+/// Those that this processor can run, from the narrowest to the widest.
+std::span<const Kernel> Kernels();
+
+}  // namespace thew::planning

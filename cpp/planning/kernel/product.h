@@ -1,0 +1,83 @@
+// The arithmetic of a network. Each sum is taken in order, so every width gives the same bits.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "planning/kernel.h"
+#include "planning/kernel/lanes.h"
+
+namespace thew::planning::THEW_WIDTH {
+
+/// Some rows and some steps of columns, over a part of the inner dimension. They stay in registers.
+template <int kRows, int kSteps>
+THEW_INLINE void MultiplyTile(const Product& product, std::ptrdiff_t row, int column,
+                              std::ptrdiff_t first, int last) {
+  constexpr int kVectors = kSteps * Product::kColumnStep / kWidth;
+  const std::ptrdiff_t columns = product.columns;
+  float* const corner = product.result + row * columns + column;
+  const auto result = [=](int r, int v) {
+    return corner + r * columns + std::ptrdiff_t{v} * kWidth;
+  };
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): a template drops the vector's size.
+  Floats sums[kRows][kVectors];
+#pragma GCC unroll 32
+  for (int i = 0; i < kRows * kVectors; ++i) {
+    const int r = i / kVectors;
+    const int v = i % kVectors;
+    sums[r][v] = first > 0 ? Load(result(r, v)) : Floats{};
+  }
+  const float* left = product.left + row * product.row_stride + first * product.column_stride;
+  const float* right = product.right + first * product.columns + column;
+  for (auto k = first; k < last; ++k, left += product.column_stride, right += product.columns) {
+#pragma GCC unroll 16
+    for (int v = 0; v < kVectors; ++v) {
+      const Floats factor = Load(right + std::ptrdiff_t{v} * kWidth);
+#pragma GCC unroll 4
+      for (int r = 0; r < kRows; ++r)
+        sums[r][v] += left[std::ptrdiff_t{r} * product.row_stride] * factor;
+    }
+  }
+#pragma GCC unroll 32
+  for (int i = 0; i < kRows * kVectors; ++i)
+    Store(sums[i / kVectors][i % kVectors], result(i / kVectors, i % kVectors));
+}
+
+/// As many columns from this one as make whole tiles. @returns the next.
+template <int kSteps>
+THEW_INLINE int MultiplyColumns(const Product& product, int column, int first, int last) {
+  constexpr int kRows = 4;
+  constexpr int kColumns = kSteps * Product::kColumnStep;
+  for (; column + kColumns <= product.columns; column += kColumns) {
+    int row = 0;
+    for (; row + kRows <= product.rows; row += kRows)
+      MultiplyTile<kRows, kSteps>(product, row, column, first, last);
+    for (; row < product.rows; ++row) MultiplyTile<1, kSteps>(product, row, column, first, last);
+  }
+  return column;
+}
+
+inline void Multiply(const Product& product) {
+  constexpr int kInnerStep = 128;  // So that a part of `right` stays in the nearest cache.
+  constexpr int kWideTile = kWidth == 16 ? 5 : 1;  // Only that width has the registers.
+  for (int first = 0; first < product.inner; first += kInnerStep) {
+    const int last = std::min(first + kInnerStep, product.inner);
+    MultiplyColumns<1>(product, MultiplyColumns<kWideTile>(product, 0, first, last), first, last);
+  }
+}
+
+inline void Rectify(const Gating& gating) {
+  for (std::ptrdiff_t i = 0; i < gating.size; i += kWidth) {
+    const auto load = [i](const float* numbers) { return Real(Load(numbers + i)); };
+    const Real gate_even = load(gating.gate[0]);
+    const Real gate_odd = load(gating.gate[1]);
+    const Real even = load(gating.values[0]);
+    const Real odd = load(gating.values[1]);
+    const Real left = Select(gate_even + gate_odd > 0.0, 0.5 * (even + odd), 0.0);
+    const Real right = Select(gate_even - gate_odd > 0.0, 0.5 * (even - odd), 0.0);
+    Store((left + right).lanes, gating.values[0] + i);
+    Store((left - right).lanes, gating.values[1] + i);
+  }
+}
+
+}  // namespace thew::planning::THEW_WIDTH

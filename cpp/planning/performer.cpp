@@ -1,0 +1,168 @@
+#include "planning/performer.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/noise.h"
+
+namespace thew::planning {
+namespace {
+
+constexpr double kNewKnot = 0.7;  ///< Of the one before it.
+/// The count of ticks goes back by this before it overflows. It is a multiple of each usual period.
+constexpr int kLongWhile = 240 << 20;
+
+template <std::size_t kSize>
+auto Mapped(std::array<float, kSize>& numbers) {
+  return Eigen::Matrix<float, kSize, 1>::Map(numbers.data());
+}
+
+/// Practice always has some noise, which shakes a policy out of a dead end. So one that lies still,
+/// and is far from what it wants, is given some too.
+void Stir(const World<float>& world, float wanted, double dt, Performance& performance,
+          Network::Case& actions) {
+  constexpr float kContent = 1.5F;  ///< A cost.
+  constexpr double kStill = 0.15;   ///< m/s.
+  constexpr int kHeldTicks = 80;
+  const bool is_stuck = wanted > kContent &&
+                        world.readings.links[0].clearance < 0.6F * world.body.hip_height &&
+                        ToVec3(world.readings.com_velocity).norm() < kStill;
+  performance.stuck_for = std::clamp(performance.stuck_for + (is_stuck ? dt : -dt), 0.0, 1.0);
+  const double size = 2.5 * SmoothStep(performance.stuck_for, 0.35, 0.8);
+  const Noise noise = Noise(0).Branch(performance.ticks / kHeldTicks);
+  for (int i = 0; i < kActionCount; ++i)
+    actions[i / kHalfActions][i % kHalfActions] += static_cast<float>(size * noise.At(i));
+}
+
+void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pack,
+            Performance& performance) {
+  const Kernel& kernel = Kernels().front();
+  std::array<float, Formula::kMostInstructions + 1> registers;
+  kernel.advance(pack, {}, 0);
+  kernel.run(pack, bound.program().instructions(), registers.data());
+  const LaneResults results{registers.data()};
+
+  const BoundSkill::Verdict verdict = bound.Judge(results);
+  performance.done_for = verdict.is_done ? performance.done_for + technique.period * kTick : 0.0;
+  performance.has_failed = verdict.has_failed;
+  performance.term_count = 0;
+  for (int i = 0; i < bound.term_count(); ++i) {
+    if (technique.cost.terms[i].is_manner) continue;
+    const float rate = bound.Term(results, i);
+    performance.terms[performance.term_count++] =
+        std::isfinite(rate) ? rate : std::numeric_limits<float>::max();
+  }
+
+  Network::Case values{};
+  bound.Sense(results, {values[0].data(), values[1].data()});
+  technique.policy.Forward(values);
+  const auto& world = *reinterpret_cast<const World<float>*>(pack.numbers);
+  Stir(world, verdict.is_done ? 0.0F : verdict.wanted, technique.period * kTick, performance,
+       values);
+  if (performance.detour) {
+    const Detour::Actions more =
+        Detour::At(*performance.detour, performance.ticks % Detour::kKnotTicks);
+    for (int i = 0; i < kActionCount; ++i)
+      values[i / kHalfActions][i % kHalfActions] += static_cast<float>(more[i]);
+  }
+  bound.Act({values[0].data(), values[1].data()}, pack, 1);
+}
+
+void CaptureProgress(const Performance& performance, const Vec3& origin, State<float>& state) {
+  state.time = static_cast<float>(performance.ticks * kTick);
+  state.home = ToTriple(performance.home - origin);
+  state.home_heading = {static_cast<float>(std::cos(performance.home_heading)),
+                        static_cast<float>(std::sin(performance.home_heading))};
+  Mapped(state.targets) = performance.targets.cast<float>();
+  Mapped(state.aims) = performance.aims.cast<float>();
+  Mapped(state.actions) = performance.actions.cast<float>();
+  Mapped(state.memory) = performance.memory.cast<float>();
+  Mapped(state.inputs) =
+      Eigen::Matrix<double, kMostInputs, 1>::Map(performance.inputs.data()).cast<float>();
+}
+
+void PassTime(int ticks, Performance& performance) {
+  performance.ticks += ticks - (performance.ticks > 2 * kLongWhile ? kLongWhile : 0);
+  if (!performance.detour || performance.ticks % Detour::kKnotTicks >= ticks) return;
+  Detour::Knots& knots = *performance.detour;
+  for (int i = 0; i + 1 < Detour::kKnots; ++i) knots.row(i) = knots.row(i + 1);
+  knots.row(Detour::kKnots - 1) *= kNewKnot;
+}
+
+}  // namespace
+
+Detour::Actions Detour::At(const Knots& knots, int ticks) {
+  const int knot = std::min(ticks / kKnotTicks, kKnots - 2);
+  const double share = std::min(static_cast<double>(ticks) / kKnotTicks - knot, 1.0);
+  return (1.0 - share) * knots.row(knot) + share * knots.row(knot + 1);
+}
+
+void Performance::Begin(const Skill& performed, const sense::Percept& percept) {
+  const Vec3& origin = percept.model.origin();
+  AxisValues kept = targets;
+  if (skill == 0) kept.head(percept.joints.angles().size()) = percept.joints.angles();
+  *this = {.skill = performed.id(),
+           .home = percept.terrain.Floor(origin).plane.PointAt(origin.head<2>()),
+           .home_heading = percept.facing(),
+           .targets = kept};
+  std::ranges::transform(performed.technique().cost.inputs, inputs.begin(),
+                         [](const Cost::Range& range) { return 0.5 * (range[0] + range[1]); });
+}
+
+Vec3 Performance::FromHome(const Vec3& place) const {
+  return Turn(-home_heading, Vec3::UnitZ()) * (place - home);
+}
+
+void Performance::Visit(Archive& archive) {
+  archive.Integer("skill", skill, std::uint64_t{0}, Skill::kLargestId);
+  archive.Integer("ticks", ticks, 0, 3 * kLongWhile);
+  archive.Field("home", home);
+  archive.Field("home_heading", home_heading);
+  archive.Field("targets", targets);
+  archive.Field("aims", aims);
+  archive.Field("actions", actions);
+  archive.Field("memory", memory);
+  archive.Field("inputs", inputs);
+  archive.Field("detour", detour);
+  archive.Field("terms", terms);
+  archive.Integer("term_count", term_count, 0, kMostWants);
+  archive.Field("done_for", done_for);
+  archive.Field("has_failed", has_failed);
+  archive.Field("stuck_for", stuck_for);
+}
+
+void Imagine(const Performer& performer, const Physique<float>& physique,
+             const Performance& performance, const Vec3& origin, World<float>& world) {
+  const auto& [body, model, percept, grip, lag] = performer;
+  world.body = physique;
+  world.body.aim_lag = static_cast<float>(lag);
+  Equip(body, model.topology, percept.muscles, percept.held, world.body);
+  world.around = SurroundingsOf(percept, grip, origin);
+  Capture(body, percept, origin, world.state);
+  CaptureProgress(performance, origin, world.state);
+  CaptureMeans(body, model.topology, percept, world.readings.means);
+}
+
+std::array<float, kMostMuscles> Perform(const Performer& performer, const Skill* skill, int ticks,
+                                        Performance& performance) {
+  World<float> world{};
+  Imagine(performer, performer.model.physique, performance, performer.percept.model.origin(),
+          world);
+  const HeightMap* no_map = nullptr;
+  const Pack pack{&performer.model.topology, reinterpret_cast<float*>(&world), &no_map};
+  if (skill != nullptr && performance.ticks % skill->technique().period < ticks)
+    Decide(skill->technique(), skill->For(performer.body), pack, performance);
+  Kernels().front().excite(pack, static_cast<float>(ticks * kTick));
+
+  const auto keep = [](auto& numbers, auto& kept) {
+    kept = Mapped(numbers).unaryExpr([](float x) { return std::isfinite(x) ? double{x} : 0.0; });
+  };
+  keep(world.state.targets, performance.targets);
+  keep(world.state.aims, performance.aims);
+  keep(world.state.actions, performance.actions);
+  keep(world.state.memory, performance.memory);
+  PassTime(ticks, performance);
+  return world.state.excitation;
+}
+
+}  // namespace thew::planning
