@@ -20,14 +20,24 @@ def high_kick(body: thew.TracedBody) -> None:
 
 
 def crawl(body: thew.TracedBody) -> None:
-    """Two metres on all fours, with the head below the height of the hips."""
-    head = body.height("head") / body.hip_height
-    is_down = body.ramp(body.time, 0.3, 1.5)
-    body.want("low", is_down * np.maximum(head - 0.7, 0), weight=20)
-    body.want("off_the_floor", np.minimum(body.height("pelvis") - 0.45, 0), weight=30)
-    body.want("face_down", is_down * (body.axis("spine_upper", "z") - (1, 0, 0)), weight=1)
-    body.want("onward", is_down * (body.com_velocity[:2] - (0.7, 0)), weight=5)
-    body.done(body.total((head < 0.9) * body.com_velocity[0]) > 2)
+    """Two metres on hands and knees, and the body stands again."""
+    down = body.ramp(body.time, 0.1, 1.1) * body.ramp(body.time, 5.8, 5)
+    going = body.ramp(body.time, 1, 1.4) * body.ramp(body.time, 5.2, 4.8)
+    beat = going * np.stack([np.sin(7 * body.time), -np.cos(7 * body.time)])
+    body.cue([*(2 * beat), 2 * down, body.ramp(body.time, 4.2, 6)])
+    for hand, leg, (lift, reach) in [("hand_l", "r", beat), ("hand_r", "l", -beat)]:
+        ahead = body.position(hand)[0] - body.position("pelvis")[0]
+        body.want("hands", down * (ahead - 0.55 - 0.17 * reach), weight=15)
+        body.want("hands", down**2 * (body.height(hand) - 0.1 * np.maximum(lift, 0)), weight=40)
+        body.want("knees", down * (body.angle(f"knee_{leg}") - 1.6 - 0.4 * reach), weight=2)
+        body.want("knees", down * (body.angle(f"hip_flex_{leg}") - 1.4 - 0.4 * reach), weight=2)
+    for part in ("pelvis", "spine_upper", "head"):
+        body.want("back", down**2 * (body.height(part) / body.hip_height - 0.56), weight=20)
+    body.want("face_down", down * (body.axis("spine_upper", "x") - (0, 0, -1)), weight=2)
+    body.want("onward", going * (body.com_velocity[:2] - (0.7, 0)), weight=8)
+    body.stand(1 - down)
+    is_low = body.height("head") < 0.9 * body.hip_height
+    body.done((body.total(is_low * body.com_velocity[0]) > 2) & body.standing)
 
 
 def leap(body: thew.TracedBody) -> None:

@@ -20,7 +20,7 @@ from thew._proofs.system.install import find_checkout
 from thew._skill.skill import Cost
 
 #: For each move: the length of an episode, and the lessons.
-PRACTISED = {"high_kick": (3, 500), "crawl": (6, 500), "leap": (3, 600)}
+PRACTISED = {"high_kick": (3, 500), "crawl": (8, 800), "leap": (3, 600)}
 PURSUED = ("lunge", "touch_the_floor", "side_step")
 _VARIETY = 0.4
 
