@@ -340,6 +340,18 @@ def face_onward(body: thew.TracedBody) -> Amount:
     return 0
 
 
+def brake_first(body: thew.TracedBody) -> Amount:
+    """A run that is off the line has to be stopped on the feet, as a back has no grip."""
+    way, velocity = way_to_roll(body), body.com_velocity
+    along, aside = velocity @ way, velocity @ np.cross(UP, way)
+    astray = np.linalg.norm(np.stack([aside, np.minimum(along, 0)]))
+    body.want("brake", np.sqrt(over(astray, 0.4)) * body.ramp(body.time, 1.4, 1), weight=60)
+    gone, strayed = (body.total(each * (body.time < 1.8)) for each in (along, aside))
+    body.want("line", np.sqrt(body.ramp(abs(strayed) - 0.4 * gone, 0, 1.5)), weight=20)
+    body.want("far", np.sqrt(body.ramp(gone, 0.7, -1)), weight=24)
+    return 0
+
+
 def strike_the_head(body: thew.TracedBody) -> Amount:
     knock = body.impact("head")
     blows = body.ramp(knock, 0.25, 0.6) + 3 * body.ramp(knock, 0.6, 8)
@@ -448,6 +460,15 @@ COSTS = {
             face_onward,
             mind_the_edge,
             harm_weight=4,
+        ),
+        stage(
+            "roll",
+            partial(roll, time_weight=30, line_weight=16),
+            _CARE_IN_A_ROLL,
+            face_onward,
+            mind_the_edge,
+            brake_first,
+            harm_weight=6,
         ),
     ],
 }

@@ -98,6 +98,7 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "lessons": 3000,
         },
         {**_ROLLING, "starts": {"standing": 0.7, "running": 0.3}, "lessons": 1400},
+        {**_ROLLING, "starts": {"standing": 0.3, "running": 0.7}, "softness": 40, "lessons": 3200},
     ],
 }
 
