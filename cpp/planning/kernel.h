@@ -36,6 +36,9 @@ struct Product {
   int rows = 0;
   int inner = 0;
   int columns = 0;  ///< A multiple of `kColumnStep`.
+  /// Each term is rounded only with its sum. That is twice as fast in 8 or 16 lanes, and slower
+  /// in 4.
+  bool is_fused = false;
 };
 
 /// See `Rectify` in `network.h`. The size is a multiple of `Product::kColumnStep`.

@@ -13,7 +13,8 @@ void MultiplyStrided(const Rows& left, bool transposed, const Rows& right, Rows&
                              .result = result.data(),
                              .rows = static_cast<int>(result.rows()),
                              .inner = static_cast<int>(right.rows()),
-                             .columns = static_cast<int>(right.cols())});
+                             .columns = static_cast<int>(right.cols()),
+                             .is_fused = true});
 }
 
 }  // namespace

@@ -38,7 +38,8 @@ struct Network {
   /// @param values Its first holds the inputs, with a row for each case. Each layer's outputs
   ///   follow.
   void Forward(std::vector<Halves>& values) const;
-  /// The same in place, for one case, with no allocation.
+  /// The same in place, for one case, with no allocation. It is not fused, so that a tick is quick
+  /// on any processor.
   void Forward(Case& values) const;
   /// Room for `Forward`, with inputs of zero.
   [[nodiscard]] std::vector<Halves> MakeValues(int cases) const;

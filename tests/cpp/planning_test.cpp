@@ -79,15 +79,33 @@ TEST(PlanningModel, EveryWidthAndEveryLaneGiveTheSameBits) {
 
 TEST(PlanningModel, EveryWidthMultipliesAlike) {
   std::mt19937 random(2);
-  const Eigen::VectorXf left = RandomVector(random, 7 * 112, 1.0).cast<float>();
-  const Eigen::VectorXf right = RandomVector(random, 112 * 32, 1.0).cast<float>();
-  std::vector<planning::Rows> results;
-  for (const planning::Kernel& kernel : planning::Kernels()) {
-    kernel.multiply(
-        {left.data(), 112, 1, right.data(), results.emplace_back(7, 32).data(), 7, 112, 32});
-    EXPECT_EQ(results.back(), results.front());
+  const Eigen::VectorXf left = RandomVector(random, 7 * 144, 1.0).cast<float>();
+  const Eigen::VectorXf right = RandomVector(random, 144 * 128, 1.0).cast<float>();
+  for (const bool is_fused : {false, true}) {
+    std::vector<planning::Rows> results;
+    for (const planning::Kernel& kernel : planning::Kernels()) {
+      float* result = results.emplace_back(7, 128).data();
+      kernel.multiply({left.data(), 144, 1, right.data(), result, 7, 144, 128, is_fused});
+      EXPECT_EQ(results.back(), results.front());
+    }
+    EXPECT_NEAR(results[0](6, 127), left.tail(144).dot(right(Eigen::seqN(127, 144, 128))), 1e-4);
   }
-  EXPECT_NEAR(results[0](6, 31), left.tail(112).dot(right(Eigen::seqN(31, 112, 32))), 1e-4);
+}
+
+TEST(PlanningModel, EveryWidthRoundsAFusedSumOnce) {
+  // The sum falls just short of a tie, which is where a double would put it.
+  const float odd = 1.0F + 0x1p-23F;
+  const std::array left{1.0F, 1.0F + 0x1p-15F};
+  planning::Rows right(2, 16);
+  right.row(0).fill(odd);
+  right.row(1).fill(0x1p-24F - 0x1p-39F);
+  right.rightCols(8) *= -1.0F;
+  for (const planning::Kernel& kernel : planning::Kernels()) {
+    std::array<float, 16> result{};
+    kernel.multiply({left.data(), 2, 1, right.data(), result.data(), 1, 2, 16, true});
+    EXPECT_EQ(result.front(), odd) << kernel.width;
+    EXPECT_EQ(result.back(), -odd) << kernel.width;
+  }
 }
 
 TEST(PlanningModel, FollowsTheWorldThroughHalfASecondOfWalking) {

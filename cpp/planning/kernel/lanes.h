@@ -1,7 +1,7 @@
 // A float in each of several worlds at once. This is the only header that knows the processor.
 //
 // `kernel.cpp` is compiled once for each width. Every operation here is rounded as IEEE 754 says,
-// and none is fused or approximate, so all widths give the same bits.
+// and none is approximate or fused unless it says so. So all widths give the same bits.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +14,10 @@
 #define THEW_LANES 8
 #else
 #define THEW_LANES 4
+#endif
+
+#if THEW_LANES > 4
+#include <immintrin.h>
 #endif
 
 #if defined(__x86_64__)
@@ -32,7 +36,7 @@ namespace thew::planning {
 inline bool CanRunLanes(int width) {
 #ifdef THEW_WIDE_LANES
   if (width == 16) return __builtin_cpu_supports("avx512f");
-  if (width == 8) return __builtin_cpu_supports("avx2");
+  if (width == 8) return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 #endif
   return width == 1 || width == 4;
 }
@@ -104,14 +108,44 @@ struct [[gnu::may_alias]] Real {
 THEW_INLINE Real Select(Mask holds, Real then, Real otherwise) {
   return holds.bits ? then.lanes : otherwise.lanes;
 }
-#if THEW_LANES == 8
-// The same as below, of which GCC makes two instructions where one side is a constant.
+// The wide forms do what the plain one does, of which GCC makes two instructions.
+#if THEW_LANES == 16
+THEW_INLINE Real Min(Real a, Real b) { return _mm512_maskz_min_ps(0xFFFF, b.lanes, a.lanes); }
+THEW_INLINE Real Max(Real a, Real b) { return _mm512_maskz_max_ps(0xFFFF, b.lanes, a.lanes); }
+#elif THEW_LANES == 8
 THEW_INLINE Real Min(Real a, Real b) { return __builtin_ia32_minps256(b.lanes, a.lanes); }
 THEW_INLINE Real Max(Real a, Real b) { return __builtin_ia32_maxps256(b.lanes, a.lanes); }
 #else
 THEW_INLINE Real Min(Real a, Real b) { return b.lanes < a.lanes ? b.lanes : a.lanes; }
 THEW_INLINE Real Max(Real a, Real b) { return a.lanes < b.lanes ? b.lanes : a.lanes; }
 #endif
+
+/// a · b + c, rounded once.
+THEW_INLINE Floats Fused(Floats a, Floats b, Floats c) {
+#if THEW_LANES == 16
+  return _mm512_fmadd_ps(a, b, c);
+#elif THEW_LANES == 8
+  return _mm256_fmadd_ps(a, b, c);
+#elif THEW_LANES == 1
+  return __builtin_fmaf(a, b, c);
+#elif defined(__FP_FAST_FMAF)
+  for (int lane = 0; lane < kWidth; ++lane) c[lane] = __builtin_fmaf(a[lane], b[lane], c[lane]);
+  return c;
+#else
+  // Without the instruction, the library's function is far too slow. The product is exact in
+  // doubles, and a sum that is rounded to odd can be rounded again (Boldo and Melquiond, 2008).
+  using Doubles = double __attribute__((vector_size(8 * kWidth)));
+  using Words = std::int64_t __attribute__((vector_size(8 * kWidth)));
+  const Doubles product = THEW_CONVERT(a, Doubles) * THEW_CONVERT(b, Doubles);
+  const Doubles addend = THEW_CONVERT(c, Doubles);
+  const Doubles sum = product + addend;
+  const Doubles part = sum - product;
+  const Doubles outward = sum * ((product - (sum - part)) + (addend - part));
+  const Words odd =
+      (reinterpret_cast<Words>(sum) + (outward < 0.0)) | (((outward < 0.0) | (outward > 0.0)) & 1);
+  return THEW_CONVERT(reinterpret_cast<Doubles>(odd), Floats);
+#endif
+}
 
 THEW_INLINE Real Sqrt(Real x) {
   Real root = x;
@@ -124,6 +158,9 @@ THEW_INLINE Real Sqrt(Real x) {
 THEW_INLINE bool Any(Mask mask) {
 #if THEW_LANES == 1
   return mask.bits != 0;
+#elif THEW_LANES == 16
+  const auto bits = reinterpret_cast<__m512i>(mask.bits);
+  return _mm512_test_epi32_mask(bits, bits) != 0;
 #elif THEW_LANES == 8
   return __builtin_ia32_movmskps256(reinterpret_cast<Floats>(mask.bits)) != 0;
 #else

@@ -90,6 +90,9 @@ void Yard::Observe(int pack, Tally& tally) {
 
 void Yard::Choose(const Halves& spread, int first_row, Experience& experience) {
   actions_ = values_.back();
+  std::array<float, planning::kActionCount> log_spreads{};
+  for (int i = 0; i < planning::kActionCount; ++i)
+    log_spreads[i] = std::log(spread[i / kHalfActions](0, i % kHalfActions));
   for (int world = 0, row = first_row; world < kWorlds; ++world, ++row) {
     // It explores twice as boldly on the floor as on its feet.
     const float hips = batch_.Get(world, FieldOf(kLayout.readings.links[0].clearance)) /
@@ -103,7 +106,7 @@ void Yard::Choose(const Halves& spread, int first_row, Experience& experience) {
       const float used = experience.used[half](row, k) = bound_.Uses(i) ? 1.0F : 0.0F;
       const float noise = bound_.Uses(i) ? static_cast<float>(dice_.Normal()) : 0.0F;
       actions_[half](world, k) += boldness * spread[half](0, k) * noise;
-      experience.likelihood[row] -= 0.5F * noise * noise + used * std::log(spread[half](0, k));
+      experience.likelihood[row] -= 0.5F * noise * noise + used * log_spreads[i];
     }
   }
   for (const int half : {0, 1}) {
