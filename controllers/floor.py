@@ -358,6 +358,11 @@ def strike_the_head(body: thew.TracedBody) -> Amount:
     return (body.time > 0.1) * (blows + body.ramp(body.load("head"), 0.2, 0.45))
 
 
+def dive_on_the_head(body: thew.TracedBody) -> Amount:
+    """From a run, it is the quickest way into a roll."""
+    return 4 * body.ramp(body.impact("head"), 0.8, 5) + body.ramp(body.load("head"), 0.7, 3)
+
+
 def keep_the_back_straight(body: thew.TracedBody, share: Amount = 1) -> Amount:
     """The plates of a waist catch on each other when it is fully bent."""
     body.want("hunched", share * over(body.angle("lumbar_flex"), 0.45), weight=120)
@@ -414,6 +419,13 @@ def stage(
 
 
 _CARE_IN_A_ROLL = partial(take_care, of_the_head=brush_the_head)
+_ROLL_FROM_A_RUN = (
+    partial(roll, time_weight=30, line_weight=16),
+    _CARE_IN_A_ROLL,
+    face_onward,
+    mind_the_edge,
+    brake_first,
+)
 #: For each skill, the cost of each stage of its practice. Care comes once it can move at all.
 COSTS = {
     "floor": [
@@ -461,14 +473,7 @@ COSTS = {
             mind_the_edge,
             harm_weight=4,
         ),
-        stage(
-            "roll",
-            partial(roll, time_weight=30, line_weight=16),
-            _CARE_IN_A_ROLL,
-            face_onward,
-            mind_the_edge,
-            brake_first,
-            harm_weight=6,
-        ),
+        stage("roll", *_ROLL_FROM_A_RUN, harm_weight=6),
+        stage("roll", *_ROLL_FROM_A_RUN, harm_weight=8, grave={dive_on_the_head: 30}),
     ],
 }

@@ -36,6 +36,8 @@ _GETTING_UP = {
     "softness": 2,
     "lessons": 1000,
 }
+#: The share of those episodes that must succeed before it goes on.
+_RISES = 0.75
 _RISING = {
     **_ALL_ARMS,
     "weapon": [None, None, None, "arming_sword", "mace", *[_LONGSWORD_IN_ONE_HAND] * 5],
@@ -46,6 +48,7 @@ _RISING = {
     "softness": 12,
 }
 _ROLLING = {**_EVERYBODY, **_ALL_ARMS, "duration": 3, "variety": 0.5, "softness": 20}
+_ROLLING_FROM_A_RUN = {**_ROLLING, "starts": {"standing": 0.3, "running": 0.7}, "softness": 40}
 
 #: For each skill, its stages. Each goes on from the one before.
 RECIPES: dict[str, list[dict[str, Any]]] = {
@@ -98,9 +101,18 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
             "lessons": 3000,
         },
         {**_ROLLING, "starts": {"standing": 0.7, "running": 0.3}, "lessons": 1400},
-        {**_ROLLING, "starts": {"standing": 0.3, "running": 0.7}, "softness": 40, "lessons": 3200},
+        {**_ROLLING_FROM_A_RUN, "lessons": 3200},
+        {**_ROLLING_FROM_A_RUN, "lessons": 2000},
     ],
 }
+
+
+def practise_until_it_rises(cost: thew.Cost, options: dict[str, Any], stage: Path) -> None:
+    """One that loses its harness too soon stays on all fours, and no later stage cures that."""
+    again = Path(f"{stage}.again")
+    while (report := thew.Skill(stage).report) and report.curves["success"][-1] < _RISES:
+        thew.practise(cost, **options, base=stage, output=again)
+        again.replace(stage)
 
 
 def main() -> None:
@@ -115,10 +127,12 @@ def main() -> None:
     costs = runpy.run_path(str(CONTROLLERS / "floor.py"))["COSTS"][arguments.name]
     stages = [Path(f"{output}.{i}") for i in range(len(costs))]
     base: Path | None = None
-    for stage, cost, options in zip(stages, costs, RECIPES[arguments.name], strict=True):
+    for stage, cost, recipe in zip(stages, costs, RECIPES[arguments.name], strict=True):
+        options = {**recipe, "trials": 0, "seed": arguments.seed}
         if not stage.exists():
-            start: dict[str, Any] = {"base": base, "from_nothing": base is None}
-            thew.practise(cost, **options, **start, trials=0, seed=arguments.seed, output=stage)
+            thew.practise(cost, **options, base=base, from_nothing=base is None, output=stage)
+        if recipe is _GETTING_UP:
+            practise_until_it_rises(cost, options, stage)
         base = stage
     stages.pop().replace(output)
     for stage in stages:
