@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -165,7 +165,7 @@ class Cases:
             0.15,
         ]
         armour = self.armours[random.integers(len(self.armours))]
-        ranges = {row[0]: row[3:5] for row in core.parameters()["build"]}
+        ranges = _ranges_of_a_build()
         factors = {"height": size, "mass": bulk * size**2, "wingspan": size}
         factors |= {"limb_length": limbs, "activation_speed": quickness}
         varied = {k: float(np.clip(f * getattr(build, k), *ranges[k])) for k, f in factors.items()}
@@ -178,6 +178,11 @@ class Cases:
             shield=self.shields[random.integers(len(self.shields))],
         )
         return Simulation(scene)
+
+
+@cache
+def _ranges_of_a_build() -> dict[str, tuple[float, float]]:
+    return {row[0]: (row[3], row[4]) for row in core.parameters()["build"]}
 
 
 def _each_of(job: Callable[[int], _Made], count: int, threads: int) -> Generator[_Made, None, None]:
