@@ -15,7 +15,6 @@ using Json = nlohmann::ordered_json;
 static_assert(std::endian::native == std::endian::little);
 
 constexpr int kVersion = 1;
-constexpr std::size_t kLargestHeader = 1U << 22U;
 constexpr std::size_t kMostKeys = 256;
 constexpr int kMostLayers = 8;
 constexpr int kMostWires = 1024;
@@ -133,8 +132,7 @@ Tensors Unpacked(std::string_view bytes) {
   std::uint64_t size = 0;
   Require(bytes.size() > sizeof(size) && bytes[sizeof(size)] == '{', "not a Thew skill");
   std::memcpy(&size, bytes.data(), sizeof(size));
-  Require(size <= std::min(kLargestHeader, bytes.size() - sizeof(size)),
-          "not a Thew skill, or one that was cut short");
+  Require(size <= bytes.size() - sizeof(size), "not a Thew skill, or one that was cut short");
   return Checked([&] {
     const Json header = Parsed(bytes.substr(sizeof(size), size));
     const std::string_view data = bytes.substr(sizeof(size) + size);

@@ -375,3 +375,16 @@ def test_who_drives_is_drawn_and_explained(unseen_overlays):
     sim[NAME].intend(thew.Pursue(lambda body: body.stand()))
     sim.run(0.1, record=False)
     assert not unseen_overlays(sim.run(0.01), ["skill", "candidates"])
+
+
+def test_a_header_as_long_as_the_curves_of_hours_of_practice_opens(tmp_path):
+    def rest(body):
+        body.stand()
+
+    path, more = tmp_path / "long.skill", 2**25
+    thew.practise(rest, lessons=10, trials=0, progress=False).save(path)
+    saved = path.read_bytes()
+    end = 8 + int.from_bytes(saved[:8], "little")
+    size = (end - 8 + more).to_bytes(8, "little")
+    path.write_bytes(size + saved[8:end] + b" " * more + saved[end:])
+    assert thew.Skill(path).report.lessons == 10
