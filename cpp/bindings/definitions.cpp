@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "bindings/bindings.h"
+#include "bindings/gil.h"
 #include "io/commands.h"
 #include "io/parameters.h"
 #include "io/parts.h"
@@ -76,6 +77,7 @@ void BindPresets(py::module_& module) {
 template <class Definition>
 auto WithTable(Definition (*read)(Value&, const Reader&)) {
   return [read](Value table, const Reader& reader) {
+    const GilRelease release;
     Definition definition = read(table, reader);
     return std::pair(std::move(definition), std::move(table));
   };

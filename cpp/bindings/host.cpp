@@ -1,6 +1,7 @@
 #include <pybind11/native_enum.h>
 
 #include "bindings/bindings.h"
+#include "bindings/gil.h"
 
 namespace thew::python {
 namespace {
@@ -10,28 +11,39 @@ namespace {
 py::handle lender;
 
 /// Its `ValueError` becomes one that the core can say more about.
-py::object Ask(const char* function, std::string_view text) {
+template <class Convert>
+auto Ask(const char* function, std::string_view text, Convert convert) {
   if (!lender) throw std::runtime_error("thew._core cannot be used without thew");
-  try {
-    return lender.attr(function)(Decoded(text));
-  } catch (const py::error_already_set& error) {
-    if (!error.matches(PyExc_ValueError)) throw;
-    throw std::invalid_argument(Encoded(py::str(error.value())));
-  }
+  return WithGil([&] {
+    try {
+      return convert(lender.attr(function)(Decoded(text)));
+    } catch (const py::error_already_set& error) {
+      if (!error.matches(PyExc_ValueError)) throw;
+      throw std::invalid_argument(Encoded(py::str(error.value())));
+    }
+  });
+}
+
+Value AskForValue(const char* function, std::string_view text) {
+  return Ask(function, text, [](const py::object& answer) { return FromPython(answer); });
+}
+
+std::string AskForText(const char* function, std::string_view text) {
+  return Ask(function, text, [](const py::object& answer) { return Encoded(answer); });
 }
 
 const io::Host& PythonHost() {
   static const io::Host host{
-      [](std::string_view text) { return FromPython(Ask("parse_toml", text)); },
-      [](const std::filesystem::path& path) { return Encoded(Ask("read_text", path.string())); },
-      [](const std::string& text) { Ask("warn", text); }};
+      [](std::string_view text) { return AskForValue("parse_toml", text); },
+      [](const std::filesystem::path& path) { return AskForText("read_text", path.string()); },
+      [](const std::string& text) { AskForValue("warn", text); }};
   return host;
 }
 
 void Lend(py::module_ module) {
   lender = module.release();
-  LendUnicode({[](std::string_view text) { return Encoded(Ask("fold", text)); },
-               [](std::string_view text) { return Encoded(Ask("compose", text)); }});
+  LendUnicode({[](std::string_view text) { return AskForText("fold", text); },
+               [](std::string_view text) { return AskForText("compose", text); }});
 }
 
 void Translate(

@@ -4,13 +4,12 @@
 #include <pybind11/numpy.h>
 
 #include <atomic>
-#include <chrono>
 #include <span>
 #include <stdexcept>
-#include <thread>
 #include <utility>
 
 #include "bindings/bindings.h"
+#include "bindings/gil.h"
 #include "sim/simulation.h"
 
 namespace thew::python {
@@ -20,25 +19,6 @@ using Array = py::array_t<double, py::array::c_style | py::array::forcecast>;
 inline std::span<double> SpanOf(Array& array) {
   return {array.mutable_data(), static_cast<std::size_t>(array.size())};
 }
-
-/// As pybind11's. But a Python that is exiting ends any thread that asks for the GIL by unwinding
-/// it, which would abort the process here. Such a thread sleeps until the exit.
-class GilRelease {
- public:
-  GilRelease() = default;
-  GilRelease(const GilRelease&) = delete;
-  GilRelease& operator=(const GilRelease&) = delete;
-  ~GilRelease() {
-    try {
-      PyEval_RestoreThread(state_);
-    } catch (...) {
-      for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
-    }
-  }
-
- private:
-  PyThreadState* state_ = PyEval_SaveThread();
-};
 
 /// Ticks run with the GIL released, so another thread could otherwise come in halfway.
 struct Shared {

@@ -25,6 +25,13 @@ Array ToArray(std::vector<double> values, const std::vector<py::ssize_t>& shape)
   return Array(shape, owner->data(), base);
 }
 
+/// @param scene A copy, since another thread may add to the original meanwhile.
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+std::unique_ptr<Shared> Begin(sim::SceneDef scene) {
+  const GilRelease release;
+  return std::make_unique<Shared>(scene);
+}
+
 void Apply(sim::Simulation& simulation, const Value& command, const Reader& reader) {
   simulation.Apply(io::ReadCommand(command, simulation.world(), reader));
 }
@@ -192,7 +199,7 @@ void BindSim(py::module_& module) {
   module.attr("QUALITIES") = world::kQualityNames;
   module.attr("FINGERPRINT") = sim::Fingerprint();
   py::class_<Shared> type(module, "Simulation");
-  type.def(py::init<const sim::SceneDef&>())
+  type.def(py::init(&Begin))
       .def("apply", Method(Apply))
       .def("spawn", Method(Spawn))
       .def("wear", Method(Wear))

@@ -102,10 +102,10 @@ void BindCostBuilder(py::module_& module) {
 struct Session {
   Session(search::Pupil pupil, const std::vector<search::Trainee>& trainees,
           const search::Drill& drill, std::uint64_t seed, int threads)
-      : practice(std::move(pupil), trainees, drill, seed), pool(threads) {}
+      : pool(threads), practice(std::move(pupil), trainees, drill, seed, pool) {}
 
-  search::Practice practice;
   ThreadPool pool;
+  search::Practice practice;
   std::atomic_flag busy;
 };
 
@@ -134,8 +134,9 @@ std::unique_ptr<Session> Resume(
     const Lease lease(shared->busy);
     trainees.push_back({world.scene().characters[0].body, world.Perceive(0).held, moments});
   }
-  return std::make_unique<Session>(search::Pupil::In(planning::Unpacked(std::string_view(pupil))),
-                                   trainees, drill, seed, threads);
+  search::Pupil resumed = search::Pupil::In(planning::Unpacked(std::string_view(pupil)));
+  const GilRelease release;
+  return std::make_unique<Session>(std::move(resumed), trainees, drill, seed, threads);
 }
 
 void BindPractice(py::module_& module) {

@@ -118,7 +118,7 @@ Pupil Pupil::In(const planning::Tensors& tensors) {
 }
 
 Practice::Practice(Pupil pupil, const std::vector<Trainee>& trainees, const Drill& drill,
-                   std::uint64_t seed)
+                   std::uint64_t seed, ThreadPool& pool)
     : technique_(std::move(pupil.technique)),
       progress_(std::move(pupil.progress)),
       drill_(drill),
@@ -134,10 +134,11 @@ Practice::Practice(Pupil pupil, const std::vector<Trainee>& trainees, const Dril
                                                    static_cast<double>(trainees.size())));
   const int winged_yards =
       std::clamp(winged, kinds[1].empty() ? 0 : 1, kinds[0].empty() ? kYards : kYards - 1);
-  yards_.reserve(kYards);
-  for (int i = 0; i < kYards; ++i)
-    yards_.emplace_back(technique_, kinds[i < winged_yards ? 1 : 0], drill,
-                        Noise(seed).Branch(progress_.lessons).Branch(i));
+  yards_.resize(kYards);
+  pool.Run(kYards, [&](int i) {
+    yards_[i] = std::make_unique<Yard>(technique_, kinds[i < winged_yards ? 1 : 0], drill,
+                                       Noise(seed).Branch(progress_.lessons).Branch(i));
+  });
 
   experience_ = {.senses = Filled(kRows, technique_.policy.layers[0].weights[0].rows(), 0.0F),
                  .actions = Filled(kRows, kHalfActions, 0.0F),
@@ -157,8 +158,8 @@ Lesson Practice::Explore(ThreadPool& pool) {
   for (const int half : {0, 1}) spread[half] = progress_.log_spread[half].unaryExpr(&Exponential);
   std::array<Tally, kYards> tallies;
   pool.Run(kYards, [&](int i) {
-    tallies[i] = yards_[i].Explore(technique_.policy, progress_.critic, spread, progress_.stage,
-                                   kSteps, i * kSteps * Yard::kWorlds, experience_);
+    tallies[i] = yards_[i]->Explore(technique_.policy, progress_.critic, spread, progress_.stage,
+                                    kSteps, i * kSteps * Yard::kWorlds, experience_);
   });
 
   Lesson lesson{.harness = progress_.stage.harness,

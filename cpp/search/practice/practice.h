@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "base/thread_pool.h"
@@ -50,7 +51,7 @@ class Practice {
  public:
   /// @throws std::invalid_argument that names what is wrong with the drill.
   Practice(Pupil pupil, const std::vector<Trainee>& trainees, const Drill& drill,
-           std::uint64_t seed);
+           std::uint64_t seed, ThreadPool& pool);
 
   /// @param done The share of the whole practice that is over. The aids fade with it, if success
   ///   has not already taken them away.
@@ -81,7 +82,7 @@ class Practice {
   Progress progress_;
   Drill drill_;
   Dice dice_;
-  std::vector<Yard> yards_;
+  std::vector<std::unique_ptr<Yard>> yards_;
   Experience experience_;
   Eigen::ArrayXf goals_;  ///< For the critic.
   std::vector<int> order_;

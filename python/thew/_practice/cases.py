@@ -96,12 +96,14 @@ class Cases:
         def trainee(index: int) -> tuple[core.Simulation, list[core.Moment]]:
             random = np.random.default_rng([self.seed, _PRACTICE, term, index])
             simulation = self._body(self.builds[index % len(self.builds)], random)
-            start, moments = simulation.snapshot(), []
+            native, moments = simulation._stage.native, []
             for kind, watch in [("falling", _falls), ("running", _strides)]:
-                for _ in watch(simulation, random) if self.shares[STARTS.index(kind)] else ():
-                    moments.append(core.Moment(simulation._stage.native, STARTS.index(kind)))
-                simulation.restore(start)
-            return simulation._stage.native, moments
+                if self.shares[STARTS.index(kind)]:
+                    start = simulation.snapshot()
+                    for _ in watch(simulation, random):
+                        moments.append(core.Moment(native, STARTS.index(kind)))
+                    simulation.restore(start)
+            return native, moments
 
         with closing(_each_of(trainee, max(_TRAINEES, len(self.builds)), threads)) as made:
             return list(made)
