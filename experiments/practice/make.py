@@ -38,6 +38,7 @@ _GETTING_UP = {
 }
 #: The share of those episodes that must succeed before it goes on.
 _RISES = 0.75
+_MOST_REPEATS = 4
 _RISING = {
     **_ALL_ARMS,
     "weapon": [None, None, None, "arming_sword", "mace", *[_LONGSWORD_IN_ONE_HAND] * 5],
@@ -110,7 +111,10 @@ RECIPES: dict[str, list[dict[str, Any]]] = {
 def practise_until_it_rises(cost: thew.Cost, options: dict[str, Any], stage: Path) -> None:
     """One that loses its harness too soon stays on all fours, and no later stage cures that."""
     again = Path(f"{stage}.again")
+    repeats = 0
     while (report := thew.Skill(stage).report) and report.curves["success"][-1] < _RISES:
+        if (repeats := repeats + 1) > _MOST_REPEATS:
+            raise SystemExit(f"It has not learnt to rise. Delete {stage}, and try another --seed.")
         thew.practise(cost, **options, base=stage, output=again)
         again.replace(stage)
 

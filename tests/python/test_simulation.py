@@ -295,12 +295,29 @@ def test_a_name_in_a_recording_keeps_its_build(pair):
     assert ("ADA" in pair, "bob" in pair, 3 in pair) == (True, False, False)
 
 
-def test_python_exits_normally_while_a_daemon_thread_is_stepping():
+def test_threads_that_make_simulations_at_once_get_what_one_thread_does():
+    def made(index):
+        scene = thew.Scene()
+        with pytest.raises(ValueError, match="unknown build 'démon'"):
+            scene.add_character("zoë", "démon")
+        armour = "cuirass" if index % 4 == 0 else None
+        scene.add_character("zoë", thew.Build(height=1.7 + 0.011 * index), armour=armour)
+        simulation = thew.Simulation(scene)
+        simulation.step()
+        return simulation.state_hash()
+
+    with ThreadPoolExecutor(4) as pool:
+        at_once = list(pool.map(made, range(12)))
+    assert (at_once, len(set(at_once))) == ([made(index) for index in range(12)], 12)
+
+
+def test_python_exits_normally_while_a_daemon_thread_is_working():
     code = """import itertools, threading, time, thew
 scene = thew.Scene()
 scene.add_character("ada")
 sim, batch, other = thew.Simulation(scene), thew.Batch(scene, 2), thew.Simulation(scene)
-for work in (sim.step, batch.step, lambda: other.rollouts("ada", [[]], 0.01)):
+making = [lambda: thew.Simulation(scene), lambda: thew.Scene().add_character("zoë", "demon")]
+for work in (sim.step, batch.step, lambda: other.rollouts("ada", [[]], 0.01), *making):
     threading.Thread(target=lambda w=work: [w() for _ in itertools.count()], daemon=True).start()
 time.sleep(0.2)"""
     assert [subprocess.run([sys.executable, "-c", code]).returncode for _ in range(3)] == [0] * 3
