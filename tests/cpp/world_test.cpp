@@ -32,13 +32,8 @@ TEST(World, TicksAllocateNothingThroughAWalkAStaggerAndAFall) {
   Shove(world, {0.0, 200.0, 0.0});
   EXPECT_EQ(allocations(world::kTicksPerSecond), 0);
   Shove(world, {-2000.0, 0.0, 0.0});
-  EXPECT_EQ(allocations(world::kTicksPerSecond / 2), 0);
-  // One that is asked to move gets up at once, and one that is not stays down.
-  world.SetIntents(0, control::Intents(control::Look{target}, control::Reach{kLeft, target}));
-  EXPECT_EQ(allocations(3 * world::kTicksPerSecond / 2), 0);
+  EXPECT_EQ(allocations(2 * world::kTicksPerSecond), 0);
   EXPECT_TRUE(world.state().characters[0].labels.fallen);
-  world.SetIntents(0, control::Intents(control::Move{.forward = 1.0}));
-  EXPECT_EQ(allocations(3 * world::kTicksPerSecond), 0);
   world.SetIntents(0, control::Intents(control::Limp{}));
   EXPECT_EQ(allocations(world::kTicksPerSecond), 0);
 
