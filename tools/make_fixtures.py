@@ -5,16 +5,20 @@ never made again: a new version of a format gets a new file beside it.
 """
 
 import gzip
+import itertools
 import operator
 import pickle
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 
 import thew
+from thew._base.native import core
 from thew._viewer.bindings import write_bindings
 
 FOLDER = Path(__file__).parents[1] / "tests/python/fixtures"
@@ -172,6 +176,53 @@ def run_sweep(path: Path) -> Any:
     return thew.sweep(trial, {"mass": [60, 75.5]}, seeds=2, store=path, workers=1, progress=False)
 
 
+def hand_up(body: thew.TracedBody) -> None:
+    body.want("high", np.minimum(body.position("hand_r")[2] - 1.9, 0), weight=20)
+    body.stand()
+    body.done((body.position("hand_r")[2] > 1.7) & body.standing)
+    body.failed(body.fallen)
+
+
+def practise(path: Path, lessons: int) -> thew.Skill:
+    return thew.practise(hand_up, duration=2, lessons=lessons, trials=4, output=path)
+
+
+def _checkpoint(path: Path) -> None:
+    """As Ctrl-C leaves it in the seventh lesson of twelve."""
+    learn, calls = core.Practice.learn, itertools.count(1)
+
+    def interrupted(practice: core.Practice, done: float) -> Any:
+        if next(calls) == 7:
+            raise KeyboardInterrupt
+        return learn(practice, done)
+
+    with mock.patch.object(core.Practice, "learn", interrupted), suppress(KeyboardInterrupt):
+        practise(path.with_suffix(""), 12)
+
+
+def _performance(path: Path) -> None:
+    """One performs the skill, one is felled and saved by the floor's, and one runs and jumps."""
+    scene = thew.Scene()
+    for place, name in enumerate(["ada", "bob", "cy"]):
+        scene.add_character(name, position=(0, 5 * place))
+    sim = thew.Simulation(scene)
+    sim["cy"].intend(thew.Move(3))
+    sim.run(3, record=False)
+    sim["ada"].intend(thew.Perform(FOLDER / "hand_up.skill"))
+    sim["bob"].push("spine_upper", (-1500, 0, 0), 0.2)
+    sim["cy"].intend(thew.Jump())
+    sim.run(0.5, rate=4).save(path)
+
+
+def lift(skill: thew.Skill, seed: int) -> dict[str, Any]:
+    return {"terms": len(skill.terms), "odd": bool(seed % 2), "path": np.eye(2)}
+
+
+def sweep_skill(path: Path) -> Any:
+    grid = {"skill": [thew.Skill(FOLDER / "hand_up.skill")]}
+    return thew.sweep(lift, grid, seeds=2, store=path, workers=1, progress=False)
+
+
 #: A file may use those before it.
 _MAKERS: dict[str, Callable[[Path], object]] = {
     "build.toml": thew.Build(height=1.7, mass=64, joints={"knee_l": {"max_angle": 2.0}}).save,
@@ -189,6 +240,11 @@ _MAKERS: dict[str, Callable[[Path], object]] = {
     "scene.pickle.gz": lambda path: _pickle(_started().scene, path),
     "sweep.sqlite": run_sweep,
     "sweep-2.sqlite": run_sweep,
+    "hand_up.skill": lambda path: practise(path, 150),
+    "hand_up_2.skill.part": _checkpoint,
+    "performance.thew": _performance,
+    "sweep-of-a-skill.sqlite": sweep_skill,
+    "controller-2.toml": thew.Controller("novice", step_width=0.22, jump_depth=0.3).save,
 }
 
 if __name__ == "__main__":

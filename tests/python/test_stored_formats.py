@@ -14,12 +14,14 @@ import numpy as np
 import pytest
 
 import thew
+from thew._base.native import core
 from thew._record.journal import JournalWriter
 from thew._record.run_file import write_members
 from thew._viewer.bindings import read_bindings
 
 FIXTURES = Path(__file__).with_name("fixtures")
 ZOE = "Zoë"
+TOOL = runpy.run_path(FIXTURES.parents[2] / "tools/make_fixtures.py")
 
 
 def unpacked(name):
@@ -70,8 +72,7 @@ def reopened(members, folder):
 
 
 def test_every_fixture_is_one_that_the_tool_makes():
-    makers = runpy.run_path(FIXTURES.parents[2] / "tools/make_fixtures.py")["_MAKERS"]
-    assert {path.name for path in FIXTURES.iterdir()} == set(makers)
+    assert {path.name for path in FIXTURES.iterdir()} == set(TOOL["_MAKERS"])
 
 
 def test_presets_and_bindings():
@@ -159,7 +160,7 @@ def test_a_pickled_snapshot_goes_on_with_its_hook():
 @pytest.mark.parametrize("name", ["sweep.sqlite", "sweep-2.sqlite"])
 def test_a_sweeps_store(name, tmp_path):
     """Trials of another build are kept and run afresh. Those of this build would be read."""
-    run_sweep = runpy.run_path(FIXTURES.parents[2] / "tools/make_fixtures.py")["run_sweep"]
+    run_sweep = TOOL["run_sweep"]
     path = shutil.copy(FIXTURES / name, tmp_path)
 
     def execute(statement):
@@ -179,6 +180,59 @@ def test_a_sweeps_store(name, tmp_path):
     assert list(table["weight"]) == [600, 600, 756, 756]
     assert (list(table["odd"]), set(table["note"])) == ([False, True] * 2, {"=Zoë"})
     np.testing.assert_array_equal(table["path"][0], np.eye(2))
+
+
+def test_a_sweep_of_a_skill_keeps_its_rows(tmp_path):
+    def rows():
+        with closing(sqlite3.connect(path)) as database:
+            return set(database.execute("SELECT trial, parameters, seed, figures FROM trials"))
+
+    path = shutil.copy(FIXTURES / "sweep-of-a-skill.sqlite", tmp_path)
+    stored = rows()
+    assert list(TOOL["sweep_skill"](path)["odd"]) == [False, True]
+    assert len(stored) == 2
+    assert stored <= rows()
+    assert {row[1:] for row in rows()} == {row[1:] for row in stored}
+
+
+def test_a_controller_with_every_gain():
+    controller = thew.Controller(FIXTURES / "controller-2.toml")
+    assert (controller.step_width, controller.skill_lag) == (0.22, 0.06)
+
+
+def test_a_skill_still_makes_its_move(sim, ada, tmp_path):
+    skill = thew.Skill(FIXTURES / "hand_up.skill")
+    assert (skill.name, skill.terms[0]) == ("hand_up", "high")
+    assert (skill.report.lessons, skill.report.successes) == (150, 4)
+    skill.save(tmp_path / "again.skill")
+    assert thew.Skill(tmp_path / "again.skill") == skill
+    ada.intend(thew.Perform(skill))
+    run = sim.run(2)
+    assert [e.succeeded for e in run.events if e.kind == "performed"] == [True]
+    assert run["ada"].position("hand_r")[:, 2].max() > 1.7
+
+
+def test_a_checkpoint_goes_on(tmp_path):
+    part = Path(shutil.copy(FIXTURES / "hand_up_2.skill.part", tmp_path))
+    rows = json.loads(core.open_skill(part.read_bytes())[1])["rows"]
+    report = TOOL["practise"](part.with_suffix(""), 12).report
+    assert (len(rows), report.lessons, part.exists()) == (6, 12, False)
+    np.testing.assert_allclose(report.terms["high"][:6], [row[3] for row in rows], rtol=1e-3)
+
+
+def test_a_run_that_used_skills_goes_on():
+    run = thew.load(FIXTURES / "performance.thew")
+    for name in ("ada", "bob", "cy"):
+        channels = run._manifest["characters"][name]["channels"]
+        assert {len(getattr(run[name], channel)) for channel in channels} == {3}
+    assert run["ada"].costs["high"][1] == pytest.approx(0.244, abs=1e-3)
+    sim = thew.Simulation(run.scene)
+    sim.restore(run.snapshot())
+    np.testing.assert_array_equal(sim["bob"].q, run["bob"].q[-1])
+    assert sim.run(0.5)["bob"].skill_weight.max() == 1
+    sim.restore(run.snapshot(run.time[1]))
+    later = sim.run(2)
+    assert [e.character for e in later.events if e.kind == "performed" and e.succeeded] == ["ada"]
 
 
 @pytest.mark.parametrize("kind", READERS)
