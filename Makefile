@@ -21,25 +21,24 @@ demo: build
 	$(BIN)/thew demo
 
 # Linking, single files and tests that wait for a window all leave a core idle, so the other checks
-# run beside them. The C++ tests run under the sanitizers; `test-cpp` is quicker to repeat.
+# run beside them. The C++ tests run both as they ship and under the sanitizers, whose bits differ.
 test: .venv/dev-installed test-packages
 	nice -n 19 $(MAKE) lint tidy & linters=$$!; nice -n 10 $(MAKE) sanitize & sanitizers=$$!; \
 	  $(MAKE) test-built; status=$$?; \
 	  wait $$linters || status=1; wait $$sanitizers || status=1; exit $$status
 
-test-built: build
-	nice -n 10 $(MAKE) test-library & library=$$!; \
-	  $(MAKE) test-python; status=$$?; wait $$library && exit $$status
+test-built: $(BUILD)/.has-tests
+	nice -n 10 $(MAKE) -k test-cpp test-library & native=$$!; \
+	  $(MAKE) test-python; status=$$?; wait $$native && exit $$status
 
 build: .venv/thew-installed
 
-test-cpp: test-packages build
-	$(BIN)/cmake -S . -B $(BUILD) -DTHEW_TESTS=ON --log-level=WARNING
+test-cpp: $(BUILD)/.has-tests
 	$(BIN)/cmake --build $(BUILD) --target thew_tests -j $(JOBS)
 	$(BUILD)/tests/cpp/thew_tests --gtest_brief=1
 
 # Installs the C++ library, and builds and runs its examples against that copy alone.
-test-library: build
+test-library: test-packages build
 	rm -rf build/library build/example
 	$(BIN)/cmake --build $(BUILD) --target thew_library -j $(JOBS)
 	$(BIN)/cmake --install $(BUILD) --component library --prefix build/library
@@ -53,7 +52,7 @@ test-library: build
 	$(BIN)/python library/example/duel.py | diff build/example/duel.txt -
 
 # The files that follow from the abilities, the core's tables and the docstrings.
-generate: build .venv/dev-installed test-packages
+generate: test-packages build .venv/dev-installed
 	$(BIN)/cmake --build $(BUILD) --target thew_library -j $(JOBS)
 	cp $(BUILD)/library/include/thew/thew.h cpp/api/thew.h
 	for tool in write_stubs public_names write_reference write_api write_results; do \
@@ -94,9 +93,8 @@ format: .venv/dev-installed
 	@$(BIN)/clang-format -i $(CPP_FILES)
 
 # Every figure, the timed ones, the installs and the benchmark included. It takes some hours.
-prove: build .venv/dev-installed test-packages
-	xvfb-run -a $(BIN)/python experiments/prove.py; status=$$?; \
-	  $(BIN)/python tools/write_results.py; exit $$status
+prove: test-packages build .venv/dev-installed
+	xvfb-run -a $(BIN)/python experiments/prove.py
 
 bench: build .venv/dev-installed
 	$(BIN)/python experiments/prove.py bench
@@ -124,7 +122,7 @@ test-packages:
 
 # An editable install: Python edits need no rebuild, and C++ edits compile only what changed.
 # Debian 12's pip has no `-C` for `--config-settings`.
-.venv/thew-installed: .venv/requirements-installed $(SOURCES) $(BUILD)/.made
+.venv/thew-installed: .venv/requirements-installed $(SOURCES) $(BUILD)/.missing
 	@echo "Building Thew. The first time takes a few minutes."
 	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(BIN)/pip install -q --no-build-isolation --no-deps -e . \
 	  --config-settings build-dir=$(BUILD) \
@@ -132,5 +130,11 @@ test-packages:
 	  --config-settings cmake.define.THEW_REQUIRE_VIEWER=$(if $(CI),ON,OFF)
 	@touch $@
 
-$(BUILD)/.made:
-	@mkdir -p $(BUILD) && touch $@
+# The system packages that the build was configured without. When one arrives, it is configured again.
+$(BUILD)/.missing: run-packages
+	@mkdir -p $(BUILD) && PYTHON=$(PYTHON) sh tools/system_packages.sh missing > $@.$$$$ && \
+	  if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
+
+$(BUILD)/.has-tests: | test-packages build
+	$(BIN)/cmake -S . -B $(BUILD) -DTHEW_TESTS=ON --log-level=WARNING
+	@touch $@

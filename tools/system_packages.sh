@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs the system packages that Thew needs and this machine lacks, or says what they are.
-# Usage: system_packages.sh run|test
+# With `missing`, it only lists those that any target could use.
+# Usage: system_packages.sh run|test|missing
 set -eu
 python=${PYTHON:-python3}
 compiler=${CXX:-c++}
@@ -32,7 +33,7 @@ survey() {
   has_header imgui/imgui.h || optional="$optional libimgui-dev"
   has_header GLFW/glfw3.h || optional="$optional libglfw3-dev"
   has_library libGLX_ || optional="$optional libglx-mesa0 libgl1-mesa-dri"
-  if [ "$1" = test ]; then
+  if [ "$1" != run ]; then
     has Xvfb || needed="$needed xvfb"
     has xdotool || needed="$needed xdotool"
     has_header toml++/toml.h || needed="$needed libtomlplusplus-dev"
@@ -43,6 +44,10 @@ survey() {
 }
 
 survey "$1"
+if [ "$1" = missing ]; then
+  echo "$needed"
+  exit 0
+fi
 [ -n "$needed$optional" ] || exit 0
 
 as_root=

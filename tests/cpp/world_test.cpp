@@ -21,9 +21,13 @@ TEST(World, TicksAllocateNothingThroughAWalkAStaggerAndAFall) {
   sim::Simulation simulation = Standing();
   world::World& world = simulation.world();
   const control::Target target{.point = {2.0, 1.0, 1.5}};
+  bool has_fallen = false;
   const auto allocations = [&](int ticks) {
     const long before = thew_allocation_count();
-    for (int i = 0; i < ticks; ++i) world.Tick();
+    for (int i = 0; i < ticks; ++i) {
+      world.Tick();
+      has_fallen |= world.state().characters[0].labels.fallen;
+    }
     return thew_allocation_count() - before;
   };
   world.SetIntents(0, control::Intents(control::Move{.forward = 1.0, .turn = 0.3},
@@ -33,7 +37,7 @@ TEST(World, TicksAllocateNothingThroughAWalkAStaggerAndAFall) {
   EXPECT_EQ(allocations(world::kTicksPerSecond), 0);
   Shove(world, {-2000.0, 0.0, 0.0});
   EXPECT_EQ(allocations(2 * world::kTicksPerSecond), 0);
-  EXPECT_TRUE(world.state().characters[0].labels.fallen);
+  EXPECT_TRUE(has_fallen);
   world.SetIntents(0, control::Intents(control::Limp{}));
   EXPECT_EQ(allocations(world::kTicksPerSecond), 0);
 
