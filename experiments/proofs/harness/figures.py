@@ -59,6 +59,8 @@ class Figure:
     noise: float = 0.0
     #: Whether it is read from a clock or from the system's count of memory.
     is_timed: bool = False
+    #: The worst that it could be, if it has a range.
+    worst: float | None = None
 
     @property
     def is_met(self) -> bool:
@@ -123,7 +125,7 @@ def equal(name: str, value: float, wanted: float) -> Figure:
 
 
 def holds(name: str, truth: object) -> Figure:
-    return Figure(name, bool(truth), Target(1, 1))
+    return Figure(name, bool(truth), Target(1, 1), worst=0)
 
 
 def enough(figure: Figure) -> Figure:
@@ -135,7 +137,8 @@ def count(name: str, truths: Sequence[object], wanted: int) -> Figure:
     """How many trials came out so. Chance has no say if all came out alike."""
     some, trials = sum(map(bool, truths)), len(truths)
     noise = 2 * math.sqrt(some * (trials - some) / trials)
-    return replace(equal(f"{name}, of {trials}", some, wanted), noise=noise)
+    worst = 0 if 2 * wanted > trials else trials
+    return replace(equal(f"{name}, of {trials}", some, wanted), noise=noise, worst=worst)
 
 
 def share(
@@ -143,7 +146,9 @@ def share(
 ) -> Figure:
     """The percentage of random trials that came out so."""
     target = Target(least, under, strict=math.isfinite(under), graded=True)
-    return Figure(f"{name}, % of {len(truths)}", percent(truths), target).within(wilson(truths))
+    worst = 100 if math.isfinite(under) else 0
+    figure = Figure(f"{name}, % of {len(truths)}", percent(truths), target, worst=worst)
+    return figure.within(wilson(truths))
 
 
 def not_run(name: str, reason: str) -> Figure:

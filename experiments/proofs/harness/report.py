@@ -83,7 +83,7 @@ def judge(proof: str, results: Results, quick: bool) -> bool:
     """Prints the targets that are missed, and apart from them what is worse than its record."""
     measured = {key: figure for key, figure in results.items() if figure.value is not None}
     missed = [f"{k}: {f.shown()}, for {f.wanted}" for k, f in measured.items() if not f.is_met]
-    failed = list(failures(results, load_records(proof, quick), quick))
+    failed = list(failures(proof, results, load_records(proof, quick), quick))
     for heading, lines in [
         ("Targets still missed:", missed),
         ("FAILED against the records:", failed),

@@ -85,7 +85,9 @@ def _rise(case: str, seed: int) -> _Rise:
 
 
 def _rises(case: str, quick: bool, least: float) -> tuple[Figure, list[float]]:
-    seeds = range(FIRST_SEED, FIRST_SEED + (4 if quick else 100))
+    # A sample's median is finite only if most of it stands, and this case often does not.
+    sample = 15 if case == "angel with a longsword" else 4
+    seeds = range(FIRST_SEED, FIRST_SEED + (sample if quick else 100))
     rises = spread(_rise, [(case, seed) for seed in seeds])
     sides = Counter(rise.side for rise in rises)
     times = [rise.seconds for rise in rises]
