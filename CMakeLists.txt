@@ -60,7 +60,7 @@ add_custom_command(
           ${PROJECT_SOURCE_DIR}/cmake/Presets.cmake
   DEPENDS ${preset_files} cmake/Presets.cmake
   VERBATIM)
-file(GLOB skill_files CONFIGURE_DEPENDS controllers/*.skill)
+file(GLOB skill_files CONFIGURE_DEPENDS controllers/*.skill controllers/*.gait)
 set(skills_source ${CMAKE_BINARY_DIR}/skills.cpp)
 add_custom_command(
   OUTPUT ${skills_source}

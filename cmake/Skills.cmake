@@ -1,7 +1,7 @@
 # Writes OUTPUT, the definition of thew::planning::ShippedFile(), from the skills in FILES.
 set(rows "")
 foreach(file IN LISTS FILES)
-  cmake_path(GET file STEM name)
+  cmake_path(GET file FILENAME name)
   file(SIZE ${file} size)
   file(READ ${file} digits HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${digits}")

@@ -426,6 +426,19 @@ _ROLL_FROM_A_RUN = (
     mind_the_edge,
     brake_first,
 )
+
+
+def aids(body: thew.TracedBody) -> dict[str, Amount]:
+    """It explores twice as boldly on the floor as on its feet. The harness is slack while it lies
+    on its back, or it would only be dragged into sitting.
+    """
+    hips, belly = body.height("pelvis") / body.hip_height, body.axis("spine_upper", "x")[2]
+    return {
+        "boldness": 1 + np.clip(2 - 2.7 * hips, 0, 1),
+        "harness": np.maximum(3.8 * hips - 0.8, -0.5 * belly),
+    }
+
+
 #: For each skill, the cost of each stage of its practice. Care comes once it can move at all.
 COSTS = {
     "floor": [

@@ -189,14 +189,14 @@ def practise(path: Path, lessons: int) -> thew.Skill:
 
 def _checkpoint(path: Path) -> None:
     """As Ctrl-C leaves it in the seventh lesson of twelve."""
-    learn, calls = core.Practice.learn, itertools.count(1)
+    learn, calls = core.Practice.iterate, itertools.count(1)
 
     def interrupted(practice: core.Practice, done: float) -> Any:
         if next(calls) == 7:
             raise KeyboardInterrupt
         return learn(practice, done)
 
-    with mock.patch.object(core.Practice, "learn", interrupted), suppress(KeyboardInterrupt):
+    with mock.patch.object(core.Practice, "iterate", interrupted), suppress(KeyboardInterrupt):
         practise(path.with_suffix(""), 12)
 
 
@@ -244,7 +244,7 @@ _MAKERS: dict[str, Callable[[Path], object]] = {
     "hand_up_2.skill.part": _checkpoint,
     "performance.thew": _performance,
     "sweep-of-a-skill.sqlite": sweep_skill,
-    "controller-2.toml": thew.Controller("novice", step_width=0.22, jump_depth=0.3).save,
+    "controller-2.toml": thew.Controller("novice", step_width=0.22).save,
 }
 
 if __name__ == "__main__":

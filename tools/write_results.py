@@ -28,8 +28,9 @@ _BLOCK = re.compile(r"(<!-- results: (.*?) -->\n).*?(<!-- end -->)", re.DOTALL)
 #: For each proof, its figures that a newcomer asks for first, as "case: name".
 _HEADLINES = {
     "balance": r"standing: .*range over|pushes: 0\.8.*still",
-    "locomotion": r"sprint: top speed|jumps: from a stand|builds: .*all three",
-    "play": r"falls: ",
+    "locomotion": r"jumps: from a stand|builds: .*all three",
+    "athletics": r"starts: |stops: a stop|leaps: .*in the air|shoves: ",
+    "play": r"falls: .*falls a",
     "combat": r"cut: tip from the high|tunnelling: .*that go through",
     "evasion": r"search: .*the default: avoided",
     "duel": r"skill: skilled beats novice",

@@ -19,7 +19,7 @@ Skill::Skill(const std::string& path) {
 }
 
 Skill Skill::FromBytes(std::string_view bytes) {
-  const auto opened = planning::Skill::Of(planning::TechniqueIn(planning::Unpacked(bytes)));
+  const auto opened = planning::Skill::Of(planning::SpecIn(planning::Unpacked(bytes)));
   Skill skill;
   skill.data_ = opened;
   skill.id_ = opened->id_text();

@@ -15,8 +15,6 @@ enum Regime : std::uint8_t {
   kUrgent,    ///< A push or a misstep has upset the gait.
   kSideways,  ///< A walk to the side.
   kPlaced,    ///< A step whose place is given.
-  kTakeoff,   ///< The stance from which a running jump leaves.
-  kLanding,   ///< The flight of that jump.
   kOneHanded,
   kPole,
   kArmed,

@@ -22,7 +22,8 @@ void BindControl(py::module_& module);
 /// Presets, and all that a scene is made of.
 void BindDefinitions(py::module_& module);
 void BindSim(py::module_& module);
-/// Costs, skills and practice.
+/// Costs and skills.
 void BindSkills(py::module_& module);
+void BindPractice(py::module_& module);
 
 }  // namespace thew::python

@@ -80,8 +80,8 @@ Matrix Imagined(sim::Simulation& simulation, int id, const Matrix& excitations, 
   const sense::Percept percept = world.Perceive(index);
   const Vec3 origin = percept.model.origin();
   planning::World<float> start{};
-  planning::Imagine({body, *model, percept, {}, planning::kPractisedLag}, model->physique, {},
-                    origin, start);
+  planning::Imagine({body, *model, percept, {}, planning::kPractisedLag}, model->params, {}, origin,
+                    start);
   planning::Batch batch(model->topology, worlds);
   simulation.agents().pool().Run(batch.pack_count(), [&](int pack) {
     batch.Fill(pack, start);

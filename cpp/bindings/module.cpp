@@ -8,4 +8,5 @@ PYBIND11_MODULE(_core, module) {
   thew::python::BindDefinitions(module);
   thew::python::BindSim(module);
   thew::python::BindSkills(module);
+  thew::python::BindPractice(module);
 }

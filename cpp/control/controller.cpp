@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "body/aerofoil.h"
+#include "planning/athlete/gait.h"
 #include "planning/performer.h"
 
 namespace thew::control {
 namespace {
 
 constexpr int kMostAbilities = 40;
+constexpr double kLegBoost = 1.5;  ///< The torque with darkfire, over that of the muscles alone.
 
 void RunStage(Ability::Stage Ability::* stage, AbilityCall call, AbilityMemories& memories) {
   const std::span<const Ability> abilities = Abilities();
@@ -55,6 +57,7 @@ Controller::Controller(const std::shared_ptr<const body::Body>& body, double dt)
   // So that a fall or a roll allocates nothing.
   planning::Shipped().floor->For(*body);
   planning::Shipped().roll->For(*body);
+  planning::athlete::ShippedGait();
 }
 
 void Controller::SetStride(int ticks) {
@@ -78,25 +81,29 @@ void Controller::Tick(const sense::Percept& percept, const Orders& orders, Whole
 
   finished_ = {};
   AbilityCall call{context, plan, fitted, orders.intents, orders.advice, memory.outside, finished_};
-  plan.requests = Request(call, orders.objectives, memory);
+  plan.requests = Request(call, orders, memory);
   draws_ = plan.requests.air().carried > 0.0 || plan.requests.travel().x() > gains.top_speed;
-  gains.top_speed = std::max(gains.top_speed, plan.requests.top_speed);
 
   PlanMotion(context, plan, tasks_);
   TaskList tasks(percept.joints, tasks_);
   call.tasks = &tasks;
   RunStage(&Ability::add_tasks, call, memory.abilities);
   PlanObjectives(context, orders.objectives, tasks);
-  YieldToDrive(context, orders.objectives, tasks_);
+  const bool solves = YieldToDrive(context, orders.objectives, plan.driving, tasks_);
   profile.End(Profile::kPlan);
 
-  Solve(context, orders.gains.shared().tendon_horizon, solver, memory);
+  if (solves) {
+    Solve(context, orders.gains.shared().tendon_horizon, solver, memory);
+    excitation_.Excite(percept.muscles, gains.co_contraction, torques_, excitations);
+  } else {
+    SkipSolve(percept);
+  }
+  if (plan.requests.drive && plan.requests.drive->command) BoostLegs(percept);
   RunStage(&Ability::conclude, call, memory.abilities);
-  excitation_.Excite(percept.muscles, gains.co_contraction, torques_, excitations);
   BlendDrive(context, {*body_, *imagined_, percept, memory.balance.grip, gains.skill_lag},
              orders.objectives, plan.driving, excitations);
   profile.End(Profile::kSolve);
-  profile.Count({.solves = 1, .pivots = solver.iterations()});
+  profile.Count({.solves = solves ? 1 : 0, .pivots = solves ? solver.iterations() : 0});
 }
 
 sense::Balance Controller::Measure(const sense::Percept& percept, const Matrix& mass_matrix,
@@ -113,8 +120,7 @@ sense::Balance Controller::Measure(const sense::Percept& percept, const Matrix& 
                                StanceOf(memory.plan), memory.balance);
 }
 
-Requests Controller::Request(AbilityCall call, std::span<const Objective> objectives,
-                             ControllerMemory& memory) {
+Requests Controller::Request(AbilityCall call, const Orders& orders, ControllerMemory& memory) {
   // Only those that are used are made, since most abilities are idle.
   alignas(Requests) std::array<std::byte, kMostAbilities * sizeof(Requests)> room;
   auto* all = reinterpret_cast<Requests*>(room.data());
@@ -127,11 +133,26 @@ Requests Controller::Request(AbilityCall call, std::span<const Objective> object
     if (abilities[i].request != nullptr && abilities[i].request(call))
       call.requests = new (all + ++count) Requests();
   }
-  RequestForObjectives(call.context, objectives, *call.requests);
+  RequestForObjectives(call.context, orders.objectives, *call.requests);
   Requests granted = Arbitrate({all, count + 1});
   LookRound(call.context, granted);
-  FollowDrive(call.context, granted);
+  Steer(call.context, orders.gains.shared(), orders.objectives, memory.plan, granted);
+  FollowDrive(call.context, memory.plan.driving, granted);
   return granted;
+}
+
+void Controller::SkipSolve(const sense::Percept& percept) {
+  for (int axis = 0; axis < torques_.size(); ++axis)
+    torques_[axis] = body::MuscleTorque(*body_, percept.muscles, axis);
+  limits_.Clear();
+}
+
+void Controller::BoostLegs(const sense::Percept& percept) {
+  flame_ = {.boost = tasks_.boost};
+  for (int axis = 0; axis < torques_.size() && flame_.boost > 0.0; ++axis) {
+    const double gain = body_->regions[axis] == body::Region::kLeg ? kLegBoost : 1.0;
+    torques_[axis] = gain * body::MuscleTorque(*body_, percept.muscles, axis);
+  }
 }
 
 void Controller::Solve(const Context& context, double tendon_horizon, WholeBody& solver,

@@ -62,8 +62,11 @@ class Controller {
  private:
   sense::Balance Measure(const sense::Percept& percept, const Matrix& mass_matrix,
                          const Gains& gains, ControllerMemory& memory);
-  Requests Request(AbilityCall call, std::span<const Objective> objectives,
-                   ControllerMemory& memory);
+  Requests Request(AbilityCall call, const Orders& orders, ControllerMemory& memory);
+  /// For a tick in which the athlete has every joint.
+  void SkipSolve(const sense::Percept& percept);
+  /// The athlete knows nothing of darkfire, which only adds to what its legs do.
+  void BoostLegs(const sense::Percept& percept);
   void Solve(const Context& context, double tendon_horizon, WholeBody& solver,
              ControllerMemory& memory);
 

@@ -15,8 +15,7 @@ constexpr double kHumanHipHeight = 0.943;  ///< m.
 constexpr double kLargestRatio = 1000.0;
 
 constexpr std::array<std::string_view, kRegimeCount> kRegimeNames{
-    "sprint",  "boost",      "urgent", "sideways", "placed", "takeoff",
-    "landing", "one_handed", "pole",   "armed",    "dodge"};
+    "sprint", "boost", "urgent", "sideways", "placed", "one_handed", "pole", "armed", "dodge"};
 
 struct Dimension {
   std::string_view unit;

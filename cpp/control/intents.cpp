@@ -130,7 +130,7 @@ void Intent::Check() const {
       case Type::kSkill:
       case Type::kCost:
         require(skill() != nullptr, "be given");
-        require(field.type == Type::kCost || skill()->technique().is_practised,
+        require(field.type == Type::kCost || skill()->spec().is_practised,
                 "have been practised; a cost can be given to Pursue");
         break;
       case Type::kFlag:

@@ -69,6 +69,13 @@ JointTask JointTaskOf(const Context& context, const Objective& objective,
 
 }  // namespace
 
+std::optional<int> Objective::AxisOf(const body::Body& body) const {
+  if (subject != Subject::kBody || weights.isZero(0.0)) return std::nullopt;
+  if (kind == Kind::kJoint) return part;
+  const int link = body.skeleton.WeldOf(part);
+  return link == body::Body::kPelvis ? -1 : body.skeleton.links[link].first_axis;
+}
+
 void Objective::Check(const body::Body& body) const {
   const int parts = kind == Kind::kJoint ? body.skeleton.axis_count() : body.skeleton.link_count();
   Require(part >= 0 && part < parts, "an objective is on a part that does not exist");

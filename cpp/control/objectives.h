@@ -29,6 +29,9 @@ struct Objective {
 
   /// @throws std::invalid_argument that names the field at fault.
   void Check(const body::Body& body) const;
+  /// The axis that it is on, or the first that moves its link: -1 for the pelvis. Empty if it does
+  /// nothing to the body itself.
+  [[nodiscard]] std::optional<int> AxisOf(const body::Body& body) const;
   void Visit(Archive& archive);
 };
 

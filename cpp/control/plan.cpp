@@ -90,6 +90,7 @@ void Plan::Visit(Archive& archive) {
   archive.Group("trunk", trunk);
   archive.Group("reaching", reaching);
   archive.Group("weapons", weapons);
+  archive.Group("steering", steering);
   archive.Group("driving", driving);
 }
 
@@ -104,9 +105,11 @@ sense::Stance StanceOf(const Plan& plan) {
   const Pace& pace = plan.pace;
   const bool carried = plan.requests.air().carried == 1.0;
   const double press = plan.requests.press ? std::max(plan.requests.press->steady, 0.0) : 0.0;
+  const Vec2& planned = pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity;
+  // The athlete keeps up with any speed, until it says otherwise.
   return {.planted = {plan.footsteps.Planted(kLeft), plan.footsteps.Planted(kRight)},
-          .travel = Rotate(pace.heading,
-                           pace.expected.x() > pace.velocity.x() ? pace.expected : pace.velocity),
+          .travel = plan.driving.Athlete() != nullptr ? plan.steering.travel
+                                                      : Rotate(pace.heading, planned),
           .press = Rotate(pace.heading, {press, 0.0}),
           .balance_weight = carried ? 1.0 : plan.target.support,
           .leans = !carried};
@@ -124,9 +127,6 @@ Regimes RegimesOf(const Plan& plan, const equipment::Holdings& held, double time
       std::max(steps.urgency, SmoothStep(std::max(posture.crouch, posture.lean_forward), 0.1, 0.4));
   regimes[kSideways] = std::abs(plan.pace.velocity.y()) / time / kShuffle - 1.0;
   regimes[kPlaced] = steps.just_placed || (steps.step && steps.step->asked) ? 1.0 : 0.0;
-  const bool leaps = steps.running && steps.running->leap;
-  regimes[kTakeoff] = (steps.next ? steps.running && plan.requests.jump : leaps) ? 1.0 : 0.0;
-  regimes[kLanding] = steps.next && leaps ? 1.0 : 0.0;
   return regimes;
 }
 
@@ -145,9 +145,12 @@ void PlanMotion(const Context& context, Plan& plan, Tasks& tasks) {
     plan.target.capture_offset +=
         LeadOntoLedge(context, Rotate(pace.heading, way.normalized()), *steps.step);
   }
-  const TrunkPose posture = WantedPosture(context, balance, preview, pace, steps);
+  const TrunkPose posture = WantedPosture(context, preview, pace, steps);
   PlanPace(context, balance, preview, posture.crouch, pace);
-  if (requests.handover && requests.air().carried == 1.0) pace.heading = requests.handover->heading;
+  const bool is_athletes = requests.drive && requests.drive->command;
+  if (is_athletes) pace.limit = plan.steering.limit;
+  if (is_athletes || (requests.handover && requests.air().carried == 1.0))
+    pace.heading = requests.handover->heading;
   const Gait gait(context, balance, preview, pace);
   PlanFootsteps(context, balance, pace, gait, steps);
   PlanTrunkPose(context, balance, preview, posture, pace, steps, plan.trunk);
@@ -160,7 +163,7 @@ void PlanMotion(const Context& context, Plan& plan, Tasks& tasks) {
   PlanWeapons(context, holding, pace.heading, plan.trunk, plan.weapons, tasks);
   PlanTrunk(context, balance, pace, plan.trunk, plan.weapons.drive, tasks);
   PlanGaze(context, plan.trunk, plan.weapons.drive.angles.y(), tasks);
-  PlanArms(context, balance, steps, plan.trunk, plan.weapons.busy, plan.reaching, tasks);
+  PlanArms(context, balance, plan.trunk, plan.weapons.busy, plan.reaching, tasks);
 
   const Airborne air = requests.air();
   for (std::size_t axis = 0; axis < tasks.joints.size(); ++axis) {

@@ -1,6 +1,7 @@
 // The planners that all abilities share. They turn the arbitrated requests into tasks.
 #pragma once
 
+#include "control/athlete/steering.h"
 #include "control/driving.h"
 #include "control/posture/arms.h"
 #include "control/posture/weapons.h"
@@ -16,6 +17,7 @@ struct Plan {
   TrunkPlan trunk;
   Reaching reaching;
   WeaponPlan weapons;
+  Steering steering;
   Driving driving;
 
   void Visit(Archive& archive);

@@ -103,7 +103,6 @@ void Pressing::Visit(Archive& archive) { archive.Field("steady", steady); }
 void Requests::Visit(Archive& archive) {
   archive.Field("velocity", velocity);
   archive.Choice("velocity_priority", velocity_priority, Priority::kUrgent);
-  archive.Field("jump", jump);
   archive.Group("airborne", airborne);
   archive.Group("evasion", evasion);
   archive.Group("stroke", stroke);

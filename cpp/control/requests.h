@@ -9,6 +9,7 @@
 #include "base/variant.h"
 #include "body/body.h"
 #include "control/dodge.h"
+#include "planning/athlete/layout.h"
 
 namespace thew::planning {
 class Skill;
@@ -113,9 +114,10 @@ struct Pressing {
   void Visit(Archive& archive);
 };
 
-/// A skill that is to drive the joints, in the place of the solve.
+/// A skill or the athlete, which is to drive the joints, in the place of the solve.
 struct Drive {
-  const planning::Skill* skill = nullptr;  ///< It is good only for this tick.
+  const planning::Skill* skill = nullptr;                    ///< It is good only for this tick.
+  std::optional<planning::athlete::Command<float>> command;  ///< For the athlete, with no skill.
   std::optional<Vec3> target;
   std::optional<double> amount;
   bool begins = false;       ///< Whether to start afresh, even if this skill is driving already.
@@ -145,7 +147,7 @@ struct Requests {
   std::optional<Stroke> follow_through;  ///< One that has just ended.
   std::optional<double> guard;           ///< The line to cover, like the side of a cut.
   std::optional<Pressing> press;
-  std::optional<Drive> drive;  ///< It overrides `jump`, and the steps follow it.
+  std::optional<Drive> drive;  ///< A skill overrides `jump`, and the steps follow it.
 
   // These add up.
   TrunkPose lean;  ///< On top of `posture`. Of its crouches, the deepest holds.
@@ -158,7 +160,7 @@ struct Requests {
   Regimes regimes{};
   double freedom = 0.0;    ///< From 0 to 1: how far the usual bounds on a posture are lifted.
   double vigour = 0.0;     ///< From 0 to 1: how far weak legs count as fresh.
-  double top_speed = 0.0;  ///< m/s, if it is more than the gain's.
+  double top_speed = 0.0;  ///< m/s, if it is more than the planners' own.
   SpeedCap speed_cap;      ///< The lowest holds.
   std::array<bool, 2> free_legs{};     ///< Those that are to bear nothing.
   std::array<bool, 2> free_weapons{};  ///< The hands whose load another task places.

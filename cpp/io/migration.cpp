@@ -8,7 +8,7 @@
 namespace thew::io {
 namespace {
 
-/// A gain of format 1 that has no namesake now.
+/// A gain of an earlier release that has no namesake now.
 struct OldGain {
   std::string_view name;
   double value;              ///< Its default.
@@ -18,7 +18,7 @@ struct OldGain {
 
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): its size is the file's.
 constexpr OldGain kOldGains[] = {
-#include "io/format_1_gains.inc"
+#include "io/retired_gains.inc"
 };
 
 const OldGain* FindOldGain(std::string_view name) {
@@ -99,10 +99,8 @@ Value MigrateGains(const Value& gains, const Reader& reader, const control::Gain
 }
 
 world::FlatState MigrateState(const world::FlatState& state, const Reader& reader) {
-  if (std::ranges::none_of(state.names, [](const std::string& name) {
-        return name.ends_with("/intents/move/forward");
-      }))
-    return state;
+  const bool has_old_intents = std::ranges::any_of(
+      state.names, [](const std::string& name) { return name.ends_with("/intents/move/forward"); });
   // By "characters/NAME/GROUP/", or under "" for all the rest.
   std::map<std::string, StateFields> groups;
   world::EachField(state, [&](const std::string& name, std::span<const double> values) {
@@ -119,9 +117,11 @@ world::FlatState MigrateState(const world::FlatState& state, const Reader& reade
   });
   world::FlatState migrated;
   for (auto& [start, fields] : groups) {
-    if (!start.empty())
-      fields =
-          start.ends_with("/gains/") ? MigrateGainFields(fields, reader) : MigrateIntents(fields);
+    if (start.ends_with("/gains/")) {
+      fields = MigrateGainFields(fields, reader);
+    } else if (!start.empty() && has_old_intents) {
+      fields = MigrateIntents(fields);
+    }
     for (const auto& [name, values] : fields) migrated.Append(start + name, values);
   }
   return migrated;

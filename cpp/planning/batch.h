@@ -54,6 +54,7 @@ class Batch {
   Batch(const Topology& topology, int count, const Kernel& kernel = Kernels().back());
 
   [[nodiscard]] const Topology& topology() const { return topology_; }
+  [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   [[nodiscard]] int width() const { return kernel_.width; }
   [[nodiscard]] int size() const { return static_cast<int>(maps_.size()); }
   [[nodiscard]] int pack_count() const { return size() / width(); }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "planning/physique.h"
+#include "planning/body_params.h"
 
 namespace thew::planning {
 namespace {

@@ -17,6 +17,7 @@ struct Cost {
   // Where a target, in the frame of the start, and an amount are among the inputs.
   static constexpr int kTarget = 0;
   static constexpr int kAmount = 3;
+  static constexpr double kDoneFor = 0.2;  ///< s for which `done` must hold.
   using Range = std::array<double, 2>;
 
   struct Term {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/names.h"
-#include "planning/physique.h"
+#include "planning/body_params.h"
 
 namespace thew::planning {
 namespace {
@@ -163,7 +163,7 @@ Node CostBuilder::Most(Node value) {
 
 Node CostBuilder::Total(Node rate) {
   return Remember(
-      [&](const Value& before) { return before + Technique{}.period * kTick * At(rate); });
+      [&](const Value& before) { return before + SkillSpec{}.period * kTick * At(rate); });
 }
 
 void CostBuilder::Want(std::string_view name, double weight, std::span<const Node> values,
@@ -217,18 +217,18 @@ std::shared_ptr<const Skill> CostBuilder::Finish(std::string name, bool has_mann
   Cost cost = cost_;
   cost.is_symmetric = is_symmetric;
   if (has_manners) AddManners(cost);
-  Technique technique = TechniqueFor(std::move(name), std::move(cost));
-  const Technique& floor = Shipped().floor->technique();
-  technique.policy = Transferred(floor.policy, floor, technique, false);
+  SkillSpec spec = SpecFor(std::move(name), std::move(cost));
+  const SkillSpec& floor = Shipped().floor->spec();
+  spec.policy = Transferred(floor.policy, floor, spec, false);
   // The shoulders start at ease. From where the floor's skill holds them, a hand would rise by the
   // wrong way round.
-  Network::Layer& last = technique.policy.layers.back();
-  for (const Wire& wire : technique.wires) {
+  Network::Layer& last = spec.policy.layers.back();
+  for (const Wire& wire : spec.wires) {
     if (wire.action == Wire::kAlways || !wire.joint.starts_with("shoulder")) continue;
     last.weights[wire.action / kHalfActions].col(wire.action % kHalfActions).setZero();
     last.bias[wire.action % kHalfActions] = 0.0F;
   }
-  return Skill::Of(std::move(technique));
+  return Skill::Of(std::move(spec));
 }
 
 }  // namespace thew::planning

@@ -10,7 +10,7 @@
 namespace thew::planning {
 
 struct Stepping {
-  float dt = 1.0F / 240.0F;  ///< s. A `Physique` is made for one.
+  float dt = 1.0F / 240.0F;  ///< s. A `BodyParams` is made for one.
   /// How often a step solves for its contacts. A second pass corrects the first's guess of which
   /// bear a load.
   int passes = 1;
@@ -39,6 +39,7 @@ struct Product {
   /// Each term is rounded only with its sum. That is twice as fast in 8 or 16 lanes, and slower
   /// in 4.
   bool is_fused = false;
+  bool adds = false;  ///< To what the result holds.
 };
 
 /// See `Rectify` in `network.h`. The size is a multiple of `Product::kColumnStep`.
@@ -46,6 +47,20 @@ struct Gating {
   std::array<const float*, 2> gate{};
   std::array<float*, 2> values{};
   std::ptrdiff_t size = 0;
+};
+
+/// The athlete's task. Each call needs the readings to be up to date.
+struct AthleteKernel {
+  /// Moves its memory on by some seconds. After a new command, call it with none.
+  void (*remember)(const Pack& pack, athlete::SeenGround seen, double time) = nullptr;
+  /// @param rows Of each half, with a row for each lane.
+  void (*observe)(const Pack& pack, athlete::SeenGround seen,
+                  const std::array<float*, 2>& rows) = nullptr;
+  /// Sets the actions, and the aims from them.
+  void (*act)(const Pack& pack, const std::array<const float*, 2>& rows) = nullptr;
+  /// Advances and remembers until the next action.
+  /// @param terms Gets the lanes of each term of the cost. It is aligned as a pack is.
+  void (*step)(const Pack& pack, float* terms) = nullptr;
 };
 
 struct Kernel {
@@ -58,6 +73,7 @@ struct Kernel {
   void (*run)(const Pack& pack, std::span<const Instruction> program, float* registers) = nullptr;
   void (*multiply)(const Product& product) = nullptr;
   void (*rectify)(const Gating& gating) = nullptr;
+  AthleteKernel athlete;
 };
 
 /// Those that this processor can run, from the narrowest to the widest.

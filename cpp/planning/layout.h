@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 
+#include "planning/athlete/layout.h"
 #include "planning/sizes.h"
 
 namespace thew::planning {
@@ -78,7 +79,7 @@ struct Rod {
 
 /// One body, with its armour, what it holds and its injuries. Places are in their link's frame.
 template <class Real>
-struct Physique {
+struct BodyParams {
   struct Link {
     Triple<Real> offset;
     Axes<Real> turn;
@@ -145,7 +146,8 @@ struct Physique {
   Real mass, height, hip_height, head_height;
   Real armour_mass;
   Real aspect_ratio;
-  Real aim_lag;  ///< Of the reflex's targets behind their aims, s.
+  Real aim_lag;         ///< Of the reflex's targets behind their aims, s.
+  Real co_contraction;  ///< See `Brace`.
   std::array<Link, kMostLinks> links;
   std::array<Axis, kMostAxes> axes;
   std::array<Muscle, kMostMuscles> muscles;
@@ -169,6 +171,18 @@ struct HeightMap {
   std::array<float, std::size_t{kSide} * kSide> frictions{};
 };
 
+/// Ground as a formula, whose risers are true walls. Along x it is flat, goes up, is flat, goes
+/// down, and so on. The middle of a lower flat is at x = 0.
+template <class Real>
+struct Course {
+  Real rise, run;       ///< Of each step. With no run, there is no course.
+  Real count;           ///< Of the steps in a flight.
+  Real flat;            ///< The length between two flights.
+  Real stepped;         ///< 1 for stairs, and 0 for a ramp.
+  Real bump;            ///< The height of the waves that lie over all of it.
+  Real wave_x, wave_y;  ///< rad/m.
+};
+
 template <class Real>
 struct Surroundings {
   /// It keeps its velocity, whatever it meets.
@@ -178,8 +192,12 @@ struct Surroundings {
   };
 
   Real gravity;
+  Triple<Real> haul;  ///< The acceleration of the ground, in whose frame the world is.
   Real level, rise_x, rise_y, friction;  ///< Of a plane of ground. A height map replaces these.
   Real softness;                         ///< See `Surface`.
+  Real drag;                             ///< Likewise.
+  Real slickness;  ///< How much less friction the ground has than the body believes, in practice.
+  Course<Real> course;  ///< It replaces the plane.
   Real air_density;
   Triple<Real> wind;
   Triple<Real> push;  ///< On the chest, N.
@@ -240,9 +258,10 @@ struct Readings {
 
 template <class Real>
 struct World {
-  Physique<Real> body;
+  BodyParams<Real> body;
   Surroundings<Real> around;
   State<Real> state;
+  athlete::Athlete<Real> athlete;
   Readings<Real> readings;
 };
 

@@ -3,7 +3,8 @@
 namespace thew::planning {
 namespace {
 
-void MultiplyStrided(const Rows& left, bool transposed, const Rows& right, Rows& result) {
+void MultiplyStrided(const Rows& left, bool transposed, const Rows& right, Rows& result,
+                     bool adds) {
   const auto width = static_cast<int>(left.cols());
   result.resize(transposed ? left.cols() : left.rows(), right.cols());
   Kernels().back().multiply({.left = left.data(),
@@ -14,16 +15,17 @@ void MultiplyStrided(const Rows& left, bool transposed, const Rows& right, Rows&
                              .rows = static_cast<int>(result.rows()),
                              .inner = static_cast<int>(right.rows()),
                              .columns = static_cast<int>(right.cols()),
-                             .is_fused = true});
+                             .is_fused = true,
+                             .adds = adds});
 }
 
 }  // namespace
 
 void Multiply(const Rows& left, const Rows& right, Rows& result) {
-  MultiplyStrided(left, false, right, result);
+  MultiplyStrided(left, false, right, result, false);
 }
-void MultiplyTransposed(const Rows& left, const Rows& right, Rows& result) {
-  MultiplyStrided(left, true, right, result);
+void MultiplyTransposed(const Rows& left, const Rows& right, Rows& result, bool adds) {
+  MultiplyStrided(left, true, right, result, adds);
 }
 
 void Rectify(const Halves& gate, Halves& values) {

@@ -23,7 +23,8 @@ constexpr int Padded(int size) {
 
 // With the same bits on every processor. Each sizes its result, and so allocates only at first.
 void Multiply(const Rows& left, const Rows& right, Rows& result);
-void MultiplyTransposed(const Rows& left, const Rows& right, Rows& result);  ///< leftᵀ · right.
+/// leftᵀ · right. @param adds To what the result holds.
+void MultiplyTransposed(const Rows& left, const Rows& right, Rows& result, bool adds = false);
 
 struct Network {
   static constexpr int kWidest = 512;
@@ -48,7 +49,7 @@ struct Network {
 };
 
 /// Rectifies where `gate` is a layer's output. With the values as their own gate that is the
-/// forward pass, and with slopes it is the backward one.
+/// forward pass, and with gradients it is the backward one.
 void Rectify(const Halves& gate, Halves& values);
 
 }  // namespace thew::planning

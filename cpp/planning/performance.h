@@ -26,9 +26,9 @@ struct Detour {
 struct Performance {
   using AxisValues = Eigen::Matrix<double, kMostAxes, 1>;
 
-  /// From where the body is now. Its reflex keeps its targets, if it has any, and each input is
-  /// the middle of its range.
-  void Begin(const Skill& performed, const sense::Percept& percept);
+  /// From where the body is now. Each input is the middle of its range.
+  static Performance Of(const Skill& skill, const sense::Percept& percept,
+                        const AxisValues& targets);
   /// A place in the world, in the frame of the start.
   [[nodiscard]] Vec3 FromHome(const Vec3& place) const;
   void Visit(Archive& archive);

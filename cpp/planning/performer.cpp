@@ -17,6 +17,11 @@ auto Mapped(std::array<float, kSize>& numbers) {
   return Eigen::Matrix<float, kSize, 1>::Map(numbers.data());
 }
 
+template <std::size_t kSize, class Kept>
+void Keep(std::array<float, kSize>& numbers, Kept& kept) {
+  kept = Mapped(numbers).unaryExpr([](float x) { return std::isfinite(x) ? double{x} : 0.0; });
+}
+
 /// Practice always has some noise, which shakes a policy out of a dead end. So one that lies still,
 /// and is far from what it wants, is given some too.
 void Stir(const World<float>& world, float wanted, double dt, Performance& performance,
@@ -34,7 +39,7 @@ void Stir(const World<float>& world, float wanted, double dt, Performance& perfo
     actions[i / kHalfActions][i % kHalfActions] += static_cast<float>(size * noise.At(i));
 }
 
-void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pack,
+void Decide(const SkillSpec& spec, const BoundSkill& bound, const Pack& pack,
             Performance& performance) {
   const Kernel& kernel = Kernels().front();
   std::array<float, Formula::kMostInstructions + 1> registers;
@@ -43,22 +48,21 @@ void Decide(const Technique& technique, const BoundSkill& bound, const Pack& pac
   const LaneResults results{registers.data()};
 
   const BoundSkill::Verdict verdict = bound.Judge(results);
-  performance.done_for = verdict.is_done ? performance.done_for + technique.period * kTick : 0.0;
+  performance.done_for = verdict.is_done ? performance.done_for + spec.period * kTick : 0.0;
   performance.has_failed = verdict.has_failed;
   performance.term_count = 0;
   for (int i = 0; i < bound.term_count(); ++i) {
-    if (technique.cost.terms[i].is_manner) continue;
+    if (spec.cost.terms[i].is_manner) continue;
     const float rate = bound.Term(results, i);
     performance.terms[performance.term_count++] =
         std::isfinite(rate) ? rate : std::numeric_limits<float>::max();
   }
 
   Network::Case values{};
-  bound.Sense(results, {values[0].data(), values[1].data()});
-  technique.policy.Forward(values);
+  bound.Observe(results, {values[0].data(), values[1].data()});
+  spec.policy.Forward(values);
   const auto& world = *reinterpret_cast<const World<float>*>(pack.numbers);
-  Stir(world, verdict.is_done ? 0.0F : verdict.wanted, technique.period * kTick, performance,
-       values);
+  Stir(world, verdict.is_done ? 0.0F : verdict.wanted, spec.period * kTick, performance, values);
   if (performance.detour) {
     const Detour::Actions more =
         Detour::At(*performance.detour, performance.ticks % Detour::kKnotTicks);
@@ -97,16 +101,16 @@ Detour::Actions Detour::At(const Knots& knots, int ticks) {
   return (1.0 - share) * knots.row(knot) + share * knots.row(knot + 1);
 }
 
-void Performance::Begin(const Skill& performed, const sense::Percept& percept) {
+Performance Performance::Of(const Skill& skill, const sense::Percept& percept,
+                            const AxisValues& targets) {
   const Vec3& origin = percept.model.origin();
-  AxisValues kept = targets;
-  if (skill == 0) kept.head(percept.joints.angles().size()) = percept.joints.angles();
-  *this = {.skill = performed.id(),
-           .home = percept.terrain.Floor(origin).plane.PointAt(origin.head<2>()),
-           .home_heading = percept.facing(),
-           .targets = kept};
-  std::ranges::transform(performed.technique().cost.inputs, inputs.begin(),
+  Performance performance{.skill = skill.id(),
+                          .home = percept.terrain.Floor(origin).plane.PointAt(origin.head<2>()),
+                          .home_heading = percept.facing(),
+                          .targets = targets};
+  std::ranges::transform(skill.spec().cost.inputs, performance.inputs.begin(),
                          [](const Cost::Range& range) { return 0.5 * (range[0] + range[1]); });
+  return performance;
 }
 
 Vec3 Performance::FromHome(const Vec3& place) const {
@@ -131,38 +135,46 @@ void Performance::Visit(Archive& archive) {
   archive.Field("stuck_for", stuck_for);
 }
 
-void Imagine(const Performer& performer, const Physique<float>& physique,
-             const Performance& performance, const Vec3& origin, World<float>& world) {
+void ImagineBody(const Performer& performer, const BodyParams<float>& params, const Vec3& origin,
+                 World<float>& world) {
   const auto& [body, model, percept, grip, lag] = performer;
-  world.body = physique;
+  world.body = params;
   world.body.aim_lag = static_cast<float>(lag);
   Equip(body, model.topology, percept.muscles, percept.held, world.body);
   world.around = SurroundingsOf(percept, grip, origin);
   Capture(body, percept, origin, world.state);
+}
+
+void Imagine(const Performer& performer, const BodyParams<float>& params,
+             const Performance& performance, const Vec3& origin, World<float>& world) {
+  ImagineBody(performer, params, origin, world);
   CaptureProgress(performance, origin, world.state);
-  CaptureMeans(body, model.topology, percept, world.readings.means);
+  CaptureMeans(performer.body, performer.model.topology, performer.percept, world.readings.means);
+}
+
+std::array<float, kMostMuscles> FollowReflex(const Pack& pack, int ticks,
+                                             Performance::AxisValues& targets,
+                                             Performance::AxisValues& aims) {
+  State<float>& state = reinterpret_cast<World<float>*>(pack.numbers)->state;
+  Mapped(state.targets) = targets.cast<float>();
+  Kernels().front().excite(pack, static_cast<float>(ticks * kTick));
+  Keep(state.targets, targets);
+  Keep(state.aims, aims);
+  return state.excitation;
 }
 
 std::array<float, kMostMuscles> Perform(const Performer& performer, const Skill* skill, int ticks,
                                         Performance& performance) {
   World<float> world{};
-  Imagine(performer, performer.model.physique, performance, performer.percept.model.origin(),
-          world);
+  Imagine(performer, performer.model.params, performance, performer.percept.model.origin(), world);
   const HeightMap* no_map = nullptr;
   const Pack pack{&performer.model.topology, reinterpret_cast<float*>(&world), &no_map};
-  if (skill != nullptr && performance.ticks % skill->technique().period < ticks)
-    Decide(skill->technique(), skill->For(performer.body), pack, performance);
-  Kernels().front().excite(pack, static_cast<float>(ticks * kTick));
-
-  const auto keep = [](auto& numbers, auto& kept) {
-    kept = Mapped(numbers).unaryExpr([](float x) { return std::isfinite(x) ? double{x} : 0.0; });
-  };
-  keep(world.state.targets, performance.targets);
-  keep(world.state.aims, performance.aims);
-  keep(world.state.actions, performance.actions);
-  keep(world.state.memory, performance.memory);
+  if (skill != nullptr && performance.ticks % skill->spec().period < ticks)
+    Decide(skill->spec(), skill->For(performer.body), pack, performance);
+  Keep(world.state.actions, performance.actions);
+  Keep(world.state.memory, performance.memory);
   PassTime(ticks, performance);
-  return world.state.excitation;
+  return FollowReflex(pack, ticks, performance.targets, performance.aims);
 }
 
 }  // namespace thew::planning

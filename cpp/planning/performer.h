@@ -1,9 +1,9 @@
 // Runs a skill on a real body. Nothing here allocates.
 #pragma once
 
+#include "planning/body_params.h"
 #include "planning/capture.h"
 #include "planning/performance.h"
-#include "planning/physique.h"
 #include "planning/skill.h"
 
 namespace thew::planning {
@@ -14,13 +14,22 @@ struct Performer {
   const BodyModel& model;
   const sense::Percept& percept;
   const sense::Grip& grip;
-  double lag;  ///< See `Physique::aim_lag`.
+  double lag;  ///< See `BodyParams::aim_lag`.
 };
 
 /// The body as it is now, on the plane of the ground under it.
-/// @param physique Of the body, for the step that will be taken.
-void Imagine(const Performer& performer, const Physique<float>& physique,
+/// @param params Of the body, for the step that will be taken.
+void ImagineBody(const Performer& performer, const BodyParams<float>& params, const Vec3& origin,
+                 World<float>& world);
+/// The same, with what it has felt and how far a performance has got.
+void Imagine(const Performer& performer, const BodyParams<float>& params,
              const Performance& performance, const Vec3& origin, World<float>& world);
+
+/// Runs the reflex of one world from these targets towards that world's aims, and keeps both.
+/// @returns the excitations.
+std::array<float, kMostMuscles> FollowReflex(const Pack& pack, int ticks,
+                                             Performance::AxisValues& targets,
+                                             Performance::AxisValues& aims);
 
 /// @param skill With null, the reflex keeps to its last aims. @param ticks Until the next call.
 /// @returns the excitations.

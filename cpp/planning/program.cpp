@@ -34,7 +34,7 @@ Quantity ForEach(Quantity::Each each, std::string_view name, const Items& /*item
 
 std::span<const Quantity> Quantities() {
   using enum Quantity::Each;
-  const auto& [body, around, state, readings] = kLayout;
+  const auto& [body, around, state, striding, readings] = kLayout;
   const auto& means = readings.means;
   static const auto quantities = std::to_array<Quantity>({
       One("mass", body.mass),

@@ -10,7 +10,7 @@
 
 #include "base/digest.h"
 #include "base/names.h"
-#include "planning/physique.h"
+#include "planning/body_params.h"
 #include "planning/skill_file.h"
 
 namespace thew::planning {
@@ -20,15 +20,15 @@ constexpr float kLargestAction = 4.0F;
 /// rad by which an aim may lie beyond its joint's range, to press on something.
 constexpr float kBeyondRange = 1.0F;
 
-/// The terms, whether it is done, whether it has failed, and then the senses.
-Program ProgramOf(const Technique& technique, const body::Body& body, const Topology& topology) {
-  Formula formula = technique.cost.formula;
+/// The terms, whether it is done, whether it has failed, and then the observations.
+Program ProgramOf(const SkillSpec& spec, const body::Body& body, const Topology& topology) {
+  Formula formula = spec.cost.formula;
   std::vector<Node> outputs;
-  outputs.reserve(technique.cost.terms.size());
-  for (const Cost::Term& term : technique.cost.terms) outputs.push_back(term.rate);
-  for (const std::optional<Node>& flag : {technique.cost.done, technique.cost.failed})
+  outputs.reserve(spec.cost.terms.size());
+  for (const Cost::Term& term : spec.cost.terms) outputs.push_back(term.rate);
+  for (const std::optional<Node>& flag : {spec.cost.done, spec.cost.failed})
     outputs.push_back(flag.value_or(formula.Constant(0.0)));
-  for (const std::vector<Node>& half : technique.senses)
+  for (const std::vector<Node>& half : spec.observations)
     outputs.insert(outputs.end(), half.begin(), half.end());
   return {formula, outputs, body, topology};
 }
@@ -64,35 +64,36 @@ std::string IdText(std::uint64_t id) {
 
 }  // namespace
 
-Technique TechniqueFor(std::string name, Cost cost) {
-  Technique technique{.name = std::move(name), .cost = std::move(cost), .wires = StandardWires()};
-  const Senses of_task = TaskSenses(technique.cost);
-  technique.senses = BodySenses(technique.cost.formula);
+SkillSpec SpecFor(std::string name, Cost cost) {
+  SkillSpec spec{.name = std::move(name), .cost = std::move(cost), .wires = StandardWires()};
+  const Observations of_task = TaskObservations(spec.cost);
+  spec.observations = BodyObservations(spec.cost.formula);
   for (const int half : {0, 1}) {
-    std::vector<Node>& senses = technique.senses[half];
-    technique.body_sense_counts[half] = static_cast<int>(senses.size());
-    senses.insert(senses.end(), of_task[half].begin(), of_task[half].end());
-    Require(std::ssize(senses) <= Network::kWidest, "a cost can have at most ",
-            Network::kWidest - technique.body_sense_counts[half], " cues");
+    std::vector<Node>& observations = spec.observations[half];
+    spec.body_observation_counts[half] = static_cast<int>(observations.size());
+    observations.insert(observations.end(), of_task[half].begin(), of_task[half].end());
+    Require(std::ssize(observations) <= Network::kWidest, "a cost can have at most ",
+            Network::kWidest - spec.body_observation_counts[half], " cues");
   }
-  return technique;
+  return spec;
 }
 
-Network Transferred(const Network& network, const Technique& from, const Technique& to,
+Network Transferred(const Network& network, const SkillSpec& from, const SkillSpec& to,
                     bool is_same_task) {
   Network copy = network;
-  const int count = Padded(static_cast<int>(std::max(to.senses[0].size(), to.senses[1].size())));
+  const int count = to.inputs();
   const std::array meanings{MeaningsOf(from.cost.formula), MeaningsOf(to.cost.formula)};
   for (const int half : {0, 1}) {
-    const std::vector<Node>& known = from.senses[half];
+    const std::vector<Node>& known = from.observations[half];
     Rows& weights = copy.layers[0].weights[half];
     weights.setZero(count, weights.cols());
-    for (int row = 0; row < std::ssize(to.senses[half]); ++row) {
-      const auto alike = std::ranges::find(known, meanings[1][to.senses[half][row].index],
+    for (int row = 0; row < std::ssize(to.observations[half]); ++row) {
+      const auto alike = std::ranges::find(known, meanings[1][to.observations[half][row].index],
                                            [&](Node node) { return meanings[0][node.index]; });
-      const int cue = row - to.body_sense_counts[half];
-      const Eigen::Index source =
-          is_same_task && cue >= 0 ? from.body_sense_counts[half] + cue : alike - known.begin();
+      const int cue = row - to.body_observation_counts[half];
+      const Eigen::Index source = is_same_task && cue >= 0
+                                      ? from.body_observation_counts[half] + cue
+                                      : alike - known.begin();
       if (source < std::ssize(known))
         weights.row(row) = network.layers[0].weights[half].row(source);
     }
@@ -100,13 +101,13 @@ Network Transferred(const Network& network, const Technique& from, const Techniq
   return copy;
 }
 
-BoundSkill::BoundSkill(const Technique& technique, const body::Body& body, const Topology& topology)
-    : program_(ProgramOf(technique, body, topology)),
-      sense_counts_{static_cast<int>(technique.senses[0].size()),
-                    static_cast<int>(technique.senses[1].size())} {
-  for (const Cost::Term& term : technique.cost.terms) is_manner_.push_back(term.is_manner);
+BoundSkill::BoundSkill(const SkillSpec& spec, const body::Body& body, const Topology& topology)
+    : program_(ProgramOf(spec, body, topology)),
+      observation_counts_{static_cast<int>(spec.observations[0].size()),
+                          static_cast<int>(spec.observations[1].size())} {
+  for (const Cost::Term& term : spec.cost.terms) is_manner_.push_back(term.is_manner);
   const std::vector<physics::Axis>& axes = body.skeleton.axes;
-  for (const Wire& wire : technique.wires) {
+  for (const Wire& wire : spec.wires) {
     const auto axis = std::ranges::find(axes, wire.joint, &physics::Axis::name);
     if (axis == axes.end()) continue;
     wires_.push_back(
@@ -123,10 +124,10 @@ BoundSkill::Verdict BoundSkill::Judge(const LaneResults& results) const {
   return verdict;
 }
 
-void BoundSkill::Sense(const LaneResults& results, const std::array<float*, 2>& halves) const {
+void BoundSkill::Observe(const LaneResults& results, const std::array<float*, 2>& halves) const {
   int output = term_count() + 2;
   for (const int half : {0, 1}) {
-    for (int i = 0; i < sense_counts_[half]; ++i) {
+    for (int i = 0; i < observation_counts_[half]; ++i) {
       const float value = Term(results, output++);
       halves[half][i] = std::isfinite(value) ? value : 0.0F;
     }
@@ -156,7 +157,7 @@ void BoundSkill::Act(const std::array<const float*, 2>& halves, const Pack& pack
     }
   }
   for (int axis = 0; axis < axis_count; ++axis) {
-    const Physique<float>::Axis& joint = kLayout.body.axes[axis];
+    const BodyParams<float>::Axis& joint = kLayout.body.axes[axis];
     auto aims = lanes(kLayout.state.aims[axis]);
     aims = (lanes(joint.lent) > 0.0F)
                .select(lanes(kLayout.state.targets[axis]),
@@ -165,11 +166,11 @@ void BoundSkill::Act(const std::array<const float*, 2>& halves, const Pack& pack
   }
 }
 
-Skill::Skill(Technique technique, std::uint64_t id)
-    : technique_(std::move(technique)), id_(id), id_text_(IdText(id)) {}
+Skill::Skill(SkillSpec spec, std::uint64_t id)
+    : spec_(std::move(spec)), id_(id), id_text_(IdText(id)) {}
 
-std::shared_ptr<const Skill> Skill::Of(Technique technique) {
-  const std::string bytes = Packed(TensorsOf(technique));
+std::shared_ptr<const Skill> Skill::Of(SkillSpec spec) {
+  const std::string bytes = Packed(TensorsOf(spec));
   const std::uint64_t id =
       std::max<std::uint64_t>(Digest(std::as_bytes(std::span(bytes))) >> 12U, 1);
   Registry& registry = KnownSkills();
@@ -177,7 +178,7 @@ std::shared_ptr<const Skill> Skill::Of(Technique technique) {
   std::erase_if(registry.skills, [](const auto& entry) { return entry.second.expired(); });
   std::shared_ptr<const Skill> skill = registry.skills[id].lock();
   if (!skill)
-    registry.skills[id] = skill = std::shared_ptr<const Skill>(new Skill(std::move(technique), id));
+    registry.skills[id] = skill = std::shared_ptr<const Skill>(new Skill(std::move(spec), id));
   return skill;
 }
 
@@ -202,14 +203,14 @@ std::shared_ptr<const Skill> Skill::WithId(std::string_view text) {
 const BoundSkill& Skill::For(const body::Body& body) const {
   const std::scoped_lock lock(mutex_);
   std::optional<BoundSkill>& bound = bound_[body.wings.empty() ? 0 : 1];
-  return bound ? *bound : bound.emplace(technique_, body, TopologyOf(body));
+  return bound ? *bound : bound.emplace(spec_, body, TopologyOf(body));
 }
 
 const ShippedSkills& Shipped() {
   const auto open = [](std::string_view name) {
-    return Skill::Of(TechniqueIn(Unpacked(ShippedFile(name))));
+    return Skill::Of(SpecIn(Unpacked(ShippedFile(name))));
   };
-  static const ShippedSkills skills{open("floor"), open("roll")};
+  static const ShippedSkills skills{open("floor.skill"), open("roll.skill")};
   return skills;
 }
 

@@ -8,29 +8,34 @@
 #include <vector>
 
 #include "planning/network.h"
+#include "planning/observations.h"
 #include "planning/program.h"
-#include "planning/senses.h"
 
 namespace thew::planning {
 
 /// All that is stored of a skill.
-struct Technique {
+struct SkillSpec {
+  /// Of each half of its networks.
+  [[nodiscard]] int inputs() const {
+    return Padded(static_cast<int>(std::max(observations[0].size(), observations[1].size())));
+  }
+
   std::string name;
-  Cost cost;      ///< Its formula has the senses too.
-  Senses senses;  ///< The body's, and then the task's.
-  std::array<int, 2> body_sense_counts{};
+  Cost cost;                  ///< Its formula has the observations too.
+  Observations observations;  ///< The body's, and then the task's.
+  std::array<int, 2> body_observation_counts{};
   std::vector<Wire> wires;
   int period = 16;  ///< Ticks from one action to the next.
   Network policy;
   bool is_practised = false;  ///< If not, its policy is one that only stands.
 };
 
-/// With senses and wires, and as yet no policy.
-Technique TechniqueFor(std::string name, Cost cost);
+/// With observations and wires, and as yet no policy.
+SkillSpec SpecFor(std::string name, Cost cost);
 
-/// A network of one technique, with a row of zeros for each sense of another that it does not know.
+/// A network of one skill, with zeros for each observation of another that it does not know.
 /// It knows those of the task only if `is_same_task`.
-Network Transferred(const Network& network, const Technique& from, const Technique& to,
+Network Transferred(const Network& network, const SkillSpec& from, const SkillSpec& to,
                     bool is_same_task);
 
 /// One world's registers, after a run of a program.
@@ -39,11 +44,11 @@ struct LaneResults {
   int width = 1;
 };
 
-/// A technique's formula and wires, for the bodies of one topology.
+/// A skill's formula and wires, for the bodies of one topology.
 class BoundSkill {
  public:
   /// @throws UnknownName for a part that the body lacks.
-  BoundSkill(const Technique& technique, const body::Body& body, const Topology& topology);
+  BoundSkill(const SkillSpec& spec, const body::Body& body, const Topology& topology);
 
   struct Verdict {
     float wanted = 0.0F;   ///< The sum of the terms that are no manners.
@@ -61,7 +66,7 @@ class BoundSkill {
     return results.registers[std::ptrdiff_t{program_.register_of(term)} * results.width];
   }
   [[nodiscard]] Verdict Judge(const LaneResults& results) const;
-  void Sense(const LaneResults& results, const std::array<float*, 2>& halves) const;
+  void Observe(const LaneResults& results, const std::array<float*, 2>& halves) const;
 
   /// Sets the actions of a pack, and its aims from them.
   /// @param halves Of the actions, with a row for each lane.
@@ -76,7 +81,7 @@ class BoundSkill {
 
   Program program_;
   std::vector<bool> is_manner_;
-  std::array<int, 2> sense_counts_;
+  std::array<int, 2> observation_counts_;
   std::vector<BoundWire> wires_;
   std::array<bool, kActionCount> used_{};
 };
@@ -88,12 +93,12 @@ class Skill : public std::enable_shared_from_this<Skill> {
   static constexpr std::uint64_t kLargestId =
       (std::uint64_t{1} << 52U) - 1;  ///< Exact as a double.
 
-  static std::shared_ptr<const Skill> Of(Technique technique);
+  static std::shared_ptr<const Skill> Of(SkillSpec spec);
   /// @throws std::invalid_argument if nobody holds it.
   static std::shared_ptr<const Skill> WithId(std::uint64_t id);
   static std::shared_ptr<const Skill> WithId(std::string_view text);
 
-  [[nodiscard]] const Technique& technique() const { return technique_; }
+  [[nodiscard]] const SkillSpec& spec() const { return spec_; }
   [[nodiscard]] std::uint64_t id() const { return id_; }
   /// The same in hexadecimal.
   [[nodiscard]] const std::string& id_text() const { return id_text_; }
@@ -103,9 +108,9 @@ class Skill : public std::enable_shared_from_this<Skill> {
   const BoundSkill& For(const body::Body& body) const;
 
  private:
-  Skill(Technique technique, std::uint64_t id);
+  Skill(SkillSpec spec, std::uint64_t id);
 
-  Technique technique_;
+  SkillSpec spec_;
   std::uint64_t id_;
   std::string id_text_;
   mutable std::mutex mutex_;
@@ -119,7 +124,7 @@ struct ShippedSkills {
 };
 const ShippedSkills& Shipped();
 
-/// The bytes of a file of `controllers/`, by its stem. The build copies them in.
+/// The bytes of a file of `controllers/`, by its name. The build copies them in.
 std::string_view ShippedFile(std::string_view name);
 
 }  // namespace thew::planning

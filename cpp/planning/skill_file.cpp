@@ -64,14 +64,14 @@ Formula FormulaIn(const Tensors& tensors, const Json& document) {
   return {instructions, document.at("names").get<std::vector<std::string>>()};
 }
 
-Technique ReadTechnique(const Tensors& tensors, const Json& document) {
-  Technique technique{.name = document.at("name"),
-                      .cost = {.formula = FormulaIn(tensors, document),
-                               .inputs = document.at("inputs"),
-                               .is_symmetric = document.at("symmetric")},
-                      .period = Whole(document.at("period"), 1, kLongestPeriod),
-                      .is_practised = document.at("practised")};
-  Cost& cost = technique.cost;
+SkillSpec ReadSpec(const Tensors& tensors, const Json& document) {
+  SkillSpec spec{.name = document.at("name"),
+                 .cost = {.formula = FormulaIn(tensors, document),
+                          .inputs = document.at("inputs"),
+                          .is_symmetric = document.at("symmetric")},
+                 .period = Whole(document.at("period"), 1, kLongestPeriod),
+                 .is_practised = document.at("practised")};
+  Cost& cost = spec.cost;
   const auto node = [&](const Json& index) {
     return Node{Whole(index, 0, static_cast<int>(cost.formula.instructions().size()) - 1)};
   };
@@ -82,24 +82,24 @@ Technique ReadTechnique(const Tensors& tensors, const Json& document) {
   if (!document.at("failed").is_null()) cost.failed = node(document.at("failed"));
   for (const int half : {0, 1}) {
     for (const Json& index : document.at("senses").at(half))
-      technique.senses[half].push_back(node(index));
-    technique.body_sense_counts[half] = Whole(document.at("body_senses").at(half), 0,
-                                              static_cast<int>(technique.senses[half].size()));
+      spec.observations[half].push_back(node(index));
+    spec.body_observation_counts[half] = Whole(document.at("body_senses").at(half), 0,
+                                               static_cast<int>(spec.observations[half].size()));
   }
   for (const Json& wire : document.at("wires"))
-    technique.wires.push_back(
+    spec.wires.push_back(
         {Whole(wire.at(0), Wire::kAlways, kActionCount - 1), wire.at(1), wire.at(2)});
   const auto is_modest = [](double x) { return std::abs(x) <= kLargestWeight; };
   Require(std::ssize(cost.terms) <= Cost::kMostTerms &&
               std::ranges::count(cost.terms, false, &Cost::Term::is_manner) <= kMostWants &&
-              std::ssize(technique.wires) <= kMostWires &&
-              std::ranges::all_of(technique.wires, is_modest, &Wire::gain) &&
+              std::ssize(spec.wires) <= kMostWires &&
+              std::ranges::all_of(spec.wires, is_modest, &Wire::gain) &&
               std::ranges::all_of(
                   cost.inputs,
                   [&](const Cost::Range& range) { return std::ranges::all_of(range, is_modest); }),
           "the skill is damaged at its terms, its wires or its inputs");
-  technique.policy = NetworkIn(tensors, "policy", technique.senses);
-  return technique;
+  spec.policy = NetworkIn(tensors, "policy", spec.inputs());
+  return spec;
 }
 
 }  // namespace
@@ -168,9 +168,9 @@ void PutNetwork(const std::string& name, const Network& network, Tensors& tensor
   }
 }
 
-Network NetworkIn(const Tensors& tensors, const std::string& name, const Senses& senses) {
+Network NetworkIn(const Tensors& tensors, const std::string& name, int inputs) {
   Network network;
-  Eigen::Index size = Padded(static_cast<int>(std::max(senses[0].size(), senses[1].size())));
+  Eigen::Index size = inputs;
   for (int i = 0;
        i == 0 || (i < kMostLayers && tensors.matrices.contains(Text(name, ".", i, ".bias"))); ++i) {
     const std::string start = Text(name, ".", i);
@@ -186,26 +186,26 @@ Network NetworkIn(const Tensors& tensors, const std::string& name, const Senses&
   return network;
 }
 
-Tensors TensorsOf(const Technique& technique) {
-  const Cost& cost = technique.cost;
+Tensors TensorsOf(const SkillSpec& spec) {
+  const Cost& cost = spec.cost;
   const auto flag = [](const std::optional<Node>& node) {
     return node ? Json(node->index) : Json();
   };
-  Json document{{"name", technique.name},
-                {"practised", technique.is_practised},
-                {"period", technique.period},
+  Json document{{"name", spec.name},
+                {"practised", spec.is_practised},
+                {"period", spec.period},
                 {"symmetric", cost.is_symmetric},
                 {"terms", Json::array()},
                 {"done", flag(cost.done)},
                 {"failed", flag(cost.failed)},
                 {"inputs", cost.inputs},
-                {"senses", {Listed(technique.senses[0]), Listed(technique.senses[1])}},
-                {"body_senses", technique.body_sense_counts},
+                {"senses", {Listed(spec.observations[0]), Listed(spec.observations[1])}},
+                {"body_senses", spec.body_observation_counts},
                 {"wires", Json::array()},
                 {"names", cost.formula.names()}};
   for (const Cost::Term& term : cost.terms)
     document["terms"].push_back({term.name, term.rate.index, term.is_manner});
-  for (const Wire& wire : technique.wires)
+  for (const Wire& wire : spec.wires)
     document["wires"].push_back({wire.action, wire.joint, wire.gain});
 
   Tensors tensors{
@@ -218,23 +218,37 @@ Tensors TensorsOf(const Technique& technique) {
     formula.row(row++)
         << Eigen::RowVector4i(static_cast<int>(operation), first, second, third).cast<float>(),
         constant;
-  PutNetwork("policy", technique.policy, tensors);
-  const std::string bytes = Packed(tensors);
-  tensors.texts["checksum"] = Text(std::hex, Digest(std::as_bytes(std::span(bytes))));
+  PutNetwork("policy", spec.policy, tensors);
+  Seal(tensors);
   return tensors;
 }
 
-Technique TechniqueIn(const Tensors& tensors) {
-  const auto text = [&](const std::string& key) {
-    return tensors.texts.contains(key) ? tensors.texts.at(key) : "";
+void Seal(Tensors& tensors) {
+  const std::string bytes = Packed(tensors);
+  tensors.texts["checksum"] = Text(std::hex, Digest(std::as_bytes(std::span(bytes))));
+}
+
+void CheckSeal(const Tensors& tensors, std::initializer_list<std::string_view> sealed) {
+  if (tensors.TextOf("checksum").empty()) return;
+  const auto is_other = [&](const auto& entry) {
+    return std::ranges::none_of(sealed, [&](auto name) { return entry.first.starts_with(name); });
   };
-  Require(text("format") == "thew-skill", "not a Thew skill");
-  Require(text("version") == Text(kVersion), "skill version ", Quoted(text("version")),
-          " needs a newer Thew; this one reads version ", kVersion);
-  Technique technique = Checked([&] { return ReadTechnique(tensors, Parsed(text("technique"))); });
-  Require(text("checksum").empty() || text("checksum") == TensorsOf(technique).texts["checksum"],
+  Tensors again = tensors;
+  std::erase_if(again.matrices, is_other);
+  std::erase_if(again.texts, is_other);
+  Seal(again);
+  Require(tensors.TextOf("checksum") == again.TextOf("checksum"),
           "the skill is damaged: it does not match its checksum");
-  return technique;
+}
+
+SkillSpec SpecIn(const Tensors& tensors) {
+  Require(tensors.TextOf("format") == "thew-skill", "not a Thew skill");
+  Require(tensors.TextOf("version") == Text(kVersion), "skill version ",
+          Quoted(tensors.TextOf("version")), " needs a newer Thew; this one reads version ",
+          kVersion);
+  SkillSpec spec = Checked([&] { return ReadSpec(tensors, Parsed(tensors.TextOf("technique"))); });
+  CheckSeal(tensors, {"format", "version", "technique", "formula", "policy."});
+  return spec;
 }
 
 }  // namespace thew::planning

@@ -72,7 +72,7 @@ void Pursuit::Fit(const std::shared_ptr<const body::Body>& body, const planning:
   if (body != body_ || skill.id() != skill_) benches_.clear();
   if (body != body_) {
     model_ = planning::ModelOf(body);
-    physique_ = planning::PhysiqueOf(*body, kStride * planning::kTick);
+    physique_ = planning::ParamsOf(*body, kStride * planning::kTick);
   }
   body_ = body;
   skill_ = skill.id();
@@ -80,7 +80,7 @@ void Pursuit::Fit(const std::shared_ptr<const body::Body>& body, const planning:
   while (std::ssize(benches_) < threads)
     benches_.push_back({{model_->topology, width},
                         skill.For(*body).program().MakeRegisters(width),
-                        skill.technique().policy.MakeValues(width)});
+                        skill.spec().policy.MakeValues(width)});
 }
 
 /// The map is of the ground as it looked at the last whole second, so a restore finds the same one.
@@ -98,7 +98,7 @@ const planning::HeightMap* Pursuit::MapAround(const world::World& world, const V
 void Pursuit::RollOut(const Round& round, std::span<Candidate> pack, Bench& bench) const {
   planning::Batch& batch = bench.batch;
   const int width = batch.width();
-  const int period = round.technique.period;
+  const int period = round.spec.period;
   const planning::Stepping stepping{.dt = static_cast<float>(kStride * planning::kTick)};
   std::array<bool, kAlongStep> has_failed{};
   batch.Fill(0, start_);
@@ -120,8 +120,8 @@ void Pursuit::RollOut(const Round& round, std::span<Candidate> pack, Bench& benc
       has_failed[lane] = has_failed[lane] || verdict.has_failed || !std::isfinite(rate);
       pack[lane].cost +=
           share * ((std::isfinite(rate) ? rate : 0.0) + (has_failed[lane] ? kFailure : 0.0));
-      round.bound.Sense(results,
-                        {&bench.values.front()[0](lane, 0), &bench.values.front()[1](lane, 0)});
+      round.bound.Observe(results,
+                          {&bench.values.front()[0](lane, 0), &bench.values.front()[1](lane, 0)});
       const Vec3 root = planning::ToVec3(batch.Get(lane, FieldOf(kLayout.state.place)));
       for (int end = 0; end < kEnds; ++end) {
         const Vec3 place =
@@ -134,7 +134,7 @@ void Pursuit::RollOut(const Round& round, std::span<Candidate> pack, Bench& benc
     }
     if (decision == round.decisions) return;
 
-    round.technique.policy.Forward(bench.values);
+    round.spec.policy.Forward(bench.values);
     planning::Halves& actions = bench.values.back();
     for (int lane = 0; lane < width; ++lane) {
       const Detour::Actions more =
@@ -193,28 +193,27 @@ void Pursuit::Improve(world::World& world, int index, const planning::Skill& ski
   AddObstacles(percept, origin, start_);
   const auto& link_of = model_->topology.link_of;
   const Round round{
-      .technique = skill.technique(),
+      .spec = skill.spec(),
       .bound = skill.For(body),
       .map = MapAround(world, origin),
       .ends = {link_of[body.arms[kLeft].hand], link_of[body.arms[kRight].hand],
                link_of[body.legs[kLeft].foot], link_of[body.legs[kRight].foot], link_of[body.head]},
       .ticks = performance.ticks,
-      .decisions =
-          std::max(static_cast<int>(std::lround(gains.pursuit_horizon /
-                                                (skill.technique().period * planning::kTick))),
-                   3),
+      .decisions = std::max(static_cast<int>(std::lround(gains.pursuit_horizon /
+                                                         (skill.spec().period * planning::kTick))),
+                            3),
       .thrift = gains.pursuit_thrift};
 
   const Knots present = *performance.detour;
-  Dice dice(Noise(world.scene().environment.seed)
-                .Branch(-2)
-                .Branch(character.id)
-                .Branch(world.state().tick));
+  Rng rng(Noise(world.scene().environment.seed)
+              .Branch(-2)
+              .Branch(character.id)
+              .Branch(world.state().tick));
   for (int i = 0; i < samples; i += 2) {
     Knots change;
     for (int k = 0; k < change.size(); ++k)
       change.data()[k] =
-          round.bound.Uses(k % planning::kActionCount) ? gains.pursuit_spread * dice.Normal() : 0.0;
+          round.bound.Uses(k % planning::kActionCount) ? gains.pursuit_spread * rng.Normal() : 0.0;
     candidates_[i].knots = present + change;
     candidates_[i + 1].knots = present - change;
   }

@@ -11,7 +11,7 @@
 
 #include "base/thread_pool.h"
 #include "planning/performer.h"
-#include "search/dice.h"
+#include "search/rng.h"
 #include "world/world.h"
 
 namespace thew::search {
@@ -40,7 +40,7 @@ class Pursuit {
   };
   /// What all the rollouts of a round share.
   struct Round {
-    const planning::Technique& technique;
+    const planning::SkillSpec& spec;
     const planning::BoundSkill& bound;
     const planning::HeightMap* map;
     std::array<int, kEnds> ends;
@@ -59,7 +59,7 @@ class Pursuit {
   std::shared_ptr<const body::Body> body_;
   std::uint64_t skill_ = 0;
   std::shared_ptr<const planning::BodyModel> model_;
-  planning::Physique<float> physique_{};
+  planning::BodyParams<float> physique_{};
   planning::World<float> start_{};
   std::vector<Bench> benches_;
   std::vector<Candidate> candidates_;

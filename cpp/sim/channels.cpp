@@ -408,10 +408,17 @@ constexpr auto kChannels = std::to_array<Channel>({
      "weighted terms.",
      WriteCandidates, Source::kLabel, Sample::kLatest},
     {"skill_weight", Rows::kAxes, 1, "",
-     "How far a skill drives each joint, from 0 to 1. The solve has the rest.",
+     "How far a skill or the athlete drives each joint, from 0 to 1. The solve has the rest.",
      [](const View& v, Output& out) {
        out = v.state.memory.plan.driving.weights.head(out.rows());
      }},
+    {"fall_chance", Rows::kOne, 1, "",
+     "The athlete's own estimate that it will fall within two seconds or so. NaN unless it drives.",
+     [](const View& v, Output& out) {
+       const planning::athlete::Stride* stride = v.state.memory.plan.driving.Athlete();
+       out(0, 0) = stride != nullptr ? stride->fall_chance : std::nan("");
+     },
+     Source::kLabel, Sample::kLatest},
     {"skill_id", Rows::kOne, 1, "",
      "The number of the skill that it performs, or of the cost that it pursues. NaN with none.",
      WriteSkill, Source::kLabel, Sample::kLatest},

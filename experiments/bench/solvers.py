@@ -14,6 +14,7 @@ import numpy as np
 from thew._base.checks import Array, Json
 from thew._base.native import TICKS_PER_SECOND
 from thew._model.intent_kinds import Move, Swing
+from thew._model.objectives import JointObjective
 from thew._model.scene import Scene
 from thew._sim.simulation import Simulation
 from thew._trials import bodies as trials
@@ -128,14 +129,15 @@ def _best(solve: _Solver, programs: list[Program], solution: Array) -> tuple[flo
 
 
 def _motions() -> Iterator[Simulation]:
-    """A walk, a run, a stagger and a cut, each under way."""
+    """A walk, a run, a stagger and a cut, each under way. An objective keeps the athlete out."""
     for speed in (1.2, 3.0):
         simulation, character = trials.alone("human")
         character.intend(Move(speed))
+        character.objectives(JointObjective("lumbar_twist", 0.0))
         simulation.run(3.0, record=False)
         yield simulation
     simulation, character = trials.alone("human")
-    trials.shove(character, 0.8, 1.0)
+    trials.shove(character, 0.6, 1.0)
     yield simulation
     scene = Scene()
     scene.add_character(trials.NAME, weapon="longsword")

@@ -2,14 +2,19 @@
 
 python experiments/practice/make.py floor
 python experiments/practice/make.py floor --seed 1 -o other.skill
+python experiments/practice/make.py athlete
+
+The athlete takes hours, so its checkpoint is kept beside this file, and is its output.
 """
 
 import argparse
+import os
 import runpy
 from pathlib import Path
 from typing import Any
 
 import thew
+from thew._practice.athlete import practise_athlete
 
 CONTROLLERS = Path(__file__).parents[2] / "controllers"
 
@@ -123,16 +128,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("name", choices=RECIPES)
+    parser.add_argument("name", choices=[*RECIPES, "athlete"])
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("-o", "--output", type=Path)
     arguments = parser.parse_args()
+    shared = {"seed": arguments.seed, "threads": arguments.threads}
+    if arguments.name == "athlete":
+        checkpoint = arguments.output or Path(__file__).with_name("athlete.gait")
+        recipe = runpy.run_path(str(CONTROLLERS / "athlete.py"))["RECIPE"]
+        return practise_athlete(recipe, checkpoint, **shared)
     output = arguments.output or CONTROLLERS / f"{arguments.name}.skill"
-    costs = runpy.run_path(str(CONTROLLERS / "floor.py"))["COSTS"][arguments.name]
+    floor = runpy.run_path(str(CONTROLLERS / "floor.py"))
+    costs = floor["COSTS"][arguments.name]
     stages = [Path(f"{output}.{i}") for i in range(len(costs))]
     base: Path | None = None
     for stage, cost, recipe in zip(stages, costs, RECIPES[arguments.name], strict=True):
-        options = {**recipe, "trials": 0, "seed": arguments.seed}
+        options = {**recipe, "aids": floor["aids"], "trials": 0, **shared}
         if not stage.exists():
             thew.practise(cost, **options, base=base, from_nothing=base is None, output=stage)
         if recipe is _GETTING_UP:

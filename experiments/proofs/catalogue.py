@@ -10,6 +10,7 @@ from thew._proofs.harness.figures import Figure
 from thew._proofs.harness.noise import nudge_scenes
 from thew._proofs.harness.report import BUILDS, Case
 from thew._proofs.movement import (
+    athletics,
     bodies,
     condition,
     darkfire,
@@ -49,6 +50,10 @@ PROOFS = {
         | _cases(ground.terrain, ground.ice)
         | _cases(condition.builds, condition.fatigue, condition.injury, condition.skill)
     ),
+    "athletics": (
+        _cases(athletics.starts, athletics.stops, athletics.leaps, athletics.shoves)
+        | _cases(athletics.climbs, athletics.curves, athletics.postures, athletics.worlds)
+    ),
     "combat": (
         _cases(strikes.cut, strikes.accuracy, tunnelling.tunnelling)
         | _cases(strikes.charge, strikes.commitment, clashes.guard, clashes.bind)
@@ -61,7 +66,7 @@ PROOFS = {
         | _cases(fairness.knowledge, fairness.assistance, alone=True)
     ),
     "duel": _cases(duels.skill, duels.rising, duels.speed, duels.determinism, alone=True),
-    "play": _cases(play.falls, subjects=BUILDS, sampled=True),
+    "play": _cases(play.falls, subjects=BUILDS, sampled=True) | _cases(play.hardships),
     "fight": _cases(fencing.stance, fencing.attacks, fencing.mishaps, alone=True),
     "flight": (
         _cases(wings.glide, wings.turns, wings.energy, subjects=("angel",))

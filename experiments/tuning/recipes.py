@@ -10,7 +10,8 @@ _GAINS = thew.Controller.fields()
 #: These set a body's style, its senses or a limit. They are chosen, and no cost could judge them.
 _CHOSEN = """stand_back step_trigger friction_share top_speed top_turn swing_time transfer_time
     step_width run_speed gaze_rate posture_rate arm_swing co_contraction stroke_pace search_budget
-    sight_delay sight_noise motion_noise fly_top_speed fly_top_climb fire_speed"""
+    sight_delay sight_noise motion_noise fly_top_speed fly_top_climb fire_speed
+    pace_acceleration jump_height"""
 
 
 @dataclass(frozen=True)
@@ -73,11 +74,11 @@ _PLACED = {
 RECIPES = {
     "balance": Recipe(
         "balance",
-        _of(_UPRIGHT, but="(boost|dodge|placed|sprint|takeoff|landing)_.*_(ratio|offset)|placed_"),
+        _of(_UPRIGHT, but="(boost|dodge|placed|sprint)_.*_(ratio|offset)|placed_"),
     ),
     "step": Recipe("step", list(_PLACED), _PLACED, generations=14, population=12, cases=6),
-    "run": Recipe("run", _of(_RUNNING, but="jump_|boost_|takeoff_|landing_")),
-    "jump": Recipe("jump", _of(_RUNNING, "jump_")),
+    # The planners run only with darkfire.
+    "run": Recipe("boost", _of(_RUNNING, but="boost_")),
     "boost": Recipe("boost", _of(f"{_UPRIGHT}; {_RUNNING}; Darkfire", "boost_|fire_")),
     "fly": Recipe("fly", _of("Flight")),
     "strike": Recipe("strike", _of("Weapons", but="guard_")),

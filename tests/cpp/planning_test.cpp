@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
 #include "helpers.h"
+#include "planning/athlete/gait.h"
 #include "planning/performer.h"
 #include "planning/skill_file.h"
+#include "search/athlete/athlete_env.h"
 #include "search/practice/starts.h"
 #include "thew/cost.h"
 
@@ -12,52 +14,51 @@ namespace {
 using planning::FieldOf;
 using planning::kLayout;
 
-std::vector<search::Trainee> Trainees(double wingspan) {
+std::vector<search::BodySample> Samples(double wingspan) {
   std::mt19937 random(3);
-  std::vector<search::Trainee> trainees;
+  std::vector<search::BodySample> samples;
   for (int i = 0; i < 3; ++i) {
     body::Build build = RandomBuild(random);
     build.wingspan = wingspan;
-    trainees.push_back({std::make_shared<body::Body>(body::MakeBody(build))});
+    samples.push_back({std::make_shared<body::Body>(body::MakeBody(build))});
     if (i == 0) continue;
     static const equipment::Hilt hilt{.tip = 1.0, .butt = -0.2};
-    trainees.back().held[i % 2] = {.role = equipment::Hand::Role::kLeads,
-                                   .hilt = &hilt,
-                                   .load = {.link = trainees.back().body->arms[i % 2].hand,
-                                            .mass = 1.5,
-                                            .com = {0.2, 0.0, 0.0},
-                                            .inertia = Vec3(0.002, 0.13, 0.13).asDiagonal()}};
+    samples.back().held[i % 2] = {.role = equipment::Hand::Role::kLeads,
+                                  .hilt = &hilt,
+                                  .load = {.link = samples.back().body->arms[i % 2].hand,
+                                           .mass = 1.5,
+                                           .com = {0.2, 0.0, 0.0},
+                                           .inertia = Vec3(0.002, 0.13, 0.13).asDiagonal()}};
   }
-  return trainees;
+  return samples;
 }
 
 /// The states of some different bodies, after they have sprawled for a while with the floor's
 /// skill.
 std::vector<float> Sprawled(const planning::Kernel& kernel, double wingspan, int first_lane) {
   constexpr int kWorlds = 5;
-  const std::vector<search::Trainee> trainees = Trainees(wingspan);
+  const std::vector<search::BodySample> samples = Samples(wingspan);
   const planning::Skill& skill = *planning::Shipped().floor;
-  const planning::BoundSkill& bound = skill.For(*trainees[0].body);
-  search::Dice dice(Noise(1));
-  search::Starts starts(trainees, skill.technique().cost, {.shares = {1.0, 2.0, 2.0, 0.0, 0.0}},
-                        dice);
+  const planning::BoundSkill& bound = skill.For(*samples[0].body);
+  search::Rng rng(Noise(1));
+  search::Starts starts(samples, skill.spec().cost, {.shares = {1.0, 2.0, 2.0, 0.0, 0.0}}, rng);
   planning::Batch batch(starts.topology(), first_lane + kWorlds, kernel);
   planning::World<float> world{};
   for (int i = 0; i < kWorlds; ++i) {
-    starts.Draw(dice, world);
+    starts.Draw(rng, world);
     for (int lane = i == 0 ? 0 : first_lane + i; lane < batch.size(); ++lane)
       batch.Set(lane, FieldOf(kLayout), world);
   }
   planning::LaneMemory registers = bound.program().MakeRegisters(kernel.width);
-  std::vector<planning::Halves> values = skill.technique().policy.MakeValues(kernel.width);
+  std::vector<planning::Halves> values = skill.spec().policy.MakeValues(kernel.width);
   for (int pack = 0; pack < batch.pack_count(); ++pack) {
     for (int decision = 0; decision < 6; ++decision) {
       batch.Advance(pack, {.passes = 2}, 16);
       batch.Run(pack, bound.program().instructions(), registers);
       for (int lane = 0; lane < kernel.width; ++lane)
-        bound.Sense({registers.data() + lane, kernel.width},
-                    {&values[0][0](lane, 0), &values[0][1](lane, 0)});
-      skill.technique().policy.Forward(values);
+        bound.Observe({registers.data() + lane, kernel.width},
+                      {&values[0][0](lane, 0), &values[0][1](lane, 0)});
+      skill.spec().policy.Forward(values);
       bound.Act({values.back()[0].data(), values.back()[1].data()}, batch.PackAt(pack),
                 kernel.width);
     }
@@ -74,6 +75,66 @@ TEST(PlanningModel, EveryWidthAndEveryLaneGiveTheSameBits) {
     const std::vector<float> scalar = Sprawled(planning::Kernels().front(), wingspan, 0);
     for (const planning::Kernel& kernel : planning::Kernels().subspan(1))
       EXPECT_EQ(Sprawled(kernel, wingspan, kernel.width - 2), scalar) << kernel.width;
+  }
+}
+
+/// The rewards and the last observations of the athlete, in episodes of every kind.
+std::vector<float> Practised(const planning::Kernel& kernel, bool is_rough) {
+  sim::Simulation simulation = Standing();
+  const world::World& world = simulation.world();
+  search::Roster roster;
+  roster.Add({.body = world.scene().characters[0].body,
+              .start_states = {search::StartStateOf(search::EnvConfig::kStanding, world.BodyOf(0),
+                                                    world.Perceive(0))}});
+  search::AthleteConfig config{.top_speed = 7.0,
+                               .push = 2.0,
+                               .roughness = 1.0,
+                               .slippery = 0.5,
+                               .jumping = 0.5,
+                               .leaning = 0.5,
+                               .lending = 0.5,
+                               .styled = 0.5,
+                               .unusual = 0.3,
+                               .variety = 1.0,
+                               .life = 0.5};
+  config.weights.fill(1.0);
+  search::AthleteEnv env(roster, config, is_rough, Noise(1), kernel);
+  const planning::Network& policy = planning::athlete::ShippedGait().policy;
+  std::vector<planning::Halves> values = policy.MakeValues(search::VecEnv::kWorlds);
+  std::array<search::VecEnv::Outcome, search::VecEnv::kWorlds> outcomes;
+  std::vector<float> numbers;
+  for (int step = 0; step < 6; ++step) {
+    values.front() = env.observations();
+    policy.Forward(values);
+    env.Step(values.back(), values.back(), outcomes);
+    for (const search::VecEnv::Outcome& outcome : outcomes) numbers.push_back(outcome.reward);
+  }
+  for (const planning::Rows& half : env.observations())
+    numbers.insert(numbers.end(), half.data(), half.data() + half.size());
+  return numbers;
+}
+
+TEST(Athlete, EveryWidthPractisesAlike) {
+  for (const bool is_rough : {false, true}) {
+    const std::vector<float> scalar = Practised(planning::Kernels().front(), is_rough);
+    for (const planning::Kernel& kernel : planning::Kernels().subspan(1))
+      EXPECT_EQ(Practised(kernel, is_rough), scalar) << kernel.width;
+  }
+}
+
+TEST(Athlete, EveryBodyHasItsAxesAndLinksWhereItsTaskLooks) {
+  namespace athlete = planning::athlete;
+  for (const double wingspan : {0.0, 6.0}) {
+    const body::Body body = body::MakeBody({.wingspan = wingspan});
+    const planning::Topology topology = planning::TopologyOf(body);
+    const auto name = [&](int axis) { return body.skeleton.axes[axis].name; };
+    EXPECT_EQ(name(athlete::kChest), "chest_flex");
+    EXPECT_EQ(name(athlete::kNeck + 3), "head_twist");
+    EXPECT_EQ(name(athlete::kArms[kRight] + athlete::kElbow), "elbow_r");
+    EXPECT_EQ(name(topology.axis_count - 2 * athlete::kLegAxes + athlete::kAnkle), "ankle_l");
+    EXPECT_EQ(topology.link_of[body.legs[kRight].foot],
+              topology.link_count - athlete::kLegLinks + athlete::kFoot);
+    EXPECT_EQ(topology.link_of[body.head], topology.chest + 2);
   }
 }
 
@@ -116,7 +177,7 @@ TEST(PlanningModel, FollowsTheWorldThroughHalfASecondOfWalking) {
   const auto model = planning::ModelOf(real.scene().characters[0].body);
   planning::World<float> start{};
   planning::Imagine({real.BodyOf(0), *model, real.Perceive(0), {}, planning::kPractisedLag},
-                    model->physique, {}, Vec3::Zero(), start);
+                    model->params, {}, Vec3::Zero(), start);
   planning::Batch batch(model->topology, 1, planning::Kernels().front());
   batch.Fill(0, start);
   for (int tick = 0; tick < 120; ++tick) {
@@ -133,11 +194,11 @@ TEST(PlanningModel, FollowsTheWorldThroughHalfASecondOfWalking) {
 }
 
 TEST(PlanningModel, AGripBearsItsWeaponAndABladeIsPushedOutOfItsWielder) {
-  const std::vector<search::Trainee> trainees = Trainees(0.0);
-  search::Dice dice(Noise(1));
-  search::Starts starts({trainees[1]}, {}, {.variety = 0.0}, dice);
+  const std::vector<search::BodySample> samples = Samples(0.0);
+  search::Rng rng(Noise(1));
+  search::Starts starts({samples[1]}, {}, {.variety = 0.0}, rng);
   planning::World<float> world{};
-  starts.Draw(dice, world);
+  starts.Draw(rng, world);
   planning::Batch batch(starts.topology(), 1, planning::Kernels().front());
   const int hand = starts.topology().hands[kRight];
   const auto loads = [&](const planning::Triple<float>& along) {
@@ -159,7 +220,7 @@ TEST(PlanningModel, AGripBearsItsWeaponAndABladeIsPushedOutOfItsWielder) {
 }
 
 TEST(Skill, NoDamagedFileIsMoreThanAnError) {
-  const std::string whole(planning::ShippedFile("floor"));
+  const std::string whole(planning::ShippedFile("floor.skill"));
   const body::Body body = body::MakeBody({});
   std::mt19937 random(5);
   int refused = 0;
@@ -168,7 +229,7 @@ TEST(Skill, NoDamagedFileIsMoreThanAnError) {
     bytes[random() % std::min(bytes.size(), whole.find("data_offsets") + 2)] =
         static_cast<char>('0' + random() % 64);
     try {
-      planning::Skill::Of(planning::TechniqueIn(planning::Unpacked(bytes)))->For(body);
+      planning::Skill::Of(planning::SpecIn(planning::Unpacked(bytes)))->For(body);
     } catch (const std::invalid_argument&) {
       ++refused;
     }
@@ -200,9 +261,9 @@ TEST(Skill, AGameWritesACostAndPursuesItWithNoAllocationOnAnyThreads) {
 }
 
 TEST(Skill, ASnapshotAndALogKeepOneAlive) {
-  planning::Technique technique = planning::Shipped().floor->technique();
-  technique.name = "another";  // So that it is not the one that Thew holds.
-  const std::string bytes = planning::Packed(planning::TensorsOf(technique));
+  planning::SkillSpec spec = planning::Shipped().floor->spec();
+  spec.name = "another";  // So that it is not the one that Thew holds.
+  const std::string bytes = planning::Packed(planning::TensorsOf(spec));
   game::Simulation simulation;
   const int ada = simulation.Add({.name = "ada"});
   const game::Snapshot start = simulation.Save();

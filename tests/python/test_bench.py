@@ -29,7 +29,7 @@ def test_the_command_writes_counts_and_stages_that_add_up(tmp_path, capsys):
     for row in (one, two):
         assert (row["steps_per_frame"], row["allocations_per_frame"], row["fallen"]) == (8, 0, 0)
         assert row["constraints_per_step"] + 1e-9 >= 3 * row["contacts_per_step"] > 3
-        assert 1 <= row["pivots_per_solve"] < 5
+        assert row["pivots_per_solve"] is None  # The athlete has every joint.
         assert 0 < row["deepest_overlap_mm"] < 10
         assert min(row["stage_ms"].values()) > 0
 

@@ -357,5 +357,4 @@ def test_an_attack_steps_in_from_the_tick_on_which_a_walk_is_released():
     sim.run(2, record=False)
     body.release(thew.Move)
     body.intend(thew.Thrust(body.position("spine_upper") + np.array([2.6, 0, 0])))
-    pace = sim.run(0.05, rate=240)[NAME].pace[:, 0]
-    assert np.diff(pace).min() > 0
+    assert sim.run(0.6)[NAME].com_velocity[:, 0].max() > 0.8

@@ -91,10 +91,10 @@ def test_the_audit_catches_a_hidden_spring_across_a_joint(armour):
     sim = thew.Simulation(scene)
     sim["ada"].intend(thew.Move(1))
     assert sim.run(0.5).verify()
-    knee = sim["ada"].joint_names.index("knee_l")
-    sim._stage.native.inject_hidden_spring(0, knee, 0.5)
+    elbow = sim["ada"].joint_names.index("elbow_r")
+    sim._stage.native.inject_hidden_spring(0, elbow, 0.5)
     run = sim.run(0.2, rate=240)
     audit = run.verify().audits["ada"]
     assert not audit.holds
     assert max(audit.force, audit.torque) < 1e-6
-    assert run["ada"].joint_audit[1:] == pytest.approx(0.5 * run["ada"].q[1:, knee], abs=0.02)
+    assert run["ada"].joint_audit[1:] == pytest.approx(0.5 * run["ada"].q[1:, elbow], abs=0.02)

@@ -25,6 +25,17 @@ def doing(*intents, build="human", push=None, **where):
     return start
 
 
+def planned(start):
+    """An objective on the trunk leaves the travel to the planners."""
+
+    def with_objective():
+        sim = start()
+        sim["ada"].objectives(thew.JointObjective("lumbar_twist", 0.0))
+        return sim
+
+    return with_objective
+
+
 def armed(weapon, intent, reply=None):
     def start():
         scene = armed_scene(weapon)
@@ -74,8 +85,9 @@ PUSHES = [
 TRAVEL = [
     doing(thew.Move(1.4)),
     doing(thew.Move(turn=5)),
-    doing(thew.Move(6)),
-    doing(thew.Move(1), scene=stairs),
+    doing(thew.Move(8)),
+    planned(doing(thew.Move(1.4))),
+    planned(doing(thew.Move(1), scene=stairs)),
     doing(thew.Move(1), scene=lambda: thew.Scene("ice")),
 ]
 POSTURE = [doing(thew.Posture(0.5), thew.Look((1, 2, 1)), thew.Reach("left", (0.5, 0.2, 1.2)))]

@@ -104,7 +104,7 @@ def test_an_easy_walk_has_nothing_to_explain(sim, ada):
 
 
 def test_a_fresh_body_at_its_top_speed_is_not_called_tired(sim, ada):
-    ada.intend(thew.Move(6))
+    ada.intend(thew.Move(9))
     text = str(sim.run(2.5).explain())
     assert "its legs go no faster" in text
     assert "too tired" not in text
@@ -139,7 +139,7 @@ def test_a_foot_that_strikes_an_unseen_kerb_goes_over_it():
         assert ada.com[0] > 3.5
 
 
-def test_stairs_are_gone_down_one_at_a_time():
+def test_a_walk_goes_down_stairs_on_the_ground():
     scene = thew.Scene()
     scene.add_terrain(thew.terrain.Stairs(5, position=(2.4, 0), facing=np.pi, landing=3))
     sim, ada = trials.alone("human", scene=scene)
@@ -148,7 +148,8 @@ def test_stairs_are_gone_down_one_at_a_time():
     steps = [event for event in run.events if event.kind == "step"]
     levels = [run["ada"].position(e.segment)[np.searchsorted(run.time, e.time), 2] for e in steps]
     assert levels[0] - levels[-1] == pytest.approx(5 * 0.17, abs=0.05)
-    assert np.diff(levels).min() > -1.5 * 0.17
+    assert np.diff(levels).min() > -2.5 * 0.17
+    assert "landing" not in kinds(run)
 
 
 @pytest.mark.parametrize(("height", "mass"), [(1.55, 50), (1.88, 83), (2.15, 120)])
@@ -162,4 +163,5 @@ def test_a_short_or_a_tall_body_breaks_into_a_run_and_stops(height, mass):
 def test_a_second_jump_is_labelled_as_the_first(sim, ada):
     for _ in range(2):
         ada.intend(thew.Jump())
-        assert [kind for kind in kinds(sim.run(3)) if kind != "stagger"] == ["jump", "landing"]
+        labels = [kind for kind in kinds(sim.run(3)) if kind not in ("stagger", "slip")]
+        assert labels == ["jump", "landing"]

@@ -175,13 +175,13 @@ def test_a_short_practice_learns():
 def test_the_same_lessons_give_the_same_skill_on_any_threads_and_go_on_after_ctrl_c(
     tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("thew._practice.cases._TRAINEES", 2)
+    monkeypatch.setattr("thew._practice.cases._BODIES", 2)
     whole = thew.practise(reach_high, **SHORT, threads=1)
     path, keep, terms = tmp_path / "reach.skill", practice._Course.keep, []
 
-    def interrupted(course, native):
-        keep(course, native)
-        terms.append(len(course.progress.rows))
+    def interrupted(course, checkpoint):
+        keep(course, checkpoint)
+        terms.append(len(practice._progress_in(checkpoint).rows))
         if len(terms) == 2:
             raise KeyboardInterrupt
 
@@ -300,7 +300,7 @@ def test_a_cost_reads_the_load_on_a_grip_and_the_speed_of_a_landing():
 
 
 def test_practice_can_start_from_real_falls_and_runs_on_any_threads(monkeypatch):
-    monkeypatch.setattr(cases, "_TRAINEES", 2)
+    monkeypatch.setattr(cases, "_BODIES", 2)
     skills = [
         thew.practise(reach_high, starts={"falling": 1, "running": 1}, threads=threads, **SHORT)
         for threads in (1, 2)
@@ -310,13 +310,13 @@ def test_practice_can_start_from_real_falls_and_runs_on_any_threads(monkeypatch)
 
 def test_falls_to_practise_from_end_before_the_floors_skill_has_acted():
     simulation, random = standing(), np.random.default_rng(0)
-    weights = [simulation[NAME].skill_weight for _ in cases._falls(simulation, random)]
-    assert len(weights) > 4 and not np.any(weights)
+    floored = [cases._is_floored(simulation[NAME]) for _ in cases._falls(simulation, random)]
+    assert len(floored) > 4 and not any(floored)
 
 
 @pytest.mark.parametrize("options", [{"shield": "heater"}, {"starts": "tumbling"}])
 def test_a_shield_or_a_tumble_changes_what_is_learnt(monkeypatch, options):
-    monkeypatch.setattr(cases, "_TRAINEES", 2)
+    monkeypatch.setattr(cases, "_BODIES", 2)
     plain, other = (thew.practise(reach_high, **SHORT, **each) for each in ({}, options))
     assert plain._native.id != other._native.id
 

@@ -195,8 +195,9 @@ def test_a_sweep_of_a_skill_keeps_its_rows(tmp_path):
     assert {row[1:] for row in rows()} == {row[1:] for row in stored}
 
 
-def test_a_controller_with_every_gain():
-    controller = thew.Controller(FIXTURES / "controller-2.toml")
+def test_a_controller_names_the_retired_gain_that_it_had_changed():
+    with pytest.warns(UserWarning, match="no effect: jump_depth$"):
+        controller = thew.Controller(FIXTURES / "controller-2.toml")
     assert (controller.step_width, controller.skill_lag) == (0.22, 0.06)
 
 

@@ -143,10 +143,12 @@ def test_a_search_for_one_body_tries_no_other(build, monkeypatch):
 
 
 def test_the_standard_score_prefers_the_default_to_timid_steps():
-    timid = thew.Controller(reach_forward=0.3, reach_backward=0.3, reach_sideways=0.3)
+    """With no athlete to save either."""
+    default = thew.Controller(stumble_speed=5, stumble_reach=2)
+    timid = thew.Controller(default, reach_forward=0.3, reach_backward=0.3, reach_sideways=0.3)
     score = SCORES["balance"]
     seeds = {case: score.cases.index(case) for case in score.cases}
-    usual = {case: score(thew.Controller(), seed) for case, seed in seeds.items()}
+    usual = {case: score(default, seed) for case, seed in seeds.items()}
     assert all(0 <= value < math.inf for value in usual.values())
     pushes = [case for case in seeds if "push" in repr(case)]
     assert sum(usual[case] for case in pushes) < sum(score(timid, seeds[case]) for case in pushes)

@@ -222,7 +222,8 @@ def test_a_click_selects_a_segment_and_its_channels_plot(at, run):
 @pytest.mark.usefixtures("painted")
 def test_every_overlay_and_the_ghost_show_and_hide(at, run):
     scene = thew.Scene()
-    scene.add_character("ada", fatigue=0.2, pose={"elbow_r": 0})
+    solved = thew.Controller(stumble_speed=9, stumble_reach=9)
+    scene.add_character("ada", controller=solved, fatigue=0.2, pose={"elbow_r": 0})
     sim = thew.Simulation(scene)
     sim["ada"].push("spine_upper", (300, 0, 0), 1)
     busy = sim.run(3, until=lambda sim: sim["ada"].impact.max() > 0.6 and sim.time > 0.2)
@@ -389,7 +390,7 @@ def test_a_rewind_does_not_bring_back_a_released_key(player):
     player.wait(1.5)
     player.key("BackSpace")
     assert player.sim.time == 1.5
-    player.wait(2.5)
+    player.wait(3.5)
     assert [change["tick"] for change in player.session.live.inputs] == [0, 360]
     assert np.linalg.norm(player.sim["ada"].com_velocity) < 0.02
     assert player.session.live.to_run().verify()

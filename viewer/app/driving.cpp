@@ -7,11 +7,11 @@ namespace thew::viewer {
 namespace {
 
 // What a full press asks for, m/s and rad/s.
-constexpr double kWalk = 1.1;
-constexpr double kHurry = 3.5;
-constexpr double kBack = 0.6;
-constexpr double kSidestep = 0.45;
-constexpr double kTurn = 1.2;
+constexpr double kWalk = 1.3;
+constexpr double kHurry = 7.0;
+constexpr double kAside = 1.0;  ///< Or backwards. So is the next.
+constexpr double kHurryAside = 2.4;
+constexpr double kTurn = 2.6;
 constexpr double kCrouch = 0.7;
 constexpr double kBoosted = 12.0;
 constexpr double kCruise = 17.0;
@@ -63,9 +63,10 @@ Drive ReadDrive(const Desk& desk, const Eye& eye, const Ray& ray) {
     drive.face = pointed;
   }
   const double fastest = figure.Value("darkfire_power", 0) > 0.0 ? kBoosted : kHurry;
+  const double aside = std::lerp(kAside, kHurryAside, held(Action::kHurry));
   const Vec3 move(
-      forward * std::lerp(kWalk, fastest, held(Action::kHurry)) - kBack * held(Action::kBackward),
-      kSidestep * (held(Action::kLeft) - held(Action::kRight)),
+      forward * std::lerp(kWalk, fastest, held(Action::kHurry)) - aside * held(Action::kBackward),
+      aside * (held(Action::kLeft) - held(Action::kRight)),
       kTurn * (held(Action::kTurnLeft) - held(Action::kTurnRight)));
   if (!move.isZero(0.0)) drive.move = move;
   if (held(Action::kCrouch) > 0.0) drive.crouch = kCrouch * held(Action::kCrouch);

@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kKindling = 0.3;  ///< s.
 constexpr double kDyingDown = 1.5;
+constexpr double kSpringing = 0.2;    ///< m/s upward, from which it adds to a jump.
 constexpr double kBrakingRate = 2.5;  ///< 1/s.
 
 // What darkfire has to have for the whole of `fire_speed`.
@@ -51,10 +52,10 @@ struct BoostAbility {
     const Pace& pace = plan.pace;
     const sense::Balance& balance = context.balance;
     const double asked = earlier.Granted().travel().x();
-    const double top = context.gains.top_speed;
+    const double top = std::min(context.gains.top_speed, context.gains.planned_speed);
     const bool too_fast = pace.speed > top || (pace.speed > 0.5 * top && pace.speed > asked + 1.0);
-    const bool grows =
-        (asked > top || (memory.boost > 0.0 && too_fast)) && plan.requests.air().aloft == 0.0;
+    const bool grows = (asked > context.gains.top_speed || (memory.boost > 0.0 && too_fast)) &&
+                       plan.requests.air().aloft == 0.0;
     const double spare = std::min(FireForce(body, context.percept) / body.weight(), 1.0);
     memory.boost = std::clamp(memory.boost + context.dt / (grows ? kKindling : -kDyingDown), 0.0,
                               spare > 0.0 ? 1.0 : 0.0);
@@ -88,8 +89,9 @@ struct BoostAbility {
     const Footsteps& steps = plan.footsteps;
     const Airborne air = plan.requests.air();
     const std::optional<double>& jump = plan.requests.jump;
-    tasks.AllowBoost(std::max(memory.boost * context.support(),
-                              steps.launch && jump ? SmoothStep(*jump, 0.7, 1.0) : 0.0));
+    const bool springs = jump && plan.steering.jumps && balance.climb > kSpringing * context.time;
+    tasks.AllowBoost(
+        std::max(memory.boost * context.support(), springs ? SmoothStep(*jump, 0.7, 1.0) : 0.0));
     const double share = std::max(memory.boost, air.steadying) * context.support();
     if (share == 0.0) return;
 

@@ -24,6 +24,7 @@ struct FloorGains {
 
   // clang-format off
   double lost_reach = PrivateGain("lost_reach", 1.2, "", 0.5, 2.0, "How far the capture point may run from the feet, over the hip height, before the floor's skill takes over.");
+  double lost_chance = PrivateGain("lost_chance", 0.9, "", 0.3, 1.0, "The athlete's own chance of a fall from which the floor's skill takes over.");
   // clang-format on
 };
 
@@ -46,8 +47,10 @@ struct FloorAbility {
 
   static void Request(const Context& context, const Plan& plan, const Gains& gains, Memory& memory,
                       Requests& requests) {
-    const bool falls =
-        context.balance.capturability < kLostBalance || context.balance.runaway > gains.lost_reach;
+    const planning::athlete::Stride* stride = plan.driving.Athlete();
+    const bool falls = context.balance.capturability < kLostBalance ||
+                       (stride != nullptr ? stride->fall_chance > gains.lost_chance
+                                          : context.balance.runaway > gains.lost_reach);
     if (!falls && !memory.is_alarmed) return;
     const body::Dynamics& model = context.percept.model;
     const auto height = [&](const Vec3& point) {

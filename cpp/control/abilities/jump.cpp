@@ -11,7 +11,7 @@ struct JumpAbility {
   static void Request(const Jump& jump, Requests& requests) { requests.jump = jump.effort; }
 
   static Status Conclude(const Plan& plan, const Jump&) {
-    return plan.footsteps.since_jump == 0.0 ? Status::kDone : Status::kRunning;
+    return plan.steering.has_jumped ? Status::kDone : Status::kRunning;
   }
 };
 

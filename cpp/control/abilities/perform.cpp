@@ -8,8 +8,6 @@
 namespace thew::control {
 namespace {
 
-constexpr double kDoneFor = 0.2;  ///< s.
-
 struct PerformAbility {
   using Intents = std::tuple<Perform, Pursue>;
   using Gains = PursuitGains;
@@ -29,7 +27,8 @@ struct PerformAbility {
     if (order == nullptr) return Status::kRunning;
     const planning::Performance* performance =
         begun == order->skill->id() ? plan.driving.Of(*order->skill) : nullptr;
-    if (performance != nullptr && (performance->has_failed || performance->done_for >= kDoneFor))
+    if (performance != nullptr &&
+        (performance->has_failed || performance->done_for >= planning::Cost::kDoneFor))
       return Status::kDone;
 
     const std::optional<Vec3> target =

@@ -5,7 +5,7 @@
 
 #include "control/ability.h"
 #include "control/threat.h"
-#include "planning/physique.h"
+#include "planning/body_params.h"
 #include "planning/skill.h"
 
 namespace thew::control {

@@ -88,9 +88,9 @@ class Pilot {
     if (const auto& target = context_.requests.face)
       wish.turn =
           3.0 * WrapAngle(Bearing(context_, *target).value_or(flight_.heading) - flight_.heading);
-    wish.forward = std::clamp(wish.forward, -gains_.top_speed, gains_.fly_top_speed);
+    wish.forward = std::clamp(wish.forward, -gains_.planned_speed, gains_.fly_top_speed);
     wish.climb = std::clamp(wish.climb, -gains_.fly_top_climb, gains_.fly_top_climb);
-    if (wish.forward > gains_.top_speed)
+    if (wish.forward > gains_.planned_speed)
       wish.forward = std::min(
           wish.forward,
           UnhinderedSpeed(context_, flight_.speed * Ahead() + flight_.climb * Vec3::UnitZ(),
@@ -127,8 +127,8 @@ class Pilot {
         fire_ + std::sqrt(std::max(Square(wings_.most_lift) - Square(0.92 * weight_), 0.0));
     const double sway = std::min(spare / model_.mass(),
                                  context_.percept.SomeGravity() * std::tan(gains_.fly_top_bank));
-    const double top_turn =
-        std::min(gains_.top_turn, sway / std::max(std::abs(flight_.speed), 0.1));
+    const double top_turn = std::min(
+        {gains_.top_turn, gains_.planned_turn, sway / std::max(std::abs(flight_.speed), 0.1)});
     wish.turn = std::clamp(wish.turn, -top_turn, top_turn);
     return wish;
   }
@@ -150,7 +150,7 @@ class Pilot {
     const double lag = std::lerp(0.8 / rate, gains_.cruise_lag, leisure);
     flight_.turn += LagShare(dt, lag) * (wish.turn - flight_.turn);
     flight_.heading = WrapAngle(flight_.heading + dt * flight_.turn);
-    if (const Vec2 track = velocity_.head<2>(); track.norm() > 2.0 * gains_.top_speed) {
+    if (const Vec2 track = velocity_.head<2>(); track.norm() > 2.0 * gains_.planned_speed) {
       const double yaw = std::atan2(track.y(), track.x());
       const double most = std::lerp(1.0, 0.25, unaided_);
       flight_.heading = WrapAngle(yaw + std::clamp(WrapAngle(flight_.heading - yaw), -most, most));

@@ -44,7 +44,6 @@ ContactPatch SolePatch(const body::Body& body, const sense::Foot& foot, int side
 Supports PlannedSupports(const Context& context, const sense::Balance& balance,
                          const Footsteps& plan) {
   Supports supports;
-  if (plan.since_jump < kLeavingTime) return supports;
   for (const int side : {kLeft, kRight}) {
     const sense::Foot& foot = balance.feet[side];
     if (context.support() == 0.0 || !plan.Planted(side) || !sense::Touches(context.body, foot))

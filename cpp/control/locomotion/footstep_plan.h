@@ -11,8 +11,6 @@
 
 namespace thew::control {
 
-inline constexpr double kLeavingTime = 0.08;  ///< s for the feet to leave the ground in a jump.
-
 /// A stance on one foot that is to end in a take-off, and the flight after it.
 struct RunningStep {
   double elapsed = 0.0;   ///< s since the foot landed.
@@ -25,7 +23,6 @@ struct RunningStep {
   double speed = 0.0;         ///< Forward, that it is meant to take off with.
   /// How much more forward and upward speed than planned the last bounces have given.
   Vec2 excess = Vec2::Zero();
-  bool leap = false;  ///< Whether it answers a `Jump`.
 
   [[nodiscard]] double phase() const { return elapsed / duration; }
   void Visit(Archive& archive) {
@@ -38,18 +35,6 @@ struct RunningStep {
     archive.Field("force", force);
     archive.Field("speed", speed);
     archive.Field("excess", excess);
-    archive.Field("leap", leap);
-  }
-};
-
-/// A jump from both feet: the body sinks, and then drives up.
-struct Launch {
-  double elapsed = 0.0;
-  double driven = 0.0;  ///< s since it began to drive.
-
-  void Visit(Archive& archive) {
-    archive.Field("elapsed", elapsed);
-    archive.Field("driven", driven);
   }
 };
 
@@ -57,19 +42,15 @@ struct Footsteps {
   std::optional<Footstep> step;  ///< That of the foot that lands first.
   std::optional<Footstep> next;  ///< That of the other, if it is already in the air.
   std::optional<RunningStep> running;
-  std::optional<Launch> launch;
   std::array<bool, 2> on_toe{};  ///< Whether each planted foot lets its heel rise.
   /// The last step that landed where it was asked to. The stance that it made is kept as it is.
   std::optional<FootPlacement> placed;
   bool just_placed = false;      ///< Whether it landed on this tick.
   Vec2 pressure = Vec2::Zero();  ///< The planned centre of pressure.
   Vec2 unmet = Vec2::Zero();     ///< How much further out a standing body would have liked it.
-  double thrust = 0.0;           ///< The vertical force of a bounce or a launch, in body weights.
+  double thrust = 0.0;           ///< The vertical force of a bounce, in body weights.
   double wariness = 0.0;         ///< 1 as a swinging foot strikes something, and then fading.
   double urgency = 0.0;          ///< Likewise as a push or a step upsets the gait.
-  double since_jump = kLongAgo;  ///< s since the take-off that answered a `Jump`.
-
-  static constexpr double kLongAgo = 10.0;
 
   [[nodiscard]] bool Planted(int side) const {
     if (next) return false;
@@ -79,7 +60,6 @@ struct Footsteps {
     archive.Group("step", step);
     archive.Group("next", next);
     archive.Group("bounce", running);
-    archive.Group("launch", launch);
     archive.Field("on_toe_l", on_toe[kLeft]);
     archive.Field("on_toe_r", on_toe[kRight]);
     archive.Group("placed", placed);
@@ -88,7 +68,6 @@ struct Footsteps {
     archive.Field("thrust", thrust);
     archive.Field("wariness", wariness);
     archive.Field("urgency", urgency);
-    archive.Field("since_jump", since_jump);
   }
 };
 

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "control/locomotion/launch.h"
 #include "control/locomotion/placed_step.h"
 #include "control/locomotion/running.h"
 
@@ -78,16 +77,12 @@ class FootstepPlanner {
     plan_.urgency =
         std::max(plan_.urgency - context_.dt / gains_.urgency_time,
                  SmoothStep(balance_.capture_drift.norm() / context_.time, 0.0, kHardDrift));
-    plan_.since_jump = std::min(plan_.since_jump + context_.dt, Footsteps::kLongAgo);
   }
 
   void Walk() {
     Polygon support = PlannedSupports(context_, balance_, plan_).Hull();
-    PlanLaunch(context_, balance_, pace_, support, plan_);
-    if (plan_.launch) return;
     // No step can be taken from a foot that is in the air.
-    if (plan_.since_jump < kLeavingTime ||
-        (plan_.step && balance_.feet[plan_.step->stance()].clearance > kAloft * context_.length)) {
+    if (plan_.step && balance_.feet[plan_.step->stance()].clearance > kAloft * context_.length) {
       plan_.step.reset();
     } else if (CanStep() && (!plan_.step || !plan_.step->lifted())) {
       Decide(support);

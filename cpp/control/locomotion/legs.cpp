@@ -185,17 +185,7 @@ void PlanStance(const Context& context, const sense::Balance& balance, const Foo
   const double to_flat = Spring(gains.foot_rate, -foot.pitch, -foot.spin.dot(across));
   tasks.link_limits.push_back({.link = leg.foot, .axis = across, .least = to_flat});
   JointTask& knee = tasks.joints[leg.knee];
-  if (plan.launch) {
-    // The heel rises as the knee straightens, so that both finish together.
-    const double bend = context.Angle(leg.knee);
-    const double pitch = gains.jump_pitch * std::max(1.0 - bend / gains.jump_heel_knee, 0.0);
-    const double rate = -gains.jump_pitch * context.Rate(leg.knee) / gains.jump_heel_knee;
-    OrientationTask& tilt = tasks.orientations.back();
-    tilt.acceleration +=
-        across * (Spring(gains.jump_heel_rate, pitch - foot.pitch, rate - foot.spin.dot(across)) -
-                  turn.dot(across));
-    tilt.weights.y() = gains.jump_heel_weight;
-  } else if (plan.running) {
+  if (plan.running) {
     const double left = plan.running->duration - plan.running->elapsed;
     knee.angle = gains.run_leaving_knee;
     knee.frequency = 0.0;
@@ -270,11 +260,10 @@ void PlanLegs(const Context& context, const sense::Balance& balance, const Gait&
     JointTask& knee = tasks.joints[leg.knee];
     knee.angle = Crouched(knee.angle, crouch);
     knee.KeepAbove(context.gains.straightest_knee);
-    if (plan.launch) knee.brake_rate = context.gains.jump_limit_rate;
     tasks.joints[leg.toe].frequency = context.gains.toe_rate;
   }
   const bool supported = !PlannedSupports(context, balance, plan).patches().empty();
-  const bool thrusts = plan.running || plan.launch;
+  const bool thrusts = plan.running.has_value();
   if (supported && !thrusts) PlanHeight(context, balance, gait, crouch, plan, tasks);
   for (const int side : {kLeft, kRight}) {
     if (!plan.Planted(side)) continue;
@@ -288,9 +277,7 @@ void PlanLegs(const Context& context, const sense::Balance& balance, const Gait&
   tasks.supports = PlannedSupports(context, balance, plan);
   tasks.thrust = plan.thrust;
   tasks.thrust_weight =
-      !thrusts ? 0.0
-               : Square(kEarthGravity) * context.support() *
-                     (plan.launch ? context.gains.jump_weight : context.gains.thrust_weight);
+      !thrusts ? 0.0 : Square(kEarthGravity) * context.support() * context.gains.thrust_weight;
   tasks.pressure = balance.ground.PointAt(plan.pressure);
   tasks.pressure_weight =
       (plan.running ? context.gains.run_balance_weight : context.gains.balance_weight) *

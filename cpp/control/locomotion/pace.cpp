@@ -38,7 +38,9 @@ Vec2 Reachable(const Context& context, const sense::Balance& balance, const Terr
     pace.limit = cause;
   };
   // In any direction but forward, the legs allow an ellipse of speeds.
-  const Vec2 tops(along.x() < 0.0 ? gains.top_backward : gains.top_speed, gains.top_sideways);
+  const double ahead =
+      std::max(std::min(gains.top_speed, gains.planned_speed), context.requests.top_speed);
+  const Vec2 tops(along.x() < 0.0 ? gains.top_backward : ahead, gains.top_sideways);
   const double weight = balance.gravity() / kEarthGravity;
   const double legs = std::min(std::sqrt(weight), 1.0) / along.cwiseQuotient(tops).norm();
   limit(SpeedLimit::kLegs, legs);
@@ -127,11 +129,12 @@ void PlanPace(const Context& context, const sense::Balance& balance, const Terra
     const double bearing = Bearing(context, *target).value_or(pace.heading);
     turn = kFaceRate / context.time * WrapAngle(bearing - pace.heading);
   }
+  const double most_turn = std::min(gains.top_turn, gains.planned_turn);
   // A fast body has to slow down before it can turn sharply.
   const double top_turn =
-      std::min(gains.top_turn * std::min(4.0 * friction, 1.0),
+      std::min(most_turn * std::min(4.0 * friction, 1.0),
                1.1 * gains.turn_acceleration / std::max(pace.velocity.norm(), kCreep));
-  pace.turn = std::clamp(turn, -gains.top_turn, gains.top_turn);
+  pace.turn = std::clamp(turn, -most_turn, most_turn);
   const Vec2 goal = Reachable(context, balance, preview, crouch, Travel(context), pace);
   pace.turn = std::clamp(turn, -top_turn, top_turn);
   const double lead = WrapAngle(pace.heading + pace.turn * context.dt - balance.yaw());
@@ -146,7 +149,8 @@ void PlanPace(const Context& context, const sense::Balance& balance, const Terra
   const bool brakes = change.x() < 0.0 && pace.velocity.x() > gains.run_speed;
   const double most_acceleration =
       brakes ? std::min(gains.run_braking, 0.4 * friction * balance.gravity())
-             : std::min(gains.pace_acceleration, gains.pace_grip * friction * balance.gravity());
+             : std::min({gains.pace_acceleration, gains.planned_acceleration,
+                         gains.pace_grip * friction * balance.gravity()});
   if (!ahead) pace.velocity += ClampLength(change, most_acceleration * context.dt);
   pace.velocity *= context.support() > 0.0 ? 1.0 : 0.0;
 

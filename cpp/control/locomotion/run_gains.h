@@ -13,8 +13,7 @@ struct RunGains {
   static constexpr std::string_view kTopic = "Running and jumping";
 
   // clang-format off
-  double jump_height = Gain("jump_height", 0.36, "m", 0.1, 1.0, "The height of a standing jump, over its effort. Full effort gives all that the legs have.");
-  double jump_depth = Gain("jump_depth", 0.403, "m", 0.1, 0.5, "How far the hips sink before a standing jump at full effort.");
+  double jump_height = Gain("jump_height", 0.36, "m", 0.1, 1.0, "The height that a jump aims for, over its effort. At the default, full effort gives all that the legs have.");
 
   // Running. These hold at 3.5 m/s.
   double run_entry = PrivateGain("run_entry", 0.37, "", 0.1, 1.1, "Speed, over `run_speed`, which a walk must reach before it becomes a run.");
@@ -79,31 +78,14 @@ struct RunGains {
   double stride_gap = PrivateGain("stride_gap", 0.138, "m", 0.05, 0.3, "Least distance to the side at which it passes the other.");
   double stride_passing = PrivateGain("stride_passing", -0.0166, "m", -0.3, 0.3, "How far behind that foot it begins to head for its footstep.");
 
-  // Jumping and landing.
-  double jump_unloading = PrivateGain("jump_unloading", 0.255, "", 0.1, 0.9, "Share of the weight that is let fall meanwhile.");
-  double jump_braking = PrivateGain("jump_braking", 5.28, "m/s²", 2.0, 30.0, "Acceleration that the legs are counted on for, to end the fall.");
-  double jump_ahead = PrivateGain("jump_ahead", 0.0341, "m", -0.05, 0.1, "How far ahead of the middle of the soles the weight goes.");
-  double jump_response = PrivateGain("jump_response", 2.81, "", 0.0, 5.0, "How far past the capture point the pressure goes, for each metre of its error.");
-  double jump_travel = PrivateGain("jump_travel", 1.0, "m/s", 0.0, 2.5, "Most of a `Move` that a jump from both feet takes up.");
-  double jump_heel_knee = PrivateGain("jump_heel_knee", 1.53, "rad", 0.4, 2.0, "Bend of the knees at which the heels rise.");
-  double jump_pitch = PrivateGain("jump_pitch", 0.552, "rad", 0.1, 1.4, "How far they would have risen with straight knees.");
-  double leap_climb = PrivateGain("leap_climb", 1.54, "m/s", 0.5, 4.0, "Upward speed that a full jump from one foot aims for.");
-  double leap_lift = PrivateGain("leap_lift", 0.0125, "m", 0.0, 0.2, "How much higher the hips take off for it than they land.");
-  double leap_contact = PrivateGain("leap_contact", 0.884, "", 0.7, 1.6, "Its time on the ground, over that of the run.");
-  double leap_braking = PrivateGain("leap_braking", 0.176, "", 0.0, 0.4, "Share of the speed that it gives up.");
-
   // Natural frequencies of the objectives.
   double stride_rate = PrivateGain("stride_rate", 28.9, "1/s", 8.0, 70.0, "Ankle and foot of a leg that swings in a run.");
   double stride_side_rate = PrivateGain("stride_side_rate", 18.1, "1/s", 5.0, 50.0, "That foot, sideways.");
   double stride_lift_rate = PrivateGain("stride_lift_rate", 28.1, "1/s", 10.0, 100.0, "Its braking above the ground.");
   double run_damping = PrivateGain("run_damping", 76.6, "1/s", 2.0, 160.0, "Rate at which a planted foot is brought to rest in a run.");
-  double jump_heel_rate = PrivateGain("jump_heel_rate", 19.1, "1/s", 5.0, 80.0, "Rise of the heels in a jump.");
-  double jump_limit_rate = PrivateGain("jump_limit_rate", 198.0, "1/s", 20.0, 240.0, "Braking of the knees before they are straight, in a jump.");
 
   // Weights in the whole-body solve.
   double thrust_weight = PrivateGain("thrust_weight", 50.7, "", 0.5, 1000.0, "The vertical force of a running stance.");
-  double jump_weight = PrivateGain("jump_weight", 72.4, "", 0.1, 1000.0, "The same of a jump from both feet.");
-  double jump_heel_weight = PrivateGain("jump_heel_weight", 0.179, "", 0.001, 5.0, "Rise of the heels in that jump.");
   double run_balance_weight = PrivateGain("run_balance_weight", 754.0, "", 1.0, 5000.0, "The force of a running stance acts where it is planned.");
   double run_leaving_weight = PrivateGain("run_leaving_weight", 0.0407, "", 0.002, 5.0, "The knee as such a stance ends.");
   double run_heel_weight = PrivateGain("run_heel_weight", 0.154, "", 0.001, 5.0, "Its heel does not rise too soon.");
@@ -213,32 +195,6 @@ struct RunGains {
       {kBoost, "run_heel_weight", Variant::kTimes, 0.0199},
       {kBoost, "run_damping", Variant::kTimes, 54.3},
       {kBoost, "flight_learning", Variant::kTimes, 0.0578},
-      {kTakeoff, "run_pressure", Variant::kPlus, 0.031},
-      {kTakeoff, "run_roll", Variant::kTimes, 0.00701},
-      {kTakeoff, "run_heel_lead", Variant::kPlus, -0.195},
-      {kTakeoff, "run_heel_phase", Variant::kTimes, 0.122},
-      {kTakeoff, "run_overlap", Variant::kPlus, 0.209},
-      {kTakeoff, "run_reach", Variant::kTimes, 0.74},
-      {kTakeoff, "run_drop", Variant::kPlus, -0.018},
-      {kTakeoff, "run_landing_knee", Variant::kTimes, 0.463},
-      {kTakeoff, "run_knee_yield", Variant::kTimes, 2.28},
-      {kTakeoff, "run_leaving_knee", Variant::kTimes, 0.488},
-      {kTakeoff, "run_strike", Variant::kPlus, -0.152},
-      {kTakeoff, "run_flatness", Variant::kTimes, 0.197},
-      {kTakeoff, "run_height_share", Variant::kTimes, 0.848},
-      {kTakeoff, "thrust_lead", Variant::kTimes, 0.0227},
-      {kTakeoff, "thrust_weight", Variant::kTimes, 31.5},
-      {kTakeoff, "run_leaving_weight", Variant::kTimes, 0.0053},
-      {kTakeoff, "retraction", Variant::kTimes, 0.622},
-      {kTakeoff, "drive_angle", Variant::kTimes, 0.574},
-      {kTakeoff, "stride_horizon", Variant::kTimes, 0.124},
-      {kLanding, "run_landing_knee", Variant::kTimes, 0.252},
-      {kLanding, "run_knee_yield", Variant::kTimes, 3.74},
-      {kLanding, "run_drop", Variant::kPlus, 0.005},
-      {kLanding, "run_overlap", Variant::kPlus, -0.0664},
-      {kLanding, "run_strike", Variant::kPlus, 0.514},
-      {kLanding, "retraction", Variant::kTimes, 0.769},
-      {kLanding, "stride_trail", Variant::kTimes, 0.507},
   });
   // clang-format on
 };

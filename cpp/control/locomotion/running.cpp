@@ -12,7 +12,7 @@ using Mat2 = Eigen::Matrix2d;
 
 constexpr int kSlices = 8;                ///< Of a stance, to integrate over it.
 constexpr double kLongestContact = 0.86;  ///< Of the step's period.
-constexpr double kSlowestLeap = 0.7;      ///< m/s below which a jump is made from both feet.
+constexpr double kSlowestBounce = 0.7;    ///< m/s below which a jolt is taken on both feet.
 constexpr double kOverstretched = 0.985;  ///< Of the leg's length, where it can push no more.
 constexpr double kMostExcess = 0.6;       ///< m/s.
 constexpr double kTrailTime = 0.08;  ///< s for which a trailing foot is taken to keep its speed.
@@ -115,20 +115,12 @@ RunningStep Usual(const Context& context, const sense::Balance& balance, const P
                       .flight = (rhythm.period - rhythm.contact) * context.condition().Favour(side),
                       .lift = gains.run_lift,
                       .flatness = gains.run_flatness};
-  // A walk can neither launch nor take a full flight.
+  // A walk can neither make nor take a full flight.
   const double over = speed / RunningThreshold(context, balance) - (pace.runs ? 0.0 : 0.5);
   const double grounded =
       gains.run_grounding * (1.0 - SmoothStep(over, 0.7, 1.05)) * running.flight;
   running.flight -= grounded;
   running.duration += grounded;
-  if (const std::optional<double>& effort = context.requests.jump) {
-    const double vigour = std::min(context.condition().Trust(side), 1.0);
-    const double climb = gains.leap_climb * std::sqrt(*effort) * vigour;
-    running.flight = std::max(running.flight, 2.0 * climb / balance.gravity());
-    running.duration *= gains.leap_contact;
-    running.lift = gains.leap_lift;
-    running.leap = true;
-  }
   running.force = {1.0 + running.flight / running.duration, 0.0};
   return running;
 }
@@ -147,9 +139,7 @@ Vec2 TakeOffVelocity(const Context& context, const sense::Balance& balance, cons
   const double period = running.duration + running.flight;
   const double gain = std::min(gains.run_gaining, grip) * period;
   const double loss = std::min(gains.run_braking, grip) * period;
-  double change = std::clamp(gains.run_response * (pace.aim().x() - now.x()), -loss, gain);
-  // The height of a leap is bought with speed.
-  if (running.leap) change = -gains.leap_braking * now.x();
+  const double change = std::clamp(gains.run_response * (pace.aim().x() - now.x()), -loss, gain);
   return Rotate(heading, {now.x() + change, pace.aim().y() - SideSign(side) * sway});
 }
 
@@ -283,9 +273,9 @@ bool Runs(const Context& context, const sense::Balance& balance, const Pace& pac
   const double speed = Rotate(-pace.heading, balance.velocity).x();
   const bool asked = pace.runs && speed > (flew ? 0.0 : gains.run_entry) * threshold;
   const bool forced = speed > (flew ? gains.run_stopping : gains.run_forcing) * threshold;
-  const bool jolts = flew && speed > kSlowestLeap * context.time && balance.climb < -gains.run_jolt;
-  const bool leaps = context.requests.jump && speed > kSlowestLeap * context.time;
-  return asked || forced || jolts || leaps;
+  const bool jolts =
+      flew && speed > kSlowestBounce * context.time && balance.climb < -gains.run_jolt;
+  return asked || forced || jolts;
 }
 
 void PlaceFirstRunningStep(const Context& context, const sense::Balance& balance, const Pace& pace,
@@ -313,22 +303,18 @@ RunningStep StartRunningStep(const Context& context, const sense::Balance& balan
   if (!last && !pace.runs) running.lift = std::max(running.lift, gains.trip_lift);
   running.speed =
       TakeOffVelocity(context, balance, pace, running, side, balance.velocity, 0.0).dot(ahead);
-  if (last && !last->leap) {
+  if (last) {
     const double overflight = last->elapsed - last->duration - last->flight;
     const Vec2 miss =
         Vec2(speed - last->speed, 0.5 * balance.gravity() * overflight) / context.time;
     const Vec2 learnt = Vec2(gains.run_learning, gains.flight_learning)
                             .cwiseProduct(ClampLength(miss, kMostExcess));
     running.excess = context.time * ClampLength(last->excess / context.time + learnt, kMostExcess);
-  } else if (last) {
-    running.excess = last->excess;
   }
 
-  if (!running.leap) {
-    running.lift -= gains.run_yielding * std::max(-balance.climb - gains.run_jolt, 0.0);
-    running.reach = gains.run_stooping * std::max(speed - running.speed, 0.0) /
-                    Transition(running, 0.0, balance.omega)[0];
-  }
+  running.lift -= gains.run_yielding * std::max(-balance.climb - gains.run_jolt, 0.0);
+  running.reach = gains.run_stooping * std::max(speed - running.speed, 0.0) /
+                  Transition(running, 0.0, balance.omega)[0];
   FitTiming(context, balance, side, ahead, speed, running);
   running.force[0] = 1.0 + running.flight / running.duration;
   running.force =
@@ -348,7 +334,6 @@ void PlanRunningStep(const Context& context, const sense::Balance& balance, cons
   if (!plan.next && over) {
     plan.next = Footstep{.side = side};
     Lift(context, balance, 2.0 * running.flight + running.duration, *plan.next);
-    if (running.leap) plan.since_jump = 0.0;
   }
   if (plan.next) {
     PlanFlight(context, balance, pace, running.excess[0], step, *plan.next);

@@ -14,9 +14,14 @@ struct WalkGains {
   double stand_back = Gain("stand_back", 0.024, "m", -0.03, 0.06, "How far behind the middle of the soles the weight rests in standing.");
   double step_trigger = Gain("step_trigger", 0.012, "m", -0.02, 0.1, "How far outside the feet the capture point has to be to force a step.");
   double friction_share = Gain("friction_share", 0.7, "", 0.3, 1.0, "The share of the believed friction that the feet plan to use.");
-  double pace_acceleration = Gain("pace_acceleration", 1.7, "m/s²", 0.2, 5.0, "The fastest that the planned velocity changes.");
-  double top_speed = Gain("top_speed", 4.4, "m/s", 0.2, 12.0, "The fastest run that is attempted on fresh legs.");
-  double top_turn = Gain("top_turn", 1.6, "1/s", 0.2, 4.0, "The fastest turn that is attempted, in radians a second.");
+  double pace_acceleration = Gain("pace_acceleration", 60.0, "m/s²", 0.2, 60.0, "The fastest that the velocity which is aimed at changes. At its most, the legs set the limit.");
+  double top_speed = Gain("top_speed", 7.5, "m/s", 0.2, 12.0, "The fastest run that is attempted on fresh legs.");
+  double top_turn = Gain("top_turn", 2.6, "1/s", 0.2, 4.0, "The fastest turn that is attempted, in radians a second.");
+  double stumble_speed = PrivateGain("stumble_speed", 1.2, "m/s", 0.3, 5.0, "The speed that a push is expected to leave, from which the athlete takes the body from the solve.");
+  double stumble_reach = PrivateGain("stumble_reach", 0.6, "", 0.2, 2.0, "Likewise how far the capture point may run from the feet, over the hip height.");
+  double planned_speed = PrivateGain("planned_speed", 4.4, "m/s", 0.2, 12.0, "The fastest run that the planners attempt without darkfire.");
+  double planned_turn = PrivateGain("planned_turn", 1.6, "1/s", 0.2, 4.0, "The fastest turn that they attempt, on the ground or in the air.");
+  double planned_acceleration = PrivateGain("planned_acceleration", 1.7, "m/s²", 0.2, 5.0, "The fastest that their velocity changes.");
   double swing_time = Gain("swing_time", 0.537, "s", 0.2, 0.7, "How long a foot is in the air in a slow walk.");
   double shortest_swing = Gain("shortest_swing", 0.232, "s", 0.1, 0.4, "The least time that a step may take, as when it catches a push.");
   double transfer_time = Gain("transfer_time", 0.0564, "s", 0.03, 0.3, "How long both feet are down between two steps of a walk.");
@@ -116,7 +121,7 @@ struct WalkGains {
   // Running. These hold at 3.5 m/s.
   double run_approach = PrivateGain("run_approach", 0.724, "", 0.3, 1.0, "Pace of the walk that leads into a run, over `run_speed`.");
 
-  // Jumping and landing.
+  // Landing.
   double ready_knee = PrivateGain("ready_knee", 0.549, "rad", 0.1, 1.2, "Bend of the knees in the air.");
   double ready_pitch = PrivateGain("ready_pitch", 0.123, "rad", 0.0, 0.8, "How far the toes then point down.");
   double ready_ahead = PrivateGain("ready_ahead", 0.018, "m", -0.15, 0.15, "How far ahead of the centre of mass the feet are held.");
@@ -156,7 +161,7 @@ struct WalkGains {
   double urgency_time = PrivateGain("urgency_time", 1.31, "s", 0.2, 4.0, "Time in which it fades.");
 
   static constexpr auto kVariants = std::to_array<Variant>({
-      {kBoost, "pace_acceleration", Variant::kTimes, 0.679},
+      {kBoost, "planned_acceleration", Variant::kTimes, 0.679},
       {kBoost, "pace_grip", Variant::kTimes, 0.697},
       {kBoost, "transfer_time", Variant::kTimes, 0.03},
       {kUrgent, "swing_knee_share", Variant::kTimes, 0.358},

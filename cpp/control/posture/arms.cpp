@@ -13,7 +13,6 @@ constexpr double kLargestJointError = 0.6;  ///< rad. It bounds the speed of an 
 constexpr double kSlack = 0.02;             ///< Weight left to a reaching shoulder and elbow.
 constexpr double kLegCentre = 0.38;  ///< Of the hip height: from a hip to its leg's centre of mass.
 constexpr double kElbowsBack = 0.3;  ///< rad behind the trunk, about which a bent arm swings.
-constexpr double kWindUp = -0.2;     ///< rad, while a jump waits for a foot to land.
 constexpr double kBracedFor = 0.6;   ///< s after a fall has ended.
 constexpr double kFallingSpeed = 0.6;  ///< m/s downward, of the chest.
 constexpr double kMostPress = 0.6;     ///< Body weights on each hand.
@@ -40,22 +39,13 @@ Vec2 Scissor(const Context& context) {
   return moment / (mass * kLegCentre * context.body.hip_height);
 }
 
-/// How far forward both arms are thrown by a jump: back as the body sinks, and up as it drives.
-double JumpSwing(const Context& context, const Footsteps& plan) {
-  const Gains& gains = context.gains;
-  if (!context.requests.jump) return 0.0;
-  if (!plan.launch) return kWindUp;
-  const bool drives = plan.launch->driven > gains.jump_arm_delay;
-  return *context.requests.jump * (drives ? gains.jump_arm_swing : -gains.jump_arm_back);
-}
-
-void PlanArmSwing(const Context& context, const Footsteps& plan, const TrunkPlan& trunk,
-                  const Vec2& scissor, int side, Tasks& tasks) {
+void PlanArmSwing(const Context& context, const TrunkPlan& trunk, const Vec2& scissor, int side,
+                  Tasks& tasks) {
   const body::Body& body = context.body;
   const Gains& gains = context.gains;
   const double running = trunk.running;
   const double gain = -SideSign(side) * std::lerp(gains.arm_swing, gains.run_arm_swing, running);
-  const double swing = gain * scissor[0] + JumpSwing(context, plan) - running * kElbowsBack;
+  const double swing = gain * scissor[0] - running * kElbowsBack;
   const double rate = gain * scissor[1];
   // The arms hang with gravity when the chest leans forward. In flight they trail, under the stroke
   // of any wings.
@@ -76,8 +66,6 @@ void PlanArmSwing(const Context& context, const Footsteps& plan, const TrunkPlan
   }
   tasks.joints[body.arms[side].elbow].angle +=
       0.6 * std::clamp(swing, 0.0, 0.6) + running * gains.run_elbow;
-  if (!plan.launch) return;
-  for (int k = 0; k < 3; ++k) tasks.joints[first + k].frequency = gains.jump_arm_rate;
 }
 
 /// The nearest place that the hand can be, by a way that leads round the front of the chest.
@@ -151,8 +139,8 @@ void PlanBrace(const Context& context, int side, double share, Tasks& tasks) {
 
 }  // namespace
 
-void PlanArms(const Context& context, const sense::Balance& balance, const Footsteps& plan,
-              const TrunkPlan& trunk, std::array<bool, 2> busy, Reaching& reaching, Tasks& tasks) {
+void PlanArms(const Context& context, const sense::Balance& balance, const TrunkPlan& trunk,
+              std::array<bool, 2> busy, Reaching& reaching, Tasks& tasks) {
   const body::Dynamics& model = context.percept.model;
   const int chest = context.body.chest;
   const bool falls =
@@ -169,7 +157,7 @@ void PlanArms(const Context& context, const sense::Balance& balance, const Foots
       reaching.share[side] = 0.0;
       continue;
     }
-    PlanArmSwing(context, plan, trunk, scissor, side, tasks);
+    PlanArmSwing(context, trunk, scissor, side, tasks);
     for (int axis = arm.first_axis; axis < arm.first_axis + arm.axis_count; ++axis) {
       const double angle = context.Angle(axis);
       double& goal = tasks.joints[axis].angle;

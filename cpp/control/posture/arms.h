@@ -18,7 +18,7 @@ struct Reaching {
 };
 
 /// @param busy The arms that another planner has, unless they have to break a fall.
-void PlanArms(const Context& context, const sense::Balance& balance, const Footsteps& plan,
-              const TrunkPlan& trunk, std::array<bool, 2> busy, Reaching& reaching, Tasks& tasks);
+void PlanArms(const Context& context, const sense::Balance& balance, const TrunkPlan& trunk,
+              std::array<bool, 2> busy, Reaching& reaching, Tasks& tasks);
 
 }  // namespace thew::control

@@ -33,11 +33,8 @@ struct PostureGains {
   double run_elbow = PrivateGain("run_elbow", 1.25, "rad", 0.0, 1.8, "Bend that is added to the elbows.");
   double run_arm_swing = PrivateGain("run_arm_swing", 0.852, "", 0.0, 1.5, "Swing of each arm, over the angle between the legs.");
 
-  // Jumping and landing.
-  double jump_arm_back = PrivateGain("jump_arm_back", 0.537, "rad", 0.0, 1.0, "Swing of the arms as the body sinks.");
-  double jump_arm_swing = PrivateGain("jump_arm_swing", 2.8, "rad", 0.0, 2.8, "The same, forward, as it drives.");
-  double jump_arm_delay = PrivateGain("jump_arm_delay", 0.0854, "s", 0.0, 0.4, "How long after the drive begins they come forward.");
-  double sink_pitch = PrivateGain("sink_pitch", 2.21, "rad/m", 0.0, 5.0, "Forward lean for each metre that the hips sink in a jump or a landing.");
+  // Landing.
+  double sink_pitch = PrivateGain("sink_pitch", 2.21, "rad/m", 0.0, 5.0, "Forward lean for each metre that the hips sink in a landing.");
   double most_sink_pitch = PrivateGain("most_sink_pitch", 0.83, "rad", 0.2, 1.3, "The most of that.");
   double sink_lead = PrivateGain("sink_lead", 0.329, "s", 0.0, 0.4, "How far it looks ahead as they sink.");
   double rise_lead = PrivateGain("rise_lead", 0.3, "s", 0.0, 0.4, "The same as they rise.");
@@ -45,8 +42,7 @@ struct PostureGains {
   // Natural frequencies of the objectives.
   double trunk_rate = PrivateGain("trunk_rate", 5.71, "1/s", 3.0, 30.0, "Angle of the pelvis and the chest.");
   double run_trunk_rate = PrivateGain("run_trunk_rate", 14.3, "1/s", 3.0, 30.0, "The same in a run.");
-  double jump_trunk_rate = PrivateGain("jump_trunk_rate", 13.5, "1/s", 3.0, 30.0, "The same in a jump or a landing.");
-  double jump_arm_rate = PrivateGain("jump_arm_rate", 40.0, "1/s", 4.0, 40.0, "Swing of the arms in a jump.");
+  double jump_trunk_rate = PrivateGain("jump_trunk_rate", 13.5, "1/s", 3.0, 30.0, "The same in a landing.");
   double posture_lead = PrivateGain("posture_lead", 0.8, "", 0.0, 1.0, "Share of the speed of a change of posture which the trunk is given at once.");
 
   // Weights in the whole-body solve.
@@ -56,7 +52,7 @@ struct PostureGains {
   double spine_weight = PrivateGain("spine_weight", 0.0968, "", 0.005, 10.0, "The spine's joints.");
   double arm_weight = PrivateGain("arm_weight", 0.295, "", 0.002, 5.0, "The joints of the arms and neck.");
   double run_trunk_share = PrivateGain("run_trunk_share", 0.32, "", 0.02, 5.0, "Tilt of the pelvis and the chest in a run, over that in a walk.");
-  double jump_trunk_share = PrivateGain("jump_trunk_share", 0.421, "", 0.01, 5.0, "The same in a jump or a landing.");
+  double jump_trunk_share = PrivateGain("jump_trunk_share", 0.421, "", 0.01, 5.0, "The same in a landing.");
   double run_yaw_weight = PrivateGain("run_yaw_weight", 5.92, "", 0.005, 20.0, "Their heading in a run.");
 
   static constexpr auto kVariants = std::to_array<Variant>({
@@ -73,9 +69,6 @@ struct PostureGains {
       {kUrgent, "chest_weight", Variant::kTimes, 33.1},
       {kUrgent, "trunk_rate", Variant::kTimes, 13.8},
       {kUrgent, "arm_weight", Variant::kTimes, 0.0675},
-      {kTakeoff, "run_trunk_share", Variant::kTimes, 0.937},
-      {kTakeoff, "run_lean", Variant::kPlus, -0.0582},
-      {kLanding, "run_lean", Variant::kPlus, 0.0949},
       {kDodge, "posture_rate", Variant::kTimes, 19.9},
       {kDodge, "posture_lead", Variant::kTimes, 0.972},
       {kDodge, "trunk_rate", Variant::kTimes, 11.6},

@@ -20,7 +20,7 @@ constexpr TrunkPose kMostEvading{
     .crouch = 1.0, .lean_forward = 1.3, .lean_left = 0.7, .twist = 1.1};
 constexpr double kSlowestTurn = 0.3;   ///< rad/s that will take a step.
 constexpr double kMostDucked = 0.25;   ///< Of the stature: what the gains for ducking take off it.
-constexpr double kSpringingFor = 1.2;  ///< s after a jump or a landing.
+constexpr double kSpringingFor = 1.2;  ///< s after a landing.
 constexpr double kGrabbingStoop = 0.35;  ///< rad more, which brings a hand to the floor.
 constexpr double kMostBackward = 0.4;
 constexpr double kMostHipResponse = 0.4;
@@ -57,12 +57,6 @@ TrunkPose PostureToReach(const Context& context, const sense::Balance& balance, 
       .twist = -SideSign(side) * std::clamp((2.0 * beyond.x() + across) / trunk, -0.4, 0.5)};
 }
 
-/// How deeply the body has to duck: 1 under a ceiling at three quarters of its stature.
-double Ducking(const Context& context, const TerrainPreview& preview) {
-  const double excess = context.body.height + context.gains.head_gap - preview.headroom;
-  return std::sqrt(std::max(excess, 0.0) / (kMostDucked * context.body.height));
-}
-
 Vec3 AccelerationTo(const Context& context, int link, double frequency, const Mat3& goal,
                     const Vec3& goal_spin) {
   const body::Dynamics& model = context.percept.model;
@@ -72,10 +66,12 @@ Vec3 AccelerationTo(const Context& context, int link, double frequency, const Ma
 
 }  // namespace
 
-TrunkPose WantedPosture(const Context& context, const sense::Balance& balance,
-                        const TerrainPreview& preview, const Pace& pace, const Footsteps& plan) {
-  const Gains& gains = context.gains;
-  const Requests& requests = context.requests;
+double Ducking(const Context& context, const TerrainPreview& preview) {
+  const double excess = context.body.height + context.gains.head_gap - preview.headroom;
+  return std::sqrt(std::max(excess, 0.0) / (kMostDucked * context.body.height));
+}
+
+TrunkPose AskedPosture(const Context& context, const Requests& requests, double heading) {
   TrunkPose wanted = requests.posture.value_or(TrunkPose{});
   wanted.crouch = std::max(wanted.crouch, requests.lean.crouch);
   wanted.lean_forward += requests.lean.lean_forward;
@@ -85,14 +81,14 @@ TrunkPose WantedPosture(const Context& context, const sense::Balance& balance,
   for (const int side : {kLeft, kRight}) {
     const std::optional<Vec3>& target = requests.hands[side];
     if (!target) continue;
-    const TrunkPose reach = PostureToReach(context, balance, pace.heading, side, *target);
+    const TrunkPose reach = PostureToReach(context, context.balance, heading, side, *target);
     wanted.crouch = std::max(wanted.crouch, reach.crouch);
     wanted.lean_forward += share * reach.lean_forward;
     wanted.lean_left += share * reach.lean_left;
     if (!requests.face) wanted.twist += share * reach.twist;
   }
   const auto turn_to = [&](const Vec3& target) {
-    return WrapAngle(Bearing(context, target).value_or(pace.heading) - pace.heading);
+    return WrapAngle(Bearing(context, target).value_or(heading) - heading);
   };
   if (requests.face) {
     wanted.twist += std::clamp(turn_to(*requests.face), -0.4, 0.4);
@@ -100,7 +96,14 @@ TrunkPose WantedPosture(const Context& context, const sense::Balance& balance,
     const double turn = turn_to(*requests.gaze) - wanted.twist;
     wanted.twist += turn - std::clamp(turn, -0.8 * kMostHeadTurn, 0.8 * kMostHeadTurn);
   }
+  return wanted;
+}
 
+TrunkPose WantedPosture(const Context& context, const TerrainPreview& preview, const Pace& pace,
+                        const Footsteps& plan) {
+  const Gains& gains = context.gains;
+  const Requests& requests = context.requests;
+  TrunkPose wanted = AskedPosture(context, requests, pace.heading);
   const bool steps = plan.step || pace.wanted || std::abs(pace.turn) > kSlowestTurn;
   TrunkPose most = steps ? kMostStepping : kMostStanding;
   for (const auto field : kPostureFields)
@@ -152,9 +155,7 @@ void PlanTrunkPose(const Context& context, const sense::Balance& balance,
   trunk.running += share * ((plan.running ? 1.0 : 0.0) - trunk.running);
   const bool lands = balance.climb < -gains.cushion_speed && !plan.step;
   trunk.springing =
-      plan.launch || lands
-          ? 1.0
-          : std::max(trunk.springing - context.dt / (kSpringingFor * context.time), 0.0);
+      lands ? 1.0 : std::max(trunk.springing - context.dt / (kSpringingFor * context.time), 0.0);
   double sunk = 0.0;
   if (trunk.springing > 0.0 && (sense::Touches(context.body, balance.feet[kLeft]) ||
                                 sense::Touches(context.body, balance.feet[kRight]))) {

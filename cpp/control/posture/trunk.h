@@ -15,10 +15,10 @@ struct TrunkPlan {
   TrunkPose posture;
   Vec3 spin = Vec3::Zero();  ///< How fast that turns the chest, in the frame of the heading.
   Vec2 tilt = Vec2::Zero();  ///< The hips' response: rad towards a fall, in the world's frame.
-  double pitch = 0.0;        ///< rad forward that speed, a jump or a landing adds.
+  double pitch = 0.0;        ///< rad forward that speed or a landing adds.
   double duck = 0.0;         ///< From 0 to 1, following how far a ceiling makes it stoop.
   double running = 0.0;      ///< From 0 to 1, following whether there is a bounce.
-  double springing = 0.0;    ///< 1 in a jump or a fast descent, and then fading.
+  double springing = 0.0;    ///< 1 in a fast descent, and then fading.
 
   void Visit(Archive& archive) {
     archive.Group("posture", posture);
@@ -39,10 +39,15 @@ struct TrunkDrive {
   Vec2 accelerations = Vec2::Zero();
 };
 
-/// The requested posture, with what the facing, the gaze and the hands need from the trunk and what
-/// a ceiling leaves, as far as stepping allows.
-TrunkPose WantedPosture(const Context& context, const sense::Balance& balance,
-                        const TerrainPreview& preview, const Pace& pace, const Footsteps& plan);
+/// How deeply the body has to duck: 1 under a ceiling at three quarters of its stature.
+double Ducking(const Context& context, const TerrainPreview& preview);
+
+/// The requested posture, with what the facing, the gaze and the hands need from the trunk.
+TrunkPose AskedPosture(const Context& context, const Requests& requests, double heading);
+
+/// The same with what a ceiling leaves, as far as the planners' steps allow.
+TrunkPose WantedPosture(const Context& context, const TerrainPreview& preview, const Pace& pace,
+                        const Footsteps& plan);
 
 /// Follows that as far as the pace allows, and adds the hips' response.
 void PlanTrunkPose(const Context& context, const sense::Balance& balance,

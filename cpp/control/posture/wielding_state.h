@@ -53,6 +53,7 @@ struct WeaponPlan {
     archive.Group("wielding_r", wieldings[kRight]);
     archive.Field("engaged", engaged);
     archive.Field("yielded", yielded);
+    archive.Field("drive", drive.angles);  // The athlete is told of the last tick's.
   }
 };
 

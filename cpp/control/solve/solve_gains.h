@@ -18,7 +18,7 @@ struct SolveGains {
 
   double moment_weight = PrivateGain("moment_weight", 17.1, "", 0.5, 1000.0, "Pressure stays near the middle of each sole.");
 
-  double run_lookahead = PrivateGain("run_lookahead", 1.87, "", 0.5, 6.0, "Ticks of muscle response that the solve counts on in a run, a jump or a landing.");
+  double run_lookahead = PrivateGain("run_lookahead", 1.87, "", 0.5, 6.0, "Ticks of muscle response that the solve counts on in a run or a landing.");
   double tendon_horizon = PrivateGain("tendon_horizon", 0.00674, "s", 0.005, 0.06, "Time that a tendon is given to take up a torque.");
 
   double wield_lookahead = PrivateGain("wield_lookahead", 2.58, "", 0.5, 8.0, "Ticks of muscle response that the solve counts on in arms that wield.");

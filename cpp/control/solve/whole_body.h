@@ -18,6 +18,10 @@ struct Limits {
         friction(Vector::Zero(body.skeleton.link_count())),
         shear(friction) {}
 
+  void Clear() {
+    for (Vector* each : {&torque, &range, &friction, &shear}) each->setZero();
+  }
+
   Vector torque;    ///< For each axis.
   Vector range;     ///< Likewise.
   Vector friction;  ///< For each link.

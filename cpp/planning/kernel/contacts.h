@@ -146,11 +146,11 @@ class ContactFinder {
     for (int i = link.first_sphere; i < link.first_sphere + link.sphere_count; ++i) {
       const Real last_load = worlds_.state.loads[i];
       worlds_.state.loads[i] = 0.0;
-      const Physique<Real>::Sphere& sphere = worlds_.body.spheres[i];
+      const BodyParams<Real>::Sphere& sphere = worlds_.body.spheres[i];
       const Real lowest =
           Min(height + Dot(up_now, sphere.centre), height_next + Dot(up_next, sphere.centre));
       const Mask may_touch = within_reach && sphere.present > 0.0 &&
-                             (ground_.is_mapped() || lowest < sphere.radius + 2.0 * kMargin);
+                             (ground_.is_uneven() || lowest < sphere.radius + 2.0 * kMargin);
       if (!Any(may_touch)) continue;
       const Vector arm = pose.axes * sphere.centre;
       const Ground::Spot spot = ground_.Under(origin + arm);
@@ -220,7 +220,7 @@ struct SoftTouch {
 /// Two links that touch close a loop, which the solve cannot hold. So their force is soft, and is
 /// taken at the old velocity.
 /// @param nearest The points of their axes. @param radius Of the first.
-THEW_INLINE SoftTouch Press(const Physique<Real>::Pair& pair, Mask touches,
+THEW_INLINE SoftTouch Press(const BodyParams<Real>::Pair& pair, Mask touches,
                             const std::array<Vector, 2>& nearest, Real radius,
                             const std::array<const Readings<Real>::Link*, 2>& poses) {
   constexpr double kFriction = 0.6;
@@ -256,7 +256,7 @@ inline void TouchSelf(const Topology& topology, Worlds& worlds, Kinematics& kine
   };
   for (int i = 0; i < topology.pair_count; ++i) {
     const auto [a, b] = topology.pairs[i];
-    Physique<Real>::Pair pair = worlds.body.pairs[i];
+    BodyParams<Real>::Pair pair = worlds.body.pairs[i];
     const Real furthest = halves[a] + halves[b] + pair.distance;
     const Mask close = Dot(middles[a] - middles[b], middles[a] - middles[b]) < furthest * furthest;
     if (!Any(close)) continue;
@@ -277,7 +277,7 @@ inline void TouchSelf(const Topology& topology, Worlds& worlds, Kinematics& kine
 /// Two hands on one hilt close such a loop too.
 inline void JoinHands(const Topology& topology, const Worlds& worlds, Kinematics& kinematics) {
   for (int side = 0; side < 2; ++side) {
-    const Physique<Real>::Grip& grip = worlds.body.grips[side];
+    const BodyParams<Real>::Grip& grip = worlds.body.grips[side];
     if (!Any(grip.share > 0.0)) continue;
     const Readings<Real>::Link& helping = worlds.readings.links[topology.hands[side]];
     const Readings<Real>::Link& leading = worlds.readings.links[topology.hands[1 - side]];

@@ -27,7 +27,7 @@ inline void Excite(const Topology& topology, const std::array<Real, kMostAxes>& 
   constexpr double kOverdrive = 3.5;
   State<Real>& state = worlds.state;
   for (int axis = 0; axis < topology.axis_count; ++axis) {
-    const Physique<Real>::Axis& joint = worlds.body.axes[axis];
+    const BodyParams<Real>::Axis& joint = worlds.body.axes[axis];
     const Real torque =
         joint.reflex_stiffness * errors[axis] - joint.reflex_damping * state.speeds[axis];
     const Real bracing = Max(joint.bracing - 0.5 * Abs(torque), 0.0);
@@ -50,7 +50,7 @@ inline std::array<Real, kMostMuscles> Activate(const Topology& topology, Real dt
   State<Real>& state = worlds.state;
   std::array<Real, kMostMuscles> drives;
   for (int i = 0; i < 2 * topology.axis_count; ++i) {
-    const Physique<Real>::Muscle& muscle = worlds.body.muscles[i];
+    const BodyParams<Real>::Muscle& muscle = worlds.body.muscles[i];
     drives[i] = state.activation[i] * muscle.power;
     body::AdvanceMuscle(muscle, muscle, dt, state.excitation[i], state.activation[i],
                         state.fatigue[i]);
@@ -62,7 +62,7 @@ inline std::array<Real, kMostMuscles> Activate(const Topology& topology, Real dt
 /// a step.
 THEW_INLINE JointLoad Pull(int index, Real drive_before, Real joint_speed, Real dt, Real follows,
                            Worlds& worlds) {
-  const Physique<Real>::Muscle& muscle = worlds.body.muscles[index];
+  const BodyParams<Real>::Muscle& muscle = worlds.body.muscles[index];
   Real& speed = worlds.state.fibre_speed[index];
   const Real drive = worlds.state.activation[index] * muscle.power;
   const Real through_stiff = speed + follows * (joint_speed - speed);
@@ -88,7 +88,7 @@ inline void LoadBall(int first, const Matrix& to_rates, Real dt, Worlds& worlds,
   std::array<Real, 3> torques{rates.x, rates.y, rates.z};
   std::array<Real, 3> firmness;
   for (int k = 0; k < 3; ++k) {
-    const Physique<Real>::Axis& joint = worlds.body.axes[first + k];
+    const BodyParams<Real>::Axis& joint = worlds.body.axes[first + k];
     const Real next = state.angles[first + k] + dt * torques[k];
     const Real beyond = next - Clamp(next, joint.lower, joint.upper);
     torques[k] =
@@ -121,7 +121,7 @@ inline void LoadJoints(const Topology& topology, const Kinematics& kinematics, R
   for (int i = 1; i < topology.link_count; ++i) {
     const Topology::Link& link = topology.links[i];
     for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
-      const Physique<Real>::Axis& joint = worlds.body.axes[axis];
+      const BodyParams<Real>::Axis& joint = worlds.body.axes[axis];
       const Real speed = state.speeds[axis];
       const int muscle = 2 * axis;
       const JointLoad raising = Pull(muscle, drives[muscle], speed, dt, follows, worlds);

@@ -1,106 +1,15 @@
-// One step of the planning model, and one run of a program. The build compiles this once for each
-// width of lanes.
+// The inner loops of one width of lanes. The build compiles this once for each.
 #include "planning/kernel.h"
 
-#include "planning/kernel/outside.h"
+#include "planning/kernel/athlete/observations.h"
+#include "planning/kernel/athlete/terms.h"
 #include "planning/kernel/product.h"
-#include "planning/kernel/weapons.h"
 
 namespace thew::planning::THEW_WIDTH {
 namespace {
 
-static_assert(sizeof(Worlds) == kWidth * sizeof(World<float>));
-
-constexpr double kFastestJoint = 60.0;  ///< rad/s.
-
-Worlds& WorldsOf(const Pack& pack) { return *reinterpret_cast<Worlds*>(pack.numbers); }
-
-/// As two steps of semi-implicit Euler with one acceleration.
-void Integrate(const Topology& topology, const Kinematics& kinematics, const Solver& solver,
-               Real dt, Worlds& worlds) {
-  State<Real>& state = worlds.state;
-  for (int i = 1; i < topology.link_count; ++i) {
-    const Topology::Link& link = topology.links[i];
-    const int first = link.first_axis;
-    std::array<Real, 3> rates{0.0, 0.0, 0.0};
-    for (int k = 0; k < link.axis_count; ++k) {
-      const Real before = state.speeds[first + k];
-      const Real after = state.speeds[first + k] =
-          Clamp(before + dt * solver.accelerations()[first + k], -kFastestJoint, kFastestJoint);
-      rates[k] = after + kStartShare * (before - after);
-    }
-    if (link.is_ball) {
-      const Vector turned = kinematics.to_rates[i] * Vector{rates[0], rates[1], rates[2]};
-      rates = {turned.x, turned.y, turned.z};
-    }
-    for (int k = 0; k < link.axis_count; ++k) {
-      const Physique<Real>::Axis& joint = worlds.body.axes[first + k];
-      Real& angle = state.angles[first + k];
-      angle += dt * Clamp(rates[k], -kFastestJoint, kFastestJoint);
-      if (!link.is_ball)
-        worlds.readings.means.strain += Abs(angle - Clamp(angle, joint.lower, joint.upper));
-    }
-  }
-  state.time += dt;
-  const Spatial gain = dt * solver.link_acceleration(0);
-  state.velocity += gain.linear;
-  state.spin += gain.angular;
-  state.place += dt * (state.velocity - kStartShare * gain.linear);
-
-  auto& [w, x, y, z] = state.orientation;
-  const Vector half = 0.5 * dt * (state.spin - kStartShare * gain.angular);
-  const Real scalar = w - Dot(half, {x, y, z});
-  const Vector vector = Vector{x, y, z} + w * half + Cross(half, {x, y, z});
-  const Real over = 1.0 / Sqrt(scalar * scalar + Dot(vector, vector));
-  state.orientation = {over * scalar, over * vector.x, over * vector.y, over * vector.z};
-}
-
-void TakeMeans(const Topology& topology, int steps, Readings<Real>::Means& means) {
-  const Real share = 1.0 / steps;
-  for (int i = 0; i < topology.link_count; ++i) means.loads[i] = share * means.loads[i];
-  for (int i = 0; i < topology.axis_count; ++i) means.torques[i] = share * means.torques[i];
-  for (Real* sum : {&means.effort, &means.overlap, &means.strain, &means.slip, &means.struck})
-    *sum = share * *sum;
-  for (Real& load : means.grip_loads) load = share * load;
-  means.effort = means.effort / (2.0 * topology.axis_count);
-}
-
-void Advance(const Pack& pack, const Stepping& stepping, int steps) {
-  const Topology& topology = *pack.topology;
-  Worlds& worlds = WorldsOf(pack);
-  const Real dt = stepping.dt;
-  const Ground ground(pack, worlds.around);
-  Kinematics kinematics;
-  std::array<Real, kMostAxes> errors;
-  JointLoads loads;
-  Contacts contacts;
-  ContactFinder finder(topology, ground, dt, worlds, contacts);
-  Solver solver(topology, kinematics, loads, dt, worlds, contacts);
-  Weapons weapons(topology, dt, worlds, kinematics);
-
-  if (steps > 0) worlds.readings.means = {};
-  for (int step = 0; step < steps; ++step) {
-    FollowAims(topology, dt, worlds);
-    Pose(topology, worlds, kinematics, errors);
-    if (stepping.reflex) Excite(topology, errors, worlds);
-    LoadJoints(topology, kinematics, dt, worlds, loads);
-    ApplyOutsideForces(topology, worlds, kinematics);
-    TouchSelf(topology, worlds, kinematics);
-    JoinHands(topology, worlds, kinematics);
-    weapons.TouchWielder();
-    finder.Find();
-    solver.Solve(stepping.passes);
-    weapons.StrainGrips(solver, contacts);
-    Integrate(topology, kinematics, solver, dt, worlds);
-  }
-  if (steps > 0) TakeMeans(topology, steps, worlds.readings.means);
-  Pose(topology, worlds, kinematics, errors);
-  SumMomenta(topology, kinematics, worlds);
-  for (int i = 0; i < topology.link_count; ++i) {
-    Readings<Real>::Link& pose = worlds.readings.links[i];
-    const Vector origin = worlds.state.place + pose.origin;
-    pose.clearance = origin.z - ground.Under(origin).level;
-  }
+void AdvanceOnly(const Pack& pack, const Stepping& stepping, int steps) {
+  Advance(pack, stepping, steps, [](const JointLoads&, const Contacts&) {});
 }
 
 void ExciteOnly(const Pack& pack, float dt) {
@@ -164,8 +73,21 @@ void Run(const Pack& pack, std::span<const Instruction> program, float* room) {
     registers[i] = Evaluate(program[i], registers, reinterpret_cast<Real*>(pack.numbers));
 }
 
+AthleteKernel MakeAthleteKernel() {
+  return {.remember = [](const Pack& pack, SeenGround seen,
+                         double time) { Remember(View(pack, seen), time); },
+          .observe = [](const Pack& pack, SeenGround seen,
+                        const std::array<float*, 2>& rows) { Observe(View(pack, seen), rows); },
+          .act = [](const Pack& pack,
+                    const std::array<const float*, 2>& rows) { Act(View(pack, {}), rows); },
+          .step = [](const Pack& pack,
+                     float* terms) { StepAthlete(pack, *reinterpret_cast<Terms*>(terms)); }};
+}
+
 }  // namespace
 
-Kernel MakeKernel() { return {kWidth, Advance, ExciteOnly, Run, Multiply, Rectify}; }
+Kernel MakeKernel() {
+  return {kWidth, AdvanceOnly, ExciteOnly, Run, Multiply, Rectify, MakeAthleteKernel()};
+}
 
 }  // namespace thew::planning::THEW_WIDTH

@@ -1,11 +1,15 @@
 // From a state to the poses of the links, and to the parts of their equations that follow.
 #pragma once
 
+#include "planning/kernel.h"
 #include "planning/kernel/algebra.h"
 
 namespace thew::planning::THEW_WIDTH {
 
 using Worlds = World<Real>;
+static_assert(sizeof(Worlds) == kWidth * sizeof(World<float>));
+
+inline Worlds& WorldsOf(const Pack& pack) { return *reinterpret_cast<Worlds*>(pack.numbers); }
 
 /// Everything is in the world's axes and about the root, so no inertia is ever transformed.
 struct Kinematics {
@@ -146,13 +150,13 @@ inline void Pose(const Topology& topology, Worlds& worlds, Kinematics& kinematic
   Readings<Real>& readings = worlds.readings;
   TurnHinges(topology, worlds.state, kinematics);
   for (int i = 0; i < topology.link_count; ++i) {
-    const Physique<Real>::Link& link = worlds.body.links[i];
+    const BodyParams<Real>::Link& link = worlds.body.links[i];
     Readings<Real>::Link& pose = readings.links[i];
     Kinematics::Link& own = kinematics.links[i];
     if (const int parent = topology.links[i].parent; parent < 0) {
       pose = {RotationOf(worlds.state.orientation), {}, worlds.state.velocity, worlds.state.spin};
       own.coasting_turn = {};
-      own.coasting_shift = {0.0, 0.0, worlds.around.gravity};
+      own.coasting_shift = worlds.around.haul + Vector{0.0, 0.0, worlds.around.gravity};
     } else {
       const Kinematics::Link& above = kinematics.links[parent];
       pose = readings.links[parent];
@@ -169,7 +173,7 @@ inline void Pose(const Topology& topology, Worlds& worlds, Kinematics& kinematic
     }
   }
   for (int i = 0; i < topology.link_count; ++i) {
-    const Physique<Real>::Link& link = worlds.body.links[i];
+    const BodyParams<Real>::Link& link = worlds.body.links[i];
     const Readings<Real>::Link& pose = readings.links[i];
     Kinematics::Link& own = kinematics.links[i];
     const Matrix& r = pose.axes;
@@ -194,7 +198,7 @@ inline void SumMomenta(const Topology& topology, const Kinematics& kinematics, W
   Vector moment{};
   Spatial momentum{};
   for (int i = 0; i < topology.link_count; ++i) {
-    const Physique<Real>::Link& link = worlds.body.links[i];
+    const BodyParams<Real>::Link& link = worlds.body.links[i];
     const Readings<Real>::Link& pose = readings.links[i];
     const Kinematics::Link& own = kinematics.links[i];
     const Vector swing = Cross(pose.spin, pose.axes * link.com);

@@ -1,4 +1,4 @@
-// The forces from outside that are no contacts: the air on wings, a push, and a harness.
+// The forces from outside that are no contacts: the air on wings, mud, a push, and a harness.
 #pragma once
 
 #include "body/wing_laws.h"
@@ -33,6 +33,16 @@ inline void ApplyOutsideForces(const Topology& topology, const Worlds& worlds,
   Kinematics::Link& chest = kinematics.links[topology.chest];
   const Real lift = around.harness * around.gravity * worlds.body.mass;
   chest.bias -= ForceAt(chest.centre, around.push + Vector{0.0, 0.0, lift});
+
+  for (int i = 0; i < topology.link_count && Any(around.drag > 0.0); ++i) {
+    Real load = 0.0;
+    for (int k = 0; k < topology.links[i].sphere_count; ++k)
+      load += worlds.state.loads[topology.links[i].first_sphere + k];
+    if (!Any(load > 0.0)) continue;
+    const Real drag = Select(load > 0.0, around.drag, 0.0) * worlds.body.links[i].mass;
+    kinematics.links[i].bias +=
+        ForceAt(kinematics.links[i].centre, drag * worlds.readings.links[i].velocity);
+  }
 
   for (int i = 0; i < topology.panel_count; ++i) {
     const auto& [link, folds] = topology.panels[i];

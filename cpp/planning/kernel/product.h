@@ -34,7 +34,7 @@ THEW_INLINE void MultiplyTile(const Product& product, Panel panel, std::ptrdiff_
   for (int i = 0; i < kRows * kVectors; ++i) {
     const int r = i / kVectors;
     const int v = i % kVectors;
-    sums[r][v] = first > 0 ? Load(result(r, v)) : Floats{};
+    sums[r][v] = first > 0 || product.adds ? Load(result(r, v)) : Floats{};
   }
   const float* left = product.left + row * product.row_stride + first * product.column_stride;
   const float* right = panel.corner;

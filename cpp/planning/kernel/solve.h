@@ -70,7 +70,7 @@ class Solver {
     Real inertia = Max(Dot(wrench, twist), 0.0) + loads_[axis].inertia;
     Real torque = loads_[axis].torque - Dot(total.bias, twist);
     if (is_hinge) {
-      const Physique<Real>::Axis& joint = worlds_.body.axes[axis];
+      const BodyParams<Real>::Axis& joint = worlds_.body.axes[axis];
       const Real next = worlds_.state.angles[axis] + dt_ * worlds_.state.speeds[axis];
       const Real guess = next + dt_ * dt_ * accelerations_[axis];
       const Real stop = Clamp(guess, joint.lower, joint.upper);

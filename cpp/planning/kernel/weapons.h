@@ -31,7 +31,7 @@ class Weapons {
     for (int side = 0; side < 2; ++side) {
       if (!Any(IsArmed(side))) continue;
       const int link = topology_.hands[side];
-      const Physique<Real>::Weapon& weapon = worlds_.body.weapons[side];
+      const BodyParams<Real>::Weapon& weapon = worlds_.body.weapons[side];
       const Readings<Real>::Link& hand = worlds_.readings.links[link];
       const Kinematics::Link& coasting = kinematics_.links[link];
       const Spatial& driven = solver.link_acceleration(link);
@@ -73,7 +73,7 @@ class Weapons {
     if (!Any(touches)) return;
 
     // It is as stiff as an explicit step allows, for the mass that is felt there.
-    const Physique<Real>::Link& fist = worlds_.body.links[hand];
+    const BodyParams<Real>::Link& fist = worlds_.body.links[hand];
     const Vector lever = here - kinematics_.links[hand].centre;
     const Real mass = 0.5 / (1.0 / fist.mass + 1.0 / worlds_.body.links[link].mass +
                              Dot(lever, lever) / (worlds_.body.weapons[side].inertia + 1e-6));

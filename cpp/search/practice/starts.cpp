@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "planning/body_params.h"
 #include "planning/capture.h"
-#include "planning/physique.h"
 
 namespace thew::search {
 namespace {
@@ -28,11 +28,11 @@ void Orient(const Quat& turn, planning::State<float>& state) {
   state.orientation = {Single(turn.w()), Single(turn.x()), Single(turn.y()), Single(turn.z())};
 }
 
-/// So that a few moments give many starts.
-void Jostle(Dice& dice, planning::State<float>& state) {
+/// So that a few states give many starts.
+void Jostle(double share, Rng& rng, planning::State<float>& state) {
   const auto more = [&](const planning::Triple<float>& triple, double size) {
     return ToTriple(ToVec3(triple) +
-                    size * Vec3{dice.Normal(), dice.Normal(), 0.3 * dice.Normal()});
+                    share * size * Vec3{rng.Normal(), rng.Normal(), 0.3 * rng.Normal()});
   };
   state.velocity = more(state.velocity, 0.12);
   state.spin = more(state.spin, 0.2);
@@ -40,9 +40,10 @@ void Jostle(Dice& dice, planning::State<float>& state) {
 
 }  // namespace
 
-Moment MomentOf(Drill::Start start, const body::Body& body, const sense::Percept& percept) {
+StartState StartStateOf(EnvConfig::Start start, const body::Body& body,
+                        const sense::Percept& percept) {
   const Vec3& hips = percept.model.origin();
-  Moment moment{start};
+  StartState moment{start};
   planning::State<float>& state = moment.state;
   planning::Capture(body, percept, percept.terrain.Floor(hips).plane.PointAt(hips.head<2>()),
                     state);
@@ -51,62 +52,63 @@ Moment MomentOf(Drill::Start start, const body::Body& body, const sense::Percept
   return moment;
 }
 
-Starts::Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost, const Drill& drill,
-               Dice dice)
-    : example_(trainees.front().body),
-      drill_(drill),
+Starts::Starts(const std::vector<BodySample>& samples, const planning::Cost& cost,
+               const EnvConfig& config, Rng rng)
+    : example_(samples.front().body),
+      config_(config),
       inputs_(cost.inputs),
       scratch_(planning::TopologyOf(*example_), 1, planning::Kernels().front()) {
-  for (const auto& [body, held, moments] : trainees) {
-    for (const auto& [start, state] : moments)
-      moments_.at(start).emplace_back(physiques_.size(), state);
+  for (const auto& [body, held, start_states] : samples) {
+    for (const auto& [start, state] : start_states)
+      start_states_.at(start).emplace_back(bodies_.size(), state);
     is_plated_.push_back(body->plate_count() > 0);
-    physiques_.push_back(planning::PhysiqueOf(*body, drill.stride * planning::kTick));
-    planning::Equip(*body, topology(), body::MuscleState(*body), held, physiques_.back());
+    bodies_.push_back(planning::ParamsOf(*body, config.stride * planning::kTick));
+    planning::Equip(*body, topology(), body::MuscleState(*body), held, bodies_.back());
   }
-  for (const Drill::Start start : {Drill::kFalling, Drill::kRunning})
-    Require(drill_.shares[start] == 0.0 || !moments_[start].empty(),
-            "none of the bodies could start by ", start == Drill::kFalling ? "falling" : "running");
-  if (drill_.shares[Drill::kLying] > 0.0) SettleSome(dice);
+  for (const EnvConfig::Start start : {EnvConfig::kFalling, EnvConfig::kRunning})
+    Require(config_.shares[start] == 0.0 || !start_states_[start].empty(),
+            "none of the bodies could start by ",
+            start == EnvConfig::kFalling ? "falling" : "running");
+  if (config_.shares[EnvConfig::kLying] > 0.0) SettleSome(rng);
 }
 
-void Starts::SettleSome(Dice& dice) {
+void Starts::SettleSome(Rng& rng) {
   planning::Batch batch(topology(), kLyingStarts);
   for (int i = 0; i < kLyingStarts; ++i) {
     planning::World<float> world{
-        .body = physiques_[i % physiques_.size()],
+        .body = bodies_[i % bodies_.size()],
         .around = {.gravity = Single(kEarthGravity), .friction = 0.9F, .softness = 0.012F}};
-    for (planning::Physique<float>::Muscle& muscle : world.body.muscles)
+    for (planning::BodyParams<float>::Muscle& muscle : world.body.muscles)
       muscle.power = kSettlingPower;
-    Pose(Drill::kLying, dice, world);
+    Pose(EnvConfig::kLying, rng, world);
     world.state.place.z = Grounded(world);
     batch.Set(i, FieldOf(kLayout), world);
   }
   for (int pack = 0; pack < batch.pack_count(); ++pack)
-    batch.Advance(pack, {.dt = Single(drill_.stride * planning::kTick), .passes = 2},
-                  kSettlingTicks / drill_.stride);
+    batch.Advance(pack, {.dt = Single(config_.stride * planning::kTick), .passes = 2},
+                  kSettlingTicks / config_.stride);
   for (int i = 0; i < kLyingStarts; ++i)
-    lying_.emplace_back(i % physiques_.size(), batch.Get(i, FieldOf(kLayout.state)));
+    lying_.emplace_back(i % bodies_.size(), batch.Get(i, FieldOf(kLayout.state)));
 }
 
-void Starts::Vary(Dice& dice, planning::World<float>& world) const {
-  const double variety = drill_.variety;
+void Starts::Vary(Rng& rng, planning::World<float>& world) const {
+  const double variety = config_.variety;
   const auto towards = [&](double usual, double low, double high) {
-    return Single(std::lerp(usual, dice.Between(low, high), variety));
+    return Single(std::lerp(usual, rng.Between(low, high), variety));
   };
   world.around = {.gravity = Single(kEarthGravity),
-                  .friction = dice.Chance(0.25) ? towards(0.9, 0.35, 0.7) : towards(0.9, 0.7, 1.0),
+                  .friction = rng.Chance(0.25) ? towards(0.9, 0.35, 0.7) : towards(0.9, 0.7, 1.0),
                   .softness = towards(0.012, 0.01, 0.018),
                   .air_density = 1.2F};
-  if (dice.Chance(0.3)) {
-    const Vec2 rise = Rotate(dice.Between(-kPi, kPi), {towards(0.0, 0.0, 0.22), 0.0});
+  if (rng.Chance(0.3)) {
+    const Vec2 rise = Rotate(rng.Between(-kPi, kPi), {towards(0.0, 0.0, 0.22), 0.0});
     world.around.rise_x = Single(rise.x());
     world.around.rise_y = Single(rise.y());
   }
 
   world.body.aim_lag = towards(planning::kPractisedLag, 0.03, 0.045);
   const float strength = towards(1.0, 0.85, 1.05);
-  const float fatigue = dice.Chance(0.3) ? towards(0.0, 0.0, 0.4) : 0.0F;
+  const float fatigue = rng.Chance(0.3) ? towards(0.0, 0.0, 0.4) : 0.0F;
   for (int i = 0; i < example_->muscle_count(); ++i) {
     world.body.muscles[i].power = strength;
     world.state.fatigue[i] = fatigue;
@@ -115,26 +117,26 @@ void Starts::Vary(Dice& dice, planning::World<float>& world) const {
     for (int i = 2 * first_axis; i < 2 * (first_axis + count); ++i)
       world.body.muscles[i].power *= share;
   };
-  const body::Arm& arm = example_->arms[dice.Below(2)];
-  const body::Leg& leg = example_->legs[dice.Below(2)];
-  if (dice.Chance(0.15 * variety))
+  const body::Arm& arm = example_->arms[rng.Below(2)];
+  const body::Leg& leg = example_->legs[rng.Below(2)];
+  if (rng.Chance(0.15 * variety))
     weaken(arm.shoulder_axis, arm.first_axis + arm.axis_count - arm.shoulder_axis,
-           Single(std::max(dice.Between(-0.4, 0.8), 0.0)));
-  if (dice.Chance(0.08 * variety))
-    weaken(leg.hip_flex, leg.toe + 1 - leg.hip_flex, Single(dice.Between(0.6, 1.0)));
-  if (dice.Chance(0.1 * variety))
+           Single(std::max(rng.Between(-0.4, 0.8), 0.0)));
+  if (rng.Chance(0.08 * variety))
+    weaken(leg.hip_flex, leg.toe + 1 - leg.hip_flex, Single(rng.Between(0.6, 1.0)));
+  if (rng.Chance(0.1 * variety))
     weaken(0, example_->skeleton.links[example_->chest].first_axis + 3,
-           Single(dice.Between(0.5, 1.0)));
+           Single(rng.Between(0.5, 1.0)));
 }
 
 /// One leg kneels or trails, and the other is anywhere from beside it to a stride ahead. The trunk
 /// is anywhere from upright to over the hands.
-double Starts::Kneel(Dice& dice, planning::World<float>& world) const {
+double Starts::Kneel(Rng& rng, planning::World<float>& world) const {
   planning::State<float>& state = world.state;
-  const double lean = dice.Between(0.0, 1.3);
-  const double risen = std::max(dice.Between(-1.0, 0.9), 0.0);
-  const double stride = std::clamp(dice.Between(-0.3, 2.0), risen, 1.0);
-  const int leading = dice.Below(2);
+  const double lean = rng.Between(0.0, 1.3);
+  const double risen = std::max(rng.Between(-1.0, 0.9), 0.0);
+  const double stride = std::clamp(rng.Between(-0.3, 2.0), risen, 1.0);
+  const int leading = rng.Below(2);
   for (const int side : {kLeft, kRight}) {
     const body::Leg& leg = example_->legs[side];
     // From straight down, and forward.
@@ -145,40 +147,41 @@ double Starts::Kneel(Dice& dice, planning::World<float>& world) const {
         side == leading ? std::lerp(-1.55, -0.25, Square(stride)) : std::lerp(-1.6, -0.5, risen);
     state.angles[leg.hip_flex] = Single(lean + thigh);
     state.angles[leg.knee] = Single(thigh - shin);
-    state.angles[leg.ankle] = Single(0.25 + 0.1 * dice.Normal());
+    state.angles[leg.ankle] = Single(0.25 + 0.1 * rng.Normal());
   }
   const int waist = example_->skeleton.links[example_->waist].first_axis;
-  state.angles[waist] = Single(dice.Between(0.0, 0.5));
+  state.angles[waist] = Single(rng.Between(0.0, 0.5));
   return lean;
 }
 
 /// Plates catch on each other, where the model's rods slide past. Above all, an arm that is under a
 /// breastplate cannot be drawn back. And their flats and edges do not roll as its spheres do.
-void Starts::Snag(Dice& dice, planning::World<float>& world) const {
-  const float flatness = Single(dice.Between(1.0, 5.5));
-  for (planning::Physique<float>::Sphere& sphere : world.body.spheres) sphere.rolling *= flatness;
-  if (!dice.Chance(0.7)) return;
+void Starts::Snag(Rng& rng, planning::World<float>& world) const {
+  const float flatness = Single(rng.Between(1.0, 5.5));
+  for (planning::BodyParams<float>::Sphere& sphere : world.body.spheres) sphere.rolling *= flatness;
+  if (!rng.Chance(0.7)) return;
   for (const int side : {kLeft, kRight}) {
     const int raise = example_->arms[side].shoulder_axis + 1;
-    world.body.muscles[body::LoweringMuscle(raise)].power *= Single(dice.Between(0.0, 0.3));
-    world.body.axes[raise].lower = Single(dice.Between(0.0, 0.3));
-    world.body.axes[example_->legs[side].hip_flex].upper -= Single(dice.Between(0.0, 0.2));
+    world.body.muscles[body::LoweringMuscle(raise)].power *= Single(rng.Between(0.0, 0.3));
+    world.body.axes[raise].lower = Single(rng.Between(0.0, 0.3));
+    world.body.axes[example_->legs[side].hip_flex].upper -= Single(rng.Between(0.0, 0.2));
   }
 }
 
-void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const {
+void Starts::Pose(EnvConfig::Start start, Rng& rng, planning::World<float>& world) const {
   const body::Body& body = *example_;
   planning::State<float>& state = world.state;
-  const bool kneels = start == Drill::kSprawled && dice.Chance(0.5);
-  const double wildness = start == Drill::kSprawled ? dice.Between(0.0, kneels ? 0.3 : 1.0) : 0.0;
-  const double fold = dice.Between(0.0, std::array{0.05, 1.1, 0.0, 0.5}[start]);
-  const double reach = start == Drill::kSprawled ? dice.Between(0.0, 1.2) : 0.0;
+  const bool kneels = start == EnvConfig::kSprawled && rng.Chance(0.5);
+  const double wildness =
+      start == EnvConfig::kSprawled ? rng.Between(0.0, kneels ? 0.3 : 1.0) : 0.0;
+  const double fold = rng.Between(0.0, std::array{0.05, 1.1, 0.0, 0.5}[start]);
+  const double reach = start == EnvConfig::kSprawled ? rng.Between(0.0, 1.2) : 0.0;
   const double looseness = std::array{0.006, 0.17 * wildness, 0.0, 0.2}[start];
   for (int axis = 0; axis < topology().axis_count; ++axis) {
-    const planning::Physique<float>::Axis& joint = world.body.axes[axis];
+    const planning::BodyParams<float>::Axis& joint = world.body.axes[axis];
     const double share = body.regions[axis] == body::Region::kWing ? 0.4 : 1.0;
     state.angles[axis] =
-        Single(joint.rest + share * looseness * (joint.upper - joint.lower) * dice.Normal());
+        Single(joint.rest + share * looseness * (joint.upper - joint.lower) * rng.Normal());
   }
   for (const int side : {kLeft, kRight}) {
     state.angles[body.legs[side].hip_flex] += Single(1.9 * fold);
@@ -188,7 +191,7 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
     state.angles[body.arms[side].shoulder_axis + 1] += Single(1.3 * reach);
   }
   state.angles[body.skeleton.links[body.waist].first_axis] += Single(0.5 * fold);
-  const double lean = kneels ? Kneel(dice, world) : 0.0;
+  const double lean = kneels ? Kneel(rng, world) : 0.0;
   for (int axis = 0; axis < topology().axis_count; ++axis)
     state.angles[axis] =
         std::clamp(state.angles[axis], world.body.axes[axis].lower, world.body.axes[axis].upper);
@@ -196,21 +199,21 @@ void Starts::Pose(Drill::Start start, Dice& dice, planning::World<float>& world)
 
   const body::Leg& leg = body.legs[kLeft];
   const double flat = state.angles[leg.hip_flex] - state.angles[leg.knee] + state.angles[leg.ankle];
-  const double upright = kneels ? lean : flat + wildness * dice.Between(-0.3, 2.0);
-  const double pitch = start == Drill::kLying ? 1.5 : upright;
-  const double roll = start == Drill::kLying ? dice.Between(-kPi, kPi) : 0.0;
+  const double upright = kneels ? lean : flat + wildness * rng.Between(-0.3, 2.0);
+  const double pitch = start == EnvConfig::kLying ? 1.5 : upright;
+  const double roll = start == EnvConfig::kLying ? rng.Between(-kPi, kPi) : 0.0;
   Orient(Turn(pitch, Vec3::UnitY()) * Turn(roll, Vec3::UnitZ()), state);
 }
 
 /// It goes across the back, from a shoulder to the other hip or more nearly from side to side.
-void Starts::Tumble(Dice& dice, planning::World<float>& world) {
+void Starts::Tumble(Rng& rng, planning::World<float>& world) {
   const body::Body& body = *example_;
   planning::State<float>& state = world.state;
   const auto bend = [&](int axis, double least, double most) {
-    const planning::Physique<float>::Axis& joint = world.body.axes[axis];
-    state.angles[axis] = Single(std::lerp(joint.lower, joint.upper, dice.Between(least, most)));
+    const planning::BodyParams<float>::Axis& joint = world.body.axes[axis];
+    state.angles[axis] = Single(std::lerp(joint.lower, joint.upper, rng.Between(least, most)));
   };
-  Pose(Drill::kStanding, dice, world);
+  Pose(EnvConfig::kStanding, rng, world);
   for (const int side : {kLeft, kRight}) {
     bend(body.legs[side].hip_flex, 0.75, 1.0);
     bend(body.legs[side].knee, 0.6, 1.0);
@@ -225,13 +228,13 @@ void Starts::Tumble(Dice& dice, planning::World<float>& world) {
   const float* target = &state.inputs[planning::Cost::kTarget];
   const double bearing = std::atan2(target[1], target[0]);
   const Vec3 across(-std::sin(bearing), std::cos(bearing), 0.0);
-  const double twist = across.y() * std::copysign(dice.Between(0.3, 1.3), across.x());
+  const double twist = across.y() * std::copysign(rng.Between(0.3, 1.3), across.x());
   const double stoop = 1.1 * std::abs(std::sin(bearing - twist));
-  Orient(Turn(dice.Between(0.3, 5.8), across) * Turn(twist, Vec3::UnitZ()) *
-             Turn(stoop, Vec3::UnitY()),
-         state);
+  Orient(
+      Turn(rng.Between(0.3, 5.8), across) * Turn(twist, Vec3::UnitZ()) * Turn(stoop, Vec3::UnitY()),
+      state);
   const double height = Grounded(world);
-  const Vec3 spin = dice.Between(2.0, 7.0) * across;
+  const Vec3 spin = rng.Between(2.0, 7.0) * across;
   const Vec3 com = ToVec3(scratch_.Get(0, FieldOf(kLayout.readings.com)));
   state.spin = ToTriple(spin);
   state.velocity = ToTriple(spin.cross(std::min(height + com.z(), 0.35) * Vec3::UnitZ() - com));
@@ -256,29 +259,29 @@ float Starts::Grounded(const planning::World<float>& world) {
   return Single(-lowest);
 }
 
-Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
+EnvConfig::Start Starts::Draw(Rng& rng, planning::World<float>& world) {
   int kind = 0;
-  double left = dice.Between(0.0, std::reduce(drill_.shares.begin(), drill_.shares.end()));
-  while (kind + 1 < Drill::kStartCount && (left -= drill_.shares[kind]) >= 0.0) ++kind;
-  const auto start = static_cast<Drill::Start>(kind);
+  double left = rng.Between(0.0, std::reduce(config_.shares.begin(), config_.shares.end()));
+  while (kind + 1 < EnvConfig::kStartCount && (left -= config_.shares[kind]) >= 0.0) ++kind;
+  const auto start = static_cast<EnvConfig::Start>(kind);
 
-  const bool was_seen = start >= Drill::kFalling && !moments_[start].empty();
-  int body = dice.Below(static_cast<int>(physiques_.size()));
+  const bool was_seen = !start_states_[start].empty();
+  int body = rng.Below(static_cast<int>(bodies_.size()));
   world.state = {.home_heading = {1.0F, 0.0F}};
   if (was_seen)
     std::tie(body, world.state) =
-        moments_[start][dice.Below(static_cast<int>(moments_[start].size()))];
-  const auto* settled = start == Drill::kLying ? &lying_[dice.Below(kLyingStarts)] : nullptr;
+        start_states_[start][rng.Below(static_cast<int>(start_states_[start].size()))];
+  const auto* settled = start == EnvConfig::kLying ? &lying_[rng.Below(kLyingStarts)] : nullptr;
   if (settled != nullptr) body = settled->first;
-  world.body = physiques_[body];
-  Vary(dice, world);
-  if (is_plated_[body] && start != Drill::kStanding && !was_seen) Snag(dice, world);
-  if (start == Drill::kSprawled || start == Drill::kLying || start == Drill::kFalling)
-    world.around.stubbing = Single(drill_.variety * dice.Between(0.0, kMostStubbing));
+  world.body = bodies_[body];
+  Vary(rng, world);
+  if (is_plated_[body] && start != EnvConfig::kStanding && !was_seen) Snag(rng, world);
+  if (start == EnvConfig::kSprawled || start == EnvConfig::kLying || start == EnvConfig::kFalling)
+    world.around.stubbing = Single(config_.variety * rng.Between(0.0, kMostStubbing));
   for (int i = 0; i < planning::kMostInputs; ++i)
-    world.state.inputs[i] = Single(dice.Between(inputs_[i][0], inputs_[i][1]));
+    world.state.inputs[i] = Single(rng.Between(inputs_[i][0], inputs_[i][1]));
   if (was_seen) {
-    Jostle(dice, world.state);
+    Jostle(start == EnvConfig::kStanding ? 0.25 : 1.0, rng, world.state);
   } else if (settled != nullptr) {
     const auto& [w, x, y, z] = settled->second.orientation;
     const Plane plane{.rise = {world.around.rise_x, world.around.rise_y}};
@@ -287,10 +290,10 @@ Drill::Start Starts::Draw(Dice& dice, planning::World<float>& world) {
       world.state.angles[axis] = std::clamp(
           settled->second.angles[axis], world.body.axes[axis].lower, world.body.axes[axis].upper);
     world.state.targets = world.state.aims = world.state.angles;
-  } else if (start == Drill::kTumbling) {
-    Tumble(dice, world);
+  } else if (start == EnvConfig::kTumbling) {
+    Tumble(rng, world);
   } else {
-    Pose(start == Drill::kSprawled ? start : Drill::kStanding, dice, world);
+    Pose(start == EnvConfig::kSprawled ? start : EnvConfig::kStanding, rng, world);
   }
   const float touching = Grounded(world);
   world.state.place.z = was_seen ? std::max(world.state.place.z, touching) : touching;

@@ -6,46 +6,47 @@
 
 #include "planning/batch.h"
 #include "planning/cost.h"
-#include "search/dice.h"
-#include "search/practice/drill.h"
+#include "search/practice/env_config.h"
+#include "search/rng.h"
 #include "sense/percept.h"
 
 namespace thew::search {
 
-Moment MomentOf(Drill::Start start, const body::Body& body, const sense::Percept& percept);
+StartState StartStateOf(EnvConfig::Start start, const body::Body& body,
+                        const sense::Percept& percept);
 
 class Starts {
  public:
-  /// @param trainees All of one topology.
-  Starts(const std::vector<Trainee>& trainees, const planning::Cost& cost, const Drill& drill,
-         Dice dice);
+  /// @param samples All of one topology.
+  Starts(const std::vector<BodySample>& samples, const planning::Cost& cost,
+         const EnvConfig& config, Rng rng);
 
   [[nodiscard]] const planning::Topology& topology() const { return scratch_.topology(); }
 
   /// Sets all but the readings.
-  Drill::Start Draw(Dice& dice, planning::World<float>& world);
+  EnvConfig::Start Draw(Rng& rng, planning::World<float>& world);
 
  private:
-  /// Each with the index of its physique.
+  /// Each with the index of its body.
   using States = std::vector<std::pair<int, planning::State<float>>>;
 
-  void Vary(Dice& dice, planning::World<float>& world) const;
-  void Snag(Dice& dice, planning::World<float>& world) const;
+  void Vary(Rng& rng, planning::World<float>& world) const;
+  void Snag(Rng& rng, planning::World<float>& world) const;
   /// @returns the pitch of the pelvis.
-  double Kneel(Dice& dice, planning::World<float>& world) const;
-  void Pose(Drill::Start start, Dice& dice, planning::World<float>& world) const;
-  void Tumble(Dice& dice, planning::World<float>& world);
+  double Kneel(Rng& rng, planning::World<float>& world) const;
+  void Pose(EnvConfig::Start start, Rng& rng, planning::World<float>& world) const;
+  void Tumble(Rng& rng, planning::World<float>& world);
   /// The height at which a body just touches the ground.
   float Grounded(const planning::World<float>& world);
-  void SettleSome(Dice& dice);
+  void SettleSome(Rng& rng);
 
   std::shared_ptr<const body::Body> example_;
-  Drill drill_;
+  EnvConfig config_;
   std::array<planning::Cost::Range, planning::kMostInputs> inputs_;
-  std::vector<planning::Physique<float>> physiques_;
+  std::vector<planning::BodyParams<float>> bodies_;
   std::vector<bool> is_plated_;
   States lying_;
-  std::array<States, Drill::kStartCount> moments_;
+  std::array<States, EnvConfig::kStartCount> start_states_;
   planning::Batch scratch_;
 };
 

@@ -37,8 +37,8 @@ DETUNED = {
     "reach_forward": 0.45,
     "reach_backward": 0.4,
     "reach_sideways": 0.45,
-    "swing_rate": 7.0,
-    "miss_cost": 5.0,
+    "stumble_speed": 2.6,
+    "stumble_reach": 1.1,
     "ankle_response": 0.4,
 }
 

@@ -63,6 +63,9 @@ _SAME_SPELL = 1.0
 _CAUSE_TIME = 2.5
 #: The share of a muscle that is active or tired when it has nothing left to give.
 _SPENT = 0.95
+_WEARY = 0.3
+#: The athlete's chance of a fall.
+_IN_DANGER = 0.3
 _AT_END_OF_RANGE = 0.04
 #: Body weights.
 _KNOCK = 0.3
@@ -73,8 +76,8 @@ _CHAFE = 0.04
 class Finding:
     """One thing that held a character back. `kind` is "slip", "knockback", "injury", "fall",
     "disarm", "guard_collapse", "knockout", "lapse", "damage", "stall", "burnout", "give_way",
-    "performed", "pace", "strength", "range", "armour", "friction", "collision", "grounded" or
-    "skill".
+    "performed", "pace", "strength", "range", "armour", "friction", "collision", "grounded",
+    "stumble" or "skill".
     """
 
     time: float
@@ -165,12 +168,19 @@ def _spells(
             yield spell, f"for {seconds:.2f} s{until}"
 
 
+def _is_athletes(track: Track) -> NDArray[np.bool_]:
+    """A run of an earlier release has no such channel."""
+    if "fall_chance" not in track._channel_names():
+        return np.zeros_like(track.fallen)
+    return np.isfinite(track.fall_chance)
+
+
 def _is_driven(track: Track) -> NDArray[np.bool_]:
     """Whether a skill has most of the body. A run of format 1 has no such channel."""
     if "skill_weight" not in track._channel_names():
         return np.zeros_like(track.fallen)
     driven: NDArray[np.bool_] = track.skill_weight.mean(axis=1) > 0.5
-    return driven
+    return driven & ~_is_athletes(track)
 
 
 def _from_driving(time: Array, track: Track) -> Iterator[tuple[int, str, str]]:
@@ -179,11 +189,15 @@ def _from_driving(time: Array, track: Track) -> Iterator[tuple[int, str, str]]:
         time, driven & np.isnan(track.skill_id) if driven.any() else driven, 0.1
     ):
         yield spell[0], "skill", f"lost its footing, and the floor's skill drove it {span}"
+    if (strides := _is_athletes(track)).any():
+        for spell, span in _spells(time, strides & (track.fall_chance > _IN_DANGER), 0.1):
+            most = 100 * track.fall_chance[spell].max()
+            yield spell[0], "stumble", f"stumbled {span}, with up to a {most:.0f}% chance of a fall"
 
 
 def _from_limits(time: Array, track: Track) -> Iterator[tuple[int, str, str]]:
     """The first frame, the kind and the text of each. A body that is down has given up."""
-    up = ~track.fallen & ~_is_driven(track)
+    up, strides = ~track.fallen & ~_is_driven(track), _is_athletes(track)
     for number, reason in _CURBS.items():
         for spell, span in _spells(time, up & (track.curb == number), 0.25):
             asked = np.linalg.norm(track.move[spell, :2], axis=1).max()
@@ -195,7 +209,9 @@ def _from_limits(time: Array, track: Track) -> Iterator[tuple[int, str, str]]:
             )
 
     for m, muscle in enumerate(track.muscle_names):
-        limited = track.torque_limited[:, m // 2] == (-1) ** m
+        # The athlete gives all that it has in any sprint, so only a tired muscle is worth a word.
+        is_weary = strides & (track.fatigue[:, m] > _WEARY)
+        limited = is_weary | (track.torque_limited[:, m // 2] == (-1) ** m)
         spent = track.activation[:, m] + track.fatigue[:, m] > _SPENT
         for spell, span in _spells(time, up & limited & spent, 0.05):
             tired = track.fatigue[spell[-1], m]

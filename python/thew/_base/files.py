@@ -171,6 +171,24 @@ def replacing(path: Path, like: Path | None = None) -> Iterator[BinaryIO]:
     sync_folder(path.parent)
 
 
+@contextmanager
+def claiming(path: Path, rival: str) -> Iterator[None]:
+    """Keeps a second process, or thread, from working towards the same file."""
+    lock = path.with_name(f".{path.name}.lock")
+    while True:
+        with lock.open("ab") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise FileExistsError(errno.EEXIST, rival, str(path)) from None
+            if os.fstat(file.fileno()).st_nlink:  # Or else its last holder has just removed it.
+                try:
+                    yield
+                finally:
+                    lock.unlink(missing_ok=True)
+                return
+
+
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as file:
         file.write(text.encode())

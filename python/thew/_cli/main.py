@@ -228,8 +228,9 @@ def _parser() -> argparse.ArgumentParser:
     prove.add_argument(
         "name",
         metavar="NAME",
-        help="balance, locomotion, play, combat, evasion, duel, fight, flight, skills, scripting, "
-        "extending or soak; or for armour, elbow, shoulder, waist, hip, neck, wing or suit",
+        help="balance, locomotion, athletics, play, combat, evasion, duel, fight, flight, skills, "
+        "scripting, extending or soak; or for armour, elbow, shoulder, waist, hip, neck, wing or "
+        "suit",
     )
     prove.add_argument(
         "--plot",

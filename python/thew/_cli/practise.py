@@ -1,6 +1,7 @@
 """`thew practise`."""
 
 import argparse
+import itertools
 import sys
 from pathlib import Path
 
@@ -34,11 +35,26 @@ def _shares(texts: list[str]) -> dict[str, float]:
         raise ValueError(f"{' '.join(texts)}: expected START or START=SHARE") from None
 
 
+def _output_for(name: str, inputs: list[Path]) -> Path:
+    """One that goes on from a skill takes the next name that is free."""
+    if not inputs:
+        return Path(f"{name}.skill")
+    paths = (Path(f"{name}_{number}.skill") for number in itertools.count(2))
+    return next(path for path in paths if not path.exists())
+
+
 def _practise(arguments: argparse.Namespace) -> int:
     reference: str = arguments.cost
     cost = Skill(reference) if reference.endswith(".skill") else load_function(reference, Wish)
-    name = reference.rpartition(":")[2] if not isinstance(cost, Skill) else f"{cost.name}_2"
-    output: Path = arguments.output or Path(f"{name}.skill")
+    name = reference.rpartition(":")[2]
+    inputs: list[Path] = [arguments.base] if arguments.base else []
+    if isinstance(cost, Skill) and reference.endswith(".skill"):
+        name, inputs = cost.name, [user_path(reference), *inputs]
+    output: Path = arguments.output or _output_for(name, inputs)
+    if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
+        raise ValueError(
+            f"{output} is what it goes on from, and would be lost; give another output"
+        )
     if arguments.plot:
         output_path(arguments.plot)
     given = {

@@ -61,6 +61,7 @@ class Channels(ABC):
     dodge: Array
     candidates: Array
     skill_weight: Array
+    fall_chance: Array
     skill_id: Array
     cost_terms: Array
     pursuit: Array

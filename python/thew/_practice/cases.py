@@ -18,6 +18,7 @@ from thew._model.intent_kinds import Move, Perform, Pursue
 from thew._model.presets import Build
 from thew._model.scene import Scene
 from thew._model.weapon import Weapon
+from thew._sim.character import Character
 from thew._sim.simulation import Simulation
 from thew._skill.body import AMOUNT, TARGET
 from thew._skill.skill import Skill, Wish
@@ -27,19 +28,26 @@ from thew._trials.threats import NAME
 
 #: In the core's order.
 STARTS = ("standing", "sprawled", "tumbling", "lying", "falling", "running")
-_TRAINEES = 32
+_BODIES = 32
 #: Practice and its trials draw from separate streams.
 _PRACTICE, _TRIAL = range(2)
 #: s beyond an episode's length, and s for which a body must then stay on its feet.
 _GRACE, _AFTERWARDS = 2.0, 1.0
 _HURT = 0.05
 _MOST_DRAWS = 5
-#: For each trainee, and the most moments that are kept of each.
-_SHOVES, _MOMENTS = 4, 4
+#: For each body, and the most states that are kept of each.
+_SHOVES, _STATES = 4, 4
 #: So that practice also sees falls that are taken over late.
-_LATEST_REACH = 1.85
+_LATEST_CHANCE = 1.0
+
+#: s for which a body has stood when its move begins.
+_SETTLING = 0.3
 
 _Made = TypeVar("_Made")
+#: A body, and the states in which it has been seen.
+BodySample = tuple[core.Simulation, list[core.StartState]]
+#: It moves a body, and stops at each state that is worth starting from.
+Watcher = Callable[[Simulation, np.random.Generator], Iterator[None]]
 
 
 def _each(given: Any, kind: Any, field: str) -> tuple[Any, ...]:
@@ -86,30 +94,28 @@ class Cases:
         plain = [self.shares, self.duration, self.variety, self.seed]
         return [*(each and each._to_json() for each in presets), *plain]
 
-    def drill(self, harness: float, softness: float, stride: int) -> core.Drill:
+    def env_config(
+        self, harness: float, softness: float, stride: int, aids: Wish | None
+    ) -> core.EnvConfig:
         seconds = [max(share * self.duration, 0.25) for share in (1, 0.5, 0.6, 1, 0.6, 1)]
-        return core.Drill(self.shares, seconds, harness, self.variety, softness, stride)
+        native = aids._native if aids else None
+        return core.EnvConfig(self.shares, seconds, harness, self.variety, softness, stride, native)
 
-    def trainees(self, term: int, threads: int) -> list[tuple[core.Simulation, list[core.Moment]]]:
-        """Each build has its share of them. They fall and run on MuJoCo, for those starts."""
+    def samples(self, stage: int, threads: int) -> list[BodySample]:
+        """Each build has its share. They stand, fall and run on MuJoCo, for those starts."""
+        watchers = {"standing": _stands, "falling": _falls, "running": _strides}
 
-        def trainee(index: int) -> tuple[core.Simulation, list[core.Moment]]:
-            random = np.random.default_rng([self.seed, _PRACTICE, term, index])
+        def sample(index: int) -> BodySample:
+            random = np.random.default_rng([self.seed, _PRACTICE, stage, index])
             simulation = self._body(self.builds[index % len(self.builds)], random)
-            native, moments = simulation._stage.native, []
-            for kind, watch in [("falling", _falls), ("running", _strides)]:
-                if self.shares[STARTS.index(kind)]:
-                    start = simulation.snapshot()
-                    for _ in watch(simulation, random):
-                        moments.append(core.Moment(native, STARTS.index(kind)))
-                    simulation.restore(start)
-            return native, moments
+            wanted = {kind: w for kind, w in watchers.items() if self.shares[STARTS.index(kind)]}
+            return sample_of(simulation, wanted, random)
 
-        with closing(_each_of(trainee, max(_TRAINEES, len(self.builds)), threads)) as made:
+        with closing(each_of(sample, max(_BODIES, len(self.builds)), threads)) as made:
             return list(made)
 
     def trials(self, skill: Skill, count: int, threads: int) -> Generator[Outcome, None, None]:
-        return _each_of(partial(self.trial, skill), count, threads)
+        return each_of(partial(self.trial, skill), count, threads)
 
     def trial(self, skill: Skill, index: int) -> Outcome:
         simulation, inputs = self.begin(skill, index)
@@ -136,7 +142,7 @@ class Cases:
         body = simulation[NAME]
         shares = np.array(self.shares) * [1, 1e-9, 1e-9, 1, 1, 1]
         start = STARTS[random.choice(len(STARTS), p=shares / shares.sum())]
-        simulation.run(0.3, record=False)
+        simulation.run(_SETTLING, record=False)
         if start in ("standing", "falling"):
             speed = random.uniform(0, 0.2) if start == "standing" else random.uniform(2.5, 4)
             shove(body, speed, random.uniform(0, math.tau))
@@ -187,7 +193,7 @@ def _ranges_of_a_build() -> dict[str, tuple[float, float]]:
     return {row[0]: (row[3], row[4]) for row in core.parameters()["build"]}
 
 
-def _each_of(job: Callable[[int], _Made], count: int, threads: int) -> Generator[_Made, None, None]:
+def each_of(job: Callable[[int], _Made], count: int, threads: int) -> Generator[_Made, None, None]:
     pool = ThreadPoolExecutor(threads)
     try:
         yield from pool.map(job, range(count))
@@ -195,18 +201,38 @@ def _each_of(job: Callable[[int], _Made], count: int, threads: int) -> Generator
         pool.shutdown(cancel_futures=True)
 
 
+def sample_of(
+    simulation: Simulation, watchers: Mapping[str, Watcher], random: np.random.Generator
+) -> BodySample:
+    native, start, states = simulation._stage.native, simulation.snapshot(), []
+    for kind, watch in watchers.items():
+        states += [core.StartState(native, STARTS.index(kind)) for _ in watch(simulation, random)]
+        simulation.restore(start)
+    return native, states
+
+
+def _stands(simulation: Simulation, _: np.random.Generator) -> Iterator[None]:
+    for _state in range(2):
+        simulation.run(_SETTLING, record=False)
+        yield
+
+
+def _is_floored(body: Character) -> bool:
+    return bool(body.skill_weight.any() and np.isnan(body.fall_chance))
+
+
 def _falls(simulation: Simulation, random: np.random.Generator) -> Iterator[None]:
     """It stops at moments after hard shoves, until just before a skill would take the body over."""
     body, start = simulation[NAME], simulation.snapshot()
     for _ in range(_SHOVES):
         simulation.restore(start)
-        body.set_gains(None, lost_reach=_LATEST_REACH)
+        body.set_gains(None, lost_chance=_LATEST_CHANCE)
         shove(body, random.uniform(1.6, 3.8), random.uniform(0, math.tau))
         wait = random.uniform(0.15, 0.25)
-        for _ in range(_MOMENTS):
+        for _ in range(_STATES):
             before, began = simulation.snapshot(), simulation.time
-            simulation.run(wait, until=lambda _: body.skill_weight.any(), record=False)
-            if body.skill_weight.any():
+            simulation.run(wait, until=lambda _: _is_floored(body), record=False)
+            if _is_floored(body):
                 free = simulation.time - began - Simulation.dt
                 simulation.restore(before)
                 simulation.run(max(free, 0), record=False)
@@ -221,9 +247,9 @@ def _strides(simulation: Simulation, random: np.random.Generator) -> Iterator[No
     body = simulation[NAME]
     body.intend(Move(random.uniform(1, 4)))
     simulation.run(2.5, record=False)
-    for _ in range(3 * _MOMENTS):
+    for _ in range(3 * _STATES):
         simulation.run(random.uniform(0.05, 0.2), record=False)
-        if body.skill_weight.any() or body.fallen:
+        if _is_floored(body) or body.fallen:
             return
         yield
 

@@ -1,4 +1,4 @@
-#include "planning/physique.h"
+#include "planning/body_params.h"
 
 #include <algorithm>
 #include <cmath>
@@ -118,13 +118,13 @@ void AddPairs(const Body& body, Topology& topology) {
   }
 }
 
-Mass MassOf(const Physique<float>::Link& link) {
+Mass MassOf(const BodyParams<float>::Link& link) {
   const Symmetric<float>& i = link.inertia;
   return {link.mass, ToVec3(link.com),
           (Mat3() << i.xx, i.xy, i.xz, i.xy, i.yy, i.yz, i.xz, i.yz, i.zz).finished()};
 }
 
-void AddMass(const Mass& more, Physique<float>::Link& link) {
+void AddMass(const Mass& more, BodyParams<float>::Link& link) {
   const Mass sum = MassOf(link) += more;
   const Eigen::Matrix3f i = sum.inertia.cast<float>();
   link.mass = static_cast<float>(sum.mass);
@@ -132,8 +132,8 @@ void AddMass(const Mass& more, Physique<float>::Link& link) {
   link.inertia = {i(0, 0), i(1, 1), i(2, 2), i(0, 1), i(0, 2), i(1, 2)};
 }
 
-void SetSphere(const Vec3& centre, double radius, bool is_sole, Physique<float>::Link& link,
-               Physique<float>::Sphere& sphere) {
+void SetSphere(const Vec3& centre, double radius, bool is_sole, BodyParams<float>::Link& link,
+               BodyParams<float>::Sphere& sphere) {
   sphere = {.centre = ToTriple(centre),
             .radius = static_cast<float>(radius),
             .friction = static_cast<float>(is_sole ? kSoleFriction : kFleshFriction),
@@ -142,13 +142,13 @@ void SetSphere(const Vec3& centre, double radius, bool is_sole, Physique<float>:
   link.reach = std::max(link.reach, static_cast<float>(centre.norm() + radius));
 }
 
-void FillLinks(const Body& body, const Topology& topology, Physique<float>& physique) {
+void FillLinks(const Body& body, const Topology& topology, BodyParams<float>& params) {
   const physics::Skeleton& skeleton = body.skeleton;
   std::array<int, kMostLinks> spheres_used{};
   for (int segment = 0; segment < skeleton.link_count(); ++segment) {
     const physics::Link& own = skeleton.links[segment];
     const int index = topology.link_of[segment];
-    Physique<float>::Link& link = physique.links[index];
+    BodyParams<float>::Link& link = params.links[index];
     if (segment == skeleton.WeldOf(segment)) {
       const Frame joint =
           segment == 0 ? Frame{} : FrameIn(skeleton, segment, skeleton.WeldOf(own.parent));
@@ -163,15 +163,15 @@ void FillLinks(const Body& body, const Topology& topology, Physique<float>& phys
     const Frame frame = FrameIn(skeleton, segment, skeleton.WeldOf(segment));
     Mass mass{own.mass, own.com, own.inertia.asDiagonal()};
     if (!skeleton.burdens.empty()) mass += skeleton.burdens[segment];
-    physique.armour_mass += static_cast<float>(mass.mass - own.mass);
+    params.armour_mass += static_cast<float>(mass.mass - own.mass);
     AddMass(
         {mass.mass, frame * mass.com, frame.rotation * mass.inertia * frame.rotation.transpose()},
         link);
-    physique.mass += static_cast<float>(mass.mass);
-    physique.segment_centres[segment] = ToTriple(frame * own.com);
+    params.mass += static_cast<float>(mass.mass);
+    params.segment_centres[segment] = ToTriple(frame * own.com);
     for (const ContactSphere& sphere : SpheresOf(body, segment)) {
       SetSphere(frame * sphere.centre, sphere.radius, sphere.is_sole, link,
-                physique.spheres[topology.links[index].first_sphere + spheres_used[index]++]);
+                params.spheres[topology.links[index].first_sphere + spheres_used[index]++]);
     }
   }
 }
@@ -183,7 +183,7 @@ double GiveOf(body::Region region) {
 
 /// @param inverse_mass Of the body at rest, from which comes how light each joint is.
 void FillJoints(const Body& body, const Matrix& inverse_mass, double dt,
-                Physique<float>& physique) {
+                BodyParams<float>& params) {
   const auto single = [](double x) { return static_cast<float>(x); };
   for (int segment = 0; segment < body.skeleton.link_count(); ++segment) {
     const physics::Link& link = body.skeleton.links[segment];
@@ -197,7 +197,7 @@ void FillJoints(const Body& body, const Matrix& inverse_mass, double dt,
       const double give = GiveOf(body.regions[axis]);
       const double stiffness = std::min(strength / give, inertia * Square(kMostReflexRate));
       const Vec2 range = TrueRange(body, segment, axis);
-      physique.axes[axis] = {
+      params.axes[axis] = {
           .centre = single(body.centres[axis]),
           .lower = single(range[0]),
           .upper = single(range[1]),
@@ -218,18 +218,18 @@ void FillJoints(const Body& body, const Matrix& inverse_mass, double dt,
   for (int i = 0; i < body.muscle_count(); ++i) {
     const body::MuscleSpec& muscle = body.muscles[i];
     const body::Lag lag(muscle, dt);
-    physique.muscles[i] = {.max_torque = single(muscle.max_torque),
-                           .max_speed = single(muscle.max_speed),
-                           .tendon_stretch = single(muscle.tendon_stretch),
-                           .fatigue_rate = single(muscle.fatigue_rate),
-                           .recovery_rate = single(muscle.recovery_rate),
-                           .rest_multiplier = single(muscle.rest_multiplier),
-                           .bend = single(muscle.curvature()),
-                           .inverse_max_speed = single(muscle.slowness()),
-                           .rise = single(lag.rise),
-                           .fall = single(lag.fall),
-                           .power = 1.0F,
-                           .recruitment = single(1.0 / std::max(muscle.max_torque, 1e-3))};
+    params.muscles[i] = {.max_torque = single(muscle.max_torque),
+                         .max_speed = single(muscle.max_speed),
+                         .tendon_stretch = single(muscle.tendon_stretch),
+                         .fatigue_rate = single(muscle.fatigue_rate),
+                         .recovery_rate = single(muscle.recovery_rate),
+                         .rest_multiplier = single(muscle.rest_multiplier),
+                         .bend = single(muscle.curvature()),
+                         .inverse_max_speed = single(muscle.slowness()),
+                         .rise = single(lag.rise),
+                         .fall = single(lag.fall),
+                         .power = 1.0F,
+                         .recruitment = single(1.0 / std::max(muscle.max_torque, 1e-3))};
   }
 }
 
@@ -247,7 +247,7 @@ double FeltMass(const body::Dynamics& at_rest, const Matrix& inverse_mass, int s
 
 /// A pair is as stiff as an explicit step allows, and does not touch in the rest pose.
 void FillPairs(const Body& body, const Topology& topology, const body::Dynamics& at_rest,
-               const Matrix& inverse_mass, double dt, Physique<float>& physique) {
+               const Matrix& inverse_mass, double dt, BodyParams<float>& params) {
   constexpr double kClearance = 0.002;  // m.
   std::vector<Outline> outlines;
   std::vector<double> masses;
@@ -263,7 +263,7 @@ void FillPairs(const Body& body, const Topology& topology, const body::Dynamics&
     const double gap = std::min(GapBetween(outlines[a], outlines[b]) - kClearance, 0.0);
     // The end of a limb feels about half of that mass.
     const double mass = 0.5 / (1.0 / masses[a] + 1.0 / masses[b]);
-    physique.pairs[i] = {
+    params.pairs[i] = {
         .distance =
             static_cast<float>(outlines[a].capsule.radius + outlines[b].capsule.radius + gap),
         .stiffness = static_cast<float>(std::min(0.5 * mass / Square(dt), kMostSelfStiffness)),
@@ -283,19 +283,19 @@ std::array<Vec3, kHeldSpheres> EndsOf(const equipment::Held& held) {
   return {Vec3(x, 0.0, z), Vec3(x, 0.0, -z), hilt.tip * Vec3::UnitX(), hilt.butt * Vec3::UnitX()};
 }
 
-void Wield(const Body& body, int side, const equipment::Held& held, Physique<float>& physique) {
+void Wield(const Body& body, int side, const equipment::Held& held, BodyParams<float>& params) {
   const Vec3 along = held.frame.rotation.col(0);
   const double inertia = 0.5 * (held.load.inertia.trace() - along.dot(held.load.inertia * along));
   const Vec3 tearing = equipment::TearingLoads(body, side);
-  physique.tips[side] = ToTriple(held.frame * (held.hilt->tip * Vec3::UnitX()));
-  physique.weapons[side] = {.shape = {ToTriple(held.frame * (held.hilt->butt * Vec3::UnitX())),
-                                      ToTriple((held.hilt->tip - held.hilt->butt) * along),
-                                      static_cast<float>(kHeldRadius)},
-                            .com = ToTriple(held.load.com),
-                            .inertia = static_cast<float>(inertia),
-                            .tearing_force = static_cast<float>(tearing[0]),
-                            .tearing_torque = static_cast<float>(tearing[1]),
-                            .twisting_torque = static_cast<float>(tearing[2])};
+  params.tips[side] = ToTriple(held.frame * (held.hilt->tip * Vec3::UnitX()));
+  params.weapons[side] = {.shape = {ToTriple(held.frame * (held.hilt->butt * Vec3::UnitX())),
+                                    ToTriple((held.hilt->tip - held.hilt->butt) * along),
+                                    static_cast<float>(kHeldRadius)},
+                          .com = ToTriple(held.load.com),
+                          .inertia = static_cast<float>(inertia),
+                          .tearing_force = static_cast<float>(tearing[0]),
+                          .tearing_torque = static_cast<float>(tearing[1]),
+                          .twisting_torque = static_cast<float>(tearing[2])};
 
   const body::Arm& arm = body.arms[side];
   const double swing =
@@ -303,7 +303,7 @@ void Wield(const Body& body, int side, const equipment::Held& held, Physique<flo
   for (int axis = arm.elbow + 1; axis < arm.first_axis + arm.axis_count; ++axis) {
     const double strength = std::min(body.muscles[body::RaisingMuscle(axis)].max_torque,
                                      body.muscles[body::LoweringMuscle(axis)].max_torque);
-    physique.axes[axis].bracing =
+    params.axes[axis].bracing =
         static_cast<float>(kMostBracing * std::min(swing / kUnwieldy, 1.0) * strength);
   }
 }
@@ -356,35 +356,35 @@ Topology TopologyOf(const Body& body) {
   return topology;
 }
 
-Physique<float> PhysiqueOf(const Body& body, double dt) {
+BodyParams<float> ParamsOf(const Body& body, double dt) {
   const Topology topology = TopologyOf(body);
   body::Dynamics at_rest(body.skeleton);
   at_rest.Move(body::MotionAt(body, body::RestAngles(body)));
   at_rest.Weigh(0.0);
 
-  Physique<float> physique{
+  BodyParams<float> params{
       .height = static_cast<float>(body.height),
       .hip_height = static_cast<float>(body.hip_height),
       .head_height = static_cast<float>(body.hip_height + at_rest.Centre(body.head).z()),
       .aspect_ratio =
           body.wings.empty() ? 0.0F : static_cast<float>(Square(body.wingspan) / body.wing_area),
       .aim_lag = static_cast<float>(kPractisedLag)};
-  FillLinks(body, topology, physique);
+  FillLinks(body, topology, params);
   const Matrix inverse_mass = at_rest.MassMatrix().inverse();
-  FillJoints(body, inverse_mass, dt, physique);
-  FillPairs(body, topology, at_rest, inverse_mass, dt, physique);
+  FillJoints(body, inverse_mass, dt, params);
+  FillPairs(body, topology, at_rest, inverse_mass, dt, params);
   for (int next = 0; const body::Wing& wing : body.wings) {
     for (const body::Panel& panel : wing.panels)
-      physique.panels[next++] = {ToTriple(panel.centre), static_cast<float>(panel.area)};
+      params.panels[next++] = {ToTriple(panel.centre), static_cast<float>(panel.area)};
   }
   for (const int side : {kLeft, kRight}) {
-    const float mass = physique.links[topology.hands[side]].mass;
-    physique.tips[side] = physique.segment_centres[body.arms[side].hand];
-    physique.grips[side] = {.palm = physique.tips[side],
-                            .stiffness = static_cast<float>(0.4 * mass / Square(dt)),
-                            .damping = static_cast<float>(0.2 * mass / dt)};
+    const float mass = params.links[topology.hands[side]].mass;
+    params.tips[side] = params.segment_centres[body.arms[side].hand];
+    params.grips[side] = {.palm = params.tips[side],
+                          .stiffness = static_cast<float>(0.4 * mass / Square(dt)),
+                          .damping = static_cast<float>(0.2 * mass / dt)};
   }
-  return physique;
+  return params;
 }
 
 std::shared_ptr<const BodyModel> ModelOf(const std::shared_ptr<const Body>& body) {
@@ -395,33 +395,33 @@ std::shared_ptr<const BodyModel> ModelOf(const std::shared_ptr<const Body>& body
   if (const auto found = models.find(body); found != models.end()) return found->second;
   std::erase_if(models, [](const auto& entry) { return entry.first.expired(); });
   return models[body] =
-             std::make_shared<BodyModel>(BodyModel{TopologyOf(*body), PhysiqueOf(*body, kTick)});
+             std::make_shared<BodyModel>(BodyModel{TopologyOf(*body), ParamsOf(*body, kTick)});
 }
 
 void Equip(const Body& body, const Topology& topology, const body::MuscleState& muscles,
-           const equipment::Holdings& held, Physique<float>& physique) {
+           const equipment::Holdings& held, BodyParams<float>& params) {
   for (int i = 0; i < body.muscle_count(); ++i)
-    physique.muscles[i].power = static_cast<float>(muscles.Power(i));
+    params.muscles[i].power = static_cast<float>(muscles.Power(i));
   for (int next = 0; const body::Wing& wing : body.wings) {
     for (const body::Panel& panel : wing.panels)
-      physique.panels[next++].area *= static_cast<float>(1.0 - muscles.injury[panel.link]);
+      params.panels[next++].area *= static_cast<float>(1.0 - muscles.injury[panel.link]);
   }
   for (const int side : {kLeft, kRight}) {
     if (held[side].role == equipment::Hand::Role::kHelps) {
-      physique.grips[side].place = ToTriple(held[1 - side].frame * held[side].anchor);
-      physique.grips[side].share = 1.0F;
+      params.grips[side].place = ToTriple(held[1 - side].frame * held[side].anchor);
+      params.grips[side].share = 1.0F;
     }
     if (!held[side].leads()) continue;
     const body::Load& load = held[side].load;
     const Topology::Link& place = topology.links[topology.link_of[load.link]];
-    Physique<float>::Link& link = physique.links[topology.link_of[load.link]];
+    BodyParams<float>::Link& link = params.links[topology.link_of[load.link]];
     AddMass({load.mass, load.com, load.inertia}, link);
-    physique.mass += physique.held_masses[side] = static_cast<float>(load.mass);
+    params.mass += params.held_masses[side] = static_cast<float>(load.mass);
     const std::array<Vec3, kHeldSpheres> ends = EndsOf(held[side]);
     for (int k = 0; k < kHeldSpheres; ++k)
       SetSphere(held[side].frame * ends[k], kHeldRadius, false, link,
-                physique.spheres[place.first_sphere + place.sphere_count - kHeldSpheres + k]);
-    if (held[side].wields()) Wield(body, side, held[side], physique);
+                params.spheres[place.first_sphere + place.sphere_count - kHeldSpheres + k]);
+    if (held[side].wields()) Wield(body, side, held[side], params);
   }
 }
 

@@ -10,7 +10,7 @@
 namespace thew::planning {
 
 inline constexpr double kTick = 1.0 / 240.0;    ///< The world's, s.
-inline constexpr double kPractisedLag = 0.035;  ///< See `Physique::aim_lag`.
+inline constexpr double kPractisedLag = 0.035;  ///< See `BodyParams::aim_lag`.
 
 template <class Derived>
 Triple<float> ToTriple(const Eigen::MatrixBase<Derived>& v) {
@@ -23,19 +23,19 @@ Topology TopologyOf(const body::Body& body);
 
 /// What a body is like before it holds anything or is hurt. Making one takes a millisecond or so.
 /// @param dt The step that it is for, s.
-Physique<float> PhysiqueOf(const body::Body& body, double dt);
+BodyParams<float> ParamsOf(const body::Body& body, double dt);
 
 /// For steps of one tick.
 struct BodyModel {
   Topology topology;
-  Physique<float> physique;
+  BodyParams<float> params;
 };
 /// It is made once for each body.
 std::shared_ptr<const BodyModel> ModelOf(const std::shared_ptr<const body::Body>& body);
 
-/// Gives a copy of that physique the strength that its muscles have now, and what its hands lead.
+/// Gives a copy of those the strength that the muscles have now, and what the hands lead.
 /// It allocates nothing.
 void Equip(const body::Body& body, const Topology& topology, const body::MuscleState& muscles,
-           const equipment::Holdings& held, Physique<float>& physique);
+           const equipment::Holdings& held, BodyParams<float>& params);
 
 }  // namespace thew::planning

@@ -1,4 +1,4 @@
-#include "search/practice/learner.h"
+#include "search/ppo/optimizer.h"
 
 #include <cmath>
 
@@ -31,7 +31,7 @@ Rows InverseRoot(const Rows& matrix) {
 
 }  // namespace
 
-Network RandomNetwork(std::span<const int> sizes, double last, Dice& dice) {
+Network RandomNetwork(std::span<const int> sizes, double last, Rng& rng) {
   Network network;
   for (std::size_t i = 0; i + 1 < sizes.size(); ++i) {
     Network::Layer& layer =
@@ -40,44 +40,50 @@ Network RandomNetwork(std::span<const int> sizes, double last, Dice& dice) {
     for (Rows& weights : layer.weights) {
       weights.resize(sizes[i], sizes[i + 1]);
       for (float& weight : std::span(weights.data(), weights.size()))
-        weight = static_cast<float>(scale * dice.Normal());
+        weight = static_cast<float>(scale * rng.Normal());
     }
   }
   return network;
 }
 
-void Moments::Normalise(Rows& slope) {
+void Adam::Normalise(Rows& gradient) {
   if (mean.size() == 0) {
-    mean = Rows::Zero(slope.rows(), slope.cols());
-    square = slope.cwiseAbs2();
+    mean = Rows::Zero(gradient.rows(), gradient.cols());
+    square = gradient.cwiseAbs2();
   }
   // Eigen's own square root is approximate, and differs between processors.
-  for (Eigen::Index i = 0; i < slope.size(); ++i) {
-    float& value = slope.data()[i];
+  for (Eigen::Index i = 0; i < gradient.size(); ++i) {
+    float& value = gradient.data()[i];
     mean.data()[i] += 0.1F * (value - mean.data()[i]);
     square.data()[i] += 0.01F * (value * value + 1e-20F - square.data()[i]);
     value = mean.data()[i] / (std::sqrt(square.data()[i]) + 1e-8F);
   }
 }
 
-void Gradient::Find(const Network& network, const std::vector<Halves>& values, Halves& slopes) {
-  layers.resize(network.layers.size());
-  for (std::size_t i = layers.size(); i-- > 0;) {
-    layers[i].bias.setZero(slopes[0].cols());
-    for (const auto& row : slopes[0].rowwise()) layers[i].bias += row;
-    for (const int half : {0, 1}) {
-      planning::MultiplyTransposed(values[i][half], slopes[half], layers[i].weights[half]);
-      if (i == 0) continue;
-      transposed_ = network.layers[i].weights[half].transpose();
-      planning::Multiply(slopes[half], transposed_, earlier_[half]);
-    }
-    if (i == 0) break;
-    planning::Rectify(values[i], earlier_);
-    slopes.swap(earlier_);
+void Transpose(const Network& network, Transposed& transposed) {
+  transposed.resize(network.layers.size());
+  for (std::size_t i = 1; i < transposed.size(); ++i) {
+    for (const int half : {0, 1}) transposed[i][half] = network.layers[i].weights[half].transpose();
   }
 }
 
-void Learner::Whiten(int layer, const Halves& inputs) {
+void Gradient::Find(const Transposed& transposed, const std::vector<Halves>& values,
+                    const Halves& by_outputs, bool adds) {
+  layers.resize(transposed.size());
+  by_inputs_.resize(layers.size());
+  for (std::size_t i = layers.size(); i-- > 0;) {
+    const Halves& after = i + 1 == layers.size() ? by_outputs : by_inputs_[i + 1];
+    if (!adds) layers[i].bias.setZero(after[0].cols());
+    for (const auto& row : after[0].rowwise()) layers[i].bias += row;
+    for (const int half : {0, 1}) {
+      planning::MultiplyTransposed(values[i][half], after[half], layers[i].weights[half], adds);
+      if (i > 0) planning::Multiply(after[half], transposed[i][half], by_inputs_[i][half]);
+    }
+    if (i > 0) planning::Rectify(values[i], by_inputs_[i]);
+  }
+}
+
+void Optimizer::Whiten(int layer, const Halves& inputs) {
   Layer& own = layers_[layer];
   const float share = 1.0F / static_cast<float>(inputs[0].rows());
   own.mean.setZero(inputs[0].cols());
@@ -96,7 +102,7 @@ void Learner::Whiten(int layer, const Halves& inputs) {
   }
 }
 
-void Learner::Descend(int layer, std::span<const Gradient> parts, float rate, Network& network) {
+void Optimizer::Descend(int layer, std::span<const Gradient> parts, float rate, Network& network) {
   Layer& own = layers_[layer];
   Network::Layer sum = parts.front().layers[layer];
   for (const Gradient& part : parts.subspan(1)) {

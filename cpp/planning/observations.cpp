@@ -1,4 +1,4 @@
-#include "planning/senses.h"
+#include "planning/observations.h"
 
 #include <algorithm>
 
@@ -57,7 +57,7 @@ class Sensor {
   explicit Sensor(Formula& formula)
       : formula_(formula), body_(formula), size_(0.94 / body_.Read("hip_height")) {}
 
-  Senses OfBody() {
+  Observations OfBody() {
     Trunk();
     const std::array limbs{Limb("_l", 1.0), Limb("_r", -1.0)};
     for (std::size_t i = 0; i < limbs[0].size(); ++i) {
@@ -71,7 +71,7 @@ class Sensor {
     return senses_;
   }
 
-  Senses OfTask(const Cost& cost) {
+  Observations OfTask(const Cost& cost) {
     for (const int half : {0, 1}) {
       for (const Node cue : cost.cues[half]) Add(half, {Value(formula_, cue)});
     }
@@ -196,13 +196,13 @@ class Sensor {
   Formula& formula_;
   Tracer body_;
   Value size_;  ///< The human's, over its own.
-  Senses senses_;
+  Observations senses_;
 };
 
 }  // namespace
 
-Senses BodySenses(Formula& formula) { return Sensor(formula).OfBody(); }
-Senses TaskSenses(Cost& cost) { return Sensor(cost.formula).OfTask(cost); }
+Observations BodyObservations(Formula& formula) { return Sensor(formula).OfBody(); }
+Observations TaskObservations(Cost& cost) { return Sensor(cost.formula).OfTask(cost); }
 
 std::vector<Wire> StandardWires() {
   std::vector<Wire> wires{{0, "lumbar_flex", 0.4},

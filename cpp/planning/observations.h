@@ -9,13 +9,13 @@
 namespace thew::planning {
 
 /// Numbers that a mirror keeps, and those that it negates.
-using Senses = std::array<std::vector<Node>, 2>;
+using Observations = std::array<std::vector<Node>, 2>;
 
 /// The body's own, which do not depend on where it is or which way it faces.
-Senses BodySenses(Formula& formula);
+Observations BodyObservations(Formula& formula);
 /// The cost's cues. Unless it is symmetric, also the time, the place, the inputs and the memory, as
 /// far as it depends on them.
-Senses TaskSenses(Cost& cost);
+Observations TaskObservations(Cost& cost);
 
 /// An aim of the reflex is its joint's rest angle, plus each of its wires' `gain` times an action.
 struct Wire {

@@ -8,17 +8,17 @@
 
 #include "body/body.h"
 #include "equipment/weapons/hand.h"
-#include "planning/layout.h"
+#include "planning/skill.h"
 
 namespace thew::search {
 
-struct Drill {
+struct EnvConfig {
   enum Start : std::uint8_t {
     kStanding,
     kSprawled,  ///< In any crouch, kneel or crawl, and not at rest there.
     kTumbling,  ///< Tucked, at any point of a roll towards its target.
     kLying,     ///< Dropped at any angle, and left to settle.
-    kFalling,   ///< At one of a trainee's `moments` after a hard shove.
+    kFalling,   ///< At one of a body's `start_states` after a hard shove.
     kRunning,   ///< At one of those in a walk or a run.
     kStartCount
   };
@@ -37,19 +37,22 @@ struct Drill {
   double softness = 1.0;
   /// Ticks in a step of the planning model. Two are faster, and one is nearer to the world.
   int stride = 1;
+  /// A cost whose cues scale the aids at each instant, in this order. With none, both are 1.
+  std::shared_ptr<const planning::Skill> aids;
+  enum Aid : std::uint8_t { kBoldness, kHarness, kAidCount };
 };
 
 /// The state in which a real body was seen, with the ground under its pelvis as the origin.
-struct Moment {
-  Drill::Start start = Drill::kFalling;
+struct StartState {
+  EnvConfig::Start start = EnvConfig::kFalling;
   planning::State<float> state{};
 };
 
 /// One of the bodies that practise.
-struct Trainee {
+struct BodySample {
   std::shared_ptr<const body::Body> body;
   equipment::Holdings held;  ///< Its hilts need last only until the practice has been made.
-  std::vector<Moment> moments;
+  std::vector<StartState> start_states;
 };
 
 }  // namespace thew::search

@@ -9,9 +9,9 @@
 
 namespace thew::search {
 
-class Dice {
+class Rng {
  public:
-  explicit Dice(Noise noise) : noise_(noise) {}
+  explicit Rng(Noise noise) : noise_(noise) {}
 
   double Between(double low, double high) {
     return low + 0.5 * (high - low) * (1.0 + noise_.At(rolls_++));
