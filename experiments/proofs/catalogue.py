@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from thew._proofs.armour import assemblies, suits as harness
+from thew._proofs.armour import assemblies, suits as harness, wear
 from thew._proofs.armour.envelope import CELLS
 from thew._proofs.combat import clashes, dodges, duels, fairness, fencing, strikes, tunnelling
 from thew._proofs.harness.figures import Figure
@@ -94,4 +94,5 @@ PROOFS["suit"] |= _cases(harness.mobility, subjects=BUILDS, alone=True, sampled=
 PROOFS["suit"] |= _cases(
     harness.bodies, harness.coverage, harness.moving, harness.protection, harness.duel, alone=True
 )
+PROOFS["suit"] |= _cases(wear.wear, alone=True)
 CHARTED = ("locomotion", "combat", "flight", *CELLS)

@@ -12,8 +12,10 @@ namespace {
 constexpr double kSweepStep = 0.025;     ///< rad.
 constexpr double kNarrowestRange = 0.1;  ///< rad.
 constexpr double kOvertravel = 0.06;     ///< rad by which a joint may pass its stop.
-constexpr double kProvedGap = 4e-4;      ///< m.
-constexpr double kClosePair = 0.02;      ///< m. MuJoCo passes over any further pair quickly.
+constexpr double kGuardRaise = 1.5;      ///< rad.
+constexpr double kGuardRoom = 0.2;   ///< rad that are kept free, since other guards meet sooner.
+constexpr double kProvedGap = 4e-4;  ///< m.
+constexpr double kClosePair = 0.02;  ///< m. MuJoCo passes over any further pair quickly.
 
 void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, body::Body& body,
                body::FittedArmour& armour) {
@@ -41,6 +43,26 @@ void SweepAxis(Dummy& dummy, Vector start, int axis, bool upper, body::Body& bod
     return old.axis == axis && old.upper == upper;
   });
   armour.range_limits.push_back({axis, upper, angle, block->pair});
+}
+
+/// A guard draws a raised arm across the breastplate, which a hanging one never meets.
+void SweepGuard(Dummy& dummy, Vector pose, const body::Body& body, const body::Arm& arm,
+                body::FittedArmour& armour) {
+  const int across = arm.shoulder_axis;
+  const int reach = across - 1;
+  pose.segment<3>(across) = Vec3(0.0, kGuardRaise, 0.0);
+  pose[reach] = body.joints[reach].max_angle;
+  const double limit = body.joints[across].max_angle;
+  const int count = static_cast<int>(limit / kSweepStep) + 2;
+  Matrix poses = pose.transpose().replicate(count, 1);
+  poses.col(across) = Vector::LinSpaced(count, 0.0, limit);
+  const std::optional<Dummy::Block> block = dummy.FirstBlock(poses, true);
+  const std::optional<Dummy::Block> bare = dummy.FirstBlock(poses, false);
+  if (!block || block->pose == 0 || (bare && block->pose >= bare->pose)) return;
+  std::erase_if(armour.range_limits,
+                [&](const body::RangeLimit& old) { return old.axis == across && old.upper; });
+  armour.range_limits.push_back(
+      {across, true, poses(block->pose - 1, across) - kGuardRoom, block->pair});
 }
 
 void ClearArms(Dummy& dummy, body::Body& body) {
@@ -129,6 +151,7 @@ void FindRangeLimits(body::Body& body, body::FittedArmour& armour) {
       for (const bool upper : {false, true}) SweepAxis(dummy, start, axis, upper, body, armour);
     }
   }
+  for (const body::Arm& arm : body.arms) SweepGuard(dummy, neutral, body, arm, armour);
   ClearLegs(dummy, body);
   ClearArms(dummy, body);
 }

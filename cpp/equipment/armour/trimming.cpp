@@ -116,18 +116,28 @@ std::vector<std::vector<physics::Facet>> Trim(const body::Body& body, std::span<
     dummy.Reshape(part - links, cuttings[part - links].Facets());
     return true;
   };
+  // A motion poses both arms alike. Where they would cross, each is cut as if it were alone.
+  const auto is_of_both_arms = [&](const physics::PartPair& pair) {
+    return std::ranges::all_of(body.arms, [&](const body::Arm& arm) {
+      return std::ranges::any_of(pair, [&](int part) {
+        return dummy.LinkOf(part) >= arm.upper_arm && dummy.LinkOf(part) <= arm.hand;
+      });
+    });
+  };
   // Plates only shrink, so a pair that is clear stays so until it moves.
   std::vector<std::optional<Frame>> cleared(dummy.pairs().size());
   for (const auto& pose : poses.rowwise()) {
     dummy.Pose(pose);
     const auto is_crushed = [&](const physics::PartPair& pair) {
-      return pair[1] < links && dummy.Nearest(pair, 0.0);
+      return pair[1] < links && !is_of_both_arms(pair) && dummy.Nearest(pair, 0.0);
     };
     if (std::ranges::any_of(dummy.pairs(), is_crushed)) continue;
     for (std::size_t i = 0; i < cleared.size(); ++i) {
       const physics::PartPair& pair = dummy.pairs()[i];
       std::optional<Frame>& before = cleared[i];
-      if (pair[1] < links || (before && dummy.Travel(pair, *before) < 1e-9)) continue;
+      if (pair[1] < links || is_of_both_arms(pair) ||
+          (before && dummy.Travel(pair, *before) < 1e-9))
+        continue;
       const Frame frame = before.emplace(dummy.Relative(pair));
       while (const std::optional<Dummy::Touch> touch = dummy.Nearest(pair, margin)) {
         const bool first = pare(pair[0], pair[1], touch->hulls[0], touch->point);

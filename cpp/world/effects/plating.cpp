@@ -8,7 +8,10 @@
 namespace thew::world {
 namespace {
 
-constexpr double kLoadLag = 0.04;         ///< s.
+constexpr double kLoadLag = 0.04;  ///< s.
+/// N/s. A plate that its own wearer meets shifts on flesh and padding, which the rigid contact
+/// leaves out. So that load can only build up.
+constexpr double kTakeUp = 2000.0;
 constexpr double kDentStep = 2.5e-4;      ///< m.
 constexpr double kShallowestDent = 5e-4;  ///< m.
 constexpr double kBuckledDepth = 0.004;   ///< m, of every facet.
@@ -105,11 +108,15 @@ void Stresses::Add(const body::Body& body, const equipment::ArmourState& armour,
                       plating.plates[plate].facets[contact.shapes[side]].Area().normalized();
   const Vec3 force = (side == 1 ? share : -share) * contact.force;
   const double press = std::max(-force.dot(normal), 0.0);
-  plates.row(plate).head<3>() -= press * normal;
-  for (int i = plate; i >= 0; i = plating.plates[i].parent)
-    plates.row(i).tail<3>() += force + press * normal;
+  const auto add_to = [&](Matrix& forces) {
+    forces.row(plate).head<3>() -= press * normal;
+    for (int i = plate; i >= 0; i = plating.plates[i].parent)
+      forces.row(i).tail<3>() += force + press * normal;
+  };
+  add_to(plates);
+  if (contact.sides[0].tree != contact.sides[1].tree) return add_to(outside);
 
-  if (contact.sides[0].tree != contact.sides[1].tree || contact.force.norm() <= chafe) return;
+  if (contact.force.norm() <= chafe) return;
   chafe = contact.force.norm();
   chafe_point = contact.point;
   for (const int k : {0, 1}) {
@@ -195,8 +202,12 @@ void BearLoads(const TickContext& context, int index, const body::Dynamics& mode
     const physics::Plate& plate = body.armour->plating.plates[i];
     const auto place = [&] { return FrameOfPlate(body, model, armour, i) * plate.mass.com; };
     auto loads = armour.loads.row(i);
-    const Eigen::RowVector2d now(stresses.plates.row(i).head<3>().norm(),
-                                 stresses.plates.row(i).tail<3>().norm());
+    const auto sizes = [&](const Matrix& forces) {
+      return Eigen::RowVector2d(forces.row(i).head<3>().norm(), forces.row(i).tail<3>().norm());
+    };
+    const Eigen::RowVector2d taken_up = loads.array() + kTakeUp * kLoadLag;
+    const Eigen::RowVector2d now =
+        sizes(stresses.plates).cwiseMin(sizes(stresses.outside).cwiseMax(taken_up));
     loads = ((loads + share * (now - loads)).array() - 1e-9).cwiseMax(0.0);
     if (!plate.drapes &&
         loads[equipment::ArmourState::kPress] > equipment::BucklingLoad(*body.armour, i))

@@ -8,7 +8,8 @@ namespace thew::world {
 
 /// What has acted on one suit in this tick.
 struct Stresses {
-  Matrix plates;  ///< For each: the force on its face, then that on its straps.
+  Matrix plates;   ///< For each: the force on its face, then that on its straps.
+  Matrix outside;  ///< The same, less what comes from its own wearer.
   // The hardest contact between two of its own parts, of which one is a plate.
   physics::PartPair chafing{};
   double chafe = 0.0;  ///< N.
@@ -16,6 +17,7 @@ struct Stresses {
 
   void Clear() {
     plates.setZero();
+    outside.setZero();
     chafe = 0.0;
   }
   /// @param side That of the contact which is one of its plates. @param share Of the tick.

@@ -100,7 +100,10 @@ class _Sticks:
 
 
 def falls_in_a_life(
-    simulation: Simulation, seed: int, kind: type[_Player | _Sticks] = _Player
+    simulation: Simulation,
+    seed: int,
+    kind: type[_Player | _Sticks] = _Player,
+    watch: Callable[[Simulation], bool] | None = None,
 ) -> bool:
     """Plays a fresh body for 20 s, or until it falls."""
     body, end, rise = simulation[NAME], simulation.time + _LIFE, math.tan(simulation.scene.slope)
@@ -110,7 +113,8 @@ def falls_in_a_life(
         if simulation.time >= due - simulation.dt:
             player.press()
             due += player.pause()
-        simulation.run(min(0.1, due - simulation.time, end - simulation.time), record=False)
+        seconds = min(0.1, due - simulation.time, end - simulation.time)
+        simulation.run(seconds, until=watch, record=False)
         if body.position("head") @ (-rise, 0, 1) < floor:
             return True
     return False
@@ -157,7 +161,8 @@ def _played(
 
 def falls(build: str, quick: bool) -> Iterator[Figure]:
     for name, kit in KITS.items():
-        rate, hurts = _played(name, _same(build, **kit), 20, 2 if quick else 60)
+        minutes = 2 if quick else 20 if "armour" in kit else 40
+        rate, hurts = _played(name, _same(build, **kit), 20, minutes)
         yield rate
         # The count of those lives varies, so it is no part of the name.
         hurt = share("", hurts, under=2).noting(f"of {len(hurts)}")
