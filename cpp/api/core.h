@@ -25,7 +25,6 @@ struct __attribute__((visibility("hidden"))) Simulation::Core {
 
   std::shared_ptr<const ReadScene> setting;
   sim::Simulation simulation;
-  int next_id = 0;  ///< Unlike the simulation's own, it never goes back.
 
   // These keep their room from call to call.
   std::vector<Event> events;

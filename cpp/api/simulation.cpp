@@ -42,7 +42,7 @@ std::int64_t Command::tick() const {
 
 struct __attribute__((visibility("hidden"))) Snapshot::Data {
   std::shared_ptr<const ReadScene> setting;
-  sim::Snapshot snapshot;
+  sim::Savepoint savepoint;
 };
 
 Snapshot::Snapshot(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
@@ -53,7 +53,6 @@ Simulation::Core::Core(std::shared_ptr<const ReadScene> given)
 }
 
 void Simulation::Core::FollowCast() {
-  next_id = std::max(next_id, simulation.next_id());
   event_count = 0;
   const std::size_t characters = simulation.world().scene().characters.size();
   events.resize(std::max(events.size(), kUsualEventsPerCharacter * characters));
@@ -62,7 +61,7 @@ void Simulation::Core::FollowCast() {
 }
 
 int Simulation::Core::Spawn(sim::command::Spawn spawn) {
-  spawn.first_id = next_id;
+  spawn.first_id = simulation.next_id();
   simulation.Apply(spawn);
   FollowCast();
   return spawn.first_id;
@@ -134,14 +133,14 @@ std::span<const Event> Simulation::events() const {
 
 Snapshot Simulation::Save() const {
   return Snapshot(std::make_shared<const Snapshot::Data>(
-      Snapshot::Data{core_->setting, core_->simulation.Save()}));
+      Snapshot::Data{core_->setting, core_->simulation.Mark()}));
 }
 
 void Simulation::Restore(const Snapshot& snapshot) {
   Require(snapshot.data_ != nullptr, "this snapshot has been moved from");
   Require(snapshot.data_->setting->key == core_->setting->key,
           "this snapshot is of another setting");
-  core_->simulation.Restore(snapshot.data_->snapshot);
+  core_->simulation.Restore(snapshot.data_->savepoint);
   core_->FollowCast();
 }
 
@@ -158,7 +157,7 @@ std::vector<Command> Simulation::TakeLog() {
 
 void Simulation::Apply(const Command& command) {
   Require(command.data_ != nullptr, "this command has been moved from");
-  core_->simulation.Apply(command.data_->logged.command);
+  core_->simulation.Repeat(command.data_->logged);
   core_->FollowCast();
 }
 
@@ -167,7 +166,10 @@ void Simulation::Replay(std::span<const Command> log, std::int64_t until) {
           "a log must be in the order of its ticks");
   auto next = std::ranges::lower_bound(log, tick(), {}, &Command::tick);
   while (tick() < until) {
-    for (; next != log.end() && next->tick() == tick(); ++next) Apply(*next);
+    for (; next != log.end() && next->tick() == tick(); ++next) {
+      core_->simulation.Replay(next->data_->logged);
+      core_->FollowCast();
+    }
     Step();
   }
 }

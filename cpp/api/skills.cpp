@@ -1,5 +1,6 @@
 // A game's skills and costs.
 #include "api/core.h"
+#include "io/limits.h"
 #include "planning/cost_builder.h"
 #include "planning/skill_file.h"
 #include "thew/cost.h"
@@ -15,7 +16,7 @@ planning::CostBuilder& BuilderIn(const std::shared_ptr<void>& builder) {
 }  // namespace
 
 Skill::Skill(const std::string& path) {
-  About(path, [&] { *this = FromBytes(GameReader().host().read_text(path)); });
+  About(path, [&] { *this = FromBytes(ReadFile(path, io::kLargestSkill)); });
 }
 
 Skill Skill::FromBytes(std::string_view bytes) {

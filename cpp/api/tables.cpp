@@ -6,6 +6,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "io/limits.h"
 #include "io/props.h"
 #include "io/scene.h"
 #include "io/terrain.h"
@@ -32,20 +33,13 @@ Value FromToml(const toml::node& node) {
 }
 
 Value ParseToml(std::string_view text) {
+  io::CheckToml(text);
   try {
     return FromToml(toml::parse(text));
   } catch (const toml::parse_error& error) {
     throw std::invalid_argument(
         Text("not valid TOML: ", error.description(), ", at ", error.source().begin));
   }
-}
-
-std::string ReadText(const std::filesystem::path& path) {
-  std::error_code error;
-  std::ifstream file;
-  if (std::filesystem::is_regular_file(path, error)) file.open(path, std::ios::binary);
-  Require(file.is_open(), "there is no such file, or it cannot be read");
-  return Text(file.rdbuf());
 }
 
 template <class Held>
@@ -172,9 +166,20 @@ sim::ThingDef ReadThing(const Thing& thing, const sim::SceneDef& scene) {
 
 }  // namespace
 
+std::string ReadFile(const std::filesystem::path& path, std::size_t most_bytes) {
+  std::error_code error;
+  std::ifstream file;
+  if (std::filesystem::is_regular_file(path, error)) file.open(path, std::ios::binary);
+  Require(file.is_open(), "there is no such file, or it cannot be read");
+  Require(std::filesystem::file_size(path, error) <= most_bytes, "such a file can be at most ",
+          most_bytes >> 20U, " MiB");
+  return Text(file.rdbuf());
+}
+
 io::Reader GameReader() {
   static const io::Host host{
-      ParseToml, ReadText, [](const std::string& text) { std::cerr << "Thew: " << text << "\n"; }};
+      ParseToml, [](const auto& path) { return ReadFile(path, io::kLargestToml); },
+      [](const std::string& text) { std::cerr << "Thew: " << text << "\n"; }};
   return io::Reader(host);
 }
 

@@ -8,6 +8,7 @@ namespace thew::game {
 
 /// It reads TOML with toml++, and warns on the standard error.
 io::Reader GameReader();
+std::string ReadFile(const std::filesystem::path& path, std::size_t most_bytes);
 
 /// Null for one that is empty.
 io::Value TableOf(const Preset& preset);

@@ -496,25 +496,28 @@ struct Limp {
 
 /// Let a practised `skill` drive the body, from where it is now. `target` and `amount` are for a
 /// cost that reads them. It ends with a `performed` event, once its cost says that it is done or
-/// has failed.
+/// has failed, or its `duration` has run out. That is the practised one, unless it is given.
 struct Perform {
   Skill skill{};
   std::optional<Target> target{};
   std::optional<double> amount{};
+  std::optional<double> duration{};  ///< s.
 
   static constexpr Intent kKind = Intent::kPerform;
-  [[nodiscard]] auto Arguments() const { return detail::All(skill, target, amount); }
+  [[nodiscard]] auto Arguments() const { return detail::All(skill, target, amount, duration); }
 };
 
 /// Search, as it moves, for what a `cost` wants. It needs no practice, and much of a processor.
-/// Given a skill, it searches near what that would do. Otherwise it is like `Perform`.
+/// Given a skill, it searches near what that would do. A cost has 10 s to be done, unless a
+/// `duration` is given. Otherwise it is like `Perform`.
 struct Pursue {
   Skill cost{};
   std::optional<Target> target{};
   std::optional<double> amount{};
+  std::optional<double> duration{};  ///< s.
 
   static constexpr Intent kKind = Intent::kPursue;
-  [[nodiscard]] auto Arguments() const { return detail::All(cost, target, amount); }
+  [[nodiscard]] auto Arguments() const { return detail::All(cost, target, amount, duration); }
 };
 
 // clang-format on
@@ -656,7 +659,7 @@ class Simulation {
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
 
-  // The cast. An id is never given to another, even after a `Restore`.
+  // The cast. A removed id is not given out again. A `Restore` takes back the ids given since.
 
   int Add(const CharacterDef& character);
   int AddProp(const PropDef& prop);
@@ -757,7 +760,8 @@ class Simulation {
   [[nodiscard]] std::vector<Command> TakeLog();
   /// Makes that change again, now.
   void Apply(const Command& command);
-  /// Steps up to the tick `until`. Before each step it applies the commands of that tick.
+  /// Steps up to the tick `until`. Before each step it applies those commands of that tick
+  /// which the state does not have yet. It logs none of them.
   void Replay(std::span<const Command> log, std::int64_t until);
 
  private:

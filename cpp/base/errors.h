@@ -1,6 +1,7 @@
 // What the core throws. A caller's mistake is std::invalid_argument.
 #pragma once
 
+#include <locale>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -26,10 +27,11 @@ class UnknownName : public std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
-/// The parts, printed one after another.
+/// The parts, printed one after another, whatever the host's locale.
 template <class... Parts>
 std::string Text(const Parts&... parts) {
   std::ostringstream text;
+  text.imbue(std::locale::classic());
   (text << ... << parts);
   return text.str();
 }

@@ -22,7 +22,7 @@ using Vec6 = Eigen::Matrix<double, 6, 1>;
 inline constexpr double kPi = std::numbers::pi;
 /// With some slack. A larger angle is surely in degrees.
 inline constexpr double kWholeTurn = 2.0 * kPi + 1e-3;
-inline constexpr double kEarthGravity = 9.81;  ///< m/s². Defines a "body weight" in any scene.
+inline constexpr double kEarthGravity = 9.81;  ///< m/s². A channel's "body weight" is by this.
 
 inline double Square(double x) { return x * x; }
 

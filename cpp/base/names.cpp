@@ -119,6 +119,7 @@ std::string Fold(std::string_view name) {
 std::string Quoted(std::string_view text) {
   const char quote = text.find('\'') == std::string_view::npos ? '\'' : '"';
   std::ostringstream quoted;
+  quoted.imbue(std::locale::classic());
   quoted << quote << std::hex << std::setfill('0');
   for (const char c : text) {
     if (c >= 0 && c < ' ') {

@@ -2,6 +2,7 @@
 
 #include "bindings/bindings.h"
 #include "bindings/gil.h"
+#include "io/limits.h"
 
 namespace thew::python {
 namespace {
@@ -76,6 +77,11 @@ void BindHost(py::module_& module) {
   py::register_exception<SimulationError>(module, "SimulationError", PyExc_RuntimeError);
   py::register_local_exception_translator(Translate);
   module.def("lend", &Lend).def("choose", &ChooseAmong);
+  module.def("check_toml", [](const py::str& text) { io::CheckToml(Encoded(text)); })
+      .def("check_stored_mjcf", [](const py::str& text) { io::CheckStoredMjcf(Encoded(text)); });
+  module.attr("LARGEST_TOML") = io::kLargestToml;
+  module.attr("LARGEST_MJCF") = io::kLargestMjcf;
+  module.attr("LARGEST_SKILL") = io::kLargestSkill;
 
   py::native_enum<Reader::Source>(module, "Source", "enum.Enum")
       .value("PROGRAM", Reader::Source::kProgram)

@@ -82,10 +82,14 @@ Matrix Imagined(sim::Simulation& simulation, int id, const Matrix& excitations, 
   planning::World<float> start{};
   planning::Imagine({body, *model, percept, {}, planning::kPractisedLag}, model->params, {}, origin,
                     start);
-  planning::Batch batch(model->topology, worlds);
-  simulation.agents().pool().Run(batch.pack_count(), [&](int pack) {
-    batch.Fill(pack, start);
-    float* lanes = batch.PackAt(pack).numbers +
+  ThreadPool& pool = simulation.agents().pool();
+  const int width = planning::Kernels().back().width;
+  std::vector<planning::Batch> batches(pool.threads(), {model->topology, width});
+  planning::World<float> last;
+  pool.Run((worlds + width - 1) / width, [&](int pack, int worker) {
+    planning::Batch& batch = batches[worker];
+    batch.Fill(0, start);
+    float* lanes = batch.PackAt(0).numbers +
                    std::ptrdiff_t{FieldOf(kLayout.state.excitation).first} * batch.width();
     // Ticks with the same excitations are one advance, as those of one action are.
     for (int tick = 0, end = 0; tick < excitations.rows(); tick = end) {
@@ -94,10 +98,10 @@ Matrix Imagined(sim::Simulation& simulation, int id, const Matrix& excitations, 
         ++end;
       Eigen::MatrixXf::Map(lanes, batch.width(), excitations.cols()).rowwise() =
           excitations.row(tick).cast<float>();
-      batch.Advance(pack, {.passes = passes, .reflex = false}, end - tick);
+      batch.Advance(0, {.passes = passes, .reflex = false}, end - tick);
     }
+    if (pack == 0) last = batch.Get(0, FieldOf(kLayout));
   });
-  const planning::World<float> last = batch.Get(0, FieldOf(kLayout));
   Matrix places(body.skeleton.link_count(), 3);
   for (int segment = 0; segment < places.rows(); ++segment) {
     const auto& link = last.readings.links[model->topology.link_of[segment]];

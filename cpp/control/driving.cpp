@@ -107,6 +107,10 @@ const planning::Performance* Driving::Of(const planning::Skill& skill) const {
   return performance && performance->skill == skill.id() ? &*performance : nullptr;
 }
 
+const planning::Performance* Driving::Held(const planning::Skill& skill) const {
+  return performance && performance->is_released ? nullptr : Of(skill);
+}
+
 bool Driving::IsOnTheFloor() const {
   return Of(*planning::Shipped().floor) != nullptr || Of(*planning::Shipped().roll) != nullptr;
 }

@@ -14,6 +14,8 @@ namespace thew::control {
 struct Driving {
   /// The performance of this skill, or null.
   [[nodiscard]] const planning::Performance* Of(const planning::Skill& skill) const;
+  /// The same, unless its intent has been released since it began.
+  [[nodiscard]] const planning::Performance* Held(const planning::Skill& skill) const;
   /// Whether it falls, gets up or rolls by a shipped skill, which needs a hand free.
   [[nodiscard]] bool IsOnTheFloor() const;
   /// Null unless the athlete drove on the last tick.

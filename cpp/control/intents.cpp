@@ -199,6 +199,9 @@ void Intents::End(std::span<const std::string_view> names) {
 }
 
 void Intents::Hold(std::span<const Intent> intents) {
+  Require(
+      std::ranges::count_if(intents, [](const Intent& each) { return each.skill(); }) <= 1,
+      "a body makes one move at a time; give the next Perform or Pursue when the first has ended");
   for (const Intent& intent : intents) End(intent.kind().ends);
   for (std::size_t i = 0; i < intents.size(); ++i) {
     const auto replaces = [&](const Intent& later) {
@@ -244,7 +247,7 @@ void Intents::Visit(Archive& archive) {
   for (const IntentKind* kind : IntentKinds()) {
     for (int hand = 0; hand < kind->slot_count; ++hand) {
       const char* suffix = hand == kLeft ? "_l" : "_r";
-      const std::string name = Text(kind->name, kind->slot_count > 1 ? suffix : "");
+      const std::string name = std::string(kind->name) + (kind->slot_count > 1 ? suffix : "");
       Intent& intent = slots_[kind->first_slot + hand];
       bool held = static_cast<bool>(intent);
       archive.Field(name, held);

@@ -56,7 +56,7 @@ StateFields MigrateIntents(const StateFields& old) {
       rest.insert(0, "/target");
     if (name == "roll/direction") values.push_back(0.0);
     const bool was_always_held = kind == "move" || kind == "posture";
-    kind[0] = static_cast<char>(std::toupper(kind[0]));
+    kind[0] = std::toupper(kind[0], std::locale::classic());
     if (was_always_held && values != std::vector{0.0}) fields[kind] = {1.0};
     fields[kind + rest] = values;
   }

@@ -4,6 +4,7 @@
 #include <iomanip>
 #include <set>
 
+#include "io/limits.h"
 #include "io/memo.h"
 #include "io/parts.h"
 #include "io/presets.h"
@@ -210,6 +211,7 @@ sim::PropDef ReadModel(const Value& name, Value& fields) {
     table.DropNulls();
     table.Keep("motion", kMotions.back());
     table.Need("mjcf", Name);
+    CheckAttachedMjcf(table.standard().at("mjcf").get_ref<const std::string&>());
     ReadPlace(table);
     fields = table.standard();
     model.rigid = RigidOf(fields);

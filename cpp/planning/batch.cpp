@@ -13,7 +13,8 @@ Batch::Batch(const Topology& topology, int count, const Kernel& kernel)
     : topology_(topology),
       kernel_(kernel),
       maps_(static_cast<std::size_t>((count + kernel.width - 1) / kernel.width) * kernel.width),
-      memory_(maps_.size() * kWorldSize) {}
+      memory_(maps_.size() * kWorldSize),
+      scratch_(kernel.scratch_size) {}
 
 std::size_t Batch::Position(int world, int number) const {
   return (world / width() * kWorldSize + number) * width() + world % width();
@@ -21,7 +22,7 @@ std::size_t Batch::Position(int world, int number) const {
 
 Pack Batch::PackAt(int pack) {
   return {&topology_, memory_.data() + Position(pack * width(), 0),
-          &maps_[static_cast<std::size_t>(pack) * width()]};
+          &maps_[static_cast<std::size_t>(pack) * width()], scratch_.data()};
 }
 
 void Batch::Fill(int pack, const World<float>& world) {

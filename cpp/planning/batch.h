@@ -46,8 +46,8 @@ Field<Part> FieldOf(const Part& part) {
                            reinterpret_cast<const float*>(&kLayout))};
 }
 
-/// No world's bits depend on the width, on its lane, or on what the others hold. Separate packs may
-/// be worked on by separate threads.
+/// No world's bits depend on the width, on its lane, or on what the others hold. It serves one
+/// thread at a time.
 class Batch {
  public:
   /// @param count At least this many worlds. The last pack is filled up.
@@ -92,6 +92,7 @@ class Batch {
   Kernel kernel_;
   std::vector<const HeightMap*> maps_;
   LaneMemory memory_;
+  LaneMemory scratch_;
 };
 
 }  // namespace thew::planning

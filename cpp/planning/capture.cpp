@@ -33,25 +33,6 @@ void Capture(const body::Body& body, const sense::Percept& percept, const Vec3& 
   Narrow(percept.muscles.fibre_speed, state.fibre_speed);
 }
 
-void CaptureMeans(const body::Body& body, const Topology& topology, const sense::Percept& percept,
-                  Readings<float>::Means& means) {
-  means = {};
-  for (int segment = 0; segment < body.skeleton.link_count(); ++segment) {
-    const int link = topology.link_of[segment];
-    const Vec3 normal = percept.sensors.ground_normal.row(segment);
-    if (normal.isZero(0.0)) continue;
-    const Vec3 velocity = percept.model.Velocity(segment, percept.model.Centre(segment));
-    means.loads[link] += static_cast<float>(normal.norm());
-    means.impacts[link] =
-        std::max(means.impacts[link], static_cast<float>(-velocity.dot(normal.normalized())));
-  }
-  for (const int side : {kLeft, kRight})
-    means.grip_loads[side] = static_cast<float>(percept.held[side].strain);
-  for (int axis = 0; axis < topology.axis_count; ++axis)
-    means.torques[axis] = static_cast<float>(body::MuscleTorque(body, percept.muscles, axis));
-  means.effort = static_cast<float>(percept.muscles.activation.squaredNorm() / body.muscle_count());
-}
-
 Surroundings<float> SurroundingsOf(const sense::Percept& percept, const sense::Grip& grip,
                                    const Vec3& origin) {
   const physics::Spot spot = percept.terrain.Floor(percept.model.origin());

@@ -15,10 +15,6 @@ namespace thew::planning {
 void Capture(const body::Body& body, const sense::Percept& percept, const Vec3& origin,
              State<float>& state);
 
-/// Sets what the body has felt, in the place of the means of an advance.
-void CaptureMeans(const body::Body& body, const Topology& topology, const sense::Percept& percept,
-                  Readings<float>::Means& means);
-
 /// With the plane of the ground under the body, as slippery as it is believed to be.
 Surroundings<float> SurroundingsOf(const sense::Percept& percept, const sense::Grip& grip,
                                    const Vec3& origin);

@@ -22,6 +22,8 @@ struct Pack {
   const Topology* topology = nullptr;
   float* numbers = nullptr;                ///< A `World` of lanes, aligned to their size.
   const HeightMap* const* maps = nullptr;  ///< One for each lane, or null for its plane.
+  /// Room for `Kernel::scratch_size` floats, aligned likewise. One lane uses the stack instead.
+  float* scratch = nullptr;
 };
 
 /// result = left · right. All but `left` lie row after row, and need no alignment.
@@ -65,6 +67,7 @@ struct AthleteKernel {
 
 struct Kernel {
   int width = 0;
+  std::size_t scratch_size = 0;
   /// Takes some steps, which may be none, and then brings the readings up to date.
   void (*advance)(const Pack& pack, const Stepping& stepping, int steps) = nullptr;
   /// Runs the reflex as a step would, and does nothing else.

@@ -236,6 +236,7 @@ struct Readings {
     Axes<Real> axes;
     Triple<Real> origin, velocity, spin;
     Real clearance;  ///< Of its joint over the ground, m.
+    Real load;  ///< Its mean load, as that share of the body's weight would be on the Earth, N.
   };
 
   std::array<Link, kMostLinks> links;
@@ -252,7 +253,7 @@ struct Readings {
     Real slip;                             ///< The power of friction, W.
     Real struck;                           ///< The force of the obstacles, N.
     Real self_hit;                   ///< The fastest that a weapon closed on its wielder, m/s.
-    std::array<Real, 2> grip_loads;  ///< The highest. See `Hand::load`.
+    std::array<Real, 2> grip_loads;  ///< See `Hand::load`.
   } means;
 };
 

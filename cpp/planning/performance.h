@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/archive.h"
-#include "planning/sizes.h"
-#include "sense/percept.h"
+#include "planning/felt.h"
 
 namespace thew::planning {
 
@@ -22,6 +21,9 @@ struct Detour {
   static Actions At(const Knots& knots, int ticks);
 };
 
+/// The share of its practised speed at which a policy moves. It is below 1 in a weak gravity.
+double TempoIn(double gravity);
+
 /// All that a performance carries from one tick to the next.
 struct Performance {
   using AxisValues = Eigen::Matrix<double, kMostAxes, 1>;
@@ -31,11 +33,14 @@ struct Performance {
                         const AxisValues& targets);
   /// A place in the world, in the frame of the start.
   [[nodiscard]] Vec3 FromHome(const Vec3& place) const;
+  /// Whether its cost has been done for long enough.
+  [[nodiscard]] bool is_done() const;
   void Visit(Archive& archive);
 
   std::uint64_t skill = 0;  ///< Its id.
   int ticks = 0;
-  Vec3 home = Vec3::Zero();
+  bool is_released = false;  ///< Whether its intent has gone, so that a like one starts anew.
+  Vec3 home = Vec3::Zero();  ///< It moves with the ground.
   double home_heading = 0.0;
   AxisValues targets = AxisValues::Zero();
   AxisValues aims = AxisValues::Zero();
@@ -43,6 +48,7 @@ struct Performance {
   Eigen::Matrix<double, kMemorySize, 1> memory = decltype(memory)::Zero();
   Inputs inputs{};
   std::optional<Detour::Knots> detour;  ///< Its first knot is the last that has been passed.
+  Felt felt;
 
   // As of the last action.
   Eigen::Matrix<double, kMostWants, 1> terms = decltype(terms)::Zero();

@@ -39,30 +39,48 @@ void Stir(const World<float>& world, float wanted, double dt, Performance& perfo
     actions[i / kHalfActions][i % kHalfActions] += static_cast<float>(size * noise.At(i));
 }
 
-void Decide(const SkillSpec& spec, const BoundSkill& bound, const Pack& pack,
-            Performance& performance) {
-  const Kernel& kernel = Kernels().front();
+World<float>& WorldOf(const Pack& pack) { return *reinterpret_cast<World<float>*>(pack.numbers); }
+
+/// What a skill's program makes of one world.
+struct Outputs {
+  BoundSkill::Verdict verdict;
+  std::array<float, Cost::kMostTerms> terms{};
+  Network::Case observations{};
+};
+
+/// Its registers are large, so they have a frame of their own, beside that of an advance.
+[[gnu::noinline]] Outputs Run(const BoundSkill& bound, const Pack& pack) {
   std::array<float, Formula::kMostInstructions + 1> registers;
-  kernel.advance(pack, {}, 0);
-  kernel.run(pack, bound.program().instructions(), registers.data());
+  Kernels().front().run(pack, bound.program().instructions(), registers.data());
   const LaneResults results{registers.data()};
+  Outputs outputs{bound.Judge(results)};
+  for (int i = 0; i < bound.term_count(); ++i) outputs.terms[i] = bound.Term(results, i);
+  bound.Observe(results, {outputs.observations[0].data(), outputs.observations[1].data()});
+  return outputs;
+}
 
-  const BoundSkill::Verdict verdict = bound.Judge(results);
-  performance.done_for = verdict.is_done ? performance.done_for + spec.period * kTick : 0.0;
-  performance.has_failed = verdict.has_failed;
+Outputs Evaluate(const BoundSkill& bound, const Pack& pack) {
+  Kernels().front().advance(pack, {}, 0);
+  return Run(bound, pack);
+}
+
+void Judge(const SkillSpec& spec, const Outputs& outputs, Performance& performance) {
+  performance.done_for = outputs.verdict.is_done ? performance.done_for + spec.period * kTick : 0.0;
+  performance.has_failed = outputs.verdict.has_failed;
   performance.term_count = 0;
-  for (int i = 0; i < bound.term_count(); ++i) {
+  for (std::size_t i = 0; i < spec.cost.terms.size(); ++i) {
     if (spec.cost.terms[i].is_manner) continue;
-    const float rate = bound.Term(results, i);
     performance.terms[performance.term_count++] =
-        std::isfinite(rate) ? rate : std::numeric_limits<float>::max();
+        std::isfinite(outputs.terms[i]) ? outputs.terms[i] : std::numeric_limits<float>::max();
   }
+}
 
-  Network::Case values{};
-  bound.Observe(results, {values[0].data(), values[1].data()});
+void Act(const SkillSpec& spec, const BoundSkill& bound, Outputs& outputs, const Pack& pack,
+         Performance& performance) {
+  const float wanted = outputs.verdict.is_done ? 0.0F : outputs.verdict.wanted;
+  Network::Case& values = outputs.observations;
   spec.policy.Forward(values);
-  const auto& world = *reinterpret_cast<const World<float>*>(pack.numbers);
-  Stir(world, verdict.is_done ? 0.0F : verdict.wanted, spec.period * kTick, performance, values);
+  Stir(WorldOf(pack), wanted, spec.period * kTick, performance, values);
   if (performance.detour) {
     const Detour::Actions more =
         Detour::At(*performance.detour, performance.ticks % Detour::kKnotTicks);
@@ -70,6 +88,27 @@ void Decide(const SkillSpec& spec, const BoundSkill& bound, const Pack& pack,
       values[i / kHalfActions][i % kHalfActions] += static_cast<float>(more[i]);
   }
   bound.Act({values[0].data(), values[1].data()}, pack, 1);
+}
+
+/// Makes a world the one on the Earth that is dynamically similar: it moves the same way, faster by
+/// `1 / tempo`, and its forces are larger by the square of that.
+void BringToEarth(float tempo, World<float>& world) {
+  const auto quicken = [&](Triple<float>& rate) { rate = ToTriple(ToVec3(rate) / double{tempo}); };
+  State<float>& state = world.state;
+  quicken(state.velocity);
+  quicken(state.spin);
+  Mapped(state.speeds) /= tempo;
+  Mapped(world.readings.means.impacts) /= tempo;
+  Mapped(world.readings.means.torques) /= tempo * tempo;
+  state.time *= tempo;
+  world.body.aim_lag /= tempo;
+}
+
+/// Gives a world the frame of the ground under the body.
+void RideTheGround(const physics::Spot& ground, World<float>& world) {
+  world.state.velocity = ToTriple(ToVec3(world.state.velocity) - ground.velocity);
+  world.around.wind = ToTriple(ToVec3(world.around.wind) - ground.velocity);
+  world.around.haul = ToTriple(ground.acceleration);
 }
 
 void CaptureProgress(const Performance& performance, const Vec3& origin, State<float>& state) {
@@ -101,6 +140,11 @@ Detour::Actions Detour::At(const Knots& knots, int ticks) {
   return (1.0 - share) * knots.row(knot) + share * knots.row(knot + 1);
 }
 
+double TempoIn(double gravity) {
+  constexpr double kWeakest = 0.15;  // Of the Earth's. Below it, the joints' own stiffness rules.
+  return std::sqrt(std::clamp(gravity / kEarthGravity, kWeakest, 1.0));
+}
+
 Performance Performance::Of(const Skill& skill, const sense::Percept& percept,
                             const AxisValues& targets) {
   const Vec3& origin = percept.model.origin();
@@ -117,9 +161,12 @@ Vec3 Performance::FromHome(const Vec3& place) const {
   return Turn(-home_heading, Vec3::UnitZ()) * (place - home);
 }
 
+bool Performance::is_done() const { return done_for >= Cost::kDoneFor; }
+
 void Performance::Visit(Archive& archive) {
   archive.Integer("skill", skill, std::uint64_t{0}, Skill::kLargestId);
   archive.Integer("ticks", ticks, 0, 3 * kLongWhile);
+  archive.Field("is_released", is_released);
   archive.Field("home", home);
   archive.Field("home_heading", home_heading);
   archive.Field("targets", targets);
@@ -128,6 +175,7 @@ void Performance::Visit(Archive& archive) {
   archive.Field("memory", memory);
   archive.Field("inputs", inputs);
   archive.Field("detour", detour);
+  archive.Group("felt", felt);
   archive.Field("terms", terms);
   archive.Integer("term_count", term_count, 0, kMostWants);
   archive.Field("done_for", done_for);
@@ -148,14 +196,14 @@ void ImagineBody(const Performer& performer, const BodyParams<float>& params, co
 void Imagine(const Performer& performer, const BodyParams<float>& params,
              const Performance& performance, const Vec3& origin, World<float>& world) {
   ImagineBody(performer, params, origin, world);
+  RideTheGround(performer.percept.terrain.Floor(performer.percept.model.origin()), world);
   CaptureProgress(performance, origin, world.state);
-  CaptureMeans(performer.body, performer.model.topology, performer.percept, world.readings.means);
 }
 
 std::array<float, kMostMuscles> FollowReflex(const Pack& pack, int ticks,
                                              Performance::AxisValues& targets,
                                              Performance::AxisValues& aims) {
-  State<float>& state = reinterpret_cast<World<float>*>(pack.numbers)->state;
+  State<float>& state = WorldOf(pack).state;
   Mapped(state.targets) = targets.cast<float>();
   Kernels().front().excite(pack, static_cast<float>(ticks * kTick));
   Keep(state.targets, targets);
@@ -165,16 +213,36 @@ std::array<float, kMostMuscles> FollowReflex(const Pack& pack, int ticks,
 
 std::array<float, kMostMuscles> Perform(const Performer& performer, const Skill* skill, int ticks,
                                         Performance& performance) {
+  const auto& [body, model, percept, grip, lag] = performer;
   World<float> world{};
-  Imagine(performer, performer.model.params, performance, performer.percept.model.origin(), world);
+  Imagine(performer, model.params, performance, percept.model.origin(), world);
   const HeightMap* no_map = nullptr;
-  const Pack pack{&performer.model.topology, reinterpret_cast<float*>(&world), &no_map};
-  if (skill != nullptr && performance.ticks % skill->spec().period < ticks)
-    Decide(skill->spec(), skill->For(performer.body), pack, performance);
-  Keep(world.state.actions, performance.actions);
-  Keep(world.state.memory, performance.memory);
+  const Pack pack{&model.topology, reinterpret_cast<float*>(&world), &no_map};
+  // A search knows the true gravity.
+  const auto tempo = static_cast<float>(performance.detour ? 1.0 : TempoIn(percept.gravity));
+  if (skill != nullptr) performance.felt.Add(body, model.topology, percept);
+  if (skill != nullptr && performance.ticks % skill->spec().period < ticks) {
+    const BoundSkill& bound = skill->For(body);
+    world.readings.means = performance.felt.Take();
+    const auto remembered = world.state.memory;
+    Outputs outputs = Evaluate(bound, pack);
+    Judge(skill->spec(), outputs, performance);
+    Keep(world.state.memory, performance.memory);
+    if (tempo < 1.0F) {
+      world.state.memory = remembered;
+      BringToEarth(tempo, world);
+      outputs.observations = Evaluate(bound, pack).observations;
+    }
+    Act(skill->spec(), bound, outputs, pack, performance);
+    Keep(world.state.actions, performance.actions);
+  } else if (tempo < 1.0F) {
+    BringToEarth(tempo, world);
+  }
   PassTime(ticks, performance);
-  return FollowReflex(pack, ticks, performance.targets, performance.aims);
+  performance.home += ticks * kTick * percept.terrain.Floor(percept.model.origin()).velocity;
+  auto excitations = FollowReflex(pack, ticks, performance.targets, performance.aims);
+  Mapped(excitations) *= tempo * tempo;
+  return excitations;
 }
 
 }  // namespace thew::planning

@@ -21,7 +21,7 @@ struct Performer {
 /// @param params Of the body, for the step that will be taken.
 void ImagineBody(const Performer& performer, const BodyParams<float>& params, const Vec3& origin,
                  World<float>& world);
-/// The same, with what it has felt and how far a performance has got.
+/// The same in the frame of that ground, with how far a performance has got.
 void Imagine(const Performer& performer, const BodyParams<float>& params,
              const Performance& performance, const Vec3& origin, World<float>& world);
 

@@ -72,7 +72,7 @@ std::span<const Quantity> Quantities() {
       ForEach(kLink, "velocity", readings.links, readings.links[0].velocity),
       ForEach(kLink, "spin", readings.links, readings.links[0].spin),
       ForEach(kLink, "clearance", readings.links, readings.links[0].clearance),
-      ForEach(kLink, "load", means.loads, means.loads[0]),
+      ForEach(kLink, "load", readings.links, readings.links[0].load),
       ForEach(kLink, "impact", means.impacts, means.impacts[0]),
       ForEach(kSegment, "centre", body.segment_centres, body.segment_centres[0]),
       ForEach(kAxis, "angle", state.angles, state.angles[0]),

@@ -27,7 +27,8 @@ struct SkillSpec {
   std::vector<Wire> wires;
   int period = 16;  ///< Ticks from one action to the next.
   Network policy;
-  bool is_practised = false;  ///< If not, its policy is one that only stands.
+  bool is_practised = false;       ///< If not, its policy is one that only stands.
+  std::optional<double> duration;  ///< Of its episodes, s, if that is known.
 };
 
 /// With observations and wires, and as yet no policy.

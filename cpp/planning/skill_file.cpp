@@ -71,6 +71,8 @@ SkillSpec ReadSpec(const Tensors& tensors, const Json& document) {
                           .is_symmetric = document.at("symmetric")},
                  .period = Whole(document.at("period"), 1, kLongestPeriod),
                  .is_practised = document.at("practised")};
+  if (document.contains("duration")) spec.duration = document.at("duration");
+  Require(spec.duration.value_or(1.0) > 0.0, "the skill is damaged at its duration");
   Cost& cost = spec.cost;
   const auto node = [&](const Json& index) {
     return Node{Whole(index, 0, static_cast<int>(cost.formula.instructions().size()) - 1)};
@@ -203,6 +205,7 @@ Tensors TensorsOf(const SkillSpec& spec) {
                 {"body_senses", spec.body_observation_counts},
                 {"wires", Json::array()},
                 {"names", cost.formula.names()}};
+  if (spec.duration) document["duration"] = *spec.duration;
   for (const Cost::Term& term : cost.terms)
     document["terms"].push_back({term.name, term.rate.index, term.is_manner});
   for (const Wire& wire : spec.wires)

@@ -24,21 +24,25 @@ constexpr double kFailure = 200.0;     ///< The cost of each second after one.
 constexpr double kLastCounts = 3.0;    ///< For the time beyond the horizon.
 constexpr double kNear = 4.0;          ///< m within which another thing may be met.
 constexpr double kTrunkRadius = 0.09;  ///< Of another's stature.
+constexpr double kHighestTop = 1.1;    ///< m over the ground. What starts above it is a roof.
+constexpr double kSurveyStep = 0.2;    ///< m by which that level changes.
 
 /// Other characters are two capsules each, and a prop is one. They keep the velocity that they seem
 /// to have.
 void AddObstacles(const sense::Percept& percept, const Vec3& origin,
                   planning::World<float>& world) {
+  const Vec3 carried = percept.terrain.Floor(percept.model.origin()).velocity;
   int count = 0;
   for (const sense::Track& track : percept.vision.tracks()) {
     const Vec3 centre = percept.vision.Place(track, percept.terrain);
     if (track.holder == percept.id || (centre - percept.model.com()).norm() > kNear) continue;
+    const Vec3 drift = track.drift - carried;
     const auto add = [&](const Vec3& from, const Vec3& to, double radius) {
       if (count == planning::kMostObstacles) return;
       world.around.obstacles[count++] = {
-          {planning::ToTriple(from - origin - double{world.state.time} * track.drift),
+          {planning::ToTriple(from - origin - double{world.state.time} * drift),
            planning::ToTriple(to - from), static_cast<float>(radius)},
-          planning::ToTriple(track.drift)};
+          planning::ToTriple(drift)};
     };
     if (track.kind == sense::Track::Kind::kCharacter) {
       const Vec3 hips = centre + track.parts.row(body::Body::kPelvis).transpose();
@@ -84,13 +88,20 @@ void Pursuit::Fit(const std::shared_ptr<const body::Body>& body, const planning:
 }
 
 /// The map is of the ground as it looked at the last whole second, so a restore finds the same one.
-const planning::HeightMap* Pursuit::MapAround(const world::World& world, const Vec3& origin) {
+/// Ground that moves would have left it, so that is taken for a plane.
+const planning::HeightMap* Pursuit::MapAround(const world::World& world,
+                                              const sense::Percept& percept, const Vec3& origin) {
+  const Vec3& hips = percept.model.origin();
+  const physics::Spot ground = percept.terrain.Floor(hips);
+  if (percept.terrain.open() || !ground.velocity.isZero(0.0)) return nullptr;
+  const double highest = std::min(ground.plane.LevelAt(hips.head<2>()) + kHighestTop,
+                                  percept.terrain.Ceiling(hips) - kSurveyStep / 4);
+  const double level = kSurveyStep * std::floor(highest / kSurveyStep);
   const std::tuple wanted(world.scene().environment.terrain, origin,
-                          std::floor(world.state().time()));
+                          std::floor(world.state().time()), level);
   const sense::TerrainQuery terrain(*std::get<0>(wanted), std::get<2>(wanted));
-  if (terrain.open()) return nullptr;
   if (!map_) map_ = std::make_unique<planning::HeightMap>();
-  if (mapped_ != wanted) planning::Survey(terrain, {}, origin, origin.z() + 1.0, *map_);
+  if (mapped_ != wanted) planning::Survey(terrain, {}, origin, level, *map_);
   mapped_ = wanted;
   return map_.get();
 }
@@ -189,13 +200,14 @@ void Pursuit::Improve(world::World& world, int index, const planning::Skill& ski
   start_ = {};
   planning::Imagine({body, *model_, percept, state.memory.balance.grip, fitted.shared().skill_lag},
                     physique_, performance, origin, start_);
+  start_.readings.means = planning::MeansOf(body, model_->topology, percept);
   LendLimbs(state.memory.plan.driving, body.skeleton.axis_count(), start_);
   AddObstacles(percept, origin, start_);
   const auto& link_of = model_->topology.link_of;
   const Round round{
       .spec = skill.spec(),
       .bound = skill.For(body),
-      .map = MapAround(world, origin),
+      .map = MapAround(world, percept, origin),
       .ends = {link_of[body.arms[kLeft].hand], link_of[body.arms[kRight].hand],
                link_of[body.legs[kLeft].foot], link_of[body.legs[kRight].foot], link_of[body.head]},
       .ticks = performance.ticks,

@@ -51,7 +51,8 @@ class Pursuit {
 
   void Fit(const std::shared_ptr<const body::Body>& body, const planning::Skill& skill,
            int threads);
-  const planning::HeightMap* MapAround(const world::World& world, const Vec3& origin);
+  const planning::HeightMap* MapAround(const world::World& world, const sense::Percept& percept,
+                                       const Vec3& origin);
   void RollOut(const Round& round, std::span<Candidate> pack, Bench& bench) const;
   void Try(const Round& round, std::span<Candidate> candidates, ThreadPool& pool);
   Knots EliteStep(const Knots& present, int samples);
@@ -65,7 +66,8 @@ class Pursuit {
   std::vector<Candidate> candidates_;
   std::vector<int> order_;
   std::unique_ptr<planning::HeightMap> map_;
-  std::tuple<std::shared_ptr<const physics::Terrain>, Vec3, double> mapped_;  ///< Where, and when.
+  std::tuple<std::shared_ptr<const physics::Terrain>, Vec3, double, double>
+      mapped_;  ///< Where, and when.
 };
 
 }  // namespace thew::search

@@ -114,8 +114,12 @@ using Any = std::variant<Intend, Release, SetObjectives, AddPush, SetGains, SetS
                          Suppress, Excite, SetCondition, Wear, ChooseDodge, Drive, SetQuality,
                          Spawn, Remove>;
 
+/// No two commands that were logged in one process have the same.
+using Serial = std::uint64_t;
+
 struct Logged {
   std::int64_t tick = 0;
+  Serial serial = 0;
   Any command;
 };
 

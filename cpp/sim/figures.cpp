@@ -51,7 +51,7 @@ constexpr auto kLegends = std::to_array<Legend>({
     {EventKind::kStall, "position", {"airspeed"}},
     {EventKind::kBurnout, "position"},
     {EventKind::kGiveWay, "position", {"force", "bearing", "surface"}},
-    {EventKind::kPerformed, "position", {"succeeded", "duration"}},
+    {EventKind::kPerformed, "position", {"succeeded", "duration", "reason"}},
 });
 static_assert(kLegends.size() == world::Event::kKindCount);
 
@@ -66,6 +66,8 @@ std::optional<std::string_view> WordFor(std::string_view figure, int number,
     return Words{"flinch", "slip", "weave", "duck", "sidestep", "retreat"}.at(number);
   if (figure == "damage")
     return Words{"dent", "crack", "puncture", "buckle", "strap", "shed"}.at(number);
+  if (figure == "reason" && event.kind == EventKind::kPerformed)
+    return Words{"it was done", "it failed", "its time ran out"}.at(number);
   if (figure == "reason")
     return number == 0 ? "its hands held nothing for it" : "its target had gone";
   if (figure == "plate") return PartName(scene, event.character, number);

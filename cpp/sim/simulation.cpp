@@ -1,5 +1,7 @@
 #include "sim/simulation.h"
 
+#include <algorithm>
+#include <atomic>
 #include <utility>
 
 namespace thew::sim {
@@ -14,7 +16,19 @@ Simulation::Simulation(const SceneDef& scene)
 void Simulation::Log(command::Any any) {
   if (auto* intend = std::get_if<command::Intend>(&any))
     control::HoldSkills(intend->intents, intend->skills);
-  log_->push_back({world_->state().tick, std::move(any)});
+  static std::atomic<command::Serial> count = 0;
+  log_->push_back({world_->state().tick, taken_.emplace_back(++count), std::move(any)});
+}
+
+void Simulation::Repeat(const command::Logged& logged) {
+  Apply(logged.command);
+  taken_.push_back(logged.serial);
+}
+
+void Simulation::Replay(const command::Logged& logged) {
+  if (std::ranges::find(taken_, logged.serial) != taken_.end()) return;
+  std::visit([this](const auto& command) { Take(command); }, logged.command);
+  taken_.push_back(logged.serial);
 }
 
 std::vector<command::Logged> Simulation::TakeLog() {
@@ -27,6 +41,7 @@ void Simulation::Advance(int ticks) {
   for (int i = 0; i < ticks; ++i) {
     search::Agents::Decide(*world_);
     world_->Tick(agents_.pool());
+    taken_.clear();
     agents_.StepSearches(*world_);
     if (recorder_) recorder_->AfterTick(*world_);
   }
@@ -35,6 +50,12 @@ void Simulation::Advance(int ticks) {
 Snapshot Simulation::Save() {
   Snapshot snapshot{world_->scene(), world::Flatten(world_->scene(), world_->state()), next_id_};
   agents_.Write(*world_, snapshot.state);
+  // Ids seed the noise, so they are part of what is hashed.
+  std::vector ids{static_cast<double>(next_id_)};
+  for (const world::Character& each : snapshot.cast.characters) ids.push_back(each.id);
+  for (const world::Prop& each : snapshot.cast.props) ids.push_back(each.id);
+  for (const world::Joint& each : snapshot.cast.joints) ids.push_back(each.id);
+  snapshot.state.Append("ids", ids);
   for (const world::CharacterState& character : world_->state().characters) {
     control::Skills own;
     control::HoldSkills(character.intents.slots(), own);
@@ -44,27 +65,50 @@ Snapshot Simulation::Save() {
 }
 
 void Simulation::Restore(const Snapshot& snapshot) {
-  Require(!recorder_, "a snapshot cannot be restored during a recording");
-  const world::Scene& old = world_->scene();
-  world::Scene scene = snapshot.cast;
-  scene.environment = old.environment;
+  const world::Scene scene = SceneOf(snapshot.cast);
+  Resume(scene, world::Unflatten(scene, snapshot.state, snapshot.has_memory),
+         snapshot.has_memory ? &snapshot.state : nullptr);
+  next_id_ = snapshot.next_id;
+  taken_.clear();
+}
+
+Savepoint Simulation::Mark() {
+  Savepoint savepoint{world_->scene(), world_->state(), {}, next_id_, taken_};
+  agents_.Write(*world_, savepoint.searches);
+  return savepoint;
+}
+
+void Simulation::Restore(const Savepoint& savepoint) {
+  Resume(savepoint.cast, savepoint.state, &savepoint.searches);
+  next_id_ = savepoint.next_id;
+  taken_ = savepoint.taken;
+}
+
+world::Scene Simulation::SceneOf(const world::Scene& cast) const {
+  world::Scene scene = cast;
+  scene.environment = world_->scene().environment;
   scene.Check();
   scene.LendScenery();
-  world::WorldState state = world::Unflatten(scene, snapshot.state, snapshot.has_memory);
-  const bool same =
-      scene.characters == old.characters && scene.props == old.props && scene.joints == old.joints;
-  std::unique_ptr<world::World> other =
-      same ? nullptr : std::make_unique<world::World>(std::move(scene), state);
-  const world::WorldState before = world_->state();
-  if (same) world_->Restore(state);
+  return scene;
+}
+
+void Simulation::Resume(const world::Scene& cast, const world::WorldState& state,
+                        const world::FlatState* searches) {
+  Require(!recorder_, "a snapshot cannot be restored during a recording");
+  const world::Scene& old = world_->scene();
+  if (cast.characters != old.characters || cast.props != old.props || cast.joints != old.joints) {
+    auto other = std::make_unique<world::World>(SceneOf(cast), state);
+    agents_.Read(*other, searches);
+    world_ = std::move(other);
+    return;
+  }
+  world_->Restore(state);
   try {
-    agents_.Read(same ? *world_ : *other, snapshot.has_memory ? &snapshot.state : nullptr);
+    agents_.Read(*world_, searches);
   } catch (const std::invalid_argument&) {
-    world_->Restore(before);
+    world_->UndoRestore();
     throw;
   }
-  if (!same) world_ = std::move(other);
-  next_id_ = snapshot.next_id;
 }
 
 Frames Simulation::TakeFrames(bool stop) {

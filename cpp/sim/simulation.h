@@ -15,12 +15,22 @@
 
 namespace thew::sim {
 
+/// As named numbers, for files and hashes.
 struct Snapshot {
   world::Scene cast;  ///< Its environment is not read.
   world::FlatState state;
   int next_id = 0;
   bool has_memory = true;  ///< See `Unflatten`.
   control::Skills skills;  ///< Those that the state names.
+};
+
+/// The same as it lies in memory, which is far quicker to take and to go back to.
+struct Savepoint {
+  world::Scene cast;
+  world::WorldState state;
+  world::FlatState searches;
+  int next_id = 0;
+  std::vector<command::Serial> taken;  ///< The logged commands of its tick that it has in it.
 };
 
 /// Every call either succeeds or leaves the simulation as it was.
@@ -39,6 +49,10 @@ class Simulation {
   void Apply(const command::Any& any) {
     std::visit([this](const auto& command) { Apply(command); }, any);
   }
+  /// Takes a command of a log again, and logs it as a new one.
+  void Repeat(const command::Logged& logged);
+  /// Takes one, unless the state has it already. It is not logged again.
+  void Replay(const command::Logged& logged);
   /// From now on it keeps each command that it takes.
   void StartLog() { log_.emplace(); }
   /// Those since the last call.
@@ -50,6 +64,9 @@ class Simulation {
   /// The whole state, that of the searches included.
   Snapshot Save();
   void Restore(const Snapshot& snapshot);
+  Savepoint Mark();
+  /// @pre It is of a scene with the same environment.
+  void Restore(const Savepoint& savepoint);
 
   void StartRecording(double rate) { recorder_.emplace(*world_, rate); }
   /// The frames since the last call. With `stop`, they end with the present and recording ends.
@@ -68,6 +85,10 @@ class Simulation {
 
  private:
   void Log(command::Any any);
+  /// In this one's environment.
+  [[nodiscard]] world::Scene SceneOf(const world::Scene& cast) const;
+  void Resume(const world::Scene& cast, const world::WorldState& state,
+              const world::FlatState* searches);
 
   // commands.cpp
   void Take(const command::Intend& intend);
@@ -94,6 +115,7 @@ class Simulation {
   int next_id_ = 0;
   search::Agents agents_;
   std::optional<std::vector<command::Logged>> log_;
+  std::vector<command::Serial> taken_;  ///< Since the last tick.
   std::optional<Recorder> recorder_;
 };
 

@@ -75,10 +75,11 @@ struct Event {
     kStall,      ///< Where the body is; its speed through the air.
     kBurnout,    ///< Where the body is.
     kGiveWay,    ///< Where; the force, what the surface bears, and the surface.
-    kPerformed,  ///< Where the body is; 1 if its cost was met, and how long it took.
+    kPerformed,  ///< Where the body is; 1 if it succeeded, how long it took, and its `Ending`.
   };
   static constexpr std::size_t kKindCount = static_cast<std::size_t>(Kind::kPerformed) + 1;
   enum class Damage : std::uint8_t { kDent, kCrack, kPuncture, kBuckle, kStrap, kShed };
+  enum class Ending : std::uint8_t { kDone, kFailed, kOverdue };
   Kind kind = Kind::kStep;
   double time = 0.0;
   int character = 0;  ///< Its id; with no character involved, a prop's or a joint's.

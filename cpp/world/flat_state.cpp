@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <utility>
@@ -28,9 +29,10 @@ class Writer : public Archive {
 
 class FlatReader : public Archive {
  public:
-  FlatReader(const FlatState& flat, bool with_memory) : with_memory_(with_memory) {
-    EachField(flat, [&](const std::string& name, std::span<const double> values) {
-      fields_[name] = values;
+  FlatReader(const FlatState& flat, bool with_memory) : flat_(flat), with_memory_(with_memory) {
+    fields_.reserve(flat.names.size());
+    EachField(flat, [&](const std::string&, std::span<const double> values) {
+      fields_.push_back(values);
     });
   }
 
@@ -39,11 +41,12 @@ class FlatReader : public Archive {
  protected:
   void Numbers(std::string_view name, std::span<double> values) override {
     const std::string full_name = FullName(name);
-    const auto field = fields_.find(full_name);
+    const std::optional<std::size_t> field = Find(full_name);
     // The build that wrote it did not have this field, which therefore keeps its default.
-    if (field == fields_.end() && !with_memory_) return;
-    Require(field != fields_.end(), "snapshot: ", full_name, " is missing");
-    const std::span<const double> stored = field->second;
+    if (!field && !with_memory_) return;
+    Require(field.has_value(), "snapshot: ", full_name, " is missing");
+    const std::span<const double> stored = fields_[*field];
+    next_ = *field + 1;
     Require(stored.size() == values.size(), "snapshot: ", full_name, " has ", stored.size(),
             " numbers, not ", values.size());
     Require(std::ranges::all_of(stored, [](double x) { return std::isfinite(x); }),
@@ -52,8 +55,26 @@ class FlatReader : public Archive {
   }
 
  private:
+  /// The build that wrote the fields asks for them in their order, and needs no index.
+  std::optional<std::size_t> Find(std::string_view name) {
+    const std::vector<std::string>& names = flat_.names;
+    if (next_ < names.size() && names[next_] == name) return next_;
+    if (next_ == 0 && with_memory_) {
+      const auto first = std::ranges::find(names, name);
+      if (first != names.end()) return first - names.begin();
+    }
+    if (index_.empty()) {
+      for (std::size_t i = 0; i < names.size(); ++i) index_[names[i]] = i;
+    }
+    const auto found = index_.find(name);
+    return found != index_.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  const FlatState& flat_;
   bool with_memory_;
-  std::unordered_map<std::string, std::span<const double>> fields_;
+  std::vector<std::span<const double>> fields_;
+  std::size_t next_ = 0;
+  std::unordered_map<std::string_view, std::size_t> index_;
 };
 
 void CheckParties(const Scene& scene, const std::array<Party, 2>& parties) {

@@ -1,9 +1,12 @@
 // The inputs of a `World`, and what each of them refuses.
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "control/abilities/fight.h"
 #include "control/abilities/grab.h"
+#include "control/abilities/perform.h"
+#include "control/abilities/roll.h"
 #include "planning/skill.h"
 #include "world/world.h"
 
@@ -41,6 +44,11 @@ void World::SetIntents(int index, const control::Intents& intents) {
   Require(opponent != scene_.characters[index].id && scene_.FindProp(opponent) < 0,
           "Fight: the opponent must be another character");
   CharacterState& character = state_.characters[index];
+  const auto move_of = [](const control::Intents& held) {
+    return std::tuple(held.skill(), held.Has<control::Pursue>(), held.Has<control::Roll>());
+  };
+  if (auto& performance = character.memory.plan.driving.performance)
+    performance->is_released |= move_of(intents) != move_of(character.intents);
   control::HoldSkills(intents.slots(), character.skills);
   before_.characters[index].skills.reserve(character.skills.size());  // So that the tick need not.
   character.intents = intents;

@@ -75,7 +75,7 @@ World::Actor::Actor(const std::shared_ptr<const body::Body>& body)
       muscle_torques(body->skeleton.axis_count()),
       passive_torques(muscle_torques.size()) {
   report.torques.fill(Vector::Zero(body->skeleton.axis_count()));
-  report.stresses.plates.setZero(body->plate_count(), 6);
+  report.stresses.outside = report.stresses.plates.setZero(body->plate_count(), 6);
 }
 
 World::Group::Group(physics::Engine& given) : engine(&given) {
@@ -129,10 +129,14 @@ void World::Restore(const WorldState& state) {
   try {
     Load();
   } catch (const SimulationError&) {
-    state_ = before_;
-    Load();
+    UndoRestore();
     throw;
   }
+}
+
+void World::UndoRestore() {
+  state_ = before_;
+  Load();
 }
 
 void World::Load() {

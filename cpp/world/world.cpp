@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "control/abilities/jump.h"
+#include "planning/skill.h"
 #include "world/effects/craters.h"
 #include "world/effects/drag.h"
 #include "world/effects/fixtures.h"
@@ -39,21 +40,29 @@ void CopyShared(const WorldState& from, WorldState& to) {
 
 /// How a performance stands before a tick, in which the floor's skill may take its place.
 struct Verdict {
-  bool has_failed = false;
+  Event::Ending ending = Event::Ending::kOverdue;
   int ticks = 0;
 };
 
 Verdict VerdictOf(const control::Driving& driving) {
   const std::optional<planning::Performance>& performance = driving.performance;
-  return performance ? Verdict{performance->has_failed, performance->ticks} : Verdict{};
+  if (!performance) return {};
+  using enum Event::Ending;
+  const Event::Ending unfailed = performance->is_done() ? kDone : kOverdue;
+  return {performance->has_failed ? kFailed : unfailed, performance->ticks};
 }
 
 void TellPerformed(const control::Intents& finished, const Verdict& verdict, const Vec3& place,
                    EventWriter writer) {
   for (const control::Intent& intent : finished.slots()) {
-    if (intent && intent.skill() != nullptr)
-      writer.Add(Event::Kind::kPerformed, body::Body::kPelvis, place,
-                 {verdict.has_failed ? 0.0 : 1.0, verdict.ticks * kTick});
+    if (!intent || intent.skill() == nullptr) continue;
+    // With no aim, it succeeds by lasting.
+    const bool has_succeeded = intent.skill()->spec().cost.done
+                                   ? verdict.ending == Event::Ending::kDone
+                                   : verdict.ending == Event::Ending::kOverdue;
+    writer.Add(
+        Event::Kind::kPerformed, body::Body::kPelvis, place,
+        {has_succeeded ? 1.0 : 0.0, verdict.ticks * kTick, static_cast<double>(verdict.ending)});
   }
 }
 

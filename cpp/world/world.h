@@ -76,6 +76,8 @@ class World {
   /// @pre `state` belongs to this scene.
   /// @throws SimulationError, and then the state is as it was before the call.
   void Restore(const WorldState& state);
+  /// @pre The last call was a `Restore`.
+  void UndoRestore();
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const WorldState& state() const { return state_; }

@@ -15,6 +15,9 @@ __all__: list[str] = [
     "CHARACTER_KEYS",
     "FINGERPRINT",
     "JOINT_KEYS",
+    "LARGEST_MJCF",
+    "LARGEST_SKILL",
+    "LARGEST_TOML",
     "PROP_KEYS",
     "QUALITIES",
     "SHAPES",
@@ -45,6 +48,8 @@ __all__: list[str] = [
     "athlete_notes",
     "body_of",
     "channels",
+    "check_stored_mjcf",
+    "check_toml",
     "checked_intent",
     "checked_parameters",
     "choose",
@@ -598,6 +603,8 @@ def advance_all(
 def athlete_notes(arg0: bytes) -> str: ...
 def body_of(arg0: typing.Any, arg1: typing.Any, arg2: Reader) -> Body: ...
 def channels(arg0: Body) -> list: ...
+def check_stored_mjcf(arg0: str) -> None: ...
+def check_toml(arg0: str) -> None: ...
 def checked_intent(arg0: typing.Any) -> typing.Any: ...
 def checked_parameters(arg0: str, arg1: typing.Any) -> typing.Any: ...
 def choose(arg0: typing.Any, arg1: typing.Any, arg2: str) -> int: ...
@@ -716,6 +723,9 @@ JOINT_KEYS: list = [
     "damping",
     "max_force",
 ]
+LARGEST_MJCF: int = 16777216
+LARGEST_SKILL: int = 67108864
+LARGEST_TOML: int = 33554432
 PROP_KEYS: list = [
     "shape",
     "radius",

@@ -13,26 +13,6 @@
 namespace thew {
 namespace {
 
-sim::PropDef Sword(const std::string& name) {
-  auto rigid = std::make_shared<physics::Rigid>();
-  rigid->pieces = {{.kind = physics::Piece::Kind::kConvex,
-                    .vertices = {{0.06, 0.004, 0.0},
-                                 {0.06, -0.004, 0.0},
-                                 {0.06, 0.0, 0.025},
-                                 {0.06, 0.0, -0.025},
-                                 {0.98, 0.0, 0.0}},
-                    .material = {.density = 7850.0},
-                    .blade = true},
-                   {.kind = physics::Piece::Kind::kBox,
-                    .size = {0.13, 0.01, 0.01},
-                    .position = {-0.07, 0.0, 0.0},
-                    .material = {.density = 3000.0}}};
-  rigid->Finish(1.5);
-  auto hilt = std::make_shared<equipment::Hilt>(equipment::Hilt{.hands = 2.0});
-  hilt->Fit(*rigid);
-  return {name, rigid, hilt};
-}
-
 /// One steps in and cuts at the other's high guard.
 sim::Simulation Duel() {
   std::vector cast{Person("ada"), Person("bob", {}, {.position = {2.1, 0.0, 0.0}, .facing = kPi})};

@@ -64,6 +64,26 @@ inline sim::Simulation Standing(const body::Build& build = {},
   return Staged({Person("ada", build)}, environment);
 }
 
+inline sim::PropDef Sword(const std::string& name, double hands = 2.0) {
+  auto rigid = std::make_shared<physics::Rigid>();
+  rigid->pieces = {{.kind = physics::Piece::Kind::kConvex,
+                    .vertices = {{0.06, 0.004, 0.0},
+                                 {0.06, -0.004, 0.0},
+                                 {0.06, 0.0, 0.025},
+                                 {0.06, 0.0, -0.025},
+                                 {0.98, 0.0, 0.0}},
+                    .material = {.density = 7850.0},
+                    .blade = true},
+                   {.kind = physics::Piece::Kind::kBox,
+                    .size = {0.13, 0.01, 0.01},
+                    .position = {-0.07, 0.0, 0.0},
+                    .material = {.density = 3000.0}}};
+  rigid->Finish(1.5);
+  auto hilt = std::make_shared<equipment::Hilt>(equipment::Hilt{.hands = hands});
+  hilt->Fit(*rigid);
+  return {name, rigid, hilt};
+}
+
 inline std::uint64_t HashOf(const world::World& world) {
   return world::Hash(world::Flatten(world.scene(), world.state()));
 }

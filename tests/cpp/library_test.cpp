@@ -1,14 +1,16 @@
 #include <gtest/gtest.h>
+#include <pthread.h>
 
 #include <atomic>
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <locale>
 #include <thread>
 
 #include "control/abilities/posture.h"
 #include "helpers.h"
-#include "thew/thew.h"
+#include "thew/cost.h"
 
 namespace thew {
 namespace {
@@ -117,7 +119,7 @@ TEST(Library, ALogReplaysChangesOfTheCast) {
   EXPECT_EQ(other.Hash(), simulation.Hash());
 }
 
-TEST(Library, ASnapshotContinuesAcrossARemovalAndIdsAreNotReused) {
+TEST(Library, ASnapshotContinuesAcrossARemovalAndTakesBackItsIds) {
   game::Simulation simulation({.ground = {{"friction", 0.6}}, .seed = 3});
   const int ada = simulation.Add({.name = "ada"});
   const int bob = simulation.Add({.name = "bob", .position = {2.0, 0.0, 0.0}});
@@ -136,8 +138,111 @@ TEST(Library, ASnapshotContinuesAcrossARemovalAndIdsAreNotReused) {
     Play(*each, 0.3);
     EXPECT_EQ(each->Hash(), expected);
   }
-  EXPECT_GT(simulation.Add({.name = "dan", .position = {0.0, 3.0, 0.0}}), cat);
+  EXPECT_EQ(simulation.Add({.name = "dan", .position = {0.0, 3.0, 0.0}}), cat);
   EXPECT_THROW(game::Simulation().Restore(snapshot), std::invalid_argument);
+}
+
+TEST(Library, EqualHashesHaveEqualIdsToGive) {
+  const game::CharacterDef bob{.name = "bob", .position = {3.0, 0.0, 0.0}};
+  game::Simulation server({.characters = {{.name = "ada"}}});
+  game::Simulation client(server.Save());
+  const game::Snapshot confirmed = client.Save();
+  client.Remove(client.Add(bob));
+  EXPECT_NE(client.Hash(), server.Hash());
+  client.Restore(confirmed);
+  EXPECT_EQ(client.Add(bob), server.Add(bob));
+  EXPECT_EQ(client.Hash(), server.Hash());
+}
+
+TEST(Library, AReplayAppliesEachCommandOnceFromAnyPointOfATick) {
+  game::Simulation simulation({.characters = {{.name = "ada"}}});
+  simulation.StartLog();
+  std::vector saved{simulation.Save()};
+  for (const double force : {80.0, -30.0}) {
+    simulation.Push(0, "spine_upper", {0.0, force, 0.0}, 0.1);
+    saved.push_back(simulation.Save());
+  }
+  Play(simulation, 0.05);
+  const std::uint64_t expected = simulation.Hash();
+  const std::vector<game::Command> log = simulation.TakeLog();
+  for (const game::Snapshot& snapshot : saved) {
+    simulation.Restore(snapshot);
+    simulation.Replay(log, 12);
+    EXPECT_EQ(simulation.Hash(), expected);
+  }
+  EXPECT_TRUE(simulation.TakeLog().empty());
+}
+
+TEST(Library, NoLocaleChangesABit) {
+  struct German : std::numpunct<char> {
+    [[nodiscard]] char do_decimal_point() const override { return ','; }
+    [[nodiscard]] char do_thousands_sep() const override { return '.'; }
+    [[nodiscard]] std::string do_grouping() const override { return "\3"; }
+  };
+  const auto play = [] {
+    game::Simulation simulation(
+        {.characters = {{.name = "ada", .build = {{"mass", 71.25}}}},
+         .things = {game::ModelDef{
+             "ball",
+             R"(<mujoco><worldbody><body><freejoint/><geom size="0.125"/></body></worldbody></mujoco>)",
+             {2.0, 0.0, 1.0}}}});
+    game::Body body;
+    body.Stand();
+    simulation.Intend(0, game::Pursue{body.Cost("stand")});
+    Play(simulation, 0.02);
+    return simulation.Hash();
+  };
+  const std::locale before = std::locale::global(std::locale(std::locale::classic(), new German));
+  std::uint64_t abroad = 0;
+  EXPECT_NO_THROW(abroad = play());
+  std::locale::global(before);
+  EXPECT_EQ(abroad, play());
+}
+
+// The sanitizers make every frame larger.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+TEST(Library, AJobFitsASmallStack) {
+  constexpr std::ptrdiff_t kKiB = 1024;
+  game::Simulation simulation(
+      {.characters = {
+           {.name = "ada"},
+           {.name = "bob", .position = {0.0, 9.0, 0.0}, .armour = "cuirass"},
+           {.name = "cat", .position = {9.0, 0.0, 0.0}, .weapon = "longsword"},
+           {.name = "dan", .position = {11.0, 0.0, 0.0}, .facing = 3.14, .weapon = "longsword"}}});
+  std::vector stack(4096 * kKiB, 'x');
+  simulation.SetThreads(2, [&](int count, const std::function<void(int)>& task) {
+    std::function work = [&] {
+      for (int i = 0; i < count; ++i) task(i);
+    };
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstack(&attributes, stack.data(), stack.size());
+    pthread_t worker{};
+    const auto run = [](void* job) { return (*static_cast<decltype(work)*>(job))(), job; };
+    pthread_create(&worker, &attributes, run, &work);
+    pthread_join(worker, nullptr);
+  });
+  game::Body body;
+  body.Stand();
+  simulation.Intend(0, game::Pursue{body.Cost("stand")});
+  simulation.Intend(1, game::Move{.forward = 2.0});
+  simulation.Intend(2, game::Fight{"dan"});
+  simulation.Intend(3, game::Fight{"cat"});
+  Play(simulation, 1.0);
+  EXPECT_LT(stack.end() - std::ranges::find_if(stack, [](char c) { return c != 'x'; }), 128 * kKiB);
+}
+#endif
+
+TEST(Library, WhatIsTooLargeIsRefusedBeforeItIsParsed) {
+  game::Preset build;
+  for (int part = 0; part < 200'000; ++part) build.toml += "a.";
+  build.toml += "a = 1";
+  EXPECT_THROW(game::Simulation().Add({.name = "ada", .build = build}), std::invalid_argument);
+  for (const std::string count : {"6000", "+6e3", "&#54;000"}) {
+    const game::ModelDef row{"row", "<mujoco><!-- > --><worldbody><replicate count = '" + count +
+                                        "'><site/></replicate></worldbody></mujoco>"};
+    EXPECT_THROW(game::Simulation({.things = {row}}), std::invalid_argument) << count;
+  }
 }
 
 TEST(Library, TheShapesThatItGivesStandOnTheGround) {

@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
+#include "control/abilities/jump.h"
 #include "helpers.h"
 #include "planning/athlete/gait.h"
+#include "planning/cost_builder.h"
 #include "planning/performer.h"
 #include "planning/skill_file.h"
 #include "search/athlete/athlete_env.h"
@@ -166,6 +168,82 @@ TEST(PlanningModel, EveryWidthRoundsAFusedSumOnce) {
     kernel.multiply({left.data(), 2, 1, right.data(), result.data(), 1, 2, 16, true});
     EXPECT_EQ(result.front(), odd) << kernel.width;
     EXPECT_EQ(result.back(), -odd) << kernel.width;
+  }
+}
+
+// Both run the same excitations for one action, from many instants of a run and a jump.
+TEST(PlanningModel, ReadsEachQuantityOfACostAsTheWorldDoes) {
+  const std::vector<std::pair<std::string, std::string>> quantities{
+      {"position", "head"},    {"velocity", "shin_l"},   {"spin", "thigh_l"},  {"x", "pelvis"},
+      {"y", "pelvis"},         {"z", "foot_l"},          {"height", "foot_l"}, {"load", "foot_l"},
+      {"impact", "foot_l"},    {"grip", "right"},        {"angle", "knee_l"},  {"limits", "knee_l"},
+      {"speed", "hip_flex_l"}, {"exertion", "knee_l"},   {"tip", "right"},     {"com", ""},
+      {"com_velocity", ""},    {"angular_momentum", ""}, {"mass", ""},         {"stature", ""},
+      {"hip_height", ""},      {"standing", ""},         {"fallen", ""}};
+  planning::CostBuilder builder;
+  std::vector<planning::Node> nodes;
+  std::vector<std::string> names;
+  for (const auto& [quantity, part] : quantities) {
+    for (const planning::Node node : builder.Read(quantity, part)) {
+      nodes.push_back(node);
+      names.push_back(quantity);
+    }
+  }
+  builder.Stand(builder.Constant(1.0));
+  const auto cost = builder.Finish("all", false, false);
+
+  sim::CharacterDef armed = Person("ada");
+  armed.equipment[kRight] = Sword("ada/weapon");
+  sim::Simulation simulation = Staged({armed});
+  world::World& real = simulation.world();
+  const body::Body& body = real.BodyOf(0);
+  const auto model = planning::ModelOf(real.scene().characters[0].body);
+  const planning::Program program(cost->spec().cost.formula, nodes, body, model->topology);
+  planning::LaneMemory registers = program.MakeRegisters(1);
+  planning::Batch batch(model->topology, 1, planning::Kernels().front());
+  const auto imagine = [&] {
+    planning::World<float> world{};
+    planning::Imagine({body, *model, real.Perceive(0), {}, planning::kPractisedLag}, model->params,
+                      {}, Vec3::Zero(), world);
+    return world;
+  };
+  const auto read = [&](const planning::World<float>& world, int steps) {
+    batch.Fill(0, world);
+    batch.Advance(0, {.passes = 2, .reflex = false}, steps);
+    batch.Run(0, program.instructions(), registers);
+    Vector values(nodes.size());
+    for (int i = 0; i < values.size(); ++i) values[i] = registers.data()[program.register_of(i)];
+    return values;
+  };
+
+  std::map<std::string, Vec2> sums;  // Of the errors, and of the sizes.
+  for (const std::string& name : names) sums[name].setZero();
+  real.SetIntents(0, control::Intents(control::Move{1.5}));
+  for (int instant = 0; instant < 60; ++instant) {
+    if (instant == 35) real.SetIntents(0, control::Intents(control::Jump{}));
+    simulation.Advance(14);
+    const sim::Savepoint before = simulation.Mark();
+    const Vector imagined = read(imagine(), 16);
+    const Vector excitation = real.Perceive(0).muscles.excitation;
+    real.SetExcitation(0, &excitation);
+    planning::Felt felt;
+    felt.Add(body, model->topology, real.Perceive(0));
+    felt.Take();
+    for (int tick = 0; tick < 16; ++tick) {
+      simulation.Advance(1);
+      felt.Add(body, model->topology, real.Perceive(0));
+    }
+    planning::World<float> after = imagine();
+    after.readings.means = felt.Take();
+    const Vector actual = read(after, 0);
+    for (int i = 0; i < actual.size(); ++i)
+      sums[names[i]] += Vec2(actual[i] - imagined[i], actual[i]).cwiseAbs();
+    simulation.Restore(before);
+  }
+  for (const auto& [name, sum] : sums) {
+    const bool is_of_contact =
+        name == "load" || name == "impact" || name == "grip" || name == "standing";
+    EXPECT_LE(sum[0], (is_of_contact ? 0.5 : 0.15) * sum[1]) << name;
   }
 }
 

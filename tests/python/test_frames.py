@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import thew
 
@@ -98,3 +99,9 @@ def test_the_audit_catches_a_hidden_spring_across_a_joint(armour):
     assert not audit.holds
     assert max(audit.force, audit.torque) < 1e-6
     assert run["ada"].joint_audit[1:] == pytest.approx(0.5 * run["ada"].q[1:, elbow], abs=0.02)
+
+
+@pytest.mark.parametrize("seconds", [1, 9])
+def test_a_strip_has_twenty_frames_of_any_run_unless_it_is_told(sim, seconds, tmp_path):
+    sim.run(seconds, rate=30).video(tmp_path / "strip.png")
+    assert Image.open(tmp_path / "strip.png").size == (5 * 480, 4 * 360)

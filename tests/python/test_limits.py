@@ -134,3 +134,14 @@ def test_an_array_that_takes_no_memory_until_it_is_copied(sim, huge, frugal):
     ]:
         with pytest.raises((ValueError, TypeError), match=r"at most|must be"):
             attempt()
+
+
+@pytest.mark.parametrize("quote", ['"', "'", '"""', "'''"])
+def test_dots_in_strings_and_comments_are_no_key(tmp_path, quote):
+    dots = ".1 .3 " * 40
+    (tmp_path / "a.toml").write_text(f"# {dots}\nmass = {quote}{dots}{quote} # it's {dots}\n")
+    with pytest.raises(TypeError, match="mass must be"):
+        thew.Build(tmp_path / "a.toml")
+    (tmp_path / "a.toml").write_text(f"a = {{b = {quote}#{quote}, {'c.' * 20}d = 1}}")
+    with pytest.raises(ValueError, match="too many dotted keys"):
+        thew.Build(tmp_path / "a.toml")

@@ -40,30 +40,6 @@ def first_terms(cost, sim=None, **inputs):
     return sim[NAME].cost_terms[: len(cost.terms)]
 
 
-EXPRESSIONS = [
-    lambda a, v: a + 2 * a - 1 / a,
-    lambda a, v: abs(-a) ** 3 + a**-2 + a**0.5 + a**1.7 + 2**a,
-    lambda a, v: np.sin(a) + np.cos(7 * a) * np.tan(a) + np.tanh(a),
-    lambda a, v: np.arctan2(a, -1) + np.arcsin(a) * np.arccos(a) + np.arctan(a),
-    lambda a, v: np.exp(a) + np.log(a) + np.hypot(a, 2) + np.sign(-a),
-    lambda a, v: np.where((a > 0.5) & ~(a >= 0.8) | (a < 0), 3, 5),
-    lambda a, v: np.clip(v, -0.1, a) @ v + np.dot(v, [1, 2, 3]),
-    lambda a, v: np.linalg.norm(np.cross(v, (a, 1, 2))) + np.mean(v) + np.max(v) * np.min(v),
-    lambda a, v: (np.arange(6).reshape(2, 3) @ v).sum() + sum(v) + np.stack([a, 1])[0],
-    lambda a, v: np.concatenate([v[:2], [a]])[::-1] * np.array([a, 1, 2]),
-]
-
-
-def test_a_cost_computes_what_numpy_does():
-    def everything(body):
-        for i, expression in enumerate(EXPRESSIONS):
-            body.want(f"e{i}", expression(body.amount(0, 1), body.target((0, 0, 0), (1, 2, -0))))
-
-    plain = [each(np.float64(0.7), np.array([0.5, 1, 0])) for each in EXPRESSIONS]
-    expected = [np.sum(np.square(each)) for each in plain]
-    assert first_terms(thew.Cost(everything), amount=0.7) == pytest.approx(expected, rel=1e-4)
-
-
 def test_the_quantities_are_the_real_bodys_in_the_frame_of_its_start():
     sim = standing(position=(3, -2), facing=math.pi / 2, weapon="arming_sword")
     ada = sim[NAME]

@@ -676,3 +676,37 @@ def test_the_csv_holds_every_number_of_an_array_and_no_formula():
     assert "'=odd" in table
     with closing(sqlite3.connect("trials-f.sweep")) as database:
         assert database.execute("SELECT parameters FROM trials").fetchone() == ('{"row": "=1+1"}',)
+
+
+ORDINARY = """
+import dataclasses, pickle, typing
+T, P, Mass = typing.TypeVar("T"), typing.ParamSpec("P"), typing.NewType("Mass", float)
+@dataclasses.dataclass
+class Settings(typing.Generic[T]):
+    mass: T
+class Unused:
+    answer = 40
+def passed(function: typing.Callable[P, T]) -> typing.Callable[P, T]:
+    return function
+def trial(x):
+    settings, function = pickle.loads(pickle.dumps((Settings(Mass(x)), passed)))
+    other = pickle.loads(b"c" + __name__.encode() + b"\\nUnused\\n.")
+    return function(settings.mass) + other.answer + (type(settings) is Settings)
+"""
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_trial_can_use_type_variables_and_pickle_its_own_classes(tmp_path, monkeypatch, workers):
+    (tmp_path / f"ordinary_{workers}.py").write_text(ORDINARY)
+    monkeypatch.syspath_prepend(tmp_path)
+    module = importlib.import_module(f"ordinary_{workers}")
+    table = thew.sweep(module.trial, {"x": [1, 2]}, workers=workers, progress=False)
+    assert table["value"].tolist() == [42, 43]
+    assert sys.modules[module.__name__] is module
+
+
+def test_a_script_can_pickle_its_own_classes_in_a_trial(tmp_path):
+    script = ORDINARY.replace(" + other.answer", "").replace("    other =", "    #")
+    script += "import thew\nprint(*thew.sweep(trial, {'x': [1, 2]}, workers=2)['value'])"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.split()[-2:] == ["2", "3"], done.stderr

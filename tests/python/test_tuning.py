@@ -11,7 +11,7 @@ import thew
 from thew._cli.main import main
 from thew._trials import resistance
 from thew._tune.scores import SCORES
-from thew._tune.search import ranges_of
+from thew._tune.search import Search, ranges_of
 from thew._tune.tune import HELD_OUT
 
 ROOT = Path(__file__).parents[2]
@@ -233,3 +233,19 @@ def test_a_changed_controller_is_not_read_from_the_store():
 def test_a_bad_benchmark_is_refused(settings, message):
     with pytest.raises(ValueError, match=message):
         thew.bench_push(**settings)
+
+
+@pytest.mark.parametrize("population", [8, 48, 200])
+@pytest.mark.parametrize("names", [["feel_lag"], ["feel_lag", "lean_lag"]])
+def test_a_search_finds_the_bottom_of_a_bowl_with_any_population(names, population):
+    start = thew.Controller()
+    best = {name: 2 * getattr(start, name) for name in names}
+
+    def bowl(controller):
+        return sum(np.log(getattr(controller, name) / at) ** 2 for name, at in best.items())
+
+    ranges = {name: (at / 4, 2 * at) for name, at in best.items()}
+    search = Search(start, ranges, population, 0.2, seed=1)
+    for _ in range(15):
+        centre = search.tell([bowl(candidate) for candidate in search.ask()])
+    assert bowl(centre) < 1e-3

@@ -1,34 +1,38 @@
 #include "control/abilities/perform.h"
 
-#include <utility>
+#include <numeric>
 
 #include "control/ability.h"
+#include "planning/body_params.h"
 #include "planning/skill.h"
 
 namespace thew::control {
 namespace {
 
+constexpr double kUsualDuration = 10.0;  ///< s, for one that has not been practised for any.
+
+bool IsOverdue(const SkillOrder& order, const planning::Performance& performance, double gravity) {
+  const planning::SkillSpec& spec = order.skill->spec();
+  const double seconds = performance.ticks * planning::kTick;
+  // One that has just met its aim is left to hold it.
+  if (performance.done_for > 0.0) return false;
+  if (order.duration) return seconds >= *order.duration;
+  return spec.cost.done &&
+         seconds * planning::TempoIn(gravity) >= spec.duration.value_or(kUsualDuration);
+}
+
 struct PerformAbility {
   using Intents = std::tuple<Perform, Pursue>;
   using Gains = PursuitGains;
 
-  struct Memory {
-    std::uint64_t begun = 0;  ///< The id of the skill.
-    void Visit(Archive& archive) {
-      archive.Integer("begun", begun, std::uint64_t{0}, planning::Skill::kLargestId);
-    }
-  };
-
   static Status Request(const Context& context, const Plan& plan, const control::Intents& intents,
-                        Memory& memory, Requests& requests) {
+                        Requests& requests) {
     const SkillOrder* order = intents.Find<Perform>();
     if (order == nullptr) order = intents.Find<Pursue>();
-    const std::uint64_t begun = std::exchange(memory.begun, 0);
     if (order == nullptr) return Status::kRunning;
-    const planning::Performance* performance =
-        begun == order->skill->id() ? plan.driving.Of(*order->skill) : nullptr;
-    if (performance != nullptr &&
-        (performance->has_failed || performance->done_for >= planning::Cost::kDoneFor))
+    const planning::Performance* performance = plan.driving.Held(*order->skill);
+    if (performance != nullptr && (performance->has_failed || performance->is_done() ||
+                                   IsOverdue(*order, *performance, context.percept.gravity)))
       return Status::kDone;
 
     const std::optional<Vec3> target =
@@ -37,10 +41,10 @@ struct PerformAbility {
       requests.turns_to_seek = true;
       return Status::kRunning;
     }
-    memory.begun = order->skill->id();
+    const auto [least, most] = order->skill->spec().cost.inputs[planning::Cost::kAmount];
     requests.drive = {.skill = order->skill,
                       .target = target,
-                      .amount = order->amount,
+                      .amount = order->amount.value_or(std::midpoint(least, most)),
                       .begins = performance == nullptr,
                       .is_searched = intents.Has<Pursue>()};
     return Status::kRunning;

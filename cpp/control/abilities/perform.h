@@ -11,10 +11,12 @@ struct SkillOrder {
   const planning::Skill* skill = nullptr;
   std::optional<Target> target;
   std::optional<double> amount;
+  std::optional<double> duration;
 
   void DeclareInputs(IntentFields& fields) {
     fields.Aim(target);
     fields.Number("amount", amount, "", -IntentFields::kLargest, IntentFields::kLargest);
+    fields.Number("duration", duration, "s", 0.0, IntentFields::kLargest);
   }
 };
 
@@ -23,7 +25,8 @@ struct Perform : SkillOrder {
   static constexpr std::string_view kHelp =
       "Let a practised `skill` drive the body, from where it is now. `target` and `amount` are for "
       "a cost that reads them. "
-      "It ends with a `performed` event, once its cost says that it is done or has failed.";
+      "It ends with a `performed` event, once its cost says that it is done or has failed, or its "
+      "`duration` has run out. That is the practised one, unless it is given.";
   static constexpr std::array<std::string_view, 1> kEnds{"Pursue"};
 
   void Declare(IntentFields& fields) {
@@ -37,7 +40,7 @@ struct Pursue : SkillOrder {
   static constexpr std::string_view kHelp =
       "Search, as it moves, for what a `cost` wants. It needs no practice, and much of a "
       "processor. Given a skill, it searches near what that would do. "
-      "Otherwise it is like `Perform`.";
+      "A cost has 10 s to be done, unless a `duration` is given. Otherwise it is like `Perform`.";
   static constexpr std::array<std::string_view, 1> kEnds{"Perform"};
 
   void Declare(IntentFields& fields) {

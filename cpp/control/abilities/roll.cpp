@@ -56,10 +56,11 @@ struct RollAbility {
       const planning::Skill& skill = *planning::Shipped().roll;
       const Vec2 direction = asked->direction.head<2>();
       const planning::Performance* performance =
-          memory.direction == direction ? plan.driving.Of(skill) : nullptr;
+          memory.direction == direction ? plan.driving.Held(skill) : nullptr;
       if (performance == nullptr ||
           (performance->done_for == 0.0 &&
-           performance->ticks * planning::kTick < kLongest * context.time)) {
+           performance->ticks * planning::kTick * planning::TempoIn(context.percept.gravity) <
+               kLongest * context.time)) {
         memory = {direction, kOwedFor};
         requests.priority = Priority::kUrgent;
         requests.drive = {.skill = &skill, .begins = performance == nullptr, .needs_arms = true};

@@ -97,8 +97,10 @@ inline Real Atan2(Real y, Real x) {
   return Select(x < 0.0, Select(y < 0.0, -std::numbers::pi, std::numbers::pi) - acute, acute);
 }
 
+inline constexpr double kLargestPower = 80.0;
+
 inline Real Exp(Real power) {
-  const Real x = Clamp(power, -80.0, 80.0);
+  const Real x = Clamp(power, -kLargestPower, kLargestPower);
   const Real twos = Round(x * std::numbers::log2e);
   const Real r = x - twos * std::numbers::ln2;
   const Real rest =

@@ -274,8 +274,10 @@ inline void TouchSelf(const Topology& topology, Worlds& worlds, Kinematics& kine
   }
 }
 
-/// Two hands on one hilt close such a loop too.
-inline void JoinHands(const Topology& topology, const Worlds& worlds, Kinematics& kinematics) {
+/// Two hands on one hilt close such a loop too. @returns the other's pull on each weapon.
+inline std::array<Spatial, 2> JoinHands(const Topology& topology, const Worlds& worlds,
+                                        Kinematics& kinematics) {
+  std::array<Spatial, 2> pulls{};
   for (int side = 0; side < 2; ++side) {
     const BodyParams<Real>::Grip& grip = worlds.body.grips[side];
     if (!Any(grip.share > 0.0)) continue;
@@ -288,7 +290,9 @@ inline void JoinHands(const Topology& topology, const Worlds& worlds, Kinematics
     const Spatial wrench = ForceAt(palm, grip.share * pull);
     kinematics.links[topology.hands[side]].bias -= wrench;
     kinematics.links[topology.hands[1 - side]].bias += wrench;
+    pulls[1 - side] -= wrench;
   }
+  return pulls;
 }
 
 }  // namespace thew::planning::THEW_WIDTH

@@ -1,6 +1,8 @@
 // The inner loops of one width of lanes. The build compiles this once for each.
 #include "planning/kernel.h"
 
+#include <limits>
+
 #include "planning/kernel/athlete/observations.h"
 #include "planning/kernel/athlete/terms.h"
 #include "planning/kernel/product.h"
@@ -25,6 +27,17 @@ void ExciteOnly(const Pack& pack, float dt) {
   Excite(topology, errors, worlds);
 }
 
+constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+/// A number that is no further below zero than this has a root, since rounding put it there.
+constexpr double kRounding = 1e-5;
+
+/// `Min` and `Max` pass on a NaN only from their first operand.
+THEW_INLINE Real UnlessNan(Real operand, Real result) {
+  return Select(operand >= -kInfinity, result, operand);
+}
+
+/// What is not finite stays so, as in NumPy, where the model's own functions would hide it.
 THEW_INLINE Real Evaluate(const Instruction& instruction, const Real* registers, Real* world) {
   const auto first = [&] { return registers[instruction.first]; };
   const auto second = [&] { return registers[instruction.second]; };
@@ -44,15 +57,15 @@ THEW_INLINE Real Evaluate(const Instruction& instruction, const Real* registers,
     case Operation::kDivide:
       return first() / second();
     case Operation::kMin:
-      return Min(first(), second());
+      return UnlessNan(second(), Min(first(), second()));
     case Operation::kMax:
-      return Max(first(), second());
+      return UnlessNan(second(), Max(first(), second()));
     case Operation::kLess:
       return Select(first() < second(), 1.0, 0.0);
     case Operation::kSelect:
       return Select(first() != 0.0, second(), registers[instruction.third]);
     case Operation::kSqrt:
-      return Sqrt(Max(first(), 0.0));
+      return Select(first() < -kRounding, kNotANumber, Sqrt(Max(first(), 0.0)));
     case Operation::kSin:
       return SineAndCosine(Wrapped(first())).sine;
     case Operation::kCos:
@@ -60,9 +73,11 @@ THEW_INLINE Real Evaluate(const Instruction& instruction, const Real* registers,
     case Operation::kAtan2:
       return Atan2(first(), second());
     case Operation::kExp:
-      return Exp(first());
+      return Select(first() > kLargestPower, kInfinity,
+                    Select(first() < -kLargestPower, 0.0, Exp(first())));
     case Operation::kLog:
-      return Log(first());
+      return Select(first() <= 0.0, Select(first() < -kRounding, kNotANumber, -kInfinity),
+                    Select(first() == kInfinity, kInfinity, Log(first())));
   }
   return 0.0;
 }
@@ -87,7 +102,10 @@ AthleteKernel MakeAthleteKernel() {
 }  // namespace
 
 Kernel MakeKernel() {
-  return {kWidth, AdvanceOnly, ExciteOnly, Run, Multiply, Rectify, MakeAthleteKernel()};
+  return {kWidth,      sizeof(Scratch) / sizeof(float),
+          AdvanceOnly, ExciteOnly,
+          Run,         Multiply,
+          Rectify,     MakeAthleteKernel()};
 }
 
 }  // namespace thew::planning::THEW_WIDTH

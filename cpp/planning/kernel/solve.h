@@ -8,33 +8,42 @@ namespace thew::planning::THEW_WIDTH {
 
 class Solver {
  public:
-  Solver(const Topology& topology, const Kinematics& kinematics, const JointLoads& loads, Real dt,
-         Worlds& worlds, Contacts& contacts)
-      : topology_(topology),
-        kinematics_(kinematics),
-        loads_(loads),
-        dt_(dt),
-        worlds_(worlds),
-        contacts_(contacts) {}
-
-  void Solve(int passes) {
-    for (int axis = 0; axis < topology_.axis_count; ++axis) accelerations_[axis] = 0.0;
-    for (int pass = 1; pass <= passes; ++pass) Spread(Gather(), pass == passes);
-  }
-
-  /// Beyond that with which it would coast.
-  [[nodiscard]] const Spatial& link_acceleration(int link) const {
-    return link_accelerations_[link];
-  }
-  [[nodiscard]] const std::array<Real, kMostAxes>& accelerations() const { return accelerations_; }
-
- private:
   /// An axis' acceleration is `free + coupling · a`, for its parent's acceleration a.
   struct Response {
     Spatial coupling;
     Real free;
   };
+  struct Scratch {
+    std::array<Response, kMostAxes> responses;
+    std::array<Real, kMostAxes> accelerations;
+    std::array<Spatial, kMostLinks> link_accelerations;
+    std::array<Articulated, kMostLinks> branches;
+  };
 
+  Solver(const Topology& topology, const Kinematics& kinematics, const JointLoads& loads, Real dt,
+         Worlds& worlds, Contacts& contacts, Scratch& scratch)
+      : topology_(topology),
+        kinematics_(kinematics),
+        loads_(loads),
+        dt_(dt),
+        worlds_(worlds),
+        contacts_(contacts),
+        scratch_(scratch) {}
+
+  void Solve(int passes) {
+    for (int axis = 0; axis < topology_.axis_count; ++axis) scratch_.accelerations[axis] = 0.0;
+    for (int pass = 1; pass <= passes; ++pass) Spread(Gather(), pass == passes);
+  }
+
+  /// Beyond that with which it would coast.
+  [[nodiscard]] const Spatial& link_acceleration(int link) const {
+    return scratch_.link_accelerations[link];
+  }
+  [[nodiscard]] const std::array<Real, kMostAxes>& accelerations() const {
+    return scratch_.accelerations;
+  }
+
+ private:
   THEW_INLINE void AddLink(int index, Articulated& total) const {
     const Kinematics::Link& link = kinematics_.links[index];
     total.rotational += link.inertia;
@@ -72,14 +81,14 @@ class Solver {
     if (is_hinge) {
       const BodyParams<Real>::Axis& joint = worlds_.body.axes[axis];
       const Real next = worlds_.state.angles[axis] + dt_ * worlds_.state.speeds[axis];
-      const Real guess = next + dt_ * dt_ * accelerations_[axis];
+      const Real guess = next + dt_ * dt_ * scratch_.accelerations[axis];
       const Real stop = Clamp(guess, joint.lower, joint.upper);
       const Real stiffness = Select(stop != guess, joint.stop_stiffness, 0.0);
       torque += stiffness * (stop - next);
       inertia += dt_ * dt_ * stiffness;
     }
     const Real over = 1.0 / inertia;
-    const Response& response = responses_[axis] = {-over * wrench, over * torque};
+    const Response& response = scratch_.responses[axis] = {-over * wrench, over * torque};
     total.AddOuter(response.coupling, wrench);
     total.bias += response.free * wrench;
   }
@@ -90,13 +99,13 @@ class Solver {
     Articulated total{};
     for (int i = topology_.link_count - 1; i >= 0; --i) {
       const Topology::Link& link = topology_.links[i];
-      if (waits[i]) total += branches_[i];
+      if (waits[i]) total += scratch_.branches[i];
       AddLink(i, total);
       for (int axis = link.first_axis + link.axis_count - 1; axis >= link.first_axis; --axis)
         Eliminate(axis, !link.is_ball, total);
       if (link.parent == i - 1) continue;
-      if (waits[link.parent]) total += branches_[link.parent];
-      branches_[link.parent] = total;
+      if (waits[link.parent]) total += scratch_.branches[link.parent];
+      scratch_.branches[link.parent] = total;
       waits[link.parent] = true;
       total = {};
     }
@@ -132,7 +141,7 @@ class Solver {
   }
 
   THEW_INLINE void Correct(int link, bool is_last, Contact& contact) {
-    const Spatial& a = link_accelerations_[link];
+    const Spatial& a = scratch_.link_accelerations[link];
     const Vector gain = dt_ * (a.linear + Cross(a.angular, contact.point));
     const Real force = Max(contact.force - contacts_.firmness * Dot(gain, contact.normal), 0.0);
     const Real sliding = SlidingOf(contact.velocity + gain, contact.normal);
@@ -157,12 +166,13 @@ class Solver {
   void Spread(const Articulated& body, bool is_last) {
     for (int i = 0; i < topology_.link_count; ++i) {
       const Topology::Link& link = topology_.links[i];
-      Spatial a = i == 0 ? FreeAcceleration(body) : link_accelerations_[link.parent];
+      Spatial a = i == 0 ? FreeAcceleration(body) : scratch_.link_accelerations[link.parent];
       for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
-        accelerations_[axis] = responses_[axis].free + Dot(responses_[axis].coupling, a);
-        a += accelerations_[axis] * kinematics_.twists[axis];
+        scratch_.accelerations[axis] =
+            scratch_.responses[axis].free + Dot(scratch_.responses[axis].coupling, a);
+        a += scratch_.accelerations[axis] * kinematics_.twists[axis];
       }
-      link_accelerations_[i] = a;
+      scratch_.link_accelerations[i] = a;
       for (int k = contacts_.firsts[i]; k < contacts_.firsts[i + 1]; ++k)
         Correct(i, is_last, contacts_.all[k]);
     }
@@ -174,10 +184,7 @@ class Solver {
   Real dt_;
   Worlds& worlds_;
   Contacts& contacts_;
-  std::array<Response, kMostAxes> responses_;
-  std::array<Real, kMostAxes> accelerations_;
-  std::array<Spatial, kMostLinks> link_accelerations_;
-  std::array<Articulated, kMostLinks> branches_;
+  Scratch& scratch_;
 };
 
 }  // namespace thew::planning::THEW_WIDTH

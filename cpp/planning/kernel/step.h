@@ -1,12 +1,15 @@
 // Steps of the planning model.
 #pragma once
 
+#include <new>
+
 #include "planning/kernel/outside.h"
 #include "planning/kernel/weapons.h"
 
 namespace thew::planning::THEW_WIDTH {
 
 inline constexpr double kFastestJoint = 60.0;  ///< rad/s.
+inline constexpr double kLeastGravity = 0.5;   ///< m/s², as a divisor.
 
 /// As two steps of semi-implicit Euler with one acceleration.
 inline void Integrate(const Topology& topology, const Kinematics& kinematics, const Solver& solver,
@@ -58,6 +61,15 @@ inline void TakeMeans(const Topology& topology, int steps, Readings<Real>::Means
   means.effort = means.effort / (2.0 * topology.axis_count);
 }
 
+/// What a step works out. In wide lanes it is too large for the stack of a game's job.
+struct Scratch {
+  Kinematics kinematics;
+  std::array<Real, kMostAxes> errors;
+  JointLoads loads;
+  Contacts contacts;
+  Solver::Scratch solving;
+};
+
 /// @param feel Is given the joints' loads and the contacts after each step.
 template <class Feel>
 void Advance(const Pack& pack, const Stepping& stepping, int steps, Feel&& feel) {
@@ -65,12 +77,17 @@ void Advance(const Pack& pack, const Stepping& stepping, int steps, Feel&& feel)
   Worlds& worlds = WorldsOf(pack);
   const Real dt = stepping.dt;
   const Ground ground(pack, worlds.around);
-  Kinematics kinematics;
-  std::array<Real, kMostAxes> errors;
-  JointLoads loads;
-  Contacts contacts;
+#if THEW_LANES == 1
+  Scratch scratch;
+#else
+  Scratch& scratch = *new (pack.scratch) Scratch;
+#endif
+  Kinematics& kinematics = scratch.kinematics;
+  std::array<Real, kMostAxes>& errors = scratch.errors;
+  JointLoads& loads = scratch.loads;
+  Contacts& contacts = scratch.contacts;
   ContactFinder finder(topology, ground, dt, worlds, contacts);
-  Solver solver(topology, kinematics, loads, dt, worlds, contacts);
+  Solver solver(topology, kinematics, loads, dt, worlds, contacts, scratch.solving);
   Weapons weapons(topology, dt, worlds, kinematics);
 
   if (steps > 0) worlds.readings.means = {};
@@ -81,8 +98,7 @@ void Advance(const Pack& pack, const Stepping& stepping, int steps, Feel&& feel)
     LoadJoints(topology, kinematics, dt, worlds, loads);
     ApplyOutsideForces(topology, worlds, kinematics);
     TouchSelf(topology, worlds, kinematics);
-    JoinHands(topology, worlds, kinematics);
-    weapons.TouchWielder();
+    weapons.TouchWielder(JoinHands(topology, worlds, kinematics));
     finder.Find();
     solver.Solve(stepping.passes);
     weapons.StrainGrips(solver, contacts);
@@ -92,10 +108,12 @@ void Advance(const Pack& pack, const Stepping& stepping, int steps, Feel&& feel)
   if (steps > 0) TakeMeans(topology, steps, worlds.readings.means);
   Pose(topology, worlds, kinematics, errors);
   SumMomenta(topology, kinematics, worlds);
+  const Real lightness = 9.81 / Max(worlds.around.gravity, kLeastGravity);
   for (int i = 0; i < topology.link_count; ++i) {
     Readings<Real>::Link& pose = worlds.readings.links[i];
     const Vector origin = worlds.state.place + pose.origin;
     pose.clearance = origin.z - ground.Under(origin).level;
+    pose.load = lightness * worlds.readings.means.loads[i];
   }
 }
 

@@ -10,9 +10,10 @@ class Weapons {
   Weapons(const Topology& topology, Real dt, Worlds& worlds, Kinematics& kinematics)
       : topology_(topology), dt_(dt), worlds_(worlds), kinematics_(kinematics) {}
 
-  void TouchWielder() {
+  /// @param pulls Of a second hand, on each.
+  void TouchWielder(const std::array<Spatial, 2>& pulls) {
     for (int side = 0; side < 2; ++side) {
-      touches_[side] = {};
+      touches_[side] = pulls[side];
       if (!Any(IsArmed(side))) continue;
       const Readings<Real>::Link& hand = worlds_.readings.links[topology_.hands[side]];
       const Rod<Real>& local = worlds_.body.weapons[side].shape;

@@ -71,7 +71,7 @@ void Roster::Add(const BodySample& sample) {
       Member{planning::ParamsOf(body, planning::kTick), sample.start_states[0].state});
   planning::Equip(body, whole, body::MuscleState(body), sample.held, member.params);
   Simplify(whole, member.params);
-  for (const auto& [start, state] : sample.start_states) {
+  for (const auto& [start, state, means] : sample.start_states) {
     if (start != EnvConfig::kStanding) {
       member.stumbles.push_back(state);
       continue;

@@ -107,8 +107,9 @@ void CostEnv::Judge(const planning::LaneResults& results, int world) {
   planning::BoundSkill::Verdict& verdict = episodes_[world].verdict = bound_.Judge(results);
   const auto means = batch_.Get(world, FieldOf(kLayout.readings.means));
   const Vec3 velocity = planning::ToVec3(batch_.Get(world, FieldOf(kLayout.readings.com_velocity)));
-  if (!(means.strain < kWorstStrain && velocity.norm() < kFastest &&
-        means.grip_loads[kLeft] + means.grip_loads[kRight] < kWorstGrip)) {
+  const bool is_sound = means.strain < kWorstStrain && velocity.norm() < kFastest &&
+                        means.grip_loads[kLeft] + means.grip_loads[kRight] < kWorstGrip;
+  if (!is_sound) {
     verdict = {.wanted = static_cast<float>(10.0 * config_.softness), .has_failed = true};
     return;
   }

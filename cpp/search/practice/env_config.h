@@ -46,6 +46,7 @@ struct EnvConfig {
 struct StartState {
   EnvConfig::Start start = EnvConfig::kFalling;
   planning::State<float> state{};
+  planning::Readings<float>::Means means{};
 };
 
 /// One of the bodies that practise.

@@ -123,6 +123,7 @@ Practice::Practice(Checkpoint checkpoint, const std::vector<BodySample>& samples
            Noise(seed).Branch(state_.iterations).Branch(-2)),
       envs_(kEnvs) {
   Check(samples, config);
+  state_.spec.duration = std::ranges::max(config.seconds);
   // An environment has bodies with wings or without, and each kind has its share of them.
   std::array<std::vector<BodySample>, 2> kinds;
   for (const BodySample& sample : samples)

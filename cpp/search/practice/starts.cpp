@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
-#include <tuple>
 #include <utility>
 
 #include "planning/body_params.h"
 #include "planning/capture.h"
+#include "planning/felt.h"
 
 namespace thew::search {
 namespace {
@@ -43,7 +43,7 @@ void Jostle(double share, Rng& rng, planning::State<float>& state) {
 StartState StartStateOf(EnvConfig::Start start, const body::Body& body,
                         const sense::Percept& percept) {
   const Vec3& hips = percept.model.origin();
-  StartState moment{start};
+  StartState moment{start, {}, planning::MeansOf(body, planning::TopologyOf(body), percept)};
   planning::State<float>& state = moment.state;
   planning::Capture(body, percept, percept.terrain.Floor(hips).plane.PointAt(hips.head<2>()),
                     state);
@@ -59,8 +59,8 @@ Starts::Starts(const std::vector<BodySample>& samples, const planning::Cost& cos
       inputs_(cost.inputs),
       scratch_(planning::TopologyOf(*example_), 1, planning::Kernels().front()) {
   for (const auto& [body, held, start_states] : samples) {
-    for (const auto& [start, state] : start_states)
-      start_states_.at(start).emplace_back(bodies_.size(), state);
+    for (const StartState& seen : start_states)
+      start_states_.at(seen.start).emplace_back(bodies_.size(), seen);
     is_plated_.push_back(body->plate_count() > 0);
     bodies_.push_back(planning::ParamsOf(*body, config.stride * planning::kTick));
     planning::Equip(*body, topology(), body::MuscleState(*body), held, bodies_.back());
@@ -268,9 +268,13 @@ EnvConfig::Start Starts::Draw(Rng& rng, planning::World<float>& world) {
   const bool was_seen = !start_states_[start].empty();
   int body = rng.Below(static_cast<int>(bodies_.size()));
   world.state = {.home_heading = {1.0F, 0.0F}};
-  if (was_seen)
-    std::tie(body, world.state) =
+  if (was_seen) {
+    const auto& [whose, seen] =
         start_states_[start][rng.Below(static_cast<int>(start_states_[start].size()))];
+    body = whose;
+    world.state = seen.state;
+    world.readings.means = seen.means;
+  }
   const auto* settled = start == EnvConfig::kLying ? &lying_[rng.Below(kLyingStarts)] : nullptr;
   if (settled != nullptr) body = settled->first;
   world.body = bodies_[body];

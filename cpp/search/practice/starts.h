@@ -23,12 +23,13 @@ class Starts {
 
   [[nodiscard]] const planning::Topology& topology() const { return scratch_.topology(); }
 
-  /// Sets all but the readings.
+  /// Sets all but the readings that follow from its state.
   EnvConfig::Start Draw(Rng& rng, planning::World<float>& world);
 
  private:
   /// Each with the index of its body.
-  using States = std::vector<std::pair<int, planning::State<float>>>;
+  template <class State>
+  using States = std::vector<std::pair<int, State>>;
 
   void Vary(Rng& rng, planning::World<float>& world) const;
   void Snag(Rng& rng, planning::World<float>& world) const;
@@ -45,8 +46,8 @@ class Starts {
   std::array<planning::Cost::Range, planning::kMostInputs> inputs_;
   std::vector<planning::BodyParams<float>> bodies_;
   std::vector<bool> is_plated_;
-  States lying_;
-  std::array<States, EnvConfig::kStartCount> start_states_;
+  States<planning::State<float>> lying_;
+  std::array<States<StartState>, EnvConfig::kStartCount> start_states_;
   planning::Batch scratch_;
 };
 

@@ -139,7 +139,8 @@ def interruption(build: str, quick: bool) -> Iterator[Figure]:
     for i in range(40):
         crowd.add_character(f"c{i}", build, position=(1.5 * (i % 8), 1.5 * (i // 8)))
     recorded = _walker(build).run(20 if quick else 60)
-    importlib.import_module("cmaes")  # Python cannot finish an import that Ctrl-C has cut short.
+    for module in ("cmaes", "tqdm.auto"):  # Python cannot finish an import that Ctrl-C cuts short.
+        importlib.import_module(module)
     calls: dict[str, Callable[[], object]] = {
         "a run": partial(_walker(build).run, 3600),
         "a run of 40 characters": partial(Simulation(crowd).run, 3600),

@@ -135,7 +135,9 @@ def sentence_for(event: Event) -> str | None:
             load = f"{event.force:.0f} N, where it bears {event.bearing:.0f}"
             return f"{event.surface} gave way under the {part}: {load}"
         case "performed" if not event.succeeded:
-            return f"its move failed, after {event.duration:.2f} s"
+            is_overdue = event.figures.get("reason") == "its time ran out"
+            how = "ran out of time before it was done" if is_overdue else "failed"
+            return f"its move {how}, after {event.duration:.2f} s"
         case "fall":
             return f"fell at {event.speed:.1f} m/s"
     return None

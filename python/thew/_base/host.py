@@ -8,7 +8,7 @@ from pathlib import Path
 from thew._base import files
 from thew._base.checks import UnknownNameError, fold
 from thew._base.native import core
-from thew._base.toml import LARGEST, parse_toml
+from thew._base.toml import parse_toml
 
 __all__ = ["PROGRAM", "STORED", "UnknownNameError", "file_reader", "fold", "parse_toml"]
 
@@ -18,7 +18,7 @@ def compose(text: str) -> str:
 
 
 def read_text(path: str) -> str:
-    return files.read_text(Path(path), LARGEST)
+    return files.read_text(Path(path), core.LARGEST_TOML)
 
 
 def warn(text: str) -> None:

@@ -1,6 +1,5 @@
 """Reads the TOML files that users write, and writes such files."""
 
-import re
 import tomllib
 from pathlib import Path
 
@@ -8,27 +7,14 @@ import tomli_w
 
 from thew._base.checks import Json, about, fold, number
 from thew._base.files import read_text, write_text
+from thew._base.native import core
 
 #: The version of every TOML format. A file that gives none is version 1.
 TOML_VERSION = 1
-#: Bytes in a file.
-LARGEST = 2**25
-_MOST_KEY_PARTS = 16
-#: The parser's time and memory go with the square of a dotted key's parts. This bounds their sum.
-_MOST_KEY_COST = 2**18
-_KEY_PART = re.compile(r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+""")
-_DOTTED_KEY = re.compile(f"(?:{_KEY_PART.pattern}){{2,{_MOST_KEY_PARTS}}}+")
 
 
 def parse_toml(text: str) -> Json:
-    cost = 0
-    for key in _DOTTED_KEY.finditer(text):
-        dots = len(_KEY_PART.findall(key[0]))
-        if dots >= _MOST_KEY_PARTS or (cost := cost + dots**2) > _MOST_KEY_COST:
-            line = text.count("\n", 0, key.start()) + 1
-            raise ValueError(
-                f"line {line}: too many dotted keys, or one of over {_MOST_KEY_PARTS} parts"
-            )
+    core.check_toml(text)
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -37,7 +23,7 @@ def parse_toml(text: str) -> Json:
 
 def read_toml(path: Path) -> Json:
     """The file's table, less its `version`."""
-    text = read_text(path, LARGEST)
+    text = read_text(path, core.LARGEST_TOML)
     with about(path):
         content = parse_toml(text)
     if not content:

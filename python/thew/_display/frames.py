@@ -10,8 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from thew._base.checks import Array, Json
-from thew._base.native import draw
-from thew._model.mjcf import check_stored
+from thew._base.native import core, draw
 from thew._model.props import PropDef
 from thew._model.stage import Stage
 from thew._model.things import split_row
@@ -35,7 +34,7 @@ class Revision(NamedTuple):
     characters: dict[str, Json]
 
     def compile(self) -> draw.Cast:
-        check_stored(self.mjcf)
+        core.check_stored_mjcf(self.mjcf)
         return draw.Cast(self.mjcf, self.characters)
 
 

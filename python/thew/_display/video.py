@@ -36,7 +36,7 @@ _COLOURS = [
     *("-color_range", "tv"),
 ]
 _STRIP_WIDTH = 2400
-_MOST_STRIP_FRAMES = 240
+_STRIP_FRAMES, _MOST_STRIP_FRAMES = 20, 240
 #: Players stretch a frame of under 0.02 s to 0.1 s.
 _MOST_GIF_FPS = 50
 
@@ -63,22 +63,30 @@ def _reel(run: Recorded | None, times: list[float], always: bool) -> list[Shot |
     return [frame and Shot(revisions[frame.revision], frame.time, frame.rows) for frame in frames]
 
 
+def usual_format(path: Path | None) -> tuple[tuple[int, int], float | None]:
+    """The size of a frame, and the frames in a second. A strip spreads a few over any run."""
+    is_strip = path is not None and path.suffix.lower() == ".png"
+    return ((480, 360), None) if is_strip else ((960, 540), 30)
+
+
 def plan_video(
     run: Recorded,
     look: Look,
     ghost: Recorded | None,
-    fps: float,
+    fps: float | None,
     azimuth: float,
     start: float | None,
     end: float | None,
 ) -> Job:
-    if not 0 < (fps := number(fps, "fps")) <= 240:
-        raise ValueError(f"fps must be above 0 and at most 240, not {fps:g}")
     first, last = float(run.time[0]), float(run.time[-1])
     start = first if start is None else max(number(start, "start"), first)
     end = last if end is None else min(number(end, "end"), last)
     if start > end:
         raise ValueError(f"start and end leave nothing of the run's {first:g} to {last:g} s")
+    if fps is None:
+        fps = min((_STRIP_FRAMES - 1) / max(end - start, 1e-9), 30)
+    if not 0 < (fps := number(fps, "fps")) <= 240:
+        raise ValueError(f"fps must be above 0 and at most 240, not {fps:g}")
     times = [start + i / fps for i in range(math.floor((end - start) * fps + 1e-6) + 1)]
     reels = _reel(run, times, always=True), _reel(ghost, times, always=False)
     return Job(look, number(azimuth, "azimuth"), fps, *reels)

@@ -179,16 +179,18 @@ class Limp(Intent):
 
 @dataclass(frozen=True)
 class Perform(Intent):
-    "Let a practised `skill` drive the body, from where it is now. `target` and `amount` are for a cost that reads them. It ends with a `performed` event, once its cost says that it is done or has failed."
+    "Let a practised `skill` drive the body, from where it is now. `target` and `amount` are for a cost that reads them. It ends with a `performed` event, once its cost says that it is done or has failed, or its `duration` has run out. That is the practised one, unless it is given."
 
     skill: Skill | str | PathLike[str]
     target: str | Numbers | None = None
     amount: float | None = None
+    duration: float | None = None
 
 @dataclass(frozen=True)
 class Pursue(Intent):
-    "Search, as it moves, for what a `cost` wants. It needs no practice, and much of a processor. Given a skill, it searches near what that would do. Otherwise it is like `Perform`."
+    "Search, as it moves, for what a `cost` wants. It needs no practice, and much of a processor. Given a skill, it searches near what that would do. A cost has 10 s to be done, unless a `duration` is given. Otherwise it is like `Perform`."
 
     cost: Cost | Skill | Callable[[TracedBody], object]
     target: str | Numbers | None = None
     amount: float | None = None
+    duration: float | None = None

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from thew._base.checks import Json, about
+from thew._base.checks import Json
 from thew._base.host import PROGRAM, STORED
 from thew._base.native import core
-from thew._model.mjcf import check_attachable
 
 Columns: TypeAlias = list[tuple[str, list[int], str, str]]
 
@@ -25,8 +24,6 @@ class PropDef:
 
     @classmethod
     def attached(cls, name: object, mjcf: str, place: Json) -> Self:
-        with about(f"model {name!r}"):
-            check_attachable(mjcf)
         native, fields = core.read_model(name, {**place, "mjcf": mjcf})
         return cls(native.name, fields, native)
 

@@ -12,7 +12,7 @@ from thew._analysis.verify import Verification, verify
 from thew._base.files import output_path
 from thew._base.html import Film
 from thew._display.options import VIDEO_OVERLAYS, WINDOW_OVERLAYS, WINDOW_SIZE, Look
-from thew._display.video import film, plan_video, write_video
+from thew._display.video import film, plan_video, usual_format, write_video
 from thew._display.viewer import Viewer
 from thew._model.snapshot import Snapshot
 from thew._record.recorded import Recorded
@@ -48,8 +48,8 @@ class Run(Recorded):
         self,
         path: str | os.PathLike[str] | None = None,
         *,
-        fps: float = 30,
-        size: tuple[int, int] = (960, 540),
+        fps: float | None = None,
+        size: tuple[int, int] | None = None,
         camera: str = "orbit",
         follow: str | None = None,
         azimuth: float = 2.2,
@@ -61,14 +61,20 @@ class Run(Recorded):
         """Draw it with no display: a film (.mp4, .webm, .gif) or a strip of frames (.png).
         With no path, the result plays in a notebook's cell.
 
+        A film has 30 frames a second of 960 by 540 pixels, and a strip has 20 frames in all of 480
+        by 360, unless `fps` or `size` is given.
+
         The cameras, overlays and ghost are the viewer's. An orbit looks along the heading
         `azimuth`, at `follow` or at everybody.
         """
-        look = Look.of(self.names, size, camera, follow, overlays)
+        target = None if path is None else output_path(path)
+        usual_size, usual_fps = usual_format(target)
+        look = Look.of(self.names, usual_size if size is None else size, camera, follow, overlays)
+        fps = usual_fps if fps is None else fps
         job = plan_video(self, look, checked_ghost(ghost), fps, azimuth, start, end)
-        if path is None:
+        if target is None:
             return film(job)
-        write_video(job, target := output_path(path))
+        write_video(job, target)
         return target
 
     def view(

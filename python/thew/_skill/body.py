@@ -16,7 +16,7 @@ class TracedBody:
     """What a cost's function is given. Its quantities stand for those of any body at any instant.
 
     Places and directions are from the ground under the pelvis as the move begins, with x along its
-    heading, y to the left and z up.
+    heading, y to the left and z up. That frame moves with the ground.
     """
 
     def __init__(self) -> None:
@@ -43,11 +43,11 @@ class TracedBody:
         return self._read("height", segment)
 
     def load(self, segment: str) -> Quantity:
-        """From the ground, in body weights."""
+        """From the ground, in body weights at the scene's gravity, since the last action."""
         return self._read("load", segment)
 
     def impact(self, segment: str) -> Quantity:
-        """How fast it closes on the ground as it touches, m/s."""
+        """The fastest that it has closed on the ground since the last action, m/s."""
         return self._read("impact", segment)
 
     def grip(self, hand: str = "right") -> Quantity:
@@ -110,12 +110,12 @@ class TracedBody:
     @property
     def standing(self) -> Quantity:
         """1 if it is tall, slow and over its feet, and otherwise 0."""
-        return self._read("standing")
+        return self._read("standing", is_condition=True)
 
     @property
     def fallen(self) -> Quantity:
         """1 if its hips or its head are down, and otherwise 0."""
-        return self._read("fallen")
+        return self._read("fallen", is_condition=True)
 
     def target(self, low: Numbers, high: Numbers) -> Quantity:
         """The `target` of `Perform` or `Pursue`. Practice draws it from the box with these corners,
@@ -136,7 +136,9 @@ class TracedBody:
 
     def most(self, value: Any) -> Quantity:
         """The highest that it has been so far, and at least 0. A condition stays true."""
-        return Quantity(self._builder, self._builder.most(self._one(value, "most")))
+        value = traced(self._builder, value)
+        most: Quantity = value._at(self._builder.most(self._one(value, "most")))
+        return most
 
     def total(self, rate: Any) -> Quantity:
         """Its integral over the time so far."""
@@ -167,8 +169,8 @@ class TracedBody:
         for node in nodes_of(self._builder, value):
             self._builder.cue(node, flag(sided, "sided"))
 
-    def _read(self, quantity: str, part: str = "") -> Quantity:
-        return Quantity(self._builder, np.squeeze(self._builder.read(quantity, part)))
+    def _read(self, quantity: str, part: str = "", is_condition: bool = False) -> Quantity:
+        return Quantity(self._builder, np.squeeze(self._builder.read(quantity, part)), is_condition)
 
     def _one(self, value: Any, what: str) -> int:
         if len(nodes := nodes_of(self._builder, value)) != 1:

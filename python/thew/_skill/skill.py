@@ -11,8 +11,6 @@ from thew._base.native import core
 from thew._skill.body import TracedBody
 from thew._skill.report import PracticeReport
 
-_LARGEST_FILE = 2**26
-
 
 class Wish:
     """What a cost and a skill have in common. Two are equal if all their content is."""
@@ -98,7 +96,7 @@ class Skill(Wish):
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         path = user_path(path)
-        with open_ordinary(path, _LARGEST_FILE) as file, about(path):
+        with open_ordinary(path, core.LARGEST_SKILL) as file, about(path):
             self._read(file.read())
             if not self._native.is_practised:
                 raise ValueError("it holds a cost that has not been practised")

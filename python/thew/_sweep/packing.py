@@ -2,6 +2,7 @@
 
 import dis
 import functools
+import importlib.util
 import io
 import os
 import pickle
@@ -11,7 +12,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NewType, ParamSpec, TypeVar, TypeVarTuple
 
 import cloudpickle
 import numpy as np
@@ -20,6 +21,7 @@ from thew._base.user_code import describe, global_stream, is_global_stream, is_u
 
 _CACHED: Any = type(functools.cache(len))
 _PROTOCOL = pickle.HIGHEST_PROTOCOL
+_ORIGIN = ("__file__", "__path__", "__package__")
 #: Over what the whole process shares: its modules, its classes and cloudpickle's registry.
 _lock = threading.RLock()
 
@@ -86,6 +88,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self.shared: list[object] = []
         #: The top-level names of the packages that its code imports.
         self.imported: set[str] = set()
+        #: For each of the user's modules, its classes and functions that have been packed.
+        self._members: dict[str, dict[str, object]] = {}
 
     def dump_all(self, value: object) -> None:
         self.dump(value)
@@ -96,11 +100,25 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 if name.partition(".")[0] in packages:
                     self.dump((name, module))
 
+    def dump_partial_modules(self) -> None:
+        """Those that it has taken something from, and has not sent whole."""
+        for name, members in self._members.copy().items():
+            if name == "__main__" or name.partition(".")[0] not in self.imported:
+                origin = {k: v for k, v in vars(sys.modules[name]).items() if k in _ORIGIN}
+                self.dump((name, _Call(_partial_module, (self._blank(name), origin | members))))
+
     def reducer_override(self, value: Any) -> Any:
         if type(value) is _Call:
             return tuple(value)
         if isinstance(value, ModuleType | FunctionType | type):
             return self._reduced_code(value)
+        if (
+            type(value) in (TypeVar, ParamSpec, TypeVarTuple, NewType)
+            and self._whole
+            and is_user_module(value.__module__)
+        ):
+            supertype = [value.__supertype__] if type(value) is NewType else []
+            return type(value), (value.__name__, *supertype), getattr(value, "__dict__", None)
         # A cached function is otherwise pickled by a name that only this process knows.
         if isinstance(value, _CACHED) and is_user_module(value.__module__):
             return _cached, (value.__wrapped__, value.cache_parameters())
@@ -123,6 +141,9 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 (self._blank(name),),
                 {k: v for k, v in vars(value).items() if k not in unsent},
             )
+        own = getattr(value, "__name__", "")
+        if is_users and getattr(sys.modules.get(name), "__dict__", {}).get(own) is value:
+            self._members.setdefault(name, {})[own] = value
         with _by_value(sys.modules.get(name) if is_users else None):
             reduced = super().reducer_override(value)
         if not (is_users and isinstance(value, FunctionType)):
@@ -151,10 +172,39 @@ def _scope(module: ModuleType, names: dict[str, object]) -> dict[str, object]:
     return vars(module)
 
 
+def _partial_module(module: ModuleType, members: dict[str, object]) -> ModuleType:
+    """It takes its original's name, so that `pickle` finds the copies of its classes there.
+
+    What it lacks comes from a fresh import, or from the script that is running.
+    """
+    main, names = sys.modules["__main__"], vars(module)
+    if (earlier := sys.modules.get(module.__name__, main)) is not main:  # That of another pack.
+        vars(earlier).update(members | vars(earlier))
+        return earlier
+
+    def fetch(name: str) -> object:
+        if module.__name__ == "__main__":
+            return getattr(main, name)
+        del names["__getattr__"]
+        spec = importlib.util.spec_from_file_location(module.__name__, names.get("__file__"))
+        if spec and spec.loader and name not in _ORIGIN:
+            spec.loader.exec_module(fresh := importlib.util.module_from_spec(spec))
+            names.update(vars(fresh) | names)
+        else:
+            names["__getattr__"] = fetch
+        if name not in names:
+            raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+        return names[name]
+
+    names.update(members, __getattr__=fetch)
+    return module
+
+
 def pack(value: object, whole: bool = True) -> Packed:
     """For use in this process."""
     with io.BytesIO() as file:
         (packer := Packer(file, whole)).dump_all(value)
+        packer.dump_partial_modules()
         return Packed(file.getvalue(), packer.shared)
 
 
@@ -217,6 +267,7 @@ def unpacked(*packs: Packed) -> Iterator[list[Any]]:
     """
     with _lock:
         modules, folder, classes = _user_modules(), os.getcwd(), {}  # type: ignore[var-annotated]  # noqa: PTH109
+        main = sys.modules["__main__"]
         streams = random.getstate(), np.random.get_state()  # noqa: NPY002
         try:
             for name in modules:
@@ -225,7 +276,7 @@ def unpacked(*packs: Packed) -> Iterator[list[Any]]:
         finally:
             for name in _user_modules():
                 del sys.modules[name]
-            sys.modules.update(modules)
+            sys.modules.update(modules, __main__=main)
             for kind, attributes in classes.items():
                 _put_back(kind, attributes)
             os.chdir(folder)

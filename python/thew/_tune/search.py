@@ -55,6 +55,8 @@ class Search:
         self._strategy = kind(
             np.array(first), spread, bounds, seed=seed, population_size=population
         )
+        # SepCMA lets this rate pass 1 in a large population, and its variances then go negative.
+        self._strategy._cmu = min(self._strategy._cmu, 1 - self._strategy._c1)
         self._asked: list[Array] = []
         self._ahead: list[Array] = []
 
@@ -69,8 +71,14 @@ class Search:
         before = self._strategy.mean.copy()
         self._strategy.tell(list(zip(self._asked, scores, strict=True)))
         centre = self._strategy.mean
-        self._ahead = [np.clip(centre + _LEAD * (centre - before), 0, 1)]
+        self._ahead = [np.clip(centre + self._plausible(_LEAD * (centre - before)), 0, 1)]
         return self._controller(centre)
+
+    def _plausible(self, step: Array) -> Array:
+        """No longer than one that could have been drawn, as `tell` assumes (Hansen, 2011)."""
+        count, spreads = len(step), self._strategy._sigma * np.sqrt(np.ravel(self._strategy._C))
+        longest = math.sqrt(count) + 2 * count / (count + 2)
+        return step / max(math.hypot(*(step / spreads)) / longest, 1)
 
     def _controller(self, point: Array) -> Controller:
         spans = zip(self._ranges.items(), point, strict=True)
