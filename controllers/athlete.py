@@ -11,7 +11,7 @@ from thew._practice.athlete import Log, Recipe, Stage
 
 #: What it is asked for.
 WANTS = {
-    "miss": 2.6,  # The error of its velocity.
+    "miss": 3.0,  # The error of its velocity.
     "near": 0.6,  # The same, for the last little of it.
     "astray": 1.8,  # That of its heading.
     "jump": 14.0,  # A reward, for each gain in a jump.

@@ -170,7 +170,8 @@ void ReadFoot(const Evidence& evidence, int side, Labels& labels, EventWriter& w
   Labels::FootContact& contact = labels.feet[side];
   if (!labels.fallen) ReadSlip(evidence, foot, link, contact, writer);
   contact.last_place += kTick * foot.spot.velocity;
-  contact.lifted |= foot.clearance > kLiftedShare * body.hip_height;
+  // One that stands on an edge can be high over the ground under its middle.
+  contact.lifted |= foot.load == 0.0 && foot.clearance > kLiftedShare * body.hip_height;
   if (foot.load < kBearingLoad) return;
   if (contact.lifted && !labels.fallen) {
     const Vec3 place = foot.ground().PointAt(foot.place());

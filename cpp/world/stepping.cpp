@@ -16,6 +16,13 @@ bool IsSole(const body::Body& body, int link) {
       body.legs, [&](const body::Leg& leg) { return link == leg.foot || link == leg.toes; });
 }
 
+/// In the air its limbs move so fast that a whole step would not keep its angular momentum.
+bool Leaps(const CharacterState& character) {
+  const planning::athlete::Stride* stride = character.memory.plan.driving.Athlete();
+  return stride != nullptr && stride->memory.since_jump < planning::athlete::kJumpOver &&
+         character.labels.airborne > 0.0;
+}
+
 }  // namespace
 
 void World::Step(Group& group) {
@@ -36,8 +43,11 @@ void World::Integrate(Group& group, int substep) {
   physics::Engine& engine = *group.engine;
   const double end = step_time(substep + 1);
   double begin = step_time(substep);
+  const bool leaps = std::ranges::any_of(group.members().trees,
+                                         [&](int i) { return Leaps(state_.characters[i]); });
+  const double longest = kTick / steps() / (leaps ? 4.0 : 1.0);
   for (double left = kTick / steps(); left > 0.0;) {
-    const double length = engine.SafeStep(left);
+    const double length = std::min(engine.SafeStep(left), left > 1.01 * longest ? longest : left);
     const Slice slice{begin, length == left ? end : begin + length, length, length / kTick};
     for (const int i : group.members().trees) {
       ApplyForces(group, i, slice);

@@ -109,11 +109,16 @@ def width(gait):
     return np.mean(gait.track.position("foot_l")[:, 1] - gait.track.position("foot_r")[:, 1])
 
 
+def mid_swing_height(gait):
+    speeds = np.gradient(gait.track.position("foot_l")[:, 0])
+    return gait.track.position("toes_l")[speeds > 0.8 * speeds.max(), 2].mean()
+
+
 @pytest.mark.parametrize(
     ("gain", "value", "speed", "measure", "more"),
     [
         ("step_width", 0.33, 1, width, 0.07),
-        ("clearance", 0.15, 1, lambda gait: gait.track.position("toes_l")[:, 2].max(), 0.04),
+        ("clearance", 0.2, 1, mid_swing_height, 0.03),
         ("swing_time", 0.4, 1, Gait.cadence, 15),
         ("run_speed", 1.2, 1.8, lambda gait: -gait.duty(), 0.07),
         ("arm_swing", 0.9, 1, lambda gait: gait.arm_swing()[1], 0.1),
@@ -218,3 +223,24 @@ def test_a_damaged_checkpoint_is_refused(recipe, tmp_path):
     (path := tmp_path / "bad.gait").write_bytes(data)
     with pytest.raises(ValueError, match="damaged"):
         practice.practise_athlete(recipe, path)
+
+
+@pytest.mark.parametrize("build", ["human", "angel", "demon"])
+def test_a_jump_from_the_first_stance_lands_near_its_start(build):
+    for wait in (1, 1.5, 2):
+        sim, ada = trials.alone(build)
+        sim.run(wait, record=False)
+        ada.intend(thew.Jump())
+        assert not sim.run(3, rate=10)["ada"].fallen.any()
+        assert abs(ada.com[0]) < 1
+
+
+def test_a_sprinter_stops_from_any_point_of_a_stride(sim, ada):
+    ada.intend(thew.Move(7.5))
+    sim.run(5, record=False)
+    for _ in range(10):
+        sim.run(0.05, record=False)
+        sprinting = sim.snapshot()
+        ada.release()
+        assert not sim.run(3, rate=10)["ada"].fallen.any()
+        sim.restore(sprinting)

@@ -117,7 +117,10 @@ TRIALS = {
     ],
     "Throwing": [[armed(w, thew.Throw((5, 0, 1)))] for w in WEAPONS],
     "The bind": [[armed(w, thew.Press(), thew.Press())] for w in WEAPONS],
-    "The AI": [[armed(w, thew.Fight(), thew.Guard())] for w in WEAPONS],
+    "The AI": [
+        [armed(w, own, thew.Guard()) for own in (thew.Fight(), thew.Assist(range=True))]
+        for w in WEAPONS
+    ],
 }
 LONGEST = 8
 

@@ -63,7 +63,7 @@ def test_threads_and_restores_change_no_bit_across_a_meeting_and_a_parting():
     straight, broken = Simulation(three()), Simulation(three(), threads=2)
     seen = set()
     for piece in range(42):
-        if piece in (0, 14):
+        if piece in (0, 8):
             for sim in (straight, broken):
                 sim["a"].intend(Move(-1 if piece else 1.5))
         for sim in (straight, broken):

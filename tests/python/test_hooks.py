@@ -56,7 +56,7 @@ def test_removing_a_policy_releases_its_intents(sim, ada):
     ada.policy(lambda percept: thew.Move(0.8))
     sim.run(2.0)
     ada.policy(None)
-    sim.run(3.0)
+    sim.run(4.0)
     assert np.linalg.norm(ada.com_velocity) < 0.02
 
 

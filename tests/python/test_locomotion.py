@@ -149,6 +149,7 @@ def test_a_walk_goes_down_stairs_on_the_ground():
     levels = [run["ada"].position(e.segment)[np.searchsorted(run.time, e.time), 2] for e in steps]
     assert levels[0] - levels[-1] == pytest.approx(5 * 0.17, abs=0.05)
     assert np.diff(levels).min() > -2.5 * 0.17
+    assert len(steps) < 20
     assert "landing" not in kinds(run)
 
 

@@ -123,7 +123,7 @@ def test_friction_is_first_believed_by_its_look_and_then_felt():
     scene = thew.Scene("ice")
     scene.add_character("ada")
     sim = thew.Simulation(scene)
-    sim["ada"].intend(thew.Move(0, 2))
+    sim["ada"].push("pelvis", (0, 120, 0), 0.6)
     grip = sim.run(3)["ada"].grip
     assert grip[0] == pytest.approx(0.4)
     # It learns only while it slides, and it stops sliding once the share that it plans on holds.

@@ -222,7 +222,7 @@ def test_a_click_selects_a_segment_and_its_channels_plot(at, run):
 @pytest.mark.usefixtures("painted")
 def test_every_overlay_and_the_ghost_show_and_hide(at, run):
     scene = thew.Scene()
-    solved = thew.Controller(stumble_speed=9, stumble_reach=9)
+    solved = thew.Controller(stumble_speed=5, stumble_reach=2)
     scene.add_character("ada", controller=solved, fatigue=0.2, pose={"elbow_r": 0})
     sim = thew.Simulation(scene)
     sim["ada"].push("spine_upper", (300, 0, 0), 1)
@@ -282,7 +282,7 @@ def test_walking_by_key_and_saving_it(player):
     player.do("keydown", "w")
     player.wait(3)
     player.do("keyup", "w")
-    player.wait(2.5)
+    player.wait(4)
     ada = player.sim["ada"]
     assert ada.com[0] > 2.5
     assert np.linalg.norm(ada.com_velocity) < 0.02
@@ -331,7 +331,7 @@ def test_losing_the_focus_releases_for_good(player):
 
     player.do("windowfocus", "--sync", player.id)
     time.sleep(0.2)
-    player.wait(2.5)
+    player.wait(4)
     assert len(player.inputs()) == 2
     assert np.linalg.norm(player.sim["ada"].com_velocity) < 0.02
     player.do("keyup", "w")

@@ -15,15 +15,19 @@ namespace athlete = planning::athlete;
 constexpr double kFastestAside = 2.4;  ///< Sideways, or backwards.
 constexpr double kFastestOnStairs = 2.6;
 constexpr double kFastestDucking = 1.2;
-constexpr double kSharpestStop = 4.2;  ///< A sprinter brakes by degrees, or hurts its legs.
+/// The most by which a runner is asked to slow. A sprinter brakes by degrees, or it skids.
+constexpr double kSharpestStop = 4.2;
+constexpr double kSprintersStop = 1.2;
 constexpr double kDash = 2.2;
 constexpr double kCreep = 0.05;
 
-constexpr double kTreadsASecond = 2.0;  ///< In a walk.
-constexpr double kBraking = 2.5;        ///< m/s² that are counted on, to stop short of a wall.
-constexpr double kStandOff = 0.45;      ///< m from the hips to a wall at which the body stops.
-constexpr double kFaceRate = 4.0;       ///< 1/s at which it closes on the target of `Face`.
-constexpr double kTrimRate = 0.6;       ///< 1/s.
+constexpr double kFollowThrough = 0.3;   ///< s. A runner needs a whole step to go aside.
+constexpr double kTreadsASecond = 3.0;   ///< In a walk.
+constexpr double kBraking = 2.5;         ///< m/s² that are counted on, to stop short of a wall.
+constexpr double kStandOff = 0.45;       ///< m from the hips to a wall at which the body stops.
+constexpr double kFaceRate = 4.0;        ///< 1/s at which it closes on the target of `Face`.
+constexpr double kDuckingCrouch = 0.85;  ///< It cannot bow its head, as the solve does.
+constexpr double kTrimRate = 0.9;        ///< 1/s.
 
 float Within(double value, const athlete::Range& range) {
   return static_cast<float>(std::clamp(value, range[0], range[1]));
@@ -68,11 +72,18 @@ Vec2 Reachable(const Context& context, const Requests& requests, const TerrainPr
 }
 
 /// A dodge is a dash the way that it leans or goes.
-Vec2 WithDash(const Context& context, const Requests& requests, double heading) {
-  if (!requests.evasion || requests.evasion->left == 0.0) return requests.travel();
-  const Dodge& dodge = requests.evasion->dodge;
-  const Vec2 way = Rotate(-heading, Vec2(dodge.velocity + dodge.lean).normalized());
-  const double level = 1.0 - SmoothStep(dodge.crouch, 0.3, 0.6);
+Vec2 WithDash(const Context& context, const Requests& requests, double heading,
+              Steering& steering) {
+  steering.dash_left = std::max(steering.dash_left - context.dt, 0.0);
+  if (requests.evasion && requests.evasion->left > 0.0) {
+    const Dodge& dodge = requests.evasion->dodge;
+    steering.dash =
+        (1.0 - SmoothStep(dodge.crouch, 0.3, 0.6)) * Vec2(dodge.velocity + dodge.lean).normalized();
+    steering.dash_left = kFollowThrough * context.time;
+  }
+  if (steering.dash_left == 0.0) return requests.travel();
+  const Vec2 way = Rotate(-heading, steering.dash.normalized());
+  const double level = steering.dash.norm();
   // What goes against the dash is given up.
   const Vec2 kept = requests.travel() - level * std::min(requests.travel().dot(way), 0.0) * way;
   return kept + level * kDash * context.time * way;
@@ -80,14 +91,20 @@ Vec2 WithDash(const Context& context, const Requests& requests, double heading) 
 
 void FollowVelocity(const Context& context, Vec2 goal, double heading, Steering& steering) {
   const Vec2 actual = Rotate(-heading, context.balance.velocity);
-  goal.x() = std::max(goal.x(), actual.x() - kSharpestStop * context.time);
+  const double sprint = SmoothStep(actual.x() / context.time, kSharpestStop, kSharpestStop + 1.0);
+  const double slowing = std::lerp(kSharpestStop, kSprintersStop, sprint) * context.time;
+  goal.x() = std::max(goal.x(), actual.x() - slowing);
   const Vec2 change = goal - steering.velocity;
   steering.velocity += ClampLength(change, context.gains.pace_acceleration * context.dt);
   const Vec2 error = goal - actual;
   const double speed = goal.norm();
   if (change.norm() > kCreep) steering.trim *= 1.0 - LagShare(context.dt, 0.05);
-  if (error.norm() < 0.5 + 0.05 * speed) steering.trim += kTrimRate * context.dt * error;
-  steering.trim = ClampLength(steering.trim, std::min(0.5 * speed, 0.1 + 0.1 * speed));
+  // It falls furthest short of a walk to the side or backwards.
+  const double awkward = std::min(speed - std::max(goal.x(), 0.0), 1.0);
+  if (error.norm() < 0.5 + 0.05 * speed + 0.4 * awkward)
+    steering.trim += kTrimRate * (1.0 + 3.0 * awkward) * context.dt * error;
+  steering.trim =
+      ClampLength(steering.trim, std::min(0.5 * speed, 0.1 + 0.1 * speed) + 1.2 * awkward);
 }
 
 double TurnOf(const Context& context, const Requests& requests, double heading) {
@@ -117,18 +134,20 @@ athlete::Style<float> StyleOf(const Gains& gains) {
 athlete::Command<float> CommandOf(const Context& context, const Gains& unfitted, const Plan& plan,
                                   const Requests& requests, double heading, Steering& steering) {
   const sense::Balance& balance = context.balance;
-  const Vec2 asked = WithDash(context, requests, heading);
+  const Vec2 asked = WithDash(context, requests, heading, steering);
   // It looks as far as it would take to stop.
   const double speed = std::max(balance.velocity.norm(), 0.1);
   const TerrainPreview preview = LookAhead(
       context, balance, Rotate(heading, asked.normalized()) * speed * (1.0 + 0.25 * speed));
   FollowVelocity(context, Reachable(context, requests, preview, asked, steering.limit), heading,
                  steering);
-  const Vec2 velocity = steering.velocity + steering.trim;
+  const double aside = kFastestAside * context.time;
+  Vec2 velocity = (steering.velocity + steering.trim).cwiseMax(-aside);
+  velocity.y() = std::min(velocity.y(), aside);
 
   TrunkPose pose = AskedPosture(context, requests, heading);
   const double depth = Ducking(context, preview);
-  pose.crouch = std::max(pose.crouch, depth * context.gains.duck_crouch);
+  pose.crouch = std::max(pose.crouch, depth * kDuckingCrouch);
   if (depth > 0.0) pose.lean_forward = std::max(pose.lean_forward, depth * context.gains.duck_lean);
   if (requests.stroke) pose.twist += plan.weapons.drive.angles.y();
   const auto spared = [&](int side) {

@@ -24,6 +24,9 @@ constexpr double kRestedFor = 0.2;
 // The planners can take over a walk below this speed, m/s, if it is that sure not to fall.
 constexpr double kWalkingPace = 1.4;
 constexpr double kSafeChance = 0.1;
+// For a darkfire sprint, it slows to the first of these, and they take over below the second.
+constexpr double kJoggingPace = 2.6;
+constexpr double kFastestHandover = 3.0;
 
 bool IsOnLegsOrTrunk(const body::Body& body, const Objective& objective) {
   const std::optional<int> axis = objective.AxisOf(body);
@@ -35,7 +38,8 @@ bool IsOnLegsOrTrunk(const body::Body& body, const Objective& objective) {
 bool IsInMidStance(const Context& context) {
   const sense::Balance& balance = context.balance;
   const double climb = balance.climb - balance.ground.rise.dot(balance.velocity);
-  return balance.feet[kLeft].load + balance.feet[kRight].load > 0.8 && climb > -0.05 && climb < 0.3;
+  return balance.feet[kLeft].load + balance.feet[kRight].load > 0.8 && climb > -0.05 &&
+         climb < 0.3 && balance.velocity.norm() < kFastestHandover * context.time;
 }
 
 /// The air and darkfire leave the athlete no choice.
@@ -101,6 +105,8 @@ void Steering::Visit(Archive& archive) {
   archive.Field("velocity", velocity);
   archive.Field("trim", trim);
   archive.Field("travel", travel);
+  archive.Field("dash", dash);
+  archive.Field("dash_left", dash_left);
   archive.Field("crouch", crouch);
   archive.Field("at_rest", at_rest);
   archive.Field("reserved", reserved);
@@ -132,13 +138,14 @@ void Steer(const Context& context, const Gains& unfitted, std::span<const Object
     const bool acts = requests.stroke || requests.stoops || requests.freedom > 0.0;
     const bool is_called = is_asked || (!acts && (off > kFacingOff || crouches));
     const bool is_up = balance.capturability > 0.5 && !plan.driving.IsOnTheFloor();
-    if (!(is_up && (requests.jump || (is_called && !is_reserved))) &&
-        !Stumbles(context, plan, requests))
-      return leave();
+    const bool sets_off = is_up && (requests.jump || (is_called && !is_reserved));
+    if (!sets_off && !Stumbles(context, plan, requests)) return leave();
     steering.velocity = Rotate(-heading, balance.velocity);
   }
 
   if (is_reserved) requests.speed_cap.speed = std::min(requests.speed_cap.speed, context.time);
+  if (requests.regimes[kBoost] > 0.0)
+    requests.speed_cap.speed = std::min(requests.speed_cap.speed, kJoggingPace * context.time);
   Drive drive{.command = CommandOf(context, unfitted, plan, requests, heading, steering)};
   steering.has_jumped = false;
   drive.command->jump = FollowJump(context, unfitted, requests, stride, steering);

@@ -14,6 +14,8 @@ struct Steering {
   Vec2 velocity = Vec2::Zero();  ///< The last that was commanded, forward and left, m/s.
   Vec2 trim = Vec2::Zero();      ///< Added to that, to cancel a lasting error.
   Vec2 travel = Vec2::Zero();    ///< What the body did, in the world's axes.
+  Vec2 dash = Vec2::Zero();      ///< The way of a dodge, likewise. It is shorter for a duck.
+  double dash_left = 0.0;        ///< s.
   double crouch = 0.0;           ///< The last that was asked for.
   double at_rest = 0.0;          ///< s for which the athlete has had nothing to do.
   double reserved = 0.0;    ///< s for which the planners keep the legs, after an act of theirs.

@@ -17,7 +17,7 @@ struct WalkGains {
   double pace_acceleration = Gain("pace_acceleration", 60.0, "m/s²", 0.2, 60.0, "The fastest that the velocity which is aimed at changes. At its most, the legs set the limit.");
   double top_speed = Gain("top_speed", 7.5, "m/s", 0.2, 12.0, "The fastest run that is attempted on fresh legs.");
   double top_turn = Gain("top_turn", 2.6, "1/s", 0.2, 4.0, "The fastest turn that is attempted, in radians a second.");
-  double stumble_speed = PrivateGain("stumble_speed", 1.2, "m/s", 0.3, 5.0, "The speed that a push is expected to leave, from which the athlete takes the body from the solve.");
+  double stumble_speed = PrivateGain("stumble_speed", 1.8, "m/s", 0.3, 5.0, "The speed that a push is expected to leave, from which the athlete takes the body from the solve.");
   double stumble_reach = PrivateGain("stumble_reach", 0.6, "", 0.2, 2.0, "Likewise how far the capture point may run from the feet, over the hip height.");
   double planned_speed = PrivateGain("planned_speed", 4.4, "m/s", 0.2, 12.0, "The fastest run that the planners attempt without darkfire.");
   double planned_turn = PrivateGain("planned_turn", 1.6, "1/s", 0.2, 4.0, "The fastest turn that they attempt, on the ground or in the air.");

@@ -35,9 +35,12 @@ StrokePath PathOf(const Context& context, const Chest& chest, const Stroke& stro
   const double length = StrikingLength(context.percept.held[stroke.hand], stroke.kind);
   if (stroke.kind == Stroke::Kind::kThrust)
     return StrokePath::Thrust(context.gains, target, length);
+  constexpr double kClearOfWings = 1.7;  // rad.
+  const double most_wound = context.body.wings.empty() ? 2.0 * kPi : kClearOfWings;
   // From straight below, it comes on the weapon's side.
   const double side = WrapAngle(-chest.mirror * stroke.side);
-  return StrokePath::Cut(context.gains, target, length, side < -0.99 * kPi ? kPi : side);
+  return StrokePath::Cut(context.gains, target, length, side < -0.99 * kPi ? kPi : side,
+                         most_wound);
 }
 
 }  // namespace thew::control

@@ -93,7 +93,8 @@ StrokePath::StrokePath(const Gains& gains, const Vec3& target)
   last_[kTrunkLean] = gains.cut_lean + gains.low_lean * std::max(-last_[kPlanePitch], 0.0);
 }
 
-StrokePath StrokePath::Cut(const Gains& gains, const Vec3& target, double length, double side) {
+StrokePath StrokePath::Cut(const Gains& gains, const Vec3& target, double length, double side,
+                           double most_wound) {
   StrokePath path(gains, target);
   WeaponPose& first = path.first_;
   WeaponPose& last = path.last_;
@@ -116,7 +117,7 @@ StrokePath StrokePath::Cut(const Gains& gains, const Vec3& target, double length
   first[kPlaneRoll] = last[kPlaneRoll] = std::clamp(side, -kMostRoll, kMostRoll);
   first[kHandArc] =
       gains.cut_arc - gains.cut_across * std::max(-sideways, 0.0) - gains.cut_rising * rising;
-  first[kBladeLag] = gains.cut_lag;
+  first[kBladeLag] = std::min(gains.cut_lag, most_wound - first[kHandArc]);
   first[kHandRadius] = gains.cut_radius;
   const double facing = first[kPlaneYaw] + gains.cut_twist;
   first[kTrunkTwist] = facing - gains.cut_wind * sideways;

@@ -42,7 +42,9 @@ class StrokePath {
  public:
   /// @param length From the hand to the place on the weapon that is to meet the target.
   /// @param side The angle from which a cut comes, like a roll.
-  static StrokePath Cut(const Gains& gains, const Vec3& target, double length, double side);
+  /// @param most_wound The furthest that the blade starts from the line to the target, rad.
+  static StrokePath Cut(const Gains& gains, const Vec3& target, double length, double side,
+                        double most_wound);
   static StrokePath Thrust(const Gains& gains, const Vec3& target, double length);
 
   [[nodiscard]] WeaponPose At(double progress) const;

@@ -17,7 +17,10 @@ using planning::kLayout;
 
 constexpr int kMomentActions = 24;  ///< Between the moments that are kept for a retry.
 constexpr int kMostRetries = 2;
-constexpr double kStumbling = 0.2;   ///< The share of the starts on level ground.
+constexpr double kStumbling = 0.2;  ///< The share of the starts on level ground.
+/// The share of the others that are one jump from the solve's own stance, and their length in s.
+constexpr double kOneJump = 0.4;
+constexpr double kOneJumpLasts = 2.6;
 constexpr double kPushEvery = 8.0;   ///< s.
 constexpr double kPushTime = 0.2;    ///< s.
 constexpr double kJumpAgain = 1.3;   ///< s.
@@ -80,6 +83,9 @@ void AthleteEnv::Restart(int world) {
                                  : rng.Chance(0.5) ? 0.0
                                                    : rng.Between(0, 1)};
   episode.retries = 0;
+  episode.is_one_jump = !is_rough_ && !stumbles && rng.Chance(kOneJump * config_.variety);
+  if (episode.is_one_jump)
+    episode.script = {.move_left = kOneJumpLasts, .posture_left = kOneJumpLasts};
 
   const double heading =
       is_rough_ && rng.Chance(0.7) ? rng.Between(-0.3, 0.3) : rng.Between(-kPi, kPi);
@@ -116,23 +122,28 @@ bool AthleteEnv::Command(int world) {
   Script& script = episode.script;
   auto command = batch_.Get(world, FieldOf(kLayout.athlete.command));
   bool is_new = false;
-  if ((script.move_left -= kPeriod) < 0.0) {
+  script.move_left -= kPeriod;
+  if (script.move_left < 0.0) {
     script.move_left = DrawMove(config_, batch_.Get(world, FieldOf(kLayout.around)), rng, command);
     is_new = true;
   }
-  if ((script.posture_left -= kPeriod) < 0.0) {
+  script.posture_left -= kPeriod;
+  if (script.posture_left < 0.0) {
     is_new |= DrawPosture(config_, rng, command);
     script.posture_left = rng.Between(0.4, 4);
   }
   const float since_jump =
       script.age > 0 ? batch_.Get(world, FieldOf(kLayout.athlete.memory.since_jump)) : 2.0F;
   const bool jumps =
-      since_jump > kJumpAgain && rng.Chance(episode.circumstances.jumpiness * kPeriod);
+      episode.is_one_jump
+          ? script.age == 0
+          : since_jump > kJumpAgain && rng.Chance(episode.circumstances.jumpiness * kPeriod);
   command.jump =
       jumps ? static_cast<float>(std::min(rng.Between(kJumps[0], 1.7 * kJumps[1]), kJumps[1])) : 0;
   const bool calls_off = since_jump < kCalledOffBy && rng.Chance(kCallingOff * kPeriod);
   if (calls_off) command.jump = -1.0F;
-  if ((script.arms_left -= kPeriod) < 0.0) {
+  script.arms_left -= kPeriod;
+  if (script.arms_left < 0.0) {
     const planning::BodyParams<float>& body = episode.member->params;
     const bool has_both = body.grips[kLeft].share + body.grips[kRight].share > 0.0F;
     for (int side = 0; side < 2; ++side) {
@@ -145,7 +156,8 @@ bool AthleteEnv::Command(int world) {
   }
   batch_.Set(world, FieldOf(kLayout.athlete.command), command);
 
-  if ((script.push_left -= kPeriod) < 0.01) script.push.setZero();
+  script.push_left -= kPeriod;
+  if (script.push_left < 0.01) script.push.setZero();
   const bool pushes = rng.Chance(kPeriod / kPushEvery);
   if (pushes) {
     const double speed = config_.push * rng.Between(0, 1) * rng.Between(0.5, 1);
@@ -211,7 +223,8 @@ VecEnv::Outcome AthleteEnv::Judge(int world, Terms& terms) {
   if (terms[kFallen] > 0.0) {
     outcome.ending = Ending::kFailed;
     Retry(world);
-  } else if (rng.Chance(kPeriod / config_.life)) {
+  } else if (episodes_[world].is_one_jump ? episodes_[world].script.move_left < kPeriod
+                                          : rng.Chance(kPeriod / config_.life)) {
     outcome.ending = Ending::kTruncated;
     Restart(world);
   } else if (Episode& episode = episodes_[world]; ++episode.script.age % kMomentActions == 0) {

@@ -51,6 +51,7 @@ class AthleteEnv : public VecEnv {
     Script script;
     std::array<Moment, 2> earlier;  ///< The older is first.
     int retries = 0;
+    bool is_one_jump = false;
   };
 
   void Restart(int world);

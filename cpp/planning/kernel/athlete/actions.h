@@ -30,6 +30,23 @@ inline void AimNeck(const View& view) {
   aims[kNeck + 3] += 0.9 * (view.now.astray - view.Own(chest.axes[0]).y);
 }
 
+/// What a wider or a higher step adds to a leg, in m and rad.
+struct StyleShift {
+  Real outward, lift;
+  std::array<Real, kLegAxes> angles;
+};
+
+THEW_INLINE StyleShift ShiftOf(const View& view, int side) {
+  const Style<Real>& style = view.command.style;
+  StyleShift shift{0.5 * style.step_width * view.memory.stepping,
+                   style.clearance * view.now.feet[side].arc * view.memory.stepping};
+  shift.angles.fill(0.0);
+  shift.angles[kHip] = 2.0 * shift.lift;
+  shift.angles[kKnee] = 3.6 * shift.lift;
+  shift.angles[kAbduct] = 1.1 * shift.outward;
+  return shift;
+}
+
 inline void AimLimbs(const View& view, int side, Real gain) {
   const auto& [command, memory, now] = view.worlds.athlete;
   std::array<Real, kMostAxes>& aims = view.state.aims;
@@ -39,12 +56,12 @@ inline void AimLimbs(const View& view, int side, Real gain) {
     return gain * (side == 0 ? even + odd : even - odd);
   };
   Real* leg = &aims[view.Axis(side, 0)];
-  const Real lift = command.style.clearance * now.feet[side].arc * view.memory.stepping;
-  leg[kHip] +=
-      0.33 * action(0) + 1.4 * memory.crouch + kHipsLeanShare * memory.lean_forward + 2.0 * lift;
-  leg[kAbduct] += 0.22 * action(1) + 0.5 * command.style.step_width * memory.stepping;
+  const StyleShift shift = ShiftOf(view, side);
+  for (int k = 0; k < kLegAxes; ++k) leg[k] += shift.angles[k];
+  leg[kHip] += 0.33 * action(0) + 1.4 * memory.crouch + kHipsLeanShare * memory.lean_forward;
+  leg[kAbduct] += 0.22 * action(1);
   leg[kHipTwist] += 0.2 * action(2);
-  leg[kKnee] += 0.4 * action(3) + 1.3 * memory.crouch + 3.0 * lift;
+  leg[kKnee] += 0.4 * action(3) + 1.3 * memory.crouch;
   // The calf is six times as strong as its opposite, so it gets more gain.
   const Real ankle = 0.27 * view.body.axes[view.Axis(side, kAnkle)].leverage * action(4);
   leg[kAnkle] += ankle + Min(ankle, 0.0);

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "planning/kernel/athlete/view.h"
+#include "planning/kernel/athlete/actions.h"
 
 namespace thew::planning::THEW_WIDTH {
 
@@ -90,7 +90,10 @@ inline void ObserveLimbs(const View& view, int side, Writer out) {
   const State<Real>& state = view.state;
   const Readings<Real>& readings = view.worlds.readings;
   const double outward = side == 0 ? 1.0 : -1.0;
-  for (int k = 0; k < kLegAxes; ++k) out.Put(kAngleScales[k] * view.Bend(view.Axis(side, k)));
+  // A leg is felt from where its style puts it, or the policy would only undo that.
+  const StyleShift shift = ShiftOf(view, side);
+  for (int k = 0; k < kLegAxes; ++k)
+    out.Put(kAngleScales[k] * (view.Bend(view.Axis(side, k)) - shift.angles[k]));
   for (int k = 0; k < kToe; ++k) out.Put(kSpeedScales[k] * state.speeds[view.Axis(side, k)]);
   for (const int k : {kHip, kAbduct, kKnee, kAnkle}) {
     const int muscle = 2 * view.Axis(side, k);
@@ -108,15 +111,17 @@ inline void ObserveLimbs(const View& view, int side, Writer out) {
   const Vector place = now.size * view.Own(foot.origin - readings.com);
   const Vector moving = view.Own(foot.velocity - readings.com_velocity);
   const auto near = [](Real height) { return 2.0 * (height / (Abs(height) + 0.08)); };
-  out.Put(4.0 * place.x, 10.0 * outward * place.y - 1.0, 0.4 * moving.x, 1.2 * outward * moving.y,
-          0.8 * foot.velocity.z, 2.0 * foot.axes[0].z, 3.0 * outward * foot.axes[1].z);
-  out.Put(3.0 * memory.air[side], near(felt.heel), near(felt.toe), 1.5 * felt.down - 0.75,
+  out.Put(4.0 * place.x, 10.0 * (outward * place.y - shift.outward) - 1.0, 0.4 * moving.x,
+          1.2 * outward * moving.y, 0.8 * foot.velocity.z, 2.0 * foot.axes[0].z,
+          3.0 * outward * foot.axes[1].z);
+  out.Put(3.0 * memory.air[side], near(Max(felt.heel - shift.lift, Min(felt.heel, 0.01))),
+          near(Max(felt.toe - shift.lift, Min(felt.toe, 0.01))), 1.5 * felt.down - 0.75,
           memory.stepping * (felt.stance - felt.swing), 2.0 * memory.stepping * felt.arc);
   for (const int k : {kKnee, kAnkle}) {
     const int extensor = 2 * view.Axis(side, k) + 1;
     out.Put(5.0 * (1.0 - view.body.muscles[extensor].power * (1.0 - state.fatigue[extensor])));
   }
-  out.Put(4.0 * (state.place.z + foot.origin.z - 0.07 - now.floor));
+  out.Put(4.0 * (state.place.z + foot.origin.z - 0.07 - shift.lift - now.floor));
   const Real here = view.Level(foot.origin);
   for (const double ahead : {-0.22, 0.14, 0.26, 0.38, 0.52, 0.7})
     out.Put(6.0 * (view.LevelBeside(foot.origin, ahead, 0.0) - here));
@@ -129,8 +134,8 @@ inline void ObserveManner(const View& view, Writer even, Writer odd) {
   const Style<Real>& style = command.style;
   const Vector haul = view.Own(around.haul);
   even.Put(2.0 * JumpPending(memory) * memory.best[1], 3.0 * memory.lean_forward);
-  even.Put(12.0 * style.step_width, 12.0 * style.clearance, 5.0 * style.cadence,
-           2.0 * style.run_speed, 3.0 * style.arm_swing);
+  // The width and the height of its steps are kept from it. See `ObserveLimbs`.
+  even.Put(0.0, 0.0, 5.0 * style.cadence, 2.0 * style.run_speed, 3.0 * style.arm_swing);
   even.Put(1.5 * Log(view.Heaviness()), 0.8 * haul.x, 0.8 * haul.z,
            Log(Min(4.0 * around.friction, 1.0)));
   even.Put(60.0 * (view.body.aim_lag - 0.02), 8.0 * view.body.co_contraction,
